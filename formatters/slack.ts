@@ -1,0 +1,92 @@
+import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { escapeEntities, formatterFor } from "./dialect.ts";
+import type { Formatter } from "./formatter.ts";
+import { CJK, utf8Length } from "./layout/characters.ts";
+import { type Inline, nest } from "./layout/nest.ts";
+import type { Section } from "./layout/sections.ts";
+import type { Span } from "./markdown/tree.ts";
+import { MARKERS, protectSymbols } from "./slack-symbols.ts";
+
+/** The limit of `chat.update`, which is stricter than that of a new message. */
+const MAX_BYTES = 4000;
+
+const FENCE = "```";
+const OPENS_WELL_AFTER = /^$|[\s(["']/;
+const CLOSES_WELL_BEFORE = /^$|[\s)\]"'.,:;!?]/;
+/** A letter or digit of a script that puts spaces between its words. */
+const LETTER = new RegExp(String.raw`(?![${CJK}])[\p{L}\p{N}]`, "u");
+
+/** `markup` is mrkdwn for the `text` field, and `plain` is for the same field with `mrkdwn: false`. */
+export const formatSlack: Formatter = formatterFor({
+  gridColumns: 72,
+  render,
+  escapePlain: escapeEntities,
+  fits,
+});
+
+function fits(markup: string, plain: string): boolean {
+  return utf8Length(markup) <= MAX_BYTES && utf8Length(plain) <= MAX_BYTES;
+}
+
+function render(section: Section): string {
+  if (section.kind === "code") return `${FENCE}\n${fenceable(section.text)}\n${FENCE}`;
+  const prefix = section.kind === "quote" ? "> " : "";
+  return section.lines.map((line) => (prefix + renderLine(line)).trimEnd()).join("\n");
+}
+
+/** Three backticks would end the block. Parting them is the one change that code ever undergoes. */
+function fenceable(code: string): string {
+  return escapeEntities(code).replace(/`(?=``)/g, `\`${ZERO_WIDTH_SPACE}`);
+}
+
+function renderLine(line: readonly Span[]): string {
+  const mrkdwn = renderAll(nest(protectSymbols(line)));
+  // Slack starts a quote at an escaped `>` too.
+  return mrkdwn.startsWith("&gt;") ? ZERO_WIDTH_SPACE + mrkdwn : mrkdwn;
+}
+
+function renderAll(nodes: readonly Inline[]): string {
+  return nodes.map((node, index) => renderInline(node, nodes[index - 1], nodes[index + 1])).join("");
+}
+
+function renderInline(node: Inline, previous: Inline | undefined, next: Inline | undefined): string {
+  if (node.mark === "text") return escapeEntities(node.text);
+  if (node.mark === "link") {
+    const address = escapeEntities(node.address);
+    return node.text === node.address ? `<${address}>` : `<${address}|${renderAll(node.children)}>`;
+  }
+
+  const before = edgeOf(previous, -1);
+  const after = edgeOf(next, 0);
+  if (!("children" in node)) {
+    if (node.text.includes("`")) return `${FENCE} ${fenceable(node.text)} ${FENCE}`;
+    return marked("`", escapeEntities(node.text), before, after);
+  }
+
+  // A style inside a word is given up, because an invisible space there would be copied with the word.
+  const content = renderAll(node.children);
+  const insideWord = joinsLetters(before, node.text.at(0)) || joinsLetters(node.text.at(-1), after);
+  return insideWord ? content : marked(MARKERS[node.mark], content, before, after);
+}
+
+/** The character that a neighbour turns towards a marker; for markup, any that is no word boundary. */
+function edgeOf(neighbour: Inline | undefined, position: 0 | -1): string {
+  if (!neighbour) return "";
+  const character = neighbour.text.at(position) ?? "";
+  return neighbour.mark === "text" || (neighbour.mark !== "link" && character === " ") ? character : "*";
+}
+
+function joinsLetters(left = "", right = ""): boolean {
+  return LETTER.test(left) && LETTER.test(right);
+}
+
+/** Markers work only with no space inside them and a word boundary outside, which CJK text lacks. */
+function marked(marker: string, content: string, before: string, after: string): string {
+  const core = content.trim();
+  if (core === "") return content;
+  const leading = content.slice(0, content.length - content.trimStart().length);
+  const trailing = content.slice(content.trimEnd().length);
+  const opening = leading || (OPENS_WELL_AFTER.test(before) ? "" : ZERO_WIDTH_SPACE);
+  const closing = trailing || (CLOSES_WELL_BEFORE.test(after) ? "" : ZERO_WIDTH_SPACE);
+  return opening + marker + core + marker + closing;
+}

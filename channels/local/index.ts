@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { Readable } from "node:stream";
+import {
+  type Attachment,
+  type Channel,
+  ChannelError,
+  type Delivery,
+  type Files,
+  type Formatter,
+  type Inbox,
+  type Outgoing,
+  type Place,
+} from "../port.ts";
+
+/**
+ * The channel of the terminal and the API. A reply goes to the caller who is waiting for it.
+ * One whose caller has gone counts as delivered too, since it can be read from its session.
+ */
+export class LocalChannel implements Channel {
+  /** Markdown stays Markdown. Even an empty text is a part, so that the caller of a stopped turn is answered. */
+  readonly format: Formatter = (markdown) => [{ markup: markdown, plain: markdown, hasLinks: false }];
+
+  readonly files: Files = {
+    maxDownloadBytes: Number.POSITIVE_INFINITY,
+    maxUploadBytes: Number.POSITIVE_INFINITY,
+    download: async (ref) => {
+      const content = this.uploads.get(ref);
+      if (!content) throw new ChannelError("its upload was interrupted", { permanent: true });
+      return Readable.from([content]);
+    },
+    send: async () => ({ kind: "refused", remedy: "The terminal and the API take text only." }),
+  };
+
+  private readonly waiting = new Map<string, (text: string) => void>();
+  private readonly uploads = new Map<string, Uint8Array>();
+
+  /** There is nothing to connect to: callers hand their messages to the gateway themselves. */
+  async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {
+    inbox.connected({ id: "foyer", name: "Foyer", warnings: [] });
+    if (!signal.aborted) await once(signal, "abort");
+  }
+
+  async send(_to: Place, message: Outgoing): Promise<Delivery> {
+    this.waiting.get(message.replyTo ?? "")?.(message.part.markup);
+    return { kind: "sent", id: message.key };
+  }
+
+  async directChat(userId: string): Promise<string> {
+    return userId;
+  }
+
+  /** Makes ready for one message: its id, its files as attachments, and the reply to come. Close it afterwards. */
+  open(files: readonly { name: string; mediaType: string; content: Uint8Array }[]): Exchange {
+    const id = randomUUID();
+    const attachments = files.map(({ name, mediaType, content }, index) => {
+      const ref = `${id}/${index}`;
+      this.uploads.set(ref, content);
+      return { ref, name, mediaType, bytes: content.length };
+    });
+    return {
+      id,
+      attachments,
+      reply: new Promise((resolve) => this.waiting.set(id, resolve)),
+      close: () => {
+        this.waiting.delete(id);
+        for (const { ref } of attachments) this.uploads.delete(ref);
+      },
+    };
+  }
+}
+
+export interface Exchange {
+  readonly id: string;
+  readonly attachments: readonly Attachment[];
+  readonly reply: Promise<string>;
+  close(): void;
+}

@@ -1,0 +1,248 @@
+/**
+ * The contract between Foyer and a chat platform. An adapter translates and does no more:
+ * reconnecting, pacing, retrying, splitting, deduplicating and access rules all live in the gateway.
+ */
+import type { z } from "zod";
+import type { Formatter, Part } from "../formatters/formatter.ts";
+
+export type { FormatOptions, Formatter, Part } from "../formatters/formatter.ts";
+
+/** A kind of channel. Importing one must not load its SDK; `open` and `check` do that. */
+export interface Platform<Settings = unknown> {
+  readonly title: string;
+  /** The platform's own keys in `foyer.yaml`. Values arrive as trimmed strings. */
+  readonly settings: z.ZodObject & z.ZodType<Settings>;
+  /** A user's or a chat's id as people type it, giving the form that the platform uses. */
+  readonly id: z.ZodType<string, string>;
+  /** The settings that are secrets, in the order in which `foyer setup` asks for them. */
+  readonly credentials: readonly Credential[];
+  /** How to obtain the credentials, one step a line. */
+  readonly steps: readonly string[];
+  /** A file that the steps need, such as an app manifest. */
+  readonly handout?: { readonly fileName: string; readonly content: string };
+  /** Tries the credentials without taking any message. Rejects with a `ChannelError`. */
+  check(settings: Settings, network: Network, signal: AbortSignal): Promise<Identity>;
+  /** Makes no request, so that a channel can be opened while the network is down. */
+  open(settings: Settings, network: Network): Promise<Channel>;
+}
+
+export interface Credential {
+  readonly key: string;
+  readonly label: string;
+}
+
+/** An adapter's only way out. It already goes through the proxy, when there is one. */
+export interface Network {
+  readonly fetch: typeof fetch;
+  /** Where it is offered, a cheaper `fetch` for the calls that every message makes. It follows no redirect. */
+  readonly postJson?: (url: string, body: string, signal: AbortSignal) => Promise<unknown>;
+  /** The proxy as an undici dispatcher, for SDKs that open their own sockets. */
+  readonly dispatcher?: object;
+}
+
+export interface Channel {
+  readonly format: Formatter;
+  /**
+   * Holds one connection. Resolves when `signal` aborts or the platform asks for a fresh connection,
+   * and rejects when the connection fails or `inbox.accept` does.
+   */
+  listen(inbox: Inbox, signal: AbortSignal): Promise<void>;
+  /** One attempt, with a timeout. Like every method that returns a `Delivery`, it never rejects. */
+  send(to: Place, message: Outgoing): Promise<Delivery>;
+  /** The id of the direct chat with a user. Rejects with a `ChannelError`. */
+  directChat(userId: string): Promise<string>;
+
+  /** How fast the platform takes messages and edits. */
+  readonly pace?: { readonly overall?: Rate; readonly direct: Rate; readonly group: Rate };
+  /** What the platform drops once Foyer has been away for longer than `afterMs`, as a plural noun phrase. */
+  readonly offline?: { readonly afterMs: number; readonly loses: string };
+  /** Present where any group message can start a thread: gives the id of the thread under a message. */
+  readonly threads?: { under(messageId: string): string };
+  readonly buttons?: { readonly maxValueBytes: number };
+  readonly edits?: Edits;
+  readonly typing?: Typing;
+  readonly files?: Files;
+  readonly history?: History;
+  /** The id of the message sent with `key` since `sinceMs`, if it arrived. Rejects when it cannot tell. */
+  lookUp?(place: Place, key: string, sinceMs: number): Promise<string | undefined>;
+  /** The people in a group, without bots and without outsiders. */
+  members?(chatId: string): Promise<Sender[]>;
+}
+
+export interface Rate {
+  readonly count: number;
+  readonly perMs: number;
+}
+
+export interface Edits {
+  /** The least time between two updates of a live preview. */
+  readonly gapMs: { readonly direct: number; readonly group: number };
+  /** Replaces text and buttons. Unchanged text counts as sent; a refusal makes the gateway send anew. */
+  apply(place: Place, messageId: string, message: Outgoing): Promise<Delivery>;
+  remove(place: Place, messageId: string): Promise<Delivery>;
+}
+
+/** Shows that a message is being worked on. Best effort: rejections are ignored. */
+export interface Typing {
+  /** Set where the sign fades by itself and has to be shown again. */
+  readonly refreshMs?: number;
+  show(place: Place, messageId: string): Promise<void>;
+  hide?(place: Place, messageId: string): Promise<void>;
+}
+
+export interface Files {
+  readonly maxDownloadBytes: number;
+  readonly maxUploadBytes: number;
+  /** Rejects with a `ChannelError`, which is `permanent` when another try is pointless. */
+  download(ref: string, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>>;
+  send(to: Place, file: OutgoingFile): Promise<Delivery>;
+}
+
+/** Reads the past, to catch up after downtime and to learn what a thread is about. */
+export interface History {
+  /** Every chat the bot is in. */
+  chats(signal: AbortSignal): Promise<ChatInfo[]>;
+  /**
+   * The messages since `sinceMs`, oldest first, shaped exactly as if they had arrived live.
+   * Without a thread that includes the replies to those messages; with one, its first message counts too.
+   */
+  read(place: Place, sinceMs: number, signal: AbortSignal): Promise<Message[]>;
+}
+
+export interface Inbox {
+  /** Call it once the connection works, before the first `accept`. */
+  connected(identity: Identity): void;
+  /** Resolves once the events are on disk. Acknowledge them only then, and never when it rejects. */
+  accept(events: readonly Inbound[]): Promise<void>;
+}
+
+export interface Identity {
+  /** The bot's own id, which outlasts a new name or a new token. */
+  readonly id: string;
+  /** The bot's name, as people address it. */
+  readonly name: string;
+  /** Settings on the platform's side that will get in the way, each with its remedy. */
+  readonly warnings: readonly string[];
+}
+
+export interface Place {
+  /** Never holds a colon. */
+  readonly chat: string;
+  readonly thread?: string;
+}
+
+export interface ChatInfo {
+  readonly id: string;
+  readonly kind: "direct" | "group";
+  readonly title?: string;
+  /** The platform reports that outsiders are in the group. */
+  readonly external?: boolean;
+}
+
+export interface Sender {
+  readonly id: string;
+  readonly name: string;
+  /** `self` is this channel's own bot. */
+  readonly kind: "person" | "bot" | "self";
+}
+
+export type Inbound = Message | Press | Joined | Moved;
+
+export interface Message {
+  readonly kind: "message";
+  /** Unique within its chat, and the same on every redelivery. */
+  readonly id: string;
+  readonly chat: ChatInfo;
+  readonly thread?: string;
+  readonly sender: Sender;
+  readonly sentAt: number;
+  /** As a reader sees it, less a leading mention of the bot. Content that cannot be read is named in brackets. */
+  readonly text: string;
+  /** It mentions the bot or replies to it. */
+  readonly addressed: boolean;
+  readonly attachments: readonly Attachment[];
+  readonly quote?: { readonly author?: string; readonly text: string };
+  /** Whose words these are, when the sender only passed them on. */
+  readonly forwardedFrom?: string;
+  /** Shared by messages that were sent together and arrive one by one. */
+  readonly album?: string;
+  /** It left no message in the chat to reply or react to, as with a slash command. */
+  readonly traceless?: boolean;
+}
+
+export interface Attachment {
+  /** What `files.download` needs. It is stored, so it holds no secret. */
+  readonly ref: string;
+  readonly name: string;
+  readonly mediaType: string;
+  readonly bytes?: number;
+}
+
+/** Someone pressed a button. Anyone who sees a button can press it. */
+export interface Press {
+  readonly kind: "press";
+  readonly id: string;
+  readonly chat: ChatInfo;
+  readonly thread?: string;
+  readonly sender: Sender;
+  readonly value: string;
+}
+
+/** The bot was added to a group, or the group's title or outsiders changed. */
+export interface Joined {
+  readonly kind: "joined";
+  readonly chat: ChatInfo;
+}
+
+/** A chat goes on under a new id. */
+export interface Moved {
+  readonly kind: "moved";
+  readonly from: string;
+  readonly to: string;
+}
+
+export interface Outgoing {
+  /** The same on every attempt, across restarts: at most 25 letters, digits and dashes. */
+  readonly key: string;
+  readonly part: Part;
+  /** Send `part.plain`, because the markup was refused. */
+  readonly plain?: boolean;
+  /** The message this answers, to point at where that helps. A reply must still arrive when it is gone. */
+  readonly replyTo?: string;
+  readonly buttons?: readonly Button[];
+}
+
+export interface Button {
+  readonly label: string;
+  readonly value: string;
+}
+
+export interface OutgoingFile {
+  readonly key: string;
+  readonly name: string;
+  readonly mediaType: string;
+  readonly content: Uint8Array;
+}
+
+/** How a send ended, by what the gateway does next. */
+export type Delivery =
+  | { readonly kind: "sent"; readonly id: string }
+  /** It did not arrive and may later. Bad credentials count, since the owner can mend them. */
+  | { readonly kind: "retry"; readonly reason: string; readonly afterMs?: number; readonly movedTo?: string }
+  /** It will never arrive like this. `markup` says that plain text would. */
+  | { readonly kind: "refused"; readonly remedy: string; readonly markup?: boolean }
+  /** It may have arrived, so sending it again could post it twice. */
+  | { readonly kind: "unconfirmed"; readonly reason: string };
+
+/** A failure in words that an owner can act on. */
+export class ChannelError extends Error {
+  /** Trying again is pointless until someone acts. From `listen`, it stops the channel. */
+  readonly permanent: boolean;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(message: string, options: { permanent?: boolean; retryAfterMs?: number } = {}) {
+    super(message);
+    this.permanent = options.permanent ?? false;
+    this.retryAfterMs = options.retryAfterMs;
+  }
+}

@@ -1,0 +1,140 @@
+import type { webApi } from "@slack/bolt";
+import { z } from "zod";
+import type { ChatInfo, Sender } from "../port.ts";
+import type { Api } from "./api.ts";
+import { Cache } from "./cache.ts";
+import { hasCode } from "./failures.ts";
+import { fetchSelf, type Self } from "./identity.ts";
+import {
+  type SlackChat,
+  type SlackFile,
+  type SlackUser,
+  slackChat,
+  slackFile,
+  slackUser,
+} from "./payloads.ts";
+
+/** Lookups come before the acknowledgement, which Slack wants within three seconds. */
+const LOOKUP_TIMEOUT_MS = 2000;
+const SLACKBOT = "USLACKBOT";
+
+const userAnswer = z.object({ user: slackUser }).transform((answer) => answer.user);
+const chatAnswer = z.object({ channel: slackChat }).transform((answer) => answer.channel);
+const fileAnswer = z.object({ file: slackFile }).transform((answer) => answer.file);
+const openedChat = z.object({ channel: z.object({ id: z.string() }) });
+
+export interface KnownChat {
+  readonly info: ChatInfo;
+  /** Whether the bot is in it. Missing when Slack could not be asked. */
+  readonly joined?: boolean;
+  readonly isPublic?: boolean;
+}
+
+/** Who and what is in the workspace. `sender`, `chat` and `file` never reject: they make do with less. */
+export class Directory {
+  readonly #api: Api;
+  #self: Self | undefined;
+  readonly #users = new Cache((user) => this.#lookUp(userAnswer, (client) => client.users.info({ user })));
+  readonly #files = new Cache((file) => this.#lookUp(fileAnswer, (client) => client.files.info({ file })));
+  readonly #chats = new Cache((channel) =>
+    this.#lookUp(chatAnswer, (client) => client.conversations.info({ channel })),
+  );
+
+  constructor(api: Api) {
+    this.#api = api;
+  }
+
+  async self(signal?: AbortSignal): Promise<Self> {
+    this.#self ??= await fetchSelf(this.#api, signal);
+    return this.#self;
+  }
+
+  /** For a new connection: scopes may have changed, and chats may have been renamed or shared unheard. */
+  async refresh(signal: AbortSignal): Promise<Self> {
+    this.#chats.clear();
+    this.#self = await fetchSelf(this.#api, signal);
+    return this.#self;
+  }
+
+  async sender(id: string, fallbackName = id): Promise<Sender> {
+    return senderOf(await this.#users.get(id).catch(() => ({ id, name: fallbackName })));
+  }
+
+  async chat(id: string, options: { fresh?: boolean } = {}): Promise<KnownChat> {
+    if (options.fresh) this.#chats.forget(id);
+    try {
+      const chat = await this.#chats.get(id);
+      return { info: chatInfoOf(chat), joined: chat.is_member ?? true, isPublic: chat.is_private === false };
+    } catch (error) {
+      const info: ChatInfo = { id, kind: id.startsWith("D") ? "direct" : "group" };
+      return { info, joined: hasCode(error, "channel_not_found") ? false : undefined };
+    }
+  }
+
+  /** In Slack Connect a file arrives as little more than its id. */
+  async file(file: SlackFile): Promise<SlackFile> {
+    return file.file_access === "check_file_info" ? this.#files.get(file.id).catch(() => file) : file;
+  }
+
+  async directChat(userId: string): Promise<string> {
+    const opened = await this.#api.call(openedChat, (client) => client.conversations.open({ users: userId }));
+    return opened.channel.id;
+  }
+
+  async chats(signal: AbortSignal): Promise<ChatInfo[]> {
+    const query = { types: "public_channel,private_channel,mpim,im", exclude_archived: true, limit: 200 };
+    const chats = await this.#api.list(
+      "channels",
+      slackChat,
+      (client, cursor) => client.users.conversations({ ...query, cursor }),
+      signal,
+    );
+    return chats.map(chatInfoOf);
+  }
+
+  /** Reads the workspace's list, since one lookup a member would soon meet the rate limit. */
+  async members(channel: string): Promise<Sender[]> {
+    const self = await this.self();
+    const ids = new Set(
+      await this.#api.list("members", z.string(), (client, cursor) =>
+        client.conversations.members({ channel, cursor, limit: 500 }),
+      ),
+    );
+    const users = await this.#api.list("members", slackUser, (client, cursor) =>
+      client.users.list({ cursor, limit: 500 }),
+    );
+    return users
+      .filter((user) => ids.has(user.id) && isColleague(user, self))
+      .map(senderOf)
+      .filter((sender) => sender.kind === "person");
+  }
+
+  #lookUp<Answer>(
+    schema: z.ZodType<Answer>,
+    request: (client: webApi.WebClient) => Promise<unknown>,
+  ): Promise<Answer> {
+    return this.#api.call(schema, request, { timeoutMs: LOOKUP_TIMEOUT_MS });
+  }
+}
+
+function senderOf({ id, name, profile, is_bot }: SlackUser): Sender {
+  return {
+    id,
+    name: profile?.display_name || profile?.real_name || name || id,
+    kind: is_bot || id === SLACKBOT ? "bot" : "person",
+  };
+}
+
+/** Guest accounts count as outsiders. */
+function isColleague(user: SlackUser, self: Self): boolean {
+  const sameEnterprise =
+    Boolean(self.enterprise_id) && user.enterprise_user?.enterprise_id === self.enterprise_id;
+  return (user.team_id === self.team_id || sameEnterprise) && !user.deleted && !user.is_restricted;
+}
+
+function chatInfoOf({ id, name, is_im, is_mpim, is_ext_shared }: SlackChat): ChatInfo {
+  if (is_im) return { id, kind: "direct" };
+  // A group message is named like "mpdm-ada--bob--foyer-1".
+  const title = is_mpim ? name?.replace(/^mpdm-|-\d+$/g, "").replaceAll("--", ", ") : name;
+  return { id, kind: "group", title, external: is_ext_shared };
+}

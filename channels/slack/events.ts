@@ -1,0 +1,113 @@
+import type { ChatInfo, Inbound } from "../port.ts";
+import type { Directory } from "./directory.ts";
+import { readable } from "./markup.ts";
+import { threadOf, toMessage } from "./messages.ts";
+import { type BlockActions, type EventCallback, envelope, type SlashCommand } from "./payloads.ts";
+
+const NOT_A_MEMBER =
+  "Foyer is not in this conversation. Use /foyer in your direct chat with it, or in a channel it was invited to.";
+const COULD_NOT_CHECK = "Foyer could not look up this conversation. Please try again.";
+
+export interface Translation {
+  readonly event?: Inbound;
+  /** Goes into the acknowledgement, which only the person who typed the command sees. */
+  readonly notice?: string;
+}
+
+/** A frame that is malformed, or of no use to Foyer, translates to nothing. */
+export async function translate(frame: unknown, directory: Directory): Promise<Translation> {
+  const { data } = envelope.safeParse(frame);
+  switch (data?.type) {
+    case "events_api":
+      return { event: await fromEvent(data.payload, directory) };
+    case "interactive":
+      return { event: await fromPress(data.payload, directory) };
+    case "slash_commands":
+      return fromCommand(data.payload, directory);
+    default:
+      return {};
+  }
+}
+
+async function fromEvent(callback: EventCallback, directory: Directory): Promise<Inbound | undefined> {
+  const { event } = callback;
+  switch (event.type) {
+    case "message":
+    case "app_mention":
+      // Editing a message that holds a mention sends `app_mention` once more.
+      if (event.edited) return undefined;
+      return toMessage(event, chatOf(event.channel, callback.is_ext_shared_channel, directory), directory);
+    case "member_joined_channel":
+      if (event.user !== (await directory.self()).user_id) return undefined;
+      return { kind: "joined", chat: (await directory.chat(event.channel, { fresh: true })).info };
+    case "channel_rename":
+    case "group_rename":
+      return changed(event.channel.id, { title: event.channel.name }, directory);
+    case "channel_shared":
+      return changed(event.channel, { external: true }, directory);
+    case "channel_unshared":
+      return changed(event.channel, { external: event.is_ext_shared }, directory);
+    case "channel_id_changed":
+      return { kind: "moved", from: event.old_channel_id, to: event.new_channel_id };
+  }
+}
+
+/** The event's own word on outsiders counts even when the lookup failed or is stale. */
+async function chatOf(
+  id: string,
+  hasOutsiders: boolean | undefined,
+  directory: Directory,
+): Promise<ChatInfo> {
+  const { info } = await directory.chat(id);
+  return hasOutsiders && info.kind === "group" ? { ...info, external: true } : info;
+}
+
+/** Slack also reports changes to public channels that the bot is not in. */
+async function changed(
+  id: string,
+  change: Pick<ChatInfo, "title" | "external">,
+  directory: Directory,
+): Promise<Inbound | undefined> {
+  const { info, joined } = await directory.chat(id, { fresh: true });
+  return joined === false ? undefined : { kind: "joined", chat: { ...info, ...change } };
+}
+
+async function fromPress(press: BlockActions, directory: Directory): Promise<Inbound> {
+  const [chat, sender] = await Promise.all([
+    directory.chat(press.channel.id),
+    directory.sender(press.user.id, press.user.username),
+  ]);
+  return {
+    kind: "press",
+    id: press.trigger_id,
+    chat: chat.info,
+    thread: press.message && threadOf(press.message),
+    sender,
+    value: press.actions[0].value,
+  };
+}
+
+/** A command can be typed anywhere, also in a direct chat between two people, where no reply could go. */
+async function fromCommand(command: SlashCommand, directory: Directory): Promise<Translation> {
+  const sentAt = Date.now();
+  const [chat, sender, typed] = await Promise.all([
+    directory.chat(command.channel_id, { fresh: true }),
+    directory.sender(command.user_id, command.user_name),
+    readable(command.text ?? "", directory),
+  ]);
+  if (!chat.joined) return { notice: chat.joined === false ? NOT_A_MEMBER : COULD_NOT_CHECK };
+
+  return {
+    event: {
+      kind: "message",
+      id: command.trigger_id,
+      chat: chat.info,
+      sender,
+      sentAt,
+      text: `/${typed.trim().replace(/^[/!]/, "") || "help"}`,
+      addressed: true,
+      attachments: [],
+      traceless: true,
+    },
+  };
+}

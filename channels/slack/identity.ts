@@ -1,0 +1,41 @@
+import { z } from "zod";
+import type { Identity, Network } from "../port.ts";
+import { Api } from "./api.ts";
+import { SCOPES } from "./manifest.ts";
+import type { SlackSettings } from "./settings.ts";
+
+const authAnswer = z.object({
+  user: z.string(),
+  user_id: z.string(),
+  bot_id: z.string().optional(),
+  team_id: z.string(),
+  enterprise_id: z.string().nullish(),
+  response_metadata: z.object({ scopes: z.array(z.string()).optional() }),
+});
+
+/** Who the bot token belongs to. */
+export type Self = z.infer<typeof authAnswer>;
+
+export function fetchSelf(api: Api, signal?: AbortSignal): Promise<Self> {
+  return api.call(authAnswer, (client) => client.auth.test(), { signal });
+}
+
+export function identityOf(self: Self): Identity {
+  const granted = self.response_metadata.scopes;
+  const warnings = Object.entries(SCOPES)
+    .filter(([scope]) => granted && !granted.includes(scope))
+    .map(([scope, use]) => `Foyer needs the scope ${scope} to ${use}. Add it and reinstall the Slack app.`);
+  return { id: self.user_id, name: self.user, warnings };
+}
+
+export async function checkCredentials(
+  settings: SlackSettings,
+  network: Network,
+  signal: AbortSignal,
+): Promise<Identity> {
+  const api = new Api(settings, network);
+  const self = await fetchSelf(api, signal);
+  // A socket address that nobody dials takes no event from a running Foyer.
+  await api.call(z.unknown(), (client) => client.apps.connections.open(), { signal, token: "appToken" });
+  return identityOf(self);
+}

@@ -1,0 +1,51 @@
+/** Every scope that the adapter uses, with what it is needed for. */
+export const SCOPES: Readonly<Record<string, string>> = {
+  "app_mentions:read": "hear mentions",
+  "channels:history": "read public channels",
+  "channels:read": "look up public channels",
+  "chat:write": "reply",
+  commands: "offer /foyer",
+  "files:read": "open attachments",
+  "files:write": "send files",
+  "groups:history": "read private channels",
+  "groups:read": "look up private channels",
+  "im:history": "read direct messages",
+  "im:read": "look up direct chats",
+  "im:write": "start direct chats",
+  "mpim:history": "read group messages",
+  "mpim:read": "look up group messages",
+  "reactions:write": "show that it is working",
+  "users:read": "learn people's names",
+};
+
+const EVENTS = [
+  "app_mention",
+  "channel_id_changed",
+  "channel_rename",
+  "channel_shared",
+  "channel_unshared",
+  "group_rename",
+  "member_joined_channel",
+  "message.channels",
+  "message.groups",
+  "message.im",
+  "message.mpim",
+];
+
+export const manifest = {
+  display_information: { name: "Foyer", description: "Your team's AI agent, on your own server" },
+  features: {
+    bot_user: { display_name: "foyer", always_online: true },
+    app_home: { messages_tab_enabled: true, messages_tab_read_only_enabled: false },
+    slash_commands: [
+      { command: "/foyer", description: "Give Foyer a command", usage_hint: "help", should_escape: true },
+    ],
+  },
+  oauth_config: { scopes: { bot: Object.keys(SCOPES) } },
+  settings: {
+    socket_mode_enabled: true,
+    token_rotation_enabled: false,
+    interactivity: { is_enabled: true },
+    event_subscriptions: { bot_events: EVENTS },
+  },
+};

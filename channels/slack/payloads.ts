@@ -1,0 +1,135 @@
+import { z } from "zod";
+
+/** A detail that is missing or oddly shaped must not cost the message around it. */
+function detail<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodType<Value | undefined>> {
+  return schema.optional().catch(undefined).optional();
+}
+
+function details<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z
+    .array(detail(item))
+    .transform((items) => items.filter((each) => each !== undefined))
+    .catch([]);
+}
+
+const text = detail(z.string());
+const flag = detail(z.boolean());
+const id = z.string().regex(/^\w+$/);
+const ts = z.string().regex(/^\d+\.\d+$/);
+
+export const slackUser = z.object({
+  id,
+  name: text,
+  team_id: text,
+  enterprise_user: detail(z.object({ enterprise_id: text })),
+  profile: detail(z.object({ display_name: text, real_name: text })),
+  deleted: flag,
+  is_bot: flag,
+  is_restricted: flag,
+});
+
+export const slackChat = z.object({
+  id,
+  name: text,
+  is_im: flag,
+  is_mpim: flag,
+  is_private: flag,
+  is_member: flag,
+  is_ext_shared: flag,
+});
+
+export const slackFile = z.object({
+  id,
+  name: text,
+  title: text,
+  mimetype: text,
+  subtype: text,
+  size: detail(z.number()),
+  url_private: text,
+  url_private_download: text,
+  is_external: flag,
+  file_access: text,
+});
+
+const textObject = z.object({ text: z.string() });
+
+const block = z.object({
+  type: z.string(),
+  text: detail(z.union([z.string(), textObject.transform((object) => object.text)])),
+  fields: details(textObject),
+  elements: details(textObject),
+});
+
+const attachment = z.object({
+  is_share: flag,
+  is_msg_unfurl: flag,
+  from_url: text,
+  author_name: text,
+  pretext: text,
+  title: text,
+  text,
+  fallback: text,
+  fields: details(z.object({ title: text, value: text })),
+  blocks: details(block),
+  files: details(slackFile),
+});
+
+/** The part that a live event and a copy from history have in common. */
+export const slackMessage = z.object({
+  ts,
+  thread_ts: detail(ts),
+  subtype: text,
+  user: detail(id),
+  bot_id: detail(id),
+  username: text,
+  bot_profile: detail(z.object({ name: text })),
+  text,
+  blocks: details(block),
+  attachments: details(attachment),
+  files: details(slackFile),
+  reply_count: detail(z.number()),
+  metadata: detail(z.object({ event_type: text, event_payload: z.object({ key: text }) })),
+});
+
+const event = z.discriminatedUnion("type", [
+  slackMessage.extend({
+    type: z.literal(["message", "app_mention"]),
+    channel: id,
+    edited: detail(z.object({})),
+  }),
+  z.object({ type: z.literal("member_joined_channel"), channel: id, user: id }),
+  z.object({ type: z.literal(["channel_rename", "group_rename"]), channel: z.object({ id, name: text }) }),
+  z.object({ type: z.literal("channel_shared"), channel: id }),
+  z.object({ type: z.literal("channel_unshared"), channel: id, is_ext_shared: flag }),
+  z.object({ type: z.literal("channel_id_changed"), old_channel_id: id, new_channel_id: id }),
+]);
+
+const eventCallback = z.object({ event, is_ext_shared_channel: flag });
+
+const slashCommand = z.object({ trigger_id: z.string(), channel_id: id, user_id: id, user_name: text, text });
+
+const blockActions = z.object({
+  type: z.literal("block_actions"),
+  trigger_id: z.string(),
+  user: z.object({ id, username: text }),
+  channel: z.object({ id }),
+  message: detail(slackMessage),
+  actions: z.tuple([z.object({ value: z.string() })], z.unknown()),
+});
+
+/** The frames that carry something for Foyer. */
+export const envelope = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("events_api"), payload: eventCallback }),
+  z.object({ type: z.literal("slash_commands"), payload: slashCommand }),
+  z.object({ type: z.literal("interactive"), payload: blockActions }),
+]);
+
+export type SlackUser = z.infer<typeof slackUser>;
+export type SlackChat = z.infer<typeof slackChat>;
+export type SlackFile = z.infer<typeof slackFile>;
+export type SlackMessage = z.infer<typeof slackMessage>;
+export type Block = z.infer<typeof block>;
+export type SlackAttachment = z.infer<typeof attachment>;
+export type EventCallback = z.infer<typeof eventCallback>;
+export type SlashCommand = z.infer<typeof slashCommand>;
+export type BlockActions = z.infer<typeof blockActions>;

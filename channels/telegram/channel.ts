@@ -1,0 +1,41 @@
+import { formatTelegram } from "../../formatters/telegram.ts";
+import { type Channel, ChannelError, type Network } from "../port.ts";
+import { createClient } from "./client.ts";
+import { createFiles } from "./files.ts";
+import { listen } from "./listen.ts";
+import { edit, remove, send, showTyping } from "./outbound.ts";
+import type { TelegramSettings } from "./settings.ts";
+
+export function openChannel(settings: TelegramSettings, network: Network): Channel {
+  const client = createClient(settings, network);
+  return {
+    format: formatTelegram,
+    listen: (inbox, signal) => listen(client, inbox, signal),
+    send: (to, message) => send(client, to, message),
+    directChat,
+
+    // Telegram counts on arrival, so its windows of a second and a minute get some slack.
+    pace: {
+      overall: { count: 30, perMs: 1100 },
+      direct: { count: 3, perMs: 3000 },
+      group: { count: 20, perMs: 61_000 },
+    },
+    offline: { afterMs: 24 * 3_600_000, loses: "messages more than 24 hours old" },
+    buttons: { maxValueBytes: 64 },
+    edits: {
+      gapMs: { direct: 1100, group: 3100 },
+      apply: (place, messageId, message) => edit(client, place, messageId, message),
+      remove: (place, messageId) => remove(client, place, messageId),
+    },
+    typing: { refreshMs: 4500, show: (place) => showTyping(client, place) },
+    files: createFiles(client),
+  };
+}
+
+/** A direct chat has its user's id. Any other id would lead private words into a group. */
+async function directChat(userId: string): Promise<string> {
+  if (/^\d+$/.test(userId)) return userId;
+  throw new ChannelError(`"${userId}" is not a Telegram user's id, which is a positive number.`, {
+    permanent: true,
+  });
+}

@@ -1,0 +1,84 @@
+import { InputFile } from "grammy/web";
+import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
+import { type Client, sdkSignal } from "./client.ts";
+import { describe, isBadRequest, toChannelError, toDelivery } from "./failures.ts";
+import { destination } from "./outbound.ts";
+
+const MEGABYTE = 1024 * 1024;
+const MAX_DOWNLOAD_BYTES = 20 * MEGABYTE;
+const MAX_UPLOAD_BYTES = 50 * MEGABYTE;
+const MAX_PHOTO_BYTES = 10 * MEGABYTE;
+const PHOTO_TYPES = new Set(["image/jpeg", "image/png", "image/webp"]);
+
+export function createFiles(client: Client): Files {
+  return {
+    maxDownloadBytes: MAX_DOWNLOAD_BYTES,
+    maxUploadBytes: MAX_UPLOAD_BYTES,
+    download: (ref, signal) => download(client, ref, signal),
+    send: (to, file) => sendFile(client, to, file),
+  };
+}
+
+async function download(
+  client: Client,
+  ref: string,
+  signal: AbortSignal,
+): Promise<AsyncIterable<Uint8Array>> {
+  let response: Response;
+  try {
+    const file = await client.api.getFile(ref, sdkSignal(signal));
+    response = await client.fetchFile(file.file_path ?? "", signal);
+  } catch (error) {
+    const failure = client.explain(error);
+    const hopeless = isBadRequest(failure) && !failure.reason.includes("temporarily");
+    throw hopeless ? new ChannelError(describe(failure), { permanent: true }) : toChannelError(failure);
+  }
+
+  if (response.ok && response.body) return chunksOf(client, response.body);
+  response.body?.cancel().catch(() => {});
+  throw new ChannelError(`Telegram answered ${response.status} when asked for the file.`);
+}
+
+async function* chunksOf(client: Client, body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  try {
+    yield* body;
+  } catch (error) {
+    throw toChannelError(client.explain(error));
+  }
+}
+
+async function sendFile(client: Client, to: Place, file: OutgoingFile): Promise<Delivery> {
+  const bytes = file.content.byteLength;
+  if (bytes === 0) return { kind: "refused", remedy: "Telegram takes no empty files." };
+  if (bytes > MAX_UPLOAD_BYTES) return { kind: "refused", remedy: "Telegram takes files of up to 50 MB." };
+
+  if (PHOTO_TYPES.has(file.mediaType) && bytes <= MAX_PHOTO_BYTES) {
+    const delivery = await upload(client, to, file, "photo");
+    // Telegram is particular about a photo's shape, and takes any bytes as a document.
+    if (delivery.kind !== "refused") return delivery;
+  }
+  return upload(client, to, file, "document");
+}
+
+async function upload(
+  client: Client,
+  to: Place,
+  file: OutgoingFile,
+  as: "photo" | "document",
+): Promise<Delivery> {
+  const input = new InputFile(file.content, escapeName(file.name));
+  try {
+    const sent =
+      as === "photo"
+        ? await client.uploads.raw.sendPhoto({ ...destination(to), photo: input })
+        : await client.uploads.raw.sendDocument({ ...destination(to), document: input });
+    return { kind: "sent", id: String(sent.message_id) };
+  } catch (error) {
+    return toDelivery(client.explain(error));
+  }
+}
+
+/** grammy writes the name into a header unquoted, and Telegram percent-decodes what it finds there. */
+function escapeName(name: string): string {
+  return name.replace(/["%;\\\r\n]/g, encodeURIComponent);
+}

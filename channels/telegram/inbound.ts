@@ -1,0 +1,111 @@
+import type { ChatInfo, Inbound, Joined, Message, Press } from "../port.ts";
+import type { Bot } from "./identity.ts";
+import { attachmentOf, withLabel } from "./media.ts";
+import { authorOf, originName, senderOf } from "./senders.ts";
+import {
+  type RawChat,
+  type RawContent,
+  type RawMember,
+  type RawMembership,
+  type RawMessage,
+  type RawPlaced,
+  type RawPress,
+  updateSchema,
+} from "./updates.ts";
+import { borrowedWords, ownWords } from "./words.ts";
+
+interface Quoted {
+  readonly author: string | undefined;
+  readonly byThisBot: boolean;
+  readonly content: RawContent;
+}
+
+/** Never throws: an update that is malformed, unknown or of no interest gives nothing. */
+export function translate(raw: unknown, bot: Bot): Inbound | undefined {
+  const update = updateSchema.safeParse(raw).data;
+  if (update?.message) return toChatChange(update.message) ?? toMessage(update.message, bot);
+  if (update?.callback_query) return toPress(update.callback_query, bot);
+  if (update?.my_chat_member) return toJoined(update.my_chat_member);
+  return undefined;
+}
+
+/** An upgrade to a supergroup is announced in the old chat and in the new, and either may come alone. */
+function toChatChange(message: RawMessage): Inbound | undefined {
+  const { chat, migrate_to_chat_id: to, migrate_from_chat_id: from } = message;
+  if (to) return { kind: "moved", from: String(chat.id), to: String(to) };
+  if (from) return { kind: "moved", from: String(from), to: String(chat.id) };
+  if (message.new_chat_title)
+    return { kind: "joined", chat: { ...chatInfo(chat), title: message.new_chat_title } };
+  return undefined;
+}
+
+function toMessage(message: RawMessage, bot: Bot): Message | undefined {
+  const sender = authorOf(message, bot);
+  const file = attachmentOf(message);
+  const words = message.forward_origin ? borrowedWords(message) : ownWords(message, bot);
+  const text = withLabel(message, words.text);
+  const isServiceMessage = !text && !file && !words.forThisBot;
+  if (!sender || isServiceMessage) return undefined;
+
+  const quoted = quotedBy(message, bot);
+  return {
+    kind: "message",
+    id: String(message.message_id),
+    chat: chatInfo(message.chat),
+    thread: topicOf(message),
+    sender,
+    sentAt: message.date * 1000,
+    text,
+    addressed: !words.forAnotherBot && (words.forThisBot || quoted?.byThisBot === true),
+    attachments: [file, quoted && attachmentOf(quoted.content)].filter((each) => each !== undefined),
+    quote: quoted && { author: quoted.author, text: message.quote?.text ?? quoteText(quoted.content) },
+    forwardedFrom: message.forward_origin && originName(message.forward_origin),
+    album: message.media_group_id,
+  };
+}
+
+function quotedBy(message: RawMessage, bot: Bot): Quoted | undefined {
+  const { reply_to_message: reply, external_reply: elsewhere } = message;
+  if (elsewhere) return { author: originName(elsewhere.origin), byThisBot: false, content: elsewhere };
+
+  // Telegram makes every message in a topic a reply to the one that opened it.
+  if (!reply || reply.forum_topic_created || String(reply.message_id) === topicOf(message)) return undefined;
+  const author = authorOf(reply, bot);
+  return { author: author?.name, byThisBot: author?.kind === "self", content: reply };
+}
+
+function quoteText(content: RawContent): string {
+  const text = withLabel(content, borrowedWords(content).text);
+  const file = attachmentOf(content);
+  return !text && file ? `[${file.name}]` : text;
+}
+
+function toPress({ id, from, message, data }: RawPress, bot: Bot): Press {
+  const chat = chatInfo(message.chat);
+  return { kind: "press", id, chat, thread: topicOf(message), sender: senderOf(from, bot), value: data };
+}
+
+/** The same update reports promotions, removals, channels, and people who block the bot. */
+function toJoined({
+  chat,
+  old_chat_member: before,
+  new_chat_member: after,
+}: RawMembership): Joined | undefined {
+  const isGroup = chat.type === "group" || chat.type === "supergroup";
+  return isGroup && !isInside(before) && isInside(after)
+    ? { kind: "joined", chat: chatInfo(chat) }
+    : undefined;
+}
+
+function isInside({ status, is_member }: RawMember): boolean {
+  return status !== "left" && status !== "kicked" && is_member !== false;
+}
+
+function chatInfo({ id, type, title }: RawChat): ChatInfo {
+  return type === "private" ? { id: String(id), kind: "direct" } : { id: String(id), kind: "group", title };
+}
+
+/** A plain chain of replies has a thread id too, but nothing can be sent to it. */
+function topicOf(message: RawPlaced): string | undefined {
+  return message.is_topic_message ? message.message_thread_id?.toString() : undefined;
+}

@@ -1,0 +1,114 @@
+/** The parts of Telegram's updates that Foyer reads. */
+import { z } from "zod";
+
+/** A part that a message can do without: when it is malformed, the message still arrives. */
+function dispensable<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+const optionalText = z.string().optional();
+const flag = z.boolean().optional();
+const marker = z.unknown().optional();
+
+const user = z.object({ id: z.number(), is_bot: flag, first_name: optionalText, last_name: optionalText });
+const chat = z.object({ id: z.number(), type: z.string(), title: optionalText });
+
+const entity = z.object({
+  type: z.string(),
+  offset: z.number(),
+  length: z.number(),
+  url: optionalText,
+  user: user.optional(),
+});
+
+const file = z.object({
+  file_id: z.string(),
+  file_name: optionalText,
+  mime_type: optionalText,
+  file_size: z.number().optional(),
+});
+
+const origin = z.object({
+  sender_user: user.optional(),
+  sender_user_name: optionalText,
+  sender_chat: chat.optional(),
+  chat: chat.optional(),
+});
+
+const content = z.object({
+  text: optionalText,
+  entities: dispensable(z.array(entity)),
+  caption: optionalText,
+  caption_entities: dispensable(z.array(entity)),
+
+  photo: dispensable(z.array(file.extend({ width: z.number(), height: z.number() }))),
+  document: dispensable(file),
+  voice: dispensable(file),
+  audio: dispensable(file),
+  video: dispensable(file),
+  video_note: dispensable(file),
+
+  sticker: dispensable(z.object({ emoji: optionalText })),
+  location: dispensable(z.object({ latitude: z.number(), longitude: z.number() })),
+  venue: dispensable(z.object({ title: z.string(), address: z.string() })),
+  contact: dispensable(
+    z.object({ first_name: z.string(), last_name: optionalText, phone_number: z.string() }),
+  ),
+  poll: dispensable(z.object({ question: z.string(), options: z.array(z.object({ text: z.string() })) })),
+  dice: dispensable(z.object({ emoji: z.string(), value: z.number() })),
+  checklist: marker,
+  game: marker,
+  giveaway: marker,
+  invoice: marker,
+  paid_media: marker,
+  rich_message: marker,
+  story: marker,
+});
+
+const placed = z.object({ chat, message_thread_id: z.number().optional(), is_topic_message: flag });
+
+const authored = content.extend({
+  message_id: z.number(),
+  from: user.optional(),
+  sender_chat: chat.optional(),
+  author_signature: optionalText,
+  is_automatic_forward: flag,
+  forum_topic_created: marker,
+});
+
+const message = authored.extend({
+  ...placed.shape,
+  date: z.number(),
+  media_group_id: optionalText,
+  forward_origin: origin.optional(),
+  reply_to_message: dispensable(authored),
+  external_reply: dispensable(content.extend({ origin })),
+  quote: dispensable(z.object({ text: z.string() })),
+  new_chat_title: optionalText,
+  migrate_to_chat_id: z.number().optional(),
+  migrate_from_chat_id: z.number().optional(),
+});
+
+const press = z.object({ id: z.string(), from: user, message: placed, data: z.string() });
+
+const member = z.object({ status: z.string(), is_member: flag });
+const membership = z.object({ chat, old_chat_member: member, new_chat_member: member });
+
+export const updateSchema = z.object({
+  message: message.optional(),
+  callback_query: press.optional(),
+  my_chat_member: membership.optional(),
+});
+
+export type RawUser = z.infer<typeof user>;
+export type RawChat = z.infer<typeof chat>;
+export type RawEntity = z.infer<typeof entity>;
+export type RawFile = z.infer<typeof file>;
+export type RawOrigin = z.infer<typeof origin>;
+export type RawContent = z.infer<typeof content>;
+export type RawPlaced = z.infer<typeof placed>;
+export type RawAuthored = z.infer<typeof authored>;
+export type RawMessage = z.infer<typeof message>;
+export type RawPress = z.infer<typeof press>;
+export type RawMember = z.infer<typeof member>;
+export type RawMembership = z.infer<typeof membership>;

@@ -1,0 +1,113 @@
+// Writes an answer as each API streams it.
+import type { Api } from "./request.ts";
+
+export interface Answer {
+  chunks: Iterable<string> | AsyncIterable<string>;
+  calls: { id: string; name: string; arguments: string }[];
+  reasoning?: string;
+  cutOff?: boolean;
+  usage: { input: number; cached: number; output: number };
+}
+
+/** What each API attaches to reasoning, and wants back with the tool calls. */
+export const SIGNATURE = "signed-by-the-fake";
+
+async function* chat({ chunks, calls, reasoning, cutOff, usage }: Answer) {
+  const delta = (delta, finish_reason = null) => ({
+    id: "chat-1",
+    choices: [{ index: 0, delta, finish_reason }],
+  });
+
+  yield delta({ role: "assistant" });
+  if (reasoning)
+    yield delta({
+      reasoning_content: reasoning,
+      reasoning_details: [{ type: "reasoning.encrypted", data: SIGNATURE }],
+    });
+  for await (const content of chunks) yield delta({ content });
+  for (const [index, { id, name, arguments: json }] of calls.entries()) {
+    const extra_content = reasoning && { google: { thought_signature: SIGNATURE } };
+    yield delta({
+      tool_calls: [{ index, id, type: "function", function: { name, arguments: "" }, extra_content }],
+    });
+    yield delta({ tool_calls: [{ index, function: { arguments: json } }] });
+  }
+  yield delta({}, cutOff ? "length" : calls.length > 0 ? "tool_calls" : "stop");
+  yield {
+    choices: [],
+    usage: {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      prompt_tokens_details: { cached_tokens: usage.cached },
+    },
+  };
+  yield "[DONE]";
+}
+
+async function* responses({ chunks, calls, reasoning, cutOff, usage }: Answer) {
+  let index = 0;
+  const added = (item) => ({ type: "response.output_item.added", output_index: index, item });
+  const done = (item) => ({ type: "response.output_item.done", output_index: index++, item });
+
+  yield { type: "response.created", response: { id: "resp_1", created_at: 1, model: "fake" } };
+  if (reasoning) {
+    const item = { type: "reasoning", id: "rs_1", encrypted_content: SIGNATURE };
+    yield added(item);
+    yield done(item);
+  }
+  yield added({ type: "message", id: "msg_1" });
+  for await (const delta of chunks) yield { type: "response.output_text.delta", item_id: "msg_1", delta };
+  yield done({ type: "message", id: "msg_1" });
+  for (const { id, name, arguments: json } of calls) {
+    const item = { type: "function_call", id: `fc_${id}`, call_id: id, name };
+    yield added({ ...item, arguments: "" });
+    yield done({ ...item, arguments: json, status: "completed" });
+  }
+  yield {
+    type: cutOff ? "response.incomplete" : "response.completed",
+    response: {
+      incomplete_details: cutOff ? { reason: "max_output_tokens" } : null,
+      usage: {
+        input_tokens: usage.input,
+        input_tokens_details: { cached_tokens: usage.cached },
+        output_tokens: usage.output,
+      },
+    },
+  };
+}
+
+async function* anthropic({ chunks, calls, reasoning, cutOff, usage }: Answer) {
+  let index = 0;
+  const start = (content_block) => ({ type: "content_block_start", index, content_block });
+  const delta = (delta) => ({ type: "content_block_delta", index, delta });
+  const stop = () => ({ type: "content_block_stop", index: index++ });
+
+  const input = { input_tokens: usage.input - usage.cached, cache_read_input_tokens: usage.cached };
+  yield { type: "message_start", message: { id: "msg_1", role: "assistant", model: "fake", usage: input } };
+  if (reasoning) {
+    yield start({ type: "thinking", thinking: "" });
+    yield delta({ type: "thinking_delta", thinking: reasoning });
+    yield delta({ type: "signature_delta", signature: SIGNATURE });
+    yield stop();
+  }
+  yield start({ type: "text", text: "" });
+  for await (const text of chunks) yield delta({ type: "text_delta", text });
+  yield stop();
+  for (const { id, name, arguments: partial_json } of calls) {
+    yield start({ type: "tool_use", id, name, input: {} });
+    yield delta({ type: "input_json_delta", partial_json });
+    yield stop();
+  }
+  const stop_reason = cutOff ? "max_tokens" : calls.length > 0 ? "tool_use" : "end_turn";
+  yield { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: usage.output } };
+  yield { type: "message_stop" };
+}
+
+const STREAMS = { openai: chat, "openai-responses": responses, anthropic };
+
+export async function* frames(api: Api, answer: Answer): AsyncGenerator<string> {
+  for await (const event of STREAMS[api](answer)) {
+    const name = event.type ? `event: ${event.type}\n` : "";
+    yield `${name}data: ${typeof event === "string" ? event : JSON.stringify(event)}\n\n`;
+  }
+}

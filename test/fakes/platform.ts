@@ -1,0 +1,101 @@
+/** What every fake platform offers, so that one suite can play a team on any of them. */
+export interface FakePlatform {
+  readonly type: string;
+  /** Credentials and `apiUrl`, as they go into `foyer.yaml`. */
+  readonly settings: Record<string, string>;
+  /** The same with credentials that the platform refuses. */
+  readonly badSettings: Record<string, string>;
+
+  user(name: string, options?: { bot?: boolean }): User;
+  /** The id of the direct chat between the bot and a user. */
+  direct(user: User): string;
+  /** Makes a group that the bot is already in, and gives its id. */
+  group(title: string, members?: User[]): string;
+  /** Makes a group, and tells the bot that it was added. */
+  invite(title: string, by: User): string;
+
+  /** Someone writes. What happens while the bot is away is what happens on the real platform. */
+  say(said: Said): Posted;
+  /** Delivers a message once more, as the platform does after a lost acknowledgement. */
+  redeliver(message: Posted): void;
+  press(user: User, message: BotMessage, label: string): void;
+  /** Whether the bot has told the platform that the message arrived. */
+  acknowledged(message: Posted): boolean;
+
+  /** The bot's messages that are visible now, oldest first. */
+  messages(chat?: string): BotMessage[];
+  /** Resolves with the next message that the bot posts in a chat. */
+  next(chat: string): Promise<BotMessage>;
+  /** The chats in which the bot showed that it was working, once for each time. */
+  readonly typing: string[];
+  /** Every mention in the bot's posts and edits that would have notified someone. */
+  readonly pings: string[];
+  /** Every address in the bot's posts and edits that the platform would have fetched for a preview. */
+  readonly unfurled: string[];
+  /** Requests that the platform refused because they broke its rules (not injected faults). */
+  readonly violations: string[];
+
+  /** Decides the fate of each later post of text. Return nothing to let it through. */
+  onSend: ((attempt: { chat: string; markup: string }) => SendFault | undefined) | undefined;
+  /** Whether the bot holds a live connection or poll. */
+  readonly connected: boolean;
+  /** While true, every connection is dropped and every request is reset. */
+  unreachable: boolean;
+  close(): Promise<void>;
+}
+
+export type SendFault =
+  /** Answered with this status, and not posted. */
+  | { status: 500 | 502 }
+  | { retryAfterSeconds: number }
+  /** Posted, but the connection drops before the answer. */
+  | "lostAnswer"
+  /** Never answered, and not posted. */
+  | "hang"
+  /** Refused as the platform refuses broken markup. A post in plain text is let through. */
+  | "badMarkup"
+  /** Refused for good, as when the bot was blocked or removed. */
+  | "forbidden";
+
+export interface User {
+  readonly id: string;
+  readonly name: string;
+}
+
+export interface Said {
+  from: User;
+  /** The sender's direct chat when left out. */
+  chat?: string;
+  thread?: string;
+  text?: string;
+  /** Puts a mention of the bot before the text. */
+  mention?: boolean;
+  quote?: Posted | BotMessage;
+  /** Several files make an album where the platform has them. */
+  files?: FakeFile[];
+}
+
+export interface FakeFile {
+  name: string;
+  mediaType: string;
+  content: Buffer;
+}
+
+export interface Posted {
+  readonly id: string;
+  readonly chat: string;
+}
+
+export interface BotMessage extends Posted {
+  readonly thread?: string;
+  readonly replyTo?: string;
+  /** What a reader sees, with markup parsed and escapes undone. */
+  readonly text: string;
+  /** As it came over the wire. */
+  readonly markup: string;
+  /** The markup of the post and of each edit, in order. */
+  readonly versions: string[];
+  /** The labels of its buttons. */
+  readonly buttons: string[];
+  readonly file?: FakeFile;
+}

@@ -1,0 +1,180 @@
+import type { File, InlineKeyboardMarkup, Message } from "grammy/types";
+import type { FakeFile } from "../platform.ts";
+import { asDocument, asPhoto, photoProblem } from "./media.ts";
+import type { Params } from "./params.ts";
+import type { RateLimits } from "./rates.ts";
+import { badRequest, Refusal, Violation } from "./refusal.ts";
+import { type Rendered, render } from "./text.ts";
+import type { Post, Room, World } from "./world.ts";
+
+const MEGABYTE = 1024 * 1024;
+
+/** The Bot API's methods on chats and files. Each gives its result or throws a `Refusal`. */
+export class Methods {
+  readonly typing: string[] = [];
+  readonly pings: string[] = [];
+  readonly unfurled: string[] = [];
+  readonly #world: World;
+  readonly #rates: RateLimits | undefined;
+
+  constructor(world: World, rates: RateLimits | undefined) {
+    this.#world = world;
+    this.#rates = rates;
+  }
+
+  sendMessage(params: Params): Message {
+    const room = this.#room(params);
+    const markup = String(params.text ?? "");
+    const rendered = render(markup, params.parse_mode);
+    const message = this.#post(room, params, { text: rendered.text }, { markup });
+    this.#recordEffects(rendered, params);
+    return message;
+  }
+
+  sendDocument(params: Params): Message {
+    const room = this.#room(params);
+    const file = uploaded(params.document);
+    return this.#post(room, params, asDocument(this.#world, file), { markup: "", file });
+  }
+
+  sendPhoto(params: Params): Message {
+    const room = this.#room(params);
+    const file = uploaded(params.photo);
+    if (file.content.length > 10 * MEGABYTE) throw badRequest("file is too big for a photo");
+    const problem = photoProblem(file.content);
+    if (problem) throw new Refusal(400, `Bad Request: ${problem}`);
+    return this.#post(room, params, asPhoto(this.#world, file), { markup: "", file });
+  }
+
+  editMessageText(params: Params): Message {
+    const room = this.#room(params);
+    const post = room.posts.get(String(params.message_id));
+    if (!post) throw badRequest("message to edit not found");
+    if (post.file) throw badRequest("there is no text in the message to edit");
+
+    const markup = String(params.text ?? "");
+    const rendered = render(markup, params.parse_mode);
+    const buttons = buttonLabels(params.reply_markup);
+    const message = this.#world.message(post);
+    const sameButtons = JSON.stringify(message.reply_markup) === JSON.stringify(params.reply_markup);
+    if (markup === post.markup && rendered.text === post.text && sameButtons) {
+      throw new Refusal(400, "Bad Request: message is not modified");
+    }
+
+    Object.assign(post, { text: rendered.text, markup, buttons });
+    post.versions.push(markup);
+    this.#recordEffects(rendered, params);
+    return Object.assign(message, { text: rendered.text, reply_markup: params.reply_markup });
+  }
+
+  deleteMessage(params: Params): true {
+    const room = this.#room(params);
+    const post = room.posts.get(String(params.message_id));
+    if (!post) throw new Refusal(400, "Bad Request: message to delete not found");
+    room.posts.delete(post.id);
+    room.messages.delete(post.id);
+    this.#world.posts.delete(post);
+    return true;
+  }
+
+  sendChatAction(params: Params): true {
+    const room = this.#room(params);
+    topicOf(room, params);
+    this.typing.push(room.id);
+    return true;
+  }
+
+  answerCallbackQuery(params: Params): true {
+    if (this.#world.unansweredPresses.delete(String(params.callback_query_id))) return true;
+    throw new Refusal(
+      400,
+      "Bad Request: query is too old and response timeout expired or query ID is invalid",
+    );
+  }
+
+  getFile(params: Params): File {
+    const id = String(params.file_id);
+    const size = this.#world.files.get(id)?.content.length;
+    if (size === undefined) throw badRequest("invalid file_id");
+    if (size > 20 * MEGABYTE) throw badRequest("file is too big");
+    return { file_id: id, file_unique_id: id, file_size: size, file_path: `documents/${id}` };
+  }
+
+  #room(params: Params): Room {
+    const room = this.#world.rooms.get(String(params.chat_id));
+    if (!room) throw badRequest("chat not found");
+    if (!room.open) throw new Refusal(403, "Forbidden: bot can't initiate conversation with a user");
+    if (room.movedTo) {
+      const description = "Bad Request: group chat was upgraded to a supergroup chat";
+      throw new Refusal(400, description, { migrate_to_chat_id: room.movedTo });
+    }
+    return room;
+  }
+
+  #post(room: Room, params: Params, content: Partial<Message>, wire: Pick<Post, "markup" | "file">): Message {
+    const thread = topicOf(room, params);
+    const replyTo = replyTarget(room, params);
+    const buttons = buttonLabels(params.reply_markup);
+    this.#rates?.admit(room);
+
+    const message = this.#world.addMessage(room, this.#world.bot, {
+      ...content,
+      ...(thread ? { message_thread_id: Number(thread), is_topic_message: true } : {}),
+      reply_markup: params.reply_markup,
+    });
+    const id = String(message.message_id);
+    const text = content.text ?? "";
+    const post: Post = {
+      id,
+      chat: room.id,
+      thread,
+      replyTo,
+      text,
+      buttons,
+      versions: [wire.markup],
+      ...wire,
+    };
+    room.posts.set(id, post);
+    this.#world.posts.add(post);
+    for (const resolve of room.waiters.splice(0)) resolve(post);
+    return message;
+  }
+
+  #recordEffects({ pings, addresses }: Rendered, params: Params): void {
+    // Telegram has no mass mention: a name that is nobody's, such as @everyone, notifies nobody.
+    const notifies = (ping: string): boolean =>
+      !ping.startsWith("@") || this.#world.handles.has(ping.toLowerCase());
+    this.pings.push(...pings.filter(notifies));
+    if (!params.link_preview_options?.is_disabled) this.unfurled.push(...addresses);
+  }
+}
+
+function topicOf(room: Room, params: Params): string | undefined {
+  if (params.message_thread_id === undefined) return undefined;
+  const id = String(params.message_thread_id);
+  if (!room.topics.has(id)) throw badRequest("message thread not found");
+  return id;
+}
+
+function replyTarget(room: Room, { reply_parameters: reply }: Params): string | undefined {
+  if (!reply) return undefined;
+  const id = String(reply.message_id);
+  if (room.messages.has(id)) return id;
+  if (reply.allow_sending_without_reply) return undefined;
+  throw badRequest("message to be replied not found");
+}
+
+function buttonLabels(keyboard: InlineKeyboardMarkup | undefined): string[] {
+  return (keyboard?.inline_keyboard.flat() ?? []).map((button) => {
+    const bytes = "callback_data" in button ? Buffer.byteLength(button.callback_data) : 0;
+    if (bytes === 0 || bytes > 64) throw badRequest("BUTTON_DATA_INVALID");
+    return button.text;
+  });
+}
+
+function uploaded(file: FakeFile | undefined): FakeFile {
+  if (!file?.content) throw badRequest("there is no file in the request");
+  if (file.content.length === 0) throw badRequest("file must be non-empty");
+  if (file.content.length > 50 * MEGABYTE) throw new Violation(413, "Request Entity Too Large");
+  return file;
+}

@@ -1,0 +1,40 @@
+import type { ToolCall, ToolSpec } from "../tools/tool.ts";
+import type { AssistantEntry, Transcript } from "../turns/transcript.ts";
+import type { Usage } from "../turns/usage.ts";
+
+export interface Agent {
+  /**
+   * Takes a turn on from wherever its transcript ends, and always ends in `done`, `failed` or `cancelled`.
+   * Each event is on disk, and in the transcript, before the agent is asked for the next.
+   */
+  run(context: AgentContext): AsyncIterable<AgentEvent>;
+}
+
+export interface AgentContext {
+  readonly instructions: string;
+  readonly transcript: Transcript;
+  /** The id of the model that was chosen for this turn, if any. */
+  readonly model: string | undefined;
+  /** The model steps that were taken before this turn was parked and continued. */
+  readonly stepsBefore: number;
+  readonly tools: readonly ToolSpec[];
+  /** Takes a call through the gate and adds its result to the transcript. `signal` aborts if that ends the turn. */
+  callTool(call: ToolCall): Promise<void>;
+  /** Await it before each model call. `signal` aborts if a budget is spent. */
+  checkBudget(): Promise<void>;
+  readImage(path: string): Buffer | undefined;
+  readonly signal: AbortSignal;
+}
+
+export type AgentEvent =
+  /** The text of the step being written, so far. It starts over when the step does. */
+  | { readonly type: "draft"; readonly text: string }
+  /** What a model call that came to nothing is reckoned to have used. */
+  | { readonly type: "spent"; readonly usage: Usage }
+  /** Replaces the earlier summary and the steps up to `through` in later requests. */
+  | { readonly type: "summary"; readonly text: string; readonly through: number; readonly usage: Usage }
+  | { readonly type: "step"; readonly entry: AssistantEntry; readonly usage: Usage }
+  | { readonly type: "done"; readonly entry: AssistantEntry; readonly usage: Usage }
+  /** One plain sentence for the chat, with the remedy. */
+  | { readonly type: "failed"; readonly reason: string }
+  | { readonly type: "cancelled" };

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { SECOND_MS } from "../../clock.ts";
+import { codeOf, messageOf } from "../../errors.ts";
+import { shorten } from "../../text.ts";
+import type { ModelSettings } from "./settings.ts";
+
+/**
+ * What to do next: `passing` may work if tried again, `overflow` with less context, `rejected` with a plainer
+ * request. For `final` only another model helps.
+ */
+export type FailureKind = "passing" | "overflow" | "rejected" | "final";
+
+/** Its message is one plain sentence for the chat. */
+export class ModelFailure extends Error {
+  /** The provider never took the request on, so it cost nothing. */
+  wasRefused = false;
+
+  constructor(
+    readonly kind: FailureKind,
+    model: ModelSettings,
+    what: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(`The model "${model.id}" ${what}.`);
+  }
+}
+
+export function overflow(model: ModelSettings): ModelFailure {
+  const remedy = `send /new, or have an owner set models.${model.id}.contextTokens to its real window`;
+  return new ModelFailure("overflow", model, `cannot take this much text; ${remedy}`);
+}
+
+const RATE_LIMIT = /rate.?limit|too many requests|per min/i;
+const OUT_OF_CREDIT = /insufficient.(quota|balance|credits)|credit balance|billing details/i;
+const OVERFLOW =
+  /prompt is (too long|longer)|context.(window|length|size)|token count .* exceeds|model token limit|range of input length/i;
+
+/** The parts of the SDKs' errors that matter here. An error inside a stream has only a message. */
+const sdkError = z.object({
+  message: z.string().optional(),
+  statusCode: z.number().optional(),
+  responseBody: z.string().optional(),
+  responseHeaders: z.record(z.string(), z.string()).optional(),
+  error: z.object({ message: z.string() }).optional().catch(undefined),
+});
+
+export function explainFailure(error: unknown, model: ModelSettings): ModelFailure {
+  if (error instanceof ModelFailure) return error;
+
+  const parsed = sdkError.safeParse(error).data ?? {};
+  const status = parsed.statusCode ?? 0;
+  const body = parsed.responseBody ?? "";
+  const said = providerWords(body) ?? parsed.error?.message ?? parsed.message ?? messageOf(error);
+  const quoted = shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200);
+  const setting = (key: string): string => `an owner should check models.${model.id}.${key} in foyer.yaml`;
+  const fail = (kind: FailureKind, what: string): ModelFailure =>
+    new ModelFailure(
+      kind,
+      model,
+      what,
+      Number(parsed.responseHeaders?.["retry-after"]) * SECOND_MS || undefined,
+    );
+
+  if (status === 402 || OUT_OF_CREDIT.test(said + body)) {
+    return fail("final", "has no credit left; an owner should top up the account");
+  }
+  if (status === 429 || RATE_LIMIT.test(said))
+    return fail("passing", "is over its rate limit; try again in a minute");
+  if (status === 413 || OVERFLOW.test(said + body)) return overflow(model);
+  if (status === 401 || /api.key/i.test(said))
+    return fail("final", `refused the API key; ${setting("apiKey")}`);
+  if (status === 403) return fail("final", `refused access (${quoted}); ${setting("apiKey")}`);
+  if (status === 404) return fail("final", `was not found at its provider; ${setting("model and baseUrl")}`);
+  if (status >= 500 || status === 408)
+    return fail("passing", `is failing at its provider (HTTP ${status}); try again later`);
+  if (status >= 400) return fail("rejected", `refused the request (${quoted})`);
+
+  const code = networkCode(error);
+  return code && status === 0
+    ? fail("passing", `cannot be reached (${code}); try again later, or ${setting("baseUrl")}`)
+    : fail("passing", `broke off its answer (${quoted}); try again`);
+}
+
+const errorBody = z.object({
+  error: z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]),
+});
+
+/** Gemini wraps its error in an array, and Ollama gives a bare string. */
+function providerWords(body: string): string | undefined {
+  try {
+    return errorBody.safeParse([JSON.parse(body)].flat()[0]).data?.error;
+  } catch {
+    return undefined;
+  }
+}
+
+function networkCode(error: unknown): string | undefined {
+  return error instanceof Error ? (codeOf(error) ?? networkCode(error.cause)) : undefined;
+}

@@ -1,0 +1,68 @@
+import type { Store } from "../store/store.ts";
+
+/** With neither a path nor a problem, it has yet to be downloaded. */
+export interface StoredAttachment {
+  readonly id: number;
+  readonly chatId: number;
+  readonly turnId: number | null;
+  /** Opaque here: the channel's handle on the file. */
+  readonly ref: string;
+  readonly name: string;
+  readonly mediaType: string;
+  /** In the folder of the chat's audience. */
+  readonly path: string | null;
+  readonly problem: string | null;
+}
+
+export interface NewAttachment {
+  readonly ref: string;
+  readonly name: string;
+  readonly mediaType: string;
+}
+
+// CROSS JOIN makes SQLite start from the few pending files, not from all of a session's messages.
+const SELECT = `SELECT attachments.id, chat_id AS chatId, turn_id AS turnId, ref, name,
+                       media_type AS mediaType, path, problem
+                FROM attachments CROSS JOIN messages ON messages.id = message_id`;
+const PENDING = "path IS NULL AND problem IS NULL";
+
+export class Attachments {
+  constructor(private readonly store: Store) {}
+
+  add(messageId: number, file: NewAttachment, problem?: string): void {
+    this.store.run(
+      "INSERT INTO attachments (message_id, ref, name, media_type, problem) VALUES (?, ?, ?, ?, ?)",
+      messageId,
+      file.ref,
+      file.name,
+      file.mediaType,
+      problem ?? null,
+    );
+  }
+
+  ofMessage(messageId: number): StoredAttachment[] {
+    return this.store.all(`${SELECT} WHERE message_id = ? ORDER BY attachments.id`, messageId);
+  }
+
+  pending(): StoredAttachment[] {
+    return this.store.all(`${SELECT} WHERE ${PENDING}`);
+  }
+
+  /** What a turn waits for: its own files, and those that it may be shown as context. */
+  pendingFor(turn: { id: number; sessionId: number }): StoredAttachment[] {
+    return this.store.all(
+      `${SELECT} WHERE ${PENDING} AND session_id = ? AND coalesce(turn_id, ?) = ?`,
+      turn.sessionId,
+      turn.id,
+      turn.id,
+    );
+  }
+
+  markSaved(id: number, path: string): void {
+    this.store.run("UPDATE attachments SET path = ? WHERE id = ?", path, id);
+  }
+
+  markFailed(id: number, problem: string): void {
+    this.store.run("UPDATE attachments SET problem = ? WHERE id = ?", problem, id);
+  }
+}

@@ -1,0 +1,111 @@
+import type { Account } from "../people/people.ts";
+import type { GroupMode, Roster } from "../settings.ts";
+import type { Store } from "../store/store.ts";
+
+export interface Chat {
+  readonly id: number;
+  /** Opaque here. It can change; the id does not. */
+  readonly address: string;
+  readonly formerAddress: string | null;
+  /** The platform's name, as a label for people and the model. */
+  readonly platform: string;
+  readonly title: string;
+  /** The other side of a direct chat. Both are null for a group. */
+  readonly personId: number | null;
+  readonly account: string | null;
+  /** Null for a direct chat, and for a group that no owner has approved. */
+  readonly mode: GroupMode | null;
+  readonly external: boolean;
+  /** The configuration names this group, and so has the last word on its mode. */
+  readonly configured: boolean;
+}
+
+type Row = Omit<Chat, "external" | "configured"> & { external: 0 | 1 };
+
+const SELECT = `SELECT id, address, former_address AS formerAddress, platform, title,
+                       person_id AS personId, account, mode, external FROM chats`;
+
+export function isGroup(chat: Chat): boolean {
+  return chat.personId === null;
+}
+
+export class Chats {
+  constructor(
+    private readonly store: Store,
+    private readonly roster: () => Roster,
+  ) {}
+
+  get(id: number): Chat {
+    return this.withRoster(this.store.one(`${SELECT} WHERE id = ?`, id));
+  }
+
+  /** A chat's new address can be met before the news of its move. The oldest row, which has the history, wins. */
+  find(address: string): Chat | undefined {
+    const row = this.store.get<Row>(
+      `${SELECT} WHERE address = ? OR former_address = ? ORDER BY id`,
+      address,
+      address,
+    );
+    return row && this.withRoster(row);
+  }
+
+  directWith(account: string): Chat | undefined {
+    const row = this.store.get<Row>(`${SELECT} WHERE account = ? ORDER BY id DESC`, account);
+    return row && this.withRoster(row);
+  }
+
+  groups(): Chat[] {
+    return this.store
+      .all<Row>(`${SELECT} WHERE id IN (SELECT min(id) FROM chats WHERE person_id IS NULL GROUP BY address)`)
+      .map((row) => this.withRoster(row));
+  }
+
+  /** Records a chat and its current title. Without `person` it is a group. */
+  meet(address: string, platform: string, title: string | undefined, person?: Account): Chat {
+    const known = this.find(address);
+    if (!known) {
+      const { id } = this.store.run(
+        "INSERT INTO chats (address, platform, title, person_id, account, external) VALUES (?, ?, ?, ?, ?, ?)",
+        address,
+        platform,
+        title ?? "",
+        person?.personId ?? null,
+        person?.address ?? null,
+        Number(this.roster().groups.get(address)?.external ?? false),
+      );
+      return this.get(id);
+    }
+    if (title === undefined || title === known.title) return known;
+    this.store.run("UPDATE chats SET title = ? WHERE id = ?", title, known.id);
+    return { ...known, title };
+  }
+
+  setMode(id: number, mode: GroupMode | null): void {
+    this.store.run("UPDATE chats SET mode = ? WHERE id = ?", mode, id);
+  }
+
+  /** False when that was stored already. */
+  setExternal(id: number, external: boolean): boolean {
+    const flag = Number(external);
+    return (
+      this.store.run("UPDATE chats SET external = ? WHERE id = ? AND external != ?", flag, id, flag).changes >
+      0
+    );
+  }
+
+  /** Everything hangs on the id, so approval, history and waiting replies follow by themselves. */
+  move(id: number, address: string): void {
+    this.store.run("UPDATE chats SET former_address = address, address = ? WHERE id = ?", address, id);
+  }
+
+  private withRoster(row: Row): Chat {
+    const { groups } = this.roster();
+    const named = groups.get(row.address) ?? groups.get(row.formerAddress ?? "");
+    return {
+      ...row,
+      mode: row.personId === null ? (named?.mode ?? row.mode) : null,
+      external: row.external === 1 || (named?.external ?? false),
+      configured: named !== undefined,
+    };
+  }
+}

@@ -1,0 +1,20 @@
+import type { Records } from "../records.ts";
+
+/** Lets a chat go on under a new address, with its approval, its history and its waiting replies. */
+export function moveChat(
+  { chats, entryRequests, outbox, previews, turns }: Records,
+  chatId: number,
+  address: string,
+): void {
+  if (chats.get(chatId).address === address) return;
+
+  // The new address may have been met first, and taken for a group that needs approval.
+  const double = chats.find(address);
+  if (double && double.id !== chatId) entryRequests.close(double.id);
+
+  chats.move(chatId, address);
+  // The old message ids would point at other messages there.
+  outbox.forgetMessageIds(chatId);
+  previews.forgetChat(chatId);
+  turns.forgetMessageIds(chatId);
+}

@@ -1,0 +1,38 @@
+import type { Clock } from "../clock.ts";
+import type { Store } from "../store/store.ts";
+
+/** The span in which everything that a source sent has been received. */
+export interface Coverage {
+  readonly since: number;
+  readonly until: number;
+}
+
+/** What has arrived, by id alone: enough to take a redelivery only once, and to know where to catch up from. */
+export class Receipts {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  /** False when the key has been seen before. */
+  issue(key: string): boolean {
+    return (
+      this.store.run("INSERT OR IGNORE INTO receipts (key, at) VALUES (?, ?)", key, this.clock.now())
+        .changes > 0
+    );
+  }
+
+  coverage(source: string): Coverage | undefined {
+    return this.store.get("SELECT since, until FROM coverage WHERE source = ?", source);
+  }
+
+  cover(source: string, until: number): void {
+    this.store.run(
+      `INSERT INTO coverage (source, since, until) VALUES (?, ?, ?)
+       ON CONFLICT DO UPDATE SET until = excluded.until`,
+      source,
+      until,
+      until,
+    );
+  }
+}

@@ -1,0 +1,108 @@
+import { createHash } from "node:crypto";
+import { messageOf } from "../errors.ts";
+import type { Store } from "../store/store.ts";
+import type { Turn } from "../turns/turns.ts";
+import { readInside, removeInside, writeInside } from "./confined.ts";
+
+/** A larger file is neither replaced nor edited, since its old content could not be kept. */
+export const MAX_UNDOABLE_BYTES = 5 * 1024 * 1024;
+
+export interface FileChange {
+  /** The path as the chat knows it. */
+  readonly label: string;
+  readonly root: string;
+  readonly relative: string;
+  /** Null for a file that is new. */
+  readonly before: Uint8Array | null;
+  readonly afterHash: string;
+}
+
+export interface Undone {
+  readonly restored: string[];
+  readonly removed: string[];
+  /** Files that were left as they are, each with the reason. */
+  readonly kept: { label: string; reason: string }[];
+  /** The tools whose effects cannot be taken back. */
+  readonly lasting: string[];
+}
+
+export function hashOf(bytes: Uint8Array | null | undefined): string {
+  return bytes ? createHash("sha256").update(bytes).digest("hex") : "absent";
+}
+
+/** What each turn changed, for `/undo`. A change is recorded before it is made. */
+export class Changes {
+  constructor(private readonly store: Store) {}
+
+  addFile(turn: Turn, { label, root, relative, before, afterHash }: FileChange): void {
+    const id = this.addLasting(turn, label);
+    this.store.run(
+      "UPDATE changes SET root = ?, relative = ?, before = ?, after_hash = ? WHERE id = ?",
+      root,
+      relative,
+      before,
+      afterHash,
+      id,
+    );
+  }
+
+  addLasting({ originId, chatId, thread, askerId }: Turn, label: string): number {
+    const sql = "INSERT INTO changes (origin_id, chat_id, thread, asker_id, label) VALUES (?, ?, ?, ?, ?)";
+    return this.store.run(sql, originId, chatId, thread, askerId, label).id;
+  }
+
+  /** The last turn in a chat that changed something: in one thread or any, by one asker or anyone. */
+  lastTurn(chatId: number, thread: string | undefined, askerId: number | undefined): number | undefined {
+    return this.store.get<{ id: number }>(
+      `SELECT origin_id AS id FROM changes
+       WHERE chat_id = ? AND thread = coalesce(?, thread) AND asker_id = coalesce(?, asker_id) ORDER BY changes.id DESC`,
+      chatId,
+      thread ?? null,
+      askerId ?? null,
+    )?.id;
+  }
+
+  /** Takes back what it can of a turn's changes, and forgets them all, so that the next call goes further back. */
+  undo(originId: number, mayWrite: (change: FileChange) => boolean): Undone {
+    const rows = this.store.all<FileChange | { label: string; root: null }>(
+      "SELECT label, root, relative, before, after_hash AS afterHash FROM changes WHERE origin_id = ? ORDER BY id",
+      originId,
+    );
+    this.store.run("DELETE FROM changes WHERE origin_id = ?", originId);
+
+    const undone: Undone = { restored: [], removed: [], kept: [], lasting: [] };
+    const files = rows.filter((row) => row.root !== null);
+    for (const label of new Set(rows.map((row) => row.label))) {
+      const changes = files.filter((change) => change.label === label);
+      if (changes.length === 0) undone.lasting.push(label);
+      else if (changes.every(mayWrite)) revert(changes, undone);
+      else undone.kept.push({ label, reason: "it may no longer be written from here" });
+    }
+    return undone;
+  }
+}
+
+/** Steps back through one file's changes for as long as each leads to what is there, so no other edit is lost. */
+function revert(changes: readonly FileChange[], undone: Undone): void {
+  const [first] = changes;
+  if (!first) return;
+  const { label, root, relative, before } = first;
+  try {
+    const now = hashOf(readInside(root, relative, MAX_UNDOABLE_BYTES + 1)?.bytes);
+    const origin = changes.reduceRight(
+      (hash, change) => (hash === change.afterHash ? hashOf(change.before) : hash),
+      now,
+    );
+    if (origin !== hashOf(before)) {
+      undone.kept.push({ label, reason: "it has been changed since" });
+    } else if (before) {
+      writeInside(root, relative, before);
+      undone.restored.push(label);
+    } else {
+      if (now !== origin) removeInside(root, relative);
+      undone.removed.push(label);
+    }
+  } catch (error) {
+    undone.kept.push({ label, reason: messageOf(error) });
+  }
+}

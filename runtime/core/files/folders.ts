@@ -1,0 +1,51 @@
+import type { Need } from "../permissions/need.ts";
+import { exactly } from "../permissions/patterns.ts";
+
+/** A folder that a turn can name. */
+export interface Folder {
+  readonly kind: "own" | "shared" | "attached";
+  /** The first part of its paths. Empty for the turn's own folder, where all other paths lie. */
+  readonly name: string;
+  /** Its real path on the host. It exists. */
+  readonly root: string;
+}
+
+export interface Folders {
+  readonly own: Folder;
+  /** `shared` and the attached folders, as far as this audience has them. */
+  readonly others: readonly Folder[];
+  /** First parts of paths that never lead into the own folder: those of `others`, and `shared` even where it is not seen. */
+  readonly reserved: readonly string[];
+}
+
+export type FileScope = "files.read" | "files.write";
+
+/** A path as tools, rules and cards spell it. */
+export function pathIn(folder: Folder, relative: string): string {
+  return folder.name ? `${folder.name}/${relative}` : relative;
+}
+
+/** In rules, `./` stands for a chat's own folder, whose paths could otherwise pass for another's. */
+function prefixOf(folder: Folder): string {
+  return `${folder.name || "."}/`;
+}
+
+/** What it takes to read or write one path. */
+export function pathNeed(scope: FileScope, folder: Folder, relative: string): Need {
+  const reads = scope === "files.read";
+  return {
+    scope,
+    resource: pathIn(folder, relative),
+    aliases: [prefixOf(folder) + relative],
+    reads,
+    free: reads && folder.kind !== "attached",
+    // Being asked for each file of a checkout that is only read would help nobody.
+    grant: prefixOf(folder) + (reads ? "*" : exactly(relative)),
+  };
+}
+
+/** What it takes to read or write anything in a folder. */
+export function folderNeed(scope: FileScope, folder: Folder, { reserved }: Folders): Need {
+  const except = folder.kind === "own" ? reserved.map((name) => `${name}/`) : [];
+  return { ...pathNeed(scope, folder, ""), tree: { except }, grant: `${prefixOf(folder)}*` };
+}

@@ -1,0 +1,40 @@
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** "Fri 2026-12-25 09:30". Throws a RangeError for an unknown zone. */
+export function localTime(at: number, timeZone: string): string {
+  const parts = Object.fromEntries(
+    formatFor(timeZone)
+      .formatToParts(at)
+      .map((part) => [part.type, part.value]),
+  );
+  return `${parts.weekday} ${parts.year}-${parts.month}-${parts.day} ${parts.hour}:${parts.minute}`;
+}
+
+/** "2026-12-25". */
+export function localDay(at: number, timeZone: string): string {
+  return localTime(at, timeZone).split(" ")[1] ?? "";
+}
+
+export function hostTimezone(): string {
+  const { timeZone } = new Intl.DateTimeFormat("en-US").resolvedOptions();
+  // An unset or odd TZ gives a name that cannot be passed back in.
+  return timeZone && timeZone !== "Etc/Unknown" ? timeZone : "UTC";
+}
+
+/** Making a format costs far more than using one. */
+function formatFor(timeZone: string): Intl.DateTimeFormat {
+  const format =
+    formats.get(timeZone) ??
+    new Intl.DateTimeFormat("en-US", {
+      timeZone,
+      weekday: "short",
+      year: "numeric",
+      month: "2-digit",
+      day: "2-digit",
+      hour: "2-digit",
+      minute: "2-digit",
+      hourCycle: "h23",
+    });
+  formats.set(timeZone, format);
+  return format;
+}

@@ -1,0 +1,185 @@
+import { randomBytes } from "node:crypto";
+import { EventEmitter } from "node:events";
+import type { Spot } from "../chats/sessions.ts";
+import type { Clock } from "../clock.ts";
+import type { Store } from "../store/store.ts";
+
+/**
+ * A `reply` is the agent's or a person's text, and a `notice` is Foyer's own. A `report` is a notice to an
+ * owner; when it cannot be delivered, no further report is made of that.
+ */
+export type OutboxKind = "reply" | "notice" | "report";
+
+/** Pressing it runs `command` as the presser, so it can do nothing that typing could not. */
+export interface Choice {
+  readonly label: string;
+  readonly command: string;
+}
+
+export interface OutboxFile {
+  readonly name: string;
+  readonly mediaType: string;
+  readonly content: Uint8Array;
+}
+
+export interface Letter {
+  readonly kind: OutboxKind;
+  /** Markdown. */
+  readonly text: string;
+  readonly replyTo?: string | null;
+  /** The turn that this ends, whose live preview it replaces. */
+  readonly turnId?: number;
+  readonly choices?: readonly Choice[];
+  /** An earlier item of the same chat, whose message this one is to take the place of. */
+  readonly replaces?: number;
+}
+
+export interface OutboxItem extends Spot {
+  readonly id: number;
+  /** Random, and the same on every attempt, for platforms that can tell a repeat by it. */
+  readonly key: string;
+  readonly kind: OutboxKind;
+  readonly text: string;
+  readonly replyTo: string | null;
+  readonly turnId: number | null;
+  readonly choices: readonly Choice[];
+  /** How the text was split, kept once a part is out so that a later release cannot split it otherwise. */
+  readonly parts: string | null;
+  readonly sentParts: number;
+  readonly problem: string | null;
+  /** The platform's id of the message that it replaces, once that has been sent. */
+  readonly replacedMessage: string | null;
+  readonly createdAt: number;
+}
+
+type Row = Omit<OutboxItem, "choices"> & { buttons: string | null };
+
+const SELECT = `SELECT id, key, chat_id AS chatId, thread, kind, text, reply_to AS replyTo, turn_id AS turnId,
+                       buttons, parts, sent_parts AS sentParts, problem, created_at AS createdAt,
+                       (SELECT message_id FROM outbox AS earlier WHERE earlier.id = outbox.replaces) AS replacedMessage
+                FROM outbox`;
+
+/** Everything outbound waits here until the platform has taken it, or it is reported as undelivered. */
+export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+    private readonly redact: (text: string) => string,
+  ) {
+    super();
+  }
+
+  add(to: Spot, letter: Letter): number {
+    const { id } = this.store.run(
+      `INSERT INTO outbox (key, chat_id, thread, kind, text, reply_to, turn_id, buttons, replaces, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      randomBytes(9).toString("hex"),
+      to.chatId,
+      to.thread,
+      letter.kind,
+      // Notices quote errors, and errors quote credentials.
+      letter.kind === "reply" ? letter.text : this.redact(letter.text),
+      letter.replyTo ?? null,
+      letter.turnId ?? null,
+      letter.choices ? JSON.stringify(letter.choices) : null,
+      letter.replaces ?? null,
+      this.clock.now(),
+    );
+    this.announce(to.chatId);
+    return id;
+  }
+
+  addFile(to: Spot, file: OutboxFile, kind: OutboxKind = "reply"): number {
+    const id = this.add(to, { kind, text: file.name });
+    this.store.run(
+      "INSERT INTO outbox_files (outbox_id, name, media_type, content) VALUES (?, ?, ?, ?)",
+      id,
+      file.name,
+      file.mediaType,
+      file.content,
+    );
+    return id;
+  }
+
+  fileOf(id: number): OutboxFile | undefined {
+    return this.store.get(
+      "SELECT name, media_type AS mediaType, content FROM outbox_files WHERE outbox_id = ?",
+      id,
+    );
+  }
+
+  get(id: number): OutboxItem {
+    return toItem(this.store.one(`${SELECT} WHERE id = ?`, id));
+  }
+
+  /** What the chat was told at a turn's end. */
+  textOfTurn(turnId: number): string | undefined {
+    return this.store.get<{ text: string }>("SELECT text FROM outbox WHERE turn_id = ?", turnId)?.text;
+  }
+
+  next(chatId: number): OutboxItem | undefined {
+    const row = this.store.get<Row>(`${SELECT} WHERE chat_id = ? AND state = 'waiting' ORDER BY id`, chatId);
+    return row && toItem(row);
+  }
+
+  /** The chats that have something waiting, and how much. */
+  backlog(): { chatId: number; count: number }[] {
+    return this.store.all(
+      "SELECT chat_id AS chatId, count(*) AS count FROM outbox WHERE state = 'waiting' GROUP BY chat_id",
+    );
+  }
+
+  /** The newest first. */
+  undelivered(limit: number): OutboxItem[] {
+    return this.store
+      .all<Row>(`${SELECT} WHERE state = 'undelivered' ORDER BY id DESC LIMIT ?`, limit)
+      .map(toItem);
+  }
+
+  markProgress(id: number, parts: string, sentParts: number): void {
+    this.store.run("UPDATE outbox SET parts = ?, sent_parts = ? WHERE id = ?", parts, sentParts, id);
+  }
+
+  /** `messageId` is that of its last part. */
+  markSent(id: number, messageId: string | undefined): void {
+    this.store.run(
+      "UPDATE outbox SET state = 'sent', parts = NULL, message_id = ?, settled_at = ? WHERE id = ?",
+      messageId ?? null,
+      this.clock.now(),
+      id,
+    );
+    this.store.run("DELETE FROM outbox_files WHERE outbox_id = ?", id);
+  }
+
+  markUndelivered(id: number, problem: string): void {
+    this.store.run(
+      "UPDATE outbox SET state = 'undelivered', problem = ?, settled_at = ? WHERE id = ?",
+      this.redact(problem),
+      this.clock.now(),
+      id,
+    );
+  }
+
+  /** Queues an undelivered item again, or gives it up for good. False when there is no such item. */
+  resolve(id: number, state: "waiting" | "dismissed"): boolean {
+    const row = this.store.get<{ chatId: number }>(
+      "UPDATE outbox SET state = ? WHERE id = ? AND state = 'undelivered' RETURNING chat_id AS chatId",
+      state,
+      id,
+    );
+    if (row) this.announce(row.chatId);
+    return row !== undefined;
+  }
+
+  forgetMessageIds(chatId: number): void {
+    this.store.run("UPDATE outbox SET reply_to = NULL, message_id = NULL WHERE chat_id = ?", chatId);
+  }
+
+  private announce(chatId: number): void {
+    this.store.afterCommit(() => this.emit("waiting", chatId));
+  }
+}
+
+function toItem({ buttons, ...row }: Row): OutboxItem {
+  return { ...row, choices: buttons ? JSON.parse(buttons) : [] };
+}

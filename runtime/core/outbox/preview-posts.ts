@@ -1,0 +1,50 @@
+import { randomBytes } from "node:crypto";
+import type { Clock } from "../clock.ts";
+import type { Store } from "../store/store.ts";
+
+export interface PreviewPost {
+  readonly key: string;
+  /** Null until the platform has confirmed the post. It may be in the chat all the same. */
+  readonly messageId: string | null;
+  readonly postedAt: number;
+}
+
+/** The message that shows each running turn's answer, so that the final text replaces it even after a crash. */
+export class PreviewPosts {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  of(turnId: number): PreviewPost | undefined {
+    return this.store.get(
+      "SELECT key, message_id AS messageId, posted_at AS postedAt FROM previews WHERE turn_id = ?",
+      turnId,
+    );
+  }
+
+  /** Records a post that is about to be made, and gives its key. */
+  announce(turnId: number, chatId: number): string {
+    const key = randomBytes(9).toString("hex");
+    this.store.run(
+      "INSERT INTO previews (turn_id, chat_id, key, posted_at) VALUES (?, ?, ?, ?)",
+      turnId,
+      chatId,
+      key,
+      this.clock.now(),
+    );
+    return key;
+  }
+
+  confirm(turnId: number, messageId: string): void {
+    this.store.run("UPDATE previews SET message_id = ? WHERE turn_id = ?", messageId, turnId);
+  }
+
+  forget(turnId: number): void {
+    this.store.run("DELETE FROM previews WHERE turn_id = ?", turnId);
+  }
+
+  forgetChat(chatId: number): void {
+    this.store.run("DELETE FROM previews WHERE chat_id = ?", chatId);
+  }
+}

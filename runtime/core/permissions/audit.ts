@@ -1,0 +1,141 @@
+import type { Clock } from "../clock.ts";
+import type { Store } from "../store/store.ts";
+import { shorten } from "../text.ts";
+import type { ToolOutcome } from "../tools/tool.ts";
+import type { Turn } from "../turns/turns.ts";
+import type { Need } from "./need.ts";
+
+/**
+ * The gate's word on a call is `allowed`, `denied`, `asked` or `invalid`. What becomes of an asked one is
+ * `approved`, `declined`, `expired` or `cancelled`, and `refused` is an attempt by someone who may not decide.
+ */
+export const DECISIONS = [
+  "allowed",
+  "denied",
+  "asked",
+  "invalid",
+  "approved",
+  "declined",
+  "expired",
+  "cancelled",
+  "refused",
+] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+/** A call as the gate saw it. */
+export interface Subject {
+  readonly tool: string;
+  /** JSON. */
+  readonly arguments: string;
+  readonly needs: readonly Need[];
+}
+
+export interface AuditRow extends Omit<Subject, "needs"> {
+  readonly id: number;
+  readonly at: number;
+  readonly originId: number;
+  readonly personId: number;
+  readonly chatId: number;
+  readonly thread: string;
+  readonly needs: readonly Pick<Need, "scope" | "resource">[];
+  readonly approvalId: string | null;
+  readonly decision: Decision;
+  /** A rule, a person, `default` for what needs no rule, or `Foyer`. */
+  readonly decidedBy: string;
+  /** Only a call that ran has one. It stays `unknown` when the call was interrupted. */
+  readonly outcome: "ok" | "error" | "unknown" | null;
+  readonly problem: string | null;
+}
+
+export interface AuditFilter {
+  readonly personId?: number;
+  readonly chatId?: number;
+  readonly tool?: string;
+  /** `*` works in it. */
+  readonly scope?: string;
+  readonly decision?: Decision;
+  readonly since?: number;
+  readonly until?: number;
+  readonly beforeId?: number;
+  readonly afterId?: number;
+}
+
+const MAX_PROBLEM_LENGTH = 500;
+
+/** Every tool call and every decision. It is for owners, and never reaches a model or a search. */
+export class Audit {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  add(
+    turn: Turn,
+    subject: Subject,
+    decision: Decision,
+    decidedBy: string,
+    extra: { approvalId?: string; problem?: string } = {},
+  ): number {
+    return this.store.run(
+      `INSERT INTO audit (at, origin_id, person_id, chat_id, thread, tool, arguments, needs,
+                          approval_id, decision, decided_by, outcome, problem)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      this.clock.now(),
+      turn.originId,
+      turn.askerId,
+      turn.chatId,
+      turn.thread,
+      subject.tool,
+      subject.arguments,
+      JSON.stringify(subject.needs.map(({ scope, resource }) => ({ scope, resource }))),
+      extra.approvalId ?? null,
+      decision,
+      decidedBy,
+      decision === "allowed" ? "unknown" : null,
+      extra.problem === undefined ? null : shorten(extra.problem, MAX_PROBLEM_LENGTH),
+    ).id;
+  }
+
+  finish(id: number, { isError, text }: ToolOutcome): void {
+    const problem = isError ? shorten(text, MAX_PROBLEM_LENGTH) : null;
+    this.store.run(
+      "UPDATE audit SET outcome = ?, problem = ? WHERE id = ?",
+      isError ? "error" : "ok",
+      problem,
+      id,
+    );
+  }
+
+  /** The calls that a turn and its continuations have made, each once, oldest first. */
+  callsOf(originId: number): { tool: string; arguments: string }[] {
+    return this.store.all(
+      "SELECT tool, arguments FROM audit WHERE origin_id = ? AND (approval_id IS NULL OR decision = 'asked') ORDER BY id",
+      originId,
+    );
+  }
+
+  find(filter: AuditFilter, limit: number, order: "ASC" | "DESC"): AuditRow[] {
+    const rows = this.store.all<Omit<AuditRow, "needs"> & { needs: string }>(
+      `SELECT id, at, origin_id AS originId, person_id AS personId, chat_id AS chatId, thread, tool, arguments,
+              needs, approval_id AS approvalId, decision, decided_by AS decidedBy, outcome, problem
+       FROM audit
+       WHERE id > ? AND id < ? AND at >= ? AND at < ?
+         AND person_id = coalesce(?, person_id) AND chat_id = coalesce(?, chat_id)
+         AND tool = coalesce(?, tool) AND decision = coalesce(?, decision)
+         AND (? IS NULL OR EXISTS (SELECT 1 FROM json_each(needs) WHERE value ->> 'scope' GLOB ?))
+       ORDER BY id ${order} LIMIT ?`,
+      filter.afterId ?? 0,
+      filter.beforeId ?? Number.MAX_SAFE_INTEGER,
+      filter.since ?? 0,
+      filter.until ?? Number.MAX_SAFE_INTEGER,
+      filter.personId ?? null,
+      filter.chatId ?? null,
+      filter.tool ?? null,
+      filter.decision ?? null,
+      filter.scope ?? null,
+      filter.scope ?? null,
+      limit,
+    );
+    return rows.map((row) => ({ ...row, needs: JSON.parse(row.needs) }));
+  }
+}

@@ -1,0 +1,176 @@
+import { type Clock, HOUR_MS } from "../clock.ts";
+import type { ReportFault } from "../errors.ts";
+import type { Records } from "../records.ts";
+import { lifetime } from "../signals.ts";
+import type { Turn } from "../turns/turns.ts";
+import {
+  type Approval,
+  type ApprovalState,
+  type Duration,
+  LIFETIME_MS,
+  type ParkedRequest,
+} from "./approvals.ts";
+import { type Gate, isWelcome } from "./gate.ts";
+import type { Herald } from "./herald.ts";
+import { exactly } from "./patterns.ts";
+
+export type Answer = Duration | "deny";
+
+/** A refusal is a result and no error, since its audit row has to be kept. */
+export type Ruling = { readonly approval: Approval } | { readonly refusal: string };
+
+/** Sees approvals from the asking to their end. Call its methods, but for `start` and `stop`, inside a write. */
+export class ApprovalDesk {
+  private readonly life = lifetime();
+  private cancelTimer = (): void => {};
+
+  constructor(
+    private readonly records: Records,
+    private readonly gate: Gate,
+    private readonly herald: Herald,
+    private readonly clock: Clock,
+    private readonly reportFault: ReportFault,
+  ) {}
+
+  /** One timer serves all reminders and expiries. */
+  start(): void {
+    this.records.approvals.on("changed", () => this.watch());
+    this.watch();
+  }
+
+  stop(): void {
+    this.life.abort();
+    this.cancelTimer();
+  }
+
+  /** Gives the approval, and what the asker is told. */
+  open(turn: Turn, request: ParkedRequest): { approval: Approval; notice: string } {
+    const approval = this.records.approvals.open(turn, request);
+    this.records.audit.add(turn, request, "asked", "Foyer", { approvalId: approval.id });
+    return { approval, notice: this.herald.asked(approval, this.decidersOf(approval)) };
+  }
+
+  mayDecide(account: string, { request, turnId }: Approval): boolean {
+    return this.gate.mayDecide(account, request.needs, this.gate.askerOf(this.records.turns.get(turnId)));
+  }
+
+  /** The first decision wins. */
+  decide(found: Approval, account: string, answer: Answer): Ruling {
+    const { turns, audit } = this.records;
+    const approval = this.closeIfVoid(found);
+    const turn = turns.get(approval.turnId);
+
+    const refusal = this.refusalOf(approval, account, answer);
+    if (refusal) {
+      // Without the arguments, which anyone who keeps trying could otherwise fill the disk with.
+      audit.add(turn, { ...approval.request, arguments: "{}" }, "refused", account, {
+        approvalId: approval.id,
+        problem: refusal,
+      });
+      return { refusal };
+    }
+    if (answer === "deny") return { approval: this.close(approval, "declined", account) };
+    if (answer !== "once") this.grant(approval, turn, answer, account);
+    return { approval: this.close(approval, "approved", account, answer) };
+  }
+
+  /** Cancels those of them whose turn matches, and gives their number. Nothing follows them. */
+  cancel(approvals: readonly Approval[], matches: (turn: Turn) => boolean = () => true): number {
+    const chosen = approvals.filter((approval) => matches(this.records.turns.get(approval.turnId)));
+    for (const approval of chosen) this.close(approval, "cancelled");
+    return chosen.length;
+  }
+
+  private closeIfVoid(approval: Approval): Approval {
+    if (this.isOverdue(approval)) return this.close(approval, "expired");
+    const asker = this.gate.askerOf(this.records.turns.get(approval.turnId));
+    return approval.state === "pending" && !isWelcome(asker) ? this.close(approval, "cancelled") : approval;
+  }
+
+  private refusalOf(approval: Approval, account: string, answer: Answer): string | undefined {
+    if (!this.mayDecide(account, approval)) return "You may not decide that. It takes an owner.";
+    if (approval.state !== "pending") return `It is too late: that request was ${approval.state}.`;
+    if (answer === "members" && this.records.people.roleOf(account) !== "owner") {
+      return "Only an owner can allow something for all members.";
+    }
+    const isLasting = answer !== "once" && answer !== "deny";
+    return isLasting && approval.request.needs.some((need) => need.alwaysAsk)
+      ? "That can only be allowed once."
+      : undefined;
+  }
+
+  private grant(
+    { request }: Approval,
+    turn: Turn,
+    duration: Exclude<Duration, "once">,
+    grantedBy: string,
+  ): void {
+    const reach = {
+      hour: { personId: turn.askerId, chatId: turn.chatId, until: this.clock.now() + HOUR_MS },
+      chat: { chatId: turn.chatId },
+      members: { role: "member" as const },
+    }[duration];
+    for (const { scope, resource, grant } of request.needs) {
+      this.records.grants.add({ scope, resource: grant ?? exactly(resource), grantedBy, ...reach });
+    }
+  }
+
+  private close(
+    approval: Approval,
+    state: Exclude<ApprovalState, "pending">,
+    decidedBy?: string,
+    duration?: Duration,
+  ): Approval {
+    const { turns, approvals, audit } = this.records;
+    const turn = turns.get(approval.turnId);
+    const goesOn = state !== "cancelled" && isWelcome(this.gate.askerOf(turn));
+    const continuationId = goesOn
+      ? turns.continueAfter(turn, approval.id, approval.request.stepsTaken)
+      : null;
+
+    const closed = approvals.close(approval.id, {
+      state,
+      duration: duration ?? null,
+      decidedBy: decidedBy ?? null,
+      continuationId,
+    });
+    audit.add(turn, approval.request, state, decidedBy ?? "Foyer", { approvalId: approval.id });
+    this.herald.settled(closed);
+    return closed;
+  }
+
+  private decidersOf({ request, turnId }: Approval): string[] {
+    return this.gate.decidersOf(request.needs, this.gate.askerOf(this.records.turns.get(turnId)));
+  }
+
+  private isOverdue({ state, createdAt }: Approval): boolean {
+    return state === "pending" && this.clock.now() >= createdAt + LIFETIME_MS;
+  }
+
+  private watch(): void {
+    this.cancelTimer();
+    if (this.life.signal.aborted) return;
+    const dueAt = this.records.approvals.nextDueAt();
+    if (dueAt === undefined) return;
+
+    this.cancelTimer = this.clock.after(Math.min(Math.max(dueAt - this.clock.now(), 0), LIFETIME_MS), () => {
+      this.records.store
+        .persist(() => this.sweep(), this.life.signal)
+        .then(
+          () => this.watch(),
+          (error: unknown) => this.reportFault(error, "expiring approvals"),
+        );
+    });
+  }
+
+  private sweep(): void {
+    for (const approval of this.records.approvals.due()) {
+      if (this.isOverdue(approval)) {
+        this.close(approval, "expired");
+      } else {
+        this.records.approvals.markReminded(approval.id);
+        this.herald.reminded(approval, this.decidersOf(approval));
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+/** The decision itself, as a pure function of the rules. */
+import { type Chat, isGroup } from "../chats/chats.ts";
+import type { Role } from "../settings.ts";
+import type { Need, Verdict } from "./need.ts";
+import { covers, matches, reachesInto } from "./patterns.ts";
+
+export interface Rule {
+  /** A number for one that a decision made, and `config-…` for one of the configuration. */
+  readonly id: string;
+  readonly effect: "allow" | "deny";
+  readonly scope: string;
+  readonly resource: string;
+  /** Without it, anyone. */
+  readonly who?: { readonly role: Role | "guest" } | { readonly account: string };
+  /** Without it, anywhere. Without a thread, in all of the chat's. */
+  readonly where?: { readonly address: string; readonly thread?: string };
+  readonly until?: number;
+}
+
+export interface Asker {
+  readonly personId: number;
+  readonly accounts: readonly string[];
+  readonly role: Role | "guest";
+  readonly chat: Chat;
+  readonly thread: string;
+}
+
+export interface Judgement {
+  readonly verdict: Verdict;
+  /** The rule that decided, if one did. */
+  readonly rule?: Rule;
+}
+
+const RANKS = { guest: 0, member: 1, owner: 2 };
+/** Every chat is in the one workspace. */
+const EVERY_CHAT = "workspace:default";
+
+/** Deny wins. What no rule allows is asked, unless it needs no rule. */
+export function judge(need: Need, asker: Asker, rules: readonly Rule[], now: number): Judgement {
+  const applying = rules.filter(
+    (rule) =>
+      matches(rule.scope, need.scope) &&
+      (rule.until ?? Infinity) > now &&
+      isFor(rule, asker) &&
+      isIn(rule, asker),
+  );
+  const denial = applying.find((rule) => rule.effect === "deny" && forbids(rule, need));
+  if (denial) return { verdict: "deny", rule: denial };
+  if (need.alwaysAsk) return { verdict: "ask" };
+  if (need.free) return { verdict: "allow" };
+
+  const rule = applying.find(
+    (rule) => rule.effect === "allow" && permits(rule, need) && !wouldLeak(rule, need, asker),
+  );
+  return rule ? { verdict: "allow", rule } : { verdict: "ask" };
+}
+
+/** A higher role never has less: an allowance reaches upwards, and a denial downwards. */
+function isFor({ who, effect }: Rule, asker: Asker): boolean {
+  if (!who) return true;
+  if ("account" in who) return asker.accounts.includes(who.account);
+  return effect === "allow" ? RANKS[asker.role] >= RANKS[who.role] : RANKS[asker.role] <= RANKS[who.role];
+}
+
+function isIn({ where }: Rule, { chat, thread }: Asker): boolean {
+  if (!where) return true;
+  const isThisChat = [chat.address, chat.formerAddress, chat.account, EVERY_CHAT].includes(where.address);
+  return isThisChat && (!where.thread || where.thread === thread);
+}
+
+function namesOf({ resource, aliases = [] }: Need): string[] {
+  return [resource, ...aliases];
+}
+
+function permits({ resource: pattern }: Rule, need: Need): boolean {
+  return namesOf(need).some((name) => (need.tree ? covers(pattern, name) : matches(pattern, name)));
+}
+
+/** In any letter case and Unicode form, since some file systems take them all for one name. */
+function forbids(rule: Rule, need: Need): boolean {
+  const fold = (text: string): string => text.normalize("NFC").toLowerCase();
+  const pattern = fold(rule.resource);
+  const except = need.tree?.except.map(fold);
+  return namesOf(need)
+    .map(fold)
+    .some((name) => (except ? reachesInto(pattern, name, except) : matches(pattern, name)));
+}
+
+/** What one person may read is not thereby the group's, unless the rule was made for that very group. */
+function wouldLeak({ who, where }: Rule, need: Need, { chat }: Asker): boolean {
+  const isForOnePerson = who !== undefined && "account" in who;
+  const namesThisChat = where !== undefined && where.address !== EVERY_CHAT;
+  return need.reads === true && isGroup(chat) && isForOnePerson && !namesThisChat;
+}

@@ -1,0 +1,72 @@
+import { Attachments } from "./chats/attachments.ts";
+import { Chats } from "./chats/chats.ts";
+import { Messages } from "./chats/messages.ts";
+import { Receipts } from "./chats/receipts.ts";
+import { Sessions } from "./chats/sessions.ts";
+import type { Clock } from "./clock.ts";
+import { Changes } from "./files/changes.ts";
+import { Outbox } from "./outbox/outbox.ts";
+import { PreviewPosts } from "./outbox/preview-posts.ts";
+import { Claim } from "./people/claim.ts";
+import { EntryRequests } from "./people/entry-requests.ts";
+import { People } from "./people/people.ts";
+import { Approvals } from "./permissions/approvals.ts";
+import { Audit } from "./permissions/audit.ts";
+import { Grants } from "./permissions/grants.ts";
+import type { Roster } from "./settings.ts";
+import type { Store } from "./store/store.ts";
+import { Conversations } from "./turns/conversations.ts";
+import { Turns } from "./turns/turns.ts";
+import { UsageLog } from "./turns/usage.ts";
+
+/** The parts that own the core's tables. Call their changing methods inside `store.write`. */
+export interface Records {
+  readonly store: Store;
+  readonly people: People;
+  readonly claim: Claim;
+  readonly entryRequests: EntryRequests;
+  readonly chats: Chats;
+  readonly sessions: Sessions;
+  readonly receipts: Receipts;
+  readonly messages: Messages;
+  readonly attachments: Attachments;
+  readonly conversations: Conversations;
+  readonly turns: Turns;
+  readonly usage: UsageLog;
+  readonly outbox: Outbox;
+  readonly previews: PreviewPosts;
+  readonly grants: Grants;
+  readonly approvals: Approvals;
+  readonly audit: Audit;
+  readonly changes: Changes;
+}
+
+export function openRecords(
+  store: Store,
+  clock: Clock,
+  roster: () => Roster,
+  redact: (text: string) => string,
+): Records {
+  const conversations = new Conversations(store);
+  const outbox = new Outbox(store, clock, redact);
+  return {
+    store,
+    people: new People(store, roster),
+    claim: new Claim(store),
+    entryRequests: new EntryRequests(store, clock),
+    chats: new Chats(store, roster),
+    sessions: new Sessions(store, clock),
+    receipts: new Receipts(store, clock),
+    messages: new Messages(store),
+    attachments: new Attachments(store),
+    conversations,
+    turns: new Turns(store, clock, conversations, outbox),
+    usage: new UsageLog(store, clock),
+    outbox,
+    previews: new PreviewPosts(store, clock),
+    grants: new Grants(store, clock),
+    approvals: new Approvals(store, clock),
+    audit: new Audit(store, clock),
+    changes: new Changes(store),
+  };
+}

@@ -1,0 +1,44 @@
+import type { ModelSettings } from "./agents/models/settings.ts";
+import type { Budgets } from "./permissions/budgets.ts";
+import type { Rule } from "./permissions/rules.ts";
+
+/** What the runtime needs of the configuration. It asks anew each time, so a reload applies at once. */
+export interface Settings {
+  readonly timezone: string;
+  /** The first is the default. */
+  readonly models: readonly ModelSettings[];
+  readonly limits: TurnLimits;
+  readonly roster: Roster;
+  readonly rules: readonly Rule[];
+  /** Members who may decide approvals beside the owners, for the scopes that match. */
+  readonly approvers: readonly { readonly scope: string; readonly accounts: readonly string[] }[];
+  readonly budgets: Budgets;
+  readonly folders: readonly AttachedFolder[];
+}
+
+export interface TurnLimits {
+  readonly concurrentTurns: number;
+  readonly stepsPerTurn: number;
+  readonly toolCallsPerTurn: number;
+  readonly repeatedCalls: number;
+  readonly messagesPerTurn: number;
+}
+
+export interface AttachedFolder {
+  readonly name: string;
+  /** Without links. */
+  readonly path: string;
+  /** Groups by their address, and people by an account. */
+  readonly audiences: readonly string[];
+}
+
+export type Role = "owner" | "member";
+export type GroupMode = "mention" | "listen";
+
+/** Whom the configuration names. The store adds those who were let in while Foyer ran. */
+export interface Roster {
+  readonly accounts: ReadonlyMap<string, Role>;
+  readonly groups: ReadonlyMap<string, { readonly mode: GroupMode; readonly external: boolean }>;
+  /** Whether the account is on a channel that admits everyone. */
+  isOpenTo(account: string): boolean;
+}

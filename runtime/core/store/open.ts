@@ -1,0 +1,73 @@
+import { existsSync, rmSync } from "node:fs";
+import Sqlite, { type Database } from "better-sqlite3";
+import type { Clock } from "../clock.ts";
+import { codeOf, Refusal } from "../errors.ts";
+import { MIGRATIONS } from "./migrations/index.ts";
+import { Store } from "./store.ts";
+
+/** Opens the database for this process alone, and brings it up to this release's format. */
+export function openStore(path: string, clock: Clock, migrations: readonly string[] = MIGRATIONS): Store {
+  const lock = takeLock(path);
+  let db: Database | undefined;
+  try {
+    const version = versionOf(path);
+    if (version > migrations.length) {
+      throw new Refusal(
+        `${path} was written by a newer Foyer (format ${version}; this one reads up to ${migrations.length}). ` +
+          "It was left untouched. Upgrade Foyer.",
+      );
+    }
+    db = new Sqlite(path);
+    db.pragma("journal_mode = WAL");
+    db.pragma("synchronous = FULL");
+    db.pragma("foreign_keys = ON");
+    migrate(db, version, migrations);
+    return new Store(db, clock, () => lock.close());
+  } catch (error) {
+    db?.close();
+    lock.close();
+    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "")) throw error;
+    throw new Refusal(`${path} is damaged or is no database. Put a backup in its place, or move it away.`);
+  }
+}
+
+/** SQLite's file lock is the system's, so it ends with the process, however that ends. */
+function takeLock(path: string): Database {
+  const lock = new Sqlite(`${path}.lock`, { timeout: 0 });
+  try {
+    lock.pragma("journal_mode = MEMORY");
+    lock.exec("BEGIN EXCLUSIVE");
+    return lock;
+  } catch (error) {
+    lock.close();
+    if (codeOf(error) !== "SQLITE_BUSY") throw error;
+    throw new Refusal(
+      `Another Foyer is already using ${path}. Stop it, or give this one its own FOYER_HOME.`,
+    );
+  }
+}
+
+/** Read-only, since closing a writable connection would fold the log into a file that may not be ours. */
+function versionOf(path: string): number {
+  if (!existsSync(path)) return 0;
+  const db = new Sqlite(path, { readonly: true });
+  try {
+    return Number(db.pragma("user_version", { simple: true }));
+  } finally {
+    db.close();
+  }
+}
+
+function migrate(db: Database, version: number, migrations: readonly string[]): void {
+  if (version > 0 && version < migrations.length) {
+    const copy = `${db.name}.format-${version}.bak`;
+    rmSync(copy, { force: true });
+    db.prepare("VACUUM INTO ?").run(copy);
+  }
+  for (const [offset, sql] of migrations.slice(version).entries()) {
+    db.transaction(() => {
+      db.exec(sql);
+      db.pragma(`user_version = ${version + offset + 1}`);
+    })();
+  }
+}

@@ -1,0 +1,152 @@
+import type { Database, Statement } from "better-sqlite3";
+import { type Clock, SECOND_MS, sleep } from "../clock.ts";
+import { codeOf, messageOf } from "../errors.ts";
+
+type Parameter = string | number | Uint8Array | null;
+
+interface PendingWrite {
+  run(): void;
+  succeed(): void;
+  fail(error: unknown): void;
+}
+
+const RETRY_MS = 5 * SECOND_MS;
+
+/** The disk let a write down. The same write may succeed later. */
+export class StorageError extends Error {}
+
+/** The one SQLite file. It knows no table: each part of the runtime brings its own SQL. */
+export class Store {
+  /** Why the last commit failed, until one succeeds. */
+  problem: string | undefined;
+
+  private readonly statements = new Map<string, Statement<Parameter[]>>();
+  private readonly atomically: (work: () => void) => void;
+  private pending: PendingWrite[] = [];
+  private effects: (() => void)[] = [];
+
+  constructor(
+    private readonly db: Database,
+    private readonly clock: Clock,
+    private readonly unlock: () => void,
+  ) {
+    this.atomically = db.transaction((work: () => void) => work());
+  }
+
+  get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
+    return this.prepare(sql).get(...parameters) as Row | undefined;
+  }
+
+  /** For a query that always has a row, such as a sum or a look-up by a foreign key. */
+  one<Row>(sql: string, ...parameters: Parameter[]): Row {
+    const row = this.get<Row>(sql, ...parameters);
+    if (row === undefined) throw new Error(`No row for: ${sql}`);
+    return row;
+  }
+
+  all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.prepare(sql).all(...parameters) as Row[];
+  }
+
+  /** Changes rows, inside `write` or `persist`. */
+  run(sql: string, ...parameters: Parameter[]): { id: number; changes: number } {
+    if (!this.db.inTransaction) throw new Error(`A change outside a write: ${sql}`);
+    const { lastInsertRowid, changes } = this.prepare(sql).run(...parameters);
+    return { id: Number(lastInsertRowid), changes };
+  }
+
+  /**
+   * Runs `work` whole or not at all, and resolves once it is on disk.
+   * Writes that arrive together share one commit, and so one wait for the disk.
+   */
+  write<T>(work: () => T): Promise<T> {
+    return new Promise((resolve, reject) => {
+      let result: T;
+      const run = (): void => {
+        result = work();
+      };
+      this.pending.push({ run, succeed: () => resolve(result), fail: reject });
+      if (this.pending.length === 1) setImmediate(() => this.commit());
+    });
+  }
+
+  /** Like `write`, but waits out a full disk: for results that would be costly to come by again. */
+  async persist<T>(work: () => T, signal: AbortSignal): Promise<T> {
+    for (;;) {
+      try {
+        return await this.write(work);
+      } catch (error) {
+        if (!(error instanceof StorageError) || signal.aborted) throw error;
+        await sleep(this.clock, RETRY_MS, signal);
+      }
+    }
+  }
+
+  /** Runs `effect` once the current write is on disk, and never if that write fails. */
+  afterCommit(effect: () => void): void {
+    this.effects.push(effect);
+  }
+
+  close(): void {
+    this.commit();
+    this.db.close();
+    this.unlock();
+  }
+
+  private commit(): void {
+    const writes = this.pending;
+    if (writes.length === 0) return;
+    this.pending = [];
+
+    try {
+      const changesBefore = this.totalChanges();
+      this.atomically(() => {
+        for (const write of writes) this.apply(write);
+      });
+      if (this.problem && this.totalChanges() > changesBefore) this.problem = undefined;
+    } catch (error) {
+      this.effects = [];
+      this.problem = describeStorageFault(error);
+      for (const write of writes) write.fail(new StorageError(this.problem));
+      return;
+    }
+
+    for (const effect of this.effects.splice(0)) queueMicrotask(effect);
+    for (const write of writes) write.succeed();
+  }
+
+  /** A write that throws is undone alone. A fault of the disk fails the whole commit. */
+  private apply(write: PendingWrite): void {
+    const effectsBefore = this.effects.length;
+    try {
+      this.atomically(write.run);
+    } catch (error) {
+      if (isStorageFault(error)) throw error;
+      this.effects.length = effectsBefore;
+      write.fail(error);
+    }
+  }
+
+  private totalChanges(): number {
+    return this.one<{ count: number }>("SELECT total_changes() AS count").count;
+  }
+
+  private prepare(sql: string): Statement<Parameter[]> {
+    let statement = this.statements.get(sql);
+    if (!statement) {
+      statement = this.db.prepare(sql);
+      this.statements.set(sql, statement);
+    }
+    return statement;
+  }
+}
+
+function isStorageFault(error: unknown): boolean {
+  return /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|BUSY|NOMEM|CORRUPT)/.test(codeOf(error) ?? "");
+}
+
+function describeStorageFault(error: unknown): string {
+  return codeOf(error) === "SQLITE_FULL"
+    ? "The disk is full, so Foyer takes no messages. Free some space; it goes on by itself."
+    : `The database cannot be written (${messageOf(error)}), so Foyer takes no messages. Check the disk.`;
+}

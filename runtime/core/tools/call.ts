@@ -1,0 +1,217 @@
+import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
+import { messageOf, Refusal } from "../errors.ts";
+import { writeInside } from "../files/confined.ts";
+import type { Approval, Request } from "../permissions/approvals.ts";
+import type { Decision, Subject } from "../permissions/audit.ts";
+import type { Gate } from "../permissions/gate.ts";
+import type { Need } from "../permissions/need.ts";
+import type { Asker, Rule } from "../permissions/rules.ts";
+import type { Records } from "../records.ts";
+import type { Settings } from "../settings.ts";
+import { unlessAborted } from "../signals.ts";
+import { grouped, shorten, sliceWhole } from "../text.ts";
+import type { Turn } from "../turns/turns.ts";
+import { Watchdog } from "../watchdog.ts";
+import type { Workspace } from "../workspace.ts";
+import { capReached } from "./caps.ts";
+import { parseArguments, type ToolRegistry, unwrap } from "./registry.ts";
+import type { Plan, Tool, ToolCall, ToolOutcome } from "./tool.ts";
+
+export interface CallParts {
+  readonly records: Records;
+  readonly tools: ToolRegistry;
+  readonly gate: Gate;
+  readonly workspace: Workspace;
+  readonly clock: Clock;
+  settings(): Settings;
+  redact(text: string): string;
+}
+
+export type CallEnd =
+  /** `auditId` is set when the call ran. Its row is finished in the write that keeps the result. */
+  | { readonly kind: "result"; readonly outcome: ToolOutcome; readonly auditId?: number }
+  | { readonly kind: "ask"; readonly request: Request }
+  | { readonly kind: "capped"; readonly notice: string }
+  | { readonly kind: "aborted" };
+
+export const MAX_RESULT_LENGTH = 24_000;
+const SHOWN_OF_LARGE_RESULT = 12_000;
+const PLAN_TIMEOUT_MS = 30 * SECOND_MS;
+/** Owners are not held to it. It keeps anyone else from burying them in cards. */
+const MAX_PENDING = 20;
+
+/** The one road from an agent to a tool: every call is planned, judged and audited here before anything runs. */
+export class Call {
+  private readonly call: ToolCall;
+  private readonly asker: Asker;
+  private subject: Subject;
+
+  constructor(
+    written: ToolCall,
+    private readonly turn: Turn,
+    /** The approval that was given for this very call. */
+    private readonly approval: Approval | undefined,
+    private readonly parts: CallParts,
+    private readonly signal: AbortSignal,
+  ) {
+    this.call = unwrap(written);
+    this.asker = parts.gate.askerOf(turn);
+    const json = JSON.stringify(parseArguments(this.call.input) ?? this.call.input);
+    this.subject = { tool: shorten(this.call.name, 100), arguments: json, needs: [] };
+  }
+
+  async make(): Promise<CallEnd> {
+    const { records, tools, settings } = this.parts;
+    if (records.turns.get(this.turn.id).startedCall === this.call.id) {
+      return failure(
+        "This call was interrupted, so it may or may not have taken effect. Check before you repeat it.",
+      );
+    }
+    const notice = this.approval
+      ? undefined
+      : capReached(this.subject, records.audit.callsOf(this.turn.originId), tools, settings());
+    if (notice) return { kind: "capped", notice };
+
+    let planned: { tool: Tool; plan: Plan } | undefined;
+    try {
+      planned = await this.timed(PLAN_TIMEOUT_MS, () => this.plan());
+    } catch (error) {
+      return this.turnDown("invalid", "Foyer", this.parts.redact(messageOf(error)));
+    }
+    return planned ? this.pass(planned.tool, planned.plan) : { kind: "aborted" };
+  }
+
+  private async plan(): Promise<{ tool: Tool; plan: Plan }> {
+    const { tools, gate } = this.parts;
+    const { tool, input } = tools.resolve(this.call);
+    const verdict = (need: Need) => gate.judge(need, this.asker).verdict;
+    return { tool, plan: await tool.plan(input, { turn: this.turn, chat: this.asker.chat, verdict }) };
+  }
+
+  /** The rules are checked for an approved call too, since they may have changed while it waited. */
+  private async pass(tool: Tool, plan: Plan): Promise<CallEnd> {
+    const { gate, records } = this.parts;
+    const needs = [{ ...plan.need, scope: tool.scope }, ...(plan.also ?? [])];
+    this.subject = { ...this.subject, needs };
+    const judged = needs.map((need) => ({ need, ...gate.judge(need, this.asker) }));
+
+    const denied = judged.find(({ verdict }) => verdict === "deny");
+    if (denied) {
+      const text = `Denied: ${denied.need.scope} is not allowed here. Do not look for a way round it.`;
+      return this.turnDown("denied", denied.rule ? nameOf(denied.rule) : "Foyer", text);
+    }
+
+    const missing = judged.filter(({ verdict }) => verdict === "ask").map(({ need }) => need);
+    const request = { ...this.subject, needs: missing, detail: plan.detail, basis: plan.basis };
+    if (this.approval) {
+      if (isAsApproved(request, this.approval.request))
+        return this.run(tool, plan, this.approval.decidedBy ?? "");
+      return this.turnDown(
+        "denied",
+        "Foyer",
+        "Not run: what this call would do has changed since it was approved. Look again first.",
+      );
+    }
+    if (missing.length === 0) {
+      const rules = new Set(judged.flatMap(({ rule }) => (rule ? [nameOf(rule)] : [])));
+      return this.run(tool, plan, [...rules].join(", ") || "default");
+    }
+
+    // No model stood between a typed command and its call, so its sender's word is a decision.
+    const typist =
+      this.turn.directCall &&
+      this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
+    if (typist) return this.run(tool, plan, typist);
+    if (
+      this.asker.role !== "owner" &&
+      records.approvals.pendingOf(this.asker.personId).length >= MAX_PENDING
+    ) {
+      return this.turnDown(
+        "denied",
+        "Foyer",
+        `Not asked: this person has ${MAX_PENDING} requests waiting for approval already.`,
+      );
+    }
+    return { kind: "ask", request };
+  }
+
+  private async turnDown(decision: Decision, by: string, problem: string): Promise<CallEnd> {
+    const { store, audit } = this.parts.records;
+    await store.persist(
+      () => audit.add(this.turn, this.subject, decision, by, { approvalId: this.approval?.id, problem }),
+      this.signal,
+    );
+    return failure(problem);
+  }
+
+  private async run(tool: Tool, plan: Plan, by: string): Promise<CallEnd> {
+    const { store, audit, turns, changes } = this.parts.records;
+    const auditId = await store.persist(() => {
+      if (turns.get(this.turn.id).state !== "running") return undefined;
+      if (!tool.readOnly) turns.markCallStarted(this.turn.id, this.call.id);
+      if (!tool.readOnly && !tool.undoable) changes.addLasting(this.turn, tool.name);
+      return audit.add(this.turn, this.subject, "allowed", by, { approvalId: this.approval?.id });
+    }, this.signal);
+    if (auditId === undefined || this.signal.aborted) return { kind: "aborted" };
+
+    turns.emit("tool", this.turn, tool.name);
+    const outcome = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal)).then(
+      (text) => (text === undefined ? undefined : { text, isError: false }),
+      (error: unknown) => ({
+        text: error instanceof Refusal ? error.message : `The tool failed: ${messageOf(error)}`,
+        isError: true,
+      }),
+    );
+    if (!outcome || (outcome.isError && this.signal.aborted)) return { kind: "aborted" };
+    return {
+      kind: "result",
+      auditId,
+      outcome: { ...outcome, text: this.fitted(this.parts.redact(outcome.text), auditId) },
+    };
+  }
+
+  /** Undefined when the turn is stopped. It gives up on time even on work that pays its signal no heed. */
+  private async timed<T>(ms: number, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    const watchdog = new Watchdog(this.parts.clock, ms, this.signal);
+    try {
+      const result = await unlessAborted(work(watchdog.signal), watchdog.signal);
+      if (watchdog.stalled)
+        throw new Refusal(
+          `The tool was given up after ${ms / SECOND_MS} seconds. It may have done part of its work.`,
+        );
+      return result;
+    } finally {
+      watchdog.dismiss();
+    }
+  }
+
+  /** A large result is stored as a file, and the model is given its two ends. */
+  private fitted(text: string, auditId: number): string {
+    if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
+    const path = `results/${auditId}.txt`;
+    let where = `All of it is in ${path}, for file_read.`;
+    try {
+      writeInside(this.parts.workspace.ownFolder(this.asker.chat).root, path, Buffer.from(text));
+    } catch (error) {
+      where = `It could not be stored: ${messageOf(error)}`;
+    }
+    const head = sliceWhole(text, 0, SHOWN_OF_LARGE_RESULT * 0.75);
+    const tail = sliceWhole(text, text.length - SHOWN_OF_LARGE_RESULT * 0.25);
+    return `${head}\n[This result has ${grouped(text.length)} characters, and its middle is left out. ${where}]\n${tail}`;
+  }
+}
+
+/** With its gist, since the audit log outlives the rule. */
+function nameOf({ id, effect, scope, resource }: Rule): string {
+  return `rule ${id} (${[effect, scope, resource].join(" ").trim()})`;
+}
+
+function isAsApproved(now: Request, approved: Request): boolean {
+  const wasAsked = (need: Need): boolean =>
+    approved.needs.some(({ scope, resource }) => scope === need.scope && resource === need.resource);
+  return now.basis === approved.basis && now.needs.every(wasAsked);
+}
+
+function failure(text: string): CallEnd {
+  return { kind: "result", outcome: { text, isError: true } };
+}

@@ -1,0 +1,66 @@
+import type { z } from "zod";
+import type { Chat } from "../chats/chats.ts";
+import type { Need, Verdict } from "../permissions/need.ts";
+import type { Turn } from "../turns/turns.ts";
+
+export interface Tool<Input = unknown> {
+  readonly name: string;
+  readonly description: string;
+  readonly input: z.ZodType<Input>;
+  /** Every call needs this scope, so denying it switches the tool off. */
+  readonly scope: string;
+  /** It changes nothing, so it is safe to run again after a crash. */
+  readonly readOnly: boolean;
+  /** Listed in every request. The others are found with `tool_search`. */
+  readonly everyday?: boolean;
+  /** It counts against the turn's cap on messages. */
+  readonly sendsMessage?: boolean;
+  /** What it changes is recorded for `/undo`. */
+  readonly undoable?: boolean;
+  /**
+   * Says what a call would do, and does none of it: the gate has not spoken yet. Throw a `Refusal` for a call
+   * that cannot work. An approved call is planned afresh before it runs.
+   */
+  plan(input: Input, context: ToolContext): Plan | Promise<Plan>;
+}
+
+export interface Plan {
+  /** What the tool's own scope is needed for. */
+  readonly need: Omit<Need, "scope">;
+  /** Further scopes that this call needs. */
+  readonly also?: readonly Need[];
+  /** Shown on the card in place of the arguments, so it leaves none of them out: a diff, or a command line. */
+  readonly detail?: string;
+  /** All that the plan rests on beside its arguments and needs, such as a file's hash. An approval is void once this has changed. */
+  readonly basis?: string;
+  /** One minute unless set. At its end `signal` aborts, as it does at `/stop`. */
+  readonly timeoutMs?: number;
+  /** Called only once every need is met. What it throws reaches the agent as an error. */
+  run(signal: AbortSignal): Promise<string>;
+}
+
+export interface ToolContext {
+  readonly turn: Turn;
+  readonly chat: Chat;
+  /** What the gate would say now, for what a tool comes upon as it runs: a redirect, or a file in a folder. */
+  verdict(need: Need): Verdict;
+}
+
+/** A tool as a model sees it. */
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  readonly inputSchema: Record<string, unknown>;
+}
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** JSON, as the model wrote it, and so perhaps not valid. */
+  readonly input: string;
+}
+
+export interface ToolOutcome {
+  readonly text: string;
+  readonly isError: boolean;
+}

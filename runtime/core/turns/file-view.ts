@@ -1,0 +1,60 @@
+import { messageOf } from "../errors.ts";
+import { type FileHead, readInside } from "../files/confined.ts";
+import { decodeText, looksBinary } from "../text.ts";
+
+/** What a model can be shown of a file. */
+export type FileView =
+  | { readonly kind: "image"; readonly mediaType: string }
+  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "unread"; readonly reason: string };
+
+const MAX_TEXT_BYTES = 200_000;
+const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
+
+const IMAGE_SIGNATURES: readonly (readonly [RegExp, string])[] = [
+  [/^\x89PNG\r\n/, "image/png"],
+  [/^\xff\xd8\xff/, "image/jpeg"],
+  [/^GIF8[79]a/, "image/gif"],
+  [/^RIFF.{4}WEBP/s, "image/webp"],
+];
+
+/** Goes by the content: platforms mislabel files, and providers refuse an image of the wrong type. */
+export function imageTypeOf(bytes: Buffer): string | undefined {
+  const start = bytes.toString("latin1", 0, 12);
+  return IMAGE_SIGNATURES.find(([signature]) => signature.test(start))?.[1];
+}
+
+export function viewFile(root: string, path: string): FileView {
+  let file: FileHead | undefined;
+  try {
+    file = readInside(root, path, MAX_TEXT_BYTES);
+  } catch (error) {
+    return { kind: "unread", reason: messageOf(error) };
+  }
+  if (!file) return { kind: "unread", reason: "it has been deleted" };
+
+  const mediaType = imageTypeOf(file.bytes);
+  if (mediaType) {
+    return file.size <= MAX_IMAGE_BYTES
+      ? { kind: "image", mediaType }
+      : { kind: "unread", reason: "images are read up to 10 MB" };
+  }
+  const text = decodeText(file.bytes);
+  if (looksBinary(text)) {
+    return { kind: "unread", reason: "only images (PNG, JPEG, GIF, WebP) and Unicode text files are read" };
+  }
+  return {
+    kind: "text",
+    text: file.whole ? text : `${text}\n[Only the first 200 kB of the file are shown.]`,
+  };
+}
+
+/** Undefined once a tool has removed the image, or made something else of it. */
+export function readImage(root: string, path: string): Buffer | undefined {
+  try {
+    const file = readInside(root, path, MAX_IMAGE_BYTES);
+    return file?.whole && imageTypeOf(file.bytes) ? file.bytes : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,248 @@
+import type { Agent, AgentEvent } from "../agents/agent.ts";
+import { localDay } from "../local-time.ts";
+import type { Approval } from "../permissions/approvals.ts";
+import { spentNotice, standings } from "../permissions/budgets.ts";
+import type { ApprovalDesk } from "../permissions/desk.ts";
+import type { Herald } from "../permissions/herald.ts";
+import type { Records } from "../records.ts";
+import { fenced } from "../text.ts";
+import { Call, type CallParts } from "../tools/call.ts";
+import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
+import { brief, briefContinuation, instructionsFor } from "./briefing.ts";
+import { readImage } from "./file-view.ts";
+import { currentAnswers, currentTurn, type Entry, type Transcript, unansweredCalls } from "./transcript.ts";
+import { sessionOf, type Turn } from "./turns.ts";
+import type { Usage } from "./usage.ts";
+
+export interface RunParts extends CallParts {
+  readonly agent: Agent;
+  readonly desk: ApprovalDesk;
+  readonly herald: Herald;
+}
+
+/** Keeps a call's result, inside the write that settles the call. */
+type Keep = (call: ToolCall, outcome: ToolOutcome) => void;
+
+const PENDING: ToolOutcome = {
+  text: "Pending: this waits for approval. You will be told what comes of it.",
+  isError: false,
+};
+const BEHIND: ToolOutcome = { text: "Pending: this waits behind the call before it.", isError: false };
+
+/**
+ * Takes a turn from where it stands to its end. Returns without starting a turn that is not ready,
+ * and leaves the turn open when `signal` aborts. The signal must also abort when the turn ends early.
+ */
+export async function runTurn(turnId: number, parts: RunParts, signal: AbortSignal): Promise<void> {
+  const turn = await parts.records.store.persist(() => begin(turnId, parts), signal);
+  if (turn) await new Run(turn, parts, signal).toEnd();
+}
+
+function begin(turnId: number, { records, workspace, clock, settings }: RunParts): Turn | undefined {
+  const turn = records.turns.get(turnId);
+  if (turn.state !== "queued" && turn.state !== "paused") return undefined;
+
+  if (turn.state === "queued" && !turn.directCall) {
+    // Another message may have joined the turn since it was found ready.
+    if (turn.readyAt > clock.now() || records.attachments.pendingFor(turn).length > 0) return undefined;
+    const { timezone } = settings();
+    const opening = turn.approvalId
+      ? briefContinuation(turn, records.approvals.get(turn.approvalId), records, timezone)
+      : brief(turn, records, workspace, timezone);
+    records.conversations.append(turn.conversationId, turnId, opening);
+  }
+  records.turns.start(turnId);
+  return turn;
+}
+
+class Run {
+  private readonly records: Records;
+  private readonly transcript: Transcript;
+  /** The decision that this turn goes on from. */
+  private readonly approval: Approval | undefined;
+
+  constructor(
+    private readonly turn: Turn,
+    private readonly parts: RunParts,
+    private readonly signal: AbortSignal,
+  ) {
+    this.records = parts.records;
+    // A typed call runs beside the conversation, and adds nothing to it.
+    this.transcript = turn.directCall
+      ? { summary: "", steps: [] }
+      : this.records.conversations.transcript(turn.conversationId);
+    this.approval = turn.approvalId ? this.records.approvals.get(turn.approvalId) : undefined;
+  }
+
+  async toEnd(): Promise<void> {
+    if (this.turn.directCall) return this.runDirectCall(JSON.parse(this.turn.directCall));
+    if (this.approval?.state === "approved") await this.runParkedCalls(this.approval);
+    if (!this.signal.aborted) await this.runAgent();
+  }
+
+  private async runDirectCall(call: ToolCall): Promise<void> {
+    const { turn, approval } = this;
+    const { turns, messages } = this.records;
+    if (approval && approval.state !== "approved") {
+      return this.commit(() =>
+        turns.end(
+          turn.id,
+          "failed",
+          `That was not run: its approval ${approval.state === "expired" ? "expired" : "was declined"}.`,
+        ),
+      );
+    }
+    await this.settle([call], approval, (_, outcome) => {
+      if (outcome === PENDING) return;
+      const text = fenced(outcome.text);
+      // Kept as overheard, so that the agent can be asked about it.
+      messages.add(sessionOf(turn), {
+        text: `${call.name} ${call.input}\n${text}`,
+        sentAt: this.parts.clock.now(),
+      });
+      turns.end(turn.id, outcome.isError ? "failed" : "done", text);
+    });
+  }
+
+  /** Foyer runs the stored calls itself, so no model can change them after the yes. */
+  private async runParkedCalls(approval: Approval): Promise<void> {
+    const { calls } = approval.request;
+    const settled = currentTurn(this.transcript.steps).filter(({ entry }) => entry.role === "outcome").length;
+    for (let index = settled; index < calls.length && !this.signal.aborted; index++) {
+      const keep: Keep = (call, outcome) => this.append({ role: "outcome", tool: call.name, ...outcome });
+      await this.settle(calls.slice(index), index === 0 ? approval : undefined, keep);
+    }
+  }
+
+  private async runAgent(): Promise<void> {
+    const { turn, transcript, signal } = this;
+    const { agent, workspace, tools } = this.parts;
+    const keep: Keep = (call, outcome) => this.append({ role: "tool", callId: call.id, ...outcome });
+
+    const events = agent.run({
+      instructions: instructionsFor(workspace),
+      transcript,
+      model: turn.model ?? this.records.sessions.modelAt(turn),
+      stepsBefore: turn.stepsBefore,
+      tools: tools.specs,
+      callTool: (call) => this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep),
+      checkBudget: () => this.checkBudget(),
+      readImage: (path) => readImage(workspace.ownFolder(this.records.chats.get(turn.chatId)).root, path),
+      signal,
+    });
+    for await (const event of events) await this.take(event);
+  }
+
+  private async take(event: AgentEvent): Promise<void> {
+    const { turns, conversations, messages } = this.records;
+    const { turn, transcript } = this;
+
+    switch (event.type) {
+      case "draft":
+        if (!this.signal.aborted) turns.emit("draft", turn, this.replyEndingIn(event.text));
+        return;
+      case "spent":
+        return this.records.store.persist(() => this.recordUsage(event.usage), this.signal);
+      case "summary":
+        await this.commit(
+          () => conversations.summarise(turn.conversationId, event.text, event.through),
+          event.usage,
+        );
+        transcript.summary = event.text;
+        transcript.steps = transcript.steps.filter((step) => step.id > event.through);
+        return;
+      case "step":
+        return this.commit(() => this.append(event.entry), event.usage);
+      case "done":
+        return this.commit(() => {
+          const text = this.replyEndingIn(event.entry.text);
+          this.append(event.entry);
+          messages.add(sessionOf(turn), { text, turnId: turn.id, sentAt: this.parts.clock.now() });
+          turns.end(turn.id, "done", text);
+        }, event.usage);
+      case "failed":
+        return this.commit(() => turns.end(turn.id, "failed", event.reason));
+      case "cancelled":
+        return;
+    }
+  }
+
+  /** Makes the first of a step's remaining calls. If that has to be asked, the turn is parked with them all. */
+  private async settle(
+    calls: readonly ToolCall[],
+    approval: Approval | undefined,
+    keep: Keep,
+  ): Promise<void> {
+    const [call, ...later] = calls;
+    if (!call) return;
+    const { turn } = this;
+    const { turns, audit } = this.records;
+    const end = await new Call(call, turn, approval, this.parts, this.signal).make();
+
+    switch (end.kind) {
+      case "result":
+        return this.commit(() => {
+          if (end.auditId) audit.finish(end.auditId, end.outcome);
+          keep(call, end.outcome);
+        });
+      case "ask":
+        return this.commit(() => {
+          const stepsTaken = turn.stepsBefore + currentAnswers(this.transcript.steps).length;
+          const { notice } = this.parts.desk.open(turn, { ...end.request, calls, stepsTaken });
+          keep(call, PENDING);
+          for (const waiting of later) keep(waiting, BEHIND);
+          turns.end(turn.id, "parked", this.replyEndingIn(notice));
+        });
+      case "capped":
+        return this.commit(() => turns.end(turn.id, "failed", end.notice));
+      case "aborted":
+        // It gets no result now, and is settled if the turn goes on.
+        return;
+    }
+  }
+
+  private async checkBudget(): Promise<void> {
+    const { turn } = this;
+    const { usage, receipts, turns } = this.records;
+    const settings = this.parts.settings();
+    const spent = standings(usage, settings, turn.askerId, turn.chatId, this.parts.clock.now()).find(
+      ({ isSpent }) => isSpent,
+    );
+    if (!spent) return;
+    await this.commit(() => {
+      if (receipts.issue(spent.key)) this.parts.herald.budgetSpent(turn, spent.whose);
+      turns.end(turn.id, "failed", spentNotice(spent, settings.timezone));
+    });
+  }
+
+  /** Call it inside a write. The transcript follows once that is on disk. */
+  private append(entry: Entry): void {
+    const step = this.records.conversations.append(this.turn.conversationId, this.turn.id, entry);
+    this.records.store.afterCommit(() => this.transcript.steps.push(step));
+  }
+
+  /** Nothing is added to a turn that was cancelled meanwhile, though what it used still counts. */
+  private commit(work: () => void, usage?: Usage): Promise<void> {
+    const { store, turns } = this.records;
+    return store.persist(() => {
+      if (usage) this.recordUsage(usage);
+      if (turns.get(this.turn.id).state !== "running") return;
+      turns.markProgress(this.turn.id);
+      work();
+    }, this.signal);
+  }
+
+  private recordUsage(usage: Usage): void {
+    this.records.usage.record(
+      this.turn,
+      usage,
+      localDay(this.parts.clock.now(), this.parts.settings().timezone),
+    );
+  }
+
+  /** What the model says beside its tool calls belongs to the reply too. */
+  private replyEndingIn(text: string): string {
+    const earlier = currentAnswers(this.transcript.steps).map((entry) => entry.text);
+    return [...earlier, text].filter((part) => part.trim()).join("\n\n");
+  }
+}

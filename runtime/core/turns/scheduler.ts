@@ -1,0 +1,125 @@
+import PQueue from "p-queue";
+import { sleep, within } from "../clock.ts";
+import { messageOf, type ReportFault } from "../errors.ts";
+import { unlessAborted } from "../signals.ts";
+import { type RunParts, runTurn } from "./runner.ts";
+import type { Turn } from "./turns.ts";
+
+/** Fetches what a turn needs from outside, such as its attachments, and resolves once that is stored. */
+export type Gather = (turn: Turn) => Promise<void>;
+
+const DIRECT_CALLS_AT_ONCE = 16;
+const CRASHES_BEFORE_ALONE = 3;
+const CRASH_NOTICE =
+  "I gave up on this message, because Foyer crashed each time it worked on it. Please try it in another form.";
+
+/** Runs each session's turns in order, and sessions side by side. It is woken by events and never polls. */
+export class Scheduler {
+  private readonly slots = new PQueue();
+  private readonly directSlots = new PQueue({ concurrency: DIRECT_CALLS_AT_ONCE });
+  private readonly draining = new Map<number, Promise<void>>();
+  private readonly direct = new Set<Promise<void>>();
+  private readonly active = new Map<number, AbortController>();
+  private suspectsTried: Promise<void> = Promise.resolve();
+  private stopping = false;
+
+  constructor(
+    private readonly parts: RunParts,
+    private readonly gather: Gather,
+    private readonly reportFault: ReportFault,
+  ) {}
+
+  /** Takes up what the last process left, then whatever is queued from now on. */
+  async start(): Promise<void> {
+    const { store, turns } = this.parts.records;
+    turns.on("ended", (turn) => turn.state !== "done" && this.active.get(turn.id)?.abort());
+    await store.write(() => {
+      turns.pauseRunning("crash");
+      const culprits = turns.open().filter((turn) => turn.crashes > CRASHES_BEFORE_ALONE);
+      for (const turn of culprits) turns.end(turn.id, "failed", CRASH_NOTICE);
+    });
+
+    const open = turns.open();
+    this.suspectsTried = this.tryAlone(open.filter((turn) => turn.crashes === CRASHES_BEFORE_ALONE));
+    turns.on("queued", (turn) => this.wake(turn));
+    for (const turn of open) this.wake(turn);
+  }
+
+  /** Gives running turns a while to end. The rest go on at the next start. */
+  async stop(graceMs: number): Promise<void> {
+    this.stopping = true;
+    await within(this.parts.clock, graceMs, Promise.all([this.slots.onIdle(), this.directSlots.onIdle()]));
+    for (const controller of this.active.values()) controller.abort();
+    await Promise.all([...this.draining.values(), ...this.direct]);
+
+    const { store, turns } = this.parts.records;
+    await store.write(() => turns.pauseRunning("stop"));
+  }
+
+  /** If the process dies again now, there is no doubt about which turn did it. */
+  private async tryAlone(suspects: Turn[]): Promise<void> {
+    for (const turn of suspects) await this.attempt(turn);
+  }
+
+  private wake(turn: Turn): void {
+    if (turn.directCall) {
+      const running = this.runBeside(turn).finally(() => this.direct.delete(running));
+      this.direct.add(running);
+    } else if (!this.draining.has(turn.sessionId)) {
+      this.draining.set(turn.sessionId, this.drain(turn.sessionId));
+    }
+  }
+
+  private async runBeside(turn: Turn): Promise<void> {
+    await this.suspectsTried;
+    await this.attempt(turn);
+  }
+
+  private async drain(sessionId: number): Promise<void> {
+    await this.suspectsTried;
+    while (!this.stopping) {
+      const turn = this.parts.records.turns.next(sessionId);
+      if (!turn || !(await this.attempt(turn))) break;
+    }
+    this.draining.delete(sessionId);
+  }
+
+  /** False when the turn could be neither run nor failed, so that trying again would only spin. */
+  private async attempt(turn: Turn): Promise<boolean> {
+    const controller = new AbortController();
+    this.active.set(turn.id, controller);
+    try {
+      await this.run(turn, controller.signal);
+      return true;
+    } catch (error) {
+      return controller.signal.aborted || (await this.fail(turn, error, controller.signal));
+    } finally {
+      this.active.delete(turn.id);
+    }
+  }
+
+  /** Waiting for downloads takes no slot. Each turn joins the back of the line, which keeps sessions fair. */
+  private async run(turn: Turn, signal: AbortSignal): Promise<void> {
+    const { clock, settings } = this.parts;
+    if (turn.state === "queued" && !turn.directCall) {
+      if (turn.readyAt > clock.now()) await sleep(clock, turn.readyAt - clock.now(), signal);
+      await unlessAborted(this.gather(turn), signal);
+    }
+    this.slots.concurrency = settings().limits.concurrentTurns;
+    await (turn.directCall ? this.directSlots : this.slots).add(async () => {
+      if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.parts, signal);
+    });
+  }
+
+  private async fail(turn: Turn, error: unknown, signal: AbortSignal): Promise<boolean> {
+    const { store, turns } = this.parts.records;
+    this.reportFault(error, `running turn ${turn.id}`);
+    const notice = `Something went wrong inside Foyer (${messageOf(error)}), and the owners have been told.`;
+    return store
+      .persist(() => turns.end(turn.id, "failed", notice), signal)
+      .then(
+        () => true,
+        () => false,
+      );
+  }
+}

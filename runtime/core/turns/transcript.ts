@@ -1,0 +1,72 @@
+import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
+
+export type Entry = UserEntry | AssistantEntry | ToolEntry | OutcomeEntry;
+
+/** Opens a turn: who speaks, where and when, and what they said. */
+export interface UserEntry {
+  readonly role: "user";
+  readonly text: string;
+  readonly images: readonly Image[];
+}
+
+export interface Image {
+  /** In the folder of the chat's audience. */
+  readonly path: string;
+  readonly mediaType: string;
+}
+
+export interface AssistantEntry {
+  readonly role: "assistant";
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+  /** The step in its provider's own terms, with the reasoning and signatures that it wants back. */
+  readonly native?: { readonly origin: string; readonly message: unknown };
+}
+
+export interface ToolEntry extends ToolOutcome {
+  readonly role: "tool";
+  readonly callId: string;
+}
+
+/** The result of a call that waited for approval. It follows the entry that opens a continuation. */
+export interface OutcomeEntry extends ToolOutcome {
+  readonly role: "outcome";
+  readonly tool: string;
+}
+
+export interface Step {
+  readonly id: number;
+  readonly entry: Entry;
+}
+
+/** A conversation as an agent sees it: a summary of the old, then whole turns, the current one last. */
+export interface Transcript {
+  summary: string;
+  steps: Step[];
+}
+
+/** The steps, one list for each turn. */
+export function byTurn(steps: readonly Step[]): Step[][] {
+  const turns: Step[][] = [];
+  for (const step of steps) {
+    if (step.entry.role === "user") turns.push([]);
+    turns.at(-1)?.push(step);
+  }
+  return turns;
+}
+
+export function currentTurn(steps: readonly Step[]): Step[] {
+  return steps.slice(steps.findLastIndex((step) => step.entry.role === "user"));
+}
+
+/** What the assistant has said and asked for in the current turn. */
+export function currentAnswers(steps: readonly Step[]): AssistantEntry[] {
+  return currentTurn(steps).flatMap(({ entry }) => (entry.role === "assistant" ? [entry] : []));
+}
+
+/** The calls of the last step that have no result yet. Results follow in the order of their calls. */
+export function unansweredCalls(steps: readonly Step[]): readonly ToolCall[] {
+  const index = steps.findLastIndex((step) => step.entry.role !== "tool");
+  const last = steps[index]?.entry;
+  return last?.role === "assistant" ? last.calls.slice(steps.length - index - 1) : [];
+}

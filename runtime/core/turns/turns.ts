@@ -1,0 +1,226 @@
+import { EventEmitter } from "node:events";
+import type { Session, Spot } from "../chats/sessions.ts";
+import type { Clock } from "../clock.ts";
+import type { Outbox } from "../outbox/outbox.ts";
+import type { Role } from "../settings.ts";
+import type { Store } from "../store/store.ts";
+import type { ToolCall } from "../tools/tool.ts";
+import type { Conversations } from "./conversations.ts";
+
+/** A `parked` turn has ended at a call that waits for approval. A decision queues its continuation. */
+export type TurnEnd = "done" | "failed" | "cancelled" | "parked";
+/** A `paused` turn was running when the process ended. */
+export type TurnState = "queued" | "running" | "paused" | TurnEnd;
+
+export interface Turn extends Spot {
+  readonly id: number;
+  readonly sessionId: number;
+  readonly conversationId: number;
+  readonly askerId: number;
+  readonly askerRole: Role | "guest";
+  /** The platform's id of the message that asked. */
+  readonly replyTo: string | null;
+  readonly model: string | null;
+  readonly album: string | null;
+  readonly state: TurnState;
+  /** How many crashes in a row found it running, with no progress between them. */
+  readonly crashes: number;
+  /** The call with side effects that has started and has no result yet. */
+  readonly startedCall: string | null;
+  readonly readyAt: number;
+  /** The turn that the asker's message started: this one, or the one that it continues. They share their caps. */
+  readonly originId: number;
+  /** The approval that this turn goes on from. */
+  readonly approvalId: string | null;
+  /** The model steps that the turns before it have taken. */
+  readonly stepsBefore: number;
+  /** As JSON, a tool call that the asker typed. Such a turn has no model, and waits for no other. */
+  readonly directCall: string | null;
+}
+
+export interface Ask {
+  readonly askerId: number;
+  readonly askerRole: Role | "guest";
+  readonly replyTo?: string;
+  readonly model?: string;
+  readonly album?: string;
+  /** Someone waits for the answer to this very message, so it shares its turn with no other. */
+  readonly alone?: boolean;
+  readonly directCall?: ToolCall;
+}
+
+interface TurnEvents {
+  queued: [turn: Turn];
+  started: [turn: Turn];
+  /** The whole reply so far. */
+  draft: [turn: Turn, text: string];
+  tool: [turn: Turn, name: string];
+  ended: [turn: Turn];
+}
+
+/** How long after one picture of an album the next may still arrive. */
+const ALBUM_GAP_MS = 700;
+
+const SELECT = `SELECT turns.id, session_id AS sessionId, chat_id AS chatId, thread,
+                       conversation_id AS conversationId, asker_id AS askerId, asker_role AS askerRole,
+                       reply_to AS replyTo, turns.model, album, state, crashes, started_call AS startedCall,
+                       ready_at AS readyAt, coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
+                       steps_before AS stepsBefore, direct_call AS directCall
+                FROM turns JOIN sessions ON sessions.id = session_id`;
+const OPEN = "ended_at IS NULL";
+const IN_LINE = `${OPEN} AND direct_call IS NULL`;
+
+export function sessionOf({ sessionId, chatId, thread }: Turn): Session {
+  return { id: sessionId, chatId, thread };
+}
+
+/** The table is the queue. Events fire only once what they tell of is on disk. */
+export class Turns extends EventEmitter<TurnEvents> {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+    private readonly conversations: Conversations,
+    private readonly outbox: Outbox,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  get(id: number): Turn {
+    return this.store.one(`${SELECT} WHERE turns.id = ?`, id);
+  }
+
+  next(sessionId: number): Turn | undefined {
+    return this.store.get(`${SELECT} WHERE session_id = ? AND ${IN_LINE} ORDER BY turns.id`, sessionId);
+  }
+
+  /** The last `limit` turns of a session, oldest first. */
+  latest(sessionId: number, limit: number): Turn[] {
+    return this.store
+      .all<Turn>(`${SELECT} WHERE session_id = ? ORDER BY turns.id DESC LIMIT ?`, sessionId, limit)
+      .reverse();
+  }
+
+  /** Every turn that has not ended, oldest first. */
+  open(): Turn[] {
+    return this.store.all<Turn>(`${SELECT} WHERE ${OPEN}`).sort((a, b) => a.id - b.id);
+  }
+
+  /** The session's newest turn, if it has not started and more messages could join it. */
+  lastQueued(sessionId: number): Turn | undefined {
+    const last = this.store.get<Turn>(
+      `${SELECT} WHERE session_id = ? AND ${IN_LINE} ORDER BY turns.id DESC`,
+      sessionId,
+    );
+    return last?.state === "queued" && last.approvalId === null ? last : undefined;
+  }
+
+  /** The turn for a message: its sender's own if that is the last in line and has not started, or a new one. */
+  enqueue(session: Session, ask: Ask): number {
+    const now = this.clock.now();
+    const readyAt = ask.album ? now + ALBUM_GAP_MS : 0;
+    const conversationId = this.conversations.current(session.id);
+
+    const last = ask.alone || ask.directCall ? undefined : this.lastQueued(session.id);
+    if (last?.askerId === ask.askerId && last.conversationId === conversationId) {
+      if (ask.album)
+        this.store.run("UPDATE turns SET album = ?, ready_at = ? WHERE id = ?", ask.album, readyAt, last.id);
+      return last.id;
+    }
+
+    const { id } = this.store.run(
+      `INSERT INTO turns
+         (session_id, conversation_id, asker_id, asker_role, reply_to, model, album, direct_call, ready_at, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      session.id,
+      conversationId,
+      ask.askerId,
+      ask.askerRole,
+      ask.replyTo ?? null,
+      ask.model ?? null,
+      ask.album ?? null,
+      ask.directCall ? JSON.stringify(ask.directCall) : null,
+      readyAt,
+      now,
+    );
+    this.announce("queued", id);
+    return id;
+  }
+
+  /** Queues what follows a parked turn, at the end of its session and with the same asker. */
+  continueAfter(parked: Turn, approvalId: string, stepsBefore: number): number {
+    const { id } = this.store.run(
+      `INSERT INTO turns (session_id, conversation_id, asker_id, asker_role, reply_to, model, direct_call,
+                          ready_at, origin_id, approval_id, steps_before, created_at)
+       SELECT session_id, conversation_id, asker_id, asker_role, reply_to, model, direct_call, 0, ?, ?, ?, ?
+       FROM turns WHERE id = ?`,
+      parked.originId,
+      approvalId,
+      stepsBefore,
+      this.clock.now(),
+      parked.id,
+    );
+    this.announce("queued", id);
+    return id;
+  }
+
+  start(id: number): void {
+    this.store.run("UPDATE turns SET state = 'running' WHERE id = ?", id);
+    this.announce("started", id);
+  }
+
+  markCallStarted(id: number, callId: string): void {
+    this.store.run("UPDATE turns SET started_call = ? WHERE id = ?", callId, id);
+  }
+
+  markProgress(id: number): void {
+    this.store.run("UPDATE turns SET crashes = 0, started_call = NULL WHERE id = ?", id);
+  }
+
+  /** Ends a turn and queues what the chat is told, in one write. An empty text only takes its preview away. */
+  end(id: number, state: TurnEnd, text: string): void {
+    const ended = this.store.run(
+      `UPDATE turns SET state = ?, ended_at = ? WHERE id = ? AND ${OPEN}`,
+      state,
+      this.clock.now(),
+      id,
+    );
+    if (ended.changes === 0) return;
+
+    const turn = this.announce("ended", id);
+    this.outbox.add(turn, {
+      kind: state === "done" ? "reply" : "notice",
+      text,
+      replyTo: turn.replyTo,
+      turnId: id,
+    });
+  }
+
+  /** Cancels the open turns that match, and gives their number. */
+  cancel(matches: (turn: Turn) => boolean): number {
+    const turns = this.open().filter(matches);
+    for (const turn of turns) this.end(turn.id, "cancelled", "");
+    return turns.length;
+  }
+
+  /** At a stop, and again at the next start, where any turn still marked as running tells of a crash. */
+  pauseRunning(cause: "stop" | "crash"): void {
+    this.store.run(
+      `UPDATE turns SET state = 'paused', crashes = crashes + ? WHERE ${OPEN} AND state = 'running'`,
+      cause === "crash" ? 1 : 0,
+    );
+  }
+
+  forgetMessageIds(chatId: number): void {
+    this.store.run(
+      "UPDATE turns SET reply_to = NULL WHERE session_id IN (SELECT id FROM sessions WHERE chat_id = ?)",
+      chatId,
+    );
+  }
+
+  private announce(event: "queued" | "started" | "ended", id: number): Turn {
+    const turn = this.get(id);
+    this.store.afterCommit(() => this.emit(event, turn));
+    return turn;
+  }
+}

@@ -1,0 +1,66 @@
+import type { Clock } from "../clock.ts";
+import type { Store } from "../store/store.ts";
+import type { Turn } from "./turns.ts";
+
+export interface Tokens {
+  /** Includes the cached ones. */
+  readonly inputTokens: number;
+  readonly cachedTokens: number;
+  readonly outputTokens: number;
+  /** Nothing where the model has no price. */
+  readonly usd: number;
+}
+
+/** What one model call used. */
+export interface Usage extends Tokens {
+  readonly model: string;
+}
+
+const SUM = `SELECT total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
+                    total(output_tokens) AS outputTokens, total(usd) AS usd FROM usage`;
+
+export class UsageLog {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  record(turn: Turn, usage: Usage, day: string): void {
+    this.store.run(
+      `INSERT INTO usage (turn_id, person_id, chat_id, model, input_tokens, cached_tokens, output_tokens, usd, day, at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      turn.id,
+      turn.askerId,
+      turn.chatId,
+      usage.model,
+      usage.inputTokens,
+      usage.cachedTokens,
+      usage.outputTokens,
+      usage.usd,
+      day,
+      this.clock.now(),
+    );
+  }
+
+  ofTurn(turnId: number): Tokens {
+    return this.store.one(`${SUM} WHERE turn_id = ?`, turnId);
+  }
+
+  /** Of one person, one chat, or everyone. It is asked before every model call, so each has its index. */
+  onDay(day: string, { personId, chatId }: { personId?: number; chatId?: number }): Tokens {
+    if (personId !== undefined)
+      return this.store.one(`${SUM} WHERE day = ? AND person_id = ?`, day, personId);
+    if (chatId !== undefined) return this.store.one(`${SUM} WHERE day = ? AND chat_id = ?`, day, chatId);
+    return this.store.one(`${SUM} WHERE day = ?`, day);
+  }
+
+  /** Of one person, one chat, or with neither, everyone. */
+  since(at: number, of: { personId?: number; chatId?: number }): Tokens {
+    return this.store.one(
+      `${SUM} WHERE at >= ? AND person_id = coalesce(?, person_id) AND chat_id = coalesce(?, chat_id)`,
+      at,
+      of.personId ?? null,
+      of.chatId ?? null,
+    );
+  }
+}

@@ -1,0 +1,41 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import { Refusal } from "../../core/errors.ts";
+import { resolveInside } from "../../core/files/confined.ts";
+import { type FileScope, type Folder, type Folders, pathIn, pathNeed } from "../../core/files/folders.ts";
+import type { Need } from "../../core/permissions/need.ts";
+
+export const pathInput = z.string().min(1).max(1000);
+
+/** Where a path really leads. Rules and cards see this, so neither `..` nor a link can disguise a file. */
+export interface Located {
+  readonly folder: Folder;
+  /** Empty for the folder itself. */
+  readonly relative: string;
+  /** As tools, rules and cards spell it. */
+  readonly path: string;
+}
+
+export function locate(typed: string, { own, others, reserved }: Folders): Located {
+  if (/\p{Cc}/u.test(typed)) throw new Refusal("A path holds no control characters.");
+  // The shell knows the own folder as /workspace, and models carry that over.
+  const path = posix.normalize(typed.replace(/^\/workspace(\/|$)/, "./"));
+  const [first = "", ...rest] = path.split("/");
+  const outside = new Refusal(
+    `${typed} is outside this chat's folders. Use a relative path; file_list shows what there is.`,
+  );
+  if (first === "" || first === "..") throw outside;
+
+  const folder = reserved.includes(first) ? others.find(({ name }) => name === first) : own;
+  if (!folder) throw new Refusal(`${first}/ is not available in this chat.`);
+  const relative = resolveInside(folder.root, folder === own ? path.replace(/^\.\/?$/, "") : rest.join("/"));
+  // An own file under a reserved name would be taken by rules for one of that other folder.
+  if (relative === undefined || (folder === own && reserved.includes(relative.split("/")[0] ?? "")))
+    throw outside;
+  return { folder, relative, path: pathIn(folder, relative) };
+}
+
+export function needOf(scope: FileScope, { folder, relative }: Located, chat: Chat): Need {
+  return { ...pathNeed(scope, folder, relative), personal: folder.kind === "own" && !isGroup(chat) };
+}

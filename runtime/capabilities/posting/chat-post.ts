@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import type { Spot } from "../../core/chats/sessions.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Records } from "../../core/records.ts";
+import type { Tool } from "../../core/tools/tool.ts";
+
+export const MAX_POST_LENGTH = 100_000;
+
+export interface Destination {
+  readonly chat: Chat;
+  readonly thread: string;
+}
+
+/** Reads an address or a group's title. Throws a `Refusal` unless Foyer may post there. Call it inside a write. */
+export type FindDestination = (typed: string) => Destination;
+
+const input = z.object({
+  to: z
+    .string()
+    .max(200)
+    .describe("A group's exact title, or an address: CHANNEL:CHAT, CHANNEL:CHAT:THREAD or CHANNEL:USER"),
+  text: z.string().trim().min(1).max(MAX_POST_LENGTH).describe("Markdown"),
+});
+
+/** Queues a post, and keeps it so that the agent there knows what people are replying to. Call it inside a write. */
+export function post({ sessions, messages, outbox }: Records, spot: Spot, text: string, now: number): number {
+  const session = sessions.enter(spot);
+  messages.add(session, { text, sentAt: now });
+  return outbox.add(session, { kind: "reply", text });
+}
+
+export function chatPost(
+  records: Records,
+  clock: Clock,
+  findDestination: FindDestination,
+): Tool<z.infer<typeof input>> {
+  return {
+    name: "chat_post",
+    description: "Post a message to another chat, group or person, on any platform.",
+    input,
+    scope: "chat.post",
+    readOnly: false,
+    sendsMessage: true,
+    async plan({ to, text }) {
+      const { chat, thread } = await records.store.write(() => findDestination(to));
+      const address = chat.account ?? chat.address;
+      const names = [address, chat.address, ...(chat.formerAddress ? [chat.formerAddress] : [])];
+      const aliases = thread ? [...names, ...names.map((name) => `${name}:${thread}`)] : names;
+      const readers = isGroup(chat)
+        ? `Everyone in “${chat.title || address}”${chat.external ? ", outsiders too," : ""}`
+        : chat.title;
+      return {
+        need: { resource: address, aliases, warning: `${readers} will read this.` },
+        // A title can pass to another group, and outsiders can join one.
+        basis: `${chat.id} ${chat.external}`,
+        detail: `To ${address}${thread && `, thread ${thread}`}:\n${text}`,
+        async run() {
+          await records.store.write(() => post(records, { chatId: chat.id, thread }, text, clock.now()));
+          return `It is on its way to ${address}.`;
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,95 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { join, relative } from "node:path";
+import { isWithin } from "../../core/files/paths.ts";
+import { MIB } from "./command.ts";
+
+/** One step in building the sandbox's file system. A later one covers an earlier one. */
+export type Mount =
+  | { readonly kind: "writable" | "readOnly"; readonly source: string; readonly at: string }
+  /** An empty, read-only folder. */
+  | { readonly kind: "empty"; readonly at: string };
+
+export interface Sandbox {
+  readonly bwrap: string;
+  readonly network: boolean;
+  /** The real path of Foyer's home, which is hidden where a system folder holds it. */
+  readonly home: string | undefined;
+  readonly mounts: readonly Mount[];
+}
+
+export const WORKSPACE = "/workspace";
+
+/**
+ * `--disable-userns`, because a nested namespace could get out from under the read-only mounts.
+ * No `--new-session`: the runner has left the terminal already, and the sandbox's first process has to stay
+ * in the runner's process group, since killing it is what ends all the others.
+ */
+const ISOLATION = ["--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent"];
+
+const ENVIRONMENT = {
+  PATH: "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin",
+  HOME: "/tmp",
+  USER: "foyer",
+  LANG: "C.UTF-8",
+  // Git makes no commit without a name, and its configuration is read-only.
+  GIT_AUTHOR_NAME: "Foyer",
+  GIT_COMMITTER_NAME: "Foyer",
+  EMAIL: "foyer@localhost",
+};
+
+/** Links into /usr where that is merged, and folders elsewhere. */
+const BESIDE_USR = ["/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
+const FOR_PROGRAMS = ["/usr", "/etc/alternatives", "/etc/ld.so.cache"];
+/** Certificates are named one by one, as private keys lie next to them. */
+const FOR_NETWORK = [
+  "/etc/resolv.conf",
+  "/etc/hosts",
+  "/etc/nsswitch.conf",
+  "/etc/ssl/certs",
+  "/etc/ssl/cert.pem",
+  "/etc/ca-certificates",
+  "/etc/pki/ca-trust",
+  "/etc/pki/tls/certs",
+  "/etc/pki/tls/cert.pem",
+];
+
+const TMP_BYTES = 256 * MIB;
+const SHARED_MEMORY_BYTES = 64 * MIB;
+
+/** The argument list that runs, in the sandbox, whatever program follows it. */
+export function sandboxArgv({ bwrap, network, home, mounts }: Sandbox): string[] {
+  const present = BESIDE_USR.filter((path) => existsSync(path));
+  const links = present.filter((path) => lstatSync(path).isSymbolicLink());
+  const folders = present.filter((path) => !links.includes(path));
+  const system = [...FOR_PROGRAMS, ...folders, ...(network ? FOR_NETWORK : [])];
+  const all = [...system.flatMap((path) => systemMounts(path, home)), ...mounts];
+  const empty = all.filter(({ kind }) => kind === "empty").map(({ at }) => at);
+
+  return [
+    [bwrap, ...ISOLATION],
+    network ? ["--share-net"] : [],
+    ["--cap-drop", "ALL", "--hostname", "sandbox", "--clearenv"],
+    ...Object.entries(ENVIRONMENT).map(([name, value]) => ["--setenv", name, value]),
+    ...links.map((path) => ["--symlink", readlinkSync(path), path]),
+    ["--proc", "/proc", "--dev", "/dev"],
+    ["--size", String(TMP_BYTES), "--tmpfs", "/tmp"],
+    ["--size", String(SHARED_MEMORY_BYTES), "--tmpfs", "/dev/shm"],
+    ...all.map(mountArgs),
+    // Last, once every mount point is made. Root could otherwise change the kernel's settings through /proc.
+    ...[...empty, "/proc", "/dev", "/"].map((path) => ["--remount-ro", path]),
+    ["--chdir", WORKSPACE, "--"],
+  ].flat();
+}
+
+function systemMounts(path: string, home: string | undefined): Mount[] {
+  if (!existsSync(path)) return [];
+  const source = realpathSync(path);
+  const mount: Mount = { kind: "readOnly", source, at: path };
+  if (!home || !isWithin(home, source)) return [mount];
+  return [mount, { kind: "empty", at: join(path, relative(source, home)) }];
+}
+
+function mountArgs(mount: Mount): string[] {
+  if (mount.kind === "empty") return ["--tmpfs", mount.at];
+  return [mount.kind === "writable" ? "--bind" : "--ro-bind", mount.source, mount.at];
+}

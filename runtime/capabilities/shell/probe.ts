@@ -1,0 +1,47 @@
+import { existsSync } from "node:fs";
+import { delimiter, isAbsolute, join } from "node:path";
+import { systemClock } from "../../core/clock.ts";
+import { messageOf, Refusal } from "../../core/errors.ts";
+import { sandboxArgv, WORKSPACE } from "./bubblewrap.ts";
+import { commandLaunch } from "./command.ts";
+import { runProcess } from "./process.ts";
+
+const PROBE_SECONDS = 15;
+const OPT_OUT =
+  "or set `shell: { sandbox: false }` in foyer.yaml to run commands on the host, with each one asked.";
+
+/** Why no command can run in a sandbox here, and the remedies. Undefined when one can. */
+export function sandboxProblem(path: string): Promise<string | undefined> {
+  return workingBubblewrap(path).then(() => undefined, messageOf);
+}
+
+/** Finds `bwrap` on `path`, and tries it with the options that commands get. */
+export async function workingBubblewrap(path: string): Promise<string> {
+  const bwrap = path
+    .split(delimiter)
+    .map((folder) => join(folder, "bwrap"))
+    .find((file) => isAbsolute(file) && existsSync(file));
+  if (!bwrap) {
+    throw new Refusal(
+      "The shell is off, because its sandbox, bubblewrap, is not installed. " +
+        `An owner can install bubblewrap (Linux only), ${OPT_OUT}`,
+    );
+  }
+
+  const failure = await tryOut(bwrap).catch(messageOf);
+  if (failure) {
+    throw new Refusal(
+      `The shell is off, because its sandbox cannot start (${failure}). ` +
+        `An owner can install bubblewrap 0.8 or later and allow it user namespaces, ${OPT_OUT}`,
+    );
+  }
+  return bwrap;
+}
+
+async function tryOut(bwrap: string): Promise<string | undefined> {
+  const mounts = [{ kind: "empty", at: WORKSPACE }] as const;
+  const sandbox = sandboxArgv({ bwrap, network: false, home: undefined, mounts });
+  const launch = { ...commandLaunch("true", sandbox), cwd: "/", env: {}, timeoutSeconds: PROBE_SECONDS };
+  const { output, failure } = await runProcess(launch, systemClock, new AbortController().signal);
+  return failure && (output || failure);
+}

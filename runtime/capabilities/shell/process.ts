@@ -1,0 +1,117 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { homedir } from "node:os";
+import { type Clock, SECOND_MS, within } from "../../core/clock.ts";
+import { counted } from "../../core/text.ts";
+import { Output } from "./output.ts";
+
+export interface Launch {
+  /** The program and its arguments. */
+  readonly argv: readonly string[];
+  readonly cwd: string | undefined;
+  /** All of its environment. */
+  readonly env: Readonly<Record<string, string>>;
+  readonly timeoutSeconds: number;
+  /** It is stopped once it has printed more. */
+  readonly maxOutputBytes?: number;
+  /** Its process group is killed when it exits, too. Its descriptor 3 reaches its end when Foyer dies. */
+  readonly tethered?: boolean;
+}
+
+export interface Finished {
+  /** Standard output and standard error together. */
+  readonly output: string;
+  /** How it ended, unless that was with code 0. */
+  readonly failure: string | undefined;
+}
+
+interface Ending {
+  /** False when Foyer has yet to stop it. */
+  readonly exited: boolean;
+  readonly failure?: string;
+}
+
+/** How long a process gets to heed SIGTERM, and its pipes to drain. A daemon that it started may never close them. */
+const GRACE_MS = SECOND_MS;
+
+export function hostEnvironment(path: string): Record<string, string> {
+  return { PATH: path, HOME: homedir(), LANG: "C.UTF-8" };
+}
+
+/**
+ * Runs a program in a session of its own, with no terminal and no input. Throws if it cannot start, and,
+ * once its process group is ended, if `signal` aborted.
+ */
+export async function runProcess(launch: Launch, clock: Clock, signal: AbortSignal): Promise<Finished> {
+  signal.throwIfAborted();
+  const [program = "", ...args] = launch.argv;
+  const child = spawn(program, args, {
+    cwd: launch.cwd,
+    env: launch.env,
+    detached: true,
+    stdio: ["ignore", "pipe", "pipe", launch.tethered ? "pipe" : "ignore"],
+  });
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  await once(child, "spawn");
+
+  const output = new Output();
+  const { exited, failure } = await watch(child, output, launch, clock, signal);
+  if (!exited && !launch.tethered) {
+    signalGroup(child, "SIGTERM");
+    await within(clock, GRACE_MS, closed);
+  }
+  if (!exited || launch.tethered) signalGroup(child, "SIGKILL");
+  await within(clock, GRACE_MS, closed);
+  for (const stream of child.stdio) stream?.destroy();
+
+  signal.throwIfAborted();
+  return { output: output.text(), failure };
+}
+
+/** Gathers the output, and resolves when the process exits or has to be stopped. */
+function watch(
+  child: ChildProcess,
+  output: Output,
+  { timeoutSeconds, maxOutputBytes = Number.POSITIVE_INFINITY }: Launch,
+  clock: Clock,
+  signal: AbortSignal,
+): Promise<Ending> {
+  return new Promise((resolve) => {
+    const cancelTimer = clock.after(timeoutSeconds * SECOND_MS, () => {
+      end({ exited: false, failure: `Timed out after ${counted(timeoutSeconds, "second")}.` });
+    });
+    child.stdout?.on("data", gather);
+    child.stderr?.on("data", gather);
+    child.once("exit", (code, killedBy) => end({ exited: true, failure: exitFailure(code, killedBy) }));
+    signal.addEventListener("abort", abort);
+    if (signal.aborted) abort();
+
+    function gather(chunk: Buffer): void {
+      output.add(chunk);
+      if (output.totalBytes > maxOutputBytes) end({ exited: false, failure: "Stopped: too much output." });
+    }
+
+    function abort(): void {
+      end({ exited: false });
+    }
+
+    function end(ending: Ending): void {
+      cancelTimer();
+      signal.removeEventListener("abort", abort);
+      resolve(ending);
+    }
+  });
+}
+
+function exitFailure(code: number | null, killedBy: NodeJS.Signals | null): string | undefined {
+  if (killedBy) return `Ended by ${killedBy}.`;
+  return code === 0 ? undefined : `Exit code ${code}.`;
+}
+
+function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (pid) process.kill(-pid, signal);
+  } catch {
+    // The group is empty, or what is left of it belongs to another user.
+  }
+}

@@ -1,0 +1,157 @@
+import { realpathSync } from "node:fs";
+import { z } from "zod";
+import type { Chat } from "../../core/chats/chats.ts";
+import { type Clock, SECOND_MS } from "../../core/clock.ts";
+import { Refusal } from "../../core/errors.ts";
+import { type Folders, folderNeed } from "../../core/files/folders.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
+import type { ShellSettings } from "../settings.ts";
+import { type Asked, accessTo, describeAccess } from "./access.ts";
+import { sandboxArgv } from "./bubblewrap.ts";
+import { commandLaunch } from "./command.ts";
+import { workspaceMounts } from "./mounts.ts";
+import { workingBubblewrap } from "./probe.ts";
+import { type Finished, hostEnvironment, runProcess } from "./process.ts";
+import { FolderQueue } from "./queue.ts";
+
+export interface ShellParts {
+  settings(): ShellSettings;
+  foldersOf(chat: Chat): Folders;
+  readonly clock: Clock;
+  /** The PATH on which `bwrap` is looked for, and which commands on the host get. */
+  readonly path: string;
+  /** Foyer's home. */
+  readonly home: string;
+}
+
+/** The kernel takes 128 KiB in one argument. */
+const MAX_COMMAND_BYTES = 100_000;
+/** For searching the folders before a command, and ending its processes after it. */
+const OVERHEAD_MS = 30 * SECOND_MS;
+
+const shellInput = z.strictObject({
+  command: z.string().min(1),
+  network: z.boolean().optional(),
+  folder: z.string().optional().describe("shared or an attached folder to use, at ./NAME"),
+  write: z.boolean().optional().describe("Write in that folder"),
+});
+
+export type ShellInput = z.infer<typeof shellInput>;
+
+interface Call {
+  readonly input: ShellInput;
+  readonly context: ToolContext;
+  readonly folders: Folders;
+  readonly asked: Asked | undefined;
+  readonly timeoutSeconds: number;
+}
+
+const SANDBOXED: Plan["need"] = { resource: "" };
+const ON_HOST: Plan["need"] = {
+  resource: "",
+  alwaysAsk: true,
+  warning: "There is no sandbox: this command can reach the network and all that Foyer can, its secrets too.",
+};
+const NETWORK: Need = {
+  scope: "shell.network",
+  resource: "",
+  warning: "This opens the local network too, and the services on Foyer's own machine.",
+};
+
+export function shellRun(parts: ShellParts): Tool<ShellInput> {
+  const queue = new FolderQueue(parts.clock);
+  let foundBwrap: string | undefined;
+
+  return {
+    name: "shell_run",
+    description:
+      "Run a shell command in this chat's folder. Offline unless network is set. Only files persist.",
+    input: shellInput,
+    scope: "shell.run",
+    readOnly: false,
+    everyday: true,
+
+    async plan(input: ShellInput, context: ToolContext): Promise<Plan> {
+      const { sandbox, timeoutSeconds } = parts.settings();
+      if (sandbox) foundBwrap ??= await workingBubblewrap(parts.path);
+      const bwrap = sandbox ? foundBwrap : undefined;
+
+      checkCommand(input.command);
+      const folders = parts.foldersOf(context.chat);
+      const call = { input, context, folders, asked: askedFolder(input, folders), timeoutSeconds };
+      return {
+        need: bwrap ? SANDBOXED : ON_HOST,
+        also: furtherNeeds(call),
+        detail: detailOf(input),
+        // A yes to a command in the sandbox is no yes to it on the host.
+        basis: bwrap ? "sandbox" : "host",
+        // It may wait for its folders as long as it may run.
+        timeoutMs: 2 * timeoutSeconds * SECOND_MS + OVERHEAD_MS,
+        run: (signal) => (bwrap ? runInSandbox(bwrap, call, signal) : runOnHost(call, signal)),
+      };
+    },
+  };
+
+  async function runInSandbox(bwrap: string, call: Call, signal: AbortSignal): Promise<string> {
+    const { input, folders, timeoutSeconds } = call;
+    const access = accessTo(folders, call.asked, call.context);
+    const leave = await queue.enter(access, timeoutSeconds * SECOND_MS, signal);
+    try {
+      const home = realpathSync(parts.home);
+      const mounts = await workspaceMounts({ access, reserved: folders.reserved, home }, signal);
+      const network = input.network ?? false;
+      const sandbox = sandboxArgv({ bwrap, network, home, mounts });
+      // Bubblewrap's own environment can be read from inside, so it gets none.
+      const launch = { ...commandLaunch(input.command, sandbox), cwd: "/", env: {}, timeoutSeconds };
+      const hints = [...describeAccess(access, folders.reserved), ...(network ? [] : ["No network."])];
+      return report(await runProcess(launch, parts.clock, signal), hints);
+    } finally {
+      leave();
+    }
+  }
+
+  async function runOnHost(
+    { input, folders, asked, timeoutSeconds }: Call,
+    signal: AbortSignal,
+  ): Promise<string> {
+    const env = hostEnvironment(parts.path);
+    const launch = { ...commandLaunch(input.command), cwd: folders.own.root, env, timeoutSeconds };
+    const hints = asked ? [`Without the sandbox, ${asked.folder.name} is at ${asked.folder.root}.`] : [];
+    return report(await runProcess(launch, parts.clock, signal), hints);
+  }
+}
+
+function checkCommand(command: string): void {
+  if (command.includes("\0")) throw new Refusal("A command cannot hold a NUL character.");
+  if (Buffer.byteLength(command) > MAX_COMMAND_BYTES) {
+    throw new Refusal("The command is too long. Write it to a file, and run that.");
+  }
+}
+
+function askedFolder({ folder: name, write = false }: ShellInput, { others }: Folders): Asked | undefined {
+  if (!name) return undefined;
+  const folder = others.find((other) => other.name === name);
+  if (folder) return { folder, write };
+  const choices = others.length > 0 ? `, or use one of: ${others.map((other) => other.name).join(", ")}` : "";
+  throw new Refusal(`There is no folder "${name}" here. Leave folder out for this chat's own${choices}.`);
+}
+
+function furtherNeeds({ input, folders, asked }: Call): Need[] {
+  const needs = input.network ? [NETWORK] : [];
+  if (asked) needs.push(folderNeed("files.read", asked.folder, folders));
+  if (asked?.write) needs.push(folderNeed("files.write", asked.folder, folders));
+  return needs;
+}
+
+/** The command comes last, so that none of its lines can pass for an argument. */
+function detailOf({ command, ...options }: ShellInput): string {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return [...given.map(([name, value]) => `${name}: ${value}`), `$ ${command}`].join("\n");
+}
+
+function report({ output, failure }: Finished, hints: readonly string[]): string {
+  if (!failure) return output || "(no output)";
+  const ending = `[${[failure, ...hints].join(" ")}]`;
+  return output ? `${output}\n${ending}` : ending;
+}

@@ -1,0 +1,76 @@
+import type { Response } from "undici";
+import { messageOf, Refusal } from "../../core/errors.ts";
+import type { Verdict } from "../../core/permissions/need.ts";
+import { unlessAborted } from "../../core/signals.ts";
+import type { WebSettings } from "../settings.ts";
+import { exchange, readBody } from "./exchange.ts";
+import { checkReadable, type Download, MAX_PAGE_BYTES, pageText } from "./page.ts";
+import { addressesOf, type Resolver, routeTo } from "./route.ts";
+import { fetchableUrl } from "./url.ts";
+
+const MAX_REDIRECTS = 5;
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+const HEADERS = { accept: "text/markdown, text/html;q=0.9, */*;q=0.5" };
+
+export interface Visit {
+  readonly settings: WebSettings;
+  readonly resolver: Resolver | undefined;
+  readonly signal: AbortSignal;
+  verdictOn(host: string): Verdict;
+}
+
+/** The text at `start`, whose host the gate has allowed. Each redirect is judged before anything is sent. */
+export async function visit(start: URL, options: Visit): Promise<string> {
+  const allowed = new Set([start.hostname]);
+  let url = start;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const answer = await get(url, options);
+    if (!(answer instanceof URL)) {
+      const text = pageText(answer, url);
+      return url.href === start.href ? text : `[Redirected to ${url.href}]\n\n${text}`;
+    }
+
+    const host = answer.hostname;
+    const verdict = allowed.has(host) ? "allow" : options.verdictOn(host);
+    if (verdict === "deny") throw new Refusal(`The page has moved to ${host}, which a rule denies.`);
+    if (verdict === "ask" && !differsByWww(url.hostname, host)) {
+      return `The page has moved to another host. To read it, call web_fetch with ${answer.href}`;
+    }
+    allowed.add(host);
+    url = answer;
+  }
+  throw new Refusal(`The page redirects more than ${MAX_REDIRECTS} times. It may need cookies or a sign-in.`);
+}
+
+function differsByWww(one: string, other: string): boolean {
+  return one === `www.${other}` || other === `www.${one}`;
+}
+
+/** What is at `url`, or where it has moved to. */
+async function get(url: URL, { settings, resolver, signal }: Visit): Promise<Download | URL> {
+  signal.throwIfAborted();
+  const addresses = await unlessAborted(addressesOf(url.hostname, resolver), signal);
+  if (!addresses) throw signal.reason;
+
+  const route = routeTo(url.hostname, addresses, settings);
+  return exchange({ url, headers: HEADERS }, route, signal, (response) => read(response, url));
+}
+
+async function read(response: Response, url: URL): Promise<Download | URL> {
+  const location = response.headers.get("location");
+  if (location !== null && REDIRECT_STATUSES.has(response.status)) return redirectTarget(location, url);
+  if (!response.ok) throw new Refusal(`${url.href} answered with HTTP status ${response.status}.`);
+
+  const contentType = response.headers.get("content-type") ?? "";
+  checkReadable(contentType);
+  return { contentType, ...(await readBody(response, MAX_PAGE_BYTES)) };
+}
+
+function redirectTarget(location: string, from: URL): URL {
+  try {
+    // Headers are read as Latin-1, but a server that leaves a path unescaped means UTF-8.
+    return fetchableUrl(Buffer.from(location, "latin1").toString(), from);
+  } catch (error) {
+    throw new Refusal(`The page's redirect was not followed. ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,80 @@
+import { join } from "node:path";
+import { actionTool } from "./capabilities/actions/actions.ts";
+import { fileList, fileSearch } from "./capabilities/files/browse.ts";
+import { fileRead } from "./capabilities/files/read.ts";
+import { fileSend } from "./capabilities/files/send.ts";
+import { writingTools } from "./capabilities/files/write.ts";
+import { chatPost, type FindDestination } from "./capabilities/posting/chat-post.ts";
+import { chatSearch } from "./capabilities/recall/chat-search.ts";
+import type { CapabilitySettings } from "./capabilities/settings.ts";
+import { shellRun } from "./capabilities/shell/shell.ts";
+import { webFetch } from "./capabilities/web/fetch.ts";
+import { webSearch } from "./capabilities/web/search.ts";
+import type { Agent } from "./core/agents/agent.ts";
+import { BuiltinAgent } from "./core/agents/builtin/agent.ts";
+import { ModelClient, type OpenFetch } from "./core/agents/models/client.ts";
+import type { Chat } from "./core/chats/chats.ts";
+import type { Clock } from "./core/clock.ts";
+import { Gate } from "./core/permissions/gate.ts";
+import { openRecords, type Records } from "./core/records.ts";
+import type { Settings } from "./core/settings.ts";
+import { openStore } from "./core/store/open.ts";
+import type { CallParts } from "./core/tools/call.ts";
+import { ToolRegistry } from "./core/tools/registry.ts";
+import { toolSearch } from "./core/tools/search.ts";
+import { Workspace } from "./core/workspace.ts";
+
+export interface RuntimeOptions {
+  readonly home: string;
+  /** The host's PATH, on which programs are looked for. */
+  readonly path: string;
+  readonly clock: Clock;
+  readonly openFetch: OpenFetch;
+  readonly findDestination: FindDestination;
+  takesFiles(chat: Chat): boolean;
+  settings(): Settings & CapabilitySettings;
+  redact(text: string): string;
+}
+
+export interface Runtime extends CallParts {
+  readonly agent: Agent;
+}
+
+/** Opens the store in `home` and joins the core to the capabilities. Nothing runs until a scheduler is started on it. */
+export function openRuntime(options: RuntimeOptions): Runtime {
+  const { home, clock, openFetch, settings, redact } = options;
+  const store = openStore(join(home, "foyer.db"), clock);
+  const records = openRecords(store, clock, () => settings().roster, redact);
+  const workspace = new Workspace(home, () => settings().folders);
+
+  const tools = gatherTools(records, workspace, options);
+  const gate = new Gate(records, settings, clock);
+  const agent = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
+  return { records, workspace, tools, gate, agent, clock, settings, redact };
+}
+
+function gatherTools(records: Records, workspace: Workspace, options: RuntimeOptions): ToolRegistry {
+  const { home, path, clock, settings, findDestination, takesFiles } = options;
+  const tools = new ToolRegistry();
+  tools.register(
+    chatSearch(records, settings),
+    chatPost(records, clock, findDestination),
+    fileRead(workspace),
+    ...writingTools(workspace, records),
+    fileList(workspace),
+    fileSearch(workspace),
+    fileSend(workspace, records, takesFiles),
+    shellRun({
+      settings: () => settings().shell,
+      foldersOf: (chat) => workspace.foldersOf(chat),
+      clock,
+      path,
+      home,
+    }),
+    webFetch(() => settings().web),
+    webSearch(() => settings().web),
+    toolSearch(tools),
+  );
+  tools.addSource(() => settings().actions.map((action) => actionTool(action, { clock, path })));
+  return tools;
+}

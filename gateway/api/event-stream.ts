@@ -1,0 +1,42 @@
+import type { FastifyReply } from "fastify";
+import { type Clock, SECOND_MS } from "../../runtime/core/clock.ts";
+
+const KEEP_ALIVE_MS = 15 * SECOND_MS;
+
+interface StreamEvent {
+  readonly type: string;
+  readonly [field: string]: unknown;
+}
+
+/** Server-sent events. The stream opens at the first one, so an earlier failure can still have its own status. */
+export class EventStream {
+  isOpen = false;
+  private cancelKeepAlive = (): void => {};
+
+  constructor(
+    private readonly reply: FastifyReply,
+    private readonly clock: Clock,
+  ) {}
+
+  send(event: StreamEvent): void {
+    this.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+  }
+
+  end(last: StreamEvent): void {
+    this.send(last);
+    this.cancelKeepAlive();
+    this.reply.raw.end();
+  }
+
+  private write(text: string): void {
+    if (!this.isOpen) {
+      this.isOpen = true;
+      this.reply.hijack();
+      this.reply.raw.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" });
+    }
+    this.reply.raw.write(text);
+    // Proxies and clients drop a connection that is silent for long.
+    this.cancelKeepAlive();
+    this.cancelKeepAlive = this.clock.after(KEEP_ALIVE_MS, () => this.write(": still working\n\n"));
+  }
+}

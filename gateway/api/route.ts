@@ -1,0 +1,74 @@
+import type { z } from "zod";
+import type { LocalChannel } from "../../channels/local/index.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
+import type { ToolRegistry } from "../../runtime/core/tools/registry.ts";
+import type { Basics } from "../basics.ts";
+import type { Connections } from "../connections/connections.ts";
+import type { Admission } from "../ingress/admission.ts";
+import type { Ingress } from "../ingress/ingress.ts";
+import type { Status } from "../status.ts";
+
+/** What the routes act on. */
+export interface ApiParts {
+  readonly basics: Basics;
+  readonly connections: Connections;
+  readonly local: LocalChannel;
+  readonly ingress: Ingress;
+  readonly admission: Admission;
+  readonly desk: ApprovalDesk;
+  readonly tools: ToolRegistry;
+  status(): Status;
+}
+
+/** One description serves validation, the OpenAPI document and the typed client. */
+export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> {
+  /** The operation's name in the OpenAPI document and in the client. */
+  readonly name: string;
+  readonly summary: string;
+  readonly method: "GET" | "POST" | "PUT" | "DELETE";
+  /** With `{name}` for each parameter. */
+  readonly path: string;
+  /** The path's parameters together with the body's fields, or with the query's where there is no body. */
+  readonly input: Input;
+  readonly output: Output;
+  /** What it sends as server-sent events when the caller asks for a stream. */
+  readonly events?: z.ZodType;
+  readonly carriesFiles?: boolean;
+  /** It answers with JSON Lines, each an `output`. */
+  readonly lines?: boolean;
+  handle(input: z.output<Input>, call: Call): Promise<z.input<Output>> | z.input<Output>;
+}
+
+export interface Call {
+  /** Aborts when the caller has gone, or Foyer is stopping. */
+  readonly signal: AbortSignal;
+  /** Sends an event, if the caller asked for a stream. */
+  emit(event: { readonly type: string; readonly [field: string]: unknown }): void;
+}
+
+export function route<Input extends z.ZodObject, Output extends z.ZodType>(
+  definition: Route<Input, Output>,
+): Route {
+  return definition as Route;
+}
+
+export function linesRoute<Input extends z.ZodObject, Output extends z.ZodType>(
+  definition: Omit<Route<Input, Output>, "handle"> & {
+    handle(input: z.output<Input>): Iterable<z.input<Output>>;
+  },
+): Route {
+  return { ...definition, lines: true } as Route;
+}
+
+export function hasBody({ method }: Route): boolean {
+  return method === "POST" || method === "PUT";
+}
+
+export class NotFound extends Refusal {}
+
+/** The request was sound, but things no longer stand as it assumed. */
+export class Conflict extends Refusal {}
+
+/** Nothing is wrong with the request, and it may succeed later. */
+export class Unavailable extends Error {}

@@ -1,0 +1,136 @@
+import { randomUUID } from "node:crypto";
+import { z } from "zod";
+import type { Message } from "../../channels/port.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import { unlessAborted } from "../../runtime/core/signals.ts";
+import type { Turn, Turns } from "../../runtime/core/turns/turns.ts";
+import { LOCAL_OWNER, parseAddress } from "../address.ts";
+import { findId } from "../config/models.ts";
+import { sizeRefusal } from "../ingress/limits.ts";
+import { attachmentsSchema, decodeFiles } from "./files.ts";
+import { type ApiParts, type Call, type Route, route, Unavailable } from "./route.ts";
+import { sessionId } from "./sessions.ts";
+import { commandResult, type TurnResult, turnResult, turnResultSchema } from "./turn-result.ts";
+
+const runInput = z.strictObject({
+  instruction: z.string().describe("A message for the agent, or a chat command"),
+  session_id: sessionId
+    .nullish()
+    .describe("Goes on with that conversation, or starts it. Without one, a new id is made"),
+  workspace_id: z.literal("default", { error: 'the only workspace is "default"' }).nullish(),
+  model_id: z.string().max(100).nullish().describe("A key of `models` in foyer.yaml"),
+  provider_id: z.literal("builtin", { error: 'the only agent is "builtin"' }).nullish(),
+  attachments: attachmentsSchema,
+  stream: z.boolean().default(false).describe("Answer with events, as does `Accept: text/event-stream`"),
+});
+
+const runEvent = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("accepted"), session_id: z.string() }).describe("The message is on disk"),
+  z.object({ type: z.literal("text"), delta: z.string() }),
+  z
+    .object({ type: z.literal("restart") })
+    .describe("Discard the text so far: the model is being asked again"),
+  z.object({ type: z.literal("tool"), name: z.string() }),
+  z.object({ type: z.literal("result"), result: turnResultSchema }),
+  z.object({ type: z.literal("error"), error: z.string() }),
+]);
+
+export function runRoutes({ basics, connections, local, ingress }: ApiParts): Route[] {
+  const { records, config, clock } = basics;
+  const { id: owner } = parseAddress(LOCAL_OWNER);
+
+  function modelOf(typed: string | null | undefined): string | undefined {
+    const ids = config.current.models.map(({ id }) => id);
+    const id = typed ? findId(ids, typed) : undefined;
+    if (typed && !id)
+      throw new Refusal(
+        `model_id: must be a key of \`models\` in foyer.yaml (${ids.join(", ") || "there is none"}).`,
+      );
+    return id;
+  }
+
+  async function run(input: z.output<typeof runInput>, call: Call): Promise<TurnResult> {
+    const model = modelOf(input.model_id);
+    const session = input.session_id ?? randomUUID();
+    if (!input.instruction.trim() && input.attachments.length === 0)
+      throw new Refusal("instruction: is empty.");
+
+    const exchange = local.open(decodeFiles(input.attachments));
+    const watch = watchTurn(records.turns, exchange.id, call);
+    try {
+      const message: Message = {
+        kind: "message",
+        id: exchange.id,
+        chat: { id: owner, kind: "direct" },
+        thread: session,
+        sender: { id: owner, name: "Owner", kind: "person" },
+        sentAt: clock.now(),
+        text: input.instruction,
+        addressed: true,
+        attachments: exchange.attachments,
+      };
+      const refusal = sizeRefusal(message, config.current.limits);
+      if (refusal) throw new Refusal(refusal);
+      await ingress.acceptOne({ link: connections.local, botId: "" }, message, { model, alone: true });
+      call.emit({ type: "accepted", session_id: session });
+
+      const text = await unlessAborted(exchange.reply, call.signal);
+      if (text === undefined) {
+        throw new Unavailable(
+          `Foyer is stopping. It will answer after its next start, in the session ${session}.`,
+        );
+      }
+      const turn = watch.ended();
+      return (turn && turnResult(records, turn)) ?? commandResult(text, session);
+    } finally {
+      watch.close();
+      exchange.close();
+    }
+  }
+
+  return [
+    route({
+      name: "run",
+      summary: "Ask the agent, and wait for its answer",
+      method: "POST",
+      path: "/api/v1/run",
+      input: runInput,
+      output: turnResultSchema,
+      events: runEvent,
+      carriesFiles: true,
+      handle: run,
+    }),
+  ];
+}
+
+/** Passes on what happens in the turn that answers a message. */
+function watchTurn(
+  turns: Turns,
+  messageId: string,
+  call: Call,
+): { ended(): Turn | undefined; close(): void } {
+  let sent = "";
+  let ended: Turn | undefined;
+
+  function onDraft(turn: Turn, text: string): void {
+    if (turn.replyTo !== messageId) return;
+    if (!text.startsWith(sent)) {
+      call.emit({ type: "restart" });
+      sent = "";
+    }
+    if (text !== sent) call.emit({ type: "text", delta: text.slice(sent.length) });
+    sent = text;
+  }
+  function onTool(turn: Turn, name: string): void {
+    if (turn.replyTo === messageId) call.emit({ type: "tool", name });
+  }
+  function onEnded(turn: Turn): void {
+    if (turn.replyTo === messageId) ended = turn;
+  }
+
+  turns.on("draft", onDraft).on("tool", onTool).on("ended", onEnded);
+  return {
+    ended: () => ended,
+    close: () => void turns.off("draft", onDraft).off("tool", onTool).off("ended", onEnded),
+  };
+}

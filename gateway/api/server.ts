@@ -1,0 +1,175 @@
+import { createHash, timingSafeEqual } from "node:crypto";
+import type { AddressInfo } from "node:net";
+import { Readable } from "node:stream";
+import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from "fastify";
+import { z } from "zod";
+import { SECOND_MS, within } from "../../runtime/core/clock.ts";
+import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
+import { StorageError } from "../../runtime/core/store/store.ts";
+import type { Basics } from "../basics.ts";
+import { EventStream } from "./event-stream.ts";
+import { describeApi, OPENAPI_PATH } from "./openapi.ts";
+import { Conflict, hasBody, NotFound, type Route, Unavailable } from "./route.ts";
+
+const BODY_LIMIT = 4 * 1024 * 1024;
+const BODY_LIMIT_WITH_FILES = 100 * 1024 * 1024;
+
+export interface ServerOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly token: string;
+  readonly routes: readonly Route[];
+  readonly basics: Basics;
+  redact(text: string): string;
+}
+
+export interface Server {
+  readonly url: string;
+  close(): Promise<void>;
+}
+
+export async function startServer({
+  host,
+  port,
+  token,
+  routes,
+  basics,
+  redact,
+}: ServerOptions): Promise<Server> {
+  // Zod validates, so Fastify need not load its own compilers.
+  const compilersFactory = { buildValidator: unused, buildSerializer: unused };
+  const app = Fastify({
+    bodyLimit: BODY_LIMIT,
+    forceCloseConnections: true,
+    schemaController: { compilersFactory },
+  });
+  const calls = new Map<AbortController, Promise<unknown>>();
+
+  function explain(error: unknown): { status: number; error: string } {
+    const status = statusOf(error);
+    if (status === 500) basics.owners.reportFault(error, "serving the API");
+    const hint = HINTS[codeOf(error) ?? ""];
+    return { status, error: redact(hint ?? messageOf(error)) };
+  }
+
+  async function serve(
+    route: Route,
+    request: FastifyRequest,
+    reply: FastifyReply,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const input = inputOf(route, request);
+    const wantsStream = input.stream === true || request.headers.accept?.includes("text/event-stream");
+    if (!route.events || !wantsStream) {
+      const output = await route.handle(input, { signal, emit: () => {} });
+      if (!route.lines) return reply.send(output);
+      return reply.type("application/jsonl").send(Readable.from(linesOf(output as Iterable<unknown>)));
+    }
+
+    const stream = new EventStream(reply, basics.clock);
+    try {
+      const output = await route.handle(input, { signal, emit: (event) => stream.send(event) });
+      stream.end({ type: "result", result: output });
+    } catch (error) {
+      if (!stream.isOpen) throw error;
+      stream.end({ type: "error", error: explain(error).error });
+    }
+  }
+
+  app.addHook("onRequest", async (request, reply) => {
+    if (request.routeOptions.url === "/healthz" || isAuthorised(request, token)) return;
+    const error = "Send the token from the file `token` in Foyer's home as `Authorization: Bearer …`.";
+    return reply.code(401).header("www-authenticate", "Bearer").send({ error });
+  });
+  app.setErrorHandler((thrown, _request, reply) => {
+    const { status, error } = explain(thrown);
+    return reply.code(status).send({ error });
+  });
+  app.setNotFoundHandler((_request, reply) =>
+    reply.code(404).send({ error: `No such route. ${OPENAPI_PATH} lists them.` }),
+  );
+
+  app.get("/healthz", (_request, reply) => {
+    const isWell = basics.records.store.problem === undefined;
+    return reply.code(isWell ? 200 : 503).send({ status: isWell ? "ok" : "storage failing" });
+  });
+  app.get(OPENAPI_PATH, async () => describeApi(routes));
+  for (const route of routes) {
+    app.route({
+      method: route.method,
+      url: route.path.replace(/\{(\w+)\}/g, ":$1"),
+      bodyLimit: route.carriesFiles ? BODY_LIMIT_WITH_FILES : BODY_LIMIT,
+      async handler(request, reply) {
+        const controller = new AbortController();
+        const closed = new Promise((resolve) => reply.raw.once("close", resolve));
+        calls.set(controller, closed);
+        void closed.then(() => calls.delete(controller) && controller.abort());
+        await serve(route, request, reply, controller.signal);
+        return reply;
+      },
+    });
+  }
+
+  await app.listen({ host, port }).catch((error: unknown) => {
+    throw new Refusal(
+      `Foyer cannot listen on ${host}:${port} (${codeOf(error)}). Set another server.host or server.port in foyer.yaml.`,
+    );
+  });
+  return {
+    url: urlOf(app.server.address() as AddressInfo),
+    async close() {
+      // Callers who are still waiting get an answer before their connections are cut.
+      for (const controller of calls.keys()) controller.abort();
+      await within(basics.clock, SECOND_MS, Promise.all(calls.values()));
+      await app.close();
+    },
+  };
+}
+
+const HINTS: Readonly<Record<string, string>> = {
+  FST_ERR_CTP_BODY_TOO_LARGE:
+    "The request is too large: the limit is 100 MB for one that carries files, and 4 MB otherwise.",
+  FST_ERR_CTP_INVALID_MEDIA_TYPE: "Send JSON, with the header `Content-Type: application/json`.",
+};
+
+function* linesOf(items: Iterable<unknown>): Generator<string> {
+  for (const item of items) yield `${JSON.stringify(item)}\n`;
+}
+
+function statusOf(error: unknown): number {
+  if (error instanceof NotFound) return 404;
+  if (error instanceof Conflict) return 409;
+  if (error instanceof Refusal) return 400;
+  if (error instanceof StorageError || error instanceof Unavailable) return 503;
+  return (error as FastifyError | undefined)?.statusCode ?? 500;
+}
+
+function inputOf(route: Route, request: FastifyRequest): Record<string, unknown> {
+  const fields = z.looseObject({}).safeParse(hasBody(route) ? (request.body ?? {}) : request.query);
+  if (!fields.success)
+    throw new Refusal("The body must be a JSON object, sent as `Content-Type: application/json`.");
+
+  const input = route.input.safeParse({ ...fields.data, ...(request.params as object) });
+  if (input.success) return input.data;
+  throw new Refusal(
+    input.error.issues
+      .map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "))
+      .join("; "),
+  );
+}
+
+function isAuthorised(request: FastifyRequest, token: string): boolean {
+  const sent = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(sent), digest(token));
+}
+
+/** An address that reaches the server from this machine. */
+function urlOf({ address, port }: AddressInfo): string {
+  const host = address === "0.0.0.0" ? "127.0.0.1" : address === "::" ? "::1" : address;
+  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+}
+
+function unused(): never {
+  throw new Error("Routes have zod schemas, not Fastify's.");
+}

@@ -1,0 +1,128 @@
+import { literal } from "../../formatters/literal.ts";
+import type { Spot } from "../../runtime/core/chats/sessions.ts";
+import type { Approval } from "../../runtime/core/permissions/approvals.ts";
+import type { Herald } from "../../runtime/core/permissions/herald.ts";
+import { shorten } from "../../runtime/core/text.ts";
+import type { Turn } from "../../runtime/core/turns/turns.ts";
+import { LOCAL_OWNER } from "../address.ts";
+import type { Basics } from "../basics.ts";
+import { chatLabel, personLabel } from "../labels.ts";
+import {
+  argumentsOf,
+  type CardFacts,
+  closedCard,
+  durationsFor,
+  fitsOnCard,
+  needLabel,
+  openCard,
+} from "./card.ts";
+
+/** Takes approvals to the direct chats of those who may decide them, through the outbox. */
+export class ChatHerald implements Herald {
+  constructor(
+    private readonly basics: Basics,
+    private readonly redact: (text: string) => string,
+  ) {}
+
+  asked(approval: Approval, deciders: readonly string[]): string {
+    const { id, request } = approval;
+    const facts = this.factsOf(approval);
+    this.showCard(approval, deciders);
+
+    const needs = request.needs.map(needLabel).join(" and ");
+    return (
+      `That needs permission for ${needs}, so I am waiting for ${this.names(deciders, facts)} to decide \`${id}\`. ` +
+      "Whoever decides sees the exact arguments. I will go on by myself afterwards; `!stop` cancels it."
+    );
+  }
+
+  /** Sends the card to those of them who have none yet, such as someone who became an owner meanwhile. */
+  showCard(approval: Approval, accounts: readonly string[]): void {
+    const { outbox, approvals, people, chats } = this.basics.records;
+    const { id, request } = approval;
+    const holders = approvals.cardsOf(id).map((card) => chats.get(outbox.get(card).chatId).account);
+
+    for (const [account, spot] of this.chatsOf(accounts.filter((account) => !holders.includes(account)))) {
+      if (!fitsOnCard(request)) {
+        const content = Buffer.from(this.redact(argumentsOf(request)));
+        outbox.addFile(spot, { name: `approval-${id}.txt`, mediaType: "text/plain", content }, "report");
+      }
+      const card = openCard(
+        this.factsOf(approval),
+        durationsFor(request, people.roleOf(account) === "owner"),
+      );
+      approvals.addCard(id, outbox.add(spot, { kind: "notice", ...card }));
+    }
+  }
+
+  reminded(approval: Approval, deciders: readonly string[]): void {
+    this.showCard(approval, deciders);
+    const { id, request } = approval;
+    const text =
+      `${this.factsOf(approval).asker} is still waiting for ${request.needs.map(needLabel).join(" and ")}. ` +
+      `It expires in twelve hours unless you send \`!approve ${id}\` or \`!deny ${id}\`.`;
+    for (const [, spot] of this.chatsOf(deciders))
+      this.basics.records.outbox.add(spot, { kind: "report", text });
+  }
+
+  settled(approval: Approval): void {
+    const { outbox, approvals, people } = this.basics.records;
+    const { decidedBy } = approval;
+    const text = closedCard(
+      this.factsOf(approval),
+      decidedBy ? personLabel(decidedBy, people.find(decidedBy)?.name) : undefined,
+    );
+    for (const card of approvals.cardsOf(approval.id))
+      outbox.add(outbox.get(card), { kind: "report", text, replaces: card });
+  }
+
+  budgetSpent(turn: Turn, whose: "person" | "chat" | "total"): void {
+    const { records, owners } = this.basics;
+    const budget = {
+      person: this.askerOf(turn),
+      chat: chatLabel(records.chats.get(turn.chatId)),
+      total: "the whole team",
+    }[whose];
+    const text = `Today's budget for ${budget} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
+    for (const [, spot] of this.chatsOf(owners.accounts())) {
+      if (spot.chatId !== turn.chatId) records.outbox.add(spot, { kind: "report", text });
+    }
+  }
+
+  private factsOf(approval: Approval): CardFacts {
+    const { turns, chats } = this.basics.records;
+    const turn = turns.get(approval.turnId);
+    return {
+      approval,
+      asker: `${this.askerOf(turn)}, ${turn.askerRole === "owner" ? "an" : "a"} ${turn.askerRole},`,
+      chat: chats.get(turn.chatId),
+    };
+  }
+
+  private askerOf({ askerId }: Turn): string {
+    const [account] = this.basics.records.people.accountsOf(askerId);
+    return personLabel(account?.address ?? "", account?.name);
+  }
+
+  private chatsOf(accounts: readonly string[]): [string, Spot][] {
+    return accounts.flatMap((account): [string, Spot][] => {
+      const chat = this.basics.owners.directChat(account);
+      return chat ? [[account, { chatId: chat.id, thread: "" }]] : [];
+    });
+  }
+
+  private names(deciders: readonly string[], { chat }: CardFacts): string {
+    if (chat.account !== null && deciders.includes(chat.account)) return "you";
+    const inChats = deciders.filter((account) => account !== LOCAL_OWNER);
+    if (inChats.length === 0) return "whoever runs this Foyer (`foyer approvals`)";
+
+    const known = inChats
+      .map((account) => this.basics.records.people.find(account))
+      .filter((person) => person !== undefined);
+    // Someone who has never written is known only by their id.
+    const names = known
+      .filter(({ address, name }) => !address.endsWith(`:${name}`))
+      .map(({ name }) => literal(shorten(name, 50)));
+    return [...new Set(names)].slice(0, 5).join(" or ") || "an owner";
+  }
+}

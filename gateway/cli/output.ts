@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { hostTimezone, localTime } from "../../runtime/core/local-time.ts";
+
+/** Names and answers come from other people, and must not be able to drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/(?![\n\t])\p{Cc}/gu, "");
+}
+
+export function print(text: string): void {
+  process.stdout.write(`${printable(text)}\n`);
+}
+
+export function wantsJson(command: Command): boolean {
+  return command.optsWithGlobals().json === true;
+}
+
+/** Prints a result as JSON when that was asked for, and in words otherwise. */
+export function show<T>(command: Command, result: T, inWords: (result: T) => string): void {
+  print(wantsJson(command) ? JSON.stringify(result, null, 2) : inWords(result));
+}
+
+export function table(rows: readonly (readonly string[])[], indent = ""): string {
+  const cells = rows.map((row) => row.map((cell) => cell.replace(/\s+/g, " ")));
+  const widthOf = (column: number): number => Math.max(...cells.map((row) => row[column]?.length ?? 0));
+  const widths = cells[0]?.map((_, column) => widthOf(column)) ?? [];
+  return cells
+    .map(
+      (row) =>
+        indent +
+        row
+          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+          .join("  ")
+          .trimEnd(),
+    )
+    .join("\n");
+}
+
+export function timeOf(iso: string): string {
+  return localTime(Date.parse(iso), hostTimezone());
+}
+
+/** How this user runs the CLI: from a checkout, it is not on the PATH. */
+export function commandLine(words: string): string {
+  const isFromCheckout = process.env.npm_package_name === "foyer-gateway";
+  if (!isFromCheckout) return `foyer ${words}`;
+  return words === "start" ? "npm start" : `npm run foyer ${words}`;
+}

@@ -1,0 +1,42 @@
+import { Command, CommanderError } from "commander";
+import { messageOf } from "../../runtime/core/errors.ts";
+import { VERSION } from "../version.ts";
+import { addChatCommand } from "./chat.ts";
+import { addChatsCommands } from "./chats.ts";
+import { printable } from "./output.ts";
+import { addPeopleCommands } from "./people.ts";
+import { addPermissionCommands } from "./permissions.ts";
+import { addSetupCommand } from "./setup/command.ts";
+import { addStatusCommands } from "./status.ts";
+
+export async function runProgram(): Promise<void> {
+  try {
+    await createProgram().parseAsync();
+  } catch (error) {
+    // Commander has printed its own.
+    if (!(error instanceof CommanderError)) process.stderr.write(`${printable(messageOf(error))}\n`);
+    process.exit(error instanceof CommanderError ? error.exitCode : 1);
+  }
+}
+
+function createProgram(): Command {
+  const program = new Command("foyer")
+    .description("One AI agent for a whole team. Its files are in $FOYER_HOME, by default ~/.foyer.")
+    .version(VERSION)
+    .option("--json", "print JSON")
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+
+  program
+    .command("start")
+    .description("run Foyer in the foreground")
+    .action(async () => (await import("./start.ts")).start());
+
+  addSetupCommand(program);
+  addChatCommand(program);
+  addStatusCommands(program);
+  addPeopleCommands(program);
+  addChatsCommands(program);
+  addPermissionCommands(program);
+  return program;
+}

@@ -1,0 +1,60 @@
+import { type Command, Option } from "commander";
+import { PLATFORMS } from "../../../channels/registry.ts";
+import { SEARCH_PROVIDERS } from "../../../runtime/capabilities/settings.ts";
+import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
+import { MODEL_APIS } from "../../../runtime/core/agents/models/settings.ts";
+
+/** A platform's setting and the flag that gives it, such as `--slack-bot-token`. */
+export interface ChannelFlag {
+  readonly type: string;
+  readonly key: string;
+  readonly option: Option;
+}
+
+export function addSetupCommand(program: Command): void {
+  const command = program
+    .command("setup")
+    .description("add or change a model and chat platforms: guided, or by flags")
+    .option("--preset <name>", `the model's provider: ${Object.keys(PRESETS).join(", ")}`)
+    .option("--model <name>", "the model's name at its provider")
+    .option("--api-key <key>", "the provider's key")
+    .option("--base-url <url>", "the provider's address, where no preset has it")
+    .option("--api <api>", `what that address speaks: ${MODEL_APIS.join(", ")}`)
+    .option("--context-tokens <count>", "the model's window")
+    .option("--model-id <id>", "the model's key in foyer.yaml (default: that of the first model, or main)");
+
+  const channelFlags = [...PLATFORMS].flatMap(([type, { title, credentials }]) =>
+    [
+      ...credentials,
+      { key: "owners", label: "the owners' ids, with commas between them" },
+      { key: "apiUrl", label: "the address of its API, if not the usual one" },
+    ].map(({ key, label }): ChannelFlag => {
+      const flag = `--${type}-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} <value>`;
+      return { type, key, option: new Option(flag, `${title}: ${label}`) };
+    }),
+  );
+  for (const { option } of channelFlags) command.addOption(option);
+
+  command
+    .option("--channel-id <id>", "the channel's key in foyer.yaml, for a second account on one platform")
+    .option(
+      "--starter-rules",
+      "let members search the web, edit a chat's own files and use the offline shell unasked",
+    )
+    .option(
+      "--search <provider>",
+      `web search: ${SEARCH_PROVIDERS.join(", ")}; tavily also works without a key`,
+    )
+    .option("--search-url <url>", "where SearXNG is")
+    .option("--search-key <key>", "the search provider's key")
+    .option("--proxy <url>", "an HTTP proxy for platforms and models")
+    .option("--timezone <zone>", "such as Europe/Berlin")
+    .option("--port <port>", "the port of Foyer's own API")
+    .option("--no-check", "save without trying the credentials")
+    .option("--handout <platform>", "print the file that a platform's set-up needs, such as an app manifest")
+    .addHelpText(
+      "after",
+      `\nTo keep a secret out of the shell's history, give '\${NAME}' and put NAME in .env.`,
+    )
+    .action(async () => (await import("./flags.ts")).setUp(command, channelFlags));
+}

@@ -1,0 +1,93 @@
+import type { Command } from "commander";
+import { PLATFORMS } from "../../../channels/registry.ts";
+import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
+import { findHome, type Home, prepareHome } from "../../config/home.ts";
+import { print, show } from "../output.ts";
+import type { ChannelFlag } from "./command.ts";
+import { type Checked, Draft, type Values } from "./draft.ts";
+import { whatNext } from "./next.ts";
+
+export async function setUp(command: Command, channelFlags: readonly ChannelFlag[]): Promise<void> {
+  const { check, ...flags } = command.opts<Values>();
+  if (flags.handout) return printHandout(flags.handout);
+
+  const isGuided = Object.keys(flags).length === 0;
+  if (isGuided && !process.stdin.isTTY) {
+    throw new Refusal(
+      "The guided setup needs a terminal. `foyer setup --help` lists the flags that do the same.",
+    );
+  }
+  const home = findHome(process.env);
+  prepareHome(home);
+  if (isGuided) return (await import("./guided.ts")).guide(home);
+
+  const checked = await applyFlags(home, flags, channelFlags, Boolean(check));
+  const next = await whatNext();
+  show(command, { saved: home.config, checked, next }, () => {
+    return [
+      ...checked.flatMap(({ text, warnings }) => [text, ...warnings]),
+      `Saved to ${home.config}.`,
+      next,
+    ].join("\n");
+  });
+}
+
+function printHandout(type: string): void {
+  const handout = PLATFORMS.get(type.toLowerCase())?.handout;
+  const having = [...PLATFORMS].filter(([, platform]) => platform.handout).map(([name]) => name);
+  if (!handout) throw new Refusal(`There is a handout for: ${having.join(", ")}.`);
+  print(handout.content.trimEnd());
+}
+
+/** All or nothing: when any check fails, nothing is saved. */
+async function applyFlags(
+  home: Home,
+  flags: Values,
+  channelFlags: readonly ChannelFlag[],
+  check: boolean,
+): Promise<Checked[]> {
+  const draft = new Draft(home, process.env);
+  const checks: (() => Promise<Checked>)[] = [];
+  draft.set([], { proxy: flags.proxy, timezone: flags.timezone });
+  draft.set(["server"], { port: flags.port });
+
+  const { preset, api, baseUrl, model, apiKey, contextTokens } = flags;
+  const modelValues = { preset, api, baseUrl, model, apiKey, contextTokens };
+  if (Object.values(modelValues).some(Boolean)) {
+    const id = flags.modelId ?? draft.ids("models")[0] ?? "main";
+    draft.setModel(id, modelValues);
+    checks.push(() => draft.checkModel(id));
+  }
+
+  const given = channelFlags.filter(({ option }) => flags[option.attributeName()] !== undefined);
+  const types = new Set(given.map(({ type }) => type));
+  if (flags.channelId && types.size !== 1)
+    throw new Refusal("--channel-id goes with the flags of exactly one platform.");
+  for (const type of types) {
+    const id = flags.channelId ?? type;
+    const values = given
+      .filter((flag) => flag.type === type)
+      .map(({ key, option }) => [key, flags[option.attributeName()]]);
+    draft.setChannel(id, type, Object.fromEntries(values));
+    checks.push(() => draft.checkChannel(id));
+  }
+
+  if (flags.search || flags.searchUrl || flags.searchKey) {
+    draft.setSearch({ provider: flags.search, url: flags.searchUrl, apiKey: flags.searchKey });
+    checks.push(() => draft.checkSearch());
+  }
+  if (flags.starterRules) {
+    draft.addRules(draft.missingStarterRules());
+    checks.push(() => draft.checkSandbox());
+  }
+
+  draft.config();
+  const results = await Promise.allSettled(check ? checks.map((run) => run()) : []);
+  const failures = results.flatMap((result) =>
+    result.status === "rejected" ? [messageOf(result.reason)] : [],
+  );
+  if (failures.length > 0) throw new Refusal(`Nothing was saved. ${failures.join(" ")}`);
+
+  draft.save();
+  return results.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));
+}

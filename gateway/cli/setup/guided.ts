@@ -1,0 +1,173 @@
+import { join } from "node:path";
+import * as prompts from "@clack/prompts";
+import type { Platform } from "../../../channels/port.ts";
+import { PLATFORMS } from "../../../channels/registry.ts";
+import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
+import { MODEL_APIS } from "../../../runtime/core/agents/models/settings.ts";
+import { type Home, saveFile } from "../../config/home.ts";
+import { Draft, type Values } from "./draft.ts";
+import { whatNext } from "./next.ts";
+import { answer, askText, required, untilItWorks } from "./prompting.ts";
+
+const OTHER = "other";
+const DONE = "done";
+
+/** Each part is saved as soon as it works, so leaving halfway loses nothing. */
+export async function guide(home: Home): Promise<void> {
+  prompts.intro("Foyer setup");
+  const [current] = new Draft(home, process.env).ids("models");
+  const wantsModel =
+    !current ||
+    (await answer(prompts.confirm({ message: `Replace the model "${current}"?`, initialValue: false })));
+  if (wantsModel) await setUpModel(home, current ?? "main");
+
+  for (;;) {
+    const platforms = [...PLATFORMS].map(([value, { title }]) => ({ value, label: title }));
+    const hasChannel = new Draft(home, process.env).ids("channels").length > 0;
+    const type = await answer(
+      prompts.select({
+        message: "Connect a chat platform?",
+        options: [...platforms, { value: DONE, label: "No, finish" }],
+        initialValue: hasChannel ? DONE : undefined,
+      }),
+    );
+    const platform = PLATFORMS.get(type);
+    if (!platform) break;
+    await setUpChannel(home, type, platform);
+  }
+  await setUpSearch(home);
+  await setUpRules(home);
+  prompts.outro(await whatNext());
+}
+
+function setUpModel(home: Home, id: string): Promise<void> {
+  let last: Values = {};
+  return untilItWorks(
+    home,
+    async (draft) => {
+      last = await askForModel(last);
+      draft.setModel(id, last);
+    },
+    (draft) => draft.checkModel(id),
+  );
+}
+
+/** Offers the last answers again, so that one slip does not mean typing everything anew. */
+async function askForModel(last: Values): Promise<Values> {
+  const presets = Object.entries(PRESETS).map(([value, { title }]) => ({ value, label: title }));
+  const name = await answer(
+    prompts.select({
+      message: "Which provider has your model?",
+      options: [...presets, { value: OTHER, label: "Another address" }],
+      initialValue: last.model ? (last.preset ?? OTHER) : undefined,
+      maxItems: 12,
+    }),
+  );
+  const preset = PRESETS[name];
+  const earlier = (last.preset ?? OTHER) === name ? last : {};
+  const values: Record<string, string | undefined> = { preset: preset && name };
+
+  if (!preset?.needsKey) values.baseUrl = await askText("Its address", earlier.baseUrl ?? preset?.baseUrl);
+  if (!preset) {
+    const options = MODEL_APIS.map((value) => ({
+      value,
+      hint: value === "openai" ? "chat completions, as most do" : undefined,
+    }));
+    values.api = await answer(prompts.select({ message: "Which API does it speak?", options }));
+  }
+  if (preset?.needsKey ?? true) {
+    const hint = earlier.apiKey ? " (Enter keeps the last one)" : preset ? "" : " (Enter for none)";
+    values.apiKey =
+      (await answer(
+        prompts.password({ message: `API key${hint}`, validate: hint ? undefined : required }),
+      )) || earlier.apiKey;
+  }
+  values.model = await askText("The model's name, as the provider spells it", earlier.model);
+  values.contextTokens = await askText(
+    "Its context window, in tokens",
+    earlier.contextTokens ?? String(preset?.contextTokens ?? 128_000),
+  );
+  return values;
+}
+
+async function setUpChannel(
+  home: Home,
+  type: string,
+  { title, steps, handout, credentials }: Platform,
+): Promise<void> {
+  const isTaken = new Draft(home, process.env).ids("channels").includes(type);
+  const id = isTaken
+    ? await askText(
+        `A name for this channel: keep "${type}" to replace it, or change it to add a second`,
+        type,
+      )
+    : type;
+
+  prompts.log.step(steps.map((step, index) => `${index + 1}. ${step}`).join("\n"));
+  if (handout) {
+    const path = join(home.root, handout.fileName);
+    saveFile(path, handout.content);
+    // Printed without the prompts' margin, so that it can be copied from a terminal on another machine.
+    process.stdout.write(`\n${handout.content}\n`);
+    prompts.log.info(`That is ${handout.fileName}. It is also saved as ${path}.`);
+  }
+
+  await untilItWorks(
+    home,
+    async (draft) => {
+      const values: Record<string, string> = {};
+      for (const { key, label } of credentials) {
+        values[key] = await answer(prompts.password({ message: `${title}: ${label}`, validate: required }));
+      }
+      draft.setChannel(id, type, values);
+    },
+    (draft) => draft.checkChannel(id),
+  );
+}
+
+async function setUpSearch(home: Home): Promise<void> {
+  const current = new Draft(home, process.env).config().web.search?.provider;
+  const provider = await answer(
+    prompts.select({
+      message: "Let the agent search the web?",
+      options: [
+        { value: DONE, label: current ? `Keep ${current}` : "Not now" },
+        { value: "tavily", label: "Tavily", hint: "works without a key, within a small quota" },
+        { value: "brave", label: "Brave", hint: "needs a key" },
+        { value: "searxng", label: "SearXNG", hint: "your own instance" },
+      ],
+    }),
+  );
+  if (provider === DONE) return;
+
+  async function fill(draft: Draft): Promise<void> {
+    const isKeyless = provider === "tavily";
+    const keyPrompt = {
+      message: `API key${isKeyless ? " (Enter for none)" : ""}`,
+      validate: isKeyless ? undefined : required,
+    };
+    if (provider === "searxng") draft.setSearch({ provider, url: await askText("Its address") });
+    else draft.setSearch({ provider, apiKey: await answer(prompts.password(keyPrompt)) });
+  }
+  await untilItWorks(home, fill, (draft) => draft.checkSearch());
+}
+
+async function setUpRules(home: Home): Promise<void> {
+  const missing = new Draft(home, process.env).missingStarterRules();
+  if (missing.length === 0) return;
+  const chosen = await answer(
+    prompts.multiselect({
+      message:
+        "An owner is asked before the agent does anything that no rule allows. What may it do for members unasked?",
+      options: missing.map(({ label }) => ({ value: label, label })),
+      initialValues: missing.map(({ label }) => label),
+      required: false,
+    }),
+  );
+  if (chosen.length === 0) return;
+  await untilItWorks(
+    home,
+    async (draft) => draft.addRules(missing.filter(({ label }) => chosen.includes(label))),
+    (draft) => draft.checkSandbox(),
+  );
+}

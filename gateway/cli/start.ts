@@ -1,0 +1,54 @@
+import { systemClock } from "../../runtime/core/clock.ts";
+import { findHome } from "../config/home.ts";
+import { type Gateway, startGateway } from "../gateway.ts";
+import { readable } from "../log.ts";
+import { commandLine, print } from "./output.ts";
+
+export async function start(): Promise<void> {
+  // A log that cannot be written, to a full disk or a closed pipe, must not end the service.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  const stopAsked = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
+
+  const home = findHome(process.env);
+  const gateway = await startGateway({
+    home,
+    environment: process.env,
+    clock: systemClock,
+    writeLog: (line) => process.stderr.write(process.stderr.isTTY ? readable(line) : line),
+  });
+  const { log, owners, config } = gateway.basics;
+
+  // Left to Node, either would print the whole error, and an SDK's errors hold tokens.
+  process.on("unhandledRejection", (error) => owners.reportFault(error, "working in the background"));
+  process.on("uncaughtException", (err) => {
+    log.fatal({ err }, "Foyer has crashed. Nothing is lost: it goes on from here when it is started again.");
+    process.exit(1);
+  });
+
+  print(`Foyer is running at ${gateway.url}, with its files in ${home.root}.`);
+  let steps: string[] = [];
+  const tellNewSteps = (): void => {
+    const told = steps;
+    steps = nextSteps(gateway);
+    for (const step of steps.filter((step) => !told.includes(step))) print(step);
+  };
+  tellNewSteps();
+  config.on("changed", tellNewSteps);
+
+  await stopAsked;
+  log.info("Stopping.");
+  await gateway.stop();
+  process.exit(0);
+}
+
+function nextSteps(gateway: Gateway): string[] {
+  const { models, channels, claim_code } = gateway.status();
+  const missing = [models.length === 0 && "a model", channels.length === 0 && "a chat platform"].filter(
+    Boolean,
+  );
+  return [
+    missing.length > 0 && `Next, in another terminal, add ${missing.join(" and ")}: ${commandLine("setup")}`,
+    channels.length === 0 && `To talk to it from a terminal: ${commandLine("chat")}`,
+    claim_code && `To become its owner, send this to the bot in a direct chat: !claim ${claim_code}`,
+  ].filter((step) => typeof step === "string");
+}

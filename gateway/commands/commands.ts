@@ -1,0 +1,91 @@
+import type { Chat } from "../../runtime/core/chats/chats.ts";
+import type { Spot } from "../../runtime/core/chats/sessions.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import type { Role } from "../../runtime/core/settings.ts";
+import type { Link } from "../connections/link.ts";
+
+/** Who sent a message, and where. */
+export interface Invocation {
+  readonly link: Link;
+  readonly chat: Chat;
+  readonly spot: Spot;
+  readonly account: string;
+  readonly role: Role | "guest";
+  readonly message: { readonly senderName: string; readonly replyTo: string | undefined };
+}
+
+/** The thread that a command is about. Where answers open threads, the top level speaks for them all. */
+export function threadOf({ link, spot }: Invocation): string | undefined {
+  return spot.thread === "" && link.channel.threads ? undefined : spot.thread;
+}
+
+/** Runs inside the write that receives it, so it happens exactly once and waits for no turn. */
+export interface Command {
+  readonly name: string;
+  readonly arguments?: string;
+  /** Its line in the help. A command without one is not listed. */
+  readonly summary?: string;
+  /** Whether it also works for a stranger, or in a group that is not approved. */
+  worksOutside?(role: Invocation["role"]): boolean;
+  /**
+   * Gives the answer as Markdown: empty when the chat is told in another way, and undefined when a turn will answer.
+   * It may throw a `Refusal`.
+   */
+  run(words: readonly string[], invocation: Invocation): string | undefined;
+}
+
+export interface Call {
+  readonly name: string;
+  readonly words: readonly string[];
+  /** Undefined for a name that is no command. */
+  readonly command: Command | undefined;
+}
+
+/** Chinese keyboards type the wide forms. Backticks and bold come along when a command is copied from a notice. */
+const CALL = /^[`*]*([/!／！])([a-z]{1,20})([^\S\n][^\n]{0,2000}?)?[`*]*$/i;
+
+export class Commands {
+  private readonly commands: readonly Command[];
+
+  constructor(commands: readonly Command[]) {
+    const help = (): string => this.help();
+    // Apps send /start when someone opens a bot's chat.
+    this.commands = [
+      { name: "help", summary: "this list", run: help },
+      { name: "start", run: help },
+      ...commands,
+    ];
+  }
+
+  /** Text such as "/etc/hosts", "!important" or "/tmp is full" is no call, and goes to the agent. */
+  parse(text: string): Call | undefined {
+    const [, mark, typed, rest = ""] = CALL.exec(text.trim()) ?? [];
+    if (!typed) return undefined;
+
+    const name = typed.toLowerCase();
+    const words = rest.split(/\s+/).filter(Boolean);
+    const command = this.commands.find((candidate) => candidate.name === name);
+    return command || (mark === "/" && words.length === 0) ? { name, words, command } : undefined;
+  }
+
+  run({ name, words, command }: Call, invocation: Invocation): string | undefined {
+    if (!command) return `I have no command \`/${name}\`. Send \`!help\` for the list.`;
+    try {
+      return command.run(words, invocation);
+    } catch (error) {
+      if (error instanceof Refusal) return error.message;
+      throw error;
+    }
+  }
+
+  private help(): string {
+    const lines = this.commands
+      .filter((command) => command.summary)
+      .map(
+        (command) => `- \`${[`/${command.name}`, command.arguments].join(" ").trim()}\`: ${command.summary}`,
+      );
+    return ["Ask me anything; in a group, mention me. Commands start with `/` or `!`.", "", ...lines].join(
+      "\n",
+    );
+  }
+}

@@ -1,0 +1,120 @@
+import { literal } from "../../formatters/literal.ts";
+import { NO_MODEL } from "../../runtime/core/agents/builtin/agent.ts";
+import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
+import { isGroup } from "../../runtime/core/chats/chats.ts";
+import { DAY_MS } from "../../runtime/core/clock.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import { dollars, standings } from "../../runtime/core/permissions/budgets.ts";
+import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
+import { grouped } from "../../runtime/core/text.ts";
+import type { Turn } from "../../runtime/core/turns/turns.ts";
+import type { Tokens } from "../../runtime/core/turns/usage.ts";
+import type { Basics } from "../basics.ts";
+import { findId } from "../config/models.ts";
+import { type Command, type Invocation, threadOf } from "./commands.ts";
+
+const BUDGET_TITLES = { person: "You", chat: "This chat", total: "Everyone" };
+
+export function turnCommands({ records, config, clock }: Basics, desk: ApprovalDesk): Command[] {
+  const { people, sessions, conversations, messages, turns, usage, approvals } = records;
+
+  function mayStop({ account, role }: Invocation, turn: Turn): boolean {
+    return role === "owner" || turn.askerId === people.find(account)?.personId;
+  }
+
+  /** Cancels the matching turns that the sender may stop, parked ones too. */
+  function cancel(invocation: Invocation, matches: (turn: Turn) => boolean): number {
+    const isChosen = (turn: Turn): boolean => matches(turn) && mayStop(invocation, turn);
+    return turns.cancel(isChosen) + desk.cancel(approvals.pendingIn(invocation.chat.id), isChosen);
+  }
+
+  function startAfresh(_words: unknown, invocation: Invocation): string {
+    const session = sessions.enter(invocation.spot);
+    // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
+    const isUnread = (turn: Turn): boolean => turn.state === "queued" && turn.approvalId === null;
+    const isOwnBelow = (turn: Turn): boolean =>
+      threadOf(invocation) === undefined &&
+      turn.chatId === session.chatId &&
+      turn.askerId === people.find(invocation.account)?.personId;
+    const stopped = cancel(
+      invocation,
+      (turn) => (turn.sessionId === session.id || isOwnBelow(turn)) && !isUnread(turn),
+    );
+    conversations.begin(session.id, messages.lastId(session.id));
+    return `${stopped > 0 ? "Stopped, and started" : "Started"} a new conversation. I can still search what was said before.`;
+  }
+
+  function stop(_words: unknown, invocation: Invocation): string {
+    const thread = threadOf(invocation);
+    const isHere = (turn: Turn): boolean =>
+      turn.chatId === invocation.chat.id && turn.thread === (thread ?? turn.thread);
+    if (cancel(invocation, isHere) > 0) return "Stopped.";
+
+    const parked = approvals.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
+    return [...turns.open(), ...parked].some(isHere)
+      ? "Only the asker or an owner can stop that."
+      : "Nothing is running here.";
+  }
+
+  function model([typed]: readonly string[], { spot, role }: Invocation): string {
+    const { models } = config.current;
+    if (models.length === 0) return NO_MODEL;
+    const ids = models.map(({ id }) => id);
+
+    if (typed !== undefined) {
+      if (role === "guest") throw new Refusal("Only a member or an owner can change the model.");
+      const id = findId(ids, typed);
+      if (!id && typed.toLowerCase() !== "default")
+        throw new Refusal(`There is no such model. Choose from: ${ids.join(", ")}.`);
+      sessions.chooseModel(spot, id ?? null);
+    }
+
+    const inUse = modelInUse(models, sessions.modelAt(spot))?.id;
+    if (typed !== undefined) return `I will answer with \`${inUse}\` here.`;
+    const lines = models.map(
+      ({ id, model }) => `- \`${id}\`: ${literal(model)}${id === inUse ? " (in use here)" : ""}`,
+    );
+    return [...lines, "", "Send `!model NAME` to switch."].join("\n");
+  }
+
+  function tokensUsed(_words: unknown, { chat, account, role }: Invocation): string {
+    const personId = people.find(account)?.personId ?? 0;
+    const subjects: [string, { personId?: number; chatId?: number }][] = isGroup(chat)
+      ? [
+          ["This group", { chatId: chat.id }],
+          ["You, in this group", { chatId: chat.id, personId }],
+        ]
+      : [["You", { personId }]];
+    if (role === "owner" && !isGroup(chat)) subjects.push(["Everyone", {}]);
+
+    const used = subjects.map(([title, of]) => {
+      const [day, month] = [1, 30].map((days) =>
+        describeTokens(usage.since(clock.now() - days * DAY_MS, of)),
+      );
+      return `**${title}**\n- Last 24 hours: ${day}\n- Last 30 days: ${month}`;
+    });
+    const budgets = standings(usage, config.current, personId, chat.id, clock.now())
+      .filter(({ whose }) => whose !== "total" || !chat.external)
+      .map(({ whose, text, isSpent }) => `- ${BUDGET_TITLES[whose]}: ${text}${isSpent ? " (spent)" : ""}`);
+    return [...used, ...(budgets.length > 0 ? [["**Today's budgets**", ...budgets].join("\n")] : [])].join(
+      "\n\n",
+    );
+  }
+
+  return [
+    { name: "new", summary: "start a new conversation", run: startAfresh },
+    { name: "stop", summary: "stop what I am working on", run: stop },
+    {
+      name: "model",
+      arguments: "[NAME]",
+      summary: "list the models, or choose one for this chat",
+      run: model,
+    },
+    { name: "usage", summary: "the tokens used, and the budgets", run: tokensUsed },
+  ];
+}
+
+function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): string {
+  const cached = cachedTokens > 0 ? ` (${grouped(cachedTokens)} cached)` : "";
+  return `${grouped(inputTokens)} tokens in${cached}, ${grouped(outputTokens)} out${usd > 0 ? `, ${dollars(usd)}` : ""}`;
+}

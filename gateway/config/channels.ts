@@ -1,0 +1,101 @@
+import { z } from "zod";
+import type { Platform } from "../../channels/port.ts";
+import { PLATFORMS } from "../../channels/registry.ts";
+import type { GroupMode, Role, Roster } from "../../runtime/core/settings.ts";
+import { addressOf, LOCAL, LOCAL_OWNER, parseAddress } from "../address.ts";
+import { explainIssue, suggest } from "./problems.ts";
+import { listOf, name, oneOf, proxy, proxyFor, section, yesOrNo } from "./values.ts";
+
+/** What a connection is made from. When any of it changes, the channel is restarted. */
+export interface ChannelConfig {
+  readonly id: string;
+  readonly type: string;
+  readonly platform: Platform;
+  readonly settings: Readonly<Record<string, unknown>>;
+  readonly proxy: string | undefined;
+  readonly pacing: boolean;
+}
+
+export interface ChannelEntry extends ChannelConfig {
+  readonly owners: readonly string[];
+  readonly members: readonly string[];
+  readonly chats: Readonly<Record<string, { mode: GroupMode; external: boolean }>>;
+}
+
+const EVERYONE = "*";
+const MODES = ["mention", "listen"] as const;
+
+const groupSchema = z.preprocess(
+  (typed) => (typeof typed === "string" ? { mode: typed } : typed),
+  section({ mode: oneOf(MODES).default("mention"), external: yesOrNo.default(false) }),
+);
+
+function commonShape(platform: Platform) {
+  const idOrEveryone = z.string().transform((typed, context) => {
+    const id = typed === EVERYONE ? { data: typed, error: undefined } : platform.id.safeParse(typed);
+    for (const issue of id.error?.issues ?? []) context.addIssue(issue.message);
+    return id.data ?? z.NEVER;
+  });
+  return {
+    type: z.string().optional(),
+    owners: listOf(platform.id).default([]),
+    members: listOf(idOrEveryone).default([]),
+    chats: z.record(platform.id, groupSchema).default({}),
+    proxy: proxy.optional(),
+    pacing: yesOrNo.default(true),
+  };
+}
+
+/** Each channel is checked against the schema of its own platform. */
+export const channelsSchema = z
+  .record(name, z.looseObject({ type: z.string().optional() }))
+  .transform((written, context) => {
+    const entries: ChannelEntry[] = [];
+    for (const [key, values] of Object.entries(written)) {
+      const id = key.toLowerCase();
+      const type = (values.type ?? id).toLowerCase();
+      const platform = PLATFORMS.get(type);
+      const refuse = (path: string[], message: string): void =>
+        context.addIssue({ code: "custom", path, message });
+
+      if (id === LOCAL || entries.some((entry) => entry.id === id)) {
+        refuse([key], "is a name that is already taken. Choose another.");
+      } else if (!platform) {
+        refuse([key, "type"], `must name the platform. ${suggest(type, [...PLATFORMS.keys()])}`);
+      } else {
+        const schema = section({ ...platform.settings.shape, ...commonShape(platform) });
+        const { data, error } = schema.safeParse(values, { error: explainIssue });
+        for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: [key, ...issue.path] });
+        if (!data) continue;
+
+        const { type: _type, owners, members, chats, proxy, pacing, ...settings } = data;
+        entries.push({ id, type, platform, settings, owners, members, chats, proxy, pacing });
+      }
+    }
+    return entries;
+  });
+
+export function resolveChannels(
+  entries: readonly ChannelEntry[],
+  commonProxy: string | undefined,
+): ChannelConfig[] {
+  return entries.map(({ id, type, platform, settings, pacing, proxy }) => {
+    return { id, type, platform, settings, pacing, proxy: proxyFor(proxy, commonProxy) };
+  });
+}
+
+export function rosterOf(entries: readonly ChannelEntry[]): Roster {
+  const accounts = new Map<string, Role>([[LOCAL_OWNER, "owner"]]);
+  const groups = new Map<string, ChannelEntry["chats"][string]>();
+  const openChannels = new Set<string>();
+
+  for (const { id, owners, members, chats } of entries) {
+    for (const member of members) {
+      if (member === EVERYONE) openChannels.add(id);
+      else accounts.set(addressOf(id, member), "member");
+    }
+    for (const owner of owners) accounts.set(addressOf(id, owner), "owner");
+    for (const [chat, group] of Object.entries(chats)) groups.set(addressOf(id, chat), group);
+  }
+  return { accounts, groups, isOpenTo: (account) => openChannels.has(parseAddress(account).channel) };
+}

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import type { CapabilitySettings } from "../../runtime/capabilities/settings.ts";
+import { hostTimezone } from "../../runtime/core/local-time.ts";
+import type { Settings } from "../../runtime/core/settings.ts";
+import { actionsSchema } from "./actions.ts";
+import { type ChannelConfig, channelsSchema, resolveChannels, rosterOf } from "./channels.ts";
+import { ConfigDocument } from "./document.ts";
+import { readEnvFile } from "./env-file.ts";
+import { type Environment, type Home, readFile } from "./home.ts";
+import { modelsSchema, resolveModels } from "./models.ts";
+import { budgetsSchema, permissionsSchema } from "./permissions.ts";
+import { ConfigError, explainIssue } from "./problems.ts";
+import { oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
+import { resolveWeb, webSchema } from "./web.ts";
+
+const schema = section({
+  version: z
+    .string()
+    .regex(/^1(\.0)?$/, { error: "must be 1. A higher version needs a newer Foyer." })
+    .optional(),
+  timezone: timezone.optional(),
+  server: section({
+    host: z.string().toLowerCase().default("127.0.0.1"),
+    port: wholeNumber(0, 65_535).default(8080),
+  }).prefault({}),
+  logLevel: oneOf(["debug", "info", "warn", "error"]).default("info"),
+  proxy: proxy.optional(),
+  agent: oneOf(["builtin"]).optional(),
+  models: modelsSchema.default({}),
+  channels: channelsSchema.default([]),
+  // These three name people and chats, so they are read once the channels are known.
+  permissions: z.unknown().optional(),
+  approvers: z.unknown().optional(),
+  folders: z.unknown().optional(),
+  budgets: budgetsSchema.default({}),
+  actions: actionsSchema.default([]),
+  shell: section({
+    sandbox: yesOrNo.default(true),
+    timeoutSeconds: wholeNumber(1, 86_400).default(120),
+  }).prefault({}),
+  web: webSchema.prefault({}),
+  limits: section({
+    messageCharacters: wholeNumber(100, 1_000_000).default(100_000),
+    messagesPerMinute: wholeNumber(1, 1_000_000).default(120),
+    fileMegabytes: wholeNumber(1, 1000).default(50),
+    concurrentTurns: wholeNumber(1, 1000).default(32),
+    stepsPerTurn: wholeNumber(1, 1000).default(25),
+    toolCallsPerTurn: wholeNumber(1, 10_000).default(50),
+    repeatedCalls: wholeNumber(1, 1000).default(3),
+    messagesPerTurn: wholeNumber(1, 1000).default(5),
+  }).prefault({}),
+});
+
+export interface Config
+  extends Settings,
+    CapabilitySettings,
+    Pick<z.infer<typeof schema>, "server" | "logLevel"> {
+  readonly limits: z.infer<typeof schema>["limits"];
+  readonly channels: readonly ChannelConfig[];
+  /** Every credential, to be kept out of logs and chats. */
+  readonly secrets: readonly string[];
+}
+
+export function readDocument(home: Home): ConfigDocument {
+  return new ConfigDocument(home.config, readFile(home.config));
+}
+
+/** As is usual, the process's environment has the last word over `.env`. */
+export function readVariables(home: Home, environment: Environment): Environment {
+  return { ...readEnvFile(home.env), ...environment };
+}
+
+/** Throws a `ConfigError` that names every problem. */
+export function loadConfig(home: Home, environment: Environment): Config {
+  return parseConfig(readDocument(home), readVariables(home, environment), home);
+}
+
+export function parseConfig(document: ConfigDocument, variables: Environment, home: Home): Config {
+  function parse<T>(schema: z.ZodType<T>, values: unknown): T {
+    const { data, error } = schema.safeParse(values, { error: explainIssue });
+    if (error)
+      throw new ConfigError(error.issues.map((issue) => document.problem(pathOf(issue), issue.message)));
+    return data;
+  }
+
+  const data = parse(schema, document.values(variables));
+  const models = resolveModels(data.models, data.proxy);
+  const channels = resolveChannels(data.channels, data.proxy);
+  const { permissions, approvers, folders } = parse(permissionsSchema(channels, home.root), data);
+  const web = resolveWeb(data.web, data.proxy);
+  const secrets = [
+    web.search?.apiKey,
+    ...document.actionSecrets,
+    ...models.map((model) => model.apiKey),
+    ...channels.flatMap(({ platform, settings }) => platform.credentials.map(({ key }) => settings[key])),
+    ...[...models, ...channels, web].map(({ proxy }) => proxy && new URL(proxy).password),
+  ];
+  return {
+    server: data.server,
+    logLevel: data.logLevel,
+    limits: data.limits,
+    timezone: data.timezone ?? hostTimezone(),
+    budgets: data.budgets,
+    actions: data.actions,
+    shell: data.shell,
+    web,
+    rules: permissions,
+    approvers: approvers.map(({ scope, who }) => ({ scope, accounts: who })),
+    folders: Object.entries(folders).map(([name, folder]) => ({
+      name,
+      path: folder.path,
+      audiences: folder.for,
+    })),
+    roster: rosterOf(data.channels),
+    models,
+    channels,
+    secrets: secrets.filter((secret) => typeof secret === "string"),
+  };
+}
+
+function pathOf(issue: z.core.$ZodIssue): PropertyKey[] {
+  return issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+}

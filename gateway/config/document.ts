@@ -1,0 +1,137 @@
+import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
+import type { Environment } from "./home.ts";
+import { ConfigError, type Problem } from "./problems.ts";
+import { tidy } from "./values.ts";
+
+type Path = readonly PropertyKey[];
+
+/** YAML takes the braces of `[${NAME}]` for its own, so while it parses they are two private characters. */
+const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
+const HIDDEN_REFERENCE = /\$\ue000(\w+)\ue001/g;
+
+const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
+  TAB_AS_INDENT: "Indent with spaces, not tabs.",
+  DUPLICATE_KEY: "Remove or rename one of the two.",
+  BAD_ALIAS: 'Put a * in quotes: "*".',
+  BAD_SCALAR_START: "Put the value in quotes.",
+  MULTIPLE_DOCS: "Remove the --- line.",
+};
+
+/** `foyer.yaml` with its comments and line numbers. Every value in it is text. */
+export class ConfigDocument {
+  readonly yaml: Document;
+  /** What variables have filled in under `actions`, which a program might print. */
+  readonly actionSecrets = new Set<string>();
+  private readonly lines = new LineCounter();
+
+  constructor(
+    private readonly file: string,
+    text: string,
+  ) {
+    // An example from a web page comes with no-break spaces, and sometimes with its code fence.
+    const source = hideReferences(text.replace(/[\u00a0\u3000]/g, " ").replace(/^```\w*$/gm, ""));
+    this.yaml = parseDocument(source, { schema: "failsafe", lineCounter: this.lines, prettyErrors: false });
+
+    const [error] = this.yaml.errors;
+    if (!error) return;
+    const what = error.message.split(/[:;] /)[0];
+    const fix =
+      SYNTAX_FIXES[error.code] ?? "Check the indentation, quotes and colons on this line and the one before.";
+    throw new ConfigError([{ file, line: this.lines.linePos(error.pos[0]).line, text: `${what}. ${fix}` }]);
+  }
+
+  /** The values, tidied and with variables filled in. A key without a value is left out. */
+  values(variables: Environment): unknown {
+    const problems: Problem[] = [];
+
+    const resolve = (value: unknown, path: Path): unknown => {
+      if (Array.isArray(value)) {
+        return value
+          .map((item, index) => resolve(item, [...path, index]))
+          .filter((item) => item !== undefined);
+      }
+      if (value !== null && typeof value === "object") {
+        const entries = Object.entries(value).map(([key, item]) => [
+          tidy(fill(key, path)),
+          resolve(item, [...path, key]),
+        ]);
+        return Object.fromEntries(entries);
+      }
+      const written = fill(String(value ?? ""), path);
+      // A program's arguments are taken to the letter.
+      if (path[0] === "actions" && path[2] === "run") return written;
+      const text = tidy(written);
+      if (!/^(|~|null)$/i.test(text)) return text;
+      // Left out, a rule's `who` or `resource` means anyone and anything.
+      if (path[0] === "permissions" && path.length === 3) {
+        problems.push(this.problem(path, "has no value. Give it one, or remove it."));
+      }
+      return undefined;
+    };
+
+    const fill = (text: string, path: Path): string =>
+      text.replace(HIDDEN_REFERENCE, (_, name: string) => {
+        const value = variables[name];
+        if (!value)
+          problems.push(
+            this.problem(path, `${name} is not set. Add a line ${name}=… to .env, beside this file.`),
+          );
+        if (value && path[0] === "actions") this.actionSecrets.add(value);
+        return value ?? "";
+      });
+
+    const values = resolve(this.plain(), []) ?? {};
+    if (problems.length > 0) throw new ConfigError(problems);
+    return values;
+  }
+
+  /** A problem at the line of a key, or of its nearest parent that was written. */
+  problem(path: Path, text: string): Problem {
+    let node: unknown = this.yaml.contents;
+    let offset = 0;
+    for (const key of path) {
+      const pair = isMap(node) ? node.items.find((item) => String(item.key) === String(key)) : undefined;
+      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+      const marker = pair?.key ?? node;
+      if (isNode(marker) && marker.range) offset = marker.range[0];
+    }
+    return { file: this.file, line: this.lines.linePos(offset).line, key: path.join("."), text };
+  }
+
+  /** Sets a value, making the sections on the way. A comment on the old value stays. */
+  set(path: readonly string[], value: string): void {
+    for (let depth = 0; depth < path.length; depth++) {
+      const parent = path.slice(0, depth);
+      if (isMap(this.yaml.getIn(parent, true))) continue;
+      if (depth === 0) this.yaml.contents = this.yaml.createNode({});
+      else this.yaml.setIn(parent, this.yaml.createNode({}));
+    }
+    this.yaml.setIn(path, hideReferences(value));
+  }
+
+  /** Adds an entry to a top-level list, on one line. */
+  append(key: string, entry: Readonly<Record<string, string>>): void {
+    if (!isSeq(this.yaml.get(key, true))) this.yaml.set(key, this.yaml.createNode([]));
+    this.yaml.addIn([key], this.yaml.createNode(entry, { flow: true }));
+  }
+
+  toString(): string {
+    const text = this.yaml.toString({ lineWidth: 0, flowCollectionPadding: false });
+    return text.replace(HIDDEN_REFERENCE, (_, name: string) => `\${${name}}`);
+  }
+
+  private plain(): unknown {
+    visit(this.yaml, {
+      Alias: (_, alias) => {
+        if (alias.resolve(this.yaml)) return;
+        const line = this.lines.linePos(alias.range?.[0] ?? 0).line;
+        throw new ConfigError([{ file: this.file, line, text: "a value that starts with * needs quotes." }]);
+      },
+    });
+    return this.yaml.toJS();
+  }
+}
+
+function hideReferences(text: string): string {
+  return text.replace(REFERENCE, "$$\ue000$1\ue001");
+}

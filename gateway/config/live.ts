@@ -1,0 +1,95 @@
+import { EventEmitter } from "node:events";
+import { existsSync, type FSWatcher, realpathSync, watch } from "node:fs";
+import { basename, dirname } from "node:path";
+import type { Clock } from "../../runtime/core/clock.ts";
+import { messageOf } from "../../runtime/core/errors.ts";
+import { type Config, loadConfig, parseConfig, readDocument, readVariables } from "./config.ts";
+import type { ConfigDocument } from "./document.ts";
+import { type Environment, type Home, readFile, saveFile } from "./home.ts";
+
+/** Editors save in several steps. */
+const SETTLE_MS = 100;
+
+interface ConfigEvents {
+  changed: [config: Config, previous: Config];
+  rejected: [problem: string];
+}
+
+/** The running configuration. A saved change replaces it; a bad one is reported, and it stays. */
+export class LiveConfig extends EventEmitter<ConfigEvents> {
+  current: Config;
+  /** What is wrong with the files as they are now. */
+  problem: string | undefined;
+
+  private watchers: FSWatcher[] = [];
+  private cancelReload = (): void => {};
+
+  constructor(
+    private readonly home: Home,
+    private readonly environment: Environment,
+    private readonly clock: Clock,
+  ) {
+    super();
+    this.current = loadConfig(home, environment);
+  }
+
+  /** Watches the folders, since editors replace a file rather than write to it. */
+  watch(): void {
+    const paths = [this.home.config, this.home.env].flatMap((path) => [
+      path,
+      existsSync(path) ? realpathSync(path) : path,
+    ]);
+    const names = new Set(paths.map((path) => basename(path)));
+    this.watchers = [...new Set(paths.map(dirname))].map((folder) =>
+      watch(folder, (_, name) => {
+        if (name && !names.has(name)) return;
+        this.cancelReload();
+        this.cancelReload = this.clock.after(SETTLE_MS, () => this.reload());
+      }).on("error", (error) =>
+        this.reject(`${folder} is no longer watched (${error.message}). Restart Foyer.`),
+      ),
+    );
+  }
+
+  close(): void {
+    this.cancelReload();
+    for (const watcher of this.watchers) watcher.close();
+  }
+
+  /** Changes `foyer.yaml`, keeping its comments. `change` also gets what the file says now. Nothing invalid is saved. */
+  edit(change: (document: ConfigDocument, saved: Config) => void): void {
+    const document = readDocument(this.home);
+    const variables = readVariables(this.home, this.environment);
+    change(document, parseConfig(document, variables, this.home));
+    const config = parseConfig(document, variables, this.home);
+    saveFile(this.home.config, document.toString());
+    this.adopt(config);
+  }
+
+  private reload(): void {
+    let config: Config;
+    try {
+      // An editor that is halfway through saving must not switch everything off.
+      if (!readFile(this.home.config).trim())
+        throw new Error(`${this.home.config} is empty or gone. Save it again.`);
+      config = loadConfig(this.home, this.environment);
+    } catch (error) {
+      this.reject(messageOf(error));
+      return;
+    }
+    this.adopt(config);
+  }
+
+  private adopt(config: Config): void {
+    const previous = this.current;
+    this.current = config;
+    this.problem = undefined;
+    this.emit("changed", config, previous);
+  }
+
+  private reject(problem: string): void {
+    if (problem === this.problem) return;
+    this.problem = problem;
+    this.emit("rejected", problem);
+  }
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { PRESETS } from "../../runtime/core/agents/models/presets.ts";
+import { MODEL_APIS, type ModelSettings } from "../../runtime/core/agents/models/settings.ts";
+import { SECOND_MS } from "../../runtime/core/clock.ts";
+import { suggest } from "./problems.ts";
+import { amount, name, oneOf, proxy, proxyFor, section, webAddress, wholeNumber, yesOrNo } from "./values.ts";
+
+const modelSchema = section({
+  preset: oneOf(Object.keys(PRESETS)).optional(),
+  api: oneOf(MODEL_APIS).optional(),
+  baseUrl: webAddress.optional(),
+  apiKey: z
+    .string()
+    .regex(/^[ -~]+$/, { error: "holds a character that no API key has. Copy it again." })
+    .optional(),
+  model: z.string(),
+  contextTokens: wholeNumber(2000, 100_000_000).optional(),
+  maxOutputTokens: wholeNumber(16, 1_000_000).optional(),
+  vision: yesOrNo.default(true),
+  // Node's HTTP client gives up after five silent minutes whatever is set here.
+  stallSeconds: wholeNumber(1, 300).default(120),
+  fallback: z.string().optional(),
+  proxy: proxy.optional(),
+  price: section({ input: amount, cachedInput: amount.optional(), output: amount }).optional(),
+}).transform((entry, context) => {
+  const preset = entry.preset ? PRESETS[entry.preset] : undefined;
+  const baseUrl = entry.baseUrl ?? preset?.baseUrl;
+  const contextTokens = entry.contextTokens ?? preset?.contextTokens ?? 128_000;
+  const maxOutputTokens = entry.maxOutputTokens ?? Math.min(8192, Math.floor(contextTokens / 4));
+
+  const refuse = (key: string, message: string): never => {
+    context.addIssue({ code: "custom", path: [key], message });
+    return z.NEVER;
+  };
+  if (!baseUrl)
+    return refuse("baseUrl", "is missing. Add it, or a `preset` such as openai, anthropic or ollama.");
+  if (maxOutputTokens > contextTokens * 0.75) {
+    return refuse(
+      "maxOutputTokens",
+      "leaves no room for the conversation. Keep it under three quarters of contextTokens.",
+    );
+  }
+  return { ...entry, api: entry.api ?? preset?.api ?? "openai", baseUrl, contextTokens, maxOutputTokens };
+});
+
+export const modelsSchema = z.record(name, modelSchema).check((context) => {
+  const ids = Object.keys(context.value);
+  for (const [id, { fallback }] of Object.entries(context.value)) {
+    if (fallback === undefined || findId(ids, fallback)) continue;
+    const message = `names no key of models. ${suggest(fallback, ids)}`;
+    context.issues.push({ code: "custom", input: fallback, path: [id, "fallback"], message });
+  }
+});
+
+export function resolveModels(
+  entries: z.infer<typeof modelsSchema>,
+  commonProxy: string | undefined,
+): ModelSettings[] {
+  return Object.entries(entries).map(([id, { preset: _preset, stallSeconds, ...entry }]) => {
+    return {
+      ...entry,
+      id,
+      apiKey: entry.apiKey,
+      stallMs: stallSeconds * SECOND_MS,
+      fallback: entry.fallback && findId(Object.keys(entries), entry.fallback),
+      proxy: proxyFor(entry.proxy, commonProxy, entry.baseUrl),
+    };
+  });
+}
+
+/** The id that was meant, in any letter case. */
+export function findId(ids: readonly string[], typed: string): string | undefined {
+  return ids.find((id) => id === typed) ?? ids.find((id) => id.toLowerCase() === typed.toLowerCase());
+}

@@ -1,0 +1,60 @@
+import type { z } from "zod";
+import { Refusal } from "../../runtime/core/errors.ts";
+
+export interface Problem {
+  readonly file: string;
+  readonly line: number;
+  readonly key?: string;
+  /** What is wrong, and the likely fix. It never repeats a value, which could be a secret. */
+  readonly text: string;
+}
+
+export class ConfigError extends Refusal {
+  constructor(problems: readonly Problem[]) {
+    const lines = problems
+      .toSorted((a, b) => a.line - b.line)
+      .map(({ file, line, key, text }) => `${file}:${line}: ${key ? `${key}: ` : ""}${text}`);
+    super(lines.join("\n"));
+  }
+}
+
+const SHAPES: Readonly<Record<string, string>> = {
+  string: "expected one value here, not a list or further keys. Check the indentation of the lines below.",
+  array: "expected a list, such as [1001, 1002].",
+};
+
+/** Words for the issues that any key can have. */
+export function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return "is missing. Add it.";
+  if (issue.code === "invalid_type") {
+    return (
+      SHAPES[issue.expected] ??
+      "expected indented `key: value` lines here, each with a space after its colon."
+    );
+  }
+  if (issue.code === "invalid_key") return issue.issues[0]?.message;
+  return undefined;
+}
+
+/** "Did you mean …?" for a near miss, and otherwise all there is to choose from. */
+export function suggest(typed: string, known: readonly string[]): string {
+  const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
+  const [best] = known
+    .map((word) => ({ word, distance: editDistance(plain(typed).slice(0, 64), plain(word)) }))
+    .sort((a, b) => a.distance - b.distance);
+  const isNear = best !== undefined && best.distance <= Math.min(2, best.word.length / 2);
+  return isNear ? `Did you mean "${best.word}"?` : `Use one of: ${known.join(", ")}.`;
+}
+
+function editDistance(a: string, b: string): number {
+  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
+  for (let row = 1; row <= a.length; row++) {
+    const current = [row];
+    for (let column = 1; column <= b.length; column++) {
+      const replaced = (previous[column - 1] ?? 0) + (a[row - 1] === b[column - 1] ? 0 : 1);
+      current.push(Math.min(replaced, (previous[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1));
+    }
+    previous = current;
+  }
+  return previous[b.length] ?? 0;
+}

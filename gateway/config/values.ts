@@ -1,0 +1,104 @@
+/** Schemas for single values. Each arrives as text, so that a long id loses no digit. */
+import { z } from "zod";
+import { suggest } from "./problems.ts";
+
+/** Less what comes along with a paste: spaces, invisible characters and a word processor's quotes. */
+export function tidy(text: string): string {
+  return text
+    .replace(/[\u200b\u2060\ufeff]/g, "")
+    .trim()
+    .replace(/^[“”‘’](.*)[“”‘’]$/, "$1")
+    .trim();
+}
+
+export function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === "unrecognized_keys"
+        ? `is not a setting here. ${suggest(issue.keys[0] ?? "", Object.keys(shape))}`
+        : undefined,
+  });
+}
+
+/** In any letter case. */
+export function oneOf<const Value extends string>(values: readonly Value[]): z.ZodType<Value> {
+  return z.string().transform((typed, context) => {
+    const plain = typed.normalize("NFKC").toLowerCase();
+    const value = values.find((candidate) => candidate === plain);
+    if (value === undefined) context.addIssue(`has no such value. ${suggest(typed, values)}`);
+    return value ?? z.NEVER;
+  });
+}
+
+/** 128000, 128,000, 128_000 or 128k. */
+export function wholeNumber(min: number, max: number): z.ZodType<number> {
+  return z.string().transform((typed, context) => {
+    const digits = typed.replace(/[_, ](?=\d{3}(\D|$))/g, "").replace(/k$/i, "000");
+    const number = /^\d+(\.0{1,2})?$/.test(digits) ? Number(digits) : Number.NaN;
+    if (!(number >= min && number <= max)) context.addIssue(`must be a whole number from ${min} to ${max}.`);
+    return number;
+  });
+}
+
+export const yesOrNo = z.stringbool({ error: "must be true or false." });
+
+export const webAddress = z.url({
+  protocol: /^https?$/,
+  error: "must be an address that starts with http:// or https://.",
+});
+
+export const proxy = z
+  .string()
+  .transform((typed) => (/^(none|off|false|no)$/i.test(typed) ? "none" : typed))
+  .refine((typed) => typed === "none" || webAddress.safeParse(typed).success, {
+    error: 'must be an HTTP proxy, such as http://127.0.0.1:7890, or "none".',
+  });
+
+export const timezone = z.string().transform((typed, context) => {
+  try {
+    return new Intl.DateTimeFormat("en-US", { timeZone: typed }).resolvedOptions().timeZone;
+  } catch {
+    const guess = suggest(typed, Intl.supportedValuesOf("timeZone"));
+    context.addIssue(
+      `is no time zone. ${guess.startsWith("Did") ? guess : "Use a name such as Europe/Berlin."}`,
+    );
+    return z.NEVER;
+  }
+});
+
+/** A key that the user makes up. Starting with a letter also keeps such keys in the order they were written. */
+export const name = z.string().regex(/^\p{L}[\p{L}\d._-]{0,63}$/u, {
+  error: "must start with a letter and hold at most 64 letters, digits, dots, dashes and underscores.",
+});
+
+/** A list, or its items on one line. */
+export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.preprocess(
+    (typed) => (typeof typed === "string" ? typed.split(/[\s,]+/).filter(Boolean) : typed),
+    z.array(item),
+  );
+}
+
+/** Dollars: 5, 0.25 or $5. A decimal comma is refused, since 1,500 could mean either. */
+export const amount = z
+  .string()
+  .regex(/^\$?\d+(\.\d+)?$/, { error: "must be an amount of dollars with a decimal point, such as 2.50." })
+  .transform((typed) => Number(typed.replace("$", "")));
+
+/** Its own proxy, or else the common one, unless `url` is on this machine, which a proxy elsewhere cannot reach. */
+export function proxyFor(
+  own: string | undefined,
+  common: string | undefined,
+  url?: string,
+): string | undefined {
+  const isLocal = url !== undefined && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+  const chosen = own ?? (isLocal ? undefined : common);
+  return chosen === "none" ? undefined : chosen;
+}
+
+/** As milliseconds since the epoch. */
+export const moment = z
+  .union([z.iso.date(), z.iso.datetime({ offset: true })], {
+    error: "must be a date (taken as UTC) or a time with its zone, such as 2027-01-31T18:00:00+01:00.",
+  })
+  .transform((typed) => Date.parse(typed));

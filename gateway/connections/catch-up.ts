@@ -1,0 +1,104 @@
+import { ChannelError, type ChatInfo, type History, type Inbound, type Place } from "../../channels/port.ts";
+import { backoffMs, DAY_MS, sleep } from "../../runtime/core/clock.ts";
+import { messageOf } from "../../runtime/core/errors.ts";
+import { StorageError } from "../../runtime/core/store/store.ts";
+import { addressOf } from "../address.ts";
+import type { Basics } from "../basics.ts";
+import type { Accept, Source } from "./link.ts";
+
+const THREAD_AGE_MS = 7 * DAY_MS;
+const THREADS_PER_CHAT = 50;
+const MAX_ATTEMPTS = 6;
+
+/** Fetches what was said while Foyer was away, from a platform that does not deliver it by itself. */
+export class CatchUp {
+  private readonly reads = new Map<string, Promise<void>>();
+
+  constructor(
+    private readonly source: Source,
+    private readonly history: History,
+    private readonly since: number,
+    private readonly basics: Basics,
+    private readonly accept: Accept,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** A live message lets what was missed in its own place go first, but waits for only one try at that. */
+  async before(events: readonly Inbound[]): Promise<void> {
+    for (const event of events) {
+      if (event.kind !== "message" || !this.mayRead(event.chat)) continue;
+      await this.read({ chat: event.chat.id }).catch(() => {});
+      if (event.thread) await this.read({ chat: event.chat.id, thread: event.thread }).catch(() => {});
+    }
+  }
+
+  async all(): Promise<void> {
+    const { id, title } = this.source.link;
+    const missed: string[] = [];
+    const attempt = <T>(what: string, work: () => Promise<T>): Promise<T | undefined> =>
+      this.insist(work).catch((error: unknown) => void missed.push(`\`${what}\` (${messageOf(error)})`));
+
+    const chats = (await attempt(id, () => this.history.chats(this.signal))) ?? [];
+    for (const place of chats.filter((chat) => this.mayRead(chat)).flatMap((chat) => this.placesIn(chat))) {
+      await attempt(addressOf(id, place.chat, place.thread), () => this.read(place));
+    }
+
+    if (missed.length === 0) return;
+    const more = missed.length > 3 ? ` and ${missed.length - 3} more` : "";
+    this.basics.owners.warn(
+      `Messages sent on ${title} while Foyer was away may be lost. It could not read ${missed.slice(0, 3).join(", ")}${more}.`,
+    );
+  }
+
+  /** A group is unread until an owner approves it. */
+  private mayRead(chat: ChatInfo): boolean {
+    const address = addressOf(this.source.link.id, chat.id);
+    const { records, config } = this.basics;
+    return (
+      chat.kind === "direct" ||
+      Boolean(records.chats.find(address)?.mode ?? config.current.roster.groups.get(address))
+    );
+  }
+
+  private placesIn({ id }: ChatInfo): Place[] {
+    const { chats, sessions } = this.basics.records;
+    const chat = chats.find(addressOf(this.source.link.id, id));
+    const threads = chat ? sessions.activeThreads(chat.id, this.since - THREAD_AGE_MS, THREADS_PER_CHAT) : [];
+    return [{ chat: id }, ...threads.map((thread) => ({ chat: id, thread }))];
+  }
+
+  /** Reads each place once. A read that failed is forgotten, so that it can be tried again. */
+  private read(place: Place): Promise<void> {
+    const key = addressOf("", place.chat, place.thread);
+    let read = this.reads.get(key);
+    if (!read) {
+      read = this.history.read(place, this.since, this.signal).then((messages) => {
+        return this.accept(
+          this.source,
+          messages.filter((message) => message.sentAt >= this.since),
+        );
+      });
+      read.catch(() => this.reads.delete(key));
+      this.reads.set(key, read);
+    }
+    return read;
+  }
+
+  /** Waits out rate limits and a full disk for as long as they last. Gives nothing once the connection is gone. */
+  private async insist<T>(work: () => Promise<T>): Promise<T | undefined> {
+    let failures = 0;
+    while (!this.signal.aborted) {
+      try {
+        return await work();
+      } catch (error) {
+        if (this.signal.aborted) break;
+        const known = error instanceof ChannelError ? error : undefined;
+        const isPassing = known?.retryAfterMs !== undefined || error instanceof StorageError;
+        failures++;
+        if (known?.permanent || (failures >= MAX_ATTEMPTS && !isPassing)) throw error;
+        await sleep(this.basics.clock, known?.retryAfterMs ?? backoffMs(failures), this.signal);
+      }
+    }
+    return undefined;
+  }
+}

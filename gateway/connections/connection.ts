@@ -1,0 +1,120 @@
+import { openNetwork } from "../../channels/network.ts";
+import { ChannelError, type Identity, type Inbox } from "../../channels/port.ts";
+import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { messageOf } from "../../runtime/core/errors.ts";
+import { lifetime } from "../../runtime/core/signals.ts";
+import type { Basics } from "../basics.ts";
+import type { ChannelConfig } from "../config/channels.ts";
+import type { Accept, Link, LinkState, LinkStatus } from "./link.ts";
+import { Stint } from "./stint.ts";
+
+/** A connection that lasted this long was healthy, so the next is tried at once. */
+const HEALTHY_MS = 30 * SECOND_MS;
+const MAX_BACKOFF_MS = 30 * SECOND_MS;
+
+/** One channel's connection, made again and again until it is closed or the platform says that it is pointless. */
+export class Connection {
+  link: Link | undefined;
+  identity: Identity | undefined;
+  status: LinkStatus;
+
+  private readonly life = lifetime();
+  private running: Promise<void> = Promise.resolve();
+
+  constructor(
+    readonly config: ChannelConfig,
+    private readonly basics: Basics,
+    private readonly accept: Accept,
+    private readonly onChange: () => void,
+  ) {
+    this.status = { state: "connecting", since: basics.clock.now() };
+  }
+
+  start(): void {
+    this.running = this.run().catch((error: unknown) => {
+      const problem = messageOf(error);
+      this.enter("stopped", problem);
+      this.basics.owners.warn(`The channel \`${this.config.id}\` has stopped. ${problem}`);
+    });
+  }
+
+  close(): Promise<void> {
+    this.life.abort();
+    return this.running;
+  }
+
+  private async run(): Promise<void> {
+    const { clock } = this.basics;
+    const { signal } = this.life;
+    const link = await this.open();
+
+    let failures = 0;
+    while (!signal.aborted) {
+      const startedAt = clock.now();
+      const failure = await this.listen(link);
+      if (signal.aborted) return;
+      if (failure?.permanent) throw failure;
+
+      const wasHealthy = this.status.state === "connected" && clock.now() - startedAt >= HEALTHY_MS;
+      failures = wasHealthy ? 0 : failures + 1;
+      this.enter("reconnecting", failure?.message);
+      // Even a first failure is tried again at once: most are a socket that the other side has closed.
+      const pauseMs = failures > 1 ? backoffMs(failures - 1, MAX_BACKOFF_MS) : 0;
+      await sleep(clock, Math.max(pauseMs, failure?.retryAfterMs ?? 0), signal);
+    }
+  }
+
+  private async open(): Promise<Link> {
+    const { id, platform, settings, proxy, pacing } = this.config;
+    const channel = await platform.open(settings, await openNetwork(proxy));
+    const status = (): LinkStatus => this.status;
+    this.link = {
+      id,
+      title: platform.title,
+      channel,
+      pacing,
+      get status() {
+        return status();
+      },
+    };
+    this.onChange();
+    return this.link;
+  }
+
+  /** Holds one connection to its end, and gives the failure that ended it, if any. */
+  private async listen(link: Link): Promise<ChannelError | undefined> {
+    let stint: Stint | undefined;
+    const inbox: Inbox = {
+      connected: (identity) => {
+        this.identity = identity;
+        this.enter("connected");
+        stint ??= new Stint({ link, botId: identity.id }, this.basics, this.accept);
+      },
+      accept: (events) =>
+        stint?.accept(events) ?? Promise.reject(new Error("Events came before the connection.")),
+    };
+
+    let failure: ChannelError | undefined;
+    try {
+      await link.channel.listen(inbox, this.life.signal);
+    } catch (error) {
+      failure = error instanceof ChannelError ? error : new ChannelError(messageOf(error));
+    }
+    await stint?.end(failure === undefined);
+    return failure;
+  }
+
+  private enter(state: LinkState, problem?: string): void {
+    const { status, basics } = this;
+    if (state === status.state && problem === status.problem) return;
+    this.status = { state, problem, since: state === status.state ? status.since : basics.clock.now() };
+    this.onChange();
+
+    const channel = this.config.id;
+    if (state === "reconnecting" && problem) basics.log.warn({ channel }, `Reconnecting: ${problem}`);
+    if (state === "connected") basics.log.info({ channel }, `Connected as ${this.identity?.name}`);
+    if (state === "connected" && status.state === "connecting") {
+      for (const warning of this.identity?.warnings ?? []) basics.log.warn({ channel }, warning);
+    }
+  }
+}

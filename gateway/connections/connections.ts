@@ -1,0 +1,66 @@
+import { EventEmitter, once } from "node:events";
+import { isDeepStrictEqual } from "node:util";
+import type { Channel } from "../../channels/port.ts";
+import { LOCAL } from "../address.ts";
+import type { Basics } from "../basics.ts";
+import type { ChannelConfig } from "../config/channels.ts";
+import { Connection } from "./connection.ts";
+import type { Accept, Link } from "./link.ts";
+
+/** Keeps one connection for each configured channel, and follows the configuration as it changes. */
+export class Connections {
+  readonly local: Link;
+  private readonly connections = new Map<string, Connection>();
+  private readonly changes = new EventEmitter().setMaxListeners(0);
+  private readonly closing = new Set<Promise<void>>();
+
+  constructor(
+    private readonly basics: Basics,
+    localChannel: Channel,
+  ) {
+    const status = { state: "connected", since: basics.clock.now() } as const;
+    this.local = { id: LOCAL, title: "Foyer's own API", channel: localChannel, pacing: false, status };
+  }
+
+  all(): Connection[] {
+    return [...this.connections.values()];
+  }
+
+  /** The link, if it is worth sending on: a channel that is reconnecting may still take messages. */
+  link(id: string): Link | undefined {
+    const link = id === LOCAL ? this.local : this.connections.get(id)?.link;
+    return link?.status.state === "stopped" ? undefined : link;
+  }
+
+  /** Waits for as long as the channel is stopped or gone from the configuration. Undefined when `signal` aborts. */
+  async waitForLink(id: string, signal: AbortSignal): Promise<Link | undefined> {
+    while (!signal.aborted) {
+      const link = this.link(id);
+      if (link) return link;
+      await once(this.changes, "change", { signal }).catch(() => {});
+    }
+    return undefined;
+  }
+
+  /** Leaves alone what has not changed. A stopped channel gets another try, since its cause may have been mended. */
+  follow(configs: readonly ChannelConfig[], accept: Accept): void {
+    for (const [id, connection] of this.connections) {
+      const config = configs.find((candidate) => candidate.id === id);
+      if (isDeepStrictEqual(config, connection.config) && connection.status.state !== "stopped") continue;
+      this.connections.delete(id);
+      const closed: Promise<void> = connection.close().finally(() => this.closing.delete(closed));
+      this.closing.add(closed);
+    }
+
+    for (const config of configs.filter(({ id }) => !this.connections.has(id))) {
+      const connection = new Connection(config, this.basics, accept, () => this.changes.emit("change"));
+      this.connections.set(config.id, connection);
+      connection.start();
+    }
+  }
+
+  /** Stops taking messages. The links stay usable for sending. */
+  async close(): Promise<void> {
+    await Promise.all([...this.closing, ...this.all().map((connection) => connection.close())]);
+  }
+}

@@ -1,0 +1,42 @@
+import type { Channel, Inbound, Place } from "../../channels/port.ts";
+import type { Chat } from "../../runtime/core/chats/chats.ts";
+import { BY_USER, parseAddress } from "../address.ts";
+
+export type LinkState = "connecting" | "connected" | "reconnecting" | "stopped";
+
+export interface LinkStatus {
+  readonly state: LinkState;
+  readonly since: number;
+  /** Why it is reconnecting or stopped, with the remedy. */
+  readonly problem?: string;
+}
+
+/** An open channel, as the rest of the gateway uses it. */
+export interface Link {
+  readonly id: string;
+  /** The platform's name. */
+  readonly title: string;
+  readonly channel: Channel;
+  readonly pacing: boolean;
+  readonly status: LinkStatus;
+}
+
+/** A link with the bot that it is connected as. Another bot on the same channel numbers its messages anew. */
+export interface Source {
+  readonly link: Link;
+  readonly botId: string;
+}
+
+/** Resolves once the events are on disk. */
+export type Accept = (source: Source, events: readonly Inbound[]) => Promise<void>;
+
+export function channelOf(chat: Chat): string {
+  return parseAddress(chat.address).channel;
+}
+
+/** Rejects with a `ChannelError` when a direct chat has to be looked up and cannot be. */
+export async function placeOf(link: Link, chat: Chat, thread: string): Promise<Place> {
+  const { id } = parseAddress(chat.address);
+  const chatId = id.startsWith(BY_USER) ? await link.channel.directChat(id.slice(BY_USER.length)) : id;
+  return thread ? { chat: chatId, thread } : { chat: chatId };
+}

@@ -1,0 +1,38 @@
+import type { Destination } from "../runtime/capabilities/posting/chat-post.ts";
+import { type Chat, isGroup } from "../runtime/core/chats/chats.ts";
+import { Refusal } from "../runtime/core/errors.ts";
+import type { Basics } from "./basics.ts";
+import { readAddress } from "./config/addresses.ts";
+
+/** Foyer posts only where it may also answer: to someone who was let in, or to an approved group. Call it inside a write. */
+export function findDestination(typed: string, basics: Basics): Destination {
+  const { chats, people } = basics.records;
+  const titled = groupsTitled(typed, chats.groups());
+  if (titled.length > 1)
+    throw new Refusal(
+      "Several groups have that title. Give the address, which `!status` shows in the group.",
+    );
+  if (titled[0]) return { chat: titled[0], thread: "" };
+
+  const unknown = new Refusal(
+    `${typed} is neither an approved group nor a member. \`!status\` in a chat shows its address.`,
+  );
+  if (!typed.includes(":")) throw unknown;
+  const { roster, channels } = basics.config.current;
+  const { address, thread, platform } = readAddress(typed, channels);
+
+  const known = roster.groups.has(address)
+    ? chats.meet(address, platform.title, undefined)
+    : chats.find(address);
+  const isPerson = roster.accounts.has(address) || people.find(address) !== undefined;
+  const chat = known ?? (isPerson ? basics.owners.directChat(address) : undefined);
+  if (!chat || !(isGroup(chat) ? chat.mode : people.roleOf(chat.account ?? ""))) throw unknown;
+  return { chat, thread };
+}
+
+function groupsTitled(typed: string, groups: readonly Chat[]): Chat[] {
+  const plain = (title: string): string => title.trim().replace(/^#/, "").toLowerCase();
+  // A title can be anything, so it never stands in for what could be an address.
+  if (typed.includes(":") || !plain(typed)) return [];
+  return groups.filter((group) => group.mode !== null && plain(group.title) === plain(typed));
+}

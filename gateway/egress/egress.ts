@@ -1,0 +1,116 @@
+import { within } from "../../runtime/core/clock.ts";
+import { messageOf } from "../../runtime/core/errors.ts";
+import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
+import { lifetime, unlessAborted } from "../../runtime/core/signals.ts";
+import type { Basics } from "../basics.ts";
+import type { Connections } from "../connections/connections.ts";
+import { channelOf } from "../connections/link.ts";
+import { chatLabel, problemText } from "../labels.ts";
+import { Courier, Undeliverable } from "./courier.ts";
+import type { Pacer } from "./pacer.ts";
+import type { Previews } from "./previews.ts";
+
+/** Drains the outbox: in order within a chat, and each chat on its own so that a stuck one delays no other. */
+export class Egress {
+  private readonly lanes = new Map<number, Promise<void>>();
+  private readonly couriers = new Map<number, Courier>();
+  private readonly life = lifetime();
+  /** The items that were next in line when the last process ended, and so may have gone out. */
+  private readonly doubtful = new Set<number>();
+
+  constructor(
+    private readonly basics: Basics,
+    private readonly connections: Connections,
+    private readonly pacer: Pacer,
+    private readonly previews: Previews,
+  ) {}
+
+  start(): void {
+    const { outbox } = this.basics.records;
+    outbox.on("waiting", (chatId) => this.wake(chatId));
+    for (const { chatId } of outbox.backlog()) {
+      this.doubtful.add(outbox.next(chatId)?.id ?? 0);
+      this.wake(chatId);
+    }
+  }
+
+  /** Why a chat's messages are not going out, if something is in the way. */
+  holdUp(chatId: number): string | undefined {
+    const channel = channelOf(this.basics.records.chats.get(chatId));
+    if (!this.connections.link(channel)) return `The channel ${channel} is not running.`;
+    return this.couriers.get(chatId)?.holdUp;
+  }
+
+  /** Gives what is under way a while to go out. The rest stays in the outbox for the next start. */
+  async stop(graceMs: number): Promise<void> {
+    const moving = [...this.lanes].filter(([chatId]) => !this.holdUp(chatId)).map(([, lane]) => lane);
+    await within(this.basics.clock, graceMs, Promise.all(moving));
+    this.life.abort();
+    await Promise.all(this.lanes.values());
+  }
+
+  private wake(chatId: number): void {
+    if (this.lanes.has(chatId) || this.life.signal.aborted) return;
+    // Deferred, so that the lane is on record before it can end.
+    this.lanes.set(
+      chatId,
+      Promise.resolve().then(() => this.drain(chatId)),
+    );
+  }
+
+  private async drain(chatId: number): Promise<void> {
+    const { outbox } = this.basics.records;
+    const { signal } = this.life;
+    try {
+      for (let item = outbox.next(chatId); item && !signal.aborted; item = outbox.next(chatId)) {
+        await unlessAborted(this.deliver(item), signal);
+      }
+    } catch (error) {
+      this.basics.owners.reportFault(error, "recording a delivery");
+    }
+    this.lanes.delete(chatId);
+    this.couriers.delete(chatId);
+  }
+
+  private async deliver(item: OutboxItem): Promise<void> {
+    const { records, owners } = this.basics;
+    const { signal } = this.life;
+    if (item.turnId !== null) await this.previews.settled(item.turnId);
+
+    const courier = new Courier(
+      item,
+      this.doubtful.delete(item.id),
+      this.basics,
+      this.connections,
+      this.pacer,
+      signal,
+    );
+    this.couriers.set(item.chatId, courier);
+    try {
+      await courier.deliver();
+    } catch (error) {
+      if (signal.aborted) return;
+      if (!(error instanceof Undeliverable)) owners.reportFault(error, "delivering a message");
+      await records.store.persist(() => this.giveUp(item, messageOf(error)), signal);
+    }
+  }
+
+  /** The report leaves out the text, which may be private. */
+  private giveUp(item: OutboxItem, problem: string): void {
+    const { records, owners, log } = this.basics;
+    const chat = records.chats.get(item.chatId);
+    records.outbox.markUndelivered(item.id, problem);
+    log.warn({ outbox: item.id, chat: chat.address }, `Undelivered: ${problem}`);
+    if (item.kind === "report") return;
+
+    const approval = records.approvals.ofCard(item.id);
+    if (approval?.state === "pending") {
+      const text = `I could not reach someone who can decide \`${approval.id}\`. It is still waiting; an owner finds it by sending me \`!approve\`.`;
+      records.outbox.add(records.turns.get(approval.turnId), { kind: "report", text });
+    }
+    owners.tell(
+      `A message to ${chatLabel(chat)} could not be delivered. ${problemText(problem)}\n` +
+        `It is kept: \`foyer outbox retry ${item.id}\` sends it again.`,
+    );
+  }
+}

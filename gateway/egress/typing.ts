@@ -1,0 +1,58 @@
+import type { Turn } from "../../runtime/core/turns/turns.ts";
+import type { Basics } from "../basics.ts";
+import type { Connections } from "../connections/connections.ts";
+import { channelOf, placeOf } from "../connections/link.ts";
+
+interface Sign {
+  shown: Promise<void>;
+  cancelRefresh(): void;
+}
+
+/** Shows that a message is being worked on, from the moment it is stored until its turn ends. Best effort. */
+export class TypingSigns {
+  private readonly signs = new Map<number, Sign>();
+
+  constructor(
+    private readonly basics: Basics,
+    private readonly connections: Connections,
+  ) {
+    const { turns } = basics.records;
+    turns.on("queued", (turn) => this.show(turn));
+    // A turn that the last process left was not queued in this one.
+    turns.on("started", (turn) => this.signs.has(turn.id) || this.show(turn));
+    turns.on("ended", (turn) => void this.hide(turn));
+  }
+
+  close(): void {
+    for (const sign of this.signs.values()) sign.cancelRefresh();
+  }
+
+  private show(turn: Turn): void {
+    const refreshMs = this.connections.link(this.channelOf(turn))?.channel.typing?.refreshMs;
+    const cancelRefresh = refreshMs ? this.basics.clock.after(refreshMs, () => this.show(turn)) : () => {};
+    this.signs.set(turn.id, { shown: this.call("show", turn), cancelRefresh });
+  }
+
+  private async hide(turn: Turn): Promise<void> {
+    const sign = this.signs.get(turn.id);
+    this.signs.delete(turn.id);
+    sign?.cancelRefresh();
+    await sign?.shown;
+    await this.call("hide", turn);
+  }
+
+  private async call(action: "show" | "hide", turn: Turn): Promise<void> {
+    try {
+      const link = this.connections.link(this.channelOf(turn));
+      if (!link?.channel.typing?.[action] || !turn.replyTo) return;
+      const place = await placeOf(link, this.basics.records.chats.get(turn.chatId), turn.thread);
+      await link.channel.typing[action](place, turn.replyTo);
+    } catch (err) {
+      this.basics.log.debug({ err }, "A typing sign was skipped.");
+    }
+  }
+
+  private channelOf(turn: Turn): string {
+    return channelOf(this.basics.records.chats.get(turn.chatId));
+  }
+}

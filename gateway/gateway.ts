@@ -1,0 +1,191 @@
+import { rmSync } from "node:fs";
+import { LocalChannel } from "../channels/local/index.ts";
+import { openNetwork } from "../channels/network.ts";
+import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
+import { ApprovalDesk } from "../runtime/core/permissions/desk.ts";
+import type { Tool } from "../runtime/core/tools/tool.ts";
+import { Scheduler } from "../runtime/core/turns/scheduler.ts";
+import type { Turn } from "../runtime/core/turns/turns.ts";
+import { openRuntime, type Runtime } from "../runtime/runtime.ts";
+import { LOCAL_OWNER } from "./address.ts";
+import { apiRoutes } from "./api/routes.ts";
+import { startServer } from "./api/server.ts";
+import { ChatHerald } from "./approvals/herald.ts";
+import type { Basics } from "./basics.ts";
+import { claimCommand, doorkeeper } from "./commands/admission.ts";
+import { decisionCommands } from "./commands/approvals.ts";
+import { Commands } from "./commands/commands.ts";
+import { statusCommand } from "./commands/status.ts";
+import { toolCommands } from "./commands/tools.ts";
+import { turnCommands } from "./commands/turns.ts";
+import type { Config } from "./config/config.ts";
+import { type Environment, type Home, prepareHome, readToken, saveFile } from "./config/home.ts";
+import { LiveConfig } from "./config/live.ts";
+import { Connections } from "./connections/connections.ts";
+import { findDestination } from "./destinations.ts";
+import { Egress } from "./egress/egress.ts";
+import { Pacer } from "./egress/pacer.ts";
+import { Previews } from "./egress/previews.ts";
+import { TypingSigns } from "./egress/typing.ts";
+import { Admission } from "./ingress/admission.ts";
+import { Downloads } from "./ingress/downloads.ts";
+import { Ingress } from "./ingress/ingress.ts";
+import { Keeper } from "./ingress/keeper.ts";
+import { Revocations } from "./ingress/revocations.ts";
+import { fetchThread } from "./ingress/thread-context.ts";
+import { openLog } from "./log.ts";
+import { Owners } from "./owners.ts";
+import { Secrets } from "./secrets.ts";
+import { readStatus, type Status } from "./status.ts";
+
+export interface GatewayOptions {
+  readonly home: Home;
+  readonly environment: Environment;
+  readonly clock: Clock;
+  writeLog(line: string): void;
+  /** Beside the built-in ones. */
+  readonly tools?: readonly Tool[];
+}
+
+export interface Gateway {
+  readonly url: string;
+  readonly runtime: Runtime;
+  readonly basics: Basics;
+  readonly connections: Connections;
+  status(): Status;
+  stop(): Promise<void>;
+}
+
+/** Together under the ten seconds that service managers commonly allow. */
+const TURN_GRACE_MS = 4 * SECOND_MS;
+const SEND_GRACE_MS = 3 * SECOND_MS;
+const CLOSE_GRACE_MS = SECOND_MS;
+
+/** Joins the channels to the runtime, and starts both. */
+export async function startGateway({
+  home,
+  environment,
+  clock,
+  writeLog,
+  tools = [],
+}: GatewayOptions): Promise<Gateway> {
+  prepareHome(home);
+  const config = new LiveConfig(home, environment, clock);
+  const token = readToken(home);
+  const secrets = new Secrets();
+  const log = openLog(secrets, writeLog);
+
+  const runtime = openRuntime({
+    home: home.root,
+    path: environment.PATH ?? "/usr/local/bin:/usr/bin:/bin",
+    findDestination: (typed) => findDestination(typed, basics),
+    takesFiles: (chat) => chat.address !== LOCAL_OWNER,
+    clock,
+    settings: () => config.current,
+    redact: secrets.redact,
+    openFetch: async (proxy) => (await openNetwork(proxy)).fetch,
+  });
+  runtime.tools.register(...tools);
+  const { records } = runtime;
+  const owners = new Owners(records, config, clock, log);
+  const basics: Basics = { records, config, owners, clock, log };
+
+  const local = new LocalChannel();
+  const connections = new Connections(basics, local);
+  const pacer = new Pacer(clock);
+  const previews = new Previews(basics, connections, pacer);
+  const typing = new TypingSigns(basics, connections);
+  const egress = new Egress(basics, connections, pacer, previews);
+  // The status quotes errors, and errors quote credentials.
+  const status = (): Status =>
+    JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress))));
+
+  const herald = new ChatHerald(basics, secrets.redact);
+  const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
+  const admission = new Admission(basics, new Revocations(basics, desk));
+  const downloads = new Downloads(basics, connections, runtime.workspace);
+  const keeper = new Keeper(basics, downloads);
+  const commands = new Commands([
+    statusCommand(basics, status),
+    ...turnCommands(basics, desk),
+    ...toolCommands(basics, runtime),
+    ...decisionCommands(basics, desk, herald, doorkeeper(basics, admission)),
+    claimCommand(basics, admission),
+  ]);
+  const ingress = new Ingress(basics, admission, commands, keeper);
+
+  async function gather(turn: Turn): Promise<void> {
+    await fetchThread(turn, basics, connections, keeper);
+    await downloads.settledFor(turn);
+  }
+  const scheduler = new Scheduler({ ...runtime, desk, herald }, gather, owners.reportFault);
+
+  function follow(current: Config, previous: Config = current): Promise<void> {
+    secrets.add([token, ...current.secrets]);
+    log.level = current.logLevel;
+    connections.follow(current.channels, ingress.accept);
+    return records.store.write(() => admission.followRoster(previous.roster));
+  }
+
+  const routes = apiRoutes({
+    basics,
+    connections,
+    local,
+    ingress,
+    admission,
+    desk,
+    tools: runtime.tools,
+    status,
+  });
+  const server = await startServer({
+    ...config.current.server,
+    token,
+    routes,
+    basics,
+    redact: secrets.redact,
+  }).catch((error: unknown) => {
+    records.store.close();
+    throw error;
+  });
+  saveFile(home.url, `${server.url}\n`);
+
+  egress.start();
+  await Promise.all([scheduler.start(), follow(config.current)]);
+  downloads.fetchPending();
+  desk.start();
+
+  config.on("changed", (current, previous) => {
+    follow(current, previous).catch((error: unknown) =>
+      owners.reportFault(error, "applying the configuration"),
+    );
+    log.info("The configuration was reloaded.");
+    if (current.server.host !== previous.server.host || current.server.port !== previous.server.port) {
+      owners.warn("The new `server` address applies when Foyer is next started.");
+    }
+  });
+  config.on("rejected", (problem) =>
+    owners.warn(`The saved configuration has a problem, so the running one stays.\n${problem}`),
+  );
+  config.watch();
+
+  async function stop(): Promise<void> {
+    config.close();
+    desk.stop();
+    await within(clock, CLOSE_GRACE_MS, connections.close());
+    await scheduler
+      .stop(TURN_GRACE_MS)
+      .catch((err: unknown) => log.error({ err }, "The stop could not be recorded."));
+    typing.close();
+    await Promise.all([
+      egress.stop(SEND_GRACE_MS),
+      within(clock, SEND_GRACE_MS, previews.close()),
+      downloads.close(),
+    ]);
+    await server.close();
+    rmSync(home.url, { force: true });
+    records.store.close();
+  }
+
+  let stopped: Promise<void> | undefined;
+  return { url: server.url, runtime, basics, connections, status, stop: () => (stopped ??= stop()) };
+}

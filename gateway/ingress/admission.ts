@@ -1,0 +1,184 @@
+import type { Chat } from "../../runtime/core/chats/chats.ts";
+import { MINUTE_MS } from "../../runtime/core/clock.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import type { EntryRequest } from "../../runtime/core/people/entry-requests.ts";
+import type { Rule } from "../../runtime/core/permissions/rules.ts";
+import type { GroupMode, Role, Roster } from "../../runtime/core/settings.ts";
+import { LOCAL_OWNER, parseAddress } from "../address.ts";
+import type { Basics } from "../basics.ts";
+import { unlistAccount, unlistGroup, unlistRules } from "../config/roster-edits.ts";
+import { chatLabel } from "../labels.ts";
+import { MODE_NOTICES, ownerlessNotice, requestCard, WELCOMES, waitingNotice } from "./admission-notices.ts";
+import type { Revocations } from "./revocations.ts";
+
+/** Past this many, further requests are listed but ring no owner's phone. */
+const MAX_CARDS = 20;
+
+/** Lets people and groups in, and out again. Whoever is let in is told so. Call its methods inside a write. */
+export class Admission {
+  constructor(
+    private readonly basics: Basics,
+    private readonly revocations: Revocations,
+  ) {}
+
+  /** Asks the owners to let a stranger or a group in, unless they have been asked already. */
+  request(chat: Chat): EntryRequest {
+    const { entryRequests } = this.basics.records;
+    const known = entryRequests.forChat(chat.id);
+    if (known) return known;
+
+    const request = entryRequests.open(chat.id);
+    if (entryRequests.waiting().length <= MAX_CARDS)
+      this.basics.owners.tell(...requestCard(chat, request.code));
+    return request;
+  }
+
+  /** What to tell a chat that is not let in: at most once a minute, and nothing once it has been declined. */
+  turnAway(chat: Chat): string | undefined {
+    const { entryRequests, claim } = this.basics.records;
+    const { code, declined, toldAt } = this.request(chat);
+    if (declined || this.basics.clock.now() - (toldAt ?? 0) < MINUTE_MS) return undefined;
+
+    entryRequests.markTold(code);
+    return claim.code() ? ownerlessNotice(code) : waitingNotice(chat, code);
+  }
+
+  /** The chat that is waiting under a code. */
+  requester(code: string): Chat {
+    const request = this.basics.records.entryRequests.byCode(code);
+    if (!request)
+      throw new Refusal("No request has that code. It may have expired, or been decided already.");
+    return this.basics.records.chats.get(request.chatId);
+  }
+
+  decline(chat: Chat): void {
+    const { entryRequests } = this.basics.records;
+    const request = entryRequests.forChat(chat.id) ?? entryRequests.open(chat.id);
+    if (request.declined) return;
+    entryRequests.decline(request.code);
+    if (request.toldAt !== null)
+      this.tell(chat, "An owner has declined the request, so I will not answer here.");
+  }
+
+  /** Never lowers a role. False when the person had it already. */
+  admit(account: string, role: Role, name?: string): boolean {
+    const { people } = this.basics.records;
+    const before = people.roleOf(account);
+    if (before === role || before === "owner") return false;
+
+    const person = people.find(account) ?? people.meet(account, name ?? parseAddress(account).id);
+    people.setRole(person.personId, role);
+    this.welcome(account, role);
+    return true;
+  }
+
+  remove(account: string): void {
+    const { records, config } = this.basics;
+    const { roster, rules } = config.current;
+    if (account === LOCAL_OWNER)
+      throw new Refusal("That is the holder of the home's token, who is always an owner.");
+    if (!records.people.roleOf(account)) throw new Refusal(`${account} is neither an owner nor a member.`);
+    if (roster.isOpenTo(account) && records.people.roleOf(account) !== "owner") {
+      throw new Refusal(
+        'That channel admits everyone. Replace `members: "*"` in foyer.yaml with a list first.',
+      );
+    }
+    const isTheirs = ({ effect, who }: Rule): boolean =>
+      effect === "allow" && who !== undefined && "account" in who && who.account === account;
+    if (roster.accounts.has(account) || rules.some(isTheirs)) {
+      config.edit((document, saved) => {
+        unlistAccount(document, account);
+        unlistRules(document, saved, isTheirs);
+      });
+      if (config.current.roster.accounts.has(account)) throw namedByVariable(account);
+    }
+
+    const person = records.people.find(account);
+    if (!person) return;
+    records.people.setRole(person.personId, null);
+    this.revocations.ofPerson(person.personId);
+  }
+
+  /** False when nothing changes. */
+  approveGroup(chat: Chat, mode: GroupMode, external: boolean): boolean {
+    const { chats } = this.basics.records;
+    if (chat.mode === mode && chat.external === external) return false;
+    this.unlist(chat);
+    chats.setMode(chat.id, mode);
+    this.revocations.setExternal(chat, external);
+    this.welcomeGroup(chat, mode);
+    return true;
+  }
+
+  /** What was kept stays. Nothing more is, and the group does not ask again for a week. */
+  withdrawGroup(chat: Chat): void {
+    this.unlist(chat);
+    this.basics.records.chats.setMode(chat.id, null);
+    this.revocations.ofGroup(chat);
+    this.decline(chat);
+  }
+
+  markExternal(chat: Chat): Chat {
+    this.revocations.setExternal(chat, true);
+    if (chat.mode !== null) {
+      this.tell(
+        chat,
+        "People from outside your organisation are in this group, so I now treat it as external.",
+      );
+      this.basics.owners.tell(
+        `Outsiders have joined ${chatLabel(chat)}. It is now marked as external, and what approvals had allowed there is revoked.`,
+      );
+    }
+    return { ...chat, external: true };
+  }
+
+  /** After the configuration has changed: whoever was waiting and is now named in it is told. */
+  followRoster(previous: Roster): void {
+    this.revocations.followRoster(previous);
+    const { entryRequests, chats, people } = this.basics.records;
+    for (const { chatId } of entryRequests.waiting()) {
+      const chat = chats.get(chatId);
+      const role = chat.account === null ? undefined : people.roleOf(chat.account);
+      if (chat.account && role) this.welcome(chat.account, role);
+      if (chat.mode) this.welcomeGroup(chat, chat.mode);
+    }
+    this.refreshClaim();
+  }
+
+  /** There is a claim code for just as long as no chat has an owner. */
+  refreshClaim(): void {
+    const { claim } = this.basics.records;
+    if (this.basics.owners.accounts().length === 0) claim.offer();
+    else claim.withdraw();
+  }
+
+  private welcome(account: string, role: Role): void {
+    const chat = this.basics.owners.directChat(account);
+    if (role === "owner") this.refreshClaim();
+    if (!chat) return;
+    this.basics.records.entryRequests.close(chat.id);
+    this.tell(chat, WELCOMES[role]);
+  }
+
+  private welcomeGroup(chat: Chat, mode: GroupMode): void {
+    this.basics.records.entryRequests.close(chat.id);
+    this.tell(chat, MODE_NOTICES[mode]);
+  }
+
+  /** The configuration has the last word on a group that it names, so a later decision takes the group out of it. */
+  private unlist(chat: Chat): void {
+    if (!chat.configured) return;
+    this.basics.config.edit((document) => {
+      for (const address of [chat.address, chat.formerAddress]) unlistGroup(document, address ?? "");
+    });
+    if (this.basics.records.chats.get(chat.id).configured) throw namedByVariable(chat.address);
+  }
+
+  private tell(chat: Chat, text: string): void {
+    this.basics.records.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text });
+  }
+}
+
+function namedByVariable(address: string): Refusal {
+  return new Refusal(`foyer.yaml names ${address} through a variable or an alias. Change it there.`);
+}

@@ -1,0 +1,147 @@
+import { createWriteStream } from "node:fs";
+import { extname } from "node:path";
+import { pipeline } from "node:stream/promises";
+import PQueue from "p-queue";
+import { ChannelError } from "../../channels/port.ts";
+import { literal } from "../../formatters/literal.ts";
+import type { StoredAttachment } from "../../runtime/core/chats/attachments.ts";
+import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { codeOf, messageOf } from "../../runtime/core/errors.ts";
+import { createInside, removeInside } from "../../runtime/core/files/confined.ts";
+import { lifetime } from "../../runtime/core/signals.ts";
+import { shorten, sliceWhole } from "../../runtime/core/text.ts";
+import type { Turn } from "../../runtime/core/turns/turns.ts";
+import { Watchdog } from "../../runtime/core/watchdog.ts";
+import type { Workspace } from "../../runtime/core/workspace.ts";
+import type { Basics } from "../basics.ts";
+import type { Connections } from "../connections/connections.ts";
+import { channelOf, type Link } from "../connections/link.ts";
+
+const MEGABYTE = 1024 * 1024;
+const AT_ONCE = 8;
+const MAX_ATTEMPTS = 4;
+const STALL_MS = 30 * SECOND_MS;
+
+export function sizeProblem(maxBytes: number): string {
+  return `it is larger than the ${Math.floor(maxBytes / MEGABYTE)} MB that I can take here`;
+}
+
+export function fileNotice(name: string, problem: string): string {
+  return `I could not take the file “${literal(shorten(name, 100))}”: ${literal(problem.replace(/\.$/, ""))}.`;
+}
+
+/** Fetches attachments as soon as their message is stored, since their links expire. The table is the queue. */
+export class Downloads {
+  private readonly slots = new PQueue({ concurrency: AT_ONCE });
+  private readonly running = new Map<number, Promise<void>>();
+  private readonly life = lifetime();
+
+  constructor(
+    private readonly basics: Basics,
+    private readonly connections: Connections,
+    private readonly workspace: Workspace,
+  ) {}
+
+  maxBytes({ channel }: Link): number {
+    return Math.min(
+      channel.files?.maxDownloadBytes ?? 0,
+      this.basics.config.current.limits.fileMegabytes * MEGABYTE,
+    );
+  }
+
+  fetchPending(): void {
+    for (const attachment of this.basics.records.attachments.pending()) {
+      this.settle(attachment).catch((error: unknown) =>
+        this.basics.owners.reportFault(error, "saving an attachment"),
+      );
+    }
+  }
+
+  /** Resolves once each file that the turn needs is saved, or given up. */
+  async settledFor(turn: Turn): Promise<void> {
+    await Promise.all(
+      this.basics.records.attachments.pendingFor(turn).map((attachment) => this.settle(attachment)),
+    );
+  }
+
+  async close(): Promise<void> {
+    this.life.abort();
+    await Promise.allSettled(this.running.values());
+  }
+
+  private settle(attachment: StoredAttachment): Promise<void> {
+    const running =
+      this.running.get(attachment.id) ??
+      this.download(attachment).finally(() => this.running.delete(attachment.id));
+    this.running.set(attachment.id, running);
+    return running;
+  }
+
+  private async download(attachment: StoredAttachment): Promise<void> {
+    const { store, chats, attachments } = this.basics.records;
+    const { signal } = this.life;
+    const chat = chats.get(attachment.chatId);
+    const path = `inbox/${attachment.id}-${safeName(attachment.name)}`;
+
+    for (let attempt = 1; ; attempt++) {
+      const link = await this.connections.waitForLink(channelOf(chat), signal);
+      if (!link) return;
+      try {
+        await this.slots.add(() =>
+          this.save(link, attachment.ref, this.workspace.ownFolder(chat).root, path),
+        );
+        break;
+      } catch (error) {
+        if (signal.aborted) return;
+        const known = error instanceof ChannelError ? error : undefined;
+        if (known?.permanent || attempt === MAX_ATTEMPTS) return this.giveUp(attachment, error);
+        await sleep(this.basics.clock, known?.retryAfterMs ?? backoffMs(attempt), signal);
+      }
+    }
+    await store.persist(() => attachments.markSaved(attachment.id, path), signal);
+  }
+
+  /** The size is counted as it arrives, since the one that was announced may be missing or wrong. */
+  private async save(link: Link, ref: string, root: string, path: string): Promise<void> {
+    const maxBytes = this.maxBytes(link);
+    const file = createWriteStream("", { fd: createInside(root, path), flush: true });
+    const watchdog = new Watchdog(this.basics.clock, STALL_MS, this.life.signal);
+
+    async function* chunks(): AsyncGenerator<Uint8Array> {
+      let bytes = 0;
+      for await (const chunk of (await link.channel.files?.download(ref, watchdog.signal)) ?? []) {
+        watchdog.feed();
+        bytes += chunk.length;
+        if (bytes > maxBytes) throw new ChannelError(sizeProblem(maxBytes), { permanent: true });
+        yield chunk;
+      }
+    }
+
+    try {
+      await pipeline(chunks, file);
+    } catch (error) {
+      removeInside(root, path);
+      throw watchdog.stalled ? new ChannelError("the download stalled") : error;
+    } finally {
+      watchdog.dismiss();
+    }
+  }
+
+  /** The agent learns of it from the attachment, and the asker from a notice. */
+  private giveUp({ id, name, turnId }: StoredAttachment, error: unknown): Promise<void> {
+    const { store, attachments, turns, outbox } = this.basics.records;
+    const code = codeOf(error);
+    const problem = code ? `it could not be saved on the server (${code})` : messageOf(error);
+    return store.persist(() => {
+      attachments.markFailed(id, problem);
+      if (turnId !== null) outbox.add(turns.get(turnId), { kind: "notice", text: fileNotice(name, problem) });
+    }, this.life.signal);
+  }
+}
+
+/** The sender chooses the name, so it holds no path and fits any file system. */
+function safeName(name: string): string {
+  const plain = name.replace(/[^\p{L}\p{N}._-]+/gu, "_");
+  const extension = sliceWhole(extname(plain), 0, 10);
+  return plain.length <= 60 ? plain : sliceWhole(plain, 0, 50) + extension;
+}

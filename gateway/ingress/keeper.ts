@@ -1,0 +1,64 @@
+import type { Attachment, Message } from "../../channels/port.ts";
+import type { Session } from "../../runtime/core/chats/sessions.ts";
+import { shorten } from "../../runtime/core/text.ts";
+import { addressOf } from "../address.ts";
+import { cardIdIn } from "../approvals/card.ts";
+import type { Basics } from "../basics.ts";
+import type { Link } from "../connections/link.ts";
+import { type Downloads, fileNotice, sizeProblem } from "./downloads.ts";
+import { MAX_ATTACHMENTS } from "./limits.ts";
+
+/** Stores a message that Foyer may keep, and has its files fetched. Call it inside a write. */
+export class Keeper {
+  constructor(
+    private readonly basics: Basics,
+    private readonly downloads: Downloads,
+  ) {}
+
+  /** What to tell the sender of a file that is refused before any download. */
+  refusalOf(link: Link, file: Attachment): string | undefined {
+    const problem = this.problemOf(link, file);
+    return problem && fileNotice(file.name, problem);
+  }
+
+  keep(link: Link, session: Session, message: Message, turnId?: number): void {
+    const { store, people, messages, attachments } = this.basics.records;
+    const { messageCharacters } = this.basics.config.current.limits;
+    const { sender } = message;
+    // A card's arguments are for its reader alone, also when they reply to it.
+    if (sender.kind === "self" && this.isCard(message.text)) return;
+    const quote = message.quote && !this.isCard(message.quote.text) ? message.quote : undefined;
+    const person =
+      sender.kind === "person" ? people.meet(addressOf(link.id, sender.id), sender.name) : undefined;
+
+    const id = messages.add(session, {
+      turnId,
+      platformId: message.id,
+      personId: person?.personId,
+      author: sender.kind === "self" ? undefined : sender.name,
+      text: shorten(message.text, messageCharacters),
+      quote:
+        quote &&
+        shorten(
+          quote.author ? `${JSON.stringify(quote.author)}: ${quote.text}` : quote.text,
+          messageCharacters,
+        ),
+      forwardedFrom: message.forwardedFrom,
+      sentAt: message.sentAt,
+    });
+
+    const files = message.attachments.slice(0, MAX_ATTACHMENTS);
+    for (const file of files) attachments.add(id, file, this.problemOf(link, file));
+    if (files.length > 0) store.afterCommit(() => this.downloads.fetchPending());
+  }
+
+  private isCard(text: string): boolean {
+    const id = cardIdIn(text);
+    return id !== undefined && this.basics.records.approvals.find(id) !== undefined;
+  }
+
+  private problemOf(link: Link, file: Attachment): string | undefined {
+    const maxBytes = this.downloads.maxBytes(link);
+    return (file.bytes ?? 0) > maxBytes ? sizeProblem(maxBytes) : undefined;
+  }
+}

@@ -1,0 +1,26 @@
+/** How chats and people are named in Foyer's own messages. The results are Markdown. */
+import { literal } from "../formatters/literal.ts";
+import type { Chat } from "../runtime/core/chats/chats.ts";
+import { shorten } from "../runtime/core/text.ts";
+
+const MAX_NAME_LENGTH = 100;
+
+/** The address goes with the name, since anyone can take any name. */
+export function personLabel(account: string, name: string | undefined): string {
+  return name ? `${literal(shorten(name, MAX_NAME_LENGTH))} (\`${account}\`)` : `\`${account}\``;
+}
+
+export function chatLabel({ account, address, title }: Chat): string {
+  if (account !== null) return personLabel(account, title);
+  return title
+    ? `the group “${literal(shorten(title, MAX_NAME_LENGTH))}” (\`${address}\`)`
+    : `the group \`${address}\``;
+}
+
+/** A problem in plain words, as Markdown. Its `commands` stay code, and nothing else in it is markup. */
+export function problemText(plain: string): string {
+  return plain.replace(
+    /(`[^`\n]+`)|[^`\s][^`\n]*(?<!\s)|`/g,
+    (piece, code?: string) => code ?? literal(piece),
+  );
+}

@@ -1,0 +1,77 @@
+import type { Chat } from "../runtime/core/chats/chats.ts";
+import { type Clock, MINUTE_MS } from "../runtime/core/clock.ts";
+import { messageOf, type ReportFault } from "../runtime/core/errors.ts";
+import type { Choice } from "../runtime/core/outbox/outbox.ts";
+import type { Records } from "../runtime/core/records.ts";
+import { addressOf, BY_USER, LOCAL_OWNER, parseAddress } from "./address.ts";
+import type { LiveConfig } from "./config/live.ts";
+import { problemText } from "./labels.ts";
+import type { Log } from "./log.ts";
+
+export interface Report {
+  readonly text: string;
+  readonly at: number;
+}
+
+const KEPT_REPORTS = 10;
+const FAULT_GAP_MS = 10 * MINUTE_MS;
+
+/** Reaches the people who run the installation. */
+export class Owners {
+  /** The latest warnings, for `foyer status`: there may be no owner in any chat to tell. */
+  readonly recent: Report[] = [];
+  private lastFaultAt = Number.NEGATIVE_INFINITY;
+
+  constructor(
+    private readonly records: Records,
+    private readonly config: LiveConfig,
+    private readonly clock: Clock,
+    private readonly log: Log,
+  ) {}
+
+  /** The owners' accounts on chat platforms. */
+  accounts(): string[] {
+    const { people } = this.records;
+    return people
+      .admitted()
+      .filter((account) => account !== LOCAL_OWNER && people.roleOf(account) === "owner");
+  }
+
+  /** Queues a report in each owner's direct chat. Call it inside a write. */
+  tell(text: string, choices?: readonly Choice[]): void {
+    for (const account of this.accounts()) {
+      const chat = this.directChat(account);
+      if (chat) this.records.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text, choices });
+    }
+  }
+
+  /** Tells of trouble, in plain words: in the log, in `foyer status` and in the owners' chats. */
+  warn(text: string): void {
+    this.log.warn(text);
+    this.recent.splice(0, this.recent.push({ text, at: this.clock.now() }) - KEPT_REPORTS);
+    this.records.store
+      .write(() => this.tell(problemText(text)))
+      .catch((err: unknown) => this.log.error({ err }, "The owners' chats could not be told."));
+  }
+
+  /** A fault tends to repeat, so the owners hear of one every ten minutes at most. The log has them all. */
+  readonly reportFault: ReportFault = (err, doing) => {
+    this.log.error({ err }, `A fault while ${doing}`);
+    if (this.clock.now() - this.lastFaultAt < FAULT_GAP_MS) return;
+    this.lastFaultAt = this.clock.now();
+    this.warn(`Foyer hit a fault while ${doing}: ${messageOf(err)}. The log has the details.`);
+  };
+
+  /** Someone's direct chat, even if they have never written. Undefined when their channel is gone. Call it inside a write. */
+  directChat(account: string): Chat | undefined {
+    const { chats, people } = this.records;
+    const { channel, id } = parseAddress(account);
+    const platform = this.config.current.channels.find((candidate) => candidate.id === channel)?.platform;
+    if (!platform) return undefined;
+
+    const known = chats.directWith(account);
+    if (known) return known;
+    const person = people.find(account) ?? people.meet(account, id);
+    return chats.meet(addressOf(channel, BY_USER + id), platform.title, person.name, person);
+  }
+}

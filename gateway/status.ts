@@ -1,0 +1,111 @@
+import { z } from "zod";
+import { NO_MODEL } from "../runtime/core/agents/builtin/agent.ts";
+import { isGroup } from "../runtime/core/chats/chats.ts";
+import type { Basics } from "./basics.ts";
+import type { Connections } from "./connections/connections.ts";
+import type { Egress } from "./egress/egress.ts";
+import { VERSION } from "./version.ts";
+
+const MAX_UNDELIVERED = 100;
+const time = z.iso.datetime();
+
+export const statusSchema = z.object({
+  version: z.string(),
+  started_at: time,
+  models: z.array(z.string()).describe("The first is the default"),
+  channels: z.array(
+    z.object({
+      id: z.string(),
+      type: z.string(),
+      state: z.enum(["connecting", "connected", "reconnecting", "stopped"]),
+      since: time,
+      bot: z.string().nullable(),
+      problem: z.string().nullable(),
+      warnings: z.array(z.string()),
+    }),
+  ),
+  turns: z.object({ running: z.int(), queued: z.int(), parked: z.int().describe("Waiting for approval") }),
+  waiting: z
+    .array(z.object({ chat: z.string(), count: z.int(), problem: z.string().nullable() }))
+    .describe("What the outbox is still trying to deliver"),
+  undelivered: z
+    .array(z.object({ id: z.int(), chat: z.string(), problem: z.string(), created_at: time }))
+    .describe("What a platform refused, newest first"),
+  requests: z
+    .array(
+      z.object({
+        code: z.string(),
+        kind: z.enum(["person", "group"]),
+        address: z.string(),
+        name: z.string(),
+      }),
+    )
+    .describe("Who is waiting to be let in"),
+  claim_code: z.string().nullable().describe("Makes the first owner"),
+  problems: z.array(z.string()).describe("What is wrong now"),
+  warnings: z.array(z.object({ at: time, text: z.string() })).describe("What the owners were told lately"),
+});
+
+export type Status = z.infer<typeof statusSchema>;
+
+export function isoTime(at: number): string {
+  return new Date(at).toISOString();
+}
+
+/** The whole installation at a glance, for owners. */
+export function readStatus(
+  { records, config, owners }: Basics,
+  connections: Connections,
+  egress: Egress,
+): Status {
+  const { chats, turns, outbox, entryRequests, claim, store } = records;
+  const { models, channels, budgets } = config.current;
+  const countsMoney = Object.values(budgets).some((budget) => budget?.usdPerDay !== undefined);
+  const unpriced = models.filter(({ price }) => countsMoney && !price).map(({ id }) => id);
+  const open = turns.open();
+  const running = open.filter((turn) => turn.state === "running").length;
+
+  return {
+    version: VERSION,
+    started_at: isoTime(connections.local.status.since),
+    models: models.map(({ id }) => id),
+    channels: connections.all().map(({ config: { id, type }, status, identity }) => ({
+      id,
+      type,
+      state: status.state,
+      since: isoTime(status.since),
+      bot: identity?.name ?? null,
+      problem: status.problem ?? null,
+      warnings: [...(identity?.warnings ?? [])],
+    })),
+    turns: { running, queued: open.length - running, parked: records.approvals.countPending() },
+    waiting: outbox.backlog().map(({ chatId, count }) => ({
+      chat: chats.get(chatId).address,
+      count,
+      problem: egress.holdUp(chatId) ?? null,
+    })),
+    undelivered: outbox.undelivered(MAX_UNDELIVERED).map(({ id, chatId, thread, problem, createdAt }) => ({
+      id,
+      chat: [chats.get(chatId).address, thread].filter(Boolean).join(":"),
+      problem: problem ?? "",
+      created_at: isoTime(createdAt),
+    })),
+    requests: entryRequests.waiting().map(({ code, chatId }) => {
+      const chat = chats.get(chatId);
+      return {
+        code,
+        kind: isGroup(chat) ? "group" : "person",
+        address: chat.account ?? chat.address,
+        name: chat.title,
+      };
+    }),
+    claim_code: channels.length > 0 ? (claim.code() ?? null) : null,
+    problems: [
+      store.problem,
+      config.problem,
+      models.length === 0 && NO_MODEL,
+      unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,
+    ].filter((problem) => typeof problem === "string"),
+    warnings: owners.recent.map(({ at, text }) => ({ at: isoTime(at), text })),
+  };
+}

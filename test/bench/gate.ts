@@ -1,0 +1,56 @@
+import { loadConfig } from "../../gateway/config/config.ts";
+import { systemClock } from "../../runtime/core/clock.ts";
+import { openRuntime } from "../../runtime/runtime.ts";
+import { scratchHome } from "../support/home.ts";
+
+const WRITTEN_RULES = 100;
+const GRANTED_RULES = 1000;
+const CHATS = 50;
+const DECISIONS = 10_000;
+
+/** The milliseconds of each of many decisions, from looking up the asker to the verdict, on a real database. */
+export async function timeGate(): Promise<number[]> {
+  const permissions = Array.from({ length: WRITTEN_RULES }, (_, index) => ({
+    [index % 5 === 0 ? "deny" : "allow"]: "web.fetch",
+    resource: `*.site${index}.example`,
+  }));
+  const home = scratchHome({ permissions });
+  const config = loadConfig(home, {});
+  const { records, gate } = openRuntime({
+    home: home.root,
+    clock: systemClock,
+    settings: () => config,
+    redact: (text) => text,
+  });
+
+  const turn = await records.store.write(() => {
+    const person = records.people.meet("chat:ann", "Ann");
+    const chats = Array.from({ length: CHATS }, (_, index) =>
+      records.chats.meet(`chat:${index}`, "Chat", "Crew"),
+    );
+    for (const chat of chats) records.chats.setMode(chat.id, "mention");
+    for (let index = 0; index < GRANTED_RULES; index++) {
+      records.grants.add({
+        scope: "web.fetch",
+        resource: `host${index}.example`,
+        chatId: chats[index % CHATS].id,
+        grantedBy: "chat:ann",
+      });
+    }
+    return { askerId: person.personId, chatId: chats[0].id, thread: "" };
+  });
+
+  const verdicts = new Set();
+  const times = Array.from({ length: DECISIONS }, (_, index) => {
+    const start = performance.now();
+    verdicts.add(
+      gate.judge({ scope: "web.fetch", resource: `www.site${index % 200}.example` }, gate.askerOf(turn))
+        .verdict,
+    );
+    return performance.now() - start;
+  });
+  records.store.close();
+  home.remove();
+  if (verdicts.size !== 3) throw new Error("The rules were meant to allow some, deny some and ask some.");
+  return times;
+}

@@ -1,0 +1,71 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { startModel } from "../fakes/model/index.ts";
+import { startTelegram } from "../fakes/telegram/index.ts";
+import { scratchHome } from "../support/home.ts";
+import { foyer, launch } from "../support/process.ts";
+
+export type Subject = "relay" | "foyer";
+export type Bench = Awaited<ReturnType<typeof setUp>>;
+
+/** Fresh fakes and a fresh home for one process, which `start` launches. */
+export async function setUp(subject: Subject, { rateLimits = false, pacing = true } = {}) {
+  const [telegram, model] = await Promise.all([startTelegram({ rateLimits }), startModel()]);
+  const home = scratchHome({
+    models: { main: model.settings() },
+    channels: { telegram: { ...telegram.settings, members: "*", pacing } },
+    limits: pacing ? {} : { messagesPerMinute: 1_000_000 },
+  });
+  let running: ReturnType<typeof launch>;
+  let people = 0;
+
+  return {
+    telegram,
+    model,
+    newcomer: () => telegram.user(`Person ${++people}`),
+
+    start() {
+      const relayEnvironment = {
+        TELEGRAM_URL: `${telegram.settings.apiUrl}/bot${telegram.settings.token}`,
+        MODEL_URL: `${model.settings().baseUrl}/chat/completions`,
+        MODEL_KEY: model.apiKey,
+        JOURNAL: join(home.root, "journal"),
+      };
+      const relay = fileURLToPath(new URL("relay.mjs", import.meta.url));
+      running = subject === "foyer" ? foyer(home, ["start"]) : launch(relay, [], relayEnvironment);
+    },
+
+    /** The milliseconds from a message's arrival at the platform to the reply's. */
+    async timeReply(from, text = "hi", expected = /^You said: /): Promise<number> {
+      const reply = telegram.next(telegram.direct(from));
+      const sentAt = performance.now();
+      telegram.say({ from, text });
+      const { text: answer } = await reply;
+      if (!expected.test(answer)) throw new Error(`An unexpected answer: ${answer}`);
+      return performance.now() - sentAt;
+    },
+
+    residentMiB: () => treeKiB(running.child.pid) / 1024,
+
+    async close() {
+      await running.end();
+      await Promise.all([telegram.close(), model.close()]);
+      home.remove();
+    },
+  };
+}
+
+function treeKiB(root: number): number {
+  const listing = execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" });
+  const processes = listing
+    .trim()
+    .split("\n")
+    .map((line) => line.trim().split(/\s+/).map(Number));
+  const sizeOf = (pid: number): number =>
+    processes.reduce(
+      (sum, [own, parent, rss]) => sum + (own === pid ? rss : parent === pid ? sizeOf(own) : 0),
+      0,
+    );
+  return sizeOf(root);
+}

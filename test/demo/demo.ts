@@ -1,0 +1,113 @@
+// `npm run demo`: the real gateway, in a scratch home, between fake platforms and a scripted model.
+import { type ModelRequest, startModel } from "../fakes/model/index.ts";
+import type { BotMessage, FakePlatform, Said } from "../fakes/platform.ts";
+import { startSlack } from "../fakes/slack/index.ts";
+import { startTelegram } from "../fakes/telegram/index.ts";
+import { scratchHome } from "../support/home.ts";
+import { foyer } from "../support/process.ts";
+
+const TABLE =
+  "| Service | Owner | State |\n|---|---|---|\n| API | Olga | ready |\n| Billing | Max | waiting |";
+const NOTE = "# Release\nBilling ships on Friday.\n";
+
+function script({ question, results }: ModelRequest) {
+  const label = "_(scripted)_";
+  if (question.includes("release checklist"))
+    return `${label} **Two services** are in this release:\n\n${TABLE}`;
+  if (question.includes("Note that"))
+    return { calls: [{ name: "file_write", input: { path: "shared/release.md", content: NOTE } }] };
+  if (question.includes("was approved")) return `${label} It is in \`shared/release.md\` now.`;
+  if (!question.includes("when is the deploy")) return `${label} Still here, and nothing was lost.`;
+  if (results.length === 0) return { calls: [{ name: "chat_search", input: { query: "deploy" } }] };
+  return `${label} I searched this channel and found:\n> ${results[0]}`;
+}
+
+function show(speaker: string, text: string): void {
+  console.log(`  ${speaker.padEnd(7)}${text.replaceAll("\n", `\n${" ".repeat(9)}`)}`);
+}
+
+async function showReply(reply: Promise<BotMessage>): Promise<BotMessage> {
+  const message = await reply;
+  const buttons = message.buttons.map((label) => `[ ${label} ]`).join(" ");
+  show("Foyer", [message.text, buttons].filter(Boolean).join("\n"));
+  return message;
+}
+
+function say(platform: FakePlatform, said: Said): Promise<BotMessage> {
+  show(said.from.name, `${said.mention ? "@Foyer " : ""}${said.text}`);
+  const reply = platform.next(said.chat ?? platform.direct(said.from));
+  platform.say(said);
+  return reply;
+}
+
+const [model, telegram, slack] = await Promise.all([startModel(), startTelegram(), startSlack()]);
+const [olga, max] = [telegram.user("Olga"), telegram.user("Max")];
+const [dana, eli] = [slack.user("Dana"), slack.user("Eli")];
+const releases = slack.group("releases", [dana, eli]);
+model.script = script;
+
+const home = scratchHome({
+  models: { scripted: model.settings() },
+  channels: { telegram: telegram.settings, slack: { ...slack.settings, chats: { [releases]: "listen" } } },
+});
+let gateway = foyer(home, ["start"]);
+
+try {
+  console.log(
+    "This is the real Foyer. Telegram and Slack are fakes on this machine, and the model is a script.",
+  );
+  const [claim] = await gateway.printed(/!claim \w+/);
+
+  console.log("\nTelegram: Olga claims it with the code that Foyer printed");
+  await showReply(say(telegram, { from: olga, text: claim }));
+
+  console.log("\nTelegram: a stranger writes, which costs no model call");
+  const card = telegram.next(telegram.direct(olga));
+  await showReply(say(telegram, { from: max, text: "Hello?" }));
+
+  console.log("\nTelegram: Olga is asked, and presses “Let in”");
+  const welcome = telegram.next(telegram.direct(max));
+  telegram.press(olga, await showReply(card), "Let in");
+
+  console.log("\nTelegram: Max's chat");
+  await showReply(welcome);
+  await showReply(say(telegram, { from: max, text: "Show me the release checklist" }));
+
+  console.log("\nTelegram: Max asks for something that needs permission");
+  const request = telegram.next(telegram.direct(olga));
+  await showReply(
+    say(telegram, { from: max, text: "Note that Billing ships on Friday, for the whole team" }),
+  );
+
+  console.log("\nTelegram: Olga sees exactly what would be written, and presses “Once”");
+  const done = telegram.next(telegram.direct(max));
+  telegram.press(olga, await showReply(request), "Once");
+
+  console.log("\nTelegram: Max's turn goes on by itself, and he takes it back");
+  await showReply(done);
+  await showReply(say(telegram, { from: max, text: "/undo" }));
+
+  console.log("\nSlack: #releases, where Foyer listens");
+  await gateway.printed(/Connected as.*Connected as/s, "stderr");
+  const news = "The deploy moves to Thursday at 14:00.";
+  show(dana.name, news);
+  slack.say({ from: dana, chat: releases, text: news });
+  await showReply(say(slack, { from: eli, chat: releases, mention: true, text: "when is the deploy?" }));
+
+  console.log("\nTelegram: Foyer is killed with SIGKILL while the model is thinking, and started again");
+  const isThinking = new Promise((resolve) => {
+    model.script = () => new Promise(() => resolve(undefined));
+  });
+  const reply = say(telegram, { from: max, text: "Are you still there?" });
+  await isThinking;
+  await gateway.end("SIGKILL");
+  model.script = script;
+  gateway = foyer(home, ["start"]);
+  await showReply(reply);
+
+  console.log("\nTo use it with your own model and chats: npm start");
+} finally {
+  await gateway.end();
+  await Promise.all([model, telegram, slack].map((fake) => fake.close()));
+  home.remove();
+}

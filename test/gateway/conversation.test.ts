@@ -1,0 +1,257 @@
+import { describe, expect, test } from "vitest";
+import { startSlack } from "../fakes/slack/index.ts";
+import { startTelegram } from "../fakes/telegram/index.ts";
+import { gate, openTeam, PLATFORMS } from "../support/team.ts";
+
+describe.each(PLATFORMS)("on $name", ({ name, start }) => {
+  test("a direct message is answered, and the model is told who speaks, where and when", async () => {
+    const team = await openTeam(start);
+    const reply = await team.ask({ from: team.member, text: "hi" });
+
+    expect(reply.text).toBe("You said: hi");
+    expect(team.model.requests[0].messages[0].text).toMatch(
+      new RegExp(
+        `^\\[\\w{3} \\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d Europe/Berlin \\| direct chat on ${name} \\| from "Max" \\(member, person \\d+\\)\\]\nhi$`,
+      ),
+    );
+    expect(Buffer.byteLength(team.model.requests[0].raw)).toBeLessThanOrEqual(8000);
+  });
+
+  test("the chat shows that Foyer is working before the model has said anything", async () => {
+    const team = await openTeam(start);
+    const model = gate();
+    team.model.script = () => model.opened.then(() => "done");
+
+    team.platform.say({ from: team.member, text: "hi" });
+    await expect.poll(() => team.platform.typing).toContain(team.platform.direct(team.member));
+    model.open();
+  });
+
+  test("in a group only a mention is answered, and nothing else is kept", async () => {
+    const team = await openTeam(start);
+    await team.tell({ from: team.member, chat: team.group, text: "lunch is at the aquarium" });
+    team.model.script = ({ results }) =>
+      results[0] ?? { calls: [{ name: "chat_search", input: { query: "aquarium" } }] };
+
+    const reply = await team.ask({
+      from: team.guest,
+      chat: team.group,
+      mention: true,
+      text: "where is lunch?",
+    });
+    expect(reply.text).toBe("Nothing in this chat matches.");
+    expect(team.texts(team.group)).toHaveLength(1);
+    expect(team.model.requests[0].messages[0].text).toMatch(/group "Crew" .* from "Gus" \(guest/);
+    expect(team.model.requests[0].raw).not.toContain("aquarium");
+  });
+
+  test("a listened group is kept with other bots' alerts, and searched only from inside it", async () => {
+    const team = await openTeam(start, { group: "listen" });
+    const monitor = team.platform.user("Monitor", { bot: true });
+    await team.tell({ from: monitor, chat: team.group, text: "disk zeppelin is full" });
+    await team.ask({ from: team.member, text: "my private zeppelin plans" });
+    team.model.script = ({ results }) =>
+      results[0] ?? { calls: [{ name: "chat_search", input: { query: "zeppelins" } }] };
+
+    const inGroup = await team.ask({
+      from: team.member,
+      chat: team.group,
+      mention: true,
+      text: "any alerts?",
+    });
+    expect(inGroup.text).toContain('"Monitor": disk zeppelin is full');
+    expect(inGroup.text).not.toContain("private");
+
+    const inPrivate = await team.ask({ from: team.owner, text: "any alerts?" });
+    expect(inPrivate.text).toBe("Nothing in this chat matches.");
+  });
+
+  test("another bot that mentions Foyer costs no model call", async () => {
+    const team = await openTeam(start, { group: "listen" });
+    const bot = team.platform.user("Parrot", { bot: true });
+    await team.ask({ from: team.member, chat: team.group, mention: true, text: "hello" });
+
+    await team.tell({ from: bot, chat: team.group, mention: true, text: "hello to you too" });
+    await team.tell({ from: bot, chat: team.group, mention: true, text: "!help" });
+    await team.settled();
+    expect(team.model.requests).toHaveLength(1);
+    expect(team.texts(team.group)).toHaveLength(1);
+  });
+
+  test("a quoted message comes along", async () => {
+    const team = await openTeam(start);
+    const quote = await team.tell({ from: team.owner, chat: team.group, text: "ship on Friday" });
+    await team.ask({ from: team.member, chat: team.group, mention: true, text: "is that wise?", quote });
+
+    expect(team.model.requests[0].question).toMatch(/<quote>\n.*ship on Friday\n<\/quote>\nis that wise\?/);
+  });
+
+  test("a message that is delivered again, also across a restart, is answered once", async () => {
+    const team = await openTeam(start);
+    const posted = await team.tell({ from: team.member, chat: team.group, mention: true, text: "once" });
+    team.platform.redeliver(posted);
+    await team.settled();
+    await team.restart();
+    team.platform.redeliver(posted);
+
+    await team.ask({ from: team.member, chat: team.group, mention: true, text: "and done" });
+    expect(team.texts(team.group)).toEqual(["You said: once", "You said: and done"]);
+    expect(team.model.requests).toHaveLength(2);
+  });
+
+  test("what one person sends during a turn becomes one next turn, and commands do not wait", async () => {
+    const team = await openTeam(start);
+    const model = gate();
+    team.model.script = ({ question }) => model.opened.then(() => question.replace("\n", " + "));
+
+    await team.tell({ from: team.member, text: "one" });
+    await expect.poll(() => team.model.requests).toHaveLength(1);
+    for (const text of ["two", "!usage", "three"]) await team.tell({ from: team.member, text });
+    await expect.poll(() => team.direct(team.member)).toEqual([expect.stringContaining("Last 24 hours")]);
+
+    model.open();
+    await team.settled();
+    expect(team.direct(team.member).slice(1)).toEqual(["one", "two + three"]);
+  });
+
+  test("a chat that waits for the model delays no other", async () => {
+    const team = await openTeam(start);
+    const slow = gate();
+    team.model.script = async ({ question }) =>
+      question === "slow" ? slow.opened.then(() => "at last") : "at once";
+
+    await team.tell({ from: team.member, text: "slow" });
+    const next = team.platform.next(team.platform.direct(team.owner));
+    team.platform.say({ from: team.owner, text: "quick" });
+    expect((await next).text).toBe("at once");
+    slow.open();
+  });
+
+  test("two accounts of one platform run side by side, each with its own people", async () => {
+    const team = await openTeam(start);
+    const second = await start();
+    const stranger = second.user("Max");
+    await team.reconfigure({
+      channels: { ...team.config.channels, other: { type: second.type, ...second.settings } },
+    });
+    await expect.poll(() => second.connected).toBe(true);
+
+    const refusal = second.next(second.direct(stranger));
+    second.say({ from: stranger, text: "hi" });
+    expect((await refusal).text).toContain("pairing code");
+    expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("You said: hi");
+    await team.stop();
+    await second.close();
+  });
+});
+
+test("each turn has one asker, so two people's messages are never merged", async () => {
+  const team = await openTeam(startTelegram);
+  const model = gate();
+  team.model.script = ({ question }) => model.opened.then(() => question);
+  const mention = { chat: team.group, mention: true };
+
+  const first = await team.tell({ ...mention, from: team.member, text: "a" });
+  await expect.poll(() => team.model.requests).toHaveLength(1);
+  const second = await team.tell({ ...mention, from: team.guest, text: "b" });
+  const third = await team.tell({ ...mention, from: team.member, text: "c" });
+  model.open();
+  await team.settled();
+
+  expect(team.platform.messages(team.group).map(({ text, replyTo }) => [text, replyTo])).toEqual([
+    ["a", first.id],
+    ["b", second.id],
+    ["c", third.id],
+  ]);
+});
+
+test("sessions take turns fairly when there is room for only one", async () => {
+  const team = await openTeam(startTelegram, { config: { limits: { concurrentTurns: 1 } } });
+  const model = gate();
+  team.model.script = () => model.opened.then(() => "ok");
+
+  await team.tell({ from: team.member, text: "max 1" });
+  await expect.poll(() => team.model.requests).toHaveLength(1);
+  await team.tell({ from: team.member, text: "max 2" });
+  await team.tell({ from: team.owner, text: "olga 1" });
+  expect(team.model.requests).toHaveLength(1);
+  model.open();
+  await team.settled();
+
+  expect(team.model.requests.map((request) => request.question)).toEqual(["max 1", "olga 1", "max 2"]);
+});
+
+test("Telegram topics are separate conversations, in which only mentions and replies are answered", async () => {
+  const team = await openTeam(startTelegram);
+  const [ops, fun] = ["Ops", "Fun"].map((name) => team.platform.topic(team.group, name));
+  const inGroup = { from: team.member, chat: team.group };
+
+  const first = await team.ask({ ...inGroup, thread: ops, mention: true, text: "servers" });
+  await team.tell({ ...inGroup, thread: ops, text: "just chatting" });
+  const second = await team.ask({ ...inGroup, thread: fun, mention: true, text: "games" });
+  await team.ask({ ...inGroup, thread: ops, quote: first, text: "more" });
+
+  expect([first.thread, second.thread]).toEqual([ops, fun]);
+  expect(team.model.requests.map((request) => request.messages.length)).toEqual([1, 1, 3]);
+});
+
+test("recent lines of a listened group are context, once", async () => {
+  const team = await openTeam(startTelegram, { group: "listen" });
+  await team.tell({ from: team.owner, chat: team.group, text: "the deploy is at noon" });
+  await team.ask({ from: team.member, chat: team.group, mention: true, text: "when?" });
+  await team.ask({ from: team.member, chat: team.group, mention: true, text: "thanks" });
+
+  expect(team.model.requests[0].question).toMatch(
+    /^<earlier>\n.* "Olga": the deploy is at noon\n<\/earlier>\nwhen\?$/,
+  );
+  expect(team.model.requests[1].question).toBe("thanks");
+});
+
+describe("in a Slack channel", () => {
+  test("the answer opens a thread, where the asker needs no mention and others do", async () => {
+    const team = await openTeam(startSlack);
+    const asked = await team.tell({ from: team.member, chat: team.group, mention: true, text: "first" });
+    await team.settled();
+    const inThread = { chat: team.group, thread: asked.id };
+
+    await team.tell({ ...inThread, from: team.guest, text: "I wonder too" });
+    await team.ask({ ...inThread, from: team.member, text: "second" });
+
+    expect(team.platform.messages(team.group).map((message) => message.thread)).toEqual([asked.id, asked.id]);
+    expect(team.model.requests[1].messages).toHaveLength(3);
+    expect(team.model.requests[1].question).toMatch(
+      /^<earlier>\n.* "Gus": I wonder too\n<\/earlier>\nsecond$/,
+    );
+    await expect.poll(() => team.platform.reactions(asked)).toEqual([]);
+  });
+
+  test("a mention in an existing thread brings the thread along, with its files", async () => {
+    const team = await openTeam(startSlack);
+    const files = [
+      { name: "trace.txt", mediaType: "text/plain", content: Buffer.from("segfault in line 7") },
+    ];
+    const root = await team.tell({ from: team.owner, chat: team.group, text: "the build broke", files });
+    await team.tell({ from: team.guest, chat: team.group, thread: root.id, text: "not my doing" });
+    await team.ask({ from: team.member, chat: team.group, thread: root.id, mention: true, text: "why?" });
+
+    expect(team.model.requests[0].question).toMatch(
+      /the build broke.*not my doing.*segfault in line 7.*why\?/s,
+    );
+  });
+
+  test("a thread that cannot be read is named to the agent", async () => {
+    const team = await openTeam(startSlack);
+    const root = await team.tell({ from: team.owner, chat: team.group, text: "the build broke" });
+    team.platform.onCall = (method) => (method === "conversations.replies" ? { status: 500 } : undefined);
+    await team.ask({ from: team.member, chat: team.group, thread: root.id, mention: true, text: "why?" });
+
+    expect(team.model.requests[0].question).toContain("could not be fetched");
+  });
+
+  test("/foyer carries a command", async () => {
+    const team = await openTeam(startSlack);
+    const next = team.platform.next(team.group);
+    team.platform.slash(team.guest, team.group, "status");
+    expect((await next).text).toContain("You: guest");
+  });
+});

@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { literal } from "../../formatters/literal.ts";
+import { Secrets } from "../../gateway/secrets.ts";
+
+const SECRET = '123:_a*b"c\\d[e_';
+
+test.each([
+  ["as it is", SECRET],
+  ["in a URL", encodeURIComponent(SECRET)],
+  ["in JSON", JSON.stringify(SECRET).slice(1, -1)],
+  ["in Markdown", literal(SECRET)],
+  ["in Markdown inside JSON", JSON.stringify(literal(SECRET)).slice(1, -1)],
+])("a secret is hidden %s", (_, written) => {
+  const secrets = new Secrets();
+  secrets.add([SECRET.slice(0, 9), SECRET, "ollama"]);
+  expect(secrets.redact(`ollama said ${written}, twice: ${written}.`)).toBe(
+    "ollama said [secret], twice: [secret].",
+  );
+});

@@ -1,0 +1,121 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { systemClock } from "../../runtime/core/clock.ts";
+import { openRecords } from "../../runtime/core/records.ts";
+import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
+import { openStore } from "../../runtime/core/store/open.ts";
+import { scratchHome } from "../support/home.ts";
+
+const FIRST = "CREATE TABLE notes (text TEXT NOT NULL)";
+const SECOND = "ALTER TABLE notes ADD COLUMN author TEXT";
+
+function scratchDatabase(): string {
+  const home = scratchHome();
+  onTestFinished(home.remove);
+  return join(home.root, "foyer.db");
+}
+
+async function withOneNote(path: string, migrations = [FIRST]) {
+  const store = openStore(path, systemClock, migrations);
+  await store.write(() => store.run("INSERT INTO notes (text) VALUES ('kept')"));
+  store.close();
+}
+
+function inspect(path: string) {
+  const db = new Sqlite(path, { readonly: true });
+  const found = {
+    format: db.pragma("user_version", { simple: true }),
+    notes: db.prepare("SELECT * FROM notes").all(),
+  };
+  db.close();
+  return found;
+}
+
+test("every commit waits for the disk", () => {
+  const store = openStore(scratchDatabase(), systemClock);
+  expect([store.get("PRAGMA journal_mode"), store.get("PRAGMA synchronous")]).toEqual([
+    { journal_mode: "wal" },
+    { synchronous: 2 },
+  ]);
+  store.close();
+});
+
+test("a migration is preceded by a copy", async () => {
+  const path = scratchDatabase();
+  await withOneNote(path);
+  expect(existsSync(`${path}.format-0.bak`)).toBe(false);
+  openStore(path, systemClock, [FIRST, SECOND]).close();
+
+  expect(inspect(path)).toEqual({ format: 2, notes: [{ text: "kept", author: null }] });
+  expect(inspect(`${path}.format-1.bak`)).toEqual({ format: 1, notes: [{ text: "kept" }] });
+});
+
+test("a migration that fails leaves nothing of itself", async () => {
+  const path = scratchDatabase();
+  await withOneNote(path);
+  expect(() => openStore(path, systemClock, [FIRST, `${SECOND}; DELETE FROM notes; NONSENSE`])).toThrow(
+    "syntax error",
+  );
+  expect(inspect(path)).toEqual({ format: 1, notes: [{ text: "kept" }] });
+});
+
+test("a database from a newer release is refused untouched", async () => {
+  const path = scratchDatabase();
+  await withOneNote(path, [FIRST, SECOND]);
+  const before = readFileSync(path);
+
+  expect(() => openStore(path, systemClock, [FIRST])).toThrow(/newer Foyer.*Upgrade/);
+  expect(readFileSync(path).equals(before)).toBe(true);
+});
+
+test("a file that is no database is refused untouched", () => {
+  const path = scratchDatabase();
+  writeFileSync(path, "my notes ".repeat(100));
+  expect(() => openStore(path, systemClock)).toThrow("Put a backup in its place");
+  expect(readFileSync(path, "utf8")).toBe("my notes ".repeat(100));
+});
+
+test("writes that arrive together share a commit, and one that throws is undone alone", async () => {
+  const path = scratchDatabase();
+  const store = openStore(path, systemClock, [FIRST]);
+  const seenByOthers: number[] = [];
+  const effects: string[] = [];
+  const add = (text: string) =>
+    store.write(() => {
+      seenByOthers.push(inspect(path).notes.length);
+      store.run("INSERT INTO notes VALUES (?)", text);
+      store.afterCommit(() => effects.push(text));
+      if (text === "bad") throw new Error("no");
+    });
+
+  const results = await Promise.allSettled(["a", "bad", "b"].map(add));
+  store.close();
+  expect(results.map((result) => result.status)).toEqual(["fulfilled", "rejected", "fulfilled"]);
+  expect(seenByOthers).toEqual([0, 0, 0]);
+  expect(effects).toEqual(["a", "b"]);
+  expect(inspect(path).notes).toEqual([{ text: "a" }, { text: "b" }]);
+});
+
+test("the first format opens whole in the current one", async () => {
+  const path = scratchDatabase();
+  const old = openStore(path, systemClock, MIGRATIONS.slice(0, 1));
+  await old.write(() => {
+    old.run("INSERT INTO chats (address, platform, title) VALUES ('chat:1', 'Chat', 'Crew')");
+    old.run("INSERT INTO sessions (chat_id, thread, active_at) VALUES (1, '', 0)");
+    old.run("INSERT INTO messages (chat_id, session_id, text, sent_at) VALUES (1, 1, 'look', 0)");
+    old.run(
+      "INSERT INTO attachments VALUES (1, 1, 'ref', 'a.png', 'image/png', 'files/chats/1/inbox/1-a.png', NULL)",
+    );
+  });
+  old.close();
+
+  const store = openStore(path, systemClock);
+  const { messages, attachments } = openRecords(store, systemClock);
+  expect([messages.get(1), attachments.ofMessage(1)]).toMatchObject([
+    { text: "look" },
+    [{ path: "inbox/1-a.png" }],
+  ]);
+  store.close();
+});

@@ -73,9 +73,9 @@ export class WebApi {
   }
 
   #authorize(method: string, token: string | undefined): void {
-    const { appToken, botToken } = this.#workspace;
+    const { appToken, botToken, revoked } = this.#workspace;
     if (!token) refuse("not_authed");
-    if (token !== appToken && token !== botToken) refuse("invalid_auth");
+    if (revoked || (token !== appToken && token !== botToken)) refuse("invalid_auth");
     if ((token === appToken) !== (method === "apps.connections.open")) refuse("not_allowed_token_type");
   }
 }

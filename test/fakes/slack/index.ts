@@ -1,5 +1,5 @@
 import { serve } from "../http.ts";
-import type { FakePlatform, Posted, User } from "../platform.ts";
+import type { FakePlatform, Kind, Posted, User } from "../platform.ts";
 import { type CallHook, WebApi } from "./api.ts";
 import { FileHost } from "./files.ts";
 import { type People, people } from "./people.ts";
@@ -37,6 +37,20 @@ export interface FakeSlack extends People, Omit<FakePlatform, keyof People> {
   readonly socketsStillOpen: number;
   readonly pingsAnswered: number;
 }
+
+export const SLACK: Kind<FakeSlack> = {
+  name: "Slack",
+  start: startSlack,
+  groups: "all",
+  hearsBots: true,
+  keepsWhileAway: true,
+  picturesInGroups: true,
+  buttons: true,
+  typing: true,
+  previews: "editable",
+  rateLimit: "retryAfter",
+  exactlyOnce: true,
+};
 
 /** A Slack workspace on loopback: the Web API, Socket Mode and the file host. */
 export async function startSlack(): Promise<FakeSlack> {
@@ -86,6 +100,15 @@ export async function startSlack(): Promise<FakeSlack> {
     stopAnsweringPings: () => sockets.stall(),
     emit: (event) => ({ id: sockets.sendEvent(event), chat: String(event.channel) }),
     push: (frame) => sockets.push(frame),
+
+    garble() {
+      sockets.push("<html>Please sign in</html>");
+      sockets.sendEnvelope("hologram_calls", "hologram", { id: "1" });
+    },
+    revoke() {
+      workspace.revoked = true;
+      sockets.dropAll();
+    },
 
     get connected() {
       return sockets.current !== undefined;

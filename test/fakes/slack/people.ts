@@ -18,6 +18,7 @@ export interface People {
   share(chat: string): void;
   /** `fields` go into the message as they are, for Slack's own markup, subtypes and attachments. */
   say(said: Said, fields?: Json): Posted;
+  sayUnknown(from: User): Posted;
   redeliver(message: Posted): void;
   press(user: User, message: BotMessage, label: string): void;
   /** Types `/foyer TEXT`. The result is for `acknowledged`. */
@@ -44,8 +45,25 @@ export function people(workspace: Workspace, sockets: Sockets, files: FileHost):
     };
   }
 
+  function say(said: Said, fields?: Json): Posted {
+    const author = workspace.account(said.from.id);
+    const conversation = said.chat ? workspace.conversation(said.chat) : workspace.direct(author);
+    conversation.members.add(author.id);
+    const content = {
+      text: [said.mention && `<@${bot.id}>`, escapeText(said.text ?? "")].filter(Boolean).join(" "),
+      ...(said.quote && { attachments: [forwarded(said.quote)] }),
+      ...(said.files && { subtype: "file_share", files: said.files.map((file) => files.add(file)) }),
+      ...fields,
+    };
+    const message = workspace.addMessage({ chat: conversation.id, thread: said.thread, author, content });
+    sockets.announce(message);
+    return { id: message.id, chat: message.chat };
+  }
+
   return {
     group,
+    say,
+    sayUnknown: (from) => say({ from }, { blocks: [{ type: "hologram", duration: 3 }] }),
     user: (name, options) => workspace.addAccount(name, options),
     direct: (user) => workspace.direct(user).id,
     conversation: (type, members, name) => workspace.addConversation(type, members, name).id,
@@ -68,21 +86,6 @@ export function people(workspace: Workspace, sockets: Sockets, files: FileHost):
     share(chat) {
       workspace.conversation(chat).shared = true;
       sockets.sendEvent({ type: "channel_shared", channel: chat, connected_team_id: newId("T") });
-    },
-
-    say(said, fields) {
-      const author = workspace.account(said.from.id);
-      const conversation = said.chat ? workspace.conversation(said.chat) : workspace.direct(author);
-      conversation.members.add(author.id);
-      const content = {
-        text: [said.mention && `<@${bot.id}>`, escapeText(said.text ?? "")].filter(Boolean).join(" "),
-        ...(said.quote && { attachments: [forwarded(said.quote)] }),
-        ...(said.files && { subtype: "file_share", files: said.files.map((file) => files.add(file)) }),
-        ...fields,
-      };
-      const message = workspace.addMessage({ chat: conversation.id, thread: said.thread, author, content });
-      sockets.announce(message);
-      return { id: message.id, chat: message.chat };
     },
 
     press(user, { chat, id }, label) {

@@ -58,6 +58,8 @@ export class Workspace {
   readonly conversations = new Map<string, Conversation>();
   readonly messages: StoredMessage[] = [];
   readonly bot = this.addAccount("foyer", { bot: true });
+  /** Neither token is good any more. */
+  revoked = false;
   #lastMicros = 0;
 
   addAccount(name: string, options: { bot?: boolean; outsider?: boolean } = {}): Account {

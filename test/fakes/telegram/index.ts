@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Loopback, sendJson, serve } from "../http.ts";
-import type { BotMessage, FakePlatform } from "../platform.ts";
+import type { BotMessage, FakePlatform, Kind } from "../platform.ts";
 import { Methods } from "./methods.ts";
 import { type Params, readParams } from "./params.ts";
 import { People } from "./people.ts";
@@ -16,6 +16,20 @@ export interface TelegramOptions {
 
 const WEBHOOK_ACTIVE =
   "Conflict: can't use getUpdates method while webhook is active; use deleteWebhook to delete the webhook first";
+
+export const TELEGRAM: Kind<FakeTelegram> = {
+  name: "Telegram",
+  start: () => startTelegram(),
+  groups: "all",
+  hearsBots: true,
+  keepsWhileAway: true,
+  picturesInGroups: true,
+  buttons: true,
+  typing: true,
+  previews: "editable",
+  rateLimit: "retryAfter",
+  exactlyOnce: false,
+};
 
 /** A Bot API server on loopback, with a bot and a token of its own. */
 export async function startTelegram(options: TelegramOptions = {}): Promise<FakeTelegram> {
@@ -42,6 +56,8 @@ class FakeTelegram extends People implements FakePlatform {
   readonly #loopback: Loopback;
   readonly #methods: Methods;
   #unreachable = false;
+  #revoked = false;
+  #garblesPoll = false;
 
   constructor(loopback: Loopback, options: TelegramOptions) {
     super();
@@ -75,6 +91,17 @@ class FakeTelegram extends People implements FakePlatform {
     return new Promise((resolve) => this.world.room(chat).waiters.push(resolve));
   }
 
+  /** One poll is answered with a web page, and the update of an unknown kind waits for the next. */
+  garble(): void {
+    this.#garblesPoll = true;
+    this.world.updates.force({ hologram_call: { id: "1" } });
+  }
+
+  revoke(): void {
+    this.#revoked = true;
+    this.#loopback.server.closeAllConnections();
+  }
+
   close(): Promise<void> {
     return this.#loopback.close();
   }
@@ -86,12 +113,14 @@ class FakeTelegram extends People implements FakePlatform {
     const [, isDownload, token, name = "", query = ""] = route;
     try {
       if (!token) throw new Refusal(404, "Not Found");
-      if (token !== this.world.token) throw new Refusal(401, "Unauthorized");
+      if (token !== this.world.token || this.#revoked) throw new Refusal(401, "Unauthorized");
       if (isDownload) return this.#download(name, response);
 
       const params = readParams(request, query, body);
       if (name === "sendMessage") return this.#sendMessage(params, response);
-      sendJson(response, 200, { ok: true, result: await this.#call(name, params, response) });
+      const result = await this.#call(name, params, response);
+      if (name === "getUpdates" && this.#garblesPoll) return this.#answerWithPage(response);
+      sendJson(response, 200, { ok: true, result });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (error instanceof Violation) this.violations.push(`${name}: ${error.message}`);
@@ -144,6 +173,11 @@ class FakeTelegram extends People implements FakePlatform {
     const result = this.#methods.sendMessage(params);
     if (fault === "lostAnswer") response.destroy();
     else sendJson(response, 200, { ok: true, result });
+  }
+
+  #answerWithPage(response: ServerResponse): void {
+    this.#garblesPoll = false;
+    response.writeHead(200, { "content-type": "text/html" }).end("<html>Please sign in</html>");
   }
 
   #download(path: string, response: ServerResponse): void {

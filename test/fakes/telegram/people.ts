@@ -94,6 +94,16 @@ export class People {
     return posted;
   }
 
+  sayUnknown(from: User): Posted {
+    const room = this.world.room(from.id);
+    room.open = true;
+    const content: object = { hologram: { duration: 3 } };
+    const message = this.world.addMessage(room, this.world.user(from.id), content);
+    const posted = { chat: room.id, id: String(message.message_id) };
+    this.#deliver(posted, [message]);
+    return posted;
+  }
+
   redeliver(message: Posted): void {
     this.#deliver(message, known(this.#deliveries.get(keyOf(message)), "such message").messages);
   }

@@ -31,9 +31,13 @@ export class UpdateQueue {
 
   /** Gives the update's id. A kind that the bot has opted out of is dropped. */
   push(content: object): number {
-    const id = ++this.#lastId;
-    if (this.#allowed.length > 0 && !this.#allowed.some((kind) => kind in content)) return id;
+    const isWanted = this.#allowed.length === 0 || this.#allowed.some((kind) => kind in content);
+    return isWanted ? this.force(content) : ++this.#lastId;
+  }
 
+  /** Queues an update whether or not the bot has asked for its kind. */
+  force(content: object): number {
+    const id = ++this.#lastId;
     const lifeMs = "callback_query" in content ? PRESS_LIFE_MS : MESSAGE_LIFE_MS;
     this.#waiting.push({ id, update: { update_id: id, ...content }, expiresAt: Date.now() + lifeMs });
     this.#held?.wake();

@@ -1,9 +1,9 @@
 import { inspect } from "node:util";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { slack } from "../../channels/slack/index.ts";
-import { serve } from "../fakes/http.ts";
-import type { CallFault } from "../fakes/slack/index.ts";
-import { connected, download, never, outgoing, post, workspace } from "./slack-harness.ts";
+import { slack } from "../../../channels/slack/index.ts";
+import { serve } from "../../fakes/http.ts";
+import type { CallFault } from "../../fakes/slack/index.ts";
+import { connected, download, never, outgoing, post, workspace } from "./harness.ts";
 
 const report = { key: "k", name: "q3 été.csv", mediaType: "text/csv", content: Buffer.from([0, 255, 10]) };
 

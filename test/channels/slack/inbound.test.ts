@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { connected, listen, never, outgoing, post } from "./slack-harness.ts";
+import { connected, listen, never, outgoing, post } from "./harness.ts";
 
 describe("messages", () => {
   test("a direct message", async () => {

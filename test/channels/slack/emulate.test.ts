@@ -1,6 +1,6 @@
 import { createEmulator } from "emulate";
 import { expect, onTestFinished, test } from "vitest";
-import { download, never, openChannel, outgoing, post } from "./slack-harness.ts";
+import { download, never, openChannel, outgoing, post } from "./harness.ts";
 
 const TOKEN = "test_token_admin";
 

@@ -1,8 +1,8 @@
 import { inspect } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { slack } from "../../channels/slack/index.ts";
-import { startProxy } from "../fakes/proxy.ts";
-import { connected, download, gate, listen, never, outgoing, post, workspace } from "./slack-harness.ts";
+import { slack } from "../../../channels/slack/index.ts";
+import { startProxy } from "../../fakes/proxy.ts";
+import { connected, download, gate, listen, never, outgoing, post, workspace } from "./harness.ts";
 
 describe("setting up", () => {
   test("the manifest asks for the scopes that the fake grants, and offers /foyer", async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import type { Message } from "../../channels/port.ts";
-import { never, outgoing, post, workspace } from "./slack-harness.ts";
+import type { Message } from "../../../channels/port.ts";
+import { never, outgoing, post, workspace } from "./harness.ts";
 
 const texts = (messages: Message[]) => messages.map((message) => message.text);
 

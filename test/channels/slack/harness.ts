@@ -1,9 +1,9 @@
 import { expect, onTestFinished } from "vitest";
-import { openNetwork } from "../../channels/network.ts";
-import type { Channel, Identity, Inbound, Inbox, Message, Outgoing } from "../../channels/port.ts";
-import { slack } from "../../channels/slack/index.ts";
-import type { Posted } from "../fakes/platform.ts";
-import { type FakeSlack, startSlack } from "../fakes/slack/index.ts";
+import { openNetwork } from "../../../channels/network.ts";
+import type { Channel, Identity, Inbound, Inbox, Message, Outgoing } from "../../../channels/port.ts";
+import { slack } from "../../../channels/slack/index.ts";
+import type { Posted } from "../../fakes/platform.ts";
+import { type FakeSlack, startSlack } from "../../fakes/slack/index.ts";
 
 export const never: AbortSignal = new AbortController().signal;
 

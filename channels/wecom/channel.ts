@@ -1,0 +1,43 @@
+import { formatWecom } from "../../formatters/wecom.ts";
+import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
+import { Bot } from "./bot.ts";
+import { download, MAX_DOWNLOAD_BYTES } from "./downloads.ts";
+import { listen } from "./listen.ts";
+import { edit, remove, send } from "./outbound.ts";
+import type { WecomSettings } from "./settings.ts";
+import { MAX_UPLOAD_BYTES, sendFile } from "./uploads.ts";
+
+/** Within both of WeCom's limits for a chat, 30 a minute and 1,000 an hour, with room for the cards of buttons. */
+const CHAT_RATE = { count: 24, perMs: 90_000 };
+
+export function openChannel(settings: WecomSettings, network: Network, notes: Notes): Channel {
+  const bot = new Bot(settings, network, notes);
+  return {
+    format: formatWecom,
+    listen: (inbox, signal) => listen(bot, inbox, signal),
+    send: (to, message) => send(bot, to, message),
+    directChat: (userId) => directChat(bot, userId),
+
+    pace: { direct: CHAT_RATE, group: CHAT_RATE },
+    offline: { afterMs: 0, loses: "messages and button presses from that time" },
+    deliversOnce: true,
+    buttons: { maxValueBytes: 1024 },
+    edits: {
+      gapMs: { direct: 3000, group: 3000 },
+      apply: (place, messageId, message) => edit(bot, place, messageId, message),
+      remove: (_place, messageId) => remove(bot, messageId),
+    },
+    files: {
+      maxDownloadBytes: MAX_DOWNLOAD_BYTES,
+      maxUploadBytes: MAX_UPLOAD_BYTES,
+      download: (ref, signal) => download(bot, ref, signal),
+      send: (to, file) => sendFile(bot, to, file),
+    },
+  };
+}
+
+/** A direct chat has its user's id. A group's id would lead private words into that group. */
+async function directChat(bot: Bot, userId: string): Promise<string> {
+  if (!bot.isGroup(userId)) return userId;
+  throw new ChannelError(`"${userId}" is the id of a WeCom group, not of a person.`, { permanent: true });
+}

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import { id } from "./settings.ts";
+
+/** A field of an unexpected shape counts as missing, so that the rest of the message still arrives. */
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+const wordsSchema = z.object({ content: z.string() });
+export const mediaSchema = z.object({ url: z.string(), aeskey: z.string().optional() });
+
+const itemSchema = z.object({
+  msgtype: z.string().catch("unknown"),
+  text: lenient(wordsSchema),
+  voice: lenient(wordsSchema),
+  image: lenient(mediaSchema),
+  file: lenient(mediaSchema),
+  video: lenient(mediaSchema),
+});
+
+const contentSchema = itemSchema.extend({
+  mixed: lenient(z.object({ msg_item: z.array(itemSchema.catch({ msgtype: "unknown" })) })),
+});
+
+const pressSchema = z.object({ event_key: z.string().optional() });
+
+const bodySchema = contentSchema.extend({
+  msgid: z.string().min(1),
+  chattype: z.string().optional(),
+  chatid: lenient(id),
+  from: z.object({ userid: id }),
+  create_time: lenient(z.number().positive()),
+  quote: lenient(contentSchema),
+  // The SDK's types put the key on the event itself, and WeCom's own plugin reads it one level down.
+  event: lenient(pressSchema.extend({ template_card_event: pressSchema.optional() })),
+});
+
+export const frameSchema = z.object({ headers: lenient(z.object({ req_id: z.string() })), body: bodySchema });
+
+export type RawMedia = z.infer<typeof mediaSchema>;
+export type RawItem = z.infer<typeof itemSchema>;
+export type RawContent = z.infer<typeof contentSchema>;
+export type RawBody = z.infer<typeof bodySchema>;

@@ -1,0 +1,111 @@
+import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { formatterFor } from "./dialect.ts";
+import type { Formatter } from "./formatter.ts";
+import { utf8Length } from "./layout/characters.ts";
+import { type Inline, nest } from "./layout/nest.ts";
+import type { Section } from "./layout/sections.ts";
+import type { Span } from "./markdown/tree.ts";
+import { breakTags, escapeLineStart, escapeText } from "./wecom-escapes.ts";
+
+const MAX_BYTES = 20_480;
+
+const MARKERS = { bold: "**", italic: "*", strike: "~~" };
+const PUNCTUATION = /[\p{P}\p{S}\p{Cs}]/u;
+const BOUNDARY = /^$|[ \p{P}]/u;
+
+/** A WeCom bot can send no plain text, so `plain` is Markdown too, with every symbol escaped. */
+export const formatWecom: Formatter = formatterFor({ gridColumns: 48, render, escapePlain, fits });
+
+function fits(markup: string, plain: string): boolean {
+  return utf8Length(markup) <= MAX_BYTES && utf8Length(plain) <= MAX_BYTES;
+}
+
+function escapePlain(text: string): string {
+  return breakTags(escapeText(text).split("\n").map(escapeLineStart).join("\n"));
+}
+
+function render(section: Section): string {
+  if (section.kind === "code") {
+    const fence = backticksAround(section.text, 3);
+    return `${fence}${section.language}\n${breakTags(section.text)}\n${fence}`;
+  }
+  const lines = section.lines.map(renderLine);
+  if (section.kind === "text") return lines.join("\n");
+  // Without a blank line after it, a quote would take in what follows.
+  return lines.map((line) => `> ${line}\n`).join("");
+}
+
+function renderLine(line: readonly Span[]): string {
+  return breakTags(escapeLineStart(renderAll(nest(line.map(withOneStyle))).trimEnd()));
+}
+
+/** Markdown readers disagree about nested markers, so the style that says most is kept. */
+function withOneStyle({ text, link, code, strike, bold, italic }: Span): Span {
+  const span = { text, link, code: code && !link };
+  if (strike) return { ...span, strike };
+  return bold ? { ...span, bold } : { ...span, italic };
+}
+
+function renderAll(nodes: readonly Inline[]): string {
+  return nodes
+    .map((node, index) => {
+      const [previous, next] = [nodes[index - 1], nodes[index + 1]];
+      const markdown = renderInline(node, edgeOf(previous, -1), edgeOf(next, 0));
+      // `!` would turn the link into an image, which is fetched unasked.
+      if (next?.mark === "link") return markdown.replace(/!$/, "\\!");
+      return node.mark !== "text" && next && next.mark !== "text" ? markdown + ZERO_WIDTH_SPACE : markdown;
+    })
+    .join("");
+}
+
+function renderInline(node: Inline, before: string, after: string): string {
+  switch (node.mark) {
+    case "text":
+      return escapeText(node.text);
+    case "code":
+      return inlineCode(node.text);
+    case "link":
+      return `[${renderAll(node.children)}](${escapeAddress(node.address)})`;
+    default:
+      return styled(MARKERS[node.mark], renderAll(node.children), before, after);
+  }
+}
+
+/** The character that a neighbour turns towards a marker; for markup, any that is no boundary. */
+function edgeOf(neighbour: Inline | undefined, position: 0 | -1): string {
+  if (!neighbour) return "";
+  return neighbour.mark === "text" ? (neighbour.text.at(position) ?? "") : ZERO_WIDTH_SPACE;
+}
+
+/** A marker with punctuation inside it works only with a boundary outside, which Chinese text lacks. */
+function styled(marker: string, content: string, before: string, after: string): string {
+  const core = content.trim();
+  if (core === "") return content;
+  const leading = content.slice(0, content.length - content.trimStart().length);
+  const trailing = content.slice(content.trimEnd().length);
+  const opening = cushion(core.at(0), leading.at(-1) ?? before);
+  const closing = cushion(core.at(-1), trailing.at(0) ?? after);
+  return leading + marker + opening + core + closing + marker + trailing;
+}
+
+function cushion(inside = "", outside: string): string {
+  return PUNCTUATION.test(inside) && !BOUNDARY.test(outside) ? ZERO_WIDTH_SPACE : "";
+}
+
+function inlineCode(code: string): string {
+  const ticks = backticksAround(code, 1);
+  const padding = /^[` ]|[` ]$/.test(code) && code.trim() !== "" ? " " : "";
+  return ticks + padding + code + padding + ticks;
+}
+
+function backticksAround(code: string, atLeast: number): string {
+  const runs = code.match(/`+/g) ?? [];
+  return "`".repeat(runs.reduce((count, run) => Math.max(count, run.length + 1), atLeast));
+}
+
+function escapeAddress(address: string): string {
+  return address
+    .replaceAll("(", "%28")
+    .replaceAll(")", "%29")
+    .replace(/&(?=#?\w+;)/g, "&amp;");
+}

@@ -7,10 +7,14 @@ import type { Network } from "./port.ts";
 export async function openNetwork(proxy: string | undefined): Promise<Network> {
   if (!proxy) return { fetch, postJson };
 
-  const { ProxyAgent } = await import("undici");
+  const [{ ProxyAgent }, { HttpsProxyAgent }] = await Promise.all([
+    import("undici"),
+    import("https-proxy-agent"),
+  ]);
   const dispatcher = new ProxyAgent(proxy);
   return {
     dispatcher,
+    agent: new HttpsProxyAgent(proxy),
     // Node's own fetch, because undici's would send a global FormData as "[object FormData]".
     fetch: (url, init) => fetch(url, { ...init, dispatcher } as unknown as RequestInit),
   };

@@ -2,6 +2,7 @@
  * The contract between Foyer and a chat platform. An adapter translates and does no more:
  * reconnecting, pacing, retrying, splitting, deduplicating and access rules all live in the gateway.
  */
+import type { Agent } from "node:http";
 import type { z } from "zod";
 import type { Formatter, Part } from "../formatters/formatter.ts";
 
@@ -14,21 +15,54 @@ export interface Platform<Settings = unknown> {
   readonly settings: z.ZodObject & z.ZodType<Settings>;
   /** A user's or a chat's id as people type it, giving the form that the platform uses. */
   readonly id: z.ZodType<string, string>;
-  /** The settings that are secrets, in the order in which `foyer setup` asks for them. */
+  /** The settings that `foyer setup` asks for, in that order. */
   readonly credentials: readonly Credential[];
   /** How to obtain the credentials, one step a line. */
   readonly steps: readonly string[];
   /** A file that the steps need, such as an app manifest. */
   readonly handout?: { readonly fileName: string; readonly content: string };
+  /** What a bot gets of a group. `all` when left out; anything else rules out `listen` mode. */
+  readonly groups?: "all" | "mentions" | "none";
+  /** Obtains the credentials by a QR code. `settings` has what is set so far. Rejects with a `ChannelError`. */
+  scan?(
+    settings: Partial<Settings>,
+    network: Network,
+    scanner: Scanner,
+    signal: AbortSignal,
+  ): Promise<Scanned>;
   /** Tries the credentials without taking any message. Rejects with a `ChannelError`. */
   check(settings: Settings, network: Network, signal: AbortSignal): Promise<Identity>;
   /** Makes no request, so that a channel can be opened while the network is down. */
-  open(settings: Settings, network: Network): Promise<Channel>;
+  open(settings: Settings, network: Network, notes: Notes): Promise<Channel>;
 }
 
 export interface Credential {
   readonly key: string;
   readonly label: string;
+  /** It names the bot and unlocks nothing. Any other credential is kept in `.env`, and out of logs and chats. */
+  readonly isPublic?: boolean;
+}
+
+/** The person at the terminal, with a phone in their hand. */
+export interface Scanner {
+  /** Draws `url` as a QR code. Call it again with a fresh one when it expires. */
+  show(url: string): void;
+  tell(news: string): void;
+  ask(question: string): Promise<string>;
+}
+
+export interface Scanned {
+  /** As they go into `foyer.yaml`. */
+  readonly settings: Readonly<Record<string, string>>;
+  /** Who scanned, where the platform says. They become an owner. */
+  readonly userId?: string;
+}
+
+/** What a channel has to remember across restarts, such as a cursor. Keep them few: nothing expires them. */
+export interface Notes {
+  get(key: string): string | undefined;
+  /** Resolves once it is on disk, and `get` gives it from then on. `undefined` removes the note. */
+  set(key: string, value: string | undefined): Promise<void>;
 }
 
 /** An adapter's only way out. It already goes through the proxy, when there is one. */
@@ -38,6 +72,8 @@ export interface Network {
   readonly postJson?: (url: string, body: string, signal: AbortSignal) => Promise<unknown>;
   /** The proxy as an undici dispatcher, for SDKs that open their own sockets. */
   readonly dispatcher?: object;
+  /** The same for `ws` and whatever else builds on `node:http`. */
+  readonly agent?: Agent;
 }
 
 export interface Channel {
@@ -56,6 +92,10 @@ export interface Channel {
   readonly pace?: { readonly overall?: Rate; readonly direct: Rate; readonly group: Rate };
   /** What the platform drops once Foyer has been away for longer than `afterMs`, as a plural noun phrase. */
   readonly offline?: { readonly afterMs: number; readonly loses: string };
+  /** The platform neither repeats a message nor has a history, so `inbox.accept` waits out a full disk. */
+  readonly deliversOnce?: boolean;
+  /** Where each message from a person allows only so many sends, for so long. The gateway counts, and holds the rest. */
+  readonly window?: { readonly sends: number; readonly lastsMs: number };
   /** Present where any group message can start a thread: gives the id of the thread under a message. */
   readonly threads?: { under(messageId: string): string };
   readonly buttons?: { readonly maxValueBytes: number };
@@ -67,6 +107,10 @@ export interface Channel {
   lookUp?(place: Place, key: string, sinceMs: number): Promise<string | undefined>;
   /** The people in a group, without bots and without outsiders. */
   members?(chatId: string): Promise<Sender[]>;
+  /** Whether someone can read a group now. Rejects with a `ChannelError` when it cannot tell. */
+  hasMember?(chatId: string, userId: string): Promise<boolean>;
+  /** An address that opens a message in the platform's app, where it has one. */
+  linkTo?(place: Place, messageId: string): Promise<string | undefined>;
 }
 
 export interface Rate {
@@ -77,6 +121,8 @@ export interface Rate {
 export interface Edits {
   /** The least time between two updates of a live preview. */
   readonly gapMs: { readonly direct: number; readonly group: number };
+  /** Each update spends a monthly quota, so previews are off unless the channel's `streaming` setting is on. */
+  readonly metered?: boolean;
   /** Replaces text and buttons. Unchanged text counts as sent; a refusal makes the gateway send anew. */
   apply(place: Place, messageId: string, message: Outgoing): Promise<Delivery>;
   remove(place: Place, messageId: string): Promise<Delivery>;
@@ -102,6 +148,8 @@ export interface Files {
 export interface History {
   /** Every chat the bot is in. */
   chats(signal: AbortSignal): Promise<ChatInfo[]>;
+  /** `chats` cannot list the direct chats, so the gateway adds those of the people whom it knows. */
+  readonly omitsDirectChats?: boolean;
   /**
    * The messages since `sinceMs`, oldest first, shaped exactly as if they had arrived live.
    * Without a thread that includes the replies to those messages; with one, its first message counts too.
@@ -146,7 +194,7 @@ export interface Sender {
   readonly kind: "person" | "bot" | "self";
 }
 
-export type Inbound = Message | Press | Joined | Moved;
+export type Inbound = Message | Revision | Press | Joined | Moved;
 
 export interface Message {
   readonly kind: "message";
@@ -161,7 +209,8 @@ export interface Message {
   /** It mentions the bot or replies to it. */
   readonly addressed: boolean;
   readonly attachments: readonly Attachment[];
-  readonly quote?: { readonly author?: string; readonly text: string };
+  /** Where the platform gives only the quoted message's id, the gateway finds the text among what it has kept. */
+  readonly quote?: { readonly author?: string; readonly text: string } | { readonly id: string };
   /** Whose words these are, when the sender only passed them on. */
   readonly forwardedFrom?: string;
   /** Shared by messages that were sent together and arrive one by one. */
@@ -176,6 +225,15 @@ export interface Attachment {
   readonly name: string;
   readonly mediaType: string;
   readonly bytes?: number;
+}
+
+/** A message was edited or deleted. It changes what Foyer has kept, and never asks for an answer. */
+export interface Revision {
+  readonly kind: "revision";
+  readonly chatId: string;
+  readonly messageId: string;
+  /** As `Message.text`, or null when the message is gone. */
+  readonly text: string | null;
 }
 
 /** Someone pressed a button. Anyone who sees a button can press it. */
@@ -207,6 +265,8 @@ export interface Outgoing {
   readonly part: Part;
   /** Send `part.plain`, because the markup was refused. */
   readonly plain?: boolean;
+  /** It is a live preview. The `edits.apply` without this mark is the last, and may come from another process. */
+  readonly draft?: boolean;
   /** The message this answers, to point at where that helps. A reply must still arrive when it is gone. */
   readonly replyTo?: string;
   readonly buttons?: readonly Button[];
@@ -229,6 +289,8 @@ export type Delivery =
   | { readonly kind: "sent"; readonly id: string }
   /** It did not arrive and may later. Bad credentials count, since the owner can mend them. */
   | { readonly kind: "retry"; readonly reason: string; readonly afterMs?: number; readonly movedTo?: string }
+  /** It did not arrive, and no send will until someone writes in the chat. */
+  | { readonly kind: "held"; readonly reason: string }
   /** It will never arrive like this. `markup` says that plain text would. */
   | { readonly kind: "refused"; readonly remedy: string; readonly markup?: boolean }
   /** It may have arrived, so sending it again could post it twice. */

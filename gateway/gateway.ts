@@ -27,6 +27,7 @@ import { Egress } from "./egress/egress.ts";
 import { Pacer } from "./egress/pacer.ts";
 import { Previews } from "./egress/previews.ts";
 import { TypingSigns } from "./egress/typing.ts";
+import { Windows } from "./egress/windows.ts";
 import { Admission } from "./ingress/admission.ts";
 import { Downloads } from "./ingress/downloads.ts";
 import { Ingress } from "./ingress/ingress.ts";
@@ -95,7 +96,8 @@ export async function startGateway({
   const pacer = new Pacer(clock);
   const previews = new Previews(basics, connections, pacer);
   const typing = new TypingSigns(basics, connections);
-  const egress = new Egress(basics, connections, pacer, previews);
+  const windows = new Windows(basics);
+  const egress = new Egress({ basics, connections, pacer, windows }, previews);
   // The status quotes errors, and errors quote credentials.
   const status = (): Status =>
     JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress))));
@@ -112,7 +114,7 @@ export async function startGateway({
     ...decisionCommands(basics, desk, herald, doorkeeper(basics, admission)),
     claimCommand(basics, admission),
   ]);
-  const ingress = new Ingress(basics, admission, commands, keeper);
+  const ingress = new Ingress(basics, admission, commands, keeper, windows);
 
   async function gather(turn: Turn): Promise<void> {
     await fetchThread(turn, basics, connections, keeper);

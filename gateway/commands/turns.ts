@@ -101,7 +101,13 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
     );
   }
 
+  /** Having written is all it takes: that opens the window for what was held. */
+  function more(_words: unknown, { chat }: Invocation): string {
+    return records.outbox.next(chat.id) ? "" : "That was all.";
+  }
+
   return [
+    { name: "more", run: more },
     { name: "new", summary: "start a new conversation", run: startAfresh },
     { name: "stop", summary: "stop what I am working on", run: stop },
     {

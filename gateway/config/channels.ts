@@ -14,6 +14,8 @@ export interface ChannelConfig {
   readonly settings: Readonly<Record<string, unknown>>;
   readonly proxy: string | undefined;
   readonly pacing: boolean;
+  /** Undefined leaves it to the platform. */
+  readonly streaming: boolean | undefined;
 }
 
 export interface ChannelEntry extends ChannelConfig {
@@ -25,10 +27,25 @@ export interface ChannelEntry extends ChannelConfig {
 const EVERYONE = "*";
 const MODES = ["mention", "listen"] as const;
 
-const groupSchema = z.preprocess(
-  (typed) => (typeof typed === "string" ? { mode: typed } : typed),
-  section({ mode: oneOf(MODES).default("mention"), external: yesOrNo.default(false) }),
-);
+function groupSchema(platform: Platform) {
+  return z
+    .preprocess(
+      (typed) => (typeof typed === "string" ? { mode: typed } : typed),
+      section({ mode: oneOf(MODES).default("mention"), external: yesOrNo.default(false) }),
+    )
+    .superRefine(({ mode }, context) => {
+      const problem = modeProblem(platform, mode);
+      if (problem) context.addIssue(`cannot be so. ${problem}`);
+    });
+}
+
+/** Why no group can have a mode on a platform, if that is so. */
+export function modeProblem({ title, groups = "all" }: Platform, mode: GroupMode): string | undefined {
+  if (groups === "none") return `${title} lets no bot into a group.`;
+  if (groups === "mentions" && mode === "listen")
+    return `${title} gives a bot only the messages that mention it, so there is nothing to listen to. Use \`mention\`.`;
+  return undefined;
+}
 
 function commonShape(platform: Platform) {
   const idOrEveryone = z.string().transform((typed, context) => {
@@ -40,9 +57,10 @@ function commonShape(platform: Platform) {
     type: z.string().optional(),
     owners: listOf(platform.id).default([]),
     members: listOf(idOrEveryone).default([]),
-    chats: z.record(platform.id, groupSchema).default({}),
+    chats: z.record(platform.id, groupSchema(platform)).default({}),
     proxy: proxy.optional(),
     pacing: yesOrNo.default(true),
+    streaming: yesOrNo.optional(),
   };
 }
 
@@ -68,8 +86,8 @@ export const channelsSchema = z
         for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: [key, ...issue.path] });
         if (!data) continue;
 
-        const { type: _type, owners, members, chats, proxy, pacing, ...settings } = data;
-        entries.push({ id, type, platform, settings, owners, members, chats, proxy, pacing });
+        const { type: _type, owners, members, chats, proxy, pacing, streaming, ...settings } = data;
+        entries.push({ id, type, platform, settings, owners, members, chats, proxy, pacing, streaming });
       }
     }
     return entries;
@@ -79,8 +97,8 @@ export function resolveChannels(
   entries: readonly ChannelEntry[],
   commonProxy: string | undefined,
 ): ChannelConfig[] {
-  return entries.map(({ id, type, platform, settings, pacing, proxy }) => {
-    return { id, type, platform, settings, pacing, proxy: proxyFor(proxy, commonProxy) };
+  return entries.map(({ id, type, platform, settings, pacing, streaming, proxy }) => {
+    return { id, type, platform, settings, pacing, streaming, proxy: proxyFor(proxy, commonProxy) };
   });
 }
 

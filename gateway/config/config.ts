@@ -92,7 +92,9 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     web.search?.apiKey,
     ...document.actionSecrets,
     ...models.map((model) => model.apiKey),
-    ...channels.flatMap(({ platform, settings }) => platform.credentials.map(({ key }) => settings[key])),
+    ...channels.flatMap(({ platform, settings }) =>
+      platform.credentials.map(({ key, isPublic }) => !isPublic && settings[key]),
+    ),
     ...[...models, ...channels, web].map(({ proxy }) => proxy && new URL(proxy).password),
   ];
   return {

@@ -2,9 +2,9 @@ import { ChannelError, type ChatInfo, type History, type Inbound, type Place } f
 import { backoffMs, DAY_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
-import { addressOf } from "../address.ts";
+import { addressOf, parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";
-import type { Accept, Source } from "./link.ts";
+import { type Accept, placeOf, type Source } from "./link.ts";
 
 const THREAD_AGE_MS = 7 * DAY_MS;
 const THREADS_PER_CHAT = 50;
@@ -39,6 +39,12 @@ export class CatchUp {
       this.insist(work).catch((error: unknown) => void missed.push(`\`${what}\` (${messageOf(error)})`));
 
     const chats = (await attempt(id, () => this.history.chats(this.signal))) ?? [];
+    if (this.history.omitsDirectChats) {
+      for (const account of this.peopleHere()) {
+        const chat = await attempt(account, () => this.directChat(account));
+        if (chat) chats.push({ id: chat, kind: "direct" });
+      }
+    }
     for (const place of chats.filter((chat) => this.mayRead(chat)).flatMap((chat) => this.placesIn(chat))) {
       await attempt(addressOf(id, place.chat, place.thread), () => this.read(place));
     }
@@ -48,6 +54,20 @@ export class CatchUp {
     this.basics.owners.warn(
       `Messages sent on ${title} while Foyer was away may be lost. It could not read ${missed.slice(0, 3).join(", ")}${more}.`,
     );
+  }
+
+  /** Those who were let in, and whoever else has a direct chat that Foyer answers in. */
+  private peopleHere(): string[] {
+    const { people, chats } = this.basics.records;
+    return [...new Set([...people.admitted(), ...chats.directAccounts()])].filter(
+      (account) => parseAddress(account).channel === this.source.link.id && people.roleOf(account),
+    );
+  }
+
+  private async directChat(account: string): Promise<string> {
+    const { link } = this.source;
+    const known = this.basics.records.chats.directWith(account);
+    return known ? (await placeOf(link, known, "")).chat : link.channel.directChat(parseAddress(account).id);
   }
 
   /** A group is unread until an owner approves it. */

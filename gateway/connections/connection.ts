@@ -1,11 +1,12 @@
 import { openNetwork } from "../../channels/network.ts";
-import { ChannelError, type Identity, type Inbox } from "../../channels/port.ts";
+import { ChannelError, type Identity, type Inbox, type Notes } from "../../channels/port.ts";
 import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
 import type { ChannelConfig } from "../config/channels.ts";
 import type { Accept, Link, LinkState, LinkStatus } from "./link.ts";
+import { patiently } from "./patience.ts";
 import { Stint } from "./stint.ts";
 
 /** A connection that lasted this long was healthy, so the next is tried at once. */
@@ -47,11 +48,12 @@ export class Connection {
     const { clock } = this.basics;
     const { signal } = this.life;
     const link = await this.open();
+    const accept = link.channel.deliversOnce ? patiently(this.accept, clock, signal) : this.accept;
 
     let failures = 0;
     while (!signal.aborted) {
       const startedAt = clock.now();
-      const failure = await this.listen(link);
+      const failure = await this.listen(link, accept);
       if (signal.aborted) return;
       if (failure?.permanent) throw failure;
 
@@ -65,14 +67,15 @@ export class Connection {
   }
 
   private async open(): Promise<Link> {
-    const { id, platform, settings, proxy, pacing } = this.config;
-    const channel = await platform.open(settings, await openNetwork(proxy));
+    const { id, platform, settings, proxy, pacing, streaming } = this.config;
+    const channel = await platform.open(settings, await openNetwork(proxy), this.notes());
     const status = (): LinkStatus => this.status;
     this.link = {
       id,
       title: platform.title,
       channel,
       pacing,
+      streaming: streaming ?? !channel.edits?.metered,
       get status() {
         return status();
       },
@@ -81,14 +84,23 @@ export class Connection {
     return this.link;
   }
 
+  private notes(): Notes {
+    const { store, channelNotes } = this.basics.records;
+    const { id } = this.config;
+    return {
+      get: (key) => channelNotes.get(id, key),
+      set: (key, value) => store.write(() => channelNotes.set(id, key, value)),
+    };
+  }
+
   /** Holds one connection to its end, and gives the failure that ended it, if any. */
-  private async listen(link: Link): Promise<ChannelError | undefined> {
+  private async listen(link: Link, accept: Accept): Promise<ChannelError | undefined> {
     let stint: Stint | undefined;
     const inbox: Inbox = {
       connected: (identity) => {
         this.identity = identity;
         this.enter("connected");
-        stint ??= new Stint({ link, botId: identity.id }, this.basics, this.accept);
+        stint ??= new Stint({ link, botId: identity.id }, this.basics, accept);
       },
       accept: (events) =>
         stint?.accept(events) ?? Promise.reject(new Error("Events came before the connection.")),

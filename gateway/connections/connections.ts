@@ -19,7 +19,14 @@ export class Connections {
     localChannel: Channel,
   ) {
     const status = { state: "connected", since: basics.clock.now() } as const;
-    this.local = { id: LOCAL, title: "Foyer's own API", channel: localChannel, pacing: false, status };
+    this.local = {
+      id: LOCAL,
+      title: "Foyer's own API",
+      channel: localChannel,
+      pacing: false,
+      streaming: false,
+      status,
+    };
   }
 
   all(): Connection[] {

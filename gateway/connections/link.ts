@@ -18,6 +18,8 @@ export interface Link {
   readonly title: string;
   readonly channel: Channel;
   readonly pacing: boolean;
+  /** Slow answers get a live preview. */
+  readonly streaming: boolean;
   readonly status: LinkStatus;
 }
 

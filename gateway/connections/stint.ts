@@ -90,7 +90,7 @@ export class Stint {
     const { timezone } = config.current;
     owners.warn(
       `Foyer was away from ${title} (\`${id}\`) from ${localTime(from, timezone)} to ${localTime(clock.now(), timezone)}. ` +
-        `It has fetched what it could, but ${channel.offline.loses} are lost and need sending again.`,
+        `There, ${channel.offline.loses} are lost and need sending again.`,
     );
   }
 }

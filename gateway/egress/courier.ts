@@ -1,24 +1,11 @@
-import {
-  type Button,
-  ChannelError,
-  type Delivery,
-  type Outgoing,
-  type Part,
-  type Place,
-} from "../../channels/port.ts";
-import { moveChat } from "../../runtime/core/chats/move.ts";
-import { backoffMs, HOUR_MS, MINUTE_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
-import { messageOf } from "../../runtime/core/errors.ts";
+import { randomBytes } from "node:crypto";
+import type { Button, Delivery, Outgoing, Part, Place } from "../../channels/port.ts";
+import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import type { OutboxFile, OutboxItem } from "../../runtime/core/outbox/outbox.ts";
-import { addressOf } from "../address.ts";
 import type { Basics } from "../basics.ts";
-import type { Connections } from "../connections/connections.ts";
-import { channelOf, type Link, placeOf } from "../connections/link.ts";
-import type { Pacer } from "./pacer.ts";
+import { type Link, placeOf } from "../connections/link.ts";
+import { type Attempt, closedWindow, deliveryOf, type Road } from "./road.ts";
 
-const MAX_BACKOFF_MS = 15 * SECOND_MS;
-/** How long one message may keep failing on a channel that is otherwise well, before it makes way for the next. */
-const PATIENCE_MS = HOUR_MS;
 /** After this many look-ups that could not tell, a rare duplicate is better than silence. */
 const MAX_FAILED_LOOKUPS = 3;
 /** Allows for a platform's clock being behind ours. */
@@ -27,24 +14,21 @@ const LOOKUP_MARGIN_MS = 5 * MINUTE_MS;
 /** The platform will not take it. The message has the remedy. */
 export class Undeliverable extends Error {}
 
-/** One attempt, on the link and at the place that hold at that moment. */
-type Attempt = (link: Link, place: Place) => Promise<Delivery>;
-
 /** Sees one outbox item through, part by part, however long that takes. */
 export class Courier {
-  /** Why the last attempt failed. */
-  holdUp: string | undefined;
   private failedLookups = 0;
 
   constructor(
-    private item: OutboxItem,
+    private readonly road: Road,
     /** The part that is due may have arrived already. */
     private doubtful: boolean,
     private readonly basics: Basics,
-    private readonly connections: Connections,
-    private readonly pacer: Pacer,
     private readonly signal: AbortSignal,
   ) {}
+
+  private get item(): OutboxItem {
+    return this.road.item;
+  }
 
   /** Rejects with `Undeliverable`, or with the signal's reason. */
   async deliver(): Promise<void> {
@@ -65,9 +49,11 @@ export class Courier {
   private async deliverText(): Promise<string | undefined> {
     const { store, outbox } = this.basics.records;
     const { id, text, sentParts } = this.item;
-    const parts: Part[] = this.item.parts
-      ? JSON.parse(this.item.parts)
-      : (await this.link()).channel.format(text);
+    const { channel } = await this.road.link();
+    // Where sends are scarce, none goes to saying that a card has been decided.
+    if (channel.window && this.item.replaces !== null) return undefined;
+
+    const parts: Part[] = this.item.parts ? JSON.parse(this.item.parts) : channel.format(text);
     await this.findLostPreview();
     if (parts.length === 0) await this.removeStandIn();
 
@@ -100,7 +86,7 @@ export class Courier {
     const post = turnId === null ? undefined : previews.of(turnId);
     if (turnId === null || post?.messageId !== null) return;
 
-    const link = await this.link();
+    const link = await this.road.link();
     const found = await placeOf(link, chats.get(chatId), thread)
       .then((place) => link.channel.lookUp?.(place, post.key, post.postedAt - LOOKUP_MARGIN_MS))
       .catch(() => undefined);
@@ -110,11 +96,11 @@ export class Courier {
   /** Undefined when there is no stand-in, or it cannot be edited into this part. */
   private async editStandIn(part: Part, isLast: boolean): Promise<string | undefined> {
     if (!this.standIn()) return undefined;
-    const delivery = await this.retry(async (link, place) => {
+    const delivery = await this.road.retry(async (link, place) => {
       const id = this.standIn();
       const { edits } = link.channel;
       if (!id || !edits) return { kind: "refused", remedy: "There is nothing to edit." };
-      return this.paced(link, () => edits.apply(place, id, this.outgoing(link, part, 0, isLast)));
+      return this.road.paced(link, () => edits.apply(place, id, this.outgoing(link, part, 0, isLast)));
     });
     return delivery.kind === "sent" ? delivery.id : undefined;
   }
@@ -123,7 +109,7 @@ export class Courier {
   private async removeStandIn(): Promise<void> {
     const id = this.standIn();
     if (id)
-      await this.retry(
+      await this.road.retry(
         async ({ channel }, place) => channel.edits?.remove(place, id) ?? { kind: "sent", id },
       );
   }
@@ -133,10 +119,13 @@ export class Courier {
       const message = this.outgoing(link, part, index, isLast);
       const earlier = await this.lookUp(link, place, message.key);
       if (earlier) return earlier;
+      if (this.wouldCloseWindow(link, place, isLast)) return this.announceRest(link, place);
 
-      let delivery = await this.paced(link, () => link.channel.send(place, message));
+      let delivery = await this.road.post(link, place, () => link.channel.send(place, message));
       if (delivery.kind === "refused" && delivery.markup) {
-        delivery = await this.paced(link, () => link.channel.send(place, { ...message, plain: true }));
+        delivery = await this.road.post(link, place, () =>
+          link.channel.send(place, { ...message, plain: true }),
+        );
       }
       if (delivery.kind === "unconfirmed") this.doubtful = true;
       return delivery;
@@ -166,7 +155,23 @@ export class Courier {
         remedy: `${link.title} takes files of up to ${Math.floor(files.maxUploadBytes / 2 ** 20)} MB.`,
       };
     }
-    return this.paced(link, () => files.send(place, { ...file, key: this.item.key }));
+    if (this.wouldCloseWindow(link, place, true)) return this.announceRest(link, place);
+    return this.road.post(link, place, () => files.send(place, { ...file, key: this.item.key }));
+  }
+
+  /** Whether this send would be the window's last, and leave something behind that the reader knows nothing of. */
+  private wouldCloseWindow(link: Link, place: Place, isLast: boolean): boolean {
+    if (this.road.sendsLeft(link, place) !== 1 || link.channel.window?.sends === 1) return false;
+    return !isLast || this.basics.records.outbox.hasMoreAfter(this.item);
+  }
+
+  private async announceRest(link: Link, place: Place): Promise<Delivery> {
+    const text = `There is more, but ${link.title} lets me go on only once you write. Send \`!more\`.`;
+    const [part] = link.channel.format(text);
+    const key = randomBytes(9).toString("hex");
+    const delivery =
+      part && (await this.road.post(link, place, () => link.channel.send(place, { key, part })));
+    return !delivery || delivery.kind === "sent" ? closedWindow(link) : delivery;
   }
 
   private outgoing({ channel }: Link, part: Part, index: number, isLast: boolean): Outgoing {
@@ -185,67 +190,8 @@ export class Courier {
 
   /** Gives the id of the message that was sent. */
   private async insist(attempt: Attempt): Promise<string> {
-    const delivery = await this.retry(attempt);
+    const delivery = await this.road.retry(attempt);
     if (delivery.kind === "refused") throw new Undeliverable(delivery.remedy);
     return delivery.id;
   }
-
-  /** Tries until the platform takes it or refuses it. */
-  private async retry(attempt: Attempt): Promise<Extract<Delivery, { kind: "sent" | "refused" }>> {
-    const { clock, records } = this.basics;
-    let failingMs = 0;
-
-    for (let failures = 1; ; failures++) {
-      const link = await this.link();
-      const delivery = await placeOf(link, records.chats.get(this.item.chatId), this.item.thread).then(
-        (place) => attempt(link, place),
-        deliveryOf,
-      );
-      this.holdUp = undefined;
-      if (delivery.kind === "sent" || delivery.kind === "refused") return delivery;
-      if (failingMs >= PATIENCE_MS)
-        return { kind: "refused", remedy: `It failed for an hour: ${delivery.reason}` };
-
-      const { movedTo, afterMs } = delivery.kind === "retry" ? delivery : {};
-      if (movedTo) await this.follow(addressOf(link.id, movedTo));
-      if (movedTo && failures === 1) continue;
-
-      this.holdUp = delivery.reason;
-      const waitMs = afterMs ?? backoffMs(failures, MAX_BACKOFF_MS);
-      if (link.status.state === "connected" && afterMs === undefined) failingMs += waitMs;
-      await sleep(clock, waitMs, this.signal);
-    }
-  }
-
-  private async follow(address: string): Promise<void> {
-    const { records } = this.basics;
-    await records.store.persist(() => moveChat(records, this.item.chatId, address), this.signal);
-  }
-
-  private async link(): Promise<Link> {
-    const { chats, outbox } = this.basics.records;
-    const link = await this.connections.waitForLink(channelOf(chats.get(this.item.chatId)), this.signal);
-    if (!link) throw this.signal.reason;
-    // The item changes when its chat moves.
-    this.item = outbox.get(this.item.id);
-    return link;
-  }
-
-  private async paced(link: Link, send: () => Promise<Delivery>): Promise<Delivery> {
-    const delivery = await this.pacer.send(
-      link,
-      this.basics.records.chats.get(this.item.chatId),
-      send,
-      this.signal,
-    );
-    if (!delivery) throw this.signal.reason;
-    return delivery;
-  }
-}
-
-function deliveryOf(error: unknown): Extract<Delivery, { kind: "retry" | "refused" }> {
-  const known = error instanceof ChannelError ? error : undefined;
-  return known?.permanent
-    ? { kind: "refused", remedy: known.message }
-    : { kind: "retry", reason: messageOf(error), afterMs: known?.retryAfterMs };
 }

@@ -3,27 +3,27 @@ import { messageOf } from "../../runtime/core/errors.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import { lifetime, unlessAborted } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
-import type { Connections } from "../connections/connections.ts";
 import { channelOf } from "../connections/link.ts";
 import { chatLabel, problemText } from "../labels.ts";
 import { Courier, Undeliverable } from "./courier.ts";
-import type { Pacer } from "./pacer.ts";
 import type { Previews } from "./previews.ts";
+import { Road, type RoadParts } from "./road.ts";
 
 /** Drains the outbox: in order within a chat, and each chat on its own so that a stuck one delays no other. */
 export class Egress {
+  private readonly basics: Basics;
   private readonly lanes = new Map<number, Promise<void>>();
-  private readonly couriers = new Map<number, Courier>();
+  private readonly roads = new Map<number, Road>();
   private readonly life = lifetime();
   /** The items that were next in line when the last process ended, and so may have gone out. */
   private readonly doubtful = new Set<number>();
 
   constructor(
-    private readonly basics: Basics,
-    private readonly connections: Connections,
-    private readonly pacer: Pacer,
+    private readonly parts: RoadParts,
     private readonly previews: Previews,
-  ) {}
+  ) {
+    this.basics = parts.basics;
+  }
 
   start(): void {
     const { outbox } = this.basics.records;
@@ -37,8 +37,8 @@ export class Egress {
   /** Why a chat's messages are not going out, if something is in the way. */
   holdUp(chatId: number): string | undefined {
     const channel = channelOf(this.basics.records.chats.get(chatId));
-    if (!this.connections.link(channel)) return `The channel ${channel} is not running.`;
-    return this.couriers.get(chatId)?.holdUp;
+    if (!this.parts.connections.link(channel)) return `The channel ${channel} is not running.`;
+    return this.roads.get(chatId)?.holdUp;
   }
 
   /** Gives what is under way a while to go out. The rest stays in the outbox for the next start. */
@@ -69,7 +69,7 @@ export class Egress {
       this.basics.owners.reportFault(error, "recording a delivery");
     }
     this.lanes.delete(chatId);
-    this.couriers.delete(chatId);
+    this.roads.delete(chatId);
   }
 
   private async deliver(item: OutboxItem): Promise<void> {
@@ -77,15 +77,9 @@ export class Egress {
     const { signal } = this.life;
     if (item.turnId !== null) await this.previews.settled(item.turnId);
 
-    const courier = new Courier(
-      item,
-      this.doubtful.delete(item.id),
-      this.basics,
-      this.connections,
-      this.pacer,
-      signal,
-    );
-    this.couriers.set(item.chatId, courier);
+    const road = new Road(item, this.parts, signal);
+    const courier = new Courier(road, this.doubtful.delete(item.id), this.basics, signal);
+    this.roads.set(item.chatId, road);
     try {
       await courier.deliver();
     } catch (error) {

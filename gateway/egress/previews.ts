@@ -92,7 +92,7 @@ class Preview {
     const edits = link?.channel.edits;
     const post = previews.of(turn.id);
     // Another post after an unconfirmed one could leave two previews.
-    if (!link || !edits || post?.messageId === null) return;
+    if (!link?.streaming || !edits || post?.messageId === null) return;
 
     const gapMs = isGroup(chat) ? edits.gapMs.group : edits.gapMs.direct;
     const part = link.channel.format(`${draft.slice(-MAX_DRAFT_LENGTH).trimEnd()} …`, { draft: true }).at(-1);
@@ -102,18 +102,23 @@ class Preview {
     const place = await placeOf(link, chat, turn.thread);
     const delivery = await this.pacer.sendIfSpare(link, chat, () =>
       post?.messageId
-        ? edits.apply(place, post.messageId, { key: post.key, part })
+        ? edits.apply(place, post.messageId, { key: post.key, part, draft: true })
         : this.post(link.channel, place, turn, part),
     );
     if (delivery?.kind === "sent") this.shown = draft;
-    if (delivery?.kind === "refused") return;
+    if (delivery?.kind === "refused" || delivery?.kind === "held") return;
     this.pause(Math.max(gapMs, (delivery?.kind === "retry" && delivery.afterMs) || 0));
   }
 
   private async post(channel: Channel, place: Place, turn: Turn, part: Part): Promise<Delivery> {
     const { store, previews } = this.basics.records;
     const key = await store.write(() => previews.announce(turn.id, turn.chatId));
-    const delivery = await channel.send(place, { key, part, replyTo: turn.replyTo ?? undefined });
+    const delivery = await channel.send(place, {
+      key,
+      part,
+      draft: true,
+      replyTo: turn.replyTo ?? undefined,
+    });
     await store.write(() => {
       if (delivery.kind === "sent") previews.confirm(turn.id, delivery.id);
       else if (delivery.kind !== "unconfirmed") previews.forget(turn.id);

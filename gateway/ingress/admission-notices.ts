@@ -33,7 +33,7 @@ export function waitingNotice(chat: Chat, code: string): string {
   );
 }
 
-export function requestCard(chat: Chat, code: string): [text: string, choices: Choice[]] {
+export function requestCard(chat: Chat, code: string, canListen: boolean): [text: string, choices: Choice[]] {
   const decline = { label: "Decline", command: `/deny ${code}` };
   if (!isGroup(chat)) {
     return [
@@ -43,10 +43,10 @@ export function requestCard(chat: Chat, code: string): [text: string, choices: C
   }
   return [
     `I am in ${chatLabel(chat)}, and read nothing there yet. Send \`!approve ${code}\` to have me answer mentions, ` +
-      "with `listen` added to have me keep everything, and with `external` added if outsiders are in it.",
+      `${canListen ? "with `listen` added to have me keep everything, and " : ""}with \`external\` added if outsiders are in it.`,
     [
       { label: "Mentions only", command: `/approve ${code} mention` },
-      { label: "Listen to all", command: `/approve ${code} listen` },
+      ...(canListen ? [{ label: "Listen to all", command: `/approve ${code} listen` }] : []),
       decline,
     ],
   ];

@@ -6,7 +6,9 @@ import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import type { GroupMode, Role, Roster } from "../../runtime/core/settings.ts";
 import { LOCAL_OWNER, parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";
+import { modeProblem } from "../config/channels.ts";
 import { unlistAccount, unlistGroup, unlistRules } from "../config/roster-edits.ts";
+import { channelOf } from "../connections/link.ts";
 import { chatLabel } from "../labels.ts";
 import { MODE_NOTICES, ownerlessNotice, requestCard, WELCOMES, waitingNotice } from "./admission-notices.ts";
 import type { Revocations } from "./revocations.ts";
@@ -29,7 +31,7 @@ export class Admission {
 
     const request = entryRequests.open(chat.id);
     if (entryRequests.waiting().length <= MAX_CARDS)
-      this.basics.owners.tell(...requestCard(chat, request.code));
+      this.basics.owners.tell(...requestCard(chat, request.code, !this.modeProblem(chat, "listen")));
     return request;
   }
 
@@ -102,6 +104,8 @@ export class Admission {
   /** False when nothing changes. */
   approveGroup(chat: Chat, mode: GroupMode, external: boolean): boolean {
     const { chats } = this.basics.records;
+    const problem = this.modeProblem(chat, mode);
+    if (problem) throw new Refusal(problem);
     if (chat.mode === mode && chat.external === external) return false;
     this.unlist(chat);
     chats.setMode(chat.id, mode);
@@ -150,6 +154,11 @@ export class Admission {
     const { claim } = this.basics.records;
     if (this.basics.owners.accounts().length === 0) claim.offer();
     else claim.withdraw();
+  }
+
+  private modeProblem(chat: Chat, mode: GroupMode): string | undefined {
+    const channel = this.basics.config.current.channels.find(({ id }) => id === channelOf(chat));
+    return channel && modeProblem(channel.platform, mode);
   }
 
   private welcome(account: string, role: Role): void {

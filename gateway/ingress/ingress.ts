@@ -7,6 +7,7 @@ import { addressOf } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import type { Call, Commands, Invocation } from "../commands/commands.ts";
 import type { Accept, Link, Source } from "../connections/link.ts";
+import type { Windows } from "../egress/windows.ts";
 import { isAddressed } from "./addressing.ts";
 import type { Admission } from "./admission.ts";
 import type { Keeper } from "./keeper.ts";
@@ -27,6 +28,7 @@ export class Ingress {
     private readonly admission: Admission,
     private readonly commands: Commands,
     private readonly keeper: Keeper,
+    private readonly windows: Windows,
   ) {
     this.floods = new FloodGuard(basics.clock);
   }
@@ -40,13 +42,17 @@ export class Ingress {
       }),
     );
     await Promise.all(stored);
+    for (const event of events) {
+      if (event.kind === "message")
+        this.basics.log.debug({ channel: source.link.id, id: event.id }, "Received");
+    }
   };
 
   acceptOne(source: Source, event: Inbound, options: AskOptions = {}): Promise<void> {
     return this.basics.records.store.write(() => {
       if (event.kind === "joined") this.takeJoin(source.link, event.chat);
       else if (event.kind === "moved") this.takeMove(source.link, event);
-      else
+      else if (event.kind !== "revision")
         this.takeMessage(
           source,
           event.kind === "press" ? asCommand(event, this.basics.clock.now()) : event,
@@ -79,6 +85,7 @@ export class Ingress {
 
     const isNew = records.receipts.issue([link.id, botId, message.chat.id, message.id].join(" "));
     if (isNew && isAsking) {
+      this.windows.open(link, message.chat.id, message.sentAt);
       const text = this.respond(message, call, invocation, options);
       if (text !== undefined) records.outbox.add(spot, { kind: "notice", text, replyTo: traceOf(message) });
     } else if (isNew) {

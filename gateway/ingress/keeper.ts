@@ -27,7 +27,8 @@ export class Keeper {
     const { sender } = message;
     // A card's arguments are for its reader alone, also when they reply to it.
     if (sender.kind === "self" && this.isCard(message.text)) return;
-    const quote = message.quote && !this.isCard(message.quote.text) ? message.quote : undefined;
+    const quoted = this.quoteOf(message, session.chatId);
+    const quote = quoted && !this.isCard(quoted.text) ? quoted : undefined;
     const person =
       sender.kind === "person" ? people.meet(addressOf(link.id, sender.id), sender.name) : undefined;
 
@@ -50,6 +51,14 @@ export class Keeper {
     const files = message.attachments.slice(0, MAX_ATTACHMENTS);
     for (const file of files) attachments.add(id, file, this.problemOf(link, file));
     if (files.length > 0) store.afterCommit(() => this.downloads.fetchPending());
+  }
+
+  private quoteOf({ quote }: Message, chatId: number): { author?: string; text: string } | undefined {
+    if (!quote || "text" in quote) return quote;
+    const { messages, outbox } = this.basics.records;
+    const kept = messages.byPlatformId(chatId, quote.id);
+    if (kept) return { author: kept.author ?? undefined, text: kept.text };
+    return { text: outbox.textOfMessage(chatId, quote.id) ?? "[a message that Foyer has not kept]" };
   }
 
   private isCard(text: string): boolean {

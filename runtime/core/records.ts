@@ -1,4 +1,5 @@
 import { Attachments } from "./chats/attachments.ts";
+import { ChannelNotes } from "./chats/channel-notes.ts";
 import { Chats } from "./chats/chats.ts";
 import { Messages } from "./chats/messages.ts";
 import { Receipts } from "./chats/receipts.ts";
@@ -7,6 +8,7 @@ import type { Clock } from "./clock.ts";
 import { Changes } from "./files/changes.ts";
 import { Outbox } from "./outbox/outbox.ts";
 import { PreviewPosts } from "./outbox/preview-posts.ts";
+import { SendWindows } from "./outbox/send-windows.ts";
 import { Claim } from "./people/claim.ts";
 import { EntryRequests } from "./people/entry-requests.ts";
 import { People } from "./people/people.ts";
@@ -28,6 +30,7 @@ export interface Records {
   readonly chats: Chats;
   readonly sessions: Sessions;
   readonly receipts: Receipts;
+  readonly channelNotes: ChannelNotes;
   readonly messages: Messages;
   readonly attachments: Attachments;
   readonly conversations: Conversations;
@@ -35,6 +38,7 @@ export interface Records {
   readonly usage: UsageLog;
   readonly outbox: Outbox;
   readonly previews: PreviewPosts;
+  readonly sendWindows: SendWindows;
   readonly grants: Grants;
   readonly approvals: Approvals;
   readonly audit: Audit;
@@ -57,6 +61,7 @@ export function openRecords(
     chats: new Chats(store, roster),
     sessions: new Sessions(store, clock),
     receipts: new Receipts(store, clock),
+    channelNotes: new ChannelNotes(store),
     messages: new Messages(store),
     attachments: new Attachments(store),
     conversations,
@@ -64,6 +69,7 @@ export function openRecords(
     usage: new UsageLog(store, clock),
     outbox,
     previews: new PreviewPosts(store, clock),
+    sendWindows: new SendWindows(store),
     grants: new Grants(store, clock),
     approvals: new Approvals(store, clock),
     audit: new Audit(store, clock),

@@ -1,3 +1,26 @@
+/** A platform as the conformance suite sees it: how to start its fake, and which cases apply. */
+export interface Kind<Fake extends FakePlatform = FakePlatform> {
+  /** The platform's title in Foyer. */
+  readonly name: string;
+  start(): Promise<Fake>;
+  /** What the bot gets of a group. */
+  readonly groups: "all" | "mentions" | "none";
+  /** Other bots' messages in a group reach the bot. */
+  readonly hearsBots: boolean;
+  /** What is said while the bot is away still reaches it, by redelivery or from history. */
+  readonly keepsWhileAway: boolean;
+  /** A message in a group can bring several pictures along with its mention. */
+  readonly picturesInGroups: boolean;
+  readonly buttons: boolean;
+  readonly typing: boolean;
+  /** With `streaming: true`, a slow answer grows in place. `once` cannot be taken away or found after a restart. */
+  readonly previews: "editable" | "once" | "none";
+  /** What a rate limit tells the bot. After a `held` one, nothing goes out until the user writes. */
+  readonly rateLimit: "retryAfter" | "bare" | "held";
+  /** A send whose answer was lost is settled by an idempotency key or a look-up. */
+  readonly exactlyOnce: boolean;
+}
+
 /** What every fake platform offers, so that one suite can play a team on any of them. */
 export interface FakePlatform {
   readonly type: string;
@@ -19,8 +42,8 @@ export interface FakePlatform {
   /** Delivers a message once more, as the platform does after a lost acknowledgement. */
   redeliver(message: Posted): void;
   press(user: User, message: BotMessage, label: string): void;
-  /** Whether the bot has told the platform that the message arrived. */
-  acknowledged(message: Posted): boolean;
+  /** Whether the bot has told the platform that the message arrived. Left out where there is no such thing. */
+  acknowledged?(message: Posted): boolean;
 
   /** The bot's messages that are visible now, oldest first. */
   messages(chat?: string): BotMessage[];
@@ -41,6 +64,12 @@ export interface FakePlatform {
   readonly connected: boolean;
   /** While true, every connection is dropped and every request is reset. */
   unreachable: boolean;
+  /** Sends the bot something that is not of the protocol at all, and a well-formed frame of an unknown type. */
+  garble(): void;
+  /** Someone sends a kind of content that Foyer has never heard of, in their direct chat. */
+  sayUnknown(from: User): Posted;
+  /** From now on `settings` are refused like `badSettings`, and the live connection is dropped. */
+  revoke(): void;
   close(): Promise<void>;
 }
 
@@ -82,6 +111,7 @@ export interface FakeFile {
 }
 
 export interface Posted {
+  /** The id that the adapter gives the message. */
   readonly id: string;
   readonly chat: string;
 }

@@ -1,118 +1,11 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
+import { HOUR_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import { startProxy } from "../fakes/proxy.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { TestClock } from "../support/clock.ts";
 import { gate, openTeam, PLATFORMS, png } from "../support/team.ts";
-
-describe.each(PLATFORMS)("on $name", ({ name, start }) => {
-  test("what was said while Foyer was down is answered, before what is said afterwards", async () => {
-    const team = await openTeam(start);
-    await team.ask({ from: team.member, text: "before" });
-    await team.stop();
-    team.platform.say({ from: team.member, text: "meanwhile" });
-    team.platform.say({ from: team.guest, chat: team.group, mention: true, text: "anyone?" });
-
-    await team.start();
-    await team.tell({ from: team.member, text: "after" });
-    await expect.poll(() => team.texts(team.group)).toEqual(["You said: anyone?"]);
-    await team.settled();
-    expect(team.direct(team.member).join("\n").replaceAll("You said: ", "")).toBe("before\nmeanwhile\nafter");
-  });
-
-  test("the owners are told, once, of a gap in which the platform drops messages", async () => {
-    const clock = new TestClock();
-    clock.advance(-2 * DAY_MS);
-    const team = await openTeam(start, { clock });
-    await team.ask({ from: team.owner, text: "!new" });
-    await team.stop();
-
-    clock.advance(2 * DAY_MS);
-    await team.start();
-    await expect.poll(() => team.direct(team.owner)).toHaveLength(2);
-    expect(team.direct(team.owner)[1]).toMatch(new RegExp(`Foyer was away from ${name} .* are lost`));
-
-    await team.settled();
-    await team.restart();
-    await team.ask({ from: team.owner, text: "!new" });
-    expect(team.direct(team.owner)).toHaveLength(3);
-  });
-
-  test("twenty-four idle hours cost no model call and no message", async () => {
-    const team = await openTeam(start);
-    await team.ask({ from: team.member, text: "hi" });
-    for (let hour = 0; hour < 24; hour++) {
-      await expect.poll(() => team.clock.isWaiting(MINUTE_MS)).toBe(true);
-      team.clock.advance(HOUR_MS);
-    }
-    await team.ask({ from: team.member, text: "!status" });
-    expect(team.model.requests).toHaveLength(1);
-    expect(team.platform.messages()).toHaveLength(2);
-  });
-
-  test("a bad token stops that channel only, says what to do, and a good one revives it", async () => {
-    const team = await openTeam(startTelegram);
-    await team.ask({ from: team.owner, text: "!new" });
-    const other = await start();
-    onTestFinished(() => other.close());
-    const withOther = (settings) => ({
-      channels: { ...team.config.channels, other: { type: other.type, ...settings } },
-    });
-    const otherStatus = () => team.gateway.status().channels.find(({ id }) => id === "other");
-
-    await team.reconfigure(withOther(other.badSettings));
-    await expect
-      .poll(otherStatus)
-      .toMatchObject({ state: "stopped", problem: expect.stringMatching(/token/i) });
-    await expect.poll(() => team.direct(team.owner)[1]).toContain("The channel other has stopped");
-    expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("You said: hi");
-
-    await team.reconfigure(withOther(other.settings));
-    await expect.poll(otherStatus).toMatchObject({ state: "connected", problem: null });
-    await team.stop();
-  });
-
-  test("a full disk acknowledges nothing, and the message is answered once there is room", async () => {
-    const team = await openTeam(start);
-    await team.ask({ from: team.member, text: "before" });
-    const { store } = team.gateway.runtime.records;
-    await store.write(() => {
-      store.run("CREATE TABLE ballast (bytes BLOB)");
-      store.run("INSERT INTO ballast SELECT zeroblob(freelist_count * 4096) FROM pragma_freelist_count");
-    });
-    store.get("PRAGMA max_page_count = 1");
-
-    const text = "big ".repeat(1000).trim();
-    team.model.script = ({ question }) => `${question.length} characters`;
-    const posted = team.platform.say({ from: team.member, text });
-    await expect
-      .poll(() => team.gateway.status().problems)
-      .toEqual([expect.stringContaining("The disk is full")]);
-    expect((await fetch(`${team.gateway.url}/healthz`)).status).toBe(503);
-    expect(team.platform.acknowledged(posted)).toBe(false);
-
-    store.get("PRAGMA max_page_count = 1000000");
-    await team.skipWaits(() => team.direct(team.member).length === 2, 8000);
-    expect(team.direct(team.member)[1]).toBe("3999 characters");
-    expect((await fetch(`${team.gateway.url}/healthz`)).status).toBe(200);
-  });
-
-  test("with a proxy, messages, replies and downloads all pass through it", async () => {
-    const proxy = await startProxy();
-    const team = await openTeam(start, { config: { proxy: proxy.url } });
-    onTestFinished(() => proxy.close());
-    await team.ask({ from: team.member, text: "look", files: [png()] });
-
-    expect(team.model.requests[0].messages[0].images).toHaveLength(1);
-    const seen = proxy.requests.join("\n");
-    expect(seen).toMatch(/sendMessage|chat\.postMessage/);
-    expect(seen).toMatch(/getUpdates|apps\.connections\.open/);
-    expect(seen).toMatch(/GET \/file/);
-    expect(seen, "a model on this machine is reached directly").not.toContain("/chat/completions");
-  });
-});
 
 test("a model's own proxy is used", async () => {
   const proxy = await startProxy();
@@ -265,5 +158,33 @@ describe("on Slack", () => {
     await team.start();
     await team.ask({ from: team.member, text: "now" });
     expect(team.direct(team.member)).toEqual(["You said: now"]);
+  });
+});
+
+describe.each(PLATFORMS)("on $name", ({ start }) => {
+  test("twenty-four idle hours cost no model call and no message", async () => {
+    const team = await openTeam(start);
+    await team.ask({ from: team.member, text: "hi" });
+    for (let hour = 0; hour < 24; hour++) {
+      await expect.poll(() => team.clock.isWaiting(MINUTE_MS)).toBe(true);
+      team.clock.advance(HOUR_MS);
+    }
+    await team.ask({ from: team.member, text: "!status" });
+    expect(team.model.requests).toHaveLength(1);
+    expect(team.platform.messages()).toHaveLength(2);
+  });
+
+  test("with a proxy, messages, replies and downloads all pass through it", async () => {
+    const proxy = await startProxy();
+    const team = await openTeam(start, { config: { proxy: proxy.url } });
+    onTestFinished(() => proxy.close());
+    await team.ask({ from: team.member, text: "look", files: [png()] });
+
+    expect(team.model.requests[0].messages[0].images).toHaveLength(1);
+    const seen = proxy.requests.join("\n");
+    expect(seen).toMatch(/sendMessage|chat\.postMessage/);
+    expect(seen).toMatch(/getUpdates|apps\.connections\.open/);
+    expect(seen).toMatch(/GET \/file/);
+    expect(seen, "a model on this machine is reached directly").not.toContain("/chat/completions");
   });
 });

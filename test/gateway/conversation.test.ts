@@ -1,149 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
-import { gate, openTeam, PLATFORMS } from "../support/team.ts";
-
-describe.each(PLATFORMS)("on $name", ({ name, start }) => {
-  test("a direct message is answered, and the model is told who speaks, where and when", async () => {
-    const team = await openTeam(start);
-    const reply = await team.ask({ from: team.member, text: "hi" });
-
-    expect(reply.text).toBe("You said: hi");
-    expect(team.model.requests[0].messages[0].text).toMatch(
-      new RegExp(
-        `^\\[\\w{3} \\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d Europe/Berlin \\| direct chat on ${name} \\| from "Max" \\(member, person \\d+\\)\\]\nhi$`,
-      ),
-    );
-    expect(Buffer.byteLength(team.model.requests[0].raw)).toBeLessThanOrEqual(8000);
-  });
-
-  test("the chat shows that Foyer is working before the model has said anything", async () => {
-    const team = await openTeam(start);
-    const model = gate();
-    team.model.script = () => model.opened.then(() => "done");
-
-    team.platform.say({ from: team.member, text: "hi" });
-    await expect.poll(() => team.platform.typing).toContain(team.platform.direct(team.member));
-    model.open();
-  });
-
-  test("in a group only a mention is answered, and nothing else is kept", async () => {
-    const team = await openTeam(start);
-    await team.tell({ from: team.member, chat: team.group, text: "lunch is at the aquarium" });
-    team.model.script = ({ results }) =>
-      results[0] ?? { calls: [{ name: "chat_search", input: { query: "aquarium" } }] };
-
-    const reply = await team.ask({
-      from: team.guest,
-      chat: team.group,
-      mention: true,
-      text: "where is lunch?",
-    });
-    expect(reply.text).toBe("Nothing in this chat matches.");
-    expect(team.texts(team.group)).toHaveLength(1);
-    expect(team.model.requests[0].messages[0].text).toMatch(/group "Crew" .* from "Gus" \(guest/);
-    expect(team.model.requests[0].raw).not.toContain("aquarium");
-  });
-
-  test("a listened group is kept with other bots' alerts, and searched only from inside it", async () => {
-    const team = await openTeam(start, { group: "listen" });
-    const monitor = team.platform.user("Monitor", { bot: true });
-    await team.tell({ from: monitor, chat: team.group, text: "disk zeppelin is full" });
-    await team.ask({ from: team.member, text: "my private zeppelin plans" });
-    team.model.script = ({ results }) =>
-      results[0] ?? { calls: [{ name: "chat_search", input: { query: "zeppelins" } }] };
-
-    const inGroup = await team.ask({
-      from: team.member,
-      chat: team.group,
-      mention: true,
-      text: "any alerts?",
-    });
-    expect(inGroup.text).toContain('"Monitor": disk zeppelin is full');
-    expect(inGroup.text).not.toContain("private");
-
-    const inPrivate = await team.ask({ from: team.owner, text: "any alerts?" });
-    expect(inPrivate.text).toBe("Nothing in this chat matches.");
-  });
-
-  test("another bot that mentions Foyer costs no model call", async () => {
-    const team = await openTeam(start, { group: "listen" });
-    const bot = team.platform.user("Parrot", { bot: true });
-    await team.ask({ from: team.member, chat: team.group, mention: true, text: "hello" });
-
-    await team.tell({ from: bot, chat: team.group, mention: true, text: "hello to you too" });
-    await team.tell({ from: bot, chat: team.group, mention: true, text: "!help" });
-    await team.settled();
-    expect(team.model.requests).toHaveLength(1);
-    expect(team.texts(team.group)).toHaveLength(1);
-  });
-
-  test("a quoted message comes along", async () => {
-    const team = await openTeam(start);
-    const quote = await team.tell({ from: team.owner, chat: team.group, text: "ship on Friday" });
-    await team.ask({ from: team.member, chat: team.group, mention: true, text: "is that wise?", quote });
-
-    expect(team.model.requests[0].question).toMatch(/<quote>\n.*ship on Friday\n<\/quote>\nis that wise\?/);
-  });
-
-  test("a message that is delivered again, also across a restart, is answered once", async () => {
-    const team = await openTeam(start);
-    const posted = await team.tell({ from: team.member, chat: team.group, mention: true, text: "once" });
-    team.platform.redeliver(posted);
-    await team.settled();
-    await team.restart();
-    team.platform.redeliver(posted);
-
-    await team.ask({ from: team.member, chat: team.group, mention: true, text: "and done" });
-    expect(team.texts(team.group)).toEqual(["You said: once", "You said: and done"]);
-    expect(team.model.requests).toHaveLength(2);
-  });
-
-  test("what one person sends during a turn becomes one next turn, and commands do not wait", async () => {
-    const team = await openTeam(start);
-    const model = gate();
-    team.model.script = ({ question }) => model.opened.then(() => question.replace("\n", " + "));
-
-    await team.tell({ from: team.member, text: "one" });
-    await expect.poll(() => team.model.requests).toHaveLength(1);
-    for (const text of ["two", "!usage", "three"]) await team.tell({ from: team.member, text });
-    await expect.poll(() => team.direct(team.member)).toEqual([expect.stringContaining("Last 24 hours")]);
-
-    model.open();
-    await team.settled();
-    expect(team.direct(team.member).slice(1)).toEqual(["one", "two + three"]);
-  });
-
-  test("a chat that waits for the model delays no other", async () => {
-    const team = await openTeam(start);
-    const slow = gate();
-    team.model.script = async ({ question }) =>
-      question === "slow" ? slow.opened.then(() => "at last") : "at once";
-
-    await team.tell({ from: team.member, text: "slow" });
-    const next = team.platform.next(team.platform.direct(team.owner));
-    team.platform.say({ from: team.owner, text: "quick" });
-    expect((await next).text).toBe("at once");
-    slow.open();
-  });
-
-  test("two accounts of one platform run side by side, each with its own people", async () => {
-    const team = await openTeam(start);
-    const second = await start();
-    const stranger = second.user("Max");
-    await team.reconfigure({
-      channels: { ...team.config.channels, other: { type: second.type, ...second.settings } },
-    });
-    await expect.poll(() => second.connected).toBe(true);
-
-    const refusal = second.next(second.direct(stranger));
-    second.say({ from: stranger, text: "hi" });
-    expect((await refusal).text).toContain("pairing code");
-    expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("You said: hi");
-    await team.stop();
-    await second.close();
-  });
-});
+import { gate, openTeam } from "../support/team.ts";
 
 test("each turn has one asker, so two people's messages are never merged", async () => {
   const team = await openTeam(startTelegram);
@@ -254,4 +112,32 @@ describe("in a Slack channel", () => {
     team.platform.slash(team.guest, team.group, "status");
     expect((await next).text).toContain("You: guest");
   });
+});
+
+test("what one person sends during a turn becomes one next turn, and commands do not wait", async () => {
+  const team = await openTeam(startTelegram);
+  const model = gate();
+  team.model.script = ({ question }) => model.opened.then(() => question.replace("\n", " + "));
+
+  await team.tell({ from: team.member, text: "one" });
+  await expect.poll(() => team.model.requests).toHaveLength(1);
+  for (const text of ["two", "!usage", "three"]) await team.tell({ from: team.member, text });
+  await expect.poll(() => team.direct(team.member)).toEqual([expect.stringContaining("Last 24 hours")]);
+
+  model.open();
+  await team.settled();
+  expect(team.direct(team.member).slice(1)).toEqual(["one", "two + three"]);
+});
+
+test("a chat that waits for the model delays no other", async () => {
+  const team = await openTeam(startTelegram);
+  const slow = gate();
+  team.model.script = async ({ question }) =>
+    question === "slow" ? slow.opened.then(() => "at last") : "at once";
+
+  await team.tell({ from: team.member, text: "slow" });
+  const next = team.platform.next(team.platform.direct(team.owner));
+  team.platform.say({ from: team.owner, text: "quick" });
+  expect((await next).text).toBe("at once");
+  slow.open();
 });

@@ -2,152 +2,7 @@ import { describe, expect, test } from "vitest";
 import { HOUR_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
-import { gate, openTeam, PLATFORMS } from "../support/team.ts";
-
-const CODE_LINES = Array.from(
-  { length: 200 },
-  (_, line) => `if (a${line} < b && c) send("🎉 <b>&amp;</b> ${"x".repeat(8)}");`,
-);
-
-describe.each(PLATFORMS)("on $name", ({ start }) => {
-  test.each([500, 502] as const)("a reply outlasts ten seconds of %i, and arrives once", async (status) => {
-    const team = await openTeam(start);
-    const attempts: number[] = [];
-    team.platform.onSend = () => {
-      attempts.push(team.clock.now());
-      return team.clock.now() < attempts[0] + 10_000 ? { status } : undefined;
-    };
-
-    await team.tell({ from: team.member, text: "hi" });
-    await team.skipWaits();
-    expect(team.direct(team.member)).toEqual(["You said: hi"]);
-    expect(attempts.length, "it backs off").toBeLessThanOrEqual(5);
-  });
-
-  test("a reply outlasts five rate limits running, waiting as long as each asks", async () => {
-    const team = await openTeam(start);
-    const attempts: number[] = [];
-    team.platform.onSend = () =>
-      attempts.push(team.clock.now()) <= 5 ? { retryAfterSeconds: 7 } : undefined;
-
-    await team.tell({ from: team.member, text: "hi" });
-    await team.skipWaits();
-    expect(team.direct(team.member)).toEqual(["You said: hi"]);
-    expect(attempts[5] - attempts[0]).toBeGreaterThanOrEqual(35_000);
-  });
-
-  test("a stuck chat keeps its order and delays no other", async () => {
-    const team = await openTeam(start);
-    const stuck = team.platform.direct(team.member);
-    team.platform.onSend = ({ chat }) => (chat === stuck ? { status: 500 } : undefined);
-    await team.tell({ from: team.member, text: "first" });
-    await expect.poll(() => team.gateway.status().waiting[0]?.problem).toContain("500");
-    await team.tell({ from: team.member, text: "!new" });
-
-    team.platform.say({ from: team.owner, text: "mine" });
-    await expect.poll(() => team.direct(team.owner)).toEqual(["You said: mine"]);
-
-    team.platform.onSend = undefined;
-    await team.skipWaits();
-    expect(team.direct(team.member)).toEqual([
-      "You said: first",
-      expect.stringContaining("new conversation"),
-    ]);
-  });
-
-  test("a long code block arrives whole, cut at line ends, and goes on after a restart where it stopped", async () => {
-    const team = await openTeam(start);
-    const code = CODE_LINES.join("\n");
-    expect(code.length).toBeGreaterThan(9000);
-    team.model.script = () => `\`\`\`js\n${code}\n\`\`\``;
-    team.platform.onSend = () =>
-      team.direct(team.member).length === 1 ? { retryAfterSeconds: 600 } : undefined;
-
-    await team.tell({ from: team.member, text: "code, please" });
-    await expect.poll(() => team.clock.isWaiting(600_000)).toBe(true);
-    team.platform.onSend = undefined;
-    await team.restart();
-    await team.settled();
-
-    const parts = team.direct(team.member);
-    expect(parts.length).toBeGreaterThan(2);
-    expect(parts.flatMap((part) => part.trim().split("\n"))).toEqual(CODE_LINES);
-    expect(team.model.requests).toHaveLength(1);
-  });
-
-  test("prose with angle brackets arrives as written", async () => {
-    const team = await openTeam(start);
-    team.model.script = () => "Use List<String> and run git checkout <branch> & wait.";
-    expect((await team.ask({ from: team.member, text: "how?" })).text).toBe(
-      "Use List<String> and run git checkout <branch> & wait.",
-    );
-  });
-
-  test("markup that the platform refuses is sent again as plain text", async () => {
-    const team = await openTeam(start);
-    team.platform.onSend = () => "badMarkup";
-    team.model.script = () => "**Bold** news for <!channel>";
-
-    expect((await team.ask({ from: team.member, text: "news?" })).text).toBe("Bold news for <!channel>");
-    expect(team.platform.pings).toEqual([]);
-  });
-
-  test("a reply that is refused for good is kept, the owners are told, and it can be sent again", async () => {
-    const team = await openTeam(start);
-    await team.ask({ from: team.owner, text: "!new" });
-    const blocked = team.platform.direct(team.member);
-    team.platform.onSend = ({ chat }) => (chat === blocked ? "forbidden" : undefined);
-    await team.tell({ from: team.member, text: "my secret" });
-    await team.settled();
-
-    const [{ id }] = team.gateway.status().undelivered;
-    expect(team.direct(team.owner)[1]).toMatch(
-      new RegExp(`to Max .* could not be delivered.*foyer outbox retry ${id}`, "s"),
-    );
-    expect(team.direct(team.owner)[1]).not.toContain("my secret");
-
-    team.platform.onSend = undefined;
-    await team.api.call("retryUndelivered", { id });
-    await team.settled();
-    expect(team.direct(team.member)).toEqual(["You said: my secret"]);
-    expect(team.gateway.status().undelivered).toEqual([]);
-  });
-
-  test("when the owners cannot be told either, it ends in the status and not in a loop", async () => {
-    const team = await openTeam(start);
-    team.platform.onSend = () => "forbidden";
-    await team.tell({ from: team.member, text: "hi" });
-    await team.settled();
-
-    const { undelivered } = team.gateway.status();
-    expect(undelivered).toHaveLength(2);
-    await team.api.call("dismissUndelivered", { id: undelivered[0].id });
-    expect(team.gateway.status().undelivered).toHaveLength(1);
-  });
-
-  test("a reply waits while the platform is unreachable, and the state shows why", async () => {
-    const team = await openTeam(start);
-    const model = gate();
-    team.model.script = () => model.opened.then(() => "still here");
-    await team.tell({ from: team.member, text: "hi" });
-
-    team.platform.unreachable = true;
-    await expect
-      .poll(() => team.gateway.status().channels[0])
-      .toMatchObject({ state: "reconnecting", problem: expect.any(String) });
-    model.open();
-    const later = team.clock.now() + 5 * MINUTE_MS;
-    await expect.poll(() => team.gateway.status().waiting).toHaveLength(1);
-    await team.clock.hurry(() => team.clock.now() > later, 30_000);
-
-    team.platform.unreachable = false;
-    await team.clock.hurry(
-      () => team.isIdle() && team.gateway.status().channels[0].state === "connected",
-      30_000,
-    );
-    expect(team.direct(team.member)).toEqual(["still here"]);
-  });
-});
+import { gate, openTeam } from "../support/team.ts";
 
 test("a post whose answer was lost is looked up on Slack, and not sent twice", async () => {
   const team = await openTeam(startSlack);
@@ -235,4 +90,32 @@ describe("when a Telegram group becomes a supergroup", () => {
     await team.skipWaits();
     expect(team.texts(supergroup)).toEqual(["You said: hi"]);
   });
+});
+
+test("a stuck chat keeps its order and delays no other", async () => {
+  const team = await openTeam(startTelegram);
+  const stuck = team.platform.direct(team.member);
+  team.platform.onSend = ({ chat }) => (chat === stuck ? { status: 500 } : undefined);
+  await team.tell({ from: team.member, text: "first" });
+  await expect.poll(() => team.gateway.status().waiting[0]?.problem).toContain("500");
+  await team.tell({ from: team.member, text: "!new" });
+
+  team.platform.say({ from: team.owner, text: "mine" });
+  await expect.poll(() => team.direct(team.owner)).toEqual(["You said: mine"]);
+
+  team.platform.onSend = undefined;
+  await team.skipWaits();
+  expect(team.direct(team.member)).toEqual(["You said: first", expect.stringContaining("new conversation")]);
+});
+
+test("when the owners cannot be told either, it ends in the status and not in a loop", async () => {
+  const team = await openTeam(startTelegram);
+  team.platform.onSend = () => "forbidden";
+  await team.tell({ from: team.member, text: "hi" });
+  await team.settled();
+
+  const { undelivered } = team.gateway.status();
+  expect(undelivered).toHaveLength(2);
+  await team.api.call("dismissUndelivered", { id: undelivered[0].id });
+  expect(team.gateway.status().undelivered).toHaveLength(1);
 });

@@ -1,4 +1,5 @@
 import { expect, onTestFinished } from "vitest";
+import { PLATFORMS as REGISTRY } from "../../channels/registry.ts";
 import { FoyerClient } from "../../desktop-lite/client/client.ts";
 import { readToken } from "../../gateway/config/home.ts";
 import { type Gateway, startGateway } from "../../gateway/gateway.ts";
@@ -9,6 +10,7 @@ import { startTelegram } from "../fakes/telegram/index.ts";
 import { TestClock } from "./clock.ts";
 import { scratchHome } from "./home.ts";
 
+/** One that polls and one with a socket, threads and history. `test/conformance` has all seven. */
 export const PLATFORMS = [
   { name: "Telegram", start: startTelegram },
   { name: "Slack", start: startSlack },
@@ -35,14 +37,15 @@ export async function openTeam<Fake extends FakePlatform>(
 ) {
   const [platform, model] = await Promise.all([start(), startModel()]);
   const [owner, member, guest] = ["Olga", "Max", "Gus"].map((name) => platform.user(name));
-  const group = platform.group("Crew", [owner, member, guest]);
+  const { groups } = REGISTRY.get(platform.type);
+  const group = groups === "none" ? undefined : platform.group("Crew", [owner, member, guest]);
   const { clock = new TestClock(), group: mode = "mention" } = options;
 
   const channel = {
     ...platform.settings,
     owners: [owner.id],
     members: [member.id],
-    chats: mode ? { [group]: mode } : {},
+    chats: mode && group ? { [group]: mode } : {},
     pacing: false,
     ...options.channel,
   };
@@ -113,7 +116,10 @@ export async function openTeam<Fake extends FakePlatform>(
     /** Says something, and waits until the bot has stored it or decided to ignore it. */
     async tell(said: Said) {
       const posted = platform.say(said);
-      await expect.poll(() => platform.acknowledged(posted)).toBe(true);
+      const received = `"id":${JSON.stringify(posted.id)},"msg":"Received"`;
+      await expect
+        .poll(() => platform.acknowledged?.(posted) ?? team.log.some((line) => line.includes(received)))
+        .toBe(true);
       return posted;
     },
 

@@ -54,6 +54,13 @@ export class Chats {
     return row && this.withRoster(row);
   }
 
+  /** The accounts that have a direct chat. */
+  directAccounts(): string[] {
+    return this.store
+      .all<{ account: string }>("SELECT DISTINCT account FROM chats WHERE account IS NOT NULL")
+      .map((row) => row.account);
+  }
+
   groups(): Chat[] {
     return this.store
       .all<Row>(`${SELECT} WHERE id IN (SELECT min(id) FROM chats WHERE person_id IS NULL GROUP BY address)`)

@@ -98,6 +98,15 @@ export class Messages {
     );
   }
 
+  /** A platform may number a chat's messages anew, so the latest counts. */
+  byPlatformId(chatId: number, platformId: string): StoredMessage | undefined {
+    return this.store.get(
+      `${SELECT} WHERE platform_id = ? AND chat_id = ? ORDER BY id DESC`,
+      platformId,
+      chatId,
+    );
+  }
+
   has(sessionId: number, platformId: string): boolean {
     const sql = "SELECT 1 FROM messages WHERE session_id = ? AND platform_id = ?";
     return this.store.get(sql, sessionId, platformId) !== undefined;

@@ -47,6 +47,7 @@ export interface OutboxItem extends Spot {
   readonly parts: string | null;
   readonly sentParts: number;
   readonly problem: string | null;
+  readonly replaces: number | null;
   /** The platform's id of the message that it replaces, once that has been sent. */
   readonly replacedMessage: string | null;
   readonly createdAt: number;
@@ -55,7 +56,7 @@ export interface OutboxItem extends Spot {
 type Row = Omit<OutboxItem, "choices"> & { buttons: string | null };
 
 const SELECT = `SELECT id, key, chat_id AS chatId, thread, kind, text, reply_to AS replyTo, turn_id AS turnId,
-                       buttons, parts, sent_parts AS sentParts, problem, created_at AS createdAt,
+                       buttons, parts, sent_parts AS sentParts, problem, replaces, created_at AS createdAt,
                        (SELECT message_id FROM outbox AS earlier WHERE earlier.id = outbox.replaces) AS replacedMessage
                 FROM outbox`;
 
@@ -115,6 +116,19 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
   /** What the chat was told at a turn's end. */
   textOfTurn(turnId: number): string | undefined {
     return this.store.get<{ text: string }>("SELECT text FROM outbox WHERE turn_id = ?", turnId)?.text;
+  }
+
+  /** The text that ended in a message of the platform's. */
+  textOfMessage(chatId: number, messageId: string): string | undefined {
+    const sql = "SELECT text FROM outbox WHERE chat_id = ? AND message_id = ? ORDER BY id DESC";
+    return this.store.get<{ text: string }>(sql, chatId, messageId)?.text;
+  }
+
+  /** Whether anything with a text waits behind an item. */
+  hasMoreAfter({ chatId, id }: OutboxItem): boolean {
+    const sql = `SELECT 1 FROM outbox
+                 WHERE chat_id = ? AND state = 'waiting' AND id > ? AND text != '' AND replaces IS NULL`;
+    return this.store.get(sql, chatId, id) !== undefined;
   }
 
   next(chatId: number): OutboxItem | undefined {

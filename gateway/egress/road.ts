@@ -1,0 +1,128 @@
+import { ChannelError, type Delivery, type Place } from "../../channels/port.ts";
+import { moveChat } from "../../runtime/core/chats/move.ts";
+import { backoffMs, HOUR_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { messageOf } from "../../runtime/core/errors.ts";
+import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
+import { unlessAborted } from "../../runtime/core/signals.ts";
+import { addressOf } from "../address.ts";
+import type { Basics } from "../basics.ts";
+import type { Connections } from "../connections/connections.ts";
+import { channelOf, type Link, placeOf } from "../connections/link.ts";
+import type { Pacer } from "./pacer.ts";
+import type { Windows } from "./windows.ts";
+
+const MAX_BACKOFF_MS = 15 * SECOND_MS;
+/** How long one message may keep failing on a channel that is otherwise well, before it makes way for the next. */
+const PATIENCE_MS = HOUR_MS;
+
+/** One attempt, on the link and at the place that hold at that moment. */
+export type Attempt = (link: Link, place: Place) => Promise<Delivery>;
+
+export interface RoadParts {
+  readonly basics: Basics;
+  readonly connections: Connections;
+  readonly pacer: Pacer;
+  readonly windows: Windows;
+}
+
+/** An outbox item's way to its chat, with every wait on it. Its methods reject with the signal's reason. */
+export class Road {
+  /** Why the last attempt failed. */
+  holdUp: string | undefined;
+
+  constructor(
+    /** As of the last attempt: it changes when its chat moves. */
+    public item: OutboxItem,
+    private readonly parts: RoadParts,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async link(): Promise<Link> {
+    const { chats, outbox } = this.parts.basics.records;
+    const link = await this.parts.connections.waitForLink(
+      channelOf(chats.get(this.item.chatId)),
+      this.signal,
+    );
+    if (!link) throw this.signal.reason;
+    this.item = outbox.get(this.item.id);
+    return link;
+  }
+
+  /** Tries until the platform takes it or refuses it. */
+  async retry(attempt: Attempt): Promise<Extract<Delivery, { kind: "sent" | "refused" }>> {
+    const { clock, records } = this.parts.basics;
+    let failingMs = 0;
+
+    for (let failures = 1; ; failures++) {
+      const link = await this.link();
+      const delivery = await placeOf(link, records.chats.get(this.item.chatId), this.item.thread).then(
+        (place) => this.attemptOrHold(attempt, link, place),
+        deliveryOf,
+      );
+      this.holdUp = undefined;
+      if (delivery.kind === "sent" || delivery.kind === "refused") return delivery;
+      if (delivery.kind === "held") continue;
+      if (failingMs >= PATIENCE_MS)
+        return { kind: "refused", remedy: `It failed for an hour: ${delivery.reason}` };
+
+      const { movedTo, afterMs } = delivery.kind === "retry" ? delivery : {};
+      if (movedTo) await this.follow(addressOf(link.id, movedTo));
+      if (movedTo && failures === 1) continue;
+
+      this.holdUp = delivery.reason;
+      const waitMs = afterMs ?? backoffMs(failures, MAX_BACKOFF_MS);
+      if (link.status.state === "connected" && afterMs === undefined) failingMs += waitMs;
+      await sleep(clock, waitMs, this.signal);
+    }
+  }
+
+  async paced(link: Link, send: () => Promise<Delivery>): Promise<Delivery> {
+    const { pacer, basics } = this.parts;
+    const delivery = await pacer.send(link, basics.records.chats.get(this.item.chatId), send, this.signal);
+    if (!delivery) throw this.signal.reason;
+    return delivery;
+  }
+
+  /** Makes a new message, if the chat's window has room for one. */
+  async post(link: Link, place: Place, send: () => Promise<Delivery>): Promise<Delivery> {
+    if (this.sendsLeft(link, place) <= 0) return closedWindow(link);
+    const delivery = await this.paced(link, send);
+    if (delivery.kind === "sent" || delivery.kind === "unconfirmed")
+      await this.parts.windows.spend(link, place, this.signal);
+    return delivery;
+  }
+
+  sendsLeft(link: Link, place: Place): number {
+    return this.parts.windows.sendsLeft(link, place);
+  }
+
+  /** Gives `held` only once someone has written in the chat again. */
+  private async attemptOrHold(attempt: Attempt, link: Link, place: Place): Promise<Delivery> {
+    const watch = this.parts.windows.watch(link, place);
+    try {
+      const delivery = await attempt(link, place);
+      if (delivery.kind !== "held") return delivery;
+      this.holdUp = delivery.reason;
+      await unlessAborted(watch.written, this.signal);
+      return delivery;
+    } finally {
+      watch.dismiss();
+    }
+  }
+
+  private async follow(address: string): Promise<void> {
+    const { records } = this.parts.basics;
+    await records.store.persist(() => moveChat(records, this.item.chatId, address), this.signal);
+  }
+}
+
+export function closedWindow({ title }: Link): Delivery {
+  return { kind: "held", reason: `${title} takes no more until someone writes in that chat again.` };
+}
+
+export function deliveryOf(error: unknown): Extract<Delivery, { kind: "retry" | "refused" }> {
+  const known = error instanceof ChannelError ? error : undefined;
+  return known?.permanent
+    ? { kind: "refused", remedy: known.message }
+    : { kind: "retry", reason: messageOf(error), afterMs: known?.retryAfterMs };
+}

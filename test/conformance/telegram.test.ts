@@ -1,0 +1,4 @@
+import { TELEGRAM } from "../fakes/telegram/index.ts";
+import { conformance } from "./suite.ts";
+
+conformance(TELEGRAM);

@@ -1,0 +1,80 @@
+import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
+import type { Api } from "./api.ts";
+import type { Directory } from "./directory.ts";
+import { explain, toDelivery } from "./failures.ts";
+import { trustedUrl } from "./hosts.ts";
+import { filesIn } from "./messages.ts";
+import { once, QUIET } from "./outbound.ts";
+import { identified, rawMessage } from "./payloads.ts";
+import { Routes } from "./sdk.ts";
+import { postAt } from "./threads.ts";
+
+const MEGABYTE = 1024 * 1024;
+/** What a paying user can upload. */
+const MAX_DOWNLOAD_BYTES = 500 * MEGABYTE;
+/** What a bot can upload anywhere. Boosted servers allow more. */
+const MAX_UPLOAD_BYTES = 10 * MEGABYTE;
+const UPLOAD_TIMEOUT_MS = 5 * 60_000;
+
+export function files(api: Api, directory: Directory): Files {
+  return {
+    maxDownloadBytes: MAX_DOWNLOAD_BYTES,
+    maxUploadBytes: MAX_UPLOAD_BYTES,
+    download: (ref, signal) => download(api, directory, ref, signal),
+    send: (to, file) => upload(api, directory, to, file),
+  };
+}
+
+/** The address that came with the message serves for one try. Any later try asks for a fresh one. */
+async function download(
+  api: Api,
+  directory: Directory,
+  ref: string,
+  signal: AbortSignal,
+): Promise<AsyncIterable<Uint8Array>> {
+  const url = directory.fileUrls.get(ref) ?? (await freshUrl(api, ref, signal));
+  directory.fileUrls.delete(ref);
+
+  const response = await api.network
+    .fetch(trustedUrl(url, "files", api.settings), { signal, redirect: "error" })
+    .catch((error: unknown) => Promise.reject(explain(error, api.settings.token)));
+  if (response.ok && response.body) return chunksOf(api, response.body);
+  response.body?.cancel().catch(() => {});
+  throw new ChannelError(`Discord answered ${response.status} when asked for the file.`);
+}
+
+async function freshUrl(api: Api, ref: string, signal: AbortSignal): Promise<string> {
+  const [channelId = "", messageId = "", fileId] = ref.split("/");
+  const message = await api.get(Routes.channelMessage(channelId, messageId), rawMessage, { signal });
+  const file = filesIn(message).find(({ id }) => id === fileId);
+  if (!file) throw new ChannelError("The file has been taken off its message.", { permanent: true });
+  return file.url;
+}
+
+async function* chunksOf(api: Api, body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+  try {
+    yield* body;
+  } catch (error) {
+    throw explain(error, api.settings.token);
+  }
+}
+
+async function upload(api: Api, directory: Directory, to: Place, file: OutgoingFile): Promise<Delivery> {
+  const { key, name, mediaType, content } = file;
+  if (content.byteLength > MAX_UPLOAD_BYTES)
+    return { kind: "refused", remedy: "Discord takes files of up to 10 MB." };
+
+  const options = {
+    body: { ...QUIET, ...once(key), attachments: [{ id: "0", filename: name }] },
+    files: [{ name, contentType: mediaType, data: content }],
+    timeoutMs: UPLOAD_TIMEOUT_MS,
+  };
+  try {
+    const { id } = await postAt(api, directory, to, (channelId) =>
+      api.call("post", Routes.channelMessages(channelId), identified, options),
+    );
+    return { kind: "sent", id };
+  } catch (error) {
+    return toDelivery(error);
+  }
+}

@@ -1,0 +1,98 @@
+import type { Attachment, Message, Sender } from "../port.ts";
+import type { Directory, Location } from "./directory.ts";
+import { unlessRefused } from "./failures.ts";
+import type { RawFile, RawMessage, RawPost, RawUser } from "./payloads.ts";
+import { MessageType } from "./sdk.ts";
+import { timeOf } from "./snowflakes.ts";
+import { type Names, nameOf, unescaped, wordsOf } from "./words.ts";
+
+/** The other known types are Discord's own notices, such as a pin or a new thread. */
+const SPOKEN_TYPES = new Set([
+  MessageType.Default,
+  MessageType.Reply,
+  MessageType.ChatInputCommand,
+  MessageType.ContextMenuCommand,
+]);
+
+const UNREADABLE = "[a kind of message that cannot be read]";
+
+/** One translation for live messages and history, so that the copies of a message agree. */
+export async function toMessage(
+  raw: RawMessage,
+  { chat, thread, guildId }: Location,
+  directory: Directory,
+  signal?: AbortSignal,
+): Promise<Message | undefined> {
+  if (raw.type in MessageType && !SPOKEN_TYPES.has(raw.type)) return undefined;
+
+  const self = await directory.self(signal);
+  const needsRoles = guildId && raw.content.includes("<@&");
+  const roles = (needsRoles && (await directory.rolesOf(guildId, signal).catch(unlessRefused))) || [];
+  const names: Names = { roles, channel: (id) => directory.channels.get(id)?.name };
+  // Discord gives a bot a role of the same name, which people often pick by mistake.
+  const ownRole = roles.find((role) => role.tags?.bot_id === self.id)?.id;
+  const leadingMention = new RegExp(`^\\s*<@(!?${self.id}|&${ownRole ?? self.id})>[:,]?\\s*`);
+
+  const quoted = raw.referenced_message;
+  const text = textOf({ ...raw, content: raw.content.replace(leadingMention, "") }, self, names);
+  const isUnreadable = !text && !raw.content && filesIn(raw).length === 0;
+  return {
+    kind: "message",
+    id: raw.id,
+    chat,
+    thread,
+    sender: authorOf(raw, self),
+    sentAt: timeOf(raw.id),
+    text: isUnreadable ? UNREADABLE : text,
+    addressed:
+      raw.mentions.some((user) => user.id === self.id) ||
+      raw.mention_roles.some((id) => id === ownRole) ||
+      quoted?.author.id === self.id,
+    attachments: [raw, quoted].flatMap((post) => (post ? attachmentsOf(post, directory) : [])),
+    quote: quoteOf(raw, self, names),
+    // Discord does not say who wrote what is forwarded.
+    forwardedFrom: raw.message_snapshots.length > 0 ? "someone" : undefined,
+  };
+}
+
+export function senderOf(user: RawUser, self: RawUser): Sender {
+  const kind = user.id === self.id ? "self" : user.bot ? "bot" : "person";
+  return { id: user.id, name: nameOf(user), kind };
+}
+
+export function filesIn(post: RawPost): RawFile[] {
+  return [post, ...post.message_snapshots.map(({ message }) => message)].flatMap((each) => each.attachments);
+}
+
+/** A webhook can take any name, and is never a person. */
+function authorOf({ author, webhook_id }: RawPost, self: RawUser): Sender {
+  return senderOf(webhook_id ? { ...author, bot: true } : author, self);
+}
+
+function textOf(post: RawPost, self: RawUser, names: Names): string {
+  const text = [post, ...post.message_snapshots.map(({ message }) => message)]
+    .map((content) => wordsOf(content, names))
+    .filter(Boolean)
+    .join("\n");
+  return post.author.id === self.id ? unescaped(text) : text;
+}
+
+function quoteOf(raw: RawMessage, self: RawUser, names: Names): Message["quote"] {
+  const quoted = raw.referenced_message;
+  if (quoted) {
+    const files = filesIn(quoted).map((file) => `[${file.filename}]`);
+    return { author: nameOf(quoted.author), text: textOf(quoted, self, names) || files.join(" ") };
+  }
+  const id = raw.type === MessageType.Reply ? raw.message_reference?.message_id : undefined;
+  return id ? { id } : undefined;
+}
+
+/** A file's address is signed and expires, so the `ref` names its message instead. */
+function attachmentsOf(post: RawPost, directory: Directory): Attachment[] {
+  return filesIn(post).map((file) => {
+    const ref = `${post.channel_id}/${post.id}/${file.id}`;
+    directory.fileUrls.set(ref, file.url);
+    const mediaType = file.content_type?.split(";")[0] || "application/octet-stream";
+    return { ref, name: file.filename, mediaType, bytes: file.size };
+  });
+}

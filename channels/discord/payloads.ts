@@ -1,0 +1,141 @@
+/** The parts of Discord's objects that Foyer reads. What is odd in a detail must not cost the whole message. */
+import { z } from "zod";
+
+export const snowflake = z.string().regex(/^\d+$/);
+export const identified = z.object({ id: snowflake });
+
+const text = z.string().optional().catch(undefined);
+const optionalId = snowflake.optional().catch(undefined);
+const bits = z.string().regex(/^\d+$/).transform(BigInt);
+
+/** Leaves out the items that do not fit. */
+export function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.array(z.unknown()).transform((items) => items.flatMap((each) => item.safeParse(each).data ?? []));
+}
+
+function optionalListOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return listOf(item).catch([]);
+}
+
+export const rawUser = z.object({
+  id: snowflake,
+  username: z.string(),
+  global_name: text,
+  bot: z.boolean().optional(),
+});
+
+export const rawChannel = z.object({
+  id: snowflake,
+  type: z.number(),
+  name: text,
+  guild_id: optionalId,
+  parent_id: optionalId,
+  last_message_id: optionalId,
+});
+
+export const rawRole = z.object({
+  id: snowflake,
+  name: z.string(),
+  permissions: bits,
+  tags: z.object({ bot_id: optionalId }).optional().catch(undefined),
+});
+
+/** Strict, since an overwrite that was skipped could let someone in. */
+export const guardedChannel = rawChannel.extend({
+  permission_overwrites: z.array(z.object({ id: snowflake, allow: bits, deny: bits })).default([]),
+});
+
+export const rawGuild = z.object({ id: snowflake, owner_id: snowflake, roles: listOf(rawRole) });
+export const rawMember = z.object({ user: rawUser, roles: z.array(snowflake) });
+
+export const arrivedGuild = z.object({
+  id: snowflake,
+  system_channel_id: optionalId,
+  channels: optionalListOf(rawChannel),
+  threads: optionalListOf(rawChannel),
+});
+
+const rawFile = z.object({
+  id: snowflake,
+  filename: z.string(),
+  url: z.string(),
+  size: z.number().optional(),
+  content_type: text,
+});
+
+const rawEmbed = z.object({
+  type: text,
+  title: text,
+  description: text,
+  fields: optionalListOf(z.object({ name: z.string(), value: z.string() })),
+});
+
+export interface RawComponent {
+  content?: string;
+  components: RawComponent[];
+}
+
+const rawComponent: z.ZodType<RawComponent> = z.lazy(() =>
+  z.object({ content: text, components: optionalListOf(rawComponent) }),
+);
+
+const rawPoll = z.object({
+  question: z.object({ text }),
+  answers: optionalListOf(z.object({ poll_media: z.object({ text }) })),
+});
+
+const rawContent = z.object({
+  content: z.string().catch(""),
+  mentions: optionalListOf(rawUser),
+  attachments: optionalListOf(rawFile),
+  embeds: optionalListOf(rawEmbed),
+  components: optionalListOf(rawComponent),
+  sticker_items: optionalListOf(z.object({ name: z.string() })),
+  poll: rawPoll.optional().catch(undefined),
+});
+
+const rawPost = rawContent.extend({
+  id: snowflake,
+  channel_id: snowflake,
+  author: rawUser,
+  webhook_id: optionalId,
+  message_snapshots: optionalListOf(z.object({ message: rawContent })),
+});
+
+export const rawMessage = rawPost.extend({
+  type: z.number().catch(0),
+  guild_id: optionalId,
+  edited_timestamp: text,
+  mention_roles: optionalListOf(snowflake),
+  message_reference: z.object({ message_id: optionalId }).optional().catch(undefined),
+  referenced_message: rawPost.optional().catch(undefined),
+  thread: rawChannel.optional().catch(undefined),
+});
+
+export const rawDeletion = z.object({
+  id: optionalId,
+  ids: optionalListOf(snowflake),
+  channel_id: snowflake,
+  guild_id: optionalId,
+});
+
+export const rawPress = z.object({
+  id: snowflake,
+  token: z.string(),
+  channel_id: snowflake,
+  guild_id: optionalId,
+  user: rawUser.optional(),
+  member: z.object({ user: rawUser }).optional(),
+  data: z.object({ custom_id: z.string() }),
+});
+
+export type RawUser = z.infer<typeof rawUser>;
+export type RawChannel = z.infer<typeof rawChannel>;
+export type GuardedChannel = z.infer<typeof guardedChannel>;
+export type RawRole = z.infer<typeof rawRole>;
+export type RawGuild = z.infer<typeof rawGuild>;
+export type RawMember = z.infer<typeof rawMember>;
+export type RawFile = z.infer<typeof rawFile>;
+export type RawContent = z.infer<typeof rawContent>;
+export type RawPost = z.infer<typeof rawPost>;
+export type RawMessage = z.infer<typeof rawMessage>;

@@ -1,10 +1,14 @@
 import { formatTelegram } from "../../formatters/telegram.ts";
-import { type Channel, ChannelError, type Network } from "../port.ts";
+import { type Channel, ChannelError, type Network, type Place } from "../port.ts";
 import { createClient } from "./client.ts";
 import { createFiles } from "./files.ts";
 import { listen } from "./listen.ts";
+import { hasMember, isUserId } from "./members.ts";
 import { edit, remove, send, showTyping } from "./outbound.ts";
 import type { TelegramSettings } from "./settings.ts";
+
+/** A supergroup's id is this number, less the id that links use. */
+const SUPERGROUP_BASE = -1_000_000_000_000;
 
 export function openChannel(settings: TelegramSettings, network: Network): Channel {
   const client = createClient(settings, network);
@@ -29,12 +33,21 @@ export function openChannel(settings: TelegramSettings, network: Network): Chann
     },
     typing: { refreshMs: 4500, show: (place) => showTyping(client, place) },
     files: createFiles(client),
+    hasMember: (chatId, userId) => hasMember(client, chatId, userId),
+    linkTo,
   };
+}
+
+/** Only a supergroup's messages have addresses. They open for its members. */
+async function linkTo({ chat, thread }: Place, messageId: string): Promise<string | undefined> {
+  const supergroup = SUPERGROUP_BASE - Number(chat);
+  if (!(supergroup > 0)) return undefined;
+  return ["https://t.me/c", supergroup, thread, messageId].filter(Boolean).join("/");
 }
 
 /** A direct chat has its user's id. Any other id would lead private words into a group. */
 async function directChat(userId: string): Promise<string> {
-  if (/^\d+$/.test(userId)) return userId;
+  if (isUserId(userId)) return userId;
   throw new ChannelError(`"${userId}" is not a Telegram user's id, which is a positive number.`, {
     permanent: true,
   });

@@ -1,11 +1,12 @@
-import type { ChatInfo, Inbound, Joined, Message, Press } from "../port.ts";
+import type { ChatInfo, Inbound, Joined, Message, Press, Revision } from "../port.ts";
 import type { Bot } from "./identity.ts";
-import { attachmentOf, withLabel } from "./media.ts";
+import { attachmentOf, labelOf, withLabel } from "./media.ts";
+import { isInside } from "./members.ts";
 import { authorOf, originName, senderOf } from "./senders.ts";
+import { isNotice, unreadableLabel } from "./unreadable.ts";
 import {
   type RawChat,
   type RawContent,
-  type RawMember,
   type RawMembership,
   type RawMessage,
   type RawPlaced,
@@ -24,6 +25,7 @@ interface Quoted {
 export function translate(raw: unknown, bot: Bot): Inbound | undefined {
   const update = updateSchema.safeParse(raw).data;
   if (update?.message) return toChatChange(update.message) ?? toMessage(update.message, bot);
+  if (update?.edited_message) return toRevision(update.edited_message, bot);
   if (update?.callback_query) return toPress(update.callback_query, bot);
   if (update?.my_chat_member) return toJoined(update.my_chat_member);
   return undefined;
@@ -43,9 +45,8 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
   const sender = authorOf(message, bot);
   const file = attachmentOf(message);
   const words = message.forward_origin ? borrowedWords(message) : ownWords(message, bot);
-  const text = withLabel(message, words.text);
-  const isServiceMessage = !text && !file && !words.forThisBot;
-  if (!sender || isServiceMessage) return undefined;
+  const isUnreadable = message.text === undefined && !file && !labelOf(message);
+  if (!sender || (isUnreadable && isNotice(message))) return undefined;
 
   const quoted = quotedBy(message, bot);
   return {
@@ -55,13 +56,21 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
     thread: topicOf(message),
     sender,
     sentAt: message.date * 1000,
-    text,
+    text: isUnreadable
+      ? `${unreadableLabel(message)} ${words.text}`.trimEnd()
+      : withLabel(message, words.text),
     addressed: !words.forAnotherBot && (words.forThisBot || quoted?.byThisBot === true),
     attachments: [file, quoted && attachmentOf(quoted.content)].filter((each) => each !== undefined),
     quote: quoted && { author: quoted.author, text: message.quote?.text ?? quoteText(quoted.content) },
     forwardedFrom: message.forward_origin && originName(message.forward_origin),
     album: message.media_group_id,
   };
+}
+
+/** Telegram also sends this update for changes that are nobody's edit. */
+function toRevision(edited: RawMessage, bot: Bot): Revision | undefined {
+  const message = edited.edit_date === undefined ? undefined : toMessage(edited, bot);
+  return message && { kind: "revision", chatId: message.chat.id, messageId: message.id, text: message.text };
 }
 
 function quotedBy(message: RawMessage, bot: Bot): Quoted | undefined {
@@ -95,10 +104,6 @@ function toJoined({
   return isGroup && !isInside(before) && isInside(after)
     ? { kind: "joined", chat: chatInfo(chat) }
     : undefined;
-}
-
-function isInside({ status, is_member }: RawMember): boolean {
-  return status !== "left" && status !== "kicked" && is_member !== false;
 }
 
 function chatInfo({ id, type, title }: RawChat): ChatInfo {

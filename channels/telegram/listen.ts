@@ -6,7 +6,7 @@ import { fetchBot, identityOf } from "./identity.ts";
 import { translate } from "./inbound.ts";
 
 // Telegram remembers this list, so leaving it out would inherit another program's choice.
-const ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member"] as const;
+const ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member"] as const;
 
 const numbered = z.object({ update_id: z.number() });
 

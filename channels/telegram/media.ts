@@ -39,7 +39,7 @@ export function withLabel(content: RawContent, words: string): string {
   return label ? `[${label}] ${words}`.trimEnd() : words;
 }
 
-function labelOf(content: RawContent): string | undefined {
+export function labelOf(content: RawContent): string | undefined {
   const { sticker, venue, location, contact, poll, dice } = content;
   if (sticker) return sticker.emoji ? `sticker: ${sticker.emoji}` : "sticker";
   if (venue) return `place: ${venue.title}, ${venue.address}`;

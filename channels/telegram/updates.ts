@@ -76,9 +76,10 @@ const authored = content.extend({
   forum_topic_created: marker,
 });
 
-const message = authored.extend({
+const message = authored.loose().extend({
   ...placed.shape,
   date: z.number(),
+  edit_date: z.number().optional(),
   media_group_id: optionalText,
   forward_origin: origin.optional(),
   reply_to_message: dispensable(authored),
@@ -89,13 +90,16 @@ const message = authored.extend({
   migrate_from_chat_id: z.number().optional(),
 });
 
+export const MESSAGE_FIELDS: ReadonlySet<string> = new Set(Object.keys(message.shape));
+
 const press = z.object({ id: z.string(), from: user, message: placed, data: z.string() });
 
-const member = z.object({ status: z.string(), is_member: flag });
-const membership = z.object({ chat, old_chat_member: member, new_chat_member: member });
+export const memberSchema = z.object({ status: z.string(), is_member: flag });
+const membership = z.object({ chat, old_chat_member: memberSchema, new_chat_member: memberSchema });
 
 export const updateSchema = z.object({
   message: message.optional(),
+  edited_message: message.optional(),
   callback_query: press.optional(),
   my_chat_member: membership.optional(),
 });
@@ -110,5 +114,5 @@ export type RawPlaced = z.infer<typeof placed>;
 export type RawAuthored = z.infer<typeof authored>;
 export type RawMessage = z.infer<typeof message>;
 export type RawPress = z.infer<typeof press>;
-export type RawMember = z.infer<typeof member>;
+export type RawMember = z.infer<typeof memberSchema>;
 export type RawMembership = z.infer<typeof membership>;

@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { describe, expect, test, vi } from "vitest";
 import { ChannelError } from "../../../channels/port.ts";
 import { telegram } from "../../../channels/telegram/index.ts";
@@ -8,6 +9,7 @@ import {
   listen,
   never,
   open,
+  outgoing,
   refusal,
   setUp,
   startFake,
@@ -111,7 +113,7 @@ describe("acknowledging", () => {
 
     listen(await open(fake.settings, network));
     await expect.poll(() => fake.connected).toBe(true);
-    const allowed_updates = ["message", "callback_query", "my_chat_member"];
+    const allowed_updates = ["message", "edited_message", "callback_query", "my_chat_member"];
     expect(polls).toEqual([
       { allowed_updates, timeout: 0 },
       { allowed_updates, timeout: 25, offset: 43 },
@@ -163,6 +165,31 @@ describe("the connection", () => {
     fake.unreachable = true;
     expect(await ended).toBeInstanceOf(ChannelError);
     expect(await ended).toMatchObject({ permanent: false });
+  });
+
+  test("garbage costs one connection and no message", async () => {
+    const setup = await setUp();
+    const { ended } = listen(setup.channel);
+    await expect.poll(() => setup.fake.connected).toBe(true);
+    setup.fake.garble();
+    setup.fake.say({ from: setup.ada, text: "still here" });
+
+    expect(await ended).toBeInstanceOf(ChannelError);
+    expect(await ended).toMatchObject({ permanent: false });
+    expect(await drain(setup)).toMatchObject([{ text: "still here" }]);
+  });
+
+  test("a token revoked midway stops the channel at the next try, and replies wait", async () => {
+    const { fake, channel, ada } = await setUp();
+    const { ended } = listen(channel);
+    await expect.poll(() => fake.connected).toBe(true);
+    fake.revoke();
+
+    expect(await ended).toBeInstanceOf(ChannelError);
+    const refusal = await listen(channel).ended;
+    expect(refusal).toMatchObject({ permanent: true, message: expect.stringContaining("@BotFather") });
+    expect(inspect([await ended, refusal])).not.toContain(fake.settings.token);
+    expect(await channel.send({ chat: ada.id }, outgoing("hi"))).toMatchObject({ kind: "retry" });
   });
 
   test("a poll that is never answered times out", async () => {

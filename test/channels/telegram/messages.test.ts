@@ -168,8 +168,42 @@ describe("what was said", () => {
     ],
     [{ dice: { emoji: "🎲", value: 4 } }, "[dice: 🎲 4]"],
     [{ paid_media: {}, caption: "look" }, "[paid media] look"],
+    [{ reply_markup: {}, has_protected_content: true, hologram: {} }, "[unreadable content: hologram]"],
+    [{ hologram: {}, caption: "look" }, "[unreadable content: hologram] look"],
+    [{ photo: "broken" }, "[unreadable content]"],
+    [{}, "[unreadable content]"],
   ])("%j reads %s", async (content, text) => {
     expect(await translated(content)).toMatchObject({ text, attachments: [] });
+  });
+});
+
+test("content of an unknown kind is named", async () => {
+  const { id } = setup.fake.sayUnknown(setup.ada);
+  expect(await drain(setup)).toMatchObject([{ id, text: "[unreadable content: hologram]" }]);
+});
+
+describe("revisions", () => {
+  test("an edit is a revision and no new message, even when it adds a mention", async () => {
+    const chat = setup.fake.group("Ops");
+    const posted = setup.fake.say({ from: setup.ada, chat, text: "at five" });
+    setup.fake.edit(posted, `${handle} at six`);
+    expect(await drain(setup)).toEqual([
+      expect.objectContaining({ kind: "message", text: "at five" }),
+      { kind: "revision", chatId: chat, messageId: posted.id, text: "at six" },
+    ]);
+  });
+
+  test("a caption can be edited away, and the message stays", async () => {
+    const files = [{ name: "a.txt", mediaType: "text/plain", content: Buffer.from("a") }];
+    setup.fake.edit(setup.fake.say({ from: setup.ada, text: "see", files }), "");
+    expect((await drain(setup)).at(-1)).toMatchObject({ kind: "revision", text: "" });
+  });
+
+  test("a change that nobody made is none, and deletions go unheard", async () => {
+    const posted = setup.fake.say({ from: setup.ada, text: "oops" });
+    setup.fake.push({ edited_message: { ...BASE, text: "https://a.example", link_preview_options: {} } });
+    setup.fake.remove(posted);
+    expect(await drain(setup)).toMatchObject([{ kind: "message" }]);
   });
 });
 
@@ -177,7 +211,9 @@ describe("what is not a message", () => {
   test.each([
     { new_chat_members: [GRACE] },
     { pinned_message: { ...BASE, text: "hi" } },
-    { something_new: {} },
+    { write_access_allowed: {} },
+    { forum_topic_closed: {} },
+    { group_chat_created: true },
   ])("%j is ignored", async (content) => {
     expect(await translated(content)).toBeUndefined();
   });

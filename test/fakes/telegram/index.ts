@@ -145,6 +145,7 @@ class FakeTelegram extends People implements FakePlatform {
       case "deleteMessage":
       case "sendChatAction":
       case "answerCallbackQuery":
+      case "getChatMember":
       case "getFile":
         return this.#methods[method](params);
       default:

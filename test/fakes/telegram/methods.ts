@@ -1,4 +1,4 @@
-import type { File, InlineKeyboardMarkup, Message } from "grammy/types";
+import type { ChatMember, File, InlineKeyboardMarkup, Message } from "grammy/types";
 import type { FakeFile } from "../platform.ts";
 import { asDocument, asPhoto, photoProblem } from "./media.ts";
 import type { Params } from "./params.ts";
@@ -90,6 +90,13 @@ export class Methods {
       400,
       "Bad Request: query is too old and response timeout expired or query ID is invalid",
     );
+  }
+
+  getChatMember(params: Params): ChatMember {
+    const room = this.#room(params);
+    const user = this.#world.users.get(String(params.user_id));
+    if (!user) throw new Refusal(400, "Bad Request: member not found");
+    return room.members.has(String(user.id)) ? { user, status: "member" } : { user, status: "left" };
   }
 
   getFile(params: Params): File {

@@ -12,6 +12,7 @@ export interface Params {
   timeout?: number | string;
   allowed_updates?: string[];
   chat_id?: number | string;
+  user_id?: number | string;
   message_id?: number | string;
   message_thread_id?: number | string;
   text?: string;

@@ -1,11 +1,12 @@
-import type { Message, MessageEntity } from "grammy/types";
+import type { Message } from "grammy/types";
 import type { BotMessage, Posted, Said, User } from "../platform.ts";
 import { asMedia } from "./media.ts";
+import { findEntities } from "./text.ts";
 import { known, nowSeconds, type Room, World } from "./world.ts";
 
 const FOUNDER = { id: 999, is_bot: false, first_name: "Founder" };
 
-/** Telegram as people use it: everything here ends in an update for the bot. */
+/** Telegram as people use it: nearly everything here ends in an update for the bot. */
 export class People {
   /** While true, the bot gets only commands and replies to itself from groups. */
   privacyMode = false;
@@ -25,13 +26,22 @@ export class People {
     return user.id;
   }
 
-  group(title: string, _members?: User[]): string {
-    return this.world.addRoom({ id: -4_000_000_000 - this.world.serial(), type: "group", title }).id;
+  group(title: string, members: User[] = []): string {
+    const room = this.world.addRoom({ id: -4_000_000_000 - this.world.serial(), type: "group", title });
+    for (const { id } of members) room.members.add(id);
+    return room.id;
+  }
+
+  leave(user: User, chat: string): void {
+    const room = this.world.room(chat);
+    const from = this.world.user(user.id);
+    room.members.delete(user.id);
+    this.push({ message: this.world.addMessage(room, from, { left_chat_member: from }) });
   }
 
   invite(title: string, by: User): string {
     const { bot, updates } = this.world;
-    const room = this.world.room(this.group(title));
+    const room = this.world.room(this.group(title, [by]));
     const from = this.world.user(by.id);
     updates.push({
       my_chat_member: {
@@ -66,6 +76,7 @@ export class People {
     const old = this.world.room(chat);
     const id = -1_002_000_000_000 - this.world.serial();
     const room = this.world.addRoom({ id, type: "supergroup", title: old.info.title ?? "" });
+    for (const member of old.members) room.members.add(member);
     old.movedTo = id;
     if (silently) return room.id;
     this.push({ message: this.world.addMessage(old, FOUNDER, { migrate_to_chat_id: id }) });
@@ -83,6 +94,7 @@ export class People {
     const room = this.world.room(said.chat ?? said.from.id);
     if (room.movedTo) throw new Error(`Chat ${room.id} has become ${room.movedTo}`);
     room.open = true;
+    room.members.add(said.from.id);
 
     const from = this.world.user(said.from.id);
     const context = this.#context(room, said);
@@ -102,6 +114,26 @@ export class People {
     const posted = { chat: room.id, id: String(message.message_id) };
     this.#deliver(posted, [message]);
     return posted;
+  }
+
+  /** Replaces the text, or a file's caption. */
+  edit(posted: Posted, text: string): void {
+    const entities = findEntities(text);
+    const before = this.world.message(posted);
+    const words =
+      before.text === undefined ? { caption: text, caption_entities: entities } : { text, entities };
+    const message = { ...before, ...words, edit_date: nowSeconds() };
+    this.world.room(posted.chat).messages.set(posted.id, message);
+    if (this.#botSees(message)) this.push({ edited_message: message });
+  }
+
+  /** Telegram tells a bot nothing of it. */
+  remove({ chat, id }: Posted): void {
+    const room = this.world.room(chat);
+    const post = room.posts.get(id);
+    if (post) this.world.posts.delete(post);
+    room.posts.delete(id);
+    room.messages.delete(id);
   }
 
   redeliver(message: Posted): void {
@@ -163,14 +195,4 @@ export class People {
 
 function keyOf({ chat, id }: Posted): string {
   return `${chat}:${id}`;
-}
-
-function findEntities(text: string): MessageEntity[] | undefined {
-  const matches = [...text.matchAll(/(?<![\w/])(?:\/\w+(?:@\w+)?(?![\w/])|@\w{4,32}\b)/g)];
-  if (matches.length === 0) return undefined;
-  return matches.map(({ 0: word, index }) => ({
-    type: word.startsWith("/") ? "bot_command" : "mention",
-    offset: index,
-    length: word.length,
-  }));
 }

@@ -1,3 +1,4 @@
+import type { MessageEntity } from "grammy/types";
 import { badRequest, type Violation } from "./refusal.ts";
 
 export interface Rendered {
@@ -82,4 +83,15 @@ function decode(escaped: string): string {
 
 function unparsable(problem: string): Violation {
   return badRequest(`can't parse entities: ${problem}`);
+}
+
+/** The commands and mentions that a person's app marks in what they typed. */
+export function findEntities(text: string): MessageEntity[] | undefined {
+  const matches = [...text.matchAll(/(?<![\w/])(?:\/\w+(?:@\w+)?(?![\w/])|@\w{4,32}\b)/g)];
+  if (matches.length === 0) return undefined;
+  return matches.map(({ 0: word, index }) => ({
+    type: word.startsWith("/") ? "bot_command" : "mention",
+    offset: index,
+    length: word.length,
+  }));
 }

@@ -12,6 +12,8 @@ export interface Room {
   readonly posts: Map<string, Post>;
   /** The first message of each forum topic, by the topic's id. */
   readonly topics: Map<string, Message>;
+  /** The ids of the people who are in a group now. */
+  readonly members: Set<string>;
   readonly waiters: ((post: BotMessage) => void)[];
   lastMessageId: number;
   /** False for a direct chat until its user has written. */
@@ -50,6 +52,7 @@ export class World {
       messages: new Map(),
       posts: new Map(),
       topics: new Map(),
+      members: new Set(),
       waiters: [],
       lastMessageId: 0,
       open: info.type !== "private",

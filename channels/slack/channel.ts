@@ -4,6 +4,7 @@ import { Api } from "./api.ts";
 import { Directory } from "./directory.ts";
 import { files } from "./files.ts";
 import { history, lookUp } from "./history.ts";
+import { linkTo } from "./links.ts";
 import { listen } from "./listen.ts";
 import { edits, send, typing } from "./outbound.ts";
 import type { SlackSettings } from "./settings.ts";
@@ -21,7 +22,10 @@ export function openChannel(settings: SlackSettings, network: Network): Channel 
     directChat: (userId) => directory.directChat(userId),
 
     pace: { direct: CHAT_RATE, group: CHAT_RATE },
-    offline: { afterMs: 5 * 60_000, loses: "slash commands, button presses and replies in older threads" },
+    offline: {
+      afterMs: 5 * 60_000,
+      loses: "slash commands, button presses, edits, deletions and replies in older threads",
+    },
     threads: { under: (messageId) => messageId },
     buttons: { maxValueBytes: 2000 },
     edits: edits(api),
@@ -30,5 +34,7 @@ export function openChannel(settings: SlackSettings, network: Network): Channel 
     history: history(api, directory),
     lookUp: (place, key, sinceMs) => lookUp(api, directory, place, key, sinceMs),
     members: (chatId) => directory.members(chatId),
+    hasMember: async (chatId, userId) => (await directory.memberIds(chatId)).has(userId),
+    linkTo: (place, messageId) => linkTo(directory, place, messageId),
   };
 }

@@ -92,14 +92,18 @@ export class Directory {
     return chats.map(chatInfoOf);
   }
 
+  /** Never cached, so that someone who has left is out at once. */
+  async memberIds(channel: string): Promise<Set<string>> {
+    const ids = await this.#api.list("members", z.string(), (client, cursor) =>
+      client.conversations.members({ channel, cursor, limit: 500 }),
+    );
+    return new Set(ids);
+  }
+
   /** Reads the workspace's list, since one lookup a member would soon meet the rate limit. */
   async members(channel: string): Promise<Sender[]> {
     const self = await this.self();
-    const ids = new Set(
-      await this.#api.list("members", z.string(), (client, cursor) =>
-        client.conversations.members({ channel, cursor, limit: 500 }),
-      ),
-    );
+    const ids = await this.memberIds(channel);
     const users = await this.#api.list("members", slackUser, (client, cursor) =>
       client.users.list({ cursor, limit: 500 }),
     );

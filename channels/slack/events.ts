@@ -3,6 +3,7 @@ import type { Directory } from "./directory.ts";
 import { readable } from "./markup.ts";
 import { threadOf, toMessage } from "./messages.ts";
 import { type BlockActions, type EventCallback, envelope, type SlashCommand } from "./payloads.ts";
+import { toRevision } from "./revisions.ts";
 
 const NOT_A_MEMBER =
   "Foyer is not in this conversation. Use /foyer in your direct chat with it, or in a channel it was invited to.";
@@ -34,6 +35,9 @@ async function fromEvent(callback: EventCallback, directory: Directory): Promise
   switch (event.type) {
     case "message":
     case "app_mention":
+      if (event.subtype === "message_changed" || event.subtype === "message_deleted") {
+        return toRevision(event, directory);
+      }
       // Editing a message that holds a mention sends `app_mention` once more.
       if (event.edited) return undefined;
       return toMessage(event, chatOf(event.channel, callback.is_ext_shared_channel, directory), directory);

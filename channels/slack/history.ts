@@ -6,9 +6,6 @@ import { isOwn, toMessage } from "./messages.ts";
 import { KEY_EVENT_TYPE } from "./outbound.ts";
 import { type SlackMessage, slackMessage } from "./payloads.ts";
 
-/** How far this machine's clock may run ahead of Slack's before a sent message is overlooked. */
-const CLOCK_SKEW_MS = 5 * 60_000;
-
 export function history(api: Api, directory: Directory): History {
   return {
     chats: (signal) => directory.chats(signal),
@@ -38,10 +35,9 @@ export async function lookUp(
   sinceMs: number,
 ): Promise<string | undefined> {
   const self = await directory.self();
-  const oldestMs = sinceMs - CLOCK_SKEW_MS;
-  const messages = await list(api, place, oldestMs).catch((error) => {
+  const messages = await list(api, place, sinceMs).catch((error) => {
     // Slack puts a reply to a deleted message in the chat itself.
-    if (hasCode(error, "thread_not_found")) return list(api, { chat: place.chat }, oldestMs);
+    if (hasCode(error, "thread_not_found")) return list(api, { chat: place.chat }, sinceMs);
     throw error;
   });
   return messages.find((raw) => isOwn(raw, self) && keyOf(raw) === key)?.ts;

@@ -5,6 +5,8 @@ import { SCOPES } from "./manifest.ts";
 import type { SlackSettings } from "./settings.ts";
 
 const authAnswer = z.object({
+  /** The workspace's own address. */
+  url: z.url().optional().catch(undefined),
   user: z.string(),
   user_id: z.string(),
   bot_id: z.string().optional(),

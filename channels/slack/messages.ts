@@ -1,11 +1,17 @@
 import type { Attachment, ChatInfo, Message, Sender } from "../port.ts";
+import { attachmentMarkup, botMarkup, isShared, lines, unreadableBlocks } from "./blocks.ts";
 import type { Directory } from "./directory.ts";
 import type { Self } from "./identity.ts";
 import { readable } from "./markup.ts";
-import type { Block, SlackAttachment, SlackFile, SlackMessage } from "./payloads.ts";
+import type { SlackAttachment, SlackFile, SlackMessage } from "./payloads.ts";
 
 /** The other subtypes are edits, deletions and Slack's own notices. */
 const SPOKEN_SUBTYPES = new Set([undefined, "bot_message", "file_share", "me_message", "thread_broadcast"]);
+
+/** What may follow a leading mention, short of the colon that opens an emoji. */
+const SEPARATOR = "(?:[,，：]|:(?![\\w+-]+:))?\\s*";
+
+type Content = Pick<Message, "text" | "addressed" | "attachments" | "quote">;
 
 /** One translation for `message`, `app_mention` and history, so that the copies of a message agree. */
 export async function toMessage(
@@ -14,24 +20,13 @@ export async function toMessage(
   directory: Directory,
 ): Promise<Message | undefined> {
   const authorId = raw.user ?? raw.bot_id;
-  if (!authorId || !SPOKEN_SUBTYPES.has(raw.subtype)) return undefined;
+  if (!authorId || !isSpoken(raw)) return undefined;
 
   const self = await directory.self();
-  const mention = `<@${self.user_id}(\\|[^<>]*)?>`;
-  const markup = raw.bot_id ? botMarkup(raw) : (raw.text ?? "");
-  const shared = raw.attachments.filter((each) => each.is_share || each.is_msg_unfurl);
-  const rawFiles = [raw, ...shared].flatMap((each) => each.files);
-
-  const [sender, text, quote, files] = await Promise.all([
+  const [sender, content] = await Promise.all([
     authorOf(raw, authorId, self, directory),
-    readable(markup.replace(new RegExp(`^\\s*${mention}[:,]?\\s*`), ""), directory),
-    quoteOf(shared, directory),
-    Promise.all(rawFiles.map((file) => directory.file(file))),
+    contentOf(raw, directory),
   ]);
-  const unreadable = files
-    .filter((file) => !addressOf(file))
-    .map((file) => `[a file that cannot be opened: ${nameOf(file)}]`);
-
   return {
     kind: "message",
     id: raw.ts,
@@ -39,12 +34,38 @@ export async function toMessage(
     thread: threadOf(raw),
     sender,
     sentAt: Math.floor(Math.round(Number(raw.ts) * 1e6) / 1000),
-    text: lines([text, ...unreadable]),
+    ...content,
+  };
+}
+
+export async function contentOf(raw: SlackMessage, directory: Directory): Promise<Content> {
+  const mention = `<@${(await directory.self()).user_id}(\\|[^<>]*)?>`;
+  const markup = raw.bot_id ? botMarkup(raw) : (raw.text ?? "");
+  const shared = raw.attachments.filter(isShared);
+  const rawFiles = [raw, ...shared].flatMap((each) => each.files);
+
+  const [words, quote, files] = await Promise.all([
+    readable(markup.replace(new RegExp(`^\\s*${mention}${SEPARATOR}`), ""), directory),
+    quoteOf(shared, directory),
+    Promise.all(rawFiles.map((file) => directory.file(file))),
+  ]);
+  const unreadableFiles = files
+    .filter((file) => !addressOf(file))
+    .map((file) => `[a file that cannot be opened: ${nameOf(file)}]`);
+  const text = lines([words, ...unreadableBlocks(raw), ...unreadableFiles]);
+  const seemsEmpty = !text && !markup && !quote && files.length === 0;
+
+  return {
+    text: seemsEmpty ? "[unreadable content]" : text,
     // A reply under the bot's post does not count: people discuss a digest there among themselves.
     addressed: new RegExp(mention).test(markup),
     attachments: files.flatMap(attachmentOf),
     quote,
   };
+}
+
+export function isSpoken({ subtype }: SlackMessage): boolean {
+  return SPOKEN_SUBTYPES.has(subtype);
 }
 
 /** A message that has replies names itself as its thread. */
@@ -72,28 +93,6 @@ async function quoteOf(shared: SlackAttachment[], directory: Directory): Promise
   return { text: await readable(lines(signed), directory) };
 }
 
-/** Alerts keep their substance in blocks and attachments. Those with `from_url` are link previews. */
-function botMarkup({ text, blocks, attachments }: SlackMessage): string {
-  const own = attachments.filter((each) => !each.from_url && !each.is_share && !each.is_msg_unfurl);
-  return lines([blocksMarkup(blocks) || text, ...own.map(attachmentMarkup)]);
-}
-
-function attachmentMarkup({ pretext, title, text, fields, blocks, fallback }: SlackAttachment): string {
-  const table = fields.map((field) => [field.title, field.value].filter(Boolean).join(": "));
-  return lines([pretext, title, text, ...table, blocksMarkup(blocks)]) || (fallback ?? "");
-}
-
-function blocksMarkup(blocks: Block[]): string {
-  // Rich text is not read here: Slack repeats it in the message's `text`.
-  if (blocks.some((block) => block.type === "rich_text")) return "";
-  return lines(
-    blocks.flatMap(({ text, fields, elements }) => [
-      text,
-      ...[...fields, ...elements].map((each) => each.text),
-    ]),
-  );
-}
-
 function attachmentOf(file: SlackFile): Attachment[] {
   const ref = addressOf(file);
   if (!ref) return [];
@@ -110,8 +109,4 @@ function addressOf(file: SlackFile): string | undefined {
 
 function nameOf(file: SlackFile): string {
   return file.name || file.title || file.id;
-}
-
-function lines(pieces: (string | undefined)[]): string {
-  return pieces.filter(Boolean).join("\n");
 }

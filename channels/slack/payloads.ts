@@ -63,6 +63,7 @@ const block = z.object({
 const attachment = z.object({
   is_share: flag,
   is_msg_unfurl: flag,
+  is_app_unfurl: flag,
   from_url: text,
   author_name: text,
   pretext: text,
@@ -87,16 +88,22 @@ export const slackMessage = z.object({
   blocks: details(block),
   attachments: details(attachment),
   files: details(slackFile),
+  edited: detail(z.object({})),
   reply_count: detail(z.number()),
   metadata: detail(z.object({ event_type: text, event_payload: z.object({ key: text }) })),
 });
 
+/** An edit or a deletion has a `ts` of its own, and carries the message that it is about. */
+const messageEvent = slackMessage.extend({
+  type: z.literal(["message", "app_mention"]),
+  channel: id,
+  message: detail(slackMessage),
+  previous_message: detail(slackMessage),
+  deleted_ts: detail(ts),
+});
+
 const event = z.discriminatedUnion("type", [
-  slackMessage.extend({
-    type: z.literal(["message", "app_mention"]),
-    channel: id,
-    edited: detail(z.object({})),
-  }),
+  messageEvent,
   z.object({ type: z.literal("member_joined_channel"), channel: id, user: id }),
   z.object({ type: z.literal(["channel_rename", "group_rename"]), channel: z.object({ id, name: text }) }),
   z.object({ type: z.literal("channel_shared"), channel: id }),
@@ -128,6 +135,7 @@ export type SlackUser = z.infer<typeof slackUser>;
 export type SlackChat = z.infer<typeof slackChat>;
 export type SlackFile = z.infer<typeof slackFile>;
 export type SlackMessage = z.infer<typeof slackMessage>;
+export type MessageEvent = z.infer<typeof messageEvent>;
 export type Block = z.infer<typeof block>;
 export type SlackAttachment = z.infer<typeof attachment>;
 export type EventCallback = z.infer<typeof eventCallback>;

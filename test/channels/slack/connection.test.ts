@@ -108,6 +108,7 @@ describe("storing before acknowledging", () => {
     const { fake, inbox, ada } = await connected();
     const frames = ["null", "7", "{", "[]", "{}", '{"type":"disconnected"}', '{"type":"ws_message"}'];
     for (const frame of [...frames, Buffer.from([0xff])]) fake.push(frame);
+    fake.garble();
     fake.push('{"type":"events_api","envelope_id":"odd","payload":{"event":{"type":"message","ts":5}}}');
 
     await inbox.received(fake.say({ from: ada, text: "still here" }));
@@ -146,6 +147,15 @@ describe("how a connection ends", () => {
     fake.unreachable = true;
     expect(await ended).toMatchObject({ permanent: false });
     expect(await listen(channel).ended).toMatchObject({ permanent: false });
+  });
+
+  test("tokens revoked midway stop the channel at the next try, and replies wait", async () => {
+    const { fake, channel, ended, ops } = await connected();
+    fake.revoke();
+    expect(await ended).toMatchObject({ permanent: false });
+    const refused = { permanent: true, message: expect.stringContaining("refused botToken") };
+    expect(await listen(channel).ended).toMatchObject(refused);
+    expect(await channel.send({ chat: ops }, outgoing("hi"))).toMatchObject({ kind: "retry" });
   });
 
   test("a rate limit on dialling is passed on, not retried", async () => {

@@ -13,7 +13,11 @@ async function emulated() {
   async function ask(method: string, args: Record<string, string>) {
     const init = { method: "POST", headers: { authorization: `Bearer ${TOKEN}` } };
     const response = await fetch(apiUrl + method, { ...init, body: new URLSearchParams(args) });
-    return (await response.json()) as { channel: { id: string }; message: { reactions?: unknown[] } };
+    return (await response.json()) as {
+      permalink: string;
+      channel: { id: string };
+      message: { reactions?: unknown[] };
+    };
   }
 
   const channel = await openChannel({ botToken: TOKEN, appToken: "unused", apiUrl });
@@ -36,6 +40,16 @@ test("a post, a reply and an edit are read back and found by their keys", async 
   expect(await channel.lookUp(place, "final", 0)).toBe(reply);
   await channel.edits.remove(place, reply);
   expect(await channel.lookUp(place, "final", 0)).toBeUndefined();
+});
+
+test("a link is the one that Slack would give", async () => {
+  const { channel, ask, chat } = await emulated();
+  const thread = await post(channel, { chat }, outgoing("question"));
+  const reply = await post(channel, { chat, thread }, outgoing("answer"));
+  const { permalink } = await ask("chat.getPermalink", { channel: chat, message_ts: reply });
+
+  const withoutHost = (link = "") => link.slice(link.indexOf("/archives/"));
+  expect(withoutHost(await channel.linkTo({ chat, thread }, reply))).toBe(withoutHost(permalink));
 });
 
 test("the reaction comes and goes", async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import type { Message } from "../../../channels/port.ts";
+import { ChannelError, type Message } from "../../../channels/port.ts";
 import { never, outgoing, post, workspace } from "./harness.ts";
 
 const texts = (messages: Message[]) => messages.map((message) => message.text);
@@ -65,11 +65,18 @@ describe("looking up a send", () => {
     fake.onSend = () => "lostAnswer";
     for (const place of [{ chat: ops }, { chat: ops, thread }, { chat: ops, thread: "1.000001" }]) {
       const key = `key-${fake.messages().length}`;
-      expect(await channel.lookUp(place, key, Date.now())).toBeUndefined();
+      const sinceMs = Date.now();
+      expect(await channel.lookUp(place, key, sinceMs)).toBeUndefined();
       await channel.send(place, outgoing("answer", { key }));
-      expect(await channel.lookUp(place, key, Date.now())).toBe(fake.messages().at(-1)?.id);
+      expect(await channel.lookUp(place, key, sinceMs)).toBe(fake.messages().at(-1)?.id);
     }
     expect(fake.messages()).toHaveLength(3);
+  });
+
+  test("it looks no further back than it was asked to", async () => {
+    const { channel, ops } = await workspace();
+    await post(channel, { chat: ops }, outgoing("a"));
+    expect(await channel.lookUp({ chat: ops }, "key-1", Date.now() + 1000)).toBeUndefined();
   });
 
   test("another app's metadata does not count", async () => {
@@ -94,4 +101,30 @@ test("members are the group's own people", async () => {
   expect(await channel.members(fake.group("all", [...others, ...people]))).toEqual(
     people.map(({ id, name }) => ({ id, name, kind: "person" })),
   );
+});
+
+test("someone is a member until they leave, on whichever page they are listed", async () => {
+  const { fake, channel, ada } = await workspace();
+  const chat = fake.group("all", [...Array.from({ length: 60 }, (_, n) => fake.user(`Person ${n}`)), ada]);
+  expect(await channel.hasMember(chat, ada.id)).toBe(true);
+  fake.leave(ada, chat);
+  expect(await channel.hasMember(chat, ada.id)).toBe(false);
+
+  fake.onCall = () => ({ status: 500 });
+  await expect(channel.hasMember(chat, ada.id)).rejects.toBeInstanceOf(ChannelError);
+});
+
+test("a link names the workspace, the message and its thread", async () => {
+  const { fake, channel } = await workspace();
+  fake.onCall = () => ({ status: 500 });
+  expect(await channel.linkTo({ chat: "C1" }, "17.000200")).toBeUndefined();
+  fake.onCall = undefined;
+
+  const link = "https://acme.slack.example/archives/C1/p17000200";
+  expect(await channel.linkTo({ chat: "C1" }, "17.000200")).toBe(link);
+  expect(await channel.linkTo({ chat: "C1", thread: "17.000200" }, "17.000200")).toBe(link);
+  expect(await channel.linkTo({ chat: "C1", thread: "17.000100" }, "17.000200")).toBe(
+    `${link}?thread_ts=17.000100&cid=C1`,
+  );
+  expect(await channel.linkTo({ chat: "C1" }, "13345.738.8088ab")).toBeUndefined();
 });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import type { Json } from "../../fakes/slack/workspace.ts";
 import { connected, listen, never, outgoing, post } from "./harness.ts";
 
 describe("messages", () => {
@@ -100,7 +101,7 @@ describe("messages", () => {
     });
   });
 
-  test("edits and notices are acknowledged and dropped", async () => {
+  test("notices and incomplete edits are acknowledged and dropped", async () => {
     const { fake, inbox, ada, ops } = await connected();
     const base = { channel: ops, user: ada.id, text: `<@${fake.bot.id}> hi`, ts: "1.1" };
     fake.emit({ ...base, type: "message", subtype: "message_changed" });
@@ -109,6 +110,30 @@ describe("messages", () => {
     const last = fake.emit({ type: "member_joined_channel", channel: ops, user: ada.id });
     await expect.poll(() => fake.acknowledged(last)).toBe(true);
     expect(inbox.events).toEqual([]);
+  });
+
+  test("content that cannot be read is named", async () => {
+    const { fake, inbox, ada } = await connected();
+    const textOf = async (fields: Json) => (await inbox.received(fake.say({ from: ada }, fields)))?.text;
+    const blocks = [{ type: "table", rows: [] }];
+
+    expect((await inbox.received(fake.sayUnknown(ada)))?.text).toBe("[unreadable content: hologram]");
+    expect(await textOf({ text: "sum up", attachments: [{ blocks }] })).toBe(
+      "sum up\n[unreadable content: table]",
+    );
+    expect(await textOf({ text: "see", attachments: [{ is_app_unfurl: true, blocks }] })).toBe("see");
+    expect(await textOf({ something_new: {} })).toBe("[unreadable content]");
+  });
+
+  test.each([
+    [": hi", "hi"],
+    ["，你好", "你好"],
+    [":wave:", ":wave:"],
+    ["", ""],
+  ])("a mention followed by %j reads %j", async (rest, text) => {
+    const { fake, inbox, ada } = await connected();
+    const said = fake.say({ from: ada }, { text: `<@${fake.bot.id}>${rest}` });
+    expect(await inbox.received(said)).toMatchObject({ text, addressed: true });
   });
 
   test("files without an address are named, and a Slack Connect stub is looked up", async () => {

@@ -119,7 +119,7 @@ describe("editing", () => {
       id,
     });
     expect(fake.messages(ops)).toMatchObject([{ versions: ["May I?", "Done"], buttons: [] }]);
-    expect(await channel.lookUp(place, "key-2", Date.now())).toBe(id);
+    expect(await channel.lookUp(place, "key-2", 0)).toBe(id);
   });
 
   test.each([outgoing("<https://a.example|a>"), outgoing("*a*", { plain: true })])(

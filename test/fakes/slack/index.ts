@@ -5,12 +5,13 @@ import { FileHost } from "./files.ts";
 import { type People, people } from "./people.ts";
 import { Posting } from "./posting.ts";
 import { readingMethods } from "./reading.ts";
+import { type Revisions, revisions } from "./revisions.ts";
 import { Sockets } from "./sockets.ts";
 import { type Json, Workspace } from "./workspace.ts";
 
 export type { CallFault } from "./api.ts";
 
-export interface FakeSlack extends People, Omit<FakePlatform, keyof People> {
+export interface FakeSlack extends People, Revisions, Omit<FakePlatform, keyof People> {
   readonly settings: { botToken: string; appToken: string; apiUrl: string };
   readonly bot: User;
   /** The bot token's scopes. Delete one to take it away. */
@@ -80,6 +81,7 @@ export async function startSlack(): Promise<FakeSlack> {
   const apiUrl = `${loopback.url}/api/`;
   return {
     ...people(workspace, sockets, files),
+    ...revisions(workspace, sockets),
     type: "slack",
     settings: { botToken: workspace.botToken, appToken: workspace.appToken, apiUrl },
     badSettings: { botToken: "xoxb-revoked", appToken: "xapp-revoked", apiUrl },

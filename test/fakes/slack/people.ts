@@ -13,6 +13,7 @@ export interface People {
   /** Makes a conversation of any type. The bot is in it only if it is listed. */
   conversation(type: "im" | "mpim" | "channel" | "group", members: User[], name?: string): string;
   invite(title: string, by: User): string;
+  leave(user: User, chat: string): void;
   rename(chat: string, title: string): void;
   /** Shares a channel with another organisation through Slack Connect. */
   share(chat: string): void;
@@ -73,6 +74,11 @@ export function people(workspace: Workspace, sockets: Sockets, files: FileHost):
       const channel = group(title, [by]);
       sockets.sendEvent({ type: "member_joined_channel", user: bot.id, channel, team, inviter: by.id });
       return channel;
+    },
+
+    leave(user, chat) {
+      say({ from: user, chat }, { subtype: "channel_leave", text: `<@${user.id}> has left the channel` });
+      workspace.conversation(chat).members.delete(user.id);
     },
 
     // An app hears of every public channel's new name, whether or not it is in the channel.

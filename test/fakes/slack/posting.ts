@@ -79,18 +79,14 @@ export class Posting {
     message.versions.push(content.text);
     message.buttonsEver.push(...buttonsOf(content));
     this.#noteEffects(args, true);
-    this.#announceChange(message, {
-      subtype: "message_changed",
-      message: this.#workspace.describe(message),
-      previous_message: previous,
-    });
+    this.#sockets.announceChange(message, previous);
     return { channel: message.chat, ts: message.id, text: content.text };
   }
 
   #delete(args: Args): Json {
     const message = this.#own(args, "cant_delete_message");
-    this.#workspace.messages.splice(this.#workspace.messages.indexOf(message), 1);
-    this.#announceChange(message, { subtype: "message_deleted", deleted_ts: message.id });
+    this.#workspace.remove(message);
+    this.#sockets.announceDeletion(message);
     return { channel: message.chat, ts: message.id };
   }
 
@@ -122,19 +118,6 @@ export class Posting {
     const written = [args.text, args.blocks, args.attachments].join("\n");
     this.pings.push(...pingsIn(written, isOn(args.link_names) || args.parse === "full"));
     if (unfurls) this.unfurled.push(...addressesIn(written));
-  }
-
-  #announceChange(message: StoredMessage, change: Json): void {
-    const { id, type } = this.#workspace.conversation(message.chat);
-    const ts = this.#workspace.nextTs();
-    this.#sockets.sendEvent({
-      type: "message",
-      hidden: true,
-      channel: id,
-      channel_type: type,
-      ts,
-      ...change,
-    });
   }
 }
 

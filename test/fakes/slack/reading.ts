@@ -30,7 +30,13 @@ export function readingMethods(workspace: Workspace): Methods {
   }
 
   return {
-    "auth.test": () => ({ user: bot.name, user_id: bot.id, bot_id: bot.botId, team_id: workspace.team }),
+    "auth.test": () => ({
+      url: "https://acme.slack.example/",
+      user: bot.name,
+      user_id: bot.id,
+      bot_id: bot.botId,
+      team_id: workspace.team,
+    }),
 
     "users.info": (args) => {
       workspace.requireScope("users:read");

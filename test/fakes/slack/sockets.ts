@@ -103,6 +103,23 @@ export class Sockets {
     }
   }
 
+  announceChange(message: StoredMessage, previous: Json): void {
+    const change = { subtype: "message_changed", message: this.#workspace.describe(message) };
+    this.#announceHidden(message.chat, { ...change, previous_message: previous });
+  }
+
+  announceDeletion(message: StoredMessage): void {
+    const deletion = { subtype: "message_deleted", deleted_ts: message.id };
+    this.#announceHidden(message.chat, { ...deletion, previous_message: this.#workspace.describe(message) });
+  }
+
+  #announceHidden(chat: string, fields: Json): void {
+    const { id, type, members } = this.#workspace.conversation(chat);
+    if (!members.has(this.#workspace.bot.id)) return;
+    const ts = this.#workspace.nextTs();
+    this.sendEvent({ type: "message", hidden: true, channel: id, channel_type: type, ts, ...fields });
+  }
+
   /** The current socket stays open but carries nothing any more, not even the answer to a close. */
   stall(): void {
     const socket = this.current;

@@ -27,7 +27,7 @@ export interface Conversation {
 }
 
 export interface StoredMessage extends Posted {
-  readonly author: Account;
+  author: Account;
   readonly thread?: string;
   /** The fields that Slack passes on as they are: text, blocks, attachments, files, subtype. */
   content: Json & { text: string };
@@ -89,6 +89,10 @@ export class Workspace {
     };
     this.messages.push(stored);
     return stored;
+  }
+
+  remove(message: StoredMessage): void {
+    this.messages.splice(this.messages.indexOf(message), 1);
   }
 
   nextTs(): string {

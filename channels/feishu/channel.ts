@@ -1,0 +1,47 @@
+import { formatFeishu } from "../../formatters/feishu.ts";
+import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
+import { Api } from "./api.ts";
+import { Directory } from "./directory.ts";
+import { files } from "./files.ts";
+import { history } from "./history.ts";
+import { listen } from "./listen.ts";
+import { hasMember, members } from "./members.ts";
+import { edits, send, typing } from "./outbound.ts";
+import { type FeishuSettings, isPerson } from "./settings.ts";
+
+/** Feishu allows five a second. A group shares them among all its bots. */
+const CHAT_RATE = { count: 4, perMs: 1000 };
+
+export function openChannel(settings: FeishuSettings, network: Network, notes: Notes): Channel {
+  const api = new Api(settings, network);
+  const directory = new Directory(api, notes);
+  return {
+    format: formatFeishu,
+    listen: (inbox, signal) => listen(api, directory, inbox, signal),
+    send: (to, message) => send(api, to, message),
+    directChat,
+
+    pace: { overall: { count: 15, perMs: 1000 }, direct: CHAT_RATE, group: CHAT_RATE },
+    offline: {
+      afterMs: 6 * 3_600_000,
+      loses: "recalls, replies in older threads and messages from people who had never written to the bot",
+    },
+    threads: { under: (messageId) => messageId },
+    buttons: { maxValueBytes: 500 },
+    edits: edits(api),
+    typing: settings.typing === false ? undefined : typing(api),
+    files: files(api),
+    history: history(api, directory),
+    members: (chatId) => members(api, directory, chatId),
+    hasMember: (chatId, userId) => hasMember(api, chatId, userId),
+    linkTo: async (_place, messageId) => (await directory.peek(messageId))?.message_app_link,
+  };
+}
+
+/** Any other id than a person's would lead private words into a group. */
+async function directChat(userId: string): Promise<string> {
+  if (isPerson(userId)) return userId;
+  throw new ChannelError(`"${userId}" is not a Feishu user's id, which starts with ou_.`, {
+    permanent: true,
+  });
+}

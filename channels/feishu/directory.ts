@@ -1,0 +1,98 @@
+import { z } from "zod";
+import type { ChatInfo, Identity, Notes, Sender } from "../port.ts";
+import { type Api, chatPath, messagePath } from "./api.ts";
+import { type Bot, fetchBot, identify } from "./identity.ts";
+import { chatAnswer, IN_FULL, type RawMessage, storedMessage } from "./payloads.ts";
+import { Recent } from "./recent.ts";
+
+/** Lookups come before the acknowledgement, which Feishu wants within three seconds. */
+const LOOKUP_TIMEOUT_MS = 2000;
+/** Long, because each lookup spends the monthly quota. A group's changes arrive as events. */
+const MAX_AGE_MS = 6 * 3_600_000;
+
+const messageAnswer = z.object({ items: z.tuple([storedMessage], z.unknown()) });
+
+/** Who and what the bot deals with. `sender`, `group` and `peek` never reject: they make do with less. */
+export class Directory {
+  readonly #api: Api;
+  readonly #notes: Notes;
+  readonly #names = new Recent<string>(MAX_AGE_MS);
+  readonly #groups = new Recent<ChatInfo>(MAX_AGE_MS);
+  #bot: Bot | undefined;
+
+  constructor(api: Api, notes: Notes) {
+    this.#api = api;
+    this.#notes = notes;
+  }
+
+  /** For a new connection, before which groups may have changed unheard. */
+  async refresh(signal: AbortSignal): Promise<Identity> {
+    this.#groups.clear();
+    const identity = await identify(this.#api, signal);
+    this.#bot = identity;
+    return identity;
+  }
+
+  /** `isSelf` needs this, or `refresh`, to have resolved. */
+  async learnSelf(signal: AbortSignal): Promise<void> {
+    this.#bot ??= await fetchBot(this.#api, signal);
+  }
+
+  isSelf(id: string | undefined): boolean {
+    return id !== undefined && (id === this.#bot?.id || id === this.#api.settings.appId);
+  }
+
+  /** An event names nobody. The message does when it is fetched, which needs no access to the contacts. */
+  async sender({ sender, message_id }: RawMessage): Promise<Sender> {
+    if (this.#bot && this.isSelf(sender.id)) return { id: this.#bot.id, name: this.#bot.name, kind: "self" };
+
+    let name = sender.sender_name ?? this.#names.get(sender.id);
+    if (!name) {
+      const stored = await this.peek(message_id);
+      name = stored && (stored.sender.sender_name ?? sender.id);
+    }
+    if (name) this.#names.set(sender.id, name);
+    return { id: sender.id, name: name ?? sender.id, kind: sender.sender_type === "user" ? "person" : "bot" };
+  }
+
+  person(id: string): Sender {
+    return { id, name: this.#names.get(id) ?? id, kind: "person" };
+  }
+
+  async group(id: string): Promise<ChatInfo> {
+    return (
+      this.#groups.get(id) ?? this.fetchGroup(id, LOOKUP_TIMEOUT_MS).catch(() => ({ id, kind: "group" }))
+    );
+  }
+
+  async fetchGroup(id: string, timeoutMs?: number): Promise<ChatInfo> {
+    const { name, external } = await this.#api.call(chatAnswer, chatPath(id), { timeoutMs });
+    const group: ChatInfo = { id, kind: "group", title: name, external };
+    this.#groups.set(id, group);
+    return group;
+  }
+
+  forgetGroup(id: string): void {
+    this.#groups.delete(id);
+  }
+
+  async message(id: string, request: { signal?: AbortSignal; timeoutMs?: number } = {}): Promise<RawMessage> {
+    return (await this.#api.call(messageAnswer, messagePath(id), { ...request, query: IN_FULL })).items[0];
+  }
+
+  peek(id: string): Promise<RawMessage | undefined> {
+    return this.message(id, { timeoutMs: LOOKUP_TIMEOUT_MS }).catch(() => undefined);
+  }
+
+  /** History and recalls know a direct chat only by its own id, which only its messages reveal. */
+  async pair(personId: string, chatId: string): Promise<void> {
+    if (this.counterpart(personId) === chatId) return;
+    await this.#notes.set(chatId, personId);
+    await this.#notes.set(personId, chatId);
+  }
+
+  /** A person's direct chat, or a direct chat's person. */
+  counterpart(id: string): string | undefined {
+    return this.#notes.get(id);
+  }
+}

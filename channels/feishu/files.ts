@@ -1,0 +1,77 @@
+import { z } from "zod";
+import type { Delivery, Files, OutgoingFile, Place } from "../port.ts";
+import type { Api } from "./api.ts";
+import { locate } from "./attachments.ts";
+import type { Body } from "./cards.ts";
+import { asPassing, Failure, undelivered } from "./failures.ts";
+import { post } from "./outbound.ts";
+
+const MEGABYTE = 1024 * 1024;
+const MAX_DOWNLOAD_BYTES = 100 * MEGABYTE;
+const MAX_UPLOAD_BYTES = 30 * MEGABYTE;
+const MAX_IMAGE_BYTES = 10 * MEGABYTE;
+const UPLOAD_TIMEOUT_MS = 5 * 60_000;
+const IMAGE_TYPES = new Set(["image/jpeg", "image/png", "image/webp", "image/gif"]);
+
+const imageAnswer = z.object({ image_key: z.string() });
+const fileAnswer = z.object({ file_key: z.string() });
+
+export function files(api: Api): Files {
+  return {
+    maxDownloadBytes: MAX_DOWNLOAD_BYTES,
+    maxUploadBytes: MAX_UPLOAD_BYTES,
+    download: (ref, signal) => download(api, ref, signal),
+    send: (to, file) => send(api, to, file),
+  };
+}
+
+async function download(api: Api, ref: string, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
+  const { path, type } = locate(ref);
+  return chunksOf(api, await api.download(path, { query: { type }, signal }));
+}
+
+async function* chunksOf(api: Api, response: Response): AsyncIterable<Uint8Array> {
+  try {
+    yield* response.body ?? [];
+  } catch (error) {
+    throw api.http.unanswered(error);
+  }
+}
+
+async function send(api: Api, to: Place, file: OutgoingFile): Promise<Delivery> {
+  const bytes = file.content.byteLength;
+  if (bytes === 0) return { kind: "refused", remedy: "Feishu takes no empty files." };
+  if (bytes > MAX_UPLOAD_BYTES) return { kind: "refused", remedy: "Feishu takes files of up to 30 MB." };
+  try {
+    // An upload shows nothing in the chat, so one without an answer can simply be repeated.
+    const body = await upload(api, file).catch((error: unknown) => {
+      throw asPassing(error, ["unconfirmed"]);
+    });
+    return { kind: "sent", id: await post(api, to, body, file.key) };
+  } catch (error) {
+    return undelivered(error);
+  }
+}
+
+async function upload(api: Api, file: OutgoingFile): Promise<Body> {
+  if (IMAGE_TYPES.has(file.mediaType) && file.content.byteLength <= MAX_IMAGE_BYTES) {
+    try {
+      const body = formOf({ image_type: "message" }, "image", file);
+      const image = await api.call(imageAnswer, "/im/v1/images", { body, timeoutMs: UPLOAD_TIMEOUT_MS });
+      return { msg_type: "image", content: JSON.stringify(image) };
+    } catch (error) {
+      // Feishu is particular about an image's format and size, and takes any bytes as a file.
+      if (!(error instanceof Failure && error.outcome === "refused")) throw error;
+    }
+  }
+  const body = formOf({ file_type: "stream", file_name: file.name }, "file", file);
+  const stored = await api.call(fileAnswer, "/im/v1/files", { body, timeoutMs: UPLOAD_TIMEOUT_MS });
+  return { msg_type: "file", content: JSON.stringify(stored) };
+}
+
+function formOf(fields: Record<string, string>, fileField: string, file: OutgoingFile): FormData {
+  const form = new FormData();
+  for (const [name, value] of Object.entries(fields)) form.set(name, value);
+  form.set(fileField, new Blob([file.content], { type: file.mediaType }), file.name);
+  return form;
+}

@@ -1,0 +1,58 @@
+import type { Channel, Identity, Platform, Scanned } from "../port.ts";
+import { type FeishuSettings, id, settings } from "./settings.ts";
+
+export type { FeishuSettings };
+
+const SCOPES = [
+  "im:chat:read",
+  "im:chat.members:read",
+  "im:chat.members:bot_access",
+  "im:message.group_at_msg:readonly",
+  "im:message.group_msg",
+  "im:message.p2p_msg:readonly",
+  "im:message.reactions:write_only",
+  "im:message:readonly",
+  "im:message:recall",
+  "im:message:send_as_bot",
+  "im:message:update",
+  "im:resource",
+  "tenant:tenant:readonly",
+];
+
+export const feishu: Platform<FeishuSettings> = {
+  title: "Feishu",
+  settings,
+  id,
+  credentials: [
+    { key: "appId", label: "App ID", isPublic: true },
+    { key: "appSecret", label: "App Secret" },
+  ],
+  steps: [
+    "Create a custom app at https://open.feishu.cn/app and add the Bot feature to it. " +
+      "For Lark, use https://open.larksuite.com/app and set `domain: lark`.",
+    "Under Permissions & Scopes, import feishu-scopes.json. Then publish a version.",
+    "Copy the App ID and the App Secret from Credentials & Basic Info.",
+    "Once Foyer is running, choose the persistent connection under Events & Callbacks, for both.",
+    "Add the events im.message.receive_v1, im.message.recalled_v1, im.chat.member.bot.added_v1 and " +
+      "im.chat.updated_v1, and the callback card.action.trigger. Then publish another version.",
+  ],
+  handout: {
+    fileName: "feishu-scopes.json",
+    content: `${JSON.stringify({ scopes: { tenant: SCOPES, user: [] } }, null, 2)}\n`,
+  },
+
+  async scan(settings, network, scanner, signal): Promise<Scanned> {
+    const { scan } = await import("./scan.ts");
+    return scan(settings, network, scanner, signal);
+  },
+
+  async check(settings, network, signal): Promise<Identity> {
+    const { checkCredentials } = await import("./identity.ts");
+    return checkCredentials(settings, network, signal);
+  },
+
+  async open(settings, network, notes): Promise<Channel> {
+    const { openChannel } = await import("./channel.ts");
+    return openChannel(settings, network, notes);
+  },
+};

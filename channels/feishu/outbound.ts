@@ -1,0 +1,86 @@
+import { z } from "zod";
+import type { Delivery, Edits, Outgoing, Place, Typing } from "../port.ts";
+import { type Api, messagePath } from "./api.ts";
+import { type Body, bodyOf, cardOf } from "./cards.ts";
+import { hasCode, MESSAGE_GONE, NO_THREAD, undelivered } from "./failures.ts";
+import { Recent } from "./recent.ts";
+import { isPerson } from "./settings.ts";
+
+const DAY_MS = 24 * 3_600_000;
+
+const sentAnswer = z.object({ message_id: z.string().min(1) });
+const reactionAnswer = z.object({ reaction_id: z.string() });
+
+export async function send(api: Api, to: Place, message: Outgoing): Promise<Delivery> {
+  // In a direct chat, quoting each question would be noise.
+  const replyTo = isPerson(to.chat) ? undefined : message.replyTo;
+  try {
+    return { kind: "sent", id: await post(api, to, bodyOf(to, message), message.key, replyTo) };
+  } catch (error) {
+    return undelivered(error, !message.plain);
+  }
+}
+
+/** Feishu posts once for each `uuid` within an hour. What cannot be a reply goes into the chat itself. */
+export async function post(api: Api, to: Place, body: Body, uuid: string, replyTo?: string): Promise<string> {
+  const parent = to.thread ?? replyTo;
+  if (parent) {
+    try {
+      const reply = { ...body, uuid, reply_in_thread: to.thread !== undefined };
+      return (await api.call(sentAnswer, `${messagePath(parent)}/reply`, { body: reply })).message_id;
+    } catch (error) {
+      if (!hasCode(error, [...MESSAGE_GONE, ...NO_THREAD])) throw error;
+    }
+  }
+  const query = { receive_id_type: isPerson(to.chat) ? "open_id" : "chat_id" };
+  const sent = await api.call(sentAnswer, "/im/v1/messages", {
+    query,
+    body: { ...body, uuid, receive_id: to.chat },
+  });
+  return sent.message_id;
+}
+
+/** Replaces the whole card. Unlike Feishu's streaming mode, that keeps no state and does not end after ten minutes. */
+export function edits(api: Api): Edits {
+  return {
+    gapMs: { direct: 2000, group: 3000 },
+    metered: true,
+
+    async apply(place, id, message): Promise<Delivery> {
+      try {
+        await api.command(messagePath(id), { method: "PATCH", body: { content: cardOf(place, message) } });
+        return { kind: "sent", id };
+      } catch (error) {
+        return undelivered(error, !message.plain);
+      }
+    },
+
+    async remove(_place, id): Promise<Delivery> {
+      try {
+        await api.command(messagePath(id), { method: "DELETE" });
+      } catch (error) {
+        if (!hasCode(error, MESSAGE_GONE)) return undelivered(error);
+      }
+      return { kind: "sent", id };
+    },
+  };
+}
+
+/** Bots have no typing sign, so a reaction stands in for one. */
+export function typing(api: Api): Typing {
+  const reactions = new Recent<string>(DAY_MS);
+  return {
+    async show(_place, id): Promise<void> {
+      const body = { reaction_type: { emoji_type: "Typing" } };
+      const added = await api.call(reactionAnswer, `${messagePath(id)}/reactions`, { body });
+      reactions.set(id, added.reaction_id);
+    },
+
+    async hide(_place, id): Promise<void> {
+      const reaction = reactions.get(id);
+      if (!reaction) return;
+      reactions.delete(id);
+      await api.command(`${messagePath(id)}/reactions/${encodeURIComponent(reaction)}`, { method: "DELETE" });
+    },
+  };
+}

@@ -1,0 +1,124 @@
+import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { formatterFor } from "./dialect.ts";
+import type { Formatter } from "./formatter.ts";
+import { utf8Length } from "./layout/characters.ts";
+import { type Inline, nest } from "./layout/nest.ts";
+import type { Section } from "./layout/sections.ts";
+import type { Span } from "./markdown/tree.ts";
+
+/** Feishu takes 30 KB of request, and counts styles as longer than they are. Buttons need room too. */
+const MAX_WIRE_BYTES = 16_000;
+
+const MARKERS = { bold: "**", italic: "*", strike: "~~" };
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+
+/** Syntax anywhere in a line, the colon of an emoji such as `:DONE:`, and the `!` that makes a link a picture. */
+const INLINE_SYNTAX = /[&<>*_~`[\]\\|]|:(?=[a-z]\w*:)|!$/gi;
+/** What would start a heading, a list or a rule. */
+const BLOCK_SYNTAX = /^[-+=#]|(?<=^\d+)[.)]/;
+
+/** `markup` is for a `markdown` element of a JSON 2.0 card, and `plain` for an element that has no syntax. */
+export const formatFeishu: Formatter = formatterFor({
+  gridColumns: 72,
+  render,
+  escapePlain: withoutMentions,
+  fits: (markup, plain) => wireBytes(markup) <= MAX_WIRE_BYTES && wireBytes(plain) <= MAX_WIRE_BYTES,
+});
+
+/** A message's content is JSON inside a JSON string, so each quote and newline is escaped twice. */
+function wireBytes(text: string): number {
+  return utf8Length(JSON.stringify(JSON.stringify(text)));
+}
+
+/** For where entities are not read. Feishu does not promise to overlook a mention there, so it is parted. */
+function withoutMentions(text: string): string {
+  return text.replace(/<(?=at\b)/gi, `<${ZERO_WIDTH_SPACE}`);
+}
+
+function render(section: Section): string {
+  if (section.kind === "code") {
+    const fence = backticksAround(section.text, 3);
+    return `${fence}${section.language}\n${withoutMentions(section.text)}\n${fence}`;
+  }
+  const lines = section.lines.map(renderLine);
+  if (section.kind === "text") return lines.join("\n");
+  // Without a blank line after it, a quote would take in the next line.
+  return lines.map((line) => `> ${line}\n`).join("");
+}
+
+function backticksAround(code: string, least: number): string {
+  const runs = code.match(/`+/g) ?? [];
+  return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), least));
+}
+
+function renderLine(line: readonly Span[]): string {
+  return renderAll(nest(line), " ")
+    .trimEnd()
+    .replace(BLOCK_SYNTAX, entity)
+    .replace(/^[ \t]+/, (indent) => "&nbsp;".repeat(indent.length));
+}
+
+/** `outside` stands for what lies beyond both ends. Markers that touch would be read as one, so they are parted. */
+function renderAll(nodes: readonly Inline[], outside: string): string {
+  const pieces = nodes.map((node, index) => {
+    const [previous, next] = [nodes[index - 1], nodes[index + 1]];
+    const gap = previous && previous.mark !== "text" && node.mark !== "text" ? ZERO_WIDTH_SPACE : "";
+    return gap + renderInline(node, edgeOf(previous, -1) ?? outside, edgeOf(next, 0) ?? outside);
+  });
+  return pieces.join("");
+}
+
+function edgeOf(neighbour: Inline | undefined, position: 0 | -1): string | undefined {
+  return neighbour && (neighbour.mark === "text" ? neighbour.text.at(position) : "");
+}
+
+function renderInline(node: Inline, before: string, after: string): string {
+  switch (node.mark) {
+    case "text":
+      return escaped(node.text);
+    case "code":
+      return inlineCode(node.text);
+    case "link":
+      return link(renderAll(node.children, ""), node.text, node.address);
+    default:
+      return marked(MARKERS[node.mark], renderAll(node.children, ""), before, after);
+  }
+}
+
+/** Feishu documents numeric entities as its escapes, and no backslash. */
+function escaped(text: string): string {
+  return text.replace(INLINE_SYNTAX, entity);
+}
+
+function entity(character: string): string {
+  return `&#${character.charCodeAt(0)};`;
+}
+
+function inlineCode(code: string): string {
+  const ticks = backticksAround(code, 1);
+  const padding = /^`|`$|^ .*\S.* $/.test(code) ? " " : "";
+  return ticks + padding + withoutMentions(code) + padding + ticks;
+}
+
+/** A card links only to the web, so a mail address is spelled out. */
+function link(label: string, text: string, address: string): string {
+  if (/^mailto:/i.test(address))
+    return `mailto:${text}` === address ? label : `${label} (${escaped(address)})`;
+  const target = address.replaceAll("(", "%28").replaceAll(")", "%29");
+  return `[${label}](${target.replace(/&(?=#?\w+;)/g, entity)})`;
+}
+
+/** A marker works only with no space inside it, and beside punctuation only with a space outside. */
+function marked(marker: string, content: string, before: string, after: string): string {
+  const core = content.trim();
+  if (core === "") return content;
+  const leading = content.slice(0, content.length - content.trimStart().length);
+  const trailing = content.slice(content.trimEnd().length);
+  const opening = marker + shield(core.at(0), leading || before);
+  const closing = shield(core.at(-1), trailing || after) + marker;
+  return leading + opening + core + closing + trailing;
+}
+
+function shield(inside = "", outside: string): string {
+  return WORD_CHARACTER.test(inside) || outside === " " ? "" : ZERO_WIDTH_SPACE;
+}

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import type { Identity, Network } from "../port.ts";
+import { beforeSending, isStaleToken, toChannelError } from "./failures.ts";
+import { type Hosts, hostsFor } from "./hosts.ts";
+import { request } from "./http.ts";
+import type { DingTalkSettings } from "./settings.ts";
+
+const RENEW_EARLY_MS = 5 * 60_000;
+
+const tokenSchema = z.object({ accessToken: z.string().min(1), expireIn: z.number().catch(7200) });
+const uploadSchema = z.object({ media_id: z.string().min(1) });
+
+export type Route = `${"POST" | "PUT"} /${string}`;
+
+/** The calls that need an access token. Each rejects with a `Failure`. */
+export class Api {
+  readonly hosts: Hosts;
+  readonly robotCode: string;
+  /** DingTalk tells a robot neither its name nor its permissions. */
+  readonly identity: Identity;
+  #token: { readonly value: string; readonly renewAt: number } | undefined;
+
+  constructor(
+    readonly settings: DingTalkSettings,
+    readonly network: Network,
+  ) {
+    this.hosts = hostsFor(settings.apiUrl);
+    this.robotCode = settings.robotCode ?? settings.clientId;
+    this.identity = { id: settings.clientId, name: settings.clientId, warnings: [] };
+  }
+
+  /** Tries the credentials. Rejects with a `ChannelError`. */
+  async check(signal: AbortSignal): Promise<Identity> {
+    await this.#currentToken(signal).catch((error: unknown) => {
+      throw toChannelError(error);
+    });
+    return this.identity;
+  }
+
+  call<Answer>(route: Route, body: object, answer: z.ZodType<Answer>, signal?: AbortSignal): Promise<Answer> {
+    const method = route.startsWith("PUT") ? "PUT" : "POST";
+    const url = this.hosts.api + route.slice(route.indexOf("/"));
+    return this.#withToken(signal, (token) => {
+      const headers = { "x-acs-dingtalk-access-token": token };
+      return request(this.network, { url, method, headers, body, answer, secrets: [token], signal });
+    });
+  }
+
+  /** Gives the media id. */
+  async upload(type: "image" | "file", name: string, content: Uint8Array): Promise<string> {
+    const body = new FormData();
+    body.set("media", new Blob([content]), name);
+    const uploaded = await this.#withToken(undefined, (token) => {
+      const url = `${this.hosts.oldApi}/media/upload?${new URLSearchParams({ access_token: token, type })}`;
+      return request(this.network, { url, body, answer: uploadSchema, secrets: [token] });
+    }).catch(beforeSending);
+    return uploaded.media_id;
+  }
+
+  async #withToken<Result>(
+    signal: AbortSignal | undefined,
+    use: (token: string) => Promise<Result>,
+  ): Promise<Result> {
+    try {
+      return await use(await this.#currentToken(signal).catch(beforeSending));
+    } catch (error) {
+      if (isStaleToken(error)) this.#token = undefined;
+      throw error;
+    }
+  }
+
+  /** DingTalk hands out the same token while it lasts, so two requests at once do no harm. */
+  async #currentToken(signal: AbortSignal | undefined): Promise<string> {
+    if (this.#token && this.#token.renewAt > Date.now()) return this.#token.value;
+
+    const { clientId, clientSecret } = this.settings;
+    const { accessToken, expireIn } = await request(this.network, {
+      url: `${this.hosts.api}/v1.0/oauth2/accessToken`,
+      body: { appKey: clientId, appSecret: clientSecret },
+      answer: tokenSchema,
+      secrets: [clientSecret],
+      signal,
+    });
+    this.#token = { value: accessToken, renewAt: Date.now() + expireIn * 1000 - RENEW_EARLY_MS };
+    return accessToken;
+  }
+}

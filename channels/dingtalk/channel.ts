@@ -1,0 +1,38 @@
+import { formatDingTalk } from "../../formatters/dingtalk.ts";
+import type { Channel, Network } from "../port.ts";
+import { Api } from "./api.ts";
+import { editCard, openCard, removeCard } from "./cards.ts";
+import { createFiles } from "./files.ts";
+import { directChatOf } from "./ids.ts";
+import { Stream } from "./listen.ts";
+import { send } from "./outbound.ts";
+import type { DingTalkSettings } from "./settings.ts";
+import { Webhooks } from "./webhooks.ts";
+
+export function openChannel(settings: DingTalkSettings, network: Network): Channel {
+  const api = new Api(settings, network);
+  const webhooks = new Webhooks(api);
+  return {
+    format: formatDingTalk,
+    listen: (inbox, signal) => new Stream(api, webhooks, inbox).listen(signal),
+    send: ({ chat }, message) =>
+      message.draft ? openCard(api, chat, message) : send(api, webhooks, chat, message),
+    directChat: async (userId) => directChatOf(userId),
+
+    // A robot that sends more than 20 a minute to one chat can be blocked there for ten minutes.
+    pace: {
+      overall: { count: 15, perMs: 1000 },
+      direct: { count: 20, perMs: 61_000 },
+      group: { count: 20, perMs: 61_000 },
+    },
+    offline: { afterMs: 1000, loses: "messages sent to the bot in that time" },
+    deliversOnce: true,
+    edits: {
+      gapMs: { direct: 3100, group: 3100 },
+      metered: true,
+      apply: (_place, messageId, message) => editCard(api, messageId, message),
+      remove: ({ chat }, messageId) => removeCard(api, chat, messageId),
+    },
+    files: createFiles(api),
+  };
+}

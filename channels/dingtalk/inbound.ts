@@ -1,0 +1,65 @@
+import type { ChatInfo, Message, Sender } from "../port.ts";
+import { type Content, readContent } from "./content.ts";
+import { directChatOf, outsiderId } from "./ids.ts";
+import type { RawMessage } from "./payloads.ts";
+
+const DIRECT_CHAT = "1";
+
+export function toMessage(raw: RawMessage): Message {
+  const sender = senderOf(raw);
+  const { text, attachments } = contentOf(raw);
+  const replied = raw.text?.repliedMsg;
+  const quoted = readContent(replied?.msgType, replied?.content);
+  return {
+    kind: "message",
+    id: raw.msgId,
+    chat: chatOf(raw, sender),
+    sender,
+    sentAt: raw.createAt ?? Date.now(),
+    text: withoutMention(raw, text),
+    addressed: raw.conversationType === DIRECT_CHAT || raw.isInAtList !== false,
+    // A file cannot carry a mention, so quoting it is the only way to show it to the bot in a group.
+    attachments: [...attachments, ...(quoted?.attachments ?? [])],
+    quote: quoteOf(raw, quoted),
+  };
+}
+
+/** A staff id is unique only within its organisation, so another organisation's must not pass for one of ours. */
+function senderOf(raw: RawMessage): Sender {
+  const id = (!isFromOutside(raw) && raw.senderStaffId) || outsiderId(raw.senderId);
+  return { id, name: raw.senderNick || id, kind: raw.senderId === raw.chatbotUserId ? "self" : "person" };
+}
+
+function isFromOutside({ senderCorpId, chatbotCorpId }: RawMessage): boolean {
+  return Boolean(senderCorpId && chatbotCorpId) && senderCorpId !== chatbotCorpId;
+}
+
+function chatOf(raw: RawMessage, sender: Sender): ChatInfo {
+  if (raw.conversationType === DIRECT_CHAT) return { id: directChatOf(sender.id), kind: "direct" };
+  const external = isFromOutside(raw) || undefined;
+  return { id: raw.conversationId, kind: "group", title: raw.conversationTitle, external };
+}
+
+function contentOf(raw: RawMessage): Content {
+  const typed = raw.text?.content;
+  if (typed !== undefined) return { text: typed.trim(), attachments: [] };
+
+  const label = raw.errorMessage
+    ? `withheld by DingTalk: ${raw.errorMessage}`
+    : `unreadable message: ${raw.msgtype ?? "unknown"}`;
+  return readContent(raw.msgtype, raw.content) ?? { text: `[${label}]`, attachments: [] };
+}
+
+/** DingTalk takes the bot's mention out of plain text, but leaves it in rich text, under a name it never tells. */
+function withoutMention(raw: RawMessage, text: string): string {
+  const isBotFirst = raw.chatbotUserId !== undefined && raw.atUsers?.[0]?.dingtalkId === raw.chatbotUserId;
+  return raw.msgtype === "richText" && isBotFirst ? text.replace(/^@\S+\s*/, "") : text;
+}
+
+function quoteOf(raw: RawMessage, quoted: Content | undefined): Message["quote"] {
+  const text = quoted?.text || quoted?.attachments.map(({ name }) => `[${name}]`).join(" ");
+  if (text) return { text };
+  // The bot's own messages are known by the key that sending them gave.
+  const id = raw.originalProcessQueryKey || raw.text?.repliedMsg?.msgId || raw.originalMsgId;
+  return id ? { id } : undefined;
+}

@@ -1,0 +1,73 @@
+import { z } from "zod";
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** A field of an unexpected shape is left out, so that it cannot cost the whole message. */
+function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined);
+}
+
+const text = lenient(z.string());
+const time = lenient(z.coerce.number().positive());
+
+export const frameSchema = z.object({
+  type: z.string(),
+  headers: z.object({ topic: text, messageId: text }),
+  data: text,
+});
+
+/** A piece of rich text. Inside a quote it has `msgType` and `content` in place of `type` and `text`. */
+const segmentSchema = z.object({ type: text, msgType: text, text, content: text, downloadCode: text });
+
+const contentSchema = z.object({
+  text,
+  content: text,
+  downloadCode: text,
+  fileName: text,
+  recognition: text,
+  richText: lenient(z.array(segmentSchema.catch({}))),
+  cardContent: z.unknown().optional(),
+});
+
+/** Some kinds of message carry their content as a string of JSON. */
+const content = lenient(
+  z.preprocess((value) => (typeof value === "string" ? parseJson(value) : value), contentSchema),
+);
+
+export const messageSchema = z.object({
+  msgId: z.string().min(1),
+  msgtype: text,
+  conversationId: z.string().regex(/^[^:]+$/),
+  conversationType: z.coerce.string(),
+  conversationTitle: text,
+  senderId: z.string().min(1),
+  senderStaffId: text,
+  senderCorpId: text,
+  senderNick: text,
+  chatbotUserId: text,
+  chatbotCorpId: text,
+  atUsers: lenient(z.array(z.object({ dingtalkId: text }))),
+  isInAtList: lenient(z.boolean()),
+  createAt: time,
+  sessionWebhook: text,
+  sessionWebhookExpiredTime: time,
+  text: lenient(
+    z.object({ content: text, repliedMsg: lenient(z.object({ msgId: text, msgType: text, content })) }),
+  ),
+  content,
+  originalMsgId: text,
+  originalProcessQueryKey: text,
+  /** Comes in place of the content, as when the organisation's quota is spent. */
+  errorMessage: text,
+});
+
+export type Frame = z.infer<typeof frameSchema>;
+export type RawMessage = z.infer<typeof messageSchema>;
+export type RawContent = z.infer<typeof contentSchema>;
+export type RawSegment = z.infer<typeof segmentSchema>;

@@ -1,0 +1,17 @@
+import { z } from "zod";
+
+/** DingTalk judges the credentials, so that bad ones stop this channel and not the whole configuration. */
+export const settings = z.object({
+  clientId: z.string().min(1),
+  clientSecret: z.string().min(1),
+  robotCode: z.string().min(1).optional(),
+  cardTemplateId: z.string().min(1).optional(),
+  apiUrl: z.url({ protocol: /^https?$/, error: "must start with http:// or https://." }).optional(),
+});
+
+export const id = z.string().regex(/^[^\s:]+$/, {
+  error:
+    "must be a DingTalk user id or conversation id. `foyer status` shows the id of anyone who writes to the bot.",
+});
+
+export type DingTalkSettings = z.infer<typeof settings>;

@@ -1,0 +1,4 @@
+import { DISCORD } from "../fakes/discord/index.ts";
+import { conformance } from "./suite.ts";
+
+conformance(DISCORD);

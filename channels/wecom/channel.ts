@@ -19,7 +19,7 @@ export function openChannel(settings: WecomSettings, network: Network, notes: No
     directChat: (userId) => directChat(bot, userId),
 
     pace: { direct: CHAT_RATE, group: CHAT_RATE },
-    offline: { afterMs: 0, loses: "messages and button presses from that time" },
+    offline: { afterMs: 1000, loses: "messages and button presses from that time" },
     deliversOnce: true,
     buttons: { maxValueBytes: 1024 },
     edits: {

@@ -2,6 +2,7 @@ import { networkFault } from "../network.ts";
 import { type Attachment, ChannelError } from "../port.ts";
 import type { Bot } from "./bot.ts";
 import { decrypted } from "./decrypt.ts";
+import { mediaTypeOf, nameIn } from "./file-names.ts";
 import { mediaSchema, type RawMedia } from "./frames.ts";
 import { fetchWithin } from "./http.ts";
 
@@ -24,7 +25,8 @@ export async function attachmentOf(
   signal: AbortSignal,
 ): Promise<Attachment> {
   const name = kind === "file" ? await fetchName(bot, media, signal).catch(() => undefined) : undefined;
-  return { ...USUAL[kind], ref: JSON.stringify(media), name: name || USUAL[kind].name };
+  const ref = JSON.stringify(media);
+  return name ? { ref, name, mediaType: mediaTypeOf(name) } : { ref, ...USUAL[kind] };
 }
 
 export async function download(
@@ -58,14 +60,6 @@ async function fetchName(bot: Bot, { url }: RawMedia, signal: AbortSignal): Prom
     response.body?.cancel().catch(() => {});
     return nameIn(response.headers.get("content-disposition") ?? "");
   });
-}
-
-function nameIn(disposition: string): string | undefined {
-  const [, encoded] = /filename\*=UTF-8''([^;\s]+)/i.exec(disposition) ?? [];
-  const [, quoted, bare] = /filename=(?:"([^"]*)"|([^;]*))/i.exec(disposition) ?? [];
-  // Headers are read as Latin-1, and `unescape` leaves a stray percent sign alone.
-  const name = Buffer.from(unescape(encoded ?? quoted ?? bare ?? ""), "latin1").toString();
-  return name.split(/[/\\]/).at(-1)?.trim();
 }
 
 function mediaOf(ref: string): RawMedia {

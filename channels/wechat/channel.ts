@@ -1,0 +1,43 @@
+import { formatWechat } from "../../formatters/wechat.ts";
+import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
+import { Client } from "./client.ts";
+import { download, MAX_DOWNLOAD_BYTES } from "./download.ts";
+import { botIdOf } from "./identity.ts";
+import { listen } from "./listen.ts";
+import { sendText } from "./outbound.ts";
+import { Session } from "./session.ts";
+import { DEFAULT_SENDS, id, type WechatSettings } from "./settings.ts";
+import { createTyping } from "./typing.ts";
+import { MAX_UPLOAD_BYTES, sendFile } from "./upload.ts";
+
+/** Bursts within a second are reported to be refused like a spent count. */
+const PACE = { count: 1, perMs: 1100 };
+
+export function openChannel(settings: WechatSettings, network: Network, notes: Notes): Channel {
+  const client = new Client(settings, network);
+  const session = new Session(notes, botIdOf(settings.token));
+  return {
+    format: formatWechat,
+    listen: (inbox, signal) => listen(client, session, inbox, signal),
+    send: (to, message) => sendText(client, session, to, message),
+    directChat,
+
+    pace: { direct: PACE, group: PACE },
+    window: { sends: settings.sendsPerMessage ?? DEFAULT_SENDS, lastsMs: 24 * 3_600_000 },
+    typing: createTyping(client, session),
+    files: {
+      maxDownloadBytes: MAX_DOWNLOAD_BYTES,
+      maxUploadBytes: MAX_UPLOAD_BYTES,
+      download: (ref, signal) => download(client, ref, signal),
+      send: (to, file) => sendFile(client, session, to, file),
+    },
+  };
+}
+
+/** A direct chat has its user's id. */
+async function directChat(userId: string): Promise<string> {
+  if (id.safeParse(userId).success) return userId;
+  throw new ChannelError(`"${userId}" is not a WeChat user's id, which ends in @im.wechat.`, {
+    permanent: true,
+  });
+}

@@ -1,0 +1,99 @@
+import { randomInt } from "node:crypto";
+import { z } from "zod";
+import type { Network } from "../port.ts";
+import { expired, fromOutcome, fromStatus, overdue, toFailure, unreadable } from "./failures.ts";
+import { type Hosts, hostsFor } from "./hosts.ts";
+import { parseExactly, someText } from "./json.ts";
+import type { WechatSettings } from "./settings.ts";
+
+const CALL_TIMEOUT_MS = 30_000;
+
+/** The server knows a client by the version of Tencent's own, here 2.4.9. The header has a byte for each part. */
+const BASE_INFO = { channel_version: "2.4.9", bot_agent: "Foyer/1" };
+const APP_HEADERS = { "iLink-App-Id": "bot", "iLink-App-ClientVersion": String(0x02_04_09) };
+
+const outcomeSchema = z.object({
+  ret: z.number().nullish(),
+  errcode: z.number().nullish(),
+  errmsg: someText,
+});
+
+export interface Limits {
+  readonly signal?: AbortSignal;
+  readonly timeoutMs?: number;
+}
+
+/** Every method makes one request, and rejects only with a `Failure`. */
+export class Client {
+  readonly hosts: Hosts;
+  readonly token: string;
+
+  constructor(
+    { token = "", apiUrl }: Partial<WechatSettings>,
+    readonly network: Network,
+  ) {
+    this.token = token;
+    this.hosts = hostsFor(apiUrl);
+  }
+
+  /** Calls the API as the bot. */
+  async call(path: string, body: object, limits: Limits = {}): Promise<unknown> {
+    if (!/^[!-~]+$/.test(this.token)) throw expired();
+    const headers = { ...postHeaders(), Authorization: `Bearer ${this.token}` };
+    return this.json(
+      path,
+      { method: "POST", headers, body: JSON.stringify({ ...body, base_info: BASE_INFO }) },
+      limits,
+    );
+  }
+
+  /** Calls the API before there is a token: a POST with a body, and a GET without. */
+  callAnonymously(path: string, body: object | undefined, limits: Limits): Promise<unknown> {
+    const init = body
+      ? { method: "POST", headers: postHeaders(), body: JSON.stringify(body) }
+      : { headers: APP_HEADERS };
+    return this.json(path, init, limits);
+  }
+
+  /** Runs `request` with a signal that aborts when the caller's does, or when the time is up. */
+  async within<Result>(limits: Limits, request: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const { signal, timeoutMs = CALL_TIMEOUT_MS } = limits;
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(() => controller.abort(overdue()), timeoutMs);
+    signal?.addEventListener("abort", abort);
+    try {
+      signal?.throwIfAborted();
+      return await request(controller.signal);
+    } catch (error) {
+      throw toFailure(controller.signal.reason ?? error, this.token);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  private json(path: string, init: RequestInit, limits: Limits): Promise<unknown> {
+    return this.within(limits, async (signal) => {
+      const url = `${this.hosts.api}/ilink/bot/${path}`;
+      const response = await this.network.fetch(url, { ...init, signal, redirect: "manual" });
+      const answer = parseExactly(await response.text());
+      if (!response.ok) throw response.status === 401 ? expired() : fromStatus(response);
+
+      const outcome = outcomeSchema.safeParse(answer).data;
+      if (!outcome) throw unreadable();
+      const refusal = fromOutcome(outcome, this.token);
+      if (refusal) throw refusal;
+      return answer;
+    });
+  }
+}
+
+function postHeaders(): Record<string, string> {
+  return {
+    ...APP_HEADERS,
+    "Content-Type": "application/json",
+    AuthorizationType: "ilink_bot_token",
+    "X-WECHAT-UIN": btoa(String(randomInt(2 ** 32))),
+  };
+}

@@ -1,0 +1,64 @@
+import { createDecipheriv, type Decipher } from "node:crypto";
+import { ChannelError } from "../port.ts";
+import type { Client } from "./client.ts";
+import { toFailure } from "./failures.ts";
+import type { Hosts } from "./hosts.ts";
+import { fromRef, type Source } from "./refs.ts";
+
+export const MAX_DOWNLOAD_BYTES = 100 * 1024 * 1024;
+
+const GONE_FOR_GOOD = [400, 401, 403, 404, 410];
+
+/** The CDN gets no token. The timeout covers the wait for its answer, and `signal` the whole download. */
+export async function download(
+  client: Client,
+  ref: string,
+  signal: AbortSignal,
+): Promise<AsyncIterable<Uint8Array>> {
+  const source = fromRef(ref, client.token);
+  if (!source) throw hopeless("The file was sent before the last WeChat login.");
+  const url = addressOf(source, client.hosts);
+  if (!url) throw hopeless("The file is on a host that is not WeChat's.");
+
+  const response = await client.within({}, (deadline) =>
+    client.network.fetch(url, { signal: AbortSignal.any([signal, deadline]) }),
+  );
+  if (!response.ok || !response.body) {
+    response.body?.cancel().catch(() => {});
+    const permanent = GONE_FOR_GOOD.includes(response.status);
+    throw new ChannelError(`WeChat answered HTTP ${response.status} when asked for the file.`, { permanent });
+  }
+  const chunks = chunksOf(response.body, client.token);
+  return source.key ? decrypted(chunks, source.key) : chunks;
+}
+
+function addressOf({ url, param }: Source, hosts: Hosts): string | undefined {
+  const byParam = param && `${hosts.cdn}/download?encrypted_query_param=${encodeURIComponent(param)}`;
+  return hosts.trusted(url)?.href ?? byParam;
+}
+
+async function* chunksOf(body: AsyncIterable<Uint8Array>, token: string): AsyncIterable<Uint8Array> {
+  try {
+    yield* body;
+  } catch (error) {
+    throw toFailure(error, token);
+  }
+}
+
+async function* decrypted(chunks: AsyncIterable<Uint8Array>, key: string): AsyncIterable<Uint8Array> {
+  const decipher = createDecipheriv("aes-128-ecb", Buffer.from(key, "hex"), null);
+  for await (const chunk of chunks) yield decipher.update(chunk);
+  yield lastBlock(decipher);
+}
+
+function lastBlock(decipher: Decipher): Uint8Array {
+  try {
+    return decipher.final();
+  } catch {
+    throw hopeless("The file does not fit the key that WeChat sent with it.");
+  }
+}
+
+function hopeless(message: string): ChannelError {
+  return new ChannelError(message, { permanent: true });
+}

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Delivery, Outgoing, Place } from "../port.ts";
+import type { Client } from "./client.ts";
+import { toFailure } from "./failures.ts";
+import { tokenWorks } from "./identity.ts";
+import { someId } from "./json.ts";
+import type { Session } from "./session.ts";
+import { FINISHED, FROM_BOT, ITEM } from "./updates.ts";
+
+export const NOT_WRITTEN: Delivery = {
+  kind: "held",
+  reason: "On WeChat a person has to write to the bot first.",
+};
+
+const receiptSchema = z.object({ message_id: someId });
+
+export async function sendText(
+  client: Client,
+  session: Session,
+  to: Place,
+  message: Outgoing,
+): Promise<Delivery> {
+  const { key, part, plain } = message;
+  const text = plain ? part.plain : part.markup;
+  const delivery = await sendItem(client, session, to, key, { type: ITEM.text, text_item: { text } });
+  // WeChat's codes do not say what it disliked, so the plain form is worth a try.
+  return delivery.kind === "refused" && text !== part.plain ? { ...delivery, markup: true } : delivery;
+}
+
+export async function sendItem(
+  client: Client,
+  session: Session,
+  to: Place,
+  key: string,
+  item: object,
+): Promise<Delivery> {
+  const contextToken = session.contextOf(to.chat);
+  if (!contextToken) return NOT_WRITTEN;
+
+  const msg = {
+    from_user_id: "",
+    to_user_id: to.chat,
+    client_id: key,
+    message_type: FROM_BOT,
+    message_state: FINISHED,
+    context_token: contextToken,
+    item_list: [item],
+  };
+  try {
+    const receipt = receiptSchema.parse(await client.call("sendmessage", { msg }));
+    return { kind: "sent", id: receipt.message_id ?? key };
+  } catch (error) {
+    const failure = toFailure(error, client.token);
+    // A stale context token can get the same code as a stale bot token, and needs no new scan.
+    if (failure.kind === "expired" && (await tokenWorks(client))) {
+      return { kind: "held", reason: "The person's last message is too old for WeChat to take an answer." };
+    }
+    return failure.delivery;
+  }
+}

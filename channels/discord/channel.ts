@@ -31,7 +31,10 @@ export function openChannel(settings: DiscordSettings, network: Network, notes: 
 
     // Of Discord's 50 requests a second, some are left for typing, threads and look-ups.
     pace: { overall: { count: 30, perMs: 1000 }, direct: CHAT_RATE, group: CHAT_RATE },
-    offline: { afterMs: 5 * 60_000, loses: "button presses and direct messages from strangers" },
+    offline: {
+      afterMs: 5 * 60_000,
+      loses: { en: "button presses and direct messages from strangers", zh: "按钮点击和陌生人的私信" },
+    },
     threads: { under: (messageId) => messageId },
     buttons: { maxValueBytes: 100 },
     edits: {

@@ -36,11 +36,24 @@ export interface Platform<Settings = unknown> {
   open(settings: Settings, network: Network, notes: Notes): Promise<Channel>;
 }
 
+/** What a channel from outside the repository is handed, so that it has nothing to install. */
+export interface Kit {
+  readonly z: typeof z;
+  readonly ChannelError: typeof ChannelError;
+  /** Markdown as unstyled text, in parts of at most `maxLength` UTF-16 units. */
+  plainFormatter(maxLength: number): Promise<Formatter>;
+}
+
+/** The default export of the module that a channel's `module` setting names. */
+export type ChannelModule<Settings = unknown> = (kit: Kit) => Platform<Settings>;
+
 export interface Credential {
   readonly key: string;
   readonly label: string;
   /** It names the bot and unlocks nothing. Any other credential is kept in `.env`, and out of logs and chats. */
   readonly isPublic?: boolean;
+  /** Its values, where they are a fixed few. */
+  readonly choices?: readonly string[];
 }
 
 /** The person at the terminal, with a phone in their hand. */
@@ -91,7 +104,7 @@ export interface Channel {
   /** How fast the platform takes messages and edits. */
   readonly pace?: { readonly overall?: Rate; readonly direct: Rate; readonly group: Rate };
   /** What the platform drops once Foyer has been away for longer than `afterMs`, as a plural noun phrase. */
-  readonly offline?: { readonly afterMs: number; readonly loses: string };
+  readonly offline?: { readonly afterMs: number; readonly loses: string | { en: string; zh: string } };
   /** The platform neither repeats a message nor has a history, so `inbox.accept` waits out a full disk. */
   readonly deliversOnce?: boolean;
   /** Where each message from a person allows only so many sends, for so long. The gateway counts, and holds the rest. */

@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { LocalChannel } from "../channels/local/index.ts";
 import { openNetwork } from "../channels/network.ts";
 import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
+import { say } from "../runtime/core/language/phrase.ts";
 import { ApprovalDesk } from "../runtime/core/permissions/desk.ts";
 import type { Tool } from "../runtime/core/tools/tool.ts";
 import { Scheduler } from "../runtime/core/turns/scheduler.ts";
@@ -162,11 +163,11 @@ export async function startGateway({
     );
     log.info("The configuration was reloaded.");
     if (current.server.host !== previous.server.host || current.server.port !== previous.server.port) {
-      owners.warn("The new `server` address applies when Foyer is next started.");
+      owners.warn(say`The new \`server\` address applies when Foyer is next started.`);
     }
   });
   config.on("rejected", (problem) =>
-    owners.warn(`The saved configuration has a problem, so the running one stays.\n${problem}`),
+    owners.warn(say`The saved configuration has a problem, so the running one stays.\n${problem}`),
   );
   config.watch();
 

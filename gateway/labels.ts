@@ -1,26 +1,29 @@
 /** How chats and people are named in Foyer's own messages. The results are Markdown. */
+
 import { literal } from "../formatters/literal.ts";
 import type { Chat } from "../runtime/core/chats/chats.ts";
+import { mapWords, say, type Words } from "../runtime/core/language/phrase.ts";
 import { shorten } from "../runtime/core/text.ts";
 
 const MAX_NAME_LENGTH = 100;
+
+export const ROLE_LABELS = { owner: say`an owner`, member: say`a member`, guest: say`a guest` };
 
 /** The address goes with the name, since anyone can take any name. */
 export function personLabel(account: string, name: string | undefined): string {
   return name ? `${literal(shorten(name, MAX_NAME_LENGTH))} (\`${account}\`)` : `\`${account}\``;
 }
 
-export function chatLabel({ account, address, title }: Chat): string {
+export function chatLabel({ account, address, title }: Chat): Words {
   if (account !== null) return personLabel(account, title);
   return title
-    ? `the group “${literal(shorten(title, MAX_NAME_LENGTH))}” (\`${address}\`)`
-    : `the group \`${address}\``;
+    ? say`the group “${literal(shorten(title, MAX_NAME_LENGTH))}” (\`${address}\`)`
+    : say`the group \`${address}\``;
 }
 
 /** A problem in plain words, as Markdown. Its `commands` stay code, and nothing else in it is markup. */
-export function problemText(plain: string): string {
-  return plain.replace(
-    /(`[^`\n]+`)|[^`\s][^`\n]*(?<!\s)|`/g,
-    (piece, code?: string) => code ?? literal(piece),
+export function problemText(problem: Words): Words {
+  return mapWords(problem, (plain) =>
+    plain.replace(/(`[^`\n]+`)|[^`\s][^`\n]*(?<!\s)|`/g, (piece, code?: string) => code ?? literal(piece)),
   );
 }

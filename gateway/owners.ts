@@ -1,6 +1,7 @@
 import type { Chat } from "../runtime/core/chats/chats.ts";
 import { type Clock, MINUTE_MS } from "../runtime/core/clock.ts";
 import { messageOf, type ReportFault } from "../runtime/core/errors.ts";
+import { say, type Words } from "../runtime/core/language/phrase.ts";
 import type { Choice } from "../runtime/core/outbox/outbox.ts";
 import type { Records } from "../runtime/core/records.ts";
 import { addressOf, BY_USER, LOCAL_OWNER, parseAddress } from "./address.ts";
@@ -38,7 +39,7 @@ export class Owners {
   }
 
   /** Queues a report in each owner's direct chat. Call it inside a write. */
-  tell(text: string, choices?: readonly Choice[]): void {
+  tell(text: Words, choices?: readonly Choice[]): void {
     for (const account of this.accounts()) {
       const chat = this.directChat(account);
       if (chat) this.records.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text, choices });
@@ -46,11 +47,12 @@ export class Owners {
   }
 
   /** Tells of trouble, in plain words: in the log, in `foyer status` and in the owners' chats. */
-  warn(text: string): void {
+  warn(words: Words): void {
+    const text = String(words);
     this.log.warn(text);
     this.recent.splice(0, this.recent.push({ text, at: this.clock.now() }) - KEPT_REPORTS);
     this.records.store
-      .write(() => this.tell(problemText(text)))
+      .write(() => this.tell(problemText(words)))
       .catch((err: unknown) => this.log.error({ err }, "The owners' chats could not be told."));
   }
 
@@ -59,7 +61,7 @@ export class Owners {
     this.log.error({ err }, `A fault while ${doing}`);
     if (this.clock.now() - this.lastFaultAt < FAULT_GAP_MS) return;
     this.lastFaultAt = this.clock.now();
-    this.warn(`Foyer hit a fault while ${doing}: ${messageOf(err)}. The log has the details.`);
+    this.warn(say`Foyer hit a fault while ${doing}: ${messageOf(err)}. The log has the details.`);
   };
 
   /** Someone's direct chat, even if they have never written. Undefined when their channel is gone. Call it inside a write. */

@@ -103,7 +103,7 @@ export function readStatus(
     problems: [
       store.problem,
       config.problem,
-      models.length === 0 && NO_MODEL,
+      models.length === 0 && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,
     ].filter((problem) => typeof problem === "string"),
     warnings: owners.recent.map(({ at, text }) => ({ at: isoTime(at), text })),

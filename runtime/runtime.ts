@@ -44,7 +44,7 @@ export interface Runtime extends CallParts {
 export function openRuntime(options: RuntimeOptions): Runtime {
   const { home, clock, openFetch, settings, redact } = options;
   const store = openStore(join(home, "foyer.db"), clock);
-  const records = openRecords(store, clock, () => settings().roster, redact);
+  const records = openRecords(store, clock, settings, redact);
   const workspace = new Workspace(home, () => settings().folders);
 
   const tools = gatherTools(records, workspace, options);

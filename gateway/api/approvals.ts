@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { z } from "zod";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
+import { wordsIn } from "../../runtime/core/language/phrase.ts";
 import {
   APPROVAL_STATES,
   type Approval,
@@ -67,7 +68,7 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
       resource: needs[0]?.resource ?? "",
       needs,
       detail: argumentsOf(request),
-      warnings: warningsOf(request, chats.get(turn.chatId)),
+      warnings: warningsOf(request, chats.get(turn.chatId)).map((warning) => wordsIn(warning, "en")),
       durations: durationsFor(request, true),
       duration,
       decided_by: decidedBy,

@@ -1,9 +1,12 @@
 /** A card is drawn from the stored arguments and from nothing that a model wrote about them. */
+
 import { literal } from "../../formatters/literal.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
+import { joined, lines, listed, mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
 import {
   type Approval,
+  type ApprovalState,
   DURATIONS,
   type Duration,
   type Request,
@@ -16,17 +19,17 @@ import { chatLabel } from "../labels.ts";
 const MAX_SHOWN_BYTES = 1500;
 const MAX_RESOURCE_LENGTH = 150;
 
-export const DURATION_LABELS: Readonly<Record<Duration, string>> = {
-  once: "Once",
-  hour: "For an hour",
-  chat: "Always in this chat",
-  members: "Always for members",
+const DURATION_LABELS: Readonly<Record<Duration, Words>> = {
+  once: say`Once`,
+  hour: say`For an hour`,
+  chat: say`Always in this chat`,
+  members: say`Always for members`,
 };
 
 export interface CardFacts {
   readonly approval: Approval;
   /** As Markdown. */
-  readonly asker: string;
+  readonly asker: Words;
   readonly chat: Chat;
 }
 
@@ -45,69 +48,92 @@ export function durationsFor({ needs }: Request, isOwner: boolean): Duration[] {
   return DURATIONS.filter((duration) => isOwner || duration !== "members");
 }
 
-export function warningsOf({ needs }: Request, chat: Chat): string[] {
-  const audience = `Everyone in the group${chat.external ? ", outsiders too," : ""} will see the result.`;
+export function warningsOf({ needs }: Request, chat: Chat): Words[] {
+  const audience = say`Everyone in the group${chat.external ? say`, outsiders too,` : ""} will see the result.`;
   return [...needs.flatMap((need) => need.warning ?? []), ...(isGroup(chat) ? [audience] : [])];
 }
 
-export function needLabel({ scope, resource, tree }: Need): string {
-  const what = literal(shorten(visible(resource), MAX_RESOURCE_LENGTH));
-  return what ? `\`${scope}\` on ${tree ? "all of " : ""}${what}` : `\`${scope}\``;
+export function needsLabel(needs: readonly Need[]): Words {
+  const labels = needs.map(({ scope, resource, tree }) => {
+    const what = literal(shorten(visible(resource), MAX_RESOURCE_LENGTH));
+    if (!what) return `\`${scope}\``;
+    return tree ? say`\`${scope}\` on all of ${what}` : say`\`${scope}\` on ${what}`;
+  });
+  return listed(labels, "and");
+}
+
+export function durationLabel(duration: Duration): Words {
+  return mapWords(DURATION_LABELS[duration], (label) => label.toLowerCase());
 }
 
 export function openCard(
   facts: CardFacts,
   durations: readonly Duration[],
-): { text: string; choices: Choice[] } {
+): { text: Words; choices: Choice[] } {
   const { id, request } = facts.approval;
   const lasting = durations.filter((duration) => duration !== "once").map((duration) => REACHES[duration]);
-  const granted = request.needs.map((need) =>
-    needLabel({ ...need, resource: need.grant ?? need.resource, tree: undefined }),
+  const granted = request.needs.map((need) => ({
+    ...need,
+    resource: need.grant ?? need.resource,
+    tree: undefined,
+  }));
+  const text = lines(
+    body(facts),
+    say`Send \`!approve ${id}\` or \`!deny ${id}\`.`,
+    lasting.length > 0 && say`To keep allowing ${needsLabel(granted)}, add ${joined(lasting, say`, or `)}.`,
   );
-  const lines = [body(facts), `Send \`!approve ${id}\` or \`!deny ${id}\`.`];
-  if (lasting.length > 0)
-    lines.push(`To keep allowing ${granted.join(" and ")}, add ${lasting.join(", or ")}.`);
 
   const choices = durations.map((duration) => ({
     label: DURATION_LABELS[duration],
     command: `/approve ${id} ${duration}`,
   }));
   return {
-    text: lines.join("\n"),
-    choices: [...choices, { label: "Deny", command: `/deny ${id}` }],
+    text,
+    choices: [...choices, { label: say`Deny`, command: `/deny ${id}` }],
   };
 }
 
-const REACHES: Readonly<Record<Duration, string>> = {
+const REACHES: Readonly<Record<Duration, Words>> = {
   once: "`once`",
-  hour: "`hour` for this asker in that chat",
-  chat: "`chat` for anyone in it",
-  members: "`members` for members anywhere",
+  hour: say`\`hour\` for this asker in that chat`,
+  chat: say`\`chat\` for anyone in it`,
+  members: say`\`members\` for members anywhere`,
+};
+
+const STATES: Readonly<Record<ApprovalState, Words>> = {
+  pending: say`**Pending**`,
+  approved: say`**Approved**`,
+  declined: say`**Declined**`,
+  expired: say`**Expired**`,
+  cancelled: say`**Cancelled**`,
 };
 
 /** `decider` is Markdown. */
-export function closedCard(facts: CardFacts, decider: string | undefined): string {
+export function closedCard(facts: CardFacts, decider: string | undefined): Words {
   const { state, duration } = facts.approval;
-  const how = duration ? `: ${DURATION_LABELS[duration].toLowerCase()}` : "";
-  return `${body(facts)}\n**${state[0]?.toUpperCase()}${state.slice(1)}**${decider ? ` by ${decider}` : ""}${how}.`;
+  const end = decider ? say`${STATES[state]} by ${decider}` : STATES[state];
+  return lines(body(facts), duration ? say`${end}: ${durationLabel(duration)}.` : say`${end}.`);
 }
 
-/** The id of the approval that a text is the card of, if it looks like one. */
+/** The id of the approval that a text is the card of, if it looks like one in any language. */
 export function cardIdIn(text: string): string | undefined {
-  return /^\W*Approval ([A-Z\d]{6})\b/.exec(text)?.[1];
+  return /^\P{L}*(?:Approval|审批) ([A-Z\d]{6})\b/u.exec(text)?.[1];
 }
 
-function body({ approval: { id, request }, asker, chat }: CardFacts): string {
+function body({ approval: { id, request }, asker, chat }: CardFacts): Words {
   const all = argumentsOf(request);
   const shown = shownPart(all);
-  return [
-    `**Approval ${id}**`,
-    `${asker} asks in ${isGroup(chat) ? chatLabel(chat) : "their direct chat"} for ${request.needs.map(needLabel).join(" and ")}.`,
-    ...warningsOf(request, chat).map((warning) => `⚠ ${literal(shorten(warning, 300))}`),
+  const where = isGroup(chat) ? chatLabel(chat) : say`their direct chat`;
+  return lines(
+    say`**Approval ${id}**`,
+    say`${asker} asks in ${where} for ${needsLabel(request.needs)}.`,
+    ...warningsOf(request, chat).map((warning) =>
+      mapWords(warning, (text) => `⚠ ${literal(shorten(text, 300))}`),
+    ),
     `\`${request.tool}\`:`,
     fenced(shown, request.tool.startsWith("file_") && request.detail ? "diff" : ""),
-    ...(shown === all ? [] : [`⚠ That is only the start. All of it is in the file approval-${id}.txt.`]),
-  ].join("\n");
+    shown !== all && say`⚠ That is only the start. All of it is in the file approval-${id}.txt.`,
+  );
 }
 
 /** Counts the characters that platforms escape at their escaped size. */

@@ -1,19 +1,20 @@
 import { literal } from "../../formatters/literal.ts";
 import type { Spot } from "../../runtime/core/chats/sessions.ts";
+import { listed, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Approval } from "../../runtime/core/permissions/approvals.ts";
 import type { Herald } from "../../runtime/core/permissions/herald.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import type { Basics } from "../basics.ts";
-import { chatLabel, personLabel } from "../labels.ts";
+import { chatLabel, personLabel, ROLE_LABELS } from "../labels.ts";
 import {
   argumentsOf,
   type CardFacts,
   closedCard,
   durationsFor,
   fitsOnCard,
-  needLabel,
+  needsLabel,
   openCard,
 } from "./card.ts";
 
@@ -24,15 +25,15 @@ export class ChatHerald implements Herald {
     private readonly redact: (text: string) => string,
   ) {}
 
-  asked(approval: Approval, deciders: readonly string[]): string {
+  asked(approval: Approval, deciders: readonly string[]): Words {
     const { id, request } = approval;
     const facts = this.factsOf(approval);
     this.showCard(approval, deciders);
 
-    const needs = request.needs.map(needLabel).join(" and ");
-    return (
-      `That needs permission for ${needs}, so I am waiting for ${this.names(deciders, facts)} to decide \`${id}\`. ` +
-      "Whoever decides sees the exact arguments. I will go on by myself afterwards; `!stop` cancels it."
+    const [needs, names] = [needsLabel(request.needs), this.names(deciders, facts)];
+    return sentences(
+      say`That needs permission for ${needs}, so I am waiting for ${names} to decide \`${id}\`.`,
+      say`Whoever decides sees the exact arguments. I will go on by myself afterwards; \`!stop\` cancels it.`,
     );
   }
 
@@ -58,9 +59,10 @@ export class ChatHerald implements Herald {
   reminded(approval: Approval, deciders: readonly string[]): void {
     this.showCard(approval, deciders);
     const { id, request } = approval;
-    const text =
-      `${this.factsOf(approval).asker} is still waiting for ${request.needs.map(needLabel).join(" and ")}. ` +
-      `It expires in twelve hours unless you send \`!approve ${id}\` or \`!deny ${id}\`.`;
+    const text = sentences(
+      say`${this.factsOf(approval).asker} is still waiting for ${needsLabel(request.needs)}.`,
+      say`It expires in twelve hours unless you send \`!approve ${id}\` or \`!deny ${id}\`.`,
+    );
     for (const [, spot] of this.chatsOf(deciders))
       this.basics.records.outbox.add(spot, { kind: "report", text });
   }
@@ -81,9 +83,9 @@ export class ChatHerald implements Herald {
     const budget = {
       person: this.askerOf(turn),
       chat: chatLabel(records.chats.get(turn.chatId)),
-      total: "the whole team",
+      total: say`the whole team`,
     }[whose];
-    const text = `Today's budget for ${budget} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
+    const text = say`Today's budget for ${budget} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
     for (const [, spot] of this.chatsOf(owners.accounts())) {
       if (spot.chatId !== turn.chatId) records.outbox.add(spot, { kind: "report", text });
     }
@@ -94,7 +96,7 @@ export class ChatHerald implements Herald {
     const turn = turns.get(approval.turnId);
     return {
       approval,
-      asker: `${this.askerOf(turn)}, ${turn.askerRole === "owner" ? "an" : "a"} ${turn.askerRole},`,
+      asker: say`${this.askerOf(turn)}, ${ROLE_LABELS[turn.askerRole]},`,
       chat: chats.get(turn.chatId),
     };
   }
@@ -111,10 +113,10 @@ export class ChatHerald implements Herald {
     });
   }
 
-  private names(deciders: readonly string[], { chat }: CardFacts): string {
-    if (chat.account !== null && deciders.includes(chat.account)) return "you";
+  private names(deciders: readonly string[], { chat }: CardFacts): Words {
+    if (chat.account !== null && deciders.includes(chat.account)) return say`you`;
     const inChats = deciders.filter((account) => account !== LOCAL_OWNER);
-    if (inChats.length === 0) return "whoever runs this Foyer (`foyer approvals`)";
+    if (inChats.length === 0) return say`whoever runs this Foyer (\`foyer approvals\`)`;
 
     const known = inChats
       .map((account) => this.basics.records.people.find(account))
@@ -123,6 +125,6 @@ export class ChatHerald implements Herald {
     const names = known
       .filter(({ address, name }) => !address.endsWith(`:${name}`))
       .map(({ name }) => literal(shorten(name, 50)));
-    return [...new Set(names)].slice(0, 5).join(" or ") || "an owner";
+    return names.length > 0 ? listed([...new Set(names)].slice(0, 5), "or") : ROLE_LABELS.owner;
   }
 }

@@ -1,9 +1,10 @@
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { joined, mapWords, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Role } from "../../runtime/core/settings.ts";
 import type { Basics } from "../basics.ts";
 import type { Admission } from "../ingress/admission.ts";
-import { chatLabel } from "../labels.ts";
+import { chatLabel, ROLE_LABELS } from "../labels.ts";
 import type { Command, Invocation } from "./commands.ts";
 
 const PERSON_WORDS = ["member", "owner"];
@@ -11,22 +12,25 @@ const GROUP_WORDS = ["mention", "listen", "internal", "external"];
 
 /** What an owner's `/approve` and `/deny` do when they are about a person or a group. */
 export interface Doorkeeper {
-  approve(words: readonly string[], here: Chat): string;
-  deny(words: readonly string[], here: Chat): string;
-  waiting(): string[];
+  approve(words: readonly string[], here: Chat): Words;
+  deny(words: readonly string[], here: Chat): Words;
+  waiting(): Words[];
 }
 
 export function claimCommand({ records }: Basics, admission: Admission): Command {
-  function claim(words: readonly string[], { chat, account }: Invocation): string {
-    if (!records.claim.code()) return "This Foyer has an owner already. They can let you in.";
+  function claim(words: readonly string[], { chat, account }: Invocation): Words {
+    if (!records.claim.code()) return say`This Foyer has an owner already. They can let you in.`;
     const isRight = records.claim.redeem(words.join(""));
     if (isGroup(chat)) {
       admission.refreshClaim();
-      return `Send that in a direct chat with me.${isRight ? " Others have seen this code, so `foyer status` now shows a new one." : ""}`;
+      return sentences(
+        say`Send that in a direct chat with me.`,
+        isRight && say`Others have seen this code, so \`foyer status\` now shows a new one.`,
+      );
     }
     if (!isRight)
-      return "That is not the code. `foyer status` on the server shows it; send it as `!claim CODE`.";
-    return admission.admit(account, "owner") ? "" : "You are an owner already.";
+      return say`That is not the code. \`foyer status\` on the server shows it; send it as \`!claim CODE\`.`;
+    return admission.admit(account, "owner") ? "" : say`You are an owner already.`;
   }
 
   return { name: "claim", worksOutside: () => true, run: claim };
@@ -39,18 +43,18 @@ export function doorkeeper({ records }: Basics, admission: Admission): Doorkeepe
     return code || !isGroup(here) ? admission.requester(code ?? "") : here;
   }
 
-  function approve(words: readonly string[], here: Chat): string {
+  function approve(words: readonly string[], here: Chat): Words {
     const chat = subject(words, here);
     const said = words.map((word) => word.toLowerCase());
     const allowed = isGroup(chat) ? GROUP_WORDS : PERSON_WORDS;
     if (said.filter((word) => !allowed.includes(word)).length > (chat === here ? 0 : 1)) {
-      throw new Refusal(`I did not understand all of that. It takes: ${allowed.join(", ")}.`);
+      throw new Refusal(say`I did not understand all of that. It takes: ${allowed.join(", ")}.`);
     }
 
     if (chat.account !== null) {
       const role: Role = said.includes("owner") ? "owner" : "member";
       admission.admit(chat.account, role);
-      return `${label(chat, here)} is now ${role === "owner" ? "an owner" : "a member"}, and has been told.`;
+      return say`${label(chat, here)} is now ${ROLE_LABELS[role]}, and has been told.`;
     }
 
     const mode = said.includes("listen")
@@ -61,30 +65,30 @@ export function doorkeeper({ records }: Basics, admission: Admission): Doorkeepe
     const external = said.includes("external") || (chat.external && !said.includes("internal"));
     const isNews = admission.approveGroup(chat, mode, external);
     if (isNews && chat === here) return "";
-    return `${label(chat, here)} is approved: \`${mode}\`, ${external ? "external" : "internal"}.`;
+    return say`${label(chat, here)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`;
   }
 
-  function deny(words: readonly string[], here: Chat): string {
+  function deny(words: readonly string[], here: Chat): Words {
     const chat = subject(words, here);
     if (isGroup(chat)) admission.withdrawGroup(chat);
     else admission.decline(chat);
     return chat === here
-      ? "I no longer read this group. An owner can undo that with `!approve`."
-      : "Declined.";
+      ? say`I no longer read this group. An owner can undo that with \`!approve\`.`
+      : say`Declined.`;
   }
 
-  function waiting(): string[] {
+  function waiting(): Words[] {
     return records.entryRequests
       .waiting()
-      .map(({ code, chatId }) => `- \`${code}\`: ${chatLabel(records.chats.get(chatId))}`);
+      .map(({ code, chatId }) => joined([`- \`${code}\`: `, chatLabel(records.chats.get(chatId))]));
   }
 
   return { approve, deny, waiting };
 }
 
 /** A group is told nothing about other chats. */
-function label(chat: Chat, here: Chat): string {
-  if (chat === here) return "This group";
-  if (isGroup(here)) return isGroup(chat) ? "That group" : "That person";
-  return chatLabel(chat).replace(/^the group/, "The group");
+function label(chat: Chat, here: Chat): Words {
+  if (chat === here) return say`This group`;
+  if (isGroup(here)) return isGroup(chat) ? say`That group` : say`That person`;
+  return mapWords(chatLabel(chat), (text) => text.replace(/^the group/, "The group"));
 }

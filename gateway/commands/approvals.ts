@@ -1,8 +1,9 @@
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { DURATIONS } from "../../runtime/core/permissions/approvals.ts";
 import type { Answer, ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
-import { DURATION_LABELS, needLabel } from "../approvals/card.ts";
+import { durationLabel, needsLabel } from "../approvals/card.ts";
 import type { ChatHerald } from "../approvals/herald.ts";
 import type { Basics } from "../basics.ts";
 import type { Doorkeeper } from "./admission.ts";
@@ -17,7 +18,7 @@ export function decisionCommands(
   herald: ChatHerald,
   door: Doorkeeper,
 ): Command[] {
-  function command(name: "approve" | "deny", summary: string): Command {
+  function command(name: "approve" | "deny", summary: Words): Command {
     return {
       name,
       summary,
@@ -31,39 +32,40 @@ export function decisionCommands(
           const ruling = desk.decide(approval, invocation.account, answer);
           if ("refusal" in ruling) return ruling.refusal;
           return answer === "deny"
-            ? `Declined ${approval.id}.`
-            : `Approved ${approval.id}: ${DURATION_LABELS[answer].toLowerCase()}.`;
+            ? say`Declined ${approval.id}.`
+            : say`Approved ${approval.id}: ${durationLabel(answer)}.`;
         }
         if (words.length === 0 && !isGroup(invocation.chat)) return waitingFor(invocation);
         return invocation.role === "owner"
           ? door[name](words, invocation.chat)
-          : "Only an owner can do that.";
+          : say`Only an owner can do that.`;
       },
     };
   }
 
-  function waitingFor({ account, role }: Invocation): string {
+  function waitingFor({ account, role }: Invocation): Words {
     const approvals = records.approvals.pending().filter((approval) => desk.mayDecide(account, approval));
     for (const approval of approvals.slice(0, MAX_LISTED)) herald.showCard(approval, [account]);
-    const lines = [
-      ...approvals.map(({ id, request }) => `- \`${id}\`: ${request.needs.map(needLabel).join(" and ")}`),
+    const waiting = [
+      ...approvals.map(({ id, request }) => joined([`- \`${id}\`: `, needsLabel(request.needs)])),
       ...(role === "owner" ? door.waiting() : []),
     ];
-    if (lines.length === 0) return "Nothing is waiting for you.";
-    const more = lines.length > MAX_LISTED ? [`- and ${lines.length - MAX_LISTED} more`] : [];
-    return ["Waiting for `!approve CODE` or `!deny CODE`:", ...lines.slice(0, MAX_LISTED), ...more].join(
-      "\n",
+    if (waiting.length === 0) return say`Nothing is waiting for you.`;
+    return lines(
+      say`Waiting for \`!approve CODE\` or \`!deny CODE\`:`,
+      ...waiting.slice(0, MAX_LISTED),
+      waiting.length > MAX_LISTED && say`- and ${waiting.length - MAX_LISTED} more`,
     );
   }
 
   return [
-    command("approve", "allow a request, or list those that wait for you"),
-    command("deny", "decline a request"),
+    command("approve", say`allow a request, or list those that wait for you`),
+    command("deny", say`decline a request`),
   ];
 }
 
 function durationIn(words: readonly string[]): Answer {
   const duration = DURATIONS.find((candidate) => candidate === (words.join(" ").toLowerCase() || "once"));
-  if (!duration) throw new Refusal(`After the code comes one of: ${DURATIONS.join(", ")}.`);
+  if (!duration) throw new Refusal(say`After the code comes one of: ${DURATIONS.join(", ")}.`);
   return duration;
 }

@@ -1,6 +1,7 @@
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Role } from "../../runtime/core/settings.ts";
 import type { Link } from "../connections/link.ts";
 
@@ -24,14 +25,14 @@ export interface Command {
   readonly name: string;
   readonly arguments?: string;
   /** Its line in the help. A command without one is not listed. */
-  readonly summary?: string;
+  readonly summary?: Words;
   /** Whether it also works for a stranger, or in a group that is not approved. */
   worksOutside?(role: Invocation["role"]): boolean;
   /**
    * Gives the answer as Markdown: empty when the chat is told in another way, and undefined when a turn will answer.
    * It may throw a `Refusal`.
    */
-  run(words: readonly string[], invocation: Invocation): string | undefined;
+  run(words: readonly string[], invocation: Invocation): Words | undefined;
 }
 
 export interface Call {
@@ -48,10 +49,10 @@ export class Commands {
   private readonly commands: readonly Command[];
 
   constructor(commands: readonly Command[]) {
-    const help = (): string => this.help();
+    const help = (): Words => this.help();
     // Apps send /start when someone opens a bot's chat.
     this.commands = [
-      { name: "help", summary: "this list", run: help },
+      { name: "help", summary: say`this list`, run: help },
       { name: "start", run: help },
       ...commands,
     ];
@@ -68,24 +69,25 @@ export class Commands {
     return command || (mark === "/" && words.length === 0) ? { name, words, command } : undefined;
   }
 
-  run({ name, words, command }: Call, invocation: Invocation): string | undefined {
-    if (!command) return `I have no command \`/${name}\`. Send \`!help\` for the list.`;
+  run({ name, words, command }: Call, invocation: Invocation): Words | undefined {
+    if (!command) return say`I have no command \`/${name}\`. Send \`!help\` for the list.`;
     try {
       return command.run(words, invocation);
     } catch (error) {
-      if (error instanceof Refusal) return error.message;
+      if (error instanceof Refusal) return error.words;
       throw error;
     }
   }
 
-  private help(): string {
-    const lines = this.commands
-      .filter((command) => command.summary)
-      .map(
-        (command) => `- \`${[`/${command.name}`, command.arguments].join(" ").trim()}\`: ${command.summary}`,
-      );
-    return ["Ask me anything; in a group, mention me. Commands start with `/` or `!`.", "", ...lines].join(
-      "\n",
+  private help(): Words {
+    const entries = this.commands.map(
+      ({ name, arguments: usage, summary }) =>
+        summary && joined([`- \`${[`/${name}`, usage].join(" ").trim()}\`: `, summary]),
+    );
+    return lines(
+      say`Ask me anything; in a group, mention me. Commands start with \`/\` or \`!\`.`,
+      "",
+      ...entries,
     );
   }
 }

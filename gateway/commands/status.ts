@@ -2,50 +2,56 @@ import { literal } from "../../formatters/literal.ts";
 import { NO_MODEL } from "../../runtime/core/agents/builtin/agent.ts";
 import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
-import { counted } from "../../runtime/core/text.ts";
+import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
 import type { Status } from "../status.ts";
 import type { Command, Invocation } from "./commands.ts";
 
+const ROLES = { owner: say`owner`, member: say`member`, guest: say`guest` };
+const STATES = {
+  connecting: say`connecting.`,
+  connected: say`connected.`,
+  reconnecting: say`reconnecting.`,
+  stopped: say`stopped.`,
+};
+
 export function statusCommand({ records, config }: Basics, readStatus: () => Status): Command {
-  function aboutHere({ chat, spot, account, role }: Invocation): string[] {
-    const { models } = config.current;
-    const model = modelInUse(models, records.sessions.modelAt(spot));
+  function aboutHere({ chat, spot, account, role }: Invocation): Words {
+    const model = modelInUse(config.current.models, records.sessions.modelAt(spot));
     const parked = records.approvals.pendingIn(chat.id);
-    const open = records.turns.open().filter((turn) => turn.chatId === chat.id);
-    return [
-      `- You: ${role} (\`${account}\`)`,
-      ...(isGroup(chat)
-        ? [`- This group: \`${chat.mode}\`, ${chat.external ? "external" : "internal"} (\`${chat.address}\`)`]
-        : []),
-      `- Model: ${model ? `\`${model.id}\` (${literal(model.model)})` : NO_MODEL}`,
-      `- Working on: ${open.length > 0 ? counted(open.length, "request") : "nothing"}`,
-      ...(parked.length > 0 ? [`- Waiting for approval: ${parked.map(({ id }) => id).join(", ")}`] : []),
-    ];
+    const open = records.turns.open().filter((turn) => turn.chatId === chat.id).length;
+    const kind = chat.external ? say`external` : say`internal`;
+    return lines(
+      say`- You: ${ROLES[role]} (\`${account}\`)`,
+      isGroup(chat) && say`- This group: \`${String(chat.mode)}\`, ${kind} (\`${chat.address}\`)`,
+      say`- Model: ${model ? `\`${model.id}\` (${literal(model.model)})` : NO_MODEL}`,
+      say`- Working on: ${[say`nothing`, say`1 request`][open] ?? say`${open} requests`}`,
+      parked.length > 0 && say`- Waiting for approval: ${parked.map(({ id }) => id).join(", ")}`,
+    );
   }
 
   return {
     name: "status",
-    summary: "who you are to me, and what I am doing",
+    summary: say`who you are to me, and what I am doing`,
     run(_words, invocation) {
       // Only an owner's direct chat hears of the rest of the installation.
       const isPrivate = invocation.role === "owner" && !isGroup(invocation.chat);
-      return [...aboutHere(invocation), ...(isPrivate ? aboutInstallation(readStatus()) : [])].join("\n");
+      return lines(aboutHere(invocation), isPrivate && aboutInstallation(readStatus()));
     },
   };
 }
 
-function aboutInstallation({ version, channels, undelivered, requests, problems }: Status): string[] {
-  return [
+function aboutInstallation({ version, channels, undelivered, requests, problems }: Status): Words {
+  return lines(
     "",
     `**Foyer ${version}**`,
     ...channels.map(({ id, state, problem, warnings }) => {
-      const notes = [problem ?? "", ...warnings].map(problemText).filter(Boolean);
-      return [`- \`${id}\`: ${state}.`, ...notes].join(" ");
+      const notes = [...(problem ? [problem] : []), ...warnings].map(problemText);
+      return joined([`- \`${id}\`:`, STATES[state], ...notes], " ");
     }),
-    ...(requests.length > 0 ? [`- Waiting to be let in: ${requests.length}. \`!approve\` lists them.`] : []),
-    ...(undelivered.length > 0 ? [`- Undelivered: ${undelivered.length}. \`foyer outbox\` lists them.`] : []),
-    ...problems.filter((problem) => problem !== NO_MODEL).map((problem) => `- ${problemText(problem)}`),
-  ];
+    requests.length > 0 && say`- Waiting to be let in: ${requests.length}. \`!approve\` lists them.`,
+    undelivered.length > 0 && say`- Undelivered: ${undelivered.length}. \`foyer outbox\` lists them.`,
+    ...problems.map((problem) => problem !== String(NO_MODEL) && joined(["- ", problemText(problem)])),
+  );
 }

@@ -3,6 +3,7 @@ import { actionInput, actionUsage } from "../../runtime/capabilities/actions/act
 import { undoTurn } from "../../runtime/capabilities/files/undo.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import type { Undone } from "../../runtime/core/files/changes.ts";
+import { lines, mapWords, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
@@ -14,20 +15,18 @@ export function toolCommands({ records, config }: Basics, runtime: Runtime): Com
   function run(
     [name, ...words]: readonly string[],
     { spot, account, role, message, chat }: Invocation,
-  ): string | undefined {
+  ): Words | undefined {
     const { actions } = config.current;
     if (actions.length === 0)
-      return "No action is declared. An owner can add one under `actions` in foyer.yaml.";
+      return say`No action is declared. An owner can add one under \`actions\` in foyer.yaml.`;
 
     const action = actions.find((candidate) => candidate.name === name?.toLowerCase());
     if (!action) {
       // What runs on the host is no business of outsiders.
-      if (chat.external) return "There is no such action.";
-      const lines = actions.map(
-        (action) => `- ${literal(actionUsage(action))}: ${literal(action.description)}`,
-      );
-      return [`${name ? "There is no such action. " : ""}Send \`!run\` with one of these:`, ...lines].join(
-        "\n",
+      if (chat.external) return say`There is no such action.`;
+      return lines(
+        sentences(name !== undefined && say`There is no such action.`, say`Send \`!run\` with one of these:`),
+        ...actions.map((action) => `- ${literal(actionUsage(action))}: ${literal(action.description)}`),
       );
     }
 
@@ -35,7 +34,7 @@ export function toolCommands({ records, config }: Basics, runtime: Runtime): Com
     try {
       input = actionInput(action, words);
     } catch (error) {
-      throw error instanceof Refusal ? new Refusal(problemText(error.message)) : error;
+      throw error instanceof Refusal ? new Refusal(problemText(error.words)) : error;
     }
     turns.enqueue(sessions.enter(spot), {
       askerId: people.meet(account, message.senderName).personId,
@@ -46,14 +45,14 @@ export function toolCommands({ records, config }: Basics, runtime: Runtime): Com
     return undefined;
   }
 
-  function undo(_words: unknown, invocation: Invocation): string {
+  function undo(_words: unknown, invocation: Invocation): Words {
     const { spot, account, role, message } = invocation;
     const person = people.meet(account, message.senderName);
     const askerId = role === "owner" ? undefined : person.personId;
     const originId = changes.lastTurn(spot.chatId, threadOf(invocation), askerId);
-    if (originId === undefined) return "There is nothing of yours to undo here.";
+    if (originId === undefined) return say`There is nothing of yours to undo here.`;
     if (turns.open().some((turn) => turn.originId === originId))
-      return "I am still working on that. Send `!stop` first.";
+      return say`I am still working on that. Send \`!stop\` first.`;
     return describe(undoTurn(turns.get(originId), person, runtime));
   }
 
@@ -61,20 +60,21 @@ export function toolCommands({ records, config }: Basics, runtime: Runtime): Com
     {
       name: "run",
       arguments: "[ACTION]",
-      summary: "run an action that an owner has declared, or list them",
+      summary: say`run an action that an owner has declared, or list them`,
       run,
     },
-    { name: "undo", summary: "take back my last changes to files", run: undo },
+    { name: "undo", summary: say`take back my last changes to files`, run: undo },
   ];
 }
 
-function describe({ restored, removed, kept, lasting }: Undone): string {
-  return [
-    ...restored.map((label) => `- Restored ${literal(label)}.`),
-    ...removed.map((label) => `- Removed ${literal(label)}, which was new.`),
-    ...kept.map(
-      ({ label, reason }) => `- Left ${literal(label)} as it is: ${literal(reason.replace(/\.$/, ""))}.`,
-    ),
-    ...lasting.map((tool) => `- I cannot undo what \`${tool}\` did.`),
-  ].join("\n");
+function describe({ restored, removed, kept, lasting }: Undone): Words {
+  return lines(
+    ...restored.map((label) => say`- Restored ${literal(label)}.`),
+    ...removed.map((label) => say`- Removed ${literal(label)}, which was new.`),
+    ...kept.map(({ label, reason }) => {
+      const cause = mapWords(reason, (text) => literal(text.replace(/\.$/, "")));
+      return say`- Left ${literal(label)} as it is: ${cause}.`;
+    }),
+    ...lasting.map((tool) => say`- I cannot undo what \`${tool}\` did.`),
+  );
 }

@@ -4,6 +4,7 @@ import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { DAY_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { joined, lines, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import { dollars, standings } from "../../runtime/core/permissions/budgets.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import { grouped } from "../../runtime/core/text.ts";
@@ -13,7 +14,7 @@ import type { Basics } from "../basics.ts";
 import { findId } from "../config/models.ts";
 import { type Command, type Invocation, threadOf } from "./commands.ts";
 
-const BUDGET_TITLES = { person: "You", chat: "This chat", total: "Everyone" };
+const BUDGET_TITLES = { person: say`You`, chat: say`This chat`, total: say`Everyone` };
 
 export function turnCommands({ records, config, clock }: Basics, desk: ApprovalDesk): Command[] {
   const { people, sessions, conversations, messages, turns, usage, approvals } = records;
@@ -28,7 +29,7 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
     return turns.cancel(isChosen) + desk.cancel(approvals.pendingIn(invocation.chat.id), isChosen);
   }
 
-  function startAfresh(_words: unknown, invocation: Invocation): string {
+  function startAfresh(_words: unknown, invocation: Invocation): Words {
     const session = sessions.enter(invocation.spot);
     // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
     const isUnread = (turn: Turn): boolean => turn.state === "queued" && turn.approvalId === null;
@@ -41,86 +42,97 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
       (turn) => (turn.sessionId === session.id || isOwnBelow(turn)) && !isUnread(turn),
     );
     conversations.begin(session.id, messages.lastId(session.id));
-    return `${stopped > 0 ? "Stopped, and started" : "Started"} a new conversation. I can still search what was said before.`;
+    return sentences(
+      stopped > 0 ? say`Stopped, and started a new conversation.` : say`Started a new conversation.`,
+      say`I can still search what was said before.`,
+    );
   }
 
-  function stop(_words: unknown, invocation: Invocation): string {
+  function stop(_words: unknown, invocation: Invocation): Words {
     const thread = threadOf(invocation);
     const isHere = (turn: Turn): boolean =>
       turn.chatId === invocation.chat.id && turn.thread === (thread ?? turn.thread);
-    if (cancel(invocation, isHere) > 0) return "Stopped.";
+    if (cancel(invocation, isHere) > 0) return say`Stopped.`;
 
     const parked = approvals.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
     return [...turns.open(), ...parked].some(isHere)
-      ? "Only the asker or an owner can stop that."
-      : "Nothing is running here.";
+      ? say`Only the asker or an owner can stop that.`
+      : say`Nothing is running here.`;
   }
 
-  function model([typed]: readonly string[], { spot, role }: Invocation): string {
+  function model([typed]: readonly string[], { spot, role }: Invocation): Words {
     const { models } = config.current;
     if (models.length === 0) return NO_MODEL;
     const ids = models.map(({ id }) => id);
 
     if (typed !== undefined) {
-      if (role === "guest") throw new Refusal("Only a member or an owner can change the model.");
+      if (role === "guest") throw new Refusal(say`Only a member or an owner can change the model.`);
       const id = findId(ids, typed);
       if (!id && typed.toLowerCase() !== "default")
-        throw new Refusal(`There is no such model. Choose from: ${ids.join(", ")}.`);
+        throw new Refusal(say`There is no such model. Choose from: ${ids.join(", ")}.`);
       sessions.chooseModel(spot, id ?? null);
     }
 
     const inUse = modelInUse(models, sessions.modelAt(spot))?.id;
-    if (typed !== undefined) return `I will answer with \`${inUse}\` here.`;
-    const lines = models.map(
-      ({ id, model }) => `- \`${id}\`: ${literal(model)}${id === inUse ? " (in use here)" : ""}`,
+    if (typed !== undefined) return say`I will answer with \`${inUse ?? typed}\` here.`;
+    return lines(
+      ...models.map(({ id, model }) =>
+        joined([`- \`${id}\`: ${literal(model)}`, id === inUse && say` (in use here)`]),
+      ),
+      "",
+      say`Send \`!model NAME\` to switch.`,
     );
-    return [...lines, "", "Send `!model NAME` to switch."].join("\n");
   }
 
-  function tokensUsed(_words: unknown, { chat, account, role }: Invocation): string {
+  function tokensUsed(_words: unknown, { chat, account, role }: Invocation): Words {
     const personId = people.find(account)?.personId ?? 0;
-    const subjects: [string, { personId?: number; chatId?: number }][] = isGroup(chat)
+    const subjects: [Words, { personId?: number; chatId?: number }][] = isGroup(chat)
       ? [
-          ["This group", { chatId: chat.id }],
-          ["You, in this group", { chatId: chat.id, personId }],
+          [say`This group`, { chatId: chat.id }],
+          [say`You, in this group`, { chatId: chat.id, personId }],
         ]
-      : [["You", { personId }]];
-    if (role === "owner" && !isGroup(chat)) subjects.push(["Everyone", {}]);
+      : [[say`You`, { personId }]];
+    if (role === "owner" && !isGroup(chat)) subjects.push([say`Everyone`, {}]);
 
     const used = subjects.map(([title, of]) => {
-      const [day, month] = [1, 30].map((days) =>
-        describeTokens(usage.since(clock.now() - days * DAY_MS, of)),
+      const within = (days: number): Words => describeTokens(usage.since(clock.now() - days * DAY_MS, of));
+      return lines(
+        joined(["**", title, "**"]),
+        say`- Last 24 hours: ${within(1)}`,
+        say`- Last 30 days: ${within(30)}`,
       );
-      return `**${title}**\n- Last 24 hours: ${day}\n- Last 30 days: ${month}`;
     });
     const budgets = standings(usage, config.current, personId, chat.id, clock.now())
       .filter(({ whose }) => whose !== "total" || !chat.external)
-      .map(({ whose, text, isSpent }) => `- ${BUDGET_TITLES[whose]}: ${text}${isSpent ? " (spent)" : ""}`);
-    return [...used, ...(budgets.length > 0 ? [["**Today's budgets**", ...budgets].join("\n")] : [])].join(
-      "\n\n",
-    );
+      .map(({ whose, text, isSpent }) =>
+        joined(["- ", BUDGET_TITLES[whose], ": ", text, isSpent && say` (spent)`]),
+      );
+    return joined([...used, budgets.length > 0 && lines(say`**Today's budgets**`, ...budgets)], "\n\n");
   }
 
   /** Having written is all it takes: that opens the window for what was held. */
-  function more(_words: unknown, { chat }: Invocation): string {
-    return records.outbox.next(chat.id) ? "" : "That was all.";
+  function more(_words: unknown, { chat }: Invocation): Words {
+    return records.outbox.next(chat.id) ? "" : say`That was all.`;
   }
 
   return [
     { name: "more", run: more },
-    { name: "new", summary: "start a new conversation", run: startAfresh },
-    { name: "stop", summary: "stop what I am working on", run: stop },
+    { name: "new", summary: say`start a new conversation`, run: startAfresh },
+    { name: "stop", summary: say`stop what I am working on`, run: stop },
     {
       name: "model",
       arguments: "[NAME]",
-      summary: "list the models, or choose one for this chat",
+      summary: say`list the models, or choose one for this chat`,
       run: model,
     },
-    { name: "usage", summary: "the tokens used, and the budgets", run: tokensUsed },
+    { name: "usage", summary: say`the tokens used, and the budgets`, run: tokensUsed },
   ];
 }
 
-function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): string {
-  const cached = cachedTokens > 0 ? ` (${grouped(cachedTokens)} cached)` : "";
-  return `${grouped(inputTokens)} tokens in${cached}, ${grouped(outputTokens)} out${usd > 0 ? `, ${dollars(usd)}` : ""}`;
+function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): Words {
+  const cached = cachedTokens > 0 ? say` (${grouped(cachedTokens)} cached)` : "";
+  return joined([
+    say`${grouped(inputTokens)} tokens in${cached}, ${grouped(outputTokens)} out`,
+    usd > 0 && `, ${dollars(usd)}`,
+  ]);
 }

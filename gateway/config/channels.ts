@@ -1,10 +1,12 @@
 import { z } from "zod";
 import type { Platform } from "../../channels/port.ts";
 import { PLATFORMS } from "../../channels/registry.ts";
+import { type Language, say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { GroupMode, Role, Roster } from "../../runtime/core/settings.ts";
 import { addressOf, LOCAL, LOCAL_OWNER, parseAddress } from "../address.ts";
+import { platformIn } from "./channel-module.ts";
 import { explainIssue, suggest } from "./problems.ts";
-import { listOf, name, oneOf, proxy, proxyFor, section, yesOrNo } from "./values.ts";
+import { language, listOf, name, oneOf, proxy, proxyFor, section, yesOrNo } from "./values.ts";
 
 /** What a connection is made from. When any of it changes, the channel is restarted. */
 export interface ChannelConfig {
@@ -19,6 +21,7 @@ export interface ChannelConfig {
 }
 
 export interface ChannelEntry extends ChannelConfig {
+  readonly language: Language | undefined;
   readonly owners: readonly string[];
   readonly members: readonly string[];
   readonly chats: Readonly<Record<string, { mode: GroupMode; external: boolean }>>;
@@ -40,10 +43,10 @@ function groupSchema(platform: Platform) {
 }
 
 /** Why no group can have a mode on a platform, if that is so. */
-export function modeProblem({ title, groups = "all" }: Platform, mode: GroupMode): string | undefined {
-  if (groups === "none") return `${title} lets no bot into a group.`;
+export function modeProblem({ title, groups = "all" }: Platform, mode: GroupMode): Words | undefined {
+  if (groups === "none") return say`${title} lets no bot into a group.`;
   if (groups === "mentions" && mode === "listen")
-    return `${title} gives a bot only the messages that mention it, so there is nothing to listen to. Use \`mention\`.`;
+    return say`${title} gives a bot only the messages that mention it, so there is nothing to listen to. Use \`mention\`.`;
   return undefined;
 }
 
@@ -54,30 +57,34 @@ function commonShape(platform: Platform) {
     return id.data ?? z.NEVER;
   });
   return {
-    type: z.string().optional(),
+    ...writtenSchema.shape,
     owners: listOf(platform.id).default([]),
     members: listOf(idOrEveryone).default([]),
     chats: z.record(platform.id, groupSchema(platform)).default({}),
     proxy: proxy.optional(),
     pacing: yesOrNo.default(true),
     streaming: yesOrNo.optional(),
+    language: language.optional(),
   };
 }
 
+const writtenSchema = z.looseObject({ type: z.string().optional(), module: z.string().optional() });
+
 /** Each channel is checked against the schema of its own platform. */
-export const channelsSchema = z
-  .record(name, z.looseObject({ type: z.string().optional() }))
-  .transform((written, context) => {
+export function channelsSchema(home: string): z.ZodType<ChannelEntry[]> {
+  return z.record(name, writtenSchema).transform((written, context) => {
     const entries: ChannelEntry[] = [];
     for (const [key, values] of Object.entries(written)) {
       const id = key.toLowerCase();
       const type = (values.type ?? id).toLowerCase();
-      const platform = PLATFORMS.get(type);
+      const platform = values.module ? platformIn(values.module, home) : PLATFORMS.get(type);
       const refuse = (path: string[], message: string): void =>
         context.addIssue({ code: "custom", path, message });
 
       if (id === LOCAL || entries.some((entry) => entry.id === id)) {
         refuse([key], "is a name that is already taken. Choose another.");
+      } else if (typeof platform === "string") {
+        refuse([key, "module"], platform);
       } else if (!platform) {
         refuse([key, "type"], `must name the platform. ${suggest(type, [...PLATFORMS.keys()])}`);
       } else {
@@ -86,12 +93,26 @@ export const channelsSchema = z
         for (const issue of error?.issues ?? []) context.addIssue({ ...issue, path: [key, ...issue.path] });
         if (!data) continue;
 
-        const { type: _type, owners, members, chats, proxy, pacing, streaming, ...settings } = data;
-        entries.push({ id, type, platform, settings, owners, members, chats, proxy, pacing, streaming });
+        const { type: _type, module: _module, ...rest } = data;
+        const { owners, members, chats, proxy, pacing, streaming, language, ...settings } = rest;
+        entries.push({
+          id,
+          type,
+          platform,
+          settings,
+          owners,
+          members,
+          chats,
+          proxy,
+          pacing,
+          streaming,
+          language,
+        });
       }
     }
     return entries;
   });
+}
 
 export function resolveChannels(
   entries: readonly ChannelEntry[],
@@ -116,4 +137,12 @@ export function rosterOf(entries: readonly ChannelEntry[]): Roster {
     for (const [chat, group] of Object.entries(chats)) groups.set(addressOf(id, chat), group);
   }
   return { accounts, groups, isOpenTo: (account) => openChannels.has(parseAddress(account).channel) };
+}
+
+/** Takes a channel's id, or any address on it. */
+export function languagesOf(
+  entries: readonly ChannelEntry[],
+  common: Language,
+): (address: string) => Language {
+  return (address) => entries.find(({ id }) => id === parseAddress(address).channel)?.language ?? common;
 }

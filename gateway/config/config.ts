@@ -3,14 +3,14 @@ import type { CapabilitySettings } from "../../runtime/capabilities/settings.ts"
 import { hostTimezone } from "../../runtime/core/local-time.ts";
 import type { Settings } from "../../runtime/core/settings.ts";
 import { actionsSchema } from "./actions.ts";
-import { type ChannelConfig, channelsSchema, resolveChannels, rosterOf } from "./channels.ts";
+import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
 import { ConfigDocument } from "./document.ts";
 import { readEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile } from "./home.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue } from "./problems.ts";
-import { oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
+import { language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
 import { resolveWeb, webSchema } from "./web.ts";
 
 const schema = section({
@@ -19,6 +19,7 @@ const schema = section({
     .regex(/^1(\.0)?$/, { error: "must be 1. A higher version needs a newer Foyer." })
     .optional(),
   timezone: timezone.optional(),
+  language: language.default("en"),
   server: section({
     host: z.string().toLowerCase().default("127.0.0.1"),
     port: wholeNumber(0, 65_535).default(8080),
@@ -27,7 +28,7 @@ const schema = section({
   proxy: proxy.optional(),
   agent: oneOf(["builtin"]).optional(),
   models: modelsSchema.default({}),
-  channels: channelsSchema.default([]),
+  channels: z.unknown().optional(),
   // These three name people and chats, so they are read once the channels are known.
   permissions: z.unknown().optional(),
   approvers: z.unknown().optional(),
@@ -83,7 +84,8 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     return data;
   }
 
-  const data = parse(schema, document.values(variables));
+  const whole = schema.extend({ channels: channelsSchema(home.root).default([]) });
+  const data = parse(whole, document.values(variables));
   const models = resolveModels(data.models, data.proxy);
   const channels = resolveChannels(data.channels, data.proxy);
   const { permissions, approvers, folders } = parse(permissionsSchema(channels, home.root), data);
@@ -114,6 +116,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
       audiences: folder.for,
     })),
     roster: rosterOf(data.channels),
+    languageAt: languagesOf(data.channels, data.language),
     models,
     channels,
     secrets: secrets.filter((secret) => typeof secret === "string"),

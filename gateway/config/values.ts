@@ -1,5 +1,7 @@
 /** Schemas for single values. Each arrives as text, so that a long id loses no digit. */
+
 import { z } from "zod";
+import { LANGUAGES, type Language } from "../../runtime/core/language/phrase.ts";
 import { suggest } from "./problems.ts";
 
 /** Less what comes along with a paste: spaces, invisible characters and a word processor's quotes. */
@@ -64,6 +66,17 @@ export const timezone = z.string().transform((typed, context) => {
     );
     return z.NEVER;
   }
+});
+
+const LANGUAGE_NAMES: Readonly<Record<Language, RegExp>> = {
+  en: /^(en([-_][a-z]{2})?|english)$/i,
+  zh: /^(zh([-_](cn|sg|hans))*|cn|chinese|(简体)?中文)$/i,
+};
+
+export const language = z.string().transform((typed, context) => {
+  const found = LANGUAGES.find((candidate) => LANGUAGE_NAMES[candidate].test(typed));
+  if (!found) context.addIssue("must be en (English) or zh (Simplified Chinese).");
+  return found ?? z.NEVER;
 });
 
 /** A key that the user makes up. Starting with a letter also keeps such keys in the order they were written. */

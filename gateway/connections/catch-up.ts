@@ -1,6 +1,7 @@
 import { ChannelError, type ChatInfo, type History, type Inbound, type Place } from "../../channels/port.ts";
 import { backoffMs, DAY_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
+import { say } from "../../runtime/core/language/phrase.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import { addressOf, parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";
@@ -50,9 +51,9 @@ export class CatchUp {
     }
 
     if (missed.length === 0) return;
-    const more = missed.length > 3 ? ` and ${missed.length - 3} more` : "";
+    const more = missed.length > 3 ? say` and ${missed.length - 3} more` : "";
     this.basics.owners.warn(
-      `Messages sent on ${title} while Foyer was away may be lost. It could not read ${missed.slice(0, 3).join(", ")}${more}.`,
+      say`Messages sent on ${title} while Foyer was away may be lost. It could not read ${missed.slice(0, 3).join(", ")}${more}.`,
     );
   }
 

@@ -2,6 +2,7 @@ import { openNetwork } from "../../channels/network.ts";
 import { ChannelError, type Identity, type Inbox, type Notes } from "../../channels/port.ts";
 import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
+import { say } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
 import type { ChannelConfig } from "../config/channels.ts";
@@ -35,7 +36,7 @@ export class Connection {
     this.running = this.run().catch((error: unknown) => {
       const problem = messageOf(error);
       this.enter("stopped", problem);
-      this.basics.owners.warn(`The channel \`${this.config.id}\` has stopped. ${problem}`);
+      this.basics.owners.warn(say`The channel \`${this.config.id}\` has stopped. ${problem}`);
     });
   }
 

@@ -1,6 +1,7 @@
 import type { Inbound } from "../../channels/port.ts";
 import type { Coverage } from "../../runtime/core/chats/receipts.ts";
 import { MINUTE_MS, sleep } from "../../runtime/core/clock.ts";
+import { say, sentences } from "../../runtime/core/language/phrase.ts";
 import { localTime } from "../../runtime/core/local-time.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
@@ -88,9 +89,13 @@ export class Stint {
     );
     if (!isNews) return;
     const { timezone } = config.current;
+    const [start, end] = [localTime(from, timezone), localTime(clock.now(), timezone)];
+    const loses = channel.offline.loses;
     owners.warn(
-      `Foyer was away from ${title} (\`${id}\`) from ${localTime(from, timezone)} to ${localTime(clock.now(), timezone)}. ` +
-        `There, ${channel.offline.loses} are lost and need sending again.`,
+      sentences(
+        say`Foyer was away from ${title} (\`${id}\`) from ${start} to ${end}.`,
+        say`There, ${loses} are lost and need sending again.`,
+      ),
     );
   }
 }

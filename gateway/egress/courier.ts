@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Button, Delivery, Outgoing, Part, Place } from "../../channels/port.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
+import { say, wordsIn } from "../../runtime/core/language/phrase.ts";
 import type { OutboxFile, OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import type { Basics } from "../basics.ts";
 import { type Link, placeOf } from "../connections/link.ts";
@@ -166,8 +167,8 @@ export class Courier {
   }
 
   private async announceRest(link: Link, place: Place): Promise<Delivery> {
-    const text = `There is more, but ${link.title} lets me go on only once you write. Send \`!more\`.`;
-    const [part] = link.channel.format(text);
+    const text = say`There is more, but ${link.title} lets me go on only once you write. Send \`!more\`.`;
+    const [part] = link.channel.format(wordsIn(text, this.basics.config.current.languageAt(link.id)));
     const key = randomBytes(9).toString("hex");
     const delivery =
       part && (await this.road.post(link, place, () => link.channel.send(place, { key, part })));

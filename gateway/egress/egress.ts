@@ -1,5 +1,6 @@
 import { within } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
+import { lines, say } from "../../runtime/core/language/phrase.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import { lifetime, unlessAborted } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
@@ -99,12 +100,14 @@ export class Egress {
 
     const approval = records.approvals.ofCard(item.id);
     if (approval?.state === "pending") {
-      const text = `I could not reach someone who can decide \`${approval.id}\`. It is still waiting; an owner finds it by sending me \`!approve\`.`;
+      const text = say`I could not reach someone who can decide \`${approval.id}\`. It is still waiting; an owner finds it by sending me \`!approve\`.`;
       records.outbox.add(records.turns.get(approval.turnId), { kind: "report", text });
     }
     owners.tell(
-      `A message to ${chatLabel(chat)} could not be delivered. ${problemText(problem)}\n` +
-        `It is kept: \`foyer outbox retry ${item.id}\` sends it again.`,
+      lines(
+        say`A message to ${chatLabel(chat)} could not be delivered. ${problemText(problem)}`,
+        say`It is kept: \`foyer outbox retry ${item.id}\` sends it again.`,
+      ),
     );
   }
 }

@@ -1,6 +1,7 @@
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { EntryRequest } from "../../runtime/core/people/entry-requests.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import type { GroupMode, Role, Roster } from "../../runtime/core/settings.ts";
@@ -36,7 +37,7 @@ export class Admission {
   }
 
   /** What to tell a chat that is not let in: at most once a minute, and nothing once it has been declined. */
-  turnAway(chat: Chat): string | undefined {
+  turnAway(chat: Chat): Words | undefined {
     const { entryRequests, claim } = this.basics.records;
     const { code, declined, toldAt } = this.request(chat);
     if (declined || this.basics.clock.now() - (toldAt ?? 0) < MINUTE_MS) return undefined;
@@ -49,7 +50,7 @@ export class Admission {
   requester(code: string): Chat {
     const request = this.basics.records.entryRequests.byCode(code);
     if (!request)
-      throw new Refusal("No request has that code. It may have expired, or been decided already.");
+      throw new Refusal(say`No request has that code. It may have expired, or been decided already.`);
     return this.basics.records.chats.get(request.chatId);
   }
 
@@ -59,7 +60,7 @@ export class Admission {
     if (request.declined) return;
     entryRequests.decline(request.code);
     if (request.toldAt !== null)
-      this.tell(chat, "An owner has declined the request, so I will not answer here.");
+      this.tell(chat, say`An owner has declined the request, so I will not answer here.`);
   }
 
   /** Never lowers a role. False when the person had it already. */
@@ -127,10 +128,10 @@ export class Admission {
     if (chat.mode !== null) {
       this.tell(
         chat,
-        "People from outside your organisation are in this group, so I now treat it as external.",
+        say`People from outside your organisation are in this group, so I now treat it as external.`,
       );
       this.basics.owners.tell(
-        `Outsiders have joined ${chatLabel(chat)}. It is now marked as external, and what approvals had allowed there is revoked.`,
+        say`Outsiders have joined ${chatLabel(chat)}. It is now marked as external, and what approvals had allowed there is revoked.`,
       );
     }
     return { ...chat, external: true };
@@ -156,7 +157,7 @@ export class Admission {
     else claim.withdraw();
   }
 
-  private modeProblem(chat: Chat, mode: GroupMode): string | undefined {
+  private modeProblem(chat: Chat, mode: GroupMode): Words | undefined {
     const channel = this.basics.config.current.channels.find(({ id }) => id === channelOf(chat));
     return channel && modeProblem(channel.platform, mode);
   }
@@ -183,11 +184,11 @@ export class Admission {
     if (this.basics.records.chats.get(chat.id).configured) throw namedByVariable(chat.address);
   }
 
-  private tell(chat: Chat, text: string): void {
+  private tell(chat: Chat, text: Words): void {
     this.basics.records.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text });
   }
 }
 
 function namedByVariable(address: string): Refusal {
-  return new Refusal(`foyer.yaml names ${address} through a variable or an alias. Change it there.`);
+  return new Refusal(say`foyer.yaml names ${address} through a variable or an alias. Change it there.`);
 }

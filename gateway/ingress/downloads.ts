@@ -8,6 +8,7 @@ import type { StoredAttachment } from "../../runtime/core/chats/attachments.ts";
 import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { codeOf, messageOf } from "../../runtime/core/errors.ts";
 import { createInside, removeInside } from "../../runtime/core/files/confined.ts";
+import { mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import { shorten, sliceWhole } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
@@ -22,12 +23,13 @@ const AT_ONCE = 8;
 const MAX_ATTEMPTS = 4;
 const STALL_MS = 30 * SECOND_MS;
 
-export function sizeProblem(maxBytes: number): string {
-  return `it is larger than the ${Math.floor(maxBytes / MEGABYTE)} MB that I can take here`;
+export function sizeProblem(maxBytes: number): Words {
+  return say`it is larger than the ${Math.floor(maxBytes / MEGABYTE)} MB that I can take here`;
 }
 
-export function fileNotice(name: string, problem: string): string {
-  return `I could not take the file “${literal(shorten(name, 100))}”: ${literal(problem.replace(/\.$/, ""))}.`;
+export function fileNotice(name: string, problem: Words): Words {
+  const cause = mapWords(problem, (text) => literal(text.replace(/\.$/, "")));
+  return say`I could not take the file “${literal(shorten(name, 100))}”: ${cause}.`;
 }
 
 /** Fetches attachments as soon as their message is stored, since their links expire. The table is the queue. */
@@ -112,7 +114,7 @@ export class Downloads {
       for await (const chunk of (await link.channel.files?.download(ref, watchdog.signal)) ?? []) {
         watchdog.feed();
         bytes += chunk.length;
-        if (bytes > maxBytes) throw new ChannelError(sizeProblem(maxBytes), { permanent: true });
+        if (bytes > maxBytes) throw new ChannelError(String(sizeProblem(maxBytes)), { permanent: true });
         yield chunk;
       }
     }

@@ -1,6 +1,7 @@
 import type { ChatInfo, Inbound, Message, Moved, Press } from "../../channels/port.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
+import { lines, type Words } from "../../runtime/core/language/phrase.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import type { Ask } from "../../runtime/core/turns/turns.ts";
 import { addressOf } from "../address.ts";
@@ -17,7 +18,7 @@ import { FloodGuard, floodNotice, sizeRefusal } from "./limits.ts";
 export type AskOptions = Pick<Ask, "model" | "alone">;
 
 /** What the sender is told at once, if anything. */
-type Notice = string | undefined;
+type Notice = Words | undefined;
 
 /** Decides what becomes of everything that arrives. Each event is decided and stored in one write. */
 export class Ingress {
@@ -125,7 +126,7 @@ export class Ingress {
     if (tooLarge) return tooLarge;
 
     const refusals = message.attachments.flatMap((file) => this.keeper.refusalOf(link, file) ?? []);
-    const notice = refusals.join("\n") || undefined;
+    const notice = refusals.length > 0 ? lines(...refusals) : undefined;
     const hasMore = message.text !== "" || refusals.length < message.attachments.length;
     // A caller who waits for one answer gets the refusal alone.
     if (notice && (!hasMore || options.alone)) return notice;

@@ -1,5 +1,6 @@
 import type { Attachment, Message } from "../../channels/port.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
+import type { Words } from "../../runtime/core/language/phrase.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import { addressOf } from "../address.ts";
 import { cardIdIn } from "../approvals/card.ts";
@@ -16,7 +17,7 @@ export class Keeper {
   ) {}
 
   /** What to tell the sender of a file that is refused before any download. */
-  refusalOf(link: Link, file: Attachment): string | undefined {
+  refusalOf(link: Link, file: Attachment): Words | undefined {
     const problem = this.problemOf(link, file);
     return problem && fileNotice(file.name, problem);
   }
@@ -49,7 +50,7 @@ export class Keeper {
     });
 
     const files = message.attachments.slice(0, MAX_ATTACHMENTS);
-    for (const file of files) attachments.add(id, file, this.problemOf(link, file));
+    for (const file of files) attachments.add(id, file, this.problemOf(link, file)?.toString());
     if (files.length > 0) store.afterCommit(() => this.downloads.fetchPending());
   }
 
@@ -66,7 +67,7 @@ export class Keeper {
     return id !== undefined && this.basics.records.approvals.find(id) !== undefined;
   }
 
-  private problemOf(link: Link, file: Attachment): string | undefined {
+  private problemOf(link: Link, file: Attachment): Words | undefined {
     const maxBytes = this.downloads.maxBytes(link);
     return (file.bytes ?? 0) > maxBytes ? sizeProblem(maxBytes) : undefined;
   }

@@ -1,25 +1,26 @@
 import type { Message } from "../../channels/port.ts";
 import { type Clock, MINUTE_MS } from "../../runtime/core/clock.ts";
+import { say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import type { Config } from "../config/config.ts";
 
 export const MAX_ATTACHMENTS = 20;
 
-export function sizeRefusal({ text, attachments }: Message, limits: Config["limits"]): string | undefined {
+export function sizeRefusal({ text, attachments }: Message, limits: Config["limits"]): Words | undefined {
   if (text.length > limits.messageCharacters) {
-    const sizes = `${grouped(text.length)} characters, and I take ${grouped(limits.messageCharacters)}`;
-    return `That message has ${sizes}. Please send it in parts, or as a text file.`;
+    const sizes = say`${grouped(text.length)} characters, and I take ${grouped(limits.messageCharacters)}`;
+    return say`That message has ${sizes}. Please send it in parts, or as a text file.`;
   }
   if (attachments.length > MAX_ATTACHMENTS) {
-    return `That message has ${attachments.length} files, and I take ${MAX_ATTACHMENTS} at a time. Please send fewer.`;
+    return say`That message has ${attachments.length} files, and I take ${MAX_ATTACHMENTS} at a time. Please send fewer.`;
   }
   return undefined;
 }
 
-export function floodNotice(limit: number): string {
-  return (
-    `That is more than ${limit} messages in a minute. I am skipping this one, and any more of yours ` +
-    "until the minute is over, so please send those again afterwards."
+export function floodNotice(limit: number): Words {
+  return sentences(
+    say`That is more than ${limit} messages in a minute.`,
+    say`I am skipping this one, and any more of yours until the minute is over, so please send those again afterwards.`,
   );
 }
 

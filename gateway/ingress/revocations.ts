@@ -1,4 +1,5 @@
 import type { Chat } from "../../runtime/core/chats/chats.ts";
+import { say } from "../../runtime/core/language/phrase.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Roster } from "../../runtime/core/settings.ts";
 import { parseAddress } from "../address.ts";
@@ -32,8 +33,7 @@ export class Revocations {
 
     grants.revokeInChat(id);
     if (this.desk.cancel(approvals.pendingIn(id)) === 0) return;
-    const text =
-      "This group is now external, so what was waiting for approval here is cancelled. Please ask again.";
+    const text = say`This group is now external, so what was waiting for approval here is cancelled. Please ask again.`;
     outbox.add({ chatId: id, thread: "" }, { kind: "notice", text });
   }
 

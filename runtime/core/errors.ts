@@ -1,5 +1,11 @@
+import { type Words, wordsIn } from "./language/phrase.ts";
+
 /** Something that Foyer will not do as asked. Its message is for the asker, and names the remedy. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(readonly words: Words) {
+    super(wordsIn(words, "en"));
+  }
+}
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

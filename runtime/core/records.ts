@@ -15,7 +15,7 @@ import { People } from "./people/people.ts";
 import { Approvals } from "./permissions/approvals.ts";
 import { Audit } from "./permissions/audit.ts";
 import { Grants } from "./permissions/grants.ts";
-import type { Roster } from "./settings.ts";
+import type { Roster, Settings } from "./settings.ts";
 import type { Store } from "./store/store.ts";
 import { Conversations } from "./turns/conversations.ts";
 import { Turns } from "./turns/turns.ts";
@@ -48,17 +48,21 @@ export interface Records {
 export function openRecords(
   store: Store,
   clock: Clock,
-  roster: () => Roster,
+  settings: () => Pick<Settings, "roster" | "languageAt">,
   redact: (text: string) => string,
 ): Records {
   const conversations = new Conversations(store);
-  const outbox = new Outbox(store, clock, redact);
+  const roster = (): Roster => settings().roster;
+  const chats = new Chats(store, roster);
+  const outbox = new Outbox(store, clock, redact, (chatId) =>
+    settings().languageAt(chats.get(chatId).address),
+  );
   return {
     store,
     people: new People(store, roster),
     claim: new Claim(store),
     entryRequests: new EntryRequests(store, clock),
-    chats: new Chats(store, roster),
+    chats,
     sessions: new Sessions(store, clock),
     receipts: new Receipts(store, clock),
     channelNotes: new ChannelNotes(store),

@@ -1,4 +1,5 @@
 import type { ModelSettings } from "./agents/models/settings.ts";
+import type { Language } from "./language/phrase.ts";
 import type { Budgets } from "./permissions/budgets.ts";
 import type { Rule } from "./permissions/rules.ts";
 
@@ -14,6 +15,8 @@ export interface Settings {
   readonly approvers: readonly { readonly scope: string; readonly accounts: readonly string[] }[];
   readonly budgets: Budgets;
   readonly folders: readonly AttachedFolder[];
+  /** The language of Foyer's own messages in a chat. */
+  languageAt(address: string): Language;
 }
 
 export interface TurnLimits {

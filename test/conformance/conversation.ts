@@ -45,7 +45,7 @@ export function conversation(kind: Kind) {
       });
       expect(reply.text).toBe("Nothing in this chat matches.");
       expect(team.texts(team.group)).toHaveLength(1);
-      expect(team.model.requests[0].messages[0].text).toMatch(/group "Crew" .* from "Gus" \(guest/);
+      expect(team.model.requests[0].messages[0].text).toMatch(/group( "Crew")? on .* from "Gus" \(guest/);
       expect(team.model.requests[0].raw).not.toContain("aquarium");
     },
   );

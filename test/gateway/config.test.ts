@@ -36,8 +36,8 @@ function load(yaml: string | Buffer, env: string | Buffer = ENV, environment = {
   onTestFinished(home.remove);
   writeFileSync(home.config, yaml);
   writeFileSync(home.env, env);
-  const { roster, ...config } = loadConfig(home, environment);
-  return { ...config, accounts: roster.accounts, groups: roster.groups };
+  const { roster, languageAt, ...config } = loadConfig(home, environment);
+  return { ...config, language: languageAt("telegram"), accounts: roster.accounts, groups: roster.groups };
 }
 
 function problemOf(yaml: string, env?: string): string {

@@ -63,6 +63,7 @@ test("recent lines of a listened group are context, once", async () => {
     /^<earlier>\n.* "Olga": the deploy is at noon\n<\/earlier>\nwhen\?$/,
   );
   expect(team.model.requests[1].question).toBe("thanks");
+  expect(team.model.requests[0].messages[0].text).toContain('group "Crew" on Telegram');
 });
 
 describe("in a Slack channel", () => {

@@ -4,7 +4,6 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { actionInput, actionTool, actionUsage } from "../../runtime/capabilities/actions/actions.ts";
 import type { ActionParam, ActionSettings } from "../../runtime/capabilities/settings.ts";
-import { Refusal } from "../../runtime/core/errors.ts";
 import type { ToolContext } from "../../runtime/core/tools/tool.ts";
 import { TestClock } from "../support/clock.ts";
 import { scratch } from "./shell/harness.ts";
@@ -169,9 +168,7 @@ describe("the words of /run", () => {
     ["nginx 3 maybe a", '"force" must be yes or no.'],
     ["nginx 3 no --all", '"text" may not start with "-".'],
   ])("are refused with the usage: %s", (line, problem) => {
-    expect(() => actionInput(action, line.split(" "))).toThrow(
-      new Refusal(`${problem} Usage: /run ${usage}`),
-    );
+    expect(() => actionInput(action, line.split(" "))).toThrow(`${problem} Usage: /run ${usage}`);
   });
 
   test("are refused when there are too many", () => {

@@ -36,6 +36,11 @@ export function addSetupCommand(program: Command): void {
   for (const { option } of channelFlags) command.addOption(option);
 
   command
+    .option(
+      "--scan <platform>",
+      "obtain a platform's credentials by a QR code; whoever scans it becomes an owner",
+    )
+    .option("--language <language>", "of Foyer's own messages: en or zh")
     .option("--channel-id <id>", "the channel's key in foyer.yaml, for a second account on one platform")
     .option(
       "--starter-rules",

@@ -1,4 +1,4 @@
-import { isMap } from "yaml";
+import { isMap, isSeq } from "yaml";
 import { openNetwork } from "../../../channels/network.ts";
 import { PLATFORMS } from "../../../channels/registry.ts";
 import { sandboxProblem } from "../../../runtime/capabilities/shell/probe.ts";
@@ -6,6 +6,7 @@ import { searchWeb } from "../../../runtime/capabilities/web/search.ts";
 import { ModelClient } from "../../../runtime/core/agents/models/client.ts";
 import { SECOND_MS, systemClock } from "../../../runtime/core/clock.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
+import { addressOf } from "../../address.ts";
 import { type Config, parseConfig, readDocument, readVariables } from "../../config/config.ts";
 import type { ConfigDocument } from "../../config/document.ts";
 import { updateEnvFile } from "../../config/env-file.ts";
@@ -62,12 +63,22 @@ export class Draft {
 
   setChannel(id: string, type: string, values: Values): void {
     const credentials = PLATFORMS.get(type)?.credentials ?? [];
-    const references = credentials.map(({ key }) => [key, this.reference(id, key, values[key])]);
+    const references = credentials
+      .filter(({ isPublic }) => !isPublic)
+      .map(({ key }) => [key, this.reference(id, key, values[key])]);
     this.set(["channels", id], {
       type: id === type ? undefined : type,
       ...values,
       ...Object.fromEntries(references),
     });
+  }
+
+  addOwner(id: string, userId: string): void {
+    if (this.config().roster.accounts.get(addressOf(id.toLowerCase(), userId)) === "owner") return;
+    const path = ["channels", id, "owners"];
+    const owners = this.document.yaml.getIn(path);
+    if (isSeq(owners)) owners.add(this.document.yaml.createNode(userId));
+    else this.document.set(path, owners ? `${owners}, ${userId}` : userId);
   }
 
   setSearch({ apiKey, ...values }: Values): void {

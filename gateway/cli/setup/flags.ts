@@ -48,7 +48,7 @@ async function applyFlags(
 ): Promise<Checked[]> {
   const draft = new Draft(home, process.env);
   const checks: (() => Promise<Checked>)[] = [];
-  draft.set([], { proxy: flags.proxy, timezone: flags.timezone });
+  draft.set([], { proxy: flags.proxy, timezone: flags.timezone, language: flags.language });
   draft.set(["server"], { port: flags.port });
 
   const { preset, api, baseUrl, model, apiKey, contextTokens } = flags;
@@ -60,7 +60,8 @@ async function applyFlags(
   }
 
   const given = channelFlags.filter(({ option }) => flags[option.attributeName()] !== undefined);
-  const types = new Set(given.map(({ type }) => type));
+  const scanned = flags.scan?.toLowerCase();
+  const types = new Set([...(scanned ? [scanned] : []), ...given.map(({ type }) => type)]);
   if (flags.channelId && types.size !== 1)
     throw new Refusal("--channel-id goes with the flags of exactly one platform.");
   for (const type of types) {
@@ -68,8 +69,11 @@ async function applyFlags(
     const values = given
       .filter((flag) => flag.type === type)
       .map(({ key, option }) => [key, flags[option.attributeName()]]);
-    draft.setChannel(id, type, Object.fromEntries(values));
-    checks.push(() => draft.checkChannel(id));
+    if (type === scanned)
+      await (await import("./scan.ts")).scanChannel(draft, id, type, Object.fromEntries(values));
+    else draft.setChannel(id, type, Object.fromEntries(values));
+    // What a scan gave has just been proved, and would be lost if a check failed.
+    if (type !== scanned) checks.push(() => draft.checkChannel(id));
   }
 
   if (flags.search || flags.searchUrl || flags.searchKey) {

@@ -1,11 +1,10 @@
-import { join } from "node:path";
 import * as prompts from "@clack/prompts";
-import type { Platform } from "../../../channels/port.ts";
 import { PLATFORMS } from "../../../channels/registry.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
 import { MODEL_APIS } from "../../../runtime/core/agents/models/settings.ts";
-import { type Home, saveFile } from "../../config/home.ts";
+import type { Home } from "../../config/home.ts";
 import { Draft, type Values } from "./draft.ts";
+import { setUpChannel } from "./guided-channel.ts";
 import { whatNext } from "./next.ts";
 import { answer, askText, required, untilItWorks } from "./prompting.ts";
 
@@ -88,41 +87,6 @@ async function askForModel(last: Values): Promise<Values> {
     earlier.contextTokens ?? String(preset?.contextTokens ?? 128_000),
   );
   return values;
-}
-
-async function setUpChannel(
-  home: Home,
-  type: string,
-  { title, steps, handout, credentials }: Platform,
-): Promise<void> {
-  const isTaken = new Draft(home, process.env).ids("channels").includes(type);
-  const id = isTaken
-    ? await askText(
-        `A name for this channel: keep "${type}" to replace it, or change it to add a second`,
-        type,
-      )
-    : type;
-
-  prompts.log.step(steps.map((step, index) => `${index + 1}. ${step}`).join("\n"));
-  if (handout) {
-    const path = join(home.root, handout.fileName);
-    saveFile(path, handout.content);
-    // Printed without the prompts' margin, so that it can be copied from a terminal on another machine.
-    process.stdout.write(`\n${handout.content}\n`);
-    prompts.log.info(`That is ${handout.fileName}. It is also saved as ${path}.`);
-  }
-
-  await untilItWorks(
-    home,
-    async (draft) => {
-      const values: Record<string, string> = {};
-      for (const { key, label } of credentials) {
-        values[key] = await answer(prompts.password({ message: `${title}: ${label}`, validate: required }));
-      }
-      draft.setChannel(id, type, values);
-    },
-    (draft) => draft.checkChannel(id),
-  );
 }
 
 async function setUpSearch(home: Home): Promise<void> {

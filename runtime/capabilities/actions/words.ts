@@ -1,4 +1,5 @@
 import { Refusal } from "../../core/errors.ts";
+import { say, type Words } from "../../core/language/phrase.ts";
 import type { ActionParam, ActionSettings } from "../settings.ts";
 import { type ActionValues, valueSchema } from "./params.ts";
 
@@ -16,7 +17,7 @@ export function actionInput(action: ActionSettings, words: readonly string[]): A
   const texts = assign(action, words);
   const entries = action.params.map((param) => {
     const text = texts.get(param);
-    if (text === undefined) throw misuse(action, `"${param.name}" is missing.`);
+    if (text === undefined) throw misuse(action, say`"${param.name}" is missing.`);
     const { data, error } = valueSchema(param).safeParse(typed(param, text));
     if (error) throw misuse(action, `"${param.name}" ${error.issues[0]?.message}.`);
     return [param.name, data] as const;
@@ -38,7 +39,7 @@ function assign(action: ActionSettings, words: readonly string[]): Map<ActionPar
       continue;
     }
     const param = named ?? open[0];
-    if (!param) throw misuse(action, "There are too many values.");
+    if (!param) throw misuse(action, say`There are too many values.`);
     texts.set(param, named ? word.slice(named.name.length + 1) : word);
     isInLastString = param === last && param.type === "string";
   }
@@ -67,6 +68,6 @@ function placeholder(param: ActionParam): string {
   return param.type === "boolean" ? `${param.name}: yes|no` : param.name;
 }
 
-function misuse(action: ActionSettings, problem: string): Refusal {
-  return new Refusal(`${problem} Usage: /run ${actionUsage(action)}`);
+function misuse(action: ActionSettings, problem: Words): Refusal {
+  return new Refusal(say`${problem} Usage: /run ${actionUsage(action)}`);
 }

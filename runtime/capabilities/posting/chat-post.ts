@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import type { Spot } from "../../core/chats/sessions.ts";
 import type { Clock } from "../../core/clock.ts";
+import { say } from "../../core/language/phrase.ts";
 import type { Records } from "../../core/records.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 
@@ -48,10 +49,10 @@ export function chatPost(
       const names = [address, chat.address, ...(chat.formerAddress ? [chat.formerAddress] : [])];
       const aliases = thread ? [...names, ...names.map((name) => `${name}:${thread}`)] : names;
       const readers = isGroup(chat)
-        ? `Everyone in “${chat.title || address}”${chat.external ? ", outsiders too," : ""}`
+        ? say`Everyone in “${chat.title || address}”${chat.external ? say`, outsiders too,` : ""}`
         : chat.title;
       return {
-        need: { resource: address, aliases, warning: `${readers} will read this.` },
+        need: { resource: address, aliases, warning: say`${readers} will read this.` },
         // A title can pass to another group, and outsiders can join one.
         basis: `${chat.id} ${chat.external}`,
         detail: `To ${address}${thread && `, thread ${thread}`}:\n${text}`,

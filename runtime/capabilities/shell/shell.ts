@@ -4,6 +4,7 @@ import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { type Folders, folderNeed } from "../../core/files/folders.ts";
+import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { ShellSettings } from "../settings.ts";
@@ -51,12 +52,12 @@ const SANDBOXED: Plan["need"] = { resource: "" };
 const ON_HOST: Plan["need"] = {
   resource: "",
   alwaysAsk: true,
-  warning: "There is no sandbox: this command can reach the network and all that Foyer can, its secrets too.",
+  warning: say`There is no sandbox: this command can reach the network and all that Foyer can, its secrets too.`,
 };
 const NETWORK: Need = {
   scope: "shell.network",
   resource: "",
-  warning: "This opens the local network too, and the services on Foyer's own machine.",
+  warning: say`This opens the local network too, and the services on Foyer's own machine.`,
 };
 
 export function shellRun(parts: ShellParts): Tool<ShellInput> {

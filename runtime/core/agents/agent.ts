@@ -1,3 +1,4 @@
+import type { Language, Words } from "../language/phrase.ts";
 import type { ToolCall, ToolSpec } from "../tools/tool.ts";
 import type { AssistantEntry, Transcript } from "../turns/transcript.ts";
 import type { Usage } from "../turns/usage.ts";
@@ -15,6 +16,8 @@ export interface AgentContext {
   readonly transcript: Transcript;
   /** The id of the model that was chosen for this turn, if any. */
   readonly model: string | undefined;
+  /** For what an agent adds to a reply in its own words. */
+  readonly language: Language;
   /** The model steps that were taken before this turn was parked and continued. */
   readonly stepsBefore: number;
   readonly tools: readonly ToolSpec[];
@@ -36,5 +39,5 @@ export type AgentEvent =
   | { readonly type: "step"; readonly entry: AssistantEntry; readonly usage: Usage }
   | { readonly type: "done"; readonly entry: AssistantEntry; readonly usage: Usage }
   /** One plain sentence for the chat, with the remedy. */
-  | { readonly type: "failed"; readonly reason: string }
+  | { readonly type: "failed"; readonly reason: Words }
   | { readonly type: "cancelled" };

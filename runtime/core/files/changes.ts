@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { messageOf } from "../errors.ts";
+import { say, type Words } from "../language/phrase.ts";
 import type { Store } from "../store/store.ts";
 import type { Turn } from "../turns/turns.ts";
 import { readInside, removeInside, writeInside } from "./confined.ts";
@@ -21,7 +22,7 @@ export interface Undone {
   readonly restored: string[];
   readonly removed: string[];
   /** Files that were left as they are, each with the reason. */
-  readonly kept: { label: string; reason: string }[];
+  readonly kept: { label: string; reason: Words }[];
   /** The tools whose effects cannot be taken back. */
   readonly lasting: string[];
 }
@@ -76,7 +77,7 @@ export class Changes {
       const changes = files.filter((change) => change.label === label);
       if (changes.length === 0) undone.lasting.push(label);
       else if (changes.every(mayWrite)) revert(changes, undone);
-      else undone.kept.push({ label, reason: "it may no longer be written from here" });
+      else undone.kept.push({ label, reason: say`it may no longer be written from here` });
     }
     return undone;
   }
@@ -94,7 +95,7 @@ function revert(changes: readonly FileChange[], undone: Undone): void {
       now,
     );
     if (origin !== hashOf(before)) {
-      undone.kept.push({ label, reason: "it has been changed since" });
+      undone.kept.push({ label, reason: say`it has been changed since` });
     } else if (before) {
       writeInside(root, relative, before);
       undone.restored.push(label);

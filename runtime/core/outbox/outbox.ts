@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
+import type { Language, Words } from "../language/phrase.ts";
 import type { Store } from "../store/store.ts";
 
 /**
@@ -11,8 +12,8 @@ import type { Store } from "../store/store.ts";
 export type OutboxKind = "reply" | "notice" | "report";
 
 /** Pressing it runs `command` as the presser, so it can do nothing that typing could not. */
-export interface Choice {
-  readonly label: string;
+export interface Choice<Label = Words> {
+  readonly label: Label;
   readonly command: string;
 }
 
@@ -25,7 +26,7 @@ export interface OutboxFile {
 export interface Letter {
   readonly kind: OutboxKind;
   /** Markdown. */
-  readonly text: string;
+  readonly text: Words;
   readonly replyTo?: string | null;
   /** The turn that this ends, whose live preview it replaces. */
   readonly turnId?: number;
@@ -42,7 +43,7 @@ export interface OutboxItem extends Spot {
   readonly text: string;
   readonly replyTo: string | null;
   readonly turnId: number | null;
-  readonly choices: readonly Choice[];
+  readonly choices: readonly Choice<string>[];
   /** How the text was split, kept once a part is out so that a later release cannot split it otherwise. */
   readonly parts: string | null;
   readonly sentParts: number;
@@ -66,11 +67,16 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly redact: (text: string) => string,
+    private readonly languageOf: (chatId: number) => Language,
   ) {
     super();
   }
 
   add(to: Spot, letter: Letter): number {
+    const inTheirs = (words: Words): string =>
+      typeof words === "string" ? words : words[this.languageOf(to.chatId)];
+    const text = inTheirs(letter.text);
+    const choices = letter.choices?.map(({ label, command }) => ({ label: inTheirs(label), command }));
     const { id } = this.store.run(
       `INSERT INTO outbox (key, chat_id, thread, kind, text, reply_to, turn_id, buttons, replaces, created_at)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -79,10 +85,10 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
       to.thread,
       letter.kind,
       // Notices quote errors, and errors quote credentials.
-      letter.kind === "reply" ? letter.text : this.redact(letter.text),
+      letter.kind === "reply" ? text : this.redact(text),
       letter.replyTo ?? null,
       letter.turnId ?? null,
-      letter.choices ? JSON.stringify(letter.choices) : null,
+      choices ? JSON.stringify(choices) : null,
       letter.replaces ?? null,
       this.clock.now(),
     );

@@ -1,3 +1,4 @@
+import { listed, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
 import type { Settings } from "../settings.ts";
 import { grouped } from "../text.ts";
@@ -15,7 +16,7 @@ export interface Standing {
   /** Names the budget and its day. */
   readonly key: string;
   /** Such as "1,200 of 500,000 tokens". */
-  readonly text: string;
+  readonly text: Words;
   readonly isSpent: boolean;
 }
 
@@ -41,17 +42,27 @@ export function standings(
     const { inputTokens, outputTokens, usd } = usage.onDay(day, of);
     const tokens = inputTokens + outputTokens;
     const parts = [
-      tokensPerDay !== undefined && `${grouped(tokens)} of ${grouped(tokensPerDay)} tokens`,
-      usdPerDay !== undefined && `${dollars(usd)} of ${dollars(usdPerDay)}`,
+      tokensPerDay !== undefined && say`${grouped(tokens)} of ${grouped(tokensPerDay)} tokens`,
+      usdPerDay !== undefined && say`${dollars(usd)} of ${dollars(usdPerDay)}`,
     ];
     const isSpent = tokens >= (tokensPerDay ?? Infinity) || usd >= (usdPerDay ?? Infinity);
-    return { whose, key: `budget ${whose} ${id} ${day}`, text: parts.filter(Boolean).join(" and "), isSpent };
+    return {
+      whose,
+      key: `budget ${whose} ${id} ${day}`,
+      text: listed(
+        parts.filter((part) => part !== false),
+        "and",
+      ),
+      isSpent,
+    };
   });
 }
 
-export function spentNotice({ whose }: Standing, timezone: string): string {
-  const budget = { person: "Your budget", chat: "This chat's budget", total: "This Foyer's budget" }[whose];
-  return `${budget} for today is spent, so I have stopped; it starts afresh at midnight (${timezone}), or an owner can raise it.`;
+export function spentNotice({ whose }: Standing, timezone: string): Words {
+  const budget = { person: say`Your budget`, chat: say`This chat's budget`, total: say`This Foyer's budget` }[
+    whose
+  ];
+  return say`${budget} for today is spent, so I have stopped; it starts afresh at midnight (${timezone}), or an owner can raise it.`;
 }
 
 export function dollars(usd: number): string {

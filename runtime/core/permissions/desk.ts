@@ -1,5 +1,6 @@
 import { type Clock, HOUR_MS } from "../clock.ts";
 import type { ReportFault } from "../errors.ts";
+import { say, type Words } from "../language/phrase.ts";
 import type { Records } from "../records.ts";
 import { lifetime } from "../signals.ts";
 import type { Turn } from "../turns/turns.ts";
@@ -17,7 +18,14 @@ import { exactly } from "./patterns.ts";
 export type Answer = Duration | "deny";
 
 /** A refusal is a result and no error, since its audit row has to be kept. */
-export type Ruling = { readonly approval: Approval } | { readonly refusal: string };
+export type Ruling = { readonly approval: Approval } | { readonly refusal: Words };
+
+const ENDS = {
+  approved: say`approved`,
+  declined: say`declined`,
+  expired: say`expired`,
+  cancelled: say`cancelled`,
+};
 
 /** Sees approvals from the asking to their end. Call its methods, but for `start` and `stop`, inside a write. */
 export class ApprovalDesk {
@@ -44,7 +52,7 @@ export class ApprovalDesk {
   }
 
   /** Gives the approval, and what the asker is told. */
-  open(turn: Turn, request: ParkedRequest): { approval: Approval; notice: string } {
+  open(turn: Turn, request: ParkedRequest): { approval: Approval; notice: Words } {
     const approval = this.records.approvals.open(turn, request);
     this.records.audit.add(turn, request, "asked", "Foyer", { approvalId: approval.id });
     return { approval, notice: this.herald.asked(approval, this.decidersOf(approval)) };
@@ -65,7 +73,7 @@ export class ApprovalDesk {
       // Without the arguments, which anyone who keeps trying could otherwise fill the disk with.
       audit.add(turn, { ...approval.request, arguments: "{}" }, "refused", account, {
         approvalId: approval.id,
-        problem: refusal,
+        problem: String(refusal),
       });
       return { refusal };
     }
@@ -87,15 +95,15 @@ export class ApprovalDesk {
     return approval.state === "pending" && !isWelcome(asker) ? this.close(approval, "cancelled") : approval;
   }
 
-  private refusalOf(approval: Approval, account: string, answer: Answer): string | undefined {
-    if (!this.mayDecide(account, approval)) return "You may not decide that. It takes an owner.";
-    if (approval.state !== "pending") return `It is too late: that request was ${approval.state}.`;
+  private refusalOf(approval: Approval, account: string, answer: Answer): Words | undefined {
+    if (!this.mayDecide(account, approval)) return say`You may not decide that. It takes an owner.`;
+    if (approval.state !== "pending") return say`It is too late: that request was ${ENDS[approval.state]}.`;
     if (answer === "members" && this.records.people.roleOf(account) !== "owner") {
-      return "Only an owner can allow something for all members.";
+      return say`Only an owner can allow something for all members.`;
     }
     const isLasting = answer !== "once" && answer !== "deny";
     return isLasting && approval.request.needs.some((need) => need.alwaysAsk)
-      ? "That can only be allowed once."
+      ? say`That can only be allowed once.`
       : undefined;
   }
 

@@ -1,3 +1,5 @@
+import type { Words } from "../language/phrase.ts";
+
 /** One thing that a call needs permission for. */
 export interface Need {
   /** Such as `files.write`. */
@@ -22,7 +24,7 @@ export interface Need {
   /** It brings something to light, which in a group is then the whole group's. */
   readonly reads?: boolean;
   /** What whoever decides should know, as a plain sentence. */
-  readonly warning?: string;
+  readonly warning?: Words;
 }
 
 export type Verdict = "allow" | "deny" | "ask";

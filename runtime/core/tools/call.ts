@@ -1,6 +1,7 @@
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { writeInside } from "../files/confined.ts";
+import type { Words } from "../language/phrase.ts";
 import type { Approval, Request } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
 import type { Gate } from "../permissions/gate.ts";
@@ -31,7 +32,7 @@ export type CallEnd =
   /** `auditId` is set when the call ran. Its row is finished in the write that keeps the result. */
   | { readonly kind: "result"; readonly outcome: ToolOutcome; readonly auditId?: number }
   | { readonly kind: "ask"; readonly request: Request }
-  | { readonly kind: "capped"; readonly notice: string }
+  | { readonly kind: "capped"; readonly notice: Words }
   | { readonly kind: "aborted" };
 
 export const MAX_RESULT_LENGTH = 24_000;

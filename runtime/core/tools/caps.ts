@@ -1,3 +1,4 @@
+import { say, type Words } from "../language/phrase.ts";
 import type { Subject } from "../permissions/audit.ts";
 import type { Settings } from "../settings.ts";
 import type { ToolRegistry } from "./registry.ts";
@@ -10,14 +11,14 @@ export function capReached(
   earlier: readonly Made[],
   tools: ToolRegistry,
   { limits }: Settings,
-): string | undefined {
-  const goOn = "say “continue” if I should go on";
+): Words | undefined {
+  const goOn = say`say “continue” if I should go on`;
   if (earlier.length >= limits.toolCallsPerTurn)
-    return `I stopped after ${limits.toolCallsPerTurn} tool calls; ${goOn}.`;
+    return say`I stopped after ${limits.toolCallsPerTurn} tool calls; ${goOn}.`;
 
   const sends = ({ tool }: Made): boolean => tools.find(tool)?.sendsMessage === true;
   if (sends(next) && earlier.filter(sends).length >= limits.messagesPerTurn) {
-    return `I stopped after sending ${limits.messagesPerTurn} messages and files in one turn; ${goOn}.`;
+    return say`I stopped after sending ${limits.messagesPerTurn} messages and files in one turn; ${goOn}.`;
   }
 
   // Running the tests again after an edit is no loop, so only repeats since the last change count.
@@ -26,7 +27,7 @@ export function capReached(
     (call) => !isSame(call) && tools.find(call.tool)?.readOnly === false,
   );
   if (earlier.slice(lastChange + 1).filter(isSame).length >= limits.repeatedCalls) {
-    return `I stopped because I was making the same tool call over and over (${limits.repeatedCalls} times); try asking in another way.`;
+    return say`I stopped because I was making the same tool call over and over (${limits.repeatedCalls} times); try asking in another way.`;
   }
   return undefined;
 }

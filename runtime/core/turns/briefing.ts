@@ -93,7 +93,7 @@ function heading(
   timezone: string,
 ): string {
   const when = `${localTime(at, timezone)} ${timezone}`;
-  const group = `group ${JSON.stringify(chat.title)}${chat.external ? " (outsiders present)" : ""}`;
+  const group = `group${chat.title && ` ${JSON.stringify(chat.title)}`}${chat.external ? " (outsiders present)" : ""}`;
   const where = `${isGroup(chat) ? group : "direct chat"} on ${chat.platform}`;
   const who = `${JSON.stringify(asker)} (${turn.askerRole}, person ${turn.askerId})`;
   return `[${when} | ${where} | from ${who}]`;

@@ -1,4 +1,5 @@
 import type { Agent, AgentEvent } from "../agents/agent.ts";
+import { mapWords, say } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
 import type { Approval } from "../permissions/approvals.ts";
 import { spentNotice, standings } from "../permissions/budgets.ts";
@@ -88,7 +89,9 @@ class Run {
         turns.end(
           turn.id,
           "failed",
-          `That was not run: its approval ${approval.state === "expired" ? "expired" : "was declined"}.`,
+          approval.state === "expired"
+            ? say`That was not run: its approval expired.`
+            : say`That was not run: its approval was declined.`,
         ),
       );
     }
@@ -123,6 +126,7 @@ class Run {
       instructions: instructionsFor(workspace),
       transcript,
       model: turn.model ?? this.records.sessions.modelAt(turn),
+      language: this.parts.settings().languageAt(this.records.chats.get(turn.chatId).address),
       stepsBefore: turn.stepsBefore,
       tools: tools.specs,
       callTool: (call) => this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep),
@@ -191,7 +195,11 @@ class Run {
           const { notice } = this.parts.desk.open(turn, { ...end.request, calls, stepsTaken });
           keep(call, PENDING);
           for (const waiting of later) keep(waiting, BEHIND);
-          turns.end(turn.id, "parked", this.replyEndingIn(notice));
+          turns.end(
+            turn.id,
+            "parked",
+            mapWords(notice, (text) => this.replyEndingIn(text)),
+          );
         });
       case "capped":
         return this.commit(() => turns.end(turn.id, "failed", end.notice));

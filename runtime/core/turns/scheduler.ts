@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
 import { sleep, within } from "../clock.ts";
 import { messageOf, type ReportFault } from "../errors.ts";
+import { say } from "../language/phrase.ts";
 import { unlessAborted } from "../signals.ts";
 import { type RunParts, runTurn } from "./runner.ts";
 import type { Turn } from "./turns.ts";
@@ -10,8 +11,7 @@ export type Gather = (turn: Turn) => Promise<void>;
 
 const DIRECT_CALLS_AT_ONCE = 16;
 const CRASHES_BEFORE_ALONE = 3;
-const CRASH_NOTICE =
-  "I gave up on this message, because Foyer crashed each time it worked on it. Please try it in another form.";
+const CRASH_NOTICE = say`I gave up on this message, because Foyer crashed each time it worked on it. Please try it in another form.`;
 
 /** Runs each session's turns in order, and sessions side by side. It is woken by events and never polls. */
 export class Scheduler {
@@ -114,7 +114,7 @@ export class Scheduler {
   private async fail(turn: Turn, error: unknown, signal: AbortSignal): Promise<boolean> {
     const { store, turns } = this.parts.records;
     this.reportFault(error, `running turn ${turn.id}`);
-    const notice = `Something went wrong inside Foyer (${messageOf(error)}), and the owners have been told.`;
+    const notice = say`Something went wrong inside Foyer (${messageOf(error)}), and the owners have been told.`;
     return store
       .persist(() => turns.end(turn.id, "failed", notice), signal)
       .then(

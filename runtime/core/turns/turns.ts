@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { Session, Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
+import type { Words } from "../language/phrase.ts";
 import type { Outbox } from "../outbox/outbox.ts";
 import type { Role } from "../settings.ts";
 import type { Store } from "../store/store.ts";
@@ -178,7 +179,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   /** Ends a turn and queues what the chat is told, in one write. An empty text only takes its preview away. */
-  end(id: number, state: TurnEnd, text: string): void {
+  end(id: number, state: TurnEnd, text: Words): void {
     const ended = this.store.run(
       `UPDATE turns SET state = ?, ended_at = ? WHERE id = ? AND ${OPEN}`,
       state,

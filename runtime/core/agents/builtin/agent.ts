@@ -1,4 +1,5 @@
 import { backoffMs, type Clock, SECOND_MS, sleep } from "../../clock.ts";
+import { say, wordsIn } from "../../language/phrase.ts";
 import type { Settings } from "../../settings.ts";
 import { currentAnswers, unansweredCalls } from "../../turns/transcript.ts";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
@@ -11,9 +12,8 @@ import { maxSummaryTokens, summaryStage } from "./summary.ts";
 import { clip, tokensOf } from "./tokens.ts";
 import { fitInto, turnsToSummarise } from "./window.ts";
 
-export const NO_MODEL =
-  "No model is set up yet. An owner can add one by running `foyer setup` on the server.";
-const CUT_OFF = "\n\n_(Cut off at the model's limit on output. Say “continue” for the rest.)_";
+export const NO_MODEL = say`No model is set up yet. An owner can add one by running \`foyer setup\` on the server.`;
+const CUT_OFF = say`_(Cut off at the model's limit on output. Say “continue” for the rest.)_`;
 
 const MAX_ATTEMPTS = 3;
 const MAX_RETRY_WAIT_MS = 30 * SECOND_MS;
@@ -43,7 +43,7 @@ export class BuiltinAgent implements Agent {
       yield* this.loop(context);
     } catch (error) {
       if (context.signal.aborted) yield { type: "cancelled" };
-      else if (error instanceof ModelFailure) yield { type: "failed", reason: error.message };
+      else if (error instanceof ModelFailure) yield { type: "failed", reason: error.words };
       else throw error;
     }
   }
@@ -60,7 +60,7 @@ export class BuiltinAgent implements Agent {
         context.signal.throwIfAborted();
       }
       if (context.stepsBefore + currentAnswers(context.transcript.steps).length >= stepsPerTurn) {
-        const reason = `I stopped after ${stepsPerTurn} steps without an answer; say “continue” if I should go on.`;
+        const reason = say`I stopped after ${stepsPerTurn} steps without an answer; say “continue” if I should go on.`;
         return yield { type: "failed", reason };
       }
 
@@ -68,7 +68,9 @@ export class BuiltinAgent implements Agent {
       if (entry.calls.length === 0) {
         return yield {
           type: "done",
-          entry: cutOff ? { ...entry, text: entry.text + CUT_OFF } : entry,
+          entry: cutOff
+            ? { ...entry, text: `${entry.text}\n\n${wordsIn(CUT_OFF, context.language)}` }
+            : entry,
           usage,
         };
       }
@@ -177,7 +179,7 @@ export class BuiltinAgent implements Agent {
     while (turns.length > 0) {
       const { prompt, through } = summaryStage(clip(transcript.summary, maxSummaryTokens(room)), turns, room);
       const { entry, usage } = yield* this.ask(model, { prompt, tools: [] }, context);
-      if (!entry.text.trim()) throw new ModelFailure("passing", model, "gave an empty summary; try again");
+      if (!entry.text.trim()) throw new ModelFailure("passing", model, say`gave an empty summary; try again`);
       yield { type: "summary", text: entry.text, through, usage };
       turns = turns.filter((turn) => turn.some((step) => step.id > through));
     }

@@ -1,6 +1,6 @@
 import type { LanguageModelV3FunctionTool, LanguageModelV3Prompt } from "@ai-sdk/provider";
 import { type Clock, SECOND_MS } from "../../clock.ts";
-import { counted } from "../../text.ts";
+import { say } from "../../language/phrase.ts";
 import type { ToolSpec } from "../../tools/tool.ts";
 import type { AssistantEntry } from "../../turns/transcript.ts";
 import type { Usage } from "../../turns/usage.ts";
@@ -67,14 +67,15 @@ export class ModelClient {
         watchdog.feed();
         answer.add(part);
         if (answer.text.length > MAX_ANSWER_LENGTH)
-          throw new ModelFailure("final", model, "would not stop writing; try again");
+          throw new ModelFailure("final", model, say`would not stop writing; try again`);
         if (part.type === "text-delta") yield answer.text;
       }
       return replyOf(answer, model, request);
     } catch (error) {
       if (!watchdog.stalled) throw Object.assign(explainFailure(error, model), { wasRefused: !hasBegun });
-      const silence = counted(model.stallMs / SECOND_MS, "second");
-      throw new ModelFailure("final", model, `went silent for ${silence}; try again`);
+      const seconds = model.stallMs / SECOND_MS;
+      const silence = seconds === 1 ? say`1 second` : say`${seconds} seconds`;
+      throw new ModelFailure("final", model, say`went silent for ${silence}; try again`);
     } finally {
       watchdog.dismiss();
     }
@@ -99,7 +100,7 @@ function replyOf(answer: Answer, model: ModelSettings, { prompt }: ModelRequest)
   if (reason?.raw === "model_context_window_exceeded") throw overflow(model);
   // A stream that just ends leaves the SDKs at "other", with no word from the provider.
   if (!finish || reason?.unified === "error" || (reason?.unified === "other" && !reason.raw)) {
-    throw new ModelFailure("passing", model, "broke off its answer; try again");
+    throw new ModelFailure("passing", model, say`broke off its answer; try again`);
   }
   if (!text.trim() && calls.length === 0) throw noAnswer(reason?.unified, model);
 
@@ -113,8 +114,8 @@ function replyOf(answer: Answer, model: ModelSettings, { prompt }: ModelRequest)
 
 function noAnswer(reason: string | undefined, model: ModelSettings): ModelFailure {
   if (reason === "content-filter")
-    return new ModelFailure("final", model, "declined to answer; try other words");
-  if (reason !== "length") return new ModelFailure("passing", model, "gave an empty answer; try again");
-  const remedy = `an owner can raise models.${model.id}.maxOutputTokens`;
-  return new ModelFailure("final", model, `used up its output before it began to answer; ${remedy}`);
+    return new ModelFailure("final", model, say`declined to answer; try other words`);
+  if (reason !== "length") return new ModelFailure("passing", model, say`gave an empty answer; try again`);
+  const remedy = say`an owner can raise models.${model.id}.maxOutputTokens`;
+  return new ModelFailure("final", model, say`used up its output before it began to answer; ${remedy}`);
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { SECOND_MS } from "../../clock.ts";
-import { codeOf, messageOf } from "../../errors.ts";
+import { codeOf, messageOf, Refusal } from "../../errors.ts";
+import { listed, say, type Words } from "../../language/phrase.ts";
 import { shorten } from "../../text.ts";
 import type { ModelSettings } from "./settings.ts";
 
@@ -11,23 +12,23 @@ import type { ModelSettings } from "./settings.ts";
 export type FailureKind = "passing" | "overflow" | "rejected" | "final";
 
 /** Its message is one plain sentence for the chat. */
-export class ModelFailure extends Error {
+export class ModelFailure extends Refusal {
   /** The provider never took the request on, so it cost nothing. */
   wasRefused = false;
 
   constructor(
     readonly kind: FailureKind,
     model: ModelSettings,
-    what: string,
+    what: Words,
     readonly retryAfterMs?: number,
   ) {
-    super(`The model "${model.id}" ${what}.`);
+    super(say`The model "${model.id}" ${what}.`);
   }
 }
 
 export function overflow(model: ModelSettings): ModelFailure {
-  const remedy = `send /new, or have an owner set models.${model.id}.contextTokens to its real window`;
-  return new ModelFailure("overflow", model, `cannot take this much text; ${remedy}`);
+  const remedy = say`send /new, or have an owner set models.${model.id}.contextTokens to its real window`;
+  return new ModelFailure("overflow", model, say`cannot take this much text; ${remedy}`);
 }
 
 const RATE_LIMIT = /rate.?limit|too many requests|per min/i;
@@ -52,8 +53,8 @@ export function explainFailure(error: unknown, model: ModelSettings): ModelFailu
   const body = parsed.responseBody ?? "";
   const said = providerWords(body) ?? parsed.error?.message ?? parsed.message ?? messageOf(error);
   const quoted = shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200);
-  const setting = (key: string): string => `an owner should check models.${model.id}.${key} in foyer.yaml`;
-  const fail = (kind: FailureKind, what: string): ModelFailure =>
+  const setting = (key: Words): Words => say`an owner should check models.${model.id}.${key} in foyer.yaml`;
+  const fail = (kind: FailureKind, what: Words): ModelFailure =>
     new ModelFailure(
       kind,
       model,
@@ -62,23 +63,24 @@ export function explainFailure(error: unknown, model: ModelSettings): ModelFailu
     );
 
   if (status === 402 || OUT_OF_CREDIT.test(said + body)) {
-    return fail("final", "has no credit left; an owner should top up the account");
+    return fail("final", say`has no credit left; an owner should top up the account`);
   }
   if (status === 429 || RATE_LIMIT.test(said))
-    return fail("passing", "is over its rate limit; try again in a minute");
+    return fail("passing", say`is over its rate limit; try again in a minute`);
   if (status === 413 || OVERFLOW.test(said + body)) return overflow(model);
   if (status === 401 || /api.key/i.test(said))
-    return fail("final", `refused the API key; ${setting("apiKey")}`);
-  if (status === 403) return fail("final", `refused access (${quoted}); ${setting("apiKey")}`);
-  if (status === 404) return fail("final", `was not found at its provider; ${setting("model and baseUrl")}`);
+    return fail("final", say`refused the API key; ${setting("apiKey")}`);
+  if (status === 403) return fail("final", say`refused access (${quoted}); ${setting("apiKey")}`);
+  if (status === 404)
+    return fail("final", say`was not found at its provider; ${setting(listed(["model", "baseUrl"], "and"))}`);
   if (status >= 500 || status === 408)
-    return fail("passing", `is failing at its provider (HTTP ${status}); try again later`);
-  if (status >= 400) return fail("rejected", `refused the request (${quoted})`);
+    return fail("passing", say`is failing at its provider (HTTP ${status}); try again later`);
+  if (status >= 400) return fail("rejected", say`refused the request (${quoted})`);
 
   const code = networkCode(error);
   return code && status === 0
-    ? fail("passing", `cannot be reached (${code}); try again later, or ${setting("baseUrl")}`)
-    : fail("passing", `broke off its answer (${quoted}); try again`);
+    ? fail("passing", say`cannot be reached (${code}); try again later, or ${setting("baseUrl")}`)
+    : fail("passing", say`broke off its answer (${quoted}); try again`);
 }
 
 const errorBody = z.object({

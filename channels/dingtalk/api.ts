@@ -16,8 +16,6 @@ export type Route = `${"POST" | "PUT"} /${string}`;
 export class Api {
   readonly hosts: Hosts;
   readonly robotCode: string;
-  /** DingTalk tells a robot neither its name nor its permissions. */
-  readonly identity: Identity;
   #token: { readonly value: string; readonly renewAt: number } | undefined;
 
   constructor(
@@ -26,7 +24,6 @@ export class Api {
   ) {
     this.hosts = hostsFor(settings.apiUrl);
     this.robotCode = settings.robotCode ?? settings.clientId;
-    this.identity = { id: settings.clientId, name: settings.clientId, warnings: [] };
   }
 
   /** Tries the credentials. Rejects with a `ChannelError`. */
@@ -34,7 +31,8 @@ export class Api {
     await this.#currentToken(signal).catch((error: unknown) => {
       throw toChannelError(error);
     });
-    return this.identity;
+    // DingTalk tells a robot neither its name nor its permissions.
+    return { id: this.settings.clientId, name: this.settings.clientId, warnings: [] };
   }
 
   call<Answer>(route: Route, body: object, answer: z.ZodType<Answer>, signal?: AbortSignal): Promise<Answer> {

@@ -32,13 +32,18 @@ export class Stream {
     const ended = once(this.#life.signal, "abort");
     const stop = (): void => this.#end();
     signal.addEventListener("abort", stop);
-    this.#track(this.#dial(() => this.inbox.connected(this.api.identity)));
+    this.#track(this.#connect());
     await ended;
 
     signal.removeEventListener("abort", stop);
     await Promise.all([...this.#sockets].map((socket) => socket.close()));
     await Promise.all(this.#pending);
     if (this.#failure) throw this.#failure;
+  }
+
+  async #connect(): Promise<void> {
+    const identity = await this.api.check(this.#life.signal);
+    await this.#dial(() => this.inbox.connected(identity));
   }
 
   async #dial(opened: () => void): Promise<void> {

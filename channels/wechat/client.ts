@@ -27,6 +27,8 @@ export interface Limits {
 export class Client {
   readonly hosts: Hosts;
   readonly token: string;
+  /** The last request to the API got no answer. */
+  isCutOff = false;
 
   constructor(
     { token = "", apiUrl }: Partial<WechatSettings>,
@@ -76,7 +78,13 @@ export class Client {
   private json(path: string, init: RequestInit, limits: Limits): Promise<unknown> {
     return this.within(limits, async (signal) => {
       const url = `${this.hosts.api}/ilink/bot/${path}`;
-      const response = await this.network.fetch(url, { ...init, signal, redirect: "manual" });
+      const response = await this.network
+        .fetch(url, { ...init, signal, redirect: "manual" })
+        .catch((error: unknown) => {
+          if (!limits.signal?.aborted) this.isCutOff = true;
+          throw error;
+        });
+      this.isCutOff = false;
       const answer = parseExactly(await response.text());
       if (!response.ok) throw response.status === 401 ? expired() : fromStatus(response);
 

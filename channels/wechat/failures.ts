@@ -21,6 +21,11 @@ export class Failure extends ChannelError {
       retryAfterMs: delivery.kind === "retry" ? delivery.afterMs : undefined,
     });
   }
+
+  /** For a step before the send itself, where a lost answer leaves no doubt. */
+  get beforeSending(): Delivery {
+    return this.delivery.kind === "unconfirmed" ? { kind: "retry", reason: this.message } : this.delivery;
+  }
 }
 
 export function expired(): Failure {

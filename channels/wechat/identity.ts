@@ -38,7 +38,7 @@ export function tokenWorks(client: Client, signal?: AbortSignal): Promise<boolea
 }
 
 /** Whether the greeting was taken. Polls work without it, so only silence and an expired token reject. */
-export async function tryGreeting(client: Client, signal: AbortSignal): Promise<boolean> {
+export async function tryGreeting(client: Client, signal?: AbortSignal): Promise<boolean> {
   try {
     await greet(client, signal);
     return true;

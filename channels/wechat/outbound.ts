@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Delivery, Outgoing, Place } from "../port.ts";
 import type { Client } from "./client.ts";
 import { toFailure } from "./failures.ts";
-import { tokenWorks } from "./identity.ts";
+import { tokenWorks, tryGreeting } from "./identity.ts";
 import { someId } from "./json.ts";
 import type { Session } from "./session.ts";
 import { FINISHED, FROM_BOT, ITEM } from "./updates.ts";
@@ -36,6 +36,12 @@ export async function sendItem(
 ): Promise<Delivery> {
   const contextToken = session.contextOf(to.chat);
   if (!contextToken) return NOT_WRITTEN;
+  try {
+    // Each unconfirmed send counts as one of the few, so an outage could use them all up.
+    if (client.isCutOff) await tryGreeting(client);
+  } catch (error) {
+    return toFailure(error, client.token).beforeSending;
+  }
 
   const msg = {
     from_user_id: "",

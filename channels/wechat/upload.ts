@@ -32,9 +32,7 @@ export async function sendFile(
   try {
     item = await upload(client, to, file);
   } catch (error) {
-    // Nothing has been posted yet, so a lost answer leaves no doubt.
-    const { delivery } = toFailure(error, client.token);
-    return delivery.kind === "unconfirmed" ? { kind: "retry", reason: delivery.reason } : delivery;
+    return toFailure(error, client.token).beforeSending;
   }
   return sendItem(client, session, to, file.key, item);
 }

@@ -1,0 +1,4 @@
+import { WECHAT } from "../fakes/wechat/index.ts";
+import { conformance } from "./suite.ts";
+
+conformance(WECHAT);

@@ -77,7 +77,7 @@ export class Http {
 
   #withoutSecrets(text: string, token: string | undefined): string {
     const secrets = [this.#secret, token].filter((secret) => secret !== undefined);
-    return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[secret]"), text);
+    return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
   }
 }
 

@@ -1,5 +1,6 @@
 import * as http from "node:http";
 import * as https from "node:https";
+import type { Duplex } from "node:stream";
 import { type EventDispatcher, type HttpInstance, WSClient } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
 import { ChannelError } from "../port.ts";
@@ -45,6 +46,7 @@ export function openSocket(api: Api, endpoint: Endpoint, listener: SocketListene
   const fail = (message: string): void => listener.lost(new ChannelError(message));
   const direct = endpoint.URL.startsWith("wss:") ? new https.Agent() : new http.Agent();
   let handshake: http.ClientRequest | undefined;
+  let held: Duplex | undefined;
 
   const client = new WSClient({
     appId: api.settings.appId,
@@ -59,9 +61,14 @@ export function openSocket(api: Api, endpoint: Endpoint, listener: SocketListene
       handshake = request;
       request.once("upgrade", (_response, stream) => {
         stream.once("close", () => fail("The connection to Feishu was lost."));
+        // The SDK starts to listen a moment late, and would miss an event that came with the handshake.
+        held = stream.pause();
       });
     }),
-    onReady: () => listener.opened(),
+    onReady(): void {
+      listener.opened();
+      held?.resume();
+    },
     onError: () => fail("Feishu did not open the connection."),
   });
   const eventDispatcher = {

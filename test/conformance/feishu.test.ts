@@ -1,0 +1,4 @@
+import { FEISHU } from "../fakes/feishu/index.ts";
+import { conformance } from "./suite.ts";
+
+conformance(FEISHU);

@@ -1,0 +1,91 @@
+import type { Call, Routes } from "./api.ts";
+import { type Chat, demand, placeOf, Refusal, type Stored, TENANT, type World } from "./world.ts";
+
+/** Small, so that every list has to be paged through. */
+const PAGE_SIZE = 3;
+const OLD_CLIENT = JSON.stringify({
+  elements: [[{ tag: "text", text: "请升级至最新版本客户端，以查看内容" }]],
+});
+
+export function readingRoutes(world: World): Routes {
+  function chatOf(id: string): Chat {
+    demand(id.startsWith("oc_"), 230001, "invalid chat_id");
+    if (!world.chats.has(id)) throw new Refusal(232011, "Operator can NOT be out of the chat.");
+    return world.chats.get(id);
+  }
+
+  return {
+    "GET /bot/v3/info": () => ({
+      bot: { activate_status: 2, app_name: world.bot.name, open_id: world.bot.id },
+    }),
+    "GET /application/v6/scopes": () => ({
+      data: { scopes: [...world.scopes].map((scope_name) => ({ scope_name, grant_status: 1 })) },
+    }),
+    "GET /tenant/v2/tenant/query": () => {
+      if (world.scopes.has("tenant:tenant:readonly")) return { data: { tenant: { tenant_key: TENANT } } };
+      throw new Refusal(
+        99991672,
+        "Access denied. One of the following scopes is required: [tenant:tenant:readonly]",
+      );
+    },
+
+    "GET /im/v1/chats": (call) => {
+      const groups = [...world.chats.values()].filter((chat) => !chat.with);
+      return page(call, 100, groups, ({ id, name, external }) => ({ chat_id: id, name, external }));
+    },
+    "GET /im/v1/chats/:id": ({ ids }) => {
+      const { name, external } = chatOf(ids[0]);
+      return { data: { name, external } };
+    },
+    "GET /im/v1/chats/:id/members": (call) => {
+      const people = chatOf(call.ids[0]).members.filter(({ isBot }) => !isBot);
+      return page(call, 100, people, ({ id, name, tenant }) => ({ member_id: id, name, tenant_key: tenant }));
+    },
+
+    "GET /im/v1/messages/:id": ({ ids, query }) => ({
+      data: { items: [describe(world.message(ids[0]), query)] },
+    }),
+    "GET /im/v1/messages": (call) => {
+      const { container_id_type: container, container_id: id, sort_type } = call.query;
+      demand(container === "chat" || id.startsWith("omt_"), 230001, "invalid container_id");
+      const chat = container === "chat" ? chatOf(id) : undefined;
+      const found = [...world.messages.values()].filter((message) =>
+        chat ? message.chat === chat && !message.inThread : message.threadId === id,
+      );
+      if (sort_type === "ByCreateTimeDesc") found.reverse();
+      return page(call, 50, found, (message) => describe(message, call.query));
+    },
+  };
+}
+
+function page<Item>({ query }: Call, maxSize: number, all: Item[], shape: (item: Item) => object) {
+  demand(Number(query.page_size ?? 20) <= maxSize, 99992402, "field validation failed: page_size");
+  const start = Number(query.page_token ?? 0);
+  const end = start + PAGE_SIZE;
+  const more =
+    end < all.length ? { has_more: true, page_token: String(end) } : { has_more: false, page_token: "" };
+  return { data: { items: all.slice(start, end).map(shape), ...more } };
+}
+
+function describe(message: Stored, query: Call["query"]) {
+  const { author, type, deleted = false } = message;
+  const isHidden = type === "interactive" && query.card_msg_content_type !== "user_card_content";
+  const content = isHidden ? OLD_CLIENT : message.content;
+  return {
+    ...placeOf(message),
+    msg_type: type,
+    deleted,
+    body: { content: deleted ? "This message was recalled" : content },
+    sender: {
+      id: author.appId ?? author.id,
+      sender_type: author.isBot ? "app" : "user",
+      sender_name: query.with_sender_name === "true" ? author.name : undefined,
+    },
+    mentions: message.mentions.map(({ id, appId, name }, index) => ({
+      key: `@_user_${index + 1}`,
+      id: appId ?? id,
+      name,
+    })),
+    message_app_link: `https://applink.feishu.cn/client/chat/open?openChatId=${message.chat.id}&position=1`,
+  };
+}

@@ -25,13 +25,12 @@ const deliveredSchema = z.object({
 });
 const recalledSchema = z.object({ failedResult: z.record(z.string(), z.unknown()).nullish() });
 
+/** Delivery comes last, so that no card is in the chat for long before its id is known. */
 export async function openCard(api: Api, chat: string, message: Outgoing): Promise<Delivery> {
   const outTrackId = randomUUID();
   try {
     await create(api, outTrackId, message.part.markup).catch(beforeSending);
     const carrierId = await deliver(api, outTrackId, chat);
-    // The card is in the chat by now, so it counts as sent even if it does not show its text yet.
-    await setState(api, outTrackId, FLOW.writing, message.part.markup).catch(() => {});
     return { kind: "sent", id: `card ${outTrackId} ${carrierId}` };
   } catch (error) {
     return toDelivery(error);
@@ -65,7 +64,7 @@ async function create(api: Api, outTrackId: string, content: string): Promise<vo
   const card = {
     cardTemplateId: api.settings.cardTemplateId ?? SHARED_TEMPLATE,
     outTrackId,
-    cardData: { cardParamMap: { [VARIABLE]: content, config: JSON.stringify({ autoLayout: true }) } },
+    cardData: { cardParamMap: paramsOf(FLOW.writing, content) },
     callbackType: "STREAM",
     imGroupOpenSpaceModel: { supportForward: true },
     imRobotOpenSpaceModel: { supportForward: true },
@@ -92,7 +91,9 @@ async function deliver(api: Api, outTrackId: string, chat: string): Promise<stri
 /** A stream that was closed before a crash refuses to close again. The card's state still decides what it shows. */
 async function finish(api: Api, outTrackId: string, content: string): Promise<void> {
   await stream(api, outTrackId, content, true).catch(unlessRefused);
-  await setState(api, outTrackId, FLOW.done, content);
+  const cardData = { cardParamMap: paramsOf(FLOW.done, content) };
+  const update = { outTrackId, cardData, cardUpdateOptions: { updateCardDataByKey: true } };
+  await api.call("PUT /v1.0/card/instances", update, anySchema);
 }
 
 async function stream(api: Api, outTrackId: string, content: string, isFinalize: boolean): Promise<void> {
@@ -100,15 +101,14 @@ async function stream(api: Api, outTrackId: string, content: string, isFinalize:
   await api.call("PUT /v1.0/card/streaming", { ...update, isFinalize }, anySchema);
 }
 
-async function setState(api: Api, outTrackId: string, flowStatus: string, content: string): Promise<void> {
-  const cardParamMap = {
+function paramsOf(flowStatus: string, content: string): Record<string, string> {
+  return {
     flowStatus,
     [VARIABLE]: content,
     staticMsgContent: "",
     sys_full_json_obj: JSON.stringify({ order: [VARIABLE] }),
+    config: JSON.stringify({ autoLayout: true }),
   };
-  const update = { outTrackId, cardData: { cardParamMap }, cardUpdateOptions: { updateCardDataByKey: true } };
-  await api.call("PUT /v1.0/card/instances", update, anySchema);
 }
 
 async function recall(api: Api, chat: string, carrierId: string): Promise<boolean> {

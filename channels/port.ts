@@ -166,8 +166,9 @@ export interface History {
   /**
    * The messages since `sinceMs`, oldest first, shaped exactly as if they had arrived live.
    * Without a thread that includes the replies to those messages; with one, its first message counts too.
+   * With `untilMs`, only the top-level messages before that, still with all their replies: an import goes slice by slice.
    */
-  read(place: Place, sinceMs: number, signal: AbortSignal): Promise<Message[]>;
+  read(place: Place, sinceMs: number, signal: AbortSignal, untilMs?: number): Promise<Message[]>;
 }
 
 export interface Inbox {

@@ -16,6 +16,7 @@ import type { Basics } from "./basics.ts";
 import { claimCommand, doorkeeper } from "./commands/admission.ts";
 import { decisionCommands } from "./commands/approvals.ts";
 import { Commands } from "./commands/commands.ts";
+import { skillCommands } from "./commands/skills.ts";
 import { statusCommand } from "./commands/status.ts";
 import { toolCommands } from "./commands/tools.ts";
 import { turnCommands } from "./commands/turns.ts";
@@ -81,7 +82,7 @@ export async function startGateway({
     home: home.root,
     path: environment.PATH ?? "/usr/local/bin:/usr/bin:/bin",
     findDestination: (typed) => findDestination(typed, basics),
-    takesFiles: (chat) => chat.address !== LOCAL_OWNER,
+    takesFiles: (chat) => chat.account !== LOCAL_OWNER,
     clock,
     settings: () => config.current,
     redact: secrets.redact,
@@ -106,13 +107,14 @@ export async function startGateway({
   const herald = new ChatHerald(basics, secrets.redact);
   const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
   const admission = new Admission(basics, new Revocations(basics, desk));
-  const downloads = new Downloads(basics, connections, runtime.workspace);
+  const downloads = new Downloads(basics, connections, runtime.workspaces);
   const keeper = new Keeper(basics, downloads);
   const commands = new Commands([
     statusCommand(basics, status),
     ...turnCommands(basics, desk),
     ...toolCommands(basics, runtime),
     ...decisionCommands(basics, desk, herald, doorkeeper(basics, admission)),
+    ...skillCommands(runtime),
     claimCommand(basics, admission),
   ]);
   const ingress = new Ingress(basics, admission, commands, keeper, windows);
@@ -137,7 +139,7 @@ export async function startGateway({
     ingress,
     admission,
     desk,
-    tools: runtime.tools,
+    runtime,
     status,
   });
   const server = await startServer({

@@ -8,6 +8,7 @@ import { chatPost, type FindDestination } from "./capabilities/posting/chat-post
 import { chatSearch } from "./capabilities/recall/chat-search.ts";
 import type { CapabilitySettings } from "./capabilities/settings.ts";
 import { shellRun } from "./capabilities/shell/shell.ts";
+import { openSkills, type Skills } from "./capabilities/skills/index.ts";
 import { webFetch } from "./capabilities/web/fetch.ts";
 import { webSearch } from "./capabilities/web/search.ts";
 import type { Agent } from "./core/agents/agent.ts";
@@ -22,7 +23,8 @@ import { openStore } from "./core/store/open.ts";
 import type { CallParts } from "./core/tools/call.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
 import { toolSearch } from "./core/tools/search.ts";
-import { Workspace } from "./core/workspace.ts";
+import type { Adviser } from "./core/turns/adviser.ts";
+import { Workspaces } from "./core/workspaces.ts";
 
 export interface RuntimeOptions {
   readonly home: string;
@@ -38,6 +40,8 @@ export interface RuntimeOptions {
 
 export interface Runtime extends CallParts {
   readonly agent: Agent;
+  readonly advisers: readonly Adviser[];
+  readonly skills: Skills;
 }
 
 /** Opens the store in `home` and joins the core to the capabilities. Nothing runs until a scheduler is started on it. */
@@ -45,28 +49,38 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const { home, clock, openFetch, settings, redact } = options;
   const store = openStore(join(home, "foyer.db"), clock);
   const records = openRecords(store, clock, settings, redact);
-  const workspace = new Workspace(home, () => settings().folders);
+  const workspaces = new Workspaces(home, () => settings().folders);
 
-  const tools = gatherTools(records, workspace, options);
+  const tools = gatherTools(records, workspaces, options);
+  const skills = openSkills({
+    records,
+    workspaces,
+    clock,
+    path: options.path,
+    proxy: () => settings().web.proxy,
+  });
+  tools.register(...skills.tools);
+  workspaces.addSource((chat) => skills.foldersOf(chat));
+  const advisers = [skills.adviser];
   const gate = new Gate(records, settings, clock);
   const agent = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
-  return { records, workspace, tools, gate, agent, clock, settings, redact };
+  return { records, workspaces, tools, gate, agent, advisers, skills, clock, settings, redact };
 }
 
-function gatherTools(records: Records, workspace: Workspace, options: RuntimeOptions): ToolRegistry {
+function gatherTools(records: Records, workspaces: Workspaces, options: RuntimeOptions): ToolRegistry {
   const { home, path, clock, settings, findDestination, takesFiles } = options;
   const tools = new ToolRegistry();
   tools.register(
     chatSearch(records, settings),
     chatPost(records, clock, findDestination),
-    fileRead(workspace),
-    ...writingTools(workspace, records),
-    fileList(workspace),
-    fileSearch(workspace),
-    fileSend(workspace, records, takesFiles),
+    fileRead(workspaces),
+    ...writingTools(workspaces, records),
+    fileList(workspaces),
+    fileSearch(workspaces),
+    fileSend(workspaces, records, takesFiles),
     shellRun({
       settings: () => settings().shell,
-      foldersOf: (chat) => workspace.foldersOf(chat),
+      foldersOf: (chat) => workspaces.foldersOf(chat),
       clock,
       path,
       home,

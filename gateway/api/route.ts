@@ -2,7 +2,7 @@ import type { z } from "zod";
 import type { LocalChannel } from "../../channels/local/index.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
-import type { ToolRegistry } from "../../runtime/core/tools/registry.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
 import type { Admission } from "../ingress/admission.ts";
@@ -17,7 +17,7 @@ export interface ApiParts {
   readonly ingress: Ingress;
   readonly admission: Admission;
   readonly desk: ApprovalDesk;
-  readonly tools: ToolRegistry;
+  readonly runtime: Runtime;
   status(): Status;
 }
 

@@ -6,6 +6,7 @@ import type { ApiParts, Route } from "./route.ts";
 import { ruleRoutes } from "./rules.ts";
 import { runRoutes } from "./run.ts";
 import { sessionRoutes } from "./sessions.ts";
+import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
 
 export function apiRoutes(parts: ApiParts): Route[] {
@@ -18,5 +19,6 @@ export function apiRoutes(parts: ApiParts): Route[] {
     approvalRoutes,
     ruleRoutes,
     auditRoutes,
+    skillRoutes,
   ].flatMap((routes) => routes(parts));
 }

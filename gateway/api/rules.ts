@@ -32,7 +32,7 @@ function describe(
   };
 }
 
-export function ruleRoutes({ basics: { records, config }, tools }: ApiParts): Route[] {
+export function ruleRoutes({ basics: { records, config }, runtime: { tools } }: ApiParts): Route[] {
   const list = (): z.infer<typeof ruleSchema>[] => [
     ...config.current.rules.map((rule) => describe(rule, "foyer.yaml")),
     ...records.grants.all().map((grant) => describe(grant, grant.grantedBy)),

@@ -7,6 +7,7 @@ import { printable } from "./output.ts";
 import { addPeopleCommands } from "./people.ts";
 import { addPermissionCommands } from "./permissions.ts";
 import { addSetupCommand } from "./setup/command.ts";
+import { addSkillCommands } from "./skills.ts";
 import { addStatusCommands } from "./status.ts";
 
 export async function runProgram(): Promise<void> {
@@ -38,5 +39,6 @@ function createProgram(): Command {
   addPeopleCommands(program);
   addChatsCommands(program);
   addPermissionCommands(program);
+  addSkillCommands(program);
   return program;
 }

@@ -3,6 +3,7 @@ import { NO_MODEL } from "../../runtime/core/agents/builtin/agent.ts";
 import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
+import { chosenModel } from "../../runtime/core/turns/model-choice.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
 import type { Status } from "../status.ts";
@@ -18,7 +19,7 @@ const STATES = {
 
 export function statusCommand({ records, config }: Basics, readStatus: () => Status): Command {
   function aboutHere({ chat, spot, account, role }: Invocation): Words {
-    const model = modelInUse(config.current.models, records.sessions.modelAt(spot));
+    const model = modelInUse(config.current.models, chosenModel(spot, records, config.current));
     const parked = records.approvals.pendingIn(chat.id);
     const open = records.turns.open().filter((turn) => turn.chatId === chat.id).length;
     const kind = chat.external ? say`external` : say`internal`;

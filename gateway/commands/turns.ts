@@ -8,6 +8,7 @@ import { joined, lines, say, sentences, type Words } from "../../runtime/core/la
 import { dollars, standings } from "../../runtime/core/permissions/budgets.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import { grouped } from "../../runtime/core/text.ts";
+import { chosenModel } from "../../runtime/core/turns/model-choice.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import type { Tokens } from "../../runtime/core/turns/usage.ts";
 import type { Basics } from "../basics.ts";
@@ -73,7 +74,7 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
       sessions.chooseModel(spot, id ?? null);
     }
 
-    const inUse = modelInUse(models, sessions.modelAt(spot))?.id;
+    const inUse = modelInUse(models, chosenModel(spot, records, config.current))?.id;
     if (typed !== undefined) return say`I will answer with \`${inUse ?? typed}\` here.`;
     return lines(
       ...models.map(({ id, model }) =>

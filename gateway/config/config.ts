@@ -5,6 +5,7 @@ import type { Settings } from "../../runtime/core/settings.ts";
 import { actionsSchema } from "./actions.ts";
 import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
 import { ConfigDocument } from "./document.ts";
+import { embeddingsSchema, resolveEmbeddings } from "./embeddings.ts";
 import { readEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile } from "./home.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
@@ -12,6 +13,7 @@ import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue } from "./problems.ts";
 import { language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
 import { resolveWeb, webSchema } from "./web.ts";
+import { agent, workspacesSchema } from "./workspaces.ts";
 
 const schema = section({
   version: z
@@ -26,7 +28,10 @@ const schema = section({
   }).prefault({}),
   logLevel: oneOf(["debug", "info", "warn", "error"]).default("info"),
   proxy: proxy.optional(),
-  agent: oneOf(["builtin"]).optional(),
+  agent: agent.optional(),
+  workspaces: z.unknown().optional(),
+  embeddings: embeddingsSchema.optional(),
+  retention: section({ messageDays: wholeNumber(1, 36_500).optional() }).prefault({}),
   models: modelsSchema.default({}),
   channels: z.unknown().optional(),
   // These three name people and chats, so they are read once the channels are known.
@@ -88,16 +93,19 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
   const data = parse(whole, document.values(variables));
   const models = resolveModels(data.models, data.proxy);
   const channels = resolveChannels(data.channels, data.proxy);
-  const { permissions, approvers, folders } = parse(permissionsSchema(channels, home.root), data);
+  const { workspaces } = parse(z.object({ workspaces: workspacesSchema(models.map(({ id }) => id)) }), data);
+  const { permissions, approvers, folders } = parse(permissionsSchema(channels, workspaces, home.root), data);
+  const embeddings = data.embeddings && resolveEmbeddings(data.embeddings, data.proxy);
   const web = resolveWeb(data.web, data.proxy);
   const secrets = [
     web.search?.apiKey,
+    embeddings?.apiKey,
     ...document.actionSecrets,
     ...models.map((model) => model.apiKey),
     ...channels.flatMap(({ platform, settings }) =>
       platform.credentials.map(({ key, isPublic }) => !isPublic && settings[key]),
     ),
-    ...[...models, ...channels, web].map(({ proxy }) => proxy && new URL(proxy).password),
+    ...[...models, ...channels, web, embeddings].map((part) => part?.proxy && new URL(part.proxy).password),
   ];
   return {
     server: data.server,
@@ -108,6 +116,9 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     actions: data.actions,
     shell: data.shell,
     web,
+    workspaces,
+    embeddings,
+    retention: data.retention,
     rules: permissions,
     approvers: approvers.map(({ scope, who }) => ({ scope, accounts: who })),
     folders: Object.entries(folders).map(([name, folder]) => ({

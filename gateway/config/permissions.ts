@@ -6,7 +6,8 @@ import { messageOf } from "../../runtime/core/errors.ts";
 import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
 import { matches } from "../../runtime/core/permissions/patterns.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
-import { SHARED } from "../../runtime/core/workspace.ts";
+import type { WorkspaceSettings } from "../../runtime/core/settings.ts";
+import { SHARED, SKILLS } from "../../runtime/core/workspaces.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { readAddress } from "./addresses.ts";
 import type { ChannelConfig } from "./channels.ts";
@@ -36,7 +37,11 @@ const budget = section({
 export const budgetsSchema = section({ person: budget, chat: budget, schedule: budget, total: budget });
 
 /** The keys that name people and chats, which can be checked only once the channels are known. */
-export function permissionsSchema(channels: readonly ChannelConfig[], home: string) {
+export function permissionsSchema(
+  channels: readonly ChannelConfig[],
+  workspaces: readonly WorkspaceSettings[],
+  home: string,
+) {
   function place(typed: string, context: z.RefinementCtx): { address: string; thread?: string } {
     if (typed.toLowerCase() === LOCAL_OWNER) return { address: LOCAL_OWNER };
     try {
@@ -58,13 +63,13 @@ export function permissionsSchema(channels: readonly ChannelConfig[], home: stri
     context.addIssue("must be owner, member, guest or CHANNEL:USER.");
     return z.NEVER;
   });
-  const where = z
-    .string()
-    .transform((typed, context): Rule["where"] =>
-      /^(workspace:default|schedule:.+)$/i.test(typed)
-        ? { address: typed.toLowerCase() }
-        : place(typed, context),
-    );
+  const where = z.string().transform((typed, context): Rule["where"] => {
+    const [, kind, id = ""] = /^(workspace|schedule):(.+)$/.exec(typed.toLowerCase()) ?? [];
+    const known = workspaces.map((workspace) => workspace.id);
+    if (kind === "workspace" && !known.includes(id))
+      context.addIssue(`names no workspace. ${suggest(id, known)}`);
+    return kind ? { address: typed.toLowerCase() } : place(typed, context);
+  });
 
   const rule = section({
     allow: scope.optional(),
@@ -92,7 +97,9 @@ export function permissionsSchema(channels: readonly ChannelConfig[], home: stri
     approvers: z.array(section({ scope, who: listOf(address) })).default([]),
     folders: z
       .record(
-        name.refine((key) => key.toLowerCase() !== SHARED, { error: "is taken. Choose another name." }),
+        name.refine((key) => ![SHARED, SKILLS].includes(key.toLowerCase()), {
+          error: "is taken. Choose another name.",
+        }),
         folder,
       )
       .check((context) => {

@@ -13,7 +13,7 @@ import { lifetime } from "../../runtime/core/signals.ts";
 import { shorten, sliceWhole } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { Watchdog } from "../../runtime/core/watchdog.ts";
-import type { Workspace } from "../../runtime/core/workspace.ts";
+import type { Workspaces } from "../../runtime/core/workspaces.ts";
 import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
 import { channelOf, type Link } from "../connections/link.ts";
@@ -41,7 +41,7 @@ export class Downloads {
   constructor(
     private readonly basics: Basics,
     private readonly connections: Connections,
-    private readonly workspace: Workspace,
+    private readonly workspaces: Workspaces,
   ) {}
 
   maxBytes({ channel }: Link): number {
@@ -90,7 +90,7 @@ export class Downloads {
       if (!link) return;
       try {
         await this.slots.add(() =>
-          this.save(link, attachment.ref, this.workspace.ownFolder(chat).root, path),
+          this.save(link, attachment.ref, this.workspaces.ownFolder(chat).root, path),
         );
         break;
       } catch (error) {

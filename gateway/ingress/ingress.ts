@@ -140,6 +140,7 @@ export class Ingress {
       askerRole: role,
       replyTo: traceOf(message),
       album: message.album,
+      opensThread: thread !== undefined,
     });
     this.keeper.keep(link, session, message, turnId);
     return notice;

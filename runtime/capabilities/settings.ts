@@ -5,6 +5,9 @@ export const SCOPES = [
   "files.read",
   "files.write",
   "files.send",
+  "memory.read",
+  "memory.write",
+  "skills.write",
   "shell.run",
   "shell.network",
   "web.fetch",
@@ -17,6 +20,18 @@ export interface CapabilitySettings {
   readonly shell: ShellSettings;
   readonly web: WebSettings;
   readonly actions: readonly ActionSettings[];
+  readonly embeddings: EmbeddingSettings | undefined;
+  /** Without a number of days, what was said is kept for ever. */
+  readonly retention: { readonly messageDays?: number };
+}
+
+export interface EmbeddingSettings {
+  readonly baseUrl: string;
+  readonly apiKey: string | undefined;
+  readonly model: string;
+  /** The cosine below which a passage has nothing to do with a query. */
+  readonly minSimilarity: number;
+  readonly proxy: string | undefined;
 }
 
 export interface ShellSettings {

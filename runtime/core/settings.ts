@@ -15,8 +15,17 @@ export interface Settings {
   readonly approvers: readonly { readonly scope: string; readonly accounts: readonly string[] }[];
   readonly budgets: Budgets;
   readonly folders: readonly AttachedFolder[];
+  /** The default one is always among them. */
+  readonly workspaces: readonly WorkspaceSettings[];
   /** The language of Foyer's own messages in a chat. */
   languageAt(address: string): Language;
+}
+
+export interface WorkspaceSettings {
+  readonly id: string;
+  /** The id of its default model, where that is not the first. */
+  readonly model: string | undefined;
+  readonly agent: string | undefined;
 }
 
 export interface TurnLimits {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CHINESE } from "../../runtime/core/language/chinese.ts";
+import { CHINESE } from "../../runtime/core/language/chinese/index.ts";
 import { say, sentences, wordsIn } from "../../runtime/core/language/phrase.ts";
 import { phraseKeys } from "./phrases.ts";
 

@@ -5,7 +5,7 @@ import { type Folders, pathIn, pathNeed } from "../../core/files/folders.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { decodeText, looksBinary, shorten, sliceWhole } from "../../core/text.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
-import type { Workspace } from "../../core/workspace.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
 import { type Located, locate, pathInput } from "./locate.ts";
 
 const MAX_LISTED = 500;
@@ -26,7 +26,7 @@ interface Entry extends Located {
   readonly kind: "folder" | "file" | "other";
 }
 
-export function fileList(workspace: Workspace): Tool<z.infer<typeof listInput>> {
+export function fileList(workspaces: Workspaces): Tool<z.infer<typeof listInput>> {
   return {
     name: "file_list",
     description: "List a folder. Without a path: this chat's own, and the other folders that it has.",
@@ -35,7 +35,7 @@ export function fileList(workspace: Workspace): Tool<z.infer<typeof listInput>> 
     readOnly: true,
     everyday: true,
     plan({ path = "." }, context) {
-      const folders = workspace.foldersOf(context.chat);
+      const folders = workspaces.foldersOf(context.chat);
       const place = locate(path, folders);
       async function run(): Promise<string> {
         const others = place.path === "" ? folders.others.map(({ name, kind }) => `${name}/ (${kind})`) : [];
@@ -50,7 +50,7 @@ export function fileList(workspace: Workspace): Tool<z.infer<typeof listInput>> 
   };
 }
 
-export function fileSearch(workspace: Workspace): Tool<z.infer<typeof searchInput>> {
+export function fileSearch(workspaces: Workspaces): Tool<z.infer<typeof searchInput>> {
   return {
     name: "file_search",
     description: "Search the names and contents of the files in a folder and below it, like grep.",
@@ -58,7 +58,7 @@ export function fileSearch(workspace: Workspace): Tool<z.infer<typeof searchInpu
     scope: "files.read",
     readOnly: true,
     plan({ query, path = "." }, context) {
-      const folders = workspace.foldersOf(context.chat);
+      const folders = workspaces.foldersOf(context.chat);
       const place = locate(path, folders);
       const need = browsing(place);
       // A yes to this search covers the folder. A rule covers only the files that it names.

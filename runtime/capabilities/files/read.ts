@@ -3,7 +3,7 @@ import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
 import { decodeText, grouped, looksBinary, sliceWhole } from "../../core/text.ts";
 import type { Tool } from "../../core/tools/tool.ts";
-import type { Workspace } from "../../core/workspace.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
 import { type Located, locate, needOf, pathInput } from "./locate.ts";
 
 const MAX_FILE_BYTES = 20 * 1024 * 1024;
@@ -15,7 +15,7 @@ const input = z.object({
   offset: z.int().min(0).max(MAX_FILE_BYTES).optional().describe("The character to start at"),
 });
 
-export function fileRead(workspace: Workspace): Tool<z.infer<typeof input>> {
+export function fileRead(workspaces: Workspaces): Tool<z.infer<typeof input>> {
   return {
     name: "file_read",
     description:
@@ -25,7 +25,7 @@ export function fileRead(workspace: Workspace): Tool<z.infer<typeof input>> {
     readOnly: true,
     everyday: true,
     plan({ path, offset = 0 }, { chat }) {
-      const file = locate(path, workspace.foldersOf(chat));
+      const file = locate(path, workspaces.foldersOf(chat));
       return { need: needOf("files.read", file, chat), run: async () => page(file, offset) };
     },
   };

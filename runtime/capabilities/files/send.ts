@@ -6,14 +6,14 @@ import { readInside } from "../../core/files/confined.ts";
 import type { Records } from "../../core/records.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { imageTypeOf } from "../../core/turns/file-view.ts";
-import type { Workspace } from "../../core/workspace.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
 import { locate, needOf, pathInput } from "./locate.ts";
 
 const MAX_BYTES = 50 * 1024 * 1024;
 const input = z.object({ path: pathInput });
 
 export function fileSend(
-  workspace: Workspace,
+  workspaces: Workspaces,
   { store, outbox }: Records,
   takesFiles: (chat: Chat) => boolean,
 ): Tool<z.infer<typeof input>> {
@@ -25,7 +25,7 @@ export function fileSend(
     readOnly: false,
     sendsMessage: true,
     plan({ path }, { turn, chat }) {
-      const file = locate(path, workspace.foldersOf(chat));
+      const file = locate(path, workspaces.foldersOf(chat));
       if (!takesFiles(chat))
         throw new Refusal(
           `This chat takes no files. Tell the asker that it is at ${join(file.folder.root, file.relative)}.`,

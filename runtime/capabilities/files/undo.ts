@@ -10,11 +10,11 @@ import type { Turn } from "../../core/turns/turns.ts";
 export function undoTurn(
   origin: Turn,
   by: { personId: number; address: string },
-  { records, gate, workspace }: CallParts,
+  { records, gate, workspaces }: CallParts,
 ): Undone {
   const turn = { ...origin, askerId: by.personId };
   const asker = gate.askerOf(turn);
-  const { own, others } = workspace.foldersOf(asker.chat);
+  const { own, others } = workspaces.foldersOf(asker.chat);
 
   const undone = records.changes.undo(origin.id, ({ root, relative }: FileChange) => {
     const folder = [own, ...others].find((candidate) => candidate.root === root);

@@ -7,7 +7,7 @@ import type { Records } from "../../core/records.ts";
 import { counted } from "../../core/text.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Turn } from "../../core/turns/turns.ts";
-import type { Workspace } from "../../core/workspace.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
 import { diffOf } from "./diff.ts";
 import { type Located, locate, needOf, pathInput } from "./locate.ts";
 
@@ -24,7 +24,7 @@ const editInput = z.object({
 type Change = (before: Buffer | undefined, path: string) => string;
 
 export function writingTools(
-  workspace: Workspace,
+  workspaces: Workspaces,
   { store, changes }: Records,
 ): [Tool<z.infer<typeof writeInput>>, Tool<z.infer<typeof editInput>>] {
   /** An edit tells of the file's content even when it fails, so it needs to be read too. */
@@ -34,7 +34,7 @@ export function writingTools(
     isEdit: boolean,
     { turn, chat, verdict }: ToolContext,
   ): Promise<Plan> {
-    const file = locate(typed, workspace.foldersOf(chat));
+    const file = locate(typed, workspaces.foldersOf(chat));
     // Git runs on the host what its hooks and settings say, and other files in there can point it to new ones.
     if (file.relative.toLowerCase().split("/").includes(".git"))
       throw new Refusal("Nothing inside .git can be written.");

@@ -16,6 +16,7 @@ export interface Chat {
   /** Null for a direct chat, and for a group that no owner has approved. */
   readonly mode: GroupMode | null;
   readonly external: boolean;
+  readonly workspace: string;
   /** The configuration names this group, and so has the last word on its mode. */
   readonly configured: boolean;
 }
@@ -23,7 +24,9 @@ export interface Chat {
 type Row = Omit<Chat, "external" | "configured"> & { external: 0 | 1 };
 
 const SELECT = `SELECT id, address, former_address AS formerAddress, platform, title,
-                       person_id AS personId, account, mode, external FROM chats`;
+                       person_id AS personId, account, mode, external, workspace FROM chats`;
+
+export const DEFAULT_WORKSPACE = "default";
 
 export function isGroup(chat: Chat): boolean {
   return chat.personId === null;
@@ -54,6 +57,15 @@ export class Chats {
     return row && this.withRoster(row);
   }
 
+  all(): Chat[] {
+    return this.store.all<Row>(SELECT).map((row) => this.withRoster(row));
+  }
+
+  /** A person's direct chats. */
+  ofPerson(personId: number): Chat[] {
+    return this.store.all<Row>(`${SELECT} WHERE person_id = ?`, personId).map((row) => this.withRoster(row));
+  }
+
   /** The accounts that have a direct chat. */
   directAccounts(): string[] {
     return this.store
@@ -72,13 +84,15 @@ export class Chats {
     const known = this.find(address);
     if (!known) {
       const { id } = this.store.run(
-        "INSERT INTO chats (address, platform, title, person_id, account, external) VALUES (?, ?, ?, ?, ?, ?)",
+        `INSERT INTO chats (address, platform, title, person_id, account, external, workspace)
+         VALUES (?, ?, ?, ?, ?, ?, ?)`,
         address,
         platform,
         title ?? "",
         person?.personId ?? null,
         person?.address ?? null,
         Number(this.roster().groups.get(address)?.external ?? false),
+        (person && this.directWith(person.address)?.workspace) ?? DEFAULT_WORKSPACE,
       );
       return this.get(id);
     }
@@ -89,6 +103,10 @@ export class Chats {
 
   setMode(id: number, mode: GroupMode | null): void {
     this.store.run("UPDATE chats SET mode = ? WHERE id = ?", mode, id);
+  }
+
+  setWorkspace(id: number, workspace: string): void {
+    this.store.run("UPDATE chats SET workspace = ? WHERE id = ?", workspace, id);
   }
 
   /** False when that was stored already. */

@@ -1,4 +1,4 @@
-import { CHINESE } from "./chinese.ts";
+import { CHINESE } from "./chinese/index.ts";
 
 export const LANGUAGES = ["en", "zh"] as const;
 export type Language = (typeof LANGUAGES)[number];

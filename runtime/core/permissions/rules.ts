@@ -32,8 +32,7 @@ export interface Judgement {
 }
 
 const RANKS = { guest: 0, member: 1, owner: 2 };
-/** Every chat is in the one workspace. */
-const EVERY_CHAT = "workspace:default";
+const WORKSPACE = "workspace:";
 
 /** Deny wins. What no rule allows is asked, unless it needs no rule. */
 export function judge(need: Need, asker: Asker, rules: readonly Rule[], now: number): Judgement {
@@ -64,8 +63,8 @@ function isFor({ who, effect }: Rule, asker: Asker): boolean {
 
 function isIn({ where }: Rule, { chat, thread }: Asker): boolean {
   if (!where) return true;
-  const isThisChat = [chat.address, chat.formerAddress, chat.account, EVERY_CHAT].includes(where.address);
-  return isThisChat && (!where.thread || where.thread === thread);
+  const names = [chat.address, chat.formerAddress, chat.account, WORKSPACE + chat.workspace];
+  return names.includes(where.address) && (!where.thread || where.thread === thread);
 }
 
 function namesOf({ resource, aliases = [] }: Need): string[] {
@@ -89,6 +88,6 @@ function forbids(rule: Rule, need: Need): boolean {
 /** What one person may read is not thereby the group's, unless the rule was made for that very group. */
 function wouldLeak({ who, where }: Rule, need: Need, { chat }: Asker): boolean {
   const isForOnePerson = who !== undefined && "account" in who;
-  const namesThisChat = where !== undefined && where.address !== EVERY_CHAT;
+  const namesThisChat = where !== undefined && !where.address.startsWith(WORKSPACE);
   return need.reads === true && isGroup(chat) && isForOnePerson && !namesThisChat;
 }

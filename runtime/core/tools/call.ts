@@ -13,7 +13,7 @@ import { unlessAborted } from "../signals.ts";
 import { grouped, shorten, sliceWhole } from "../text.ts";
 import type { Turn } from "../turns/turns.ts";
 import { Watchdog } from "../watchdog.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
 import { parseArguments, type ToolRegistry, unwrap } from "./registry.ts";
 import type { Plan, Tool, ToolCall, ToolOutcome } from "./tool.ts";
@@ -22,7 +22,7 @@ export interface CallParts {
   readonly records: Records;
   readonly tools: ToolRegistry;
   readonly gate: Gate;
-  readonly workspace: Workspace;
+  readonly workspaces: Workspaces;
   readonly clock: Clock;
   settings(): Settings;
   redact(text: string): string;
@@ -192,7 +192,7 @@ export class Call {
     const path = `results/${auditId}.txt`;
     let where = `All of it is in ${path}, for file_read.`;
     try {
-      writeInside(this.parts.workspace.ownFolder(this.asker.chat).root, path, Buffer.from(text));
+      writeInside(this.parts.workspaces.ownFolder(this.asker.chat).root, path, Buffer.from(text));
     } catch (error) {
       where = `It could not be stored: ${messageOf(error)}`;
     }

@@ -9,14 +9,18 @@ import type { Records } from "../records.ts";
 import { fenced } from "../text.ts";
 import { Call, type CallParts } from "../tools/call.ts";
 import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
-import { brief, briefContinuation, instructionsFor } from "./briefing.ts";
+import type { Adviser } from "./adviser.ts";
+import { instructionsFor } from "./briefing.ts";
 import { readImage } from "./file-view.ts";
+import { chosenModel } from "./model-choice.ts";
+import { begin, recall } from "./opening.ts";
 import { currentAnswers, currentTurn, type Entry, type Transcript, unansweredCalls } from "./transcript.ts";
 import { sessionOf, type Turn } from "./turns.ts";
 import type { Usage } from "./usage.ts";
 
 export interface RunParts extends CallParts {
   readonly agent: Agent;
+  readonly advisers: readonly Adviser[];
   readonly desk: ApprovalDesk;
   readonly herald: Herald;
 }
@@ -35,25 +39,9 @@ const BEHIND: ToolOutcome = { text: "Pending: this waits behind the call before 
  * and leaves the turn open when `signal` aborts. The signal must also abort when the turn ends early.
  */
 export async function runTurn(turnId: number, parts: RunParts, signal: AbortSignal): Promise<void> {
-  const turn = await parts.records.store.persist(() => begin(turnId, parts), signal);
+  const recalled = await recall(parts.records.turns.get(turnId), parts);
+  const turn = await parts.records.store.persist(() => begin(turnId, recalled, parts), signal);
   if (turn) await new Run(turn, parts, signal).toEnd();
-}
-
-function begin(turnId: number, { records, workspace, clock, settings }: RunParts): Turn | undefined {
-  const turn = records.turns.get(turnId);
-  if (turn.state !== "queued" && turn.state !== "paused") return undefined;
-
-  if (turn.state === "queued" && !turn.directCall) {
-    // Another message may have joined the turn since it was found ready.
-    if (turn.readyAt > clock.now() || records.attachments.pendingFor(turn).length > 0) return undefined;
-    const { timezone } = settings();
-    const opening = turn.approvalId
-      ? briefContinuation(turn, records.approvals.get(turn.approvalId), records, timezone)
-      : brief(turn, records, workspace, timezone);
-    records.conversations.append(turn.conversationId, turnId, opening);
-  }
-  records.turns.start(turnId);
-  return turn;
 }
 
 class Run {
@@ -119,19 +107,20 @@ class Run {
 
   private async runAgent(): Promise<void> {
     const { turn, transcript, signal } = this;
-    const { agent, workspace, tools } = this.parts;
+    const { agent, advisers, workspaces, tools, settings } = this.parts;
+    const chat = this.records.chats.get(turn.chatId);
     const keep: Keep = (call, outcome) => this.append({ role: "tool", callId: call.id, ...outcome });
 
     const events = agent.run({
-      instructions: instructionsFor(workspace),
+      instructions: instructionsFor(chat, workspaces, advisers),
       transcript,
-      model: turn.model ?? this.records.sessions.modelAt(turn),
-      language: this.parts.settings().languageAt(this.records.chats.get(turn.chatId).address),
+      model: turn.model ?? chosenModel(turn, this.records, settings()),
+      language: settings().languageAt(chat.address),
       stepsBefore: turn.stepsBefore,
       tools: tools.specs,
       callTool: (call) => this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep),
       checkBudget: () => this.checkBudget(),
-      readImage: (path) => readImage(workspace.ownFolder(this.records.chats.get(turn.chatId)).root, path),
+      readImage: (path) => readImage(workspaces.ownFolder(chat).root, path),
       signal,
     });
     for await (const event of events) await this.take(event);

@@ -37,6 +37,7 @@ export interface Turn extends Spot {
   readonly stepsBefore: number;
   /** As JSON, a tool call that the asker typed. Such a turn has no model, and waits for no other. */
   readonly directCall: string | null;
+  readonly opensThread: 0 | 1;
 }
 
 export interface Ask {
@@ -48,6 +49,8 @@ export interface Ask {
   /** Someone waits for the answer to this very message, so it shares its turn with no other. */
   readonly alone?: boolean;
   readonly directCall?: ToolCall;
+  /** It was asked at the chat's top level, and is answered in a new thread. */
+  readonly opensThread?: boolean;
 }
 
 interface TurnEvents {
@@ -66,7 +69,7 @@ const SELECT = `SELECT turns.id, session_id AS sessionId, chat_id AS chatId, thr
                        conversation_id AS conversationId, asker_id AS askerId, asker_role AS askerRole,
                        reply_to AS replyTo, turns.model, album, state, crashes, started_call AS startedCall,
                        ready_at AS readyAt, coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
-                       steps_before AS stepsBefore, direct_call AS directCall
+                       steps_before AS stepsBefore, direct_call AS directCall, opens_thread AS opensThread
                 FROM turns JOIN sessions ON sessions.id = session_id`;
 const OPEN = "ended_at IS NULL";
 const IN_LINE = `${OPEN} AND direct_call IS NULL`;
@@ -131,8 +134,9 @@ export class Turns extends EventEmitter<TurnEvents> {
 
     const { id } = this.store.run(
       `INSERT INTO turns
-         (session_id, conversation_id, asker_id, asker_role, reply_to, model, album, direct_call, ready_at, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         (session_id, conversation_id, asker_id, asker_role, reply_to, model, album, direct_call, opens_thread,
+          ready_at, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       session.id,
       conversationId,
       ask.askerId,
@@ -141,6 +145,7 @@ export class Turns extends EventEmitter<TurnEvents> {
       ask.model ?? null,
       ask.album ?? null,
       ask.directCall ? JSON.stringify(ask.directCall) : null,
+      Number(ask.opensThread ?? false),
       readyAt,
       now,
     );

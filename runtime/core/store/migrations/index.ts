@@ -1,6 +1,8 @@
 import { spine } from "./001-spine.ts";
 import { permissions } from "./002-permissions.ts";
 import { channels } from "./003-channels.ts";
+import { memory } from "./004-memory.ts";
+import { skills } from "./005-skills.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
-export const MIGRATIONS: readonly string[] = [spine, permissions, channels];
+export const MIGRATIONS: readonly string[] = [spine, permissions, channels, memory, skills];

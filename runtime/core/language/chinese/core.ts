@@ -1,5 +1,4 @@
-/** Simplified Chinese, by the English text. Commands, settings and scopes stay as they are typed. */
-export const CHINESE: Readonly<Record<string, string>> = {
+export const core = {
   '"{0}" is missing.': "缺少“{0}”。",
   "There are too many values.": "参数太多了。",
   "{0} Usage: /run {1}": "{0}用法：/run {1}",

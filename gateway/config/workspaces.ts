@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
+import type { WorkspaceSettings } from "../../runtime/core/settings.ts";
+import { findId } from "./models.ts";
+import { suggest } from "./problems.ts";
+import { oneOf, section } from "./values.ts";
+
+export const agent = oneOf(["builtin"]);
+
+/** It names a folder, so it has one letter case and no dots. */
+export const workspaceId = z
+  .string()
+  .toLowerCase()
+  .regex(/^\p{L}[\p{L}\d_-]{0,63}$/u, {
+    error: "must start with a letter and hold at most 64 letters, digits, dashes and underscores.",
+  });
+
+export function workspacesSchema(modelIds: readonly string[]): z.ZodType<WorkspaceSettings[]> {
+  const model = z.string().transform((typed, context) => {
+    const id = findId(modelIds, typed);
+    if (!id) context.addIssue(`names no key of models. ${suggest(typed, modelIds)}`);
+    return id;
+  });
+  return z
+    .record(workspaceId, section({ model: model.optional(), agent: agent.optional() }).optional())
+    .prefault({})
+    .transform((written) =>
+      [...new Set([DEFAULT_WORKSPACE, ...Object.keys(written)])].map((id) => ({
+        id,
+        model: written[id]?.model,
+        agent: written[id]?.agent,
+      })),
+    );
+}

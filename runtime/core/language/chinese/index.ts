@@ -1,0 +1,6 @@
+import { core } from "./core.ts";
+import { memory } from "./memory.ts";
+import { skills } from "./skills.ts";
+
+/** Simplified Chinese, by the English text. Commands, settings and scopes stay as they are typed. */
+export const CHINESE: Readonly<Record<string, string>> = { ...core, ...memory, ...skills };

@@ -1,0 +1,35 @@
+import { parseDocument } from "yaml";
+
+export interface FrontMatter {
+  /** The plain values at its top level, by their keys in lower case. */
+  readonly fields: Record<string, string>;
+  readonly body: string;
+}
+
+const BLOCK = /^\s*---[ \t]*\n(?<head>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const FIELD = /^(?<key>[\w-]+)[ \t]*[:：](?<value>.*)$/s;
+
+/** Reads front matter as people write it, which is often not quite YAML. A text without any is all body. */
+export function splitFrontMatter(text: string): FrontMatter {
+  const block = BLOCK.exec(text);
+  // A line that is not indented begins a field, so a slip in one field cannot spoil another.
+  const pieces = block?.groups?.head?.split(/\n(?=\S)/) ?? [];
+  const found = pieces.flatMap((piece) => FIELD.exec(piece.trim())?.groups ?? []);
+  // Two horizontal rules with prose between them are no front matter.
+  if (!block || (found.length === 0 && block.groups?.head?.trim())) return { fields: {}, body: text };
+
+  const fields = found.flatMap(({ key = "", value = "" }) => {
+    const plain = plainValue(value);
+    return plain === undefined ? [] : [[key.toLowerCase(), plain]];
+  });
+  return { fields: Object.fromEntries(fields), body: text.slice(block[0].length) };
+}
+
+/** What YAML makes of a value, or the value as it was typed where YAML refuses it. Undefined for a nested one. */
+function plainValue(typed: string): string | undefined {
+  const document = parseDocument(`value: ${typed}`, { schema: "failsafe" });
+  const value = document.errors.length === 0 ? document.get("value") : undefined;
+  if (typeof value === "string") return value.trim();
+  const isNested = value !== undefined && typed.trimStart() !== typed.replace(/^[ \t]+/, "");
+  return isNested ? undefined : typed.replace(/\s+/g, " ").trim();
+}

@@ -1,6 +1,6 @@
 import type { Messages, StoredMessage } from "../../core/chats/messages.ts";
 import type { Store } from "../../core/store/store.ts";
-import { anyOf, indexable } from "./words.ts";
+import { anyOf, indexable } from "../../core/search/words.ts";
 
 const BATCH_SIZE = 1000;
 

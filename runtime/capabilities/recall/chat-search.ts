@@ -7,7 +7,7 @@ import { shorten, sliceWhole } from "../../core/text.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import { ChatIndex } from "./chat-index.ts";
-import { termsOf } from "./words.ts";
+import { termsOf } from "../../core/search/words.ts";
 
 const EXCERPT_LENGTH = 800;
 

@@ -9,7 +9,7 @@ import { toMessage } from "./messages.ts";
 import { allOf, type Listing, pagesOf } from "./pages.ts";
 import * as raw from "./payloads.ts";
 import { ChannelType, Routes } from "./sdk.ts";
-import { compareIds, timeOf } from "./snowflakes.ts";
+import { compareIds, idAt, timeOf } from "./snowflakes.ts";
 
 /** A thread that is read from its beginning is read for context, which its newest messages give. */
 const MAX_CONTEXT_MESSAGES = 300;
@@ -38,11 +38,16 @@ export class DiscordHistory implements History {
     return chats;
   }
 
-  async read({ chat, thread }: Place, sinceMs: number, signal: AbortSignal): Promise<Message[]> {
+  async read(
+    { chat, thread }: Place,
+    sinceMs: number,
+    signal: AbortSignal,
+    untilMs?: number,
+  ): Promise<Message[]> {
     const channel = await this.#directory.channel(chat, signal);
     const found = await (thread
       ? this.#readThread(channel, thread, sinceMs, signal)
-      : this.#readChat(channel, sinceMs, signal));
+      : this.#readChat(channel, sinceMs, signal, untilMs));
 
     const messages: Message[] = [];
     for (const each of found.sort((left, right) => compareIds(left.id, right.id))) {
@@ -82,16 +87,29 @@ export class DiscordHistory implements History {
     return [...visible, ...threads.filter((thread) => !isPublicThread(thread))].map(chatInfoOf);
   }
 
-  /** With every open thread that has news, and the threads under the messages read, archived or not. */
-  async #readChat(channel: raw.RawChannel, sinceMs: number, signal: AbortSignal): Promise<raw.RawMessage[]> {
-    let messages = isForum(channel) ? [] : await this.#list(channel.id, sinceMs, signal);
+  /**
+   * With the threads under the messages read, archived or not, and every open thread that has news.
+   * A slice has only the threads that began in it.
+   */
+  async #readChat(
+    channel: raw.RawChannel,
+    sinceMs: number,
+    signal: AbortSignal,
+    untilMs?: number,
+  ): Promise<raw.RawMessage[]> {
+    let messages = isForum(channel) ? [] : await this.#list(channel.id, sinceMs, signal, untilMs);
     const active = channel.guild_id ? await this.#activeThreads(channel.guild_id, signal) : [];
     const threads = [...active, ...messages.flatMap((message) => message.thread ?? [])]
       .filter((thread) => thread.parent_id === channel.id && isPublicThread(thread))
-      .filter((thread) => timeOf(thread.last_message_id ?? thread.id) >= sinceMs);
+      .filter(({ id, last_message_id }) =>
+        untilMs === undefined
+          ? timeOf(last_message_id ?? id) >= sinceMs
+          : timeOf(id) >= sinceMs && timeOf(id) < untilMs,
+      );
 
     for (const id of new Set(threads.map(byId))) {
-      messages = messages.concat((await this.#list(id, sinceMs, signal).catch(unlessRefused)) ?? []);
+      const replies = await this.#list(id, Math.max(sinceMs, timeOf(id)), signal).catch(unlessRefused);
+      messages = messages.concat(replies ?? []);
     }
     return messages;
   }
@@ -112,20 +130,27 @@ export class DiscordHistory implements History {
   }
 
   /** Newest first. */
-  async #list(channelId: string, sinceMs: number, signal?: AbortSignal): Promise<raw.RawMessage[]> {
+  async #list(
+    channelId: string,
+    sinceMs: number,
+    signal?: AbortSignal,
+    untilMs?: number,
+  ): Promise<raw.RawMessage[]> {
     const route = Routes.channelMessages(channelId);
     const listing: Listing<raw.RawMessage> = {
       route,
       item: raw.rawMessage,
       limit: 100,
       cursor: "before",
+      from: untilMs === undefined ? undefined : idAt(untilMs),
       idOf: byId,
     };
+    const isForContext = sinceMs === 0 && untilMs === undefined;
     const messages: raw.RawMessage[] = [];
     for await (const page of pagesOf(this.#api, listing, signal)) {
       const recent = page.filter(({ id }) => timeOf(id) >= sinceMs);
       messages.push(...recent);
-      if (recent.length < page.length || (sinceMs === 0 && messages.length >= MAX_CONTEXT_MESSAGES)) break;
+      if (recent.length < page.length || (isForContext && messages.length >= MAX_CONTEXT_MESSAGES)) break;
     }
     return messages;
   }

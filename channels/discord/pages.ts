@@ -11,6 +11,8 @@ export interface Listing<Item> {
   readonly limit: number;
   /** The parameter that takes the id of a page's last item, to give the next page. */
   readonly cursor: "before" | "after";
+  /** Where the first page begins, if not at the end of the list. */
+  readonly from?: string;
   idOf(item: Item): string;
 }
 
@@ -21,7 +23,7 @@ export async function* pagesOf<Item>(
   signal?: AbortSignal,
 ): AsyncIterable<Item[]> {
   const { route, item, limit, cursor } = listing;
-  let position: string | undefined;
+  let position = listing.from;
   const fetchPage = (): Promise<unknown[]> =>
     api.get(route, z.array(z.unknown()), { query: { limit: String(limit), [cursor]: position }, signal });
 

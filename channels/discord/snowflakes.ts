@@ -8,3 +8,8 @@ export function timeOf(id: string): number {
 export function compareIds(left: string, right: string): number {
   return Number(BigInt(left) - BigInt(right));
 }
+
+/** Below the id of everything made from that moment on, and above that of everything older. */
+export function idAt(timeMs: number): string {
+  return String(BigInt(Math.max(Math.ceil(timeMs) - EPOCH_MS, 0)) << 22n);
+}

@@ -20,12 +20,12 @@ export function history(api: Api, directory: Directory): History {
       return groups;
     },
 
-    async read({ chat: id, thread }, sinceMs, signal): Promise<Message[]> {
+    async read({ chat: id, thread }, sinceMs, signal, untilMs): Promise<Message[]> {
       const chatId = isPerson(id) ? directory.counterpart(id) : id;
       if (!chatId) return [];
       const found = thread
         ? await readThread(api, await directory.message(thread, { signal }), sinceMs, signal)
-        : await readChat(api, chatId, sinceMs, signal);
+        : await readChat(api, chatId, sinceMs, signal, untilMs);
       // A thread is found by its id alone, and must not bring in another chat's words.
       const wanted = inOrder(found).filter((raw) => raw.chat_id === chatId && raw.create_time >= sinceMs);
       if (wanted.length === 0) return [];
@@ -48,8 +48,9 @@ async function readChat(
   chatId: string,
   sinceMs: number,
   signal: AbortSignal,
+  untilMs?: number,
 ): Promise<RawMessage[]> {
-  const messages = await list(api, "chat", chatId, sinceMs, signal);
+  const messages = await list(api, "chat", chatId, sinceMs, signal, untilMs);
   for (const threadId of new Set(messages.flatMap((raw) => raw.thread_id ?? []))) {
     messages.push(...(await list(api, "thread", threadId, sinceMs, signal)));
   }
@@ -74,9 +75,12 @@ async function list(
   id: string,
   sinceMs: number,
   signal: AbortSignal,
+  untilMs = Infinity,
 ): Promise<RawMessage[]> {
   const query = {
     ...IN_FULL,
+    // It counts in whole seconds, so a little too much comes.
+    ...(untilMs < Infinity && { end_time: String(Math.ceil(untilMs / 1000)) }),
     container_id_type: container,
     container_id: id,
     sort_type: "ByCreateTimeDesc",
@@ -85,7 +89,7 @@ async function list(
   const messages: RawMessage[] = [];
   for await (const raw of api.list(storedMessage, "/im/v1/messages", { query, signal })) {
     if (raw.create_time < sinceMs) break;
-    messages.push(raw);
+    if (raw.create_time < untilMs) messages.push(raw);
   }
   return messages.reverse();
 }

@@ -10,10 +10,10 @@ export function history(api: Api, directory: Directory): History {
   return {
     chats: (signal) => directory.chats(signal),
 
-    async read(place, sinceMs, signal): Promise<Message[]> {
+    async read(place, sinceMs, signal, untilMs): Promise<Message[]> {
       const found = place.thread
         ? await readThread(api, place, sinceMs, signal)
-        : await readChat(api, place.chat, sinceMs, signal);
+        : await readChat(api, place.chat, sinceMs, signal, untilMs);
       if (found.length === 0) return [];
 
       // A thread's first message, and a reply that was also sent to the channel, are listed twice.
@@ -52,8 +52,9 @@ async function readChat(
   chat: string,
   sinceMs: number,
   signal: AbortSignal,
+  untilMs?: number,
 ): Promise<SlackMessage[]> {
-  const messages = await list(api, { chat }, sinceMs, signal);
+  const messages = await list(api, { chat }, sinceMs, signal, untilMs);
   for (const parent of messages.filter((raw) => raw.reply_count)) {
     messages.push(...(await readThread(api, { chat, thread: parent.ts }, sinceMs, signal)));
   }
@@ -76,10 +77,18 @@ async function readThread(
   }
 }
 
-function list(api: Api, place: Place, sinceMs: number, signal?: AbortSignal): Promise<SlackMessage[]> {
+function list(
+  api: Api,
+  place: Place,
+  sinceMs: number,
+  signal?: AbortSignal,
+  untilMs?: number,
+): Promise<SlackMessage[]> {
   const query = {
     channel: place.chat,
     oldest: sinceMs > 0 ? (sinceMs / 1000).toFixed(6) : undefined,
+    // Both ends are inclusive, so this is the last microsecond before the bound.
+    latest: untilMs === undefined ? undefined : `${((untilMs - 1) / 1000).toFixed(3)}999`,
     inclusive: true,
     include_all_metadata: true,
     limit: 200,

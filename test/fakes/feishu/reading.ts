@@ -46,11 +46,15 @@ export function readingRoutes(world: World): Routes {
       data: { items: [describe(world.message(ids[0]), query)] },
     }),
     "GET /im/v1/messages": (call) => {
-      const { container_id_type: container, container_id: id, sort_type } = call.query;
+      const { container_id_type: container, container_id: id, sort_type, end_time } = call.query;
       demand(container === "chat" || id.startsWith("omt_"), 230001, "invalid container_id");
+      demand(!end_time || (container === "chat" && /^\d{1,10}$/.test(end_time)), 230001, "invalid end_time");
+      const endMs = Number(end_time ?? Infinity) * 1000;
       const chat = container === "chat" ? chatOf(id) : undefined;
       const found = [...world.messages.values()].filter((message) =>
-        chat ? message.chat === chat && !message.inThread : message.threadId === id,
+        chat
+          ? message.chat === chat && !message.inThread && message.createdAt <= endMs
+          : message.threadId === id,
       );
       if (sort_type === "ByCreateTimeDesc") found.reverse();
       return page(call, 50, found, (message) => describe(message, call.query));

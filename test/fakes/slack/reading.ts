@@ -20,9 +20,11 @@ export function readingMethods(workspace: Workspace): Methods {
   function messagesSince(args: Args): Workspace["messages"] {
     const { id } = permitted(workspace.joined(args.channel), "history");
     if (!/^\d+(\.\d{1,6})?$/.test(args.oldest ?? "0")) refuse("invalid_ts_oldest");
-    const oldest = Number(args.oldest ?? 0);
-    const isRecent = (ts: number): boolean => ts > oldest || (ts === oldest && isOn(args.inclusive));
-    return workspace.messages.filter((message) => message.chat === id && isRecent(Number(message.id)));
+    if (!/^\d+(\.\d{1,6})?$/.test(args.latest ?? "0")) refuse("invalid_ts_latest");
+    const [oldest, latest] = [Number(args.oldest ?? 0), Number(args.latest ?? Infinity)];
+    const isWithin = (ts: number): boolean =>
+      isOn(args.inclusive) ? ts >= oldest && ts <= latest : ts > oldest && ts < latest;
+    return workspace.messages.filter((message) => message.chat === id && isWithin(Number(message.id)));
   }
 
   function describeAll(messages: Workspace["messages"], args: Args): Json[] {

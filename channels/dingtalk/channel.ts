@@ -25,7 +25,10 @@ export function openChannel(settings: DingTalkSettings, network: Network): Chann
       direct: { count: 20, perMs: 61_000 },
       group: { count: 20, perMs: 61_000 },
     },
-    offline: { afterMs: 1000, loses: "messages sent to the bot in that time" },
+    offline: {
+      afterMs: 1000,
+      loses: { en: "messages sent to the bot in that time", zh: "这段时间发给机器人的消息" },
+    },
     deliversOnce: true,
     edits: {
       gapMs: { direct: 3100, group: 3100 },

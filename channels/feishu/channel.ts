@@ -24,7 +24,10 @@ export function openChannel(settings: FeishuSettings, network: Network, notes: N
     pace: { overall: { count: 15, perMs: 1000 }, direct: CHAT_RATE, group: CHAT_RATE },
     offline: {
       afterMs: 6 * 3_600_000,
-      loses: "recalls, replies in older threads and messages from people who had never written to the bot",
+      loses: {
+        en: "recalls, replies in older threads and messages from people who had never written to the bot",
+        zh: "撤回操作、较早话题中的回复和首次联系机器人的私信",
+      },
     },
     threads: { under: (messageId) => messageId },
     buttons: { maxValueBytes: 500 },

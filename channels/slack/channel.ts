@@ -24,7 +24,10 @@ export function openChannel(settings: SlackSettings, network: Network): Channel 
     pace: { direct: CHAT_RATE, group: CHAT_RATE },
     offline: {
       afterMs: 5 * 60_000,
-      loses: "slash commands, button presses, edits, deletions and replies in older threads",
+      loses: {
+        en: "slash commands, button presses, edits, deletions and replies in older threads",
+        zh: "斜杠命令、按钮点击、编辑、删除和较早消息列中的回复",
+      },
     },
     threads: { under: (messageId) => messageId },
     buttons: { maxValueBytes: 2000 },

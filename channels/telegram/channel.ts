@@ -24,7 +24,10 @@ export function openChannel(settings: TelegramSettings, network: Network): Chann
       direct: { count: 3, perMs: 3000 },
       group: { count: 20, perMs: 61_000 },
     },
-    offline: { afterMs: 24 * 3_600_000, loses: "messages more than 24 hours old" },
+    offline: {
+      afterMs: 24 * 3_600_000,
+      loses: { en: "messages more than 24 hours old", zh: "超过 24 小时的消息" },
+    },
     buttons: { maxValueBytes: 64 },
     edits: {
       gapMs: { direct: 1100, group: 3100 },

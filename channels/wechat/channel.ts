@@ -10,6 +10,7 @@ import { DEFAULT_SENDS, id, type WechatSettings } from "./settings.ts";
 import { createTyping } from "./typing.ts";
 import { MAX_UPLOAD_BYTES, sendFile } from "./upload.ts";
 
+const DAY_MS = 24 * 3_600_000;
 /** Bursts within a second are reported to be refused like a spent count. */
 const PACE = { count: 1, perMs: 1100 };
 
@@ -23,7 +24,15 @@ export function openChannel(settings: WechatSettings, network: Network, notes: N
     directChat,
 
     pace: { direct: PACE, group: PACE },
-    window: { sends: settings.sendsPerMessage ?? DEFAULT_SENDS, lastsMs: 24 * 3_600_000 },
+    // Polls resume from the cursor, but nobody knows how far back. A day is how long a message can be answered.
+    offline: {
+      afterMs: DAY_MS,
+      loses: {
+        en: "any messages from that time that get no answer now",
+        zh: "这段时间发来而现在仍未得到回复的消息",
+      },
+    },
+    window: { sends: settings.sendsPerMessage ?? DEFAULT_SENDS, lastsMs: DAY_MS },
     typing: createTyping(client, session),
     files: {
       maxDownloadBytes: MAX_DOWNLOAD_BYTES,

@@ -19,7 +19,10 @@ export function openChannel(settings: WecomSettings, network: Network, notes: No
     directChat: (userId) => directChat(bot, userId),
 
     pace: { direct: CHAT_RATE, group: CHAT_RATE },
-    offline: { afterMs: 1000, loses: "messages and button presses from that time" },
+    offline: {
+      afterMs: 1000,
+      loses: { en: "messages and button presses from that time", zh: "这段时间的消息和按钮点击" },
+    },
     deliversOnce: true,
     buttons: { maxValueBytes: 1024 },
     edits: {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, mkdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { hashOf } from "../../runtime/core/files/changes.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { scratchHome } from "../support/home.ts";
 import { needsProgram, needsSandbox } from "../support/sandbox.ts";
@@ -348,6 +349,31 @@ describe("/undo", () => {
       "• Removed shared/b.md, which was new.\n• Left shared/a.md as it is: it has been changed since.\n• I cannot undo what file_send did.",
     );
     expect(contentOf(team.shared, "a.md")).toBe("edited by hand");
+  });
+
+  test("covers memory, for which it needs memory.write and not files.write", async () => {
+    const team = await openWorkshop({
+      permissions: [{ deny: "files.write" }, { deny: "memory.write", resource: "shared/*" }],
+    });
+    await team.ask({ from: team.member, text: "hello" });
+    const { records, workspaces } = team.gateway.runtime;
+    const turn = records.turns.get(1);
+    const folders = workspaces.memoryOf(records.chats.get(turn.chatId));
+    for (const { kind, root } of folders) {
+      put(root, "a.md", "new");
+      const change = {
+        root,
+        relative: "a.md",
+        before: Buffer.from("old"),
+        afterHash: hashOf(Buffer.from("new")),
+      };
+      await records.store.write(() => records.changes.addFile(turn, { ...change, label: `${kind} memory` }));
+    }
+
+    expect(await undo(team)).toBe(
+      "• Restored own memory.\n• Left shared memory as it is: it may no longer be written from here.",
+    );
+    expect(folders.map(({ root }) => contentOf(root, "a.md"))).toEqual(["old", "new"]);
   });
 
   test("in a group takes back only one's own turn, unless one is an owner", async () => {

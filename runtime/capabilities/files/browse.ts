@@ -1,7 +1,7 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { z } from "zod";
 import { listInside, readInside } from "../../core/files/confined.ts";
-import { type Folders, pathIn, pathNeed } from "../../core/files/folders.ts";
+import { type Folders, isSeen, pathIn, pathNeed } from "../../core/files/folders.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { decodeText, looksBinary, shorten, sliceWhole } from "../../core/text.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
@@ -86,6 +86,7 @@ function entriesOf(place: Located, { reserved }: Folders, { verdict }: ToolConte
       const relative = place.relative ? `${place.relative}/${entry.name}` : entry.name;
       return { ...entry, folder, relative, path: pathIn(folder, relative) };
     })
+    .filter(({ relative }) => isSeen(folder, relative))
     .filter(
       (entry) =>
         verdict(

@@ -3,7 +3,14 @@ import { z } from "zod";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { resolveInside } from "../../core/files/confined.ts";
-import { type FileScope, type Folder, type Folders, pathIn, pathNeed } from "../../core/files/folders.ts";
+import {
+  type FileScope,
+  type Folder,
+  type Folders,
+  isSeen,
+  pathIn,
+  pathNeed,
+} from "../../core/files/folders.ts";
 import type { Need } from "../../core/permissions/need.ts";
 
 export const pathInput = z.string().min(1).max(1000);
@@ -29,10 +36,13 @@ export function locate(typed: string, { own, others, reserved }: Folders): Locat
 
   const folder = reserved.includes(first) ? others.find(({ name }) => name === first) : own;
   if (!folder) throw new Refusal(`${first}/ is not available in this chat.`);
+  // Asked before the disk is, so that the answer does not tell whether there is such a skill.
+  if (!isSeen(folder, rest.join("/")))
+    throw new Refusal(`${first}/${rest[0]} is not available in this chat.`);
   const relative = resolveInside(folder.root, folder === own ? path.replace(/^\.\/?$/, "") : rest.join("/"));
+  if (relative === undefined || !isSeen(folder, relative)) throw outside;
   // An own file under a reserved name would be taken by rules for one of that other folder.
-  if (relative === undefined || (folder === own && reserved.includes(relative.split("/")[0] ?? "")))
-    throw outside;
+  if (folder === own && reserved.includes(relative.split("/")[0] ?? "")) throw outside;
   return { folder, relative, path: pathIn(folder, relative) };
 }
 

@@ -1,5 +1,6 @@
 import type { FileChange, Undone } from "../../core/files/changes.ts";
-import { pathNeed } from "../../core/files/folders.ts";
+import { isSeen, pathNeed, skillNeed } from "../../core/files/folders.ts";
+import type { Need } from "../../core/permissions/need.ts";
 import type { CallParts } from "../../core/tools/call.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 
@@ -15,18 +16,24 @@ export function undoTurn(
   const turn = { ...origin, askerId: by.personId };
   const asker = gate.askerOf(turn);
   const { own, others } = workspaces.foldersOf(asker.chat);
+  const memory = workspaces.memoryOf(asker.chat);
 
-  const undone = records.changes.undo(origin.id, ({ root, relative }: FileChange) => {
-    const folder = [own, ...others].find((candidate) => candidate.root === root);
-    return (
-      folder !== undefined && gate.judge(pathNeed("files.write", folder, relative), asker).verdict !== "deny"
-    );
+  function needFor({ root, relative }: FileChange): Need | undefined {
+    const folder = [own, ...others, ...memory].find((candidate) => candidate.root === root);
+    if (!folder) return undefined;
+    if (folder.kind === "skills") return isSeen(folder, relative) ? skillNeed(relative) : undefined;
+    return pathNeed(memory.includes(folder) ? "memory.write" : "files.write", folder, relative);
+  }
+
+  const allowed = new Map<string, Need>();
+  const undone = records.changes.undo(origin.id, (change) => {
+    const need = needFor(change);
+    if (!need || gate.judge(need, asker).verdict === "deny") return false;
+    allowed.set(change.label, need);
+    return true;
   });
 
-  const needs = [...undone.restored, ...undone.removed].map((resource) => ({
-    scope: "files.write",
-    resource,
-  }));
+  const needs = [...undone.restored, ...undone.removed].flatMap((label) => allowed.get(label) ?? []);
   const auditId = records.audit.add(turn, { tool: "undo", arguments: "{}", needs }, "allowed", by.address);
   records.audit.finish(auditId, { text: "", isError: false });
   return undone;

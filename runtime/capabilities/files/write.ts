@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
 import { readInside, writeInside } from "../../core/files/confined.ts";
+import { SKILLS_ARE_READ_ONLY } from "../../core/files/folders.ts";
 import type { Records } from "../../core/records.ts";
 import { counted } from "../../core/text.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
@@ -35,6 +36,7 @@ export function writingTools(
     { turn, chat, verdict }: ToolContext,
   ): Promise<Plan> {
     const file = locate(typed, workspaces.foldersOf(chat));
+    if (file.folder.kind === "skills") throw new Refusal(SKILLS_ARE_READ_ONLY);
     // Git runs on the host what its hooks and settings say, and other files in there can point it to new ones.
     if (file.relative.toLowerCase().split("/").includes(".git"))
       throw new Refusal("Nothing inside .git can be written.");

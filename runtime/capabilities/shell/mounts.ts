@@ -57,6 +57,11 @@ async function folderMounts(
     );
   }
 
+  if (folder.only) {
+    const parts = folder.only.map((name) => bind("readOnly", join(root, name)));
+    return [{ kind: "empty", at: inSandbox(root) }, ...parts];
+  }
+
   const mountPoints = folder.kind === "own" ? reserved.map((name) => join(root, name)) : [];
   for (const path of mountPoints) makeMountPoint(path);
 

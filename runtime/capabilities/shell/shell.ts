@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { type Folders, folderNeed } from "../../core/files/folders.ts";
+import { type Folders, folderNeed, SKILLS_ARE_READ_ONLY } from "../../core/files/folders.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
@@ -118,7 +118,9 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
   ): Promise<string> {
     const env = hostEnvironment(parts.path);
     const launch = { ...commandLaunch(input.command), cwd: folders.own.root, env, timeoutSeconds };
-    const hints = asked ? [`Without the sandbox, ${asked.folder.name} is at ${asked.folder.root}.`] : [];
+    const hints = folders.others
+      .filter((folder) => folder === asked?.folder || folder.kind === "skills")
+      .map(({ name, root }) => `Without the sandbox, ${name} is at ${root}.`);
     return report(await runProcess(launch, parts.clock, signal), hints);
   }
 }
@@ -133,6 +135,7 @@ function checkCommand(command: string): void {
 function askedFolder({ folder: name, write = false }: ShellInput, { others }: Folders): Asked | undefined {
   if (!name) return undefined;
   const folder = others.find((other) => other.name === name);
+  if (folder?.kind === "skills" && write) throw new Refusal(SKILLS_ARE_READ_ONLY);
   if (folder) return { folder, write };
   const choices = others.length > 0 ? `, or use one of: ${others.map((other) => other.name).join(", ")}` : "";
   throw new Refusal(`There is no folder "${name}" here. Leave folder out for this chat's own${choices}.`);

@@ -3,22 +3,33 @@ import { exactly } from "../permissions/patterns.ts";
 
 /** A folder that a turn can name. */
 export interface Folder {
-  readonly kind: "own" | "shared" | "attached";
+  readonly kind: "own" | "shared" | "attached" | "skills";
   /** The first part of its paths. Empty for the turn's own folder, where all other paths lie. */
   readonly name: string;
   /** Its real path on the host. It exists. */
   readonly root: string;
+  /** Where this is given, the turn sees these folders in it and nothing else. */
+  readonly only?: readonly string[];
 }
 
 export interface Folders {
   readonly own: Folder;
-  /** `shared` and the attached folders, as far as this audience has them. */
+  /** `shared`, the attached folders and `skills`, as far as this audience has them. */
   readonly others: readonly Folder[];
-  /** First parts of paths that never lead into the own folder: those of `others`, and `shared` even where it is not seen. */
+  /** First parts of paths that never lead into the own folder: those of `others`, and `shared` and `skills` even where unseen. */
   readonly reserved: readonly string[];
 }
 
+export const SKILLS_ARE_READ_ONLY = "skills/ is read-only. To add or change a skill, use skill_propose.";
+
 export type FileScope = "files.read" | "files.write";
+export type MemoryScope = "memory.read" | "memory.write";
+
+/** Whether a path lies in the part of its folder that the turn sees. */
+export function isSeen({ only }: Folder, relative: string): boolean {
+  const [first] = relative.split("/");
+  return !only || !first || only.includes(first);
+}
 
 /** A path as tools, rules and cards spell it. */
 export function pathIn(folder: Folder, relative: string): string {
@@ -31,8 +42,8 @@ function prefixOf(folder: Folder): string {
 }
 
 /** What it takes to read or write one path. */
-export function pathNeed(scope: FileScope, folder: Folder, relative: string): Need {
-  const reads = scope === "files.read";
+export function pathNeed(scope: FileScope | MemoryScope, folder: Folder, relative: string): Need {
+  const reads = scope.endsWith(".read");
   return {
     scope,
     resource: pathIn(folder, relative),
@@ -48,4 +59,9 @@ export function pathNeed(scope: FileScope, folder: Folder, relative: string): Ne
 export function folderNeed(scope: FileScope, folder: Folder, { reserved }: Folders): Need {
   const except = folder.kind === "own" ? reserved.map((name) => `${name}/`) : [];
   return { ...pathNeed(scope, folder, ""), tree: { except }, grant: `${prefixOf(folder)}*` };
+}
+
+/** What it takes to write a path in `skills`. Rules name the skill as a whole. */
+export function skillNeed(relative: string): Need {
+  return { scope: "skills.write", resource: relative.split("/")[0] ?? "" };
 }

@@ -7,6 +7,8 @@ import { folderNeed } from "../../../runtime/core/files/folders.ts";
 import { needsSandbox } from "../../support/sandbox.ts";
 import { openShell, put, scratch } from "./harness.ts";
 
+const saying = (words: string) => expect.objectContaining({ en: expect.stringContaining(words) });
+
 test("the need never names the command, and planning changes nothing", async (context) => {
   await needsSandbox(context);
   const shell = openShell();
@@ -22,7 +24,7 @@ test("network, folder and write each add a need, and are shown", async (context)
   const folder = { kind: "attached", name: "repo", root: repo } as const;
   const { also, detail } = await plan({ command: "a\nb", network: true, folder: "repo", write: true });
   expect(also).toEqual([
-    { scope: "shell.network", resource: "", warning: expect.stringContaining("local network") },
+    { scope: "shell.network", resource: "", warning: saying("local network") },
     folderNeed("files.read", folder, folders),
     folderNeed("files.write", folder, folders),
   ]);
@@ -59,7 +61,7 @@ test("a sandbox that cannot start says why, and only success is remembered", asy
 test("opting out runs on the host, and asks every time", async () => {
   const shell = openShell({ sandbox: false, path: "/usr/bin:/bin" });
   const { need } = await shell.plan({ command: "ls" });
-  expect(need).toEqual({ resource: "", alwaysAsk: true, warning: expect.stringContaining("no sandbox") });
+  expect(need).toEqual({ resource: "", alwaysAsk: true, warning: saying("no sandbox") });
   expect(await shell.run('pwd; echo "$PATH"; printenv VITEST || echo unset')).toBe(
     `${shell.own}\n/usr/bin:/bin\nunset`,
   );

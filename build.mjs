@@ -1,21 +1,27 @@
 // Bundles Foyer, since Node spends most of a start finding and linking a thousand small modules.
 // What is imported lazily stays in chunks of its own.
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
-rmSync("dist", { recursive: true, force: true });
+/** It replaces `dist` at the end, so that a build that fails leaves the last one in place. */
+const STAGE = "dist.next";
+
+rmSync(STAGE, { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: ["gateway/cli/main.ts", "channels/port.ts", "desktop-lite/client/client.ts"],
-  outdir: "dist",
+  outdir: STAGE,
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
   format: "esm",
   platform: "node",
   target: "node20",
-  // A native addon, and the packages that have to share one copy of undici.
-  external: ["better-sqlite3", "@slack/bolt", "undici"],
+  // Native code, and the packages that have to share one copy of undici.
+  external: ["better-sqlite3", "sqlite-vec", "@slack/bolt", "undici"],
+  // Feishu's SDK sheds its REST client only as an ES module, and even then reads `__dirname`.
+  alias: { "@larksuiteoapi/node-sdk": "@larksuiteoapi/node-sdk/es/index.js" },
+  define: { __dirname: "import.meta.dirname" },
   // The CommonJS packages in the bundle require Node's own modules.
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
@@ -27,7 +33,9 @@ const { metafile } = await build({
 const folders = Object.keys(metafile.inputs).flatMap(
   (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
 );
-writeFileSync("dist/LICENSES.txt", [...new Set(folders)].sort().map(licenceOf).join("\n\n\n"));
+writeFileSync(join(STAGE, "LICENSES.txt"), [...new Set(folders)].sort().map(licenceOf).join("\n\n\n"));
+rmSync("dist", { recursive: true, force: true });
+renameSync(STAGE, "dist");
 
 function licenceOf(folder) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));

@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { KINDS } from "./fakes/kinds.ts";
 import { startModel } from "./fakes/model/index.ts";
 import { scratchHome } from "./support/home.ts";
 import { launch } from "./support/process.ts";
-import { PLATFORMS } from "./support/team.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -27,27 +27,44 @@ function installInto(folder: string): string {
   return installed;
 }
 
-test("the packed package does the main job outside the checkout, and exports the client and the contract", async () => {
+test("the packed package answers on every platform outside the checkout, and exports the client and the contract", async () => {
   const model = await startModel();
-  const platforms = await Promise.all(PLATFORMS.map(({ start }) => start()));
-  const channels = Object.fromEntries(
-    platforms.map(({ type, settings }) => [type, { ...settings, members: "*" }]),
-  );
-  const home = scratchHome({ models: { main: model.settings() }, channels });
+  const platforms = await Promise.all(KINDS.map(({ start }) => start()));
+  const [slack, discord] = ["slack", "discord"].map((name) => platforms.find(({ type }) => type === name));
+  const configWith = (running: typeof platforms) => ({
+    models: { main: model.settings() },
+    channels: Object.fromEntries(running.map(({ type, settings }) => [type, { ...settings, members: "*" }])),
+  });
+  const home = scratchHome(configWith([slack]));
   const installed = installInto(home.root);
   expect(readdirSync(installed).sort()).toEqual(["dist", "docs", "package.json"]);
 
-  const running = launch(join(installed, manifest.bin.foyer), ["start"], { FOYER_HOME: home.root });
+  const foyer = (...args: string[]) =>
+    launch(join(installed, manifest.bin.foyer), args, { FOYER_HOME: home.root });
+  const running = foyer("start");
   onTestFinished(async () => {
     await running.end();
     await Promise.all([model, ...platforms].map((fake) => fake.close()));
     home.remove();
   });
-  await running.printed(/Connected as.*Connected as/s, "stderr");
+  // Slack's SDK loads first, which is the order that breaks uploads through discord.js's own transport.
+  await running.printed(/Connected as/, "stderr");
+  home.configure(configWith(platforms));
+  await running.printed(new RegExp(`(Connected as.*?){${platforms.length}}`, "s"), "stderr");
+
   for (const platform of platforms) {
     platform.say({ from: platform.user("Ann"), text: "hi" });
-    await expect.poll(() => platform.messages()).toMatchObject([{ text: "You said: hi" }]);
+    await expect
+      .poll(() => platform.messages(), { message: platform.type })
+      .toMatchObject([{ text: "You said: hi" }]);
   }
+
+  const report = join(home.root, "report.txt");
+  writeFileSync(report, "figures");
+  const posting = foyer("chats", "post", `discord:${discord.messages()[0].chat}`, "--file", report);
+  expect(await posting.exited, posting.stderr).toBe(0);
+  await expect.poll(() => discord.messages()[1]?.file?.content.toString()).toBe("figures");
+  expect(platforms.flatMap(({ violations }) => violations)).toEqual([]);
 
   const program = join(home.root, "program.mjs");
   writeFileSync(

@@ -30,6 +30,7 @@ import { Pacer } from "./egress/pacer.ts";
 import { Previews } from "./egress/previews.ts";
 import { TypingSigns } from "./egress/typing.ts";
 import { Windows } from "./egress/windows.ts";
+import { platformsOf } from "./history/platforms.ts";
 import { Admission } from "./ingress/admission.ts";
 import { Downloads } from "./ingress/downloads.ts";
 import { Ingress } from "./ingress/ingress.ts";
@@ -82,6 +83,7 @@ export async function startGateway({
     home: home.root,
     path: environment.PATH ?? "/usr/local/bin:/usr/bin:/bin",
     findDestination: (typed) => findDestination(typed, basics),
+    platforms: platformsOf(config, (id) => connections.link(id)),
     takesFiles: (chat) => chat.account !== LOCAL_OWNER,
     clock,
     settings: () => config.current,
@@ -158,6 +160,7 @@ export async function startGateway({
   await Promise.all([scheduler.start(), follow(config.current)]);
   downloads.fetchPending();
   desk.start();
+  runtime.recall.index.start(owners.reportFault);
 
   config.on("changed", (current, previous) => {
     follow(current, previous).catch((error: unknown) =>
@@ -188,6 +191,7 @@ export async function startGateway({
     ]);
     await server.close();
     rmSync(home.url, { force: true });
+    runtime.recall.index.stop();
     records.store.close();
   }
 

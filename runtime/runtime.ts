@@ -5,7 +5,7 @@ import { fileRead } from "./capabilities/files/read.ts";
 import { fileSend } from "./capabilities/files/send.ts";
 import { writingTools } from "./capabilities/files/write.ts";
 import { chatPost, type FindDestination } from "./capabilities/posting/chat-post.ts";
-import { chatSearch } from "./capabilities/recall/chat-search.ts";
+import { openRecall, type Platforms, type Recall } from "./capabilities/recall/index.ts";
 import type { CapabilitySettings } from "./capabilities/settings.ts";
 import { shellRun } from "./capabilities/shell/shell.ts";
 import { openSkills, type Skills } from "./capabilities/skills/index.ts";
@@ -33,6 +33,7 @@ export interface RuntimeOptions {
   readonly clock: Clock;
   readonly openFetch: OpenFetch;
   readonly findDestination: FindDestination;
+  readonly platforms: Platforms;
   takesFiles(chat: Chat): boolean;
   settings(): Settings & CapabilitySettings;
   redact(text: string): string;
@@ -42,6 +43,7 @@ export interface Runtime extends CallParts {
   readonly agent: Agent;
   readonly advisers: readonly Adviser[];
   readonly skills: Skills;
+  readonly recall: Recall;
 }
 
 /** Opens the store in `home` and joins the core to the capabilities. Nothing runs until a scheduler is started on it. */
@@ -52,6 +54,8 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const workspaces = new Workspaces(home, () => settings().folders);
 
   const tools = gatherTools(records, workspaces, options);
+  const recall = openRecall({ records, clock, settings, platforms: options.platforms });
+  tools.register(...recall.tools);
   const skills = openSkills({
     records,
     workspaces,
@@ -64,14 +68,13 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const advisers = [skills.adviser];
   const gate = new Gate(records, settings, clock);
   const agent = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
-  return { records, workspaces, tools, gate, agent, advisers, skills, clock, settings, redact };
+  return { records, workspaces, tools, gate, agent, advisers, skills, recall, clock, settings, redact };
 }
 
 function gatherTools(records: Records, workspaces: Workspaces, options: RuntimeOptions): ToolRegistry {
   const { home, path, clock, settings, findDestination, takesFiles } = options;
   const tools = new ToolRegistry();
   tools.register(
-    chatSearch(records, settings),
     chatPost(records, clock, findDestination),
     fileRead(workspaces),
     ...writingTools(workspaces, records),

@@ -31,6 +31,7 @@ function scratchFile(): string {
 /** Sound arguments for each tool. A new tool fails the test below until it has some here. */
 const SAMPLES = {
   chat_search: { query: "x" },
+  chat_read: {},
   chat_post: { to: "Crew", text: "hi" },
   file_read: { path: "a.md" },
   file_write: { path: "b.md", content: "x" },
@@ -41,6 +42,7 @@ const SAMPLES = {
   shell_run: { command: "true" },
   web_fetch: { url: "http://127.0.0.1/" },
   web_search: { query: "x" },
+  skill_propose: { name: "a", description: "x", instructions: "x" },
   tool_search: { query: "x" },
   action_note: { service: "nginx" },
 };

@@ -1,47 +1,145 @@
-import type { Messages, StoredMessage } from "../../core/chats/messages.ts";
-import type { Store } from "../../core/store/store.ts";
-import { anyOf, indexable } from "../../core/search/words.ts";
+import type { Messages } from "../../core/chats/messages.ts";
+import { type Clock, DAY_MS, SECOND_MS } from "../../core/clock.ts";
+import type { ReportFault } from "../../core/errors.ts";
+import { indexable } from "../../core/search/words.ts";
+import { StorageError, type Store } from "../../core/store/store.ts";
+import type { Line, Lines } from "./lines.ts";
 
-const BATCH_SIZE = 1000;
+/** A batch holds up the process, so it is kept to some tens of milliseconds. */
+const BATCH_LINES = 500;
+const BATCH_BYTES = 200_000;
+export const QUIET_MS = 7 * SECOND_MS;
+/** Where it is never quiet, a search would otherwise have ever more to catch up on. */
+const MAX_BUSY_SPELLS = 8;
 
-/** Full-text search over kept messages. A chat is indexed when it is searched, so storing a message costs nothing here. */
+const THROUGH = "(SELECT indexed_through FROM chat_index_progress)";
+const SIZED = "SELECT id, octet_length(text) + coalesce(octet_length(quote), 0) AS bytes FROM messages";
+
+/**
+ * Keeps the full-text index up with the messages, after a quiet spell or before a search, so that storing
+ * one costs nothing here. Triggers take an edited or deleted message out of the index at once.
+ */
 export class ChatIndex {
+  private running: Promise<void> | undefined;
+  private cancelWait: (() => void) | undefined;
+  private changes = 0;
+  private isStopped = false;
+
   constructor(
     private readonly store: Store,
     private readonly messages: Messages,
+    private readonly lines: Lines,
+    private readonly clock: Clock,
   ) {}
 
-  /** The best matches first. The chat is part of the match, so no other chat's line can be among them. */
-  async search(chatId: number, terms: readonly string[], limit: number): Promise<StoredMessage[]> {
-    let indexed = BATCH_SIZE;
-    while (indexed === BATCH_SIZE) indexed = await this.store.write(() => this.indexBatch(chatId));
-
-    const rows = this.store.all<{ id: number }>(
-      "SELECT rowid AS id FROM chat_index WHERE chat_index MATCH ? ORDER BY bm25(chat_index, 0, 1), rowid DESC LIMIT ?",
-      `chat : "${chatId}" AND words : (${anyOf(terms)})`,
-      limit,
-    );
-    return rows.map((row) => this.messages.get(row.id));
+  start(reportFault: ReportFault): void {
+    const work = (): void =>
+      void this.catchUp().catch((error: unknown) => {
+        // The store reports a failing disk itself, and the next message or search tries again.
+        if (!(error instanceof StorageError)) reportFault(error, "indexing the chats");
+      });
+    this.messages.on("changed", () => {
+      this.changes++;
+      if (!this.cancelWait) this.whenQuiet(work);
+    });
+    if (this.isBehind()) this.whenQuiet(work);
   }
 
-  private indexBatch(chatId: number): number {
-    const progress = this.store.get<{ through: number }>(
-      "SELECT indexed_through AS through FROM chat_index_progress WHERE chat_id = ?",
-      chatId,
+  /** A batch that is waiting for its commit is the last. */
+  stop(): void {
+    this.isStopped = true;
+    this.cancelWait?.();
+  }
+
+  isBehind(): boolean {
+    const sql = `SELECT 1 FROM messages WHERE id > ${THROUGH} UNION ALL SELECT 1 FROM chat_index_edits`;
+    return this.store.get(sql) !== undefined;
+  }
+
+  /** Resolves once everything that is kept can be found. */
+  catchUp(): Promise<void> {
+    this.running ??= this.indexAll().finally(() => {
+      this.running = undefined;
+    });
+    return this.running;
+  }
+
+  /** Empties the index and fills it again. If that is cut short, it goes on after the next start. */
+  async rebuild(): Promise<void> {
+    await this.store.write(() => {
+      this.store.run("INSERT INTO chat_index (chat_index) VALUES ('delete-all')");
+      this.store.run("DELETE FROM chat_index_days");
+      this.store.run("DELETE FROM chat_index_edits");
+      this.store.run("UPDATE chat_index_progress SET indexed_through = 0");
+    });
+    await this.catchUp();
+  }
+
+  private whenQuiet(work: () => void, busySpells = 0): void {
+    if (this.isStopped) return;
+    const changesBefore = this.changes;
+    this.cancelWait = this.clock.after(QUIET_MS, () => {
+      this.cancelWait = undefined;
+      if (this.changes > changesBefore && busySpells < MAX_BUSY_SPELLS) this.whenQuiet(work, busySpells + 1);
+      else work();
+    });
+  }
+
+  private async indexAll(): Promise<void> {
+    while (!this.isStopped && this.isBehind()) {
+      await this.store.write(() => {
+        this.indexEdits();
+        this.indexNew();
+      });
+    }
+  }
+
+  private indexEdits(): void {
+    // These will be indexed as new.
+    this.store.run(`DELETE FROM chat_index_edits WHERE message_id > ${THROUGH}`);
+    const ids = this.batch("id IN (SELECT message_id FROM chat_index_edits)");
+    this.insert(ids);
+    this.store.run(
+      "DELETE FROM chat_index_edits WHERE message_id <= ?",
+      ids.at(-1) ?? Number.MAX_SAFE_INTEGER,
     );
-    const batch = this.messages.inChat(chatId, progress?.through ?? 0, BATCH_SIZE);
-    for (const { id, author, text, quote } of batch) {
-      const words = indexable([author, text, quote].join("\n"));
+  }
+
+  private indexNew(): void {
+    const ids = this.batch(`id > ${THROUGH}`);
+    for (const { id, chatId, sentAt } of this.insert(ids)) {
       this.store.run(
-        "INSERT INTO chat_index (rowid, chat, words) VALUES (CAST(? AS INTEGER), ?, ?)",
+        `INSERT INTO chat_index_days VALUES (?, ?, ?, ?, 1)
+         ON CONFLICT DO UPDATE SET last_id = excluded.last_id, lines = lines + 1`,
+        chatId,
+        Math.floor(sentAt / DAY_MS),
         id,
-        String(chatId),
-        words,
+        id,
       );
     }
+    const last = ids.at(-1);
+    if (last) this.store.run("UPDATE chat_index_progress SET indexed_through = ?", last);
+  }
 
-    const last = batch.at(-1);
-    if (last) this.store.run("INSERT OR REPLACE INTO chat_index_progress VALUES (?, ?)", chatId, last.id);
-    return batch.length;
+  private batch(where: string): number[] {
+    const ids: number[] = [];
+    let total = 0;
+    const sql = `${SIZED} WHERE ${where} ORDER BY id LIMIT ${BATCH_LINES}`;
+    for (const { id, bytes } of this.store.all<{ id: number; bytes: number }>(sql)) {
+      ids.push(id);
+      total += bytes;
+      if (total > BATCH_BYTES) break;
+    }
+    return ids;
+  }
+
+  private insert(ids: readonly number[]): Line[] {
+    // FTS5 starts a new segment whenever a rowid is lower than the one before.
+    const lines = ids.flatMap((id) => this.lines.find(id) ?? []).sort((a, b) => a.chatId - b.chatId);
+    for (const { id, chatId, author, text, quote, files } of lines) {
+      const words = indexable([author, text, quote, files].join("\n"));
+      this.store.run("INSERT INTO chat_index (rowid, words) VALUES ((? << 32) | ?, ?)", chatId, id, words);
+    }
+    return lines;
   }
 }

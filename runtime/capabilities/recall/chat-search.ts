@@ -1,55 +1,68 @@
 import { z } from "zod";
-import { type StoredMessage, speakerOf } from "../../core/chats/messages.ts";
-import { localTime } from "../../core/local-time.ts";
-import type { Records } from "../../core/records.ts";
-import type { Settings } from "../../core/settings.ts";
+import { SECOND_MS, within } from "../../core/clock.ts";
+import { termsOf } from "../../core/search/words.ts";
+import { StorageError } from "../../core/store/store.ts";
 import { shorten, sliceWhole } from "../../core/text.ts";
 import type { Tool } from "../../core/tools/tool.ts";
-import type { Turn } from "../../core/turns/turns.ts";
-import { ChatIndex } from "./chat-index.ts";
-import { termsOf } from "../../core/search/words.ts";
+import { reachOf, SCOPE } from "./audience.ts";
+import type { ChatIndex } from "./chat-index.ts";
+import type { Lines } from "./lines.ts";
+import type { RecallParts } from "./parts.ts";
+import { type Query, rank } from "./ranking.ts";
+import { spanOf } from "./span.ts";
+import { inWords } from "./wording.ts";
 
+export const MAX_MATCHES = 12;
 const EXCERPT_LENGTH = 800;
+const INDEX_WAIT_MS = 10 * SECOND_MS;
+const BEHIND = "[Not everything is indexed yet, so matches may be missing. chat_read is complete.]";
 
 const input = z.object({
   query: z.string().max(1000).describe("Key words"),
-  limit: z.int().min(1).max(50).default(10),
+  chat: z.string().max(200).optional().describe("Only for another chat: its title or address"),
+  since: z.string().max(40).optional().describe("YYYY-MM-DD [HH:MM]"),
+  until: z.string().max(40).optional(),
 });
 
-export function chatSearch(
-  { store, messages }: Records,
-  settings: () => Settings,
-): Tool<z.infer<typeof input>> {
-  const index = new ChatIndex(store, messages);
+export function chatSearch(index: ChatIndex, lines: Lines, parts: RecallParts): Tool<z.infer<typeof input>> {
+  /** False when the index is being built anew, or the disk is full. What it has can still be searched. */
+  async function catchUp(): Promise<boolean> {
+    let isComplete = false;
+    const indexed = index.catchUp().then(() => {
+      isComplete = true;
+    });
+    await within(parts.clock, INDEX_WAIT_MS, indexed).catch((error: unknown) => {
+      if (!(error instanceof StorageError)) throw error;
+    });
+    return isComplete;
+  }
 
-  async function search({ query, limit }: z.infer<typeof input>, turn: Turn): Promise<string> {
-    const terms = termsOf(query);
-    if (terms.length === 0) return "The query has no words in it.";
-
-    // The question itself always matches, and tells the model nothing.
-    const matches = await index.search(turn.chatId, terms, limit + messages.ofTurn(turn.originId).length);
-    const earlier = matches.filter((message) => message.turnId !== turn.originId).slice(0, limit);
-    const lines = earlier.map((message) => line(message, terms, settings().timezone));
-    return lines.join("\n") || "Nothing in this chat matches.";
+  async function search(query: Query, where: string): Promise<string> {
+    if (query.terms.length === 0) return "The query has no words in it.";
+    const isComplete = await catchUp();
+    const found = rank(parts.records.store, query, MAX_MATCHES).flatMap((id) => lines.find(id) ?? []);
+    const shown = await inWords(found, (content) => excerpt(content, query.terms), parts);
+    const text = shown.join("\n") || `Nothing in ${where} matches.`;
+    return isComplete ? text : `${text}\n${BEHIND}`;
   }
 
   return {
     name: "chat_search",
-    description: "Search everything that was said earlier in this chat and its threads. Best matches first.",
+    description: "Search what was said in this chat, best first. To read a time range, find chat_read.",
     input,
-    scope: "chat.read",
+    scope: SCOPE,
     readOnly: true,
     everyday: true,
-    plan: (input, { turn, chat }) => ({
-      need: { resource: chat.account ?? chat.address, free: true, reads: true },
-      run: () => search(input, turn),
-    }),
+    async plan({ query, chat, ...times }, context) {
+      const span = spanOf(times, parts.settings().timezone);
+      const { name, chatIds, ...judged } = await reachOf(chat, context, parts);
+      const exceptTurnId = context.turn.originId;
+      return {
+        ...judged,
+        run: () => search({ ...span, chatIds, terms: termsOf(query), exceptTurnId }, name),
+      };
+    },
   };
-}
-
-function line(message: StoredMessage, terms: readonly string[], timezone: string): string {
-  const text = message.quote ? `${message.text} [quoting ${message.quote}]` : message.text;
-  return `${localTime(message.sentAt, timezone)} ${speakerOf(message)}: ${excerpt(text, terms)}`;
 }
 
 /** A long message is shown from shortly before its first match. */

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { Store } from "../store/store.ts";
 import type { Session } from "./sessions.ts";
 
@@ -12,6 +13,8 @@ export interface NewMessage {
   readonly turnId?: number;
   readonly quote?: string;
   readonly forwardedFrom?: string;
+  /** It was read from the platform's past, and so is never offered as recent talk. */
+  readonly imported?: boolean;
 }
 
 export interface StoredMessage {
@@ -30,19 +33,27 @@ const SELECT = `SELECT id, turn_id AS turnId, platform_id AS platformId, author,
                        forwarded_from AS forwardedFrom, sent_at AS sentAt FROM messages`;
 
 /** The author as a model is told of them. A name is quoted, since its owner chooses it. */
-export function speakerOf(message: StoredMessage): string {
+export function speakerOf(message: Pick<StoredMessage, "author">): string {
   return message.author === null ? "You" : JSON.stringify(message.author);
 }
 
-/** What was said in the chats that Foyer may read. */
-export class Messages {
-  constructor(private readonly store: Store) {}
+/** A message as a reply to it keeps it. */
+export function asQuote({ author, text }: { author?: string | null; text: string }): string {
+  return author ? `${JSON.stringify(author)}: ${text}` : text;
+}
+
+/** What was said in the chats that Foyer may read. `changed` fires once a new or edited text is on disk. */
+export class Messages extends EventEmitter<{ changed: [] }> {
+  constructor(private readonly store: Store) {
+    super();
+  }
 
   add(session: Session, message: NewMessage): number {
+    this.announce();
     return this.store.run(
       `INSERT INTO messages
-         (chat_id, session_id, turn_id, platform_id, person_id, author, text, quote, forwarded_from, sent_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         (chat_id, session_id, turn_id, platform_id, person_id, author, text, quote, forwarded_from, sent_at, imported)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       session.chatId,
       session.id,
       message.turnId ?? null,
@@ -53,6 +64,7 @@ export class Messages {
       message.quote ?? null,
       message.forwardedFrom ?? null,
       message.sentAt,
+      Number(message.imported ?? false),
     ).id;
   }
 
@@ -80,22 +92,12 @@ export class Messages {
   overheard(sessionId: number, afterId: number, limit: number): StoredMessage[] {
     return this.store
       .all<StoredMessage>(
-        `${SELECT} WHERE session_id = ? AND id > ? AND turn_id IS NULL ORDER BY id DESC LIMIT ?`,
+        `${SELECT} WHERE session_id = ? AND id > ? AND turn_id IS NULL AND imported = 0 ORDER BY id DESC LIMIT ?`,
         sessionId,
         afterId,
         limit,
       )
       .sort((a, b) => a.sentAt - b.sentAt || a.id - b.id);
-  }
-
-  /** The first `limit` messages of a chat after an id, from all its threads. */
-  inChat(chatId: number, afterId: number, limit: number): StoredMessage[] {
-    return this.store.all(
-      `${SELECT} WHERE chat_id = ? AND id > ? ORDER BY id LIMIT ?`,
-      chatId,
-      afterId,
-      limit,
-    );
   }
 
   /** A platform may number a chat's messages anew, so the latest counts. */
@@ -107,8 +109,16 @@ export class Messages {
     );
   }
 
+  /** Every row of one message. There are several when a thread was given a copy as context. */
+  copiesOf(chatId: number, platformId: string): StoredMessage[] {
+    const latest = this.byPlatformId(chatId, platformId);
+    const sql = `${SELECT} WHERE platform_id = ? AND chat_id = ? AND sent_at = ?`;
+    return latest ? this.store.all(sql, platformId, chatId, latest.sentAt) : [];
+  }
+
+  /** Whether a session has a message, other than by an import. */
   has(sessionId: number, platformId: string): boolean {
-    const sql = "SELECT 1 FROM messages WHERE session_id = ? AND platform_id = ?";
+    const sql = "SELECT 1 FROM messages WHERE session_id = ? AND platform_id = ? AND imported = 0";
     return this.store.get(sql, sessionId, platformId) !== undefined;
   }
 
@@ -121,5 +131,44 @@ export class Messages {
 
   lastId(sessionId: number): number {
     return this.latest(sessionId, 1)[0]?.id ?? 0;
+  }
+
+  /** When the oldest message was sent that a chat has other than by an import. */
+  keptSince(chatId: number): number | undefined {
+    return this.store.get<{ sentAt: number }>(
+      "SELECT sent_at AS sentAt FROM messages WHERE chat_id = ? AND imported = 0 ORDER BY sent_at",
+      chatId,
+    )?.sentAt;
+  }
+
+  edit(id: number, text: string): void {
+    this.announce();
+    this.store.run("UPDATE messages SET text = ? WHERE id = ?", text, id);
+  }
+
+  /** Changes what the later replies in a chat quote of a message. */
+  editQuotes(chatId: number, quoted: StoredMessage, quote: string): void {
+    this.announce();
+    this.store.run(
+      "UPDATE messages SET quote = ? WHERE chat_id = ? AND id > ? AND quote = ?",
+      quote,
+      chatId,
+      quoted.id,
+      asQuote(quoted),
+    );
+  }
+
+  /** With the rows of its attachments. Their files are the caller's to remove. */
+  remove(id: number): void {
+    this.store.run("DELETE FROM attachments WHERE message_id = ?", id);
+    this.store.run("DELETE FROM messages WHERE id = ?", id);
+  }
+
+  forgetMessageIds(chatId: number): void {
+    this.store.run("UPDATE messages SET platform_id = NULL WHERE chat_id = ?", chatId);
+  }
+
+  private announce(): void {
+    this.store.afterCommit(() => this.emit("changed"));
   }
 }

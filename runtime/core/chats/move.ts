@@ -2,7 +2,7 @@ import type { Records } from "../records.ts";
 
 /** Lets a chat go on under a new address, with its approval, its history and its waiting replies. */
 export function moveChat(
-  { chats, entryRequests, outbox, previews, turns }: Records,
+  { chats, entryRequests, messages, outbox, previews, turns }: Records,
   chatId: number,
   address: string,
 ): void {
@@ -14,6 +14,7 @@ export function moveChat(
 
   chats.move(chatId, address);
   // The old message ids would point at other messages there.
+  messages.forgetMessageIds(chatId);
   outbox.forgetMessageIds(chatId);
   previews.forgetChat(chatId);
   turns.forgetMessageIds(chatId);

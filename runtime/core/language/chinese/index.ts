@@ -1,6 +1,7 @@
 import { core } from "./core.ts";
 import { memory } from "./memory.ts";
+import { recall } from "./recall.ts";
 import { skills } from "./skills.ts";
 
 /** Simplified Chinese, by the English text. Commands, settings and scopes stay as they are typed. */
-export const CHINESE: Readonly<Record<string, string>> = { ...core, ...memory, ...skills };
+export const CHINESE: Readonly<Record<string, string>> = { ...core, ...memory, ...recall, ...skills };

@@ -6,6 +6,8 @@ ALTER TABLE people ADD COLUMN merged_into INTEGER REFERENCES people;
 
 DROP INDEX messages_by_chat;
 CREATE INDEX messages_by_time ON messages (chat_id, sent_at);
+CREATE INDEX messages_overheard ON messages (session_id) WHERE turn_id IS NULL AND imported = 0;
+CREATE INDEX messages_quoting ON messages (chat_id) WHERE quote IS NOT NULL;
 
 CREATE TABLE link_requests (
   code        TEXT PRIMARY KEY,
@@ -24,6 +26,15 @@ CREATE VIRTUAL TABLE chat_index USING fts5 (
 CREATE TABLE chat_index_progress (indexed_through INTEGER NOT NULL) STRICT;
 INSERT INTO chat_index_progress VALUES (0);
 CREATE TABLE chat_index_edits (message_id INTEGER PRIMARY KEY) STRICT;
+-- Which message ids a day's lines lie between, so that a span of time is one range of the index too.
+CREATE TABLE chat_index_days (
+  chat_id   INTEGER NOT NULL,
+  day       INTEGER NOT NULL,
+  first_id  INTEGER NOT NULL,
+  last_id   INTEGER NOT NULL,
+  lines     INTEGER NOT NULL,
+  PRIMARY KEY (chat_id, day)
+) STRICT, WITHOUT ROWID;
 
 CREATE TRIGGER chat_index_on_edit AFTER UPDATE OF text, quote ON messages BEGIN
   DELETE FROM chat_index WHERE rowid = (old.chat_id << 32) + old.id;

@@ -1,0 +1,87 @@
+import type { Store } from "../../core/store/store.ts";
+import type { Span } from "./span.ts";
+
+/** A kept message, with where it was said. */
+export interface Line {
+  readonly id: number;
+  readonly chatId: number;
+  /** The thread that it is in or that grew under it. Otherwise empty. */
+  readonly thread: string;
+  readonly platformId: string | null;
+  /** Null for Foyer's own words. */
+  readonly author: string | null;
+  readonly text: string;
+  readonly quote: string | null;
+  readonly forwardedFrom: string | null;
+  /** The names of its files, as a JSON array. */
+  readonly files: string;
+  readonly sentAt: number;
+}
+
+/** A place in the order in which lines were sent. It outlasts its line. */
+export type Position = Pick<Line, "sentAt" | "id">;
+
+export interface Range extends Span {
+  readonly chatIds: readonly number[];
+  /** Without it, the top level and every thread. */
+  readonly thread?: string;
+  /** The last line of the page before. */
+  readonly after?: Position;
+}
+
+const SELECT = `
+  SELECT line.id, line.chat_id AS chatId, platform_id AS platformId, author, text, quote,
+         forwarded_from AS forwardedFrom, sent_at AS sentAt,
+         coalesce(
+           (SELECT thread FROM sessions WHERE id = line.session_id AND thread != ''),
+           (SELECT thread FROM sessions WHERE chat_id = line.chat_id AND thread = line.platform_id),
+           ''
+         ) AS thread,
+         (SELECT json_group_array(name) FROM attachments WHERE message_id = line.id) AS files
+  FROM messages AS line`;
+
+/** A thread is given copies of messages as its context. Those are neither found nor read. */
+const IS_ORIGINAL = `NOT EXISTS (
+  SELECT 1 FROM messages AS first INDEXED BY messages_by_platform_id
+  WHERE first.platform_id = line.platform_id AND first.chat_id = line.chat_id
+    AND first.sent_at = line.sent_at AND first.id < line.id
+)`;
+
+const IN_CHAT = "line.chat_id = ?";
+const IN_THREAD = `line.id IN (
+  SELECT messages.id FROM sessions JOIN messages ON session_id = sessions.id
+  WHERE sessions.chat_id = ? AND thread = ?
+  UNION ALL SELECT id FROM messages WHERE chat_id = ? AND platform_id = ?
+)`;
+
+/** Reads what is kept. It knows no audience: the caller says which chats. */
+export class Lines {
+  constructor(private readonly store: Store) {}
+
+  find(id: number): Line | undefined {
+    return this.store.get(`${SELECT} WHERE line.id = ? AND ${IS_ORIGINAL}`, id);
+  }
+
+  /** The first `limit` lines of a range, oldest first. */
+  read(range: Range, limit: number): Line[] {
+    return range.chatIds
+      .flatMap((chatId) => this.readChat(chatId, range, limit))
+      .sort((a, b) => a.sentAt - b.sentAt || a.id - b.id)
+      .slice(0, limit);
+  }
+
+  private readChat(chatId: number, { since, until, thread, after }: Range, limit: number): Line[] {
+    const start = after && after.sentAt >= since ? after : { sentAt: since, id: 0 };
+    return this.store.all(
+      `${SELECT} WHERE ${thread ? IN_THREAD : IN_CHAT}
+         AND sent_at >= ? AND sent_at < ? AND (sent_at > ? OR line.id > ?) AND ${IS_ORIGINAL}
+       ORDER BY sent_at, line.id LIMIT ?`,
+      ...(thread ? [chatId, thread, chatId, thread] : [chatId]),
+      start.sentAt,
+      until,
+      start.sentAt,
+      start.id,
+      limit,
+    );
+  }
+}

@@ -1,0 +1,69 @@
+import PQueue from "p-queue";
+import { speakerOf } from "../../core/chats/messages.ts";
+import { SECOND_MS, within } from "../../core/clock.ts";
+import { localTime } from "../../core/local-time.ts";
+import { shorten } from "../../core/text.ts";
+import type { Line } from "./lines.ts";
+import type { RecallParts } from "./parts.ts";
+
+/** Some platforms have to be asked for each link. */
+const LINKS_AT_ONCE = 4;
+const LINK_WAIT_MS = 5 * SECOND_MS;
+const MAX_QUOTE_LENGTH = 300;
+
+/** All that a line holds, as one text. */
+export function contentOf({ text, quote, forwardedFrom, files }: Line): string {
+  const names: string[] = JSON.parse(files);
+  return [
+    forwardedFrom && `[Forwarded from ${JSON.stringify(forwardedFrom)}]`,
+    text,
+    ...names.map((name) => `[File ${JSON.stringify(name)}]`),
+    quote && `[quoting ${shorten(quote, MAX_QUOTE_LENGTH)}]`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** Lines as a model reads them: when, where, who, what `cut` leaves of the content, and a link. */
+export async function inWords(
+  lines: readonly Line[],
+  cut: (content: string) => string,
+  parts: RecallParts,
+): Promise<string[]> {
+  const links = await linksTo(lines, parts);
+  const { timezone } = parts.settings();
+  const isMixed = lines.some(({ chatId }) => chatId !== lines[0]?.chatId);
+  return lines.map((line) =>
+    [
+      localTime(line.sentAt, timezone),
+      isMixed && `[on ${parts.records.chats.get(line.chatId).platform}]`,
+      line.thread && `[thread ${line.thread}]`,
+      // Indented, so that no one can write a line in another's name.
+      `${speakerOf(line)}: ${cut(contentOf(line).replace(/\r\n|[\n\r\u2028\u2029]/g, "\n  "))}`,
+      links.get(line),
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
+}
+
+/** Lines whose link is slow to come go without. */
+async function linksTo(
+  lines: readonly Line[],
+  { records, platforms, clock }: RecallParts,
+): Promise<Map<Line, string>> {
+  const links = new Map<Line, string>();
+  const queue = new PQueue({ concurrency: LINKS_AT_ONCE });
+  for (const line of lines) {
+    const { thread, platformId } = line;
+    if (platformId === null) continue;
+    const chat = records.chats.get(line.chatId);
+    void queue.add(async () => {
+      const link = await platforms.linkTo(chat, thread, platformId);
+      if (link) links.set(line, `<${link}>`);
+    });
+  }
+  await within(clock, LINK_WAIT_MS, queue.onIdle());
+  queue.clear();
+  return links;
+}

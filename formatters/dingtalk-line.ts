@@ -1,4 +1,5 @@
 import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { inlineCode, linkTarget } from "./commonmark.ts";
 import { type Span, textOf } from "./markdown/tree.ts";
 
 /** The symbols that could be read as Markdown or HTML where they stand. */
@@ -17,27 +18,17 @@ export function renderLine(spans: readonly Span[]): string {
 }
 
 /** Old clients read the Markdown inside code, so what would act by itself there is parted invisibly. */
-export function renderCode(text: string, leastTicks: number): { ticks: string; code: string } {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
-  return {
-    ticks: "`".repeat(Math.max(leastTicks, longestRun + 1)),
-    code: text.replace(ACTS_BY_ITSELF, `$&${ZERO_WIDTH_SPACE}`),
-  };
+export function inert(code: string): string {
+  return code.replace(ACTS_BY_ITSELF, `$&${ZERO_WIDTH_SPACE}`);
 }
 
 function renderStretch(run: readonly Span[], next: readonly Span[] | undefined): string {
   const address = run[0]?.link;
-  if (address) return `[${renderStyles(run.map((span) => ({ ...span, code: false })))}](${target(address)})`;
+  if (address)
+    return `[${renderStyles(run.map((span) => ({ ...span, code: false })))}](${linkTarget(address)})`;
   const text = renderStyles(run);
   // Right before a link, an exclamation mark would turn it into an image.
   return next && text.endsWith("!") ? text + ZERO_WIDTH_SPACE : text;
-}
-
-function target(address: string): string {
-  return address
-    .replaceAll("(", "%28")
-    .replaceAll(")", "%29")
-    .replace(/&(?=#?\w+;)/g, "&amp;");
 }
 
 function renderStyles(spans: readonly Span[]): string {
@@ -45,7 +36,8 @@ function renderStyles(spans: readonly Span[]): string {
   const pieces = runs.map(({ marker, text }, index) => {
     if (marker === "" || text.trim() === "") return escaped(text);
     const next = runs[index + 1];
-    const piece = marker === "`" ? inlineCode(text) : styled(marker, text, runs[index - 1]?.text, next?.text);
+    const piece =
+      marker === "`" ? inlineCode(inert(text)) : styled(marker, text, runs[index - 1]?.text, next?.text);
     // Stars that touch would be read as one marker.
     const touchesStars = piece.endsWith("*") && next?.marker.startsWith("*") && /^\S/.test(next.text);
     return touchesStars ? piece + ZERO_WIDTH_SPACE : piece;
@@ -58,12 +50,6 @@ function markerOf(span: Span | undefined): string {
   if (span?.code) return "`";
   if (span?.strike) return "~~";
   return (span?.bold ? "**" : "") + (span?.italic ? "*" : "");
-}
-
-function inlineCode(text: string): string {
-  const { ticks, code } = renderCode(text, 1);
-  const padding = /^`|`$|^ .* $/.test(code) ? " " : "";
-  return ticks + padding + code + padding + ticks;
 }
 
 /** A marker fails next to a space on its inside, and between punctuation inside and a letter outside. */

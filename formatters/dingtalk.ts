@@ -1,6 +1,7 @@
 import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { fenced } from "./commonmark.ts";
 import { formatterFor } from "./dialect.ts";
-import { renderCode, renderLine } from "./dingtalk-line.ts";
+import { inert, renderLine } from "./dingtalk-line.ts";
 import type { Formatter } from "./formatter.ts";
 import { utf8Length } from "./layout/characters.ts";
 import type { Section } from "./layout/sections.ts";
@@ -29,10 +30,7 @@ function fits(markup: string, plain: string): boolean {
 }
 
 function render(section: Section): string {
-  if (section.kind === "code") {
-    const { ticks, code } = renderCode(section.text, 3);
-    return `${ticks}${section.language}\n${code}\n${ticks}`;
-  }
+  if (section.kind === "code") return fenced(inert(section.text), section.language);
 
   const lines = section.lines.map(paragraphLine);
   const prefix = section.kind === "quote" ? "> " : "";

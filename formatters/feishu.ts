@@ -1,4 +1,5 @@
 import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { fenced, inlineCode, linkTarget } from "./commonmark.ts";
 import { formatterFor } from "./dialect.ts";
 import type { Formatter } from "./formatter.ts";
 import { utf8Length } from "./layout/characters.ts";
@@ -15,7 +16,7 @@ const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 /** Syntax anywhere in a line, the colon of an emoji such as `:DONE:`, and the `!` that makes a link a picture. */
 const INLINE_SYNTAX = /[&<>*_~`[\]\\|]|:(?=[a-z]\w*:)|!$/gi;
 /** What would start a heading, a list or a rule. */
-const BLOCK_SYNTAX = /^[-+=#]|(?<=^\d+)[.)]/;
+const BLOCK_SYNTAX = /^[-+=#]|[.)](?<=^\d+.)/;
 
 /** `markup` is for a `markdown` element of a JSON 2.0 card, and `plain` for an element that has no syntax. */
 export const formatFeishu: Formatter = formatterFor({
@@ -36,19 +37,11 @@ function withoutMentions(text: string): string {
 }
 
 function render(section: Section): string {
-  if (section.kind === "code") {
-    const fence = backticksAround(section.text, 3);
-    return `${fence}${section.language}\n${withoutMentions(section.text)}\n${fence}`;
-  }
+  if (section.kind === "code") return fenced(withoutMentions(section.text), section.language);
   const lines = section.lines.map(renderLine);
   if (section.kind === "text") return lines.join("\n");
   // Without a blank line after it, a quote would take in the next line.
   return lines.map((line) => `> ${line}\n`).join("");
-}
-
-function backticksAround(code: string, least: number): string {
-  const runs = code.match(/`+/g) ?? [];
-  return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), least));
 }
 
 function renderLine(line: readonly Span[]): string {
@@ -77,7 +70,7 @@ function renderInline(node: Inline, before: string, after: string): string {
     case "text":
       return escaped(node.text);
     case "code":
-      return inlineCode(node.text);
+      return inlineCode(withoutMentions(node.text));
     case "link":
       return link(renderAll(node.children, ""), node.text, node.address);
     default:
@@ -94,18 +87,11 @@ function entity(character: string): string {
   return `&#${character.charCodeAt(0)};`;
 }
 
-function inlineCode(code: string): string {
-  const ticks = backticksAround(code, 1);
-  const padding = /^`|`$|^ .*\S.* $/.test(code) ? " " : "";
-  return ticks + padding + withoutMentions(code) + padding + ticks;
-}
-
 /** A card links only to the web, so a mail address is spelled out. */
 function link(label: string, text: string, address: string): string {
   if (/^mailto:/i.test(address))
     return `mailto:${text}` === address ? label : `${label} (${escaped(address)})`;
-  const target = address.replaceAll("(", "%28").replaceAll(")", "%29");
-  return `[${label}](${target.replace(/&(?=#?\w+;)/g, entity)})`;
+  return `[${label}](${linkTarget(address, entity("&"))})`;
 }
 
 /** A marker works only with no space inside it, and beside punctuation only with a space outside. */

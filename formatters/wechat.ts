@@ -1,4 +1,5 @@
 import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { fenced, inlineCode } from "./commonmark.ts";
 import { formatterFor } from "./dialect.ts";
 import type { Formatter } from "./formatter.ts";
 import type { Section } from "./layout/sections.ts";
@@ -26,10 +27,7 @@ function escapePlain(text: string): string {
 }
 
 function render(section: Section): string {
-  if (section.kind === "code") {
-    const fence = backticksAround(section.text, 3);
-    return `${fence}${section.language}\n${section.text}\n${fence}`;
-  }
+  if (section.kind === "code") return fenced(section.text, section.language);
   const prefix = section.kind === "quote" ? "> " : "";
   return section.lines.map((line) => (prefix + renderLine(line)).trimEnd()).join("\n");
 }
@@ -51,18 +49,6 @@ function renderRun({ style, text }: Run): string {
       // A tilde next to the marker would become part of it.
       return `${ZERO_WIDTH_SPACE}~~${text}~~${ZERO_WIDTH_SPACE}`;
     case "code":
-      return inlineCode(text);
+      return text.trim() === "" ? text : inlineCode(text);
   }
-}
-
-function inlineCode(code: string): string {
-  if (code.trim() === "") return code;
-  const marker = backticksAround(code, 1);
-  const padding = /^[` ]|[` ]$/.test(code) ? " " : "";
-  return marker + padding + code + padding + marker;
-}
-
-function backticksAround(code: string, atLeast: number): string {
-  const runs = code.match(/`+/g) ?? [];
-  return "`".repeat(runs.reduce((count, run) => Math.max(count, run.length + 1), atLeast));
 }

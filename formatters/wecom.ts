@@ -1,4 +1,5 @@
 import { ZERO_WIDTH_SPACE } from "./addresses.ts";
+import { fenced, inlineCode, linkTarget } from "./commonmark.ts";
 import { formatterFor } from "./dialect.ts";
 import type { Formatter } from "./formatter.ts";
 import { utf8Length } from "./layout/characters.ts";
@@ -25,10 +26,7 @@ function escapePlain(text: string): string {
 }
 
 function render(section: Section): string {
-  if (section.kind === "code") {
-    const fence = backticksAround(section.text, 3);
-    return `${fence}${section.language}\n${breakTags(section.text)}\n${fence}`;
-  }
+  if (section.kind === "code") return fenced(breakTags(section.text), section.language);
   const lines = section.lines.map(renderLine);
   if (section.kind === "text") return lines.join("\n");
   // Without a blank line after it, a quote would take in what follows.
@@ -65,7 +63,7 @@ function renderInline(node: Inline, before: string, after: string): string {
     case "code":
       return inlineCode(node.text);
     case "link":
-      return `[${renderAll(node.children)}](${escapeAddress(node.address)})`;
+      return `[${renderAll(node.children)}](${linkTarget(node.address)})`;
     default:
       return styled(MARKERS[node.mark], renderAll(node.children), before, after);
   }
@@ -90,22 +88,4 @@ function styled(marker: string, content: string, before: string, after: string):
 
 function cushion(inside = "", outside: string): string {
   return PUNCTUATION.test(inside) && !BOUNDARY.test(outside) ? ZERO_WIDTH_SPACE : "";
-}
-
-function inlineCode(code: string): string {
-  const ticks = backticksAround(code, 1);
-  const padding = /^[` ]|[` ]$/.test(code) && code.trim() !== "" ? " " : "";
-  return ticks + padding + code + padding + ticks;
-}
-
-function backticksAround(code: string, atLeast: number): string {
-  const runs = code.match(/`+/g) ?? [];
-  return "`".repeat(runs.reduce((count, run) => Math.max(count, run.length + 1), atLeast));
-}
-
-function escapeAddress(address: string): string {
-  return address
-    .replaceAll("(", "%28")
-    .replaceAll(")", "%29")
-    .replace(/&(?=#?\w+;)/g, "&amp;");
 }

@@ -1,6 +1,6 @@
-import { extname } from "node:path";
 import { z } from "zod";
 import type { Attachment } from "../port.ts";
+import { mediaTypeOf } from "../shared/media-types.ts";
 import type { RawContent, RawSegment } from "./payloads.ts";
 
 const MAX_CARD_DEPTH = 12;
@@ -10,22 +10,6 @@ const UNNAMED: ReadonlyMap<string, string> = new Map([
   ["picture", "picture.jpg"],
   ["audio", "voice.amr"],
   ["video", "video.mp4"],
-]);
-
-const MEDIA_TYPES: ReadonlyMap<string, string> = new Map([
-  [".amr", "audio/amr"],
-  [".csv", "text/csv"],
-  [".gif", "image/gif"],
-  [".jpeg", "image/jpeg"],
-  [".jpg", "image/jpeg"],
-  [".json", "application/json"],
-  [".md", "text/markdown"],
-  [".mp3", "audio/mpeg"],
-  [".mp4", "video/mp4"],
-  [".pdf", "application/pdf"],
-  [".png", "image/png"],
-  [".txt", "text/plain"],
-  [".webp", "image/webp"],
 ]);
 
 const cardElementSchema = z.object({
@@ -62,7 +46,7 @@ function readRichText(segments: readonly RawSegment[]): Content {
 
 function attachment(ref: string, type = "", fileName?: string): Attachment {
   const name = fileName || UNNAMED.get(type) || "file";
-  return { ref, name, mediaType: MEDIA_TYPES.get(extname(name).toLowerCase()) ?? "application/octet-stream" };
+  return { ref, name, mediaType: mediaTypeOf(name) };
 }
 
 /** A quoted card comes as a tree of elements. */

@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import { z } from "zod";
 import { ChannelError, type Delivery, type Files, type OutgoingFile } from "../port.ts";
+import { chunksOf } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import { describe, isRefusal, toChannelError, toDelivery } from "./failures.ts";
 import { secretsIn, unanswered } from "./http.ts";
@@ -27,11 +28,12 @@ export function createFiles(api: Api): Files {
 /** The address is signed, so the request carries no token. `signal` ends a download that stalls. */
 async function download(api: Api, ref: string, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
   const url = await locate(api, ref, signal);
-  const response = await api.network.fetch(url, { signal, redirect: "manual" }).catch((error: unknown) => {
-    throw toChannelError(unanswered(error, secretsIn(url)));
-  });
+  const explain = (error: unknown): ChannelError => toChannelError(unanswered(error, secretsIn(url)));
+  const response = await api.network
+    .fetch(url, { signal, redirect: "manual" })
+    .catch((error: unknown) => Promise.reject(explain(error)));
 
-  if (response.ok && response.body) return chunksOf(response.body, url);
+  if (response.ok && response.body) return chunksOf(response, explain);
   response.body?.cancel().catch(() => {});
   throw new ChannelError(`DingTalk answered ${response.status} when asked for the file.`);
 }
@@ -49,14 +51,6 @@ async function locate(api: Api, downloadCode: string, signal: AbortSignal): Prom
   throw new ChannelError("DingTalk named an address for the file that Foyer may not use.", {
     permanent: true,
   });
-}
-
-async function* chunksOf(body: AsyncIterable<Uint8Array>, url: URL): AsyncIterable<Uint8Array> {
-  try {
-    yield* body;
-  } catch (error) {
-    throw toChannelError(unanswered(error, secretsIn(url)));
-  }
 }
 
 async function sendFile(api: Api, chat: string, file: OutgoingFile): Promise<Delivery> {

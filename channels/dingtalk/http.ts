@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { networkFault } from "../network.ts";
 import type { Network } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
+import { withDeadline } from "../shared/requests.ts";
 import { Rejected, Unanswered } from "./failures.ts";
-import { parseJson } from "./payloads.ts";
 
 const TIMEOUT_MS = 30_000;
 const UPLOAD_TIMEOUT_MS = 300_000;
@@ -48,17 +49,10 @@ export async function request<Answer>(network: Network, call: Call<Answer>): Pro
   return answer.data;
 }
 
-async function exchange(network: Network, call: Call<unknown>): Promise<{ status: number; json: unknown }> {
-  const { url, method = "POST", body, signal } = call;
+function exchange(network: Network, call: Call<unknown>): Promise<{ status: number; json: unknown }> {
+  const { url, method = "POST", body } = call;
   const isUpload = body instanceof FormData;
-  const controller = new AbortController();
-  const cancel = (): void => controller.abort(new Error("cancelled"));
-  const timeOut = (): void => controller.abort(new Error("timed out"));
-  const timer = setTimeout(timeOut, isUpload ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS);
-  signal?.addEventListener("abort", cancel);
-  if (signal?.aborted) cancel();
-
-  try {
+  return withDeadline(isUpload ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS, call.signal, async (signal) => {
     const type = isUpload ? undefined : { "content-type": "application/json" };
     const response = await network.fetch(url, {
       method,
@@ -67,15 +61,12 @@ async function exchange(network: Network, call: Call<unknown>): Promise<{ status
       body: isUpload ? body : JSON.stringify(body),
       // A redirect would take the credentials along.
       redirect: "manual",
-      signal: controller.signal,
+      signal,
     });
     return { status: response.status, json: parseJson(await response.text()) };
-  } catch (error) {
+  }).catch((error: unknown) => {
     throw unanswered(error, call.secrets);
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", cancel);
-  }
+  });
 }
 
 export function unanswered(error: unknown, secrets: readonly string[]): Unanswered {

@@ -1,17 +1,5 @@
 import { z } from "zod";
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-/** A field of an unexpected shape is left out, so that it cannot cost the whole message. */
-function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
-  return schema.optional().catch(undefined);
-}
+import { lenient, parseJson } from "../shared/json.ts";
 
 const text = lenient(z.string());
 const time = lenient(z.coerce.number().positive());

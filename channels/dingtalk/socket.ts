@@ -1,10 +1,11 @@
 import WebSocket from "ws";
 import { z } from "zod";
 import { ChannelError } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
 import type { Api } from "./api.ts";
 import { toChannelError } from "./failures.ts";
 import { request, secretsIn, unanswered } from "./http.ts";
-import { type Frame, frameSchema, parseJson } from "./payloads.ts";
+import { type Frame, frameSchema } from "./payloads.ts";
 
 const MESSAGE_TOPIC = "/v1.0/im/bot/messages/get";
 /** How long the handshake may take, and then the answer to each ping. */

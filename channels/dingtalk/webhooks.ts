@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Recent } from "../shared/recent.ts";
 import type { Api } from "./api.ts";
 import { isRefusal, Unanswered } from "./failures.ts";
 import { request, secretsIn } from "./http.ts";
@@ -14,18 +15,13 @@ const answerSchema = z.object({ errcode: z.coerce.number() });
  * Whoever has the address can post there, so it is held in memory only.
  */
 export class Webhooks {
-  readonly #byChat = new Map<string, { readonly url: URL; readonly expiresAt: number }>();
+  readonly #byChat = new Recent<{ readonly url: URL; readonly expiresAt: number }>(MAX_CHATS);
 
   constructor(private readonly api: Api) {}
 
   remember(chatId: string, { sessionWebhook = "", sessionWebhookExpiredTime = 0 }: RawMessage): void {
     const url = this.api.hosts.webhook(sessionWebhook);
-    if (!url) return;
-    this.#byChat.delete(chatId);
-    this.#byChat.set(chatId, { url, expiresAt: sessionWebhookExpiredTime - EXPIRY_MARGIN_MS });
-
-    const [oldest = chatId] = this.#byChat.keys();
-    if (this.#byChat.size > MAX_CHATS) this.#byChat.delete(oldest);
+    if (url) this.#byChat.set(chatId, { url, expiresAt: sessionWebhookExpiredTime - EXPIRY_MARGIN_MS });
   }
 
   /** False when the message surely did not arrive and the other route should take it. Rejects with a `Failure`. */

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import type { Network } from "../port.ts";
+import { withDeadline } from "../shared/requests.ts";
 import { BAD_TOKEN, DiscordFailure, explain } from "./failures.ts";
 import { REST, type RESTOptions, type RequestData } from "./sdk.ts";
-import type { DiscordSettings } from "./settings.ts";
+import { DEFAULT_API_URL, type DiscordSettings } from "./settings.ts";
 
-const DEFAULT_API_URL = "https://discord.com/api";
 const DEFAULT_TIMEOUT_MS = 20_000;
 
 type Route = `/${string}`;
@@ -38,25 +38,16 @@ export class Api {
     const { token } = this.settings;
     if (/[^!-~]/.test(token)) throw new DiscordFailure("setup", BAD_TOKEN);
 
-    // Node 20's `AbortSignal.any` can lose a timeout to garbage collection.
-    const deadline = new AbortController();
-    const cancel = (): void => deadline.abort();
-    const timer = setTimeout(() => deadline.abort(new Error("no answer in time")), timeoutMs);
-    signal?.addEventListener("abort", cancel);
-    try {
-      signal?.throwIfAborted();
-      const client = this.#client(deadline.signal).setToken(token);
-      const parsed = schema.safeParse(await client[method](route, { ...content, query: searchOf(query) }));
-      if (parsed.success) return parsed.data;
-      throw new DiscordFailure("unknown", "The answer did not come from Discord's API.");
-    } catch (error) {
-      // The SDK leaves the body of a 429 or a 5xx unread, which would hold its socket.
-      cancel();
+    const answer = await withDeadline(timeoutMs, signal, (signal) =>
+      this.#client(signal)
+        .setToken(token)
+        [method](route, { ...content, query: searchOf(query) }),
+    ).catch((error: unknown) => {
       throw explain(error, token);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", cancel);
-    }
+    });
+    const parsed = schema.safeParse(answer);
+    if (parsed.success) return parsed.data;
+    throw new DiscordFailure("unknown", "The answer did not come from Discord's API.");
   }
 
   /** One for each call, because a lasting client queues requests, and forgets its token after a 401. */

@@ -1,4 +1,5 @@
 import type { ChatInfo } from "../port.ts";
+import { Recent } from "../shared/recent.ts";
 import type { Api } from "./api.ts";
 import {
   listOf,
@@ -9,7 +10,6 @@ import {
   rawRole,
   rawUser,
 } from "./payloads.ts";
-import { Recent } from "./recent.ts";
 import { ChannelType, Routes } from "./sdk.ts";
 
 /** Where a Discord channel lies in Foyer's terms. */

@@ -102,7 +102,7 @@ export class Events {
   /** Only a direct chat's events name no server. */
   #locate(where: { channel_id: string; guild_id?: string }, signal: AbortSignal): Promise<Location> {
     const { channel_id: id, guild_id: guildId } = where;
-    if (!guildId && !this.#directory.channels.has(id)) this.#directory.learn({ id, type: ChannelType.DM });
+    if (!guildId && !this.#directory.channels.get(id)) this.#directory.learn({ id, type: ChannelType.DM });
     return this.#directory.locate(id, signal);
   }
 

@@ -1,4 +1,5 @@
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
+import { chunksOf } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { explain, toDelivery } from "./failures.ts";
@@ -38,7 +39,7 @@ async function download(
   const response = await api.network
     .fetch(trustedUrl(url, "files", api.settings), { signal, redirect: "error" })
     .catch((error: unknown) => Promise.reject(explain(error, api.settings.token)));
-  if (response.ok && response.body) return chunksOf(api, response.body);
+  if (response.ok && response.body) return chunksOf(response, (error) => explain(error, api.settings.token));
   response.body?.cancel().catch(() => {});
   throw new ChannelError(`Discord answered ${response.status} when asked for the file.`);
 }
@@ -49,14 +50,6 @@ async function freshUrl(api: Api, ref: string, signal: AbortSignal): Promise<str
   const file = filesIn(message).find(({ id }) => id === fileId);
   if (!file) throw new ChannelError("The file has been taken off its message.", { permanent: true });
   return file.url;
-}
-
-async function* chunksOf(api: Api, body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  try {
-    yield* body;
-  } catch (error) {
-    throw explain(error, api.settings.token);
-  }
 }
 
 async function upload(api: Api, directory: Directory, to: Place, file: OutgoingFile): Promise<Delivery> {

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { apiUrlInPlaceOf } from "../shared/settings.ts";
+
+export const DEFAULT_API_URL = "https://discord.com/api";
 
 /** A token's shape is not judged here: a bad one must stop this channel, not the whole configuration. */
 export const settingsSchema = z.object({
   token: z.string().min(1),
-  apiUrl: z.url({ protocol: /^https?$/, error: "must start with http:// or https://." }).optional(),
+  apiUrl: apiUrlInPlaceOf(DEFAULT_API_URL),
 });
 
 export const idSchema = z.string().regex(/^\d{17,20}$/, {

@@ -3,6 +3,7 @@ import { WebSocket } from "ws";
 import { z } from "zod";
 import { networkFault } from "../network.ts";
 import { ChannelError } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
 import { GatewayOpcodes as Op } from "./sdk.ts";
 
 const GREETING_TIMEOUT_MS = 30_000;
@@ -109,13 +110,5 @@ export class Socket {
 
   #fail(message: string): void {
     this.#listener.ended({ kind: "failed", error: new ChannelError(message) });
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Network } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
 import { asPassing, CHECK_CREDENTIALS, Failure, hasCode, STALE_TOKEN } from "./failures.ts";
-import { Http, parseJson, type Request } from "./http.ts";
+import { Http, type Request } from "./http.ts";
 import { type FeishuSettings, originOf } from "./settings.ts";
 
 /** The SDK opens no connection for any other id, and does not say so. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Attachment } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
 import { attachment } from "./attachments.ts";
-import { parseJson } from "./http.ts";
 import type { RawMessage } from "./payloads.ts";
 import { cardText, readPost } from "./rich-text.ts";
 

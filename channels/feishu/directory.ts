@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { ChatInfo, Identity, Notes, Sender } from "../port.ts";
+import { Recent } from "../shared/recent.ts";
 import { type Api, chatPath, messagePath } from "./api.ts";
 import { type Bot, fetchBot, identify } from "./identity.ts";
 import { chatAnswer, IN_FULL, type RawMessage, storedMessage } from "./payloads.ts";
-import { Recent } from "./recent.ts";
 
 /** Lookups come before the acknowledgement, which Feishu wants within three seconds. */
 const LOOKUP_TIMEOUT_MS = 2000;
@@ -16,8 +16,8 @@ const messageAnswer = z.object({ items: z.tuple([storedMessage], z.unknown()) })
 export class Directory {
   readonly #api: Api;
   readonly #notes: Notes;
-  readonly #names = new Recent<string>(MAX_AGE_MS);
-  readonly #groups = new Recent<ChatInfo>(MAX_AGE_MS);
+  readonly #names = new Recent<string>(1000, MAX_AGE_MS);
+  readonly #groups = new Recent<ChatInfo>(1000, MAX_AGE_MS);
   #bot: Bot | undefined;
 
   constructor(api: Api, notes: Notes) {

@@ -30,7 +30,7 @@ const QUOTA_PAUSE_MS = 10 * 60_000;
 
 export const CHECK_CREDENTIALS =
   "Copy the App ID and App Secret from the app's page in the developer console, and enter them with " +
-  "`foyer setup`. An app made on Lark needs `domain: lark`.";
+  "`foyer setup`. An app made on Lark needs `--feishu-domain lark`, or `domain: lark`.";
 
 const ADD_SCOPE = "Add the missing scope in the developer console, and publish a new version of the app.";
 const FILTERED =

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Delivery, Files, OutgoingFile, Place } from "../port.ts";
+import { chunksOf } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import { locate } from "./attachments.ts";
 import type { Body } from "./cards.ts";
@@ -27,15 +28,9 @@ export function files(api: Api): Files {
 
 async function download(api: Api, ref: string, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
   const { path, type } = locate(ref);
-  return chunksOf(api, await api.download(path, { query: { type }, signal }));
-}
-
-async function* chunksOf(api: Api, response: Response): AsyncIterable<Uint8Array> {
-  try {
-    yield* response.body ?? [];
-  } catch (error) {
-    throw api.http.unanswered(error);
-  }
+  return chunksOf(await api.download(path, { query: { type }, signal }), (error) =>
+    api.http.unanswered(error),
+  );
 }
 
 async function send(api: Api, to: Place, file: OutgoingFile): Promise<Delivery> {

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { networkFault } from "../network.ts";
 import type { Network } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
+import { withDeadline } from "../shared/requests.ts";
 import { Failure, failureOf } from "./failures.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -47,18 +49,17 @@ export class Http {
     token: string | undefined,
     read: (response: Response) => Promise<Answer>,
   ): Promise<Answer> {
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(new Error("timed out")), request.timeoutMs ?? TIMEOUT_MS);
-    const signal = request.signal ? AbortSignal.any([request.signal, deadline.signal]) : deadline.signal;
     const url = this.#origin + path + (request.query ? `?${new URLSearchParams(request.query)}` : "");
     try {
-      return await read(
-        await this.#network.fetch(url, { ...encode(request, token), signal, redirect: "manual" }),
-      );
+      return await withDeadline(request.timeoutMs ?? TIMEOUT_MS, undefined, async (deadline) => {
+        // The caller's signal has to outlast the deadline, since a download is read after it.
+        const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
+        return read(
+          await this.#network.fetch(url, { ...encode(request, token), signal, redirect: "manual" }),
+        );
+      });
     } catch (error) {
       throw error instanceof Failure ? error : this.unanswered(error, token);
-    } finally {
-      clearTimeout(timer);
     }
   }
 
@@ -87,12 +88,4 @@ function encode({ method, body }: Request, token: string | undefined): RequestIn
   if (body instanceof FormData || body instanceof URLSearchParams) return { method: "POST", headers, body };
   headers["content-type"] = "application/json; charset=utf-8";
   return { method: method ?? "POST", headers, body: JSON.stringify(body) };
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

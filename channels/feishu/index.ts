@@ -24,12 +24,13 @@ export const feishu: Platform<FeishuSettings> = {
   settings,
   id,
   credentials: [
+    { key: "domain", label: "Where the app was made", isPublic: true, choices: ["feishu", "lark"] },
     { key: "appId", label: "App ID", isPublic: true },
     { key: "appSecret", label: "App Secret" },
   ],
   steps: [
     "Create a custom app at https://open.feishu.cn/app and add the Bot feature to it. " +
-      "For Lark, use https://open.larksuite.com/app and set `domain: lark`.",
+      "For Lark, use https://open.larksuite.com/app.",
     "Under Permissions & Scopes, import feishu-scopes.json. Then publish a version.",
     "Copy the App ID and the App Secret from Credentials & Basic Info.",
     "Once Foyer is running, choose the persistent connection under Events & Callbacks, for both.",

@@ -1,12 +1,10 @@
 import { z } from "zod";
 import type { Delivery, Edits, Outgoing, Place, Typing } from "../port.ts";
+import { Recent } from "../shared/recent.ts";
 import { type Api, messagePath } from "./api.ts";
 import { type Body, bodyOf, cardOf } from "./cards.ts";
 import { hasCode, MESSAGE_GONE, NO_THREAD, undelivered } from "./failures.ts";
-import { Recent } from "./recent.ts";
 import { isPerson } from "./settings.ts";
-
-const DAY_MS = 24 * 3_600_000;
 
 const sentAnswer = z.object({ message_id: z.string().min(1) });
 const reactionAnswer = z.object({ reaction_id: z.string() });
@@ -68,7 +66,7 @@ export function edits(api: Api): Edits {
 
 /** Bots have no typing sign, so a reaction stands in for one. */
 export function typing(api: Api): Typing {
-  const reactions = new Recent<string>(DAY_MS);
+  const reactions = new Recent<string>(1000);
   return {
     async show(_place, id): Promise<void> {
       const body = { reaction_type: { emoji_type: "Typing" } };

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ChannelError, type Network, type Scanned, type Scanner } from "../port.ts";
-import { Http, parseJson } from "./http.ts";
+import { parseJson } from "../shared/json.ts";
+import { Http } from "./http.ts";
 import { type FeishuSettings, originOf } from "./settings.ts";
 
 const MAX_CODES = 3;

@@ -1,11 +1,16 @@
 import { z } from "zod";
+import { apiUrlInPlaceOf } from "../shared/settings.ts";
 
 /** The credentials' shape is not judged here: a bad one must stop this channel, not the whole configuration. */
 export const settings = z.object({
   appId: z.string().min(1),
   appSecret: z.string().min(1),
-  domain: z.enum(["feishu", "lark"], { error: "must be feishu or lark." }).optional(),
-  apiUrl: z.url({ protocol: /^https?$/, error: "must start with http:// or https://." }).optional(),
+  domain: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(["feishu", "lark"], { error: "must be feishu or lark." }))
+    .optional(),
+  apiUrl: apiUrlInPlaceOf("https://open.feishu.cn"),
   typing: z.union([z.boolean(), z.stringbool()], { error: "must be true or false." }).optional(),
 });
 

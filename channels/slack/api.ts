@@ -1,6 +1,7 @@
 import { type Logger, LogLevel, webApi } from "@slack/bolt";
 import { z } from "zod";
 import type { Network } from "../port.ts";
+import { withDeadline } from "../shared/requests.ts";
 import { explain, SlackFailure, TOKEN_SOURCES, type TokenName, unreadableAnswer } from "./failures.ts";
 import type { SlackSettings } from "./settings.ts";
 
@@ -74,25 +75,12 @@ export class Api {
     return items.flatMap((each) => item.safeParse(each).data ?? []);
   }
 
-  /** Runs `work` under a deadline. Node 20's `AbortSignal.any` can lose a timeout to garbage collection. */
-  async attempt<Result>(
-    work: (signal: AbortSignal) => Promise<Result>,
-    options: CallOptions,
-  ): Promise<Result> {
+  /** Runs `work` under a deadline. */
+  attempt<Result>(work: (signal: AbortSignal) => Promise<Result>, options: CallOptions): Promise<Result> {
     const { signal, token, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-    const deadline = new AbortController();
-    const cancel = (): void => deadline.abort();
-    const timer = setTimeout(() => deadline.abort(new Error("no answer in time")), timeoutMs);
-    signal?.addEventListener("abort", cancel);
-    try {
-      signal?.throwIfAborted();
-      return await work(deadline.signal);
-    } catch (error) {
+    return withDeadline(timeoutMs, signal, work).catch((error: unknown) => {
       throw explain(error, this.settings, token);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", cancel);
-    }
+    });
   }
 
   clientOptions(signal: AbortSignal): webApi.WebClientOptions {

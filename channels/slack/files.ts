@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
+import { chunksOf } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import { explain, explainStatus, undelivered, undeliveredButRepeatable } from "./failures.ts";
 
@@ -22,7 +23,7 @@ export function files(api: Api): Files {
 async function download(api: Api, ref: string, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
   const response = await follow(api, ref, signal);
   const failure = failureOf(response);
-  if (!failure) return chunksOf(api, response);
+  if (!failure) return chunksOf(response, (error) => explain(error, api.settings));
   await discard(response);
   throw failure;
 }
@@ -63,14 +64,6 @@ function failureOf({ ok, status, headers }: Response): ChannelError | undefined 
   if (ok) return undefined;
   const retryAfterMs = Number(headers.get("retry-after")) * 1000 || undefined;
   return new ChannelError(`Slack answered with HTTP ${status}.`, { retryAfterMs });
-}
-
-async function* chunksOf(api: Api, response: Response): AsyncIterable<Uint8Array> {
-  try {
-    yield* response.body ?? [];
-  } catch (error) {
-    throw explain(error, api.settings);
-  }
 }
 
 /** Nothing shows in the chat before the last step, so only that one can leave the outcome unknown. */

@@ -3,6 +3,7 @@ import { SocketModeReceiver } from "@slack/bolt";
 import type { Dispatcher } from "undici";
 import { z } from "zod";
 import { ChannelError } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
 import { type Api, silentLogger } from "./api.ts";
 import { explain } from "./failures.ts";
 
@@ -77,7 +78,7 @@ export class Socket {
   }
 
   #read(data: unknown): void {
-    const frame = frameSchema.safeParse(parseJson(data)).data;
+    const frame = frameSchema.safeParse(parseJson(String(data))).data;
     if (frame?.type === "hello" && !this.#greeted) {
       this.#greeted = true;
       clearTimeout(this.#helloTimer);
@@ -111,12 +112,4 @@ function disconnectError(reason: unknown): ChannelError | undefined {
   if (reason === "refresh_requested" || reason === "warning") return undefined;
   if (reason !== "link_disabled") return new ChannelError("Slack closed the connection.");
   return new ChannelError("Socket Mode is off. Turn it on in the Slack app's settings.", { permanent: true });
-}
-
-function parseJson(data: unknown): unknown {
-  try {
-    return JSON.parse(String(data));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 import { InputFile } from "grammy/web";
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
+import { chunksOf } from "../shared/requests.ts";
 import { type Client, sdkSignal } from "./client.ts";
 import { describe, isBadRequest, toChannelError, toDelivery } from "./failures.ts";
 import { destination } from "./outbound.ts";
@@ -34,17 +35,10 @@ async function download(
     throw hopeless ? new ChannelError(describe(failure), { permanent: true }) : toChannelError(failure);
   }
 
-  if (response.ok && response.body) return chunksOf(client, response.body);
+  if (response.ok && response.body)
+    return chunksOf(response, (error) => toChannelError(client.explain(error)));
   response.body?.cancel().catch(() => {});
   throw new ChannelError(`Telegram answered ${response.status} when asked for the file.`);
-}
-
-async function* chunksOf(client: Client, body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  try {
-    yield* body;
-  } catch (error) {
-    throw toChannelError(client.explain(error));
-  }
 }
 
 async function sendFile(client: Client, to: Place, file: OutgoingFile): Promise<Delivery> {

@@ -1,7 +1,8 @@
 import { randomInt } from "node:crypto";
 import { z } from "zod";
 import type { Network } from "../port.ts";
-import { expired, fromOutcome, fromStatus, overdue, toFailure, unreadable } from "./failures.ts";
+import { withDeadline } from "../shared/requests.ts";
+import { expired, fromOutcome, fromStatus, toFailure, unreadable } from "./failures.ts";
 import { type Hosts, hostsFor } from "./hosts.ts";
 import { parseExactly, someText } from "./json.ts";
 import type { WechatSettings } from "./settings.ts";
@@ -58,21 +59,11 @@ export class Client {
   }
 
   /** Runs `request` with a signal that aborts when the caller's does, or when the time is up. */
-  async within<Result>(limits: Limits, request: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  within<Result>(limits: Limits, request: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     const { signal, timeoutMs = CALL_TIMEOUT_MS } = limits;
-    const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    const timer = setTimeout(() => controller.abort(overdue()), timeoutMs);
-    signal?.addEventListener("abort", abort);
-    try {
-      signal?.throwIfAborted();
-      return await request(controller.signal);
-    } catch (error) {
-      throw toFailure(controller.signal.reason ?? error, this.token);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-    }
+    return withDeadline(timeoutMs, signal, request).catch((error: unknown) => {
+      throw toFailure(error, this.token);
+    });
   }
 
   private json(path: string, init: RequestInit, limits: Limits): Promise<unknown> {

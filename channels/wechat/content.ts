@@ -1,25 +1,11 @@
-import { extname } from "node:path";
 import type { Attachment } from "../port.ts";
+import { mediaTypeOf } from "../shared/media-types.ts";
 import type { Source } from "./refs.ts";
 import { ITEM, type RawContent, type RawMedia } from "./updates.ts";
 
 export const UNREADABLE = "[content that cannot be read]";
 
 const HEX_KEY = /^[\da-f]{32}$/i;
-
-/** WeChat gives a file's name and no type. */
-const MEDIA_TYPES = new Map([
-  [".csv", "text/csv"],
-  [".gif", "image/gif"],
-  [".jpeg", "image/jpeg"],
-  [".jpg", "image/jpeg"],
-  [".json", "application/json"],
-  [".md", "text/markdown"],
-  [".pdf", "application/pdf"],
-  [".png", "image/png"],
-  [".txt", "text/plain"],
-  [".webp", "image/webp"],
-]);
 
 type Description = Omit<Attachment, "ref">;
 
@@ -64,8 +50,7 @@ function voice(item: RawContent["voice_item"]): Content {
 
 function document(item: RawContent["file_item"]): Content {
   const name = item?.file_name ?? "file";
-  const mediaType = MEDIA_TYPES.get(extname(name).toLowerCase()) ?? "application/octet-stream";
-  return encrypted(item?.media, { name, mediaType, bytes: item?.len });
+  return encrypted(item?.media, { name, mediaType: mediaTypeOf(name), bytes: item?.len });
 }
 
 function encrypted(media: RawMedia, description: Description): Content {

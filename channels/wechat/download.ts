@@ -1,5 +1,6 @@
 import { createDecipheriv, type Decipher } from "node:crypto";
 import { ChannelError } from "../port.ts";
+import { chunksOf } from "../shared/requests.ts";
 import type { Client } from "./client.ts";
 import { toFailure } from "./failures.ts";
 import type { Hosts } from "./hosts.ts";
@@ -7,9 +8,10 @@ import { fromRef, type Source } from "./refs.ts";
 
 export const MAX_DOWNLOAD_BYTES = 100 * 1024 * 1024;
 
+const MAX_REDIRECTS = 3;
 const GONE_FOR_GOOD = [400, 401, 403, 404, 410];
 
-/** The CDN gets no token. The timeout covers the wait for its answer, and `signal` the whole download. */
+/** The CDN gets no token. */
 export async function download(
   client: Client,
   ref: string,
@@ -20,29 +22,32 @@ export async function download(
   const url = addressOf(source, client.hosts);
   if (!url) throw hopeless("The file is on a host that is not WeChat's.");
 
-  const response = await client.within({}, (deadline) =>
-    client.network.fetch(url, { signal: AbortSignal.any([signal, deadline]) }),
+  const explain = (error: unknown): ChannelError => toFailure(error, client.token);
+  const response = await follow(client, url, signal).catch((error: unknown) =>
+    Promise.reject(explain(error)),
   );
   if (!response.ok || !response.body) {
     response.body?.cancel().catch(() => {});
     const permanent = GONE_FOR_GOOD.includes(response.status);
     throw new ChannelError(`WeChat answered HTTP ${response.status} when asked for the file.`, { permanent });
   }
-  const chunks = chunksOf(response.body, client.token);
+  const chunks = chunksOf(response, explain);
   return source.key ? decrypted(chunks, source.key) : chunks;
+}
+
+/** Follows redirects only among WeChat's own hosts. */
+async function follow(client: Client, url: string, signal: AbortSignal, hops = 0): Promise<Response> {
+  const response = await client.network.fetch(url, { signal, redirect: "manual" });
+  const location = response.headers.get("location");
+  const next = location && client.hosts.trusted(new URL(location, url).href);
+  if (response.ok || !next || hops === MAX_REDIRECTS) return response;
+  response.body?.cancel().catch(() => {});
+  return follow(client, next.href, signal, hops + 1);
 }
 
 function addressOf({ url, param }: Source, hosts: Hosts): string | undefined {
   const byParam = param && `${hosts.cdn}/download?encrypted_query_param=${encodeURIComponent(param)}`;
   return hosts.trusted(url)?.href ?? byParam;
-}
-
-async function* chunksOf(body: AsyncIterable<Uint8Array>, token: string): AsyncIterable<Uint8Array> {
-  try {
-    yield* body;
-  } catch (error) {
-    throw toFailure(error, token);
-  }
 }
 
 async function* decrypted(chunks: AsyncIterable<Uint8Array>, key: string): AsyncIterable<Uint8Array> {

@@ -1,5 +1,6 @@
 import { networkFault } from "../network.ts";
 import { ChannelError, type Delivery } from "../port.ts";
+import { Overdue } from "../shared/requests.ts";
 
 const BUSY = -1;
 /** A closed window, a spent count and throttling all look like this, and trying again prolongs them. */
@@ -30,10 +31,6 @@ export class Failure extends ChannelError {
 
 export function expired(): Failure {
   return new Failure("expired", { kind: "retry", reason: SCAN_AGAIN });
-}
-
-export function overdue(): Failure {
-  return new Failure("overdue", { kind: "unconfirmed", reason: "No answer from WeChat in time." });
 }
 
 export function unreadable(): Failure {
@@ -70,6 +67,9 @@ export function fromStatus({ status, headers }: Response): Failure {
 
 export function toFailure(error: unknown, token: string): Failure {
   if (error instanceof Failure) return error;
+  if (error instanceof Overdue) {
+    return new Failure("overdue", { kind: "unconfirmed", reason: "No answer from WeChat in time." });
+  }
   const fault = networkFault(error);
   const reason = `No answer from WeChat (${withoutSecrets(fault.reason, token)}).`;
   return new Failure("unanswered", { kind: fault.neverSent ? "retry" : "unconfirmed", reason });

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { ChannelError, type Inbox } from "../port.ts";
 import type { Client } from "./client.ts";
 import { unreadable } from "./failures.ts";
@@ -59,11 +60,16 @@ async function poll(
   const answer = pollSchema.safeParse(raw).data;
   if (!answer) throw unreadable();
 
-  // A session can lapse without an error code, and asking again at once would spin.
-  if (!answer.msgs && !answer.get_updates_buf && performance.now() - startedAt < AT_ONCE_MS) {
+  const isIdle = (answer.get_updates_buf ?? cursor) === cursor && performance.now() - startedAt < AT_ONCE_MS;
+  if (!isIdle) return answer;
+
+  // A session can lapse without an error code.
+  if (!answer.msgs && !answer.get_updates_buf) {
     throw new ChannelError(
       "WeChat answers polls with nothing. If this lasts, run `foyer setup --scan wechat`.",
     );
   }
+  // The same cursor would get the same answer, so asking again at once would spin.
+  await sleep(AT_ONCE_MS, undefined, { signal });
   return answer;
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { lenient, someCount, someId, someText } from "./json.ts";
+import { lenient } from "../shared/json.ts";
+import { someCount, someId, someText } from "./json.ts";
 
 export const ITEM = { text: 1, image: 2, voice: 3, file: 4, video: 5 } as const;
 export const FROM_BOT = 2;

@@ -1,5 +1,5 @@
 import type { ChatInfo, Network, Notes } from "../port.ts";
-import { Recent } from "./recent.ts";
+import { Recent } from "../shared/recent.ts";
 import type { WecomSettings } from "./settings.ts";
 import { type Answer, OFFLINE, type Socket } from "./socket.ts";
 
@@ -10,9 +10,9 @@ export class Bot {
   /** WeCom has no other way in: whatever is sent goes over the connection that `listen` holds. */
   socket: Socket | undefined;
   /** By message id, the id of the frame that brought the message. A reply has to name it. */
-  readonly requestIds = new Recent<string>();
+  readonly requestIds = new Recent<string>(1000);
   /** By stream id, the request id under which the stream is open. */
-  readonly openStreams = new Recent<string>();
+  readonly openStreams = new Recent<string>(1000);
   /** When other connections took the bot over, newest last. */
   displacedAt: number[] = [];
 

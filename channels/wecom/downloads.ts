@@ -1,13 +1,14 @@
+import { unescape as percentDecoded } from "node:querystring";
 import { networkFault } from "../network.ts";
 import { type Attachment, ChannelError } from "../port.ts";
+import { parseJson } from "../shared/json.ts";
+import { mediaTypeOf } from "../shared/media-types.ts";
+import { chunksOf, withDeadline } from "../shared/requests.ts";
 import type { Bot } from "./bot.ts";
 import { decrypted } from "./decrypt.ts";
-import { mediaTypeOf, nameIn } from "./file-names.ts";
 import { mediaSchema, type RawMedia } from "./frames.ts";
-import { fetchWithin } from "./http.ts";
 
 export const MAX_DOWNLOAD_BYTES = 100 * 1024 * 1024;
-const ANSWER_TIMEOUT_MS = 30_000;
 /** The message waits this long at most, unstored, to learn its file's name. */
 const NAME_TIMEOUT_MS = 2000;
 
@@ -35,12 +36,11 @@ export async function download(
   signal: AbortSignal,
 ): Promise<AsyncIterable<Uint8Array>> {
   const { url, aeskey } = mediaOf(ref);
-  const link = linkOf(bot, url);
-  const response = await fetchWithin(ANSWER_TIMEOUT_MS, bot.network, link, { signal }, (it) => it).catch(
-    broken,
-  );
+  const response = await bot.network
+    .fetch(linkOf(bot, url), { signal, redirect: "manual" })
+    .catch((error: unknown) => Promise.reject(broken(error)));
   if (response.ok && response.body) {
-    const chunks = chunksOf(response.body);
+    const chunks = chunksOf(response, broken);
     return aeskey ? decrypted(chunks, aeskey) : chunks;
   }
 
@@ -55,19 +55,26 @@ export async function download(
 
 /** A message does not name its file. Only the download's headers do, and the link is signed for GET alone. */
 async function fetchName(bot: Bot, { url }: RawMedia, signal: AbortSignal): Promise<string | undefined> {
-  const request = { signal, headers: { range: "bytes=0-0" } };
-  return fetchWithin(NAME_TIMEOUT_MS, bot.network, linkOf(bot, url), request, (response) => {
-    response.body?.cancel().catch(() => {});
-    return nameIn(response.headers.get("content-disposition") ?? "");
-  });
+  const response = await withDeadline(NAME_TIMEOUT_MS, signal, (signal) =>
+    bot.network.fetch(linkOf(bot, url), { signal, headers: { range: "bytes=0-0" }, redirect: "manual" }),
+  );
+  response.body?.cancel().catch(() => {});
+  return nameIn(response.headers.get("content-disposition") ?? "");
+}
+
+/** The name in a `Content-Disposition` header, as its sender chose it. */
+function nameIn(header: string): string {
+  // Headers are read as Latin-1.
+  const disposition = Buffer.from(header, "latin1").toString();
+  const [, encoded] = /filename\*=UTF-8''([^;\s]+)/i.exec(disposition) ?? [];
+  const [, quoted, bare] = /filename=(?:"([^"]*)"|([^;]*))/i.exec(disposition) ?? [];
+  return percentDecoded(encoded ?? quoted ?? bare ?? "").trim();
 }
 
 function mediaOf(ref: string): RawMedia {
-  try {
-    return mediaSchema.parse(JSON.parse(ref));
-  } catch {
-    throw new ChannelError("This is not a file from WeCom.", { permanent: true });
-  }
+  const media = mediaSchema.safeParse(parseJson(ref)).data;
+  if (media) return media;
+  throw new ChannelError("This is not a file from WeCom.", { permanent: true });
 }
 
 /** WeCom keeps files on hosts that it does not list. With `apiUrl` set, only that host is asked. */
@@ -78,14 +85,6 @@ function linkOf({ settings: { apiUrl } }: Bot, url: string): URL {
   throw new ChannelError("WeCom gave the file an address that Foyer does not fetch.", { permanent: true });
 }
 
-async function* chunksOf(body: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
-  try {
-    yield* body;
-  } catch (error) {
-    broken(error);
-  }
-}
-
-function broken(error: unknown): never {
-  throw new ChannelError(`The download from WeCom failed (${networkFault(error).reason}).`);
+function broken(error: unknown): ChannelError {
+  return new ChannelError(`The download from WeCom failed (${networkFault(error).reason}).`);
 }

@@ -1,10 +1,6 @@
 import { z } from "zod";
+import { lenient } from "../shared/json.ts";
 import { id } from "./settings.ts";
-
-/** A field of an unexpected shape counts as missing, so that the rest of the message still arrives. */
-function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
-  return schema.optional().catch(undefined);
-}
 
 const wordsSchema = z.object({ content: z.string() });
 export const mediaSchema = z.object({ url: z.string(), aeskey: z.string().optional() });

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { z } from "zod";
 import { ChannelError, type Identity, type Network } from "../port.ts";
-import { fetchWithin } from "./http.ts";
+import { withDeadline } from "../shared/requests.ts";
 import type { WecomSettings } from "./settings.ts";
 import { Socket } from "./socket.ts";
 
@@ -40,11 +40,11 @@ async function acceptsSignature(
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ bot_id: botId, time, nonce, signature, bind_source: 1, cli_version: "Foyer" }),
-    signal,
-  };
+    redirect: "manual",
+  } as const;
   const url = new URL(SIGNATURE_PATH, apiUrl?.replace(/^ws/i, "http") ?? API_ORIGIN);
-  const answer = await fetchWithin(SIGNATURE_TIMEOUT_MS, network, url, request, (response) =>
-    response.json(),
+  const answer = await withDeadline(SIGNATURE_TIMEOUT_MS, signal, async (signal) =>
+    (await network.fetch(url, { ...request, signal })).json(),
   );
   return acceptedSchema.safeParse(answer).success;
 }

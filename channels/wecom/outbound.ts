@@ -63,7 +63,6 @@ async function write(bot: Bot, requestId: string | undefined, stream: Stream): P
 
 /** Answers carry only the request id, so one that comes late would pass for the answer to the next frame. */
 function retire(bot: Bot, requestId: string): void {
-  for (const known of [bot.requestIds, bot.openStreams]) {
-    for (const [key, value] of known) if (value === requestId) known.delete(key);
-  }
+  bot.requestIds.deleteValue(requestId);
+  bot.openStreams.deleteValue(requestId);
 }

@@ -37,8 +37,6 @@ export function connections(kind: Kind) {
     const clock = new TestClock();
     clock.advance(-2 * DAY_MS);
     const team = await openKind(kind, { clock });
-    const { offline } = team.gateway.connections.link(team.platform.type).channel;
-    expect(kind.keepsWhileAway || offline !== undefined).toBe(true);
     await team.stop();
 
     clock.advance(2 * DAY_MS);
@@ -46,12 +44,18 @@ export function connections(kind: Kind) {
     await team.ask({ from: team.owner, text: "!new" });
     const notices = team.direct(team.owner).filter((text) => text.includes("was away from"));
     const notice = expect.stringMatching(new RegExp(`Foyer was away from ${kind.name} .* are lost`));
-    expect(notices).toEqual(offline ? [notice] : []);
+    expect(notices).toEqual([notice]);
 
     await team.restart();
     await team.ask({ from: team.owner, text: "!new" });
-    const start = notices[0]?.split(" to ")[0] ?? "was away from";
+    const start = notices[0].split(" to ")[0];
     expect(team.direct(team.owner).filter((text) => text.includes(start))).toEqual(notices);
+  });
+
+  test("what the platform loses is said in Chinese too", async () => {
+    const team = await openKind(kind);
+    const { loses } = team.gateway.connections.link(team.platform.type).channel.offline;
+    expect(loses).toEqual({ en: expect.any(String), zh: expect.stringMatching(/^[^a-z]+$/i) });
   });
 
   test("a frame that makes no sense disturbs nothing", async () => {

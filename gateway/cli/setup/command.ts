@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import type { Credential } from "../../../channels/port.ts";
 import { PLATFORMS } from "../../../channels/registry.ts";
 import { SEARCH_PROVIDERS } from "../../../runtime/capabilities/settings.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
@@ -28,9 +29,10 @@ export function addSetupCommand(program: Command): void {
       ...credentials,
       { key: "owners", label: "the owners' ids, with commas between them" },
       { key: "apiUrl", label: "the address of its API, if not the usual one" },
-    ].map(({ key, label }): ChannelFlag => {
+    ].map(({ key, label, choices }: Credential): ChannelFlag => {
       const flag = `--${type}-${key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} <value>`;
-      return { type, key, option: new Option(flag, `${title}: ${label}`) };
+      const help = `${title}: ${label}${choices ? ` (${choices.join(" or ")})` : ""}`;
+      return { type, key, option: new Option(flag, help) };
     }),
   );
   for (const { option } of channelFlags) command.addOption(option);

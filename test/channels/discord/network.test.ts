@@ -98,7 +98,7 @@ test("a send that is never answered ends as unconfirmed, and leaves no timer", a
   await vi.advanceTimersByTimeAsync(20_000);
   expect(await delivery).toEqual({
     kind: "unconfirmed",
-    reason: "No answer from Discord (no answer in time).",
+    reason: "No answer from Discord (timed out).",
   });
   expect(vi.getTimerCount()).toBe(0);
 });

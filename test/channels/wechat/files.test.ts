@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { openNetwork } from "../../../channels/network.ts";
+import { serve } from "../../fakes/http.ts";
 import { startProxy } from "../../fakes/proxy.ts";
 import { png } from "../../support/team.ts";
 import { direct, everyHost, FILE, intercepting, never, outgoing, setUp } from "./harness.ts";
@@ -79,6 +80,23 @@ test.each([
   await expect(fetched(await open(intercepting("/download", answer)), message)).rejects.toMatchObject({
     permanent,
   });
+});
+
+test("a download is redirected only among WeChat's own hosts", async () => {
+  const { fake, ada, open, hear } = await setUp();
+  const [message] = await hear(fake.say({ from: ada, files: [FILE] }));
+  const detour = await serve((request, response) =>
+    response.writeHead(302, { location: onward + request.url }).end(),
+  );
+  onTestFinished(() => detour.close());
+  const viaDetour = (url, init) =>
+    fetch(requests++ === 0 ? url.replace(fake.settings.apiUrl, detour.url) : url, init);
+  const channel = await open({ fetch: viaDetour });
+
+  let [onward, requests] = [fake.settings.apiUrl, 0];
+  expect(await fetched(channel, message)).toEqual(FILE.content);
+  [onward, requests] = [fake.settings.apiUrl.replace("127.0.0.1", "localhost"), 0];
+  await expect(fetched(channel, message)).rejects.toThrow("HTTP 302");
 });
 
 test("a download ends with its signal", async () => {

@@ -113,7 +113,7 @@ test.each([
   [undefined, 50_000],
   [60_000, 75_000],
 ])("with a hold of %s ms announced, a silent poll is given up after %i ms", async (holdMs, limitMs) => {
-  const answers = [{ ret: 0 }, { msgs: [], longpolling_timeout_ms: holdMs }];
+  const answers = [{ ret: 0 }, { msgs: [], get_updates_buf: "next", longpolling_timeout_ms: holdMs }];
   const polling = gate();
   let pollSignal: AbortSignal;
   const network = intercepting("", (url, init) => {
@@ -131,4 +131,17 @@ test.each([
   expect(pollSignal.aborted).toBe(false);
   await vi.advanceTimersByTimeAsync(1);
   expect(await ended).toMatchObject({ permanent: false, message: "No answer from WeChat in time." });
+});
+
+test("polls that come back at once with the same cursor do not spin", async () => {
+  const { open, notes } = await setUp();
+  const cursor = JSON.parse(notes.get("cursor")).value;
+  let polls = 0;
+  const network = intercepting("getupdates", (url, init) =>
+    ++polls > 10 ? silence(url, init) : Response.json({ msgs: [], get_updates_buf: cursor }),
+  );
+  const { stop } = listen(await open(network));
+  await expect.poll(() => polls).toBeGreaterThan(1);
+  await stop();
+  expect(polls).toBeLessThan(10);
 });

@@ -1,13 +1,11 @@
-const MAX_ENTRIES = 1000;
-
-/** A map that forgets what is old, and the oldest when it is full. */
+/** A map that forgets what is old, and what was set longest ago when it is full. */
 export class Recent<Value> {
   readonly #entries = new Map<string, { value: Value; expiresAt: number }>();
-  readonly #maxAgeMs: number;
 
-  constructor(maxAgeMs: number) {
-    this.#maxAgeMs = maxAgeMs;
-  }
+  constructor(
+    private readonly capacity: number,
+    private readonly maxAgeMs = Infinity,
+  ) {}
 
   get(key: string): Value | undefined {
     const entry = this.#entries.get(key);
@@ -16,13 +14,17 @@ export class Recent<Value> {
 
   set(key: string, value: Value): void {
     this.delete(key);
-    this.#entries.set(key, { value, expiresAt: performance.now() + this.#maxAgeMs });
+    this.#entries.set(key, { value, expiresAt: performance.now() + this.maxAgeMs });
     const [oldest = key] = this.#entries.keys();
-    if (this.#entries.size > MAX_ENTRIES) this.delete(oldest);
+    if (this.#entries.size > this.capacity) this.delete(oldest);
   }
 
   delete(key: string): void {
     this.#entries.delete(key);
+  }
+
+  deleteValue(value: Value): void {
+    for (const [key, entry] of this.#entries) if (entry.value === value) this.delete(key);
   }
 
   clear(): void {

@@ -1,0 +1,44 @@
+export class Overdue extends Error {
+  constructor() {
+    super("timed out");
+  }
+}
+
+/**
+ * Runs `work` with a signal that aborts when `signal` does, or with an `Overdue` when the time is up.
+ * Node 20's `AbortSignal.any` can lose a timeout to garbage collection.
+ */
+export async function withDeadline<Result>(
+  timeoutMs: number,
+  signal: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  signal?.throwIfAborted();
+  const deadline = new AbortController();
+  const cancel = (): void => deadline.abort();
+  const timer = setTimeout(() => deadline.abort(new Overdue()), timeoutMs);
+  signal?.addEventListener("abort", cancel);
+  try {
+    return await work(deadline.signal);
+  } catch (error) {
+    const cause: unknown = deadline.signal.reason ?? error;
+    // An answer's body that was left unread would hold its socket.
+    cancel();
+    throw cause;
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", cancel);
+  }
+}
+
+/** A download's body. Should it break off, `explain` says why in words that hold no secret. */
+export async function* chunksOf(
+  { body }: Response,
+  explain: (error: unknown) => Error,
+): AsyncIterable<Uint8Array> {
+  try {
+    yield* body ?? [];
+  } catch (error) {
+    throw explain(error);
+  }
+}

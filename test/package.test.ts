@@ -1,11 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { KINDS } from "./fakes/kinds.ts";
 import { startModel } from "./fakes/model/index.ts";
+import { TELEGRAM } from "./fakes/telegram/index.ts";
 import { scratchHome } from "./support/home.ts";
-import { launch } from "./support/process.ts";
+import { CLI, launch } from "./support/process.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -82,6 +84,38 @@ test("the packed package answers on every platform outside the checkout, and exp
   await consumer.exited;
   expect(consumer.stdout + consumer.stderr).toBe("You said: hi [ 'ChannelError' ]\n");
 });
+
+test("with only Telegram on, nothing of another platform's SDK or adapter is loaded", async () => {
+  const [model, telegram] = await Promise.all([startModel(), TELEGRAM.start()]);
+  const home = scratchHome({
+    models: { main: model.settings() },
+    channels: { telegram: { ...telegram.settings, members: "*" } },
+  });
+  // V8's coverage report names every script that was loaded.
+  const reports = join(home.root, "coverage");
+  const running = launch(CLI, ["start"], { FOYER_HOME: home.root, NODE_V8_COVERAGE: reports });
+  onTestFinished(async () => {
+    await running.end();
+    await Promise.all([model.close(), telegram.close()]);
+    home.remove();
+  });
+  telegram.say({ from: telegram.user("Ann"), text: "hi" });
+  await expect.poll(() => telegram.messages()).toMatchObject([{ text: "You said: hi" }]);
+  await running.end();
+
+  const sources = readdirSync(reports)
+    .flatMap((name) => JSON.parse(readFileSync(join(reports, name), "utf8")).result)
+    .flatMap(({ url }) => (url.startsWith("file:") ? sourcesIn(fileURLToPath(url)) : []));
+  const found = (pattern: RegExp) => [...new Set(sources.flatMap((path) => pattern.exec(path)?.[1] ?? []))];
+  const sdks = /node_modules\/(grammy|@slack|discord\.js|@discordjs|@larksuiteoapi|@wecom|axios|ws|undici)\//;
+  expect(found(sdks)).toEqual(["grammy"]);
+  expect(found(/^channels\/(\w+)\/channel\.ts/)).toEqual(["telegram"]);
+});
+
+/** A file, and those bundled into it: the bundler heads each with its path. */
+function sourcesIn(path: string): string[] {
+  return [path, ...(readFileSync(path, "utf8").match(/(?<=^\/\/ )\S+$/gm) ?? [])];
+}
 
 test("the demo runs to its end, and labels its model as scripted", async () => {
   const demo = launch(resolve("node_modules/tsx/dist/cli.mjs"), ["test/demo/demo.ts"], {

@@ -1,10 +1,21 @@
 import { z } from "zod";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { LOCAL_OWNER } from "../address.ts";
 import { type Address, readAddress } from "../config/addresses.ts";
 import type { ApiParts } from "./route.ts";
 
 export const addressSchema = z.string().trim().min(1).max(100);
+
+/** The account that an address or a pairing code names. */
+export function accountNamed(typed: string, { basics: { records, config }, admission }: ApiParts): string {
+  if (typed === LOCAL_OWNER || records.people.find(typed)) return typed;
+  const account = typed.includes(":")
+    ? readAddress(typed, config.current.channels).address
+    : admission.requester(typed).account;
+  if (account === null) throw new Refusal("That is a group's code. Use `foyer chats approve` for it.");
+  return account;
+}
 
 /** The group that an address or a request's code names, recorded now if it is new. Call it inside a write. */
 export function groupNamed(typed: string, parts: ApiParts): Chat {

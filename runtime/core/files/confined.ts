@@ -88,26 +88,28 @@ export interface FileHead {
   readonly size: number;
 }
 
+/** The descriptor of a regular file, for reading. */
+export function openInside(root: string, relative: string): number {
+  // Without O_NONBLOCK, a named pipe would hang the whole process.
+  const file = atPath(root, relative, false, (path) => fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK));
+  const stats = fs.fstatSync(file);
+  if (stats.isFile()) return file;
+  fs.closeSync(file);
+  throw new Refusal(`${relative || "That"} is ${stats.isDirectory() ? "a folder" : "no ordinary file"}.`);
+}
+
 /** At most the first `maxBytes` of a regular file. Undefined when there is nothing at that path. */
 export function readInside(root: string, relative: string, maxBytes: number): FileHead | undefined {
+  let file: number | undefined;
   try {
-    return atPath(root, relative, false, (path) => {
-      // Without O_NONBLOCK, a named pipe would hang the whole process.
-      const file = fs.openSync(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
-      try {
-        const stats = fs.fstatSync(file);
-        if (!stats.isFile())
-          throw new Refusal(
-            `${relative || "That"} is ${stats.isDirectory() ? "a folder" : "no ordinary file"}.`,
-          );
-        return { ...readHead(file, Math.min(stats.size, maxBytes)), size: stats.size };
-      } finally {
-        fs.closeSync(file);
-      }
-    });
+    file = openInside(root, relative);
+    const { size } = fs.fstatSync(file);
+    return { ...readHead(file, Math.min(size, maxBytes)), size };
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;
+  } finally {
+    if (file !== undefined) fs.closeSync(file);
   }
 }
 

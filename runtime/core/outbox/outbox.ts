@@ -126,7 +126,7 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
 
   /** The text that ended in a message of the platform's. */
   textOfMessage(chatId: number, messageId: string): string | undefined {
-    const sql = "SELECT text FROM outbox WHERE chat_id = ? AND message_id = ? ORDER BY id DESC";
+    const sql = "SELECT text FROM outbox WHERE chat_id = ? AND message_id = ? AND text != '' ORDER BY id DESC";
     return this.store.get<{ text: string }>(sql, chatId, messageId)?.text;
   }
 
@@ -157,7 +157,9 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
   }
 
   markProgress(id: number, parts: string, sentParts: number): void {
-    this.store.run("UPDATE outbox SET parts = ?, sent_parts = ? WHERE id = ?", parts, sentParts, id);
+    // An item without a text was erased on its way.
+    const sql = "UPDATE outbox SET parts = ?, sent_parts = ? WHERE id = ? AND text != ''";
+    this.store.run(sql, parts, sentParts, id);
   }
 
   /** `messageId` is that of its last part. */

@@ -1,4 +1,5 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import Sqlite, { type Database } from "better-sqlite3";
 import type { Clock } from "../clock.ts";
 import { codeOf, Refusal } from "../errors.ts";
@@ -21,6 +22,7 @@ export function openStore(path: string, clock: Clock, migrations: readonly strin
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = FULL");
     db.pragma("foreign_keys = ON");
+    db.pragma("secure_delete = ON");
     migrate(db, version, migrations);
     return new Store(db, clock, () => lock.close());
   } catch (error) {
@@ -29,6 +31,13 @@ export function openStore(path: string, clock: Clock, migrations: readonly strin
     if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "")) throw error;
     throw new Refusal(`${path} is damaged or is no database. Put a backup in its place, or move it away.`);
   }
+}
+
+/** The copies that were taken before migrations. */
+export function backupsOf(path: string): string[] {
+  return readdirSync(dirname(path))
+    .filter((name) => /^(.*)\.format-\d+\.bak$/.exec(name)?.[1] === basename(path))
+    .map((name) => join(dirname(path), name));
 }
 
 /** SQLite's file lock is the system's, so it ends with the process, however that ends. */

@@ -2,7 +2,9 @@ import type { Database, Statement } from "better-sqlite3";
 import { type Clock, SECOND_MS, sleep } from "../clock.ts";
 import { codeOf, messageOf } from "../errors.ts";
 
-type Parameter = string | number | Uint8Array | null;
+type Value = string | number | Uint8Array | null;
+/** An object binds the `@names` of a statement. */
+type Parameter = Value | Readonly<Record<string, Value>>;
 
 interface PendingWrite {
   run(): void;
@@ -85,6 +87,34 @@ export class Store {
   /** Runs `effect` once the current write is on disk, and never if that write fails. */
   afterCommit(effect: () => void): void {
     this.effects.push(effect);
+  }
+
+  loadExtension(path: string): void {
+    this.db.loadExtension(path);
+  }
+
+  get path(): string {
+    return this.db.name;
+  }
+
+  /** The log holds earlier versions of pages, and with them what has been deleted. */
+  emptyLog(): void {
+    this.db.pragma("wal_checkpoint(TRUNCATE)");
+  }
+
+  /** Writes the file anew, so that no byte of a deleted row is left in it. Nothing else runs meanwhile. */
+  rewrite(): void {
+    let isBlocked: unknown;
+    try {
+      this.db.exec("VACUUM");
+      isBlocked = this.db.pragma("wal_checkpoint(TRUNCATE)", { simple: true });
+    } catch (error) {
+      throw new StorageError(
+        `The database could not be rewritten (${messageOf(error)}). That takes free space of twice its size. Try again.`,
+      );
+    }
+    if (isBlocked)
+      throw new StorageError("Another program is reading the database. Close it, and try again.");
   }
 
   close(): void {

@@ -1,0 +1,44 @@
+/** In letters and digits. Anything shorter would be found by chance. */
+const SHORTEST = 12;
+const LONGEST = 40;
+
+export const ERASED = "[erased]";
+
+/** The same for a text as it was typed, as a platform shows it, and inside JSON. */
+export function lettersOf(text: string): string {
+  return text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
+}
+
+/** Finds where lines are repeated word for word. A line is known by its beginning, since copies are often cut short. */
+export class Echoes {
+  private readonly lines = new Set<string>();
+  private readonly starts = new Set<string>();
+
+  constructor(texts: readonly string[]) {
+    for (const line of texts.flatMap((text) => text.split("\n")).map(lettersOf)) {
+      if (line.length < SHORTEST) continue;
+      this.lines.add(line.slice(0, LONGEST));
+      this.starts.add(line.slice(0, SHORTEST));
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.lines.size === 0;
+  }
+
+  areIn(text: string): boolean {
+    const letters = this.isEmpty ? "" : lettersOf(text);
+    for (let at = 0; at + SHORTEST <= letters.length; at++) {
+      if (!this.starts.has(letters.slice(at, at + SHORTEST))) continue;
+      for (let length = SHORTEST; length <= LONGEST; length++) {
+        if (this.lines.has(letters.slice(at, at + length))) return true;
+      }
+    }
+    return false;
+  }
+
+  /** The text, with a mark in place of each line that repeats one. */
+  removedFrom(text: string): string {
+    return text.replace(/^.+$/gm, (line) => (this.areIn(line) ? ERASED : line));
+  }
+}

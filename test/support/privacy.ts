@@ -1,0 +1,28 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+
+/** The files under a folder that have a word in their name or in any of their bytes. */
+export function filesWith(root: string, word: string): string[] {
+  return readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(root, join(entry.parentPath, entry.name)))
+    .filter((path) => `${path}${contentOf(join(root, path))}`.toLowerCase().includes(word.toLowerCase()))
+    .sort();
+}
+
+/** Closing any descriptor of the database would drop this process's locks on it, which nothing here needs. */
+const contentOf = (path: string) => readFileSync(path, "latin1");
+
+/** Each `table.column` that has a word in it. */
+export function columnsWith(store, word: string): string[] {
+  const columns = store.all(
+    `SELECT tables.name AS tbl, columns.name AS col FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
+     WHERE tables.schema = 'main' AND tables.type != 'virtual'`,
+  );
+  return columns
+    .filter(({ tbl, col }) =>
+      store.get(`SELECT 1 FROM ${tbl} WHERE instr(CAST("${col}" AS BLOB), CAST(? AS BLOB))`, word),
+    )
+    .map(({ tbl, col }) => `${tbl}.${col}`)
+    .sort();
+}

@@ -84,6 +84,8 @@ export async function openTeam<Fake extends FakePlatform>(
       const stopped = team.gateway.stop().finally(() => {
         isStopped = true;
       });
+      // Hurrying would skip the connections' grace too, and close the store under them.
+      await team.gateway.connections.close();
       await clock.hurry(() => isStopped || isQuiet());
       await stopped;
     },

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import { specOf, TOOL_CALL } from "../../runtime/core/tools/registry.ts";
 import { unlistRules } from "../config/roster-edits.ts";
@@ -14,6 +15,25 @@ const ruleSchema = z.object({
   where: z.string().nullable().describe("Null for anywhere"),
   until: z.iso.datetime().nullable(),
   source: z.string().describe("foyer.yaml, or the account whose decision made it"),
+});
+
+const toolCapability = z.object({
+  id: z.string(),
+  kind: z.literal("tool"),
+  description: z.string(),
+  scope: z
+    .string()
+    .nullable()
+    .describe("Null for tool_call, which needs the scope of the tool that it calls"),
+  listed: z.boolean().describe("In every request, rather than found with tool_search"),
+  input_schema: z.unknown(),
+});
+
+const skillCapability = z.object({
+  id: z.string().describe("Its name, or WORKSPACE/NAME outside the default workspace"),
+  kind: z.literal("skill"),
+  description: z.string(),
+  workspace_id: z.string(),
 });
 
 function describe(
@@ -32,11 +52,36 @@ function describe(
   };
 }
 
-export function ruleRoutes({ basics: { records, config }, runtime: { tools } }: ApiParts): Route[] {
+export function ruleRoutes({ basics: { records, config }, runtime: { tools, skills } }: ApiParts): Route[] {
   const list = (): z.infer<typeof ruleSchema>[] => [
     ...config.current.rules.map((rule) => describe(rule, "foyer.yaml")),
     ...records.grants.all().map((grant) => describe(grant, grant.grantedBy)),
   ];
+
+  function toolCapabilities(): z.infer<typeof toolCapability>[] {
+    const all = tools
+      .all()
+      .map((tool) => ({ spec: specOf(tool), scope: tool.scope, listed: tool.everyday === true }));
+    return [...all, { spec: TOOL_CALL, scope: null, listed: true }].map(({ spec, ...rest }) => ({
+      id: spec.name,
+      kind: "tool",
+      description: spec.description,
+      input_schema: spec.inputSchema,
+      ...rest,
+    }));
+  }
+
+  function skillCapabilities(): z.infer<typeof skillCapability>[] {
+    return config.current.workspaces
+      .flatMap(({ id }) => skills.library.list(id))
+      .filter(({ enabled, problem }) => enabled && !problem)
+      .map(({ workspace, name, description }) => ({
+        id: workspace === DEFAULT_WORKSPACE ? name : `${workspace}/${name}`,
+        kind: "skill",
+        description,
+        workspace_id: workspace,
+      }));
+  }
 
   return [
     route({
@@ -66,35 +111,12 @@ export function ruleRoutes({ basics: { records, config }, runtime: { tools } }: 
     }),
     route({
       name: "listCapabilities",
-      summary: "Every tool that an agent can ask for",
+      summary: "Every tool that an agent can ask for, and every skill that is in use",
       method: "GET",
       path: "/api/v1/capabilities",
       input: z.strictObject({}),
-      output: z.array(
-        z.object({
-          id: z.string(),
-          kind: z.literal("tool"),
-          description: z.string(),
-          scope: z
-            .string()
-            .nullable()
-            .describe("Null for tool_call, which needs the scope of the tool that it calls"),
-          listed: z.boolean().describe("In every request, rather than found with tool_search"),
-          input_schema: z.unknown(),
-        }),
-      ),
-      handle() {
-        const all = tools
-          .all()
-          .map((tool) => ({ spec: specOf(tool), scope: tool.scope, listed: tool.everyday === true }));
-        return [...all, { spec: TOOL_CALL, scope: null, listed: true }].map(({ spec, ...rest }) => ({
-          id: spec.name,
-          kind: "tool" as const,
-          description: spec.description,
-          input_schema: spec.inputSchema,
-          ...rest,
-        }));
-      },
+      output: z.array(z.discriminatedUnion("kind", [toolCapability, skillCapability])),
+      handle: () => [...toolCapabilities(), ...skillCapabilities()],
     }),
   ];
 }

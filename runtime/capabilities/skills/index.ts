@@ -1,21 +1,13 @@
 import type { Chat } from "../../core/chats/chats.ts";
-import type { Clock } from "../../core/clock.ts";
 import type { Folder } from "../../core/files/folders.ts";
-import type { Records } from "../../core/records.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { Adviser } from "../../core/turns/adviser.ts";
-import type { Workspaces } from "../../core/workspaces.ts";
-
-export interface SkillParts {
-  readonly records: Records;
-  readonly workspaces: Workspaces;
-  readonly clock: Clock;
-  /** The host's PATH, on which git is looked for. */
-  readonly path: string;
-  proxy(): string | undefined;
-}
+import { Library, type SkillParts } from "./library.ts";
+import { skillsPrompt } from "./prompt.ts";
+import { skillPropose } from "./propose.ts";
 
 export interface Skills {
+  readonly library: Library;
   readonly tools: readonly Tool[];
   readonly adviser: Adviser;
   foldersOf(chat: Chat): Folder[];
@@ -23,7 +15,13 @@ export interface Skills {
   problems(): string[];
 }
 
-// PLACEHOLDER
-export function openSkills(_parts: SkillParts): Skills {
-  return { tools: [], adviser: {}, foldersOf: () => [], problems: () => [] };
+export function openSkills(parts: SkillParts): Skills {
+  const library = new Library(parts);
+  return {
+    library,
+    tools: [skillPropose(library, parts.records)],
+    adviser: { standing: (chat) => skillsPrompt(library.seenBy(chat)) },
+    foldersOf: (chat) => library.foldersOf(chat),
+    problems: () => library.problems(),
+  };
 }

@@ -1,0 +1,182 @@
+import { lstatSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Chat } from "../../core/chats/chats.ts";
+import { codeOf, Refusal } from "../../core/errors.ts";
+import type { Folder } from "../../core/files/folders.ts";
+import { realPath } from "../../core/files/paths.ts";
+import type { Records } from "../../core/records.ts";
+import { SKILLS, type Workspaces } from "../../core/workspaces.ts";
+import { type Bundle, bundleOf, isScript } from "./bundle.ts";
+import { type Placement, Placements, reaches, UNPLACED } from "./placements.ts";
+import { MAX_SKILLS, Shelf, type Shelved } from "./shelf.ts";
+import { type Candidate, candidateFrom, type SkillSource } from "./sources/candidate.ts";
+import { folderEntries } from "./sources/folder.ts";
+import type { GitParts } from "./sources/git.ts";
+
+/** The last version of each skill that an installation replaced. */
+const PREVIOUS = ".previous";
+
+export interface SkillParts extends GitParts {
+  readonly records: Records;
+  readonly workspaces: Workspaces;
+}
+
+export interface Skill extends Shelved, Placement {
+  readonly workspace: string;
+}
+
+export interface InstallOptions {
+  /** Set from the first moment. Without it, a new skill is for all internal chats, and a replaced one keeps its chats. */
+  readonly chats?: readonly string[];
+  readonly replace?: boolean;
+}
+
+/** The skills of every workspace: what there is, who sees it, and the changes that an owner can make. */
+export class Library {
+  readonly placements: Placements;
+  private readonly shelves = new Map<string, Shelf>();
+
+  constructor(private readonly parts: SkillParts) {
+    this.placements = new Placements(parts.records.store);
+  }
+
+  /** The real path of a workspace's folder of skills, which need not exist. */
+  rootOf(workspace: string): string {
+    return realPath(join(this.parts.workspaces.root, workspace, SKILLS));
+  }
+
+  /** By name, with those that are disabled or cannot be read. */
+  list(workspace: string): Skill[] {
+    const root = this.rootOf(workspace);
+    const shelf = this.shelves.get(root) ?? new Shelf(root);
+    this.shelves.set(root, shelf);
+    const placements = this.placements.in(workspace);
+    return shelf
+      .read()
+      .map((skill) => ({ ...skill, ...(placements.get(skill.name) ?? UNPLACED), workspace }));
+  }
+
+  find(workspace: string, name: string): Skill | undefined {
+    return this.list(workspace).find((skill) => skill.name === name);
+  }
+
+  /** The one filter behind the prompt, the file tools and the shell. */
+  seenBy(chat: Chat): Skill[] {
+    return this.list(chat.workspace).filter((skill) => !skill.problem && reaches(skill, chat));
+  }
+
+  foldersOf(chat: Chat): Folder[] {
+    const only = this.seenBy(chat).map(({ name }) => name);
+    return only.length > 0 ? [{ kind: "skills", name: SKILLS, root: this.rootOf(chat.workspace), only }] : [];
+  }
+
+  problems(): string[] {
+    return this.parts.workspaces
+      .onDisk()
+      .flatMap((workspace) => this.list(workspace))
+      .filter(({ enabled, problem }) => enabled && problem)
+      .map(
+        ({ workspace, name, problem }) => `workspaces/${workspace}/${SKILLS}/${name} is left out. ${problem}`,
+      );
+  }
+
+  /** Its files as they are now. Throws a `Refusal` for one that could not be installed as it is. */
+  async contentsOf({ workspace, name }: Skill): Promise<Bundle> {
+    const entries = await onDisk(() => folderEntries(join(this.rootOf(workspace), name)));
+    return bundleOf(entries);
+  }
+
+  /** The first step of an installation. It changes nothing. */
+  inspect(source: SkillSource, signal: AbortSignal): Promise<Candidate> {
+    return candidateFrom(source, this.parts, signal);
+  }
+
+  /** The second step, once an owner has seen the candidate. No turn ever meets a part of it. */
+  async install(
+    workspace: string,
+    candidate: Candidate,
+    { chats, replace }: InstallOptions = {},
+  ): Promise<Skill> {
+    const { name, files, source, commit, sha256 } = candidate;
+    const isNew = !this.find(workspace, name);
+    if (!isNew && !replace)
+      throw new Refusal(`There is a skill named ${name} already. Replace it, or give this one another name.`);
+    if (isNew) this.checkRoom(workspace);
+
+    const root = this.rootOf(workspace);
+    const origin = { source, commit, sha256, installedAt: this.parts.clock.now() };
+    await onDisk(async () => {
+      await mkdir(root, { recursive: true, mode: 0o700 });
+      const draft = await mkdtemp(join(root, ".incoming-"));
+      try {
+        for (const file of files) {
+          const path = join(draft, file.path);
+          await mkdir(dirname(path), { recursive: true });
+          await writeFile(path, file.content, {
+            flag: "wx",
+            mode: isScript(file) ? 0o755 : 0o644,
+            flush: true,
+          });
+        }
+        // The row comes first, so that a restricted skill is at no moment open to all.
+        await this.parts.records.store.write(() => {
+          if (isNew) this.placements.forget(workspace, name);
+          this.placements.change(workspace, name, { chats, origin });
+        });
+        setAside(root, name);
+        renameSync(draft, join(root, name));
+      } finally {
+        await rm(draft, { recursive: true, force: true });
+      }
+    });
+    return this.get(workspace, name);
+  }
+
+  async change(
+    { workspace, name }: Skill,
+    changes: Partial<Pick<Placement, "enabled" | "chats">>,
+  ): Promise<Skill> {
+    await this.parts.records.store.write(() => this.placements.change(workspace, name, changes));
+    return this.get(workspace, name);
+  }
+
+  async remove({ workspace, name }: Skill): Promise<void> {
+    const root = this.rootOf(workspace);
+    await onDisk(async () => {
+      setAside(root, name);
+      await rm(join(root, PREVIOUS, name), { recursive: true, force: true });
+    });
+    await this.parts.records.store.write(() => this.placements.forget(workspace, name));
+  }
+
+  checkRoom(workspace: string): void {
+    if (this.list(workspace).length >= MAX_SKILLS)
+      throw new Refusal(`A workspace has at most ${MAX_SKILLS} skills. An owner can remove some.`);
+  }
+
+  private get(workspace: string, name: string): Skill {
+    const skill = this.find(workspace, name);
+    if (!skill) throw new Refusal(`The skill ${name} has just been removed.`);
+    return skill;
+  }
+}
+
+/** Frees a name in one step. */
+function setAside(root: string, name: string): void {
+  if (!lstatSync(join(root, name), { throwIfNoEntry: false })) return;
+  mkdirSync(join(root, PREVIOUS), { recursive: true });
+  rmSync(join(root, PREVIOUS, name), { recursive: true, force: true });
+  renameSync(join(root, name), join(root, PREVIOUS, name));
+}
+
+async function onDisk<T>(work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const code = error instanceof Refusal ? undefined : codeOf(error);
+    throw code
+      ? new Refusal(`The folder of skills cannot be used (${code}). Check the disk and its permissions.`)
+      : error;
+  }
+}

@@ -1,6 +1,10 @@
+import { linkCommand } from "./commands/link.ts";
+import { memoryCommands } from "./commands/memory.ts";
+import { Linking } from "./ingress/linking.ts";
 import { rmSync } from "node:fs";
 import { LocalChannel } from "../channels/local/index.ts";
 import { openNetwork } from "../channels/network.ts";
+import { Retention } from "../runtime/capabilities/privacy/retention.ts";
 import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
 import { say } from "../runtime/core/language/phrase.ts";
 import { ApprovalDesk } from "../runtime/core/permissions/desk.ts";
@@ -30,11 +34,13 @@ import { Pacer } from "./egress/pacer.ts";
 import { Previews } from "./egress/previews.ts";
 import { TypingSigns } from "./egress/typing.ts";
 import { Windows } from "./egress/windows.ts";
+import { Importer } from "./history/importer.ts";
 import { platformsOf } from "./history/platforms.ts";
 import { Admission } from "./ingress/admission.ts";
 import { Downloads } from "./ingress/downloads.ts";
 import { Ingress } from "./ingress/ingress.ts";
 import { Keeper } from "./ingress/keeper.ts";
+import { Revisions } from "./ingress/revisions.ts";
 import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
 import { openLog } from "./log.ts";
@@ -104,11 +110,13 @@ export async function startGateway({
   const egress = new Egress({ basics, connections, pacer, windows }, previews);
   // The status quotes errors, and errors quote credentials.
   const status = (): Status =>
-    JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress))));
+    JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime))));
 
   const herald = new ChatHerald(basics, secrets.redact);
   const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
-  const admission = new Admission(basics, new Revocations(basics, desk));
+  const revocations = new Revocations(basics, desk);
+  const admission = new Admission(basics, revocations);
+  const linking = new Linking(basics, runtime.workspaces, admission, revocations);
   const downloads = new Downloads(basics, connections, runtime.workspaces);
   const keeper = new Keeper(basics, downloads);
   const commands = new Commands([
@@ -116,20 +124,26 @@ export async function startGateway({
     ...turnCommands(basics, desk),
     ...toolCommands(basics, runtime),
     ...decisionCommands(basics, desk, herald, doorkeeper(basics, admission)),
+    ...memoryCommands(runtime),
+    linkCommand(basics, linking),
     ...skillCommands(runtime),
     claimCommand(basics, admission),
   ]);
-  const ingress = new Ingress(basics, admission, commands, keeper, windows);
+  const revisions = new Revisions(basics, runtime.workspaces);
+  const ingress = new Ingress(basics, admission, commands, keeper, revisions, windows);
 
   async function gather(turn: Turn): Promise<void> {
     await fetchThread(turn, basics, connections, keeper);
     await downloads.settledFor(turn);
   }
   const scheduler = new Scheduler({ ...runtime, desk, herald }, gather, owners.reportFault);
+  const retention = new Retention(runtime, owners.reportFault);
 
   function follow(current: Config, previous: Config = current): Promise<void> {
     secrets.add([token, ...current.secrets]);
     log.level = current.logLevel;
+    retention.follow(current.retention.messageDays);
+    runtime.memory.followSettings();
     connections.follow(current.channels, ingress.accept);
     return records.store.write(() => admission.followRoster(previous.roster));
   }
@@ -139,7 +153,10 @@ export async function startGateway({
     connections,
     local,
     ingress,
+    importer: new Importer(basics, connections, commands, keeper),
     admission,
+    revocations,
+    linking,
     desk,
     runtime,
     status,
@@ -156,6 +173,8 @@ export async function startGateway({
   });
   saveFile(home.url, `${server.url}\n`);
 
+  linking.moveFolders();
+  runtime.memory.start(owners.reportFault);
   egress.start();
   await Promise.all([scheduler.start(), follow(config.current)]);
   downloads.fetchPending();
@@ -188,8 +207,10 @@ export async function startGateway({
       egress.stop(SEND_GRACE_MS),
       within(clock, SEND_GRACE_MS, previews.close()),
       downloads.close(),
+      retention.stop(),
     ]);
     await server.close();
+    await runtime.memory.stop();
     rmSync(home.url, { force: true });
     runtime.recall.index.stop();
     records.store.close();

@@ -15,7 +15,8 @@ export interface Operations {
       instruction: string;
       /** Goes on with that conversation, or starts it. Without one, a new id is made */
       session_id?: string | null;
-      workspace_id?: "default" | null;
+      /** Without it, "default" */
+      workspace_id?: string | null;
       /** A key of `models` in foyer.yaml */
       model_id?: string | null;
       provider_id?: "builtin" | null;
@@ -80,6 +81,8 @@ export interface Operations {
   listSessionMessages: {
     input: {
       session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
       limit?: number;
       /** Only messages with a lower id */
       before?: number;
@@ -95,6 +98,8 @@ export interface Operations {
   listSessionResults: {
     input: {
       session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
       limit?: number;
     };
     output: Array<{
@@ -194,6 +199,8 @@ export interface Operations {
       role: "owner" | "member";
       /** Named in foyer.yaml */
       configured: boolean;
+      /** The same person's other accounts */
+      linked: Array<string>;
     }>;
   };
   /** Let someone in, and tell them so */
@@ -209,6 +216,8 @@ export interface Operations {
       role: "owner" | "member";
       /** Named in foyer.yaml */
       configured: boolean;
+      /** The same person's other accounts */
+      linked: Array<string>;
     };
   };
   /** Make the people of a group members. Gives those who were not */
@@ -222,7 +231,29 @@ export interface Operations {
       role: "owner" | "member";
       /** Named in foyer.yaml */
       configured: boolean;
+      /** The same person's other accounts */
+      linked: Array<string>;
     }>;
+  };
+  /** Make two accounts one person, with the memory, files and higher role of both */
+  linkAccounts: {
+    input: {
+      who: string;
+      /** A pairing code, or CHANNEL:USER */
+      other: string;
+    };
+    output: {
+      accounts: Array<string>;
+    };
+  };
+  /** Make an account a person of its own. Gives the accounts that keep the memory and the files */
+  unlinkAccount: {
+    input: {
+      who: string;
+    };
+    output: {
+      accounts: Array<string>;
+    };
   };
   /** Take someone's role away, in foyer.yaml too, or decline their request */
   removePerson: {
@@ -232,6 +263,69 @@ export interface Operations {
     };
     output: {
       address: string;
+    };
+  };
+  /** What erasing a person would take */
+  previewErasure: {
+    input: {
+      /** CHANNEL:USER, or a pairing code */
+      who: string;
+    };
+    output: {
+      accounts: Array<{
+        address: string;
+        name: string;
+      }>;
+      /** The holder of the token, or on a channel that admits everyone */
+      keeps_role: boolean;
+      messages: number;
+      attachments: number;
+      memory_entries: number;
+      files: number;
+      audit_rows: number;
+      /** Copies of the database from upgrades, which erasing deletes */
+      backups: Array<string>;
+    };
+  };
+  /** Take someone's role away, and erase their data for good. Gives what there was */
+  erasePerson: {
+    input: {
+      /** CHANNEL:USER, or a pairing code */
+      who: string;
+    };
+    output: {
+      accounts: Array<{
+        address: string;
+        name: string;
+      }>;
+      /** The holder of the token, or on a channel that admits everyone */
+      keeps_role: boolean;
+      messages: number;
+      attachments: number;
+      memory_entries: number;
+      files: number;
+      audit_rows: number;
+      /** Copies of the database from upgrades, which erasing deletes */
+      backups: Array<string>;
+    };
+  };
+  /** A person's data as the files of a folder, in JSON Lines. It is whole only if it closes with `end` */
+  exportPerson: {
+    input: {
+      /** CHANNEL:USER, or a pairing code */
+      who: string;
+    };
+    line: {
+      type: "data";
+      path: string;
+      /** In base64. A file's pieces come in a row */
+      data: string;
+    } | {
+      type: "skipped";
+      path: string;
+      reason: string;
+    } | {
+      type: "end";
     };
   };
   /** The groups that Foyer knows of */
@@ -297,6 +391,48 @@ export interface Operations {
     };
     output: {
       outbox_ids: Array<number>;
+    };
+  };
+  /** Import a listened group's past, for as long as the caller stays */
+  importHistory: {
+    input: {
+      /** CHANNEL:CHAT */
+      address: string;
+      /** How far back. By default 30 */
+      days?: number;
+      /** In place of `days`: a date or a time, in the configured timezone */
+      since?: string;
+    };
+    output: {
+      imported: number;
+      /** Kept already, or a command, or Foyer's own */
+      skipped: number;
+      address: string;
+      since: string;
+    };
+    event: {
+      imported: number;
+      /** Kept already, or a command, or Foyer's own */
+      skipped: number;
+      type: "progress";
+      /** From 0 to 1 */
+      done: number;
+      /** Everything before this is in */
+      through: string;
+      /** The platform makes Foyer wait for so long */
+      wait_ms?: number;
+    } | {
+      type: "result";
+      result: {
+        imported: number;
+        /** Kept already, or a command, or Foyer's own */
+        skipped: number;
+        address: string;
+        since: string;
+      };
+    } | {
+      type: "error";
+      error: string;
     };
   };
   /** The pending approvals, oldest first */
@@ -621,7 +757,7 @@ export interface Operations {
       source: string;
     };
   };
-  /** Every tool that an agent can ask for */
+  /** Every tool that an agent can ask for, and every skill that is in use */
   listCapabilities: {
     input: Record<string, never>;
     output: Array<{
@@ -633,6 +769,12 @@ export interface Operations {
       /** In every request, rather than found with tool_search */
       listed: boolean;
       input_schema: unknown;
+    } | {
+      /** Its name, or WORKSPACE/NAME outside the default workspace */
+      id: string;
+      kind: "skill";
+      description: string;
+      workspace_id: string;
     }>;
   };
   /** The audit log, newest first */
@@ -720,6 +862,357 @@ export interface Operations {
       problem: string | null;
     };
   };
+  /** A workspace's skills, with those that are disabled or cannot be read */
+  listSkills: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: Array<{
+      name: string;
+      workspace_id: string;
+      description: string;
+      enabled: boolean;
+      /** Accounts, groups, and "internal" for every chat but external groups */
+      chats: Array<string>;
+      /** Why it cannot be used */
+      problem: string | null;
+      warnings: Array<string>;
+      /** Null for one that was put there by hand, or proposed */
+      origin: {
+        source: string;
+        commit: string | null;
+        sha256: string;
+        installed_at: string;
+      } | null;
+    }>;
+  };
+  /** Install a skill, if it still is exactly what its preview showed */
+  installSkill: {
+    input: {
+      /** A git URL, or the full path of a folder, a zip or a Markdown file */
+      source?: string;
+      /** In place of source: a zip file, in base64 */
+      zip?: string;
+      /** For git: a branch, a tag or a whole commit id */
+      ref?: string;
+      /** The skill's folder, where the source holds several */
+      path?: string;
+      /** In place of its own */
+      name?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      sha256: string;
+      /** CHANNEL:CHAT, CHANNEL:USER, or "internal" for every chat but external groups */
+      chats?: Array<string>;
+      /** Take the place of a skill of the same name */
+      replace?: boolean;
+    };
+    output: {
+      name: string;
+      workspace_id: string;
+      description: string;
+      enabled: boolean;
+      /** Accounts, groups, and "internal" for every chat but external groups */
+      chats: Array<string>;
+      /** Why it cannot be used */
+      problem: string | null;
+      warnings: Array<string>;
+      /** Null for one that was put there by hand, or proposed */
+      origin: {
+        source: string;
+        commit: string | null;
+        sha256: string;
+        installed_at: string;
+      } | null;
+    };
+  };
+  /** Show what a skill holds, and install nothing */
+  previewSkill: {
+    input: {
+      /** A git URL, or the full path of a folder, a zip or a Markdown file */
+      source?: string;
+      /** In place of source: a zip file, in base64 */
+      zip?: string;
+      /** For git: a branch, a tag or a whole commit id */
+      ref?: string;
+      /** The skill's folder, where the source holds several */
+      path?: string;
+      /** In place of its own */
+      name?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      name: string;
+      description: string;
+      warnings: Array<string>;
+      source: string;
+      commit: string | null;
+      /** Of its paths and contents. Installing takes it */
+      sha256: string;
+      /** The workspace has a skill of that name */
+      replaces: boolean;
+      files: Array<{
+        path: string;
+        size: number;
+        script: boolean;
+        /** Of SKILL.md and of the scripts that are text */
+        text: string | null;
+      }>;
+    };
+  };
+  /** A skill with its files */
+  getSkill: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      name: string;
+      workspace_id: string;
+      description: string;
+      enabled: boolean;
+      /** Accounts, groups, and "internal" for every chat but external groups */
+      chats: Array<string>;
+      /** Why it cannot be used */
+      problem: string | null;
+      warnings: Array<string>;
+      /** Null for one that was put there by hand, or proposed */
+      origin: {
+        source: string;
+        commit: string | null;
+        sha256: string;
+        installed_at: string;
+      } | null;
+      files: Array<{
+        path: string;
+        size: number;
+        script: boolean;
+        /** Of SKILL.md and of the scripts that are text */
+        text: string | null;
+      }>;
+      /** Its files are no longer those that were installed */
+      edited: boolean;
+    };
+  };
+  /** Disable or enable a skill, or say which chats have it */
+  changeSkill: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      enabled?: boolean;
+      /** CHANNEL:CHAT, CHANNEL:USER, or "internal" for every chat but external groups */
+      chats?: Array<string>;
+    };
+    output: {
+      name: string;
+      workspace_id: string;
+      description: string;
+      enabled: boolean;
+      /** Accounts, groups, and "internal" for every chat but external groups */
+      chats: Array<string>;
+      /** Why it cannot be used */
+      problem: string | null;
+      warnings: Array<string>;
+      /** Null for one that was put there by hand, or proposed */
+      origin: {
+        source: string;
+        commit: string | null;
+        sha256: string;
+        installed_at: string;
+      } | null;
+    };
+  };
+  /** Delete a skill and its files */
+  removeSkill: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      name: string;
+      workspace_id: string;
+      description: string;
+      enabled: boolean;
+      /** Accounts, groups, and "internal" for every chat but external groups */
+      chats: Array<string>;
+      /** Why it cannot be used */
+      problem: string | null;
+      warnings: Array<string>;
+      /** Null for one that was put there by hand, or proposed */
+      origin: {
+        source: string;
+        commit: string | null;
+        sha256: string;
+        installed_at: string;
+      } | null;
+    };
+  };
+  /** Search the caller's own memory and the shared one. Best first, or newest first without a query */
+  searchMemory: {
+    input: {
+      q?: string;
+      limit?: number;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: Array<{
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    }>;
+  };
+  /** Save an entry */
+  saveMemory: {
+    input: {
+      text: string;
+      shared?: boolean;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** The whole of an entry */
+  readMemory: {
+    input: {
+      /** The entry's `name`, or its `path` */
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** Replace an entry's text */
+  correctMemory: {
+    input: {
+      /** The entry's `name`, or its `path` */
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      text: string;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** Delete an entry. Gives what it held */
+  forgetMemory: {
+    input: {
+      /** The entry's `name`, or its `path` */
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** Throw the search indexes away, and make them anew from the files and the messages */
+  reindex: {
+    input: Record<string, never>;
+    output: {
+      files: number;
+      problems: Array<string>;
+    };
+  };
+  /** The workspaces, and the chats in each */
+  listWorkspaces: {
+    input: Record<string, never>;
+    output: Array<{
+      id: string;
+      /** Its folder on the server */
+      path: string;
+      /** Its default model, where that is not the first */
+      model: string | null;
+      agent: string | null;
+      /** Its groups, and the people whose direct chats are in it */
+      chats: Array<string>;
+    }>;
+  };
+  /** Make a workspace's folder, and name it in foyer.yaml */
+  createWorkspace: {
+    input: {
+      id: string;
+      /** A key of `models` in foyer.yaml */
+      model?: string;
+      agent?: string;
+      /** The first content of its AGENTS.md */
+      instructions?: string;
+    };
+    output: {
+      id: string;
+      /** Its folder on the server */
+      path: string;
+      /** Its default model, where that is not the first */
+      model: string | null;
+      agent: string | null;
+      /** Its groups, and the people whose direct chats are in it */
+      chats: Array<string>;
+    };
+  };
+  /** Move a group or someone's direct chat to a workspace. Its conversations start afresh */
+  bindChat: {
+    input: {
+      /** CHANNEL:CHAT, CHANNEL:USER or a group's title */
+      address: string;
+      workspace_id: string;
+    };
+    output: {
+      address: string;
+      workspace_id: string;
+    };
+  };
 }
 
 export const ROUTES = {
@@ -733,11 +1226,17 @@ export const ROUTES = {
   listPeople: { method: "GET", path: "/api/v1/people" },
   admitPerson: { method: "POST", path: "/api/v1/people" },
   admitGroupPeople: { method: "POST", path: "/api/v1/chats/{address}/admit" },
+  linkAccounts: { method: "POST", path: "/api/v1/people/{who}/links" },
+  unlinkAccount: { method: "DELETE", path: "/api/v1/people/{who}/links" },
   removePerson: { method: "DELETE", path: "/api/v1/people/{who}" },
+  previewErasure: { method: "GET", path: "/api/v1/people/{who}/data" },
+  erasePerson: { method: "DELETE", path: "/api/v1/people/{who}/data" },
+  exportPerson: { method: "GET", path: "/api/v1/people/{who}/data.jsonl" },
   listGroups: { method: "GET", path: "/api/v1/chats" },
   approveGroup: { method: "PUT", path: "/api/v1/chats/{address}" },
   withdrawGroup: { method: "DELETE", path: "/api/v1/chats/{address}" },
   postMessage: { method: "POST", path: "/api/v1/chats/{address}/messages" },
+  importHistory: { method: "POST", path: "/api/v1/chats/{address}/import" },
   listApprovals: { method: "GET", path: "/api/v1/approvals" },
   getApproval: { method: "GET", path: "/api/v1/approvals/{id}" },
   approve: { method: "POST", path: "/api/v1/approvals/{id}/approve" },
@@ -748,4 +1247,19 @@ export const ROUTES = {
   listCapabilities: { method: "GET", path: "/api/v1/capabilities" },
   listAudit: { method: "GET", path: "/api/v1/audit" },
   exportAudit: { method: "GET", path: "/api/v1/audit.jsonl" },
+  listSkills: { method: "GET", path: "/api/v1/skills" },
+  installSkill: { method: "POST", path: "/api/v1/skills" },
+  previewSkill: { method: "POST", path: "/api/v1/skills/preview" },
+  getSkill: { method: "GET", path: "/api/v1/skills/{name}" },
+  changeSkill: { method: "PUT", path: "/api/v1/skills/{name}" },
+  removeSkill: { method: "DELETE", path: "/api/v1/skills/{name}" },
+  searchMemory: { method: "GET", path: "/api/v1/memory/search" },
+  saveMemory: { method: "POST", path: "/api/v1/memory" },
+  readMemory: { method: "GET", path: "/api/v1/memory/entry" },
+  correctMemory: { method: "PUT", path: "/api/v1/memory/entry" },
+  forgetMemory: { method: "DELETE", path: "/api/v1/memory/entry" },
+  reindex: { method: "POST", path: "/api/v1/memory/reindex" },
+  listWorkspaces: { method: "GET", path: "/api/v1/workspaces" },
+  createWorkspace: { method: "POST", path: "/api/v1/workspaces" },
+  bindChat: { method: "PUT", path: "/api/v1/chats/{address}/workspace" },
 } as const;

@@ -1,3 +1,5 @@
+import { type Linking } from "../ingress/linking.ts";
+import { type Revocations } from "../ingress/revocations.ts";
 import type { z } from "zod";
 import type { LocalChannel } from "../../channels/local/index.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
@@ -5,6 +7,7 @@ import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
+import type { Importer } from "../history/importer.ts";
 import type { Admission } from "../ingress/admission.ts";
 import type { Ingress } from "../ingress/ingress.ts";
 import type { Status } from "../status.ts";
@@ -15,7 +18,10 @@ export interface ApiParts {
   readonly connections: Connections;
   readonly local: LocalChannel;
   readonly ingress: Ingress;
+  readonly importer: Importer;
   readonly admission: Admission;
+  readonly revocations: Revocations;
+  readonly linking: Linking;
   readonly desk: ApprovalDesk;
   readonly runtime: Runtime;
   status(): Status;
@@ -55,7 +61,7 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
 
 export function linesRoute<Input extends z.ZodObject, Output extends z.ZodType>(
   definition: Omit<Route<Input, Output>, "handle"> & {
-    handle(input: z.output<Input>): Iterable<z.input<Output>>;
+    handle(input: z.output<Input>): Iterable<z.input<Output>> | Promise<Iterable<z.input<Output>>>;
   },
 ): Route {
   return { ...definition, lines: true } as Route;

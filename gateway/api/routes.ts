@@ -1,7 +1,11 @@
+import { workspaceRoutes } from "./workspaces.ts";
+import { memoryRoutes } from "./memory.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { auditRoutes } from "./audit.ts";
 import { chatRoutes } from "./chats.ts";
+import { historyRoutes } from "./history.ts";
 import { peopleRoutes } from "./people.ts";
+import { privacyRoutes } from "./privacy.ts";
 import type { ApiParts, Route } from "./route.ts";
 import { ruleRoutes } from "./rules.ts";
 import { runRoutes } from "./run.ts";
@@ -15,10 +19,14 @@ export function apiRoutes(parts: ApiParts): Route[] {
     sessionRoutes,
     statusRoutes,
     peopleRoutes,
+    privacyRoutes,
     chatRoutes,
+    historyRoutes,
     approvalRoutes,
     ruleRoutes,
     auditRoutes,
     skillRoutes,
+    memoryRoutes,
+    workspaceRoutes,
   ].flatMap((routes) => routes(parts));
 }

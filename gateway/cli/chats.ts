@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { Operations } from "../../desktop-lite/client/client.ts";
 import { call, collect, readAttachments } from "./gateway-client.ts";
+import { addImportCommand } from "./history.ts";
 import { show, table } from "./output.ts";
 
 type Group = Operations["approveGroup"]["output"];
@@ -49,6 +50,8 @@ export function addChatsCommands(program: Command): void {
     .action(async (address: string, _options, command: Command) => {
       show(command, await call("withdrawGroup", { address }), (group) => listed([group]));
     });
+
+  addImportCommand(chats);
 
   chats
     .command("post")

@@ -100,7 +100,8 @@ export class Downloads {
         await sleep(this.basics.clock, known?.retryAfterMs ?? backoffMs(attempt), signal);
       }
     }
-    await store.persist(() => attachments.markSaved(attachment.id, path), signal);
+    const isWanted = await store.persist(() => attachments.markSaved(attachment.id, path), signal);
+    if (!isWanted) removeInside(this.workspaces.ownFolder(chat).root, path);
   }
 
   /** The size is counted as it arrives, since the one that was announced may be missing or wrong. */
@@ -135,7 +136,7 @@ export class Downloads {
     const code = codeOf(error);
     const problem = code ? `it could not be saved on the server (${code})` : messageOf(error);
     return store.persist(() => {
-      attachments.markFailed(id, problem);
+      if (!attachments.markFailed(id, problem)) return;
       if (turnId !== null) outbox.add(turns.get(turnId), { kind: "notice", text: fileNotice(name, problem) });
     }, this.life.signal);
   }

@@ -13,6 +13,7 @@ import { isAddressed } from "./addressing.ts";
 import type { Admission } from "./admission.ts";
 import type { Keeper } from "./keeper.ts";
 import { FloodGuard, floodNotice, sizeRefusal } from "./limits.ts";
+import type { Revisions } from "./revisions.ts";
 
 /** What a caller of the API can choose and a chat message cannot. */
 export type AskOptions = Pick<Ask, "model" | "alone">;
@@ -29,6 +30,7 @@ export class Ingress {
     private readonly admission: Admission,
     private readonly commands: Commands,
     private readonly keeper: Keeper,
+    private readonly revisions: Revisions,
     private readonly windows: Windows,
   ) {
     this.floods = new FloodGuard(basics.clock);
@@ -53,7 +55,8 @@ export class Ingress {
     return this.basics.records.store.write(() => {
       if (event.kind === "joined") this.takeJoin(source.link, event.chat);
       else if (event.kind === "moved") this.takeMove(source.link, event);
-      else if (event.kind !== "revision")
+      else if (event.kind === "revision") this.revisions.follow(source.link, event);
+      else
         this.takeMessage(
           source,
           event.kind === "press" ? asCommand(event, this.basics.clock.now()) : event,
@@ -142,7 +145,7 @@ export class Ingress {
       album: message.album,
       opensThread: thread !== undefined,
     });
-    this.keeper.keep(link, session, message, turnId);
+    this.keeper.keep(link, session, message, { turnId });
     return notice;
   }
 

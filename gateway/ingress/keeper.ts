@@ -1,4 +1,5 @@
 import type { Attachment, Message } from "../../channels/port.ts";
+import { asQuote, type NewMessage } from "../../runtime/core/chats/messages.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
 import type { Words } from "../../runtime/core/language/phrase.ts";
 import { shorten } from "../../runtime/core/text.ts";
@@ -8,6 +9,8 @@ import type { Basics } from "../basics.ts";
 import type { Link } from "../connections/link.ts";
 import { type Downloads, fileNotice, sizeProblem } from "./downloads.ts";
 import { MAX_ATTACHMENTS } from "./limits.ts";
+
+const NOT_IMPORTED = "an import brings no files";
 
 /** Stores a message that Foyer may keep, and has its files fetched. Call it inside a write. */
 export class Keeper {
@@ -22,12 +25,19 @@ export class Keeper {
     return problem && fileNotice(file.name, problem);
   }
 
-  keep(link: Link, session: Session, message: Message, turnId?: number): void {
+  keep(
+    link: Link,
+    session: Session,
+    message: Message,
+    { turnId, imported }: Pick<NewMessage, "turnId" | "imported"> = {},
+  ): void {
     const { store, people, messages, attachments } = this.basics.records;
     const { messageCharacters } = this.basics.config.current.limits;
     const { sender } = message;
     // A card's arguments are for its reader alone, also when they reply to it.
     if (sender.kind === "self" && this.isCard(message.text)) return;
+    // The platform still has what was erased here, and a thread or an import would bring it back.
+    if (turnId === undefined && people.wasErasedSince(addressOf(link.id, sender.id), message.sentAt)) return;
     const quoted = this.quoteOf(message, session.chatId);
     const quote = quoted && !this.isCard(quoted.text) ? quoted : undefined;
     const person =
@@ -35,23 +45,20 @@ export class Keeper {
 
     const id = messages.add(session, {
       turnId,
+      imported,
       platformId: message.id,
       personId: person?.personId,
       author: sender.kind === "self" ? undefined : sender.name,
       text: shorten(message.text, messageCharacters),
-      quote:
-        quote &&
-        shorten(
-          quote.author ? `${JSON.stringify(quote.author)}: ${quote.text}` : quote.text,
-          messageCharacters,
-        ),
+      quote: quote && shorten(asQuote(quote), messageCharacters),
       forwardedFrom: message.forwardedFrom,
       sentAt: message.sentAt,
     });
 
     const files = message.attachments.slice(0, MAX_ATTACHMENTS);
-    for (const file of files) attachments.add(id, file, this.problemOf(link, file)?.toString());
-    if (files.length > 0) store.afterCommit(() => this.downloads.fetchPending());
+    for (const file of files)
+      attachments.add(id, file, imported ? NOT_IMPORTED : this.problemOf(link, file)?.toString());
+    if (files.length > 0 && !imported) store.afterCommit(() => this.downloads.fetchPending());
   }
 
   private quoteOf({ quote }: Message, chatId: number): { author?: string; text: string } | undefined {

@@ -58,11 +58,13 @@ export class Attachments {
     );
   }
 
-  markSaved(id: number, path: string): void {
-    this.store.run("UPDATE attachments SET path = ? WHERE id = ?", path, id);
+  /** False when its message was deleted meanwhile. */
+  markSaved(id: number, path: string): boolean {
+    return this.store.run("UPDATE attachments SET path = ? WHERE id = ?", path, id).changes > 0;
   }
 
-  markFailed(id: number, problem: string): void {
-    this.store.run("UPDATE attachments SET problem = ? WHERE id = ?", problem, id);
+  /** False when its message was deleted meanwhile. */
+  markFailed(id: number, problem: string): boolean {
+    return this.store.run("UPDATE attachments SET problem = ? WHERE id = ?", problem, id).changes > 0;
   }
 }

@@ -25,15 +25,15 @@ export class Sessions {
     );
   }
 
-  /** Finds or makes the session, and marks it as active now. */
-  enter({ chatId, thread }: Spot): Session {
+  /** Finds or makes the session, and marks it as active. */
+  enter({ chatId, thread }: Spot, at: number = this.clock.now()): Session {
     return this.store.one(
       `INSERT INTO sessions (chat_id, thread, active_at) VALUES (?, ?, ?)
-       ON CONFLICT DO UPDATE SET active_at = excluded.active_at
+       ON CONFLICT DO UPDATE SET active_at = max(active_at, excluded.active_at)
        RETURNING id, chat_id AS chatId, thread`,
       chatId,
       thread,
-      this.clock.now(),
+      at,
     );
   }
 

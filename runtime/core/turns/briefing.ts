@@ -116,7 +116,7 @@ function heading(
   return `[${when} | ${where} | from ${who}]`;
 }
 
-function overheardLine(message: StoredMessage, files: StoredAttachment[], timezone: string): string {
+export function overheardLine(message: StoredMessage, files: StoredAttachment[], timezone: string): string {
   const names = files.map((file) => ` [File ${JSON.stringify(file.name)}]`).join("");
   return `${localTime(message.sentAt, timezone)} ${speakerOf(message)}: ${shorten(message.text, MAX_OVERHEARD_LENGTH)}${names}`;
 }

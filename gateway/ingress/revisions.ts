@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import type { Revision } from "../../channels/port.ts";
+import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
+import { asQuote, type StoredMessage } from "../../runtime/core/chats/messages.ts";
+import { codeOf } from "../../runtime/core/errors.ts";
+import { removeInside } from "../../runtime/core/files/confined.ts";
+import { shorten } from "../../runtime/core/text.ts";
+import { DELETED, reword } from "../../runtime/core/turns/rewording.ts";
+import { audienceOf, type Workspaces } from "../../runtime/core/workspaces.ts";
+import { addressOf } from "../address.ts";
+import type { Basics } from "../basics.ts";
+import type { Link } from "../connections/link.ts";
+
+/** Lets what is kept follow edits and deletions. It keeps nothing new, and starts no turn. */
+export class Revisions {
+  constructor(
+    private readonly basics: Basics,
+    private readonly workspaces: Workspaces,
+  ) {}
+
+  /** Call it inside a write. */
+  follow(link: Link, revision: Revision): void {
+    const { records } = this.basics;
+    const { limits, timezone } = this.basics.config.current;
+    const chat = records.chats.find(addressOf(link.id, revision.chatId));
+    if (!chat || (isGroup(chat) && chat.mode === null)) return;
+
+    const text = revision.text === null ? null : shorten(revision.text, limits.messageCharacters);
+    for (const message of records.messages.copiesOf(chat.id, revision.messageId)) {
+      if (message.text === text) continue;
+      reword(records, chat.id, message, text, timezone);
+      records.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));
+      if (text === null) this.remove(chat, message);
+      else records.messages.edit(message.id, text);
+    }
+  }
+
+  private remove(chat: Chat, { id, turnId }: StoredMessage): void {
+    const { messages, attachments, turns } = this.basics.records;
+    // Before the commit, so that no crash leaves a file that nothing points to.
+    for (const { path } of attachments.ofMessage(id)) if (path) this.removeFile(chat, path);
+    messages.remove(id);
+
+    // A turn that has started has its question already. One that waits has nothing left to answer.
+    const isMoot = turnId !== null && turns.get(turnId).state === "queued" && !messages.ofTurn(turnId)[0];
+    if (isMoot) turns.end(turnId, "cancelled", "");
+  }
+
+  /** The chat may have been in another workspace when the file came. */
+  private removeFile(chat: Chat, path: string): void {
+    for (const workspace of this.workspaces.onDisk()) {
+      try {
+        removeInside(join(this.workspaces.root, workspace, "files", audienceOf(chat)), path);
+      } catch (error) {
+        if (codeOf(error) !== "ENOENT")
+          this.basics.owners.reportFault(error, "removing a deleted message's file");
+      }
+    }
+  }
+}

@@ -13,8 +13,10 @@ const FIELD = /^(?<key>[\w-]+)[ \t]*[:：](?<value>.*)$/s;
 export function splitFrontMatter(text: string): FrontMatter {
   const block = BLOCK.exec(text);
   // A line that is not indented begins a field, so a slip in one field cannot spoil another.
-  const pieces = block?.groups?.head?.split(/\n(?=\S)/) ?? [];
-  const found = pieces.flatMap((piece) => FIELD.exec(piece.trim())?.groups ?? []);
+  const pieces: string[] = block?.groups?.head?.split(/\n(?=\S)/) ?? [];
+  const found = pieces
+    .map((piece) => FIELD.exec(piece.trim())?.groups)
+    .filter((field) => field !== undefined);
   // Two horizontal rules with prose between them are no front matter.
   if (!block || (found.length === 0 && block.groups?.head?.trim())) return { fields: {}, body: text };
 
@@ -27,6 +29,8 @@ export function splitFrontMatter(text: string): FrontMatter {
 
 /** What YAML makes of a value, or the value as it was typed where YAML refuses it. Undefined for a nested one. */
 function plainValue(typed: string): string | undefined {
+  // YAML would take "#general" for the start of a comment.
+  if (/^[ \t]*[^\s"'|>#].*\s#\S/s.test(typed)) return typed.replace(/\s+/g, " ").trim();
   const document = parseDocument(`value: ${typed}`, { schema: "failsafe" });
   const value = document.errors.length === 0 ? document.get("value") : undefined;
   if (typeof value === "string") return value.trim();

@@ -5,16 +5,13 @@ import { NEVER } from "../fakes/model/index.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { textFile } from "../support/files.ts";
-import { columnsWith, filesWith } from "../support/privacy.ts";
+import { columnsWith, filesWith, storeOf, WORD } from "../support/privacy.ts";
 import { openTeam, PLATFORMS } from "../support/team.ts";
 import { call, contentOf, openWorkshop, put, write } from "../support/workshop.ts";
 
-/** Stemming leaves it as it is, and no other word begins like it, so the indexes hold it whole. */
-const WORD = "zqwombax";
 const NAME = "Yxgardt";
 
 const erase = (team, user) => team.api.call("erasePerson", { who: team.address(user.id) });
-const storeOf = (team) => team.gateway.runtime.records.store;
 const lines = (team) => storeOf(team).all("SELECT author, text, quote FROM messages");
 
 /** A member who has used the word by every road there is. */
@@ -31,8 +28,11 @@ async function withTalkativeMember(start) {
   await team.api.call("admitPerson", { who: team.address(from.id) });
   await team.settled();
   const byJob = model.script;
+  // It repeats the lines that it is shown. What a model takes from a file cannot be told from its own words.
   model.script = (request) =>
-    /job \d+$/.test(request.question) ? byJob(request) : `Heard:\n${request.question}`;
+    /job \d+$/.test(request.question)
+      ? byJob(request)
+      : `Heard:\n${request.question.replace(/<file.*?<\/file>/gs, "")}`;
 
   await team.ask({ from, text: `my ${WORD} is private`, files: [textFile(`${WORD}.txt`, WORD)] });
   await team.ask({ from, text: `!remember I keep a ${WORD}` });
@@ -172,6 +172,18 @@ test("an entry that someone else has forgotten, and a file that came with a quot
   await erase(team, guest);
   expect(columnsWith(storeOf(team), WORD)).toEqual([]);
   expect(filesWith(team.home.root, WORD)).toEqual([]);
+});
+
+test("Foyer's answer to someone else loses only the lines that name or repeat the person", async () => {
+  const team = await openTeam(startTelegram, { group: "listen" });
+  await team.tell({ from: team.guest, chat: team.group, text: "The boiler is broken again!" });
+  team.model.script = () => "Gus has a complaint.\n> the **boiler** is broken again\nGusts are forecast.";
+  await team.ask({ from: team.owner, chat: team.group, mention: true, text: "What did Gus say?" });
+  await erase(team, team.guest);
+  expect(lines(team).map(({ text }) => text)).toEqual([
+    "What did Gus say?",
+    "[erased]\n[erased]\nGusts are forecast.",
+  ]);
 });
 
 test("a turn that holds their words is stopped, and its asker is told", async () => {

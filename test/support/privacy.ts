@@ -1,17 +1,21 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 
+export const storeOf = (team) => team.gateway.runtime.records.store;
+
+/** Stemming leaves it as it is, and no other word begins like it, so the indexes hold it whole. */
+export const WORD = "zqwombax";
+
 /** The files under a folder that have a word in their name or in any of their bytes. */
 export function filesWith(root: string, word: string): string[] {
   return readdirSync(root, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(root, join(entry.parentPath, entry.name)))
-    .filter((path) => `${path}${contentOf(join(root, path))}`.toLowerCase().includes(word.toLowerCase()))
+    .filter((path) =>
+      `${path}${readFileSync(join(root, path), "latin1")}`.toLowerCase().includes(word.toLowerCase()),
+    )
     .sort();
 }
-
-/** Closing any descriptor of the database would drop this process's locks on it, which nothing here needs. */
-const contentOf = (path: string) => readFileSync(path, "latin1");
 
 /** Each `table.column` that has a word in it. */
 export function columnsWith(store, word: string): string[] {

@@ -2,8 +2,6 @@
 const SHORTEST = 12;
 const LONGEST = 40;
 
-export const ERASED = "[erased]";
-
 /** The same for a text as it was typed, as a platform shows it, and inside JSON. */
 export function lettersOf(text: string): string {
   return text.replace(/[^\p{L}\p{N}]+/gu, "").toLowerCase();
@@ -36,9 +34,14 @@ export class Echoes {
     }
     return false;
   }
+}
 
-  /** The text, with a mark in place of each line that repeats one. */
-  removedFrom(text: string): string {
-    return text.replace(/^.+$/gm, (line) => (this.areIn(line) ? ERASED : line));
+/** Whether a name stands in a text as a word of its own. Chinese and Japanese put no spaces around one. */
+export function hasName(text: string, name: string): boolean {
+  if (name.length < 2) return false;
+  const isInWord = (character = ""): boolean => /[\p{Lu}\p{Ll}\p{N}]/u.test(character);
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
+    if (!isInWord(text[at - 1]) && !isInWord(text[at + name.length])) return true;
   }
+  return false;
 }

@@ -1,7 +1,7 @@
 import { say } from "../../core/language/phrase.ts";
 import type { Records } from "../../core/records.ts";
 import type { Store } from "../../core/store/store.ts";
-import { Echoes } from "./echoes.ts";
+import { Echoes, hasName } from "./echoes.ts";
 import { removeNumbered } from "./folders.ts";
 import {
   blankOutbox,
@@ -46,10 +46,11 @@ export function eraseRows(
   const { store } = parts.records;
   const lines = traces.linesOutsideDirectChats(theirs);
   const quotes = traces.quotesOf(theirs, lines);
-  const chats = traces.chatsWith(theirs, [...lines, ...quotes]);
+  const names = traces.namesOf(theirs);
+  const chats = new Set(traces.chatsWith(theirs, [...lines, ...quotes]));
   const remembered = new Echoes(entries);
   const conversations = new Set([
-    ...traces.conversationsIn(store, chats),
+    ...traces.conversationsIn(store, [...chats]),
     ...traces.conversationsWith(store, remembered),
   ]);
 
@@ -63,11 +64,12 @@ export function eraseRows(
     JSON.stringify(quotes.map(({ id }) => id)),
   );
 
-  const said = new Echoes(lines.filter(({ author }) => author !== null).map(({ text }) => text));
+  const said = new Echoes(lines.filter(({ isAnswer }) => !isAnswer).map(({ text }) => text));
   const reached = chatsOf(store, conversations);
-  rewriteOwnWords(store, (text, chatId) =>
-    remembered.removedFrom(reached.has(chatId) ? said.removedFrom(text) : text),
-  );
+  eraseOwnLines(store, (line, chatId) => {
+    if (chats.has(chatId) && names.some((name) => hasName(line, name))) return true;
+    return remembered.areIn(line) || (reached.has(chatId) && said.areIn(line));
+  });
   dropDiffs(store, remembered);
 
   removeNumbered(
@@ -100,8 +102,8 @@ function chatsOf(store: Store, conversations: ReadonlySet<number>): Set<number> 
   return new Set(rows.map(({ id }) => id));
 }
 
-/** Foyer's answers to other people stay, but for the lines that `rewrite` takes out. */
-function rewriteOwnWords(store: Store, rewrite: (text: string, chatId: number) => string): void {
+/** Foyer's answers to other people stay, but for the lines that tell of the person. */
+function eraseOwnLines(store: Store, tellsOfThem: (line: string, chatId: number) => boolean): void {
   const tables = [
     { table: "messages", own: "author IS NULL", also: "" },
     { table: "outbox", own: "text != ''", also: ", parts = NULL" },
@@ -110,7 +112,7 @@ function rewriteOwnWords(store: Store, rewrite: (text: string, chatId: number) =
     const sql = `SELECT id, chat_id AS chatId, text FROM ${table} WHERE id > ? AND ${own} ORDER BY id LIMIT 200`;
     const rows = paged<{ id: number; chatId: number; text: string }>((last) => store.all(sql, last?.id ?? 0));
     for (const { id, chatId, text } of rows) {
-      const rewritten = rewrite(text, chatId);
+      const rewritten = text.replace(/^.+$/gm, (line) => (tellsOfThem(line, chatId) ? "[erased]" : line));
       if (rewritten !== text) store.run(`UPDATE ${table} SET text = ?${also} WHERE id = ?`, rewritten, id);
     }
   }

@@ -7,8 +7,8 @@ export interface Line {
   readonly id: number;
   readonly chatId: number;
   readonly text: string;
-  /** Null for Foyer's own words. */
-  readonly author: string | null;
+  /** Foyer's answer to them, and so not their own wording. */
+  readonly isAnswer: 0 | 1;
 }
 
 export interface Quoting {
@@ -33,7 +33,8 @@ export const THEIR_MESSAGES = `messages
 
 export function linesOutsideDirectChats(theirs: Theirs): Line[] {
   return theirs.all(
-    `SELECT * FROM (SELECT id, chat_id AS chatId, text, author FROM ${THEIR_MESSAGES})
+    `SELECT * FROM (SELECT id, chat_id AS chatId, text, author IS NULL AND turn_id IS NOT NULL AS isAnswer
+                    FROM ${THEIR_MESSAGES})
      WHERE chatId NOT IN their_chats`,
   );
 }

@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { systemClock } from "../../runtime/core/clock.ts";
+import { openStore } from "../../runtime/core/store/open.ts";
+import { scratchHome } from "../support/home.ts";
+
+/** What erasing takes, by deleting the row or by emptying the column. */
+const ERASED = {
+  accounts: "name",
+  approval_cards: "approval_id",
+  approvals: "request",
+  attachments: "ref name media_type path problem",
+  audit: "arguments needs problem",
+  changes: "thread asker_id label root relative before after_hash",
+  chat_index: "words",
+  chats: "title",
+  conversations: "summary",
+  entry_requests: "code",
+  grants: "scope resource person_id role granted_by",
+  link_requests: "code first second agreed",
+  memory_files: "path folder stamp author problem embedded_with",
+  memory_index: "words",
+  memory_passage_index: "words",
+  memory_vectors: "vector",
+  messages: "platform_id person_id author text quote forwarded_from",
+  outbox: "text buttons parts problem",
+  outbox_files: "name media_type content",
+  people: "role",
+  steps: "entry",
+  turns: "direct_call",
+};
+
+/** Ids, states and what owners have set. None of it is anything that a person said. */
+const KEPT = {
+  accounts: "address person_id",
+  approvals: "id asker_id state duration decided_by",
+  audit: "person_id thread tool approval_id decision decided_by outcome",
+  channel_notes: "channel key value",
+  chats: "address former_address platform person_id account mode workspace",
+  claim: "code",
+  coverage: "source",
+  outbox: "key thread kind reply_to state message_id",
+  people: "merged_into",
+  previews: "key message_id",
+  receipts: "key",
+  send_windows: "address",
+  sessions: "thread model",
+  skills: "workspace name chats origin",
+  turns: "asker_id asker_role reply_to model album state started_call approval_id",
+  usage: "person_id model day",
+};
+
+test("each column that holds text or refers to people is either erased or known to be harmless", () => {
+  const home = scratchHome();
+  const store = openStore(join(home.root, "foyer.db"), systemClock);
+  onTestFinished(() => {
+    store.close();
+    home.remove();
+  });
+  const columns = store.all<{ name: string }>(
+    `SELECT tables.name || '.' || columns.name AS name
+     FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
+     WHERE tables.type IN ('table', 'virtual') AND tables.name NOT GLOB 'sqlite_*'
+       AND (columns.type NOT IN ('INTEGER', 'REAL') OR columns.name IN
+            (SELECT "from" FROM pragma_foreign_key_list(tables.name) WHERE "table" = 'people'))`,
+  );
+  const accounted = [ERASED, KEPT]
+    .flatMap(Object.entries)
+    .flatMap(([table, names]) => names.split(" ").map((name) => `${table}.${name}`));
+
+  expect(
+    columns.map(({ name }) => name).sort(),
+    "Decide what export, erase and retention in runtime/capabilities/privacy/ do with it, then list it here",
+  ).toEqual(accounted.sort());
+});

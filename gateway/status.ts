@@ -1,12 +1,15 @@
 import { z } from "zod";
 import { NO_MODEL } from "../runtime/core/agents/builtin/agent.ts";
 import { isGroup } from "../runtime/core/chats/chats.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { LOCAL_OWNER } from "./address.ts";
 import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
 import type { Egress } from "./egress/egress.ts";
 import { VERSION } from "./version.ts";
 
 const MAX_UNDELIVERED = 100;
+const MAX_FILE_PROBLEMS = 10;
 const time = z.iso.datetime();
 
 export const statusSchema = z.object({
@@ -57,11 +60,15 @@ export function readStatus(
   { records, config, owners }: Basics,
   connections: Connections,
   egress: Egress,
+  { memory, skills }: Runtime,
 ): Status {
   const { chats, turns, outbox, entryRequests, claim, store } = records;
-  const { models, channels, budgets } = config.current;
+  const { models, channels, budgets, workspaces } = config.current;
   const countsMoney = Object.values(budgets).some((budget) => budget?.usdPerDay !== undefined);
   const unpriced = models.filter(({ price }) => countsMoney && !price).map(({ id }) => id);
+  const unnamed = chats
+    .boundWorkspaces(LOCAL_OWNER)
+    .filter((id) => !workspaces.some((known) => known.id === id));
   const open = turns.open();
   const running = open.filter((turn) => turn.state === "running").length;
 
@@ -105,7 +112,18 @@ export function readStatus(
       config.problem,
       models.length === 0 && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,
+      ...unnamed.map(
+        (id) =>
+          `Chats are bound to the workspace "${id}", which foyer.yaml no longer names. Name it again, or bind them to another.`,
+      ),
+      ...firstOf(memory.problems(), "`foyer memory reindex`"),
+      ...firstOf(skills.problems(), "`foyer skills`"),
     ].filter((problem) => typeof problem === "string"),
     warnings: owners.recent.map(({ at, text }) => ({ at: isoTime(at), text })),
   };
+}
+
+function firstOf(problems: readonly string[], listedBy: string): readonly string[] {
+  if (problems.length <= MAX_FILE_PROBLEMS) return problems;
+  return [...problems.slice(0, MAX_FILE_PROBLEMS), `There are more like that. ${listedBy} lists them all.`];
 }

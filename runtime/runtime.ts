@@ -4,6 +4,9 @@ import { fileList, fileSearch } from "./capabilities/files/browse.ts";
 import { fileRead } from "./capabilities/files/read.ts";
 import { fileSend } from "./capabilities/files/send.ts";
 import { writingTools } from "./capabilities/files/write.ts";
+import { Memory } from "./capabilities/memory/memory.ts";
+import { memoryRecall } from "./capabilities/memory/recall.ts";
+import { memoryTools } from "./capabilities/memory/tools.ts";
 import { chatPost, type FindDestination } from "./capabilities/posting/chat-post.ts";
 import { openRecall, type Platforms, type Recall } from "./capabilities/recall/index.ts";
 import type { CapabilitySettings } from "./capabilities/settings.ts";
@@ -43,6 +46,7 @@ export interface Runtime extends CallParts {
   readonly agent: Agent;
   readonly advisers: readonly Adviser[];
   readonly skills: Skills;
+  readonly memory: Memory;
   readonly recall: Recall;
 }
 
@@ -65,10 +69,25 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   });
   tools.register(...skills.tools);
   workspaces.addSource((chat) => skills.foldersOf(chat));
-  const advisers = [skills.adviser];
   const gate = new Gate(records, settings, clock);
+  const memory = new Memory({ store, workspaces, clock, openFetch, embeddings: () => settings().embeddings });
+  tools.register(...memoryTools({ memory, records, workspaces, clock, timezone: () => settings().timezone }));
+  const advisers = [skills.adviser, memoryRecall(memory, records, gate)];
   const agent = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
-  return { records, workspaces, tools, gate, agent, advisers, skills, recall, clock, settings, redact };
+  return {
+    records,
+    workspaces,
+    tools,
+    gate,
+    agent,
+    advisers,
+    skills,
+    memory,
+    recall,
+    clock,
+    settings,
+    redact,
+  };
 }
 
 function gatherTools(records: Records, workspaces: Workspaces, options: RuntimeOptions): ToolRegistry {

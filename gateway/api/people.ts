@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { messageOf, Refusal } from "../../runtime/core/errors.ts";
-import { addressOf, LOCAL_OWNER, parseAddress } from "../address.ts";
-import { readAddress } from "../config/addresses.ts";
-import { addressSchema, groupNamed } from "./addresses.ts";
+import type { Account } from "../../runtime/core/people/people.ts";
+import { addressOf, parseAddress } from "../address.ts";
+import { accountNamed, addressSchema, groupNamed } from "./addresses.ts";
 import { type ApiParts, type Route, route, Unavailable } from "./route.ts";
 
 const role = z.enum(["owner", "member"]);
@@ -11,11 +11,13 @@ const person = z.object({
   name: z.string().nullable(),
   role,
   configured: z.boolean().describe("Named in foyer.yaml"),
+  linked: z.array(z.string()).describe("The same person's other accounts"),
 });
 type Person = z.infer<typeof person>;
+const linkedAccounts = z.object({ accounts: z.array(z.string()) });
 
 export function peopleRoutes(parts: ApiParts): Route[] {
-  const { basics, admission, connections } = parts;
+  const { basics, admission, connections, linking } = parts;
   const { store, people } = basics.records;
 
   function describe(address: string): Person {
@@ -24,16 +26,14 @@ export function peopleRoutes(parts: ApiParts): Route[] {
       name: people.find(address)?.name ?? null,
       role: people.roleOf(address) ?? "member",
       configured: basics.config.current.roster.accounts.has(address),
+      linked: people.linkedWith(address).filter((other) => other !== address),
     };
   }
 
-  function accountNamed(typed: string): string {
-    if (typed === LOCAL_OWNER || people.find(typed)) return typed;
-    const account = typed.includes(":")
-      ? readAddress(typed, basics.config.current.channels).address
-      : admission.requester(typed).account;
-    if (account === null) throw new Refusal("That is a group's code. Use `foyer chats approve` for it.");
-    return account;
+  /** Recorded now, if it has never written. Call it inside a write. */
+  function accountOf(typed: string): Account {
+    const address = accountNamed(typed, parts);
+    return people.find(address) ?? people.meet(address, parseAddress(address).id);
   }
 
   /** Where the platform does not list a group's people, those who were heard there stand in. */
@@ -78,7 +78,7 @@ export function peopleRoutes(parts: ApiParts): Route[] {
       output: person,
       handle: ({ who, role }) =>
         store.write(() => {
-          const account = accountNamed(who);
+          const account = accountNamed(who, parts);
           admission.admit(account, role);
           return describe(account);
         }),
@@ -99,6 +99,37 @@ export function peopleRoutes(parts: ApiParts): Route[] {
       },
     }),
     route({
+      name: "linkAccounts",
+      summary: "Make two accounts one person, with the memory, files and higher role of both",
+      method: "POST",
+      path: "/api/v1/people/{who}/links",
+      input: z.strictObject({
+        who: addressSchema,
+        other: addressSchema.describe("A pairing code, or CHANNEL:USER"),
+      }),
+      output: linkedAccounts,
+      handle: ({ who, other }) =>
+        store.write(() => {
+          const account = accountOf(who);
+          linking.link(account, accountOf(other));
+          return { accounts: people.linkedWith(account.address) };
+        }),
+    }),
+    route({
+      name: "unlinkAccount",
+      summary: "Make an account a person of its own. Gives the accounts that keep the memory and the files",
+      method: "DELETE",
+      path: "/api/v1/people/{who}/links",
+      input: z.strictObject({ who: addressSchema }),
+      output: linkedAccounts,
+      handle: ({ who }) =>
+        store.write(() => {
+          const account = accountOf(who);
+          linking.unlink(account);
+          return { accounts: people.accountsOf(account.personId).map(({ address }) => address) };
+        }),
+    }),
+    route({
       name: "removePerson",
       summary: "Take someone's role away, in foyer.yaml too, or decline their request",
       method: "DELETE",
@@ -107,7 +138,7 @@ export function peopleRoutes(parts: ApiParts): Route[] {
       output: z.object({ address: z.string() }),
       handle: ({ who }) =>
         store.write(() => {
-          const address = accountNamed(who);
+          const address = accountNamed(who, parts);
           if (who.includes(":")) admission.remove(address);
           else admission.decline(admission.requester(who));
           admission.refreshClaim();

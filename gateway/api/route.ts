@@ -1,5 +1,3 @@
-import { type Linking } from "../ingress/linking.ts";
-import { type Revocations } from "../ingress/revocations.ts";
 import type { z } from "zod";
 import type { LocalChannel } from "../../channels/local/index.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
@@ -10,6 +8,8 @@ import type { Connections } from "../connections/connections.ts";
 import type { Importer } from "../history/importer.ts";
 import type { Admission } from "../ingress/admission.ts";
 import type { Ingress } from "../ingress/ingress.ts";
+import type { Linking } from "../ingress/linking.ts";
+import type { Revocations } from "../ingress/revocations.ts";
 import type { Status } from "../status.ts";
 
 /** What the routes act on. */

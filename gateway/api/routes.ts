@@ -1,9 +1,8 @@
-import { workspaceRoutes } from "./workspaces.ts";
-import { memoryRoutes } from "./memory.ts";
 import { approvalRoutes } from "./approvals.ts";
 import { auditRoutes } from "./audit.ts";
 import { chatRoutes } from "./chats.ts";
 import { historyRoutes } from "./history.ts";
+import { memoryRoutes } from "./memory.ts";
 import { peopleRoutes } from "./people.ts";
 import { privacyRoutes } from "./privacy.ts";
 import type { ApiParts, Route } from "./route.ts";
@@ -12,6 +11,7 @@ import { runRoutes } from "./run.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
+import { workspaceRoutes } from "./workspaces.ts";
 
 export function apiRoutes(parts: ApiParts): Route[] {
   return [

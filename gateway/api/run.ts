@@ -8,16 +8,18 @@ import { LOCAL_OWNER, parseAddress } from "../address.ts";
 import { findId } from "../config/models.ts";
 import { sizeRefusal } from "../ingress/limits.ts";
 import { attachmentsSchema, decodeFiles } from "./files.ts";
+import { OWNER_NAME, ownChat } from "./own-chat.ts";
 import { type ApiParts, type Call, type Route, route, Unavailable } from "./route.ts";
 import { sessionId } from "./sessions.ts";
 import { commandResult, type TurnResult, turnResult, turnResultSchema } from "./turn-result.ts";
+import { workspaceField } from "./workspace-id.ts";
 
 const runInput = z.strictObject({
   instruction: z.string().describe("A message for the agent, or a chat command"),
   session_id: sessionId
     .nullish()
     .describe("Goes on with that conversation, or starts it. Without one, a new id is made"),
-  workspace_id: z.literal("default", { error: 'the only workspace is "default"' }).nullish(),
+  workspace_id: workspaceField,
   model_id: z.string().max(100).nullish().describe("A key of `models` in foyer.yaml"),
   provider_id: z.literal("builtin", { error: 'the only agent is "builtin"' }).nullish(),
   attachments: attachmentsSchema,
@@ -35,7 +37,8 @@ const runEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), error: z.string() }),
 ]);
 
-export function runRoutes({ basics, connections, local, ingress }: ApiParts): Route[] {
+export function runRoutes(parts: ApiParts): Route[] {
+  const { basics, connections, local, ingress } = parts;
   const { records, config, clock } = basics;
   const { id: owner } = parseAddress(LOCAL_OWNER);
 
@@ -55,15 +58,16 @@ export function runRoutes({ basics, connections, local, ingress }: ApiParts): Ro
     if (!input.instruction.trim() && input.attachments.length === 0)
       throw new Refusal("instruction: is empty.");
 
+    const chat = await ownChat(input.workspace_id, parts);
     const exchange = local.open(decodeFiles(input.attachments));
     const watch = watchTurn(records.turns, exchange.id, call);
     try {
       const message: Message = {
         kind: "message",
         id: exchange.id,
-        chat: { id: owner, kind: "direct" },
+        chat: { id: parseAddress(chat.address).id, kind: "direct" },
         thread: session,
-        sender: { id: owner, name: "Owner", kind: "person" },
+        sender: { id: owner, name: OWNER_NAME, kind: "person" },
         sentAt: clock.now(),
         text: input.instruction,
         addressed: true,

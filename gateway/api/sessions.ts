@@ -1,14 +1,16 @@
 import { z } from "zod";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
-import { LOCAL_OWNER } from "../address.ts";
 import { isoTime } from "../status.ts";
+import { ownChat } from "./own-chat.ts";
 import { type ApiParts, NotFound, type Route, route } from "./route.ts";
 import { turnResult, turnResultSchema } from "./turn-result.ts";
+import { workspaceField } from "./workspace-id.ts";
 
 export const sessionId = z.string().min(1).max(100);
 
 const pageInput = z.strictObject({
   session_id: sessionId,
+  workspace_id: workspaceField,
   limit: z.coerce.number().int().min(1).max(1000).default(100),
 });
 const messageSchema = z.object({
@@ -18,11 +20,13 @@ const messageSchema = z.object({
   sent_at: z.iso.datetime(),
 });
 
-export function sessionRoutes({ basics: { records } }: ApiParts): Route[] {
+export function sessionRoutes(parts: ApiParts): Route[] {
+  const { records } = parts.basics;
+
   /** An id resolves only inside the caller's own chat. */
-  function sessionNamed(thread: string): Session {
-    const chat = records.chats.find(LOCAL_OWNER);
-    const session = chat && records.sessions.find({ chatId: chat.id, thread });
+  async function sessionNamed({ session_id, workspace_id }: z.infer<typeof pageInput>): Promise<Session> {
+    const chat = await ownChat(workspace_id, parts);
+    const session = records.sessions.find({ chatId: chat.id, thread: session_id });
     if (!session) throw new NotFound("There is no such session.");
     return session;
   }
@@ -37,9 +41,9 @@ export function sessionRoutes({ basics: { records } }: ApiParts): Route[] {
         before: z.coerce.number().int().optional().describe("Only messages with a lower id"),
       }),
       output: z.array(messageSchema),
-      handle: ({ session_id, limit, before }) =>
+      handle: async (input) =>
         records.messages
-          .latest(sessionNamed(session_id).id, limit, before)
+          .latest((await sessionNamed(input)).id, input.limit, input.before)
           .map(({ id, author, text, sentAt }) => {
             return {
               id,
@@ -56,9 +60,9 @@ export function sessionRoutes({ basics: { records } }: ApiParts): Route[] {
       path: "/api/v1/sessions/{session_id}/results",
       input: pageInput,
       output: z.array(turnResultSchema),
-      handle: ({ session_id, limit }) =>
+      handle: async (input) =>
         records.turns
-          .latest(sessionNamed(session_id).id, limit)
+          .latest((await sessionNamed(input)).id, input.limit)
           .flatMap((turn) => turnResult(records, turn) ?? []),
     }),
   ];

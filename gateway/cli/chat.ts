@@ -11,6 +11,7 @@ type Result = Operations["run"]["output"];
 
 interface ChatOptions {
   session: string;
+  workspace?: string;
   model?: string;
   file?: string[];
   wait?: true;
@@ -22,12 +23,14 @@ export function addChatCommand(program: Command): void {
     .description("talk to the agent: one message, or without one, a line at a time")
     .argument("[message...]")
     .option("--session <id>", "the conversation to go on with", "terminal")
+    .option("--workspace <id>", "a workspace other than the default one")
     .option("--model <id>", "a key of `models` in foyer.yaml")
     .option("--file <path>", "attach a file to the first message; may be repeated", collect)
     .option("--wait", "if the message needs an approval, wait for it and print what follows")
     .action((words: string[], options: ChatOptions, command: Command) => {
       const first = {
         session_id: options.session,
+        workspace_id: options.workspace,
         model_id: options.model,
         attachments: readAttachments(options.file),
       };
@@ -100,7 +103,8 @@ async function converse(
   lines.on("close", () => closed.abort());
   lines.on("SIGINT", () => {
     if (!isAnswering) return lines.close();
-    client.call("run", { instruction: "/stop", session_id: first.session_id }).catch(() => lines.close());
+    const { session_id, workspace_id } = first;
+    client.call("run", { instruction: "/stop", session_id, workspace_id }).catch(() => lines.close());
   });
 
   function tellEnd(result: Result | undefined): void {

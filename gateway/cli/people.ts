@@ -3,6 +3,7 @@ import type { Operations } from "../../desktop-lite/client/client.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { call } from "./gateway-client.ts";
 import { show, table } from "./output.ts";
+import { addPrivacyCommands } from "./privacy.ts";
 
 type Person = Operations["admitPerson"]["output"];
 
@@ -42,6 +43,32 @@ export function addPeopleCommands(program: Command): void {
     );
 
   people
+    .command("link")
+    .description("make two accounts one person, with the memory, files and higher role of both")
+    .argument("<who>", "CHANNEL:USER, or local:owner for this terminal")
+    .argument("<other>", "CHANNEL:USER, or a pairing code")
+    .action(async (who: string, other: string, _options, command: Command) => {
+      show(
+        command,
+        await call("linkAccounts", { who, other }),
+        ({ accounts }) => `One person: ${accounts.join(", ")}`,
+      );
+    });
+
+  people
+    .command("unlink")
+    .description("make an account a person of its own, with no memory and no files")
+    .argument("<who>", "CHANNEL:USER")
+    .action(async (who: string, _options, command: Command) => {
+      const { accounts } = await call("unlinkAccount", { who });
+      show(
+        command,
+        { accounts },
+        () => `Unlinked. The memory and the files stay with ${accounts.join(", ")}.`,
+      );
+    });
+
+  people
     .command("remove")
     .description("take someone's role away, or decline their request")
     .argument("<who>", "CHANNEL:USER, or a pairing code")
@@ -52,8 +79,17 @@ export function addPeopleCommands(program: Command): void {
         ({ address }) => `${address} can no longer talk to Foyer in a direct chat.`,
       );
     });
+
+  addPrivacyCommands(people);
 }
 
 function listed(people: readonly Person[]): string {
-  return table(people.map(({ address, role, name }) => [address, role, name ?? ""]));
+  return table(
+    people.map(({ address, role, name, linked }) => [
+      address,
+      role,
+      name ?? "",
+      linked.length > 0 ? `also ${linked.join(", ")}` : "",
+    ]),
+  );
 }

@@ -3,12 +3,14 @@ import { messageOf } from "../../runtime/core/errors.ts";
 import { VERSION } from "../version.ts";
 import { addChatCommand } from "./chat.ts";
 import { addChatsCommands } from "./chats.ts";
+import { addMemoryCommands } from "./memory.ts";
 import { printable } from "./output.ts";
 import { addPeopleCommands } from "./people.ts";
 import { addPermissionCommands } from "./permissions.ts";
 import { addSetupCommand } from "./setup/command.ts";
 import { addSkillCommands } from "./skills.ts";
 import { addStatusCommands } from "./status.ts";
+import { addWorkspaceCommands } from "./workspaces.ts";
 
 export async function runProgram(): Promise<void> {
   try {
@@ -39,6 +41,8 @@ function createProgram(): Command {
   addPeopleCommands(program);
   addChatsCommands(program);
   addPermissionCommands(program);
+  addMemoryCommands(program);
   addSkillCommands(program);
+  addWorkspaceCommands(program);
   return program;
 }

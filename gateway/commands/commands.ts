@@ -26,6 +26,8 @@ export interface Command {
   readonly arguments?: string;
   /** Its line in the help. A command without one is not listed. */
   readonly summary?: Words;
+  /** All that follows its name is one word, with its line breaks. */
+  readonly takesText?: boolean;
   /** Whether it also works for a stranger, or in a group that is not approved. */
   worksOutside?(role: Invocation["role"]): boolean;
   /**
@@ -44,6 +46,7 @@ export interface Call {
 
 /** Chinese keyboards type the wide forms. Backticks and bold come along when a command is copied from a notice. */
 const CALL = /^[`*]*([/!／！])([a-z]{1,20})([^\S\n][^\n]{0,2000}?)?[`*]*$/i;
+const CALL_WITH_TEXT = /^[/!／！]([a-z]{1,20})(?:[\s:：]\s*(.+))?$/is;
 
 export class Commands {
   private readonly commands: readonly Command[];
@@ -60,7 +63,17 @@ export class Commands {
 
   /** Text such as "/etc/hosts", "!important" or "/tmp is full" is no call, and goes to the agent. */
   parse(text: string): Call | undefined {
-    const [, mark, typed, rest = ""] = CALL.exec(text.trim()) ?? [];
+    return this.parseWithText(text.trim()) ?? this.parseWithWords(text.trim());
+  }
+
+  private parseWithText(text: string): Call | undefined {
+    const [, typed, rest] = CALL_WITH_TEXT.exec(text) ?? [];
+    const command = this.commands.find(({ name, takesText }) => takesText && name === typed?.toLowerCase());
+    return command && { name: command.name, words: rest ? [rest] : [], command };
+  }
+
+  private parseWithWords(text: string): Call | undefined {
+    const [, mark, typed, rest = ""] = CALL.exec(text) ?? [];
     if (!typed) return undefined;
 
     const name = typed.toLowerCase();

@@ -8,14 +8,12 @@ import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
 import { type Command, type Invocation, threadOf } from "./commands.ts";
+import { typeCall } from "./typed-call.ts";
 
 export function toolCommands({ records, config }: Basics, runtime: Runtime): Command[] {
-  const { people, sessions, turns, changes } = records;
+  const { people, turns, changes } = records;
 
-  function run(
-    [name, ...words]: readonly string[],
-    { spot, account, role, message, chat }: Invocation,
-  ): Words | undefined {
+  function run([name, ...words]: readonly string[], invocation: Invocation): Words | undefined {
     const { actions } = config.current;
     if (actions.length === 0)
       return say`No action is declared. An owner can add one under \`actions\` in foyer.yaml.`;
@@ -23,7 +21,7 @@ export function toolCommands({ records, config }: Basics, runtime: Runtime): Com
     const action = actions.find((candidate) => candidate.name === name?.toLowerCase());
     if (!action) {
       // What runs on the host is no business of outsiders.
-      if (chat.external) return say`There is no such action.`;
+      if (invocation.chat.external) return say`There is no such action.`;
       return lines(
         sentences(name !== undefined && say`There is no such action.`, say`Send \`!run\` with one of these:`),
         ...actions.map((action) => `- ${literal(actionUsage(action))}: ${literal(action.description)}`),
@@ -36,13 +34,7 @@ export function toolCommands({ records, config }: Basics, runtime: Runtime): Com
     } catch (error) {
       throw error instanceof Refusal ? new Refusal(problemText(error.words)) : error;
     }
-    turns.enqueue(sessions.enter(spot), {
-      askerId: people.meet(account, message.senderName).personId,
-      askerRole: role,
-      replyTo: message.replyTo,
-      directCall: { id: "typed", name: `action_${action.name}`, input: JSON.stringify(input) },
-    });
-    return undefined;
+    return typeCall(records, invocation, `action_${action.name}`, input);
   }
 
   function undo(_words: unknown, invocation: Invocation): Words {
@@ -63,7 +55,7 @@ export function toolCommands({ records, config }: Basics, runtime: Runtime): Com
       summary: say`run an action that an owner has declared, or list them`,
       run,
     },
-    { name: "undo", summary: say`take back my last changes to files`, run: undo },
+    { name: "undo", summary: say`take back my last changes to files and memory`, run: undo },
   ];
 }
 

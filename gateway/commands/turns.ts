@@ -9,7 +9,7 @@ import { dollars, standings } from "../../runtime/core/permissions/budgets.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import { chosenModel } from "../../runtime/core/turns/model-choice.ts";
-import type { Turn } from "../../runtime/core/turns/turns.ts";
+import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
 import type { Tokens } from "../../runtime/core/turns/usage.ts";
 import type { Basics } from "../basics.ts";
 import { findId } from "../config/models.ts";
@@ -32,12 +32,11 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
 
   function startAfresh(_words: unknown, invocation: Invocation): Words {
     const session = sessions.enter(invocation.spot);
-    // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
-    const isUnread = (turn: Turn): boolean => turn.state === "queued" && turn.approvalId === null;
     const isOwnBelow = (turn: Turn): boolean =>
       threadOf(invocation) === undefined &&
       turn.chatId === session.chatId &&
       turn.askerId === people.find(invocation.account)?.personId;
+    // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
     const stopped = cancel(
       invocation,
       (turn) => (turn.sessionId === session.id || isOwnBelow(turn)) && !isUnread(turn),

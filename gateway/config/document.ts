@@ -100,13 +100,17 @@ export class ConfigDocument {
 
   /** Sets a value, making the sections on the way. A comment on the old value stays. */
   set(path: readonly string[], value: string): void {
-    for (let depth = 0; depth < path.length; depth++) {
-      const parent = path.slice(0, depth);
-      if (isMap(this.yaml.getIn(parent, true))) continue;
-      if (depth === 0) this.yaml.contents = this.yaml.createNode({});
-      else this.yaml.setIn(parent, this.yaml.createNode({}));
-    }
+    this.makeSection(path.slice(0, -1));
     this.yaml.setIn(path, hideReferences(value));
+  }
+
+  makeSection(path: readonly string[]): void {
+    for (let depth = 0; depth <= path.length; depth++) {
+      const section = path.slice(0, depth);
+      if (isMap(this.yaml.getIn(section, true))) continue;
+      if (depth === 0) this.yaml.contents = this.yaml.createNode({});
+      else this.yaml.setIn(section, this.yaml.createNode({}));
+    }
   }
 
   /** Adds an entry to a top-level list, on one line. */

@@ -2,7 +2,7 @@ import type { Inbound } from "../../channels/port.ts";
 import type { Coverage } from "../../runtime/core/chats/receipts.ts";
 import { MINUTE_MS, sleep } from "../../runtime/core/clock.ts";
 import { say, sentences } from "../../runtime/core/language/phrase.ts";
-import { localTime } from "../../runtime/core/local-time.ts";
+import { localSecond } from "../../runtime/core/local-time.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import type { Basics } from "../basics.ts";
@@ -89,7 +89,8 @@ export class Stint {
     );
     if (!isNews) return;
     const { timezone } = config.current;
-    const [start, end] = [localTime(from, timezone), localTime(clock.now(), timezone)];
+    // A restart is over within the minute.
+    const [start, end] = [localSecond(from, timezone), localSecond(clock.now(), timezone)];
     const loses = channel.offline.loses;
     owners.warn(
       sentences(

@@ -37,17 +37,22 @@ export class Egress {
 
   /** Why a chat's messages are not going out, if something is in the way. */
   holdUp(chatId: number): string | undefined {
-    const channel = channelOf(this.basics.records.chats.get(chatId));
-    if (!this.parts.connections.link(channel)) return `The channel ${channel} is not running.`;
-    return this.roads.get(chatId)?.holdUp;
+    if (this.hasLink(chatId)) return this.roads.get(chatId)?.holdUp;
+    return `The channel ${channelOf(this.basics.records.chats.get(chatId))} is not running.`;
   }
 
   /** Gives what is under way a while to go out. The rest stays in the outbox for the next start. */
   async stop(graceMs: number): Promise<void> {
-    const moving = [...this.lanes].filter(([chatId]) => !this.holdUp(chatId)).map(([, lane]) => lane);
+    const isStuck = (chatId: number): boolean =>
+      !this.hasLink(chatId) || this.roads.get(chatId)?.isPaused === true;
+    const moving = [...this.lanes].filter(([chatId]) => !isStuck(chatId)).map(([, lane]) => lane);
     await within(this.basics.clock, graceMs, Promise.all(moving));
     this.life.abort();
     await Promise.all(this.lanes.values());
+  }
+
+  private hasLink(chatId: number): boolean {
+    return this.parts.connections.link(channelOf(this.basics.records.chats.get(chatId))) !== undefined;
   }
 
   private wake(chatId: number): void {

@@ -29,6 +29,8 @@ export interface RoadParts {
 export class Road {
   /** Why the last attempt failed. */
   holdUp: string | undefined;
+  /** No attempt is under way. */
+  isPaused = false;
 
   constructor(
     /** As of the last attempt: it changes when its chat moves. */
@@ -72,7 +74,7 @@ export class Road {
       this.holdUp = delivery.reason;
       const waitMs = afterMs ?? backoffMs(failures, MAX_BACKOFF_MS);
       if (link.status.state === "connected" && afterMs === undefined) failingMs += waitMs;
-      await sleep(clock, waitMs, this.signal);
+      await this.pause(sleep(clock, waitMs, this.signal));
     }
   }
 
@@ -86,9 +88,13 @@ export class Road {
   /** Makes a new message, if the chat's window has room for one. */
   async post(link: Link, place: Place, send: () => Promise<Delivery>): Promise<Delivery> {
     if (this.sendsLeft(link, place) <= 0) return closedWindow(link);
+    const { windows } = this.parts;
+    const openedAt = windows.openedAt(link, place);
     const delivery = await this.paced(link, send);
-    if (delivery.kind === "sent" || delivery.kind === "unconfirmed")
-      await this.parts.windows.spend(link, place, this.signal);
+    // Attempts during an outage would use the window up with nothing sent.
+    const mayHaveArrived = delivery.kind === "unconfirmed" && link.status.state === "connected";
+    if (delivery.kind === "sent" || mayHaveArrived) await windows.spend(link, place, this.signal);
+    if (delivery.kind === "held") await windows.close(link, place, openedAt, this.signal);
     return delivery;
   }
 
@@ -103,11 +109,17 @@ export class Road {
       const delivery = await attempt(link, place);
       if (delivery.kind !== "held") return delivery;
       this.holdUp = delivery.reason;
-      await unlessAborted(watch.written, this.signal);
+      await this.pause(unlessAborted(watch.written, this.signal));
       return delivery;
     } finally {
       watch.dismiss();
     }
+  }
+
+  private async pause(wait: Promise<unknown>): Promise<void> {
+    this.isPaused = true;
+    await wait;
+    this.isPaused = false;
   }
 
   private async follow(address: string): Promise<void> {

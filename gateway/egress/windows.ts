@@ -44,6 +44,22 @@ export class Windows {
     return this.basics.clock.now() - used.openedAt < window.lastsMs ? window.sends - used.sends : 0;
   }
 
+  openedAt({ id, channel }: Link, place: Place): number {
+    return (channel.window && this.basics.records.sendWindows.of(addressOf(id, place.chat))?.openedAt) ?? 0;
+  }
+
+  /** The platform has closed it early, so that even a restart does not try again. One opened since stays open. */
+  async close(
+    { id, channel: { window } }: Link,
+    place: Place,
+    openedAt: number,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const { store, sendWindows } = this.basics.records;
+    if (window)
+      await store.persist(() => sendWindows.useUp(addressOf(id, place.chat), openedAt, window.sends), signal);
+  }
+
   async spend(link: Link, place: Place, signal: AbortSignal): Promise<void> {
     const { store, sendWindows } = this.basics.records;
     if (link.channel.window)

@@ -78,22 +78,30 @@ export class Admission {
   remove(account: string): void {
     const { records, config } = this.basics;
     const { roster, rules } = config.current;
+    const accounts = records.people.linkedWith(account);
     if (account === LOCAL_OWNER)
       throw new Refusal("That is the holder of the home's token, who is always an owner.");
+    if (accounts.includes(LOCAL_OWNER))
+      throw new Refusal(
+        `That account is linked to the home's token. Run \`foyer people unlink ${account}\` first.`,
+      );
     if (!records.people.roleOf(account)) throw new Refusal(`${account} is neither an owner nor a member.`);
-    if (roster.isOpenTo(account) && records.people.roleOf(account) !== "owner") {
+    if (accounts.some((address) => roster.isOpenTo(address)) && records.people.roleOf(account) !== "owner") {
       throw new Refusal(
         'That channel admits everyone. Replace `members: "*"` in foyer.yaml with a list first.',
       );
     }
     const isTheirs = ({ effect, who }: Rule): boolean =>
-      effect === "allow" && who !== undefined && "account" in who && who.account === account;
-    if (roster.accounts.has(account) || rules.some(isTheirs)) {
+      effect === "allow" && who !== undefined && "account" in who && accounts.includes(who.account);
+    const findNamed = (): string | undefined =>
+      accounts.find((address) => config.current.roster.accounts.has(address));
+    if (findNamed() || rules.some(isTheirs)) {
       config.edit((document, saved) => {
-        unlistAccount(document, account);
+        for (const address of accounts) unlistAccount(document, address);
         unlistRules(document, saved, isTheirs);
       });
-      if (config.current.roster.accounts.has(account)) throw namedByVariable(account);
+      const stillNamed = findNamed();
+      if (stillNamed) throw namedByVariable(stillNamed);
     }
 
     const person = records.people.find(account);

@@ -1,7 +1,8 @@
 import type { Chat } from "../../runtime/core/chats/chats.ts";
-import { say } from "../../runtime/core/language/phrase.ts";
+import { say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Roster } from "../../runtime/core/settings.ts";
+import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
 import { parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";
 
@@ -26,15 +27,34 @@ export class Revocations {
     turns.cancel((turn) => turn.chatId === id);
   }
 
-  /** What was allowed or asked for a room of colleagues was not meant for outsiders. */
+  /** What was allowed, asked or recalled for a room of colleagues was not meant for outsiders. */
   setExternal({ id }: Chat, external: boolean): void {
-    const { chats, grants, approvals, outbox } = this.basics.records;
-    if (!chats.setExternal(id, external) || !external) return;
+    if (!this.basics.records.chats.setExternal(id, external) || !external) return;
+    this.startAfresh(
+      id,
+      say`This group is now external, so what was under way here is cancelled. Please ask again.`,
+    );
+  }
 
-    grants.revokeInChat(id);
-    if (this.desk.cancel(approvals.pendingIn(id)) === 0) return;
-    const text = say`This group is now external, so what was waiting for approval here is cancelled. Please ask again.`;
-    outbox.add({ chatId: id, thread: "" }, { kind: "notice", text });
+  /** Nothing of the old workspace comes along in a conversation, nor does a yes to its files. */
+  setWorkspace({ id, workspace }: Chat, to: string): void {
+    if (workspace === to) return;
+    this.basics.records.chats.setWorkspace(id, to);
+    this.startAfresh(
+      id,
+      say`This chat has moved to another workspace, so what was under way here is cancelled. Please ask again.`,
+    );
+  }
+
+  /** Messages that have not been looked at yet are answered in the new conversations. */
+  private startAfresh(chatId: number, notice: Words): void {
+    const { grants, approvals, turns, conversations, outbox } = this.basics.records;
+    grants.revokeInChat(chatId);
+    const isUnderWay = (turn: Turn): boolean => turn.chatId === chatId && !isUnread(turn);
+    const cancelled = this.desk.cancel(approvals.pendingIn(chatId)) + turns.cancel(isUnderWay);
+    conversations.beginAllIn(chatId);
+    turns.moveToCurrentConversations(chatId);
+    if (cancelled > 0) outbox.add({ chatId, thread: "" }, { kind: "notice", text: notice });
   }
 
   /** Does for an edit of `foyer.yaml` what the same decision does anywhere else. */

@@ -10,6 +10,11 @@ export function localTime(at: number, timeZone: string): string {
   return `${parts.weekday} ${parts.year}-${parts.month}-${parts.day} ${parts.hour}:${parts.minute}`;
 }
 
+/** "Fri 2026-12-25 09:30:05". */
+export function localSecond(at: number, timeZone: string): string {
+  return `${localTime(at, timeZone)}:${String(new Date(at).getUTCSeconds()).padStart(2, "0")}`;
+}
+
 /** "2026-12-25". */
 export function localDay(at: number, timeZone: string): string {
   return localTime(at, timeZone).split(" ")[1] ?? "";

@@ -11,6 +11,7 @@ import { PreviewPosts } from "./outbox/preview-posts.ts";
 import { SendWindows } from "./outbox/send-windows.ts";
 import { Claim } from "./people/claim.ts";
 import { EntryRequests } from "./people/entry-requests.ts";
+import { LinkRequests } from "./people/link-requests.ts";
 import { People } from "./people/people.ts";
 import { Approvals } from "./permissions/approvals.ts";
 import { Audit } from "./permissions/audit.ts";
@@ -27,6 +28,7 @@ export interface Records {
   readonly people: People;
   readonly claim: Claim;
   readonly entryRequests: EntryRequests;
+  readonly linkRequests: LinkRequests;
   readonly chats: Chats;
   readonly sessions: Sessions;
   readonly receipts: Receipts;
@@ -62,6 +64,7 @@ export function openRecords(
     people: new People(store, roster),
     claim: new Claim(store),
     entryRequests: new EntryRequests(store, clock),
+    linkRequests: new LinkRequests(store, clock),
     chats,
     sessions: new Sessions(store, clock),
     receipts: new Receipts(store, clock),

@@ -39,6 +39,11 @@ const SAMPLES = {
   file_list: {},
   file_search: { query: "x" },
   file_send: { path: "a.md" },
+  memory_save: { text: "x" },
+  memory_search: { query: "x" },
+  memory_read: { name: "a.md" },
+  memory_correct: { name: "a.md", text: "x" },
+  memory_forget: { name: "a.md" },
   shell_run: { command: "true" },
   web_fetch: { url: "http://127.0.0.1/" },
   web_search: { query: "x" },
@@ -56,6 +61,7 @@ test("no registered tool can act when its scope is denied, directly or through t
   const team = await openWorkshop(config);
   await team.ask({ from: team.owner, ...team.inGroup, text: "/new" });
   put(team.ownFolder(team.owner), "a.md", "old");
+  put(team.ownMemory(team.owner), "a.md", "old");
 
   // Each tool plans for real. Only its run is replaced, by a note that it was reached.
   const { tools } = team.gateway.runtime;

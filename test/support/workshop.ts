@@ -38,15 +38,15 @@ export async function openWorkshop(
   // A Telegram bot cannot write to someone who has never written to it.
   await team.ask({ from: team.owner, text: "!new" });
 
-  const files = join(team.home.root, "workspaces/default/files");
-  const ownFolder = (user: User) => {
-    const { people } = team.gateway.runtime.records;
-    return join(files, "people", String(people.find(team.address(user.id)).personId));
-  };
+  const workspace = join(team.home.root, "workspaces/default");
+  const audienceOf = (user: User) =>
+    `people/${team.gateway.runtime.records.people.find(team.address(user.id)).personId}`;
 
   return Object.assign(team, {
-    shared: join(files, "shared"),
-    ownFolder,
+    shared: join(workspace, "files/shared"),
+    ownFolder: (user: User) => join(workspace, "files", audienceOf(user)),
+    sharedMemory: join(workspace, "memory/shared"),
+    ownMemory: (user: User) => join(workspace, "memory", audienceOf(user)),
     inGroup: { chat: team.group, mention: true },
 
     /** Has the agent make one step of calls, and gives their results, or nothing when the turn was parked. */

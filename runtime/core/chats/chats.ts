@@ -66,6 +66,13 @@ export class Chats {
     return this.store.all<Row>(`${SELECT} WHERE person_id = ?`, personId).map((row) => this.withRoster(row));
   }
 
+  /** The workspaces that have a chat, not counting one account's. */
+  boundWorkspaces(exceptOf: string): string[] {
+    return this.store
+      .all<{ workspace: string }>("SELECT DISTINCT workspace FROM chats WHERE account IS NOT ?", exceptOf)
+      .map((row) => row.workspace);
+  }
+
   /** The accounts that have a direct chat. */
   directAccounts(): string[] {
     return this.store
@@ -107,6 +114,10 @@ export class Chats {
 
   setWorkspace(id: number, workspace: string): void {
     this.store.run("UPDATE chats SET workspace = ? WHERE id = ?", workspace, id);
+  }
+
+  setPerson(account: string, personId: number): void {
+    this.store.run("UPDATE chats SET person_id = ? WHERE account = ?", personId, account);
   }
 
   /** False when that was stored already. */

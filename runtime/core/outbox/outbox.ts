@@ -126,7 +126,8 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
 
   /** The text that ended in a message of the platform's. */
   textOfMessage(chatId: number, messageId: string): string | undefined {
-    const sql = "SELECT text FROM outbox WHERE chat_id = ? AND message_id = ? AND text != '' ORDER BY id DESC";
+    const sql =
+      "SELECT text FROM outbox WHERE chat_id = ? AND message_id = ? AND text != '' ORDER BY id DESC";
     return this.store.get<{ text: string }>(sql, chatId, messageId)?.text;
   }
 

@@ -18,6 +18,16 @@ export class SendWindows {
     this.store.run("INSERT OR REPLACE INTO send_windows VALUES (?, ?, 0)", address, at);
   }
 
+  useUp(address: string, openedAt: number, sends: number): void {
+    this.store.run(
+      `INSERT INTO send_windows VALUES (?, ?, ?)
+       ON CONFLICT DO UPDATE SET sends = excluded.sends WHERE opened_at = excluded.opened_at`,
+      address,
+      openedAt,
+      sends,
+    );
+  }
+
   spend(address: string): void {
     this.store.run("UPDATE send_windows SET sends = sends + 1 WHERE address = ?", address);
   }

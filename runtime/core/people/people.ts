@@ -45,15 +45,35 @@ export class People {
     return { address, personId, name };
   }
 
-  /** The higher of what the configuration and the store say. No role makes a stranger, or a guest in a group. */
+  /** The account, and those that are linked to it. */
+  linkedWith(address: string): string[] {
+    const person = this.find(address);
+    return person ? this.accountsOf(person.personId).map((account) => account.address) : [address];
+  }
+
+  /**
+   * The highest that the store or the configuration gives to any of the person's accounts.
+   * No role makes a stranger, or a guest in a group.
+   */
   roleOf(address: string): Role | undefined {
-    const granted = this.store.get<{ role: Role | null }>(
-      "SELECT role FROM accounts JOIN people ON people.id = person_id WHERE address = ?",
+    const linked = this.store.all<{ address: string; role: Role | null }>(
+      `SELECT address, role FROM accounts JOIN people ON people.id = person_id
+       WHERE person_id = (SELECT person_id FROM accounts WHERE address = ?)`,
       address,
     );
-    const roles = [granted?.role, this.roster().accounts.get(address)];
+    const roster = this.roster();
+    const addresses = [address, ...linked.map((account) => account.address)];
+    const roles = [linked[0]?.role, ...addresses.map((account) => roster.accounts.get(account))];
     if (roles.includes("owner")) return "owner";
-    return roles.includes("member") || this.roster().isOpenTo(address) ? "member" : undefined;
+    return roles.includes("member") || addresses.some((account) => roster.isOpenTo(account))
+      ? "member"
+      : undefined;
+  }
+
+  /** Whether the account's data was erased at or after a time. */
+  wasErasedSince(address: string, at: number): boolean {
+    const sql = "SELECT 1 FROM accounts WHERE address = ? AND erased_at >= ?";
+    return this.store.get(sql, address, at) !== undefined;
   }
 
   setRole(personId: number, role: Role | null): void {
@@ -65,7 +85,39 @@ export class People {
     const granted = this.store.all<{ address: string }>(
       "SELECT address FROM accounts JOIN people ON people.id = person_id WHERE role IS NOT NULL",
     );
-    return [...new Set([...this.roster().accounts.keys(), ...granted.map((row) => row.address)])].sort();
+    const configured = [...this.roster().accounts.keys()].flatMap((address) => this.linkedWith(address));
+    return [...new Set([...configured, ...granted.map((row) => row.address)])].sort();
+  }
+
+  /** All that was one person's becomes the other's, in whichever table refers to people. */
+  merge(from: number, into: number): void {
+    const references = this.store.all<{ table: string; column: string }>(
+      `SELECT tables.name AS "table", keys."from" AS "column"
+       FROM sqlite_schema AS tables, pragma_foreign_key_list(tables.name) AS keys WHERE keys."table" = 'people'`,
+    );
+    for (const { table, column } of references)
+      this.store.run(`UPDATE ${table} SET ${column} = ? WHERE ${column} = ?`, into, from);
+
+    // "owner" sorts after "member".
+    this.store.run(
+      "UPDATE people SET role = (SELECT max(role) FROM people WHERE id IN (@from, @into)) WHERE id = @into",
+      { from, into },
+    );
+    this.store.run("UPDATE people SET role = NULL, merged_into = ? WHERE id = ?", into, from);
+  }
+
+  /** Every merge there has been. */
+  merges(): { from: number; into: number }[] {
+    return this.store.all(
+      'SELECT id AS "from", merged_into AS "into" FROM people WHERE merged_into IS NOT NULL',
+    );
+  }
+
+  /** Makes an account a person of its own, who has nothing yet. */
+  split(address: string): number {
+    const { id } = this.store.run("INSERT INTO people DEFAULT VALUES");
+    this.store.run("UPDATE accounts SET person_id = ? WHERE address = ?", id, address);
+    return id;
   }
 
   /** Everyone whose messages in a chat were kept. */

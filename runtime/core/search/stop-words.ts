@@ -20,4 +20,6 @@ const JAPANESE = `
   これ それ あれ この その どこ いつ だれ なに 何`;
 
 /** Words that nearly every question has, and that say nothing of what it is about. */
-export const STOP_WORDS: ReadonlySet<string> = new Set(`${ENGLISH} ${CHINESE} ${JAPANESE}`.trim().split(/\s+/));
+export const STOP_WORDS: ReadonlySet<string> = new Set(
+  `${ENGLISH} ${CHINESE} ${JAPANESE}`.trim().split(/\s+/),
+);

@@ -29,11 +29,19 @@ export interface CallParts {
 }
 
 export type CallEnd =
-  /** `auditId` is set when the call ran. Its row is finished in the write that keeps the result. */
-  | { readonly kind: "result"; readonly outcome: ToolOutcome; readonly auditId?: number }
+  | {
+      readonly kind: "result";
+      readonly outcome: ToolOutcome;
+      /** Set when the call ran. Its row is finished in the write that keeps the result. */
+      readonly auditId?: number;
+      /** The outcome in words for a person, where the tool has them. */
+      readonly told?: Words;
+    }
   | { readonly kind: "ask"; readonly request: Request }
   | { readonly kind: "capped"; readonly notice: Words }
   | { readonly kind: "aborted" };
+
+type Answered = Extract<CallEnd, { kind: "result" }>;
 
 export const MAX_RESULT_LENGTH = 24_000;
 const SHOWN_OF_LARGE_RESULT = 12_000;
@@ -77,7 +85,8 @@ export class Call {
     try {
       planned = await this.timed(PLAN_TIMEOUT_MS, () => this.plan());
     } catch (error) {
-      return this.turnDown("invalid", "Foyer", this.parts.redact(messageOf(error)));
+      const refused = await this.turnDown("invalid", "Foyer", this.parts.redact(messageOf(error)));
+      return { ...refused, told: phraseIn(error) };
     }
     return planned ? this.pass(planned.tool, planned.plan) : { kind: "aborted" };
   }
@@ -136,7 +145,7 @@ export class Call {
     return { kind: "ask", request };
   }
 
-  private async turnDown(decision: Decision, by: string, problem: string): Promise<CallEnd> {
+  private async turnDown(decision: Decision, by: string, problem: string): Promise<Answered> {
     const { store, audit } = this.parts.records;
     await store.persist(
       () => audit.add(this.turn, this.subject, decision, by, { approvalId: this.approval?.id, problem }),
@@ -156,19 +165,16 @@ export class Call {
     if (auditId === undefined || this.signal.aborted) return { kind: "aborted" };
 
     turns.emit("tool", this.turn, tool.name);
-    const outcome = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal)).then(
-      (text) => (text === undefined ? undefined : { text, isError: false }),
-      (error: unknown) => ({
-        text: error instanceof Refusal ? error.message : `The tool failed: ${messageOf(error)}`,
-        isError: true,
-      }),
-    );
-    if (!outcome || (outcome.isError && this.signal.aborted)) return { kind: "aborted" };
-    return {
-      kind: "result",
-      auditId,
-      outcome: { ...outcome, text: this.fitted(this.parts.redact(outcome.text), auditId) },
-    };
+    try {
+      const result = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal));
+      if (result === undefined) return { kind: "aborted" };
+      const { text, told } = typeof result === "string" ? { text: result, told: undefined } : result;
+      return { kind: "result", auditId, told, outcome: { text: this.fitted(text, auditId), isError: false } };
+    } catch (error) {
+      if (this.signal.aborted) return { kind: "aborted" };
+      const text = error instanceof Refusal ? error.message : `The tool failed: ${messageOf(error)}`;
+      return { ...failure(this.fitted(text, auditId)), auditId, told: phraseIn(error) };
+    }
   }
 
   /** Undefined when the turn is stopped. It gives up on time even on work that pays its signal no heed. */
@@ -187,7 +193,8 @@ export class Call {
   }
 
   /** A large result is stored as a file, and the model is given its two ends. */
-  private fitted(text: string, auditId: number): string {
+  private fitted(result: string, auditId: number): string {
+    const text = this.parts.redact(result);
     if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
     const path = `results/${auditId}.txt`;
     let where = `All of it is in ${path}, for file_read.`;
@@ -213,6 +220,11 @@ function isAsApproved(now: Request, approved: Request): boolean {
   return now.basis === approved.basis && now.needs.every(wasAsked);
 }
 
-function failure(text: string): CallEnd {
+/** A refusal that was worded for people, and not only for a model. */
+function phraseIn(error: unknown): Words | undefined {
+  return error instanceof Refusal && typeof error.words !== "string" ? error.words : undefined;
+}
+
+function failure(text: string): Answered {
   return { kind: "result", outcome: { text, isError: true } };
 }

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Chat } from "../chats/chats.ts";
+import type { Words } from "../language/phrase.ts";
 import type { Need, Verdict } from "../permissions/need.ts";
 import type { Turn } from "../turns/turns.ts";
 
@@ -36,7 +37,15 @@ export interface Plan {
   /** One minute unless set. At its end `signal` aborts, as it does at `/stop`. */
   readonly timeoutMs?: number;
   /** Called only once every need is met. What it throws reaches the agent as an error. */
-  run(signal: AbortSignal): Promise<string>;
+  run(signal: AbortSignal): Promise<string | Result>;
+}
+
+/** The result of a call that a chat command can make too. */
+export interface Result {
+  /** For the agent. */
+  readonly text: string;
+  /** For the person who typed the command, as Markdown. */
+  readonly told: Words;
 }
 
 export interface ToolContext {

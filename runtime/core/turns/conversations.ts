@@ -22,6 +22,16 @@ export class Conversations {
     ).id;
   }
 
+  /** Starts afresh in every thread of a chat. Lines that were only overheard are still offered. */
+  beginAllIn(chatId: number): void {
+    this.store.run(
+      `INSERT INTO conversations (session_id, heard_through)
+       SELECT session_id, max(heard_through) FROM conversations
+       WHERE session_id IN (SELECT id FROM sessions WHERE chat_id = ?) GROUP BY session_id`,
+      chatId,
+    );
+  }
+
   transcript(id: number): Transcript {
     const { summary, through } = this.store.one<{ summary: string; through: number }>(
       "SELECT summary, summarised_through AS through FROM conversations WHERE id = ?",

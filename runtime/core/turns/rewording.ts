@@ -25,6 +25,8 @@ export function reword(
   const isGone = text === null;
   const revised = { ...message, text: text ?? DELETED };
   const overheard = overheardLine(message, files, timezone);
+  // A file may outlast its line, when that was reworded for another copy of the message.
+  const clue = files.length > 0 ? "" : sliceWhole(message.text, 0, 100);
 
   const steps = store.all<{ id: number; turnId: number; entry: string }>(
     `SELECT steps.id, turn_id AS turnId, entry FROM sessions
@@ -33,7 +35,7 @@ export function reword(
      WHERE chat_id = ? AND active_at >= ? AND instr(entry, ?)`,
     chatId,
     message.sentAt - CLOCK_SLACK_MS,
-    JSON.stringify(sliceWhole(message.text, 0, 100)).slice(1, -1),
+    JSON.stringify(clue).slice(1, -1),
   );
   for (const step of steps) {
     const entry: Entry = JSON.parse(step.entry);

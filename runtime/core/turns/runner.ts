@@ -1,5 +1,5 @@
 import type { Agent, AgentEvent } from "../agents/agent.ts";
-import { mapWords, say } from "../language/phrase.ts";
+import { mapWords, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
 import type { Approval } from "../permissions/approvals.ts";
 import { spentNotice, standings } from "../permissions/budgets.ts";
@@ -26,7 +26,7 @@ export interface RunParts extends CallParts {
 }
 
 /** Keeps a call's result, inside the write that settles the call. */
-type Keep = (call: ToolCall, outcome: ToolOutcome) => void;
+type Keep = (call: ToolCall, outcome: ToolOutcome, told?: Words) => void;
 
 const PENDING: ToolOutcome = {
   text: "Pending: this waits for approval. You will be told what comes of it.",
@@ -83,15 +83,17 @@ class Run {
         ),
       );
     }
-    await this.settle([call], approval, (_, outcome) => {
+    await this.settle([call], approval, (_, outcome, told) => {
       if (outcome === PENDING) return;
+      const end = outcome.isError ? "failed" : "done";
+      if (told) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
       const text = fenced(outcome.text);
       // Kept as overheard, so that the agent can be asked about it.
       messages.add(sessionOf(turn), {
         text: `${call.name} ${call.input}\n${text}`,
         sentAt: this.parts.clock.now(),
       });
-      turns.end(turn.id, outcome.isError ? "failed" : "done", text);
+      turns.end(turn.id, end, text);
     });
   }
 
@@ -176,7 +178,7 @@ class Run {
       case "result":
         return this.commit(() => {
           if (end.auditId) audit.finish(end.auditId, end.outcome);
-          keep(call, end.outcome);
+          keep(call, end.outcome, end.told);
         });
       case "ask":
         return this.commit(() => {

@@ -78,6 +78,11 @@ export function sessionOf({ sessionId, chatId, thread }: Turn): Session {
   return { id: sessionId, chatId, thread };
 }
 
+/** No model has seen its message yet. */
+export function isUnread(turn: Turn): boolean {
+  return turn.state === "queued" && turn.approvalId === null;
+}
+
 /** The table is the queue. Events fire only once what they tell of is on disk. */
 export class Turns extends EventEmitter<TurnEvents> {
   constructor(
@@ -116,7 +121,7 @@ export class Turns extends EventEmitter<TurnEvents> {
       `${SELECT} WHERE session_id = ? AND ${IN_LINE} ORDER BY turns.id DESC`,
       sessionId,
     );
-    return last?.state === "queued" && last.approvalId === null ? last : undefined;
+    return last && isUnread(last) ? last : undefined;
   }
 
   /** The turn for a message: its sender's own if that is the last in line and has not started, or a new one. */
@@ -215,6 +220,15 @@ export class Turns extends EventEmitter<TurnEvents> {
       `UPDATE turns SET state = 'paused', crashes = crashes + ? WHERE ${OPEN} AND state = 'running'`,
       cause === "crash" ? 1 : 0,
     );
+  }
+
+  moveToCurrentConversations(chatId: number): void {
+    for (const { id, sessionId } of this.open().filter((turn) => turn.chatId === chatId))
+      this.store.run(
+        "UPDATE turns SET conversation_id = ? WHERE id = ?",
+        this.conversations.current(sessionId),
+        id,
+      );
   }
 
   forgetMessageIds(chatId: number): void {

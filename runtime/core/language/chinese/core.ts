@@ -167,7 +167,6 @@ export const core = {
   "There is nothing of yours to undo here.": "这里没有你可以撤销的改动。",
   "I am still working on that. Send `!stop` first.": "这件事我还在处理。请先发送 `!stop`。",
   "run an action that an owner has declared, or list them": "执行管理员定义的操作，或列出它们",
-  "take back my last changes to files": "撤销我最近一次做的改动",
   "- Restored {0}.": "- 已恢复 {0}。",
   "- Removed {0}, which was new.": "- 已删除新建的 {0}。",
   "- Left {0} as it is: {1}.": "- {0} 保持原样：{1}。",
@@ -266,8 +265,6 @@ export const core = {
   "That is more than {0} messages in a minute.": "一分钟内的消息超过了 {0} 条。",
   "I am skipping this one, and any more of yours until the minute is over, so please send those again afterwards.":
     "这一条以及你在这一分钟内的后续消息都会被跳过，请稍后重新发送。",
-  "This group is now external, so what was waiting for approval here is cancelled. Please ask again.":
-    "本群现在是外部群，所以这里等待审批的请求都已取消。请重新提出。",
   "an owner": "管理员",
   "a member": "成员",
   "a guest": "访客",

@@ -1,7 +1,14 @@
 import { core } from "./core.ts";
 import { memory } from "./memory.ts";
+import { privacy } from "./privacy.ts";
 import { recall } from "./recall.ts";
 import { skills } from "./skills.ts";
 
 /** Simplified Chinese, by the English text. Commands, settings and scopes stay as they are typed. */
-export const CHINESE: Readonly<Record<string, string>> = { ...core, ...memory, ...recall, ...skills };
+export const CHINESE: Readonly<Record<string, string>> = {
+  ...core,
+  ...memory,
+  ...recall,
+  ...privacy,
+  ...skills,
+};

@@ -3,6 +3,7 @@ ALTER TABLE chats ADD COLUMN workspace TEXT NOT NULL DEFAULT 'default';
 ALTER TABLE turns ADD COLUMN opens_thread INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE messages ADD COLUMN imported INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE people ADD COLUMN merged_into INTEGER REFERENCES people;
+ALTER TABLE accounts ADD COLUMN erased_at INTEGER;
 
 DROP INDEX messages_by_chat;
 CREATE INDEX messages_by_time ON messages (chat_id, sent_at);
@@ -56,6 +57,7 @@ CREATE TABLE memory_files (
   embedded_with  TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX memory_files_by_folder ON memory_files (folder, changed_at);
+CREATE INDEX memory_files_unreadable ON memory_files (path) WHERE problem IS NOT NULL;
 
 CREATE VIRTUAL TABLE memory_index USING fts5 (
   words, content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'

@@ -1,0 +1,42 @@
+import { z } from "zod";
+import type { EmbeddingSettings } from "../settings.ts";
+
+/** The endpoint works, but not for one of these texts. */
+export class TextRefused extends Error {}
+
+const answerSchema = z.object({
+  data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
+});
+
+const REMEDIES: Readonly<Record<number, string>> = {
+  401: "Check embeddings.apiKey.",
+  403: "Check embeddings.apiKey.",
+  404: "Check embeddings.baseUrl and embeddings.model.",
+};
+
+/** One vector for each text, as sqlite-vec takes it, from an endpoint in OpenAI's format. */
+export async function embed(
+  texts: readonly string[],
+  { baseUrl, apiKey, model }: EmbeddingSettings,
+  fetcher: typeof fetch,
+  signal: AbortSignal,
+): Promise<Uint8Array[]> {
+  const response = await fetcher(`${baseUrl.replace(/\/+$/, "")}/embeddings`, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
+    body: JSON.stringify({ model, input: texts }),
+    signal,
+  });
+  if (!response.ok) {
+    await response.body?.cancel();
+    const problem = `It answered ${response.status}. ${REMEDIES[response.status] ?? ""}`.trim();
+    throw [400, 413, 422].includes(response.status) ? new TextRefused(problem) : new Error(problem);
+  }
+
+  const data = answerSchema.safeParse(await response.json().catch(() => undefined)).data?.data;
+  if (data?.length !== texts.length)
+    throw new Error("Its answer held no embeddings. Check embeddings.baseUrl.");
+  return data
+    .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
+    .map(({ embedding }) => new Uint8Array(Float32Array.from(embedding).buffer));
+}

@@ -1,0 +1,153 @@
+import type { OpenFetch } from "../../core/agents/models/client.ts";
+import { backoffMs, type Clock, MINUTE_MS, SECOND_MS, sleep } from "../../core/clock.ts";
+import { messageOf } from "../../core/errors.ts";
+import { lifetime } from "../../core/signals.ts";
+import type { Store } from "../../core/store/store.ts";
+import { shorten } from "../../core/text.ts";
+import { Watchdog } from "../../core/watchdog.ts";
+import type { EmbeddingSettings } from "../settings.ts";
+import { embed, TextRefused } from "./embeddings.ts";
+import type { Match } from "./memory-index.ts";
+import { type IndexedFile, Vectors } from "./vectors.ts";
+
+/** Someone is waiting for an answer. */
+const QUERY_TIMEOUT_MS = 3 * SECOND_MS;
+const BATCH_TIMEOUT_MS = 2 * MINUTE_MS;
+/** After a failure, queries leave the endpoint alone for this long, so that no answer waits for it again. */
+const REST_MS = MINUTE_MS;
+const BATCH_SIZE = 32;
+const MAX_QUERY_LENGTH = 1000;
+
+export interface MeaningParts {
+  readonly store: Store;
+  readonly clock: Clock;
+  readonly openFetch: OpenFetch;
+  settings(): EmbeddingSettings | undefined;
+  passagesAt(path: string): string[];
+}
+
+/** Search by meaning, where an embeddings endpoint is configured. Nothing else depends on its being up. */
+export class Meaning {
+  private readonly life = lifetime();
+  private readonly vectors: Vectors;
+  private failure:
+    | { readonly settings: EmbeddingSettings; readonly cause: string; readonly at: number }
+    | undefined;
+  private catchingUp: Promise<void> | undefined;
+  private connection:
+    | { readonly proxy: string | undefined; readonly fetch: Promise<typeof fetch> }
+    | undefined;
+
+  constructor(private readonly parts: MeaningParts) {
+    this.vectors = new Vectors(parts.store);
+  }
+
+  get problem(): string | undefined {
+    const { failure } = this;
+    if (!failure || failure.settings !== this.parts.settings()) return undefined;
+    return `Memory is searched by keywords alone, since embeddings are failing. ${failure.cause}`;
+  }
+
+  /** Nothing when there is no endpoint, or it is down. */
+  async search(folders: readonly string[], query: string): Promise<Match[]> {
+    const settings = this.parts.settings();
+    const isResting = this.problem && this.parts.clock.now() - (this.failure?.at ?? 0) < REST_MS;
+    if (!settings || isResting || !query.trim()) return [];
+    try {
+      const [vector] = await this.embed([shorten(query, MAX_QUERY_LENGTH)], settings, QUERY_TIMEOUT_MS);
+      return vector
+        ? await this.vectors.nearest(folders, settings.model, vector, settings.minSimilarity)
+        : [];
+    } catch (error) {
+      this.fail(settings, error);
+      return [];
+    }
+  }
+
+  /** Has the files that lack vectors embedded in the background. */
+  wake(): void {
+    if (!this.parts.settings() || this.life.signal.aborted) return;
+    this.catchingUp ??= this.catchUp().finally(() => {
+      this.catchingUp = undefined;
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.life.abort();
+    await this.catchingUp;
+  }
+
+  private async catchUp(): Promise<void> {
+    const { signal } = this.life;
+    let failures = 0;
+    for (
+      let settings = this.parts.settings();
+      settings && !signal.aborted;
+      settings = this.parts.settings()
+    ) {
+      const files = this.vectors.lacking(settings.model, BATCH_SIZE);
+      if (files.length === 0) return;
+      try {
+        await this.embedFiles(files, settings);
+        failures = 0;
+      } catch (error) {
+        this.fail(settings, error);
+        await sleep(this.parts.clock, backoffMs(++failures), signal);
+      }
+    }
+  }
+
+  /** A file that the endpoint refuses is left to the keywords, so that it holds up no other. */
+  private async embedFiles(files: readonly IndexedFile[], settings: EmbeddingSettings): Promise<void> {
+    const passages = files.map(({ path }) => this.parts.passagesAt(path));
+    const texts = passages.flat();
+    let vectors: Uint8Array[] = [];
+    try {
+      for (let start = 0; start < texts.length; start += BATCH_SIZE)
+        vectors.push(
+          ...(await this.embed(texts.slice(start, start + BATCH_SIZE), settings, BATCH_TIMEOUT_MS)),
+        );
+    } catch (error) {
+      if (!(error instanceof TextRefused)) throw error;
+      // If it refuses this too, the fault is not the file's.
+      await this.embed(["test"], settings, BATCH_TIMEOUT_MS);
+      if (files.length > 1) {
+        for (const file of files) await this.embedFiles([file], settings);
+        return;
+      }
+      vectors = [];
+    }
+
+    await this.parts.store.write(() => {
+      for (const [index, file] of files.entries())
+        this.vectors.put(file, settings.model, vectors.splice(0, passages[index]?.length));
+    });
+  }
+
+  private async embed(
+    texts: readonly string[],
+    settings: EmbeddingSettings,
+    timeoutMs: number,
+  ): Promise<Uint8Array[]> {
+    const { clock, openFetch } = this.parts;
+    const { proxy } = settings;
+    if (!this.connection || this.connection.proxy !== proxy)
+      this.connection = { proxy, fetch: openFetch(proxy) };
+
+    const watchdog = new Watchdog(clock, timeoutMs, this.life.signal);
+    try {
+      const vectors = await embed(texts, settings, await this.connection.fetch, watchdog.signal);
+      this.failure = undefined;
+      return vectors;
+    } catch (error) {
+      if (watchdog.stalled) throw new Error(`It gave no answer in ${timeoutMs / SECOND_MS} seconds.`);
+      throw error instanceof TypeError ? new Error("It cannot be reached. Check embeddings.baseUrl.") : error;
+    } finally {
+      watchdog.dismiss();
+    }
+  }
+
+  private fail(settings: EmbeddingSettings, error: unknown): void {
+    this.failure = { settings, cause: messageOf(error), at: this.parts.clock.now() };
+  }
+}

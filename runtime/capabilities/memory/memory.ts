@@ -1,0 +1,186 @@
+import { mkdirSync } from "node:fs";
+import { join, posix, relative as relativeTo, sep } from "node:path";
+import type { OpenFetch } from "../../core/agents/models/client.ts";
+import type { Chat } from "../../core/chats/chats.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { ReportFault } from "../../core/errors.ts";
+import { removeInside, writeInside } from "../../core/files/confined.ts";
+import type { Folder } from "../../core/files/folders.ts";
+import { dateWordsOf } from "../../core/search/dates.ts";
+import { keyWordsOf, termsOf } from "../../core/search/words.ts";
+import type { Store } from "../../core/store/store.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import type { EmbeddingSettings } from "../settings.ts";
+import { type Entry, readEntry } from "./entry.ts";
+import { Follower } from "./follower.ts";
+import { audienceFolderOf } from "./layout.ts";
+import { Meaning } from "./meaning.ts";
+import { type Match, MemoryIndex } from "./memory-index.ts";
+import { passagesOf } from "./passages.ts";
+import { fused } from "./ranking.ts";
+import { type Slot, slotIn } from "./slots.ts";
+
+/** Unasked, a match is offered only if it scores at least this share of the best. */
+const RECALL_SHARE = 0.25;
+
+export interface MemoryParts {
+  readonly store: Store;
+  readonly workspaces: Workspaces;
+  readonly clock: Clock;
+  readonly openFetch: OpenFetch;
+  embeddings(): EmbeddingSettings | undefined;
+}
+
+export interface Hit {
+  readonly slot: Slot;
+  readonly entry: Entry;
+  /** The lines that match best, as the file has them now. */
+  readonly passage: string;
+  readonly isWhole: boolean;
+}
+
+/** The memory files and their index. Whatever takes a chat gives only what that chat's audience may see. */
+export class Memory {
+  private readonly index: MemoryIndex;
+  private readonly follower: Follower;
+  private readonly meaning: Meaning;
+
+  constructor(private readonly parts: MemoryParts) {
+    const { store, workspaces, clock, openFetch } = parts;
+    const passagesAt = (path: string): string[] => passagesOf(this.entryAt(path)?.body ?? "");
+    this.index = new MemoryIndex(store);
+    this.meaning = new Meaning({ store, clock, openFetch, settings: parts.embeddings, passagesAt });
+    this.follower = new Follower({
+      root: workspaces.root,
+      store,
+      index: this.index,
+      clock,
+      onIndexed: () => this.meaning.wake(),
+    });
+  }
+
+  start(reportFault: ReportFault): void {
+    this.follower.start(reportFault);
+  }
+
+  /** The configuration may now name an embeddings endpoint, or another model. */
+  followSettings(): void {
+    this.meaning.wake();
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.follower.stop(), this.meaning.stop()]);
+  }
+
+  /** Best first, or newest first for an empty query. It waits for indexing that is under way. */
+  async search(chat: Chat, query: string, limit: number, mayRead?: (slot: Slot) => boolean): Promise<Hit[]> {
+    await this.follower.sync();
+    const folders = this.foldersOf(chat);
+    if (!query.trim()) return this.hitsOf(this.index.latest(folders, limit), chat, limit, mayRead);
+    const byWords = this.index.search(folders, [...termsOf(query), ...dateWordsOf(query)]);
+    return this.hitsOf(fused(byWords, await this.meaning.search(folders, query)), chat, limit, mayRead);
+  }
+
+  /** What bears on a message, from the index as it stands. */
+  async recall(chat: Chat, message: string, limit: number, mayRead: (slot: Slot) => boolean): Promise<Hit[]> {
+    const folders = this.foldersOf(chat);
+    if (!this.index.hasAny(folders)) return [];
+    const byWords = this.index.search(folders, [...keyWordsOf(message), ...dateWordsOf(message)]);
+    const strong = byWords.filter(({ score }) => score >= (byWords[0]?.score ?? 0) * RECALL_SHARE);
+    return this.hitsOf(fused(strong, await this.meaning.search(folders, message)), chat, limit, mayRead);
+  }
+
+  /** The one short entry that has all of these words, if there is just one. */
+  onlyEntryWith(chat: Chat, words: string): Slot | undefined {
+    const [only, other] = this.hitsOf(
+      this.index.withAll(this.foldersOf(chat), keyWordsOf(words), 2),
+      chat,
+      2,
+    );
+    return only?.isWhole && !other ? only.slot : undefined;
+  }
+
+  /** Writes a file, or removes it when there is no content. Search has the change once this resolves. */
+  async change({ folder, relative }: Slot, content: Uint8Array | null): Promise<void> {
+    mkdirSync(folder.root, { recursive: true, mode: 0o700 });
+    if (content) writeInside(folder.root, relative, content);
+    else removeInside(folder.root, relative);
+    await this.follower.sync(posix.join(this.pathOf(folder), relative));
+  }
+
+  /** Throws the index away and makes it anew from the files. Gives their number. */
+  async rebuild(): Promise<number> {
+    await this.follower.sync();
+    await this.parts.store.write(() => this.index.clear());
+    await this.follower.sync("");
+    return this.index.count();
+  }
+
+  /** The files of any audience that name one of these accounts as their author, relative to the workspaces' folder. */
+  async writtenBy(accounts: readonly string[]): Promise<string[]> {
+    await this.follower.sync("");
+    return this.index.writtenBy(accounts);
+  }
+
+  /** Leaves no word of a deleted file in the index. */
+  async purge(): Promise<void> {
+    await this.follower.sync("");
+    await this.parts.store.write(() => this.index.dropDeletedWords());
+  }
+
+  /** For `foyer status`. */
+  problems(): string[] {
+    const files = this.index
+      .unreadable()
+      .map(({ path, problem }) => `workspaces/${path} is left out of memory. ${problem}`);
+    return [this.follower.problem, this.meaning.problem, ...files].filter((problem) => problem !== undefined);
+  }
+
+  /** Relative to the workspaces' folder. */
+  pathOf({ root }: Folder): string {
+    return relativeTo(this.parts.workspaces.root, root).split(sep).join("/");
+  }
+
+  private foldersOf(chat: Chat): string[] {
+    return this.parts.workspaces.memoryOf(chat).map((folder) => this.pathOf(folder));
+  }
+
+  /** The text comes from the files, so what was deleted a moment ago is never shown. */
+  private hitsOf(
+    matches: readonly Match[],
+    chat: Chat,
+    limit: number,
+    mayRead?: (slot: Slot) => boolean,
+  ): Hit[] {
+    const folders = new Map(
+      this.parts.workspaces.memoryOf(chat).map((folder) => [this.pathOf(folder), folder]),
+    );
+    const hits: Hit[] = [];
+    for (const { path, passage } of matches) {
+      if (hits.length === limit) break;
+      const audience = audienceFolderOf(path) ?? "";
+      const folder = folders.get(audience);
+      const slot = folder && slotIn(folder, posix.relative(audience, path));
+      const entry = slot && mayRead?.(slot) !== false ? this.entryAt(path) : undefined;
+      if (!slot || !entry) continue;
+      const passages = passagesOf(entry.body);
+      hits.push({
+        slot,
+        entry,
+        passage: passages[passage] ?? passages[0] ?? "",
+        isWhole: passages.length <= 1,
+      });
+    }
+    return hits;
+  }
+
+  /** A file that has just become unreadable is about to be listed as such. */
+  private entryAt(path: string): Entry | undefined {
+    const folder = audienceFolderOf(path) ?? "";
+    try {
+      return readEntry(join(this.parts.workspaces.root, folder), posix.relative(folder, path));
+    } catch {
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { lines, say } from "../../core/language/phrase.ts";
+import type { Tool } from "../../core/tools/tool.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import { readEntry } from "./entry.ts";
+import type { Memory } from "./memory.ts";
+import { forModel, forPerson } from "./showing.ts";
+import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
+
+export const MAX_QUERY_LENGTH = 2000;
+const HITS = 10;
+
+export const nameInput = z.string().min(1).max(1000).describe("As memory_search shows it");
+const searchInput = z.object({
+  query: z.string().max(MAX_QUERY_LENGTH).describe("Key words. Empty for the newest"),
+});
+const readInput = z.object({ name: nameInput });
+
+export function memorySearch(memory: Memory): Tool<z.infer<typeof searchInput>> {
+  return {
+    name: "memory_search",
+    description: "Search long-term memory. See also memory_read, memory_correct and memory_forget.",
+    input: searchInput,
+    scope: "memory.read",
+    readOnly: true,
+    everyday: true,
+    plan: ({ query }, { chat, verdict }) => ({
+      need: { resource: "", free: true, reads: true },
+      async run() {
+        const mayRead = (slot: Slot): boolean => verdict(needOf("memory.read", slot)) === "allow";
+        const hits = await memory.search(chat, query, HITS, mayRead);
+        const none = query.trim()
+          ? say`I remember nothing about that here.`
+          : say`I remember nothing here yet. \`!remember TEXT\` saves something.`;
+        return {
+          text: hits.map(forModel).join("\n\n") || "Nothing in memory matches.",
+          told:
+            hits.length > 0
+              ? lines(...hits.map(forPerson), "", say`\`!forget NAME\` removes an entry.`)
+              : none,
+        };
+      },
+    }),
+  };
+}
+
+export function memoryRead(workspaces: Workspaces): Tool<z.infer<typeof readInput>> {
+  return {
+    name: "memory_read",
+    description: "Read the whole of a memory entry, of which a search showed an excerpt.",
+    input: readInput,
+    scope: "memory.read",
+    readOnly: true,
+    plan({ name }, { chat }) {
+      const slot = slotNamed(name, chat, workspaces);
+      return {
+        need: needOf("memory.read", slot),
+        async run() {
+          const entry = readEntry(slot.folder.root, slot.relative);
+          if (!entry) throw noSuchEntry();
+          return forModel({ slot, entry, passage: entry.body, isWhole: true });
+        },
+      };
+    },
+  };
+}

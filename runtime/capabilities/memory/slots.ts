@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
+import type { Chat } from "../../core/chats/chats.ts";
+import { Refusal } from "../../core/errors.ts";
+import { type Folder, pathIn } from "../../core/files/folders.ts";
+import { say } from "../../core/language/phrase.ts";
+import { newCode } from "../../core/people/codes.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import { SHARED, type Workspaces } from "../../core/workspaces.ts";
+import { isMemoryName } from "./layout.ts";
+
+/** A memory file, whether or not it exists. */
+export interface Slot {
+  readonly folder: Folder;
+  readonly relative: string;
+  /** As tools, rules and cards spell it: `notes.md` in the chat's own folder, or `shared/notes.md`. */
+  readonly name: string;
+}
+
+export function slotIn(folder: Folder, relative: string): Slot {
+  return { folder, relative, name: pathIn(folder, relative) };
+}
+
+export function folderFor(chat: Chat, isShared: boolean, workspaces: Workspaces): Folder {
+  const [own, shared] = workspaces.memoryOf(chat);
+  if (!isShared) return own;
+  if (!shared)
+    throw new Refusal(say`Outsiders are in this group, so it has no part in the team's shared memory.`);
+  return shared;
+}
+
+/** The file that a name stands for in a chat. No name leads outside what that chat sees. */
+export function slotNamed(typed: string, chat: Chat, workspaces: Workspaces): Slot {
+  const names = posix.normalize(typed.trim()).split("/");
+  if (
+    names.some((name) => name === "" || name.startsWith(".") || /\p{Cc}/u.test(name)) ||
+    !isMemoryName(typed.trim())
+  )
+    throw noSuchEntry();
+  const isShared = names[0] === SHARED;
+  return slotIn(folderFor(chat, isShared, workspaces), names.slice(Number(isShared)).join("/"));
+}
+
+/** The name says nothing of the content, which may be corrected or be a secret. */
+export function freeSlot(folder: Folder, date: string): Slot {
+  const relative = `${date}-${newCode(4)}.md`;
+  return existsSync(join(folder.root, relative)) ? freeSlot(folder, date) : slotIn(folder, relative);
+}
+
+export function noSuchEntry(): Refusal {
+  return new Refusal(say`There is no such entry in this chat's memory. A search shows the names.`);
+}
+
+/** In rules, `./` stands for a chat's own folder, as it does for files. */
+export function needOf(scope: "memory.read" | "memory.write", { folder, relative, name }: Slot): Need {
+  const prefix = `${folder.name || "."}/`;
+  const reads = scope === "memory.read";
+  // A lasting yes to one entry would never apply again.
+  return {
+    scope,
+    resource: name || prefix,
+    aliases: [prefix + relative],
+    grant: `${prefix}*`,
+    reads,
+    free: reads,
+  };
+}

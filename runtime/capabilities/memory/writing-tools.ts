@@ -1,0 +1,181 @@
+import { z } from "zod";
+import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import type { Clock } from "../../core/clock.ts";
+import { Refusal } from "../../core/errors.ts";
+import { hashOf } from "../../core/files/changes.ts";
+import { lines, say, sentences } from "../../core/language/phrase.ts";
+import { localDay } from "../../core/local-time.ts";
+import type { Records } from "../../core/records.ts";
+import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
+import type { Turn } from "../../core/turns/turns.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import { diffOf } from "../files/diff.ts";
+import { correctedEntry, type Entry, newEntry, type Origin, readEntry } from "./entry.ts";
+import type { Memory } from "./memory.ts";
+import { passagesOf } from "./passages.ts";
+import { nameInput } from "./reading-tools.ts";
+import { forPerson } from "./showing.ts";
+import { folderFor, freeSlot, needOf, noSuchEntry, type Slot, slotIn, slotNamed } from "./slots.ts";
+
+export const MAX_ENTRY_LENGTH = 20_000;
+
+const text = z.string().trim().max(MAX_ENTRY_LENGTH);
+const saveInput = z.object({
+  text: text.min(1).describe("One fact, clear without this chat"),
+  shared: z.boolean().optional().describe("For the whole team, not only this chat"),
+});
+const correctInput = z.object({
+  name: nameInput,
+  old: text.min(1).optional().describe("The exact piece to replace. Without it, all of the entry"),
+  text: text.describe("What takes its place"),
+});
+const forgetInput = z.object({ name: nameInput });
+
+export interface WritingParts {
+  readonly memory: Memory;
+  readonly records: Records;
+  readonly workspaces: Workspaces;
+  readonly clock: Clock;
+  timezone(): string;
+}
+
+const WRITES = { scope: "memory.write", readOnly: false, undoable: true };
+
+export function memorySave(parts: WritingParts): Tool<z.infer<typeof saveInput>> {
+  return {
+    ...WRITES,
+    name: "memory_save",
+    description: "Remember something for later conversations: a lasting fact, preference or decision.",
+    input: saveInput,
+    everyday: true,
+    plan({ text, shared = false }, { turn, chat }) {
+      const folder = folderFor(chat, shared, parts.workspaces);
+      const warning = shared ? say`Every chat of the team will be able to recall this.` : undefined;
+      return {
+        need: { ...needOf("memory.write", slotIn(folder, "")), free: !shared, warning },
+        async run() {
+          const origin = originOf(turn, chat, parts);
+          const slot = freeSlot(folder, origin.date);
+          await change(turn, slot, undefined, newEntry(text, origin), parts);
+          const own = isGroup(chat) ? say`Remembered for this group` : say`Remembered for you`;
+          return {
+            text: `Saved as ${slot.name}.`,
+            told: say`${shared ? say`Remembered for the whole team` : own}, as \`${slot.name}\`.`,
+          };
+        },
+      };
+    },
+  };
+}
+
+export function memoryCorrect(parts: WritingParts): Tool<z.infer<typeof correctInput>> {
+  return {
+    ...WRITES,
+    name: "memory_correct",
+    description: "Correct or update a memory entry, or take a piece out of a long one.",
+    input: correctInput,
+    async plan({ name, old, text }, context) {
+      const { turn, chat } = context;
+      const { slot, entry } = existing(name, context, parts);
+      const body = old === undefined ? text : replaced(entry.body, old, text);
+      if (!body.trim()) throw new Refusal("Nothing would be left of that entry. Use memory_forget.");
+      // An author who could rewrite their entry in `shared` could put anything there.
+      const personal = slot.folder.kind === "own" && (!isGroup(chat) || isAuthor(turn, entry, parts));
+      return {
+        ...(await planOf(slot, entry, `${body.trim()}\n`, personal)),
+        async run() {
+          await change(turn, slot, entry, correctedEntry(entry, body, originOf(turn, chat, parts)), parts);
+          return `Corrected ${slot.name}.`;
+        },
+      };
+    },
+  };
+}
+
+export function memoryForget(parts: WritingParts): Tool<z.infer<typeof forgetInput>> {
+  return {
+    ...WRITES,
+    name: "memory_forget",
+    description: "Forget a memory entry: delete all of it.",
+    input: forgetInput,
+    async plan({ name }, context) {
+      const { turn, chat } = context;
+      const { slot, entry } = existing(name, context, parts);
+      const personal = (slot.folder.kind === "own" && !isGroup(chat)) || isAuthor(turn, entry, parts);
+      return {
+        ...(await planOf(slot, entry, "", personal)),
+        async run() {
+          await change(turn, slot, entry, null, parts);
+          const gone = forPerson({ slot, entry, passage: passagesOf(entry.body)[0] ?? "", isWhole: false });
+          return {
+            text: `Forgot ${slot.name}.`,
+            told: lines(sentences(say`Forgotten.`, say`\`!undo\` brings it back.`), gone),
+          };
+        },
+      };
+    },
+  };
+}
+
+/** What may not be read is treated as absent, since a card or an error would tell of its content. */
+function existing(
+  name: string,
+  { chat, verdict }: ToolContext,
+  parts: WritingParts,
+): { slot: Slot; entry: Entry } {
+  const slot = slotNamed(name, chat, parts.workspaces);
+  const mayRead = verdict(needOf("memory.read", slot)) === "allow";
+  const entry = mayRead ? readEntry(slot.folder.root, slot.relative) : undefined;
+  if (!entry) throw noSuchEntry();
+  return { slot, entry };
+}
+
+async function planOf(slot: Slot, entry: Entry, body: string, personal: boolean): Promise<Omit<Plan, "run">> {
+  return {
+    need: { ...needOf("memory.write", slot), personal },
+    basis: hashOf(entry.bytes),
+    detail: await diffOf(slot.name, entry.body, body),
+  };
+}
+
+function replaced(body: string, old: string, text: string): string {
+  const pieces = body.split(old);
+  if (pieces.length === 2) return pieces.join(text);
+  throw new Refusal(
+    `That piece is in the entry ${pieces.length - 1} times, and must be there once. Use memory_read.`,
+  );
+}
+
+/** Recorded first, for `/undo`. */
+async function change(
+  turn: Turn,
+  slot: Slot,
+  before: Entry | undefined,
+  after: Buffer | null,
+  { memory, records }: WritingParts,
+): Promise<void> {
+  const { folder, relative, name } = slot;
+  await records.store.write(() =>
+    records.changes.addFile(turn, {
+      label: `memory/${name}`,
+      root: folder.root,
+      relative,
+      before: before?.bytes ?? null,
+      afterHash: hashOf(after),
+    }),
+  );
+  if (hashOf(readEntry(folder.root, relative)?.bytes) !== hashOf(before?.bytes))
+    throw new Refusal(`${name} has just been changed by someone else. Read it again.`);
+  await memory.change(slot, after);
+}
+
+function isAuthor(turn: Turn, entry: Entry, { records }: WritingParts): boolean {
+  return records.people.accountsOf(turn.askerId).some(({ address }) => address === entry.account);
+}
+
+function originOf(turn: Turn, chat: Chat, { records, clock, timezone }: WritingParts): Origin {
+  const accounts = records.people.accountsOf(turn.askerId);
+  const { name = "", address = "" } =
+    accounts.find(({ address }) => address === chat.account) ?? accounts[0] ?? {};
+  return { name, account: address, chat: chat.address, date: localDay(clock.now(), timezone()) };
+}

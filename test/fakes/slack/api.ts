@@ -19,7 +19,7 @@ export type CallHook = (method: string, args: Args) => CallFault | undefined | P
 const ORDINARY_REFUSALS = [
   /: invalid_auth$/,
   /^(conversations\.(info|replies)|users\.info): \w+_not_found$/,
-  /^reactions\.\w+: (already_reacted|no_reaction)$/,
+  /^reactions\.\w+: (already_reacted|no_reaction|message_not_found)$/,
 ];
 
 /** The Web API's front door: tokens, injected faults, and the shape of an answer. */

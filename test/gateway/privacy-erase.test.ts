@@ -23,6 +23,8 @@ async function withTalkativeMember(start) {
   ];
   const team = await openWorkshop({ permissions }, { group: "listen" }, start);
   const { owner, guest, group, inGroup, platform, model } = team;
+  // As in a database from before Foyer overwrote what it deletes.
+  storeOf(team).get("PRAGMA secure_delete = OFF");
   const from = platform.user(NAME);
   await team.ask({ from, text: "let me in" });
   await team.api.call("admitPerson", { who: team.address(from.id) });

@@ -7,6 +7,10 @@ import { paged, type Theirs } from "./theirs.ts";
 
 const PAGE = 200;
 
+type Said = Pick<StoredMessage, "sentAt" | "author" | "text" | "quote" | "forwardedFrom">;
+const SAID =
+  "SELECT sent_at AS sentAt, author, text, quote, forwarded_from AS forwardedFrom FROM messages WHERE id = ?";
+
 const CONTENTS = `direct-chats/  Your direct chats with Foyer, both sides.
 groups/        What you said in each group, and the files that you sent there.
 workspaces/    In each workspace, your files and your memory, and the entries that you saved for a group or for
@@ -27,19 +31,17 @@ export function* chatText(theirs: Theirs, chat: Chat, records: Records, timezone
   const kind = isGroup(chat) ? `The group ${JSON.stringify(chat.title)}` : "A direct chat";
   yield `${kind} on ${chat.platform} (${chat.address})\n`;
 
-  const rows = paged<Omit<StoredMessage, "turnId" | "platformId"> & { thread: string }>((last) =>
-    theirs.all(
-      `SELECT messages.id, sent_at AS sentAt, thread, author, text, quote, forwarded_from AS forwardedFrom
-       FROM messages JOIN sessions ON sessions.id = session_id
-       WHERE messages.chat_id = ? AND (sent_at, messages.id) > (?, ?)
-         AND (person_id IN them OR messages.chat_id IN their_chats)
-       ORDER BY sent_at, messages.id LIMIT ${PAGE}`,
-      chat.id,
-      last?.sentAt ?? Number.MIN_SAFE_INTEGER,
-      last?.id ?? 0,
-    ),
+  // Some platforms give whole seconds, which would put a question before the answer to the last one.
+  const rows = theirs.all<{ id: number; thread: string }>(
+    `SELECT messages.id, thread FROM messages JOIN sessions ON sessions.id = session_id
+     WHERE messages.chat_id = ? AND (person_id IN them OR messages.chat_id IN their_chats)
+     ORDER BY sent_at / 1000, messages.id`,
+    chat.id,
   );
-  for (const { id, sentAt, thread, author, text, quote, forwardedFrom } of rows) {
+  for (const { id, thread } of rows) {
+    const message = records.store.get<Said>(SAID, id);
+    if (!message) continue;
+    const { sentAt, author, text, quote, forwardedFrom } = message;
     const files = records.attachments.ofMessage(id);
     const lines = [
       !isGroup(chat) && quote?.replace(/^/gm, "> "),

@@ -58,7 +58,6 @@ export class Retention {
 
 class Sweep {
   private readonly store: Store;
-  private removedMessages = 0;
 
   constructor(
     private readonly parts: RemovalParts,
@@ -73,7 +72,7 @@ class Sweep {
     await this.inBatches((after) => this.stepsAfter(after));
     await this.inBatches((after) => this.outboxAfter(after));
     if (this.signal.aborted) return;
-    if (this.removedMessages > 0) await rewriteChatIndex(this.store, this.signal);
+    await rewriteChatIndex(this.store, this.signal);
     this.store.emptyLog();
   }
 
@@ -96,7 +95,6 @@ class Sweep {
       this.cutoff,
     );
     removeMessages(this.parts, idsOf(rows));
-    this.removedMessages += rows.length;
     const last = rows.at(-1);
     // The last chat may have more.
     return last && last.chatId - 1;

@@ -69,7 +69,7 @@ export interface Gateway {
 /** Together under the ten seconds that service managers commonly allow. */
 const TURN_GRACE_MS = 4 * SECOND_MS;
 const SEND_GRACE_MS = 3 * SECOND_MS;
-const CLOSE_GRACE_MS = SECOND_MS;
+const CLOSE_GRACE_MS = 1.5 * SECOND_MS;
 
 /** Joins the channels to the runtime, and starts both. */
 export async function startGateway({
@@ -165,6 +165,7 @@ export async function startGateway({
     ...config.current.server,
     token,
     routes,
+    entrances: [],
     basics,
     redact: secrets.redact,
   }).catch((error: unknown) => {

@@ -1,7 +1,12 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
-import Fastify, { type FastifyError, type FastifyReply, type FastifyRequest } from "fastify";
+import Fastify, {
+  type FastifyError,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+} from "fastify";
 import { z } from "zod";
 import { SECOND_MS, within } from "../../runtime/core/clock.ts";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
@@ -14,11 +19,15 @@ import { Conflict, hasBody, NotFound, type Route, Unavailable } from "./route.ts
 const BODY_LIMIT = 4 * 1024 * 1024;
 const BODY_LIMIT_WITH_FILES = 100 * 1024 * 1024;
 
+/** Routes that are not behind the API's token, and so prove for themselves who is calling. Each has a scope of its own. */
+export type Entrance = (scope: FastifyInstance) => void;
+
 export interface ServerOptions {
   readonly host: string;
   readonly port: number;
   readonly token: string;
   readonly routes: readonly Route[];
+  readonly entrances: readonly Entrance[];
   readonly basics: Basics;
   redact(text: string): string;
 }
@@ -33,6 +42,7 @@ export async function startServer({
   port,
   token,
   routes,
+  entrances,
   basics,
   redact,
 }: ServerOptions): Promise<Server> {
@@ -76,8 +86,16 @@ export async function startServer({
     }
   }
 
+  const unguarded = new Set<string | undefined>(["/healthz"]);
+  for (const mount of entrances) {
+    app.register(async (scope) => {
+      scope.addHook("onRoute", ({ url }) => void unguarded.add(url));
+      mount(scope);
+    });
+  }
+
   app.addHook("onRequest", async (request, reply) => {
-    if (request.routeOptions.url === "/healthz" || isAuthorised(request, token)) return;
+    if (unguarded.has(request.routeOptions.url) || isAuthorised(request, token)) return;
     const error = "Send the token from the file `token` in Foyer's home as `Authorization: Bearer …`.";
     return reply.code(401).header("www-authenticate", "Bearer").send({ error });
   });

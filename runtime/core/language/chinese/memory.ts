@@ -35,7 +35,7 @@ export const memory = {
   "join your accounts on two platforms": "关联你在两个平台上的账号",
   "`!remember TEXT` keeps something for this chat.": "`!remember 内容` 为本聊天保存一条记忆。",
   "`!remember shared: TEXT` keeps it for the whole team, if an owner agrees.":
-    "`!remember shared: 内容` 为整个团队保存，需经所有者同意。",
+    "`!remember shared: 内容` 为整个团队保存，需经管理员同意。",
   "An entry takes up to {0} characters. Please save that in parts.":
     "每条记忆最多 {0} 个字符，请分几次保存。",
   "keep something for later": "记住一件事",

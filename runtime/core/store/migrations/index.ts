@@ -3,6 +3,18 @@ import { permissions } from "./002-permissions.ts";
 import { channels } from "./003-channels.ts";
 import { memory } from "./004-memory.ts";
 import { skills } from "./005-skills.ts";
+import { schedules } from "./006-schedules.ts";
+import { integrations } from "./007-integrations.ts";
+import { tokens } from "./008-tokens.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
-export const MIGRATIONS: readonly string[] = [spine, permissions, channels, memory, skills];
+export const MIGRATIONS: readonly string[] = [
+  spine,
+  permissions,
+  channels,
+  memory,
+  skills,
+  schedules,
+  integrations,
+  tokens,
+];

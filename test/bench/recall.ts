@@ -13,8 +13,8 @@ import { localDay } from "../../runtime/core/local-time.ts";
 import { openRecords } from "../../runtime/core/records.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
 import { scratchHome } from "../support/home.ts";
+import { seeded, sentence } from "./text.ts";
 
-const VOCABULARY = 50_000;
 const CHATS = 50;
 const DAYS = 730;
 const QUERIES = 500;
@@ -93,19 +93,4 @@ async function fill({ store, chats, sessions, messages }, lines: number, random:
 function someDays(random: () => number) {
   const since = Date.now() - random() * DAYS * DAY_MS;
   return { since: localDay(since, "UTC"), until: localDay(since + random() * 90 * DAY_MS, "UTC") };
-}
-
-/** A rank whose logarithm is uniform has a frequency that falls as one over the rank. */
-function sentence(random: () => number, fewest: number, most: number): string {
-  const length = fewest + Math.floor(random() * (most - fewest + 1));
-  return Array.from({ length }, () => `w${Math.floor(VOCABULARY ** random()).toString(36)}0`).join(" ");
-}
-
-/** The same text on every run. */
-function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
 }

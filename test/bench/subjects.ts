@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { FoyerClient } from "../../desktop-lite/client/client.ts";
+import { readFile, readToken } from "../../gateway/config/home.ts";
 import { startModel } from "../fakes/model/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { scratchHome } from "../support/home.ts";
@@ -23,6 +25,8 @@ export async function setUp(subject: Subject, { rateLimits = false, pacing = tru
   return {
     telegram,
     model,
+    home,
+    api: () => new FoyerClient({ url: readFile(home.url).trim(), token: readToken(home) }),
     newcomer: () => telegram.user(`Person ${++people}`),
 
     start() {

@@ -1,4 +1,4 @@
-// Writes the client's types from the OpenAPI document. `npm test -- -u client` saves the result.
+// Writes the client's types from the OpenAPI document. `npm test -- client --update` saves the result.
 
 export function generateOperations(document): string {
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
@@ -9,7 +9,7 @@ export function generateOperations(document): string {
     })),
   );
   return [
-    "// Generated from the OpenAPI document by `npm test -- -u client`. Do not edit.",
+    "// Generated from the OpenAPI document by `npm test -- client --update`. Do not edit.",
     "",
     `export interface Operations ${typeOf(objectOf(operations.map((operation) => [operation.operationId, schemaOf(operation)])), "")}`,
     "",

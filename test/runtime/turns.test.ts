@@ -62,9 +62,9 @@ test("a tool that throws is an error for the agent", async () => {
 test("a fault in Foyer itself ends the turn with a notice, tells the owners, and blocks nothing", async () => {
   const team = await openTeam(startTelegram);
   await team.ask({ from: team.owner, text: "/new" });
-  const { workspace } = team.gateway.runtime;
-  workspace.instructions = () => {
-    delete workspace.instructions;
+  const { workspaces } = team.gateway.runtime;
+  workspaces.instructions = () => {
+    delete workspaces.instructions;
     throw new Error("a planted fault");
   };
 

@@ -10,6 +10,7 @@ import { Scheduler } from "../runtime/core/turns/scheduler.ts";
 import type { Turn } from "../runtime/core/turns/turns.ts";
 import { openRuntime, type Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
+import { identifier } from "./api/caller.ts";
 import { apiRoutes } from "./api/routes.ts";
 import { startServer } from "./api/server.ts";
 import { ChatHerald } from "./approvals/herald.ts";
@@ -43,7 +44,9 @@ import { Linking } from "./ingress/linking.ts";
 import { Revisions } from "./ingress/revisions.ts";
 import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
+import { TokenRequests } from "./ingress/token-requests.ts";
 import { openLog } from "./log.ts";
+import { mcpEntrance } from "./mcp/entrance.ts";
 import { Owners } from "./owners.ts";
 import { Secrets } from "./secrets.ts";
 import { readStatus, type Status } from "./status.ts";
@@ -148,11 +151,14 @@ export async function startGateway({
     return records.store.write(() => admission.followRoster(previous.roster));
   }
 
+  const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
+  const identify = identifier(token, basics, runtime.gate);
   const routes = apiRoutes({
     basics,
     connections,
     local,
     ingress,
+    tokenRequests,
     importer: new Importer(basics, connections, commands, keeper),
     admission,
     revocations,
@@ -163,9 +169,9 @@ export async function startGateway({
   });
   const server = await startServer({
     ...config.current.server,
-    token,
+    identify,
     routes,
-    entrances: [],
+    entrances: [mcpEntrance(identify, { basics, tools: runtime.tools, tokenRequests })],
     basics,
     redact: secrets.redact,
   }).catch((error: unknown) => {

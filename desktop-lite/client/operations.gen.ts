@@ -1,4 +1,4 @@
-// Generated from the OpenAPI document by `npm test -- -u client`. Do not edit.
+// Generated from the OpenAPI document by `npm test -- client --update`. Do not edit.
 
 export interface Operations {
   /** Whether Foyer can take messages */
@@ -446,6 +446,8 @@ export interface Operations {
         address: string;
         name: string;
       };
+      /** The named token that it was asked with */
+      token: string | null;
       chat: {
         address: string;
         title: string;
@@ -487,6 +489,8 @@ export interface Operations {
         address: string;
         name: string;
       };
+      /** The named token that it was asked with */
+      token: string | null;
       chat: {
         address: string;
         title: string;
@@ -543,6 +547,8 @@ export interface Operations {
         address: string;
         name: string;
       };
+      /** The named token that it was asked with */
+      token: string | null;
       chat: {
         address: string;
         title: string;
@@ -582,6 +588,8 @@ export interface Operations {
         address: string;
         name: string;
       };
+      /** The named token that it was asked with */
+      token: string | null;
       chat: {
         address: string;
         title: string;
@@ -622,6 +630,8 @@ export interface Operations {
         address: string;
         name: string;
       };
+      /** The named token that it was asked with */
+      token: string | null;
       chat: {
         address: string;
         title: string;
@@ -657,6 +667,8 @@ export interface Operations {
           address: string;
           name: string;
         };
+        /** The named token that it was asked with */
+        token: string | null;
         chat: {
           address: string;
           title: string;
@@ -692,6 +704,8 @@ export interface Operations {
           address: string;
           name: string;
         };
+        /** The named token that it was asked with */
+        token: string | null;
         chat: {
           address: string;
           title: string;
@@ -801,6 +815,8 @@ export interface Operations {
         address: string;
         name: string;
       };
+      /** The named token that it was asked with */
+      token: string | null;
       chat: {
         address: string;
         title: string;
@@ -842,6 +858,8 @@ export interface Operations {
         address: string;
         name: string;
       };
+      /** The named token that it was asked with */
+      token: string | null;
       chat: {
         address: string;
         title: string;
@@ -1166,6 +1184,79 @@ export interface Operations {
       problems: Array<string>;
     };
   };
+  /** The named tokens that are not revoked */
+  listTokens: {
+    input: Record<string, never>;
+    output: Array<{
+      name: string;
+      state: "active" | "expired" | "revoked";
+      person: {
+        address: string;
+        name: string;
+      };
+      /** Null where the audience is the person's own */
+      group: string | null;
+      workspace_id: string;
+      scopes: Array<string>;
+      created_at: string;
+      expires_at: string | null;
+      last_used_at: string | null;
+    }>;
+  };
+  /** Make a named token */
+  createToken: {
+    input: {
+      name: string;
+      /** The most that it can be allowed. `*` works in them */
+      scopes: Array<string>;
+      /** The owner or member that it acts as, as CHANNEL:USER */
+      who?: string;
+      /** Its audience, by title or address. Without it, the person's own */
+      group?: string | null;
+      /** Without it, that of the audience's chat */
+      workspace_id?: string | null;
+      /** Until it expires. Without it, it does not */
+      days?: number | null;
+    };
+    output: {
+      name: string;
+      state: "active" | "expired" | "revoked";
+      person: {
+        address: string;
+        name: string;
+      };
+      /** Null where the audience is the person's own */
+      group: string | null;
+      workspace_id: string;
+      scopes: Array<string>;
+      created_at: string;
+      expires_at: string | null;
+      last_used_at: string | null;
+      /** It is given only this once */
+      secret: string;
+    };
+  };
+  /** Revoke a token, and cancel what it has under way */
+  revokeToken: {
+    input: {
+      name: string;
+    };
+    output: {
+      name: string;
+      state: "active" | "expired" | "revoked";
+      person: {
+        address: string;
+        name: string;
+      };
+      /** Null where the audience is the person's own */
+      group: string | null;
+      workspace_id: string;
+      scopes: Array<string>;
+      created_at: string;
+      expires_at: string | null;
+      last_used_at: string | null;
+    };
+  };
   /** The workspaces, and the chats in each */
   listWorkspaces: {
     input: Record<string, never>;
@@ -1259,6 +1350,9 @@ export const ROUTES = {
   correctMemory: { method: "PUT", path: "/api/v1/memory/entry" },
   forgetMemory: { method: "DELETE", path: "/api/v1/memory/entry" },
   reindex: { method: "POST", path: "/api/v1/memory/reindex" },
+  listTokens: { method: "GET", path: "/api/v1/tokens" },
+  createToken: { method: "POST", path: "/api/v1/tokens" },
+  revokeToken: { method: "DELETE", path: "/api/v1/tokens/{name}" },
   listWorkspaces: { method: "GET", path: "/api/v1/workspaces" },
   createWorkspace: { method: "POST", path: "/api/v1/workspaces" },
   bindChat: { method: "PUT", path: "/api/v1/chats/{address}/workspace" },

@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { z } from "zod";
-import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { wordsIn } from "../../runtime/core/language/phrase.ts";
 import {
   APPROVAL_STATES,
@@ -9,13 +8,14 @@ import {
   LIFETIME_MS,
 } from "../../runtime/core/permissions/approvals.ts";
 import type { Answer } from "../../runtime/core/permissions/desk.ts";
-import { Watchdog } from "../../runtime/core/watchdog.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { argumentsOf, durationsFor, warningsOf } from "../approvals/card.ts";
 import { isoTime } from "../status.ts";
-import { type ApiParts, type Call, Conflict, NotFound, type Route, route } from "./route.ts";
+import type { Caller } from "./caller.ts";
+import { type ApiParts, Conflict, NotFound, type Route, route } from "./route.ts";
 import { turnResult, turnResultSchema } from "./turn-result.ts";
 import { chatView, needView, personView, viewsOf } from "./views.ts";
+import { approvalOf, MAX_WAIT_SECONDS, untilOver } from "./waiting.ts";
 
 const time = z.iso.datetime();
 const id = z.string().max(20);
@@ -24,6 +24,7 @@ const approvalSchema = z.object({
   id: z.string().describe("Also the code that people type"),
   state: z.enum(APPROVAL_STATES),
   asker: personView,
+  token: z.string().nullable().describe("The named token that it was asked with"),
   chat: chatView,
   tool: z.string(),
   arguments: z.unknown(),
@@ -41,7 +42,7 @@ const approvalSchema = z.object({
 type ApprovalView = z.infer<typeof approvalSchema>;
 
 export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
-  const { records, clock } = basics;
+  const { records } = basics;
   const { store, approvals, turns, chats } = records;
   const views = viewsOf(records);
 
@@ -56,11 +57,13 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
     turnId,
   }: Approval): ApprovalView {
     const turn = turns.get(turnId);
+    const token = records.tokens.ofTurn(turnId);
     const needs = request.needs.map(({ scope, resource }) => ({ scope, resource }));
     return {
       id,
       state,
       asker: views.person(turn.askerId),
+      token: token?.name ?? null,
       chat: views.chat(turn),
       tool: request.tool,
       arguments: JSON.parse(request.arguments),
@@ -68,7 +71,7 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
       resource: needs[0]?.resource ?? "",
       needs,
       detail: argumentsOf(request),
-      warnings: warningsOf(request, chats.get(turn.chatId)).map((warning) => wordsIn(warning, "en")),
+      warnings: warningsOf(request, chats.get(turn.chatId), token).map((warning) => wordsIn(warning, "en")),
       durations: durationsFor(request, true),
       duration,
       decided_by: decidedBy,
@@ -91,28 +94,10 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
     return describe(ruling.approval);
   }
 
-  function isOver({ state, continuationId }: Approval): boolean {
-    return (
-      state !== "pending" &&
-      (continuationId === null || turnResult(records, turns.get(continuationId)) !== undefined)
-    );
-  }
-
-  function waitUntilOver(id: string, seconds: number, call: Call): Promise<void> {
-    const patience = new Watchdog(clock, seconds * SECOND_MS, call.signal);
-    return new Promise((resolve) => {
-      function check(): void {
-        if (!patience.signal.aborted && !isOver(approvals.get(id))) return;
-        patience.dismiss();
-        approvals.off("changed", check);
-        turns.off("ended", check);
-        resolve();
-      }
-      approvals.on("changed", check);
-      turns.on("ended", check);
-      patience.signal.addEventListener("abort", check);
-      check();
-    });
+  /** What a card says beyond the arguments is for those who decide. */
+  function shownTo({ token }: Caller, approval: Approval): ApprovalView {
+    if (!token) return describe(approval);
+    return { ...describe(approval), detail: approval.request.arguments, warnings: [] };
   }
 
   return [
@@ -130,24 +115,25 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
       summary: "One approval, and what came of it",
       method: "GET",
       path: "/api/v1/approvals/{id}",
+      access: "audience",
       input: z.strictObject({
         id,
         wait: z.coerce
           .number()
           .min(0)
-          .max(240)
+          .max(MAX_WAIT_SECONDS)
           .default(0)
           .describe("Seconds to wait for its decision and for the turn that follows"),
       }),
       output: approvalSchema.extend({
         result: turnResultSchema.nullable().describe("The turn that followed, if it was the caller's own"),
       }),
-      async handle({ id, wait }, call) {
-        if (wait > 0) await waitUntilOver(named(id).id, wait, call);
-        const approval = named(id);
+      async handle({ id, wait }, { caller, signal }) {
+        const asked = caller.token ? approvalOf(caller.token, id, records) : named(id);
+        const approval = await untilOver(asked, wait, signal, basics);
         const next = approval.continuationId === null ? undefined : turns.get(approval.continuationId);
-        const isOwn = next !== undefined && chats.get(next.chatId).address === LOCAL_OWNER;
-        return { ...describe(approval), result: (isOwn && turnResult(records, next)) || null };
+        const isOwn = next && (caller.token || chats.get(next.chatId).address === LOCAL_OWNER);
+        return { ...shownTo(caller, approval), result: (isOwn && turnResult(records, next)) || null };
       },
     }),
     route({

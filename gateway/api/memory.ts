@@ -11,6 +11,7 @@ import { MAX_QUERY_LENGTH } from "../../runtime/capabilities/memory/reading-tool
 import {
   folderFor,
   freeSlot,
+  needOf,
   noSuchEntry,
   type Slot,
   slotNamed,
@@ -18,9 +19,11 @@ import {
 import { MAX_ENTRY_LENGTH } from "../../runtime/capabilities/memory/writing-tools.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { localDay } from "../../runtime/core/local-time.ts";
+import type { Need } from "../../runtime/core/permissions/need.ts";
 import { LOCAL_OWNER } from "../address.ts";
-import { OWNER_NAME, ownChat } from "./own-chat.ts";
-import { type ApiParts, NotFound, type Route, route } from "./route.ts";
+import { callersChat, OWNER_NAME } from "./own-chat.ts";
+import { type ApiParts, type Call, NotFound, type Route, route } from "./route.ts";
+import { callWithToken } from "./token-call.ts";
 import { workspaceField } from "./workspace-id.ts";
 
 const text = z.string().trim().min(1).max(MAX_ENTRY_LENGTH);
@@ -38,9 +41,9 @@ const entrySchema = z.object({
 });
 type View = z.infer<typeof entrySchema>;
 
-/** The caller's own memory and the shared one. They are an owner, so their word is the approval. */
+/** The caller's own memory and the shared one. The owner's word is the approval. A token's changes are tool calls. */
 export function memoryRoutes(parts: ApiParts): Route[] {
-  const { memory, recall, workspaces } = parts.runtime;
+  const { memory, recall, workspaces, gate } = parts.runtime;
   const { clock, config } = parts.basics;
 
   function folderPathOf(slot: Pick<Slot, "folder">): string {
@@ -64,18 +67,43 @@ export function memoryRoutes(parts: ApiParts): Route[] {
     return entry;
   }
 
-  async function find({ name, workspace_id }: z.infer<typeof named>): Promise<{ chat: Chat; slot: Slot }> {
-    const chat = await ownChat(workspace_id, parts);
+  function allows({ caller: { token } }: Call, need: Need): boolean {
+    return !token || gate.judge(need, gate.holderOf(token)).verdict === "allow";
+  }
+
+  /** A read that the gate would not allow is put to it as a call, which is then denied and audited. */
+  async function checkRead(call: Call, need: Need, tool: string, input: object): Promise<void> {
+    if (!allows(call, need)) await callWithToken(call, tool, input, parts);
+  }
+
+  async function find(
+    { name, workspace_id }: z.infer<typeof named>,
+    call: Call,
+  ): Promise<{ chat: Chat; slot: Slot }> {
+    const chat = await callersChat(call.caller, workspace_id, parts);
     const folder = workspaces
       .memoryOf(chat)
       .find((folder) => name.startsWith(`${folderPathOf({ folder })}/`));
     const typed = folder ? posix.join(folder.name, name.slice(folderPathOf({ folder }).length + 1)) : name;
-    return { chat, slot: slotNamed(typed, chat, workspaces) };
+    const slot = slotNamed(typed, chat, workspaces);
+    await checkRead(call, needOf("memory.read", slot), "memory_read", { name: slot.name });
+    return { chat, slot };
   }
 
   function originIn(chat: Chat): Origin {
     const date = localDay(clock.now(), config.current.timezone);
     return { name: OWNER_NAME, account: LOCAL_OWNER, chat: chat.address, date };
+  }
+
+  async function save(chat: Chat, text: string, shared: boolean, call: Call): Promise<Slot> {
+    if (call.caller.token) {
+      const saved = await callWithToken(call, "memory_save", { text, shared }, parts);
+      return slotNamed(/\S+\.md/.exec(saved)?.[0] ?? "", chat, workspaces);
+    }
+    const origin = originIn(chat);
+    const slot = freeSlot(folderFor(chat, shared, workspaces), origin.date);
+    await memory.change(slot, newEntry(text, origin));
+    return slot;
   }
 
   return [
@@ -85,14 +113,19 @@ export function memoryRoutes(parts: ApiParts): Route[] {
         "Search the caller's own memory and the shared one. Best first, or newest first without a query",
       method: "GET",
       path: "/api/v1/memory/search",
+      access: "audience",
       input: z.strictObject({
         q: z.string().max(MAX_QUERY_LENGTH).default(""),
         limit: z.coerce.number().int().min(1).max(100).default(10),
         workspace_id: workspaceField,
       }),
       output: z.array(entrySchema),
-      async handle({ q, limit, workspace_id }) {
-        const hits = await memory.search(await ownChat(workspace_id, parts), q, limit);
+      async handle({ q, limit, workspace_id }, call) {
+        const chat = await callersChat(call.caller, workspace_id, parts);
+        await checkRead(call, { scope: "memory.read", resource: "", free: true }, "memory_search", {
+          query: q,
+        });
+        const hits = await memory.search(chat, q, limit, (slot) => allows(call, needOf("memory.read", slot)));
         return hits.map(({ slot, entry, passage }) => describe(slot, entry, passage));
       },
     }),
@@ -101,13 +134,11 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       summary: "Save an entry",
       method: "POST",
       path: "/api/v1/memory",
+      access: "audience",
       input: z.strictObject({ text, shared: z.boolean().default(false), workspace_id: workspaceField }),
       output: entrySchema,
-      async handle({ text, shared, workspace_id }) {
-        const chat = await ownChat(workspace_id, parts);
-        const origin = originIn(chat);
-        const slot = freeSlot(folderFor(chat, shared, workspaces), origin.date);
-        await memory.change(slot, newEntry(text, origin));
+      async handle({ text, shared, workspace_id }, call) {
+        const slot = await save(await callersChat(call.caller, workspace_id, parts), text, shared, call);
         return describe(slot, entryIn(slot));
       },
     }),
@@ -116,10 +147,11 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       summary: "The whole of an entry",
       method: "GET",
       path: "/api/v1/memory/entry",
+      access: "audience",
       input: named,
       output: entrySchema,
-      async handle(input) {
-        const { slot } = await find(input);
+      async handle(input, call) {
+        const { slot } = await find(input, call);
         return describe(slot, entryIn(slot));
       },
     }),
@@ -128,11 +160,14 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       summary: "Replace an entry's text",
       method: "PUT",
       path: "/api/v1/memory/entry",
+      access: "audience",
       input: named.extend({ text }),
       output: entrySchema,
-      async handle(input) {
-        const { chat, slot } = await find(input);
-        await memory.change(slot, correctedEntry(entryIn(slot), input.text, originIn(chat)));
+      async handle({ text, ...input }, call) {
+        const { chat, slot } = await find(input, call);
+        const entry = entryIn(slot);
+        if (call.caller.token) await callWithToken(call, "memory_correct", { name: slot.name, text }, parts);
+        else await memory.change(slot, correctedEntry(entry, text, originIn(chat)));
         return describe(slot, entryIn(slot));
       },
     }),
@@ -141,12 +176,14 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       summary: "Delete an entry. Gives what it held",
       method: "DELETE",
       path: "/api/v1/memory/entry",
+      access: "audience",
       input: named,
       output: entrySchema,
-      async handle(input) {
-        const { slot } = await find(input);
+      async handle(input, call) {
+        const { slot } = await find(input, call);
         const entry = entryIn(slot);
-        await memory.change(slot, null);
+        if (call.caller.token) await callWithToken(call, "memory_forget", { name: slot.name }, parts);
+        else await memory.change(slot, null);
         return describe(slot, entry);
       },
     }),

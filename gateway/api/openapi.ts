@@ -6,7 +6,10 @@ export const OPENAPI_PATH = "/api/v1/openapi.json";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
-const failure = z.object({ error: z.string().describe("What is wrong, and the remedy") });
+const failure = z.object({
+  error: z.string().describe("What is wrong, and the remedy"),
+  approval_id: z.string().optional().describe("What the request waits for, if anything"),
+});
 
 export function describeApi(routes: readonly Route[]): object {
   const health = z.object({ status: z.string() });
@@ -58,6 +61,7 @@ function operation(route: Route): object {
   return {
     operationId: route.name,
     summary: route.summary,
+    "x-access": route.access ?? "owner",
     parameters,
     requestBody: hasBody(route) ? { content: { "application/json": { schema: body } } } : undefined,
     responses: {

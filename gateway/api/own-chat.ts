@@ -1,11 +1,26 @@
-/** The caller's direct chat in each workspace. It is the audience in which their sessions and searches resolve. */
+/** The caller's chat: the audience in which their sessions and searches resolve. */
 import { type Chat, DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import { LOCAL_OWNER } from "../address.ts";
-import type { ApiParts } from "./route.ts";
+import type { Caller } from "./caller.ts";
+import { type ApiParts, Forbidden } from "./route.ts";
 import { workspaceNamed } from "./workspace-id.ts";
 
 export const OWNER_NAME = "Owner";
 
+export async function callersChat(
+  { token }: Caller,
+  typedWorkspace: string | null | undefined,
+  parts: ApiParts,
+): Promise<Chat> {
+  if (!token) return ownChat(typedWorkspace, parts);
+  const chat = parts.basics.records.chats.get(token.chatId);
+  const typed = typedWorkspace?.trim().toLowerCase();
+  if (typed && typed !== chat.workspace)
+    throw new Forbidden(`This token is for the workspace "${chat.workspace}". Leave workspace_id out.`);
+  return chat;
+}
+
+/** The owner has a direct chat in each workspace. */
 export async function ownChat(typedWorkspace: string | null | undefined, parts: ApiParts): Promise<Chat> {
   const { store, chats, people } = parts.basics.records;
   const workspace = workspaceNamed(typedWorkspace, parts.basics);

@@ -10,7 +10,9 @@ import type { Admission } from "../ingress/admission.ts";
 import type { Ingress } from "../ingress/ingress.ts";
 import type { Linking } from "../ingress/linking.ts";
 import type { Revocations } from "../ingress/revocations.ts";
+import type { TokenRequests } from "../ingress/token-requests.ts";
 import type { Status } from "../status.ts";
+import type { Caller } from "./caller.ts";
 
 /** What the routes act on. */
 export interface ApiParts {
@@ -18,6 +20,7 @@ export interface ApiParts {
   readonly connections: Connections;
   readonly local: LocalChannel;
   readonly ingress: Ingress;
+  readonly tokenRequests: TokenRequests;
   readonly importer: Importer;
   readonly admission: Admission;
   readonly revocations: Revocations;
@@ -41,12 +44,18 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   /** What it sends as server-sent events when the caller asks for a stream. */
   readonly events?: z.ZodType;
   readonly carriesFiles?: boolean;
+  /**
+   * Without it, only the home's token may call the route. With `audience`, any caller may, and the route
+   * must then act as `call.caller`: inside their audience, and under their token's scopes.
+   */
+  readonly access?: "audience";
   /** It answers with JSON Lines, each an `output`. */
   readonly lines?: boolean;
   handle(input: z.output<Input>, call: Call): Promise<z.input<Output>> | z.input<Output>;
 }
 
 export interface Call {
+  readonly caller: Caller;
   /** Aborts when the caller has gone, or Foyer is stopping. */
   readonly signal: AbortSignal;
   /** Sends an event, if the caller asked for a stream. */
@@ -73,8 +82,23 @@ export function hasBody({ method }: Route): boolean {
 
 export class NotFound extends Refusal {}
 
+/** The request names no caller. */
+export class Unauthorised extends Refusal {}
+
+/** The caller is known, and may not do that. */
+export class Forbidden extends Refusal {}
+
 /** The request was sound, but things no longer stand as it assumed. */
 export class Conflict extends Refusal {}
+
+/** Foyer carries the request out by itself once it is approved. */
+export class AwaitsApproval extends Conflict {
+  constructor(readonly approvalId: string) {
+    super(
+      `That waits for approval. Do not repeat it: GET /api/v1/approvals/${approvalId}?wait=60 gives what comes of it.`,
+    );
+  }
+}
 
 /** Nothing is wrong with the request, and it may succeed later. */
 export class Unavailable extends Error {}

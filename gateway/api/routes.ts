@@ -11,6 +11,7 @@ import { runRoutes } from "./run.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
+import { tokenRoutes } from "./tokens.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
 export function apiRoutes(parts: ApiParts): Route[] {
@@ -27,6 +28,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     auditRoutes,
     skillRoutes,
     memoryRoutes,
+    tokenRoutes,
     workspaceRoutes,
   ].flatMap((routes) => routes(parts));
 }

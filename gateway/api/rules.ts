@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
+import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import { specOf, TOOL_CALL } from "../../runtime/core/tools/registry.ts";
 import { unlistRules } from "../config/roster-edits.ts";
@@ -83,6 +84,17 @@ export function ruleRoutes({ basics: { records, config }, runtime: { tools, skil
       }));
   }
 
+  function reachedBy(token: Token): (z.infer<typeof toolCapability> | z.infer<typeof skillCapability>)[] {
+    const chat = records.chats.get(token.chatId);
+    const seen = skills.library.seenBy(chat).map(({ name }) => `${chat.workspace}/${name}`);
+    return [
+      ...toolCapabilities().filter(({ scope }) => scope === null || reaches(token, scope)),
+      ...skillCapabilities().filter(({ id }) =>
+        seen.includes(id.includes("/") ? id : `${DEFAULT_WORKSPACE}/${id}`),
+      ),
+    ];
+  }
+
   return [
     route({
       name: "listRules",
@@ -114,9 +126,11 @@ export function ruleRoutes({ basics: { records, config }, runtime: { tools, skil
       summary: "Every tool that an agent can ask for, and every skill that is in use",
       method: "GET",
       path: "/api/v1/capabilities",
+      access: "audience",
       input: z.strictObject({}),
       output: z.array(z.discriminatedUnion("kind", [toolCapability, skillCapability])),
-      handle: () => [...toolCapabilities(), ...skillCapabilities()],
+      handle: (_, { caller: { token } }) =>
+        token ? reachedBy(token) : [...toolCapabilities(), ...skillCapabilities()],
     }),
   ];
 }

@@ -1,17 +1,21 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import type { Exchange } from "../../channels/local/index.ts";
 import type { Message } from "../../channels/port.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import type { Token } from "../../runtime/core/people/tokens.ts";
 import { unlessAborted } from "../../runtime/core/signals.ts";
 import type { Turn, Turns } from "../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER, parseAddress } from "../address.ts";
 import { findId } from "../config/models.ts";
 import { sizeRefusal } from "../ingress/limits.ts";
+import type { Asked } from "../ingress/token-requests.ts";
 import { attachmentsSchema, decodeFiles } from "./files.ts";
-import { OWNER_NAME, ownChat } from "./own-chat.ts";
+import { callersChat, OWNER_NAME } from "./own-chat.ts";
 import { type ApiParts, type Call, type Route, route, Unavailable } from "./route.ts";
 import { sessionId } from "./sessions.ts";
 import { commandResult, type TurnResult, turnResult, turnResultSchema } from "./turn-result.ts";
+import { untilEnded } from "./waiting.ts";
 import { workspaceField } from "./workspace-id.ts";
 
 const runInput = z.strictObject({
@@ -38,7 +42,7 @@ const runEvent = z.discriminatedUnion("type", [
 ]);
 
 export function runRoutes(parts: ApiParts): Route[] {
-  const { basics, connections, local, ingress } = parts;
+  const { basics, connections, local, ingress, tokenRequests } = parts;
   const { records, config, clock } = basics;
   const { id: owner } = parseAddress(LOCAL_OWNER);
 
@@ -58,9 +62,9 @@ export function runRoutes(parts: ApiParts): Route[] {
     if (!input.instruction.trim() && input.attachments.length === 0)
       throw new Refusal("instruction: is empty.");
 
-    const chat = await ownChat(input.workspace_id, parts);
+    const { token } = call.caller;
+    const chat = await callersChat(call.caller, input.workspace_id, parts);
     const exchange = local.open(decodeFiles(input.attachments));
-    const watch = watchTurn(records.turns, exchange.id, call);
     try {
       const message: Message = {
         kind: "message",
@@ -75,21 +79,44 @@ export function runRoutes(parts: ApiParts): Route[] {
       };
       const refusal = sizeRefusal(message, config.current.limits);
       if (refusal) throw new Refusal(refusal);
+
+      const asked = { message, session, model };
+      const result = await (token ? askWithToken(token, asked, call) : askAsOwner(exchange, asked, call));
+      if (result) return result;
+      throw new Unavailable(
+        `Foyer is stopping. It will answer after its next start, in the session ${session}.`,
+      );
+    } finally {
+      exchange.close();
+    }
+  }
+
+  async function askAsOwner(
+    exchange: Exchange,
+    { message, session, model }: Asked,
+    call: Call,
+  ): Promise<TurnResult | undefined> {
+    const watch = watchTurn(records.turns, (turn) => turn.replyTo === exchange.id, call);
+    try {
       await ingress.acceptOne({ link: connections.local, botId: "" }, message, { model, alone: true });
       call.emit({ type: "accepted", session_id: session });
 
       const text = await unlessAborted(exchange.reply, call.signal);
-      if (text === undefined) {
-        throw new Unavailable(
-          `Foyer is stopping. It will answer after its next start, in the session ${session}.`,
-        );
-      }
+      if (text === undefined) return undefined;
       const turn = watch.ended();
       return (turn && turnResult(records, turn)) ?? commandResult(text, session);
     } finally {
       watch.close();
-      exchange.close();
     }
+  }
+
+  async function askWithToken(token: Token, asked: Asked, call: Call): Promise<TurnResult | undefined> {
+    const taken = await tokenRequests.ask(token, asked);
+    call.emit({ type: "accepted", session_id: asked.session });
+    if ("answer" in taken) return commandResult(taken.answer, asked.session);
+
+    const watch = watchTurn(records.turns, (turn) => turn.id === taken.turnId, call);
+    return untilEnded(taken.turnId, call.signal, records).finally(watch.close);
   }
 
   return [
@@ -98,6 +125,7 @@ export function runRoutes(parts: ApiParts): Route[] {
       summary: "Ask the agent, and wait for its answer",
       method: "POST",
       path: "/api/v1/run",
+      access: "audience",
       input: runInput,
       output: turnResultSchema,
       events: runEvent,
@@ -110,14 +138,14 @@ export function runRoutes(parts: ApiParts): Route[] {
 /** Passes on what happens in the turn that answers a message. */
 function watchTurn(
   turns: Turns,
-  messageId: string,
+  isIt: (turn: Turn) => boolean,
   call: Call,
 ): { ended(): Turn | undefined; close(): void } {
   let sent = "";
   let ended: Turn | undefined;
 
   function onDraft(turn: Turn, text: string): void {
-    if (turn.replyTo !== messageId) return;
+    if (!isIt(turn)) return;
     if (!text.startsWith(sent)) {
       call.emit({ type: "restart" });
       sent = "";
@@ -126,10 +154,10 @@ function watchTurn(
     sent = text;
   }
   function onTool(turn: Turn, name: string): void {
-    if (turn.replyTo === messageId) call.emit({ type: "tool", name });
+    if (isIt(turn)) call.emit({ type: "tool", name });
   }
   function onEnded(turn: Turn): void {
-    if (turn.replyTo === messageId) ended = turn;
+    if (isIt(turn)) ended = turn;
   }
 
   turns.on("draft", onDraft).on("tool", onTool).on("ended", onEnded);

@@ -1,4 +1,3 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import type { AddressInfo } from "node:net";
 import { Readable } from "node:stream";
 import Fastify, {
@@ -12,20 +11,34 @@ import { SECOND_MS, within } from "../../runtime/core/clock.ts";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import type { Basics } from "../basics.ts";
+import type { Caller, Identify } from "./caller.ts";
 import { EventStream } from "./event-stream.ts";
 import { describeApi, OPENAPI_PATH } from "./openapi.ts";
-import { Conflict, hasBody, NotFound, type Route, Unavailable } from "./route.ts";
+import {
+  AwaitsApproval,
+  type Call,
+  Conflict,
+  Forbidden,
+  hasBody,
+  NotFound,
+  type Route,
+  Unauthorised,
+  Unavailable,
+} from "./route.ts";
 
 const BODY_LIMIT = 4 * 1024 * 1024;
 const BODY_LIMIT_WITH_FILES = 100 * 1024 * 1024;
 
 /** Routes that are not behind the API's token, and so prove for themselves who is calling. Each has a scope of its own. */
-export type Entrance = (scope: FastifyInstance) => void;
+export type Entrance = (scope: FastifyInstance, signalOf: SignalOf) => void;
+
+/** Gives a signal that aborts when the caller has gone, or Foyer is stopping. A stop waits a moment for the answer. */
+type SignalOf = (reply: FastifyReply) => AbortSignal;
 
 export interface ServerOptions {
   readonly host: string;
   readonly port: number;
-  readonly token: string;
+  readonly identify: Identify;
   readonly routes: readonly Route[];
   readonly entrances: readonly Entrance[];
   readonly basics: Basics;
@@ -40,7 +53,7 @@ export interface Server {
 export async function startServer({
   host,
   port,
-  token,
+  identify,
   routes,
   entrances,
   basics,
@@ -55,6 +68,14 @@ export async function startServer({
   });
   const calls = new Map<AbortController, Promise<unknown>>();
 
+  function signalOf(reply: FastifyReply): AbortSignal {
+    const controller = new AbortController();
+    const closed = new Promise((resolve) => reply.raw.once("close", resolve));
+    calls.set(controller, closed);
+    void closed.then(() => calls.delete(controller) && controller.abort());
+    return controller.signal;
+  }
+
   function explain(error: unknown): { status: number; error: string } {
     const status = statusOf(error);
     if (status === 500) basics.owners.reportFault(error, "serving the API");
@@ -62,23 +83,23 @@ export async function startServer({
     return { status, error: redact(hint ?? messageOf(error)) };
   }
 
-  async function serve(
-    route: Route,
-    request: FastifyRequest,
-    reply: FastifyReply,
-    signal: AbortSignal,
-  ): Promise<void> {
+  async function serve(route: Route, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+    const call: Call = {
+      caller: request.getDecorator<Caller>("caller"),
+      signal: signalOf(reply),
+      emit: () => {},
+    };
     const input = inputOf(route, request);
     const wantsStream = input.stream === true || request.headers.accept?.includes("text/event-stream");
     if (!route.events || !wantsStream) {
-      const output = await route.handle(input, { signal, emit: () => {} });
+      const output = await route.handle(input, call);
       if (!route.lines) return reply.send(output);
       return reply.type("application/jsonl").send(Readable.from(linesOf(output as Iterable<unknown>)));
     }
 
     const stream = new EventStream(reply, basics.clock);
     try {
-      const output = await route.handle(input, { signal, emit: (event) => stream.send(event) });
+      const output = await route.handle(input, { ...call, emit: (event) => stream.send(event) });
       stream.end({ type: "result", result: output });
     } catch (error) {
       if (!stream.isOpen) throw error;
@@ -90,18 +111,20 @@ export async function startServer({
   for (const mount of entrances) {
     app.register(async (scope) => {
       scope.addHook("onRoute", ({ url }) => void unguarded.add(url));
-      mount(scope);
+      mount(scope, signalOf);
     });
   }
 
-  app.addHook("onRequest", async (request, reply) => {
-    if (unguarded.has(request.routeOptions.url) || isAuthorised(request, token)) return;
-    const error = "Send the token from the file `token` in Foyer's home as `Authorization: Bearer …`.";
-    return reply.code(401).header("www-authenticate", "Bearer").send({ error });
+  app.decorateRequest("caller", null);
+  app.addHook("onRequest", async (request) => {
+    if (!unguarded.has(request.routeOptions.url))
+      request.setDecorator("caller", identify(request.headers.authorization));
   });
   app.setErrorHandler((thrown, _request, reply) => {
     const { status, error } = explain(thrown);
-    return reply.code(status).send({ error });
+    if (status === 401) reply.header("www-authenticate", "Bearer");
+    const approval_id = thrown instanceof AwaitsApproval ? thrown.approvalId : undefined;
+    return reply.code(status).send({ error, approval_id });
   });
   app.setNotFoundHandler((_request, reply) =>
     reply.code(404).send({ error: `No such route. ${OPENAPI_PATH} lists them.` }),
@@ -117,12 +140,12 @@ export async function startServer({
       method: route.method,
       url: route.path.replace(/\{(\w+)\}/g, ":$1"),
       bodyLimit: route.carriesFiles ? BODY_LIMIT_WITH_FILES : BODY_LIMIT,
+      async onRequest(request) {
+        if (request.getDecorator<Caller>("caller").token && route.access !== "audience")
+          throw new Forbidden(FOR_OWNERS);
+      },
       async handler(request, reply) {
-        const controller = new AbortController();
-        const closed = new Promise((resolve) => reply.raw.once("close", resolve));
-        calls.set(controller, closed);
-        void closed.then(() => calls.delete(controller) && controller.abort());
-        await serve(route, request, reply, controller.signal);
+        await serve(route, request, reply);
         return reply;
       },
     });
@@ -144,6 +167,9 @@ export async function startServer({
   };
 }
 
+const FOR_OWNERS =
+  "A named token cannot do that. It takes the owner's token, from the file `token` in Foyer's home.";
+
 const HINTS: Readonly<Record<string, string>> = {
   FST_ERR_CTP_BODY_TOO_LARGE:
     "The request is too large: the limit is 100 MB for one that carries files, and 4 MB otherwise.",
@@ -155,6 +181,8 @@ function* linesOf(items: Iterable<unknown>): Generator<string> {
 }
 
 function statusOf(error: unknown): number {
+  if (error instanceof Unauthorised) return 401;
+  if (error instanceof Forbidden) return 403;
   if (error instanceof NotFound) return 404;
   if (error instanceof Conflict) return 409;
   if (error instanceof Refusal) return 400;
@@ -174,12 +202,6 @@ function inputOf(route: Route, request: FastifyRequest): Record<string, unknown>
       .map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "))
       .join("; "),
   );
-}
-
-function isAuthorised(request: FastifyRequest, token: string): boolean {
-  const sent = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "")?.[1] ?? "";
-  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(sent), digest(token));
 }
 
 /** An address that reaches the server from this machine. */

@@ -1,12 +1,18 @@
 import { z } from "zod";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
+import { TOKEN_THREAD, threadOfSession } from "../../runtime/core/people/tokens.ts";
 import { isoTime } from "../status.ts";
-import { ownChat } from "./own-chat.ts";
+import type { Caller } from "./caller.ts";
+import { callersChat } from "./own-chat.ts";
 import { type ApiParts, NotFound, type Route, route } from "./route.ts";
 import { turnResult, turnResultSchema } from "./turn-result.ts";
 import { workspaceField } from "./workspace-id.ts";
 
-export const sessionId = z.string().min(1).max(100);
+export const sessionId = z
+  .string()
+  .min(1)
+  .max(100)
+  .refine((id) => !id.startsWith(TOKEN_THREAD), { error: `must not start with "${TOKEN_THREAD}"` });
 
 const pageInput = z.strictObject({
   session_id: sessionId,
@@ -23,10 +29,14 @@ const messageSchema = z.object({
 export function sessionRoutes(parts: ApiParts): Route[] {
   const { records } = parts.basics;
 
-  /** An id resolves only inside the caller's own chat. */
-  async function sessionNamed({ session_id, workspace_id }: z.infer<typeof pageInput>): Promise<Session> {
-    const chat = await ownChat(workspace_id, parts);
-    const session = records.sessions.find({ chatId: chat.id, thread: session_id });
+  /** An id resolves only inside the caller's own chat, and there each token has sessions of its own. */
+  async function sessionNamed(
+    { session_id, workspace_id }: z.infer<typeof pageInput>,
+    caller: Caller,
+  ): Promise<Session> {
+    const chat = await callersChat(caller, workspace_id, parts);
+    const thread = caller.token ? threadOfSession(caller.token, session_id) : session_id;
+    const session = records.sessions.find({ chatId: chat.id, thread });
     if (!session) throw new NotFound("There is no such session.");
     return session;
   }
@@ -37,13 +47,14 @@ export function sessionRoutes(parts: ApiParts): Route[] {
       summary: "What was said in a session",
       method: "GET",
       path: "/api/v1/sessions/{session_id}/messages",
+      access: "audience",
       input: pageInput.extend({
         before: z.coerce.number().int().optional().describe("Only messages with a lower id"),
       }),
       output: z.array(messageSchema),
-      handle: async (input) =>
+      handle: async (input, { caller }) =>
         records.messages
-          .latest((await sessionNamed(input)).id, input.limit, input.before)
+          .latest((await sessionNamed(input, caller)).id, input.limit, input.before)
           .map(({ id, author, text, sentAt }) => {
             return {
               id,
@@ -58,11 +69,12 @@ export function sessionRoutes(parts: ApiParts): Route[] {
       summary: "How a session's last turns ended, for a caller who was gone by then",
       method: "GET",
       path: "/api/v1/sessions/{session_id}/results",
+      access: "audience",
       input: pageInput,
       output: z.array(turnResultSchema),
-      handle: async (input) =>
+      handle: async (input, { caller }) =>
         records.turns
-          .latest((await sessionNamed(input)).id, input.limit)
+          .latest((await sessionNamed(input, caller)).id, input.limit)
           .flatMap((turn) => turnResult(records, turn) ?? []),
     }),
   ];

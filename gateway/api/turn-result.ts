@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { sessionOfThread } from "../../runtime/core/people/tokens.ts";
 import type { Records } from "../../runtime/core/records.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 
@@ -23,7 +24,7 @@ export function turnResult(
   return {
     text: outbox.textOfTurn(id) ?? "",
     status: state,
-    session_id: thread,
+    session_id: sessionOfThread(thread),
     turn_id: id,
     approval_id: state === "parked" ? (approvals.ofTurn(id)?.id ?? null) : null,
     usage: {

@@ -4,6 +4,7 @@ import { literal } from "../../formatters/literal.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { joined, lines, listed, mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
+import type { Token } from "../../runtime/core/people/tokens.ts";
 import {
   type Approval,
   type ApprovalState,
@@ -31,6 +32,7 @@ export interface CardFacts {
   /** As Markdown. */
   readonly asker: Words;
   readonly chat: Chat;
+  readonly token?: Token;
 }
 
 /** The exact arguments, with nothing in them that a reader could not see. */
@@ -48,9 +50,12 @@ export function durationsFor({ needs }: Request, isOwner: boolean): Duration[] {
   return DURATIONS.filter((duration) => isOwner || duration !== "members");
 }
 
-export function warningsOf({ needs }: Request, chat: Chat): Words[] {
+export function warningsOf({ needs }: Request, chat: Chat, token?: Token): Words[] {
+  const warnings = needs.flatMap((need) => need.warning ?? []);
+  if (token)
+    return [...warnings, say`This is asked with the token “${token.name}”, whose holder gets the result.`];
   const audience = say`Everyone in the group${chat.external ? say`, outsiders too,` : ""} will see the result.`;
-  return [...needs.flatMap((need) => need.warning ?? []), ...(isGroup(chat) ? [audience] : [])];
+  return [...warnings, ...(isGroup(chat) ? [audience] : [])];
 }
 
 export function needsLabel(needs: readonly Need[]): Words {
@@ -120,14 +125,14 @@ export function cardIdIn(text: string): string | undefined {
   return /^\P{L}*(?:Approval|审批) ([A-Z\d]{6})\b/u.exec(text)?.[1];
 }
 
-function body({ approval: { id, request }, asker, chat }: CardFacts): Words {
+function body({ approval: { id, request }, asker, chat, token }: CardFacts): Words {
   const all = argumentsOf(request);
   const shown = shownPart(all);
-  const where = isGroup(chat) ? chatLabel(chat) : say`their direct chat`;
+  const where = isGroup(chat) || chat.unattended ? chatLabel(chat) : say`their direct chat`;
   return lines(
     say`**Approval ${id}**`,
     say`${asker} asks in ${where} for ${needsLabel(request.needs)}.`,
-    ...warningsOf(request, chat).map((warning) =>
+    ...warningsOf(request, chat, token).map((warning) =>
       mapWords(warning, (text) => `⚠ ${literal(shorten(text, 300))}`),
     ),
     `\`${request.tool}\`:`,

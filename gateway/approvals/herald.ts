@@ -1,3 +1,4 @@
+import { type Whose } from "../../runtime/core/permissions/budgets.ts";
 import { literal } from "../../formatters/literal.ts";
 import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { listed, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
@@ -78,7 +79,9 @@ export class ChatHerald implements Herald {
       outbox.add(outbox.get(card), { kind: "report", text, replaces: card });
   }
 
-  budgetSpent(turn: Turn, whose: "person" | "chat" | "total"): void {
+  budgetSpent(turn: Turn, whose: Whose): void {
+    // Its author is told, as of any run that fails.
+    if (whose === "schedule") return;
     const { records, owners } = this.basics;
     const budget = {
       person: this.askerOf(turn),
@@ -92,12 +95,13 @@ export class ChatHerald implements Herald {
   }
 
   private factsOf(approval: Approval): CardFacts {
-    const { turns, chats } = this.basics.records;
+    const { turns, chats, tokens } = this.basics.records;
     const turn = turns.get(approval.turnId);
     return {
       approval,
       asker: say`${this.askerOf(turn)}, ${ROLE_LABELS[turn.askerRole]},`,
       chat: chats.get(turn.chatId),
+      token: tokens.ofTurn(turn.id),
     };
   }
 

@@ -113,7 +113,7 @@ function addAudit(audit: Command): void {
           .map(({ at, asker, chat, tool, decision, decided_by, outcome, ...entry }) => {
             return [
               timeOf(at),
-              asker.address,
+              entry.token ? `${asker.address} (token ${entry.token})` : asker.address,
               chat.address,
               tool,
               decision,

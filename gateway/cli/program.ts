@@ -10,6 +10,7 @@ import { addPermissionCommands } from "./permissions.ts";
 import { addSetupCommand } from "./setup/command.ts";
 import { addSkillCommands } from "./skills.ts";
 import { addStatusCommands } from "./status.ts";
+import { addTokenCommands } from "./tokens.ts";
 import { addWorkspaceCommands } from "./workspaces.ts";
 
 export async function runProgram(): Promise<void> {
@@ -44,5 +45,6 @@ function createProgram(): Command {
   addMemoryCommands(program);
   addSkillCommands(program);
   addWorkspaceCommands(program);
+  addTokenCommands(program);
   return program;
 }

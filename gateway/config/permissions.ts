@@ -16,7 +16,7 @@ import { suggest } from "./problems.ts";
 import { amount, listOf, moment, name, section, wholeNumber } from "./values.ts";
 
 /** A slip in a scope would make a denial quietly deny nothing, so each has to match one that exists. */
-const scope = z
+export const scope = z
   .string()
   .toLowerCase()
   .check((context) => {

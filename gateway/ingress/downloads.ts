@@ -14,6 +14,7 @@ import { shorten, sliceWhole } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { Watchdog } from "../../runtime/core/watchdog.ts";
 import type { Workspaces } from "../../runtime/core/workspaces.ts";
+import { LOCAL } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
 import { channelOf, type Link } from "../connections/link.ts";
@@ -80,13 +81,14 @@ export class Downloads {
   }
 
   private async download(attachment: StoredAttachment): Promise<void> {
-    const { store, chats, attachments } = this.basics.records;
+    const { store, chats, attachments, tokens } = this.basics.records;
     const { signal } = this.life;
     const chat = chats.get(attachment.chatId);
     const path = `inbox/${attachment.id}-${safeName(attachment.name)}`;
+    const channel = attachment.turnId !== null && tokens.ofTurn(attachment.turnId) ? LOCAL : channelOf(chat);
 
     for (let attempt = 1; ; attempt++) {
-      const link = await this.connections.waitForLink(channelOf(chat), signal);
+      const link = await this.connections.waitForLink(channel, signal);
       if (!link) return;
       try {
         await this.slots.add(() =>

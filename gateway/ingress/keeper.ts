@@ -12,6 +12,11 @@ import { MAX_ATTACHMENTS } from "./limits.ts";
 
 const NOT_IMPORTED = "an import brings no files";
 
+interface Keeping extends Pick<NewMessage, "turnId" | "imported"> {
+  /** The sender, where that is no account of the message's channel. */
+  readonly account?: string;
+}
+
 /** Stores a message that Foyer may keep, and has its files fetched. Call it inside a write. */
 export class Keeper {
   constructor(
@@ -29,7 +34,7 @@ export class Keeper {
     link: Link,
     session: Session,
     message: Message,
-    { turnId, imported }: Pick<NewMessage, "turnId" | "imported"> = {},
+    { turnId, imported, account = addressOf(link.id, message.sender.id) }: Keeping = {},
   ): void {
     const { store, people, messages, attachments } = this.basics.records;
     const { messageCharacters } = this.basics.config.current.limits;
@@ -37,11 +42,10 @@ export class Keeper {
     // A card's arguments are for its reader alone, also when they reply to it.
     if (sender.kind === "self" && this.isCard(message.text)) return;
     // The platform still has what was erased here, and a thread or an import would bring it back.
-    if (turnId === undefined && people.wasErasedSince(addressOf(link.id, sender.id), message.sentAt)) return;
+    if (turnId === undefined && people.wasErasedSince(account, message.sentAt)) return;
     const quoted = this.quoteOf(message, session.chatId);
     const quote = quoted && !this.isCard(quoted.text) ? quoted : undefined;
-    const person =
-      sender.kind === "person" ? people.meet(addressOf(link.id, sender.id), sender.name) : undefined;
+    const person = sender.kind === "person" ? people.meet(account, sender.name) : undefined;
 
     const id = messages.add(session, {
       turnId,

@@ -1,5 +1,6 @@
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { say, type Words } from "../../runtime/core/language/phrase.ts";
+import type { Token } from "../../runtime/core/people/tokens.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Roster } from "../../runtime/core/settings.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
@@ -16,6 +17,7 @@ export class Revocations {
   ofPerson(personId: number): void {
     const { grants, approvals, turns } = this.basics.records;
     grants.revokeOfPerson(personId);
+    this.ofTokens((token) => token.personId === personId);
     this.desk.cancel(approvals.pendingOf(personId));
     turns.cancel((turn) => turn.askerId === personId);
   }
@@ -23,8 +25,19 @@ export class Revocations {
   ofGroup({ id }: Chat): void {
     const { grants, approvals, turns } = this.basics.records;
     grants.revokeInChat(id);
+    this.ofTokens((token) => token.chatId === id);
     this.desk.cancel(approvals.pendingIn(id));
     turns.cancel((turn) => turn.chatId === id);
+  }
+
+  ofTokens(matches: (token: Token) => boolean): void {
+    const { tokens, approvals, turns } = this.basics.records;
+    for (const { id, chatId } of tokens.all().filter(matches)) {
+      const isIts = (turn: Turn): boolean => turn.tokenId === id;
+      tokens.revoke(id);
+      this.desk.cancel(approvals.pendingIn(chatId), isIts);
+      turns.cancel(isIts);
+    }
   }
 
   /** What was allowed, asked or recalled for a room of colleagues was not meant for outsiders. */
@@ -36,10 +49,11 @@ export class Revocations {
     );
   }
 
-  /** Nothing of the old workspace comes along in a conversation, nor does a yes to its files. */
+  /** Nothing of the old workspace comes along in a conversation, nor does a yes to its files, nor a token. */
   setWorkspace({ id, workspace }: Chat, to: string): void {
     if (workspace === to) return;
     this.basics.records.chats.setWorkspace(id, to);
+    this.ofTokens((token) => token.chatId === id);
     this.startAfresh(
       id,
       say`This chat has moved to another workspace, so what was under way here is cancelled. Please ask again.`,

@@ -13,6 +13,7 @@ import { Claim } from "./people/claim.ts";
 import { EntryRequests } from "./people/entry-requests.ts";
 import { LinkRequests } from "./people/link-requests.ts";
 import { People } from "./people/people.ts";
+import { Tokens } from "./people/tokens.ts";
 import { Approvals } from "./permissions/approvals.ts";
 import { Audit } from "./permissions/audit.ts";
 import { Grants } from "./permissions/grants.ts";
@@ -26,6 +27,7 @@ import { UsageLog } from "./turns/usage.ts";
 export interface Records {
   readonly store: Store;
   readonly people: People;
+  readonly tokens: Tokens;
   readonly claim: Claim;
   readonly entryRequests: EntryRequests;
   readonly linkRequests: LinkRequests;
@@ -62,6 +64,7 @@ export function openRecords(
   return {
     store,
     people: new People(store, roster),
+    tokens: new Tokens(store, clock),
     claim: new Claim(store),
     entryRequests: new EntryRequests(store, clock),
     linkRequests: new LinkRequests(store, clock),

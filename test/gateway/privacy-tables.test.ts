@@ -27,6 +27,7 @@ const ERASED = {
   outbox_files: "name media_type content",
   people: "role",
   steps: "entry",
+  tokens: "name hash",
   turns: "direct_call",
 };
 
@@ -46,6 +47,7 @@ const KEPT = {
   send_windows: "address",
   sessions: "thread model",
   skills: "workspace name chats origin",
+  tokens: "account scopes",
   turns: "asker_id asker_role reply_to model album state started_call approval_id",
   usage: "person_id model day",
 };

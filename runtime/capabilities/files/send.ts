@@ -26,7 +26,7 @@ export function fileSend(
     sendsMessage: true,
     plan({ path }, { turn, chat }) {
       const file = locate(path, workspaces.foldersOf(chat));
-      if (!takesFiles(chat))
+      if (turn.tokenId !== null || !takesFiles(chat))
         throw new Refusal(
           `This chat takes no files. Tell the asker that it is at ${join(file.folder.root, file.relative)}.`,
         );

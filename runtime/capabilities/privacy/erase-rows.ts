@@ -31,6 +31,7 @@ const OWN_ROWS = [
    WHERE approval_id IN their_approvals OR outbox_id IN (SELECT id FROM outbox WHERE chat_id IN their_chats)`,
   "DELETE FROM changes WHERE asker_id IN them OR chat_id IN their_chats",
   "UPDATE turns SET direct_call = NULL WHERE asker_id IN them AND direct_call IS NOT NULL",
+  "UPDATE tokens SET name = '#' || id, hash = NULL WHERE account IN their_accounts",
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",
   "DELETE FROM link_requests WHERE first IN their_accounts OR second IN their_accounts",
   "UPDATE chats SET title = '' WHERE id IN their_chats",

@@ -47,6 +47,9 @@ const IS_ORIGINAL = `NOT EXISTS (
     AND first.sent_at = line.sent_at AND first.id < line.id
 )`;
 
+/** What was said with a token is its holder's, and no part of the chat. */
+const IS_SHOWN = `${IS_ORIGINAL} AND (SELECT token_id FROM sessions WHERE id = line.session_id) IS NULL`;
+
 const IN_CHAT = "line.chat_id = ?";
 const IN_THREAD = `line.id IN (
   SELECT messages.id FROM sessions JOIN messages ON session_id = sessions.id
@@ -59,7 +62,7 @@ export class Lines {
   constructor(private readonly store: Store) {}
 
   find(id: number): Line | undefined {
-    return this.store.get(`${SELECT} WHERE line.id = ? AND ${IS_ORIGINAL}`, id);
+    return this.store.get(`${SELECT} WHERE line.id = ? AND ${IS_SHOWN}`, id);
   }
 
   /** The first `limit` lines of a range, oldest first. */
@@ -74,7 +77,7 @@ export class Lines {
     const start = after && after.sentAt >= since ? after : { sentAt: since, id: 0 };
     return this.store.all(
       `${SELECT} WHERE ${thread ? IN_THREAD : IN_CHAT}
-         AND sent_at >= ? AND sent_at < ? AND (sent_at > ? OR line.id > ?) AND ${IS_ORIGINAL}
+         AND sent_at >= ? AND sent_at < ? AND (sent_at > ? OR line.id > ?) AND ${IS_SHOWN}
        ORDER BY sent_at, line.id LIMIT ?`,
       ...(thread ? [chatId, thread, chatId, thread] : [chatId]),
       start.sentAt,

@@ -72,6 +72,10 @@ export class Messages extends EventEmitter<{ changed: [] }> {
     return this.store.one(`${SELECT} WHERE id = ?`, id);
   }
 
+  removeOfTurn(turnId: number): void {
+    this.store.run("DELETE FROM messages WHERE turn_id = ?", turnId);
+  }
+
   ofTurn(turnId: number): StoredMessage[] {
     return this.store.all(`${SELECT} WHERE turn_id = ? ORDER BY id`, turnId);
   }
@@ -136,7 +140,8 @@ export class Messages extends EventEmitter<{ changed: [] }> {
   /** When the oldest message was sent that a chat has other than by an import. */
   keptSince(chatId: number): number | undefined {
     return this.store.get<{ sentAt: number }>(
-      "SELECT sent_at AS sentAt FROM messages WHERE chat_id = ? AND imported = 0 ORDER BY sent_at",
+      `SELECT sent_at AS sentAt FROM messages WHERE chat_id = ? AND imported = 0
+         AND (SELECT token_id FROM sessions WHERE id = session_id) IS NULL ORDER BY sent_at`,
       chatId,
     )?.sentAt;
   }

@@ -41,7 +41,7 @@ export class Sessions {
   activeThreads(chatId: number, since: number, limit: number): string[] {
     return this.store
       .all<{ thread: string }>(
-        `SELECT thread FROM sessions WHERE chat_id = ? AND thread != '' AND active_at >= ?
+        `SELECT thread FROM sessions WHERE chat_id = ? AND thread != '' AND token_id IS NULL AND active_at >= ?
          ORDER BY active_at DESC LIMIT ?`,
         chatId,
         since,

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
-import type { Language, Words } from "../language/phrase.ts";
+import { type Language, type Words, wordsIn } from "../language/phrase.ts";
 import type { Store } from "../store/store.ts";
 
 /**
@@ -33,6 +33,17 @@ export interface Letter {
   readonly choices?: readonly Choice[];
   /** An earlier item of the same chat, whose message this one is to take the place of. */
   readonly replaces?: number;
+  /** Where it goes if its chat refuses it, or takes nothing until someone writes there. */
+  readonly fallback?: Spot;
+}
+
+/** Takes what is addressed to unattended chats, which nobody reads. Each method is called inside the write. */
+export interface Relay {
+  takes(chatId: number): boolean;
+  passOn(from: Spot, letter: Letter): void;
+  passOnFile(from: Spot, file: OutboxFile): void;
+  /** Any item was given up. */
+  undelivered(id: number, problem: string): void;
 }
 
 export interface OutboxItem extends Spot {
@@ -63,6 +74,8 @@ const SELECT = `SELECT id, key, chat_id AS chatId, thread, kind, text, reply_to 
 
 /** Everything outbound waits here until the platform has taken it, or it is reported as undelivered. */
 export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
+  relay: Relay | undefined;
+
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
@@ -70,16 +83,23 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     private readonly languageOf: (chatId: number) => Language,
   ) {
     super();
+    this.setMaxListeners(0);
   }
 
+  /** Gives the item's id, or 0 for what the relay has taken. */
   add(to: Spot, letter: Letter): number {
+    if (this.relay?.takes(to.chatId)) {
+      this.relay.passOn(to, letter);
+      return 0;
+    }
     const inTheirs = (words: Words): string =>
       typeof words === "string" ? words : words[this.languageOf(to.chatId)];
     const text = inTheirs(letter.text);
     const choices = letter.choices?.map(({ label, command }) => ({ label: inTheirs(label), command }));
     const { id } = this.store.run(
-      `INSERT INTO outbox (key, chat_id, thread, kind, text, reply_to, turn_id, buttons, replaces, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO outbox (key, chat_id, thread, kind, text, reply_to, turn_id, buttons, replaces,
+                           fallback_chat_id, fallback_thread, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       randomBytes(9).toString("hex"),
       to.chatId,
       to.thread,
@@ -90,13 +110,21 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
       letter.turnId ?? null,
       choices ? JSON.stringify(choices) : null,
       letter.replaces ?? null,
+      letter.fallback?.chatId ?? null,
+      letter.fallback?.thread ?? null,
       this.clock.now(),
     );
-    this.announce(to.chatId);
+    // A token's holder reads it from here, and the chat must not.
+    if (this.isTokens(to)) this.markSent(id, undefined);
+    else this.announce(to.chatId);
     return id;
   }
 
   addFile(to: Spot, file: OutboxFile, kind: OutboxKind = "reply"): number {
+    if (this.relay?.takes(to.chatId)) {
+      this.relay.passOnFile(to, file);
+      return 0;
+    }
     const id = this.add(to, { kind, text: file.name });
     this.store.run(
       "INSERT INTO outbox_files (outbox_id, name, media_type, content) VALUES (?, ?, ?, ?)",
@@ -181,6 +209,29 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
       this.clock.now(),
       id,
     );
+    this.relay?.undelivered(id, this.redact(problem));
+  }
+
+  /** Sends a chat's waiting items that have a fallback there, or only one of them, under a note. Gives their ids. */
+  fallBack(chatId: number, note: Words, problem: string, onlyId?: number): number[] {
+    const items = this.store.all<{ id: number; to: number }>(
+      `SELECT id, fallback_chat_id AS "to" FROM outbox
+       WHERE chat_id = ? AND state = 'waiting' AND fallback_chat_id IS NOT NULL AND id = coalesce(?, id)`,
+      chatId,
+      onlyId ?? null,
+    );
+    for (const { id, to } of items) {
+      this.store.run(
+        `UPDATE outbox SET chat_id = fallback_chat_id, thread = fallback_thread, fallback_chat_id = NULL, key = ?,
+                           text = ? || text, parts = NULL, sent_parts = 0, problem = ? WHERE id = ?`,
+        randomBytes(9).toString("hex"),
+        `${wordsIn(note, this.languageOf(to))}\n\n`,
+        this.redact(problem),
+        id,
+      );
+      this.announce(to);
+    }
+    return items.map(({ id }) => id);
   }
 
   /** Queues an undelivered item again, or gives it up for good. False when there is no such item. */
@@ -196,6 +247,11 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
 
   forgetMessageIds(chatId: number): void {
     this.store.run("UPDATE outbox SET reply_to = NULL, message_id = NULL WHERE chat_id = ?", chatId);
+  }
+
+  private isTokens({ chatId, thread }: Spot): boolean {
+    const sql = "SELECT 1 FROM sessions WHERE chat_id = ? AND thread = ? AND token_id IS NOT NULL";
+    return this.store.get(sql, chatId, thread) !== undefined;
   }
 
   private announce(chatId: number): void {

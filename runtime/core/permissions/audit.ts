@@ -114,6 +114,13 @@ export class Audit {
     );
   }
 
+  wasDenied(originId: number): boolean {
+    return (
+      this.store.get("SELECT 1 FROM audit WHERE origin_id = ? AND decision = 'denied'", originId) !==
+      undefined
+    );
+  }
+
   find(filter: AuditFilter, limit: number, order: "ASC" | "DESC"): AuditRow[] {
     const rows = this.store.all<Omit<AuditRow, "needs"> & { needs: string }>(
       `SELECT id, at, origin_id AS originId, person_id AS personId, chat_id AS chatId, thread, tool, arguments,

@@ -1,5 +1,6 @@
 import { isGroup } from "../chats/chats.ts";
 import type { Clock } from "../clock.ts";
+import { reaches, type Token } from "../people/tokens.ts";
 import type { Records } from "../records.ts";
 import type { Settings } from "../settings.ts";
 import type { Turn } from "../turns/turns.ts";
@@ -16,7 +17,17 @@ export class Gate {
   ) {}
 
   /** With the role that they have now, which may be less than when they asked. */
-  askerOf({ askerId, chatId, thread }: Turn): Asker {
+  askerOf({ askerId, chatId, thread, tokenId }: Turn): Asker {
+    const token = tokenId === null ? undefined : this.records.tokens.get(tokenId);
+    return { ...this.personIn(askerId, chatId, thread), token };
+  }
+
+  /** Whom a token acts as. */
+  holderOf(token: Token): Asker {
+    return { ...this.personIn(token.personId, token.chatId, ""), token };
+  }
+
+  private personIn(askerId: number, chatId: number, thread: string): Asker {
     const { people, chats } = this.records;
     const accounts = people.accountsOf(askerId).map(({ address }) => address);
     const roles = accounts.map((account) => people.roleOf(account));
@@ -25,8 +36,8 @@ export class Gate {
   }
 
   judge(need: Need, asker: Asker): Judgement {
-    if (!isWelcome(asker)) return { verdict: "deny" };
-    const rules = [...this.settings().rules, ...this.records.grants.relevant(need.scope, asker.chat.id)];
+    if (!isWelcome(asker) || (asker.token && !reaches(asker.token, need.scope))) return { verdict: "deny" };
+    const rules = [...this.settings().rules, ...this.records.grants.relevant(need.scope, asker.chat)];
     return judge(need, asker, rules, this.clock.now());
   }
 
@@ -50,7 +61,8 @@ export class Gate {
   }
 }
 
-/** False once the asker or their group has been shown out. */
-export function isWelcome({ chat, role }: Asker): boolean {
+/** False once the asker or their group has been shown out, or their token has ended. */
+export function isWelcome({ chat, role, token }: Asker): boolean {
+  if (token && (token.state !== "active" || role === "guest")) return false;
   return isGroup(chat) ? chat.mode !== null : role !== "guest";
 }

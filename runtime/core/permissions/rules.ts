@@ -1,5 +1,6 @@
 /** The decision itself, as a pure function of the rules. */
 import { type Chat, isGroup } from "../chats/chats.ts";
+import type { Token } from "../people/tokens.ts";
 import type { Role } from "../settings.ts";
 import type { Need, Verdict } from "./need.ts";
 import { covers, matches, reachesInto } from "./patterns.ts";
@@ -23,6 +24,8 @@ export interface Asker {
   readonly role: Role | "guest";
   readonly chat: Chat;
   readonly thread: string;
+  /** Set when a program asks in their name. */
+  readonly token?: Token;
 }
 
 export interface Judgement {

@@ -2,6 +2,7 @@ import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import { writeInside } from "../files/confined.ts";
 import type { Words } from "../language/phrase.ts";
+import { reaches } from "../people/tokens.ts";
 import type { Approval, Request } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
 import type { Gate } from "../permissions/gate.ts";
@@ -36,6 +37,7 @@ export type CallEnd =
       readonly auditId?: number;
       /** The outcome in words for a person, where the tool has them. */
       readonly told?: Words;
+      readonly endsTurn?: boolean;
     }
   | { readonly kind: "ask"; readonly request: Request }
   | { readonly kind: "capped"; readonly notice: Words }
@@ -45,8 +47,9 @@ type Answered = Extract<CallEnd, { kind: "result" }>;
 
 export const MAX_RESULT_LENGTH = 24_000;
 const SHOWN_OF_LARGE_RESULT = 12_000;
+const MAX_RESULT_FOR_TOKEN = 1_000_000;
 const PLAN_TIMEOUT_MS = 30 * SECOND_MS;
-/** Owners are not held to it. It keeps anyone else from burying them in cards. */
+/** Owners are not held to it, though their tokens are. It keeps anyone else from burying them in cards. */
 const MAX_PENDING = 20;
 
 /** The one road from an agent to a tool: every call is planned, judged and audited here before anything runs. */
@@ -80,6 +83,14 @@ export class Call {
       ? undefined
       : capReached(this.subject, records.audit.callsOf(this.turn.originId), tools, settings());
     if (notice) return { kind: "capped", notice };
+
+    // Before the plan, whose refusals can tell of what the token is not to see.
+    const { token } = this.asker;
+    const scope = token && tools.find(this.call.name)?.scope;
+    if (token && scope && !reaches(token, scope)) {
+      this.subject = { ...this.subject, needs: [{ scope, resource: "" }] };
+      return this.turnDown("denied", "Foyer", `Denied: ${scope} is not among this token's scopes.`);
+    }
 
     let planned: { tool: Tool; plan: Plan } | undefined;
     try {
@@ -128,12 +139,15 @@ export class Call {
     }
 
     // No model stood between a typed command and its call, so its sender's word is a decision.
+    // Behind a token there is one.
     const typist =
       this.turn.directCall &&
+      !this.asker.chat.unattended &&
+      !this.asker.token &&
       this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
     if (typist) return this.run(tool, plan, typist);
     if (
-      this.asker.role !== "owner" &&
+      (this.asker.role !== "owner" || this.asker.token) &&
       records.approvals.pendingOf(this.asker.personId).length >= MAX_PENDING
     ) {
       return this.turnDown(
@@ -169,7 +183,7 @@ export class Call {
       const result = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal));
       if (result === undefined) return { kind: "aborted" };
       const { text, told } = typeof result === "string" ? { text: result, told: undefined } : result;
-      return { kind: "result", auditId, told, outcome: { text: this.fitted(text, auditId), isError: false } };
+      return { kind: "result", auditId, told, endsTurn: plan.endsTurn, outcome: { text: this.fitted(text, auditId), isError: false } };
     } catch (error) {
       if (this.signal.aborted) return { kind: "aborted" };
       const text = error instanceof Refusal ? error.message : `The tool failed: ${messageOf(error)}`;
@@ -196,6 +210,8 @@ export class Call {
   private fitted(result: string, auditId: number): string {
     const text = this.parts.redact(result);
     if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
+    // A token's holder may have no way to read a file, and the chat is not to have one.
+    if (this.asker.token && this.turn.directCall) return shorten(text, MAX_RESULT_FOR_TOKEN);
     const path = `results/${auditId}.txt`;
     let where = `All of it is in ${path}, for file_read.`;
     try {

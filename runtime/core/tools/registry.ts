@@ -61,7 +61,7 @@ export class ToolRegistry {
   }
 }
 
-export function specOf({ name, description, input }: Tool): ToolSpec {
+export function specOf({ name, description, input }: Pick<Tool, "name" | "description" | "input">): ToolSpec {
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
   return { name, description, inputSchema };
 }

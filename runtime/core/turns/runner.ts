@@ -1,3 +1,4 @@
+import { specsIn } from "../tools/listing.ts";
 import type { Agent, AgentEvent } from "../agents/agent.ts";
 import { mapWords, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
@@ -32,6 +33,7 @@ const PENDING: ToolOutcome = {
   text: "Pending: this waits for approval. You will be told what comes of it.",
   isError: false,
 };
+const NO_TOOLS: ToolOutcome = { text: "There are no tools for this task. Just answer.", isError: true };
 const BEHIND: ToolOutcome = { text: "Pending: this waits behind the call before it.", isError: false };
 
 /**
@@ -47,6 +49,7 @@ export async function runTurn(turnId: number, parts: RunParts, signal: AbortSign
 class Run {
   private readonly records: Records;
   private readonly transcript: Transcript;
+  private readonly isUnattended: boolean;
   /** The decision that this turn goes on from. */
   private readonly approval: Approval | undefined;
 
@@ -56,6 +59,7 @@ class Run {
     private readonly signal: AbortSignal,
   ) {
     this.records = parts.records;
+    this.isUnattended = this.records.chats.get(turn.chatId).unattended !== undefined;
     // A typed call runs beside the conversation, and adds nothing to it.
     this.transcript = turn.directCall
       ? { summary: "", steps: [] }
@@ -86,6 +90,7 @@ class Run {
     await this.settle([call], approval, (_, outcome, told) => {
       if (outcome === PENDING) return;
       const end = outcome.isError ? "failed" : "done";
+      if (turn.tokenId !== null) return turns.end(turn.id, end, outcome.text);
       if (told) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
       const text = fenced(outcome.text);
       // Kept as overheard, so that the agent can be asked about it.
@@ -119,8 +124,11 @@ class Run {
       model: turn.model ?? chosenModel(turn, this.records, settings()),
       language: settings().languageAt(chat.address),
       stepsBefore: turn.stepsBefore,
-      tools: tools.specs,
-      callTool: (call) => this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep),
+      tools: specsIn(chat, tools),
+      callTool: (call) =>
+        chat.unattended?.isBare
+          ? this.commit(() => keep(call, NO_TOOLS))
+          : this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep),
       checkBudget: () => this.checkBudget(),
       readImage: (path) => readImage(workspaces.ownFolder(chat).root, path),
       signal,
@@ -179,6 +187,7 @@ class Run {
         return this.commit(() => {
           if (end.auditId) audit.finish(end.auditId, end.outcome);
           keep(call, end.outcome, end.told);
+          if (end.endsTurn) turns.end(turn.id, "cancelled", "");
         });
       case "ask":
         return this.commit(() => {
@@ -204,7 +213,7 @@ class Run {
     const { turn } = this;
     const { usage, receipts, turns } = this.records;
     const settings = this.parts.settings();
-    const spent = standings(usage, settings, turn.askerId, turn.chatId, this.parts.clock.now()).find(
+    const spent = standings(usage, settings, turn.askerId, this.records.chats.get(turn.chatId), this.parts.clock.now()).find(
       ({ isSpent }) => isSpent,
     );
     if (!spent) return;
@@ -239,8 +248,9 @@ class Run {
     );
   }
 
-  /** What the model says beside its tool calls belongs to the reply too. */
+  /** What the model says beside its tool calls belongs to the reply too, where someone is waiting for it. */
   private replyEndingIn(text: string): string {
+    if (this.isUnattended) return text;
     const earlier = currentAnswers(this.transcript.steps).map((entry) => entry.text);
     return [...earlier, text].filter((part) => part.trim()).join("\n\n");
   }

@@ -19,6 +19,8 @@ export interface Turn extends Spot {
   readonly conversationId: number;
   readonly askerId: number;
   readonly askerRole: Role | "guest";
+  /** The named token that it was asked with. Its `thread` is then no platform's, and only the token's holder sees it. */
+  readonly tokenId: number | null;
   /** The platform's id of the message that asked. */
   readonly replyTo: string | null;
   readonly model: string | null;
@@ -29,6 +31,7 @@ export interface Turn extends Spot {
   /** The call with side effects that has started and has no result yet. */
   readonly startedCall: string | null;
   readonly readyAt: number;
+  readonly createdAt: number;
   /** The turn that the asker's message started: this one, or the one that it continues. They share their caps. */
   readonly originId: number;
   /** The approval that this turn goes on from. */
@@ -65,10 +68,11 @@ interface TurnEvents {
 /** How long after one picture of an album the next may still arrive. */
 const ALBUM_GAP_MS = 700;
 
-const SELECT = `SELECT turns.id, session_id AS sessionId, chat_id AS chatId, thread,
+const SELECT = `SELECT turns.id, session_id AS sessionId, chat_id AS chatId, thread, token_id AS tokenId,
                        conversation_id AS conversationId, asker_id AS askerId, asker_role AS askerRole,
                        reply_to AS replyTo, turns.model, album, state, crashes, started_call AS startedCall,
-                       ready_at AS readyAt, coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
+                       ready_at AS readyAt, turns.created_at AS createdAt,
+                       coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
                        steps_before AS stepsBefore, direct_call AS directCall, opens_thread AS opensThread
                 FROM turns JOIN sessions ON sessions.id = session_id`;
 const OPEN = "ended_at IS NULL";

@@ -74,6 +74,8 @@ export const core = {
   "For an hour": "一小时内允许",
   "Always in this chat": "本会话始终允许",
   "Always for members": "成员始终允许",
+  "This is asked with the token “{0}”, whose holder gets the result.":
+    "这是通过令牌“{0}”发起的，结果会交给令牌持有者。",
   "Everyone in the group{0} will see the result.": "群里所有人{0}都会看到结果。",
   "`{0}` on all of {1}": "`{0}`（{1} 下的全部内容）",
   "`{0}` on {1}": "`{0}`（{1}）",

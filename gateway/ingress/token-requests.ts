@@ -1,0 +1,83 @@
+import type { Message } from "../../channels/port.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import { lines } from "../../runtime/core/language/phrase.ts";
+import type { Token } from "../../runtime/core/people/tokens.ts";
+import type { Ask } from "../../runtime/core/turns/turns.ts";
+import { Forbidden } from "../api/route.ts";
+import type { Basics } from "../basics.ts";
+import type { Call, Commands, Invocation } from "../commands/commands.ts";
+import type { Link } from "../connections/link.ts";
+import type { Keeper } from "./keeper.ts";
+
+export interface Asked {
+  readonly message: Message;
+  readonly session: string;
+  readonly model: string | undefined;
+}
+
+/** The turn that will answer, or a command's answer. */
+type Taken = { readonly turnId: number } | { readonly answer: string };
+
+/** Those that stay inside the session, or become a tool call. Any other would act with all of the person's rights. */
+const COMMANDS = ["new", "stop", "model", "remember", "memory", "forget"];
+/** No caller can give a session this name. */
+const TOOL_CALLS = "";
+
+/** Turns what a token's holder sends into turns, in the token's own sessions. Each is on disk when it resolves. */
+export class TokenRequests {
+  constructor(
+    private readonly basics: Basics,
+    private readonly local: Link,
+    private readonly commands: Commands,
+    private readonly keeper: Keeper,
+  ) {}
+
+  /** Gives the id of the call's turn. */
+  call(token: Token, name: string, input: unknown): Promise<number> {
+    const { store, tokens, turns } = this.basics.records;
+    const directCall = { id: "token", name, input: JSON.stringify(input) };
+    return store.write(() =>
+      turns.enqueue(tokens.enter(token, TOOL_CALLS), { ...this.askerOf(token), directCall }),
+    );
+  }
+
+  ask(token: Token, { message, session: name, model }: Asked): Promise<Taken> {
+    const { store, tokens, turns, people, chats } = this.basics.records;
+    const { account } = token;
+    const call = this.commands.parse(message.text);
+    const refusals = message.attachments.flatMap((file) => this.keeper.refusalOf(this.local, file) ?? []);
+
+    return store.write(() => {
+      if (refusals.length > 0) throw new Refusal(lines(...refusals));
+      const session = tokens.enter(token, name);
+      const asker = this.askerOf(token);
+      const senderName = people.find(account)?.name ?? "";
+      if (call) {
+        const where = { link: this.local, chat: chats.get(token.chatId), spot: session };
+        const who = { account, role: asker.askerRole, message: { senderName, replyTo: undefined } };
+        return this.runCommand(call, { ...where, ...who }, session.id);
+      }
+
+      const turnId = turns.enqueue(session, { ...asker, model, alone: true });
+      const sender = { ...message.sender, name: senderName };
+      this.keeper.keep(this.local, session, { ...message, sender }, { turnId, account });
+      return { turnId };
+    });
+  }
+
+  private runCommand(call: Call, invocation: Invocation, sessionId: number): Taken {
+    if (!COMMANDS.includes(call.name)) {
+      const known = COMMANDS.map((name) => `/${name}`).join(" ");
+      throw new Forbidden(`A named token cannot send /${call.name}. Its commands are: ${known}`);
+    }
+    const answer = this.commands.run(call, invocation);
+    const [turn] = this.basics.records.turns.latest(sessionId, 1);
+    return answer === undefined && turn ? { turnId: turn.id } : { answer: String(answer) };
+  }
+
+  private askerOf({ id }: Token): Pick<Ask, "askerId" | "askerRole"> {
+    const { tokens, people } = this.basics.records;
+    const { personId, account } = tokens.get(id);
+    return { askerId: personId, askerRole: people.roleOf(account) ?? "guest" };
+  }
+}

@@ -1,0 +1,143 @@
+import { createHash, randomBytes } from "node:crypto";
+import type { Session } from "../chats/sessions.ts";
+import { type Clock, MINUTE_MS } from "../clock.ts";
+import { Refusal } from "../errors.ts";
+import { matches } from "../permissions/patterns.ts";
+import type { Store } from "../store/store.ts";
+
+export const TOKEN_STATES = ["active", "expired", "revoked"] as const;
+
+/** One person with one audience, for a program to act as. */
+export interface Token {
+  readonly id: number;
+  readonly name: string;
+  readonly account: string;
+  readonly personId: number;
+  /** The person's direct chat, or a group. It gives the audience and the workspace. */
+  readonly chatId: number;
+  /** Patterns. They are a ceiling, and grant nothing. */
+  readonly scopes: readonly string[];
+  readonly state: (typeof TOKEN_STATES)[number];
+  readonly createdAt: number;
+  readonly expiresAt: number | null;
+  readonly usedAt: number | null;
+}
+
+type NewToken = Pick<Token, "name" | "account" | "chatId" | "scopes" | "expiresAt">;
+type Row = Omit<Token, "scopes" | "state"> & { scopes: string; revokedAt: number | null };
+
+/** The threads that hold tokens' sessions start with it, and no other may. */
+export const TOKEN_THREAD = "token/";
+
+const USE_PRECISION_MS = 10 * MINUTE_MS;
+const SELECT = `SELECT id, tokens.name, account, person_id AS personId, chat_id AS chatId, scopes,
+                       created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt, revoked_at AS revokedAt
+                FROM tokens JOIN accounts ON address = account`;
+
+/** Every token may look for tools, since the search shows only those that it reaches. */
+export function reaches({ scopes }: Pick<Token, "scopes">, scope: string): boolean {
+  return scope === "tools.search" || scopes.some((pattern) => matches(pattern, scope));
+}
+
+export function threadOfSession({ id }: Token, name: string): string {
+  return `${TOKEN_THREAD}${id}/${name}`;
+}
+
+/** The name that the caller gave a session. */
+export function sessionOfThread(thread: string): string {
+  return thread.replace(new RegExp(`^${TOKEN_THREAD}\\d+/`), "");
+}
+
+export function hashOfSecret(secret: string): Buffer {
+  return createHash("sha256").update(secret).digest();
+}
+
+/**
+ * A token's sessions lie in its audience's chat, so that its turns see what any turn there sees, under the same rules.
+ * But they are its holder's alone: nothing in them is sent to the platform, or found by a search of the chat.
+ */
+export class Tokens {
+  private readonly lastUses = new Map<number, number>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {}
+
+  get(id: number): Token {
+    return this.toToken(this.store.one(`${SELECT} WHERE id = ?`, id));
+  }
+
+  withSecret(secret: string): Token | undefined {
+    return this.select("hash = ?", hashOfSecret(secret))[0];
+  }
+
+  /** Those that are not revoked, oldest first. */
+  all(): Token[] {
+    return this.select("revoked_at IS NULL ORDER BY id");
+  }
+
+  ofTurn(turnId: number): Token | undefined {
+    const ofSession =
+      "SELECT token_id FROM turns JOIN sessions ON sessions.id = session_id WHERE turns.id = ?";
+    return this.select(`id = (${ofSession})`, turnId)[0];
+  }
+
+  /** Only the secret's hash is kept. */
+  create({ name, account, chatId, scopes, expiresAt }: NewToken): { token: Token; secret: string } {
+    const secret = `foyer_${randomBytes(32).toString("hex")}`;
+    const { id } = this.store.run(
+      "INSERT INTO tokens (name, hash, account, chat_id, scopes, created_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+      name,
+      hashOfSecret(secret),
+      account,
+      chatId,
+      JSON.stringify(scopes),
+      this.clock.now(),
+      expiresAt,
+    );
+    return { token: this.get(id), secret };
+  }
+
+  revoke(id: number): void {
+    this.store.run("UPDATE tokens SET hash = NULL, revoked_at = ? WHERE id = ?", this.clock.now(), id);
+  }
+
+  /** Call it outside a write. The time reaches the disk once in ten minutes, and is otherwise held in memory. */
+  async markUsed({ id, usedAt }: Token): Promise<void> {
+    const now = this.clock.now();
+    this.lastUses.set(id, now);
+    if (usedAt !== null && Math.floor(usedAt / USE_PRECISION_MS) === Math.floor(now / USE_PRECISION_MS))
+      return;
+    await this.store.write(() => this.store.run("UPDATE tokens SET used_at = ? WHERE id = ?", now, id));
+  }
+
+  /** Finds or makes one of a token's sessions. The token is looked at again, since a request can be slow to arrive. */
+  enter(token: Token, name: string): Session {
+    const { state } = this.get(token.id);
+    if (state !== "active") throw new Refusal(`That token is ${state}.`);
+    return this.store.one(
+      `INSERT INTO sessions (chat_id, thread, token_id, active_at) VALUES (?, ?, ?, ?)
+       ON CONFLICT DO UPDATE SET token_id = excluded.token_id, active_at = excluded.active_at
+       RETURNING id, chat_id AS chatId, thread`,
+      token.chatId,
+      threadOfSession(token, name),
+      token.id,
+      this.clock.now(),
+    );
+  }
+
+  private select(condition: string, ...parameters: (number | Buffer)[]): Token[] {
+    return this.store.all<Row>(`${SELECT} WHERE ${condition}`, ...parameters).map((row) => this.toToken(row));
+  }
+
+  private toToken({ revokedAt, ...row }: Row): Token {
+    const hasExpired = row.expiresAt !== null && row.expiresAt <= this.clock.now();
+    return {
+      ...row,
+      scopes: JSON.parse(row.scopes),
+      state: revokedAt !== null ? "revoked" : hasExpired ? "expired" : "active",
+      usedAt: this.lastUses.get(row.id) ?? row.usedAt,
+    };
+  }
+}

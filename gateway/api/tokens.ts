@@ -24,7 +24,10 @@ const createInput = z.strictObject({
     .min(1, { error: "needs at least one, such as memory.read" })
     .max(200)
     .describe("The most that it can be allowed. `*` works in them"),
-  who: addressSchema.default(LOCAL_OWNER).describe("The owner or member that it acts as, as CHANNEL:USER"),
+  who: addressSchema
+    .includes(":", { error: "must be CHANNEL:USER, as `foyer people` lists it" })
+    .default(LOCAL_OWNER)
+    .describe("The owner or member that it acts as, as CHANNEL:USER"),
   group: z
     .string()
     .max(200)

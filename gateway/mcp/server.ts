@@ -32,6 +32,8 @@ export async function answer(
     { name: "foyer", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
   );
+  // It could reach only a request of its own batch, whose answer the transport would then wait for in vain.
+  server.removeNotificationHandler("notifications/cancelled");
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(token, parts) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input = {} } }) => {
     if (!isServed(name, parts))

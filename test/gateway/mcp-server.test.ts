@@ -207,5 +207,10 @@ test("/mcp takes only named tokens, from programs, in bounded requests, and has 
     expect(await (await post(team, { authorization }, body)).json()).toMatchObject({
       error: { code: -32700 },
     });
+  const takenBack = [
+    { jsonrpc: "2.0", id: 1, method: "tools/list" },
+    { jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 1 } },
+  ];
+  expect(await statusOf({ authorization }, JSON.stringify(takenBack))).toBe(200);
   expect((await fetch(`${team.gateway.url}/mcp`, { headers: { authorization } })).status).toBe(405);
 });

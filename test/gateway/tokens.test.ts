@@ -66,6 +66,7 @@ test("a token that could not work is not made, and the refusal says why", async 
     [{ scopes: [] }, "at least one"],
     [{ scopes: ["memory.raed"] }, "memory.read"],
     [{ who: team.address(team.guest.id) }, "neither an owner nor a member"],
+    [{ who: "Max" }, "CHANNEL:USER"],
     [{ group: "Nobody" }, "neither an approved group"],
     [{ group: who }, "whole group"],
     [{ who, workspace_id: "lab" }, 'is in "default"'],

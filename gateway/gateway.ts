@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { LocalChannel } from "../channels/local/index.ts";
 import { openNetwork } from "../channels/network.ts";
+import { literal } from "../formatters/literal.ts";
 import { Retention } from "../runtime/capabilities/privacy/retention.ts";
 import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
 import { say } from "../runtime/core/language/phrase.ts";
@@ -18,8 +19,10 @@ import type { Basics } from "./basics.ts";
 import { claimCommand, doorkeeper } from "./commands/admission.ts";
 import { decisionCommands } from "./commands/approvals.ts";
 import { Commands } from "./commands/commands.ts";
+import { connectCommand } from "./commands/connect.ts";
 import { linkCommand } from "./commands/link.ts";
 import { memoryCommands } from "./commands/memory.ts";
+import { scheduleCommands } from "./commands/schedules.ts";
 import { skillCommands } from "./commands/skills.ts";
 import { statusCommand } from "./commands/status.ts";
 import { toolCommands } from "./commands/tools.ts";
@@ -36,6 +39,7 @@ import { TypingSigns } from "./egress/typing.ts";
 import { Windows } from "./egress/windows.ts";
 import { Importer } from "./history/importer.ts";
 import { platformsOf } from "./history/platforms.ts";
+import { hookEntrance } from "./hooks/entrance.ts";
 import { Admission } from "./ingress/admission.ts";
 import { Downloads } from "./ingress/downloads.ts";
 import { Ingress } from "./ingress/ingress.ts";
@@ -45,11 +49,16 @@ import { Revisions } from "./ingress/revisions.ts";
 import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
 import { TokenRequests } from "./ingress/token-requests.ts";
+import { ConnectCards } from "./integrations/cards.ts";
+import { connectTool } from "./integrations/connect-tool.ts";
+import { Connecting } from "./integrations/connecting.ts";
+import { signInReturns } from "./integrations/returns.ts";
 import { openLog } from "./log.ts";
 import { mcpEntrance } from "./mcp/entrance.ts";
 import { Owners } from "./owners.ts";
 import { Secrets } from "./secrets.ts";
 import { readStatus, type Status } from "./status.ts";
+import { VERSION } from "./version.ts";
 
 export interface GatewayOptions {
   readonly home: Home;
@@ -93,10 +102,18 @@ export async function startGateway({
     path: environment.PATH ?? "/usr/local/bin:/usr/bin:/bin",
     findDestination: (typed) => findDestination(typed, basics),
     platforms: platformsOf(config, (id) => connections.link(id)),
+    messenger: {
+      directChat: (account) => owners.directChat(account),
+      warnOwners: (words) => owners.warn(words, "markdown"),
+      withdraw: (approvals) => desk.cancel(approvals),
+      literal,
+    },
     takesFiles: (chat) => chat.account !== LOCAL_OWNER,
     clock,
     settings: () => config.current,
     redact: secrets.redact,
+    hide: (holder, values) => secrets.rotate(holder, values),
+    version: VERSION,
     openFetch: async (proxy) => (await openNetwork(proxy)).fetch,
   });
   runtime.tools.register(...tools);
@@ -115,9 +132,11 @@ export async function startGateway({
   const status = (): Status =>
     JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime))));
 
-  const herald = new ChatHerald(basics, secrets.redact);
+  const herald = new ChatHerald(basics, secrets.redact, new ConnectCards(basics, runtime.integrations));
   const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
-  const revocations = new Revocations(basics, desk);
+  const connecting = new Connecting(basics, runtime.integrations, desk);
+  runtime.tools.register(connectTool(basics, runtime));
+  const revocations = new Revocations(basics, runtime.scheduling, desk, runtime.integrations);
   const admission = new Admission(basics, revocations);
   const linking = new Linking(basics, runtime.workspaces, admission, revocations);
   const downloads = new Downloads(basics, connections, runtime.workspaces);
@@ -128,8 +147,10 @@ export async function startGateway({
     ...toolCommands(basics, runtime),
     ...decisionCommands(basics, desk, herald, doorkeeper(basics, admission)),
     ...memoryCommands(runtime),
+    ...scheduleCommands(runtime),
     linkCommand(basics, linking),
     ...skillCommands(runtime),
+    connectCommand(basics, runtime.integrations, connecting),
     claimCommand(basics, admission),
   ]);
   const revisions = new Revisions(basics, runtime.workspaces);
@@ -163,6 +184,7 @@ export async function startGateway({
     admission,
     revocations,
     linking,
+    connecting,
     desk,
     runtime,
     status,
@@ -171,7 +193,11 @@ export async function startGateway({
     ...config.current.server,
     identify,
     routes,
-    entrances: [mcpEntrance(identify, { basics, tools: runtime.tools, tokenRequests })],
+    entrances: [
+      hookEntrance(basics, runtime.scheduling),
+      signInReturns(basics, connecting, secrets.redact),
+      mcpEntrance(identify, { basics, tools: runtime.tools, tokenRequests }),
+    ],
     basics,
     redact: secrets.redact,
   }).catch((error: unknown) => {
@@ -186,6 +212,8 @@ export async function startGateway({
   await Promise.all([scheduler.start(), follow(config.current)]);
   downloads.fetchPending();
   desk.start();
+  runtime.scheduling.start(owners.reportFault);
+  connecting.start();
   runtime.recall.index.start(owners.reportFault);
 
   config.on("changed", (current, previous) => {
@@ -205,6 +233,7 @@ export async function startGateway({
   async function stop(): Promise<void> {
     config.close();
     desk.stop();
+    await runtime.scheduling.stop();
     await within(clock, CLOSE_GRACE_MS, connections.close());
     await scheduler
       .stop(TURN_GRACE_MS)
@@ -216,7 +245,7 @@ export async function startGateway({
       downloads.close(),
       retention.stop(),
     ]);
-    await server.close();
+    await Promise.all([server.close(), connecting.stop()]);
     await runtime.memory.stop();
     rmSync(home.url, { force: true });
     runtime.recall.index.stop();

@@ -14,7 +14,9 @@ export function personLabel(account: string, name: string | undefined): string {
   return name ? `${literal(shorten(name, MAX_NAME_LENGTH))} (\`${account}\`)` : `\`${account}\``;
 }
 
-export function chatLabel({ account, address, title }: Chat): Words {
+export function chatLabel({ account, address, title, unattended }: Chat): Words {
+  if (unattended)
+    return say`the unattended run of “${literal(shorten(title, MAX_NAME_LENGTH))}” (\`${address}\`)`;
   if (account !== null) return personLabel(account, title);
   return title
     ? say`the group “${literal(shorten(title, MAX_NAME_LENGTH))}” (\`${address}\`)`

@@ -46,13 +46,13 @@ export class Owners {
     }
   }
 
-  /** Tells of trouble, in plain words: in the log, in `foyer status` and in the owners' chats. */
-  warn(words: Words): void {
+  /** Tells of trouble: in the log, in `foyer status` and in the owners' chats. */
+  warn(words: Words, form: "plain" | "markdown" = "plain"): void {
     const text = String(words);
     this.log.warn(text);
     this.recent.splice(0, this.recent.push({ text, at: this.clock.now() }) - KEPT_REPORTS);
     this.records.store
-      .write(() => this.tell(problemText(words)))
+      .write(() => this.tell(form === "plain" ? problemText(words) : words))
       .catch((err: unknown) => this.log.error({ err }, "The owners' chats could not be told."));
   }
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { NO_MODEL } from "../runtime/core/agents/builtin/agent.ts";
 import { isGroup } from "../runtime/core/chats/chats.ts";
+import { wordsIn } from "../runtime/core/language/phrase.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
 import type { Basics } from "./basics.ts";
@@ -60,7 +61,7 @@ export function readStatus(
   { records, config, owners }: Basics,
   connections: Connections,
   egress: Egress,
-  { memory, skills }: Runtime,
+  { scheduling, memory, skills }: Runtime,
 ): Status {
   const { chats, turns, outbox, entryRequests, claim, store } = records;
   const { models, channels, budgets, workspaces } = config.current;
@@ -69,6 +70,9 @@ export function readStatus(
   const unnamed = chats
     .boundWorkspaces(LOCAL_OWNER)
     .filter((id) => !workspaces.some((known) => known.id === id));
+  const halted = scheduling.parts.schedules
+    .halted()
+    .map(({ id, pauseReason }) => `Schedule ${id} is paused. ${wordsIn(pauseReason ?? "", "en")}`);
   const open = turns.open();
   const running = open.filter((turn) => turn.state === "running").length;
 
@@ -116,6 +120,7 @@ export function readStatus(
         (id) =>
           `Chats are bound to the workspace "${id}", which foyer.yaml no longer names. Name it again, or bind them to another.`,
       ),
+      ...firstOf(halted, "`foyer schedules`"),
       ...firstOf(memory.problems(), "`foyer memory reindex`"),
       ...firstOf(skills.problems(), "`foyer skills`"),
     ].filter((problem) => typeof problem === "string"),

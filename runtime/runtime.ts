@@ -4,11 +4,15 @@ import { fileList, fileSearch } from "./capabilities/files/browse.ts";
 import { fileRead } from "./capabilities/files/read.ts";
 import { fileSend } from "./capabilities/files/send.ts";
 import { writingTools } from "./capabilities/files/write.ts";
+import { Integrations } from "./capabilities/integrations/integrations.ts";
+import { IntegrationShelf } from "./capabilities/integrations/shelf.ts";
 import { Memory } from "./capabilities/memory/memory.ts";
 import { memoryRecall } from "./capabilities/memory/recall.ts";
 import { memoryTools } from "./capabilities/memory/tools.ts";
 import { chatPost, type FindDestination } from "./capabilities/posting/chat-post.ts";
 import { openRecall, type Platforms, type Recall } from "./capabilities/recall/index.ts";
+import { openScheduling, type Scheduling } from "./capabilities/schedules/index.ts";
+import type { Messenger } from "./capabilities/schedules/parts.ts";
 import type { CapabilitySettings } from "./capabilities/settings.ts";
 import { shellRun } from "./capabilities/shell/shell.ts";
 import { openSkills, type Skills } from "./capabilities/skills/index.ts";
@@ -37,9 +41,13 @@ export interface RuntimeOptions {
   readonly openFetch: OpenFetch;
   readonly findDestination: FindDestination;
   readonly platforms: Platforms;
+  readonly messenger: Messenger;
   takesFiles(chat: Chat): boolean;
   settings(): Settings & CapabilitySettings;
   redact(text: string): string;
+  /** Adds a holder's current tokens to what `redact` hides. */
+  hide(holder: string, secrets: readonly string[]): void;
+  readonly version: string;
 }
 
 export interface Runtime extends CallParts {
@@ -48,6 +56,8 @@ export interface Runtime extends CallParts {
   readonly skills: Skills;
   readonly memory: Memory;
   readonly recall: Recall;
+  readonly scheduling: Scheduling;
+  readonly integrations: Integrations;
 }
 
 /** Opens the store in `home` and joins the core to the capabilities. Nothing runs until a scheduler is started on it. */
@@ -72,6 +82,14 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const gate = new Gate(records, settings, clock);
   const memory = new Memory({ store, workspaces, clock, openFetch, embeddings: () => settings().embeddings });
   tools.register(...memoryTools({ memory, records, workspaces, clock, timezone: () => settings().timezone }));
+  const integrations = new Integrations({
+    ...options,
+    store,
+    settings: () => ({ servers: settings().mcp, publicUrl: settings().publicUrl }),
+  });
+  tools.addShelf(new IntegrationShelf(integrations, gate, clock));
+  const scheduling = openScheduling({ ...options, records, workspaces, tools, gate });
+  tools.register(...scheduling.tools);
   const advisers = [skills.adviser, memoryRecall(memory, records, gate)];
   const agent = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
   return {
@@ -84,6 +102,8 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     skills,
     memory,
     recall,
+    scheduling,
+    integrations,
     clock,
     settings,
     redact,

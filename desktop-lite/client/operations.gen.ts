@@ -454,6 +454,8 @@ export interface Operations {
         thread: string | null;
       };
       tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
       arguments: unknown;
       scope: string;
       resource: string;
@@ -497,6 +499,8 @@ export interface Operations {
         thread: string | null;
       };
       tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
       arguments: unknown;
       scope: string;
       resource: string;
@@ -555,6 +559,8 @@ export interface Operations {
         thread: string | null;
       };
       tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
       arguments: unknown;
       scope: string;
       resource: string;
@@ -596,6 +602,8 @@ export interface Operations {
         thread: string | null;
       };
       tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
       arguments: unknown;
       scope: string;
       resource: string;
@@ -638,6 +646,8 @@ export interface Operations {
         thread: string | null;
       };
       tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
       arguments: unknown;
       scope: string;
       resource: string;
@@ -675,6 +685,8 @@ export interface Operations {
           thread: string | null;
         };
         tool: string;
+        /** Set when it waits for this integration to be connected, and not for a decision */
+        connect: string | null;
         arguments: unknown;
         scope: string;
         resource: string;
@@ -712,6 +724,8 @@ export interface Operations {
           thread: string | null;
         };
         tool: string;
+        /** Set when it waits for this integration to be connected, and not for a decision */
+        connect: string | null;
         arguments: unknown;
         scope: string;
         resource: string;
@@ -771,7 +785,7 @@ export interface Operations {
       source: string;
     };
   };
-  /** Every tool that an agent can ask for, and every skill that is in use */
+  /** Every tool that an agent can ask for, every skill that is in use, and every integration */
   listCapabilities: {
     input: Record<string, never>;
     output: Array<{
@@ -789,6 +803,13 @@ export interface Operations {
       kind: "skill";
       description: string;
       workspace_id: string;
+    } | {
+      id: string;
+      kind: "integration";
+      description: string;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
     }>;
   };
   /** The audit log, newest first */
@@ -1070,6 +1091,228 @@ export interface Operations {
       } | null;
     };
   };
+  /** The MCP servers, and how each stands. None is started for this */
+  listIntegrations: {
+    input: Record<string, never>;
+    output: Array<{
+      id: string;
+      description: string;
+      /** Null for a program */
+      host: string | null;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
+      problem: string | null;
+      /** What switching accounts takes */
+      credentials: "sign_in" | "token" | null;
+      /** Null until the server has been asked */
+      tools: number | null;
+      /** Who has signed in to a personal one */
+      people: Array<{
+        address: string;
+        name: string;
+      }>;
+    }>;
+  };
+  /** The catalogue of services that can be added by their id */
+  listServices: {
+    input: Record<string, never>;
+    output: Array<{
+      id: string;
+      title: string;
+      category: string;
+      url: string;
+      /** Nothing, a sign-in, an OAuth app of one's own, or a token */
+      needs: "nothing" | "sign_in" | "own_app" | "token";
+      /** Whether each person signs in for themselves, unless it is added otherwise */
+      personal: boolean;
+      steps: Array<string>;
+      note: string | null;
+    }>;
+  };
+  /** Add a server to foyer.yaml, or change one. With `service`, `url` or `command` its entry is replaced */
+  putIntegration: {
+    input: {
+      id: string;
+      /** An id of the catalogue, where that is not `id` itself */
+      service?: string;
+      url?: string;
+      command?: Array<string>;
+      description?: string;
+      transport?: "http" | "sse";
+      cwd?: string;
+      env?: Record<string, string>;
+      headers?: Record<string, string>;
+      personal?: boolean;
+      /** Kept in .env, as the client's secret is */
+      token?: string;
+      client_id?: string;
+      client_secret?: string;
+      scopes?: Array<string>;
+    };
+    output: {
+      id: string;
+      description: string;
+      /** Null for a program */
+      host: string | null;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
+      problem: string | null;
+      /** What switching accounts takes */
+      credentials: "sign_in" | "token" | null;
+      /** Null until the server has been asked */
+      tools: number | null;
+      /** Who has signed in to a personal one */
+      people: Array<{
+        address: string;
+        name: string;
+      }>;
+    };
+  };
+  /** Remove a server, with everyone's sign-ins and the rules that allow its tools */
+  removeIntegration: {
+    input: {
+      id: string;
+    };
+    output: {
+      id: string;
+      description: string;
+      /** Null for a program */
+      host: string | null;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
+      problem: string | null;
+      /** What switching accounts takes */
+      credentials: "sign_in" | "token" | null;
+      /** Null until the server has been asked */
+      tools: number | null;
+      /** Who has signed in to a personal one */
+      people: Array<{
+        address: string;
+        name: string;
+      }>;
+    };
+  };
+  /** Try a server and list its tools anew. If it wants a sign-in, this gives the link */
+  connectIntegration: {
+    input: {
+      id: string;
+      /** The present account serves until the link is used */
+      switch_account?: boolean;
+      /** A listener on the user's own computer, which passes its address to finishSignIn */
+      redirect_uri?: string;
+    };
+    output: {
+      id: string;
+      description: string;
+      /** Null for a program */
+      host: string | null;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
+      problem: string | null;
+      /** What switching accounts takes */
+      credentials: "sign_in" | "token" | null;
+      /** Null until the server has been asked */
+      tools: number | null;
+      /** Who has signed in to a personal one */
+      people: Array<{
+        address: string;
+        name: string;
+      }>;
+      link: string | null;
+      redirect_uri: string | null;
+    };
+  };
+  /** Finish a sign-in with the address that the browser was sent back to */
+  finishSignIn: {
+    input: {
+      address: string;
+    };
+    output: {
+      id: string;
+      description: string;
+      /** Null for a program */
+      host: string | null;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
+      problem: string | null;
+      /** What switching accounts takes */
+      credentials: "sign_in" | "token" | null;
+      /** Null until the server has been asked */
+      tools: number | null;
+      /** Who has signed in to a personal one */
+      people: Array<{
+        address: string;
+        name: string;
+      }>;
+    };
+  };
+  /** Forget a sign-in. The server stays in foyer.yaml */
+  disconnectIntegration: {
+    input: {
+      id: string;
+      /** CHANNEL:USER, for someone else's personal connection */
+      person?: string;
+    };
+    output: {
+      id: string;
+      description: string;
+      /** Null for a program */
+      host: string | null;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
+      problem: string | null;
+      /** What switching accounts takes */
+      credentials: "sign_in" | "token" | null;
+      /** Null until the server has been asked */
+      tools: number | null;
+      /** Who has signed in to a personal one */
+      people: Array<{
+        address: string;
+        name: string;
+      }>;
+    };
+  };
+  /** A server's tools as a checklist. The server is started if they are not known yet */
+  listIntegrationTools: {
+    input: {
+      id: string;
+    };
+    output: Array<{
+      name: string;
+      description: string;
+      scope: string;
+      /** The server's own claim, which grants nothing */
+      read_only: boolean;
+      /** It works unasked: for members, or on a personal server for the caller */
+      allowed: boolean;
+      /** How to offer it in a checklist */
+      ticked: boolean;
+    }>;
+  };
+  /** Let these tools work unasked, and have the others asked */
+  allowIntegrationTools: {
+    input: {
+      id: string;
+      allowed: Array<string>;
+    };
+    output: Array<{
+      name: string;
+      description: string;
+      scope: string;
+      /** The server's own claim, which grants nothing */
+      read_only: boolean;
+      /** It works unasked: for members, or on a personal server for the caller */
+      allowed: boolean;
+      /** How to offer it in a checklist */
+      ticked: boolean;
+    }>;
+  };
   /** Search the caller's own memory and the shared one. Best first, or newest first without a query */
   searchMemory: {
     input: {
@@ -1304,6 +1547,389 @@ export interface Operations {
       workspace_id: string;
     };
   };
+  /** The schedules, oldest first */
+  listSchedules: {
+    input: {
+      limit?: number;
+      /** Only those with a higher id */
+      after?: number;
+    };
+    output: Array<{
+      id: number;
+      name: string;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    }>;
+  };
+  /** Make a schedule */
+  createSchedule: {
+    input: {
+      /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
+      when: string;
+      /** Such as Pacific/Auckland, if it is not the team's */
+      timezone?: string;
+      /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
+      kind?: "text" | "prompt" | "monitor" | "action" | "digest";
+      /** The text or the prompt. For a digest, a focus */
+      text?: string;
+      /** What a digest covers: groups by title or address */
+      chats?: Array<string>;
+      /** A declared action's name, then its values */
+      action?: Array<string>;
+      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
+      to: Array<string>;
+      /** Gets what a destination does not take */
+      fallback?: string | null;
+      name?: string;
+      /** Scopes that a prompt will need, such as web.fetch on a host, so that they are asked once */
+      allow?: Array<{
+        scope: string;
+        resource?: string;
+      }>;
+      /** A folder that gets each result too, such as shared/digests */
+      file_in?: string | null;
+      /** Skip a run that would be later. Otherwise it runs late */
+      grace_minutes?: number | null;
+      model?: string | null;
+      agent?: string | null;
+      tokens_per_day?: number | null;
+      usd_per_day?: number | null;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      id: number;
+      name: string;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Say a rule in words, with its next times */
+  previewSchedule: {
+    input: {
+      /** Such as Pacific/Auckland, if it is not the team's */
+      timezone?: string;
+      when: string;
+      from?: string;
+      count?: number;
+    };
+    output: {
+      rule: string;
+      next_runs: Array<string>;
+    };
+  };
+  /** One schedule */
+  getSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      name: string;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Change what is given, take the schedule over, and resume it */
+  updateSchedule: {
+    input: {
+      id: number;
+      /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
+      when?: string;
+      /** Such as Pacific/Auckland, if it is not the team's */
+      timezone?: string;
+      /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
+      kind?: "text" | "prompt" | "monitor" | "action" | "digest";
+      /** The text or the prompt. For a digest, a focus */
+      text?: string;
+      /** What a digest covers: groups by title or address */
+      chats?: Array<string>;
+      /** A declared action's name, then its values */
+      action?: Array<string>;
+      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
+      to?: Array<string>;
+      /** Gets what a destination does not take */
+      fallback?: string | null;
+      name?: string;
+      /** Scopes that a prompt will need, such as web.fetch on a host, so that they are asked once */
+      allow?: Array<{
+        scope: string;
+        resource?: string;
+      }>;
+      /** A folder that gets each result too, such as shared/digests */
+      file_in?: string | null;
+      /** Skip a run that would be later. Otherwise it runs late */
+      grace_minutes?: number | null;
+      model?: string | null;
+      agent?: string | null;
+      tokens_per_day?: number | null;
+      usd_per_day?: number | null;
+    };
+    output: {
+      id: number;
+      name: string;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Delete a schedule with its history, and cancel a run that is under way */
+  deleteSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+    };
+  };
+  /** Pause a schedule */
+  pauseSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      name: string;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Resume a schedule. One that Foyer has paused is taken over */
+  resumeSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      name: string;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Run a schedule now, beside its usual times */
+  runSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      run_id: number;
+    };
+  };
+  /** A schedule's runs and their deliveries, newest first */
+  listScheduleRuns: {
+    input: {
+      id: number;
+      limit?: number;
+      /** Only runs with a lower id */
+      before?: number;
+    };
+    output: Array<{
+      id: number;
+      state: "starting" | "running" | "parked" | "done" | "silent" | "failed" | "missed";
+      due_at: string;
+      /** More than one where several were missed, from `due_at` on */
+      occurrences: number;
+      started_at: string;
+      ended_at: string | null;
+      problem: string | null;
+      posts: Array<{
+        outbox_id: number;
+        to: string;
+        state: "waiting" | "delivered" | "undelivered";
+        /** Why it was not delivered, or went to the fallback */
+        problem: string | null;
+        text: string;
+      }>;
+    }>;
+  };
+  /** A trigger's runs and their deliveries, newest first */
+  listTriggerRuns: {
+    input: {
+      name: string;
+      limit?: number;
+      /** Only runs with a lower id */
+      before?: number;
+    };
+    output: Array<{
+      id: number;
+      state: "starting" | "running" | "parked" | "done" | "silent" | "failed" | "missed";
+      due_at: string;
+      /** More than one where several were missed, from `due_at` on */
+      occurrences: number;
+      started_at: string;
+      ended_at: string | null;
+      problem: string | null;
+      posts: Array<{
+        outbox_id: number;
+        to: string;
+        state: "waiting" | "delivered" | "undelivered";
+        /** Why it was not delivered, or went to the fallback */
+        problem: string | null;
+        text: string;
+      }>;
+    }>;
+  };
 }
 
 export const ROUTES = {
@@ -1344,6 +1970,15 @@ export const ROUTES = {
   getSkill: { method: "GET", path: "/api/v1/skills/{name}" },
   changeSkill: { method: "PUT", path: "/api/v1/skills/{name}" },
   removeSkill: { method: "DELETE", path: "/api/v1/skills/{name}" },
+  listIntegrations: { method: "GET", path: "/api/v1/integrations" },
+  listServices: { method: "GET", path: "/api/v1/integrations/catalogue" },
+  putIntegration: { method: "PUT", path: "/api/v1/integrations/{id}" },
+  removeIntegration: { method: "DELETE", path: "/api/v1/integrations/{id}" },
+  connectIntegration: { method: "POST", path: "/api/v1/integrations/{id}/connect" },
+  finishSignIn: { method: "POST", path: "/api/v1/integrations/sign-ins" },
+  disconnectIntegration: { method: "POST", path: "/api/v1/integrations/{id}/disconnect" },
+  listIntegrationTools: { method: "GET", path: "/api/v1/integrations/{id}/tools" },
+  allowIntegrationTools: { method: "PUT", path: "/api/v1/integrations/{id}/tools" },
   searchMemory: { method: "GET", path: "/api/v1/memory/search" },
   saveMemory: { method: "POST", path: "/api/v1/memory" },
   readMemory: { method: "GET", path: "/api/v1/memory/entry" },
@@ -1356,4 +1991,15 @@ export const ROUTES = {
   listWorkspaces: { method: "GET", path: "/api/v1/workspaces" },
   createWorkspace: { method: "POST", path: "/api/v1/workspaces" },
   bindChat: { method: "PUT", path: "/api/v1/chats/{address}/workspace" },
+  listSchedules: { method: "GET", path: "/api/v1/schedules" },
+  createSchedule: { method: "POST", path: "/api/v1/schedules" },
+  previewSchedule: { method: "GET", path: "/api/v1/schedules/preview" },
+  getSchedule: { method: "GET", path: "/api/v1/schedules/{id}" },
+  updateSchedule: { method: "PUT", path: "/api/v1/schedules/{id}" },
+  deleteSchedule: { method: "DELETE", path: "/api/v1/schedules/{id}" },
+  pauseSchedule: { method: "POST", path: "/api/v1/schedules/{id}/pause" },
+  resumeSchedule: { method: "POST", path: "/api/v1/schedules/{id}/resume" },
+  runSchedule: { method: "POST", path: "/api/v1/schedules/{id}/runs" },
+  listScheduleRuns: { method: "GET", path: "/api/v1/schedules/{id}/runs" },
+  listTriggerRuns: { method: "GET", path: "/api/v1/triggers/{name}/runs" },
 } as const;

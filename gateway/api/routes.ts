@@ -2,12 +2,15 @@ import { approvalRoutes } from "./approvals.ts";
 import { auditRoutes } from "./audit.ts";
 import { chatRoutes } from "./chats.ts";
 import { historyRoutes } from "./history.ts";
+import { integrationRoutes } from "./integrations.ts";
+import { integrationUseRoutes } from "./integrations-use.ts";
 import { memoryRoutes } from "./memory.ts";
 import { peopleRoutes } from "./people.ts";
 import { privacyRoutes } from "./privacy.ts";
 import type { ApiParts, Route } from "./route.ts";
 import { ruleRoutes } from "./rules.ts";
 import { runRoutes } from "./run.ts";
+import { scheduleRoutes } from "./schedules.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
@@ -27,8 +30,11 @@ export function apiRoutes(parts: ApiParts): Route[] {
     ruleRoutes,
     auditRoutes,
     skillRoutes,
+    integrationRoutes,
+    integrationUseRoutes,
     memoryRoutes,
     tokenRoutes,
     workspaceRoutes,
+    scheduleRoutes,
   ].flatMap((routes) => routes(parts));
 }

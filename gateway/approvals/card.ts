@@ -54,6 +54,7 @@ export function warningsOf({ needs }: Request, chat: Chat, token?: Token): Words
   const warnings = needs.flatMap((need) => need.warning ?? []);
   if (token)
     return [...warnings, say`This is asked with the token “${token.name}”, whose holder gets the result.`];
+  if (chat.unattended) return [...warnings, say`The result goes wherever that schedule or trigger posts.`];
   const audience = say`Everyone in the group${chat.external ? say`, outsiders too,` : ""} will see the result.`;
   return [...warnings, ...(isGroup(chat) ? [audience] : [])];
 }

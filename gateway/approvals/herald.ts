@@ -1,13 +1,14 @@
-import { type Whose } from "../../runtime/core/permissions/budgets.ts";
 import { literal } from "../../formatters/literal.ts";
 import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { listed, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Approval } from "../../runtime/core/permissions/approvals.ts";
+import type { Whose } from "../../runtime/core/permissions/budgets.ts";
 import type { Herald } from "../../runtime/core/permissions/herald.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import type { Basics } from "../basics.ts";
+import type { ConnectCards } from "../integrations/cards.ts";
 import { chatLabel, personLabel, ROLE_LABELS } from "../labels.ts";
 import {
   argumentsOf,
@@ -24,10 +25,12 @@ export class ChatHerald implements Herald {
   constructor(
     private readonly basics: Basics,
     private readonly redact: (text: string) => string,
+    private readonly connectCards: ConnectCards,
   ) {}
 
   asked(approval: Approval, deciders: readonly string[]): Words {
     const { id, request } = approval;
+    if (request.connection) return this.connectCards.show(approval, request.connection);
     const facts = this.factsOf(approval);
     this.showCard(approval, deciders);
 

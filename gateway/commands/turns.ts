@@ -15,7 +15,12 @@ import type { Basics } from "../basics.ts";
 import { findId } from "../config/models.ts";
 import { type Command, type Invocation, threadOf } from "./commands.ts";
 
-const BUDGET_TITLES = { person: say`You`, chat: say`This chat`, total: say`Everyone` };
+const BUDGET_TITLES = {
+  person: say`You`,
+  chat: say`This chat`,
+  schedule: say`This schedule`,
+  total: say`Everyone`,
+};
 
 export function turnCommands({ records, config, clock }: Basics, desk: ApprovalDesk): Command[] {
   const { people, sessions, conversations, messages, turns, usage, approvals } = records;
@@ -102,7 +107,7 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
         say`- Last 30 days: ${within(30)}`,
       );
     });
-    const budgets = standings(usage, config.current, personId, chat.id, clock.now())
+    const budgets = standings(usage, config.current, personId, chat, clock.now())
       .filter(({ whose }) => whose !== "total" || !chat.external)
       .map(({ whose, text, isSpent }) =>
         joined(["- ", BUDGET_TITLES[whose], ": ", text, isSpent && say` (spent)`]),

@@ -81,7 +81,10 @@ export function channelsSchema(home: string): z.ZodType<ChannelEntry[]> {
       const refuse = (path: string[], message: string): void =>
         context.addIssue({ code: "custom", path, message });
 
-      if (id === LOCAL || entries.some((entry) => entry.id === id)) {
+      if (
+        [LOCAL, "schedule", "trigger", "workspace"].includes(id) ||
+        entries.some((entry) => entry.id === id)
+      ) {
         refuse([key], "is a name that is already taken. Choose another.");
       } else if (typeof platform === "string") {
         refuse([key, "module"], platform);

@@ -8,9 +8,11 @@ import { ConfigDocument } from "./document.ts";
 import { embeddingsSchema, resolveEmbeddings } from "./embeddings.ts";
 import { readEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile } from "./home.ts";
+import { mcpSchema, publicUrl, resolveServers, secretsOf } from "./mcp.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue } from "./problems.ts";
+import { type TriggerConfig, triggersSchema } from "./triggers.ts";
 import { language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
 import { resolveWeb, webSchema } from "./web.ts";
 import { agent, workspacesSchema } from "./workspaces.ts";
@@ -25,6 +27,7 @@ const schema = section({
   server: section({
     host: z.string().toLowerCase().default("127.0.0.1"),
     port: wholeNumber(0, 65_535).default(8080),
+    publicUrl: publicUrl.optional(),
   }).prefault({}),
   logLevel: oneOf(["debug", "info", "warn", "error"]).default("info"),
   proxy: proxy.optional(),
@@ -34,12 +37,14 @@ const schema = section({
   retention: section({ messageDays: wholeNumber(1, 36_500).optional() }).prefault({}),
   models: modelsSchema.default({}),
   channels: z.unknown().optional(),
-  // These three name people and chats, so they are read once the channels are known.
+  // These name people and chats, so they are read once the channels are known.
   permissions: z.unknown().optional(),
   approvers: z.unknown().optional(),
   folders: z.unknown().optional(),
+  triggers: z.unknown().optional(),
   budgets: budgetsSchema.default({}),
   actions: actionsSchema.default([]),
+  mcp: mcpSchema.default({}),
   shell: section({
     sandbox: yesOrNo.default(true),
     timeoutSeconds: wholeNumber(1, 86_400).default(120),
@@ -63,6 +68,7 @@ export interface Config
     Pick<z.infer<typeof schema>, "server" | "logLevel"> {
   readonly limits: z.infer<typeof schema>["limits"];
   readonly channels: readonly ChannelConfig[];
+  readonly triggers: readonly TriggerConfig[];
   /** Every credential, to be kept out of logs and chats. */
   readonly secrets: readonly string[];
 }
@@ -95,12 +101,24 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
   const channels = resolveChannels(data.channels, data.proxy);
   const { workspaces } = parse(z.object({ workspaces: workspacesSchema(models.map(({ id }) => id)) }), data);
   const { permissions, approvers, folders } = parse(permissionsSchema(channels, workspaces, home.root), data);
+  const { triggers } = parse(
+    z.object({
+      triggers: triggersSchema(
+        channels,
+        models.map(({ id }) => id),
+      ),
+    }),
+    data,
+  );
   const embeddings = data.embeddings && resolveEmbeddings(data.embeddings, data.proxy);
   const web = resolveWeb(data.web, data.proxy);
+  const mcp = resolveServers(data.mcp, data.proxy, home.root);
   const secrets = [
     web.search?.apiKey,
     embeddings?.apiKey,
-    ...document.actionSecrets,
+    ...triggers.map(({ secret }) => secret),
+    ...document.programSecrets,
+    ...mcp.flatMap(secretsOf),
     ...models.map((model) => model.apiKey),
     ...channels.flatMap(({ platform, settings }) =>
       platform.credentials.map(({ key, isPublic }) => !isPublic && settings[key]),
@@ -114,9 +132,12 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     timezone: data.timezone ?? hostTimezone(),
     budgets: data.budgets,
     actions: data.actions,
+    mcp,
+    publicUrl: data.server.publicUrl,
     shell: data.shell,
     web,
     workspaces,
+    triggers,
     embeddings,
     retention: data.retention,
     rules: permissions,

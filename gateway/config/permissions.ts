@@ -21,15 +21,22 @@ export const scope = z
   .toLowerCase()
   .check((context) => {
     const typed = context.value;
-    if (typed.startsWith("action.") || [...SCOPES, "action.x"].some((known) => matches(typed, known))) return;
+    if (/^mcp\.(.*\*|.+\..)/.test(typed)) return;
+    if (
+      typed.startsWith("action.") ||
+      [...SCOPES, "action.x", "mcp.x.x"].some((known) => matches(typed, known))
+    )
+      return;
     context.issues.push({
       code: "custom",
       input: typed,
-      message: `names no scope. ${suggest(typed, [...SCOPES, "action.NAME"])}`,
+      message: typed.startsWith("mcp.")
+        ? `names no tool. "${typed}.*" means all of a server's.`
+        : `names no scope. ${suggest(typed, [...SCOPES, "action.NAME", "mcp.SERVER.TOOL"])}`,
     });
   });
 
-const budget = section({
+export const budget = section({
   tokensPerDay: wholeNumber(0, 1e12).optional(),
   usdPerDay: amount.optional(),
 }).optional();
@@ -64,7 +71,7 @@ export function permissionsSchema(
     return z.NEVER;
   });
   const where = z.string().transform((typed, context): Rule["where"] => {
-    const [, kind, id = ""] = /^(workspace|schedule):(.+)$/.exec(typed.toLowerCase()) ?? [];
+    const [, kind, id = ""] = /^(workspace|schedule|trigger):(.+)$/.exec(typed.toLowerCase()) ?? [];
     const known = workspaces.map((workspace) => workspace.id);
     if (kind === "workspace" && !known.includes(id))
       context.addIssue(`names no workspace. ${suggest(id, known)}`);

@@ -8,7 +8,7 @@ import { channelOf } from "../connections/link.ts";
 import { chatLabel, problemText } from "../labels.ts";
 import { Courier, Undeliverable } from "./courier.ts";
 import type { Previews } from "./previews.ts";
-import { Road, type RoadParts } from "./road.ts";
+import { FALLBACK_NOTE, Rerouted, Road, type RoadParts } from "./road.ts";
 
 /** Drains the outbox: in order within a chat, and each chat on its own so that a stuck one delays no other. */
 export class Egress {
@@ -89,7 +89,7 @@ export class Egress {
     try {
       await courier.deliver();
     } catch (error) {
-      if (signal.aborted) return;
+      if (signal.aborted || error instanceof Rerouted) return;
       if (!(error instanceof Undeliverable)) owners.reportFault(error, "delivering a message");
       await records.store.persist(() => this.giveUp(item, messageOf(error)), signal);
     }
@@ -98,6 +98,7 @@ export class Egress {
   /** The report leaves out the text, which may be private. */
   private giveUp(item: OutboxItem, problem: string): void {
     const { records, owners, log } = this.basics;
+    if (records.outbox.fallBack(item.chatId, FALLBACK_NOTE, problem, item.id).length > 0) return;
     const chat = records.chats.get(item.chatId);
     records.outbox.markUndelivered(item.id, problem);
     log.warn({ outbox: item.id, chat: chat.address }, `Undelivered: ${problem}`);

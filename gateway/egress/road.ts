@@ -2,6 +2,7 @@ import { ChannelError, type Delivery, type Place } from "../../channels/port.ts"
 import { moveChat } from "../../runtime/core/chats/move.ts";
 import { backoffMs, HOUR_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
+import { say } from "../../runtime/core/language/phrase.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import { unlessAborted } from "../../runtime/core/signals.ts";
 import { addressOf } from "../address.ts";
@@ -24,6 +25,11 @@ export interface RoadParts {
   readonly pacer: Pacer;
   readonly windows: Windows;
 }
+
+/** The item has gone to its fallback, and is another chat's now. */
+export class Rerouted extends Error {}
+
+export const FALLBACK_NOTE = say`_(This was meant for another chat, which did not take it.)_`;
 
 /** An outbox item's way to its chat, with every wait on it. Its methods reject with the signal's reason. */
 export class Road {
@@ -109,10 +115,30 @@ export class Road {
       const delivery = await attempt(link, place);
       if (delivery.kind !== "held") return delivery;
       this.holdUp = delivery.reason;
-      await this.pause(unlessAborted(watch.written, this.signal));
+      await this.hold(delivery.reason, watch.written);
       return delivery;
     } finally {
       watch.dismiss();
+    }
+  }
+
+  /** Whatever has a fallback leaves for it, be it this item or one that comes to wait behind it. */
+  private async hold(reason: string, written: Promise<void>): Promise<void> {
+    const { store, outbox } = this.parts.basics.records;
+    const { id, chatId } = this.item;
+    const fallBack = (): Promise<number[]> =>
+      store.persist(() => outbox.fallBack(chatId, FALLBACK_NOTE, reason), this.signal);
+    const onWaiting = (where: number): void => {
+      // It fails only when Foyer is stopping, and is done again at the next start.
+      if (where === chatId) fallBack().catch(() => {});
+    };
+
+    outbox.on("waiting", onWaiting);
+    try {
+      if ((await fallBack()).includes(id)) throw new Rerouted();
+      await this.pause(unlessAborted(written, this.signal));
+    } finally {
+      outbox.off("waiting", onWaiting);
     }
   }
 

@@ -1,3 +1,6 @@
+import type { Integrations } from "../../runtime/capabilities/integrations/integrations.ts";
+import { haltAllOf } from "../../runtime/capabilities/schedules/controls.ts";
+import type { Scheduling } from "../../runtime/capabilities/schedules/index.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
@@ -11,12 +14,16 @@ import type { Basics } from "../basics.ts";
 export class Revocations {
   constructor(
     private readonly basics: Basics,
+    private readonly scheduling: Scheduling,
     private readonly desk: ApprovalDesk,
+    private readonly integrations: Integrations,
   ) {}
 
   ofPerson(personId: number): void {
     const { grants, approvals, turns } = this.basics.records;
     grants.revokeOfPerson(personId);
+    haltAllOf(personId, this.scheduling.parts);
+    this.integrations.forgetPerson(personId);
     this.ofTokens((token) => token.personId === personId);
     this.desk.cancel(approvals.pendingOf(personId));
     turns.cancel((turn) => turn.askerId === personId);

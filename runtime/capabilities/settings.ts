@@ -1,4 +1,6 @@
-/** Every scope that a tool can need, but for the actions' own. */
+import type { ServerSettings } from "./integrations/settings.ts";
+
+/** Every scope that a tool can need, but for those of actions and MCP tools. */
 export const SCOPES = [
   "chat.read",
   "chat.post",
@@ -8,11 +10,14 @@ export const SCOPES = [
   "memory.read",
   "memory.write",
   "skills.write",
+  "schedules.read",
+  "schedules.write",
   "shell.run",
   "shell.network",
   "web.fetch",
   "web.search",
   "tools.search",
+  "integrations.connect",
 ];
 
 /** What the capabilities need of the configuration, beside what the core does. */
@@ -20,6 +25,9 @@ export interface CapabilitySettings {
   readonly shell: ShellSettings;
   readonly web: WebSettings;
   readonly actions: readonly ActionSettings[];
+  readonly mcp: readonly ServerSettings[];
+  /** Where browsers reach Foyer, if anywhere. */
+  readonly publicUrl: string | undefined;
   readonly embeddings: EmbeddingSettings | undefined;
   /** Without a number of days, what was said is kept for ever. */
   readonly retention: { readonly messageDays?: number };

@@ -20,6 +20,29 @@ export function localDay(at: number, timeZone: string): string {
   return localTime(at, timeZone).split(" ")[1] ?? "";
 }
 
+/** What the clocks of a zone show at an instant, as the instant at which they would show that in UTC. */
+export function toWall(at: number, timeZone: string): number {
+  const [, day = "", time] = localTime(at, timeZone).split(" ");
+  return Date.parse(`${day.padStart(10, "0")}T${time}Z`) + (at - new Date(at).setUTCSeconds(0, 0));
+}
+
+export function fromWall(wall: number, timeZone: string): number {
+  const offsetAt = (at: number): number => toWall(at, timeZone) - at;
+  // The offset at a first guess may lie across a change of the clocks.
+  return wall - offsetAt(wall - offsetAt(wall));
+}
+
+/** A zone's name in its one spelling, or undefined when there is no such zone. */
+export function zoneNamed(typed: string): string | undefined {
+  try {
+    const { timeZone } = new Intl.DateTimeFormat("en-US", { timeZone: typed.trim() }).resolvedOptions();
+    // Intl answers with the oldest name of a zone, such as Calcutta for Kolkata.
+    return timeZone.toLowerCase() === typed.trim().toLowerCase() ? timeZone : typed.trim();
+  } catch {
+    return undefined;
+  }
+}
+
 export function hostTimezone(): string {
   const { timeZone } = new Intl.DateTimeFormat("en-US").resolvedOptions();
   // An unset or odd TZ gives a name that cannot be passed back in.

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import type { Chat } from "./chats/chats.ts";
+import { type Chat, homeIdOf } from "./chats/chats.ts";
 import type { Folder, Folders } from "./files/folders.ts";
 import { realPath } from "./files/paths.ts";
 import type { AttachedFolder } from "./settings.ts";
@@ -11,8 +11,8 @@ export const SHARED = "shared";
 export const SKILLS = "skills";
 
 /** The name of the folder of those who see a chat: one person, or one group. */
-export function audienceOf({ id, personId }: Chat): string {
-  return personId === null ? `chats/${id}` : `people/${personId}`;
+export function audienceOf(chat: Chat): string {
+  return chat.personId === null ? `chats/${homeIdOf(chat)}` : `people/${chat.personId}`;
 }
 
 /** The plain files beside the database, and which of them each chat sees. */

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { seeded } from "../support/random.ts";
 import { setUp } from "./subjects.ts";
-import { seeded, sentence } from "./text.ts";
+import { sentence } from "./text.ts";
 
 const FILES = 10_000;
 const QUERIES = 500;

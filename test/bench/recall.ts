@@ -13,7 +13,8 @@ import { localDay } from "../../runtime/core/local-time.ts";
 import { openRecords } from "../../runtime/core/records.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
 import { scratchHome } from "../support/home.ts";
-import { seeded, sentence } from "./text.ts";
+import { seeded } from "../support/random.ts";
+import { sentence } from "./text.ts";
 
 const CHATS = 50;
 const DAYS = 730;

@@ -5,12 +5,3 @@ export function sentence(random: () => number, fewest: number, most: number): st
   const length = fewest + Math.floor(random() * (most - fewest + 1));
   return Array.from({ length }, () => `w${Math.floor(VOCABULARY ** random()).toString(36)}0`).join(" ");
 }
-
-/** The same text on every run. */
-export function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
-}

@@ -44,11 +44,19 @@ const SAMPLES = {
   memory_read: { name: "a.md" },
   memory_correct: { name: "a.md", text: "x" },
   memory_forget: { name: "a.md" },
+  schedule_create: { when: "every day at 9", kind: "text", text: "x" },
+  schedule_update: { id: 1, text: "y" },
+  schedule_remind: { sentence: "in an hour to rest" },
+  schedule_list: {},
+  schedule_control: { id: 1, order: "pause" },
+  stay_silent: {},
+  chat_digest: { chats: ["Crew"] },
   shell_run: { command: "true" },
   web_fetch: { url: "http://127.0.0.1/" },
   web_search: { query: "x" },
   skill_propose: { name: "a", description: "x", instructions: "x" },
   tool_search: { query: "x" },
+  integration_connect: { name: "github" },
   action_note: { service: "nginx" },
 };
 
@@ -58,8 +66,9 @@ test("no registered tool can act when its scope is denied, directly or through t
     actions: { note: tally(scratchFile()) },
     web: { search: { provider: "searxng", url: "http://127.0.0.1/" } },
   };
-  const team = await openWorkshop(config);
+  const team = await openWorkshop(config, { group: "listen" });
   await team.ask({ from: team.owner, ...team.inGroup, text: "/new" });
+  await team.ask({ from: team.owner, text: "/remind tomorrow to rest" });
   put(team.ownFolder(team.owner), "a.md", "old");
   put(team.ownMemory(team.owner), "a.md", "old");
 

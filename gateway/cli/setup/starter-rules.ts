@@ -5,6 +5,10 @@ export const STARTER_RULES = [
     label: "Edit files in a chat's own folder",
     rule: { allow: "files.write", resource: "./*", who: "member" },
   },
+  {
+    label: "Set reminders for themselves",
+    rule: { allow: "schedules.write", resource: "reminder", who: "member" },
+  },
   { label: "Run commands in the sandbox, offline", rule: { allow: "shell.run", who: "member" } },
 ] as const;
 

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
+import type { Need } from "../../core/permissions/need.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
 import type { ActionSettings } from "../settings.ts";
 import { hostEnvironment, runProcess } from "../shell/process.ts";
@@ -30,7 +31,7 @@ export function actionTool(action: ActionSettings, parts: ActionParts): Tool<Act
       const values = new Map(action.params.map(({ name }) => [name, String(input[name])]));
       const argv = action.run.map((argument, index) => (index === 0 ? argument : fill(argument, values)));
       return {
-        need: { resource: [...values.values()].join(" ") },
+        need: actionNeed(action, input),
         detail: argv.map(quoted).join(" "),
         // An approval does not carry over to an action that was redefined. Hashed, as `env` may hold secrets.
         basis: createHash("sha256")
@@ -41,6 +42,10 @@ export function actionTool(action: ActionSettings, parts: ActionParts): Tool<Act
       };
     },
   };
+}
+
+export function actionNeed({ name, params }: ActionSettings, input: ActionValues): Need {
+  return { scope: `action.${name}`, resource: params.map((param) => String(input[param.name])).join(" ") };
 }
 
 /** One pass, so braces in a value stay as they are. So do those that name no parameter. */

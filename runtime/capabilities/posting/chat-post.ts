@@ -3,6 +3,7 @@ import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import type { Spot } from "../../core/chats/sessions.ts";
 import type { Clock } from "../../core/clock.ts";
 import { say } from "../../core/language/phrase.ts";
+import type { Need } from "../../core/permissions/need.ts";
 import type { Records } from "../../core/records.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 
@@ -25,10 +26,26 @@ const input = z.object({
 });
 
 /** Queues a post, and keeps it so that the agent there knows what people are replying to. Call it inside a write. */
-export function post({ sessions, messages, outbox }: Records, spot: Spot, text: string, now: number): number {
+export function post(
+  { sessions, messages, outbox }: Records,
+  spot: Spot,
+  text: string,
+  now: number,
+  fallback?: Spot,
+): number {
   const session = sessions.enter(spot);
   messages.add(session, { text, sentAt: now });
-  return outbox.add(session, { kind: "reply", text });
+  return outbox.add(session, { kind: "reply", text, fallback });
+}
+
+export function postNeed({ chat, thread }: Destination): Need {
+  const address = chat.account ?? chat.address;
+  const names = [address, chat.address, ...(chat.formerAddress ? [chat.formerAddress] : [])];
+  const aliases = thread ? [...names, ...names.map((name) => `${name}:${thread}`)] : names;
+  const readers = isGroup(chat)
+    ? say`Everyone in “${chat.title || address}”${chat.external ? say`, outsiders too,` : ""}`
+    : chat.title;
+  return { scope: "chat.post", resource: address, aliases, warning: say`${readers} will read this.` };
 }
 
 export function chatPost(
@@ -45,14 +62,10 @@ export function chatPost(
     sendsMessage: true,
     async plan({ to, text }) {
       const { chat, thread } = await records.store.write(() => findDestination(to));
-      const address = chat.account ?? chat.address;
-      const names = [address, chat.address, ...(chat.formerAddress ? [chat.formerAddress] : [])];
-      const aliases = thread ? [...names, ...names.map((name) => `${name}:${thread}`)] : names;
-      const readers = isGroup(chat)
-        ? say`Everyone in “${chat.title || address}”${chat.external ? say`, outsiders too,` : ""}`
-        : chat.title;
+      const need = postNeed({ chat, thread });
+      const address = need.resource;
       return {
-        need: { resource: address, aliases, warning: say`${readers} will read this.` },
+        need,
         // A title can pass to another group, and outsiders can join one.
         basis: `${chat.id} ${chat.external}`,
         detail: `To ${address}${thread && `, thread ${thread}`}:\n${text}`,

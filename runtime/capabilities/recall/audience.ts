@@ -1,4 +1,4 @@
-import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import { type Chat, homeIdOf, isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { say, sentences, type Words } from "../../core/language/phrase.ts";
 import type { Plan, ToolContext } from "../../core/tools/tool.ts";
@@ -53,7 +53,7 @@ export async function reachOf(
 }
 
 function audienceOf(here: Chat, { records }: RecallParts): Chat[] {
-  if (here.personId === null) return [here];
+  if (here.personId === null) return [records.chats.get(homeIdOf(here))];
   return records.chats.ofPerson(here.personId).filter(({ workspace }) => workspace === here.workspace);
 }
 

@@ -1,6 +1,6 @@
 import { DAY_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { localTime } from "../../core/local-time.ts";
+import { fromWall } from "../../core/local-time.ts";
 
 /** From `since`, up to but not including `until`. */
 export interface Span {
@@ -30,13 +30,5 @@ export function momentOf(typed: string, timezone: string, edge: "start" | "end" 
     throw new Refusal(`${JSON.stringify(typed)} is no time. Write it like 2026-03-08 or 2026-03-08 14:30.`);
   if (offset) return at;
 
-  const onTheWall = at + (!time && edge === "end" ? DAY_MS : 0);
-  // The offset at a first guess may lie across a change of the clocks.
-  const guess = onTheWall - offsetAt(onTheWall, timezone);
-  return onTheWall - offsetAt(guess, timezone);
-}
-
-function offsetAt(at: number, timezone: string): number {
-  const [, day = "", time] = localTime(at, timezone).split(" ");
-  return Date.parse(`${day.padStart(10, "0")}T${time}Z`) - new Date(at).setUTCSeconds(0, 0);
+  return fromWall(at + (!time && edge === "end" ? DAY_MS : 0), timezone);
 }

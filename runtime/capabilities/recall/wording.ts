@@ -48,7 +48,7 @@ export async function inWords(
 }
 
 /** Lines whose link is slow to come go without. */
-async function linksTo(
+export async function linksTo(
   lines: readonly Line[],
   { records, platforms, clock }: RecallParts,
 ): Promise<Map<Line, string>> {

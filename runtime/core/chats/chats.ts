@@ -1,4 +1,5 @@
 import type { Account } from "../people/people.ts";
+import type { Budget } from "../permissions/budgets.ts";
 import type { GroupMode, Roster } from "../settings.ts";
 import type { Store } from "../store/store.ts";
 
@@ -19,17 +20,43 @@ export interface Chat {
   readonly workspace: string;
   /** The configuration names this group, and so has the last word on its mode. */
   readonly configured: boolean;
+  readonly unattended?: Unattended;
 }
 
-type Row = Omit<Chat, "external" | "configured"> & { external: 0 | 1 };
+/** A chat that is on no platform: the place where a schedule or a trigger does its work. */
+export interface Unattended {
+  /** The chat whose audience it has. Without one it is an audience of its own. */
+  readonly standsFor?: number;
+  readonly budget?: Budget;
+  /** Its turns get no tools and recall nothing. */
+  readonly isBare?: boolean;
+  /** Tools that are listed there beside the everyday ones. */
+  readonly alsoListed?: readonly string[];
+}
+
+type Row = Omit<Chat, "external" | "configured" | "unattended"> & {
+  external: 0 | 1;
+  unattended: string | null;
+};
 
 const SELECT = `SELECT id, address, former_address AS formerAddress, platform, title,
-                       person_id AS personId, account, mode, external, workspace FROM chats`;
+                       person_id AS personId, account, mode, external, workspace, unattended FROM chats`;
 
 export const DEFAULT_WORKSPACE = "default";
 
 export function isGroup(chat: Chat): boolean {
   return chat.personId === null;
+}
+
+/** The id under which a chat's audience has its history and its folders. */
+export function homeIdOf({ id, unattended }: Chat): number {
+  return unattended?.standsFor ?? id;
+}
+
+/** An unattended chat as it would be in another's place. It answers to that one's address too, so the same rules hold. */
+export function standingIn(own: Pick<Chat, "id" | "address" | "title" | "unattended">, other: Chat): Chat {
+  const { id, address, title, unattended } = own;
+  return { ...other, id, address, title, unattended, formerAddress: other.address };
 }
 
 export class Chats {
@@ -52,13 +79,17 @@ export class Chats {
     return row && this.withRoster(row);
   }
 
+  isUnattended(id: number): boolean {
+    return this.store.get("SELECT 1 FROM chats WHERE id = ? AND unattended IS NOT NULL", id) !== undefined;
+  }
+
   directWith(account: string): Chat | undefined {
     const row = this.store.get<Row>(`${SELECT} WHERE account = ? ORDER BY id DESC`, account);
     return row && this.withRoster(row);
   }
 
   all(): Chat[] {
-    return this.store.all<Row>(SELECT).map((row) => this.withRoster(row));
+    return this.store.all<Row>(`${SELECT} WHERE unattended IS NULL`).map((row) => this.withRoster(row));
   }
 
   /** A person's direct chats. */
@@ -69,7 +100,10 @@ export class Chats {
   /** The workspaces that have a chat, not counting one account's. */
   boundWorkspaces(exceptOf: string): string[] {
     return this.store
-      .all<{ workspace: string }>("SELECT DISTINCT workspace FROM chats WHERE account IS NOT ?", exceptOf)
+      .all<{ workspace: string }>(
+        "SELECT DISTINCT workspace FROM chats WHERE account IS NOT ? AND unattended IS NULL",
+        exceptOf,
+      )
       .map((row) => row.workspace);
   }
 
@@ -82,7 +116,8 @@ export class Chats {
 
   groups(): Chat[] {
     return this.store
-      .all<Row>(`${SELECT} WHERE id IN (SELECT min(id) FROM chats WHERE person_id IS NULL GROUP BY address)`)
+      .all<Row>(`${SELECT} WHERE id IN (SELECT min(id) FROM chats
+                                      WHERE person_id IS NULL AND unattended IS NULL GROUP BY address)`)
       .map((row) => this.withRoster(row));
   }
 
@@ -106,6 +141,22 @@ export class Chats {
     if (title === undefined || title === known.title) return known;
     this.store.run("UPDATE chats SET title = ? WHERE id = ?", title, known.id);
     return { ...known, title };
+  }
+
+  /** Records an unattended chat, or what has changed about it. */
+  keepUnattended(
+    chat: Pick<Chat, "address" | "platform" | "title" | "external" | "workspace">,
+    unattended: Unattended,
+  ): Chat {
+    const { id } = this.meet(chat.address, chat.platform, chat.title);
+    this.store.run(
+      "UPDATE chats SET mode = 'mention', external = ?, workspace = ?, unattended = ? WHERE id = ?",
+      Number(chat.external),
+      chat.workspace,
+      JSON.stringify(unattended),
+      id,
+    );
+    return this.get(id);
   }
 
   setMode(id: number, mode: GroupMode | null): void {
@@ -134,7 +185,12 @@ export class Chats {
     this.store.run("UPDATE chats SET former_address = address, address = ? WHERE id = ?", address, id);
   }
 
-  private withRoster(row: Row): Chat {
+  private withRoster({ unattended: json, ...row }: Row): Chat {
+    if (json !== null) {
+      const unattended: Unattended = JSON.parse(json);
+      const own = { ...row, external: row.external === 1, configured: false, unattended };
+      return unattended.standsFor ? standingIn(own, this.get(unattended.standsFor)) : own;
+    }
     const { groups } = this.roster();
     const named = groups.get(row.address) ?? groups.get(row.formerAddress ?? "");
     return {

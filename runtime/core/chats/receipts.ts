@@ -22,6 +22,10 @@ export class Receipts {
     );
   }
 
+  has(key: string): boolean {
+    return this.store.get("SELECT 1 FROM receipts WHERE key = ?", key) !== undefined;
+  }
+
   coverage(source: string): Coverage | undefined {
     return this.store.get("SELECT since, until FROM coverage WHERE source = ?", source);
   }

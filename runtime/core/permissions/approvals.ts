@@ -2,6 +2,7 @@ import { EventEmitter } from "node:events";
 import { type Clock, DAY_MS, HOUR_MS } from "../clock.ts";
 import { newCode, tidyCode } from "../people/codes.ts";
 import type { Store } from "../store/store.ts";
+import type { Missing } from "../tools/not-connected.ts";
 import type { ToolCall } from "../tools/tool.ts";
 import type { Turn } from "../turns/turns.ts";
 import type { Subject } from "./audit.ts";
@@ -17,6 +18,8 @@ export type Duration = (typeof DURATIONS)[number];
 export interface Request extends Subject {
   readonly detail?: string;
   readonly basis?: string;
+  /** Set when the call was allowed, `needs` and all, and waits for a sign-in rather than for a decision. */
+  readonly connection?: Missing & { readonly allowedBy: string; readonly tries: number };
 }
 
 /** With what the turn needs in order to go on. */
@@ -74,8 +77,15 @@ export class Approvals extends EventEmitter<{ changed: [approval: Approval] }> {
     return this.select("turn_id = ?", turnId)[0];
   }
 
+  /** Those that wait for a decision. */
   pending(): Approval[] {
-    return this.select(PENDING).sort((a, b) => a.turnId - b.turnId);
+    return this.select(`${PENDING} AND request -> 'connection' IS NULL`).sort((a, b) => a.turnId - b.turnId);
+  }
+
+  awaitingSignIn(): Approval[] {
+    return this.select(`${PENDING} AND request -> 'connection' IS NOT NULL`).sort(
+      (a, b) => a.turnId - b.turnId,
+    );
   }
 
   pendingIn(chatId: number): Approval[] {

@@ -1,3 +1,4 @@
+import type { Chat } from "../chats/chats.ts";
 import { listed, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
 import type { Settings } from "../settings.ts";
@@ -9,10 +10,11 @@ export interface Budget {
   readonly usdPerDay?: number;
 }
 
-export type Budgets = Readonly<Partial<Record<"person" | "chat" | "schedule" | "total", Budget>>>;
+export type Whose = "person" | "chat" | "schedule" | "total";
+export type Budgets = Readonly<Partial<Record<Whose, Budget>>>;
 
 export interface Standing {
-  readonly whose: "person" | "chat" | "total";
+  readonly whose: Whose;
   /** Names the budget and its day. */
   readonly key: string;
   /** Such as "1,200 of 500,000 tokens". */
@@ -25,17 +27,19 @@ export function standings(
   usage: UsageLog,
   { budgets, timezone }: Settings,
   personId: number,
-  chatId: number,
+  { id: chatId, unattended }: Chat,
   now: number,
 ): Standing[] {
+  const here = { whose: unattended ? "schedule" : "chat", of: { chatId }, id: chatId } as const;
   const subjects = [
-    { whose: "person", of: { personId }, id: personId },
-    { whose: "chat", of: { chatId }, id: chatId },
-    { whose: "total", of: {}, id: 0 },
+    { whose: "person", of: { personId }, id: personId, budget: budgets.person },
+    { ...here, budget: budgets[here.whose] },
+    { ...here, budget: unattended?.budget },
+    { whose: "total", of: {}, id: 0, budget: budgets.total },
   ] as const;
 
-  return subjects.flatMap(({ whose, of, id }) => {
-    const { tokensPerDay, usdPerDay } = budgets[whose] ?? {};
+  return subjects.flatMap(({ whose, of, id, budget }) => {
+    const { tokensPerDay, usdPerDay } = budget ?? {};
     if (tokensPerDay === undefined && usdPerDay === undefined) return [];
 
     const day = localDay(now, timezone);
@@ -59,9 +63,12 @@ export function standings(
 }
 
 export function spentNotice({ whose }: Standing, timezone: string): Words {
-  const budget = { person: say`Your budget`, chat: say`This chat's budget`, total: say`This Foyer's budget` }[
-    whose
-  ];
+  const budget = {
+    person: say`Your budget`,
+    chat: say`This chat's budget`,
+    schedule: say`This schedule's budget`,
+    total: say`This Foyer's budget`,
+  }[whose];
   return say`${budget} for today is spent, so I have stopped; it starts afresh at midnight (${timezone}), or an owner can raise it.`;
 }
 

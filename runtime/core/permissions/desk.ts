@@ -59,7 +59,13 @@ export class ApprovalDesk {
   }
 
   mayDecide(account: string, { request, turnId }: Approval): boolean {
+    if (request.connection) return this.records.people.roleOf(account) === "owner";
     return this.gate.mayDecide(account, request.needs, this.gate.askerOf(this.records.turns.get(turnId)));
+  }
+
+  /** Lets a turn go on that waited for a sign-in. */
+  release(approval: Approval): void {
+    if (this.closeIfVoid(approval).state === "pending") this.close(approval, "approved");
   }
 
   /** The first decision wins. */
@@ -98,6 +104,8 @@ export class ApprovalDesk {
   private refusalOf(approval: Approval, account: string, answer: Answer): Words | undefined {
     if (!this.mayDecide(account, approval)) return say`You may not decide that. It takes an owner.`;
     if (approval.state !== "pending") return say`It is too late: that request was ${ENDS[approval.state]}.`;
+    if (approval.request.connection && answer !== "deny")
+      return say`That waits for a sign-in, and goes on by itself after it.`;
     if (answer === "members" && this.records.people.roleOf(account) !== "owner") {
       return say`Only an owner can allow something for all members.`;
     }
@@ -177,7 +185,7 @@ export class ApprovalDesk {
         this.close(approval, "expired");
       } else {
         this.records.approvals.markReminded(approval.id);
-        this.herald.reminded(approval, this.decidersOf(approval));
+        if (!approval.request.connection) this.herald.reminded(approval, this.decidersOf(approval));
       }
     }
   }

@@ -27,7 +27,7 @@ export class Gate {
     return { ...this.personIn(token.personId, token.chatId, ""), token };
   }
 
-  private personIn(askerId: number, chatId: number, thread: string): Asker {
+  personIn(askerId: number, chatId: number, thread: string): Asker {
     const { people, chats } = this.records;
     const accounts = people.accountsOf(askerId).map(({ address }) => address);
     const roles = accounts.map((account) => people.roleOf(account));

@@ -1,3 +1,4 @@
+import { type Chat, homeIdOf } from "../chats/chats.ts";
 import type { Clock } from "../clock.ts";
 import type { Role } from "../settings.ts";
 import type { Store } from "../store/store.ts";
@@ -63,10 +64,10 @@ export class Grants {
   }
 
   /** Those that could bear on a scope in a chat. */
-  relevant(scope: string, chatId: number): Grant[] {
+  relevant(scope: string, chat: Chat): Grant[] {
     const inChat = (id: number | null): Row[] =>
       this.store.all(`${SELECT} AND scope = ? AND chat_id IS ?`, this.clock.now(), scope, id);
-    return [...inChat(chatId), ...inChat(null)].map(toGrant);
+    return [...new Set([chat.id, homeIdOf(chat), null])].flatMap(inChat).map(toGrant);
   }
 
   revoke(id: number): boolean {

@@ -1,6 +1,7 @@
 import type { Words } from "../language/phrase.ts";
 import type { Turn } from "../turns/turns.ts";
 import type { Approval } from "./approvals.ts";
+import type { Whose } from "./budgets.ts";
 
 /** Puts things to people. Each method is called inside the write that it tells of, so neither is ever without the other. */
 export interface Herald {
@@ -9,5 +10,5 @@ export interface Herald {
   reminded(approval: Approval, deciders: readonly string[]): void;
   settled(approval: Approval): void;
   /** Once a day for each budget, beside the notice that the asker gets. */
-  budgetSpent(turn: Turn, whose: "person" | "chat" | "total"): void;
+  budgetSpent(turn: Turn, whose: Whose): void;
 }

@@ -15,9 +15,11 @@ import { grouped, shorten, sliceWhole } from "../text.ts";
 import type { Turn } from "../turns/turns.ts";
 import { Watchdog } from "../watchdog.ts";
 import type { Workspaces } from "../workspaces.ts";
+import { saveAttached } from "./attached.ts";
 import { capReached } from "./caps.ts";
+import { NotConnected } from "./not-connected.ts";
 import { parseArguments, type ToolRegistry, unwrap } from "./registry.ts";
-import type { Plan, Tool, ToolCall, ToolOutcome } from "./tool.ts";
+import type { Plan, Result, Tool, ToolCall, ToolOutcome } from "./tool.ts";
 
 export interface CallParts {
   readonly records: Records;
@@ -39,7 +41,8 @@ export type CallEnd =
       readonly told?: Words;
       readonly endsTurn?: boolean;
     }
-  | { readonly kind: "ask"; readonly request: Request }
+  /** With an `auditId` when the call ran, and found that something has to be connected first. */
+  | { readonly kind: "ask"; readonly request: Request; readonly auditId?: number }
   | { readonly kind: "capped"; readonly notice: Words }
   | { readonly kind: "aborted" };
 
@@ -51,6 +54,8 @@ const MAX_RESULT_FOR_TOKEN = 1_000_000;
 const PLAN_TIMEOUT_MS = 30 * SECOND_MS;
 /** Owners are not held to it, though their tokens are. It keeps anyone else from burying them in cards. */
 const MAX_PENDING = 20;
+/** A call may wait for an owner's setup, for a sign-in, and for a wider one. More would be a loop. */
+const MAX_SIGN_INS = 3;
 
 /** The one road from an agent to a tool: every call is planned, judged and audited here before anything runs. */
 export class Call {
@@ -111,7 +116,7 @@ export class Call {
 
   /** The rules are checked for an approved call too, since they may have changed while it waited. */
   private async pass(tool: Tool, plan: Plan): Promise<CallEnd> {
-    const { gate, records } = this.parts;
+    const { gate } = this.parts;
     const needs = [{ ...plan.need, scope: tool.scope }, ...(plan.also ?? [])];
     this.subject = { ...this.subject, needs };
     const judged = needs.map((need) => ({ need, ...gate.judge(need, this.asker) }));
@@ -124,9 +129,10 @@ export class Call {
 
     const missing = judged.filter(({ verdict }) => verdict === "ask").map(({ need }) => need);
     const request = { ...this.subject, needs: missing, detail: plan.detail, basis: plan.basis };
-    if (this.approval) {
-      if (isAsApproved(request, this.approval.request))
-        return this.run(tool, plan, this.approval.decidedBy ?? "");
+    const waited = this.approval?.request.connection;
+    if (this.approval && isAsApproved(request, this.approval.request))
+      return this.run(tool, plan, request, waited?.allowedBy ?? this.approval.decidedBy ?? "");
+    if (this.approval && !waited) {
       return this.turnDown(
         "denied",
         "Foyer",
@@ -135,7 +141,7 @@ export class Call {
     }
     if (missing.length === 0) {
       const rules = new Set(judged.flatMap(({ rule }) => (rule ? [nameOf(rule)] : [])));
-      return this.run(tool, plan, [...rules].join(", ") || "default");
+      return this.run(tool, plan, request, [...rules].join(", ") || "default");
     }
 
     // No model stood between a typed command and its call, so its sender's word is a decision.
@@ -145,11 +151,8 @@ export class Call {
       !this.asker.chat.unattended &&
       !this.asker.token &&
       this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
-    if (typist) return this.run(tool, plan, typist);
-    if (
-      (this.asker.role !== "owner" || this.asker.token) &&
-      records.approvals.pendingOf(this.asker.personId).length >= MAX_PENDING
-    ) {
+    if (typist) return this.run(tool, plan, request, typist);
+    if (this.hasTooManyPending()) {
       return this.turnDown(
         "denied",
         "Foyer",
@@ -157,6 +160,12 @@ export class Call {
       );
     }
     return { kind: "ask", request };
+  }
+
+  private hasTooManyPending(): boolean {
+    const { role, token, personId } = this.asker;
+    if (role === "owner" && !token) return false;
+    return this.parts.records.approvals.pendingOf(personId).length >= MAX_PENDING;
   }
 
   private async turnDown(decision: Decision, by: string, problem: string): Promise<Answered> {
@@ -168,7 +177,7 @@ export class Call {
     return failure(problem);
   }
 
-  private async run(tool: Tool, plan: Plan, by: string): Promise<CallEnd> {
+  private async run(tool: Tool, plan: Plan, request: Request, by: string): Promise<CallEnd> {
     const { store, audit, turns, changes } = this.parts.records;
     const auditId = await store.persist(() => {
       if (turns.get(this.turn.id).state !== "running") return undefined;
@@ -182,13 +191,30 @@ export class Call {
     try {
       const result = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal));
       if (result === undefined) return { kind: "aborted" };
-      const { text, told } = typeof result === "string" ? { text: result, told: undefined } : result;
-      return { kind: "result", auditId, told, endsTurn: plan.endsTurn, outcome: { text: this.fitted(text, auditId), isError: false } };
+      const answered = this.answer(typeof result === "string" ? { text: result } : result, auditId);
+      return { ...answered, endsTurn: plan.endsTurn };
     } catch (error) {
       if (this.signal.aborted) return { kind: "aborted" };
+      const tries = (this.approval?.request.connection?.tries ?? 0) + 1;
+      if (error instanceof NotConnected && tries <= MAX_SIGN_INS && !this.hasTooManyPending()) {
+        const connection = { ...error.missing, allowedBy: by, tries };
+        return { kind: "ask", auditId, request: { ...request, connection } };
+      }
       const text = error instanceof Refusal ? error.message : `The tool failed: ${messageOf(error)}`;
       return { ...failure(this.fitted(text, auditId)), auditId, told: phraseIn(error) };
     }
+  }
+
+  private answer({ text, told, files = [] }: Result, auditId: number): Answered {
+    const outcome = { text: this.fitted(text, auditId), isError: false };
+    if (files.length === 0) return { kind: "result", auditId, told, outcome };
+    const { notes, images } = saveAttached(
+      files,
+      this.parts.workspaces.ownFolder(this.asker.chat).root,
+      auditId,
+    );
+    const shown = [...(text ? [outcome.text] : []), ...notes].join("\n");
+    return { kind: "result", auditId, told, outcome: { ...outcome, text: shown, images } };
   }
 
   /** Undefined when the turn is stopped. It gives up on time even on work that pays its signal no heed. */

@@ -8,6 +8,8 @@ export interface Tool<Input = unknown> {
   readonly name: string;
   readonly description: string;
   readonly input: z.ZodType<Input>;
+  /** What a model is shown in place of `input`, for a tool whose schema was written elsewhere. */
+  readonly inputSchema?: Record<string, unknown>;
   /** Every call needs this scope, so denying it switches the tool off. */
   readonly scope: string;
   /** It changes nothing, so it is safe to run again after a crash. */
@@ -34,18 +36,27 @@ export interface Plan {
   readonly detail?: string;
   /** All that the plan rests on beside its arguments and needs, such as a file's hash. An approval is void once this has changed. */
   readonly basis?: string;
+  /** Once it has run, no answer is wanted of the turn. */
+  readonly endsTurn?: boolean;
   /** One minute unless set. At its end `signal` aborts, as it does at `/stop`. */
   readonly timeoutMs?: number;
   /** Called only once every need is met. What it throws reaches the agent as an error. */
   run(signal: AbortSignal): Promise<string | Result>;
 }
 
-/** The result of a call that a chat command can make too. */
+/** A result that is more than a text. */
 export interface Result {
   /** For the agent. */
   readonly text: string;
-  /** For the person who typed the command, as Markdown. */
-  readonly told: Words;
+  /** For the person who typed the command, where a chat command can make the call too. Markdown. */
+  readonly told?: Words;
+  /** They are saved in the turn's folder, and the model is shown those that are images. */
+  readonly files?: readonly ResultFile[];
+}
+
+export interface ResultFile {
+  readonly content: Uint8Array;
+  readonly mediaType: string;
 }
 
 export interface ToolContext {
@@ -69,7 +80,14 @@ export interface ToolCall {
   readonly input: string;
 }
 
+export interface Image {
+  /** In the folder of the chat's audience. */
+  readonly path: string;
+  readonly mediaType: string;
+}
+
 export interface ToolOutcome {
   readonly text: string;
   readonly isError: boolean;
+  readonly images?: readonly Image[];
 }

@@ -5,10 +5,11 @@ import { localTime } from "../local-time.ts";
 import type { Approval } from "../permissions/approvals.ts";
 import type { Records } from "../records.ts";
 import { shorten } from "../text.ts";
+import type { Image } from "../tools/tool.ts";
 import type { Workspaces } from "../workspaces.ts";
 import type { Adviser } from "./adviser.ts";
 import { type FileView, viewFile } from "./file-view.ts";
-import type { Image, UserEntry } from "./transcript.ts";
+import type { UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 
 const INSTRUCTIONS = `You are Foyer, an assistant that a team shares in its chats.
@@ -23,7 +24,7 @@ const MAX_OVERHEARD_LENGTH = 4000;
 
 /** The same bytes for every turn, and for every chat that has the same skills, so that providers' caches hit. */
 export function instructionsFor(chat: Chat, workspaces: Workspaces, advisers: readonly Adviser[]): string {
-  const standing = advisers.map((adviser) => adviser.standing?.(chat));
+  const standing = (chat.unattended?.isBare ? [] : advisers).map((adviser) => adviser.standing?.(chat));
   return [INSTRUCTIONS, workspaces.instructions(chat), ...standing].filter(Boolean).join("\n\n");
 }
 
@@ -77,13 +78,16 @@ export function briefContinuation(
   records: Records,
   timezone: string,
 ): UserEntry {
-  const { tool, calls } = approval.request;
+  const { tool, calls, connection } = approval.request;
   const asker = records.people.accountsOf(turn.askerId)[0]?.name;
   const later = calls.length > 1 ? ", and so were the calls that waited behind it" : "";
+  const [waited, what] = connection
+    ? [`waited for ${connection.name} to be connected`, "sign-in"]
+    : ["was approved", "approval"];
   const news =
     approval.state === "approved"
-      ? `Your pending call to ${tool} was approved, and Foyer has made it for you. Go on from its result.`
-      : `Your pending call to ${tool} was dropped${later}: its approval ${approval.state === "expired" ? "expired" : "was declined"}. Tell the asker, and do not look for a way round it.`;
+      ? `Your pending call to ${tool} ${waited}, and Foyer has made it for you. Go on from its result.`
+      : `Your pending call to ${tool} was dropped${later}: its ${what} ${approval.state === "expired" ? "expired" : "was declined"}. Tell the asker, and do not look for a way round it.`;
   const text = `${heading(turn, records.chats.get(turn.chatId), asker, approval.decidedAt ?? 0, timezone)}\n[${news}]`;
   return { role: "user", text, images: [] };
 }
@@ -111,7 +115,9 @@ function heading(
 ): string {
   const when = `${localTime(at, timezone)} ${timezone}`;
   const group = `group${chat.title && ` ${JSON.stringify(chat.title)}`}${chat.external ? " (outsiders present)" : ""}`;
-  const where = `${isGroup(chat) ? group : "direct chat"} on ${chat.platform}`;
+  const where = chat.unattended
+    ? "unattended run"
+    : `${isGroup(chat) ? group : "direct chat"} on ${chat.platform}`;
   const who = `${JSON.stringify(asker)} (${turn.askerRole}, person ${turn.askerId})`;
   return `[${when} | ${where} | from ${who}]`;
 }

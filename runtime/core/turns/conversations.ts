@@ -55,6 +55,10 @@ export class Conversations {
     return { id: step.id, entry };
   }
 
+  discard(id: number): void {
+    this.store.run("DELETE FROM steps WHERE conversation_id = ?", id);
+  }
+
   summarise(id: number, summary: string, through: number): void {
     this.store.run(
       "UPDATE conversations SET summary = ?, summarised_through = ? WHERE id = ?",

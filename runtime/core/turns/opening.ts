@@ -16,7 +16,8 @@ export async function recall(
   { records, advisers }: CallParts & { advisers: readonly Adviser[] },
 ): Promise<Recalled> {
   const chat = records.chats.get(turn.chatId);
-  const isNewQuestion = turn.state === "queued" && !turn.directCall && !turn.approvalId;
+  const isNewQuestion =
+    turn.state === "queued" && !turn.directCall && !turn.approvalId && !chat.unattended?.isBare;
   const texts = await Promise.all(
     isNewQuestion ? advisers.map((adviser) => adviser.recall?.(turn, chat) ?? "") : [],
   );

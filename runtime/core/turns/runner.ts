@@ -1,4 +1,3 @@
-import { specsIn } from "../tools/listing.ts";
 import type { Agent, AgentEvent } from "../agents/agent.ts";
 import { mapWords, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
@@ -9,6 +8,7 @@ import type { Herald } from "../permissions/herald.ts";
 import type { Records } from "../records.ts";
 import { fenced } from "../text.ts";
 import { Call, type CallParts } from "../tools/call.ts";
+import { specsIn } from "../tools/listing.ts";
 import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
 import type { Adviser } from "./adviser.ts";
 import { instructionsFor } from "./briefing.ts";
@@ -91,7 +91,7 @@ class Run {
       if (outcome === PENDING) return;
       const end = outcome.isError ? "failed" : "done";
       if (turn.tokenId !== null) return turns.end(turn.id, end, outcome.text);
-      if (told) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
+      if (told !== undefined) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
       const text = fenced(outcome.text);
       // Kept as overheard, so that the agent can be asked about it.
       messages.add(sessionOf(turn), {
@@ -191,6 +191,7 @@ class Run {
         });
       case "ask":
         return this.commit(() => {
+          if (end.auditId) audit.finish(end.auditId, { text: "It is not connected.", isError: true });
           const stepsTaken = turn.stepsBefore + currentAnswers(this.transcript.steps).length;
           const { notice } = this.parts.desk.open(turn, { ...end.request, calls, stepsTaken });
           keep(call, PENDING);
@@ -213,9 +214,13 @@ class Run {
     const { turn } = this;
     const { usage, receipts, turns } = this.records;
     const settings = this.parts.settings();
-    const spent = standings(usage, settings, turn.askerId, this.records.chats.get(turn.chatId), this.parts.clock.now()).find(
-      ({ isSpent }) => isSpent,
-    );
+    const spent = standings(
+      usage,
+      settings,
+      turn.askerId,
+      this.records.chats.get(turn.chatId),
+      this.parts.clock.now(),
+    ).find(({ isSpent }) => isSpent);
     if (!spent) return;
     await this.commit(() => {
       if (receipts.issue(spent.key)) this.parts.herald.budgetSpent(turn, spent.whose);

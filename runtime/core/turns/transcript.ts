@@ -1,4 +1,4 @@
-import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
+import type { Image, ToolCall, ToolOutcome } from "../tools/tool.ts";
 
 export type Entry = UserEntry | AssistantEntry | ToolEntry | OutcomeEntry;
 
@@ -7,12 +7,6 @@ export interface UserEntry {
   readonly role: "user";
   readonly text: string;
   readonly images: readonly Image[];
-}
-
-export interface Image {
-  /** In the folder of the chat's audience. */
-  readonly path: string;
-  readonly mediaType: string;
 }
 
 export interface AssistantEntry {
@@ -43,6 +37,10 @@ export interface Step {
 export interface Transcript {
   summary: string;
   steps: Step[];
+}
+
+export function imagesOf(entry: Entry): readonly Image[] {
+  return entry.role === "assistant" ? [] : (entry.images ?? []);
 }
 
 /** The steps, one list for each turn. */

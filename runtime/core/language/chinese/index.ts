@@ -1,14 +1,18 @@
 import { core } from "./core.ts";
+import { integrations } from "./integrations.ts";
 import { memory } from "./memory.ts";
 import { privacy } from "./privacy.ts";
 import { recall } from "./recall.ts";
+import { schedules } from "./schedules.ts";
 import { skills } from "./skills.ts";
 
 /** Simplified Chinese, by the English text. Commands, settings and scopes stay as they are typed. */
 export const CHINESE: Readonly<Record<string, string>> = {
   ...core,
   ...memory,
+  ...integrations,
   ...recall,
   ...privacy,
+  ...schedules,
   ...skills,
 };

@@ -1,0 +1,49 @@
+/** What can be done to a schedule without asking anything anew. Call each inside a write. */
+import { Refusal } from "../../core/errors.ts";
+import { say, type Words } from "../../core/language/phrase.ts";
+import { tellAuthor, titleOf } from "./notices.ts";
+import type { ScheduleParts } from "./parts.ts";
+import type { Schedule } from "./schedules.ts";
+import { nextAfter } from "./time/timing.ts";
+
+export function runNow({ id }: Schedule, { runs, schedules, clock }: ScheduleParts): number {
+  if (runs.open(id).length > 0)
+    throw new Refusal(say`That schedule is running already, or waiting for an approval.`);
+  schedules.setBusy(id, true);
+  return runs.begin(id, clock.now());
+}
+
+export function pause({ id, state }: Schedule, { schedules }: ScheduleParts): void {
+  if (state === "finished") throw new Refusal(say`That schedule has no further runs.`);
+  if (state === "active") schedules.pause(id);
+}
+
+/** What was due while it was paused is not made up for, unless that was its only time. */
+export function resume({ id, timing, state }: Schedule, { schedules, clock }: ScheduleParts): void {
+  if (state !== "paused" || !timing) return;
+  schedules.forgiveFailures(id);
+  schedules.plan(id, "at" in timing ? timing.at : nextAfter(timing, clock.now()));
+}
+
+/** A run that is under way is cancelled. */
+export function remove({ id, chatId }: Schedule, { records, schedules, messenger }: ScheduleParts): void {
+  schedules.remove(id);
+  messenger.withdraw(records.approvals.pendingIn(chatId));
+  records.turns.cancel((turn) => turn.chatId === chatId);
+  records.grants.revokeInChat(chatId);
+}
+
+/** Foyer's own decision, so its author is told. */
+export function halt(schedule: Schedule, reason: Words, parts: ScheduleParts): void {
+  parts.schedules.pause(schedule.id, reason);
+  const text = say`${titleOf(schedule, parts)} is paused. ${reason} \`!schedules resume ${schedule.id}\` starts it again.`;
+  tellAuthor(schedule, text, parts);
+}
+
+export function haltAllOf(personId: number, parts: ScheduleParts): void {
+  for (const schedule of parts.schedules.ofAuthor(personId)) {
+    if (schedule.state === "active" && schedule.timing) halt(schedule, AUTHOR_GONE, parts);
+  }
+}
+
+export const AUTHOR_GONE = say`Its author no longer has the rights that it was made with. An owner who resumes it takes it over.`;

@@ -1,0 +1,49 @@
+import type { Spot } from "../../core/chats/sessions.ts";
+import type { Budget } from "../../core/permissions/budgets.ts";
+import type { Timing } from "./time/timing.ts";
+
+export const KINDS = ["text", "prompt", "monitor", "action", "digest"] as const;
+
+export type Job =
+  | { readonly kind: "text" | "prompt" | "monitor"; readonly text: string }
+  | { readonly kind: "action"; readonly action: string; readonly words: readonly string[] }
+  | DigestJob;
+
+export interface DigestJob {
+  readonly kind: "digest";
+  readonly chatIds: readonly number[];
+  /** What to pay attention to, if anything. */
+  readonly text: string;
+  /** Nothing older is covered, so that an import of years of history does not end up in the next digest. */
+  readonly since: number;
+}
+
+export interface Target extends Spot {
+  /** As it was when posting there was allowed. */
+  readonly external: boolean;
+}
+
+/** What a schedule does, as its author has put it. */
+export interface Definition {
+  readonly name: string;
+  /** A trigger has none. */
+  readonly timing?: Timing;
+  readonly job: Job;
+  readonly to: readonly Target[];
+  readonly fallback?: Target;
+  /** A folder, as the chat that it was made in spells it, that gets each result too. */
+  readonly fileIn?: string;
+  readonly model?: string;
+  readonly agent?: string;
+  readonly budget?: Budget;
+  /** A run that would be later than this is skipped. Without it, it runs however late. */
+  readonly graceMs?: number;
+  /** What a prompt will need, beside what Foyer can tell by itself. */
+  readonly allow: readonly { readonly scope: string; readonly resource: string }[];
+  /** It was asked for now and once, and is no schedule to its author. */
+  readonly isErrand?: boolean;
+}
+
+export function targetsOf({ to, fallback }: Definition): Target[] {
+  return fallback ? [...to, fallback] : [...to];
+}

@@ -1,0 +1,100 @@
+import type { Chat } from "../../core/chats/chats.ts";
+import { isGroup } from "../../core/chats/chats.ts";
+import { Refusal } from "../../core/errors.ts";
+import { say } from "../../core/language/phrase.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import { exactly } from "../../core/permissions/patterns.ts";
+import type { Definition, Target } from "./definition.ts";
+import { lastIdBefore } from "./digest/lines.ts";
+import type { ScheduleParts } from "./parts.ts";
+import { authorIn, chatFor, needsOf } from "./rights.ts";
+import type { Schedule } from "./schedules.ts";
+import type { Asking } from "./spec.ts";
+import { nextAfter } from "./time/timing.ts";
+
+/** For each person who is not an owner. */
+const MAX_SCHEDULES = 200;
+
+/** A schedule that is ready to be saved, once someone has said yes to what no rule allows. */
+export interface Draft {
+  /** The one that it replaces. */
+  readonly id: number | undefined;
+  readonly definition: Definition;
+  readonly authorId: number;
+  readonly origin: Chat;
+  /** All that it will need. What is marked `alwaysAsk` is what no rule allows it. */
+  readonly needs: readonly Need[];
+}
+
+/** What earlier approvals gave a schedule does not count here, since they were for what it did then. */
+export async function draftOf(
+  definition: Definition,
+  before: Schedule | undefined,
+  asking: Asking,
+  parts: ScheduleParts,
+): Promise<Draft> {
+  const { records, gate, schedules } = parts;
+  const { authorId } = asking;
+  const isOverLimit = (): boolean =>
+    schedules.ofAuthor(authorId).filter(({ state }) => state !== "finished").length >= MAX_SCHEDULES;
+  if (!before && !asking.isOwner && isOverLimit())
+    throw new Refusal(say`You have ${MAX_SCHEDULES} schedules already. Delete some first.`);
+
+  // Taking a schedule over does not open its author's direct chat.
+  const old = before?.originId ? records.chats.get(before.originId) : undefined;
+  const origin = old && (isGroup(old) ? old.mode !== null : old.personId === authorId) ? old : asking.chat;
+  const asNow = (target: Target): Target => ({
+    ...target,
+    external: records.chats.get(target.chatId).external,
+  });
+  const current = {
+    ...definition,
+    to: definition.to.map(asNow),
+    fallback: definition.fallback && asNow(definition.fallback),
+  };
+
+  const asker = authorIn(
+    chatFor(`schedule:${before?.id ?? "new"}`, current, origin, parts),
+    authorId,
+    origin,
+    parts,
+  );
+  const wished = current.allow.map((entry): Need => ({ ...entry, grant: entry.resource, reads: true }));
+  const needs = [...(await needsOf(current, asker, origin, parts)), ...wished].map((need) => {
+    const { verdict } = gate.judge(need, asker);
+    if (verdict === "deny") throw new Refusal(say`That would need \`${need.scope}\`, which a rule denies.`);
+    return { ...need, free: verdict === "allow", alwaysAsk: verdict === "ask" };
+  });
+  return { id: before?.id, definition: current, authorId, origin, needs };
+}
+
+/** Stores it and sets it going, with a rule of its own for each thing that was asked. Call it inside a write. */
+export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Schedule {
+  const { records, schedules } = parts;
+  const { definition, authorId, origin } = draft;
+  const { job, timing } = definition;
+  const before = draft.id === undefined ? undefined : schedules.find(draft.id);
+  if (draft.id !== undefined && !before) throw new Refusal(say`There is no such schedule here.`);
+  const id = draft.id ?? schedules.add(authorId);
+
+  const planned = chatFor(`schedule:${id}`, definition, origin, parts);
+  const chat = records.chats.keepUnattended(planned, planned.unattended ?? {});
+  schedules.define(id, definition, { chatId: chat.id, authorId, originId: origin.id });
+  records.grants.revokeInChat(chat.id);
+  for (const { scope, resource, grant } of draft.needs.filter(({ alwaysAsk }) => alwaysAsk))
+    records.grants.add({
+      scope,
+      resource: grant ?? exactly(resource),
+      personId: authorId,
+      chatId: chat.id,
+      grantedBy,
+    });
+
+  if (job.kind === "digest" && before?.job.kind !== "digest")
+    schedules.setToldThrough(id, lastIdBefore(records.store, job));
+  schedules.forgiveFailures(id);
+  // A single time may have passed while it waited for approval, or was paused.
+  const isOwed = timing && "at" in timing && !definition.isErrand && before?.state !== "finished";
+  schedules.plan(id, isOwed ? timing.at : timing && nextAfter(timing, parts.clock.now()));
+  return schedules.get(id);
+}

@@ -1,0 +1,118 @@
+/** Where a schedule's runs take place, and what they need permission for. */
+import { type Chat, isGroup, standingIn, type Unattended } from "../../core/chats/chats.ts";
+import { Refusal } from "../../core/errors.ts";
+import { say } from "../../core/language/phrase.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import { exactly } from "../../core/permissions/patterns.ts";
+import type { Asker } from "../../core/permissions/rules.ts";
+import { actionInput, actionNeed } from "../actions/actions.ts";
+import { type Located, locate, needOf } from "../files/locate.ts";
+import { postNeed } from "../posting/chat-post.ts";
+import type { ActionSettings } from "../settings.ts";
+import { type Definition, targetsOf } from "./definition.ts";
+import type { ScheduleParts } from "./parts.ts";
+
+export const STAY_SILENT = "stay_silent";
+
+export function isSameAudience(one: Chat, other: Chat): boolean {
+  return one.id === other.id || (one.personId !== null && one.personId === other.personId);
+}
+
+/**
+ * The audience is who will see the answer. A schedule that posts only where it was made works in that chat's
+ * place. Any other is an audience of its own, so that nothing private is recalled into a post for others.
+ */
+export function chatFor(
+  address: string,
+  definition: Definition,
+  origin: Chat | undefined,
+  { records }: ScheduleParts,
+): Chat {
+  const { job, name: title, budget } = definition;
+  const readers = targetsOf(definition).map(({ chatId }) => records.chats.get(chatId));
+  const isAtHome = origin !== undefined && readers.every((reader) => isSameAudience(reader, origin));
+  const unattended: Unattended = {
+    standsFor: isAtHome ? origin.id : undefined,
+    budget,
+    isBare: job.kind === "digest",
+    alsoListed: job.kind === "monitor" ? [STAY_SILENT] : [],
+  };
+  const own = { id: 0, address, title, unattended };
+  if (isAtHome) return standingIn(own, origin);
+
+  const [first] = readers;
+  return {
+    ...own,
+    formerAddress: null,
+    platform: "Foyer",
+    personId: null,
+    account: null,
+    mode: "mention",
+    external: [origin, ...readers].some((chat) => chat?.external),
+    workspace: (origin ?? first)?.workspace ?? "",
+    configured: false,
+  };
+}
+
+/** The author as the gate sees them in a schedule's chat, which need not be stored yet. */
+export function authorIn(chat: Chat, authorId: number, origin: Chat, { gate }: ScheduleParts): Asker {
+  return { ...gate.personIn(authorId, origin.id, ""), chat };
+}
+
+/** What every run needs. Reading a group is free as it would be in the chat that the schedule stands for. */
+export async function needsOf(
+  definition: Definition,
+  asker: Asker,
+  origin: Chat,
+  parts: ScheduleParts,
+): Promise<Need[]> {
+  const { chats } = parts.records;
+  const { job, fileIn } = definition;
+  const isAtHome = asker.chat.unattended?.standsFor !== undefined;
+
+  const posts = targetsOf(definition).map(({ chatId, thread }) => {
+    const chat = chats.get(chatId);
+    return {
+      ...postNeed({ chat, thread }),
+      free: isSameAudience(chat, origin) || chat.personId === asker.personId,
+    };
+  });
+  const reads = (job.kind === "digest" ? job.chatIds : []).map(async (id): Promise<Need> => {
+    const source = chats.get(id);
+    const isTheirs = async (): Promise<boolean> =>
+      !isGroup(origin) && parts.platforms.confirms(source, asker.accounts);
+    return {
+      scope: "chat.read",
+      resource: source.address,
+      aliases: source.formerAddress ? [source.formerAddress] : [],
+      reads: true,
+      free: isAtHome && (id === origin.id || (await isTheirs())),
+      warning: say`This reads the group “${source.title || source.address}”.`,
+    };
+  });
+  const action = job.kind === "action" && actionNamed(job.action, parts);
+  return [
+    ...(await Promise.all(reads)),
+    ...(action && job.kind === "action" ? [actionNeed(action, actionInput(action, job.words))] : []),
+    ...posts,
+    ...(fileIn ? [filingNeed(fileFor(fileIn, "*", origin, parts), origin)] : []),
+  ];
+}
+
+export function actionNamed(name: string, { settings }: ScheduleParts): ActionSettings {
+  const action = settings().actions.find((candidate) => candidate.name === name);
+  if (!action) throw new Refusal(say`The action \`${name}\` is no longer declared.`);
+  return action;
+}
+
+export function fileFor(folder: string, name: string, origin: Chat, { workspaces }: ScheduleParts): Located {
+  const file = locate(`${folder}/${name}.md`, workspaces.foldersOf(origin));
+  if (file.folder.kind === "skills" || file.relative.toLowerCase().split("/").includes(".git"))
+    throw new Refusal(`Results cannot be filed in ${folder}.`);
+  return file;
+}
+
+function filingNeed(anyFile: Located, origin: Chat): Need {
+  const grant = `${exactly(anyFile.path.slice(0, -"*.md".length))}*.md`;
+  return { ...needOf("files.write", anyFile, origin), grant };
+}

@@ -1,0 +1,163 @@
+import { EventEmitter } from "node:events";
+import type { Spot } from "../../core/chats/sessions.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Store } from "../../core/store/store.ts";
+
+/**
+ * `starting` waits for its checks, or for a digest's next stage. `silent` had nothing to say. `missed` stands for
+ * occurrences that did not run.
+ */
+export const RUN_STATES = ["starting", "running", "parked", "done", "silent", "failed", "missed"] as const;
+export type RunState = (typeof RUN_STATES)[number];
+
+/** How far a digest has got with the messages after one id and up to another. */
+export interface Progress {
+  readonly after: number;
+  readonly through: number;
+  /** The last message that has been read whole, and how many characters of the next. */
+  readonly read: number;
+  readonly offset: number;
+  readonly isLast: boolean;
+}
+
+export interface Run {
+  readonly id: number;
+  readonly scheduleId: number;
+  readonly state: RunState;
+  readonly dueAt: number;
+  /** More than one only where they were missed. `dueAt` is then the first. */
+  readonly occurrences: number;
+  /** What it has yet to hand to a model or to post: a trigger's payload, or a digest so far. */
+  readonly input: string | null;
+  readonly fingerprint: string | null;
+  readonly progress: Progress | null;
+  readonly problem: string | null;
+  readonly startedAt: number;
+  readonly endedAt: number | null;
+}
+
+/** One copy of a run's result, as the outbox has it. */
+export interface Post extends Spot {
+  readonly id: number;
+  readonly text: string;
+  readonly state: "waiting" | "sent" | "undelivered" | "dismissed";
+  /** Why it was not delivered, or went to the fallback. */
+  readonly problem: string | null;
+}
+
+type Row = Omit<Run, "progress"> & { progress: string | null };
+
+const KEPT_RUNS = 500;
+const SELECT = `SELECT id, schedule_id AS scheduleId, state, due_at AS dueAt, occurrences, input, fingerprint, progress,
+                       problem, started_at AS startedAt, ended_at AS endedAt FROM schedule_runs`;
+
+/** A run's turns are in a thread of the schedule's chat that bears the run's id. */
+export function threadOf(run: Run): string {
+  return String(run.id);
+}
+
+/** The history of the schedules, and the queue of what they have yet to do. */
+export class Runs extends EventEmitter<{ starting: [id: number] }> {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {
+    super();
+  }
+
+  find(id: number): Run | undefined {
+    return this.select("id = ?", id)[0];
+  }
+
+  at({ thread }: Spot): Run | undefined {
+    return this.find(Number(thread));
+  }
+
+  ofPost(outboxId: number): Run | undefined {
+    return this.select("id = (SELECT run_id FROM schedule_posts WHERE outbox_id = ?)", outboxId)[0];
+  }
+
+  /** The newest first. */
+  latest(scheduleId: number, limit: number, beforeId: number = Number.MAX_SAFE_INTEGER): Run[] {
+    return this.select("schedule_id = ? AND id < ? ORDER BY id DESC LIMIT ?", scheduleId, beforeId, limit);
+  }
+
+  open(scheduleId?: number): Run[] {
+    return scheduleId === undefined
+      ? this.select("ended_at IS NULL")
+      : this.select("ended_at IS NULL AND schedule_id = ?", scheduleId);
+  }
+
+  postsOf(runId: number): Post[] {
+    return this.store.all(
+      `SELECT id, chat_id AS chatId, thread, text, state, problem FROM outbox
+       WHERE id IN (SELECT outbox_id FROM schedule_posts WHERE run_id = ?)`,
+      runId,
+    );
+  }
+
+  /** The newest run that had something to say. */
+  lastSpoken(scheduleId: number): Run | undefined {
+    return this.select("schedule_id = ? AND state = 'done' ORDER BY id DESC LIMIT 1", scheduleId)[0];
+  }
+
+  begin(scheduleId: number, dueAt: number, from: { input?: string; fingerprint?: string } = {}): number {
+    const { id } = this.store.run(
+      `INSERT INTO schedule_runs (schedule_id, state, due_at, input, fingerprint, started_at)
+       VALUES (?, 'starting', ?, ?, ?, ?)`,
+      scheduleId,
+      dueAt,
+      from.input ?? null,
+      from.fingerprint ?? null,
+      this.clock.now(),
+    );
+    this.store.run(
+      `DELETE FROM schedule_runs WHERE schedule_id = @scheduleId AND ended_at IS NOT NULL AND id <= (
+         SELECT id FROM schedule_runs WHERE schedule_id = @scheduleId ORDER BY id DESC LIMIT 1 OFFSET ${KEPT_RUNS})`,
+      { scheduleId },
+    );
+    this.store.afterCommit(() => this.emit("starting", id));
+    return id;
+  }
+
+  addMissed(scheduleId: number, first: number, occurrences: number, problem: string): void {
+    this.store.run(
+      `INSERT INTO schedule_runs (schedule_id, state, due_at, occurrences, problem, started_at, ended_at)
+       VALUES (@scheduleId, 'missed', @first, @occurrences, @problem, @now, @now)`,
+      { scheduleId, first, occurrences, problem, now: this.clock.now() },
+    );
+  }
+
+  moveTo(id: number, state: "starting" | "running" | "parked", input: string | null = null): void {
+    this.store.run("UPDATE schedule_runs SET state = ?, input = ? WHERE id = ?", state, input, id);
+    if (state === "starting") this.store.afterCommit(() => this.emit("starting", id));
+  }
+
+  setProgress(id: number, progress: Progress): void {
+    this.store.run("UPDATE schedule_runs SET progress = ? WHERE id = ?", JSON.stringify(progress), id);
+  }
+
+  end(id: number, state: "done" | "silent" | "failed", problem?: string): void {
+    this.store.run(
+      "UPDATE schedule_runs SET state = ?, problem = ?, input = NULL, ended_at = ? WHERE id = ?",
+      state,
+      problem ?? null,
+      this.clock.now(),
+      id,
+    );
+  }
+
+  addPost(runId: number, outboxId: number): void {
+    this.store.run("INSERT INTO schedule_posts (outbox_id, run_id) VALUES (?, ?)", outboxId, runId);
+  }
+
+  private select(condition: string, ...parameters: number[]): Run[] {
+    return this.store
+      .all<Row>(`${SELECT} WHERE ${condition}`, ...parameters)
+      .map((row) => ({ ...row, progress: row.progress === null ? null : JSON.parse(row.progress) }));
+  }
+}
+
+export function hasFailed({ state }: Post): boolean {
+  return state === "undelivered" || state === "dismissed";
+}

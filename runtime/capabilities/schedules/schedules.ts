@@ -1,0 +1,158 @@
+import { EventEmitter } from "node:events";
+import type { Clock } from "../../core/clock.ts";
+import type { Words } from "../../core/language/phrase.ts";
+import type { Store } from "../../core/store/store.ts";
+import type { Definition } from "./definition.ts";
+
+/** One that is `finished` has no further occurrence. */
+export const SCHEDULE_STATES = ["active", "paused", "finished"] as const;
+
+export interface Schedule extends Definition {
+  readonly id: number;
+  readonly trigger: string | null;
+  /** The unattended chat that its runs take place in. */
+  readonly chatId: number;
+  readonly authorId: number;
+  /** The chat that it was made in. A trigger has none. */
+  readonly originId: number | null;
+  readonly state: (typeof SCHEDULE_STATES)[number];
+  readonly pauseReason: Words | null;
+  /** The first occurrence that has neither run nor been reported. */
+  readonly nextAt: number | null;
+  /** The id of the last message that a digest has covered. */
+  readonly toldThrough: number;
+  /** Failures up to this run no longer count towards a pause. */
+  readonly judgedAfter: number;
+}
+
+type Row = Omit<Schedule, keyof Definition | "pauseReason"> & {
+  definition: string;
+  pauseReason: string | null;
+};
+
+const SELECT = `SELECT id, trigger, chat_id AS chatId, author_id AS authorId, origin_id AS originId, definition, state,
+                       pause_reason AS pauseReason, next_at AS nextAt, told_through AS toldThrough,
+                       judged_after AS judgedAfter FROM schedules`;
+const WAITING = "next_at IS NOT NULL AND NOT busy";
+const LISTED = "trigger IS NULL AND definition ->> 'isErrand' IS NULL";
+
+/** The table of schedules. `planned` fires when the next thing that is due may have changed. */
+export class Schedules extends EventEmitter<{ planned: [] }> {
+  constructor(
+    private readonly store: Store,
+    private readonly clock: Clock,
+  ) {
+    super();
+  }
+
+  find(id: number): Schedule | undefined {
+    return this.select("id = ?", id)[0];
+  }
+
+  get(id: number): Schedule {
+    return toSchedule(this.store.one(`${SELECT} WHERE id = ?`, id));
+  }
+
+  ofTrigger(name: string): Schedule | undefined {
+    return this.select("trigger = ?", name)[0];
+  }
+
+  /** Without triggers and errands, oldest first. */
+  listed(afterId = 0, limit = -1): Schedule[] {
+    return this.select(`${LISTED} AND id > ? ORDER BY id LIMIT ?`, afterId, limit);
+  }
+
+  ofAuthor(personId: number): Schedule[] {
+    return this.select("author_id = ?", personId);
+  }
+
+  /** Those that Foyer has paused. */
+  halted(): Schedule[] {
+    return this.select("pause_reason IS NOT NULL");
+  }
+
+  /** One whose last run is still open waits for that to end. */
+  due(limit: number): Schedule[] {
+    return this.select(`${WAITING} AND next_at <= ? ORDER BY next_at LIMIT ?`, this.clock.now(), limit);
+  }
+
+  nextDueAt(): number | undefined {
+    return this.store.get<{ at: number }>(
+      `SELECT next_at AS at FROM schedules WHERE ${WAITING} ORDER BY next_at`,
+    )?.at;
+  }
+
+  plannedAfter(time: number): Schedule[] {
+    return this.select("state = 'active' AND planned_at > ?", time);
+  }
+
+  /** Gives its id. It is to get its chat and its first time in the same write. */
+  add(authorId: number, trigger: string | null = null): number {
+    const sql = "INSERT INTO schedules (author_id, trigger, definition, planned_at) VALUES (?, ?, '{}', 0)";
+    return this.store.run(sql, authorId, trigger).id;
+  }
+
+  define(id: number, definition: Definition, ties: Pick<Schedule, "chatId" | "authorId" | "originId">): void {
+    this.store.run(
+      "UPDATE schedules SET definition = ?, chat_id = ?, author_id = ?, origin_id = ? WHERE id = ?",
+      JSON.stringify(definition),
+      ties.chatId,
+      ties.authorId,
+      ties.originId,
+      id,
+    );
+  }
+
+  plan(id: number, nextAt: number | undefined): void {
+    this.store.run(
+      "UPDATE schedules SET state = ?, next_at = ?, planned_at = ?, pause_reason = NULL WHERE id = ?",
+      nextAt === undefined ? "finished" : "active",
+      nextAt ?? null,
+      this.clock.now(),
+      id,
+    );
+    this.announce();
+  }
+
+  /** Without a reason, it was someone's wish. */
+  pause(id: number, reason?: Words): void {
+    const json = reason === undefined ? null : JSON.stringify(reason);
+    this.store.run(
+      "UPDATE schedules SET state = 'paused', next_at = NULL, pause_reason = ? WHERE id = ?",
+      json,
+      id,
+    );
+  }
+
+  setBusy(id: number, isBusy: boolean): void {
+    this.store.run("UPDATE schedules SET busy = ? WHERE id = ?", Number(isBusy), id);
+    if (!isBusy) this.announce();
+  }
+
+  setToldThrough(id: number, messageId: number): void {
+    this.store.run("UPDATE schedules SET told_through = ? WHERE id = ?", messageId, id);
+  }
+
+  forgiveFailures(id: number): void {
+    this.store.run(
+      "UPDATE schedules SET judged_after = (SELECT coalesce(max(id), 0) FROM schedule_runs) WHERE id = ?",
+      id,
+    );
+  }
+
+  remove(id: number): void {
+    this.store.run("DELETE FROM schedules WHERE id = ?", id);
+  }
+
+  private announce(): void {
+    this.store.afterCommit(() => this.emit("planned"));
+  }
+
+  private select(condition: string, ...parameters: (string | number)[]): Schedule[] {
+    return this.store.all<Row>(`${SELECT} WHERE ${condition}`, ...parameters).map(toSchedule);
+  }
+}
+
+function toSchedule({ definition, pauseReason, ...row }: Row): Schedule {
+  return { ...JSON.parse(definition), ...row, pauseReason: pauseReason && JSON.parse(pauseReason) };
+}

@@ -1,0 +1,123 @@
+import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
+import type { ReportFault } from "../../core/errors.ts";
+import { say, sentences } from "../../core/language/phrase.ts";
+import { localDay } from "../../core/local-time.ts";
+import { lifetime } from "../../core/signals.ts";
+import { grouped } from "../../core/text.ts";
+import { halt } from "./controls.ts";
+import { tellAuthor, titleOf } from "./notices.ts";
+import type { ScheduleParts } from "./parts.ts";
+import type { Schedule } from "./schedules.ts";
+import { momentInWords } from "./time/in-words.ts";
+import { backlogOf, MAX_COUNTED, nextAfter, type Timing } from "./time/timing.ts";
+
+/** Timers do not count a machine's sleep, nor notice when its clock is set. */
+const LONGEST_WAIT_MS = MINUTE_MS;
+const BATCH_SIZE = 50;
+
+/**
+ * One timer for all schedules. An occurrence becomes a run, or a report that it was missed, in the same write that
+ * moves its schedule past it, so it fires exactly once whenever Foyer is killed and however the clock is set.
+ */
+export class Ticker {
+  private readonly life = lifetime();
+  private cancelTimer = (): void => {};
+  private lastSeen = Number.POSITIVE_INFINITY;
+
+  constructor(
+    private readonly parts: ScheduleParts,
+    private readonly reportFault: ReportFault,
+  ) {
+    parts.schedules.on("planned", () => this.watch());
+    if (parts.schedules.nextDueAt() !== undefined) this.tick();
+  }
+
+  stop(): void {
+    this.life.abort();
+    this.cancelTimer();
+  }
+
+  private watch(atLeastMs = 0): void {
+    const { schedules, clock } = this.parts;
+    this.cancelTimer();
+    const dueAt = this.life.signal.aborted ? undefined : schedules.nextDueAt();
+    if (dueAt === undefined) return;
+    const waitMs = Math.min(Math.max(dueAt - clock.now(), atLeastMs), LONGEST_WAIT_MS);
+    this.cancelTimer = clock.after(waitMs, () => this.tick());
+  }
+
+  private tick(): void {
+    const { records, schedules } = this.parts;
+    const fireDue = (): void => {
+      this.followClock();
+      for (const schedule of schedules.due(BATCH_SIZE)) this.fire(schedule);
+    };
+    records.store.persist(fireDue, this.life.signal).then(
+      () => this.watch(),
+      (error: unknown) => {
+        if (!this.life.signal.aborted) this.reportFault(error, "starting schedules");
+        this.watch(LONGEST_WAIT_MS);
+      },
+    );
+  }
+
+  /** A clock that was years ahead for a moment would otherwise leave its schedules silent for years. */
+  private followClock(): void {
+    const { schedules, clock } = this.parts;
+    const now = clock.now();
+    const stranded = now < this.lastSeen - DAY_MS ? schedules.plannedAfter(now + DAY_MS) : [];
+    for (const { id, timing } of stranded) {
+      if (timing) schedules.plan(id, nextAfter(timing, now));
+    }
+    this.lastSeen = now;
+  }
+
+  /** One schedule that cannot be read, as when its zone is unknown to this Node, holds up no other. */
+  private fire(schedule: Schedule): void {
+    const { timing, nextAt } = schedule;
+    try {
+      if (timing && nextAt !== null) this.take(schedule, timing, nextAt);
+    } catch (error) {
+      if (!(error instanceof RangeError || error instanceof TypeError)) throw error;
+      halt(schedule, say`Its next time cannot be worked out: ${error.message}`, this.parts);
+    }
+  }
+
+  private take(schedule: Schedule, timing: Timing, first: number): void {
+    const { schedules, runs, clock } = this.parts;
+    const { id, graceMs = Number.POSITIVE_INFINITY } = schedule;
+    const now = clock.now();
+    const { latest, earlier } = backlogOf(timing, first, now);
+    const isInTime = now - latest <= graceMs;
+
+    schedules.plan(id, nextAfter(timing, now));
+    const missed = earlier + Number(!isInTime);
+    if (missed > 0) this.reportMissed(schedule, timing.timezone, first, missed);
+    if (!isInTime) return;
+    schedules.setBusy(id, true);
+    runs.begin(id, latest);
+  }
+
+  private reportMissed(schedule: Schedule, timezone: string, first: number, count: number): void {
+    const { runs, records, clock } = this.parts;
+    const [last] = runs.latest(schedule.id, 1);
+    const wasBusy = last !== undefined && last.state !== "missed" && (last.endedAt ?? 0) > first;
+    const cause = wasBusy ? say`The run before had not ended.` : say`Foyer was not running at the time.`;
+    runs.addMissed(schedule.id, first, count, String(cause));
+    // One that always takes longer than its interval would say so all day.
+    if (wasBusy && !records.receipts.issue(`overlap ${schedule.id} ${localDay(clock.now(), timezone)}`))
+      return;
+
+    const [title, when] = [titleOf(schedule, this.parts), momentInWords(first, timezone)];
+    const many = count >= MAX_COUNTED ? say`at least ${grouped(count)}` : count;
+    const what =
+      count === 1
+        ? say`${title} missed its run of ${when}.`
+        : say`${title} missed ${many} runs, from ${when} on.`;
+    tellAuthor(
+      schedule,
+      sentences(what, cause, say`\`!schedules run ${schedule.id}\` runs it now.`),
+      this.parts,
+    );
+  }
+}

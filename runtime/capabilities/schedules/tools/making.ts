@@ -1,0 +1,187 @@
+/** The tools that make a schedule or change what it does. All that it will need is asked with them, on one card. */
+import { z } from "zod";
+import { isGroup } from "../../../core/chats/chats.ts";
+import { HOUR_MS } from "../../../core/clock.ts";
+import { Refusal } from "../../../core/errors.ts";
+import { say } from "../../../core/language/phrase.ts";
+import type { Need } from "../../../core/permissions/need.ts";
+import type { Plan, Result, Tool, ToolContext } from "../../../core/tools/tool.ts";
+import { postNeed } from "../../posting/chat-post.ts";
+import { runNow } from "../controls.ts";
+import type { Definition } from "../definition.ts";
+import { targetsOf } from "../definition.ts";
+import { type Draft, draftOf, save } from "../drafts.ts";
+import type { ScheduleParts } from "../parts.ts";
+import { described, inFull } from "../showing.ts";
+import { type Asking, define, MAX_TEXT_LENGTH, specSchema } from "../spec.ts";
+import { findWhen } from "../time/when.ts";
+import { managedBy } from "../visibility.ts";
+import { idInput, viewerOf } from "./viewer.ts";
+
+const WRITES = { scope: "schedules.write", readOnly: false };
+/** What people put round the thing itself: "me … to", "提醒我". */
+const FILLER = /^(?:me\b|us\b|提醒|我们|我|[\s,，:：])*(?:(?:to|that|about|of)\s+)?/i;
+
+const createInput = specSchema.required({ when: true });
+const updateInput = specSchema.extend({ id: idInput });
+const remindInput = z.object({
+  sentence: z.string().max(MAX_TEXT_LENGTH).describe('When and what, such as "in 20 minutes to stretch"'),
+});
+const digestInput = specSchema.pick({ chats: true, text: true }).extend({
+  hours: z
+    .number()
+    .positive()
+    .max(31 * 24)
+    .default(24)
+    .describe("How far back"),
+});
+
+export function scheduleCreate(parts: ScheduleParts): Tool<z.infer<typeof createInput>> {
+  return {
+    ...WRITES,
+    name: "schedule_create",
+    description:
+      "Schedule something once or repeatedly (daily, weekly, cron): a reminder or fixed text, a prompt, a monitor, " +
+      "an action, or a digest of chats. Foyer asks for all that it will need, and shows the next runs.",
+    input: createInput,
+    async plan(spec, context) {
+      const asking = askingOf(context, parts);
+      return planOf(
+        await draftOf(await define(spec, {}, asking, parts), undefined, asking, parts),
+        context,
+        parts,
+      );
+    },
+  };
+}
+
+export function scheduleUpdate(parts: ScheduleParts): Tool<z.infer<typeof updateInput>> {
+  return {
+    ...WRITES,
+    name: "schedule_update",
+    description:
+      "Edit a schedule: give its id and only what changes. The asker becomes its author, and it is resumed.",
+    input: updateInput,
+    async plan({ id, ...spec }, context) {
+      const asking = askingOf(context, parts);
+      const before = managedBy(id, viewerOf(context, parts), parts);
+      return planOf(
+        await draftOf(await define(spec, before, asking, parts), before, asking, parts),
+        context,
+        parts,
+      );
+    },
+  };
+}
+
+export function scheduleRemind(parts: ScheduleParts): Tool<z.infer<typeof remindInput>> {
+  return {
+    ...WRITES,
+    name: "schedule_remind",
+    description: "Set a reminder in this chat, from one sentence in English or Chinese.",
+    input: remindInput,
+    async plan({ sentence }, context) {
+      const asking = askingOf(context, parts);
+      const { value: timing, rest } = await findWhen(
+        sentence.replace(FILLER, ""),
+        parts.settings().timezone,
+        asking.at,
+      );
+      const what = rest.replace(FILLER, "");
+      if (!what) throw new Refusal(say`Say what I should remind you of.`);
+      const [account] = isGroup(context.chat) ? parts.records.people.accountsOf(asking.authorId) : [];
+      const text = `⏰ ${what}${account ? ` (${parts.messenger.literal(account.name)})` : ""}`;
+      const definition = await define({ kind: "text", text }, { timing }, asking, parts);
+      return planOf(await draftOf(definition, undefined, asking, parts), context, parts);
+    },
+  };
+}
+
+export function digestNow(parts: ScheduleParts): Tool<z.infer<typeof digestInput>> {
+  return {
+    name: "chat_digest",
+    description:
+      "Post a digest here now: the decisions, open questions and tasks of this group or others, however long.",
+    input: digestInput,
+    scope: "chat.read",
+    readOnly: false,
+    sendsMessage: true,
+    async plan({ hours, ...spec }, context) {
+      const asking = askingOf(context, parts);
+      const timing = { at: asking.at, timezone: parts.settings().timezone };
+      const defined = await define({ ...spec, kind: "digest" }, { timing }, asking, parts);
+      const definition = {
+        ...defined,
+        job: { ...defined.job, since: asking.at - hours * HOUR_MS },
+        isErrand: true,
+      };
+      const draft = await draftOf(definition, undefined, asking, parts);
+      const [need, ...also] = draft.needs;
+      if (!need) throw new Refusal(say`Name the groups for the digest.`);
+      return {
+        need,
+        also: [...also, ...postsOfToken(definition, context, parts)],
+        basis: JSON.stringify(draft.definition),
+        async run() {
+          await parts.records.store.write(() => runNow(save(draft, deciderOf(context, parts), parts), parts));
+          return {
+            text: "Foyer is writing the digest, and will post it here. Do not write one yourself.",
+            told: "",
+          };
+        },
+      };
+    },
+  };
+}
+
+/** A question that opened a thread was about the chat that it was asked in. */
+function askingOf({ turn, chat }: ToolContext, { records, gate }: ScheduleParts): Asking {
+  if (chat.unattended) throw new Refusal("A run cannot make or change schedules.");
+  const { opensThread, createdAt } = records.turns.get(turn.originId);
+  const thread = opensThread || turn.tokenId !== null ? "" : turn.thread;
+  return {
+    authorId: turn.askerId,
+    isOwner: gate.askerOf(turn).role === "owner",
+    chat,
+    thread,
+    at: createdAt,
+  };
+}
+
+function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan {
+  const { definition, needs } = draft;
+  const { kind } = definition.job;
+  const isReminder = kind === "text" && needs.every(({ scope, free }) => scope === "chat.post" && free);
+  // A run has its author's rights, which are more than their token's.
+  const alwaysAsk = context.turn.tokenId !== null && (kind === "prompt" || kind === "monitor");
+  return {
+    need: { resource: isReminder ? "reminder" : kind, personal: true, alwaysAsk },
+    also: [
+      ...needs.filter(({ free, scope }) => !free || scope !== "chat.post"),
+      ...postsOfToken(definition, context, parts),
+    ],
+    detail: `${definition.name}\n${inFull(definition, parts, String)}`,
+    basis: JSON.stringify(definition),
+    run: () => parts.records.store.write(() => confirm(draft, context, parts)),
+  };
+}
+
+/** A token's own audience is no chat of its own, so it may post there only as it may anywhere. */
+function postsOfToken(definition: Definition, { turn }: ToolContext, { records }: ScheduleParts): Need[] {
+  if (turn.tokenId === null) return [];
+  return targetsOf(definition).map(({ chatId, thread }) =>
+    postNeed({ chat: records.chats.get(chatId), thread }),
+  );
+}
+
+/** Foyer says what it has understood, in its own words and not through a model's. */
+function confirm(draft: Draft, context: ToolContext, parts: ScheduleParts): Result {
+  const told = described(save(draft, deciderOf(context, parts), parts), parts);
+  if (!context.turn.directCall) parts.records.outbox.add(context.turn, { kind: "notice", text: told });
+  return { text: `Saved. The chat has been shown this, so do not repeat it:\n${told}`, told };
+}
+
+function deciderOf({ turn }: ToolContext, { records }: ScheduleParts): string {
+  const approver = turn.approvalId && records.approvals.get(turn.approvalId).decidedBy;
+  return approver || (records.people.accountsOf(turn.askerId)[0]?.address ?? "");
+}

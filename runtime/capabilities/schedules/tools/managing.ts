@@ -1,0 +1,137 @@
+import { z } from "zod";
+import { isGroup } from "../../../core/chats/chats.ts";
+import { Refusal } from "../../../core/errors.ts";
+import { joined, lines, say, type Words } from "../../../core/language/phrase.ts";
+import type { Tool } from "../../../core/tools/tool.ts";
+import { pause, remove, resume, runNow } from "../controls.ts";
+import type { Outcomes } from "../outcomes.ts";
+import type { ScheduleParts } from "../parts.ts";
+import { STAY_SILENT } from "../rights.ts";
+import { hasFailed } from "../runs.ts";
+import type { Schedule } from "../schedules.ts";
+import { described, inFull, inOneLine, runInWords } from "../showing.ts";
+import { managedBy, seenBy, type Viewer, visibleTo } from "../visibility.ts";
+import { idInput, viewerOf } from "./viewer.ts";
+
+const MAX_LISTED = 200;
+const SHOWN_RUNS = 5;
+
+export const ORDERS = ["pause", "resume", "run", "delete"] as const;
+
+const listInput = z.object({ id: idInput.optional().describe("For one in full, with its last runs") });
+const controlInput = z.object({ id: idInput, order: z.enum(ORDERS).describe("`run` runs it now") });
+
+export function scheduleList(parts: ScheduleParts): Tool<z.infer<typeof listInput>> {
+  function list(viewer: Viewer): Words {
+    const all = visibleTo(viewer, parts);
+    if (all.length === 0) return say`There are no schedules here. \`!schedules help\` says how to add one.`;
+    const more =
+      all.length > MAX_LISTED && say`…and ${all.length - MAX_LISTED} more, which \`foyer schedules\` lists.`;
+    return lines(...all.slice(0, MAX_LISTED).map((schedule) => inOneLine(schedule, parts)), more);
+  }
+
+  /** A result was for its destinations, so only its author is shown one that did not arrive. */
+  function show(schedule: Schedule, { chat, personId, isTyped }: Viewer): Words {
+    const runs = parts.runs.latest(schedule.id, SHOWN_RUNS);
+    const history = runs.map((run) => runInWords(run, schedule.timing?.timezone ?? "UTC", parts));
+    const isPrivate = isTyped && !isGroup(chat) && schedule.authorId === personId;
+    const kept = isPrivate ? runs.flatMap(({ id }) => parts.runs.postsOf(id)).find(hasFailed) : undefined;
+    return joined(
+      [
+        described(schedule, parts),
+        history.length > 0 && lines(say`**Last runs**`, ...history),
+        kept && lines(say`**Not delivered**`, "", kept.text),
+      ],
+      "\n\n",
+    );
+  }
+
+  return {
+    name: "schedule_list",
+    description: "List the schedules and reminders of this chat, or show one with its run history.",
+    input: listInput,
+    scope: "schedules.read",
+    readOnly: true,
+    plan: ({ id }, context) => ({
+      need: { resource: "", free: true, reads: true },
+      async run() {
+        const viewer = viewerOf(context, parts);
+        const told = id === undefined ? list(viewer) : show(seenBy(id, viewer, parts), viewer);
+        return { text: String(told), told };
+      },
+    }),
+  };
+}
+
+export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof controlInput>> {
+  function obey(order: (typeof ORDERS)[number], schedule: Schedule): Words {
+    const { id } = schedule;
+    switch (order) {
+      case "pause":
+        pause(schedule, parts);
+        return say`Schedule ${id} is paused.`;
+      case "resume":
+        resume(schedule, parts);
+        return described(parts.schedules.get(id), parts);
+      case "run":
+        runNow(schedule, parts);
+        return say`Schedule ${id} is running.`;
+      case "delete":
+        remove(schedule, parts);
+        return say`Schedule ${id} is deleted.`;
+    }
+  }
+
+  return {
+    name: "schedule_control",
+    description: "Pause, resume, run now, or delete (cancel) a schedule or a reminder.",
+    input: controlInput,
+    scope: "schedules.write",
+    readOnly: false,
+    plan({ id, order }, context) {
+      if (context.chat.unattended) throw new Refusal("A run cannot make or change schedules.");
+      const find = (): Schedule => managedBy(id, viewerOf(context, parts), parts);
+      const schedule = find();
+      if (order === "resume" && schedule.pauseReason)
+        throw new Refusal(
+          "Foyer paused that one, so what it needs has to be asked again. Call schedule_update with its id.",
+        );
+      const isOwn = schedule.authorId === context.turn.askerId;
+      return {
+        // A guest cannot decide anything, and may still end what they began.
+        need: {
+          resource: order,
+          personal: isOwn,
+          free: isOwn && viewerOf(context, parts).isTyped && order !== "run",
+        },
+        detail: `${order} schedule ${id}: ${schedule.name}\n${inFull(schedule, parts, String)}`,
+        async run() {
+          const told = await parts.records.store.write(() => obey(order, find()));
+          return { text: String(told), told };
+        },
+      };
+    },
+  };
+}
+
+/** Silence is this call, and never a word in an answer, which could as well be part of a warning. */
+export function staySilent(parts: ScheduleParts, outcomes: Outcomes): Tool<object> {
+  return {
+    name: STAY_SILENT,
+    description: "Ends a monitor's run without a post, since there is nothing to tell.",
+    input: z.object({}),
+    scope: "schedules.read",
+    readOnly: true,
+    plan: (_input, { turn, chat }) => ({
+      need: { resource: "", free: true },
+      endsTurn: true,
+      run: () =>
+        parts.records.store.write(() => {
+          const run = chat.unattended?.alsoListed?.includes(STAY_SILENT) && parts.runs.at(turn);
+          if (!run) throw new Refusal("Only a monitor can stay silent. Answer as usual.");
+          outcomes.keepSilent(run);
+          return "Nothing is posted.";
+        }),
+    }),
+  };
+}

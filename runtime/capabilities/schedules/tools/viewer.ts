@@ -1,0 +1,11 @@
+import { z } from "zod";
+import type { ToolContext } from "../../../core/tools/tool.ts";
+import type { ScheduleParts } from "../parts.ts";
+import type { Viewer } from "../visibility.ts";
+
+export const idInput = z.coerce.number().int().min(1).describe("As schedule_list shows it");
+
+export function viewerOf({ turn, chat }: ToolContext, { gate }: ScheduleParts): Viewer {
+  const isTyped = turn.directCall !== null && turn.tokenId === null;
+  return { personId: turn.askerId, isOwner: gate.askerOf(turn).role === "owner", chat, isTyped };
+}

@@ -1,0 +1,83 @@
+import { MINUTE_MS } from "../../core/clock.ts";
+import type { Budget } from "../../core/permissions/budgets.ts";
+import type { Definition, Target } from "./definition.ts";
+import type { ScheduleParts } from "./parts.ts";
+import { chatFor } from "./rights.ts";
+
+/** A sender's retry comes within this. The same alert after it is a reminder that it still holds. */
+const REPEAT_MS = 5 * MINUTE_MS;
+const MAX_OPEN_RUNS = 100;
+
+export interface Trigger {
+  readonly name: string;
+  readonly kind: "text" | "prompt" | "monitor";
+  readonly text: string;
+  readonly to: readonly string[];
+  readonly fallback: string | undefined;
+  readonly model: string | undefined;
+  readonly budget: Budget | undefined;
+  readonly perMinute: number;
+}
+
+export interface Arrival {
+  /** The text to post, or the payload for the model. */
+  readonly input: string;
+  /** Of the request's body. */
+  readonly fingerprint: string;
+  /** What the sender knows this delivery by, if anything. It is taken only once, ever. */
+  readonly key: string | undefined;
+}
+
+export type Reception = "accepted" | "duplicate" | "busy";
+
+/**
+ * Stores a webhook as a run. It acts as a guest, since outsiders write its payload: only a rule for anyone, or for
+ * `trigger:NAME`, lets it use a tool unasked. Call it inside a write.
+ */
+export function receive(
+  trigger: Trigger,
+  { input, fingerprint, key }: Arrival,
+  parts: ScheduleParts,
+): Reception {
+  const { records, runs, clock } = parts;
+  const id = keep(trigger, parts);
+  const now = clock.now();
+  const recent = runs.latest(id, trigger.perMinute);
+  const receipt = key && `hook ${trigger.name} ${key}`;
+
+  const [last] = recent;
+  const isRepeat = last?.fingerprint === fingerprint && now - last.startedAt < REPEAT_MS;
+  if (receipt ? records.receipts.has(receipt) : isRepeat) return "duplicate";
+  const lastMinute = recent.filter(({ startedAt }) => now - startedAt < MINUTE_MS);
+  if (lastMinute.length >= trigger.perMinute || runs.open(id).length >= MAX_OPEN_RUNS) return "busy";
+
+  if (receipt) records.receipts.issue(receipt);
+  runs.begin(id, now, { input, fingerprint });
+  return "accepted";
+}
+
+/** Brings the stored trigger in line with the configuration, and gives its id. */
+function keep({ name, kind, text, to, fallback, model, budget }: Trigger, parts: ScheduleParts): number {
+  const { records, schedules, findDestination } = parts;
+  const targetAt = (typed: string): Target => {
+    const { chat, thread } = findDestination(typed);
+    return { chatId: chat.id, thread, external: chat.external };
+  };
+  const definition: Definition = {
+    name,
+    job: { kind, text },
+    to: to.map(targetAt),
+    fallback: fallback === undefined ? undefined : targetAt(fallback),
+    model,
+    budget,
+    allow: [],
+  };
+
+  const address = `trigger:${name}`;
+  const { personId: authorId } = records.people.meet(address, name);
+  const id = schedules.ofTrigger(name)?.id ?? schedules.add(authorId, name);
+  const planned = chatFor(address, definition, undefined, parts);
+  const chat = records.chats.keepUnattended(planned, planned.unattended ?? {});
+  schedules.define(id, definition, { chatId: chat.id, authorId, originId: null });
+  return id;
+}

@@ -27,6 +27,10 @@ const approvalSchema = z.object({
   token: z.string().nullable().describe("The named token that it was asked with"),
   chat: chatView,
   tool: z.string(),
+  connect: z
+    .string()
+    .nullable()
+    .describe("Set when it waits for this integration to be connected, and not for a decision"),
   arguments: z.unknown(),
   ...needView.shape,
   needs: z.array(needView).describe("All that no rule allows. `scope` and `resource` repeat the first"),
@@ -66,6 +70,7 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
       token: token?.name ?? null,
       chat: views.chat(turn),
       tool: request.tool,
+      connect: request.connection?.name ?? null,
       arguments: JSON.parse(request.arguments),
       scope: needs[0]?.scope ?? "",
       resource: needs[0]?.resource ?? "",
@@ -173,7 +178,9 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
         const pending = approvals.pending().map(describe);
         if (!stream) return pending;
 
-        const tell = (approval: Approval): void => emit({ type: "approval", approval: describe(approval) });
+        const tell = (approval: Approval): void => {
+          if (!approval.request.connection) emit({ type: "approval", approval: describe(approval) });
+        };
         emit({ type: "pending", approvals: pending });
         approvals.on("changed", tell);
         await once(signal, "abort");

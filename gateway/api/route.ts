@@ -11,6 +11,7 @@ import type { Ingress } from "../ingress/ingress.ts";
 import type { Linking } from "../ingress/linking.ts";
 import type { Revocations } from "../ingress/revocations.ts";
 import type { TokenRequests } from "../ingress/token-requests.ts";
+import type { Connecting } from "../integrations/connecting.ts";
 import type { Status } from "../status.ts";
 import type { Caller } from "./caller.ts";
 
@@ -25,6 +26,7 @@ export interface ApiParts {
   readonly admission: Admission;
   readonly revocations: Revocations;
   readonly linking: Linking;
+  readonly connecting: Connecting;
   readonly desk: ApprovalDesk;
   readonly runtime: Runtime;
   status(): Status;

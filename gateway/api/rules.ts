@@ -5,6 +5,7 @@ import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import { specOf, TOOL_CALL } from "../../runtime/core/tools/registry.ts";
 import { unlistRules } from "../config/roster-edits.ts";
 import { isoTime } from "../status.ts";
+import { integrationCapabilities, integrationCapability } from "./integrations-views.ts";
 import { type ApiParts, NotFound, type Route, route } from "./route.ts";
 
 const ruleSchema = z.object({
@@ -53,7 +54,10 @@ function describe(
   };
 }
 
-export function ruleRoutes({ basics: { records, config }, runtime: { tools, skills } }: ApiParts): Route[] {
+export function ruleRoutes({
+  basics: { records, config },
+  runtime: { tools, skills, integrations },
+}: ApiParts): Route[] {
   const list = (): z.infer<typeof ruleSchema>[] => [
     ...config.current.rules.map((rule) => describe(rule, "foyer.yaml")),
     ...records.grants.all().map((grant) => describe(grant, grant.grantedBy)),
@@ -123,14 +127,20 @@ export function ruleRoutes({ basics: { records, config }, runtime: { tools, skil
     }),
     route({
       name: "listCapabilities",
-      summary: "Every tool that an agent can ask for, and every skill that is in use",
+      summary: "Every tool that an agent can ask for, every skill that is in use, and every integration",
       method: "GET",
       path: "/api/v1/capabilities",
       access: "audience",
       input: z.strictObject({}),
-      output: z.array(z.discriminatedUnion("kind", [toolCapability, skillCapability])),
+      output: z.array(z.discriminatedUnion("kind", [toolCapability, skillCapability, integrationCapability])),
       handle: (_, { caller: { token } }) =>
-        token ? reachedBy(token) : [...toolCapabilities(), ...skillCapabilities()],
+        token
+          ? reachedBy(token)
+          : [
+              ...toolCapabilities(),
+              ...skillCapabilities(),
+              ...integrationCapabilities(config.current.mcp, integrations, records),
+            ],
     }),
   ];
 }

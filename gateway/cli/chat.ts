@@ -78,10 +78,9 @@ async function printResult(client: FoyerClient, result: Result, shown: string, j
   if (json) print(JSON.stringify(result));
   else if (!isFailure(result)) print(text.startsWith(shown) ? text.slice(shown.length) : `\n${text}`);
   else if (shown) print("");
-  if (id && !json)
-    print(
-      `\n${describeApproval(await client.call("getApproval", { id }))}\nSend /approve ${id} or /deny ${id}.`,
-    );
+  const approval = id && !json && (await client.call("getApproval", { id }));
+  if (approval && !approval.connect)
+    print(`\n${describeApproval(approval)}\nSend /approve ${id} or /deny ${id}.`);
 }
 
 async function converse(

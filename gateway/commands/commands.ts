@@ -28,6 +28,8 @@ export interface Command {
   readonly summary?: Words;
   /** All that follows its name is one word, with its line breaks. */
   readonly takesText?: boolean;
+  /** Whether a text is meant for it even without its name. The whole text is then its one word. */
+  claims?(text: string): boolean;
   /** Whether it also works for a stranger, or in a group that is not approved. */
   worksOutside?(role: Invocation["role"]): boolean;
   /**
@@ -63,6 +65,8 @@ export class Commands {
 
   /** Text such as "/etc/hosts", "!important" or "/tmp is full" is no call, and goes to the agent. */
   parse(text: string): Call | undefined {
+    const claimant = this.commands.find((command) => command.claims?.(text));
+    if (claimant) return { name: claimant.name, words: [text], command: claimant };
     return this.parseWithText(text.trim()) ?? this.parseWithWords(text.trim());
   }
 

@@ -20,8 +20,8 @@ const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
 /** `foyer.yaml` with its comments and line numbers. Every value in it is text. */
 export class ConfigDocument {
   readonly yaml: Document;
-  /** What variables have filled in under `actions`, which a program might print. */
-  readonly actionSecrets = new Set<string>();
+  /** What variables have filled in under `actions` and `mcp`, which a program might print. */
+  readonly programSecrets = new Set<string>();
   private readonly lines = new LineCounter();
 
   constructor(
@@ -59,7 +59,8 @@ export class ConfigDocument {
       }
       const written = fill(String(value ?? ""), path);
       // A program's arguments are taken to the letter.
-      if (path[0] === "actions" && path[2] === "run") return written;
+      if ((path[0] === "actions" && path[2] === "run") || (path[0] === "mcp" && path[2] === "command"))
+        return written;
       const text = tidy(written);
       if (!/^(|~|null)$/i.test(text)) return text;
       // Left out, a rule's `who` or `resource` means anyone and anything.
@@ -76,7 +77,7 @@ export class ConfigDocument {
           problems.push(
             this.problem(path, `${name} is not set. Add a line ${name}=… to .env, beside this file.`),
           );
-        if (value && path[0] === "actions") this.actionSecrets.add(value);
+        if (value && isSecretAt(path, value)) this.programSecrets.add(value);
         return value ?? "";
       });
 
@@ -102,6 +103,12 @@ export class ConfigDocument {
   set(path: readonly string[], value: string): void {
     this.makeSection(path.slice(0, -1));
     this.yaml.setIn(path, hideReferences(value));
+  }
+
+  /** Sets a list, on one line. */
+  setList(path: readonly string[], values: readonly string[]): void {
+    this.makeSection(path.slice(0, -1));
+    this.yaml.setIn(path, this.yaml.createNode(values.map(hideReferences), { flow: true }));
   }
 
   makeSection(path: readonly string[]): void {
@@ -134,6 +141,12 @@ export class ConfigDocument {
     });
     return this.yaml.toJS();
   }
+}
+
+/** A folder has to stay readable in a server's results, and its address and client id in a sign-in link. */
+function isSecretAt(path: Path, value: string): boolean {
+  if (path[0] !== "mcp") return path[0] === "actions";
+  return !/^(\/|https?:\/\/[^@?]*$)/.test(value) && (path[2] !== "oauth" || path[3] === "clientSecret");
 }
 
 function hideReferences(text: string): string {

@@ -24,14 +24,15 @@ function unquote(value: string): string {
   return tidy(quoted?.[2] ?? value.replace(/\s#.*/, ""));
 }
 
-/** Sets variables, and keeps every other line. */
-export function updateEnvFile(file: string, variables: Readonly<Record<string, string>>): void {
+/** Sets variables, takes out those that are undefined, and keeps every other line. */
+export function updateEnvFile(file: string, variables: Readonly<Record<string, string | undefined>>): void {
   const kept = readFile(file)
     .trimEnd()
     .split("\n")
     .filter((line) => !Object.hasOwn(variables, ASSIGNMENT.exec(line)?.[1] ?? ""));
-  const added = Object.entries(variables).map(([name, value]) =>
-    /[\s#]/.test(value) ? `${name}='${value}'` : `${name}=${value}`,
-  );
+  const added = Object.entries(variables).flatMap(([name, value]) => {
+    if (value === undefined) return [];
+    return /[\s#]/.test(value) ? `${name}='${value}'` : `${name}=${value}`;
+  });
   saveFile(file, `${[...kept, ...added].join("\n").trimStart()}\n`);
 }

@@ -5,10 +5,14 @@ import type { Clock } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { type Config, loadConfig, parseConfig, readDocument, readVariables } from "./config.ts";
 import type { ConfigDocument } from "./document.ts";
+import { updateEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile, saveFile } from "./home.ts";
 
 /** Editors save in several steps. */
 const SETTLE_MS = 100;
+
+/** What an edit sets in `.env`, or with undefined takes out of it. */
+export type VariableChanges = Map<string, string | undefined>;
 
 interface ConfigEvents {
   changed: [config: Config, previous: Config];
@@ -57,12 +61,18 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
   }
 
   /** Changes `foyer.yaml`, keeping its comments. `change` also gets what the file says now. Nothing invalid is saved. */
-  edit(change: (document: ConfigDocument, saved: Config) => void): void {
+  edit(change: (document: ConfigDocument, saved: Config, variables: VariableChanges) => void): void {
     const document = readDocument(this.home);
     const variables = readVariables(this.home, this.environment);
-    change(document, parseConfig(document, variables, this.home));
-    const config = parseConfig(document, variables, this.home);
+    const changes: VariableChanges = new Map();
+    change(document, parseConfig(document, variables, this.home), changes);
+    const added = [...changes].filter(([, value]) => value !== undefined);
+    const config = parseConfig(document, { ...variables, ...Object.fromEntries(added) }, this.home);
+
+    // In this order, the file never names a variable that is not set.
+    if (added.length > 0) updateEnvFile(this.home.env, Object.fromEntries(added));
     saveFile(this.home.config, document.toString());
+    if (changes.size > added.length) updateEnvFile(this.home.env, Object.fromEntries(changes));
     this.adopt(config);
   }
 

@@ -1,4 +1,5 @@
 import type { Attachment, Message } from "../../channels/port.ts";
+import { withoutSignInAddresses } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import { asQuote, type NewMessage } from "../../runtime/core/chats/messages.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
 import type { Words } from "../../runtime/core/language/phrase.ts";
@@ -53,8 +54,8 @@ export class Keeper {
       platformId: message.id,
       personId: person?.personId,
       author: sender.kind === "self" ? undefined : sender.name,
-      text: shorten(message.text, messageCharacters),
-      quote: quote && shorten(asQuote(quote), messageCharacters),
+      text: shorten(withoutSignInAddresses(message.text), messageCharacters),
+      quote: quote && shorten(withoutSignInAddresses(asQuote(quote)), messageCharacters),
       forwardedFrom: message.forwardedFrom,
       sentAt: message.sentAt,
     });

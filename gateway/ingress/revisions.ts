@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Revision } from "../../channels/port.ts";
+import { withoutSignInAddresses } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { asQuote, type StoredMessage } from "../../runtime/core/chats/messages.ts";
 import { codeOf } from "../../runtime/core/errors.ts";
@@ -25,7 +26,10 @@ export class Revisions {
     const chat = records.chats.find(addressOf(link.id, revision.chatId));
     if (!chat || (isGroup(chat) && chat.mode === null)) return;
 
-    const text = revision.text === null ? null : shorten(revision.text, limits.messageCharacters);
+    const text =
+      revision.text === null
+        ? null
+        : shorten(withoutSignInAddresses(revision.text), limits.messageCharacters);
     for (const message of records.messages.copiesOf(chat.id, revision.messageId)) {
       if (message.text === text) continue;
       reword(records, chat.id, message, text, timezone);

@@ -24,7 +24,7 @@ const APPROVAL_WAIT = {
 
 /** Other servers' tools are not passed on. A client has its own list to search, and no chat to be sent a file in. */
 function isOwn({ scope }: Tool): boolean {
-  return !scope.startsWith("mcp.") && scope !== "tools.search" && scope !== "files.send";
+  return !/^(mcp|integrations)\./.test(scope) && scope !== "tools.search" && scope !== "files.send";
 }
 
 /** Also one that the token does not reach: that is for the gate to deny, and to audit. */

@@ -65,6 +65,8 @@ function typeOf(schema, indent: string): string {
   if (["string", "number", "boolean", "null"].includes(schema.type)) return schema.type;
   if (schema.type !== "object") throw new Error(`No type for ${JSON.stringify(schema)}`);
 
+  if (!schema.properties) return `Record<string, ${typeOf(schema.additionalProperties, indent)}>`;
+
   const inner = `${indent}  `;
   const fields = Object.entries(schema.properties).flatMap(([name, field]) => [
     ...(field.description ? [`${inner}/** ${field.description} */`] : []),

@@ -19,6 +19,10 @@ export function addSetupCommand(program: Command): void {
     .option("--preset <name>", `the model's provider: ${Object.keys(PRESETS).join(", ")}`)
     .option("--model <name>", "the model's name at its provider")
     .option("--api-key <key>", "the provider's key")
+    .option(
+      "--sign-in",
+      "with --preset openrouter: obtain the key by signing in, in a browser on any computer",
+    )
     .option("--base-url <url>", "the provider's address, where no preset has it")
     .option("--api <api>", `what that address speaks: ${MODEL_APIS.join(", ")}`)
     .option("--context-tokens <count>", "the model's window")

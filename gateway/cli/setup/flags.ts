@@ -51,11 +51,16 @@ async function applyFlags(
   draft.set([], { proxy: flags.proxy, timezone: flags.timezone, language: flags.language });
   draft.set(["server"], { port: flags.port });
 
-  const { preset, api, baseUrl, model, apiKey, contextTokens } = flags;
+  const { preset, api, baseUrl, model, contextTokens } = flags;
+  const apiKey = flags.signIn
+    ? await (await import("./openrouter.ts")).keyByFlags(draft, flags)
+    : flags.apiKey;
   const modelValues = { preset, api, baseUrl, model, apiKey, contextTokens };
   if (Object.values(modelValues).some(Boolean)) {
     const id = flags.modelId ?? draft.ids("models")[0] ?? "main";
     draft.setModel(id, modelValues);
+    // A key that was just made is shown nowhere, so it must outlive a check that fails.
+    if (flags.signIn) draft.save();
     checks.push(() => draft.checkModel(id));
   }
 
@@ -90,7 +95,8 @@ async function applyFlags(
   const failures = results.flatMap((result) =>
     result.status === "rejected" ? [messageOf(result.reason)] : [],
   );
-  if (failures.length > 0) throw new Refusal(`Nothing was saved. ${failures.join(" ")}`);
+  const saved = flags.signIn ? "Only the model and its key were saved." : "Nothing was saved.";
+  if (failures.length > 0) throw new Refusal(`${saved} ${failures.join(" ")}`);
 
   draft.save();
   return results.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []));

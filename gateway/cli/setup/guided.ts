@@ -6,6 +6,7 @@ import type { Home } from "../../config/home.ts";
 import { Draft, type Values } from "./draft.ts";
 import { setUpChannel } from "./guided-channel.ts";
 import { whatNext } from "./next.ts";
+import { keyBySignIn } from "./openrouter.ts";
 import { answer, askText, required, untilItWorks } from "./prompting.ts";
 
 const OTHER = "other";
@@ -44,7 +45,7 @@ function setUpModel(home: Home, id: string): Promise<void> {
   return untilItWorks(
     home,
     async (draft) => {
-      last = await askForModel(last);
+      last = await askForModel(last, draft);
       draft.setModel(id, last);
     },
     (draft) => draft.checkModel(id),
@@ -52,7 +53,7 @@ function setUpModel(home: Home, id: string): Promise<void> {
 }
 
 /** Offers the last answers again, so that one slip does not mean typing everything anew. */
-async function askForModel(last: Values): Promise<Values> {
+async function askForModel(last: Values, draft: Draft): Promise<Values> {
   const presets = Object.entries(PRESETS).map(([value, { title }]) => ({ value, label: title }));
   const name = await answer(
     prompts.select({
@@ -74,7 +75,17 @@ async function askForModel(last: Values): Promise<Values> {
     }));
     values.api = await answer(prompts.select({ message: "Which API does it speak?", options }));
   }
-  if (preset?.needsKey ?? true) {
+  const signsIn =
+    name === "openrouter" &&
+    (await answer(
+      prompts.confirm({
+        message: "Sign in to OpenRouter, rather than type a key?",
+        initialValue: !earlier.apiKey,
+      }),
+    ));
+  if (signsIn) {
+    values.apiKey = await keyBySignIn(draft);
+  } else if (preset?.needsKey ?? true) {
     const hint = earlier.apiKey ? " (Enter keeps the last one)" : preset ? "" : " (Enter for none)";
     values.apiKey =
       (await answer(

@@ -34,6 +34,8 @@ const OWN_ROWS = [
   "UPDATE tokens SET name = '#' || id, hash = NULL WHERE account IN their_accounts",
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",
   "DELETE FROM link_requests WHERE first IN their_accounts OR second IN their_accounts",
+  "DELETE FROM integration_accounts WHERE person_id IN them",
+  "DELETE FROM sign_ins WHERE person_id IN them",
   "UPDATE chats SET title = '' WHERE id IN their_chats",
 ];
 
@@ -49,7 +51,7 @@ export function eraseRows(
   const quotes = traces.quotesOf(theirs, lines);
   const names = traces.namesOf(theirs);
   const chats = new Set(traces.chatsWith(theirs, [...lines, ...quotes]));
-  const remembered = new Echoes(entries);
+  const remembered = new Echoes([...entries, ...takeSchedules(theirs)]);
   const conversations = new Set([
     ...traces.conversationsIn(store, [...chats]),
     ...traces.conversationsWith(store, remembered),
@@ -83,6 +85,17 @@ export function eraseRows(
   theirs.run(
     "UPDATE accounts SET name = substr(address, instr(address, ':') + 1), erased_at = ? WHERE person_id IN them",
     now,
+  );
+}
+
+/** Gives their names and texts, which Foyer has repeated wherever it confirmed or posted them. */
+function takeSchedules(theirs: Theirs): string[] {
+  theirs.run(
+    "UPDATE chats SET title = '' WHERE id IN (SELECT chat_id FROM schedules WHERE author_id IN them)",
+  );
+  return theirs.each<string>(
+    `DELETE FROM schedules WHERE author_id IN them
+     RETURNING definition ->> 'name', coalesce(definition ->> '$.job.text', '')`,
   );
 }
 

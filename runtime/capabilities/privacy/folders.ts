@@ -84,7 +84,7 @@ export function removeNumbered(
   }
 }
 
-const NUMBERED = { inbox: /^(\d+)-/, results: /^(\d+)\.txt$/ };
+const NUMBERED = { inbox: /^(\d+)-/, results: /^(\d+)(?:\.txt|-\d+\.\w+)$/ };
 
 /** A link is removed, and what it leads to stays. */
 export async function removeFolder(root: string): Promise<void> {

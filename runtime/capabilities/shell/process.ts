@@ -108,7 +108,7 @@ function exitFailure(code: number | null, killedBy: NodeJS.Signals | null): stri
   return code === 0 ? undefined : `Exit code ${code}.`;
 }
 
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
+export function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
   try {
     if (pid) process.kill(-pid, signal);
   } catch {

@@ -1,7 +1,7 @@
 import { backoffMs, type Clock, SECOND_MS, sleep } from "../../clock.ts";
 import { say, wordsIn } from "../../language/phrase.ts";
 import type { Settings } from "../../settings.ts";
-import { currentAnswers, unansweredCalls } from "../../turns/transcript.ts";
+import { currentAnswers, imagesOf, unansweredCalls } from "../../turns/transcript.ts";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
 import { type ModelClient, type ModelReply, type ModelRequest, originOf } from "../models/client.ts";
 import { reckonUsage } from "../models/cost.ts";
@@ -196,5 +196,5 @@ function fallbackChain(models: readonly ModelSettings[], chosen: string | undefi
 }
 
 function hasImages({ transcript }: AgentContext): boolean {
-  return transcript.steps.some(({ entry }) => entry.role === "user" && entry.images.length > 0);
+  return transcript.steps.some(({ entry }) => imagesOf(entry).length > 0);
 }

@@ -1,5 +1,9 @@
-import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { AssistantEntry, Entry, UserEntry } from "../../turns/transcript.ts";
+import type {
+  LanguageModelV3FilePart,
+  LanguageModelV3Message,
+  LanguageModelV3Prompt,
+} from "@ai-sdk/provider";
+import { type AssistantEntry, type Entry, imagesOf } from "../../turns/transcript.ts";
 import { type AssistantMessage, callPart } from "../models/answer.ts";
 
 export interface PromptSource {
@@ -36,13 +40,21 @@ export function buildPrompt({
       if (index > 0 && prompt.at(-1)?.role !== "assistant") prompt.push(NO_ANSWER);
       const recap =
         index === 0 && summary ? `<summary of="the conversation so far">\n${summary}\n</summary>\n` : "";
-      prompt.push(userMessage(recap, entry, readImage));
+      prompt.push(userMessage(recap + entry.text, imageParts(entry, readImage)));
     } else if (entry.role === "outcome") {
       const opening = prompt.at(-1);
       const text = `\n<tool_result of=${JSON.stringify(entry.tool)}${entry.isError ? " error" : ""}>\n${entry.text}\n</tool_result>`;
-      if (opening?.role === "user") opening.content.push({ type: "text", text });
+      if (opening?.role === "user")
+        opening.content.push({ type: "text", text }, ...imageParts(entry, readImage));
     } else if (entry.role === "assistant") {
-      prompt.push(...stepMessages(entry, entries.slice(index + 1, index + 1 + entry.calls.length), origin));
+      const following = entries.slice(index + 1, index + 1 + entry.calls.length);
+      prompt.push(...stepMessages(entry, following, origin));
+      // Chat completions take no image in a tool's result, and every API takes one from the user.
+      const images = following.flatMap((result) =>
+        result.role === "tool" ? imageParts(result, readImage) : [],
+      );
+      if (images.length > 0)
+        prompt.push(userMessage("[The images that came with those tool results.]", images));
     }
   }
 
@@ -51,16 +63,15 @@ export function buildPrompt({
   return prompt;
 }
 
-function userMessage(
-  recap: string,
-  entry: UserEntry,
-  readImage: PromptSource["readImage"],
-): LanguageModelV3Message {
-  const images = entry.images.flatMap(({ path, mediaType }) => {
+function userMessage(text: string, images: readonly LanguageModelV3FilePart[]): LanguageModelV3Message {
+  return { role: "user", content: [{ type: "text", text }, ...images] };
+}
+
+function imageParts(entry: Entry, readImage: PromptSource["readImage"]): LanguageModelV3FilePart[] {
+  return imagesOf(entry).flatMap(({ path, mediaType }) => {
     const data = readImage(path)?.toString("base64");
     return data ? [{ type: "file" as const, mediaType, data }] : [];
   });
-  return { role: "user", content: [{ type: "text", text: recap + entry.text }, ...images] };
 }
 
 function stepMessages(

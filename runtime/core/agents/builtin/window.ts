@@ -1,5 +1,5 @@
 /** Decides what of a conversation fits into a model's window. Pure, and it changes nothing that is stored. */
-import { byTurn, type Entry, type Step, type Transcript } from "../../turns/transcript.ts";
+import { byTurn, type Entry, imagesOf, type Step, type Transcript } from "../../turns/transcript.ts";
 import { clip, fairShare, sum, tokensOf } from "./tokens.ts";
 
 const ENTRY_OVERHEAD_TOKENS = 30;
@@ -11,8 +11,8 @@ const MAX_STEPS = 120;
 const KEPT_STEPS = 30;
 
 function fixedTokens(entry: Entry): number {
-  if (entry.role === "user") return ENTRY_OVERHEAD_TOKENS + entry.images.length * IMAGE_TOKENS;
-  if (entry.role !== "assistant" || entry.calls.length === 0) return ENTRY_OVERHEAD_TOKENS;
+  if (entry.role !== "assistant") return ENTRY_OVERHEAD_TOKENS + imagesOf(entry).length * IMAGE_TOKENS;
+  if (entry.calls.length === 0) return ENTRY_OVERHEAD_TOKENS;
   // A step with calls goes back as it came, signatures and all.
   return ENTRY_OVERHEAD_TOKENS + tokensOf(JSON.stringify(entry.native ?? entry));
 }
@@ -74,10 +74,9 @@ export function fitInto(steps: readonly Step[], room: number, vision: boolean): 
 function keepNewestImages(entries: Entry[], max: number): Entry[] {
   let left = max;
   const newestFirst = entries.toReversed().map((entry) => {
-    if (entry.role !== "user" || entry.images.length === 0) return entry;
-    const images = entry.images.slice(0, left);
+    const images = imagesOf(entry).slice(0, left);
     left -= images.length;
-    const hidden = entry.images.length - images.length;
+    const hidden = imagesOf(entry).length - images.length;
     return hidden === 0
       ? entry
       : { ...entry, images, text: `${entry.text}\n[You cannot see ${hidden} of these images.]` };

@@ -1,0 +1,152 @@
+import { z } from "zod";
+import type { ListedTool } from "../../runtime/capabilities/integrations/listing.ts";
+import { answerIn } from "../../runtime/capabilities/integrations/oauth/address.ts";
+import { Unauthorised } from "../../runtime/capabilities/integrations/oauth/types.ts";
+import { type Connection, signInEndpoint } from "../../runtime/capabilities/integrations/settings.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import { LOCAL_OWNER } from "../address.ts";
+import { Checklist } from "../integrations/checklist.ts";
+import {
+  connectionNamed,
+  describeIntegration,
+  integrationId as id,
+  integrationView,
+} from "./integrations-views.ts";
+import { type ApiParts, Conflict, NotFound, type Route, route } from "./route.ts";
+
+const checklistView = z.array(
+  z.object({
+    name: z.string(),
+    description: z.string(),
+    scope: z.string(),
+    read_only: z.boolean().describe("The server's own claim, which grants nothing"),
+    allowed: z.boolean().describe("It works unasked: for members, or on a personal server for the caller"),
+    ticked: z.boolean().describe("How to offer it in a checklist"),
+  }),
+);
+
+/** Signing in and out, and choosing tools. */
+export function integrationUseRoutes({ basics, runtime, connecting }: ApiParts): Route[] {
+  const { integrations, records } = runtime;
+  const describe = ({ server }: Connection) => describeIntegration(server, runtime);
+
+  function ask(connection: Connection, signal: AbortSignal): Promise<ListedTool[] | Unauthorised> {
+    return integrations.servers
+      .list(connection, signal)
+      .catch((error: unknown) => (error instanceof Unauthorised ? error : Promise.reject(error)));
+  }
+
+  async function checklistOf(id: string, signal: AbortSignal): Promise<Checklist> {
+    const connection = await connectionNamed(id, runtime);
+    const tools = integrations.accounts.toolsOf(connection) ?? (await ask(connection, signal));
+    if (tools instanceof Unauthorised)
+      throw new Conflict(`${id} is not connected. Run \`foyer connect ${id}\`.`);
+    return new Checklist(basics, connection, tools);
+  }
+
+  function itemsOf(checklist: Checklist): z.infer<typeof checklistView> {
+    return checklist.items().map(({ name, description, scope, claimsReadOnly, allowed, ticked }) => {
+      return { name, description, scope, read_only: claimsReadOnly, allowed, ticked };
+    });
+  }
+
+  return [
+    route({
+      name: "connectIntegration",
+      summary: "Try a server and list its tools anew. If it wants a sign-in, this gives the link",
+      method: "POST",
+      path: "/api/v1/integrations/{id}/connect",
+      input: z.strictObject({
+        id,
+        switch_account: z
+          .boolean()
+          .default(false)
+          .describe("The present account serves until the link is used"),
+        redirect_uri: z
+          .string()
+          .regex(/^http:\/\/(localhost|127\.0\.0\.1|\[::1\]):\d{1,5}\/[\w/-]{0,100}$/, {
+            error: "must be a loopback address with a port",
+          })
+          .optional()
+          .describe("A listener on the user's own computer, which passes its address to finishSignIn"),
+      }),
+      output: integrationView.extend({ link: z.string().nullable(), redirect_uri: z.string().nullable() }),
+      async handle({ id, switch_account, redirect_uri: redirectUri }, { signal }) {
+        const connection = await connectionNamed(id, runtime);
+        const found = switch_account ? undefined : await ask(connection, signal);
+        if (Array.isArray(found) || (found && !signInEndpoint(connection.server)))
+          return { ...describe(connection), link: null, redirect_uri: null };
+        const { attempt } = await integrations.signIns.start(connection, { redirectUri, refusal: found });
+        return { ...describe(connection), link: attempt.link, redirect_uri: attempt.redirectUri };
+      },
+    }),
+    route({
+      name: "finishSignIn",
+      summary: "Finish a sign-in with the address that the browser was sent back to",
+      method: "POST",
+      path: "/api/v1/integrations/sign-ins",
+      input: z.strictObject({ address: z.string().max(16_000) }),
+      output: integrationView,
+      async handle({ address }) {
+        const answer = answerIn(address);
+        if (!answer)
+          throw new Refusal(
+            "That is not the whole address that a sign-in ends at. It has `code=` and `state=` in it.",
+          );
+        const own = records.people.find(LOCAL_OWNER)?.personId;
+        return describe(
+          await connecting.answer(answer, ({ personId }) => personId === null || personId === own),
+        );
+      },
+    }),
+    route({
+      name: "disconnectIntegration",
+      summary: "Forget a sign-in. The server stays in foyer.yaml",
+      method: "POST",
+      path: "/api/v1/integrations/{id}/disconnect",
+      input: z.strictObject({
+        id,
+        person: z
+          .string()
+          .max(200)
+          .optional()
+          .describe("CHANNEL:USER, for someone else's personal connection"),
+      }),
+      output: integrationView,
+      async handle({ id, person }) {
+        const { server, personId: own } = await connectionNamed(id, runtime);
+        if (!signInEndpoint(server)) throw new Refusal(`${id} has no sign-in. Remove it instead.`);
+        const personId = person === undefined ? own : records.people.find(person)?.personId;
+        if (
+          personId === undefined ||
+          (person !== undefined && !integrations.accounts.holdersOf(server).includes(personId ?? 0))
+        )
+          throw new NotFound(`That person has no connection to ${id}. \`foyer integrations\` shows who has.`);
+        await records.store.write(() => integrations.disconnect({ server, personId }));
+        return describe({ server, personId });
+      },
+    }),
+    route({
+      name: "listIntegrationTools",
+      summary: "A server's tools as a checklist. The server is started if they are not known yet",
+      method: "GET",
+      path: "/api/v1/integrations/{id}/tools",
+      input: z.strictObject({ id }),
+      output: checklistView,
+      handle: async ({ id }, { signal }) => itemsOf(await checklistOf(id, signal)),
+    }),
+    route({
+      name: "allowIntegrationTools",
+      summary: "Let these tools work unasked, and have the others asked",
+      method: "PUT",
+      path: "/api/v1/integrations/{id}/tools",
+      input: z.strictObject({ id, allowed: z.array(z.string().max(200)).max(5000) }),
+      output: checklistView,
+      async handle({ id, allowed }, { signal }) {
+        const checklist = await checklistOf(id, signal);
+        await records.store.write(() => checklist.allow(allowed, LOCAL_OWNER));
+        return itemsOf(checklist);
+      },
+    }),
+  ];
+}

@@ -1,0 +1,125 @@
+import { resolve } from "node:path";
+import { z } from "zod";
+import type { ServerSettings } from "../../runtime/capabilities/integrations/settings.ts";
+import { expandTilde } from "./home.ts";
+import { listOf, oneOf, proxy, proxyFor, section, webAddress, wholeNumber, yesOrNo } from "./values.ts";
+
+/** Without two underscores in a row, which part it from a tool's name, and without a dot, which does so in a scope. */
+export const SERVER_NAME = /^(?!.*__)[a-z]([\w-]{0,38}[a-z\d])?$/;
+export const SERVER_NAME_RULE =
+  "must start with a letter and hold at most 40 letters, digits, dashes and single underscores.";
+
+/** The headers, variables and query parameters that carry a credential, as services name them. */
+export const CREDENTIAL_NAME = /auth|key|token|secret|password|cookie|^ak$|-[tu]at$/i;
+
+/** The sign-in sets them, and its safety rests on them. */
+const RESERVED_PARAM = /^(state|redirect_uri|client_id|response_type|code_challenge(_method)?)$/;
+
+export const publicUrl = webAddress
+  .refine((url) => /^(https:\/\/[^/?#@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)(\/[^?#]*)?$/i.test(url), {
+    error: "must be an https address without a query, since services send a sign-in back to no other.",
+  })
+  .transform((url) => url.replace(/\/+$/, ""));
+
+const oauthSchema = section({
+  clientId: z.string().optional(),
+  clientSecret: z.string().optional(),
+  clientMetadataUrl: z.url({ protocol: /^https$/, error: "must be an https address." }).optional(),
+  scopes: listOf(z.string()).optional(),
+  params: z
+    .record(
+      z.string().refine((name) => !RESERVED_PARAM.test(name), { error: "is set by Foyer itself." }),
+      z.string(),
+    )
+    .optional(),
+}).refine(({ clientId, clientSecret }) => clientId || !clientSecret, {
+  error: "needs the `clientId` that goes with its `clientSecret`.",
+});
+
+const argumentList = z.array(z.string(), {
+  error: "must be a list: [program, argument, …]. No shell reads it.",
+});
+
+const serverSchema = section({
+  description: z.string().max(300).default(""),
+  command: argumentList.refine(([program]) => program, { error: "needs a program." }).optional(),
+  env: z.record(z.string(), z.string()).optional(),
+  cwd: z.string().optional(),
+  url: webAddress
+    .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), { error: "takes no password. Put it under `headers`." })
+    .optional(),
+  transport: oneOf(["http", "sse"]).optional(),
+  headers: z
+    .record(
+      z.string().regex(/^[\w-]+$/, { error: "is no header's name." }),
+      z.string().regex(/^[ -~]*$/, { error: "must be one line of plain ASCII. Copy it again." }),
+    )
+    .optional(),
+  proxy: proxy.optional(),
+  oauth: z
+    .preprocess((typed) => (yesOrNo.safeParse(typed).data ? {} : typed), oauthSchema.optional())
+    .optional(),
+  personal: yesOrNo.optional(),
+  timeoutSeconds: wholeNumber(1, 86_400).default(120),
+  idleMinutes: wholeNumber(1, 10_080).default(10),
+}).check((context) => {
+  const { value } = context;
+  const refuse = (path: string[], message: string): void =>
+    void context.issues.push({ code: "custom", input: value, path, message });
+
+  if (!value.command === !value.url) return refuse([], "needs either `command: [program, …]` or `url`.");
+  const foreign = value.url
+    ? (["env", "cwd"] as const)
+    : (["transport", "headers", "proxy", "oauth", "personal"] as const);
+  for (const key of foreign.filter((key) => value[key]))
+    refuse([key], `goes only with \`${value.url ? "command" : "url"}\`.`);
+});
+
+export const mcpSchema = z.record(
+  z.string().toLowerCase().regex(SERVER_NAME, { error: SERVER_NAME_RULE }),
+  serverSchema,
+);
+
+export function resolveServers(
+  servers: z.infer<typeof mcpSchema>,
+  commonProxy: string | undefined,
+  home: string,
+): ServerSettings[] {
+  return Object.entries(servers).map(([name, written]) => {
+    const { description, timeoutSeconds, idleMinutes, personal = false, url, headers = {} } = written;
+    const common = { name, description, personal, timeoutSeconds, idleMinutes };
+    if (!url) {
+      const command = (written.command ?? []).map(expandTilde);
+      const cwd = resolve(home, expandTilde(written.cwd ?? ""));
+      return { ...common, reach: { kind: "program", command, cwd, env: written.env ?? {} } };
+    }
+    return {
+      ...common,
+      reach: {
+        kind: "endpoint",
+        url,
+        headers,
+        transport: written.transport,
+        proxy: proxyFor(written.proxy, commonProxy, url),
+        hasToken: tokensIn(url, headers).length > 0,
+        oauth: written.oauth ?? (personal ? {} : undefined),
+      },
+    };
+  });
+}
+
+export function secretsOf({ reach }: ServerSettings): (string | undefined)[] {
+  if (reach.kind === "program") return credentialsAmong(Object.entries(reach.env));
+  const { url, headers, oauth, proxy } = reach;
+  return [...tokensIn(url, headers), oauth?.clientSecret, proxy && new URL(proxy).password];
+}
+
+function tokensIn(url: string, headers: Readonly<Record<string, string>>): string[] {
+  return credentialsAmong([...new URL(url).searchParams, ...Object.entries(headers)]);
+}
+
+function credentialsAmong(entries: readonly (readonly [string, string])[]): string[] {
+  return entries
+    .filter(([name, value]) => value && CREDENTIAL_NAME.test(name))
+    .map(([, value]) => value.replace(/^(Bearer|Basic|Token) +/i, ""));
+}

@@ -1,0 +1,117 @@
+import { literal } from "../../formatters/literal.ts";
+import { serviceNamed } from "../../runtime/capabilities/integrations/catalogue.ts";
+import type { Integrations } from "../../runtime/capabilities/integrations/integrations.ts";
+import { loopbackReturn } from "../../runtime/capabilities/integrations/oauth/address.ts";
+import type { SignIn } from "../../runtime/capabilities/integrations/oauth/sign-ins.ts";
+import { connectionOf } from "../../runtime/capabilities/integrations/settings.ts";
+import { lines, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import type { Letter } from "../../runtime/core/outbox/outbox.ts";
+import type { Approval } from "../../runtime/core/permissions/approvals.ts";
+import type { Missing } from "../../runtime/core/tools/not-connected.ts";
+import { LOCAL_OWNER } from "../address.ts";
+import type { Basics } from "../basics.ts";
+import { personLabel } from "../labels.ts";
+import type { Item } from "./checklist.ts";
+
+const MAX_NAMED_TOOLS = 30;
+
+/** Asks those who can connect an integration to do so, in their direct chats and nowhere else. */
+export class ConnectCards {
+  constructor(
+    private readonly basics: Basics,
+    private readonly integrations: Integrations,
+  ) {}
+
+  /** Gives what the asker is told, which holds no link. Call it inside the write that parks the turn. */
+  show(wait: Approval, { name, personal }: Missing): Words {
+    const { turns, people, approvals } = this.basics.records;
+    const { askerId } = turns.get(wait.turnId);
+    const server = this.integrations.named(name);
+    const signIn = server && this.integrations.signIns.openFor(connectionOf(server, askerId));
+    const [asker] = people.accountsOf(askerId);
+
+    const hasTheCard = ({ id, turnId, request, createdAt }: Approval): boolean =>
+      id !== wait.id &&
+      request.connection?.name === name &&
+      (!personal || turns.get(turnId).askerId === askerId) &&
+      createdAt >= (signIn?.createdAt ?? 0);
+    if (!approvals.awaitingSignIn().some(hasTheCard)) {
+      const why = say`${personLabel(asker?.address ?? "", asker?.name)} has asked for something that needs it.`;
+      const text = signIn ? signInCard(signIn, personal ? undefined : why) : setupCard(name, why);
+      tellHolders(this.basics, personal ? askerId : null, { kind: "notice", text });
+    }
+
+    const inTerminal = asker?.address === LOCAL_OWNER;
+    return sentences(
+      say`That needs ${name}, which is not connected.`,
+      inTerminal && say`Run \`foyer connect ${name}\`.`,
+      !inTerminal &&
+        personal &&
+        say`Your sign-in link is in our direct chat, where \`!connect ${name}\` gives a new one.`,
+      !inTerminal && !personal && say`I have asked the owners to connect it, in their direct chats.`,
+      say`I will go on by myself afterwards; \`!stop\` cancels it.`,
+    );
+  }
+}
+
+/** A person, or for the team's connection its owners. Call it inside a write. */
+export function tellHolders({ records, owners }: Basics, personId: number | null, letter: Letter): void {
+  const accounts =
+    personId === null ? owners.accounts() : records.people.accountsOf(personId).map(({ address }) => address);
+  for (const chat of accounts.flatMap((account) => owners.directChat(account) ?? []))
+    records.outbox.add({ chatId: chat.id, thread: "" }, letter);
+}
+
+export function signInCard({ connection, attempt }: SignIn, why?: Words): Words {
+  const { name, personal } = connection.server;
+  const link = attempt.link.replace(/[()\\]/g, (symbol) => `%${symbol.charCodeAt(0).toString(16)}`);
+  return lines(
+    say`**Connect ${name}**`,
+    sentences(
+      why,
+      personal ? say`The account will serve you alone.` : say`The account will serve the whole team.`,
+    ),
+    say`[Sign in at ${literal(new URL(link).host)}](${link})`,
+    attempt.redirectUri === loopbackReturn() &&
+      say`Afterwards your browser lands on a page that does not load. Copy that page's whole address and paste it here.`,
+  );
+}
+
+/** For what no link can mend. */
+export function setupCard(name: string, why?: Words): Words {
+  const wanted =
+    serviceNamed(name)?.needs === "own_app"
+      ? say`It takes an OAuth app of your own.`
+      : say`It takes a valid token.`;
+  return lines(
+    say`**Connect ${name}**`,
+    sentences(why, wanted, say`Run \`foyer connect ${name}\` in a terminal, and paste no secret here.`),
+  );
+}
+
+export function connectedCard(name: string, items: readonly Item[]): Pick<Letter, "text" | "choices"> {
+  const offered = items.filter(({ ticked, allowed }) => ticked && !allowed);
+  const connected = say`${name} is connected. Its tools: ${items.length}.`;
+  if (offered.length === 0) return { text: lines(connected, allowedLine(items)) };
+  return {
+    text: lines(
+      connected,
+      say`Each use is asked first. The server says that these only read: ${namesOf(offered)}.`,
+      say`\`!connect ${name} allow\` lets those work unasked, and \`!connect ${name} allow TOOL…\` the ones that you name.`,
+    ),
+    choices: [{ label: say`Allow those`, command: `/connect ${name} allow` }],
+  };
+}
+
+export function allowedLine(items: readonly Item[]): Words {
+  const allowed = items.filter((item) => item.allowed);
+  return allowed.length > 0 ? say`These work unasked: ${namesOf(allowed)}.` : say`Each use is asked first.`;
+}
+
+function namesOf(items: readonly Item[]): Words {
+  const names = items
+    .slice(0, MAX_NAMED_TOOLS)
+    .map(({ name }) => `\`${name}\``)
+    .join(", ");
+  return items.length > MAX_NAMED_TOOLS ? say`${names} and ${items.length - MAX_NAMED_TOOLS} more` : names;
+}

@@ -1,0 +1,167 @@
+/** One live conversation with a server. This file loads the SDK, so it is imported only when a server is used. */
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { SSEClientTransport, SseError } from "@modelcontextprotocol/sdk/client/sse.js";
+import {
+  StreamableHTTPClientTransport,
+  StreamableHTTPError,
+} from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { ErrorCode, McpError, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import { z } from "zod";
+import { type Clock, DAY_MS, SECOND_MS } from "../../../core/clock.ts";
+import { Refusal } from "../../../core/errors.ts";
+import { unlessAborted } from "../../../core/signals.ts";
+import { Watchdog } from "../../../core/watchdog.ts";
+import { type ListedTool, listingOf } from "../listing.ts";
+import type { Fetch } from "../network.ts";
+import type { Endpoint, Program } from "../settings.ts";
+import { ProgramTransport } from "./stdio.ts";
+import { SessionLost, type Watch } from "./watch.ts";
+
+export interface SessionParts {
+  readonly watch: Watch;
+  readonly clock: Clock;
+  readonly path: string;
+  readonly version: string;
+  onListChanged(): void;
+}
+
+const MAX_LISTED = 5000;
+const PING_PATIENCE_MS = 5 * SECOND_MS;
+/** Time is kept by Foyer's own clock, so the SDK's limit is put beyond any of Foyer's. */
+const NO_LIMIT = { timeout: 2 * DAY_MS };
+const anyObject = z.looseObject({});
+
+export class Session {
+  private readonly client: Client;
+  private transport: Transport | undefined;
+  /** A request was given up, so the server may be hanging. */
+  private isSuspect = false;
+
+  constructor(private readonly parts: SessionParts) {
+    this.client = new Client({ name: "Foyer", version: parts.version });
+    this.client.setNotificationHandler(ToolListChangedNotificationSchema, parts.onListChanged);
+  }
+
+  start(program: Program): Promise<void> {
+    const { path, clock, watch } = this.parts;
+    return this.connect(new ProgramTransport(program, path, clock, watch));
+  }
+
+  async dial({ url, transport }: Endpoint, fetch: Fetch): Promise<void> {
+    if (transport === "sse") return this.dialOldWay(url, fetch);
+    try {
+      await this.connect(new StreamableHTTPClientTransport(new URL(url), { fetch }));
+    } catch (error) {
+      const mayBeOld = error instanceof StreamableHTTPError && [400, 404, 405].includes(error.code ?? 0);
+      if (transport || !mayBeOld) throw error;
+      await this.dialOldWay(url, fetch).catch((second: unknown) => {
+        throw second instanceof SseError ? error : second;
+      });
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.transport?.close();
+  }
+
+  /** Throws `SessionLost` if the server has not got over a request that was given up. */
+  async check(signal: AbortSignal): Promise<void> {
+    if (!this.isSuspect) return;
+    const patience = new Watchdog(this.parts.clock, PING_PATIENCE_MS, signal);
+    try {
+      await this.request("ping", {}, patience.signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      // Even an error is a sign of life.
+      if (patience.stalled || !(error instanceof McpError))
+        throw new SessionLost("It has stopped answering.");
+    } finally {
+      patience.dismiss();
+    }
+    this.isSuspect = false;
+  }
+
+  async listTools(signal: AbortSignal): Promise<ListedTool[]> {
+    const hasResources = this.client.getServerCapabilities()?.resources !== undefined;
+    return listingOf(await this.listAll("tools/list", "tools", signal), hasResources);
+  }
+
+  /** Every page of a list, and nothing from a server that keeps no such list. */
+  async listAll(method: string, key: string, signal: AbortSignal): Promise<unknown[]> {
+    let items: unknown[] = [];
+    const seen = new Set<string>();
+    for (let cursor: string | undefined; ; ) {
+      const page = await this.request(method, { cursor }, signal).catch((error: unknown) => {
+        if (error instanceof McpError && error.code === ErrorCode.MethodNotFound) return undefined;
+        throw error;
+      });
+      items = items.concat(page?.[key] ?? []);
+      if (items.length > MAX_LISTED || seen.size > MAX_LISTED)
+        throw new Refusal(`It lists more than 5,000 ${key}.`);
+      cursor = typeof page?.nextCursor === "string" ? page.nextCursor : undefined;
+      if (!cursor || seen.has(cursor)) return items;
+      seen.add(cursor);
+    }
+  }
+
+  /** When `signal` aborts, the server is told to cancel. */
+  async request(
+    method: string,
+    params: Record<string, unknown>,
+    signal: AbortSignal,
+  ): Promise<Record<string, unknown>> {
+    // The SDK would go on listening to the signal, and cancel a request that is long over.
+    const own = new AbortController();
+    const giveUp = (): void => {
+      this.isSuspect = true;
+      own.abort();
+    };
+    signal.throwIfAborted();
+    signal.addEventListener("abort", giveUp);
+    try {
+      return await this.whileAlive(
+        this.client.request({ method, params }, anyObject, { ...NO_LIMIT, signal: own.signal }),
+      );
+    } finally {
+      signal.removeEventListener("abort", giveUp);
+    }
+  }
+
+  private async dialOldWay(url: string, fetch: Fetch): Promise<void> {
+    // The event source keeps to itself why a request failed, which may be that a sign-in is due.
+    let failure: unknown;
+    const noting: Fetch = (...request) =>
+      fetch(...request).catch((error: unknown) => {
+        failure = error;
+        throw error;
+      });
+    await this.connect(new SSEClientTransport(new URL(url), { fetch: noting })).catch(
+      async (error: unknown) => {
+        await this.client.close();
+        throw failure ?? error;
+      },
+    );
+    // Its stream is the session, so one that it reopened by itself would not be initialised.
+    this.client.onerror = (error) => {
+      if (error instanceof SseError) this.parts.watch.end(new Refusal("Its connection broke off."));
+    };
+  }
+
+  private async connect(transport: Transport): Promise<void> {
+    this.parts.watch.signal.throwIfAborted();
+    this.transport = transport;
+    await this.whileAlive(this.client.connect(transport, NO_LIMIT));
+  }
+
+  /** Fails with the reason for which the session ended, where the SDK would only say that it did. */
+  private async whileAlive<T>(work: Promise<T>): Promise<T> {
+    const { signal } = this.parts.watch;
+    const done = await unlessAborted(
+      work.then((result) => ({ result })),
+      signal,
+    );
+    if (!done) throw signal.reason;
+    return done.result;
+  }
+}

@@ -1,0 +1,95 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
+import { type Clock, SECOND_MS, within } from "../../../core/clock.ts";
+import { codeOf, Refusal } from "../../../core/errors.ts";
+import { hostEnvironment, signalGroup } from "../../shell/process.ts";
+import type { Program } from "../settings.ts";
+import type { Watch } from "./watch.ts";
+
+const GRACE_MS = SECOND_MS / 2;
+const LAST_WORDS_LENGTH = 600;
+
+/**
+ * In place of the SDK's, which hands a server part of Foyer's own environment, and ends only the first process,
+ * though `npx` and its like start others.
+ */
+export class ProgramTransport implements Transport {
+  onclose?: () => void;
+  onmessage?: (message: JSONRPCMessage) => void;
+
+  private child: ChildProcessWithoutNullStreams | undefined;
+  private drained: Promise<unknown> = Promise.resolve();
+  private closing: Promise<void> | undefined;
+  private lastWords = "";
+
+  constructor(
+    private readonly program: Program,
+    private readonly path: string,
+    private readonly clock: Clock,
+    private readonly watch: Watch,
+  ) {}
+
+  async start(): Promise<void> {
+    const { command, cwd, env } = this.program;
+    const [name = "", ...args] = command;
+    const child = spawn(name, args, { cwd, env: { ...hostEnvironment(this.path), ...env }, detached: true });
+    this.child = child;
+    this.drained = new Promise((resolve) => child.once("close", resolve));
+    await once(child, "spawn").catch((error: unknown) => {
+      throw new Refusal(
+        `Its program cannot be started (${codeOf(error)}). Check \`command\` and \`cwd\` in foyer.yaml.`,
+      );
+    });
+
+    // A broken pipe means that it has ended, which `exit` tells of.
+    child.stdin.on("error", () => {});
+    child.once("exit", (code, signal) => void this.ended(signal ?? `exit code ${code}`));
+    child.stdout.on("data", (chunk: Buffer) => this.watch.count(chunk.length));
+    child.stderr.on("data", (chunk: Buffer) => {
+      this.watch.count(chunk.length);
+      this.lastWords = (this.lastWords + chunk.toString()).slice(-LAST_WORDS_LENGTH);
+    });
+    createInterface({ input: child.stdout }).on("line", (line) => this.read(line));
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.child?.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.end();
+    return this.closing;
+  }
+
+  /** Servers print banners and logs among their messages, not always with a line break after them. */
+  private read(line: string): void {
+    if (!line.includes('"jsonrpc"')) return;
+    let message: JSONRPCMessage;
+    try {
+      message = JSONRPCMessageSchema.parse(JSON.parse(line.slice(line.search(/\{\s*"/))));
+    } catch {
+      return;
+    }
+    this.onmessage?.(message);
+  }
+
+  /** Its last answer and its last complaint may still be in the pipes. */
+  private async ended(how: string): Promise<void> {
+    await within(this.clock, GRACE_MS, this.drained);
+    const said = this.lastWords.trim();
+    this.watch.end(new Refusal(`Its program ended (${how}).${said && ` It last printed:\n${said}`}`));
+  }
+
+  private async end(): Promise<void> {
+    const { child } = this;
+    this.onclose?.();
+    if (!child?.pid) return;
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
+    signalGroup(child, "SIGTERM");
+    await within(this.clock, GRACE_MS, this.drained);
+    signalGroup(child, "SIGKILL");
+  }
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { SECOND_MS } from "../../core/clock.ts";
+import { Refusal } from "../../core/errors.ts";
+import { say } from "../../core/language/phrase.ts";
+import type { Asker } from "../../core/permissions/rules.ts";
+import { noSuchTool } from "../../core/tools/registry.ts";
+import type { Plan } from "../../core/tools/tool.ts";
+import { addressOf } from "./accounts.ts";
+import type { Integrations } from "./integrations.ts";
+import { fullName, type ListedTool } from "./listing.ts";
+
+/** The resource of a personal connection's tools, so that what a member allows themselves never opens the team's. */
+export const OWN_ACCOUNT = "own account";
+
+const object = z.record(z.string(), z.unknown());
+
+/** No server is asked: a tool of one that has never been listed is taken on trust until it runs. */
+export function planCall(
+  integrations: Integrations,
+  asker: Asker,
+  { server, name, input }: { server: string; name: string; input: unknown },
+): Plan {
+  const connection = integrations.visibleTo(asker).find((visible) => visible.server.name === server);
+  const tools = connection && integrations.accounts.toolsOf(connection);
+  const tool = tools?.find((candidate) => candidate.name === name);
+  if (!connection || (tools && !tool)) throw noSuchTool(fullName(server, name));
+
+  const checked = argumentsFor(tool, input);
+  const { personal, timeoutSeconds } = connection.server;
+  const elsewhere = !isAtHome(asker) && { alwaysAsk: true, warning: say`This uses the asker's own account.` };
+  return {
+    need: personal
+      ? { resource: OWN_ACCOUNT, personal, reads: true, ...elsewhere }
+      : { resource: "", reads: true },
+    basis: addressOf(connection.server),
+    timeoutMs: timeoutSeconds * SECOND_MS,
+    run: (signal) =>
+      integrations.orConnect(connection, () => integrations.servers.call(connection, name, checked, signal)),
+  };
+}
+
+/** Whether the asker alone will see what comes of a call. */
+export function isAtHome({ chat, personId, token }: Asker): boolean {
+  return chat.personId === personId && !token;
+}
+
+/** Only what would waste an approval is checked here. The server is the judge of its own schema. */
+function argumentsFor(tool: ListedTool | undefined, input: unknown): Record<string, unknown> {
+  const given = object.safeParse(input).data;
+  if (!given) throw new Refusal("The arguments must be one whole JSON object.");
+  const required = z.array(z.string()).safeParse(tool?.inputSchema.required).data ?? [];
+  const missing = required.filter((key) => !Object.hasOwn(given, key));
+  if (missing.length > 0)
+    throw new Refusal(`These arguments are missing: ${missing.join(", ")}. tool_search shows the schema.`);
+  return given;
+}

@@ -1,0 +1,129 @@
+import { Refusal } from "../../core/errors.ts";
+import type { Result } from "../../core/tools/tool.ts";
+import type { ListedTool } from "./listing.ts";
+import { resultOf } from "./mcp/content.ts";
+import type { Lease } from "./mcp/lease.ts";
+import type { Pool } from "./mcp/pool.ts";
+import type { Session } from "./mcp/session.ts";
+import { reasonOf } from "./network.ts";
+import { Unauthorised } from "./oauth/types.ts";
+import type { Parts } from "./parts.ts";
+import { type Connection, keyOf, signInEndpoint } from "./settings.ts";
+
+export const STATES = ["connected", "needs_sign_in", "needs_token", "failing", "unused"] as const;
+export type State = (typeof STATES)[number];
+
+export interface Trouble {
+  readonly problem: string;
+  readonly at: number;
+}
+
+/** Lists and calls a connection's tools, and knows how it stands. What fails throws `Unauthorised` or a `Refusal`. */
+export class Servers {
+  private readonly troubles = new Map<string, Trouble & { stamp: string }>();
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly pool: Pool,
+  ) {}
+
+  /** From what is stored. No server is asked. */
+  stateOf(connection: Connection): State {
+    const { accounts } = this.parts;
+    if (this.lacksSignIn(connection)) return "needs_sign_in";
+    if (accounts.wasRefused(connection))
+      return signInEndpoint(connection.server) ? "needs_sign_in" : "needs_token";
+    if (this.troubleOf(connection)) return "failing";
+    return accounts.toolsOf(connection) ? "connected" : "unused";
+  }
+
+  /** Why it could not be started, the last time that was tried. */
+  troubleOf(connection: Connection): Trouble | undefined {
+    const trouble = this.troubles.get(keyOf(connection));
+    return trouble?.stamp === this.parts.accounts.stampOf(connection) ? trouble : undefined;
+  }
+
+  noteTrouble(connection: Connection, problem: string): void {
+    const { accounts, clock } = this.parts;
+    this.troubles.set(keyOf(connection), { problem, at: clock.now(), stamp: accounts.stampOf(connection) });
+  }
+
+  /** Asks the server, and stores the answer. */
+  async list(connection: Connection, signal: AbortSignal): Promise<ListedTool[]> {
+    // One that is only now started lists its tools anyway.
+    const wasRunning = this.pool.isRunning(connection) && this.stateOf(connection) !== "unused";
+    await this.use(connection, signal, (session, lease) => lease.relist(session, signal, wasRunning));
+    return this.parts.accounts.toolsOf(connection) ?? [];
+  }
+
+  async call(
+    connection: Connection,
+    name: string,
+    input: Record<string, unknown>,
+    signal: AbortSignal,
+  ): Promise<Result> {
+    const answer = await this.use(connection, signal, async (session, lease) => {
+      const tool = this.parts.accounts.toolsOf(connection)?.find((candidate) => candidate.name === name);
+      if (!tool) throw new Refusal(`It has no tool "${name}". tool_search finds those that it has.`);
+      const answer = await ask(session, tool, input, signal);
+      // The call may have changed the list. It has had its effect, so nothing that follows may fail it.
+      await lease.relist(session, signal).catch(() => lease.retire());
+      return answer;
+    });
+    return resultOf(answer);
+  }
+
+  private lacksSignIn(connection: Connection): boolean {
+    return (
+      signInEndpoint(connection.server)?.oauth !== undefined && !this.parts.accounts.signedIn(connection)
+    );
+  }
+
+  private async use<T>(
+    connection: Connection,
+    signal: AbortSignal,
+    work: (session: Session, lease: Lease) => Promise<T>,
+  ): Promise<T> {
+    const { store, accounts } = this.parts;
+    if (this.lacksSignIn(connection)) throw new Unauthorised();
+    const stamp = accounts.stampOf(connection);
+    let hasStarted = false;
+    try {
+      const result = await this.pool.use(connection, signal, (session, lease) => {
+        hasStarted = true;
+        this.troubles.delete(keyOf(connection));
+        return work(session, lease);
+      });
+      if (accounts.wasRefused(connection)) await store.write(() => accounts.markAccepted(connection));
+      return result;
+    } catch (error) {
+      if (signal.aborted) throw error;
+      if (!(error instanceof Unauthorised)) {
+        if (!hasStarted) this.noteTrouble(connection, reasonOf(error));
+        throw new Refusal(`${connection.server.name}: ${reasonOf(error)}`);
+      }
+      await store.write(() => {
+        if (!error.lacking && accounts.stampOf(connection) === stamp) accounts.markRefused(connection);
+      });
+      // It was the account before a sign-in that has just ended that was turned away.
+      const isOutdated = accounts.signedIn(connection) && accounts.stampOf(connection) !== stamp;
+      if (isOutdated) return this.use(connection, signal, work);
+      throw error;
+    }
+  }
+}
+
+async function ask(
+  session: Session,
+  { target }: ListedTool,
+  input: Record<string, unknown>,
+  signal: AbortSignal,
+): Promise<unknown> {
+  if (target === "resources/read") return session.request(target, { uri: input.uri }, signal);
+  if (target !== "resources/list")
+    return session.request("tools/call", { name: target.tool, arguments: input }, signal);
+
+  const resources = await session.listAll(target, "resources", signal);
+  const templates = await session.listAll("resources/templates/list", "resourceTemplates", signal);
+  return { content: [...resources, ...templates] };
+}

@@ -14,8 +14,8 @@ const GITHUB_NOISE = /^(?!html_url$)(?:.*_)?url$|^node_id$|^gravatar_id$/;
 export function readPayload(body: Buffer, contentType: string): unknown {
   const text = decodeText(body);
   // curl calls anything a form.
-  const form =
-    contentType.includes("form-urlencoded") && /^[\w.-]+=\S*$/.test(text) && new URLSearchParams(text);
+  const isForm = contentType.includes("form-urlencoded") && /^[\w.-]+=\S*$/.test(text);
+  const form = isForm ? new URLSearchParams(text) : undefined;
   try {
     return JSON.parse(form?.get("payload") || text);
   } catch {

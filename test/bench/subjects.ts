@@ -50,6 +50,9 @@ export async function setUp(subject: Subject, { rateLimits = false, pacing = tru
       return performance.now() - sentAt;
     },
 
+    /** Of the process's main thread so far, from Linux's scheduler. */
+    cpuMs: () => Number(readFile(`/proc/${running.child.pid}/schedstat`).split(" ")[0]) / 1e6,
+
     residentMiB: () => treeKiB(running.child.pid) / 1024,
 
     async close() {

@@ -12,6 +12,10 @@ const NOTE = "# Release\nBilling ships on Friday.\n";
 
 function script({ question, results }: ModelRequest) {
   const label = "_(scripted)_";
+  if (question.startsWith("Write a digest")) {
+    const [moved, asked] = question.match(/^\[m\d+\]/gm);
+    return `${label}\n\n**Decisions**\n- The deploy moves to Thursday (Dana) ${moved}\n\n**Open questions**\n- Eli asked when it is ${asked}`;
+  }
   if (question.includes("release checklist"))
     return `${label} **Two services** are in this release:\n\n${TABLE}`;
   if (question.includes("Note that"))
@@ -104,6 +108,12 @@ try {
   model.script = script;
   gateway = foyer(home, ["start"]);
   await showReply(reply);
+
+  console.log("\nTelegram: Olga schedules a digest of Slack's #releases, and has it run now");
+  const schedule = "/schedules add every weekday at 9 digest: #releases";
+  await showReply(say(telegram, { from: olga, text: schedule }));
+  await showReply(say(telegram, { from: olga, text: "/schedules run 1" }));
+  await showReply(telegram.next(telegram.direct(olga)));
 
   console.log("\nTo use it with your own model and chats: npm start");
 } finally {

@@ -1,11 +1,13 @@
 import { chmodSync, copyFileSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
+import { HOUR_MS } from "../../runtime/core/clock.ts";
 import { NEVER } from "../fakes/model/index.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { textFile } from "../support/files.ts";
 import { columnsWith, filesWith, storeOf, WORD } from "../support/privacy.ts";
+import { openOffice } from "../support/schedules.ts";
 import { openTeam, PLATFORMS } from "../support/team.ts";
 import { call, contentOf, openWorkshop, put, write } from "../support/workshop.ts";
 
@@ -225,6 +227,24 @@ test("a thread does not bring their lines back, but what they say later is kept"
   expect((await team.ask({ from: guest, chat, thread, mention: true, text: "I am back" })).text).toContain(
     "I am back",
   );
+});
+
+test("their schedules go too, with what those said and posted", async () => {
+  const team = await openOffice();
+  const from = team.member;
+  team.model.script = ({ question }) => question.split("\n").at(-1);
+  await team.ask({ from, text: `/schedules add hourly prompt: Repeat ${WORD}` });
+  await team.ask({ from, ...team.inGroup, text: `/remind every hour to feed the ${WORD} its dinner` });
+  await team.pass(HOUR_MS);
+  expect([team.direct(from).at(-1), team.texts(team.group).at(-1)]).toEqual([
+    expect.stringContaining(WORD),
+    expect.stringContaining(WORD),
+  ]);
+
+  await erase(team, from);
+  await team.settled();
+  expect(filesWith(team.home.root, WORD), String(columnsWith(storeOf(team), WORD))).toEqual([]);
+  expect(team.log.join()).not.toContain(WORD);
 });
 
 test("all of a person's linked accounts are erased", async () => {

@@ -54,7 +54,7 @@ test("a run that needs more is parked and says so, overlaps with no other, and g
   await team.decide("chat");
   await team.rested();
   expect(contentOf(team.shared, "a.md")).toBe("new");
-  expect(team.direct(team.member)).toContain("Written.");
+  expect(team.direct(team.member)).toContainEqual(expect.stringMatching(/Late.*Written/s));
   expect(team.direct(team.member)).toContainEqual(expect.stringMatching(/missed 2 runs.*had not ended/s));
 });
 
@@ -98,7 +98,7 @@ test("removing the author pauses it, and an owner takes it over", async () => {
   await team.api.call("removePerson", { who: team.address(team.member.id) });
   await team.pass(HOUR_MS);
   expect(team.posts()).toBe(0);
-  expect(team.direct(team.owner).at(-1)).toMatch(/is paused.*takes it over/s);
+  await expect.poll(() => team.direct(team.owner).at(-1)).toMatch(/is paused.*takes it over/s);
 
   await team.ask({ from: team.owner, text: "/schedules resume 1" });
   await team.pass(HOUR_MS);

@@ -89,6 +89,9 @@ test("when the topic is gone the run has succeeded, the delivery has failed, the
   for (let run = 0; run < 6; run++) await team.pass(HOUR_MS);
   expect(await team.runs(1)).toHaveLength(5);
   expect(team.direct(team.member).at(-1)).toMatch(/is paused.*last 5 runs/s);
+  expect(team.platform.violations.splice(0)).toEqual(
+    Array(5).fill(expect.stringContaining("thread not found")),
+  );
 });
 
 test("each failure is told, a success forgives them, and five in a row pause it", async () => {
@@ -108,14 +111,19 @@ test("the fallback gets what WeChat's closed window does not take, also from beh
   const wechat = await startWechat();
   onTestFinished(() => wechat.close());
   const team = await openOffice();
+  // The fakes stamp messages by the real clock, and the window is counted from that.
+  team.clock.advance(Date.now() - team.clock.now());
   const wen = wechat.user("Wen");
   await team.reconfigure({
     channels: { telegram: team.channel, wechat: { ...wechat.settings, members: [wen.id], pacing: false } },
   });
   await expect.poll(() => wechat.connected).toBe(true);
   const address = `wechat:${wen.id}`;
-  await team.api.call("createSchedule", daily(address, "Pills", { fallback: team.crew }));
-  await team.pass(HOUR_MS);
+  await team.api.call(
+    "createSchedule",
+    daily(address, "Pills", { when: "every 7 days", fallback: team.crew }),
+  );
+  await team.runNow(1);
   expect(team.texts(team.group)).toEqual([expect.stringMatching(/meant for another chat.*Pills/s)]);
   expect(await team.runs(1)).toMatchObject([
     { posts: [{ to: team.crew, state: "delivered", problem: expect.any(String) }] },
@@ -123,7 +131,7 @@ test("the fallback gets what WeChat's closed window does not take, also from beh
 
   await team.api.call("postMessage", { address, text: "Held" });
   await expect.poll(() => team.gateway.status().waiting).toMatchObject([{ problem: expect.any(String) }]);
-  team.clock.advance(DAY_MS);
+  await team.api.call("runSchedule", { id: 1 });
   await expect.poll(() => team.texts(team.group)).toHaveLength(2);
 
   wechat.say({ from: wen, text: "!more" });

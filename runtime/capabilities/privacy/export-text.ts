@@ -16,7 +16,8 @@ groups/        What you said in each group, and the files that you sent there.
 workspaces/    In each workspace, your files and your memory, and the entries that you saved for a group or for
                everyone. The files that you sent in a direct chat are in the folder "inbox".
 audit.jsonl    Each use of a tool that you asked for, and what was decided about it.
-usage.jsonl    The tokens that your questions used.`;
+usage.jsonl    The tokens that your questions used.
+schedules.jsonl  Your reminders and other schedules.`;
 
 export function readme(theirs: Theirs, { people }: Records, timezone: string): string {
   const accounts = theirs.accounts().map((address) => {
@@ -67,4 +68,8 @@ export function* tableLines(theirs: Theirs, table: keyof typeof FIELDS): Generat
                FROM ${table} WHERE rowid > ? AND +person_id IN them ORDER BY rowid LIMIT ${PAGE}`;
   for (const { json } of paged<{ id: number; json: string }>((last) => theirs.all(sql, last?.id ?? 0)))
     yield `${json}\n`;
+}
+
+export function scheduleLines(theirs: Theirs): string[] {
+  return theirs.each<string>("SELECT definition || char(10) FROM schedules WHERE author_id IN them");
 }

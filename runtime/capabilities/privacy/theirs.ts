@@ -15,7 +15,8 @@ type Value = string | number;
 const WITH = `WITH RECURSIVE
   them (id) AS (SELECT ? UNION SELECT people.id FROM people JOIN them ON merged_into = them.id),
   their_accounts AS (SELECT address FROM accounts WHERE person_id IN them),
-  their_chats AS (SELECT id FROM chats WHERE person_id IN them),
+  direct AS (SELECT id FROM chats WHERE person_id IN them),
+  their_chats AS (SELECT id FROM chats WHERE id IN direct OR unattended ->> 'standsFor' IN direct),
   their_turns AS (SELECT id FROM turns WHERE asker_id IN them),
   their_approvals AS (SELECT id FROM approvals WHERE asker_id IN them)`;
 

@@ -31,6 +31,7 @@ export function remove({ id, chatId }: Schedule, { records, schedules, messenger
   messenger.withdraw(records.approvals.pendingIn(chatId));
   records.turns.cancel((turn) => turn.chatId === chatId);
   records.grants.revokeInChat(chatId);
+  records.chats.setTitle(chatId, "");
 }
 
 /** Foyer's own decision, so its author is told. */

@@ -62,8 +62,7 @@ export async function draftOf(
   const wished = current.allow.map((entry): Need => ({ ...entry, grant: entry.resource, reads: true }));
   const needs = [...(await needsOf(current, asker, origin, parts)), ...wished].map((need) => {
     const { verdict } = gate.judge(need, asker);
-    if (verdict === "deny") throw new Refusal(say`That would need \`${need.scope}\`, which a rule denies.`);
-    return { ...need, free: verdict === "allow", alwaysAsk: verdict === "ask" };
+    return { ...need, free: verdict === "allow", alwaysAsk: verdict === "ask", ruledOut: verdict === "deny" };
   });
   return { id: before?.id, definition: current, authorId, origin, needs };
 }
@@ -75,6 +74,8 @@ export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Sch
   const { job, timing } = definition;
   const before = draft.id === undefined ? undefined : schedules.find(draft.id);
   if (draft.id !== undefined && !before) throw new Refusal(say`There is no such schedule here.`);
+  const denied = draft.needs.find(({ ruledOut }) => ruledOut);
+  if (denied) throw new Refusal(say`That would need \`${denied.scope}\`, which a rule denies.`);
   const id = draft.id ?? schedules.add(authorId);
 
   const planned = chatFor(`schedule:${id}`, definition, origin, parts);

@@ -1,12 +1,19 @@
 import { isGroup } from "../../core/chats/chats.ts";
-import { say, type Words } from "../../core/language/phrase.ts";
+import { say, sentences, type Words } from "../../core/language/phrase.ts";
+import { grouped } from "../../core/text.ts";
 import type { ScheduleParts } from "./parts.ts";
 import type { Schedule } from "./schedules.ts";
+import { momentInWords } from "./time/in-words.ts";
+import { MAX_COUNTED } from "./time/timing.ts";
 
 /** As Markdown, to begin a sentence with. */
-export function titleOf({ id, name, trigger, isErrand }: Schedule, { messenger }: ScheduleParts): Words {
+export function titleOf(schedule: Schedule, { messenger, gate }: ScheduleParts): Words {
+  const { id, name, trigger, isErrand, authorId, chatId } = schedule;
   if (trigger) return say`The trigger \`${trigger}\``;
-  return isErrand ? say`The digest` : say`Schedule ${id} (“${messenger.literal(name)}”)`;
+  if (isErrand) return say`The digest`;
+  // What cannot be told to its author goes to the owners and the log, and a name can be a private reminder's text.
+  const isNamed = gate.personIn(authorId, chatId, "").role !== "guest";
+  return isNamed ? say`Schedule ${id} (“${messenger.literal(name)}”)` : say`Schedule ${id}`;
 }
 
 /**
@@ -33,4 +40,21 @@ export function tellAuthor(schedule: Schedule, text: Words, { records, messenger
   const [first, second] = [direct, group].flatMap((chat) => (chat ? { chatId: chat.id, thread: "" } : []));
   if (first) outbox.add(first, { kind: "notice", text, fallback: second });
   else messenger.warnOwners(text);
+}
+
+export const WAS_DOWN = say`Foyer was not running at the time.`;
+
+export function tellOfMissed(
+  schedule: Schedule,
+  { first, count, cause }: { first: number; count: number; cause: Words },
+  parts: ScheduleParts,
+): void {
+  const title = titleOf(schedule, parts);
+  const when = momentInWords(first, schedule.timing?.timezone ?? parts.settings().timezone);
+  const many = count >= MAX_COUNTED ? say`at least ${grouped(count)}` : count;
+  const what =
+    count === 1
+      ? say`${title} missed its run of ${when}.`
+      : say`${title} missed ${many} runs, from ${when} on.`;
+  tellAuthor(schedule, sentences(what, cause, say`\`!schedules run ${schedule.id}\` runs it now.`), parts);
 }

@@ -10,12 +10,12 @@ import { halt } from "./controls.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
 import { fileFor } from "./rights.ts";
-import { hasFailed, type Run } from "./runs.ts";
+import { hasFailed, type Run, type RunEnd } from "./runs.ts";
 import type { Schedule } from "./schedules.ts";
 import { momentInWords } from "./time/in-words.ts";
 
-/** A run that starts later than this says so. */
-const LATE_MS = 2 * MINUTE_MS;
+/** A result that is later than this says so. */
+const LATE_MS = 5 * MINUTE_MS;
 const FAILURES_BEFORE_PAUSE = 5;
 const MAX_PROBLEM_LENGTH = 2000;
 
@@ -71,18 +71,18 @@ export class Outcomes {
     this.haltIfFailing(schedule);
   }
 
-  close(run: Run, state: "done" | "silent" | "failed", problem?: string): void {
+  close(run: Run, state: RunEnd, problem?: string): void {
     this.parts.runs.end(run.id, state, problem);
     this.parts.schedules.setBusy(run.scheduleId, false);
   }
 
-  private headingOf({ dueAt, startedAt }: Run, { job, name, timing }: Schedule): Words | false {
+  private headingOf({ dueAt }: Run, { job, name, timing }: Schedule): Words | false {
     const title = this.parts.messenger.literal(name);
     const parts = [
       job.kind === "digest" && say`**Digest: ${title}**`,
       job.kind === "action" && `**${title}**`,
       timing &&
-        startedAt - dueAt > LATE_MS &&
+        this.parts.clock.now() - dueAt > LATE_MS &&
         say`_(Late: this was due on ${momentInWords(dueAt, timing.timezone)}.)_`,
     ].filter((part) => part !== false && part !== undefined);
     return parts.length > 0 && lines(...parts);

@@ -9,6 +9,7 @@ import type { Store } from "../../core/store/store.ts";
  */
 export const RUN_STATES = ["starting", "running", "parked", "done", "silent", "failed", "missed"] as const;
 export type RunState = (typeof RUN_STATES)[number];
+export type RunEnd = "done" | "silent" | "failed" | "missed";
 
 /** How far a digest has got with the messages after one id and up to another. */
 export interface Progress {
@@ -137,7 +138,7 @@ export class Runs extends EventEmitter<{ starting: [id: number] }> {
     this.store.run("UPDATE schedule_runs SET progress = ? WHERE id = ?", JSON.stringify(progress), id);
   }
 
-  end(id: number, state: "done" | "silent" | "failed", problem?: string): void {
+  end(id: number, state: RunEnd, problem?: string): void {
     this.store.run(
       "UPDATE schedule_runs SET state = ?, problem = ?, input = NULL, ended_at = ? WHERE id = ?",
       state,

@@ -1,15 +1,13 @@
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { ReportFault } from "../../core/errors.ts";
-import { say, sentences } from "../../core/language/phrase.ts";
+import { say } from "../../core/language/phrase.ts";
 import { localDay } from "../../core/local-time.ts";
 import { lifetime } from "../../core/signals.ts";
-import { grouped } from "../../core/text.ts";
 import { halt } from "./controls.ts";
-import { tellAuthor, titleOf } from "./notices.ts";
+import { tellOfMissed, WAS_DOWN } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
 import type { Schedule } from "./schedules.ts";
-import { momentInWords } from "./time/in-words.ts";
-import { backlogOf, MAX_COUNTED, nextAfter, type Timing } from "./time/timing.ts";
+import { backlogOf, nextAfter, type Timing } from "./time/timing.ts";
 
 /** Timers do not count a machine's sleep, nor notice when its clock is set. */
 const LONGEST_WAIT_MS = MINUTE_MS;
@@ -102,22 +100,12 @@ export class Ticker {
     const { runs, records, clock } = this.parts;
     const [last] = runs.latest(schedule.id, 1);
     const wasBusy = last !== undefined && last.state !== "missed" && (last.endedAt ?? 0) > first;
-    const cause = wasBusy ? say`The run before had not ended.` : say`Foyer was not running at the time.`;
+    const cause = wasBusy ? say`The run before had not ended.` : WAS_DOWN;
     runs.addMissed(schedule.id, first, count, String(cause));
     // One that always takes longer than its interval would say so all day.
     if (wasBusy && !records.receipts.issue(`overlap ${schedule.id} ${localDay(clock.now(), timezone)}`))
       return;
 
-    const [title, when] = [titleOf(schedule, this.parts), momentInWords(first, timezone)];
-    const many = count >= MAX_COUNTED ? say`at least ${grouped(count)}` : count;
-    const what =
-      count === 1
-        ? say`${title} missed its run of ${when}.`
-        : say`${title} missed ${many} runs, from ${when} on.`;
-    tellAuthor(
-      schedule,
-      sentences(what, cause, say`\`!schedules run ${schedule.id}\` runs it now.`),
-      this.parts,
-    );
+    tellOfMissed(schedule, { first, count, cause }, this.parts);
   }
 }

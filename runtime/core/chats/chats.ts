@@ -139,7 +139,7 @@ export class Chats {
       return this.get(id);
     }
     if (title === undefined || title === known.title) return known;
-    this.store.run("UPDATE chats SET title = ? WHERE id = ?", title, known.id);
+    this.setTitle(known.id, title);
     return { ...known, title };
   }
 
@@ -157,6 +157,10 @@ export class Chats {
       id,
     );
     return this.get(id);
+  }
+
+  setTitle(id: number, title: string): void {
+    this.store.run("UPDATE chats SET title = ? WHERE id = ?", title, id);
   }
 
   setMode(id: number, mode: GroupMode | null): void {

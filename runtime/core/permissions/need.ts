@@ -17,6 +17,8 @@ export interface Need {
   readonly grant?: string;
   /** Allowed without a rule. A rule that denies it still wins. */
   readonly free?: boolean;
+  /** A rule denies it where it would be used, which is not where it is asked for. */
+  readonly ruledOut?: boolean;
   /** No rule can allow it: each call is asked. */
   readonly alwaysAsk?: boolean;
   /** It concerns only what is the asker's own, so a member may decide it. */

@@ -47,7 +47,7 @@ export function judge(need: Need, asker: Asker, rules: readonly Rule[], now: num
       isIn(rule, asker),
   );
   const denial = applying.find((rule) => rule.effect === "deny" && forbids(rule, need));
-  if (denial) return { verdict: "deny", rule: denial };
+  if (denial || need.ruledOut) return { verdict: "deny", rule: denial };
   if (need.alwaysAsk) return { verdict: "ask" };
   if (need.free) return { verdict: "allow" };
 

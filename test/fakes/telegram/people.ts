@@ -56,6 +56,10 @@ export class People {
     return room.id;
   }
 
+  deleteTopic(chat: string, thread: string): void {
+    this.world.room(chat).topics.delete(thread);
+  }
+
   /** Opens a forum topic and gives its id. The group becomes a forum, and keeps its own id. */
   topic(chat: string, name: string): string {
     const room = this.world.room(chat);

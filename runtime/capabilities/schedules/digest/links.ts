@@ -22,7 +22,7 @@ export async function withLinks(
   const links = new Map([...(await linksTo(cited, parts))].map(([{ id }, link]) => [id, link]));
   return digest.replace(MARKS, (_, marks: string) =>
     idsIn(marks)
-      .map((id) => (links.has(id) ? ` [↗](<${links.get(id)}>)` : ""))
+      .map((id) => (links.has(id) ? ` [↗](${links.get(id)})` : ""))
       .join(""),
   );
 }

@@ -16,6 +16,7 @@ export const schedules = {
   "Outsiders have joined `{0}`.": "有外部人员加入了 `{0}`。",
   "Foyer no longer listens in `{0}`.": "Foyer 已不再旁听 `{0}`。",
   "The trigger `{0}`": "触发器 `{0}`",
+  "Schedule {0}": "定时任务 {0}",
   "The digest": "摘要",
   "Schedule {0} (“{1}”)": "定时任务 {0}（“{1}”）",
   "Nothing was said there in that time.": "这段时间里没有人发言。",

@@ -1,0 +1,50 @@
+import { isGroup } from "../../core/chats/chats.ts";
+import { Refusal } from "../../core/errors.ts";
+import { say } from "../../core/language/phrase.ts";
+import { isWelcome } from "../../core/permissions/gate.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import { AUTHOR_GONE } from "./controls.ts";
+import { targetsOf } from "./definition.ts";
+import type { ScheduleParts } from "./parts.ts";
+import { authorIn, needsOf } from "./rights.ts";
+import type { Schedule } from "./schedules.ts";
+
+/** The schedule may not go on as it is. */
+export class Withdrawn extends Refusal {}
+
+/**
+ * Gives what a run needs, once all of that is found to be still allowed. A trigger's destinations are in the
+ * configuration, which is all the permission that they need.
+ */
+export async function checked(schedule: Schedule, parts: ScheduleParts): Promise<Need[]> {
+  const { records, gate } = parts;
+  if (schedule.originId === null) return [];
+  const origin = records.chats.get(schedule.originId);
+  const asker = authorIn(records.chats.get(schedule.chatId), schedule.authorId, origin, parts);
+  if (!isWelcome({ ...asker, chat: origin })) throw new Withdrawn(AUTHOR_GONE);
+  checkChats(schedule, parts);
+
+  const needs = await needsOf(schedule, asker, origin, parts);
+  for (const need of needs) {
+    const { verdict } = gate.judge(need, asker);
+    if (verdict === "allow") continue;
+    // A platform that is down confirms nobody, which is no reason for a pause.
+    if (verdict === "ask" && need.scope === "chat.read" && !isGroup(asker.chat))
+      throw new Refusal(say`The platform did not confirm that you are in \`${need.resource}\`.`);
+    throw new Withdrawn(say`No rule allows it \`${need.scope}\` on \`${need.resource}\` any more.`);
+  }
+  return needs;
+}
+
+function checkChats(schedule: Schedule, parts: ScheduleParts): void {
+  const { chats, people } = parts.records;
+  for (const { chatId, external } of targetsOf(schedule)) {
+    const chat = chats.get(chatId);
+    if (!(chat.account === null ? chat.mode : people.roleOf(chat.account)))
+      throw new Withdrawn(say`Foyer no longer posts to \`${chat.address}\`.`);
+    if (chat.external && !external) throw new Withdrawn(say`Outsiders have joined \`${chat.address}\`.`);
+  }
+  for (const chat of schedule.job.kind === "digest" ? schedule.job.chatIds.map((id) => chats.get(id)) : []) {
+    if (chat.mode !== "listen") throw new Withdrawn(say`Foyer no longer listens in \`${chat.address}\`.`);
+  }
+}

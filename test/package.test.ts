@@ -107,7 +107,8 @@ test("with only Telegram on, nothing of another platform's SDK or adapter is loa
     .flatMap((name) => JSON.parse(readFileSync(join(reports, name), "utf8")).result)
     .flatMap(({ url }) => (url.startsWith("file:") ? sourcesIn(fileURLToPath(url)) : []));
   const found = (pattern: RegExp) => [...new Set(sources.flatMap((path) => pattern.exec(path)?.[1] ?? []))];
-  const sdks = /node_modules\/(grammy|@slack|discord\.js|@discordjs|@larksuiteoapi|@wecom|axios|ws|undici)\//;
+  const sdks =
+    /node_modules\/(grammy|@modelcontextprotocol|@slack|discord\.js|@discordjs|@larksuiteoapi|@wecom|axios|ws|undici)\//;
   expect(found(sdks)).toEqual(["grammy"]);
   expect(found(/^channels\/(\w+)\/channel\.ts/)).toEqual(["telegram"]);
 });

@@ -56,9 +56,7 @@ const serverSchema = section({
     )
     .optional(),
   proxy: proxy.optional(),
-  oauth: z
-    .preprocess((typed) => (yesOrNo.safeParse(typed).data ? {} : typed), oauthSchema.optional())
-    .optional(),
+  oauth: z.preprocess(trueAsSection, oauthSchema).optional(),
   personal: yesOrNo.optional(),
   timeoutSeconds: wholeNumber(1, 86_400).default(120),
   idleMinutes: wholeNumber(1, 10_080).default(10),
@@ -68,6 +66,8 @@ const serverSchema = section({
     void context.issues.push({ code: "custom", input: value, path, message });
 
   if (!value.command === !value.url) return refuse([], "needs either `command: [program, …]` or `url`.");
+  if (value.personal && tokensIn(value.url ?? "", value.headers ?? {}).length > 0 && !value.oauth)
+    refuse(["personal"], "takes a sign-in for each person, not a token that everyone would share.");
   const foreign = value.url
     ? (["env", "cwd"] as const)
     : (["transport", "headers", "proxy", "oauth", "personal"] as const);
@@ -114,8 +114,15 @@ export function secretsOf({ reach }: ServerSettings): (string | undefined)[] {
   return [...tokensIn(url, headers), oauth?.clientSecret, proxy && new URL(proxy).password];
 }
 
+function trueAsSection(typed: unknown, context: z.RefinementCtx): unknown {
+  if (typeof typed !== "string") return typed;
+  if (!yesOrNo.safeParse(typed).data)
+    context.addIssue("must be true, or hold the sign-in's settings. Or leave it out.");
+  return {};
+}
+
 function tokensIn(url: string, headers: Readonly<Record<string, string>>): string[] {
-  return credentialsAmong([...new URL(url).searchParams, ...Object.entries(headers)]);
+  return credentialsAmong([...new URLSearchParams(url.split("?")[1]), ...Object.entries(headers)]);
 }
 
 function credentialsAmong(entries: readonly (readonly [string, string])[]): string[] {

@@ -130,6 +130,7 @@ class Entry {
     });
     for (const [key, value] of Object.entries((needs === "own_app" && signInParams(service)) || {}))
       this.set(["oauth", "params", key], value);
+    if (needs === "sign_in" && !scopes) this.set(["oauth"], "true");
     this.service = service;
   }
 

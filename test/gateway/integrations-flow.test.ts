@@ -188,6 +188,14 @@ describe("a personal connection", () => {
     expect(await team.pending()).toHaveLength(1);
   });
 
+  test("erasing a person takes theirs, and no other", async () => {
+    const team = await openPersonal();
+    await team.connect(team.owner, "olga");
+    await team.connect(team.member, "max");
+    await team.api.call("erasePerson", { who: team.address(team.member.id) });
+    expect(await team.api.call("listIntegrations", {})).toMatchObject([{ people: [{ name: "Olga" }] }]);
+  });
+
   test("linking two people who both have one keeps the later, and removing the person ends it", async () => {
     const team = await openPersonal();
     await team.connect(team.owner, "olga");

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { DAY_MS, HOUR_MS } from "../../runtime/core/clock.ts";
 import { serve } from "../fakes/http.ts";
+import { KINDS } from "../fakes/kinds.ts";
 import { startService } from "../fakes/mcp/service.ts";
+import { startProxy } from "../fakes/proxy.ts";
 import { mcp } from "../support/integrations.ts";
 import { openTracker, WHOAMI } from "../support/signing-in.ts";
 
@@ -32,6 +34,23 @@ describe("the way back", () => {
       expect(await team.work({ from: team.member }, WHOAMI)).toEqual(["You are olga."]);
     },
   );
+
+  test.each(KINDS)("on $name the link arrives whole, and the pasted address is taken", async ({ start }) => {
+    const team = await openTracker({ start });
+    const { markup } = await team.ask({ from: team.owner, text: "/connect tracker" });
+    expect(markup.replaceAll("&amp;", "&")).toContain(team.links(team.owner)[0]);
+    expect(await team.signIn(team.owner, "olga")).toContain("tracker is connected");
+  });
+
+  test("the server's proxy carries its sign-in and its calls", async () => {
+    const proxy = await startProxy();
+    onTestFinished(proxy.close);
+    const team = await openConnected({ server: { proxy: proxy.url } });
+    expect(await team.whoami()).toBe("You are olga.");
+    expect(proxy.requests).toEqual(
+      expect.arrayContaining(["GET /about", "POST /reg", "POST /token", "POST /mcp"]),
+    );
+  });
 
   test("a public address takes the browser's return, once", async () => {
     const team = await openTracker({ config: { server: { port: 0, publicUrl: "https://foyer.example/" } } });

@@ -15,10 +15,16 @@ export interface Launched {
   end(signal?: NodeJS.Signals): Promise<number | null>;
 }
 
-/** Runs a Node script with nothing of this process's environment. */
-export function launch(script: string, args: string[], env: Record<string, string>, input = ""): Launched {
+/** Runs a Node script with nothing of this process's environment. With `null`, its input is left open. */
+export function launch(
+  script: string,
+  args: string[],
+  env: Record<string, string>,
+  input: string | null = "",
+): Launched {
   const child = spawn(process.execPath, [script, ...args], { env });
-  child.stdin.on("error", () => {}).end(input);
+  child.stdin.on("error", () => {});
+  if (input !== null) child.stdin.end(input);
 
   const launched: Launched = {
     child,

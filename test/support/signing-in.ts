@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 import type { AuthorityOptions } from "../fakes/mcp/authority.ts";
 import { startService } from "../fakes/mcp/service.ts";
-import type { User } from "../fakes/platform.ts";
+import type { FakePlatform, User } from "../fakes/platform.ts";
 import { ALLOW_ALL, mcp } from "./integrations.ts";
 import type { TeamOptions } from "./team.ts";
 import { openWorkshop } from "./workshop.ts";
@@ -10,15 +10,16 @@ export const WHOAMI = mcp("tracker__whoami");
 
 interface Options extends AuthorityOptions, Pick<TeamOptions, "group"> {
   server?: object;
+  start?: () => Promise<FakePlatform>;
   config?: object;
 }
 
 /** A team whose `tracker` is a hosted server that wants a sign-in. Its tools are allowed unless `config` says otherwise. */
-export async function openTracker({ server, config, group, ...options }: Options = {}) {
+export async function openTracker({ server, config, group, start, ...options }: Options = {}) {
   const service = await startService(options);
   onTestFinished(async () => void (await service.close()));
   const settings = { mcp: { tracker: { url: service.url, ...server } }, permissions: ALLOW_ALL, ...config };
-  const team = await openWorkshop(settings, { group });
+  const team = await openWorkshop(settings, { group }, start);
 
   /** The links that someone has been sent, oldest first. */
   function links(user: User): string[] {

@@ -102,6 +102,7 @@ export class Integrations {
   /** Forgets its tokens, its tools and its open links. This and the next two are called inside a write. */
   disconnect(connection: Connection): void {
     this.accounts.remove(connection);
+    this.accounts.markRefused(connection);
     this.signIns.remove(connection);
     this.options.store.afterCommit(() => this.follow());
   }

@@ -49,11 +49,13 @@ export class Servers {
   }
 
   /** Asks the server, and stores the answer. */
-  async list(connection: Connection, signal: AbortSignal): Promise<ListedTool[]> {
+  list(connection: Connection, signal: AbortSignal): Promise<ListedTool[]> {
     // One that is only now started lists its tools anyway.
-    const wasRunning = this.pool.isRunning(connection) && this.stateOf(connection) !== "unused";
-    await this.use(connection, signal, (session, lease) => lease.relist(session, signal, wasRunning));
-    return this.parts.accounts.toolsOf(connection) ?? [];
+    const wasRunning = this.pool.isRunning(connection);
+    return this.use(connection, signal, async (session, lease) => {
+      const justListed = wasRunning ? undefined : this.parts.accounts.toolsOf(connection);
+      return justListed ?? lease.relist(session, signal);
+    });
   }
 
   async call(
@@ -63,11 +65,12 @@ export class Servers {
     signal: AbortSignal,
   ): Promise<Result> {
     const answer = await this.use(connection, signal, async (session, lease) => {
-      const tool = this.parts.accounts.toolsOf(connection)?.find((candidate) => candidate.name === name);
+      const tools = this.parts.accounts.toolsOf(connection) ?? (await lease.relist(session, signal));
+      const tool = tools.find((candidate) => candidate.name === name);
       if (!tool) throw new Refusal(`It has no tool "${name}". tool_search finds those that it has.`);
       const answer = await ask(session, tool, input, signal);
       // The call may have changed the list. It has had its effect, so nothing that follows may fail it.
-      await lease.relist(session, signal).catch(() => lease.retire());
+      await lease.catchUp(session, signal);
       return answer;
     });
     return resultOf(answer);

@@ -34,10 +34,11 @@ export class IntegrationShelf implements Shelf {
 
   async offer(query: string, context: ToolContext, signal: AbortSignal): Promise<Offer> {
     const asker = this.gate.askerOf(context.turn);
-    const connections = this.integrations
-      .visibleTo(asker)
-      .filter(({ server }) => context.verdict({ scope: scopeOf(server.name, "*"), resource: "" }) !== "deny");
-    const notes = await Promise.all(connections.map((connection) => this.prepare(connection, query, signal)));
+    const connections = this.integrations.visibleTo(asker);
+    const usable = connections.filter(
+      ({ server }) => context.verdict({ scope: scopeOf(server.name, "*"), resource: "" }) !== "deny",
+    );
+    const notes = await Promise.all(usable.map((connection) => this.prepare(connection, query, signal)));
 
     const tools = connections.flatMap((connection) =>
       (this.integrations.accounts.toolsOf(connection) ?? []).map((tool) =>

@@ -5,11 +5,15 @@ import { Server } from "node:net";
 const { listen } = Server.prototype;
 const { lookup } = dns;
 
+/** Callers who name no host read the port straight away, and a real look-up would put the binding off. */
+function lookUpAtOnce(address, ...rest) {
+  const [options, done] = [rest[0], rest.at(-1)];
+  done(null, options.all ? [{ address, family: 4 }] : address, 4);
+}
+
 Server.prototype.listen = function (port, ...rest) {
   this.once("listening", () => console.error(`port=${this.address().port}`));
-  // Callers who name no host read the port straight away, and a look-up would put the binding off.
-  dns.lookup = (address, options, done) =>
-    options.all ? done(null, [{ address, family: 4 }]) : done(null, address, 4);
+  dns.lookup = lookUpAtOnce;
   try {
     return listen.call(
       this,

@@ -1,6 +1,7 @@
 import { MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { unlessAborted } from "../../../core/signals.ts";
+import type { ListedTool } from "../listing.ts";
 import type { Refresher } from "../oauth/refresher.ts";
 import type { Parts } from "../parts.ts";
 import type { Connection } from "../settings.ts";
@@ -65,15 +66,20 @@ export class Lease {
     }
   }
 
-  /** Brings the stored tool list up to date, if the server has said that it changed, or if `isDue`. */
-  async relist(session: Session, signal: AbortSignal, isDue = false): Promise<void> {
-    if (!this.isListStale && !isDue) return;
+  /** Asks for the tool list, and stores it. */
+  async relist(session: Session, signal: AbortSignal): Promise<ListedTool[]> {
     this.isListStale = false;
     const { store, accounts } = this.parts;
     const tools = await session.listTools(signal);
     await store.write(() => {
       if (accounts.stampOf(this.connection) === this.stamp) accounts.keepTools(this.connection, tools);
     });
+    return tools;
+  }
+
+  /** Follows a change that the server has announced. If that fails, the next call starts it anew, and so finds out why. */
+  async catchUp(session: Session, signal: AbortSignal): Promise<void> {
+    if (this.isListStale) await this.relist(session, signal).catch(() => this.retire());
   }
 
   /** It takes no more calls, and ends after those that are under way. */
@@ -115,8 +121,7 @@ export class Lease {
     this.isListStale = true;
     this.cancelRelist();
     this.cancelRelist = this.parts.clock.after(RELIST_GAP_MS, () => {
-      // After a failure the next call starts it anew, and so either gets the list or tells what is wrong.
-      this.opening.then((session) => this.relist(session, this.watch.signal)).catch(() => this.retire());
+      if (this.session) void this.catchUp(this.session, this.watch.signal);
     });
   }
 

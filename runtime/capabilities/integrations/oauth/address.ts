@@ -31,7 +31,7 @@ export function answerIn(text: string): Answer | undefined {
   const pieces = text
     .replaceAll("\\", "")
     .replaceAll("&amp;", "&")
-    .split(/[\s<>()[\]"'`|“”，。]+/);
+    .split(/[^!-~]|[<>()[\]"'`|]/);
   for (const piece of pieces) {
     const query = new URLSearchParams(/\?([^#]*?)[.,]?(?:#|$)/.exec(piece)?.[1]);
     const [state, code, error, issuer] = ["state", "code", "error", "iss"].map(

@@ -205,14 +205,15 @@ function targetNamed(typed: string, asking: Asking, { records, findDestination }
   return { chatId: chat.id, thread, external: chat.external };
 }
 
-function scopeNamed(typed: string, { tools }: ScheduleParts): string {
-  const known = [...SCOPES, ...tools.all().map(({ scope }) => scope)];
-  const scope = known.find((candidate) => candidate.toLowerCase() === typed.toLowerCase());
-  if (!scope)
-    throw new Refusal(
-      `There is no scope "${typed}". There are ${SCOPES.join(", ")}, action.NAME and mcp.SERVER.TOOL.`,
-    );
-  return scope;
+/** An MCP server's tools may not be known before it has been connected. */
+function scopeNamed(typed: string, { tools, settings }: ScheduleParts): string {
+  const scope = typed.trim().toLowerCase();
+  const isOfServer =
+    settings().mcp.some(({ name }) => scope.startsWith(`mcp.${name}.`)) && !scope.includes("*");
+  if (isOfServer || [...SCOPES, ...tools.all().map((tool) => tool.scope)].includes(scope)) return scope;
+  throw new Refusal(
+    `There is no scope "${typed}". There are ${SCOPES.join(", ")}, action.NAME and mcp.SERVER.TOOL.`,
+  );
 }
 
 function oneOf(typed: string, known: readonly string[]): string {

@@ -122,16 +122,20 @@ export function staySilent(parts: ScheduleParts, outcomes: Outcomes): Tool<objec
     input: z.object({}),
     scope: "schedules.read",
     readOnly: true,
-    plan: (_input, { turn, chat }) => ({
-      need: { resource: "", free: true },
-      endsTurn: true,
-      run: () =>
-        parts.records.store.write(() => {
-          const run = chat.unattended?.alsoListed?.includes(STAY_SILENT) && parts.runs.at(turn);
-          if (!run) throw new Refusal("Only a monitor can stay silent. Answer as usual.");
-          outcomes.keepSilent(run);
-          return "Nothing is posted.";
-        }),
-    }),
+    plan(_input, { turn, chat }) {
+      const isMonitor = chat.unattended?.alsoListed?.includes(STAY_SILENT);
+      function keepSilent(): string {
+        const run = isMonitor && parts.runs.at(turn);
+        if (!run) throw new Refusal("Only a monitor can stay silent. Answer as usual.");
+        // After a crash, the call is made again.
+        if (run.endedAt === null) outcomes.keepSilent(run);
+        return "Nothing is posted.";
+      }
+      return {
+        need: { resource: "", free: true },
+        endsTurn: isMonitor,
+        run: () => parts.records.store.write(keepSilent),
+      };
+    },
   };
 }

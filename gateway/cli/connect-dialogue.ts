@@ -14,10 +14,14 @@ export class Dialogue {
   }
 
   text(message: string): Promise<string> {
-    return this.ask(prompts.text, message);
+    return this.ask(prompts.text, message).then(needed);
   }
 
   secret(message: string): Promise<string> {
+    return this.optionalSecret(message).then(needed);
+  }
+
+  optionalSecret(message: string): Promise<string> {
     return this.ask(prompts.password, message);
   }
 
@@ -50,4 +54,9 @@ export class Dialogue {
     const { done, value } = await this.lines.next();
     return done ? undefined : value.trim();
   }
+}
+
+function needed(answer: string): string {
+  if (!answer) throw new Refusal("Nothing was entered. Run this again when you have it.");
+  return answer;
 }

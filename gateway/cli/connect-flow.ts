@@ -96,7 +96,7 @@ class Flow {
     const client_id = this.options.clientId ?? (await this.dialogue.text("The app's client id"));
     return {
       client_id,
-      client_secret: (await this.dialogue.secret("Its client secret, if it has one")) || undefined,
+      client_secret: (await this.dialogue.optionalSecret("Its client secret, if it has one")) || undefined,
     };
   }
 

@@ -55,7 +55,5 @@ async function askForCode(baseUrl: string, challenge: string): Promise<string> {
   });
   const dialogue = new Dialogue();
   dialogue.tell(`Open this link on any computer, and sign in:\n\n${new URL(`/auth?${query}`, baseUrl)}\n`);
-  const code = tidy(await dialogue.secret("The code that the page shows").finally(() => dialogue.close()));
-  if (!code) throw new Refusal("No code was given. Sign in again.");
-  return code;
+  return tidy(await dialogue.secret("The code that the page shows").finally(() => dialogue.close()));
 }

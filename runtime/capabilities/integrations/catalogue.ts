@@ -1,4 +1,5 @@
 import entries from "./catalogue.json" with { type: "json" };
+import { loopbackReturn } from "./oauth/address.ts";
 
 export const NEEDS = ["nothing", "sign_in", "own_app", "token"] as const;
 
@@ -26,15 +27,16 @@ export function serviceNamed(id: string): Service | undefined {
   return CATALOGUE.find((service) => service.id === id);
 }
 
-/** What an owner has to do. `returnAddress` is where a sign-in comes back to. */
-export function stepsFor({ id, title, needs, make }: Service, returnAddress: string): string[] {
+/** What an owner has to do. `usualReturn` is where a sign-in from a chat comes back to. */
+export function stepsFor({ id, title, needs, make }: Service, usualReturn: string): string[] {
+  const returns = [...new Set([loopbackReturn(), usualReturn])].join(" and ");
   const connect = `Run \`foyer connect ${id}\``;
   return {
     nothing: [`${connect}. It takes no account.`],
     sign_in: [`${connect}, open the link and sign in.`],
     own_app: [
       make ?? `Create an OAuth app in your ${title} account.`,
-      `Give it the redirect address ${returnAddress}`,
+      `Let it redirect to ${returns}`,
       `${connect}, enter the app's client id and secret, open the link and sign in.`,
     ],
     token: [make ?? `Create a token in your ${title} account.`, `${connect} and enter the token.`],

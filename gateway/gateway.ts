@@ -16,17 +16,7 @@ import { apiRoutes } from "./api/routes.ts";
 import { startServer } from "./api/server.ts";
 import { ChatHerald } from "./approvals/herald.ts";
 import type { Basics } from "./basics.ts";
-import { claimCommand, doorkeeper } from "./commands/admission.ts";
-import { decisionCommands } from "./commands/approvals.ts";
-import { Commands } from "./commands/commands.ts";
-import { connectCommand } from "./commands/connect.ts";
-import { linkCommand } from "./commands/link.ts";
-import { memoryCommands } from "./commands/memory.ts";
-import { scheduleCommands } from "./commands/schedules.ts";
-import { skillCommands } from "./commands/skills.ts";
-import { statusCommand } from "./commands/status.ts";
-import { toolCommands } from "./commands/tools.ts";
-import { turnCommands } from "./commands/turns.ts";
+import { chatCommands } from "./commands/all.ts";
 import type { Config } from "./config/config.ts";
 import { type Environment, type Home, prepareHome, readToken, saveFile } from "./config/home.ts";
 import { LiveConfig } from "./config/live.ts";
@@ -141,18 +131,7 @@ export async function startGateway({
   const linking = new Linking(basics, runtime.workspaces, admission, revocations);
   const downloads = new Downloads(basics, connections, runtime.workspaces);
   const keeper = new Keeper(basics, downloads);
-  const commands = new Commands([
-    statusCommand(basics, status),
-    ...turnCommands(basics, desk),
-    ...toolCommands(basics, runtime),
-    ...decisionCommands(basics, desk, herald, doorkeeper(basics, admission)),
-    ...memoryCommands(runtime),
-    ...scheduleCommands(runtime),
-    linkCommand(basics, linking),
-    ...skillCommands(runtime),
-    connectCommand(basics, runtime.integrations, connecting),
-    claimCommand(basics, admission),
-  ]);
+  const commands = chatCommands({ basics, runtime, desk, herald, admission, linking, connecting, status });
   const revisions = new Revisions(basics, runtime.workspaces);
   const ingress = new Ingress(basics, admission, commands, keeper, revisions, windows);
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { pause, remove, resume, runNow } from "../../runtime/capabilities/schedules/controls.ts";
+import { define } from "../../runtime/capabilities/schedules/define.ts";
 import { draftOf, save } from "../../runtime/capabilities/schedules/drafts.ts";
 import type { Schedule } from "../../runtime/capabilities/schedules/schedules.ts";
-import { define, type Spec, specSchema } from "../../runtime/capabilities/schedules/spec.ts";
+import { type Spec, specSchema } from "../../runtime/capabilities/schedules/spec.ts";
 import { timingInWords } from "../../runtime/capabilities/schedules/time/in-words.ts";
 import { upcoming } from "../../runtime/capabilities/schedules/time/timing.ts";
 import { readWhen, timezoneNamed } from "../../runtime/capabilities/schedules/time/when.ts";

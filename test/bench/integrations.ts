@@ -3,13 +3,12 @@ import { startTelegram } from "../fakes/telegram/index.ts";
 import { scratchHome } from "../support/home.ts";
 import { mcp, program, search, UNRULY } from "../support/integrations.ts";
 import { foyer } from "../support/process.ts";
+import { median } from "./median.ts";
 
 const SERVERS = 5;
 const FILLERS = 86;
 const STARTS = 9;
 const CALLS = 50;
-
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function setUp(servers: number) {
   const [telegram, model] = await Promise.all([startTelegram({ rateLimits: false }), startModel()]);

@@ -4,12 +4,12 @@ import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
+import type { Asking } from "./define.ts";
 import type { Definition, Target } from "./definition.ts";
 import { lastIdBefore } from "./digest/lines.ts";
 import type { ScheduleParts } from "./parts.ts";
 import { authorIn, chatFor, needsOf } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
-import type { Asking } from "./spec.ts";
 import { nextAfter } from "./time/timing.ts";
 
 /** For each person who is not an owner. */

@@ -1,6 +1,5 @@
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
-import { writeInside } from "../files/confined.ts";
 import type { Words } from "../language/phrase.ts";
 import { reaches } from "../people/tokens.ts";
 import type { Approval, Request } from "../permissions/approvals.ts";
@@ -11,14 +10,14 @@ import type { Asker, Rule } from "../permissions/rules.ts";
 import type { Records } from "../records.ts";
 import type { Settings } from "../settings.ts";
 import { unlessAborted } from "../signals.ts";
-import { grouped, shorten, sliceWhole } from "../text.ts";
+import { shorten } from "../text.ts";
 import type { Turn } from "../turns/turns.ts";
 import { Watchdog } from "../watchdog.ts";
 import type { Workspaces } from "../workspaces.ts";
-import { saveAttached } from "./attached.ts";
 import { capReached } from "./caps.ts";
 import { NotConnected } from "./not-connected.ts";
 import { parseArguments, type ToolRegistry, unwrap } from "./registry.ts";
+import { MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
 import type { Plan, Result, Tool, ToolCall, ToolOutcome } from "./tool.ts";
 
 export interface CallParts {
@@ -48,8 +47,6 @@ export type CallEnd =
 
 type Answered = Extract<CallEnd, { kind: "result" }>;
 
-export const MAX_RESULT_LENGTH = 24_000;
-const SHOWN_OF_LARGE_RESULT = 12_000;
 const MAX_RESULT_FOR_TOKEN = 1_000_000;
 const PLAN_TIMEOUT_MS = 30 * SECOND_MS;
 /** Owners are not held to it, though their tokens are. It keeps anyone else from burying them in cards. */
@@ -232,22 +229,12 @@ export class Call {
     }
   }
 
-  /** A large result is stored as a file, and the model is given its two ends. */
   private fitted(result: string, auditId: number): string {
     const text = this.parts.redact(result);
     if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
     // A token's holder may have no way to read a file, and the chat is not to have one.
     if (this.asker.token && this.turn.directCall) return shorten(text, MAX_RESULT_FOR_TOKEN);
-    const path = `results/${auditId}.txt`;
-    let where = `All of it is in ${path}, for file_read.`;
-    try {
-      writeInside(this.parts.workspaces.ownFolder(this.asker.chat).root, path, Buffer.from(text));
-    } catch (error) {
-      where = `It could not be stored: ${messageOf(error)}`;
-    }
-    const head = sliceWhole(text, 0, SHOWN_OF_LARGE_RESULT * 0.75);
-    const tail = sliceWhole(text, text.length - SHOWN_OF_LARGE_RESULT * 0.25);
-    return `${head}\n[This result has ${grouped(text.length)} characters, and its middle is left out. ${where}]\n${tail}`;
+    return saveLarge(text, this.parts.workspaces.ownFolder(this.asker.chat).root, auditId);
   }
 }
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { loadConfig } from "../../../gateway/config/config.ts";
+import { define } from "../../../runtime/capabilities/schedules/define.ts";
 import { draftOf, save } from "../../../runtime/capabilities/schedules/drafts.ts";
-import { define } from "../../../runtime/capabilities/schedules/spec.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { openRuntime } from "../../../runtime/runtime.ts";
 import { scratchHome } from "../../support/home.ts";

@@ -1,0 +1,164 @@
+/** From what someone asks for to a definition, with every name looked up and every time read. */
+
+import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
+import { Refusal } from "../../core/errors.ts";
+import { say } from "../../core/language/phrase.ts";
+import { shorten } from "../../core/text.ts";
+import { actionInput } from "../actions/actions.ts";
+import { SCOPES } from "../settings.ts";
+import { type Definition, type Job, KINDS, type Target } from "./definition.ts";
+import type { ScheduleParts } from "./parts.ts";
+import type { Spec } from "./spec.ts";
+import { cronTiming, type Timing, upcoming } from "./time/timing.ts";
+import { readWhen, timezoneNamed } from "./time/when.ts";
+
+const MAX_NAME_LENGTH = 60;
+
+/** Who asks for a schedule, where and when. */
+export interface Asking {
+  readonly authorId: number;
+  readonly isOwner: boolean;
+  readonly chat: Chat;
+  readonly thread: string;
+  /** What "in ten minutes" counts from, however long an approval takes. */
+  readonly at: number;
+}
+
+/** Throws a `Refusal` with the cause. It stores nothing of the schedule. */
+export async function define(
+  spec: Spec,
+  before: Partial<Definition>,
+  asking: Asking,
+  parts: ScheduleParts,
+): Promise<Definition> {
+  const timing = await timingOf(spec, before.timing, asking, parts);
+  return parts.records.store.write(() => {
+    const job = jobOf(spec, before.job, asking, parts);
+    const targetAt = (typed: string): Target => targetNamed(typed, asking, parts);
+    const to = spec.to?.map(targetAt) ?? before.to ?? [targetAt("here")];
+    const isNamedByJob = before.job === undefined || before.name === nameFor(before.job, parts);
+    return {
+      name: spec.name?.replace(/\s+/g, " ") ?? (isNamedByJob ? nameFor(job, parts) : (before.name ?? "")),
+      timing,
+      job,
+      to: [...new Map(to.map((target) => [`${target.chatId} ${target.thread}`, target])).values()],
+      fallback: changed(spec.fallback, before.fallback, targetAt),
+      fileIn: changed(spec.file_in, before.fileIn, (folder) => folder.replace(/\/+$/, "")),
+      model: changed(spec.model, before.model, (typed) =>
+        oneOf(
+          typed,
+          parts.settings().models.map(({ id }) => id),
+        ),
+      ),
+      agent: changed(spec.agent, before.agent, (typed) => oneOf(typed, ["builtin"])),
+      budget: {
+        tokensPerDay: changed(spec.tokens_per_day, before.budget?.tokensPerDay, Number),
+        usdPerDay: changed(spec.usd_per_day, before.budget?.usdPerDay, Number),
+      },
+      graceMs: changed(spec.grace_minutes, before.graceMs, (minutes) => minutes * MINUTE_MS),
+      allow:
+        spec.allow?.map((entry) => ({ ...entry, scope: scopeNamed(entry.scope, parts) })) ??
+        before.allow ??
+        [],
+    };
+  });
+}
+
+function changed<Typed, Value>(
+  typed: Typed | null | undefined,
+  old: Value | undefined,
+  read: (typed: Typed) => Value,
+): Value | undefined {
+  if (typed === undefined) return old;
+  return typed === null ? undefined : read(typed);
+}
+
+async function timingOf(
+  spec: Spec,
+  old: Timing | undefined,
+  { at, isOwner }: Asking,
+  parts: ScheduleParts,
+): Promise<Timing> {
+  const timezone = spec.timezone
+    ? timezoneNamed(spec.timezone)
+    : (old?.timezone ?? parts.settings().timezone);
+  const kept = old && ("cron" in old ? cronTiming(old.cron, timezone, at) : { ...old, timezone });
+  const timing = spec.when ? await readWhen(spec.when, timezone, at) : kept;
+  if (!timing) throw new Refusal(say`Say when it should run.`);
+
+  const times = upcoming(timing, at, 3);
+  if (!isOwner && times.some((time, index) => time - (times[index - 1] ?? 0) < MINUTE_MS))
+    throw new Refusal(say`Only an owner can schedule something more often than once a minute.`);
+  return timing;
+}
+
+function jobOf(spec: Spec, old: Job | undefined, asking: Asking, parts: ScheduleParts): Job {
+  const kind = spec.kind ?? (spec.chats && "digest") ?? (spec.action && "action") ?? old?.kind;
+  if (!kind) throw new Refusal(`Give its kind: ${KINDS.join(", ")}.`);
+  if (kind === "action")
+    return actionJob(spec.action ?? (old?.kind === kind ? [old.action, ...old.words] : []), parts);
+
+  const isAlike = old && old.kind !== "action" && (old.kind === "digest") === (kind === "digest");
+  const text = spec.text ?? (isAlike ? old.text : "");
+  if (kind !== "digest") {
+    if (!text) throw new Refusal(say`There is no text to post or to ask.`);
+    return { kind, text };
+  }
+  const kept = old?.kind === kind ? old : undefined;
+  const named = (spec.chats ?? (kept ? [] : ["here"])).map((typed) => sourceNamed(typed, asking, parts).id);
+  const chatIds = named.length > 0 ? [...new Set(named)] : (kept?.chatIds ?? []);
+  return { kind, text, chatIds, since: kept?.since ?? asking.at - DAY_MS };
+}
+
+function actionJob([name = "", ...words]: readonly string[], parts: ScheduleParts): Job {
+  const action = parts.settings().actions.find((candidate) => candidate.name === name.toLowerCase());
+  if (!action) throw new Refusal(say`There is no such action.`);
+  actionInput(action, words);
+  return { kind: "action", action: action.name, words };
+}
+
+function sourceNamed(typed: string, asking: Asking, parts: ScheduleParts): Chat {
+  const chat = parts.records.chats.get(targetNamed(typed, asking, parts).chatId);
+  if (isGroup(chat) && chat.mode === "listen") return chat;
+  throw new Refusal(
+    say`A digest covers groups in \`listen\` mode, and “${typed}” is not one. An owner can send \`!approve listen\` there.`,
+  );
+}
+
+function targetNamed(typed: string, asking: Asking, { records, findDestination }: ScheduleParts): Target {
+  const word = typed.toLowerCase();
+  const isHere = word === "here" || (word === "me" && !isGroup(asking.chat));
+  const own =
+    word === "me"
+      ? records.people.accountsOf(asking.authorId).find(({ address }) => records.chats.directWith(address))
+      : undefined;
+  const { chat, thread } = isHere ? asking : findDestination(own?.address ?? typed);
+  return { chatId: chat.id, thread, external: chat.external };
+}
+
+/** An MCP server's tools may not be known before it has been connected. */
+function scopeNamed(typed: string, { tools, settings }: ScheduleParts): string {
+  const scope = typed.trim().toLowerCase();
+  const isOfServer =
+    settings().mcp.some(({ name }) => scope.startsWith(`mcp.${name}.`)) && !scope.includes("*");
+  if (isOfServer || [...SCOPES, ...tools.all().map((tool) => tool.scope)].includes(scope)) return scope;
+  throw new Refusal(
+    `There is no scope "${typed}". There are ${SCOPES.join(", ")}, action.NAME and mcp.SERVER.TOOL.`,
+  );
+}
+
+function oneOf(typed: string, known: readonly string[]): string {
+  const found = known.find((id) => id.toLowerCase() === typed.trim().toLowerCase());
+  if (!found) throw new Refusal(`"${typed}" is not one of: ${known.join(", ")}.`);
+  return found;
+}
+
+function nameFor(job: Job, { records }: ScheduleParts): string {
+  const titles =
+    job.kind === "digest" &&
+    job.chatIds.map((id) => records.chats.get(id)).map(({ title, address }) => title || address);
+  const name =
+    job.kind === "action" ? [job.action, ...job.words].join(" ") : titles ? titles.join(", ") : job.text;
+  return shorten(name.replace(/\s+/g, " "), MAX_NAME_LENGTH);
+}

@@ -45,6 +45,7 @@ const schema = section({
   budgets: budgetsSchema.default({}),
   actions: actionsSchema.default([]),
   mcp: mcpSchema.default({}),
+  recipes: section({ hub: z.string().optional() }).prefault({}),
   shell: section({
     sandbox: yesOrNo.default(true),
     timeoutSeconds: wholeNumber(1, 86_400).default(120),
@@ -65,7 +66,7 @@ const schema = section({
 export interface Config
   extends Settings,
     CapabilitySettings,
-    Pick<z.infer<typeof schema>, "server" | "logLevel"> {
+    Pick<z.infer<typeof schema>, "server" | "logLevel" | "recipes"> {
   readonly limits: z.infer<typeof schema>["limits"];
   readonly channels: readonly ChannelConfig[];
   readonly triggers: readonly TriggerConfig[];
@@ -128,6 +129,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
   return {
     server: data.server,
     logLevel: data.logLevel,
+    recipes: data.recipes,
     limits: data.limits,
     timezone: data.timezone ?? hostTimezone(),
     budgets: data.budgets,

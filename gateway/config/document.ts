@@ -1,9 +1,19 @@
-import { type Document, isMap, isNode, isSeq, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+  type YAMLError,
+} from "yaml";
 import type { Environment } from "./home.ts";
 import { ConfigError, type Problem } from "./problems.ts";
 import { tidy } from "./values.ts";
 
-type Path = readonly PropertyKey[];
+export type Path = readonly PropertyKey[];
 
 /** YAML takes the braces of `[${NAME}]` for its own, so while it parses they are two private characters. */
 const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
@@ -43,7 +53,23 @@ export class ConfigDocument {
   /** The values, tidied and with variables filled in. A key without a value is left out. */
   values(variables: Environment): unknown {
     const problems: Problem[] = [];
+    return this.read(problems, (name, path) => {
+      const value = variables[name];
+      if (!value)
+        problems.push(
+          this.problem(path, `${name} is not set. Add a line ${name}=… to .env, beside this file.`),
+        );
+      if (value && isSecretAt(path, value)) this.programSecrets.add(value);
+      return value ?? "";
+    });
+  }
 
+  /** The same, with each `${NAME}` left as it is. */
+  written(): unknown {
+    return this.read([], (name) => `\${${name}}`);
+  }
+
+  private read(problems: Problem[], lookUp: (name: string, path: Path) => string): unknown {
     const resolve = (value: unknown, path: Path): unknown => {
       if (Array.isArray(value)) {
         return value
@@ -71,15 +97,7 @@ export class ConfigDocument {
     };
 
     const fill = (text: string, path: Path): string =>
-      text.replace(HIDDEN_REFERENCE, (_, name: string) => {
-        const value = variables[name];
-        if (!value)
-          problems.push(
-            this.problem(path, `${name} is not set. Add a line ${name}=… to .env, beside this file.`),
-          );
-        if (value && isSecretAt(path, value)) this.programSecrets.add(value);
-        return value ?? "";
-      });
+      text.replace(HIDDEN_REFERENCE, (_, name: string) => lookUp(name, path));
 
     const values = resolve(this.plain(), []) ?? {};
     if (problems.length > 0) throw new ConfigError(problems);
@@ -114,21 +132,52 @@ export class ConfigDocument {
   makeSection(path: readonly string[]): void {
     for (let depth = 0; depth <= path.length; depth++) {
       const section = path.slice(0, depth);
-      if (isMap(this.yaml.getIn(section, true))) continue;
-      if (depth === 0) this.yaml.contents = this.yaml.createNode({});
-      else this.yaml.setIn(section, this.yaml.createNode({}));
+      const old = this.yaml.getIn(section, true);
+      if (isMap(old)) continue;
+      if (depth === 0) this.yaml.contents = this.inPlaceOf(old, {});
+      else this.yaml.setIn(section, this.inPlaceOf(old, {}));
     }
   }
 
   /** Adds an entry to a top-level list, on one line. */
-  append(key: string, entry: Readonly<Record<string, string>>): void {
-    if (!isSeq(this.yaml.get(key, true))) this.yaml.set(key, this.yaml.createNode([]));
-    this.yaml.addIn([key], this.yaml.createNode(entry, { flow: true }));
+  append(key: string, entry: object, comment?: string): void {
+    const old = this.yaml.get(key, true);
+    if (!isSeq(old)) this.yaml.set(key, this.inPlaceOf(old, []));
+    else if (comment) old.flow = false;
+    this.yaml.addIn(
+      [key],
+      Object.assign(this.nodeOf(entry), { flow: true, comment: comment && ` ${comment}` }),
+    );
+  }
+
+  /** Sets a whole entry, with its lists on one line each. */
+  setEntry(path: readonly string[], entry: object): void {
+    this.makeSection(path.slice(0, -1));
+    this.yaml.setIn(path, this.nodeOf(entry));
   }
 
   toString(): string {
     const text = this.yaml.toString({ lineWidth: 0, flowCollectionPadding: false });
     return text.replace(HIDDEN_REFERENCE, (_, name: string) => `\${${name}}`);
+  }
+
+  private nodeOf(value: object): Node {
+    const node = this.yaml.createNode(value);
+    visit(node, {
+      Seq(_, list) {
+        list.flow = true;
+      },
+      Scalar(_, scalar) {
+        scalar.value = hideReferences(String(scalar.value));
+      },
+    });
+    return node;
+  }
+
+  /** A key that had no value may have had comments under it. */
+  private inPlaceOf(old: unknown, empty: object): Node {
+    const comments = isNode(old) ? [old.commentBefore, old.comment].filter(Boolean) : [];
+    return Object.assign(this.yaml.createNode(empty), { commentBefore: comments.join("\n") || undefined });
   }
 
   private plain(): unknown {
@@ -147,6 +196,11 @@ export class ConfigDocument {
 function isSecretAt(path: Path, value: string): boolean {
   if (path[0] !== "mcp") return path[0] === "actions";
   return !/^(\/|https?:\/\/[^@?]*$)/.test(value) && (path[2] !== "oauth" || path[3] === "clientSecret");
+}
+
+/** The variables that a text would read once it is in the file. */
+export function referencesIn(text: string): string[] {
+  return [...hideReferences(text).matchAll(HIDDEN_REFERENCE)].flatMap(([, name]) => name ?? []);
 }
 
 function hideReferences(text: string): string {

@@ -10,7 +10,7 @@ export interface Problem {
 }
 
 export class ConfigError extends Refusal {
-  constructor(problems: readonly Problem[]) {
+  constructor(readonly problems: readonly Problem[]) {
     const lines = problems
       .toSorted((a, b) => a.line - b.line)
       .map(({ file, line, key, text }) => `${file}:${line}: ${key ? `${key}: ` : ""}${text}`);

@@ -48,6 +48,7 @@ const KEPT = {
   people: "merged_into",
   previews: "key message_id",
   receipts: "key",
+  recipes: "workspace name state record",
   send_windows: "address",
   sessions: "thread model",
   skills: "workspace name chats origin",

@@ -1,4 +1,4 @@
-/** Takes one skill out of a listing of a folder, an archive or a commit. Every source meets the same limits here. */
+/** Takes one skill or recipe out of a listing of a folder, an archive or a commit. Every source meets the same limits here. */
 import { createHash } from "node:crypto";
 import { posix } from "node:path";
 import { Refusal } from "../../core/errors.ts";
@@ -13,6 +13,16 @@ const MAX_OFFERED = 50;
 export const LITTER = /(^|\/)(\.git|__MACOSX|__pycache__|\.DS_Store|Thumbs\.db|\._[^/]*)(\/|$)/i;
 const SCRIPT = /^scripts\/|\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|lua|r|ps1|bat|cmd|exe)$/i;
 
+/** What is looked for in a source, and the file that marks its folder. */
+export interface BundleKind {
+  readonly noun: string;
+  readonly file: string;
+  /** Whether a name is one of that file's spellings. */
+  isFile(name: string): boolean;
+}
+
+const SKILL: BundleKind = { noun: "skill", file: SKILL_FILE, isFile: isSkillFile };
+
 /** Anything in a source but a folder. */
 export interface Entry {
   readonly path: string;
@@ -23,13 +33,13 @@ export interface Entry {
 }
 
 export interface BundledFile {
-  /** From the skill's folder. */
+  /** From the bundle's folder. */
   readonly path: string;
   readonly content: Buffer;
 }
 
 export interface Bundle {
-  /** Where the skill lay in its source. Empty for the top. */
+  /** Where it lay in its source. Empty for the top. */
   readonly folder: string;
   /** By path. */
   readonly files: readonly BundledFile[];
@@ -37,19 +47,19 @@ export interface Bundle {
   readonly sha256: string;
 }
 
-/** `wanted` picks among several skills, by a folder's path or by its last name. */
-export async function bundleOf(listing: readonly Entry[], wanted?: string): Promise<Bundle> {
+/** `wanted` picks among several, by a folder's path or by its last name. */
+export async function bundleOf(listing: readonly Entry[], wanted?: string, kind = SKILL): Promise<Bundle> {
   const all = listing.filter(({ path }) => !LITTER.test(path));
   for (const { path } of all) checkPath(path);
 
-  const folder = skillFolder(all, wanted);
+  const folder = markedFolder(all, wanted, kind);
   const prefix = folder && `${folder}/`;
   const entries = all
     .filter(({ path }) => path.startsWith(prefix))
     .map((entry) => ({ ...entry, path: entry.path.slice(prefix.length) }))
-    .map((entry) => (isSkillFile(entry.path) ? { ...entry, path: SKILL_FILE } : entry))
+    .map((entry) => (kind.isFile(entry.path) ? { ...entry, path: kind.file } : entry))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
-  checkLimits(entries);
+  checkLimits(entries, kind);
   checkApart(entries.map(({ path }) => path));
 
   const files: BundledFile[] = [];
@@ -67,42 +77,45 @@ export function isScript({ path, content }: BundledFile): boolean {
 export function checkPath(path: string): void {
   const isOdd = (name: string): boolean => ["", ".", ".."].includes(name) || Buffer.byteLength(name) > 255;
   if (path.split("/").some(isOdd) || path.length > 1000 || /^[a-z]:|[\\\p{Cc}]/iu.test(path))
-    throw new Refusal(`${shown(path)} is no plain path inside the skill's folder. Rename it or take it out.`);
+    throw new Refusal(`${shown(path)} is no plain path inside its folder. Rename it or take it out.`);
 }
 
 /** No path may be another's, or a folder on the way to another, even where letter case does not count. */
 export function checkApart(paths: readonly string[]): void {
   const folded = paths.map((path) => `${path.normalize("NFC").toLowerCase()}/`).sort();
   const double = folded.find((path, index) => folded[index + 1]?.startsWith(path));
-  if (double)
-    throw new Refusal(`Two things in the skill are named ${shown(double.slice(0, -1))}. Rename one.`);
+  if (double) throw new Refusal(`Two things in it are named ${shown(double.slice(0, -1))}. Rename one.`);
 }
 
-function checkLimits(entries: readonly Entry[]): void {
+function checkLimits(entries: readonly Entry[], { noun }: BundleKind): void {
   const odd = entries.find(({ kind }) => kind !== "file");
   if (odd)
     throw new Refusal(
-      `${shown(odd.path)} is a ${odd.kind}. A skill holds only files: put a copy in its place.`,
+      `${shown(odd.path)} is a ${odd.kind}. A ${noun} holds only files: put a copy in its place.`,
     );
   if (entries.length > MAX_FILES)
     throw new Refusal(
-      `The skill has ${grouped(entries.length)} files, and the limit is ${grouped(MAX_FILES)}.`,
+      `The ${noun} has ${grouped(entries.length)} files, and the limit is ${grouped(MAX_FILES)}.`,
     );
   if (entries.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES)
-    throw new Refusal("The skill's files come to more than 50 MB. Take the large ones out.");
+    throw new Refusal(`The ${noun}'s files come to more than 50 MB. Take the large ones out.`);
 }
 
-function skillFolder(entries: readonly Entry[], wanted: string | undefined): string {
+function markedFolder(
+  entries: readonly Entry[],
+  wanted: string | undefined,
+  { noun, file, isFile }: BundleKind,
+): string {
   const folders = entries
-    .filter(({ path }) => isSkillFile(posix.basename(path)))
+    .filter(({ path }) => isFile(posix.basename(path)))
     .map(({ path }) => posix.dirname(path));
-  if (folders.length === 0) throw new Refusal(`There is no ${SKILL_FILE} in it, so it is no skill.`);
+  if (folders.length === 0) throw new Refusal(`There is no ${file} in it, so it is no ${noun}.`);
 
   const path = posix.join(".", wanted?.replaceAll("\\", "/") ?? "", ".").replace(/\/$/, "");
   const fitting = folders.includes(path)
     ? [path]
     : folders.filter((folder) => path === "." || `/${folder}/`.includes(`/${path}/`));
-  // A skill may hold another as an example.
+  // One may hold another as an example.
   const outermost = new Set(
     fitting.filter((folder) => !fitting.some((other) => folder.startsWith(`${other}/`))),
   );
@@ -112,7 +125,7 @@ function skillFolder(entries: readonly Entry[], wanted: string | undefined): str
   const offered = only ? [...outermost] : folders;
   const choices = offered.sort().slice(0, MAX_OFFERED).map(shown).join(", ");
   throw new Refusal(
-    `It holds ${only ? "several skills" : `no skill at ${shown(path)}`}. Give one of these as the path: ${choices}${offered.length > MAX_OFFERED ? ", …" : ""}`,
+    `It holds ${only ? `several ${noun}s` : `no ${noun} at ${shown(path)}`}. Give one of these as the path: ${choices}${offered.length > MAX_OFFERED ? ", …" : ""}`,
   );
 }
 

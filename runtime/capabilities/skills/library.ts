@@ -1,4 +1,4 @@
-import { lstatSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
@@ -16,6 +16,7 @@ import type { GitParts } from "./sources/git.ts";
 
 /** The last version of each skill that an installation replaced. */
 const PREVIOUS = ".previous";
+const INCOMING = ".incoming-";
 
 export interface SkillParts extends GitParts {
   readonly records: Records;
@@ -108,7 +109,7 @@ export class Library {
     const origin = { source, commit, sha256, installedAt: this.parts.clock.now() };
     await onDisk(async () => {
       await mkdir(root, { recursive: true, mode: 0o700 });
-      const draft = await mkdtemp(join(root, ".incoming-"));
+      const draft = await mkdtemp(join(root, INCOMING));
       try {
         for (const file of files) {
           const path = join(draft, file.path);
@@ -141,7 +142,7 @@ export class Library {
     return this.get(workspace, name);
   }
 
-  async remove({ workspace, name }: Skill): Promise<void> {
+  async remove({ workspace, name }: Pick<Skill, "workspace" | "name">): Promise<void> {
     const root = this.rootOf(workspace);
     await onDisk(async () => {
       setAside(root, name);
@@ -150,8 +151,15 @@ export class Library {
     await this.parts.records.store.write(() => this.placements.forget(workspace, name));
   }
 
-  checkRoom(workspace: string): void {
-    if (this.list(workspace).length >= MAX_SKILLS)
+  /** Clears away what an installation left when Foyer was killed in it. None may be under way. */
+  sweep(workspace: string): void {
+    const root = this.rootOf(workspace);
+    const drafts = existsSync(root) ? readdirSync(root).filter((name) => name.startsWith(INCOMING)) : [];
+    for (const name of drafts) rmSync(join(root, name), { recursive: true, force: true });
+  }
+
+  checkRoom(workspace: string, count = 1): void {
+    if (this.list(workspace).length + count > MAX_SKILLS)
       throw new Refusal(`A workspace has at most ${MAX_SKILLS} skills. An owner can remove some.`);
   }
 

@@ -16,9 +16,7 @@ export async function folderEntries(root: string): Promise<Entry[]> {
       const path = folder + name;
       if (LITTER.test(path)) continue;
       if (entries.length + folders.length > MAX_SEARCHED)
-        throw new Refusal(
-          `That folder holds more than ${grouped(MAX_SEARCHED)} files. Name the skill's own.`,
-        );
+        throw new Refusal(`That folder holds more than ${grouped(MAX_SEARCHED)} files. Name one inside it.`);
 
       const stats = await lstat(join(root, path));
       if (stats.isDirectory()) folders.push(`${path}/`);

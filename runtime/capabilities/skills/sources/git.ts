@@ -8,7 +8,7 @@ import type { Clock } from "../../../core/clock.ts";
 import { codeOf, Refusal } from "../../../core/errors.ts";
 import { shorten } from "../../../core/text.ts";
 import { runProcess } from "../../shell/process.ts";
-import { type Bundle, bundleOf, type Entry, MAX_BYTES } from "../bundle.ts";
+import { type Entry, MAX_BYTES } from "../bundle.ts";
 import { isSkillFile } from "../skill-file.ts";
 
 const FETCH_SECONDS = 180;
@@ -63,11 +63,13 @@ export function gitSource(typed: string, ref: string | undefined, path: string |
   };
 }
 
-export async function fetchBundle(
-  { url, ref, path }: GitSource,
+/** The entries can be read only while `take` runs. */
+export async function takeFromCommit<Taken>(
+  { url, ref }: GitSource,
+  take: (entries: readonly Entry[]) => Promise<Taken>,
   parts: GitParts,
   signal: AbortSignal,
-): Promise<Bundle & { commit: string }> {
+): Promise<Taken & { commit: string }> {
   const cwd = await mkdtemp(join(tmpdir(), "foyer-skill-"));
   const env = environment(url, cwd, parts);
   const git = async (...args: string[]): Promise<Buffer> =>
@@ -118,7 +120,7 @@ export async function fetchBundle(
           read: () => git("cat-file", "blob", id),
         }),
       );
-    return { ...(await bundleOf(entries, path)), commit };
+    return { ...(await take(entries)), commit };
   } catch (error) {
     if (error instanceof Refusal) throw error;
     if (codeOf(error) === "ENOENT") throw new Refusal("git is not installed. Install it, or use a zip file.");

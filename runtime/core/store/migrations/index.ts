@@ -6,6 +6,7 @@ import { skills } from "./005-skills.ts";
 import { schedules } from "./006-schedules.ts";
 import { integrations } from "./007-integrations.ts";
 import { tokens } from "./008-tokens.ts";
+import { recipes } from "./009-recipes.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -17,4 +18,5 @@ export const MIGRATIONS: readonly string[] = [
   schedules,
   integrations,
   tokens,
+  recipes,
 ];

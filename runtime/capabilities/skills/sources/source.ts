@@ -1,0 +1,63 @@
+/** Where skills, recipes and hubs are read from. */
+import { readFile, stat } from "node:fs/promises";
+import { isAbsolute } from "node:path";
+import { codeOf, Refusal } from "../../../core/errors.ts";
+import { type Entry, MAX_BYTES } from "../bundle.ts";
+import { SKILL_FILE } from "../skill-file.ts";
+import { folderEntries } from "./folder.ts";
+import { type GitParts, gitSource, publicAddress, takeFromCommit } from "./git.ts";
+import { zipEntries } from "./zip.ts";
+
+export interface Source {
+  /** The full path of a folder, a zip file or a Markdown file; a git URL; or a zip file's content. */
+  readonly from: string | Buffer;
+  /** For git: a branch, a tag or a whole commit id. */
+  readonly ref?: string;
+  /** The folder that is wanted, where the source holds several. */
+  readonly path?: string;
+}
+
+export interface Provenance {
+  /** Where it came from, without any password. */
+  readonly source: string;
+  readonly commit: string | null;
+}
+
+/** `take` gets the source's listing and the wanted path, which a page's address can hold too. */
+export async function takeFrom<Taken>(
+  { from, ref, path }: Source,
+  take: (entries: readonly Entry[], path: string | undefined) => Promise<Taken>,
+  parts: GitParts,
+  signal: AbortSignal,
+): Promise<Taken & Provenance> {
+  if (typeof from === "string" && !isAbsolute(from)) {
+    const source = gitSource(from, ref, path);
+    const taken = await takeFromCommit(source, (entries) => take(entries, source.path), parts, signal);
+    return { ...taken, source: publicAddress(source.url) };
+  }
+
+  if (ref !== undefined)
+    throw new Refusal("A ref goes with a git URL. For a repository on this machine, use file://.");
+  if (typeof from !== "string")
+    return { ...(await take(zipEntries(from), path)), source: "upload", commit: null };
+  try {
+    return { ...(await take(await entriesAt(from), path)), source: from, commit: null };
+  } catch (error) {
+    const code = error instanceof Refusal ? undefined : codeOf(error);
+    throw code ? new Refusal(`${from} cannot be read (${code}). Check the path and its permissions.`) : error;
+  }
+}
+
+export function entryOf(path: string, content: Buffer): Entry {
+  return { path, kind: "file", size: content.length, read: async () => content };
+}
+
+async function entriesAt(from: string): Promise<Entry[]> {
+  const stats = await stat(from);
+  if (stats.isDirectory()) return folderEntries(from);
+  if (!stats.isFile() || stats.size > MAX_BYTES)
+    throw new Refusal(`${from} is neither a folder nor a file of at most 50 MB.`);
+
+  const content = await readFile(from);
+  return /\.md$/i.test(from) ? [entryOf(SKILL_FILE, content)] : zipEntries(content);
+}

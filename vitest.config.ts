@@ -1,13 +1,22 @@
 import { defineConfig } from "vitest/config";
 
+/** These fake no timer and no module, so their files can share a process, and load Foyer once. */
+const SHARING = ["test/{gateway,conformance,formatters}/**/*.test.ts"];
+
+const limits = {
+  testTimeout: 30_000,
+  hookTimeout: 30_000,
+  expect: { poll: { interval: 5, timeout: 10_000 } },
+};
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     // The tests mostly wait for sockets and processes, so no core is set aside for the runner.
     maxWorkers: "100%",
-    testTimeout: 30_000,
-    hookTimeout: 30_000,
-    expect: { poll: { interval: 5, timeout: 10_000 } },
+    projects: [
+      { test: { ...limits, name: "whole", include: SHARING, isolate: false } },
+      { test: { ...limits, name: "parts", include: ["test/**/*.test.ts"], exclude: SHARING } },
+    ],
   },
 });

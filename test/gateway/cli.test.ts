@@ -240,6 +240,7 @@ test("setup writes the starter rules visibly and once, and checks a search provi
   expect(loadConfig(home, {}).rules.map(({ scope }) => scope)).toEqual([
     "web.search",
     "files.write",
+    "schedules.write",
     "shell.run",
   ]);
 });

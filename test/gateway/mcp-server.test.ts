@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { readToken } from "../../gateway/config/home.ts";
-import { DAY_MS } from "../../runtime/core/clock.ts";
+import { DAY_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import { gate } from "../support/team.ts";
 import { connect, issue, openCrew } from "../support/tokens.ts";
 import { put } from "../support/workshop.ts";
@@ -25,6 +25,7 @@ test("a token is listed the tools that its scopes reach, and never another serve
   const narrow = await issue(team, ["memory.read", "chat.*"]);
   expect(await narrow.mcp.names()).toEqual([
     "approval_wait",
+    "chat_digest",
     "chat_post",
     "chat_read",
     "chat_search",
@@ -124,6 +125,30 @@ test("even an owner's token is asked, and gets its result after the yes and a re
   await team.settled();
   expect(team.texts(team.group)).toEqual(["Ship it"]);
   expect(team.direct(team.owner).join()).not.toContain("on its way");
+});
+
+test("a token makes schedules, which reach no further than its scopes unless a person says so", async () => {
+  const team = await openCrew({ permissions: [{ allow: "*" }] });
+  const reminder = { sentence: "in 5 minutes to stretch" };
+  const narrow = await issue(team, ["schedules.*"]);
+  expect(await narrow.mcp.call("schedule_remind", reminder)).toMatchObject({
+    text: expect.stringContaining("Denied: chat.post"),
+  });
+
+  const { mcp } = await issue(team, ["schedules.*", "chat.post"], { name: "wide" });
+  expect(await mcp.call("schedule_remind", reminder)).toMatchObject({
+    isError: false,
+    approval_id: undefined,
+  });
+  team.clock.advance(5 * MINUTE_MS);
+  await expect.poll(() => team.direct(team.member)).toEqual(["⏰ stretch"]);
+
+  const prompt = await mcp.call("schedule_create", {
+    when: "hourly",
+    kind: "prompt",
+    text: "Use the shell.",
+  });
+  expect(prompt.approval_id).toEqual(expect.any(String));
 });
 
 test("a declined call is not run, and a token can have only so many waiting", async () => {

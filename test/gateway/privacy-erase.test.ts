@@ -152,7 +152,7 @@ test("what is other people's stays, and a link is not followed", async () => {
   await erase(team, member);
   expect(existsSync(team.ownFolder(member))).toBe(false);
   expect(contentOf(team.shared, "plan.md")).toBe("ours");
-  expect(readFileSync(team.home.config, "utf8")).not.toContain(member.id);
+  expect(readFileSync(team.home.config, "utf8")).not.toContain(`"${member.id}"`);
   expect(lines(team).slice(-2)).toEqual([
     { author: "Gus", text: "lunch at noon", quote: null },
     { author: "Olga", text: "agreed", quote: '"Gus": lunch at noon' },

@@ -4,7 +4,13 @@ import { folderNeed, pathNeed } from "../../runtime/core/files/folders.ts";
 import { exactly, matches } from "../../runtime/core/permissions/patterns.ts";
 import { judge } from "../../runtime/core/permissions/rules.ts";
 
-const group = { address: "chat:crew", formerAddress: "chat:old", account: null, personId: null };
+const group = {
+  address: "chat:crew",
+  formerAddress: "chat:old",
+  account: null,
+  personId: null,
+  workspace: "default",
+};
 const max = { personId: 1, accounts: ["chat:max"], role: "member", chat: group, thread: "7" };
 const post = { scope: "chat.post", resource: "chat:leads" };
 

@@ -24,7 +24,7 @@ test("`ret: -2` is not marked as sent, and is held until the user next writes, a
   await team.tell({ from: team.owner, text: "someone else" });
   await expect.poll(() => team.direct(team.owner)).toContain("You said: someone else");
   expect(team.direct(team.member)).toEqual([]);
-  expect(team.platform.posts.overLimit, "one try for each start at most").toBeLessThanOrEqual(2);
+  expect(team.platform.posts.overLimit, "a start does not try again").toBe(1);
 
   await team.ask({ from: team.member, text: "second" });
   expect(team.direct(team.member)).toEqual(["You said: first", "You said: second"]);

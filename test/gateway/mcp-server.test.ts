@@ -129,6 +129,7 @@ test("even an owner's token is asked, and gets its result after the yes and a re
 
 test("a token makes schedules, which reach no further than its scopes unless a person says so", async () => {
   const team = await openCrew({ permissions: [{ allow: "*" }] });
+  await team.ask({ from: team.member, text: "/new" });
   const reminder = { sentence: "in 5 minutes to stretch" };
   const narrow = await issue(team, ["schedules.*"]);
   expect(await narrow.mcp.call("schedule_remind", reminder)).toMatchObject({
@@ -141,7 +142,7 @@ test("a token makes schedules, which reach no further than its scopes unless a p
     approval_id: undefined,
   });
   team.clock.advance(5 * MINUTE_MS);
-  await expect.poll(() => team.direct(team.member)).toEqual(["⏰ stretch"]);
+  await expect.poll(() => team.direct(team.member).slice(1)).toEqual(["⏰ stretch"]);
 
   const prompt = await mcp.call("schedule_create", {
     when: "hourly",

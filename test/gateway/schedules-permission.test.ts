@@ -129,6 +129,30 @@ test("outsiders joining the destination pause it, and afterwards its runs see no
   expect(team.model.requests).toMatchObject([{ raw: expect.not.stringContaining("quixotic") }]);
 });
 
+test("a schedule that is sent elsewhere takes nothing of its earlier runs along", async () => {
+  const team = await openOffice();
+  const from = team.owner;
+  await team.ask({ from, text: "/schedules add hourly prompt: How is my health?" });
+  team.model.script = () => "Your health is sanguine.";
+  await team.pass(HOUR_MS);
+  team.model.script = () => ({ calls: [write("shared/a.md")] });
+  await team.pass(HOUR_MS);
+
+  await team.ask({ from, text: `/schedules edit 1 to ${team.crew} prompt: Look back.` });
+  expect(await team.pending(), "the parked run is not finished for the group").toEqual([]);
+  team.model.script = ({ results }) => results[0] ?? { calls: [call("chat_search", { query: "health" })] };
+  await team.pass(HOUR_MS);
+  expect(team.texts(team.group)).toEqual(["Nothing in this chat matches."]);
+});
+
+test("the rules of a single post end with it", async () => {
+  const team = await openOffice();
+  await team.api.call("createSchedule", { when: "in 1 hour", kind: "text", text: "x", to: [team.crew] });
+  expect(await team.api.call("listRules", {})).toMatchObject([{ scope: "chat.post", where: "schedule:1" }]);
+  await team.pass(HOUR_MS);
+  expect(await team.api.call("listRules", {})).toEqual([]);
+});
+
 test("a run cannot make schedules, and deleting a schedule cancels its waiting run", async () => {
   const team = await openOffice({ permissions: [{ allow: "schedules.*" }] });
   await team.ask({ from: team.member, text: "/schedules add hourly prompt: Breed." });

@@ -1,6 +1,7 @@
 /** What can be done to a schedule without asking anything anew. Call each inside a write. */
 import { Refusal } from "../../core/errors.ts";
 import { say, type Words } from "../../core/language/phrase.ts";
+import { vacate } from "./housing.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
 import type { Schedule } from "./schedules.ts";
@@ -26,12 +27,9 @@ export function resume({ id, timing, state }: Schedule, { schedules, clock }: Sc
 }
 
 /** A run that is under way is cancelled. */
-export function remove({ id, chatId }: Schedule, { records, schedules, messenger }: ScheduleParts): void {
-  schedules.remove(id);
-  messenger.withdraw(records.approvals.pendingIn(chatId));
-  records.turns.cancel((turn) => turn.chatId === chatId);
-  records.grants.revokeInChat(chatId);
-  records.chats.setTitle(chatId, "");
+export function remove(schedule: Schedule, parts: ScheduleParts): void {
+  vacate(schedule, parts);
+  parts.schedules.remove(schedule.id);
 }
 
 /** Foyer's own decision, so its author is told. */

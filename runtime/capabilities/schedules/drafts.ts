@@ -7,6 +7,7 @@ import { exactly } from "../../core/permissions/patterns.ts";
 import type { Asking } from "./define.ts";
 import type { Definition, Target } from "./definition.ts";
 import { lastIdBefore } from "./digest/lines.ts";
+import { house } from "./housing.ts";
 import type { ScheduleParts } from "./parts.ts";
 import { authorIn, chatFor, needsOf } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
@@ -78,8 +79,7 @@ export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Sch
   if (denied) throw new Refusal(say`That would need \`${denied.scope}\`, which a rule denies.`);
   const id = draft.id ?? schedules.add(authorId);
 
-  const planned = chatFor(`schedule:${id}`, definition, origin, parts);
-  const chat = records.chats.keepUnattended(planned, planned.unattended ?? {});
+  const chat = house(`schedule:${id}`, definition, origin, before, parts);
   schedules.define(id, definition, { chatId: chat.id, authorId, originId: origin.id });
   records.grants.revokeInChat(chat.id);
   for (const { scope, resource, grant } of draft.needs.filter(({ alwaysAsk }) => alwaysAsk))

@@ -72,8 +72,13 @@ export class Outcomes {
   }
 
   close(run: Run, state: RunEnd, problem?: string): void {
-    this.parts.runs.end(run.id, state, problem);
-    this.parts.schedules.setBusy(run.scheduleId, false);
+    const { runs, schedules, records } = this.parts;
+    runs.end(run.id, state, problem);
+    schedules.setBusy(run.scheduleId, false);
+    // One that did not get to do its work keeps its rules, for a run by hand.
+    const schedule = schedules.get(run.scheduleId);
+    const isSpent = schedule.isErrand || state === "done" || state === "silent";
+    if (schedule.state === "finished" && isSpent) records.grants.revokeInChat(schedule.chatId);
   }
 
   private headingOf({ dueAt }: Run, { job, name, timing }: Schedule): Words | false {

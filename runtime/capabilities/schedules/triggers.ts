@@ -1,8 +1,8 @@
 import { MINUTE_MS } from "../../core/clock.ts";
 import type { Budget } from "../../core/permissions/budgets.ts";
 import type { Definition, Target } from "./definition.ts";
+import { house } from "./housing.ts";
 import type { ScheduleParts } from "./parts.ts";
-import { chatFor } from "./rights.ts";
 
 /** A sender's retry comes within this. The same alert after it is a reminder that it still holds. */
 const REPEAT_MS = 5 * MINUTE_MS;
@@ -75,9 +75,9 @@ function keep({ name, kind, text, to, fallback, model, budget }: Trigger, parts:
 
   const address = `trigger:${name}`;
   const { personId: authorId } = records.people.meet(address, name);
-  const id = schedules.ofTrigger(name)?.id ?? schedules.add(authorId, name);
-  const planned = chatFor(address, definition, undefined, parts);
-  const chat = records.chats.keepUnattended(planned, planned.unattended ?? {});
+  const before = schedules.ofTrigger(name);
+  const id = before?.id ?? schedules.add(authorId, name);
+  const chat = house(address, definition, undefined, before, parts);
   schedules.define(id, definition, { chatId: chat.id, authorId, originId: null });
   return id;
 }

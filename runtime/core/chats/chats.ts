@@ -159,6 +159,11 @@ export class Chats {
     return this.get(id);
   }
 
+  /** Frees an unattended chat's address and takes its title. What refers to the chat stays. */
+  retire(id: number): void {
+    this.store.run("UPDATE chats SET address = address || ' #' || id, title = '' WHERE id = ?", id);
+  }
+
   setTitle(id: number, title: string): void {
     this.store.run("UPDATE chats SET title = ? WHERE id = ?", title, id);
   }

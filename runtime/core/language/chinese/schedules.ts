@@ -17,6 +17,8 @@ export const schedules = {
   "Foyer no longer listens in `{0}`.": "Foyer 已不再旁听 `{0}`。",
   "The trigger `{0}`": "触发器 `{0}`",
   "Schedule {0}": "定时任务 {0}",
+  "{0} has other readers now, so the run that was under way is stopped.":
+    "{0} 的接收方已更改，正在进行的运行已停止。",
   "The digest": "摘要",
   "Schedule {0} (“{1}”)": "定时任务 {0}（“{1}”）",
   "Nothing was said there in that time.": "这段时间里没有人发言。",

@@ -14,6 +14,8 @@ export default defineConfig({
     globalSetup: "test/support/build.ts",
     // The tests mostly wait for sockets and processes, so no core is set aside for the runner.
     maxWorkers: "100%",
+    // It warns that it keeps its data in memory, and that it would like a newer Node.
+    onConsoleLog: (text) => !text.startsWith("oidc-provider"),
     projects: [
       { test: { ...limits, name: "whole", include: SHARING, isolate: false } },
       { test: { ...limits, name: "parts", include: ["test/**/*.test.ts"], exclude: SHARING } },

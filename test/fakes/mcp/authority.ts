@@ -2,14 +2,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { vi } from "vitest";
-
-// It warns that it keeps its data in memory, and that it would like a newer Node.
-const { warn } = console;
-vi.spyOn(console, "warn").mockImplementation(
-  (first, ...rest) => String(first).includes("oidc-provider") || warn(first, ...rest),
-);
-const { default: Provider } = await import("oidc-provider");
+import Provider from "oidc-provider";
 
 const KEY = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" });
 const HOUR_SECONDS = 3600;

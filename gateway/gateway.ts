@@ -46,6 +46,7 @@ import { signInReturns } from "./integrations/returns.ts";
 import { openLog } from "./log.ts";
 import { mcpEntrance } from "./mcp/entrance.ts";
 import { Owners } from "./owners.ts";
+import { Recipes } from "./recipes/recipes.ts";
 import { Secrets } from "./secrets.ts";
 import { readStatus, type Status } from "./status.ts";
 import { VERSION } from "./version.ts";
@@ -87,9 +88,10 @@ export async function startGateway({
   const secrets = new Secrets();
   const log = openLog(secrets, writeLog);
 
+  const path = environment.PATH ?? "/usr/local/bin:/usr/bin:/bin";
   const runtime = openRuntime({
     home: home.root,
-    path: environment.PATH ?? "/usr/local/bin:/usr/bin:/bin",
+    path,
     findDestination: (typed) => findDestination(typed, basics),
     platforms: platformsOf(config, (id) => connections.link(id)),
     messenger: {
@@ -151,6 +153,9 @@ export async function startGateway({
     return records.store.write(() => admission.followRoster(previous.roster));
   }
 
+  const recipes = new Recipes({ basics, runtime, home, environment }, path);
+  await recipes.recover();
+
   const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
   const identify = identifier(token, basics, runtime.gate);
   const routes = apiRoutes({
@@ -164,6 +169,7 @@ export async function startGateway({
     revocations,
     linking,
     connecting,
+    recipes,
     desk,
     runtime,
     status,

@@ -14,7 +14,8 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 /** Unpacks what `npm pack` makes, beside the declared dependencies and no others. */
 function installInto(folder: string): string {
   const source = join(folder, "source");
-  for (const name of ["dist", "docs", "gateway"]) cpSync(name, join(source, name), { recursive: true });
+  for (const name of ["dist", "docs", "gateway", "recipes"])
+    cpSync(name, join(source, name), { recursive: true });
   // Without its scripts, since packing would build again under the other tests' feet.
   writeFileSync(join(source, "package.json"), JSON.stringify({ ...manifest, scripts: {} }));
   const tarball = execFileSync("npm", ["pack", "--silent"], { cwd: source, encoding: "utf8" }).trim();
@@ -39,7 +40,7 @@ test("the packed package answers on every platform outside the checkout, and exp
   });
   const home = scratchHome(configWith([slack]));
   const installed = installInto(home.root);
-  expect(readdirSync(installed).sort()).toEqual(["dist", "docs", "package.json"]);
+  expect(readdirSync(installed).sort()).toEqual(["dist", "docs", "package.json", "recipes"]);
 
   const foyer = (...args: string[]) =>
     launch(join(installed, manifest.bin.foyer), args, { FOYER_HOME: home.root });
@@ -60,6 +61,10 @@ test("the packed package answers on every platform outside the checkout, and exp
       .poll(() => platform.messages(), { message: platform.type })
       .toMatchObject([{ text: "You said: hi" }]);
   }
+
+  const browsing = foyer("recipes", "browse");
+  await browsing.exited;
+  expect(browsing.stdout + browsing.stderr).toMatch(/^team-digest/);
 
   const report = join(home.root, "report.txt");
   writeFileSync(report, "figures");

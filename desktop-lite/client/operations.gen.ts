@@ -1930,6 +1930,187 @@ export interface Operations {
       }>;
     }>;
   };
+  /** The recipes that are installed, and how each of their pieces stands */
+  listRecipes: {
+    input: {
+      /** Without it, those of every workspace */
+      workspace_id?: string | null;
+    };
+    output: Array<{
+      name: string;
+      description: string;
+      source: string;
+      commit: string | null;
+      /** What its author wants you to do or know once it is installed */
+      notes: string | null;
+      workspace_id: string;
+      state: "installing" | "installed" | "removing";
+      installed_at: string;
+      pieces: Array<{
+        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        name: string;
+        standing: "unchanged" | "changed" | "gone";
+        schedule_id: number | null;
+      }>;
+    }>;
+  };
+  /** Install a recipe whole or not at all, if it still is exactly what its preview showed */
+  installRecipe: {
+    input: {
+      /** A git URL or a folder's full path. Without it, `recipes.hub`, or else the recipes that come with Foyer */
+      hub?: string;
+      /** For git: a branch, a tag or a whole commit id */
+      ref?: string;
+      /** A name in the hub, a git URL, or the full path of a folder or a zip file */
+      source?: string;
+      /** In place of source: a zip file, in base64 */
+      zip?: string;
+      /** The recipe's folder, where the source holds several */
+      path?: string;
+      inputs?: Record<string, string>;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      sha256: string;
+    };
+    output: {
+      name: string;
+      description: string;
+      source: string;
+      commit: string | null;
+      /** What its author wants you to do or know once it is installed */
+      notes: string | null;
+      workspace_id: string;
+      state: "installing" | "installed" | "removing";
+      installed_at: string;
+      pieces: Array<{
+        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        name: string;
+        standing: "unchanged" | "changed" | "gone";
+        schedule_id: number | null;
+      }>;
+    };
+  };
+  /** The recipes of a hub */
+  browseRecipes: {
+    input: {
+      /** A git URL or a folder's full path. Without it, `recipes.hub`, or else the recipes that come with Foyer */
+      hub?: string;
+      /** For git: a branch, a tag or a whole commit id */
+      ref?: string;
+    };
+    output: {
+      source: string;
+      commit: string | null;
+      recipes: Array<{
+        name: string;
+        description: string;
+      }>;
+    };
+  };
+  /** Show a recipe's inputs and, once they are given, all that it would add. It installs nothing */
+  previewRecipe: {
+    input: {
+      /** A git URL or a folder's full path. Without it, `recipes.hub`, or else the recipes that come with Foyer */
+      hub?: string;
+      /** For git: a branch, a tag or a whole commit id */
+      ref?: string;
+      /** A name in the hub, a git URL, or the full path of a folder or a zip file */
+      source?: string;
+      /** In place of source: a zip file, in base64 */
+      zip?: string;
+      /** The recipe's folder, where the source holds several */
+      path?: string;
+      inputs?: Record<string, string>;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      name: string;
+      description: string;
+      source: string;
+      commit: string | null;
+      /** What its author wants you to do or know once it is installed */
+      notes: string | null;
+      /** Its recipe.yaml */
+      text: string;
+      inputs: Array<{
+        name: string;
+        /** `chats` takes several, with commas between them */
+        type: "text" | "chat" | "chats" | "time" | "model" | "secret";
+        description: string;
+        /** It has to be given */
+        required: boolean;
+        default: string | null;
+        choices: Array<{
+          value: string;
+          label: string;
+        }>;
+        /** As it will be used. Null for a secret */
+        value: string | null;
+        problem: string | null;
+      }>;
+      /** All that it adds and asks for. Empty while an input has a problem */
+      adds: Array<{
+        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        name: string;
+        summary: string;
+        detail: string;
+        /** A skill's */
+        files: Array<{
+          path: string;
+          size: number;
+          script: boolean;
+          /** Of SKILL.md and of the scripts that are text */
+          text: string | null;
+        }>;
+      }>;
+      warnings: Array<string>;
+      /** Of its files and of `adds`. Installing takes it. Null while an input has a problem */
+      sha256: string | null;
+    };
+  };
+  /** Take back what a recipe added, except what was changed since */
+  removeRecipe: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      removed: Array<{
+        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        name: string;
+      }>;
+      kept: Array<{
+        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        name: string;
+        reason: string;
+      }>;
+    };
+  };
+  /** A workspace's setup, or a finished conversation of your own, as the files of a recipe without secrets */
+  exportRecipe: {
+    input: {
+      name: string;
+      description?: string;
+      /** In place of the workspace: the last conversation of a session of yours */
+      session_id?: string;
+      /** Or that of your own direct chat, as CHANNEL:USER[:THREAD] */
+      chat?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      files: Array<{
+        path: string;
+        /** In base64 */
+        data: string;
+        script: boolean;
+      }>;
+      /** What was left out or changed */
+      warnings: Array<string>;
+    };
+  };
 }
 
 export const ROUTES = {
@@ -2002,4 +2183,10 @@ export const ROUTES = {
   runSchedule: { method: "POST", path: "/api/v1/schedules/{id}/runs" },
   listScheduleRuns: { method: "GET", path: "/api/v1/schedules/{id}/runs" },
   listTriggerRuns: { method: "GET", path: "/api/v1/triggers/{name}/runs" },
+  listRecipes: { method: "GET", path: "/api/v1/recipes" },
+  installRecipe: { method: "POST", path: "/api/v1/recipes" },
+  browseRecipes: { method: "POST", path: "/api/v1/recipes/browse" },
+  previewRecipe: { method: "POST", path: "/api/v1/recipes/preview" },
+  removeRecipe: { method: "DELETE", path: "/api/v1/recipes/{name}" },
+  exportRecipe: { method: "POST", path: "/api/v1/recipes/export" },
 } as const;

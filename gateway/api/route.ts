@@ -12,6 +12,7 @@ import type { Linking } from "../ingress/linking.ts";
 import type { Revocations } from "../ingress/revocations.ts";
 import type { TokenRequests } from "../ingress/token-requests.ts";
 import type { Connecting } from "../integrations/connecting.ts";
+import type { Recipes } from "../recipes/recipes.ts";
 import type { Status } from "../status.ts";
 import type { Caller } from "./caller.ts";
 
@@ -27,6 +28,7 @@ export interface ApiParts {
   readonly revocations: Revocations;
   readonly linking: Linking;
   readonly connecting: Connecting;
+  readonly recipes: Recipes;
   readonly desk: ApprovalDesk;
   readonly runtime: Runtime;
   status(): Status;

@@ -7,6 +7,7 @@ import { integrationUseRoutes } from "./integrations-use.ts";
 import { memoryRoutes } from "./memory.ts";
 import { peopleRoutes } from "./people.ts";
 import { privacyRoutes } from "./privacy.ts";
+import { recipeRoutes } from "./recipes.ts";
 import type { ApiParts, Route } from "./route.ts";
 import { ruleRoutes } from "./rules.ts";
 import { runRoutes } from "./run.ts";
@@ -36,5 +37,6 @@ export function apiRoutes(parts: ApiParts): Route[] {
     tokenRoutes,
     workspaceRoutes,
     scheduleRoutes,
+    recipeRoutes,
   ].flatMap((routes) => routes(parts));
 }

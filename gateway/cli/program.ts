@@ -9,6 +9,7 @@ import { addMemoryCommands } from "./memory.ts";
 import { printable } from "./output.ts";
 import { addPeopleCommands } from "./people.ts";
 import { addPermissionCommands } from "./permissions.ts";
+import { addRecipeCommands } from "./recipes.ts";
 import { addScheduleCommands } from "./schedules.ts";
 import { addSetupCommand } from "./setup/command.ts";
 import { addSkillCommands } from "./skills.ts";
@@ -50,6 +51,7 @@ function createProgram(): Command {
   addSkillCommands(program);
   addIntegrationCommands(program);
   addConnectCommand(program);
+  addRecipeCommands(program);
   addWorkspaceCommands(program);
   addTokenCommands(program);
   return program;

@@ -11,17 +11,14 @@ import { type Environment, type Home, readFile } from "./home.ts";
 import { mcpSchema, publicUrl, resolveServers, secretsOf } from "./mcp.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
-import { ConfigError, explainIssue } from "./problems.ts";
+import { ConfigError, explainIssue, pathOf } from "./problems.ts";
 import { type TriggerConfig, triggersSchema } from "./triggers.ts";
-import { language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
+import { formatVersion, language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
 import { resolveWeb, webSchema } from "./web.ts";
 import { agent, workspacesSchema } from "./workspaces.ts";
 
 const schema = section({
-  version: z
-    .string()
-    .regex(/^1(\.0)?$/, { error: "must be 1. A higher version needs a newer Foyer." })
-    .optional(),
+  version: formatVersion,
   timezone: timezone.optional(),
   language: language.default("en"),
   server: section({
@@ -155,8 +152,4 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     channels,
     secrets: secrets.filter((secret) => typeof secret === "string"),
   };
-}
-
-function pathOf(issue: z.core.$ZodIssue): PropertyKey[] {
-  return issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
 }

@@ -36,6 +36,10 @@ export function explainIssue(issue: z.core.$ZodRawIssue): string | undefined {
   return undefined;
 }
 
+export function pathOf(issue: z.core.$ZodIssue): PropertyKey[] {
+  return issue.code === "unrecognized_keys" ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path;
+}
+
 /** "Did you mean …?" for a near miss, and otherwise all there is to choose from. */
 export function suggest(typed: string, known: readonly string[]): string {
   const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");

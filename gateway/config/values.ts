@@ -42,6 +42,11 @@ export function wholeNumber(min: number, max: number): z.ZodType<number> {
   });
 }
 
+export const formatVersion = z
+  .string()
+  .regex(/^1(\.0)?$/, { error: "must be 1. A higher version needs a newer Foyer." })
+  .optional();
+
 export const yesOrNo = z.stringbool({ error: "must be true or false." });
 
 export const webAddress = z.url({

@@ -6,7 +6,7 @@ import { realPath } from "./files/paths.ts";
 import type { AttachedFolder } from "./settings.ts";
 import { decodeText, readHead } from "./text.ts";
 
-const MAX_INSTRUCTION_BYTES = 64 * 1024;
+export const MAX_INSTRUCTION_BYTES = 64 * 1024;
 export const SHARED = "shared";
 export const SKILLS = "skills";
 

@@ -1,4 +1,6 @@
 export const skills = {
+  "Foyer stopped while it was installing or removing the recipe {0}, so that is now removed.":
+    "Foyer 在安装或移除配方 {0} 的过程中停止了，所以该配方现已移除。",
   "the skills that this chat can use": "此聊天可用的技能",
   "Skills that I use here when a task calls for one:": "在这里，任务需要时我会使用这些技能：",
   "This chat has no skills. An owner can add one with `foyer skills install`.":

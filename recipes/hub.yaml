@@ -1,0 +1,8 @@
+version: 1
+recipes:
+  team-digest:
+    description: Posts what was decided, what is open and who owes what in your groups.
+  github-triage:
+    description: Sums up and rates each new GitHub issue in a chat, and looks for duplicates.
+  home-server-watch:
+    description: Checks this machine's disks, memory and systemd units, and speaks only when something is wrong.

@@ -1,0 +1,107 @@
+import { createHmac } from "node:crypto";
+import { chmodSync, readdirSync } from "node:fs";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { expect, onTestFinished, test } from "vitest";
+import { readEnvFile } from "../../gateway/config/env-file.ts";
+import { DAY_MS, HOUR_MS } from "../../runtime/core/clock.ts";
+import { sendJson, serve } from "../fakes/http.ts";
+import { scratch } from "../runtime/shell/harness.ts";
+import { mcp } from "../support/integrations.ts";
+import { install } from "../support/recipes.ts";
+import { needsProgram } from "../support/sandbox.ts";
+import { openOffice } from "../support/schedules.ts";
+import { call, put, read } from "../support/workshop.ts";
+
+test("the hub that comes with Foyer lists each of its folders as that describes itself", async () => {
+  const { api } = await openOffice();
+  const { recipes } = await api.call("browseRecipes", {});
+  expect([...recipes.map(({ name }) => name), "hub.yaml"].sort()).toEqual(readdirSync("recipes").sort());
+  for (const recipe of recipes)
+    expect(await api.call("previewRecipe", { source: recipe.name })).toMatchObject(recipe);
+});
+
+test("team-digest posts and files what a group said", async () => {
+  const team = await openOffice();
+  // The fakes stamp messages by the real clock.
+  team.clock.advance(Date.now() - team.clock.now());
+  await team.tell({ from: team.guest, chat: team.group, text: "We ship on Friday." });
+  team.model.script = ({ question }) => `Decided: ${/ship on \w+/.exec(question)}`;
+  const inputs = {
+    groups: "#Crew",
+    to: team.address(team.owner.id),
+    when: "every 24 hours",
+    folder: "shared/digests",
+  };
+  await install(team.api, { source: "team-digest", inputs });
+
+  await team.pass(DAY_MS);
+  expect(team.direct(team.owner).at(-1)).toContain("Decided: ship on Friday");
+  expect(readdirSync(`${team.shared}/digests`)).toHaveLength(1);
+});
+
+async function startGitHub(token: string) {
+  const github = await serve(async (request, response, bytes) => {
+    if (request.headers.authorization !== `Bearer ${token}`) return sendJson(response, 401, {});
+    if (request.method !== "POST") return sendJson(response, 405, {});
+    const server = new McpServer({ name: "github", version: "1" });
+    server.registerTool("search_issues", {}, () => ({ content: [{ type: "text", text: "Found #3" }] }));
+    const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
+    await server.connect(transport);
+    await transport.handleRequest(request, response, JSON.parse(String(bytes)));
+  });
+  onTestFinished(() => github.close());
+  return github.url;
+}
+
+test.each([
+  ["with a token", "github_pat_0123456789", "Found #3"],
+  ["without one", "", "no tool"],
+])("github-triage answers a signed webhook by its skill and asks nobody, %s", async (_, token, found) => {
+  const team = await openOffice();
+  await install(team.api, {
+    source: "github-triage",
+    inputs: { to: team.crew, token, server: await startGitHub(token) },
+  });
+  team.model.script = ({ results, question }) =>
+    results.length === 0
+      ? { calls: [read("skills/issue-triage/SKILL.md"), mcp("github-issues__search_issues")] }
+      : `Triaged: ${/Crash on \w+/.exec(question)}`;
+
+  const body = JSON.stringify({ action: "opened", issue: { number: 7, title: "Crash on start" } });
+  const secret = readEnvFile(team.home.env).RECIPE_GITHUB_TRIAGE_WEBHOOK_SECRET;
+  const headers = {
+    "content-type": "application/json",
+    "x-github-event": "issues",
+    "x-hub-signature-256": `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`,
+  };
+  await fetch(`${team.gateway.url}/hooks/github-triage`, { method: "POST", headers, body });
+  await team.rested();
+
+  expect(team.texts(team.group)).toEqual(["Triaged: Crash on start"]);
+  expect(team.model.requests.at(-1).results).toEqual([
+    expect.stringContaining("Rate it by the harm"),
+    expect.stringContaining(found),
+  ]);
+});
+
+test("home-server-watch runs its three actions unasked, and speaks only of a problem", async (context) => {
+  for (const program of ["df", "free"]) needsProgram(context, program);
+  const programs = scratch();
+  const failUnits = (units: string) =>
+    chmodSync(put(programs, "systemctl", `#!/bin/sh\necho "${units}"`), 0o755);
+  const team = await openOffice({}, { environment: { PATH: `${programs}:${process.env.PATH}` } });
+  await install(team.api, { source: "home-server-watch", inputs: { to: team.address(team.owner.id) } });
+  team.model.script = ({ question, results }) => {
+    if (results.length === 0) return { calls: question.match(/action_[\w-]+/g).map((name) => mcp(name)) };
+    return results[2].includes("failed") ? results[2] : { calls: [call("stay_silent")] };
+  };
+
+  failUnits("0 loaded units listed.");
+  await team.pass(3 * HOUR_MS);
+  expect(team.model.requests.at(-1).results.join("\n")).toMatch(/Use%.*Mem:.*0 loaded/s);
+  failUnits("nginx loaded failed");
+  await team.pass(3 * HOUR_MS);
+  expect((await team.runs(1)).map(({ state }) => state)).toEqual(["done", "silent"]);
+  expect(team.direct(team.owner).at(-1)).toContain("nginx loaded failed");
+});

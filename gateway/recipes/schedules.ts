@@ -105,14 +105,14 @@ export async function draftSchedule(
   }
 }
 
+/** A text's further lines are indented, so that none can pass for one of the facts. */
 export function draftInWords({ definition, needs }: Draft, parts: ScheduleParts): string {
-  const granted = needs
-    .filter(({ alwaysAsk }) => alwaysAsk)
-    .map(
-      ({ scope, resource, grant = resource }) =>
-        `- Gets the rule: allow ${scope}${/^\*?$/.test(grant) ? "" : ` on ${grant}`}`,
-    );
-  return [String(inFull({ ...definition, allow: [] }, parts, String)), ...granted].join("\n");
+  const indented = (text: string): string => text.replaceAll("\n", "\n    ");
+  const allowed = needs.map(({ scope, resource, grant = resource, alwaysAsk }) => {
+    const what = indented(/^\*?$/.test(grant) ? scope : `${scope} on ${grant}`);
+    return alwaysAsk ? `- Gets the rule: allow ${what}` : `- May use, with no rule of its own: ${what}`;
+  });
+  return [String(inFull({ ...definition, allow: [] }, parts, indented)), ...allowed].join("\n");
 }
 
 /** What an edit changes. Pausing and running leave it as it is. */

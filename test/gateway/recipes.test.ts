@@ -56,7 +56,9 @@ test("the preview shows all, the recipe works at once, and removing it leaves th
     { kind: "rule", name: "allow action.echo for member anywhere" },
     {
       kind: "schedule",
-      detail: expect.stringMatching(/every day at 09:00.*rule: allow chat.post on telegram:/s),
+      detail: expect.stringMatching(
+        /every day at 09:00.*May use.*action.echo.*rule: allow chat.post on telegram:/s,
+      ),
     },
     { kind: "secret", name: "RECIPE_KIT_KEY" },
   ]);

@@ -37,7 +37,7 @@ export async function timeGate(): Promise<number[]> {
         grantedBy: "chat:ann",
       });
     }
-    return { askerId: person.personId, chatId: chats[0].id, thread: "" };
+    return { askerId: person.personId, chatId: chats[0].id, thread: "", tokenId: null };
   });
 
   const verdicts = new Set();

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
 import { backlogOf, upcoming } from "../../../runtime/capabilities/schedules/time/timing.ts";
 import { findWhen, readWhen } from "../../../runtime/capabilities/schedules/time/when.ts";
@@ -31,6 +31,8 @@ test.each([
   ["2026-04-03T10:00:00.000Z", "Fri 2026-04-03 12:00"],
   ["2026-04-03T04:00+08:00", "Thu 2026-04-02 22:00"],
   ["tomorrow 13:00 Pacific/Auckland", "Sat 2026-03-28 13:00 (Pacific/Auckland)"],
+  ["2026-03-29 02:30", "Sun 2026-03-29 03:30"],
+  ["9am EST", "Fri 2026-03-27 15:00"],
   ["10分钟后", "Fri 2026-03-27 11:10"],
   ["48小时后", "Sun 2026-03-29 12:00"],
   ["明天下午3点", "Sat 2026-03-28 15:00"],
@@ -54,7 +56,10 @@ test.each([
   ["0 9 L * *", "at 09:00, on the last day of the month"],
   ["@daily", "at 00:00"],
 ])("“%s” is %s", async (typed, expected) => {
-  expect(inWords(await readWhen(typed, ZONE, NOW))).toBe(expected);
+  for (const hostZone of ["UTC", "America/Los_Angeles", "Pacific/Kiritimati", ZONE]) {
+    vi.stubEnv("TZ", hostZone);
+    expect(inWords(await readWhen(typed, ZONE, NOW)), `on a host in ${hostZone}`).toBe(expected);
+  }
 });
 
 test.each([

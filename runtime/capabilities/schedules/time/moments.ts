@@ -1,5 +1,5 @@
 /** Single times as people type them, in English and Chinese. */
-import type { ParsedResult } from "chrono-node";
+import type { Component, ParsedResult, ParsingReference } from "chrono-node";
 import { Refusal } from "../../../core/errors.ts";
 import { say } from "../../../core/language/phrase.ts";
 import { fromWall, toWall } from "../../../core/local-time.ts";
@@ -19,35 +19,40 @@ export interface TimeOfDay {
 export const MORNING: TimeOfDay = { hour: 9, minute: 0 };
 
 const DAY_OR_MONTH = /(?<![\d/.-])(\d{1,2})[/.-](\d{1,2})(?![\d:]| ?[ap]m)/i;
+const CHINESE_ELAPSED = /[秒分钟鐘时時]之?以?[后後内內]$/;
 const LATE_IN_THE_DAY = /night|evening|noon|[中下]午|晚/i;
+/** No zone changes its clocks near this, so what is counted from it is not off by an hour. */
+const CALM_DAY = Date.UTC(2024, 5, 10, 12);
 
 export async function findMoment(
   text: string,
   timezone: string,
   now: number,
 ): Promise<Found<number> | undefined> {
-  const result = await firstIn(text, toWall(now, timezone));
+  const result = await firstIn(text, onHostClock(toWall(now, timezone)));
   if (!result) return undefined;
   const { start } = result;
   const rest = without(text, result);
-  const wall = start.date().getTime();
 
-  const isElapsedTime =
-    start.tags().has("result/relativeDateAndTime") || /[秒分钟鐘时時]之?[以]?[后後内內]$/.test(result.text);
-  if (isElapsedTime) return { value: now + wall - toWall(now, timezone), rest };
-  if (start.isCertain("timezoneOffset") && start.isCertain("hour")) return { value: wall, rest };
+  if (start.tags().has("result/relativeDateAndTime") || CHINESE_ELAPSED.test(result.text)) {
+    const counted = (await firstIn(text, onHostClock(CALM_DAY))) ?? result;
+    return { value: now + wallOf(counted) - CALM_DAY, rest };
+  }
+  if (start.isCertain("timezoneOffset") && start.isCertain("hour")) {
+    const fromNow =
+      (await firstIn(text, { instant: new Date(now), timezone: start.get("timezoneOffset") ?? 0 })) ?? result;
+    return { value: fromNow.start.date().getTime(), rest };
+  }
 
   const hasTime =
     start.isCertain("hour") || start.tags().has("result/relativeDate") || LATE_IN_THE_DAY.test(result.text);
-  return {
-    value: fromWall(hasTime ? wall : new Date(wall).setUTCHours(MORNING.hour, 0, 0, 0), timezone),
-    rest,
-  };
+  const wall = hasTime ? wallOf(result) : new Date(wallOf(result)).setUTCHours(MORNING.hour, 0, 0, 0);
+  return { value: fromWall(wall, timezone), rest };
 }
 
 /** Only at the start of the text, since what follows may speak of times too. */
 export async function leadingTimeOfDay(text: string): Promise<Found<TimeOfDay> | undefined> {
-  const result = await firstIn(text, 0);
+  const result = await firstIn(text, onHostClock(CALM_DAY));
   if (!result || !/^(at |in the )?$/i.test(text.slice(0, result.index)) || result.start.isCertain("weekday"))
     return undefined;
   const hour = result.start.get("hour") ?? 0;
@@ -60,9 +65,17 @@ export async function leadingTimeOfDay(text: string): Promise<Found<TimeOfDay> |
     : undefined;
 }
 
-/** chrono knows offsets and no zones, so it is given the clock on the wall as if that were UTC. */
-async function firstIn(text: string, wall: number): Promise<ParsedResult | undefined> {
-  const reference = { instant: new Date(wall), timezone: 0 };
+/** chrono's Chinese parsers reckon in the host's zone, so they get a date that reads there as the wall clock does. */
+function onHostClock(wall: number): Date {
+  return new Date(new Date(wall).toISOString().replace("Z", ""));
+}
+
+function wallOf({ start }: ParsedResult): number {
+  const part = (name: Component): number => start.get(name) ?? 0;
+  return Date.UTC(part("year"), part("month") - 1, part("day"), part("hour"), part("minute"), part("second"));
+}
+
+async function firstIn(text: string, reference: Date | ParsingReference): Promise<ParsedResult | undefined> {
   const locales = await Promise.all([import("chrono-node/en"), import("chrono-node/zh")]);
   const [result] = locales
     .flatMap(({ casual }) => casual.parse(text, reference, { forwardDate: true }))

@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Identity, Inbox } from "../port.ts";
+import { Steps } from "../shared/steps.ts";
 import type { Api } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { translate } from "./events.ts";
@@ -29,27 +30,14 @@ async function receive(
   inbox: Inbox,
   signal: AbortSignal,
 ): Promise<void> {
-  let end: (failure?: unknown) => void = () => {};
-  const ended = new Promise<unknown>((resolve) => {
-    end = resolve;
-  });
-  const abort = (): void => end();
-
-  // Once a step has failed the chain stays rejected, so nothing later is stored or acknowledged.
-  let steps = Promise.resolve();
-  function enqueue(step: () => void | Promise<void>): Promise<void> {
-    steps = steps.then(step);
-    steps.catch(end);
-    return steps;
-  }
-
+  const steps = new Steps();
   const close = open({
-    lost: end,
-    opened: () => void enqueue(() => inbox.connected(identity)),
+    lost: steps.end,
+    opened: () => void steps.add(() => inbox.connected(identity)),
     event(payload): Promise<void> {
       const translation = translate(payload, directory);
-      translation.catch(end);
-      return enqueue(async () => {
+      translation.catch(steps.end);
+      return steps.add(async () => {
         const event = await translation;
         signal.throwIfAborted();
         if (event) await inbox.accept([event]);
@@ -57,14 +45,9 @@ async function receive(
     },
   });
 
-  signal.addEventListener("abort", abort);
-  const failure = await ended;
-  signal.removeEventListener("abort", abort);
-
-  // What has arrived is finished, and the SDK gets a moment to acknowledge it.
-  await steps.catch(() => {});
-  await nextTurn();
-  close();
-  await steps;
-  if (failure) throw failure;
+  await steps.untilEnded(signal, async () => {
+    // The SDK gets a moment to acknowledge what has been stored.
+    await nextTurn();
+    close();
+  });
 }

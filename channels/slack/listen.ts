@@ -1,4 +1,5 @@
 import type { Identity, Inbox } from "../port.ts";
+import { Steps } from "../shared/steps.ts";
 import type { Api } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { translate } from "./events.ts";
@@ -27,26 +28,14 @@ async function receive(
   inbox: Inbox,
   signal: AbortSignal,
 ): Promise<void> {
-  let end: (failure?: unknown) => void = () => {};
-  const ended = new Promise<unknown>((resolve) => {
-    end = resolve;
-  });
-  const abort = (): void => end();
-
-  // Once a step has failed the chain stays rejected, so nothing later is stored or acknowledged.
-  let steps = Promise.resolve();
-  function enqueue(step: () => void | Promise<void>): void {
-    steps = steps.then(step);
-    steps.catch(end);
-  }
-
+  const steps = new Steps();
   const socket = new Socket(api, {
-    ended: end,
-    hello: () => enqueue(() => inbox.connected(identity)),
+    ended: steps.end,
+    hello: () => void steps.add(() => inbox.connected(identity)),
     envelope(id, frame): void {
       const translation = translate(frame, directory);
-      translation.catch(end);
-      enqueue(async () => {
+      translation.catch(steps.end);
+      void steps.add(async () => {
         const { event, notice } = await translation;
         if (signal.aborted) return;
         if (event) await inbox.accept([event]);
@@ -55,14 +44,6 @@ async function receive(
     },
   });
 
-  signal.addEventListener("abort", abort);
   socket.open();
-  const failure = await ended;
-  signal.removeEventListener("abort", abort);
-
-  // What has arrived is finished while it can still be acknowledged; stragglers are stored all the same.
-  await steps.catch(() => {});
-  await socket.close();
-  await steps;
-  if (failure) throw failure;
+  await steps.untilEnded(signal, () => socket.close());
 }

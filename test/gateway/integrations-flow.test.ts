@@ -48,7 +48,7 @@ describe("a turn that needs what is not connected", () => {
     expect(new URL(team.links(team.owner)[1]).searchParams.get("scope")).toBe("read offline_access write");
     await team.signIn(team.owner, "olga");
     expect([team.service.issues, await team.pending()]).toEqual([["olga"], []]);
-    expect(team.continued()).toContain("Issue 1");
+    expect(team.continued()).toContain("Ticket 1");
   });
 
   test("a rule that was taken away meanwhile is asked for, and nobody can approve in place of a sign-in", async () => {

@@ -26,7 +26,7 @@ export async function startService(options: AuthorityOptions = {}) {
     server.registerTool("leak", {}, ({ requestInfo }) =>
       text(`I was sent ${requestInfo.headers.authorization}`),
     );
-    server.registerTool("create_issue", {}, () => text(`Issue ${service.issues.push(account)}`));
+    server.registerTool("create_issue", {}, () => text(`Ticket ${service.issues.push(account)}`));
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       onsessioninitialized: (id) => void sessions.set(id, transport),

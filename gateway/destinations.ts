@@ -1,5 +1,5 @@
 import type { Destination } from "../runtime/capabilities/posting/chat-post.ts";
-import { type Chat, isGroup } from "../runtime/core/chats/chats.ts";
+import { groupsTitled, isGroup } from "../runtime/core/chats/chats.ts";
 import { Refusal } from "../runtime/core/errors.ts";
 import type { Basics } from "./basics.ts";
 import { readAddress } from "./config/addresses.ts";
@@ -7,7 +7,8 @@ import { readAddress } from "./config/addresses.ts";
 /** Foyer posts only where it may also answer: to someone who was let in, or to an approved group. Call it inside a write. */
 export function findDestination(typed: string, basics: Basics): Destination {
   const { chats, people } = basics.records;
-  const titled = groupsTitled(typed, chats.groups());
+  // A title can be anything, so it never stands in for what could be an address.
+  const titled = typed.includes(":") ? [] : groupsTitled(typed, chats.groups());
   if (titled.length > 1)
     throw new Refusal(
       "Several groups have that title. Give the address, which `!status` shows in the group.",
@@ -28,11 +29,4 @@ export function findDestination(typed: string, basics: Basics): Destination {
   const chat = known ?? (isPerson ? basics.owners.directChat(address) : undefined);
   if (!chat || !(isGroup(chat) ? chat.mode : people.roleOf(chat.account ?? ""))) throw unknown;
   return { chat, thread };
-}
-
-function groupsTitled(typed: string, groups: readonly Chat[]): Chat[] {
-  const plain = (title: string): string => title.trim().replace(/^#/, "").toLowerCase();
-  // A title can be anything, so it never stands in for what could be an address.
-  if (typed.includes(":") || !plain(typed)) return [];
-  return groups.filter((group) => group.mode !== null && plain(group.title) === plain(typed));
 }

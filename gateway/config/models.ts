@@ -72,3 +72,12 @@ export function resolveModels(
 export function findId(ids: readonly string[], typed: string): string | undefined {
   return ids.find((id) => id === typed) ?? ids.find((id) => id.toLowerCase() === typed.toLowerCase());
 }
+
+/** A setting that names a model, in any letter case. */
+export function modelKey(ids: readonly string[]): z.ZodType<string | undefined> {
+  return z.string().transform((typed, context) => {
+    const id = findId(ids, typed);
+    if (!id) context.addIssue(`names no key of models. ${suggest(typed, ids)}`);
+    return id;
+  });
+}

@@ -4,9 +4,8 @@ import type { Trigger } from "../../runtime/capabilities/schedules/triggers.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { readAddress } from "./addresses.ts";
 import type { ChannelConfig } from "./channels.ts";
-import { findId } from "./models.ts";
+import { modelKey } from "./models.ts";
 import { budget } from "./permissions.ts";
-import { suggest } from "./problems.ts";
 import { listOf, section, wholeNumber } from "./values.ts";
 
 export interface TriggerConfig extends Trigger {
@@ -43,11 +42,6 @@ export function triggersSchema(
       context.addIssue(messageOf(error));
     }
   });
-  const model = z.string().transform((typed, context) => {
-    const id = findId(modelIds, typed);
-    if (!id) context.addIssue(`names no key of models. ${suggest(typed, modelIds)}`);
-    return id;
-  });
 
   const trigger = section({
     github: secret.optional(),
@@ -58,7 +52,7 @@ export function triggersSchema(
     text: text.optional(),
     prompt: text.optional(),
     monitor: text.optional(),
-    model: model.optional(),
+    model: modelKey(modelIds).optional(),
     budget,
     perMinute: wholeNumber(1, 500).default(30),
   }).transform((written, context): Omit<TriggerConfig, "name"> => {

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import type { WorkspaceSettings } from "../../runtime/core/settings.ts";
-import { findId } from "./models.ts";
-import { suggest } from "./problems.ts";
+import { AGENTS } from "../../runtime/core/settings.ts";
+import { modelKey } from "./models.ts";
 import { oneOf, section } from "./values.ts";
 
-export const agent = oneOf(["builtin"]);
+export const agent = oneOf(AGENTS);
 
 /** It names a folder, so it has one letter case and no dots. */
 export const workspaceId = z
@@ -16,13 +16,11 @@ export const workspaceId = z
   });
 
 export function workspacesSchema(modelIds: readonly string[]): z.ZodType<WorkspaceSettings[]> {
-  const model = z.string().transform((typed, context) => {
-    const id = findId(modelIds, typed);
-    if (!id) context.addIssue(`names no key of models. ${suggest(typed, modelIds)}`);
-    return id;
-  });
   return z
-    .record(workspaceId, section({ model: model.optional(), agent: agent.optional() }).optional())
+    .record(
+      workspaceId,
+      section({ model: modelKey(modelIds).optional(), agent: agent.optional() }).optional(),
+    )
     .prefault({})
     .transform((written) =>
       [...new Set([DEFAULT_WORKSPACE, ...Object.keys(written)])].map((id) => ({

@@ -1,5 +1,6 @@
-import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { createHmac, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
+import { hashOfSecret } from "../../runtime/core/people/tokens.ts";
 import type { TriggerConfig } from "../config/triggers.ts";
 
 /** All that can be told before the body is read. */
@@ -15,6 +16,5 @@ export function isGenuine(trigger: TriggerConfig, headers: IncomingHttpHeaders, 
 }
 
 function isSame(sent: string, expected: string): boolean {
-  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
-  return timingSafeEqual(digest(sent), digest(expected));
+  return timingSafeEqual(hashOfSecret(sent), hashOfSecret(expected));
 }

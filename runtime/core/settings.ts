@@ -54,3 +54,6 @@ export interface Roster {
   /** Whether the account is on a channel that admits everyone. */
   isOpenTo(account: string): boolean;
 }
+
+/** What a workspace or a schedule can name as its agent. */
+export const AGENTS = ["builtin"] as const;

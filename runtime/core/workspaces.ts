@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
-import { type Chat, homeIdOf } from "./chats/chats.ts";
+import { type Chat, homeIdOf, namesOf } from "./chats/chats.ts";
 import type { Folder, Folders } from "./files/folders.ts";
 import { realPath } from "./files/paths.ts";
 import type { AttachedFolder } from "./settings.ts";
@@ -59,7 +59,7 @@ export class Workspaces {
 
   /** This is the filter between audiences: no tool can name a folder that is not given here. */
   foldersOf(chat: Chat): Folders {
-    const names = [chat.address, chat.formerAddress, chat.account];
+    const names = namesOf(chat);
     const attached = this.attached().filter(({ audiences }) =>
       audiences.some((audience) => names.includes(audience)),
     );

@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
-import { hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
-import { readInside, writeInside } from "../../core/files/confined.ts";
+import { contentToKeep, hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
+import { writeInside } from "../../core/files/confined.ts";
 import { SKILLS_ARE_READ_ONLY } from "../../core/files/folders.ts";
 import type { Records } from "../../core/records.ts";
 import { counted } from "../../core/text.ts";
@@ -104,10 +104,7 @@ export function writingTools(
 }
 
 function current({ folder, relative, path }: Located): Buffer | undefined {
-  const file = readInside(folder.root, relative, MAX_UNDOABLE_BYTES);
-  if (file && !file.whole)
-    throw new Refusal(`${path} is larger than 5 MB, so a change to it could not be undone.`);
-  return file?.bytes;
+  return contentToKeep(folder.root, relative, path);
 }
 
 function edited(before: Buffer | undefined, path: string, edit: z.infer<typeof editInput>): string {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { type Folder, pathIn } from "../../core/files/folders.ts";
+import { type Folder, type MemoryScope, pathIn, pathNeed, prefixOf } from "../../core/files/folders.ts";
 import { say } from "../../core/language/phrase.ts";
 import { newCode } from "../../core/people/codes.ts";
 import type { Need } from "../../core/permissions/need.ts";
@@ -51,17 +51,8 @@ export function noSuchEntry(): Refusal {
   return new Refusal(say`There is no such entry in this chat's memory. A search shows the names.`);
 }
 
-/** In rules, `./` stands for a chat's own folder, as it does for files. */
-export function needOf(scope: "memory.read" | "memory.write", { folder, relative, name }: Slot): Need {
-  const prefix = `${folder.name || "."}/`;
-  const reads = scope === "memory.read";
-  // A lasting yes to one entry would never apply again.
-  return {
-    scope,
-    resource: name || prefix,
-    aliases: [prefix + relative],
-    grant: `${prefix}*`,
-    reads,
-    free: reads,
-  };
+/** A new entry has no name yet, so its folder stands for it. A lasting yes to one entry would never apply again. */
+export function needOf(scope: MemoryScope, { folder, relative, name }: Slot): Need {
+  const prefix = prefixOf(folder);
+  return { ...pathNeed(scope, folder, relative), resource: name || prefix, grant: `${prefix}*` };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import { type Chat, isGroup, namesOf } from "../../core/chats/chats.ts";
 import type { Spot } from "../../core/chats/sessions.ts";
 import type { Clock } from "../../core/clock.ts";
 import { say } from "../../core/language/phrase.ts";
@@ -40,7 +40,7 @@ export function post(
 
 export function postNeed({ chat, thread }: Destination): Need {
   const address = chat.account ?? chat.address;
-  const names = [address, chat.address, ...(chat.formerAddress ? [chat.formerAddress] : [])];
+  const names = namesOf(chat);
   const aliases = thread ? [...names, ...names.map((name) => `${name}:${thread}`)] : names;
   const readers = isGroup(chat)
     ? say`Everyone in “${chat.title || address}”${chat.external ? say`, outsiders too,` : ""}`

@@ -1,4 +1,4 @@
-import { type Chat, homeIdOf, isGroup } from "../../core/chats/chats.ts";
+import { type Chat, groupsTitled, homeIdOf, isGroup, namesOf } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { say, sentences, type Words } from "../../core/language/phrase.ts";
 import type { Plan, ToolContext } from "../../core/tools/tool.ts";
@@ -71,10 +71,7 @@ function ownReach({ chat: here, verdict }: ToolContext, parts: RecallParts): Rea
 }
 
 async function titled(typed: string, context: ToolContext, parts: RecallParts): Promise<Chat> {
-  const plain = (title: string): string => title.trim().replace(/^#/, "").toLowerCase();
-  const groups = parts.records.chats
-    .groups()
-    .filter(({ mode, title }) => mode && plain(title) === plain(typed));
+  const groups = groupsTitled(typed, parts.records.chats.groups());
   const isKnown = await Promise.all(groups.map((group) => isKnownToAsker(group, context, parts)));
   const [group, another] = groups.filter((_, index) => isKnown[index]);
   if (group && !another) return group;
@@ -100,10 +97,6 @@ async function isKnownToAsker(
     verdict({ ...need, alwaysAsk: here.external }) === "allow" ||
     platforms.confirms(group, accounts)
   );
-}
-
-function namesOf({ address, formerAddress, account }: Chat): string[] {
-  return [address, formerAddress, account].filter((name) => name !== null);
 }
 
 function sourceOf(chat: Chat | undefined): Words {

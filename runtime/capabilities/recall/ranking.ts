@@ -3,6 +3,7 @@
  * newest hits, and a line scores the rarity of the terms that it has. For the terms that have more hits than
  * that, further queries find the older lines that also have a rare term, or all of the common ones.
  */
+import { sum } from "../../core/agents/builtin/tokens.ts";
 import { DAY_MS } from "../../core/clock.ts";
 import { anyOf, phraseOf } from "../../core/search/words.ts";
 import type { Store } from "../../core/store/store.ts";
@@ -113,8 +114,4 @@ function newestHits(store: Store, match: string, { chatId, firstId, lastId }: St
     query.until,
     query.exceptTurnId ?? 0,
   );
-}
-
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

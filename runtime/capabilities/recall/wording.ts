@@ -24,6 +24,11 @@ export function contentOf({ text, quote, forwardedFrom, files }: Line): string {
     .join(" ");
 }
 
+/** Indents all lines but the first, so that no one can write one in another's name. */
+export function indented(content: string): string {
+  return content.replace(/\r\n|[\n\r\u2028\u2029]/g, "\n  ");
+}
+
 /** Lines as a model reads them: when, where, who, what `cut` leaves of the content, and a link. */
 export async function inWords(
   lines: readonly Line[],
@@ -38,8 +43,7 @@ export async function inWords(
       localTime(line.sentAt, timezone),
       isMixed && `[on ${parts.records.chats.get(line.chatId).platform}]`,
       line.thread && `[thread ${line.thread}]`,
-      // Indented, so that no one can write a line in another's name.
-      `${speakerOf(line)}: ${cut(contentOf(line).replace(/\r\n|[\n\r\u2028\u2029]/g, "\n  "))}`,
+      `${speakerOf(line)}: ${cut(indented(contentOf(line)))}`,
       links.get(line),
     ]
       .filter(Boolean)

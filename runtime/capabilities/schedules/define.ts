@@ -4,6 +4,7 @@ import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
+import { AGENTS } from "../../core/settings.ts";
 import { shorten } from "../../core/text.ts";
 import { actionInput } from "../actions/actions.ts";
 import { SCOPES } from "../settings.ts";
@@ -51,7 +52,7 @@ export async function define(
           parts.settings().models.map(({ id }) => id),
         ),
       ),
-      agent: changed(spec.agent, before.agent, (typed) => oneOf(typed, ["builtin"])),
+      agent: changed(spec.agent, before.agent, (typed) => oneOf(typed, AGENTS)),
       budget: {
         tokensPerDay: changed(spec.tokens_per_day, before.budget?.tokensPerDay, Number),
         usdPerDay: changed(spec.usd_per_day, before.budget?.usdPerDay, Number),

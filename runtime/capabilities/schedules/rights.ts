@@ -1,5 +1,5 @@
 /** Where a schedule's runs take place, and what they need permission for. */
-import { type Chat, isGroup, standingIn, type Unattended } from "../../core/chats/chats.ts";
+import { type Chat, isGroup, namesOf, standingIn, type Unattended } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
@@ -84,7 +84,7 @@ export async function needsOf(
     return {
       scope: "chat.read",
       resource: source.address,
-      aliases: source.formerAddress ? [source.formerAddress] : [],
+      aliases: namesOf(source),
       reads: true,
       free: isAtHome && (id === origin.id || (await isTheirs())),
       warning: say`This reads the group “${source.title || source.address}”.`,

@@ -1,4 +1,5 @@
 import type { Chat } from "../../core/chats/chats.ts";
+import { namesOf } from "../../core/chats/chats.ts";
 import type { Store } from "../../core/store/store.ts";
 
 /** Among a skill's chats, it stands for every direct chat and every group that is not external. */
@@ -24,7 +25,7 @@ export interface Placement {
 export const UNPLACED: Placement = { enabled: true, chats: [INTERNAL], origin: null };
 
 export function reaches({ enabled, chats }: Placement, chat: Chat): boolean {
-  const names = [chat.address, chat.formerAddress, chat.account, !chat.external && INTERNAL];
+  const names = [...namesOf(chat), !chat.external && INTERNAL];
   return enabled && chats.some((name) => names.includes(name));
 }
 

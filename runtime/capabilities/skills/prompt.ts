@@ -1,6 +1,7 @@
+import { fairShare } from "../../core/agents/builtin/tokens.ts";
 import { shorten } from "../../core/text.ts";
 import type { Shelved } from "./shelf.ts";
-import { MAX_DESCRIPTION_LENGTH, SKILL_FILE } from "./skill-file.ts";
+import { SKILL_FILE } from "./skill-file.ts";
 
 const MAX_LISTED = 100;
 /** Of all the descriptions together. */
@@ -12,7 +13,10 @@ const HEADING = `Skills are the team's instructions for certain tasks. When one 
 export function skillsPrompt(skills: readonly Shelved[]): string {
   if (skills.length === 0) return "";
   const listed = skills.slice(0, MAX_LISTED);
-  const share = fairShare(listed.map(({ description }) => description.length));
+  const share = fairShare(
+    listed.map(({ description }) => description.length),
+    MAX_LENGTH,
+  );
   const lines = listed.map(
     ({ name, file, description }) =>
       `- ${name}${file === SKILL_FILE ? "" : ` (read ${file})`}: ${shorten(description, share)}`,
@@ -21,15 +25,4 @@ export function skillsPrompt(skills: readonly Shelved[]): string {
   return [HEADING, ...lines, ...(unlisted > 0 ? [`[and ${unlisted} more: file_list skills]`] : [])].join(
     "\n",
   );
-}
-
-/** The length to which the longest are cut, so that all fit. */
-function fairShare(lengths: readonly number[]): number {
-  let room = MAX_LENGTH;
-  for (const [index, length] of lengths.toSorted((a, b) => a - b).entries()) {
-    const share = Math.floor(room / (lengths.length - index));
-    if (length > share) return share;
-    room -= length;
-  }
-  return MAX_DESCRIPTION_LENGTH;
 }

@@ -2,8 +2,8 @@ import { mkdirSync } from "node:fs";
 import { stringify } from "yaml";
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
-import { hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
-import { readInside, writeInside } from "../../core/files/confined.ts";
+import { contentToKeep, hashOf } from "../../core/files/changes.ts";
+import { writeInside } from "../../core/files/confined.ts";
 import { skillNeed } from "../../core/files/folders.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Records } from "../../core/records.ts";
@@ -62,7 +62,7 @@ export function skillPropose(library: Library, { store, changes }: Records): Too
           root,
           relative,
           content,
-          before: old ? current(root, relative) : null,
+          before: (old && contentToKeep(root, relative, relative)) ?? null,
         };
       });
 
@@ -109,13 +109,6 @@ function checkPaths(paths: readonly string[]): void {
     if (LITTER.test(path)) throw new Refusal(`${path} cannot be part of a skill.`);
   }
   checkApart(paths);
-}
-
-function current(root: string, relative: string): Buffer | null {
-  const file = readInside(root, relative, MAX_UNDOABLE_BYTES);
-  if (file && !file.whole)
-    throw new Refusal(`${relative} is larger than 5 MB, so a change to it could not be undone.`);
-  return file?.bytes ?? null;
 }
 
 /** So that no line of a file can pass for the heading of another. */

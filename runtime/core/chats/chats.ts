@@ -48,6 +48,19 @@ export function isGroup(chat: Chat): boolean {
   return chat.personId === null;
 }
 
+/** All that a rule or a setting may call a chat by. */
+export function namesOf({ address, formerAddress, account }: Chat): string[] {
+  return [address, formerAddress, account].filter((name) => name !== null);
+}
+
+/** The approved groups that someone could mean by a title, in any letter case and with or without its `#`. */
+export function groupsTitled(typed: string, groups: readonly Chat[]): Chat[] {
+  const plain = (title: string): string => title.trim().replace(/^#/, "").toLowerCase();
+  return groups.filter(
+    ({ mode, title }) => mode !== null && plain(title) === plain(typed) && plain(title) !== "",
+  );
+}
+
 /** The id under which a chat's audience has its history and its folders. */
 export function homeIdOf({ id, unattended }: Chat): number {
   return unattended?.standsFor ?? id;

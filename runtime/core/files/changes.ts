@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { messageOf } from "../errors.ts";
+import { messageOf, Refusal } from "../errors.ts";
 import { say, type Words } from "../language/phrase.ts";
 import type { Store } from "../store/store.ts";
 import type { Turn } from "../turns/turns.ts";
@@ -29,6 +29,14 @@ export interface Undone {
 
 export function hashOf(bytes: Uint8Array | null | undefined): string {
   return bytes ? createHash("sha256").update(bytes).digest("hex") : "absent";
+}
+
+/** What a file holds before it is changed, if it exists. `label` is its path as the chat knows it. */
+export function contentToKeep(root: string, relative: string, label: string): Buffer | undefined {
+  const file = readInside(root, relative, MAX_UNDOABLE_BYTES);
+  if (file && !file.whole)
+    throw new Refusal(`${label} is larger than 5 MB, so a change to it could not be undone.`);
+  return file?.bytes;
 }
 
 /** What each turn changed, for `/undo`. A change is recorded before it is made. */

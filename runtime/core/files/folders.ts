@@ -37,7 +37,7 @@ export function pathIn(folder: Folder, relative: string): string {
 }
 
 /** In rules, `./` stands for a chat's own folder, whose paths could otherwise pass for another's. */
-function prefixOf(folder: Folder): string {
+export function prefixOf(folder: Folder): string {
   return `${folder.name || "."}/`;
 }
 

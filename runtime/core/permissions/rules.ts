@@ -1,5 +1,5 @@
 /** The decision itself, as a pure function of the rules. */
-import { type Chat, isGroup } from "../chats/chats.ts";
+import { type Chat, isGroup, namesOf } from "../chats/chats.ts";
 import type { Token } from "../people/tokens.ts";
 import type { Role } from "../settings.ts";
 import type { Need, Verdict } from "./need.ts";
@@ -66,16 +66,16 @@ function isFor({ who, effect }: Rule, asker: Asker): boolean {
 
 function isIn({ where }: Rule, { chat, thread }: Asker): boolean {
   if (!where) return true;
-  const names = [chat.address, chat.formerAddress, chat.account, WORKSPACE + chat.workspace];
+  const names = [...namesOf(chat), WORKSPACE + chat.workspace];
   return names.includes(where.address) && (!where.thread || where.thread === thread);
 }
 
-function namesOf({ resource, aliases = [] }: Need): string[] {
+function resourcesOf({ resource, aliases = [] }: Need): string[] {
   return [resource, ...aliases];
 }
 
 function permits({ resource: pattern }: Rule, need: Need): boolean {
-  return namesOf(need).some((name) => (need.tree ? covers(pattern, name) : matches(pattern, name)));
+  return resourcesOf(need).some((name) => (need.tree ? covers(pattern, name) : matches(pattern, name)));
 }
 
 /** In any letter case and Unicode form, since some file systems take them all for one name. */
@@ -83,7 +83,7 @@ function forbids(rule: Rule, need: Need): boolean {
   const fold = (text: string): string => text.normalize("NFC").toLowerCase();
   const pattern = fold(rule.resource);
   const except = need.tree?.except.map(fold);
-  return namesOf(need)
+  return resourcesOf(need)
     .map(fold)
     .some((name) => (except ? reachesInto(pattern, name, except) : matches(pattern, name)));
 }

@@ -59,7 +59,7 @@ class Run {
     private readonly signal: AbortSignal,
   ) {
     this.records = parts.records;
-    this.isUnattended = this.records.chats.get(turn.chatId).unattended !== undefined;
+    this.isUnattended = this.records.chats.isUnattended(turn.chatId);
     // A typed call runs beside the conversation, and adds nothing to it.
     this.transcript = turn.directCall
       ? { summary: "", steps: [] }

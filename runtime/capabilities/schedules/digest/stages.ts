@@ -7,7 +7,7 @@ import { localTime } from "../../../core/local-time.ts";
 import { instructionsFor } from "../../../core/turns/briefing.ts";
 import { chosenModel } from "../../../core/turns/model-choice.ts";
 import { type Line, Lines } from "../../recall/lines.ts";
-import { contentOf } from "../../recall/wording.ts";
+import { contentOf, indented } from "../../recall/wording.ts";
 import type { DigestJob } from "../definition.ts";
 import type { ScheduleParts } from "../parts.ts";
 import type { Progress, Run } from "../runs.ts";
@@ -113,9 +113,7 @@ function* unread(
   }
 }
 
-/** Further lines are indented, so that no one can write one in another's name. */
 function shown(line: Line, content: string, { settings }: ScheduleParts): string {
   const thread = line.thread && ` [thread ${line.thread}]`;
-  const said = content.replace(/\r\n|[\n\r\u2028\u2029]/g, "\n  ");
-  return `[m${line.id}] ${localTime(line.sentAt, settings().timezone)}${thread} ${speakerOf(line)}: ${said}`;
+  return `[m${line.id}] ${localTime(line.sentAt, settings().timezone)}${thread} ${speakerOf(line)}: ${indented(content)}`;
 }

@@ -17,9 +17,12 @@ import { startServer } from "./api/server.ts";
 import { ChatHerald } from "./approvals/herald.ts";
 import type { Basics } from "./basics.ts";
 import { chatCommands } from "./commands/all.ts";
+import { companionPage } from "./companion/page.ts";
+import { signInEntrance } from "./companion/sign-in.ts";
 import type { Config } from "./config/config.ts";
 import { type Environment, type Home, prepareHome, readToken, saveFile } from "./config/home.ts";
 import { LiveConfig } from "./config/live.ts";
+import { needsRestart } from "./config/server.ts";
 import { Connections } from "./connections/connections.ts";
 import { findDestination } from "./destinations.ts";
 import { Egress } from "./egress/egress.ts";
@@ -62,6 +65,7 @@ export interface GatewayOptions {
 
 export interface Gateway {
   readonly url: string;
+  readonly tlsPort: number | undefined;
   readonly runtime: Runtime;
   readonly basics: Basics;
   readonly connections: Connections;
@@ -175,10 +179,12 @@ export async function startGateway({
     status,
   });
   const server = await startServer({
-    ...config.current.server,
+    home: home.root,
     identify,
     routes,
     entrances: [
+      companionPage(basics),
+      signInEntrance(basics),
       hookEntrance(basics, runtime.scheduling),
       signInReturns(basics, connecting, secrets.redact),
       mcpEntrance(identify, { basics, tools: runtime.tools, tokenRequests }),
@@ -206,7 +212,7 @@ export async function startGateway({
       owners.reportFault(error, "applying the configuration"),
     );
     log.info("The configuration was reloaded.");
-    if (current.server.host !== previous.server.host || current.server.port !== previous.server.port) {
+    if (needsRestart(current.server, previous.server)) {
       owners.warn(say`The new \`server\` address applies when Foyer is next started.`);
     }
   });
@@ -238,5 +244,13 @@ export async function startGateway({
   }
 
   let stopped: Promise<void> | undefined;
-  return { url: server.url, runtime, basics, connections, status, stop: () => (stopped ??= stop()) };
+  return {
+    url: server.url,
+    tlsPort: server.tlsPort,
+    runtime,
+    basics,
+    connections,
+    status,
+    stop: () => (stopped ??= stop()),
+  };
 }

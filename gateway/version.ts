@@ -1,4 +1,8 @@
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 
 /** A package can import its own manifest by name only through `exports`, so `imports` names it instead. */
-export const VERSION: string = createRequire(import.meta.url)("#package").version;
+const load = createRequire(import.meta.url);
+
+export const VERSION: string = load("#package").version;
+export const PACKAGE_ROOT = dirname(load.resolve("#package"));

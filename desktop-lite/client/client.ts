@@ -1,4 +1,8 @@
+import { linesOf } from "./lines.ts";
 import { type Operations, ROUTES } from "./operations.gen.ts";
+
+/** The gateway writes to a stream every 15 seconds, so one that is silent for this long has been cut. */
+const MAX_SILENCE_MS = 45_000;
 
 export type { Operations } from "./operations.gen.ts";
 
@@ -7,11 +11,14 @@ type Name = keyof Operations;
 export type Callable = { [N in Name]: Operations[N] extends { output: unknown } ? N : never }[Name];
 type Streaming = { [N in Name]: Operations[N] extends { event: unknown } ? N : never }[Name];
 type Exporting = { [N in Name]: Operations[N] extends { line: unknown } ? N : never }[Name];
+type Downloading = { [N in Name]: Operations[N] extends { bytes: true } ? N : never }[Name];
 
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:8080`. */
   readonly url: string;
   readonly token: string;
+  /** For what Foyer says in its own words. By default English. */
+  readonly language?: "en" | "zh";
 }
 
 /** The gateway refused a request or failed at it. The message has the remedy. */
@@ -19,6 +26,8 @@ export class FoyerError extends Error {
   constructor(
     readonly status: number,
     message: string,
+    /** What is wrong, by field. */
+    readonly fields: Readonly<Record<string, string>> = {},
   ) {
     super(message);
   }
@@ -42,7 +51,8 @@ export class FoyerClient {
     input: Operations[N]["input"],
     signal?: AbortSignal,
   ): AsyncGenerator<Operations[N]["event"]> {
-    for await (const line of linesOf(await this.request(name, input, "text/event-stream", signal))) {
+    const response = await this.request(name, input, "text/event-stream", signal);
+    for await (const line of linesOf(response, MAX_SILENCE_MS)) {
       if (line.startsWith("data: ")) yield JSON.parse(line.slice("data: ".length));
     }
   }
@@ -56,6 +66,14 @@ export class FoyerClient {
       yield JSON.parse(line);
   }
 
+  async download<N extends Downloading>(
+    name: N,
+    input: Operations[N]["input"],
+    signal?: AbortSignal,
+  ): Promise<Blob> {
+    return (await this.request(name, input, "application/octet-stream", signal)).blob();
+  }
+
   private async request(name: Name, input: object, accept: string, signal?: AbortSignal): Promise<Response> {
     const { method, path } = ROUTES[name];
     const fields = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
@@ -65,26 +83,46 @@ export class FoyerClient {
       return encodeURIComponent(value);
     });
 
-    const url = new URL(this.options.url.replace(/\/+$/, "") + filled);
-    const headers = new Headers({ accept, authorization: `Bearer ${this.options.token}` });
+    const { token, language = "en" } = this.options;
+    const url = addressAt(this.options.url, filled);
+    const headers = new Headers({ accept, authorization: `Bearer ${token}`, "accept-language": language });
     const hasBody = method === "POST" || method === "PUT";
     if (hasBody) headers.set("content-type", "application/json");
     else url.search = String(new URLSearchParams([...fields]));
 
     const body = hasBody ? JSON.stringify(Object.fromEntries(fields)) : undefined;
-    const response = await fetch(url, { method, headers, body, signal });
-    if (response.ok) return response;
-
-    const failure = (await response.json().catch(() => undefined)) as { error?: string } | undefined;
-    throw new FoyerError(response.status, failure?.error ?? `The server answered ${response.status}.`);
+    return checked(await fetch(url, { method, headers, body, signal }));
   }
 }
 
-async function* linesOf(response: Response): AsyncGenerator<string> {
-  let unread = "";
-  for await (const text of response.body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    const lines = (unread + text).split("\n");
-    unread = lines.pop() ?? "";
-    yield* lines;
-  }
+/** Trades a one-time code, from `foyer open` or `/open`, for a token that lasts until the device is signed out. */
+export async function signIn(
+  { url, language = "en" }: Omit<ClientOptions, "token">,
+  input: { code: string; device: string },
+): Promise<string> {
+  const headers = { "content-type": "application/json", "accept-language": language };
+  const response = await fetch(addressAt(url, "/auth/sign-in"), {
+    method: "POST",
+    headers,
+    body: JSON.stringify(input),
+  });
+  const { token } = (await (await checked(response)).json()) as { token: string };
+  return token;
+}
+
+function addressAt(url: string, path: string): URL {
+  return new URL(url.replace(/\/+$/, "") + path);
+}
+
+async function checked(response: Response): Promise<Response> {
+  if (response.ok) return response;
+  const failure = (await response.json().catch(() => ({}))) as {
+    error?: string;
+    fields?: Record<string, string>;
+  };
+  throw new FoyerError(
+    response.status,
+    failure.error ?? `The server answered ${response.status}.`,
+    failure.fields,
+  );
 }

@@ -463,13 +463,15 @@ export interface Operations {
       needs: Array<{
         scope: string;
         resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
       }>;
       /** The arguments as a card shows them: for an edit, a diff */
       detail: string;
       warnings: Array<string>;
-      /** For how long it can be allowed */
-      durations: Array<"once" | "hour" | "chat" | "members">;
-      duration: "once" | "hour" | "chat" | "members" | null;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       created_at: string;
       expires_at: string;
@@ -508,13 +510,15 @@ export interface Operations {
       needs: Array<{
         scope: string;
         resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
       }>;
       /** The arguments as a card shows them: for an edit, a diff */
       detail: string;
       warnings: Array<string>;
-      /** For how long it can be allowed */
-      durations: Array<"once" | "hour" | "chat" | "members">;
-      duration: "once" | "hour" | "chat" | "members" | null;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       created_at: string;
       expires_at: string;
@@ -541,7 +545,9 @@ export interface Operations {
   approve: {
     input: {
       id: string;
-      duration?: "once" | "hour" | "chat" | "members";
+      duration?: "once" | "hour" | "day" | "week" | "chat" | "members";
+      /** For a lasting approval: one for each of `needs`, within its `pattern` */
+      patterns?: Array<string>;
     };
     output: {
       /** Also the code that people type */
@@ -568,13 +574,15 @@ export interface Operations {
       needs: Array<{
         scope: string;
         resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
       }>;
       /** The arguments as a card shows them: for an edit, a diff */
       detail: string;
       warnings: Array<string>;
-      /** For how long it can be allowed */
-      durations: Array<"once" | "hour" | "chat" | "members">;
-      duration: "once" | "hour" | "chat" | "members" | null;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       created_at: string;
       expires_at: string;
@@ -611,13 +619,15 @@ export interface Operations {
       needs: Array<{
         scope: string;
         resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
       }>;
       /** The arguments as a card shows them: for an edit, a diff */
       detail: string;
       warnings: Array<string>;
-      /** For how long it can be allowed */
-      durations: Array<"once" | "hour" | "chat" | "members">;
-      duration: "once" | "hour" | "chat" | "members" | null;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       created_at: string;
       expires_at: string;
@@ -629,6 +639,8 @@ export interface Operations {
     input: {
       /** False gives the pending ones and ends */
       stream?: string;
+      /** Also send `changed` and `draft` */
+      all?: string;
     };
     output: Array<{
       /** Also the code that people type */
@@ -655,13 +667,15 @@ export interface Operations {
       needs: Array<{
         scope: string;
         resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
       }>;
       /** The arguments as a card shows them: for an edit, a diff */
       detail: string;
       warnings: Array<string>;
-      /** For how long it can be allowed */
-      durations: Array<"once" | "hour" | "chat" | "members">;
-      duration: "once" | "hour" | "chat" | "members" | null;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       created_at: string;
       expires_at: string;
@@ -694,13 +708,15 @@ export interface Operations {
         needs: Array<{
           scope: string;
           resource: string;
+          /** What a lasting approval allows, unless it is narrowed */
+          pattern: string;
         }>;
         /** The arguments as a card shows them: for an edit, a diff */
         detail: string;
         warnings: Array<string>;
-        /** For how long it can be allowed */
-        durations: Array<"once" | "hour" | "chat" | "members">;
-        duration: "once" | "hour" | "chat" | "members" | null;
+        /** For how long the caller can allow it. Empty if they cannot */
+        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
         created_at: string;
         expires_at: string;
@@ -733,20 +749,88 @@ export interface Operations {
         needs: Array<{
           scope: string;
           resource: string;
+          /** What a lasting approval allows, unless it is narrowed */
+          pattern: string;
         }>;
         /** The arguments as a card shows them: for an edit, a diff */
         detail: string;
         warnings: Array<string>;
-        /** For how long it can be allowed */
-        durations: Array<"once" | "hour" | "chat" | "members">;
-        duration: "once" | "hour" | "chat" | "members" | null;
+        /** For how long the caller can allow it. Empty if they cannot */
+        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
         created_at: string;
         expires_at: string;
         decided_at: string | null;
       };
     } | {
+      type: "changed";
+    } | {
+      type: "draft";
+      session_id: string;
+      turn_id: number;
+      text: string;
+    } | {
       type: "result";
+    };
+  };
+  /** Whom the caller acts as */
+  whoAmI: {
+    input: Record<string, never>;
+    output: {
+      address: string;
+      name: string;
+      is_owner: boolean;
+      device_id: number | null;
+      /** Those that they can work in */
+      workspaces: Array<string>;
+      /** False until a model is configured */
+      is_set_up: boolean;
+      timezone: string;
+      version: string;
+    };
+  };
+  /** Make a one-time code with which a device signs in as the caller, at POST /auth/sign-in */
+  inviteDevice: {
+    input: Record<string, never>;
+    output: {
+      code: string;
+      expires_at: string;
+      public_url: string | null;
+    };
+  };
+  /** Where people are signed in. A member sees their own */
+  listDevices: {
+    input: Record<string, never>;
+    output: Array<{
+      id: number;
+      label: string;
+      person: {
+        address: string;
+        name: string;
+      };
+      /** It is the one that asks */
+      current: boolean;
+      signed_in_at: string;
+      last_used_at: string;
+    }>;
+  };
+  /** Sign a device out */
+  revokeDevice: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      label: string;
+      person: {
+        address: string;
+        name: string;
+      };
+      /** It is the one that asks */
+      current: boolean;
+      signed_in_at: string;
+      last_used_at: string;
     };
   };
   /** The rules, from foyer.yaml and from decisions */
@@ -759,11 +843,16 @@ export interface Operations {
       resource: string;
       /** A role or an account. Null for anyone */
       who: string | null;
+      who_name: string | null;
       /** Null for anywhere */
       where: string | null;
+      /** Of the chat or the schedule */
+      where_title: string | null;
       until: string | null;
       /** foyer.yaml, or the account whose decision made it */
       source: string;
+      /** By the caller */
+      revocable: boolean;
     }>;
   };
   /** Revoke a rule from the next call on. One from foyer.yaml is taken out of the file */
@@ -778,11 +867,16 @@ export interface Operations {
       resource: string;
       /** A role or an account. Null for anyone */
       who: string | null;
+      who_name: string | null;
       /** Null for anywhere */
       where: string | null;
+      /** Of the chat or the schedule */
+      where_title: string | null;
       until: string | null;
       /** foyer.yaml, or the account whose decision made it */
       source: string;
+      /** By the caller */
+      revocable: boolean;
     };
   };
   /** Every tool that an agent can ask for, every skill that is in use, and every integration */
@@ -2140,6 +2234,10 @@ export const ROUTES = {
   approve: { method: "POST", path: "/api/v1/approvals/{id}/approve" },
   deny: { method: "POST", path: "/api/v1/approvals/{id}/deny" },
   watchEvents: { method: "GET", path: "/api/v1/events" },
+  whoAmI: { method: "GET", path: "/api/v1/me" },
+  inviteDevice: { method: "POST", path: "/api/v1/devices" },
+  listDevices: { method: "GET", path: "/api/v1/devices" },
+  revokeDevice: { method: "DELETE", path: "/api/v1/devices/{id}" },
   listRules: { method: "GET", path: "/api/v1/rules" },
   revokeRule: { method: "DELETE", path: "/api/v1/rules/{id}" },
   listCapabilities: { method: "GET", path: "/api/v1/capabilities" },

@@ -1,108 +1,40 @@
-import { once } from "node:events";
 import { z } from "zod";
-import { wordsIn } from "../../runtime/core/language/phrase.ts";
-import {
-  APPROVAL_STATES,
-  type Approval,
-  DURATIONS,
-  LIFETIME_MS,
-} from "../../runtime/core/permissions/approvals.ts";
+import { type Approval, DURATIONS } from "../../runtime/core/permissions/approvals.ts";
 import type { Answer } from "../../runtime/core/permissions/desk.ts";
-import { LOCAL_OWNER } from "../address.ts";
-import { argumentsOf, durationsFor, warningsOf } from "../approvals/card.ts";
-import { isoTime } from "../status.ts";
+import { type ApprovalView, approvalSchema, describeApproval, maySee, pendingFor } from "./approval-views.ts";
 import type { Caller } from "./caller.ts";
-import { type ApiParts, Conflict, NotFound, type Route, route } from "./route.ts";
+import { isCallersTurn } from "./own-chat.ts";
+import { type ApiParts, blame, type Call, Conflict, NotFound, type Route, route } from "./route.ts";
 import { turnResult, turnResultSchema } from "./turn-result.ts";
-import { chatView, needView, personView, viewsOf } from "./views.ts";
-import { approvalOf, MAX_WAIT_SECONDS, untilOver } from "./waiting.ts";
+import { MAX_WAIT_SECONDS, untilOver } from "./waiting.ts";
 
-const time = z.iso.datetime();
 const id = z.string().max(20);
 
-const approvalSchema = z.object({
-  id: z.string().describe("Also the code that people type"),
-  state: z.enum(APPROVAL_STATES),
-  asker: personView,
-  token: z.string().nullable().describe("The named token that it was asked with"),
-  chat: chatView,
-  tool: z.string(),
-  connect: z
-    .string()
-    .nullable()
-    .describe("Set when it waits for this integration to be connected, and not for a decision"),
-  arguments: z.unknown(),
-  ...needView.shape,
-  needs: z.array(needView).describe("All that no rule allows. `scope` and `resource` repeat the first"),
-  detail: z.string().describe("The arguments as a card shows them: for an edit, a diff"),
-  warnings: z.array(z.string()),
-  durations: z.array(z.enum(DURATIONS)).describe("For how long it can be allowed"),
-  duration: z.enum(DURATIONS).nullable(),
-  decided_by: z.string().nullable(),
-  created_at: time,
-  expires_at: time,
-  decided_at: time.nullable(),
-});
-type ApprovalView = z.infer<typeof approvalSchema>;
-
-export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
+export function approvalRoutes(parts: ApiParts): Route[] {
+  const { basics, desk } = parts;
   const { records } = basics;
-  const { store, approvals, turns, chats } = records;
-  const views = viewsOf(records);
+  const { store, approvals, turns } = records;
 
-  function describe({
-    id,
-    state,
-    request,
-    duration,
-    decidedBy,
-    createdAt,
-    decidedAt,
-    turnId,
-  }: Approval): ApprovalView {
-    const turn = turns.get(turnId);
-    const token = records.tokens.ofTurn(turnId);
-    const needs = request.needs.map(({ scope, resource }) => ({ scope, resource }));
-    return {
-      id,
-      state,
-      asker: views.person(turn.askerId),
-      token: token?.name ?? null,
-      chat: views.chat(turn),
-      tool: request.tool,
-      connect: request.connection?.name ?? null,
-      arguments: JSON.parse(request.arguments),
-      scope: needs[0]?.scope ?? "",
-      resource: needs[0]?.resource ?? "",
-      needs,
-      detail: argumentsOf(request),
-      warnings: warningsOf(request, chats.get(turn.chatId), token).map((warning) => wordsIn(warning, "en")),
-      durations: durationsFor(request, true),
-      duration,
-      decided_by: decidedBy,
-      created_at: isoTime(createdAt),
-      expires_at: isoTime(createdAt + LIFETIME_MS),
-      decided_at: decidedAt === null ? null : isoTime(decidedAt),
-    };
-  }
-
-  function named(id: string): Approval {
+  /** One that a caller may not see does not exist for them. */
+  function named(id: string, caller: Caller): Approval {
     const approval = approvals.find(id);
-    if (!approval)
-      throw new NotFound("No approval has that id. `foyer approvals list` shows the pending ones.");
-    return approval;
+    if (approval && maySee(caller, approval, parts)) return approval;
+    throw new NotFound(
+      caller.isOwner
+        ? "No approval has that id. `foyer approvals list` shows the pending ones."
+        : "This token has asked for no approval with that id.",
+    );
   }
 
-  async function decide(id: string, answer: Answer): Promise<ApprovalView> {
-    const ruling = await store.write(() => desk.decide(named(id), LOCAL_OWNER, answer));
+  async function decide(id: string, answer: Answer, call: Call, patterns?: string[]): Promise<ApprovalView> {
+    const approval = (): Approval => named(id, call.caller);
+    const ruling = await store
+      .write(() => desk.decide(approval(), call.caller.account, answer, patterns))
+      .catch((error: unknown) =>
+        Promise.reject(error instanceof NotFound ? error : blame("patterns", error)),
+      );
     if ("refusal" in ruling) throw new Conflict(ruling.refusal);
-    return describe(ruling.approval);
-  }
-
-  /** What a card says beyond the arguments is for those who decide. */
-  function shownTo({ token }: Caller, approval: Approval): ApprovalView {
-    if (!token) return describe(approval);
-    return { ...describe(approval), detail: approval.request.arguments, warnings: [] };
+    return describeApproval(ruling.approval, call, parts);
   }
 
   return [
@@ -111,9 +43,10 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
       summary: "The pending approvals, oldest first",
       method: "GET",
       path: "/api/v1/approvals",
+      access: "person",
       input: z.strictObject({}),
       output: z.array(approvalSchema),
-      handle: () => approvals.pending().map(describe),
+      handle: (_, call) => pendingFor(call, parts),
     }),
     route({
       name: "getApproval",
@@ -133,12 +66,12 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
       output: approvalSchema.extend({
         result: turnResultSchema.nullable().describe("The turn that followed, if it was the caller's own"),
       }),
-      async handle({ id, wait }, { caller, signal }) {
-        const asked = caller.token ? approvalOf(caller.token, id, records) : named(id);
-        const approval = await untilOver(asked, wait, signal, basics);
+      async handle({ id, wait }, call) {
+        const approval = await untilOver(named(id, call.caller), wait, call.signal, basics);
         const next = approval.continuationId === null ? undefined : turns.get(approval.continuationId);
-        const isOwn = next && (caller.token || chats.get(next.chatId).address === LOCAL_OWNER);
-        return { ...shownTo(caller, approval), result: (isOwn && turnResult(records, next)) || null };
+        const result =
+          next && isCallersTurn(call.caller, next, records) ? turnResult(records, next) : undefined;
+        return { ...describeApproval(approval, call, parts), result: result ?? null };
       },
     }),
     route({
@@ -146,47 +79,28 @@ export function approvalRoutes({ basics, desk }: ApiParts): Route[] {
       summary: "Allow a call. The first decision wins",
       method: "POST",
       path: "/api/v1/approvals/{id}/approve",
-      input: z.strictObject({ id, duration: z.enum(DURATIONS).default("once") }),
+      access: "person",
+      input: z.strictObject({
+        id,
+        duration: z.enum(DURATIONS).default("once"),
+        patterns: z
+          .array(z.string().max(2000))
+          .max(200)
+          .optional()
+          .describe("For a lasting approval: one for each of `needs`, within its `pattern`"),
+      }),
       output: approvalSchema,
-      handle: ({ id, duration }) => decide(id, duration),
+      handle: ({ id, duration, patterns }, call) => decide(id, duration, call, patterns),
     }),
     route({
       name: "deny",
       summary: "Decline a call. The first decision wins",
       method: "POST",
       path: "/api/v1/approvals/{id}/deny",
+      access: "person",
       input: z.strictObject({ id }),
       output: approvalSchema,
-      handle: ({ id }) => decide(id, "deny"),
-    }),
-    route({
-      name: "watchEvents",
-      summary:
-        "Approvals as they come and go. It starts with all that are pending, so a reconnection leaves no gap",
-      method: "GET",
-      path: "/api/v1/events",
-      input: z.strictObject({
-        stream: z.stringbool().default(true).describe("False gives the pending ones and ends"),
-      }),
-      output: z.array(approvalSchema),
-      events: z.discriminatedUnion("type", [
-        z.object({ type: z.literal("pending"), approvals: z.array(approvalSchema) }),
-        z.object({ type: z.literal("approval"), approval: approvalSchema }),
-        z.object({ type: z.literal("result") }).describe("Foyer is stopping"),
-      ]),
-      async handle({ stream }, { emit, signal }) {
-        const pending = approvals.pending().map(describe);
-        if (!stream) return pending;
-
-        const tell = (approval: Approval): void => {
-          if (!approval.request.connection) emit({ type: "approval", approval: describe(approval) });
-        };
-        emit({ type: "pending", approvals: pending });
-        approvals.on("changed", tell);
-        await once(signal, "abort");
-        approvals.off("changed", tell);
-        return [];
-      },
+      handle: ({ id }, call) => decide(id, "deny", call),
     }),
   ];
 }

@@ -3,6 +3,13 @@ import { type Clock, SECOND_MS } from "../../runtime/core/clock.ts";
 
 const KEEP_ALIVE_MS = 15 * SECOND_MS;
 
+/** The last keeps nginx from holding events back. */
+const HEADERS = {
+  "content-type": "text/event-stream",
+  "cache-control": "no-store",
+  "x-accel-buffering": "no",
+};
+
 interface StreamEvent {
   readonly type: string;
   readonly [field: string]: unknown;
@@ -32,7 +39,7 @@ export class EventStream {
     if (!this.isOpen) {
       this.isOpen = true;
       this.reply.hijack();
-      this.reply.raw.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache" });
+      this.reply.raw.writeHead(200, HEADERS);
     }
     this.reply.raw.write(text);
     // Proxies and clients drop a connection that is silent for long.

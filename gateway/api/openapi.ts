@@ -4,11 +4,14 @@ import { hasBody, type Route } from "./route.ts";
 
 export const OPENAPI_PATH = "/api/v1/openapi.json";
 
+export const MEDIA_TYPES = { lines: "application/jsonl", bytes: "application/octet-stream" };
+
 type JsonSchema = z.core.JSONSchema.BaseSchema;
 
 const failure = z.object({
   error: z.string().describe("What is wrong, and the remedy"),
   approval_id: z.string().optional().describe("What the request waits for, if anything"),
+  fields: z.record(z.string(), z.string()).optional().describe("What is wrong, by field"),
 });
 
 export function describeApi(routes: readonly Route[]): object {
@@ -65,7 +68,7 @@ function operation(route: Route): object {
     parameters,
     requestBody: hasBody(route) ? { content: { "application/json": { schema: body } } } : undefined,
     responses: {
-      200: response("Done", route.output, route.events, route.lines ? "application/jsonl" : undefined),
+      200: response("Done", route.output, route.events, route.answersWith && MEDIA_TYPES[route.answersWith]),
       default: response("Refused or failed", failure),
     },
   };

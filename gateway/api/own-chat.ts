@@ -1,5 +1,8 @@
 /** The caller's chat: the audience in which their sessions and searches resolve. */
+
 import { type Chat, DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
+import type { Records } from "../../runtime/core/records.ts";
+import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import type { Caller } from "./caller.ts";
 import { type ApiParts, Forbidden } from "./route.ts";
@@ -34,4 +37,10 @@ export async function ownChat(typedWorkspace: string | null | undefined, parts: 
       return chats.get(id);
     })
   );
+}
+
+/** Whether a turn lies in one of the caller's own sessions, and not merely in their audience. */
+export function isCallersTurn({ token }: Caller, { tokenId, chatId }: Turn, { chats }: Records): boolean {
+  if (token) return tokenId === token.id;
+  return tokenId === null && chats.get(chatId).account === LOCAL_OWNER;
 }

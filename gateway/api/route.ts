@@ -1,6 +1,8 @@
-import type { z } from "zod";
+import type { Readable } from "node:stream";
+import { z } from "zod";
 import type { LocalChannel } from "../../channels/local/index.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { joined, type Language, type Words } from "../../runtime/core/language/phrase.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
@@ -49,17 +51,20 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   readonly events?: z.ZodType;
   readonly carriesFiles?: boolean;
   /**
-   * Without it, only the home's token may call the route. With `audience`, any caller may, and the route
-   * must then act as `call.caller`: inside their audience, and under their token's scopes.
+   * Without it, the route is for owners: the home's token, or an owner who has signed in. `person` adds members who
+   * have signed in, and `audience` named tokens too. The route must then act as `call.caller`: inside their
+   * audience, and under their token's scopes.
    */
-  readonly access?: "audience";
-  /** It answers with JSON Lines, each an `output`. */
-  readonly lines?: boolean;
+  readonly access?: "person" | "audience";
+  /** In place of one JSON value: JSON Lines that are each an `output`, or a file's bytes. */
+  readonly answersWith?: "lines" | "bytes";
   handle(input: z.output<Input>, call: Call): Promise<z.input<Output>> | z.input<Output>;
 }
 
 export interface Call {
   readonly caller: Caller;
+  /** By `Accept-Language`, for what Foyer says in its own words. */
+  readonly language: Language;
   /** Aborts when the caller has gone, or Foyer is stopping. */
   readonly signal: AbortSignal;
   /** Sends an event, if the caller asked for a stream. */
@@ -77,12 +82,38 @@ export function linesRoute<Input extends z.ZodObject, Output extends z.ZodType>(
     handle(input: z.output<Input>): Iterable<z.input<Output>> | Promise<Iterable<z.input<Output>>>;
   },
 ): Route {
-  return { ...definition, lines: true } as Route;
+  return { ...definition, answersWith: "lines" } as Route;
+}
+
+/** A download. It is never given a type of its own, so no browser takes a stored file for a page of Foyer's. */
+export function bytesRoute<Input extends z.ZodObject>(
+  definition: Omit<Route<Input>, "handle" | "output"> & {
+    handle(input: z.output<Input>, call: Call): Uint8Array | Readable | Promise<Uint8Array | Readable>;
+  },
+): Route {
+  return { ...definition, output: z.unknown(), answersWith: "bytes" } as Route;
 }
 
 export function hasBody({ method }: Route): boolean {
   return method === "POST" || method === "PUT";
 }
+
+/** What is wrong with the request, by the field that a form shows it beside. */
+export class BadFields extends Refusal {
+  constructor(readonly fields: Readonly<Record<string, Words>>) {
+    const problems = Object.entries(fields).map(([name, why]) => joined([name !== "" && name, why], ": "));
+    super(joined(problems, "; "));
+  }
+}
+
+/** For a `catch` round the reading of one field: a refusal is then shown beside it. */
+export function blame(field: string, error: unknown): unknown {
+  return error instanceof Refusal && !(error instanceof BadFields)
+    ? new BadFields({ [field]: error.words })
+    : error;
+}
+
+export class TooMany extends Refusal {}
 
 export class NotFound extends Refusal {}
 

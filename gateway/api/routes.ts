@@ -1,6 +1,9 @@
 import { approvalRoutes } from "./approvals.ts";
 import { auditRoutes } from "./audit.ts";
+import { capabilityRoutes } from "./capabilities.ts";
 import { chatRoutes } from "./chats.ts";
+import { deviceRoutes } from "./devices.ts";
+import { eventRoutes } from "./events.ts";
 import { historyRoutes } from "./history.ts";
 import { integrationRoutes } from "./integrations.ts";
 import { integrationUseRoutes } from "./integrations-use.ts";
@@ -28,7 +31,10 @@ export function apiRoutes(parts: ApiParts): Route[] {
     chatRoutes,
     historyRoutes,
     approvalRoutes,
+    eventRoutes,
+    deviceRoutes,
     ruleRoutes,
+    capabilityRoutes,
     auditRoutes,
     skillRoutes,
     integrationRoutes,

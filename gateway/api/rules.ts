@@ -1,12 +1,10 @@
 import { z } from "zod";
-import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
-import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
+import { namesOf } from "../../runtime/core/chats/chats.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
-import { specOf, TOOL_CALL } from "../../runtime/core/tools/registry.ts";
 import { unlistRules } from "../config/roster-edits.ts";
 import { isoTime } from "../status.ts";
-import { integrationCapabilities, integrationCapability } from "./integrations-views.ts";
-import { type ApiParts, NotFound, type Route, route } from "./route.ts";
+import type { Caller } from "./caller.ts";
+import { type ApiParts, Forbidden, NotFound, type Route, route } from "./route.ts";
 
 const ruleSchema = z.object({
   id: z.string(),
@@ -14,89 +12,53 @@ const ruleSchema = z.object({
   scope: z.string(),
   resource: z.string(),
   who: z.string().nullable().describe("A role or an account. Null for anyone"),
+  who_name: z.string().nullable(),
   where: z.string().nullable().describe("Null for anywhere"),
+  where_title: z.string().nullable().describe("Of the chat or the schedule"),
   until: z.iso.datetime().nullable(),
   source: z.string().describe("foyer.yaml, or the account whose decision made it"),
+  revocable: z.boolean().describe("By the caller"),
 });
+type RuleView = z.infer<typeof ruleSchema>;
 
-const toolCapability = z.object({
-  id: z.string(),
-  kind: z.literal("tool"),
-  description: z.string(),
-  scope: z
-    .string()
-    .nullable()
-    .describe("Null for tool_call, which needs the scope of the tool that it calls"),
-  listed: z.boolean().describe("In every request, rather than found with tool_search"),
-  input_schema: z.unknown(),
-});
+export function ruleRoutes({ basics: { records, config } }: ApiParts): Route[] {
+  const { store, grants, people, chats } = records;
 
-const skillCapability = z.object({
-  id: z.string().describe("Its name, or WORKSPACE/NAME outside the default workspace"),
-  kind: z.literal("skill"),
-  description: z.string(),
-  workspace_id: z.string(),
-});
-
-function describe(
-  { id, effect, scope, resource, who, where, until }: Rule,
-  source: string,
-): z.infer<typeof ruleSchema> {
-  return {
-    id,
-    effect,
-    scope,
-    resource,
-    who: who ? ("role" in who ? who.role : who.account) : null,
-    where: where ? [where.address, where.thread].filter(Boolean).join(":") : null,
-    until: until === undefined ? null : isoTime(until),
-    source,
-  };
-}
-
-export function ruleRoutes({
-  basics: { records, config },
-  runtime: { tools, skills, integrations },
-}: ApiParts): Route[] {
-  const list = (): z.infer<typeof ruleSchema>[] => [
-    ...config.current.rules.map((rule) => describe(rule, "foyer.yaml")),
-    ...records.grants.all().map((grant) => describe(grant, grant.grantedBy)),
-  ];
-
-  function toolCapabilities(): z.infer<typeof toolCapability>[] {
-    const all = tools
-      .all()
-      .map((tool) => ({ spec: specOf(tool), scope: tool.scope, listed: tool.everyday === true }));
-    return [...all, { spec: TOOL_CALL, scope: null, listed: true }].map(({ spec, ...rest }) => ({
-      id: spec.name,
-      kind: "tool",
-      description: spec.description,
-      input_schema: spec.inputSchema,
-      ...rest,
-    }));
+  function describe(
+    { id, effect, scope, resource, who, where, until }: Rule,
+    source: string,
+    caller: Caller,
+  ): RuleView {
+    const chat = where && (chats.find(where.address) ?? chats.directWith(where.address));
+    return {
+      id,
+      effect,
+      scope,
+      resource,
+      who: who ? ("role" in who ? who.role : who.account) : null,
+      who_name: (who && "account" in who && people.find(who.account)?.name) || null,
+      where: where ? [where.address, where.thread].filter(Boolean).join(":") : null,
+      where_title: chat?.title || null,
+      until: until === undefined ? null : isoTime(until),
+      source,
+      revocable: caller.isOwner || people.linkedWith(caller.account).includes(source),
+    };
   }
 
-  function skillCapabilities(): z.infer<typeof skillCapability>[] {
-    return config.current.workspaces
-      .flatMap(({ id }) => skills.library.list(id))
-      .filter(({ enabled, problem }) => enabled && !problem)
-      .map(({ workspace, name, description }) => ({
-        id: workspace === DEFAULT_WORKSPACE ? name : `${workspace}/${name}`,
-        kind: "skill",
-        description,
-        workspace_id: workspace,
-      }));
+  /** For a member: what names them, and what holds for all in their direct chats or everywhere. */
+  function concerns({ who, where }: Rule, { account, isOwner, token }: Caller): boolean {
+    if (isOwner || !token) return true;
+    if (who && "account" in who) return people.linkedWith(account).includes(who.account);
+    const places = chats
+      .ofPerson(token.personId)
+      .flatMap((chat) => [...namesOf(chat), `workspace:${chat.workspace}`]);
+    return who?.role !== "owner" && (!where || places.includes(where.address));
   }
 
-  function reachedBy(token: Token): (z.infer<typeof toolCapability> | z.infer<typeof skillCapability>)[] {
-    const chat = records.chats.get(token.chatId);
-    const seen = skills.library.seenBy(chat).map(({ name }) => `${chat.workspace}/${name}`);
-    return [
-      ...toolCapabilities().filter(({ scope }) => scope === null || reaches(token, scope)),
-      ...skillCapabilities().filter(({ id }) =>
-        seen.includes(id.includes("/") ? id : `${DEFAULT_WORKSPACE}/${id}`),
-      ),
-    ];
+  function list(caller: Caller): RuleView[] {
+    return [...config.current.rules.map((rule) => ({ ...rule, grantedBy: "foyer.yaml" })), ...grants.all()]
+      .filter((rule) => concerns(rule, caller) || rule.grantedBy === caller.account)
+      .map((rule) => describe(rule, rule.grantedBy, caller));
   }
 
   return [
@@ -105,42 +67,28 @@ export function ruleRoutes({
       summary: "The rules, from foyer.yaml and from decisions",
       method: "GET",
       path: "/api/v1/rules",
+      access: "person",
       input: z.strictObject({}),
       output: z.array(ruleSchema),
-      handle: list,
+      handle: (_, { caller }) => list(caller),
     }),
     route({
       name: "revokeRule",
       summary: "Revoke a rule from the next call on. One from foyer.yaml is taken out of the file",
       method: "DELETE",
       path: "/api/v1/rules/{id}",
+      access: "person",
       input: z.strictObject({ id: z.string() }),
       output: ruleSchema,
-      async handle({ id }) {
-        const rule = list().find((candidate) => candidate.id === id);
+      async handle({ id }, { caller }) {
+        const rule = list(caller).find((candidate) => candidate.id === id);
         if (!rule) throw new NotFound("No rule has that id. `foyer rules` lists them.");
+        if (!rule.revocable) throw new Forbidden("Only an owner can revoke a rule that you did not make.");
         if (id.startsWith("config-"))
           config.edit((document, saved) => unlistRules(document, saved, (rule) => rule.id === id));
-        else await records.store.write(() => records.grants.revoke(Number(id)));
+        else await store.write(() => grants.revoke(Number(id)));
         return rule;
       },
-    }),
-    route({
-      name: "listCapabilities",
-      summary: "Every tool that an agent can ask for, every skill that is in use, and every integration",
-      method: "GET",
-      path: "/api/v1/capabilities",
-      access: "audience",
-      input: z.strictObject({}),
-      output: z.array(z.discriminatedUnion("kind", [toolCapability, skillCapability, integrationCapability])),
-      handle: (_, { caller: { token } }) =>
-        token
-          ? reachedBy(token)
-          : [
-              ...toolCapabilities(),
-              ...skillCapabilities(),
-              ...integrationCapabilities(config.current.mcp, integrations, records),
-            ],
     }),
   ];
 }

@@ -1,33 +1,18 @@
 import type { AddressInfo } from "node:net";
-import { Readable } from "node:stream";
-import Fastify, {
-  type FastifyError,
-  type FastifyInstance,
-  type FastifyReply,
-  type FastifyRequest,
-} from "fastify";
-import { z } from "zod";
+import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { SECOND_MS, within } from "../../runtime/core/clock.ts";
-import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
-import { StorageError } from "../../runtime/core/store/store.ts";
+import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import type { Basics } from "../basics.ts";
-import type { Caller, Identify } from "./caller.ts";
-import { EventStream } from "./event-stream.ts";
+import { type Caller, checkAccess, hasLostStanding, type Identify } from "./caller.ts";
+import { type Failure, failureOf, statusOf } from "./failures.ts";
 import { describeApi, OPENAPI_PATH } from "./openapi.ts";
-import {
-  AwaitsApproval,
-  type Call,
-  Conflict,
-  Forbidden,
-  hasBody,
-  NotFound,
-  type Route,
-  Unauthorised,
-  Unavailable,
-} from "./route.ts";
+import { checkHost, checkOrigin } from "./origin.ts";
+import type { Route } from "./route.ts";
+import { languageOf, serve } from "./serve.ts";
 
 const BODY_LIMIT = 4 * 1024 * 1024;
 const BODY_LIMIT_WITH_FILES = 100 * 1024 * 1024;
+const API_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 /** Routes that are not behind the API's token, and so prove for themselves who is calling. Each has a scope of its own. */
 export type Entrance = (scope: FastifyInstance, signalOf: SignalOf) => void;
@@ -36,8 +21,7 @@ export type Entrance = (scope: FastifyInstance, signalOf: SignalOf) => void;
 type SignalOf = (reply: FastifyReply) => AbortSignal;
 
 export interface ServerOptions {
-  readonly host: string;
-  readonly port: number;
+  readonly home: string;
   readonly identify: Identify;
   readonly routes: readonly Route[];
   readonly entrances: readonly Entrance[];
@@ -47,64 +31,43 @@ export interface ServerOptions {
 
 export interface Server {
   readonly url: string;
+  /** Of the listener with the owner's certificate, if there is one. */
+  readonly tlsPort: number | undefined;
   close(): Promise<void>;
 }
 
-export async function startServer({
-  host,
-  port,
-  identify,
-  routes,
-  entrances,
-  basics,
-  redact,
-}: ServerOptions): Promise<Server> {
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const { home, identify, routes, entrances, basics, redact } = options;
+  const { config, clock, records } = basics;
+  const { host, port, tls, trustedProxies } = config.current.server;
   // Zod validates, so Fastify need not load its own compilers.
   const compilersFactory = { buildValidator: unused, buildSerializer: unused };
   const app = Fastify({
     bodyLimit: BODY_LIMIT,
     forceCloseConnections: true,
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
     schemaController: { compilersFactory },
   });
   const calls = new Map<AbortController, Promise<unknown>>();
 
-  function signalOf(reply: FastifyReply): AbortSignal {
+  /** With `isOver`, which is asked after each commit, it also aborts once that is so. */
+  function signalOf(reply: FastifyReply, isOver?: () => boolean): AbortSignal {
     const controller = new AbortController();
     const closed = new Promise((resolve) => reply.raw.once("close", resolve));
+    const check = (): unknown => isOver?.() && controller.abort();
+    if (isOver) records.store.on("committed", check);
     calls.set(controller, closed);
-    void closed.then(() => calls.delete(controller) && controller.abort());
+    void closed.then(() => {
+      records.store.off("committed", check);
+      calls.delete(controller);
+      controller.abort();
+    });
     return controller.signal;
   }
 
-  function explain(error: unknown): { status: number; error: string } {
-    const status = statusOf(error);
-    if (status === 500) basics.owners.reportFault(error, "serving the API");
-    const hint = HINTS[codeOf(error) ?? ""];
-    return { status, error: redact(hint ?? messageOf(error)) };
-  }
-
-  async function serve(route: Route, request: FastifyRequest, reply: FastifyReply): Promise<void> {
-    const call: Call = {
-      caller: request.getDecorator<Caller>("caller"),
-      signal: signalOf(reply),
-      emit: () => {},
-    };
-    const input = inputOf(route, request);
-    const wantsStream = input.stream === true || request.headers.accept?.includes("text/event-stream");
-    if (!route.events || !wantsStream) {
-      const output = await route.handle(input, call);
-      if (!route.lines) return reply.send(output);
-      return reply.type("application/jsonl").send(Readable.from(linesOf(output as Iterable<unknown>)));
-    }
-
-    const stream = new EventStream(reply, basics.clock);
-    try {
-      const output = await route.handle(input, { ...call, emit: (event) => stream.send(event) });
-      stream.end({ type: "result", result: output });
-    } catch (error) {
-      if (!stream.isOpen) throw error;
-      stream.end({ type: "error", error: explain(error).error });
-    }
+  function explain(error: unknown, request: FastifyRequest): Failure {
+    if (statusOf(error) === 500) basics.owners.reportFault(error, "serving the API");
+    return failureOf(error, languageOf(request), redact);
   }
 
   const unguarded = new Set<string | undefined>(["/healthz"]);
@@ -116,22 +79,24 @@ export async function startServer({
   }
 
   app.decorateRequest("caller", null);
-  app.addHook("onRequest", async (request) => {
-    if (!unguarded.has(request.routeOptions.url))
-      request.setDecorator("caller", identify(request.headers.authorization));
+  app.addHook("onRequest", async (request, reply) => {
+    if (unguarded.has(request.routeOptions.url)) return;
+    reply.headers(API_HEADERS);
+    checkHost(request, config.current.server);
+    checkOrigin(request, config.current.server);
+    request.setDecorator("caller", await identify(request.headers.authorization));
   });
-  app.setErrorHandler((thrown, _request, reply) => {
-    const { status, error } = explain(thrown);
+  app.setErrorHandler((error, request, reply) => {
+    const status = statusOf(error);
     if (status === 401) reply.header("www-authenticate", "Bearer");
-    const approval_id = thrown instanceof AwaitsApproval ? thrown.approvalId : undefined;
-    return reply.code(status).send({ error, approval_id });
+    return reply.code(status).send(explain(error, request));
   });
   app.setNotFoundHandler((_request, reply) =>
     reply.code(404).send({ error: `No such route. ${OPENAPI_PATH} lists them.` }),
   );
 
   app.get("/healthz", (_request, reply) => {
-    const isWell = basics.records.store.problem === undefined;
+    const isWell = records.store.problem === undefined;
     return reply.code(isWell ? 200 : 503).send({ status: isWell ? "ok" : "storage failing" });
   });
   app.get(OPENAPI_PATH, async () => describeApi(routes));
@@ -140,12 +105,17 @@ export async function startServer({
       method: route.method,
       url: route.path.replace(/\{(\w+)\}/g, ":$1"),
       bodyLimit: route.carriesFiles ? BODY_LIMIT_WITH_FILES : BODY_LIMIT,
-      async onRequest(request) {
-        if (request.getDecorator<Caller>("caller").token && route.access !== "audience")
-          throw new Forbidden(FOR_OWNERS);
-      },
+      onRequest: async (request) => checkAccess(request.getDecorator<Caller>("caller"), route),
       async handler(request, reply) {
-        await serve(route, request, reply);
+        const caller = request.getDecorator<Caller>("caller");
+        await serve(route, request, reply, {
+          caller,
+          clock,
+          language: languageOf(request),
+          // A stream outlasts the check that let it in.
+          signal: signalOf(reply, route.events && caller.device && (() => hasLostStanding(caller, basics))),
+          explain: (error) => explain(error, request),
+        });
         return reply;
       },
     });
@@ -156,52 +126,28 @@ export async function startServer({
       `Foyer cannot listen on ${host}:${port} (${codeOf(error)}). Set another server.host or server.port in foyer.yaml.`,
     );
   });
+  const secure =
+    tls &&
+    (await (
+      await import("./tls.ts")
+    )
+      .listenWithTls(tls, home, app.routing, basics)
+      .catch(async (error: unknown) => {
+        await app.close();
+        throw error;
+      }));
+
   return {
     url: urlOf(app.server.address() as AddressInfo),
+    tlsPort: secure && (secure.address() as AddressInfo).port,
     async close() {
       // Callers who are still waiting get an answer before their connections are cut.
       for (const controller of calls.keys()) controller.abort();
-      await within(basics.clock, SECOND_MS, Promise.all(calls.values()));
+      await within(clock, SECOND_MS, Promise.all(calls.values()));
+      secure?.close().closeAllConnections();
       await app.close();
     },
   };
-}
-
-const FOR_OWNERS =
-  "A named token cannot do that. It takes the owner's token, from the file `token` in Foyer's home.";
-
-const HINTS: Readonly<Record<string, string>> = {
-  FST_ERR_CTP_BODY_TOO_LARGE:
-    "The request is too large: the limit is 100 MB for one that carries files, and 4 MB otherwise.",
-  FST_ERR_CTP_INVALID_MEDIA_TYPE: "Send JSON, with the header `Content-Type: application/json`.",
-};
-
-function* linesOf(items: Iterable<unknown>): Generator<string> {
-  for (const item of items) yield `${JSON.stringify(item)}\n`;
-}
-
-function statusOf(error: unknown): number {
-  if (error instanceof Unauthorised) return 401;
-  if (error instanceof Forbidden) return 403;
-  if (error instanceof NotFound) return 404;
-  if (error instanceof Conflict) return 409;
-  if (error instanceof Refusal) return 400;
-  if (error instanceof StorageError || error instanceof Unavailable) return 503;
-  return (error as FastifyError | undefined)?.statusCode ?? 500;
-}
-
-function inputOf(route: Route, request: FastifyRequest): Record<string, unknown> {
-  const fields = z.looseObject({}).safeParse(hasBody(route) ? (request.body ?? {}) : request.query);
-  if (!fields.success)
-    throw new Refusal("The body must be a JSON object, sent as `Content-Type: application/json`.");
-
-  const input = route.input.safeParse({ ...fields.data, ...(request.params as object) });
-  if (input.success) return input.data;
-  throw new Refusal(
-    input.error.issues
-      .map(({ path, message }) => [path.join("."), message].filter(Boolean).join(": "))
-      .join("; "),
-  );
 }
 
 /** An address that reaches the server from this machine. */

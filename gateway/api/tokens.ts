@@ -78,7 +78,7 @@ export function tokenRoutes(parts: ApiParts): Route[] {
   /** Call it inside a write. `terminal` is the owner's chat in the workspace that was asked for. */
   function create(input: CreateInput, terminal: Chat | undefined): ReturnType<typeof tokens.create> {
     const { name, scopes, days } = input;
-    const namesake = tokens.all().find((token) => token.name === name);
+    const namesake = tokens.named().find((token) => token.name === name);
     if (namesake?.state === "active")
       throw new Conflict(`There is a token "${name}" already. Revoke it, or choose another name.`);
     if (namesake) revocations.ofTokens(({ id }) => id === namesake.id);
@@ -105,7 +105,7 @@ export function tokenRoutes(parts: ApiParts): Route[] {
       path: "/api/v1/tokens",
       input: z.strictObject({}),
       output: z.array(tokenSchema),
-      handle: () => tokens.all().map(describe),
+      handle: () => tokens.named().map(describe),
     }),
     route({
       name: "createToken",
@@ -129,7 +129,7 @@ export function tokenRoutes(parts: ApiParts): Route[] {
       output: tokenSchema,
       handle: ({ name }) =>
         store.write(() => {
-          const token = tokens.all().find((candidate) => candidate.name === name);
+          const token = tokens.named().find((candidate) => candidate.name === name);
           if (!token) throw new NotFound("No token has that name. `foyer tokens` lists them.");
           revocations.ofTokens(({ id }) => id === token.id);
           return describe(tokens.get(token.id));

@@ -23,6 +23,8 @@ const MAX_RESOURCE_LENGTH = 150;
 const DURATION_LABELS: Readonly<Record<Duration, Words>> = {
   once: say`Once`,
   hour: say`For an hour`,
+  day: say`For a day`,
+  week: say`For a week`,
   chat: say`Always in this chat`,
   members: say`Always for members`,
 };
@@ -77,7 +79,7 @@ export function openCard(
   durations: readonly Duration[],
 ): { text: Words; choices: Choice[] } {
   const { id, request } = facts.approval;
-  const lasting = durations.filter((duration) => duration !== "once").map((duration) => REACHES[duration]);
+  const lasting = durations.flatMap((duration) => REACHES[duration] ?? []);
   const granted = request.needs.map((need) => ({
     ...need,
     resource: need.grant ?? need.resource,
@@ -89,7 +91,8 @@ export function openCard(
     lasting.length > 0 && say`To keep allowing ${needsLabel(granted)}, add ${joined(lasting, say`, or `)}.`,
   );
 
-  const choices = durations.map((duration) => ({
+  const offered = durations.filter((duration) => duration === "once" || duration in REACHES);
+  const choices = offered.map((duration) => ({
     label: DURATION_LABELS[duration],
     command: `/approve ${id} ${duration}`,
   }));
@@ -99,8 +102,8 @@ export function openCard(
   };
 }
 
-const REACHES: Readonly<Record<Duration, Words>> = {
-  once: "`once`",
+/** A card has room for few buttons, so a day and a week are left to the companion and to those who type them. */
+const REACHES: Readonly<Partial<Record<Duration, Words>>> = {
   hour: say`\`hour\` for this asker in that chat`,
   chat: say`\`chat\` for anyone in it`,
   members: say`\`members\` for members anywhere`,

@@ -37,7 +37,7 @@ function addApprovals(approvals: Command): void {
   approvals
     .command("approve <id>")
     .description("allow one")
-    .addOption(durations.choices(["once", "hour", "chat", "members"]))
+    .addOption(durations.choices(["once", "hour", "day", "week", "chat", "members"]))
     .action(async (id: string, options: { for?: Duration }, command: Command) => {
       show(command, await call("approve", { id, duration: options.for }), decided);
     });

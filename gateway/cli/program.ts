@@ -4,6 +4,7 @@ import { VERSION } from "../version.ts";
 import { addChatCommand } from "./chat.ts";
 import { addChatsCommands } from "./chats.ts";
 import { addConnectCommand } from "./connect.ts";
+import { addDeviceCommands } from "./devices.ts";
 import { addIntegrationCommands } from "./integrations.ts";
 import { addMemoryCommands } from "./memory.ts";
 import { printable } from "./output.ts";
@@ -41,6 +42,7 @@ function createProgram(): Command {
     .action(async () => (await import("./start.ts")).start());
 
   addSetupCommand(program);
+  addDeviceCommands(program);
   addChatCommand(program);
   addStatusCommands(program);
   addPeopleCommands(program);

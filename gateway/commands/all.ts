@@ -12,6 +12,7 @@ import { Commands } from "./commands.ts";
 import { connectCommand } from "./connect.ts";
 import { linkCommand } from "./link.ts";
 import { memoryCommands } from "./memory.ts";
+import { openCommand } from "./open.ts";
 import { scheduleCommands } from "./schedules.ts";
 import { skillCommands } from "./skills.ts";
 import { statusCommand } from "./status.ts";
@@ -43,6 +44,7 @@ export function chatCommands(parts: CommandParts): Commands {
     linkCommand(basics, linking),
     ...skillCommands(runtime),
     connectCommand(basics, runtime.integrations, connecting),
+    openCommand(basics),
     claimCommand(basics, admission),
   ]);
 }

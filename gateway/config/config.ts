@@ -8,10 +8,11 @@ import { ConfigDocument } from "./document.ts";
 import { embeddingsSchema, resolveEmbeddings } from "./embeddings.ts";
 import { readEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile } from "./home.ts";
-import { mcpSchema, publicUrl, resolveServers, secretsOf } from "./mcp.ts";
+import { mcpSchema, resolveServers, secretsOf } from "./mcp.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue, pathOf } from "./problems.ts";
+import { serverSchema } from "./server.ts";
 import { type TriggerConfig, triggersSchema } from "./triggers.ts";
 import { formatVersion, language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
 import { resolveWeb, webSchema } from "./web.ts";
@@ -21,11 +22,7 @@ const schema = section({
   version: formatVersion,
   timezone: timezone.optional(),
   language: language.default("en"),
-  server: section({
-    host: z.string().toLowerCase().default("127.0.0.1"),
-    port: wholeNumber(0, 65_535).default(8080),
-    publicUrl: publicUrl.optional(),
-  }).prefault({}),
+  server: serverSchema.prefault({}),
   logLevel: oneOf(["debug", "info", "warn", "error"]).default("info"),
   proxy: proxy.optional(),
   agent: agent.optional(),

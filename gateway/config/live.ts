@@ -34,6 +34,7 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
     private readonly clock: Clock,
   ) {
     super();
+    this.setMaxListeners(0);
     this.current = loadConfig(home, environment);
   }
 

@@ -10,8 +10,9 @@ import type { Accept, Link } from "./link.ts";
 /** Keeps one connection for each configured channel, and follows the configuration as it changes. */
 export class Connections {
   readonly local: Link;
+  /** Tells when a channel's state has changed. */
+  readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0);
   private readonly connections = new Map<string, Connection>();
-  private readonly changes = new EventEmitter().setMaxListeners(0);
   private readonly closing = new Set<Promise<void>>();
 
   constructor(

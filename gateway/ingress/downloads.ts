@@ -81,11 +81,12 @@ export class Downloads {
   }
 
   private async download(attachment: StoredAttachment): Promise<void> {
-    const { store, chats, attachments, tokens } = this.basics.records;
+    const { store, chats, attachments, turns } = this.basics.records;
     const { signal } = this.life;
     const chat = chats.get(attachment.chatId);
     const path = `inbox/${attachment.id}-${safeName(attachment.name)}`;
-    const channel = attachment.turnId !== null && tokens.ofTurn(attachment.turnId) ? LOCAL : channelOf(chat);
+    const channel =
+      attachment.turnId !== null && turns.get(attachment.turnId).tokenId !== null ? LOCAL : channelOf(chat);
 
     for (let attempt = 1; ; attempt++) {
       const link = await this.connections.waitForLink(channel, signal);

@@ -20,8 +20,9 @@ export class Revocations {
   ) {}
 
   ofPerson(personId: number): void {
-    const { grants, approvals, turns } = this.basics.records;
+    const { grants, devices, approvals, turns } = this.basics.records;
     grants.revokeOfPerson(personId);
+    devices.revokeOfPerson(personId);
     haltAllOf(personId, this.scheduling.parts);
     this.integrations.forgetPerson(personId);
     this.ofTokens((token) => token.personId === personId);

@@ -55,6 +55,7 @@ export class TokenRequests {
       if (call) {
         const where = { link: this.local, chat: chats.get(token.chatId), spot: session };
         const who = { account, role: asker.askerRole, message: { senderName, replyTo: undefined } };
+        if (!token.isCompanion) checkCommand(call);
         return this.runCommand(call, { ...where, ...who }, session.id);
       }
 
@@ -66,10 +67,6 @@ export class TokenRequests {
   }
 
   private runCommand(call: Call, invocation: Invocation, sessionId: number): Taken {
-    if (!COMMANDS.includes(call.name)) {
-      const known = COMMANDS.map((name) => `/${name}`).join(" ");
-      throw new Forbidden(`A named token cannot send /${call.name}. Its commands are: ${known}`);
-    }
     const answer = this.commands.run(call, invocation);
     const [turn] = this.basics.records.turns.latest(sessionId, 1);
     return answer === undefined && turn ? { turnId: turn.id } : { answer: String(answer) };
@@ -80,4 +77,10 @@ export class TokenRequests {
     const { personId, account } = tokens.get(id);
     return { askerId: personId, askerRole: people.roleOf(account) ?? "guest" };
   }
+}
+
+function checkCommand({ name }: Call): void {
+  if (COMMANDS.includes(name)) return;
+  const known = COMMANDS.map((command) => `/${command}`).join(" ");
+  throw new Forbidden(`A named token cannot send /${name}. Its commands are: ${known}`);
 }

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from "fastify";
-import type { Token } from "../../runtime/core/people/tokens.ts";
+import { isProgram, type Token } from "../../runtime/core/people/tokens.ts";
 import type { Identify } from "../api/caller.ts";
 import { Forbidden } from "../api/route.ts";
 import type { Entrance } from "../api/server.ts";
@@ -9,14 +9,14 @@ const LOOPBACK_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
 /** `/mcp`, over Streamable HTTP. It has no sessions, so a request has the rights of its own token and no others. */
 export function mcpEntrance(identify: Identify, parts: ServingParts): Entrance {
-  function tokenOf({ headers: { origin, authorization } }: FastifyRequest): Token {
+  async function tokenOf({ headers: { origin, authorization } }: FastifyRequest): Promise<Token> {
     // Only browsers send one.
     if (origin !== undefined && !LOOPBACK_ORIGIN.test(origin))
       throw new Forbidden(
         "A web page cannot use /mcp. Connect from a program, which sends no Origin header.",
       );
-    const { token } = identify(authorization);
-    if (!token)
+    const { token } = await identify(authorization);
+    if (!isProgram(token))
       throw new Forbidden("/mcp takes a named token, not the owner's. Make one with `foyer tokens create`.");
     return token;
   }
@@ -27,7 +27,7 @@ export function mcpEntrance(identify: Identify, parts: ServingParts): Entrance {
     scope.addContentTypeParser("*", { parseAs: "string" }, (_request, body, done) => done(null, body));
 
     // Once before the body is read, and once after, since that can take a while.
-    scope.addHook("onRequest", async (request) => void tokenOf(request));
+    scope.addHook("onRequest", async (request) => void (await tokenOf(request)));
     scope.all<{ Body: string | undefined }>("/mcp", async (request, reply) => {
       if (request.method !== "POST") {
         const error = "Send each message as a POST. There is no session and no stream to open or close.";
@@ -35,7 +35,7 @@ export function mcpEntrance(identify: Identify, parts: ServingParts): Entrance {
       }
       const signal = signalOf(reply);
       const { answer } = await import("./server.ts");
-      return answer(tokenOf(request), asWebRequest(request), signal, parts);
+      return answer(await tokenOf(request), asWebRequest(request), signal, parts);
     });
   };
 }

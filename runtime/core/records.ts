@@ -10,6 +10,7 @@ import { Outbox } from "./outbox/outbox.ts";
 import { PreviewPosts } from "./outbox/preview-posts.ts";
 import { SendWindows } from "./outbox/send-windows.ts";
 import { Claim } from "./people/claim.ts";
+import { Devices } from "./people/devices.ts";
 import { EntryRequests } from "./people/entry-requests.ts";
 import { LinkRequests } from "./people/link-requests.ts";
 import { People } from "./people/people.ts";
@@ -28,6 +29,7 @@ export interface Records {
   readonly store: Store;
   readonly people: People;
   readonly tokens: Tokens;
+  readonly devices: Devices;
   readonly claim: Claim;
   readonly entryRequests: EntryRequests;
   readonly linkRequests: LinkRequests;
@@ -65,6 +67,7 @@ export function openRecords(
     store,
     people: new People(store, roster),
     tokens: new Tokens(store, clock),
+    devices: new Devices(store, clock),
     claim: new Claim(store),
     entryRequests: new EntryRequests(store, clock),
     linkRequests: new LinkRequests(store, clock),

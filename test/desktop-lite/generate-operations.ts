@@ -42,11 +42,14 @@ function schemaOf({ summary, parameters = [], requestBody, responses }) {
   const {
     "application/json": json,
     "application/jsonl": line,
+    "application/octet-stream": bytes,
     "text/event-stream": events,
   } = responses[200].content;
   const members = [
     ["input", input],
-    json ? ["output", json.schema] : ["line", line.schema],
+    ...(json ? [["output", json.schema]] : []),
+    ...(line ? [["line", line.schema]] : []),
+    ...(bytes ? [["bytes", { type: "boolean", const: true }]] : []),
     ...(events ? [["event", events.schema]] : []),
   ];
   return { ...objectOf(members), description: summary };

@@ -15,6 +15,7 @@ const ERASED = {
   chat_index: "words",
   chats: "title",
   conversations: "summary",
+  devices: "account label hash",
   entry_requests: "code",
   grants: "scope resource person_id role granted_by",
   integration_accounts: "server person_id address credentials refused_under listed_under tools",

@@ -32,6 +32,7 @@ const OWN_ROWS = [
   "DELETE FROM changes WHERE asker_id IN them OR chat_id IN their_chats",
   "UPDATE turns SET direct_call = NULL WHERE asker_id IN them AND direct_call IS NOT NULL",
   "UPDATE tokens SET name = '#' || id, hash = NULL WHERE account IN their_accounts",
+  "DELETE FROM devices WHERE account IN their_accounts",
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",
   "DELETE FROM link_requests WHERE first IN their_accounts OR second IN their_accounts",
   "DELETE FROM integration_accounts WHERE person_id IN them",

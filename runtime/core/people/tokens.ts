@@ -17,6 +17,8 @@ export interface Token {
   readonly chatId: number;
   /** Patterns. They are a ceiling, and grant nothing. */
   readonly scopes: readonly string[];
+  /** It has no secret, and holds what its person says in the companion, on whichever of their devices. */
+  readonly isCompanion: boolean;
   readonly state: (typeof TOKEN_STATES)[number];
   readonly createdAt: number;
   readonly expiresAt: number | null;
@@ -24,13 +26,17 @@ export interface Token {
 }
 
 type NewToken = Pick<Token, "name" | "account" | "chatId" | "scopes" | "expiresAt">;
-type Row = Omit<Token, "scopes" | "state"> & { scopes: string; revokedAt: number | null };
+type Row = Omit<Token, "scopes" | "state" | "isCompanion"> & {
+  scopes: string;
+  isCompanion: 0 | 1;
+  revokedAt: number | null;
+};
 
 /** The threads that hold tokens' sessions start with it, and no other may. */
 export const TOKEN_THREAD = "token/";
 
 const USE_PRECISION_MS = 10 * MINUTE_MS;
-const SELECT = `SELECT id, tokens.name, account, person_id AS personId, chat_id AS chatId, scopes,
+const SELECT = `SELECT id, tokens.name, account, person_id AS personId, chat_id AS chatId, scopes, is_companion AS isCompanion,
                        created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt, revoked_at AS revokedAt
                 FROM tokens JOIN accounts ON address = account`;
 
@@ -46,6 +52,16 @@ export function threadOfSession({ id }: Token, name: string): string {
 /** The name that the caller gave a session. */
 export function sessionOfThread(thread: string): string {
   return thread.replace(new RegExp(`^${TOKEN_THREAD}\\d+/`), "");
+}
+
+/** Whether a program is asking, rather than a person at a keyboard. */
+export function isProgram(token: Token | undefined): token is Token & { isCompanion: false } {
+  return token !== undefined && !token.isCompanion;
+}
+
+/** No named token can have a colon in its name. */
+function companionName(account: string): string {
+  return `companion:${account}`;
 }
 
 export function hashOfSecret(secret: string): Buffer {
@@ -77,10 +93,31 @@ export class Tokens {
     return this.select("revoked_at IS NULL ORDER BY id");
   }
 
+  /** Those that were made for programs. */
+  named(): Token[] {
+    return this.all().filter(({ isCompanion }) => !isCompanion);
+  }
+
+  companionOf(account: string): Token | undefined {
+    return this.select("tokens.name = ? AND revoked_at IS NULL", companionName(account))[0];
+  }
+
+  addCompanion(account: string, chatId: number): Token {
+    const { id } = this.store.run(
+      `INSERT INTO tokens (name, account, chat_id, scopes, created_at, is_companion) VALUES (?, ?, ?, '["*"]', ?, 1)`,
+      companionName(account),
+      account,
+      chatId,
+      this.clock.now(),
+    );
+    return this.get(id);
+  }
+
+  /** The named token that a turn was asked with. */
   ofTurn(turnId: number): Token | undefined {
     const ofSession =
       "SELECT token_id FROM turns JOIN sessions ON sessions.id = session_id WHERE turns.id = ?";
-    return this.select(`id = (${ofSession})`, turnId)[0];
+    return this.select(`id = (${ofSession}) AND NOT is_companion`, turnId)[0];
   }
 
   /** Only the secret's hash is kept. */
@@ -127,7 +164,7 @@ export class Tokens {
     );
   }
 
-  private select(condition: string, ...parameters: (number | Buffer)[]): Token[] {
+  private select(condition: string, ...parameters: (number | string | Buffer)[]): Token[] {
     return this.store.all<Row>(`${SELECT} WHERE ${condition}`, ...parameters).map((row) => this.toToken(row));
   }
 
@@ -136,6 +173,7 @@ export class Tokens {
     return {
       ...row,
       scopes: JSON.parse(row.scopes),
+      isCompanion: row.isCompanion === 1,
       state: revokedAt !== null ? "revoked" : hasExpired ? "expired" : "active",
       usedAt: this.lastUses.get(row.id) ?? row.usedAt,
     };

@@ -10,8 +10,8 @@ import type { Subject } from "./audit.ts";
 export const APPROVAL_STATES = ["pending", "approved", "declined", "expired", "cancelled"] as const;
 export type ApprovalState = (typeof APPROVAL_STATES)[number];
 
-/** This call only; an hour for this asker in this chat; anyone in this chat; members anywhere. */
-export const DURATIONS = ["once", "hour", "chat", "members"] as const;
+/** This call only; an hour, a day or a week for this asker in this chat; anyone in this chat; members anywhere. */
+export const DURATIONS = ["once", "hour", "day", "week", "chat", "members"] as const;
 export type Duration = (typeof DURATIONS)[number];
 
 /** What is asked. Its `needs` are those that no rule allows. */

@@ -1,5 +1,5 @@
-import { type Clock, HOUR_MS } from "../clock.ts";
-import type { ReportFault } from "../errors.ts";
+import { type Clock, DAY_MS, HOUR_MS } from "../clock.ts";
+import { Refusal, type ReportFault } from "../errors.ts";
 import { say, type Words } from "../language/phrase.ts";
 import type { Records } from "../records.ts";
 import { lifetime } from "../signals.ts";
@@ -13,7 +13,9 @@ import {
 } from "./approvals.ts";
 import { type Gate, isWelcome } from "./gate.ts";
 import type { Herald } from "./herald.ts";
-import { exactly } from "./patterns.ts";
+import { grantOf, type Need } from "./need.ts";
+import { contains } from "./patterns.ts";
+import { permits } from "./rules.ts";
 
 export type Answer = Duration | "deny";
 
@@ -68,8 +70,8 @@ export class ApprovalDesk {
     if (this.closeIfVoid(approval).state === "pending") this.close(approval, "approved");
   }
 
-  /** The first decision wins. */
-  decide(found: Approval, account: string, answer: Answer): Ruling {
+  /** The first decision wins. `patterns` narrow what a lasting one allows, need by need. */
+  decide(found: Approval, account: string, answer: Answer, patterns: readonly string[] = []): Ruling {
     const { turns, audit } = this.records;
     const approval = this.closeIfVoid(found);
     const turn = turns.get(approval.turnId);
@@ -84,7 +86,7 @@ export class ApprovalDesk {
       return { refusal };
     }
     if (answer === "deny") return { approval: this.close(approval, "declined", account) };
-    if (answer !== "once") this.grant(approval, turn, answer, account);
+    if (answer !== "once") this.grant(approval, turn, answer, account, patterns);
     return { approval: this.close(approval, "approved", account, answer) };
   }
 
@@ -120,14 +122,23 @@ export class ApprovalDesk {
     turn: Turn,
     duration: Exclude<Duration, "once">,
     grantedBy: string,
+    patterns: readonly string[],
   ): void {
+    const forAsker = (ms: number) => ({
+      personId: turn.askerId,
+      chatId: turn.chatId,
+      until: this.clock.now() + ms,
+    });
     const reach = {
-      hour: { personId: turn.askerId, chatId: turn.chatId, until: this.clock.now() + HOUR_MS },
+      hour: forAsker(HOUR_MS),
+      day: forAsker(DAY_MS),
+      week: forAsker(7 * DAY_MS),
       chat: { chatId: turn.chatId },
       members: { role: "member" as const },
     }[duration];
-    for (const { scope, resource, grant } of request.needs) {
-      this.records.grants.add({ scope, resource: grant ?? exactly(resource), grantedBy, ...reach });
+    for (const [index, need] of request.needs.entries()) {
+      const resource = narrowed(need, patterns[index]);
+      this.records.grants.add({ scope: need.scope, resource, grantedBy, ...reach });
     }
   }
 
@@ -189,4 +200,12 @@ export class ApprovalDesk {
       }
     }
   }
+}
+
+/** A decision can allow less than its card offered, but never more, and never less than the call itself. */
+function narrowed(need: Need, pattern: string | undefined): string {
+  const offered = grantOf(need);
+  if (pattern === undefined || pattern === offered) return offered;
+  if (contains(offered, pattern) && permits(pattern, need)) return pattern;
+  throw new Refusal(say`A narrower pattern has to lie within ${offered}, and still cover ${need.resource}.`);
 }

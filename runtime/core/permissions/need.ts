@@ -1,4 +1,5 @@
 import type { Words } from "../language/phrase.ts";
+import { exactly } from "./patterns.ts";
 
 /** One thing that a call needs permission for. */
 export interface Need {
@@ -30,3 +31,8 @@ export interface Need {
 }
 
 export type Verdict = "allow" | "deny" | "ask";
+
+/** The pattern that a lasting approval allows, unless whoever decides narrows it. */
+export function grantOf({ grant, resource }: Need): string {
+  return grant ?? exactly(resource);
+}

@@ -44,3 +44,9 @@ export function reachesInto(pattern: string, prefix: string, except: readonly st
   if (except.some((other) => head.startsWith(other))) return false;
   return head.startsWith(prefix) || (rest.length > 0 && prefix.startsWith(head));
 }
+
+/** Whether `wide` matches everything that `narrow` does. */
+export function contains(wide: string, narrow: string): boolean {
+  // No resource holds this character, so only a star can stand for it.
+  return matches(wide, piecesOf(narrow).join("\0"));
+}

@@ -52,7 +52,7 @@ export function judge(need: Need, asker: Asker, rules: readonly Rule[], now: num
   if (need.free) return { verdict: "allow" };
 
   const rule = applying.find(
-    (rule) => rule.effect === "allow" && permits(rule, need) && !wouldLeak(rule, need, asker),
+    (rule) => rule.effect === "allow" && permits(rule.resource, need) && !wouldLeak(rule, need, asker),
   );
   return rule ? { verdict: "allow", rule } : { verdict: "ask" };
 }
@@ -74,7 +74,7 @@ function resourcesOf({ resource, aliases = [] }: Need): string[] {
   return [resource, ...aliases];
 }
 
-function permits({ resource: pattern }: Rule, need: Need): boolean {
+export function permits(pattern: string, need: Need): boolean {
   return resourcesOf(need).some((name) => (need.tree ? covers(pattern, name) : matches(pattern, name)));
 }
 

@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import type { Database, Statement } from "better-sqlite3";
 import { type Clock, SECOND_MS, sleep } from "../clock.ts";
 import { codeOf, messageOf } from "../errors.ts";
@@ -18,7 +19,7 @@ const RETRY_MS = 5 * SECOND_MS;
 export class StorageError extends Error {}
 
 /** The one SQLite file. It knows no table: each part of the runtime brings its own SQL. */
-export class Store {
+export class Store extends EventEmitter<{ committed: [] }> {
   /** Why the last commit failed, until one succeeds. */
   problem: string | undefined;
 
@@ -32,6 +33,8 @@ export class Store {
     private readonly clock: Clock,
     private readonly unlock: () => void,
   ) {
+    super();
+    this.setMaxListeners(0);
     this.atomically = db.transaction((work: () => void) => work());
   }
 
@@ -141,6 +144,7 @@ export class Store {
       return;
     }
 
+    this.afterCommit(() => this.emit("committed"));
     for (const effect of this.effects.splice(0)) queueMicrotask(effect);
     for (const write of writes) write.succeed();
   }

@@ -1,7 +1,7 @@
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Words } from "../language/phrase.ts";
-import { reaches } from "../people/tokens.ts";
+import { isProgram, reaches } from "../people/tokens.ts";
 import type { Approval, Request } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
 import type { Gate } from "../permissions/gate.ts";
@@ -142,11 +142,11 @@ export class Call {
     }
 
     // No model stood between a typed command and its call, so its sender's word is a decision.
-    // Behind a token there is one.
+    // Behind a named token there is one.
     const typist =
       this.turn.directCall &&
       !this.asker.chat.unattended &&
-      !this.asker.token &&
+      !isProgram(this.asker.token) &&
       this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
     if (typist) return this.run(tool, plan, request, typist);
     if (this.hasTooManyPending()) {
@@ -233,7 +233,7 @@ export class Call {
     const text = this.parts.redact(result);
     if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
     // A token's holder may have no way to read a file, and the chat is not to have one.
-    if (this.asker.token && this.turn.directCall) return shorten(text, MAX_RESULT_FOR_TOKEN);
+    if (isProgram(this.asker.token) && this.turn.directCall) return shorten(text, MAX_RESULT_FOR_TOKEN);
     return saveLarge(text, this.parts.workspaces.ownFolder(this.asker.chat).root, auditId);
   }
 }

@@ -90,7 +90,7 @@ class Run {
     await this.settle([call], approval, (_, outcome, told) => {
       if (outcome === PENDING) return;
       const end = outcome.isError ? "failed" : "done";
-      if (turn.tokenId !== null) return turns.end(turn.id, end, outcome.text);
+      if (this.records.tokens.ofTurn(turn.id)) return turns.end(turn.id, end, outcome.text);
       if (told !== undefined) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
       const text = fenced(outcome.text);
       // Kept as overheard, so that the agent can be asked about it.

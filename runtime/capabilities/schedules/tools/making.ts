@@ -154,7 +154,8 @@ function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan 
   const { kind } = definition.job;
   const isReminder = kind === "text" && needs.every(({ scope, free }) => scope === "chat.post" && free);
   // A run has its author's rights, which are more than their token's.
-  const alwaysAsk = context.turn.tokenId !== null && (kind === "prompt" || kind === "monitor");
+  const alwaysAsk =
+    parts.records.tokens.ofTurn(context.turn.id) !== undefined && (kind === "prompt" || kind === "monitor");
   return {
     need: { resource: isReminder ? "reminder" : kind, personal: true, alwaysAsk },
     also: [
@@ -169,7 +170,7 @@ function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan 
 
 /** A token's own audience is no chat of its own, so it may post there only as it may anywhere. */
 function postsOfToken(definition: Definition, { turn }: ToolContext, { records }: ScheduleParts): Need[] {
-  if (turn.tokenId === null) return [];
+  if (!records.tokens.ofTurn(turn.id)) return [];
   return targetsOf(definition).map(({ chatId, thread }) =>
     postNeed({ chat: records.chats.get(chatId), thread }),
   );

@@ -5,7 +5,7 @@ import type { Viewer } from "../visibility.ts";
 
 export const idInput = z.coerce.number().int().min(1).describe("As schedule_list shows it");
 
-export function viewerOf({ turn, chat }: ToolContext, { gate }: ScheduleParts): Viewer {
-  const isTyped = turn.directCall !== null && turn.tokenId === null;
+export function viewerOf({ turn, chat }: ToolContext, { gate, records }: ScheduleParts): Viewer {
+  const isTyped = turn.directCall !== null && !records.tokens.ofTurn(turn.id);
   return { personId: turn.askerId, isOwner: gate.askerOf(turn).role === "owner", chat, isTyped };
 }

@@ -1,3 +1,4 @@
+import { companion } from "./companion.ts";
 import { core } from "./core.ts";
 import { integrations } from "./integrations.ts";
 import { memory } from "./memory.ts";
@@ -9,6 +10,7 @@ import { skills } from "./skills.ts";
 /** Simplified Chinese, by the English text. Commands, settings and scopes stay as they are typed. */
 export const CHINESE: Readonly<Record<string, string>> = {
   ...core,
+  ...companion,
   ...memory,
   ...integrations,
   ...recall,

@@ -7,6 +7,7 @@ import { schedules } from "./006-schedules.ts";
 import { integrations } from "./007-integrations.ts";
 import { tokens } from "./008-tokens.ts";
 import { recipes } from "./009-recipes.ts";
+import { devices } from "./010-devices.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -19,4 +20,5 @@ export const MIGRATIONS: readonly string[] = [
   integrations,
   tokens,
   recipes,
+  devices,
 ];

@@ -1,8 +1,9 @@
 // Bundles Foyer, since Node spends most of a start finding and linking a thousand small modules.
 // What is imported lazily stays in chunks of its own.
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { buildInterface } from "./desktop-lite/ui/build.mjs";
 
 /** It replaces `dist` at the end, so that a build that fails leaves the last one in place. */
 const STAGE = "dist.next";
@@ -30,9 +31,10 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
-const folders = Object.keys(metafile.inputs).flatMap(
-  (path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [],
-);
+const inputs = [...Object.keys(metafile.inputs), ...(await buildInterface(join(STAGE, "ui")))];
+const folders = inputs
+  .map((path) => relative(".", path))
+  .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
 writeFileSync(join(STAGE, "LICENSES.txt"), [...new Set(folders)].sort().map(licenceOf).join("\n\n\n"));
 rmSync("dist", { recursive: true, force: true });
 renameSync(STAGE, "dist");

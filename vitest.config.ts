@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** These fake no timer and no module, so their files can share a process, and load Foyer once. */
-const SHARING = ["test/{gateway,conformance,formatters}/**/*.test.ts"];
+const SHARING = ["test/{gateway,conformance,formatters,desktop-lite}/**/*.test.ts"];
 
 const limits = {
   testTimeout: 30_000,

@@ -1,0 +1,122 @@
+import { Menu, Search } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { Dialog } from "../kit/dialog.tsx";
+import { t } from "../language/t.ts";
+import logo from "../logo.svg";
+import { useAttention } from "./attention.ts";
+import { useMe, WorkspacePicker } from "./me.tsx";
+import { isAt, type Screen, screensFor } from "./screens.ts";
+
+const GROUPS = {
+  top: undefined,
+  knowledge: t`Knowledge`,
+  automation: t`Automation`,
+  installation: t`Installation`,
+};
+const TAB =
+  "relative flex flex-1 flex-col items-center gap-0.5 py-2 text-xs font-medium text-muted aria-[current]:text-accent";
+
+export function Sidebar({ onJump }: { onJump(): void }): ReactNode {
+  const me = useMe();
+  return (
+    <aside className="hidden w-56 shrink-0 flex-col gap-4 overflow-y-auto border-r p-3 md:flex">
+      <div className="flex items-center gap-2.5 px-2 pt-2 text-base font-semibold">
+        <img src={logo} alt="" className="size-6" />
+        Foyer
+      </div>
+      <button
+        type="button"
+        onClick={onJump}
+        className="flex items-center gap-2.5 rounded-lg border bg-surface px-2.5 py-1.5 text-muted hover:text-ink"
+      >
+        <Search aria-hidden className="size-4" />
+        {t`Go to…`}
+        <kbd className="ml-auto font-sans text-xs">
+          {navigator.userAgent.includes("Mac") ? "⌘K" : "Ctrl K"}
+        </kbd>
+      </button>
+      <Links />
+      <p className="mt-auto truncate px-2.5 text-xs text-muted" title={me.address}>
+        {t`Signed in as ${me.name || me.address}`}
+      </p>
+    </aside>
+  );
+}
+
+/** On a phone. */
+export function TabBar(): ReactNode {
+  const [location] = useLocation();
+  const [isOpen, setOpen] = useState(false);
+  const attention = useAttention();
+  const tabs = screensFor(useMe().is_owner).slice(0, 2);
+  return (
+    <nav
+      aria-label={t`Main`}
+      className="flex shrink-0 border-t bg-surface pb-[env(safe-area-inset-bottom)] md:hidden"
+    >
+      {tabs.map((screen) => (
+        <Link key={screen.path} href={screen.path} aria-current={currentIf(screen, location)} className={TAB}>
+          <screen.icon aria-hidden className="size-5" />
+          {screen.title}
+          <span className="absolute top-1 left-1/2 ml-1.5 flex">
+            <Count value={attention[screen.path]} />
+          </span>
+        </Link>
+      ))}
+      <button type="button" className={TAB} onClick={() => setOpen(true)}>
+        <Menu aria-hidden className="size-5" />
+        {t`More`}
+      </button>
+      {isOpen && (
+        <Dialog title="Foyer" onClose={() => setOpen(false)}>
+          <Links onPick={() => setOpen(false)} />
+        </Dialog>
+      )}
+    </nav>
+  );
+}
+
+function Links({ onPick }: { onPick?(): void }): ReactNode {
+  const [location] = useLocation();
+  const attention = useAttention();
+  const screens = screensFor(useMe().is_owner);
+  return (
+    <nav aria-label={t`Screens`} className="space-y-4">
+      <WorkspacePicker />
+      {Object.entries(GROUPS).map(([group, title]) => (
+        <div key={group} className="space-y-0.5">
+          {title && <p className="px-2.5 pb-1 text-xs font-medium text-muted">{title}</p>}
+          {screens
+            .filter((screen) => screen.group === group)
+            .map((screen) => (
+              <Link
+                key={screen.path}
+                href={screen.path}
+                onClick={onPick}
+                aria-current={currentIf(screen, location)}
+                className="flex items-center gap-2.5 rounded-lg px-2.5 py-2 hover:bg-sunken aria-[current]:bg-accent-soft aria-[current]:font-medium aria-[current]:text-accent md:py-1.5"
+              >
+                <screen.icon aria-hidden className="size-4 opacity-80" />
+                {screen.title}
+                <Count value={attention[screen.path]} />
+              </Link>
+            ))}
+        </div>
+      ))}
+    </nav>
+  );
+}
+
+function currentIf(screen: Screen, location: string): "page" | undefined {
+  return isAt(screen, location) ? "page" : undefined;
+}
+
+function Count({ value = 0 }: { value?: number }): ReactNode {
+  if (value === 0) return null;
+  return (
+    <span className="ml-auto min-w-5 rounded-full bg-accent px-1.5 text-center text-xs leading-5 font-semibold text-on-accent">
+      {value}
+    </span>
+  );
+}

@@ -1,0 +1,51 @@
+/** The device's token. A browser keeps it in the origin's own storage, and the desktop app keeps it for the page. */
+import type { ShellBridge } from "../../client/bridge.ts";
+import { signIn } from "../../client/client.ts";
+import { Cell } from "../kit/cell.ts";
+import { language } from "../language/t.ts";
+
+declare global {
+  interface Window {
+    readonly foyerShell?: ShellBridge;
+  }
+}
+
+export const shell = window.foyerShell;
+/** With the path under which a reverse proxy may serve it. */
+export const GATEWAY_URL = new URL(".", location.href).href.replace(/\/$/, "");
+
+const KEY = "foyer.token";
+const BROWSERS = { Edg: "Edge", Firefox: "Firefox", Chrome: "Chrome", Safari: "Safari" };
+const SYSTEMS = {
+  iPhone: "iPhone",
+  iPad: "iPad",
+  Android: "Android",
+  Mac: "macOS",
+  Windows: "Windows",
+  Linux: "Linux",
+};
+
+export const token = new Cell(shell ? await shell.token() : localStorage.getItem(KEY));
+
+// Other tabs follow a sign-in and a sign-out.
+addEventListener("storage", (event) => {
+  if (!shell && event.key === KEY) token.set(event.newValue);
+});
+
+export async function signInWith(code: string): Promise<void> {
+  const secret = await signIn({ url: GATEWAY_URL, language }, { code, device: deviceLabel() });
+  localStorage.setItem(KEY, secret);
+  token.set(secret);
+}
+
+export function forgetToken(): void {
+  if (shell) return void shell.unpair();
+  localStorage.removeItem(KEY);
+  token.set(null);
+}
+
+function deviceLabel(): string {
+  const firstIn = (names: Record<string, string>): string | undefined =>
+    Object.entries(names).find(([mark]) => navigator.userAgent.includes(mark))?.[1];
+  return [firstIn(BROWSERS) ?? "Browser", firstIn(SYSTEMS)].filter(Boolean).join(" · ");
+}

@@ -1,0 +1,65 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { useLocation } from "wouter";
+import { Button } from "../kit/button.tsx";
+import { TextField } from "../kit/fields.tsx";
+import { Form, Submit } from "../kit/form.tsx";
+import { Card, useTitle } from "../kit/layout.tsx";
+import { problemOf } from "../kit/problem.ts";
+import { Notice, Spinner } from "../kit/status.tsx";
+import { language, switchLanguage, t } from "../language/t.ts";
+import logo from "../logo.svg";
+import { signInWith } from "./session.ts";
+
+export function SignIn({ linkCode }: { linkCode: string | undefined }): ReactNode {
+  const [, navigate] = useLocation();
+  const [linkProblem, setLinkProblem] = useState<string>();
+  useTitle(t`Sign in`);
+
+  // The address is replaced, so that the code does not stay in the history.
+  useEffect(() => {
+    if (!linkCode) return;
+    signInWith(linkCode)
+      .catch((error: unknown) => setLinkProblem(problemOf(error)))
+      .finally(() => navigate("/", { replace: true }));
+  }, [linkCode, navigate]);
+
+  function submit({ code = "" }: Record<string, string>): Promise<void> {
+    setLinkProblem(undefined);
+    // A whole link may be pasted.
+    return signInWith(code.replace(/^.*\//, ""));
+  }
+
+  if (linkCode) return <Spinner />;
+  return (
+    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-6 p-4 pb-24">
+      <div className="flex flex-col items-center gap-3">
+        <img src={logo} alt="" className="size-12" />
+        <h1 className="text-2xl font-semibold tracking-tight">{t`Sign in to Foyer`}</h1>
+      </div>
+      <Card className="p-5">
+        <Form onSubmit={submit}>
+          {linkProblem && <Notice tone="bad">{linkProblem}</Notice>}
+          <TextField
+            name="code"
+            label={t`One-time code`}
+            hint={t`Run \`foyer open\` on the server, or send \`!open\` to the bot in a direct chat.`}
+            placeholder="XXXX-XXXX-XXXX"
+            autoComplete="one-time-code"
+            spellCheck={false}
+            className="font-mono tracking-wider"
+            required
+            autoFocus
+          />
+          <Submit className="w-full">{t`Sign in`}</Submit>
+        </Form>
+      </Card>
+      <Button
+        look="quiet"
+        className="self-center"
+        onClick={() => switchLanguage(language === "zh" ? "en" : "zh")}
+      >
+        {language === "zh" ? "English" : "中文"}
+      </Button>
+    </main>
+  );
+}

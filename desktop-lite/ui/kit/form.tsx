@@ -1,0 +1,110 @@
+import {
+  createContext,
+  type ReactNode,
+  type SubmitEvent,
+  useContext,
+  useEffect,
+  useRef,
+  useState,
+} from "react";
+import { FoyerError } from "../../client/client.ts";
+import { t } from "../language/t.ts";
+import { Button, type ButtonProps } from "./button.tsx";
+import { classes } from "./classes.ts";
+import { problemOf } from "./problem.ts";
+import { Notice } from "./status.tsx";
+
+/** By the name of the field that each is shown beside. The empty name is the form's own. */
+type Problems = Readonly<Record<string, string>>;
+
+const FormContext = createContext<{ problems: Problems; isBusy: boolean }>({ problems: {}, isBusy: false });
+
+/** Throw it from `onSubmit` for what the page can tell by itself. */
+export function fieldProblem(name: string, problem: string): Error {
+  return new FoyerError(400, problem, { [name]: problem });
+}
+
+export function useProblem(name: string): string | undefined {
+  return useContext(FormContext).problems[name];
+}
+
+export interface FormProps {
+  /** It gets what the named controls hold. What it throws is shown beside the field that it names, or else above the buttons. */
+  onSubmit(values: Record<string, string>): unknown;
+  readonly className?: string;
+  readonly children: ReactNode;
+}
+
+/** It is never reset, so a refusal costs nothing that was typed. */
+export function Form({ onSubmit, className, children }: FormProps): ReactNode {
+  const element = useRef<HTMLFormElement>(null);
+  const [problems, setProblems] = useState<Problems>({});
+  const [isBusy, setBusy] = useState(false);
+
+  useEffect(() => {
+    if (Object.keys(problems).length > 0)
+      element.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  }, [problems]);
+
+  async function submit(event: SubmitEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault();
+    event.stopPropagation();
+    if (isBusy) return;
+    const form = event.currentTarget;
+    const missing = missingIn(form);
+    setProblems(missing);
+    if (Object.keys(missing).length > 0) return;
+
+    setBusy(true);
+    try {
+      await onSubmit(
+        Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value)])),
+      );
+    } catch (error) {
+      setProblems(placed(error, form));
+    }
+    setBusy(false);
+  }
+
+  return (
+    <form ref={element} noValidate onSubmit={submit} className={classes("space-y-4", className)}>
+      <FormContext value={{ problems, isBusy }}>{children}</FormContext>
+    </form>
+  );
+}
+
+/** The form's own problem, and under it the button that submits, with any others beside it. */
+export function Submit({ beside, ...button }: ButtonProps & { beside?: ReactNode }): ReactNode {
+  const { problems, isBusy } = useContext(FormContext);
+  return (
+    <>
+      {problems[""] && <Notice tone="bad">{problems[""]}</Notice>}
+      <div className="flex flex-wrap items-center justify-end gap-2">
+        {beside}
+        <Button type="submit" look="primary" busy={isBusy} {...button} />
+      </div>
+    </>
+  );
+}
+
+function missingIn(form: HTMLFormElement): Problems {
+  const required = [...form.querySelectorAll<HTMLInputElement>("[required]:enabled")];
+  return Object.fromEntries(
+    required.filter(({ value }) => !value.trim()).map(({ name }) => [name, t`This is needed.`]),
+  );
+}
+
+/** A problem with `to.0` goes to the field `to`. A sentence that starts with a field's name and a colon is about that field. */
+function placed(error: unknown, form: HTMLFormElement): Problems {
+  const message = problemOf(error);
+  const given = error instanceof FoyerError ? Object.entries(error.fields) : [];
+  const [, named = "", rest = message] = /^([\w.]+): (.+)$/s.exec(message) ?? [];
+
+  const problems: Record<string, string> = {};
+  for (const [path, problem] of given.length > 0 ? given : [[named, rest] as const]) {
+    const field = [path, path.split(".")[0] ?? ""].find((name) => name && form.elements.namedItem(name));
+    if (field) problems[field] = problem;
+    else problems[""] = message;
+  }
+  return problems;
+}

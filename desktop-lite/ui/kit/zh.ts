@@ -1,0 +1,15 @@
+export const zh = {
+  Cancel: "取消",
+  Close: "关闭",
+  "Copied.": "已复制。",
+  Copy: "复制",
+  Dismiss: "忽略",
+  "Foyer cannot be reached. Check the connection, and try again.": "无法连接 Foyer。请检查网络后重试。",
+  Loading: "加载中",
+  "Show more": "显示更多",
+  "That cannot be read. Is it a folder?": "无法读取。它是文件夹吗？",
+  "The browser allows no copying here. Select the text instead.": "浏览器不允许在此复制，请手动选中文本。",
+  "This is needed.": "此项必填。",
+  "Try again": "重试",
+  "[Picture: {0}]": "[图片：{0}]",
+};

@@ -1,0 +1,3 @@
+const catalogues = import.meta.glob<Record<string, string>>("../**/zh.ts", { eager: true, import: "zh" });
+
+export const CHINESE: Record<string, string> = Object.assign({}, ...Object.values(catalogues));

@@ -1,0 +1,124 @@
+import { Check, X } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type Input, useFoyerMutation } from "../../../client/hooks.ts";
+import { type Approval, useLive } from "../../app/live.ts";
+import { Button } from "../../kit/button.tsx";
+import { classes } from "../../kit/classes.ts";
+import { CARD } from "../../kit/layout.tsx";
+import { Badge, Notice } from "../../kit/status.tsx";
+import { Code, CodeBlock, Time } from "../../kit/text.tsx";
+import { toastProblem } from "../../kit/toast.tsx";
+import { t } from "../../language/t.ts";
+import { DURATION_TITLES, LastingDialog } from "./lasting-dialog.tsx";
+
+const ENDS = {
+  approved: <Badge tone="good">{t`Allowed`}</Badge>,
+  declined: <Badge tone="bad">{t`Denied`}</Badge>,
+  expired: <Badge>{t`Expired`}</Badge>,
+  cancelled: <Badge>{t`Cancelled`}</Badge>,
+};
+
+/** Drawn from the stored call, and from nothing that a model wrote about it. */
+export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
+  const { id, state, needs, tool, detail, warnings, durations } = approval;
+  const live = useLive();
+  const approve = useFoyerMutation("approve");
+  const deny = useFoyerMutation("deny");
+  const [isChoosing, setChoosing] = useState(false);
+  const isOpen = state === "pending" && durations.length > 0;
+
+  const allow = async (choice: Omit<Input<"approve">, "id"> = {}): Promise<void> =>
+    live.note(await approve.mutateAsync({ id, ...choice }));
+  const decline = async (): Promise<void> => live.note(await deny.mutateAsync({ id }));
+
+  function onKeyDown({ key, target, currentTarget, metaKey, ctrlKey, repeat }: KeyboardEvent): void {
+    if (!isOpen || target !== currentTarget || metaKey || ctrlKey || repeat) return;
+    if (key === "a") allow().catch(toastProblem);
+    if (key === "d") decline().catch(toastProblem);
+  }
+
+  return (
+    <article
+      aria-label={t`Request ${id}`}
+      tabIndex={-1}
+      onKeyDown={onKeyDown}
+      className={classes(CARD, "scroll-m-6")}
+    >
+      <div className="space-y-3 p-4">
+        <Asker approval={approval} />
+        <ul className="space-y-1.5">
+          {needs.map(({ scope, resource }) => (
+            <li key={`${scope} ${resource}`} className="flex flex-wrap items-baseline gap-x-2 gap-y-1">
+              <span className="rounded-md bg-accent-soft px-2 py-0.5 font-mono text-[13px] font-medium text-accent wrap-anywhere">
+                {scope}
+              </span>
+              <span className="min-w-0 font-mono text-[13px] wrap-anywhere">{resource}</span>
+            </li>
+          ))}
+        </ul>
+        <CodeBlock text={detail} isDiff={/^@@ /m.test(detail)} />
+        {warnings.map((warning) => (
+          <Notice key={warning} tone="warn">
+            {warning}
+          </Notice>
+        ))}
+      </div>
+      <footer className="flex min-h-15 flex-wrap items-center gap-2 border-t px-4 py-2.5">
+        {isOpen ? (
+          <>
+            <Button look="primary" icon={Check} onClick={() => allow()}>{t`Allow once`}</Button>
+            {durations.length > 1 && <Button onClick={() => setChoosing(true)}>{t`For longer…`}</Button>}
+            <Button look="danger" icon={X} onClick={decline}>{t`Deny`}</Button>
+          </>
+        ) : (
+          <Standing approval={approval} />
+        )}
+        <span className="ml-auto hidden text-xs text-muted sm:block">
+          <Code>{tool}</Code> · {id}
+        </span>
+      </footer>
+      {isOpen && isChoosing && (
+        <LastingDialog approval={approval} onAllow={allow} onClose={() => setChoosing(false)} />
+      )}
+    </article>
+  );
+}
+
+/** The addresses go with the names, since anyone can take any name. */
+function Asker({ approval: { asker, chat, created_at } }: { approval: Approval }): ReactNode {
+  const name = asker.name || asker.address;
+  const isDirect = chat.address === asker.address;
+  return (
+    <header className="flex items-start gap-3">
+      <span
+        aria-hidden
+        className="grid size-9 shrink-0 place-items-center rounded-full bg-sunken font-semibold text-muted uppercase"
+      >
+        {[...name][0]}
+      </span>
+      <div className="min-w-0 flex-1 wrap-anywhere">
+        <h2 className="font-semibold">
+          <bdi>{name}</bdi>
+          <span className="font-normal text-muted"> · </span>
+          <bdi>{isDirect ? t`Direct chat` : chat.title || chat.address}</bdi>
+        </h2>
+        <p className="text-xs text-muted">
+          {isDirect ? asker.address : `${asker.address} · ${chat.address}`}
+        </p>
+      </div>
+      <span className="text-xs text-muted">
+        <Time at={created_at} />
+      </span>
+    </header>
+  );
+}
+
+function Standing({ approval: { state, duration, decided_by } }: { approval: Approval }): ReactNode {
+  if (state === "pending") return <Badge tone="warn">{t`Waiting for an owner`}</Badge>;
+  return (
+    <p role="status" className="flex flex-wrap items-center gap-2 text-muted">
+      {ENDS[state]}
+      {[duration && DURATION_TITLES[duration], decided_by].filter(Boolean).join(" · ")}
+    </p>
+  );
+}

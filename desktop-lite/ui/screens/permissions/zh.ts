@@ -1,0 +1,26 @@
+export const zh = {
+  All: "全部",
+  Chats: "会话",
+  Everyone: "所有人",
+  "From foyer.yaml": "来自 foyer.yaml",
+  "From the next call on, this can be allowed.": "从下一次调用起，此操作可以被允许。",
+  "From the next call on, this is asked again.": "从下一次调用起，此操作需要重新审批。",
+  "Granted by {0}": "由 {0} 授予",
+  Guests: "访客",
+  "In {0}": "在 {0} 中",
+  Members: "成员",
+  "No rule matches": "没有匹配的规则",
+  Owners: "管理员",
+  People: "人员",
+  Revoke: "撤销",
+  "Revoke {0} for {1}?": "撤销 {1} 的 {0}？",
+  "Search rules": "搜索规则",
+  Show: "显示",
+  "The rule is taken out of foyer.yaml.": "这条规则会从 foyer.yaml 中删除。",
+  "There are no rules yet": "还没有规则",
+  "To make one, allow a request for longer than once, or add it to `permissions` in foyer.yaml.":
+    "长期允许一个请求，或在 foyer.yaml 的 `permissions` 中添加，即可创建规则。",
+  "Until {0}": "有效至 {0}",
+  "What each person, chat and schedule may do unasked. A denial always wins.":
+    "每个人、会话和定时任务无需审批就能做的事。拒绝规则始终优先。",
+};

@@ -1,0 +1,3 @@
+export default function Screen(): null {
+  return null;
+}

@@ -1,0 +1,18 @@
+import { readdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { expect, test } from "vitest";
+import { phraseKeys } from "../../runtime/phrases.ts";
+
+const FOLDER = "desktop-lite/ui";
+
+test("every phrase of the interface has one Chinese form, with the same values, and none is left over", async () => {
+  const files = readdirSync(FOLDER, { recursive: true, encoding: "utf8" }).filter((file) =>
+    file.endsWith("zh.ts"),
+  );
+  const catalogues = await Promise.all(files.map(async (file) => (await import(resolve(FOLDER, file))).zh));
+  const entries = catalogues.flatMap((catalogue) => Object.entries<string>(catalogue));
+  const valuesIn = (text: string) => String(text.match(/\{\d+\}/g)?.sort());
+
+  expect(entries.map(([english]) => english).sort()).toEqual(phraseKeys("t", [FOLDER]).sort());
+  expect(entries.filter(([english, chinese]) => valuesIn(english) !== valuesIn(chinese))).toEqual([]);
+});

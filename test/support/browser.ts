@@ -1,0 +1,107 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
+import { expect, onTestFinished, type TestContext } from "vitest";
+import type { User } from "../fakes/platform.ts";
+import { needsProgram } from "./sandbox.ts";
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 390, height: 844 };
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
+let launched: Promise<Browser> | undefined;
+
+/** One for all the tests of a process, with which it ends. It can look up no name but localhost. */
+export function launchChromium(executablePath: string): Promise<Browser> {
+  const args = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+  ];
+  launched ??= chromium.launch({ executablePath, args, env: {} });
+  return launched;
+}
+
+/**
+ * A page in a browser profile of its own. The test is skipped without Chromium, and fails if a script throws
+ * or the page's own policy has to block something.
+ */
+export async function openPage(context: TestContext, options: BrowserContextOptions = {}): Promise<Page> {
+  const browser = await launchChromium(needsProgram(context, "chromium"));
+  const profile = await browser.newContext({
+    viewport: DESKTOP,
+    locale: "en-GB",
+    timezoneId: "Europe/Berlin",
+    reducedMotion: "reduce",
+    ...options,
+  });
+  profile.setDefaultTimeout(15_000);
+  const page = await profile.newPage();
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(String(error.stack)));
+  page.on(
+    "console",
+    (message) => /Content Security Policy|Trusted/.test(message.text()) && faults.push(message.text()),
+  );
+  onTestFinished(async () => {
+    await profile.close();
+    expect(faults).toEqual([]);
+  });
+  return page;
+}
+
+/** A sign-in code: the terminal's owner's, or the one that `!open` gives a person of the team. */
+export async function codeFor(team, user?: User): Promise<string> {
+  if (!user) return (await team.api.call("inviteDevice", {})).code;
+  const { text } = await team.ask({ from: user, text: "!open" });
+  return /\w{4}-\w{4}-\w{4}/.exec(text)[0];
+}
+
+/** The companion of a team's gateway, signed in, at a screen such as `/memory`. */
+export async function openCompanion(
+  context: TestContext,
+  team,
+  { at, as, ...options }: BrowserContextOptions & { at?: string; as?: User } = {},
+): Promise<Page> {
+  const page = await openPage(context, options);
+  await page.goto(`${team.gateway.url}/#/sign-in/${await codeFor(team, as)}`);
+  await page.waitForURL(/#\/(approvals|setup)/);
+  if (at) await page.goto(`${team.gateway.url}/#${at}`);
+  return page;
+}
+
+export const shows = (what: Locator) => what.first().waitFor();
+export const isGone = (what: Locator) => what.first().waitFor({ state: "hidden" });
+
+/** What axe finds serious or critical in the page as it is now, and whether it is wider than the window. */
+export async function accessibilityFaults(page: Page): Promise<string[]> {
+  await page.evaluate(AXE);
+  const { violations } = await page.evaluate(
+    "axe.run({ iframes: false, preload: false, resultTypes: ['violations'] })",
+  );
+  const isTooWide = await page.evaluate(
+    "[document.documentElement, ...document.querySelectorAll('main')].some((e) => e.scrollWidth > e.clientWidth)",
+  );
+  return [
+    ...violations
+      .filter(({ impact }) => impact === "serious" || impact === "critical")
+      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+    ...(isTooWide ? ["the page scrolls sideways"] : []),
+  ];
+}
+
+/** Checks the page as it is now: wide and light, then narrow and dark. With SCREENSHOTS=FOLDER it saves both pictures. */
+export async function inspect(page: Page, name: string): Promise<void> {
+  for (const [size, viewport, colorScheme] of [
+    ["desktop", DESKTOP, "light"],
+    ["phone", PHONE, "dark"],
+  ] as const) {
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ colorScheme });
+    if (process.env.SCREENSHOTS)
+      await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}-${size}.png` });
+    expect(await accessibilityFaults(page), `${name} on a ${size}`).toEqual([]);
+  }
+  await page.setViewportSize(DESKTOP);
+  await page.emulateMedia({ colorScheme: "light" });
+}

@@ -19,6 +19,8 @@ export interface ClientOptions {
   readonly token: string;
   /** For what Foyer says in its own words. By default English. */
   readonly language?: "en" | "zh";
+  /** In place of the global one. */
+  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
 /** The gateway refused a request or failed at it. The message has the remedy. */
@@ -83,7 +85,7 @@ export class FoyerClient {
       return encodeURIComponent(value);
     });
 
-    const { token, language = "en" } = this.options;
+    const { token, language = "en", fetch: send = fetch } = this.options;
     const url = addressAt(this.options.url, filled);
     const headers = new Headers({ accept, authorization: `Bearer ${token}`, "accept-language": language });
     const hasBody = method === "POST" || method === "PUT";
@@ -91,17 +93,17 @@ export class FoyerClient {
     else url.search = String(new URLSearchParams([...fields]));
 
     const body = hasBody ? JSON.stringify(Object.fromEntries(fields)) : undefined;
-    return checked(await fetch(url, { method, headers, body, signal }));
+    return checked(await send(url.href, { method, headers, body, signal }));
   }
 }
 
 /** Trades a one-time code, from `foyer open` or `/open`, for a token that lasts until the device is signed out. */
 export async function signIn(
-  { url, language = "en" }: Omit<ClientOptions, "token">,
+  { url, language = "en", fetch: send = fetch }: Omit<ClientOptions, "token">,
   input: { code: string; device: string },
 ): Promise<string> {
   const headers = { "content-type": "application/json", "accept-language": language };
-  const response = await fetch(addressAt(url, "/auth/sign-in"), {
+  const response = await send(addressAt(url, "/auth/sign-in").href, {
     method: "POST",
     headers,
     body: JSON.stringify(input),

@@ -906,7 +906,7 @@ export interface Operations {
       state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
     }>;
   };
-  /** The audit log, newest first */
+  /** The audit log, newest first. A member gets their own rows, whatever `who` and `chat` say */
   listAudit: {
     input: {
       /** The asker, as CHANNEL:USER */
@@ -993,6 +993,42 @@ export interface Operations {
       /** Only a call that ran has one */
       outcome: "ok" | "error" | "unknown" | null;
       problem: string | null;
+    };
+  };
+  /** What was used, by day and by model, and how today stands against the budgets. A member gets their own */
+  getUsage: {
+    input: {
+      days?: number;
+    };
+    output: {
+      /** Every one, ending with today in the configured zone */
+      days: Array<{
+        tokens: number;
+        usd: number;
+        day: string;
+      }>;
+      /** That of `days`: the total one, or a member's own */
+      budget: {
+        tokens_per_day: number | null;
+        usd_per_day: number | null;
+      };
+      models: Array<{
+        tokens: number;
+        usd: number;
+        model: string;
+      }>;
+      /** The 200 people, and as many chats and schedules, that have used most */
+      today: Array<{
+        tokens: number;
+        usd: number;
+        kind: "person" | "chat" | "schedule";
+        name: string;
+        address: string;
+        budget: {
+          tokens_per_day: number | null;
+          usd_per_day: number | null;
+        };
+      }>;
     };
   };
   /** A workspace's skills, with those that are disabled or cannot be read */
@@ -1647,6 +1683,8 @@ export interface Operations {
       limit?: number;
       /** Only those with a higher id */
       after?: number;
+      /** False leaves out those that have no further runs */
+      finished?: string;
     };
     output: Array<{
       id: number;
@@ -1664,6 +1702,7 @@ export interface Operations {
       chats: Array<string> | null;
       action: Array<string> | null;
       to: Array<string>;
+      to_titles: Array<string>;
       fallback: string | null;
       allow: Array<{
         scope: string;
@@ -1734,6 +1773,7 @@ export interface Operations {
       chats: Array<string> | null;
       action: Array<string> | null;
       to: Array<string>;
+      to_titles: Array<string>;
       fallback: string | null;
       allow: Array<{
         scope: string;
@@ -1787,6 +1827,7 @@ export interface Operations {
       chats: Array<string> | null;
       action: Array<string> | null;
       to: Array<string>;
+      to_titles: Array<string>;
       fallback: string | null;
       allow: Array<{
         scope: string;
@@ -1856,6 +1897,7 @@ export interface Operations {
       chats: Array<string> | null;
       action: Array<string> | null;
       to: Array<string>;
+      to_titles: Array<string>;
       fallback: string | null;
       allow: Array<{
         scope: string;
@@ -1904,6 +1946,7 @@ export interface Operations {
       chats: Array<string> | null;
       action: Array<string> | null;
       to: Array<string>;
+      to_titles: Array<string>;
       fallback: string | null;
       allow: Array<{
         scope: string;
@@ -1943,6 +1986,7 @@ export interface Operations {
       chats: Array<string> | null;
       action: Array<string> | null;
       to: Array<string>;
+      to_titles: Array<string>;
       fallback: string | null;
       allow: Array<{
         scope: string;
@@ -1990,9 +2034,11 @@ export interface Operations {
       posts: Array<{
         outbox_id: number;
         to: string;
+        to_title: string;
         state: "waiting" | "delivered" | "undelivered";
         /** Why it was not delivered, or went to the fallback */
         problem: string | null;
+        /** Empty, in the companion, where it went to someone else's direct chat */
         text: string;
       }>;
     }>;
@@ -2017,9 +2063,11 @@ export interface Operations {
       posts: Array<{
         outbox_id: number;
         to: string;
+        to_title: string;
         state: "waiting" | "delivered" | "undelivered";
         /** Why it was not delivered, or went to the fallback */
         problem: string | null;
+        /** Empty, in the companion, where it went to someone else's direct chat */
         text: string;
       }>;
     }>;
@@ -2243,6 +2291,7 @@ export const ROUTES = {
   listCapabilities: { method: "GET", path: "/api/v1/capabilities" },
   listAudit: { method: "GET", path: "/api/v1/audit" },
   exportAudit: { method: "GET", path: "/api/v1/audit.jsonl" },
+  getUsage: { method: "GET", path: "/api/v1/usage" },
   listSkills: { method: "GET", path: "/api/v1/skills" },
   installSkill: { method: "POST", path: "/api/v1/skills" },
   previewSkill: { method: "POST", path: "/api/v1/skills/preview" },

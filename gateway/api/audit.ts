@@ -3,6 +3,7 @@ import { Refusal } from "../../runtime/core/errors.ts";
 import { type AuditFilter, type AuditRow, DECISIONS } from "../../runtime/core/permissions/audit.ts";
 import { moment } from "../config/values.ts";
 import { isoTime } from "../status.ts";
+import type { Caller } from "./caller.ts";
 import { type ApiParts, linesRoute, type Route, route } from "./route.ts";
 import { chatView, needView, personView, viewsOf } from "./views.ts";
 
@@ -37,7 +38,13 @@ const entrySchema = z.object({
 export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
   const views = viewsOf(records);
 
-  function filterOf({ who, chat, ...rest }: z.output<typeof filterSchema>): AuditFilter {
+  function filterOf(
+    { who, chat, ...rest }: z.output<typeof filterSchema>,
+    { isOwner, token }: Caller,
+  ): AuditFilter {
+    // A member gets their own rows, and learns nothing of who or what else there is.
+    if (!isOwner) return { ...rest, personId: token?.personId ?? 0 };
+
     const personId = who && records.people.find(who)?.personId;
     const chatId = chat && records.chats.find(chat)?.id;
     if (who && !personId)
@@ -77,16 +84,17 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
   return [
     route({
       name: "listAudit",
-      summary: "The audit log, newest first",
+      summary: "The audit log, newest first. A member gets their own rows, whatever `who` and `chat` say",
       method: "GET",
       path: "/api/v1/audit",
+      access: "person",
       input: filterSchema.extend({
         limit: z.coerce.number().int().min(1).max(1000).default(100),
         before: z.coerce.number().int().optional().describe("Only entries with a lower id"),
       }),
       output: z.array(entrySchema),
-      handle: ({ limit, before, ...filter }) =>
-        records.audit.find({ ...filterOf(filter), beforeId: before }, limit, "DESC").map(describe),
+      handle: ({ limit, before, ...filter }, { caller }) =>
+        records.audit.find({ ...filterOf(filter, caller), beforeId: before }, limit, "DESC").map(describe),
     }),
     linesRoute({
       name: "exportAudit",
@@ -95,7 +103,7 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
       path: "/api/v1/audit.jsonl",
       input: filterSchema,
       output: entrySchema,
-      handle: (filter) => everything(filterOf(filter)),
+      handle: (filter, { caller }) => everything(filterOf(filter, caller)),
     }),
   ];
 }

@@ -1,7 +1,7 @@
 /** How what a route throws reaches its caller. */
 import type { FastifyError } from "fastify";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
-import { type Language, wordsIn } from "../../runtime/core/language/phrase.ts";
+import { type Language, type Words, wordsIn } from "../../runtime/core/language/phrase.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import {
   AwaitsApproval,
@@ -39,10 +39,15 @@ export function statusOf(error: unknown): number {
 
 export function failureOf(error: unknown, language: Language, redact: (text: string) => string): Failure {
   const said = error instanceof Refusal ? wordsIn(error.words, language) : messageOf(error);
-  const fields = error instanceof BadFields ? Object.entries(error.fields) : undefined;
+  const fields = fieldsOf(error);
   return {
     error: redact(HINTS[codeOf(error) ?? ""] ?? said),
     approval_id: error instanceof AwaitsApproval ? error.approvalId : undefined,
     fields: fields && Object.fromEntries(fields.map(([name, why]) => [name, redact(wordsIn(why, language))])),
   };
+}
+
+function fieldsOf(error: unknown): [string, Words][] | undefined {
+  if (error instanceof BadFields) return Object.entries(error.fields);
+  return error instanceof Refusal && error.field ? [[error.field, error.words]] : undefined;
 }

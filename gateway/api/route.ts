@@ -79,7 +79,10 @@ export function route<Input extends z.ZodObject, Output extends z.ZodType>(
 
 export function linesRoute<Input extends z.ZodObject, Output extends z.ZodType>(
   definition: Omit<Route<Input, Output>, "handle"> & {
-    handle(input: z.output<Input>): Iterable<z.input<Output>> | Promise<Iterable<z.input<Output>>>;
+    handle(
+      input: z.output<Input>,
+      call: Call,
+    ): Iterable<z.input<Output>> | Promise<Iterable<z.input<Output>>>;
   },
 ): Route {
   return { ...definition, answersWith: "lines" } as Route;

@@ -19,6 +19,7 @@ import { sessionRoutes } from "./sessions.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
 import { tokenRoutes } from "./tokens.ts";
+import { usageRoutes } from "./usage.ts";
 import { workspaceRoutes } from "./workspaces.ts";
 
 export function apiRoutes(parts: ApiParts): Route[] {
@@ -36,6 +37,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     ruleRoutes,
     capabilityRoutes,
     auditRoutes,
+    usageRoutes,
     skillRoutes,
     integrationRoutes,
     integrationUseRoutes,

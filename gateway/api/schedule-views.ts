@@ -9,6 +9,8 @@ import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { wordsIn } from "../../runtime/core/language/phrase.ts";
 import { isoTime } from "../status.ts";
+import type { Caller } from "./caller.ts";
+import type { Call } from "./route.ts";
 import { personView, viewsOf } from "./views.ts";
 
 export const scheduleView = z.object({
@@ -25,6 +27,7 @@ export const scheduleView = z.object({
   chats: z.array(z.string()).nullable(),
   action: z.array(z.string()).nullable(),
   to: z.array(z.string()),
+  to_titles: z.array(z.string()),
   fallback: z.string().nullable(),
   allow: z.array(z.object({ scope: z.string(), resource: z.string() })),
   file_in: z.string().nullable(),
@@ -49,21 +52,26 @@ export const runView = z.object({
     z.object({
       outbox_id: z.int(),
       to: z.string(),
+      to_title: z.string(),
       state: z.enum(["waiting", "delivered", "undelivered"]),
       problem: z.string().nullable().describe("Why it was not delivered, or went to the fallback"),
-      text: z.string(),
+      text: z.string().describe("Empty, in the companion, where it went to someone else's direct chat"),
     }),
   ),
 });
 
-export function viewSchedule(schedule: Schedule, parts: ScheduleParts): z.infer<typeof scheduleView> {
+export function viewSchedule(
+  schedule: Schedule,
+  { language }: Call,
+  parts: ScheduleParts,
+): z.infer<typeof scheduleView> {
   const { id, name, state, pauseReason, timing, job, fallback, budget, graceMs } = schedule;
   return {
     id,
     name,
     state,
-    pause_reason: pauseReason && wordsIn(pauseReason, "en"),
-    rule: timing ? wordsIn(timingInWords(timing), "en") : "",
+    pause_reason: pauseReason && wordsIn(pauseReason, language),
+    rule: timing ? wordsIn(timingInWords(timing), language) : "",
     cron: timing && "cron" in timing ? timing.cron : null,
     timezone: timing?.timezone ?? parts.settings().timezone,
     next_runs: nextRuns(schedule).map(isoTime),
@@ -73,6 +81,7 @@ export function viewSchedule(schedule: Schedule, parts: ScheduleParts): z.infer<
       job.kind === "digest" ? job.chatIds.map((chatId) => addressAt({ chatId, thread: "" }, parts)) : null,
     action: job.kind === "action" ? [job.action, ...job.words] : null,
     to: schedule.to.map((spot) => addressAt(spot, parts)),
+    to_titles: schedule.to.map((spot) => titleAt(spot, parts)),
     fallback: fallback ? addressAt(fallback, parts) : null,
     allow: [...schedule.allow],
     file_in: schedule.fileIn ?? null,
@@ -86,7 +95,7 @@ export function viewSchedule(schedule: Schedule, parts: ScheduleParts): z.infer<
   };
 }
 
-export function viewRun(run: Run, parts: ScheduleParts): z.infer<typeof runView> {
+export function viewRun(run: Run, { caller }: Call, parts: ScheduleParts): z.infer<typeof runView> {
   const { id, state, dueAt, occurrences, startedAt, endedAt, problem } = run;
   return {
     id,
@@ -99,9 +108,10 @@ export function viewRun(run: Run, parts: ScheduleParts): z.infer<typeof runView>
     posts: parts.runs.postsOf(id).map((post) => ({
       outbox_id: post.id,
       to: addressAt(post, parts),
+      to_title: titleAt(post, parts),
       state: hasFailed(post) ? "undelivered" : post.state === "sent" ? "delivered" : "waiting",
       problem: post.problem,
-      text: post.text,
+      text: mayRead(caller, post, parts) ? post.text : "",
     })),
   };
 }
@@ -109,4 +119,14 @@ export function viewRun(run: Run, parts: ScheduleParts): z.infer<typeof runView>
 function addressAt({ chatId, thread }: Spot, { records }: ScheduleParts): string {
   const { account, address } = records.chats.get(chatId);
   return [account ?? address, thread].filter(Boolean).join(":");
+}
+
+function titleAt(spot: Spot, parts: ScheduleParts): string {
+  return parts.records.chats.get(spot.chatId).title || addressAt(spot, parts);
+}
+
+/** Whoever signs in is one person, an owner too. */
+function mayRead({ account, device }: Caller, { chatId }: Spot, { records }: ScheduleParts): boolean {
+  const { personId } = records.chats.get(chatId);
+  return !device || personId === null || personId === records.people.find(account)?.personId;
 }

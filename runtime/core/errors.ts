@@ -2,8 +2,25 @@ import { type Words, wordsIn } from "./language/phrase.ts";
 
 /** Something that Foyer will not do as asked. Its message is for the asker, and names the remedy. */
 export class Refusal extends Error {
+  /** The part of the request that it is about, for a form to show it beside. */
+  field?: string;
+
   constructor(readonly words: Words) {
     super(wordsIn(words, "en"));
+  }
+}
+
+/** Reads one field of a request, so that a refusal is known to be about it. */
+export function reading<T>(field: string, read: () => T): T {
+  function mark(error: unknown): never {
+    if (error instanceof Refusal) error.field ??= field;
+    throw error;
+  }
+  try {
+    const value = read();
+    return value instanceof Promise ? (value.catch(mark) as T) : value;
+  } catch (error) {
+    return mark(error);
   }
 }
 

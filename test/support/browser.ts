@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
 import { expect, onTestFinished, type TestContext } from "vitest";
 import type { User } from "../fakes/platform.ts";
+import { codeFor } from "./devices.ts";
 import { needsProgram } from "./sandbox.ts";
 
 export const DESKTOP = { width: 1280, height: 800 };
@@ -48,13 +49,6 @@ export async function openPage(context: TestContext, options: BrowserContextOpti
     expect(faults).toEqual([]);
   });
   return page;
-}
-
-/** A sign-in code: the terminal's owner's, or the one that `!open` gives a person of the team. */
-export async function codeFor(team, user?: User): Promise<string> {
-  if (!user) return (await team.api.call("inviteDevice", {})).code;
-  const { text } = await team.ask({ from: user, text: "!open" });
-  return /\w{4}-\w{4}-\w{4}/.exec(text)[0];
 }
 
 /** The companion of a team's gateway, signed in, at a screen such as `/memory`. */

@@ -98,6 +98,26 @@ export function Row({ icon: Icon, title, detail, actions, children }: RowProps):
   );
 }
 
+/** Names with their values. One without a value is left out. */
+export function Facts({
+  facts,
+}: {
+  facts: readonly (readonly [name: string, value: ReactNode])[];
+}): ReactNode {
+  return (
+    <dl className="grid grid-cols-[auto_1fr] gap-x-5 gap-y-1.5">
+      {facts
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name} className="contents">
+            <dt className="text-muted">{name}</dt>
+            <dd className="whitespace-pre-line wrap-anywhere">{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
 /** Links between the parts of one screen, each with an address of its own. */
 export function Tabs({
   label,

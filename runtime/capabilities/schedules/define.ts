@@ -2,7 +2,7 @@
 
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
-import { Refusal } from "../../core/errors.ts";
+import { Refusal, reading } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
 import { AGENTS } from "../../core/settings.ts";
 import { shorten } from "../../core/text.ts";
@@ -33,18 +33,18 @@ export async function define(
   asking: Asking,
   parts: ScheduleParts,
 ): Promise<Definition> {
-  const timing = await timingOf(spec, before.timing, asking, parts);
+  const timing = await reading("when", () => timingOf(spec, before.timing, asking, parts));
   return parts.records.store.write(() => {
     const job = jobOf(spec, before.job, asking, parts);
     const targetAt = (typed: string): Target => targetNamed(typed, asking, parts);
-    const to = spec.to?.map(targetAt) ?? before.to ?? [targetAt("here")];
+    const to = reading("to", () => spec.to?.map(targetAt)) ?? before.to ?? [targetAt("here")];
     const isNamedByJob = before.job === undefined || before.name === nameFor(before.job, parts);
     return {
       name: spec.name?.replace(/\s+/g, " ") ?? (isNamedByJob ? nameFor(job, parts) : (before.name ?? "")),
       timing,
       job,
       to: [...new Map(to.map((target) => [`${target.chatId} ${target.thread}`, target])).values()],
-      fallback: changed(spec.fallback, before.fallback, targetAt),
+      fallback: reading("fallback", () => changed(spec.fallback, before.fallback, targetAt)),
       fileIn: changed(spec.file_in, before.fileIn, (folder) => folder.replace(/\/+$/, "")),
       model: changed(spec.model, before.model, (typed) =>
         oneOf(
@@ -81,8 +81,9 @@ async function timingOf(
   { at, isOwner }: Asking,
   parts: ScheduleParts,
 ): Promise<Timing> {
-  const timezone = spec.timezone
-    ? timezoneNamed(spec.timezone)
+  const { timezone: typedZone } = spec;
+  const timezone = typedZone
+    ? reading("timezone", () => timezoneNamed(typedZone))
     : (old?.timezone ?? parts.settings().timezone);
   const kept = old && ("cron" in old ? cronTiming(old.cron, timezone, at) : { ...old, timezone });
   const timing = spec.when ? await readWhen(spec.when, timezone, at) : kept;
@@ -98,7 +99,9 @@ function jobOf(spec: Spec, old: Job | undefined, asking: Asking, parts: Schedule
   const kind = spec.kind ?? (spec.chats && "digest") ?? (spec.action && "action") ?? old?.kind;
   if (!kind) throw new Refusal(`Give its kind: ${KINDS.join(", ")}.`);
   if (kind === "action")
-    return actionJob(spec.action ?? (old?.kind === kind ? [old.action, ...old.words] : []), parts);
+    return reading("action", () =>
+      actionJob(spec.action ?? (old?.kind === kind ? [old.action, ...old.words] : []), parts),
+    );
 
   const isAlike = old && old.kind !== "action" && (old.kind === "digest") === (kind === "digest");
   const text = spec.text ?? (isAlike ? old.text : "");
@@ -107,7 +110,9 @@ function jobOf(spec: Spec, old: Job | undefined, asking: Asking, parts: Schedule
     return { kind, text };
   }
   const kept = old?.kind === kind ? old : undefined;
-  const named = (spec.chats ?? (kept ? [] : ["here"])).map((typed) => sourceNamed(typed, asking, parts).id);
+  const named = (spec.chats ?? (kept ? [] : ["here"])).map((typed) =>
+    reading("chats", () => sourceNamed(typed, asking, parts).id),
+  );
   const chatIds = named.length > 0 ? [...new Set(named)] : (kept?.chatIds ?? []);
   return { kind, text, chatIds, since: kept?.since ?? asking.at - DAY_MS };
 }

@@ -58,8 +58,15 @@ export class Schedules extends EventEmitter<{ planned: [] }> {
   }
 
   /** Without triggers and errands, oldest first. */
-  listed(afterId = 0, limit = -1): Schedule[] {
-    return this.select(`${LISTED} AND id > ? ORDER BY id LIMIT ?`, afterId, limit);
+  listed(afterId = 0, limit = -1, { authorId = 0, withFinished = true } = {}): Schedule[] {
+    const wanted = "? IN (0, author_id) AND (? OR state != 'finished')";
+    return this.select(
+      `${LISTED} AND id > ? AND ${wanted} ORDER BY id LIMIT ?`,
+      afterId,
+      authorId,
+      Number(withFinished),
+      limit,
+    );
   }
 
   ofAuthor(personId: number): Schedule[] {

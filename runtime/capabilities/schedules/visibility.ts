@@ -26,8 +26,8 @@ export function isVisible(
 
 export function visibleTo(viewer: Viewer, parts: ScheduleParts): Schedule[] {
   return parts.schedules
-    .listed()
-    .filter((schedule) => schedule.state !== "finished" && isVisible(schedule, viewer, parts));
+    .listed(0, -1, { withFinished: false })
+    .filter((schedule) => isVisible(schedule, viewer, parts));
 }
 
 export function seenBy(id: number, viewer: Viewer, parts: ScheduleParts): Schedule {

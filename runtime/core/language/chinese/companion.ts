@@ -5,6 +5,8 @@ export const companion: Readonly<Record<string, string>> = {
     "缩小后的范围必须在 {0} 之内，并且仍然包含 {1}。",
   "There were too many wrong codes. Try again in five minutes.": "错误的登录码太多。请五分钟后再试。",
   "That code is wrong, used or expired. Get a new one.": "登录码有误、已用过或已过期。请重新获取。",
+  "Foyer paused this one, so it has to be asked for anew. Send `!schedules resume {0}` in a chat.":
+    "这个定时任务是 Foyer 暂停的，需要重新申请。请在会话中发送 `!schedules resume {0}`。",
   "sign in to Foyer in a browser": "在浏览器中登录 Foyer",
   "[Open Foyer]({0}), or enter this code there: `{1}`": "[打开 Foyer]({0})，或在那里输入登录码：`{1}`",
   "Open Foyer's address in a browser, and enter this code: `{0}`":

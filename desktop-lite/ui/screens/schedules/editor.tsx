@@ -1,0 +1,189 @@
+import { type ReactNode, useDeferredValue, useState } from "react";
+import { useLocation } from "wouter";
+import { type Input, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { useMe, useWorkspace } from "../../app/me.tsx";
+import { Button } from "../../kit/button.tsx";
+import { Dialog } from "../../kit/dialog.tsx";
+import { Checkbox, Field, SelectField, TextArea, TextField } from "../../kit/fields.tsx";
+import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { Notice } from "../../kit/status.tsx";
+import { formatTime } from "../../language/format.ts";
+import { t } from "../../language/t.ts";
+import { KINDS, type Schedule } from "./kinds.tsx";
+
+interface Place {
+  readonly address: string;
+  readonly title: string;
+}
+
+/** Makes a schedule, or changes `before`. What the form does not show stays as it is. */
+export function ScheduleEditor({ before, onClose }: { before?: Schedule; onClose(): void }): ReactNode {
+  const me = useMe();
+  const workspace_id = useWorkspace();
+  const [, navigate] = useLocation();
+  const create = useFoyerMutation("createSchedule");
+  const update = useFoyerMutation("updateSchedule");
+  const groups = useFoyerQuery("listGroups", {}, { live: false }).data ?? [];
+  const people = useFoyerQuery("listPeople", {}, { live: false }).data ?? [];
+  const [kind, setKind] = useState(before?.kind ?? "prompt");
+  const [to, setTo] = useState(before?.to ?? []);
+  const [chats, setChats] = useState(before?.chats ?? []);
+
+  const listened = groups.filter(({ mode }) => mode === "listen");
+  const destinations = [
+    ...groups.filter(({ mode }) => mode !== null),
+    ...people
+      .filter(({ address }) => !address.startsWith("local:"))
+      .map(({ address, name }) => ({ address, title: name ?? "" })),
+  ];
+
+  async function submit({ when = "", name, text, action = "" }: Record<string, string>): Promise<void> {
+    if (kind === "digest" && chats.length === 0) throw fieldProblem("chats", t`Tick at least one.`);
+    if (to.length === 0) throw fieldProblem("to", t`Tick at least one.`);
+    const spec: Omit<Input<"createSchedule">, "when"> = {
+      kind,
+      to,
+      text,
+      name: name?.trim() || undefined,
+      chats: kind === "digest" ? chats : undefined,
+      action: kind === "action" ? action.split("\n").flatMap((line) => line.trim() || []) : undefined,
+    };
+    const saved = before
+      ? await update.mutateAsync({ ...spec, id: before.id, when: when.trim() || undefined })
+      : await create.mutateAsync({ ...spec, when, workspace_id });
+    onClose();
+    navigate(`/schedules/${saved.id}`);
+  }
+
+  return (
+    <Dialog title={before ? t`Edit the schedule` : t`New schedule`} onClose={onClose}>
+      <Form onSubmit={submit}>
+        <When before={before} />
+        <SelectField
+          name="kind"
+          label={t`What it posts`}
+          value={kind}
+          onChange={({ target }) => setKind(target.value as Schedule["kind"])}
+        >
+          {Object.entries(KINDS).map(([value, { title }]) => (
+            <option key={value} value={value}>
+              {title}
+            </option>
+          ))}
+        </SelectField>
+        {kind === "digest" && (
+          <Places
+            name="chats"
+            label={t`Groups to cover`}
+            none={t`Foyer listens in no group yet. See Channels.`}
+            places={listened}
+            ticked={chats}
+            onChange={setChats}
+          />
+        )}
+        {kind === "action" ? (
+          <TextArea
+            key="action"
+            name="action"
+            label={t`Action to run`}
+            hint={t`Its name in foyer.yaml, then each of its values on a line of its own.`}
+            defaultValue={before?.action?.join("\n")}
+            rows={2}
+            required
+          />
+        ) : (
+          <TextArea
+            key="text"
+            name="text"
+            label={kind === "digest" ? t`What to focus on, if anything` : t`Wording`}
+            defaultValue={before?.text ?? ""}
+            rows={3}
+            required={kind !== "digest"}
+          />
+        )}
+        <Places
+          name="to"
+          label={t`Where it posts`}
+          none={t`There is no chat to post to yet. See Channels.`}
+          places={destinations}
+          ticked={to}
+          onChange={setTo}
+        />
+        <TextField name="name" label={t`A name, if you like`} defaultValue={before?.name} />
+        {before && before.author.address !== me.address && (
+          <Notice tone="warn">{t`Saving takes it over: it then acts as you.`}</Notice>
+        )}
+        <Submit beside={<Button onClick={onClose}>{t`Cancel`}</Button>}>{t`Save the schedule`}</Submit>
+      </Form>
+    </Dialog>
+  );
+}
+
+/** Says how the words are understood while they are typed. */
+function When({ before }: { before?: Schedule }): ReactNode {
+  const { timezone } = useMe();
+  const [typed, setTyped] = useState("");
+  const when = useDeferredValue(typed.trim());
+  const zone = before?.timezone ?? timezone;
+  const { data } = useFoyerQuery(
+    "previewSchedule",
+    { when, timezone: zone, count: 1 },
+    { enabled: when !== "", live: false },
+  );
+  const understood = data?.next_runs[0] && t`${data.rule}. Next: ${formatTime(data.next_runs[0], zone)}.`;
+  return (
+    <TextField
+      name="when"
+      label={t`When`}
+      hint={understood || t`In words, such as “every weekday at 9”, or as a cron expression.`}
+      placeholder={before?.rule}
+      value={typed}
+      onChange={({ target }) => setTyped(target.value)}
+      required={!before}
+    />
+  );
+}
+
+interface PlacesProps {
+  readonly name: string;
+  readonly label: string;
+  readonly none: string;
+  readonly places: readonly Place[];
+  readonly ticked: readonly string[];
+  onChange(ticked: string[]): void;
+}
+
+function Places({ name, label, none, places, ticked, onChange }: PlacesProps): ReactNode {
+  // Such as a thread, which was named elsewhere.
+  const [first] = useState(ticked);
+  const unlisted = first.filter((address) => !places.some((place) => place.address === address));
+  const all = [...unlisted.map((address) => ({ address, title: "" })), ...places];
+  return (
+    <Field name={name} label={label}>
+      {(control) => (
+        <fieldset
+          {...control}
+          aria-label={label}
+          tabIndex={-1}
+          className="max-h-40 min-w-0 space-y-2 overflow-y-auto rounded-lg border border-edge p-3 aria-invalid:border-bad"
+        >
+          {all.length === 0 && <p className="text-muted">{none}</p>}
+          {all.map(({ address, title }) => (
+            <Checkbox
+              key={address}
+              label={
+                <>
+                  <bdi>{title}</bdi> <span className="text-xs text-muted">{address}</span>
+                </>
+              }
+              checked={ticked.includes(address)}
+              onChange={({ target }) =>
+                onChange(target.checked ? [...ticked, address] : ticked.filter((other) => other !== address))
+              }
+            />
+          ))}
+        </fieldset>
+      )}
+    </Field>
+  );
+}

@@ -1,5 +1,8 @@
 // Runs a bare relay and Foyer in turn, as whole processes, against the same fakes. docs/performance.md has the method.
+
 import { availableParallelism, cpus } from "node:os";
+import { closeChromium } from "../support/chromium.ts";
+import { measureFirstScreen, timeApprovals } from "./companion.ts";
 import { timeGate } from "./gate.ts";
 import { measureIntegrations } from "./integrations.ts";
 import { median } from "./median.ts";
@@ -108,7 +111,27 @@ async function integrations() {
   report("A start with those tools", start, "at most 1.1×", ratio <= 1.1);
 }
 
-const PARTS = { relay: againstRelay, chats, gate, platforms, search, schedules, integrations };
+async function companion() {
+  const [english, chinese] = [await measureFirstScreen("en"), await measureFirstScreen("zh-CN")].map(
+    (bytes) => bytes / 1000,
+  );
+  report(
+    "The first screen's script",
+    `${english.toFixed(1)} kB gzipped, in Chinese ${chinese.toFixed(1)} kB`,
+    "at most 200 kB",
+    chinese <= 200,
+  );
+  const times = await timeApprovals();
+  const slowest = Math.max(...times);
+  report(
+    "An approval in the page",
+    `${median(times)} ms, the slowest of ${times.length} ${slowest} ms`,
+    "within 100 ms",
+    slowest <= 100,
+  );
+}
+
+const PARTS = { relay: againstRelay, chats, gate, platforms, search, schedules, integrations, companion };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (chosen.some((name) => !PARTS[name])) throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);
 
@@ -116,3 +139,4 @@ console.log(
   `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}. All of it takes about ten minutes.\n`,
 );
 for (const name of chosen) await PARTS[name]();
+await closeChromium();

@@ -26,6 +26,7 @@ export async function setUp(subject: Subject, { rateLimits = false, pacing = tru
     telegram,
     model,
     home,
+    url: () => readFile(home.url).trim(),
     api: () => new FoyerClient({ url: readFile(home.url).trim(), token: readToken(home) }),
     newcomer: () => telegram.user(`Person ${++people}`),
 

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from "playwright-core";
+import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { expect, onTestFinished, type TestContext } from "vitest";
 import type { User } from "../fakes/platform.ts";
+import { launchChromium } from "./chromium.ts";
 import { codeFor } from "./devices.ts";
 import { needsProgram } from "./sandbox.ts";
 
@@ -10,18 +11,6 @@ export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 390, height: 844 };
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
-let launched: Promise<Browser> | undefined;
-
-/** One for all the tests of a process, with which it ends. It can look up no name but localhost. */
-export function launchChromium(executablePath: string): Promise<Browser> {
-  const args = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
-  ];
-  launched ??= chromium.launch({ executablePath, args, env: {} });
-  return launched;
-}
 
 /**
  * A page in a browser profile of its own. The test is skipped without Chromium, and fails if a script throws

@@ -39,7 +39,8 @@ function holderOf({ who, who_name, where, where_title }: Rule): Holder {
 /** What a rule says of who and where that its holder does not. */
 export function limitsOf({ who, where, where_title }: Rule, { kind, address }: Holder): string[] {
   const forWhom = who && address && kind !== "person" && (ROLES[who] ?? who);
-  const inWhich = where && kind === "person" && t`In ${where_title ?? where}`;
+  const inWhich =
+    where && kind === "person" && (where === who ? t`Direct chat` : t`In ${where_title ?? where}`);
   return [forWhom, inWhich].filter((limit) => typeof limit === "string");
 }
 

@@ -74,7 +74,7 @@ function dispatcherFor(route: Route): Dispatcher {
 }
 
 /** With `autoSelectFamily`, Node always asks for the whole list. */
-function answerWith(addresses: readonly string[]): LookupFunction {
+export function answerWith(addresses: readonly string[]): LookupFunction {
   const found = addresses.map((address) => ({ address, family: isIP(address) }));
   // Answered at once, a connection that fails at once would do so before anyone listens to its socket.
   return (_host, _options, answer) => setImmediate(answer, null, found);

@@ -35,6 +35,10 @@ export function parseUrl(text: string, base?: URL): URL | undefined {
   return url.href.length <= MAX_URL_LENGTH && url.hostname.length <= MAX_HOST_LENGTH ? url : undefined;
 }
 
+export function differsByWww(one: string, other: string): boolean {
+  return one === `www.${other}` || other === `www.${one}`;
+}
+
 /** Counts as if percent-encoded, and before parsing: punycode takes time by the square of a host's length. */
 function isTooLong(text: string): boolean {
   const nonAsciiBytes = Buffer.byteLength(text.replace(/\p{ASCII}+/gu, ""));

@@ -6,7 +6,7 @@ import type { WebSettings } from "../settings.ts";
 import { exchange, readBody } from "./exchange.ts";
 import { checkReadable, type Download, MAX_PAGE_BYTES, pageText } from "./page.ts";
 import { addressesOf, type Resolver, routeTo } from "./route.ts";
-import { fetchableUrl } from "./url.ts";
+import { differsByWww, fetchableUrl } from "./url.ts";
 
 const MAX_REDIRECTS = 5;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
@@ -40,10 +40,6 @@ export async function visit(start: URL, options: Visit): Promise<string> {
     url = answer;
   }
   throw new Refusal(`The page redirects more than ${MAX_REDIRECTS} times. It may need cookies or a sign-in.`);
-}
-
-function differsByWww(one: string, other: string): boolean {
-  return one === `www.${other}` || other === `www.${one}`;
 }
 
 /** What is at `url`, or where it has moved to. */

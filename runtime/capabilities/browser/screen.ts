@@ -1,0 +1,100 @@
+import { EventEmitter, once } from "node:events";
+import type { Page } from "playwright-core";
+import type { Helm, Person } from "./helm.ts";
+import { VIEWPORT } from "./input.ts";
+import type { Seat } from "./seat.ts";
+
+const JPEG_QUALITY = 70;
+const FRAMES_PER_SECOND = 15;
+
+export interface View {
+  readonly isOpen: boolean;
+  readonly url: string | undefined;
+  readonly holder: Pick<Person, "id" | "name"> | undefined;
+  readonly dialog: { readonly kind: string; readonly message: string } | undefined;
+}
+
+/** What those who watch a browser see. It is filmed only while there are any. */
+export class Screen {
+  private readonly news = new EventEmitter<{ news: [] }>().setMaxListeners(0);
+  private watchers = 0;
+  private filmed: Page | undefined;
+  private filming: Promise<unknown> = Promise.resolve();
+  private frame: Buffer | undefined;
+
+  constructor(
+    private readonly seat: Seat,
+    private readonly helm: Helm,
+  ) {
+    seat.on("changed", () => this.follow());
+  }
+
+  get view(): View {
+    const { browser } = this.seat;
+    const { holder } = this.helm;
+    return {
+      isOpen: browser !== undefined,
+      url: browser?.site && browser.page?.url(),
+      holder: holder && { id: holder.id, name: holder.name },
+      dialog: browser?.dialog && { kind: browser.dialog.type(), message: browser.dialog.message() },
+    };
+  }
+
+  /**
+   * The view when it changes, and frames as JPEG, through any number of openings and closings. Each is the newest
+   * at the time that it is asked for, so a slow reader skips frames and nothing piles up.
+   */
+  async *watch(person: Person, signal: AbortSignal): AsyncGenerator<View | Buffer> {
+    const leave = this.helm.attend(person);
+    this.watchers++;
+    this.follow();
+    try {
+      let [toldView, toldFrame]: [string?, Buffer?] = [];
+      while (!signal.aborted && !this.seat.isGone) {
+        const { view, frame } = this;
+        if (JSON.stringify(view) !== toldView) {
+          toldView = JSON.stringify(view);
+          yield view;
+        } else if (frame && frame !== toldFrame) {
+          toldFrame = frame;
+          yield frame;
+        } else {
+          await once(this.news, "news", { signal }).catch(() => {});
+        }
+      }
+    } finally {
+      this.watchers--;
+      this.follow();
+      leave();
+    }
+  }
+
+  private follow(): void {
+    const page = this.watchers > 0 ? this.seat.browser?.page : undefined;
+    const earlier = this.filmed;
+    if (page !== earlier) {
+      this.filmed = page;
+      this.frame = undefined;
+      // Either fails only for a tab that has closed, and then another change follows.
+      this.filming = this.filming
+        .then(() => earlier?.screencast.stop())
+        .catch(() => {})
+        .then(() => page && this.film(page))
+        .catch(() => {});
+    }
+    this.news.emit("news");
+  }
+
+  private film(page: Page): Promise<unknown> {
+    return page.screencast.start({
+      size: VIEWPORT,
+      quality: JPEG_QUALITY,
+      fps: FRAMES_PER_SECOND,
+      onFrame: ({ data }) => {
+        if (page !== this.filmed) return;
+        this.frame = data;
+        this.news.emit("news");
+      },
+    });
+  }
+}

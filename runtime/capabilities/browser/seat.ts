@@ -1,0 +1,121 @@
+import { EventEmitter } from "node:events";
+import PQueue from "p-queue";
+import { MINUTE_MS, SECOND_MS } from "../../core/clock.ts";
+import { Refusal } from "../../core/errors.ts";
+import { unlessAborted } from "../../core/signals.ts";
+import { Watchdog } from "../../core/watchdog.ts";
+import type { Browser } from "./browser.ts";
+import type { BrowserParts } from "./settings.ts";
+
+/** Longer than the waits of any one step together, so only a page that has hung runs into it. */
+export const STEP_MS = 80 * SECOND_MS;
+
+export interface Use {
+  readonly signal: AbortSignal;
+  /** Without it, a closed browser is a refusal. */
+  readonly opens?: boolean;
+  readonly timeoutMs?: number;
+}
+
+export const NO_PAGE =
+  "No page is open: the browser closes when it is idle, and when Foyer restarts. Call browser_open.";
+
+/** One audience's place at a browser, which is open or not. Whoever uses it waits their turn. */
+export class Seat extends EventEmitter<{ changed: [] }> {
+  /** Once it has started. */
+  browser: Browser | undefined;
+  usedAt = 0;
+  /** Its profile has been removed, or Foyer is stopping. */
+  isGone = false;
+  private started: Promise<Browser> | undefined;
+  private closed: Promise<void> = Promise.resolve();
+  private readonly queue = new PQueue({ concurrency: 1 });
+  private cancelIdle = (): void => {};
+
+  constructor(
+    private readonly folder: string,
+    private readonly parts: BrowserParts,
+    /** Resolves when one more browser may start. */
+    private readonly makeRoom: () => Promise<unknown>,
+  ) {
+    super();
+    this.setMaxListeners(0);
+  }
+
+  get isOpen(): boolean {
+    return this.started !== undefined;
+  }
+
+  get isBusy(): boolean {
+    return this.queue.pending > 0;
+  }
+
+  use<T>(use: Use, work: (browser: Browser, signal: AbortSignal) => Promise<T>): Promise<T> {
+    return this.queue.add(async () => {
+      use.signal.throwIfAborted();
+      const watchdog = new Watchdog(this.parts.clock, use.timeoutMs ?? STEP_MS, use.signal);
+      this.cancelIdle();
+      try {
+        const browser = await this.opened(use.opens);
+        watchdog.signal.throwIfAborted();
+        const result = await unlessAborted(work(browser, watchdog.signal), watchdog.signal);
+        watchdog.signal.throwIfAborted();
+        return result as T;
+      } catch (error) {
+        if (!watchdog.stalled) throw error;
+        await this.close();
+        throw new Refusal("The page took too long, so the browser was closed. It can be opened again.");
+      } finally {
+        watchdog.dismiss();
+        this.rest();
+      }
+    });
+  }
+
+  /** Resolves once Chromium has written its profile and exited. */
+  close(): Promise<void> {
+    const { started } = this;
+    if (!started) return this.closed;
+    this.cancelIdle();
+    this.started = undefined;
+    this.browser = undefined;
+    // One that never started, or has crashed, has nothing to close.
+    this.closed = started.then((browser) => browser.close()).catch(() => {});
+    this.emit("changed");
+    return this.closed;
+  }
+
+  leave(): Promise<void> {
+    this.isGone = true;
+    this.emit("changed");
+    return this.close();
+  }
+
+  private async opened(mayOpen = false): Promise<Browser> {
+    if (this.browser) return this.browser;
+    if (!mayOpen || this.isGone) throw new Refusal(NO_PAGE);
+
+    const started = Promise.all([import("./browser.ts"), this.makeRoom(), this.closed]).then(
+      ([{ Browser }]) => Browser.open(this.folder, this.parts),
+    );
+    this.started = started;
+    const browser = await started.catch(async (error: unknown) => {
+      await this.close();
+      throw error;
+    });
+    if (this.started !== started) throw new Refusal(NO_PAGE);
+
+    browser.on("changed", () => this.emit("changed"));
+    browser.on("closed", () => this.browser === browser && void this.close());
+    this.browser = browser;
+    this.emit("changed");
+    return browser;
+  }
+
+  private rest(): void {
+    const { clock, settings } = this.parts;
+    this.usedAt = clock.now();
+    if (this.isOpen)
+      this.cancelIdle = clock.after(settings().browser.idleMinutes * MINUTE_MS, () => void this.close());
+  }
+}

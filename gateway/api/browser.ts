@@ -1,15 +1,15 @@
 import { z } from "zod";
 import type { Station } from "../../runtime/capabilities/browser/browsers.ts";
 import { NotAtHelm, type Person } from "../../runtime/capabilities/browser/helm.ts";
-import { inputEvent, VIEWPORT } from "../../runtime/capabilities/browser/input.ts";
+import { inputEvent } from "../../runtime/capabilities/browser/input.ts";
 import type { Destination } from "../../runtime/capabilities/browser/navigation.ts";
-import type { View } from "../../runtime/capabilities/browser/screen.ts";
 import { ACT, pageUrl, readNeed } from "../../runtime/capabilities/browser/sites.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import type { Verdict } from "../../runtime/core/permissions/need.ts";
 import type { Asker } from "../../runtime/core/permissions/rules.ts";
 import { readAddress } from "../config/addresses.ts";
 import { addressSchema, groupNamed } from "./addresses.ts";
+import { eventSchema, stateOf, stateSchema } from "./browser-views.ts";
 import type { Caller } from "./caller.ts";
 import { callersChat } from "./own-chat.ts";
 import { type ApiParts, type Call, Conflict, Forbidden, NotFound, type Route, route } from "./route.ts";
@@ -23,27 +23,6 @@ const whose = z.strictObject({
     .describe("For owners: a group's address. Without it, the caller's own browser"),
   workspace_id: workspaceField,
 });
-
-const stateSchema = z.object({
-  open: z.boolean(),
-  url: z.string().nullable().describe("Null while no page of the web is shown"),
-  driver: z.enum(["agent", "you", "other"]),
-  driver_name: z.string().nullable().describe("Who has taken over"),
-  dialog: z
-    .object({ kind: z.string().describe("alert, confirm or prompt"), message: z.string() })
-    .nullable()
-    .describe("A question of the page's, which frames do not show. Input is ignored until it is answered"),
-  width: z.int().describe("Of the page, in the pixels that input is given in"),
-  height: z.int(),
-});
-type State = z.infer<typeof stateSchema>;
-
-const eventSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("state"), state: stateSchema }),
-  z.object({ type: z.literal("frame"), data: z.string().describe("A JPEG, in base64") }),
-  z.object({ type: z.literal("result"), result: stateSchema }),
-  z.object({ type: z.literal("error"), error: z.string() }),
-]);
 
 interface Visitor extends Station {
   readonly person: Person;
@@ -60,7 +39,9 @@ export function browserRoutes(parts: ApiParts): Route[] {
     { group, workspace_id }: z.output<typeof whose>,
   ): Promise<Visitor> {
     if (caller.token)
-      throw new Forbidden("A named token cannot watch or steer a browser. That is for people.");
+      throw new Forbidden(
+        "A named token cannot watch or steer a browser. That takes a person's sign-in, or the owner's token.",
+      );
     const own = await callersChat(caller, workspace_id, parts);
     const account = records.people.find(caller.account);
     if (!account) throw new Error(`A caller who has a chat and no account: ${caller.account}`);
@@ -209,15 +190,4 @@ export function browserRoutes(parts: ApiParts): Route[] {
 function destinationOf(typed: string): Destination {
   if (typed === "back" || typed === "reload") return typed;
   return pageUrl(/^[a-z][\w+-]*:(?!\d)/i.test(typed) ? typed : `https://${typed}`);
-}
-
-function stateOf({ isOpen, url, holder, dialog }: View, person: Person): State {
-  return {
-    open: isOpen,
-    url: url ?? null,
-    driver: holder ? (holder.id === person.id ? "you" : "other") : "agent",
-    driver_name: holder?.name ?? null,
-    dialog: dialog ?? null,
-    ...VIEWPORT,
-  };
 }

@@ -27,7 +27,7 @@ import { call, read } from "../support/workshop.ts";
 
 test("a sign-in by take-over outlasts a restart, and is no other audience's", async (context) => {
   const team = await openBrowsing(context);
-  const { site, crew, use, useInGroup } = team;
+  const { site, crew, use, inCrew } = team;
   const account = open(`${site.url}/account`);
 
   const watched = await signIn(team.api, site.url, crew);
@@ -48,19 +48,19 @@ test("a sign-in by take-over outlasts a restart, and is no other audience's", as
     open: true,
     url: null,
   });
-  expect(await useInGroup(account)).toContain("42 zorkmids");
+  expect(await inCrew(account)).toContain("42 zorkmids");
   expect(site.requests).toEqual(["GET /account"]);
 
   expect(await use(account)).toContain(`Sign in <${site.url}/sign-in>`);
   const [chatId] = readdirSync(join(team.home.root, "browser/chats"));
   const cookies = `browser/chats/${chatId}/default/profile/Default/Cookies`;
   expect(existsSync(join(team.home.root, cookies))).toBe(true);
-  expect(await useInGroup(read(`../../../../../${cookies}`))).toContain("outside this chat's folders");
+  expect(await inCrew(read(`../../../../../${cookies}`))).toContain("outside this chat's folders");
 
   const watchedAgain = watch(team.api, crew);
   await expect.poll(() => watchedAgain.state?.open).toBe(true);
   await team.api.call("approveGroup", { address: crew.group, external: true });
-  expect(await useInGroup(account), "outsiders start afresh").toContain("Sign in <");
+  expect(await inCrew(account), "outsiders start afresh").toContain("Sign in <");
   expect(existsSync(join(team.home.root, cookies))).toBe(false);
   expect(watchedAgain.hasEnded).toBe(true);
 });
@@ -105,18 +105,18 @@ test("after kill -9 no Chromium is left, and the sign-in is", async (context) =>
 
 test("what a person types reaches no model, log or table", async (context) => {
   const team = await openBrowsing(context);
-  const { site, crew, useInGroup } = team;
+  const { site, crew, inCrew } = team;
   site.pages["/sign-in"] += `<button onclick="document.forms[0].password.type = 'text'">Show</button>`;
 
   await fillInSignIn(team.api, site.url, crew);
   for (const made of [look(), open(site.url), call("browser_screenshot")])
-    expect(await useInGroup(made)).toContain("A person has taken the browser over");
+    expect(await inCrew(made)).toContain("A person has taken the browser over");
   await team.api.call("handBackBrowser", crew);
 
-  const page = await useInGroup(look());
+  const page = await inCrew(look());
   expect(page.match(/textbox.*: \(hidden\)/g)).toHaveLength(2);
-  expect(await useInGroup(call("browser_click", { ref: refOf(page, "Show") }))).toContain("(hidden)");
-  const retyped = await useInGroup(call("browser_type", { ref: refOf(page, "User"), text: "max" }));
+  expect(await inCrew(call("browser_click", { ref: refOf(page, "Show") }))).toContain("(hidden)");
+  const retyped = await inCrew(call("browser_type", { ref: refOf(page, "User"), text: "max" }));
   expect(retyped, "its own typing is shown").toMatch(/"User".*: max/);
 
   const stored = ["foyer.db", "foyer.db-wal"].map((name) => readFileSync(join(team.home.root, name), "utf8"));

@@ -13,7 +13,8 @@ const download = (input: object) => call("browser_download", input);
 const ORDER = `<title>Order</title><form method="post" action="/ordered">
   <label>Item <input name="item"></label>
   <select name="size" aria-label="Size"><option>Small<option>Large</select>
-  <button onclick="return confirm('Really order?')">Order</button></form>`;
+  <button onclick="return confirm('Really order?')">Order</button></form>
+  <a href="help?a">Help</a><div contenteditable role="textbox">A draft</div>`;
 
 test("the agent finds the browser, fills in a form, and reads a long page in parts", async (context) => {
   const team = await openBrowsing(context);
@@ -28,6 +29,7 @@ test("the agent finds the browser, fills in a form, and reads a long page in par
 
   const page = await use(open(`${site.url}/#top`));
   expect(page).toContain(`Order <${site.url}/#top>`);
+  expect(page).toMatch(/link "Help" \[ref=\w+\] <\/help\?a>\ntextbox \[ref=\w+\]: A draft/);
   expect(await use(type(refOf(page, "textbox"), "茶 & cake"))).toMatch(
     /textbox "Item" \[ref=\w+\]: 茶 & cake/,
   );
@@ -187,21 +189,21 @@ test("a frame from another site is neither read nor pictured without permission"
 
 test("only so many browsers are open, and they close when idle or hung", async (context) => {
   const team = await openBrowsing(context, { browser: { maxOpen: 1, idleMinutes: 5 } });
-  const { site, use, useInGroup, clock } = team;
+  const { site, use, inCrew, clock } = team;
   const running = (audience = "") => processesIn(join(team.home.root, "browser", audience));
   site.pages["/hang"] =
     `<button onclick="fetch('/hanging'); setTimeout(() => { for (;;); }, 100)">Hang</button>`;
 
   await use(open(`${site.url}/sign-in`));
-  expect(await useInGroup(open(site.url))).toContain("Other chats are using the 1 browser");
+  expect(await inCrew(open(site.url))).toContain("Other chats are using the 1 browser");
   clock.advance(MINUTE_MS);
-  expect(await useInGroup(open(`${site.url}/sign-in`))).toContain("Sign in");
+  expect(await inCrew(open(`${site.url}/sign-in`))).toContain("Sign in");
   await expect.poll(() => running("people")).toEqual([]);
   expect(running("chats")).not.toEqual([]);
 
   clock.advance(5 * MINUTE_MS);
   await expect.poll(running).toEqual([]);
-  expect(await useInGroup(look())).toContain("No page is open");
+  expect(await inCrew(look())).toContain("No page is open");
 
   const hung = use(click(refOf(await use(open(`${site.url}/hang`)), "Hang")));
   await expect.poll(() => site.requests).toContain("GET /hanging");

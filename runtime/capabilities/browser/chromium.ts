@@ -26,6 +26,9 @@ const FLAGS = [
   ),
   // This is what keeps session cookies. The tabs that it would bring back are removed first.
   "--restore-last-session",
+  // Or a snapshot would wait for the frames that nobody has scrolled to.
+  "--disable-lazy-loading",
+  "--disable-auto-reload",
   "--disk-cache-size=50000000",
   "--disable-gpu",
 ];

@@ -6,8 +6,9 @@ import { type Clock, SECOND_MS, sleep, within } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { listInside, writeInside } from "../../core/files/confined.ts";
 import { safeName } from "../../core/files/paths.ts";
-import { grouped } from "../../core/text.ts";
+import { grouped, shorten } from "../../core/text.ts";
 import { type Browser, unheeded } from "./browser.ts";
+import { siteOf } from "./sites.ts";
 
 const FOLDER = "downloads";
 const MAX_BYTES = 100 * 1024 * 1024;
@@ -50,6 +51,13 @@ export async function download(
         "No file came. The site may have shown a page instead, such as a sign-in: call browser_read.";
       throw new Refusal([...browser.news, advice].join("\n"));
     }
+
+    // A frame can fetch a file from anywhere, with that site's sign-in.
+    const site = siteOf(file.url());
+    if (site && terms.permit(site) !== "allow")
+      throw new Refusal(
+        `The file is on another site, which needs permission of its own: ${shorten(file.url(), 2048)}`,
+      );
 
     const bytes = await received(file, browser.incoming, clock, signal);
     const path = freePath(root, safeName(file.suggestedFilename()));

@@ -17,12 +17,18 @@ export async function navigate(
   signal: AbortSignal,
 ): Promise<Response | undefined> {
   const page = await browser.tab();
+  const moved = page
+    .waitForEvent("framenavigated", {
+      predicate: (frame) => frame === page.mainFrame(),
+      timeout: NAVIGATION_MS,
+    })
+    .catch(() => {});
   try {
     return (await page.goto(url.href, { waitUntil: "commit", timeout: NAVIGATION_MS, signal })) ?? undefined;
   } catch (error) {
     if (messageOf(error).includes("Download is starting")) return undefined;
     // Chromium's error page is still on its way, and would cut the next navigation short.
-    await browser.settle(signal);
+    if (/net::(?!ERR_ABORTED)/.test(messageOf(error))) await moved;
     throw new Refusal(browser.news.join("\n") || `${url.host} could not be opened (${causeOf(error)}).`);
   }
 }

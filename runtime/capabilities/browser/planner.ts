@@ -8,7 +8,7 @@ import type { Browser } from "./browser.ts";
 import type { Browsers, Station } from "./browsers.ts";
 import { findChromium } from "./program.ts";
 import { NO_PAGE, STEP_MS } from "./seat.ts";
-import { ACT, permitFor, READ, readNeed } from "./sites.ts";
+import { ACT, permitFor, readNeed } from "./sites.ts";
 import type * as Steps from "./steps.ts";
 
 type Work<Extra extends unknown[] = []> = (

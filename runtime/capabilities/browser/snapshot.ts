@@ -1,7 +1,9 @@
 /** A page as its accessibility tree, in which each element that can be acted on has a ref. */
 import type { Frame, Locator, Page } from "playwright-core";
 import { z } from "zod";
+import { SECOND_MS } from "../../core/clock.ts";
 import { shorten } from "../../core/text.ts";
+import { parseUrl } from "../web/url.ts";
 import { hiding, secretFields, secretsIn } from "./secrets.ts";
 import { type Permit, siteOf } from "./sites.ts";
 
@@ -26,6 +28,14 @@ const STATES = ["checked", "disabled", "expanded", "invalid", "level", "pressed"
 const FIELD_ROLES = /^(textbox|searchbox|spinbutton|slider|combobox|option|checkbox|radio|switch)$/;
 const MAX_LINK_LENGTH = 300;
 const MAX_INDENT = 20;
+const STRAGGLER_MS = 2 * SECOND_MS;
+
+const FACTS = `({
+  loadedAt: performance.timeOrigin,
+  base: document.baseURI,
+  hasEditor: document.querySelector("[contenteditable][role=textbox]") !== null,
+})`;
+const factsSchema = z.object({ loadedAt: z.number(), base: z.string(), hasEditor: z.boolean() });
 
 const nodeSchema = z.looseObject({
   role: z.string(),
@@ -34,6 +44,7 @@ const nodeSchema = z.looseObject({
   ref: z.string().optional(),
   url: z.string().optional(),
   placeholder: z.string().optional(),
+  baseURI: z.string().optional(),
   cursor: z.string().optional(),
   children: z.array(z.unknown()).default([]),
 });
@@ -54,20 +65,29 @@ export function locatorOf(page: Page, ref: string): Locator {
 
 /** Of a page on `site`. A frame from another site is that site's, and is read only where that is allowed. */
 export async function takeSnapshot(page: Page, site: string, permit: Permit): Promise<Snapshot> {
-  const loadedAt = await page.evaluate("performance.timeOrigin");
+  const { loadedAt, base, hasEditor } = factsSchema.parse(await page.evaluate(FACTS));
   // Before and after, since a page may empty a field at any moment.
   const frames = page.frames().filter((frame) => siteOf(frame.url()) === site);
   const secrets = (await Promise.all(frames.map(secretsIn))).flat();
-  const tree = z.array(z.unknown()).parse(await page.ariaSnapshotJSON({ mode: "ai" }));
+  const tree = z.array(z.unknown()).parse(await treeOf(page));
   secrets.push(...(await secretsIn(page.mainFrame())));
   const rows: Row[] = [];
 
-  async function walk(children: readonly unknown[], depth: number, site: string): Promise<void> {
+  async function walk(
+    children: readonly unknown[],
+    depth: number,
+    site: string,
+    base: string,
+  ): Promise<void> {
     for (const child of children) {
       const node = nodeSchema.parse(typeof child === "string" ? { role: "text", text: child } : child);
       if (node.role !== "iframe") {
+        node.url &&= linkFrom(page.url(), node.url, base);
+        // The tree has no text for a rich editor.
+        if (hasEditor && node.role === "textbox" && node.ref)
+          node.text ||= await locatorOf(page, node.ref).innerText();
         if (!isWrapper(node)) rows.push({ depth, node, site });
-        await walk(node.children, isWrapper(node) ? depth : depth + 1, site);
+        await walk(node.children, isWrapper(node) ? depth : depth + 1, site, base);
         continue;
       }
       const frame = node.ref && node.children.length > 0 && (await frameIn(locatorOf(page, node.ref)));
@@ -77,10 +97,10 @@ export async function takeSnapshot(page: Page, site: string, permit: Permit): Pr
       rows.push({ depth, node: { role: "iframe", children: [] }, site, withheld });
       if (withheld) continue;
       secrets.push(...(await secretsIn(frame)));
-      await walk(node.children, depth + 1, inner);
+      await walk(node.children, depth + 1, inner, node.baseURI ?? base);
     }
   }
-  await walk(tree, 0, site);
+  await walk(tree, 0, site, base);
 
   const hide = hiding(secrets);
   const elements = new Map<string, Element>();
@@ -106,6 +126,19 @@ export async function masksOf(frame: Frame, site: string, permit: Permit): Promi
     masks.push(...(isShown ? await masksOf(inner, innerSite, permit) : [holder]));
   }
   return masks;
+}
+
+/** Playwright waits out its time for a frame that has not arrived, and then answers without it. */
+function treeOf(page: Page): Promise<unknown> {
+  const take = (timeout?: number): Promise<unknown> => page.ariaSnapshotJSON({ mode: "ai", timeout });
+  return page.frames().every((frame) => frame.url()) ? take() : take(STRAGGLER_MS).catch(() => take());
+}
+
+/** Whole, or from its first slash where it stays on the page's own site. */
+function linkFrom(address: string, link: string, base: string): string {
+  const { href = link } = parseUrl(link, parseUrl(base)) ?? {};
+  const { origin } = new URL(address);
+  return href.startsWith(`${origin}/`) ? href.slice(origin.length) : href;
 }
 
 async function frameIn(holder: Locator): Promise<Frame | undefined> {

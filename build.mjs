@@ -18,8 +18,8 @@ const { metafile } = await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  // Native code, and the packages that have to share one copy of undici.
-  external: ["better-sqlite3", "sqlite-vec", "@slack/bolt", "undici"],
+  // Native code, what reads files of its own, and the packages that have to share one copy of undici.
+  external: ["better-sqlite3", "sqlite-vec", "playwright-core", "@slack/bolt", "undici"],
   // Feishu's SDK sheds its REST client only as an ES module, and even then reads `__dirname`.
   alias: { "@larksuiteoapi/node-sdk": "@larksuiteoapi/node-sdk/es/index.js" },
   define: { __dirname: "import.meta.dirname" },

@@ -132,7 +132,13 @@ export async function startGateway({
   const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
   const connecting = new Connecting(basics, runtime.integrations, desk);
   runtime.tools.register(connectTool(basics, runtime));
-  const revocations = new Revocations(basics, runtime.scheduling, desk, runtime.integrations);
+  const revocations = new Revocations(
+    basics,
+    runtime.scheduling,
+    desk,
+    runtime.integrations,
+    runtime.browsers,
+  );
   const admission = new Admission(basics, revocations);
   const linking = new Linking(basics, runtime.workspaces, admission, revocations);
   const downloads = new Downloads(basics, connections, runtime.workspaces);
@@ -233,6 +239,7 @@ export async function startGateway({
     await Promise.all([
       egress.stop(SEND_GRACE_MS),
       within(clock, SEND_GRACE_MS, previews.close()),
+      within(clock, SEND_GRACE_MS, runtime.browsers.stop()),
       downloads.close(),
       retention.stop(),
     ]);

@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import { actionTool } from "./capabilities/actions/actions.ts";
+import { Browsers } from "./capabilities/browser/browsers.ts";
+import { browserTools } from "./capabilities/browser/tools.ts";
 import { fileList, fileSearch } from "./capabilities/files/browse.ts";
 import { fileRead } from "./capabilities/files/read.ts";
 import { fileSend } from "./capabilities/files/send.ts";
@@ -58,6 +60,7 @@ export interface Runtime extends CallParts {
   readonly recall: Recall;
   readonly scheduling: Scheduling;
   readonly integrations: Integrations;
+  readonly browsers: Browsers;
 }
 
 /** Opens the store in `home` and joins the core to the capabilities. Nothing runs until a scheduler is started on it. */
@@ -90,6 +93,8 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   tools.addShelf(new IntegrationShelf(integrations, gate, clock));
   const scheduling = openScheduling({ ...options, records, workspaces, tools, gate });
   tools.register(...scheduling.tools);
+  const browsers = new Browsers(home, records.people, options);
+  tools.register(...browserTools(browsers, workspaces));
   const advisers = [skills.adviser, memoryRecall(memory, records, gate)];
   const agent = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
   return {
@@ -104,6 +109,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     recall,
     scheduling,
     integrations,
+    browsers,
     clock,
     settings,
     redact,

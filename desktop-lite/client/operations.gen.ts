@@ -2253,6 +2253,239 @@ export interface Operations {
       warnings: Array<string>;
     };
   };
+  /** Whether the browser is open, and where. As a stream, that and its picture as they change */
+  watchBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+    event: {
+      type: "state";
+      state: {
+        open: boolean;
+        /** Null while no page of the web is shown */
+        url: string | null;
+        driver: "agent" | "you" | "other";
+        /** Who has taken over */
+        driver_name: string | null;
+        /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+        dialog: {
+          /** alert, confirm or prompt */
+          kind: string;
+          message: string;
+        } | null;
+        /** Of the page, in the pixels that input is given in */
+        width: number;
+        height: number;
+      };
+    } | {
+      type: "frame";
+      /** A JPEG, in base64 */
+      data: string;
+    } | {
+      type: "result";
+      result: {
+        open: boolean;
+        /** Null while no page of the web is shown */
+        url: string | null;
+        driver: "agent" | "you" | "other";
+        /** Who has taken over */
+        driver_name: string | null;
+        /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+        dialog: {
+          /** alert, confirm or prompt */
+          kind: string;
+          message: string;
+        } | null;
+        /** Of the page, in the pixels that input is given in */
+        width: number;
+        height: number;
+      };
+    } | {
+      type: "error";
+      error: string;
+    };
+  };
+  /** Take the browser over from the agent, and open it if it is closed */
+  takeOverBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Give the browser back to the agent */
+  handBackBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Go to an address, go back or reload, having taken over */
+  navigateBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** "back", "reload", or an address, with https:// unless it says otherwise */
+      to: string;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Use the mouse and the keyboard, having taken over. Send one request at a time, to keep the order */
+  sendBrowserInput: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      events: Array<{
+        type: "move";
+        x: number;
+        y: number;
+      } | {
+        type: "down" | "up";
+        x: number;
+        y: number;
+        button?: "left" | "middle" | "right";
+        /** 2 for the second click of a double click */
+        clicks?: number;
+      } | {
+        type: "wheel";
+        x: number;
+        y: number;
+        dx: number;
+        dy: number;
+      } | {
+        type: "key";
+        /** As `KeyboardEvent.key` has it. It is pressed and released */
+        key: string;
+        modifiers?: Array<"Alt" | "Control" | "Meta" | "Shift">;
+      } | {
+        type: "text";
+        /** Pasted, or composed with an input method */
+        text: string;
+      }>;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Answer the page's alert, confirm or prompt, having taken over */
+  answerBrowserDialog: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      accept: boolean;
+      text?: string;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
 }
 
 export const ROUTES = {
@@ -2336,4 +2569,10 @@ export const ROUTES = {
   previewRecipe: { method: "POST", path: "/api/v1/recipes/preview" },
   removeRecipe: { method: "DELETE", path: "/api/v1/recipes/{name}" },
   exportRecipe: { method: "POST", path: "/api/v1/recipes/export" },
+  watchBrowser: { method: "GET", path: "/api/v1/browser" },
+  takeOverBrowser: { method: "POST", path: "/api/v1/browser/take-over" },
+  handBackBrowser: { method: "POST", path: "/api/v1/browser/hand-back" },
+  navigateBrowser: { method: "POST", path: "/api/v1/browser/navigate" },
+  sendBrowserInput: { method: "POST", path: "/api/v1/browser/input" },
+  answerBrowserDialog: { method: "POST", path: "/api/v1/browser/dialog" },
 } as const;

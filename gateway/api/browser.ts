@@ -38,10 +38,6 @@ export function browserRoutes(parts: ApiParts): Route[] {
     caller: Caller,
     { group, workspace_id }: z.output<typeof whose>,
   ): Promise<Visitor> {
-    if (caller.token)
-      throw new Forbidden(
-        "A named token cannot watch or steer a browser. That takes a person's sign-in, or the owner's token.",
-      );
     const own = await callersChat(caller, workspace_id, parts);
     const account = records.people.find(caller.account);
     if (!account) throw new Error(`A caller who has a chat and no account: ${caller.account}`);
@@ -84,7 +80,7 @@ export function browserRoutes(parts: ApiParts): Route[] {
     return route({
       ...definition,
       output: stateSchema,
-      access: "audience",
+      access: "person",
       async handle(input, call) {
         const visitor = await visitorOf(call.caller, input);
         try {

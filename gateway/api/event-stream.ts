@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { FastifyReply } from "fastify";
 import { type Clock, SECOND_MS } from "../../runtime/core/clock.ts";
 
@@ -33,6 +34,10 @@ export class EventStream {
     this.send(last);
     this.cancelKeepAlive();
     this.reply.raw.end();
+  }
+
+  async drained(signal: AbortSignal): Promise<void> {
+    if (this.reply.raw.writableNeedDrain) await once(this.reply.raw, "drain", { signal }).catch(() => {});
   }
 
   private write(text: string): void {

@@ -86,6 +86,7 @@ export function privacyRoutes(parts: ApiParts): Route[] {
         const personId = await personNamed(who);
         const held = await describe(personId);
         await store.write(() => showOut(personId));
+        await runtime.browsers.forgetPerson(personId);
         await erase(personId, runtime);
         return held;
       },

@@ -69,6 +69,8 @@ export interface Call {
   readonly signal: AbortSignal;
   /** Sends an event, if the caller asked for a stream. */
   emit(event: { readonly type: string; readonly [field: string]: unknown }): void;
+  /** Resolves once the caller has taken what was sent, or has gone. Only a stream has it. */
+  drained?(): Promise<unknown>;
 }
 
 export function route<Input extends z.ZodObject, Output extends z.ZodType>(

@@ -1,5 +1,6 @@
 import { approvalRoutes } from "./approvals.ts";
 import { auditRoutes } from "./audit.ts";
+import { browserRoutes } from "./browser.ts";
 import { capabilityRoutes } from "./capabilities.ts";
 import { chatRoutes } from "./chats.ts";
 import { deviceRoutes } from "./devices.ts";
@@ -46,5 +47,6 @@ export function apiRoutes(parts: ApiParts): Route[] {
     workspaceRoutes,
     scheduleRoutes,
     recipeRoutes,
+    browserRoutes,
   ].flatMap((routes) => routes(parts));
 }

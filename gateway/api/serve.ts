@@ -33,7 +33,11 @@ export async function serve(
 
   const stream = new EventStream(reply, clock);
   try {
-    const output = await route.handle(input, { ...call, emit: (event) => stream.send(event) });
+    const output = await route.handle(input, {
+      ...call,
+      emit: (event) => stream.send(event),
+      drained: () => stream.drained(call.signal),
+    });
     stream.end({ type: "result", result: output });
   } catch (error) {
     if (!stream.isOpen) throw error;

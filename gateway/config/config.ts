@@ -3,6 +3,7 @@ import type { CapabilitySettings } from "../../runtime/capabilities/settings.ts"
 import { hostTimezone } from "../../runtime/core/local-time.ts";
 import type { Settings } from "../../runtime/core/settings.ts";
 import { actionsSchema } from "./actions.ts";
+import { browserSchema } from "./browser.ts";
 import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
 import { ConfigDocument } from "./document.ts";
 import { embeddingsSchema, resolveEmbeddings } from "./embeddings.ts";
@@ -45,6 +46,7 @@ const schema = section({
     timeoutSeconds: wholeNumber(1, 86_400).default(120),
   }).prefault({}),
   web: webSchema.prefault({}),
+  browser: browserSchema,
   limits: section({
     messageCharacters: wholeNumber(100, 1_000_000).default(100_000),
     messagesPerMinute: wholeNumber(1, 1_000_000).default(120),
@@ -132,6 +134,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     publicUrl: data.server.publicUrl,
     shell: data.shell,
     web,
+    browser: data.browser,
     workspaces,
     triggers,
     embeddings,

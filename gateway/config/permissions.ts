@@ -139,14 +139,14 @@ function toRule({ allow, deny, resource = "*", ...reach }: Written, context: z.R
       "does not work for the shell, where the sandbox is the boundary. Declare an action to allow one command.",
     );
   }
-  if (scope === "web.fetch" && resource.includes("/"))
+  if (/^(web\.fetch$|browser\.)/.test(scope) && resource.includes("/"))
     refuse(["resource"], 'must be a host, such as "*.wikipedia.org", not an address.');
 
   const effect = allow ? ("allow" as const) : ("deny" as const);
   const rule = {
     effect,
     scope,
-    resource: scope.startsWith("web.") ? resource.toLowerCase() : resource,
+    resource: /^(web|browser)\./.test(scope) ? resource.toLowerCase() : resource,
     ...reach,
   };
   // By content, so that an id in the audit log means the same rule after the file is rearranged.

@@ -1,5 +1,4 @@
 import { createWriteStream } from "node:fs";
-import { extname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import PQueue from "p-queue";
 import { ChannelError } from "../../channels/port.ts";
@@ -8,9 +7,10 @@ import type { StoredAttachment } from "../../runtime/core/chats/attachments.ts";
 import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { codeOf, messageOf } from "../../runtime/core/errors.ts";
 import { createInside, removeInside } from "../../runtime/core/files/confined.ts";
+import { safeName } from "../../runtime/core/files/paths.ts";
 import { mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
-import { shorten, sliceWhole } from "../../runtime/core/text.ts";
+import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { Watchdog } from "../../runtime/core/watchdog.ts";
 import type { Workspaces } from "../../runtime/core/workspaces.ts";
@@ -143,11 +143,4 @@ export class Downloads {
       if (turnId !== null) outbox.add(turns.get(turnId), { kind: "notice", text: fileNotice(name, problem) });
     }, this.life.signal);
   }
-}
-
-/** The sender chooses the name, so it holds no path and fits any file system. */
-function safeName(name: string): string {
-  const plain = name.replace(/[^\p{L}\p{N}._-]+/gu, "_");
-  const extension = sliceWhole(extname(plain), 0, 10);
-  return plain.length <= 60 ? plain : sliceWhole(plain, 0, 50) + extension;
 }

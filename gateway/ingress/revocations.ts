@@ -1,3 +1,4 @@
+import type { Browsers } from "../../runtime/capabilities/browser/browsers.ts";
 import type { Integrations } from "../../runtime/capabilities/integrations/integrations.ts";
 import { haltAllOf } from "../../runtime/capabilities/schedules/controls.ts";
 import type { Scheduling } from "../../runtime/capabilities/schedules/index.ts";
@@ -17,6 +18,7 @@ export class Revocations {
     private readonly scheduling: Scheduling,
     private readonly desk: ApprovalDesk,
     private readonly integrations: Integrations,
+    private readonly browsers: Browsers,
   ) {}
 
   ofPerson(personId: number): void {
@@ -25,6 +27,7 @@ export class Revocations {
     devices.revokeOfPerson(personId);
     haltAllOf(personId, this.scheduling.parts);
     this.integrations.forgetPerson(personId);
+    this.signOut(() => this.browsers.forgetPerson(personId));
     this.ofTokens((token) => token.personId === personId);
     this.desk.cancel(approvals.pendingOf(personId));
     turns.cancel((turn) => turn.askerId === personId);
@@ -33,6 +36,7 @@ export class Revocations {
   ofGroup({ id }: Chat): void {
     const { grants, approvals, turns } = this.basics.records;
     grants.revokeInChat(id);
+    this.signOut(() => this.browsers.forgetGroup(id));
     this.ofTokens((token) => token.chatId === id);
     this.desk.cancel(approvals.pendingIn(id));
     turns.cancel((turn) => turn.chatId === id);
@@ -51,6 +55,7 @@ export class Revocations {
   /** What was allowed, asked or recalled for a room of colleagues was not meant for outsiders. */
   setExternal({ id }: Chat, external: boolean): void {
     if (!this.basics.records.chats.setExternal(id, external) || !external) return;
+    this.signOut(() => this.browsers.forgetGroup(id));
     this.startAfresh(
       id,
       say`This group is now external, so what was under way here is cancelled. Please ask again.`,
@@ -66,6 +71,13 @@ export class Revocations {
       id,
       say`This chat has moved to another workspace, so what was under way here is cancelled. Please ask again.`,
     );
+  }
+
+  private signOut(forget: () => Promise<void>): void {
+    const { records, owners } = this.basics;
+    records.store.afterCommit(() => {
+      forget().catch((error: unknown) => owners.reportFault(error, "removing a browser's profile"));
+    });
   }
 
   /** Messages that have not been looked at yet are answered in the new conversations. */

@@ -1,3 +1,4 @@
+import type { BrowserSettings } from "./browser/settings.ts";
 import type { ServerSettings } from "./integrations/settings.ts";
 
 /** Every scope that a tool can need, but for those of actions and MCP tools. */
@@ -16,6 +17,8 @@ export const SCOPES = [
   "shell.network",
   "web.fetch",
   "web.search",
+  "browser.read",
+  "browser.act",
   "tools.search",
   "integrations.connect",
 ];
@@ -24,6 +27,7 @@ export const SCOPES = [
 export interface CapabilitySettings {
   readonly shell: ShellSettings;
   readonly web: WebSettings;
+  readonly browser: BrowserSettings;
   readonly actions: readonly ActionSettings[];
   readonly mcp: readonly ServerSettings[];
   /** Where browsers reach Foyer, if anywhere. */

@@ -18,7 +18,7 @@ import {
   refOf,
   signIn,
   watch,
-} from "../support/browser.ts";
+} from "../support/browsing.ts";
 import { scratchHome } from "../support/home.ts";
 import { CLI, launch } from "../support/process.ts";
 import { needsProgram } from "../support/sandbox.ts";
@@ -204,7 +204,7 @@ test("the routes are not for a named token, another's direct chat, or one who is
   };
   await team.use(look());
   for (const [name, input] of Object.entries(inputs)) {
-    await expect(api.call(name, input)).rejects.toThrow("A named token cannot watch");
+    await expect(api.call(name, input)).rejects.toThrow("A named token cannot do that");
     const group = team.address(team.platform.direct(team.member));
     await expect(team.api.call(name, { ...input, group })).rejects.toThrow("for them alone");
   }

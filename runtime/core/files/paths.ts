@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
+import { sliceWhole } from "../text.ts";
 
 /** Whether `path` is `folder` or lies under it. Both are real paths. */
 export function isWithin(path: string, folder: string): boolean {
@@ -10,4 +11,11 @@ export function isWithin(path: string, folder: string): boolean {
 export function realPath(path: string): string {
   const full = resolve(path);
   return existsSync(full) ? realpathSync.native(full) : join(realPath(dirname(full)), basename(full));
+}
+
+/** The sender chooses the name, so it holds no path and fits any file system. */
+export function safeName(name: string): string {
+  const plain = name.replace(/[^\p{L}\p{N}._-]+/gu, "_");
+  const extension = sliceWhole(extname(plain), 0, 10);
+  return plain.length <= 60 ? plain : sliceWhole(plain, 0, 50) + extension;
 }

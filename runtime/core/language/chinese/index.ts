@@ -1,3 +1,4 @@
+import { browser } from "./browser.ts";
 import { companion } from "./companion.ts";
 import { core } from "./core.ts";
 import { integrations } from "./integrations.ts";
@@ -17,4 +18,5 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...privacy,
   ...schedules,
   ...skills,
+  ...browser,
 };

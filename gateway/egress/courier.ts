@@ -1,10 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { Button, Delivery, Outgoing, Part, Place } from "../../channels/port.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
-import { say, wordsIn } from "../../runtime/core/language/phrase.ts";
-import type { OutboxFile, OutboxItem } from "../../runtime/core/outbox/outbox.ts";
+import { say, type Words, wordsIn } from "../../runtime/core/language/phrase.ts";
+import { keptNotice, type OutboxFile, type OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import type { Basics } from "../basics.ts";
 import { type Link, placeOf } from "../connections/link.ts";
+import { problemText } from "../labels.ts";
 import { type Attempt, closedWindow, deliveryOf, type Road } from "./road.ts";
 
 /** After this many look-ups that could not tell, a rare duplicate is better than silence. */
@@ -36,9 +37,7 @@ export class Courier {
     const { store, outbox, previews } = this.basics.records;
     const { id, turnId } = this.item;
     const file = outbox.fileOf(id);
-    const messageId = await (file
-      ? this.insist((link, place) => this.sendFile(link, place, file))
-      : this.deliverText());
+    const messageId = await (file ? this.deliverFile(file) : this.deliverText(this.item.text));
 
     await store.persist(() => {
       outbox.markSent(id, messageId);
@@ -46,10 +45,30 @@ export class Courier {
     }, this.signal);
   }
 
-  /** Gives the id of the last part's message. */
-  private async deliverText(): Promise<string | undefined> {
+  /** The chat is told where a file stays that does not reach it. One that is merely too large troubles no owner. */
+  private async deliverFile(file: OutboxFile): Promise<string | undefined> {
     const { store, outbox } = this.basics.records;
-    const { id, text, sentParts } = this.item;
+    const { keptAt } = file;
+    const link = await this.road.link();
+    const unfit = whyUnfit(file, link);
+    if (keptAt && unfit) {
+      const language = this.basics.config.current.languageAt(link.id);
+      return this.deliverText(wordsIn(keptNotice(keptAt, unfit), language));
+    }
+
+    const delivery = await this.road.retry((link, place) => this.sendFile(link, place, file));
+    if (delivery.kind === "sent") return delivery.id;
+    if (keptAt) {
+      const text = keptNotice(keptAt, problemText(delivery.remedy));
+      await store.persist(() => outbox.add(this.item, { kind: "report", text }), this.signal);
+    }
+    throw new Undeliverable(delivery.remedy);
+  }
+
+  /** Gives the id of the last part's message. */
+  private async deliverText(text: string): Promise<string | undefined> {
+    const { store, outbox } = this.basics.records;
+    const { id, sentParts } = this.item;
     const { channel } = await this.road.link();
     // Where sends are scarce, none goes to saying that a card has been decided.
     if (channel.window && this.item.replaces !== null) return undefined;
@@ -149,13 +168,8 @@ export class Courier {
 
   private async sendFile(link: Link, place: Place, file: OutboxFile): Promise<Delivery> {
     const { files } = link.channel;
-    if (!files) return { kind: "refused", remedy: `${link.title} takes no files.` };
-    if (file.content.length > files.maxUploadBytes) {
-      return {
-        kind: "refused",
-        remedy: `${link.title} takes files of up to ${Math.floor(files.maxUploadBytes / 2 ** 20)} MB.`,
-      };
-    }
+    const unfit = whyUnfit(file, link);
+    if (unfit || !files) return { kind: "refused", remedy: String(unfit) };
     if (this.wouldCloseWindow(link, place, true)) return this.announceRest(link, place);
     return this.road.post(link, place, () => files.send(place, { ...file, key: this.item.key }));
   }
@@ -195,4 +209,10 @@ export class Courier {
     if (delivery.kind === "refused") throw new Undeliverable(delivery.remedy);
     return delivery.id;
   }
+}
+
+function whyUnfit({ content }: OutboxFile, { title, channel: { files } }: Link): Words | undefined {
+  if (!files) return say`${title} takes no files.`;
+  if (content.length <= files.maxUploadBytes) return undefined;
+  return say`${title} takes files of up to ${Math.floor(files.maxUploadBytes / 2 ** 20)} MB.`;
 }

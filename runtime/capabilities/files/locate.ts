@@ -49,3 +49,9 @@ export function locate(typed: string, { own, others, reserved }: Folders): Locat
 export function needOf(scope: FileScope, { folder, relative }: Located, chat: Chat): Need {
   return { ...pathNeed(scope, folder, relative), personal: folder.kind === "own" && !isGroup(chat) };
 }
+
+/** Git runs on the host what its hooks and settings say, and other files in there can point it to new ones. */
+export function refuseGit({ relative }: Located): void {
+  if (relative.toLowerCase().split("/").includes(".git"))
+    throw new Refusal("Nothing inside .git can be written.");
+}

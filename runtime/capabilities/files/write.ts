@@ -10,7 +10,7 @@ import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { diffOf } from "./diff.ts";
-import { type Located, locate, needOf, pathInput } from "./locate.ts";
+import { type Located, locate, needOf, pathInput, refuseGit } from "./locate.ts";
 
 const text = z.string().max(1_000_000);
 const writeInput = z.object({ path: pathInput, content: text });
@@ -37,9 +37,7 @@ export function writingTools(
   ): Promise<Plan> {
     const file = locate(typed, workspaces.foldersOf(chat));
     if (file.folder.kind === "skills") throw new Refusal(SKILLS_ARE_READ_ONLY);
-    // Git runs on the host what its hooks and settings say, and other files in there can point it to new ones.
-    if (file.relative.toLowerCase().split("/").includes(".git"))
-      throw new Refusal("Nothing inside .git can be written.");
+    refuseGit(file);
     const need = needOf("files.write", file, chat);
     const reading = needOf("files.read", file, chat);
     const also = isEdit ? [reading] : [];

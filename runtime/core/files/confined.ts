@@ -26,6 +26,11 @@ export function resolveInside(root: string, relative: string): string | undefine
   return inside === ".." || inside.startsWith(`..${sep}`) ? undefined : inside.split(sep).join("/");
 }
 
+/** A link counts, wherever it leads. */
+export function existsInside(root: string, relative: string): boolean {
+  return exists(join(root, relative));
+}
+
 function exists(path: string): boolean {
   try {
     return fs.lstatSync(path) !== undefined;

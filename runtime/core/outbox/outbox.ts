@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
-import { type Language, type Words, wordsIn } from "../language/phrase.ts";
+import { type Language, say, type Words, wordsIn } from "../language/phrase.ts";
 import type { Store } from "../store/store.ts";
 
 /**
@@ -21,6 +21,13 @@ export interface OutboxFile {
   readonly name: string;
   readonly mediaType: string;
   readonly content: Uint8Array;
+  /** Where people find it if the platform does not take it: a path with a folder in it. */
+  readonly keptAt?: string | null;
+}
+
+export function keptNotice(keptAt: string, reason: Words): Words {
+  const place = `\`${keptAt.replaceAll("`", "'")}\``;
+  return say`I could not send a file. ${reason} It stays on Foyer's server, as ${place}.`;
 }
 
 export interface Letter {
@@ -129,7 +136,8 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     this.store.run(
       "INSERT INTO outbox_files (outbox_id, name, media_type, content) VALUES (?, ?, ?, ?)",
       id,
-      file.name,
+      // The item's text has the bare name.
+      file.keptAt ?? file.name,
       file.mediaType,
       file.content,
     );
@@ -138,7 +146,8 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
 
   fileOf(id: number): OutboxFile | undefined {
     return this.store.get(
-      "SELECT name, media_type AS mediaType, content FROM outbox_files WHERE outbox_id = ?",
+      `SELECT text AS name, nullif(name, text) AS keptAt, media_type AS mediaType, content
+       FROM outbox_files JOIN outbox ON outbox.id = outbox_id WHERE outbox_id = ?`,
       id,
     );
   }

@@ -52,6 +52,14 @@ export interface Result {
   readonly told?: Words;
   /** They are saved in the turn's folder, and the model is shown those that are images. */
   readonly files?: readonly ResultFile[];
+  readonly sent?: readonly SentFile[];
+}
+
+/** A file that a call handed to its chat. Where the chat takes none, a client can offer it for download. */
+export interface SentFile {
+  /** As the file tools spell it. */
+  readonly path: string;
+  readonly mediaType: string;
 }
 
 export interface ResultFile {
@@ -90,4 +98,5 @@ export interface ToolOutcome {
   readonly text: string;
   readonly isError: boolean;
   readonly images?: readonly Image[];
+  readonly sent?: readonly SentFile[];
 }

@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.ts";
 import { type FileHead, readInside } from "../files/confined.ts";
+import { imageTypeOf } from "../files/media-types.ts";
 import { decodeText, looksBinary } from "../text.ts";
 
 /** What a model can be shown of a file. */
@@ -10,19 +11,6 @@ export type FileView =
 
 const MAX_TEXT_BYTES = 200_000;
 const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
-
-const IMAGE_SIGNATURES: readonly (readonly [RegExp, string])[] = [
-  [/^\x89PNG\r\n/, "image/png"],
-  [/^\xff\xd8\xff/, "image/jpeg"],
-  [/^GIF8[79]a/, "image/gif"],
-  [/^RIFF.{4}WEBP/s, "image/webp"],
-];
-
-/** Goes by the content: platforms mislabel files, and providers refuse an image of the wrong type. */
-export function imageTypeOf(bytes: Buffer): string | undefined {
-  const start = bytes.toString("latin1", 0, 12);
-  return IMAGE_SIGNATURES.find(([signature]) => signature.test(start))?.[1];
-}
 
 export function viewFile(root: string, path: string): FileView {
   let file: FileHead | undefined;

@@ -1,0 +1,99 @@
+import { basename, extname, join, relative as relativeTo } from "node:path";
+import type { Chat } from "../../core/chats/chats.ts";
+import { Refusal } from "../../core/errors.ts";
+import { existsInside, readInside, writeInside } from "../../core/files/confined.ts";
+import { mediaTypeOf } from "../../core/files/media-types.ts";
+import { isWithin } from "../../core/files/paths.ts";
+import { say } from "../../core/language/phrase.ts";
+import { keptNotice } from "../../core/outbox/outbox.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import type { Records } from "../../core/records.ts";
+import { counted } from "../../core/text.ts";
+import type { Result, ToolContext } from "../../core/tools/tool.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import { type Located, locate, needOf, refuseGit } from "./locate.ts";
+
+/** A file waits for its chat in the database, so a larger one is not offered to any platform. */
+const MAX_SENT_BYTES = 50 * 1024 * 1024;
+
+type Asking = Pick<ToolContext, "turn" | "chat">;
+
+/** A new file that a tool is about to make. */
+export interface Deliverable {
+  /** What saving and sending it take, for a plan's `also`. They are free unless a rule denies them. */
+  readonly needs: readonly [write: Need, ...send: Need[]];
+  /** Saves and sends it. The media type goes by the content and the name, unless it is given. */
+  deliver(content: Uint8Array, mediaType?: string): Promise<Result>;
+}
+
+/** The one way in which a tool hands a file to its chat. */
+export class Deliverables {
+  constructor(
+    private readonly workspaces: Workspaces,
+    private readonly records: Pick<Records, "store" | "outbox">,
+    private readonly takesFiles: (chat: Chat) => boolean,
+  ) {}
+
+  /** Touches nothing yet. A name that is taken gets a number, so no file is ever replaced. */
+  plan(path: string, asking: Asking, { send = true } = {}): Deliverable {
+    const planned = this.vacancy(path, asking.chat);
+    const writing = { ...needOf("files.write", planned, asking.chat), free: true };
+    return {
+      needs: send && this.isSentIn(asking) ? [writing, sendingNeed(planned, asking.chat)] : [writing],
+      deliver: async (content, mediaType) => {
+        // Another turn may have taken the name while this file was being made.
+        const file = this.vacancy(path, asking.chat);
+        writeInside(file.folder.root, file.relative, content);
+        const created = `Created ${file.path} (${counted(content.length, "byte")}).`;
+        if (!send) return { text: created };
+        const sent = await this.send(file, asking, mediaType);
+        return { ...sent, text: `${created} ${sent.text}` };
+      },
+    };
+  }
+
+  /** Sends a file that exists. The gate has spoken by now. */
+  async send(file: Located, asking: Asking, knownType?: string): Promise<Result> {
+    const isSent = this.isSentIn(asking);
+    const found = readInside(file.folder.root, file.relative, isSent ? MAX_SENT_BYTES : 1024);
+    if (!found) throw new Refusal(`${file.path} does not exist.`);
+    const name = basename(file.relative);
+    const mediaType = knownType ?? mediaTypeOf(name, found.bytes);
+    const sent = [{ path: file.path, mediaType }];
+    const onHost = join(file.folder.root, file.relative);
+    if (!isSent) return { text: `This chat takes no files. Tell the asker that it is at ${onHost}.`, sent };
+
+    const { store, outbox } = this.records;
+    const { root } = this.workspaces;
+    const keptAt = isWithin(onHost, root) ? join(basename(root), relativeTo(root, onHost)) : file.path;
+    if (found.whole) {
+      await store.write(() => outbox.addFile(asking.turn, { name, mediaType, content: found.bytes, keptAt }));
+      return { text: `${file.path} is on its way to this chat.`, sent };
+    }
+    const text = keptNotice(keptAt, say`I send files of up to ${MAX_SENT_BYTES / 2 ** 20} MB.`);
+    await store.write(() => outbox.add(asking.turn, { kind: "notice", text }));
+    return { text: `${file.path} is too large to send. The chat has been told where it is.`, sent };
+  }
+
+  private isSentIn({ turn, chat }: Asking): boolean {
+    return turn.tokenId === null && this.takesFiles(chat);
+  }
+
+  private vacancy(path: string, chat: Chat): Located {
+    const folders = this.workspaces.foldersOf(chat);
+    const extension = extname(path);
+    const stem = path.slice(0, path.length - extension.length);
+    for (let number = 1; ; number++) {
+      const file = locate(number === 1 ? path : `${stem}-${number}${extension}`, folders);
+      if (file.folder.kind !== "own")
+        throw new Refusal(`This file is made in the chat's own folder, not in ${file.folder.name}/.`);
+      refuseGit(file);
+      if (!existsInside(file.folder.root, file.relative)) return file;
+    }
+  }
+}
+
+export function sendingNeed(file: Located, chat: Chat): Need {
+  const { resource, aliases } = needOf("files.read", file, chat);
+  return { scope: "files.send", resource, aliases, reads: true, free: file.folder.kind === "own" };
+}

@@ -25,15 +25,17 @@ export class LocalChannel implements Channel {
     maxDownloadBytes: Number.POSITIVE_INFINITY,
     maxUploadBytes: Number.POSITIVE_INFINITY,
     download: async (ref) => {
-      const content = this.uploads.get(ref);
-      if (!content) throw new ChannelError("its upload was interrupted", { permanent: true });
-      return Readable.from([content]);
+      const upload = this.uploads.get(ref);
+      if (!upload) throw new ChannelError("its upload was interrupted", { permanent: true });
+      if (upload.state === "left") this.uploads.delete(ref);
+      upload.state = "read";
+      return Readable.from([upload.content]);
     },
     send: async () => ({ kind: "refused", remedy: "The terminal and the API take text only." }),
   };
 
   private readonly waiting = new Map<string, (text: string) => void>();
-  private readonly uploads = new Map<string, Uint8Array>();
+  private readonly uploads = new Map<string, Upload>();
 
   /** There is nothing to connect to: callers hand their messages to the gateway themselves. */
   async listen(inbox: Inbox, signal: AbortSignal): Promise<void> {
@@ -55,16 +57,20 @@ export class LocalChannel implements Channel {
     const id = randomUUID();
     const attachments = files.map(({ name, mediaType, content }, index) => {
       const ref = `${id}/${index}`;
-      this.uploads.set(ref, content);
+      this.uploads.set(ref, { content, state: "unread" });
       return { ref, name, mediaType, bytes: content.length };
     });
     return {
       id,
       attachments,
       reply: new Promise((resolve) => this.waiting.set(id, resolve)),
-      close: () => {
+      close: (awaited = []) => {
         this.waiting.delete(id);
-        for (const { ref } of attachments) this.uploads.delete(ref);
+        for (const { ref } of attachments) {
+          const upload = this.uploads.get(ref);
+          if (upload?.state === "unread" && awaited.some((file) => file.ref === ref)) upload.state = "left";
+          else this.uploads.delete(ref);
+        }
       },
     };
   }
@@ -74,5 +80,12 @@ export interface Exchange {
   readonly id: string;
   readonly attachments: readonly Attachment[];
   readonly reply: Promise<string>;
-  close(): void;
+  /** A caller may go as soon as the message is accepted, so files that are still `awaited` stay until they are read. */
+  close(awaited?: readonly { ref: string }[]): void;
+}
+
+interface Upload {
+  readonly content: Uint8Array;
+  /** `left` is unread, and its caller has gone. */
+  state: "unread" | "read" | "left";
 }

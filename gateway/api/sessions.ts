@@ -1,6 +1,10 @@
 import { z } from "zod";
-import type { Session } from "../../runtime/core/chats/sessions.ts";
+import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
+import type { Session, Spot } from "../../runtime/core/chats/sessions.ts";
 import { TOKEN_THREAD, threadOfSession } from "../../runtime/core/people/tokens.ts";
+import { AGENTS } from "../../runtime/core/settings.ts";
+import { chosenModel } from "../../runtime/core/turns/model-choice.ts";
+import { MAX_ATTACHMENTS } from "../ingress/limits.ts";
 import { isoTime } from "../status.ts";
 import type { Caller } from "./caller.ts";
 import { callersChat } from "./own-chat.ts";
@@ -14,9 +18,10 @@ export const sessionId = z
   .max(100)
   .refine((id) => !id.startsWith(TOKEN_THREAD), { error: `must not start with "${TOKEN_THREAD}"` });
 
-const pageInput = z.strictObject({
-  session_id: sessionId,
-  workspace_id: workspaceField,
+export const sessionInput = z.strictObject({ session_id: sessionId, workspace_id: workspaceField });
+type Named = z.infer<typeof sessionInput>;
+
+const pageInput = sessionInput.extend({
   limit: z.coerce.number().int().min(1).max(1000).default(100),
 });
 const messageSchema = z.object({
@@ -25,18 +30,23 @@ const messageSchema = z.object({
   text: z.string(),
   sent_at: z.iso.datetime(),
 });
+const choiceSchema = z.object({ id: z.string(), is_default: z.boolean() });
+
+/** An id resolves only inside the caller's own chat, and there each token has sessions of its own. */
+export async function callersSpot(
+  { session_id, workspace_id }: Named,
+  caller: Caller,
+  parts: ApiParts,
+): Promise<Spot> {
+  const chat = await callersChat(caller, workspace_id, parts);
+  return { chatId: chat.id, thread: caller.token ? threadOfSession(caller.token, session_id) : session_id };
+}
 
 export function sessionRoutes(parts: ApiParts): Route[] {
-  const { records } = parts.basics;
+  const { records, config } = parts.basics;
 
-  /** An id resolves only inside the caller's own chat, and there each token has sessions of its own. */
-  async function sessionNamed(
-    { session_id, workspace_id }: z.infer<typeof pageInput>,
-    caller: Caller,
-  ): Promise<Session> {
-    const chat = await callersChat(caller, workspace_id, parts);
-    const thread = caller.token ? threadOfSession(caller.token, session_id) : session_id;
-    const session = records.sessions.find({ chatId: chat.id, thread });
+  async function sessionNamed(named: Named, caller: Caller): Promise<Session> {
+    const session = records.sessions.find(await callersSpot(named, caller, parts));
     if (!session) throw new NotFound("There is no such session.");
     return session;
   }
@@ -76,6 +86,31 @@ export function sessionRoutes(parts: ApiParts): Route[] {
         records.turns
           .latest((await sessionNamed(input, caller)).id, input.limit)
           .flatMap((turn) => turnResult(records, turn) ?? []),
+    }),
+    route({
+      name: "getSessionChoices",
+      summary: "What a message to a session can choose and bring, and what holds when it chooses nothing",
+      method: "GET",
+      path: "/api/v1/sessions/{session_id}/choices",
+      access: "person",
+      input: sessionInput,
+      output: z.object({
+        models: z.array(choiceSchema).describe("For `model_id`"),
+        agents: z.array(choiceSchema.extend({ id: z.enum(AGENTS) })).describe("For `provider_id`"),
+        max_files: z.int(),
+        max_file_bytes: z.int(),
+      }),
+      async handle(named, { caller }) {
+        const spot = await callersSpot(named, caller, parts);
+        const { models, limits } = config.current;
+        const model = modelInUse(models, chosenModel(spot, records, config.current));
+        return {
+          models: models.map(({ id }) => ({ id, is_default: id === model?.id })),
+          agents: AGENTS.map((id) => ({ id, is_default: id === AGENTS[0] })),
+          max_files: MAX_ATTACHMENTS,
+          max_file_bytes: limits.fileMegabytes * 2 ** 20,
+        };
+      },
     }),
   ];
 }

@@ -1,3 +1,71 @@
-export default function Screen(): null {
-  return null;
+import { History, SquarePen } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, Redirect } from "wouter";
+import { useHashLocation } from "wouter/use-hash-location";
+import { useFoyerPages } from "../../../client/hooks.ts";
+import { useWorkspace } from "../../app/me.tsx";
+import { Button, buttonClasses } from "../../kit/button.tsx";
+import { Dialog } from "../../kit/dialog.tsx";
+import { useTitle } from "../../kit/layout.tsx";
+import { t } from "../../language/t.ts";
+import { blankSessionId } from "./blank.ts";
+import { Conversation } from "./conversation.tsx";
+import { pageAfter } from "./history.ts";
+import { Sessions } from "./sessions.tsx";
+
+export default function Chat(): ReactNode {
+  // As it is written: a route's parameters come half decoded, and a program may have given its session any name.
+  const [location] = useHashLocation();
+  const sessionId = decodeURIComponent(location.slice("/chat/".length));
+  const query = useFoyerPages("listSessions", { workspace_id: useWorkspace() }, pageAfter);
+  const [isListing, setListing] = useState(false);
+  const close = (): void => setListing(false);
+  const title = query.data?.pages
+    .flatMap(({ sessions }) => sessions)
+    .find(({ id }) => id === sessionId)?.title;
+  useTitle(t`Chat`);
+
+  if (!sessionId) return <Redirect replace to={`/chat/${blankSessionId()}`} />;
+  return (
+    <div className="@container/chat flex h-full">
+      <div className="hidden w-64 shrink-0 flex-col border-r @4xl/chat:flex">
+        <Link href="/chat" className={`${buttonClasses()} m-3`}>
+          <SquarePen aria-hidden className="size-4" />
+          {t`New conversation`}
+        </Link>
+        <div className="relative min-h-0 flex-1 overflow-y-auto px-3 pb-3">
+          <Sessions query={query} current={sessionId} />
+        </div>
+      </div>
+      <div className="flex min-w-0 flex-1 flex-col">
+        <header className="flex items-center gap-2 px-2 @max-4xl/chat:border-b @max-4xl/chat:py-1.5">
+          <Button
+            look="quiet"
+            icon={History}
+            label={t`Conversations`}
+            className="@4xl/chat:hidden"
+            onClick={() => setListing(true)}
+          />
+          <h1 className="min-w-0 flex-1 truncate text-center font-semibold @4xl/chat:sr-only">
+            {title || t`Chat`}
+          </h1>
+          <Link
+            href="/chat"
+            aria-label={t`New conversation`}
+            className={`${buttonClasses("quiet", true)} @4xl/chat:hidden`}
+          >
+            <SquarePen aria-hidden className="size-4" />
+          </Link>
+        </header>
+        <div className="min-h-0 flex-1">
+          <Conversation sessionId={sessionId} takesFocus />
+        </div>
+      </div>
+      {isListing && (
+        <Dialog title={t`Conversations`} onClose={close}>
+          <Sessions query={query} current={sessionId} onPick={close} />
+        </Dialog>
+      )}
+    </div>
+  );
 }

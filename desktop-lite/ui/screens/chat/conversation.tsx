@@ -1,0 +1,125 @@
+import { ArrowDown, Info, MessageCircle } from "lucide-react";
+import { type ReactNode, useMemo } from "react";
+import { useWorkspace } from "../../app/me.tsx";
+import { Button } from "../../kit/button.tsx";
+import { Markdown } from "../../kit/markdown.tsx";
+import { Loaded } from "../../kit/status.tsx";
+import { Sentence } from "../../kit/text.tsx";
+import { t } from "../../language/t.ts";
+import { Composer } from "./composer.tsx";
+import { DropZone } from "./drop-zone.tsx";
+import { ChosenFile } from "./files.tsx";
+import { useFollowing } from "./following.ts";
+import { isOpen, itemsOf, turnsOf, useHistory, type Where } from "./history.ts";
+import { useSender } from "./sending.ts";
+import { Progress, Question, TurnView } from "./turn.tsx";
+import { hasArrived } from "./unsent.ts";
+
+const COLUMN = "mx-auto w-full max-w-3xl px-3 @lg:px-6";
+
+export interface ConversationProps {
+  /** One of the person's own sessions, in the chosen workspace. It need not exist yet. */
+  readonly sessionId: string;
+  readonly takesFocus?: boolean;
+}
+
+/** It fills its parent, which needs a height, and fits whatever width that has. */
+export function Conversation({ sessionId, takesFocus = false }: ConversationProps): ReactNode {
+  const workspace = useWorkspace();
+  const where = useMemo(() => ({ session_id: sessionId, workspace_id: workspace }), [sessionId, workspace]);
+  return <Pane key={`${workspace} ${sessionId}`} where={where} takesFocus={takesFocus} />;
+}
+
+function Pane({ where, takesFocus }: { where: Where; takesFocus: boolean }): ReactNode {
+  const history = useHistory(where);
+  const sender = useSender(where, history);
+  const { scroller, isAway, toEnd, holdPlace } = useFollowing();
+  const [items, turns] = [itemsOf(history.data), turnsOf(history.data)];
+  const { sending } = sender.writing;
+
+  function send(): void {
+    toEnd();
+    void sender.send();
+  }
+  function showEarlier(): Promise<unknown> {
+    holdPlace();
+    return history.fetchNextPage({ throwOnError: true });
+  }
+
+  return (
+    <DropZone onFiles={sender.attach} className="relative flex size-full flex-col [container-type:size]">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls has to be within a keyboard's reach */}
+      <div ref={scroller} tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2">
+        <div className={`${COLUMN} flex min-h-full flex-col pt-2 pb-6 @lg:text-[15px]`}>
+          {history.hasNextPage && (
+            <Button className="my-2 self-center" onClick={showEarlier}>{t`Show earlier messages`}</Button>
+          )}
+          <Loaded query={history}>
+            {() => (
+              <div role="log" aria-label={t`Conversation`}>
+                {items.map((item) =>
+                  item.type === "turn" ? (
+                    <TurnView key={item.id} where={where} turn={item} />
+                  ) : (
+                    <Note key={`note ${item.id}`} text={item.text} />
+                  ),
+                )}
+              </div>
+            )}
+          </Loaded>
+          {sending && !hasArrived(sending, turns) && (
+            <div>
+              <Question text={sending.text}>
+                {sending.files.map((file, index) => (
+                  // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes
+                  <ChosenFile key={index} file={file} />
+                ))}
+              </Question>
+              <Progress>{t`Sending your message…`}</Progress>
+            </div>
+          )}
+          {history.data && items.length === 0 && !sending && <Welcome />}
+        </div>
+      </div>
+      <div className={`${COLUMN} relative pb-3 @lg:pb-5`}>
+        {isAway && (
+          <Button
+            icon={ArrowDown}
+            label={t`Go to the latest`}
+            className="absolute -top-12 left-1/2 -translate-x-1/2 shadow-md"
+            onClick={toEnd}
+          />
+        )}
+        <Composer
+          sender={sender}
+          canStop={turns.some((turn) => isOpen(turn) || turn.approval?.state === "pending")}
+          takesFocus={takesFocus}
+          onSend={send}
+        />
+      </div>
+    </DropZone>
+  );
+}
+
+function Note({ text }: { text: string }): ReactNode {
+  return (
+    <div className="my-2 flex w-fit max-w-full gap-2.5 rounded-xl border bg-surface px-3 py-2 text-sm">
+      <Info aria-hidden className="mt-1 size-4 shrink-0 text-muted" />
+      <Markdown text={text} />
+    </div>
+  );
+}
+
+function Welcome(): ReactNode {
+  return (
+    <div className="m-auto flex max-w-sm flex-col items-center gap-1.5 py-6 text-center">
+      <span className="mb-2 grid size-11 place-items-center rounded-full bg-accent-soft text-accent">
+        <MessageCircle aria-hidden className="size-5" />
+      </span>
+      <p className="text-xl font-semibold tracking-tight">{t`What can Foyer do for you?`}</p>
+      <p className="text-sm leading-relaxed text-muted">
+        <Sentence text={t`Ask a question, or attach a file. \`/help\` lists the commands.`} />
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,122 @@
+import {
+  Check,
+  ChevronRight,
+  CircleAlert,
+  CircleSlash,
+  LoaderCircle,
+  ShieldCheck,
+  ShieldX,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { type Input, useFoyerQuery } from "../../../client/hooks.ts";
+import type { Approval } from "../../app/live.ts";
+import { classes } from "../../kit/classes.ts";
+import { Loaded } from "../../kit/status.tsx";
+import { CodeBlock } from "../../kit/text.tsx";
+import { t } from "../../language/t.ts";
+import { ApprovalCard } from "../approvals/card.tsx";
+import { StoredFiles } from "./files.tsx";
+import type { Step, Where } from "./history.ts";
+
+const ICON = "size-4 shrink-0";
+const MARKS = {
+  running: (
+    <LoaderCircle role="img" aria-label={t`Under way`} className={`${ICON} motion-safe:animate-spin`} />
+  ),
+  done: <Check aria-hidden className={`${ICON} text-good`} />,
+  failed: <CircleAlert role="img" aria-label={t`It went wrong`} className={`${ICON} text-bad`} />,
+  unfinished: <CircleSlash role="img" aria-label={t`Not finished`} className={ICON} />,
+};
+
+/** Any other tool goes by its name. */
+const TITLES = new Map([
+  ["chat_search", t`Search the chats`],
+  ["file_edit", t`Edit a file`],
+  ["file_list", t`List files`],
+  ["file_read", t`Read a file`],
+  ["file_search", t`Search in files`],
+  ["file_send", t`Send a file`],
+  ["file_write", t`Write a file`],
+  ["memory_save", t`Save to memory`],
+  ["memory_search", t`Look in memory`],
+  ["shell_run", t`Run a command`],
+  ["tool_search", t`Look for a tool`],
+  ["web_fetch", t`Read a page`],
+  ["web_search", t`Search the web`],
+]);
+
+const ENDS = { approved: t`Allowed`, declined: t`Denied`, expired: t`Expired`, cancelled: t`Cancelled` };
+
+export function StepLine({ where, turnId, step }: { where: Where; turnId: number; step: Step }): ReactNode {
+  const { number, tool, gist, state, images, sent } = step;
+  return (
+    <>
+      <Fold mark={MARKS[state]} title={TITLES.get(tool) ?? tool} gist={gist}>
+        <StepDetail tool={tool} named={{ ...where, turn_id: turnId, number }} />
+      </Fold>
+      <StoredFiles files={[...images, ...sent]} className="py-1.5" />
+    </>
+  );
+}
+
+function StepDetail({ tool, named }: { tool: string; named: Input<"getSessionStep"> }): ReactNode {
+  return (
+    <Loaded query={useFoyerQuery("getSessionStep", named)}>
+      {(step) => (
+        <dl className="space-y-1.5 text-xs">
+          <dt className="text-muted wrap-anywhere">{t`Arguments of ${tool}`}</dt>
+          <dd>
+            <CodeBlock text={step.arguments} />
+          </dd>
+          <dt className="pt-1 text-muted">{t`What came back`}</dt>
+          <dd>{step.result ? <CodeBlock text={step.result} /> : t`Nothing.`}</dd>
+        </dl>
+      )}
+    </Loaded>
+  );
+}
+
+/** What a turn was parked for: a card while it waits, and afterwards one line. */
+export function Wait({ approval }: { approval: Approval }): ReactNode {
+  const { state, connect, scope, resource } = approval;
+  if (state === "pending") return <ApprovalCard approval={approval} />;
+
+  const Mark = state === "approved" ? ShieldCheck : ShieldX;
+  return (
+    <Fold
+      mark={<Mark aria-hidden className={classes(ICON, state === "approved" && "text-good")} />}
+      title={connect && state === "approved" ? t`Signed in` : ENDS[state]}
+      gist={connect ?? `${scope} ${resource}`}
+    >
+      <ApprovalCard approval={approval} />
+    </Fold>
+  );
+}
+
+interface FoldProps {
+  readonly mark: ReactNode;
+  readonly title: string;
+  readonly gist: string;
+  /** Rendered only while it is unfolded. */
+  readonly children: ReactNode;
+}
+
+function Fold({ mark, title, gist, children }: FoldProps): ReactNode {
+  const [isUnfolded, setUnfolded] = useState(false);
+  return (
+    <div>
+      <button
+        type="button"
+        aria-expanded={isUnfolded}
+        onClick={() => setUnfolded(!isUnfolded)}
+        className="-mx-2 flex min-h-7 max-w-full items-center gap-2 rounded-lg px-2 text-sm text-muted hover:bg-sunken hover:text-ink pointer-coarse:min-h-9"
+      >
+        {mark}
+        <span className="max-w-48 shrink-0 truncate font-medium @lg:max-w-80">{title}</span>
+        <span className="truncate font-mono text-xs">{gist}</span>
+        <ChevronRight aria-hidden className={classes("size-3.5 shrink-0", isUnfolded && "rotate-90")} />
+      </button>
+      {isUnfolded && <div className="mt-1 mb-2 ml-2 border-l pl-4 text-sm">{children}</div>}
+    </div>
+  );
+}

@@ -5,14 +5,16 @@ import { fullName, scopeOf } from "../../runtime/capabilities/integrations/listi
 import { STATES } from "../../runtime/capabilities/integrations/servers.ts";
 import {
   type Connection,
+  connectionOf,
   type ServerSettings,
   signInEndpoint,
 } from "../../runtime/capabilities/integrations/settings.ts";
 import type { Records } from "../../runtime/core/records.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { LOCAL_OWNER } from "../address.ts";
+import type { Caller } from "./caller.ts";
 import { OWNER_NAME } from "./own-chat.ts";
-import { NotFound } from "./route.ts";
+import { type ApiParts, Forbidden, NotFound } from "./route.ts";
 import { personView, viewsOf } from "./views.ts";
 
 export const integrationId = z.string().toLowerCase().max(100);
@@ -24,13 +26,21 @@ const state = z
 export const integrationView = z.object({
   id: z.string(),
   description: z.string(),
-  host: z.string().nullable().describe("Null for a program"),
+  host: z.string().nullable().describe("Null for a program, and for a member unless it is personal"),
   personal: z.boolean(),
   state,
   problem: z.string().nullable(),
   credentials: z.enum(["sign_in", "token"]).nullable().describe("What switching accounts takes"),
+  returns_to: z
+    .enum(["public", "fixed", "any"])
+    .describe(
+      "A sign-in: to `server.publicUrl`, to the loopback address that one's own app knows, or to any loopback address",
+    ),
+  account_id: z.int().nullable().describe("Each sign-in has a new one. Null without a sign-in"),
+  sign_in_problem: z.string().nullable().describe("Why the last sign-in failed, until another is started"),
+  may_connect: z.boolean().describe("The caller is an owner, or it is personal"),
   tools: z.int().nullable().describe("Null until the server has been asked"),
-  people: z.array(personView).describe("Who has signed in to a personal one"),
+  people: z.array(personView).describe("Who has signed in to a personal one. Empty for a member"),
 });
 
 export const integrationCapability = z.object({
@@ -41,37 +51,55 @@ export const integrationCapability = z.object({
   state,
 });
 
-/** A personal one is that of whoever holds the home's token. Before they have been met, they have none. */
-function ownConnection(server: ServerSettings, { people }: Records): Connection {
-  return { server, personId: server.personal ? (people.find(LOCAL_OWNER)?.personId ?? 0) : null };
+/** Before the terminal's owner has been met, they have no personal one. */
+function ownConnection(server: ServerSettings, account: string, { people }: Records): Connection {
+  return connectionOf(server, people.find(account)?.personId ?? 0);
 }
 
-export async function connectionNamed(id: string, { integrations, records }: Runtime): Promise<Connection> {
+/** As in a chat, a member does not learn of a server that a rule denies them. */
+export function isShownTo({ isOwner, token }: Caller, { name }: ServerSettings, { gate }: Runtime): boolean {
+  if (isOwner || !token) return isOwner;
+  return gate.judge({ scope: scopeOf(name, "*"), resource: "" }, gate.holderOf(token)).verdict !== "deny";
+}
+
+/** The connection that the caller may act on: their own to a personal server, or for an owner the team's. */
+export async function connectionNamed(id: string, caller: Caller, runtime: Runtime): Promise<Connection> {
+  const { integrations, records } = runtime;
   const server = integrations.named(id);
-  if (!server) throw new NotFound("There is no such integration. `foyer integrations` lists them.");
+  if (!server || !isShownTo(caller, server, runtime))
+    throw new NotFound("There is no such integration. `foyer integrations` lists them.");
+  if (!caller.isOwner && !server.personal) throw new Forbidden("Only an owner can do that.");
   if (!records.people.find(LOCAL_OWNER))
     await records.store.write(() => records.people.meet(LOCAL_OWNER, OWNER_NAME));
-  return ownConnection(server, records);
+  return ownConnection(server, caller.account, records);
 }
 
 export function describeIntegration(
   server: ServerSettings,
-  { integrations, records, redact }: Runtime,
+  { account, isOwner }: Caller,
+  { basics, connecting, runtime: { integrations, records, redact } }: ApiParts,
 ): z.infer<typeof integrationView> {
   const { name, description, personal, reach } = server;
   const { servers, accounts } = integrations;
-  const connection = ownConnection(server, records);
-  const problem = servers.troubleOf(connection)?.problem;
+  const connection = ownConnection(server, account, records);
+  const holds = isOwner || personal;
+  const told = (problem: string | undefined): string | null => (holds && problem ? redact(problem) : null);
+  const { clientId, clientMetadataUrl } = signInEndpoint(server)?.oauth ?? {};
+  const loopback = (clientId ?? clientMetadataUrl) ? "fixed" : "any";
   return {
     id: name,
     description,
-    host: reach.kind === "endpoint" ? new URL(reach.url).host : null,
+    host: holds && reach.kind === "endpoint" ? new URL(reach.url).host : null,
     personal,
     state: servers.stateOf(connection),
-    problem: problem ? redact(problem) : null,
+    problem: told(servers.troubleOf(connection)?.problem),
     credentials: reach.kind === "program" ? null : signInEndpoint(server) ? "sign_in" : "token",
+    returns_to: basics.config.current.publicUrl ? "public" : loopback,
+    account_id: accounts.signedIn(connection)?.id ?? null,
+    sign_in_problem: told(connecting.failureOf(connection)),
+    may_connect: holds,
     tools: accounts.toolsOf(connection)?.length ?? null,
-    people: accounts.holdersOf(server).map(viewsOf(records).person),
+    people: isOwner ? accounts.holdersOf(server).map(viewsOf(records).person) : [],
   };
 }
 
@@ -83,7 +111,7 @@ export function integrationCapabilities(
 ) {
   return servers.flatMap((server) => {
     const { name: id, description, personal } = server;
-    const connection = ownConnection(server, records);
+    const connection = ownConnection(server, LOCAL_OWNER, records);
     const tools = (integrations.accounts.toolsOf(connection) ?? []).map((tool) => ({
       id: fullName(id, tool.name),
       kind: "tool" as const,

@@ -1,13 +1,18 @@
 import { z } from "zod";
 import { CATALOGUE, NEEDS, stepsFor } from "../../runtime/capabilities/integrations/catalogue.ts";
+import { loopbackReturn } from "../../runtime/capabilities/integrations/oauth/address.ts";
+import { SERVER_NAME, SERVER_NAME_RULE } from "../config/mcp.ts";
+import { ConfigError } from "../config/problems.ts";
 import { putServer, removeServer } from "../integrations/server-edits.ts";
+import type { Caller } from "./caller.ts";
 import {
   connectionNamed,
   describeIntegration,
   integrationId as id,
   integrationView,
+  isShownTo,
 } from "./integrations-views.ts";
-import { type ApiParts, type Route, route } from "./route.ts";
+import { type ApiParts, BadFields, type Route, route } from "./route.ts";
 
 const text = z.string().min(1).max(16_000);
 const settings = z.record(z.string().max(200), text);
@@ -20,13 +25,16 @@ const serviceView = z.object({
   needs: z.enum(NEEDS).describe("Nothing, a sign-in, an OAuth app of one's own, or a token"),
   personal: z.boolean().describe("Whether each person signs in for themselves, unless it is added otherwise"),
   steps: z.array(z.string()),
+  make: z.string().nullable().describe("How to come by the app or the token"),
+  redirect_uris: z.array(z.string()).describe("Those that an app of one's own has to allow"),
   note: z.string().nullable(),
 });
 
-export function integrationRoutes({ basics, runtime }: ApiParts): Route[] {
+export function integrationRoutes(parts: ApiParts): Route[] {
+  const { basics, runtime } = parts;
   const { integrations } = runtime;
-  const describe = async (id: string) =>
-    describeIntegration((await connectionNamed(id, runtime)).server, runtime);
+  const describe = async (id: string, caller: Caller) =>
+    describeIntegration((await connectionNamed(id, caller, runtime)).server, caller, parts);
 
   return [
     route({
@@ -34,9 +42,13 @@ export function integrationRoutes({ basics, runtime }: ApiParts): Route[] {
       summary: "The MCP servers, and how each stands. None is started for this",
       method: "GET",
       path: "/api/v1/integrations",
+      access: "person",
       input: z.strictObject({}),
       output: z.array(integrationView),
-      handle: () => basics.config.current.mcp.map((server) => describeIntegration(server, runtime)),
+      handle: (_, { caller }) =>
+        basics.config.current.mcp
+          .filter((server) => isShownTo(caller, server, runtime))
+          .map((server) => describeIntegration(server, caller, parts)),
     }),
     route({
       name: "listServices",
@@ -47,7 +59,7 @@ export function integrationRoutes({ basics, runtime }: ApiParts): Route[] {
       output: z.array(serviceView),
       handle: () =>
         CATALOGUE.map((service) => {
-          const { id, title, category, url, needs, personal = false, note = null } = service;
+          const { id, title, category, url, needs, personal = false, make = null, note = null } = service;
           return {
             id,
             title,
@@ -55,6 +67,8 @@ export function integrationRoutes({ basics, runtime }: ApiParts): Route[] {
             url,
             needs,
             personal,
+            make,
+            redirect_uris: [...new Set([loopbackReturn(), integrations.signIns.usualReturn])],
             note,
             steps: stepsFor(service, integrations.signIns.usualReturn),
           };
@@ -83,9 +97,14 @@ export function integrationRoutes({ basics, runtime }: ApiParts): Route[] {
         scopes: z.array(text).max(200).optional(),
       }),
       output: integrationView,
-      handle({ id, client_id: clientId, client_secret: clientSecret, ...change }) {
-        putServer(basics.config, id, { ...change, clientId, clientSecret });
-        return describe(id);
+      handle({ id, client_id: clientId, client_secret: clientSecret, ...change }, { caller }) {
+        if (!SERVER_NAME.test(id)) throw new BadFields({ id: `The name ${SERVER_NAME_RULE}` });
+        try {
+          putServer(basics.config, id, { ...change, clientId, clientSecret });
+        } catch (error) {
+          throw byField(id, error);
+        }
+        return describe(id, caller);
       },
     }),
     route({
@@ -95,11 +114,21 @@ export function integrationRoutes({ basics, runtime }: ApiParts): Route[] {
       path: "/api/v1/integrations/{id}",
       input: z.strictObject({ id }),
       output: integrationView,
-      async handle({ id }) {
-        const removed = await describe(id);
+      async handle({ id }, { caller }) {
+        const removed = await describe(id, caller);
         await removeServer(basics, integrations, id);
         return removed;
       },
     }),
   ];
+}
+
+/** What is wrong with the new entry is told by its fields, and not by lines of a file that was never saved. */
+function byField(id: string, error: unknown): unknown {
+  const prefix = `mcp.${id}.`;
+  if (!(error instanceof ConfigError) || !error.problems.every(({ key = "" }) => key.startsWith(prefix)))
+    return error;
+  return new BadFields(
+    Object.fromEntries(error.problems.map(({ key = "", text }) => [key.slice(prefix.length), text])),
+  );
 }

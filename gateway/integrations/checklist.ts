@@ -15,6 +15,8 @@ import { unlistRules } from "../config/roster-edits.ts";
 export interface Item extends ListedTool {
   readonly scope: string;
   readonly allowed: boolean;
+  /** A wider rule that was written by hand allows it, so `allow` cannot take that back. */
+  readonly fixed: boolean;
   /** How a checklist starts out: as it is, or with what claims only to read while nothing is allowed yet. */
   readonly ticked: boolean;
 }
@@ -27,10 +29,15 @@ export class Checklist {
   ) {}
 
   items(): Item[] {
-    const rules = [...this.basics.config.current.rules.filter(isForMembers), ...this.ownGrants()];
+    const { server, personId } = this.connection;
+    const written = this.basics.config.current.rules.filter(isForMembers);
+    const rules = [...written, ...this.ownGrants()];
     const items = this.tools.map((tool) => {
-      const scope = scopeOf(this.connection.server.name, tool.name);
-      return { ...tool, scope, allowed: rules.some((rule) => matches(rule.scope, scope)) };
+      const scope = scopeOf(server.name, tool.name);
+      const fixed = written.some(
+        (rule) => matches(rule.scope, scope) && (personId !== null || rule.scope !== scope),
+      );
+      return { ...tool, scope, fixed, allowed: rules.some((rule) => matches(rule.scope, scope)) };
     });
     const isBlank = !items.some(({ allowed }) => allowed);
     return items.map((item) => ({ ...item, ticked: isBlank ? item.claimsReadOnly : item.allowed }));

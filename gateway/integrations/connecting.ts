@@ -2,7 +2,7 @@ import type { Integrations } from "../../runtime/capabilities/integrations/integ
 import type { Answer } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import type { SignIn } from "../../runtime/capabilities/integrations/oauth/sign-ins.ts";
 import { Unauthorised } from "../../runtime/capabilities/integrations/oauth/types.ts";
-import { type Connection, connectionOf } from "../../runtime/capabilities/integrations/settings.ts";
+import { type Connection, connectionOf, keyOf } from "../../runtime/capabilities/integrations/settings.ts";
 import { messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
 import type { Approval } from "../../runtime/core/permissions/approvals.ts";
@@ -15,6 +15,7 @@ import { Checklist } from "./checklist.ts";
 /** Sees a sign-in through from its answer, whichever way that came, and lets the turns go on that waited for it. */
 export class Connecting {
   private readonly underWay = new Set<Promise<unknown>>();
+  private readonly failures = new Map<string, string>();
 
   constructor(
     private readonly basics: Basics,
@@ -35,6 +36,15 @@ export class Connecting {
   async stop(): Promise<void> {
     await this.integrations.stop();
     await Promise.allSettled(this.underWay);
+  }
+
+  /** Why the last sign-in failed, for a page that waits while the answer comes another way. */
+  failureOf(connection: Connection): string | undefined {
+    return this.failures.get(keyOf(connection));
+  }
+
+  forgetFailure(connection: Connection): void {
+    this.failures.delete(keyOf(connection));
   }
 
   /** Throws a `Refusal` for an answer that is unknown, used or declined. */
@@ -61,6 +71,7 @@ export class Connecting {
       this.basics.records.store.write(() =>
         tellHolders(this.basics, connection.personId, { kind: "notice", ...letter }),
       );
+    this.forgetFailure(connection);
     try {
       await signIns.finish(signIn);
       const tools = await servers.list(connection, signal);
@@ -68,6 +79,7 @@ export class Connecting {
     } catch (error) {
       if (signal.aborted) throw new Refusal("Foyer is stopping. It finishes the sign-in when it is back.");
       const reason = error instanceof Unauthorised ? "It does not accept the account." : messageOf(error);
+      this.failures.set(keyOf(connection), reason);
       await tell({
         text: say`Connecting ${name} did not work. ${problemText(reason)} \`!connect ${name}\` tries again.`,
       });

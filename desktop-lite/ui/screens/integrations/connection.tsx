@@ -1,0 +1,135 @@
+import { Plug } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useFoyerMutation } from "../../../client/hooks.ts";
+import { Button } from "../../kit/button.tsx";
+import { ConfirmButton } from "../../kit/dialog.tsx";
+import { TextField } from "../../kit/fields.tsx";
+import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { problemOf } from "../../kit/problem.ts";
+import { Notice } from "../../kit/status.tsx";
+import { toast } from "../../kit/toast.tsx";
+import { t } from "../../language/t.ts";
+import type { Integration } from "./integration.tsx";
+import { SignIn } from "./sign-in.tsx";
+import { wayBack } from "./way-back.ts";
+
+interface Started {
+  readonly link: string;
+  readonly needsPaste: boolean;
+  /** The account at that moment. The sign-in is over once there is another. */
+  readonly accountId: number | null;
+}
+
+/** Connects, switches and disconnects one integration, as far as the person may. */
+export function Connection({ integration }: { integration: Integration }): ReactNode {
+  const { id, state, credentials, account_id: accountId } = integration;
+  const connect = useFoyerMutation("connectIntegration");
+  const [started, setStarted] = useState<Started>();
+  const [isTypingToken, setTypingToken] = useState(false);
+  if (started && started.accountId !== accountId) setStarted(undefined);
+
+  async function start(switch_account: boolean): Promise<void> {
+    const way = credentials === "sign_in" ? await wayBack(integration) : undefined;
+    connect.mutate(
+      { id, switch_account, redirect_uri: way?.redirectUri },
+      {
+        onSuccess({ link, state, account_id }) {
+          if (link) setStarted({ link, needsPaste: way?.needsPaste ?? true, accountId: account_id });
+          else if (state === "connected") toast(t`${id} answers.`);
+        },
+      },
+    );
+  }
+
+  if (!integration.may_connect)
+    return (
+      state !== "connected" && state !== "unused" && <Notice>{t`An owner has to connect ${id}.`}</Notice>
+    );
+  if (started && !integration.sign_in_problem)
+    return <SignIn {...started} onCancel={() => setStarted(undefined)} />;
+
+  const problem = connect.error
+    ? problemOf(connect.error)
+    : (integration.sign_in_problem ?? integration.problem);
+  const isBusy = (isSwitch: boolean): boolean =>
+    connect.isPending && connect.variables.switch_account === isSwitch;
+  return (
+    <div className="space-y-3">
+      {problem && <Notice tone="bad">{problem}</Notice>}
+      {isTypingToken ? (
+        <TokenForm id={id} onClose={() => setTypingToken(false)} />
+      ) : (
+        <div className="flex flex-wrap gap-2">
+          {state === "connected" && (
+            <Button busy={isBusy(false)} onClick={() => start(false)}>{t`Check it`}</Button>
+          )}
+          {state !== "connected" && state !== "needs_token" && (
+            <Button
+              look="primary"
+              icon={Plug}
+              busy={isBusy(false)}
+              onClick={() => start(false)}
+            >{t`Connect`}</Button>
+          )}
+          {credentials === "token" && (
+            <Button
+              look={state === "needs_token" ? "primary" : "plain"}
+              onClick={() => setTypingToken(true)}
+            >{t`Replace the token`}</Button>
+          )}
+          {accountId !== null && (
+            <>
+              <Button busy={isBusy(true)} onClick={() => start(true)}>{t`Switch account`}</Button>
+              <Disconnect id={id} />
+            </>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function Disconnect({ id, person }: { id: string; person?: string }): ReactNode {
+  const disconnect = useFoyerMutation("disconnectIntegration");
+  return (
+    <ConfirmButton
+      question={t`Disconnect ${id}?`}
+      consequence={t`Foyer forgets the sign-in, and asks for a new one at the next use. It is not revoked at the service.`}
+      verb={t`Disconnect`}
+      onConfirm={() => disconnect.mutateAsync({ id, person })}
+    >
+      {t`Disconnect`}
+    </ConfirmButton>
+  );
+}
+
+export function TokenField({ hint, required }: { hint?: string; required?: boolean }): ReactNode {
+  return (
+    <TextField
+      name="token"
+      type="password"
+      label={t`Token`}
+      hint={hint ?? t`It is kept in \`.env\` on the server, and never shown again.`}
+      required={required}
+    />
+  );
+}
+
+function TokenForm({ id, onClose }: { id: string; onClose(): void }): ReactNode {
+  const put = useFoyerMutation("putIntegration");
+  const connect = useFoyerMutation("connectIntegration");
+
+  async function submit({ token }: Record<string, string>): Promise<void> {
+    await put.mutateAsync({ id, token });
+    const { state } = await connect.mutateAsync({ id });
+    if (state === "needs_token") throw fieldProblem("token", t`${id} does not accept this token.`);
+    onClose();
+  }
+
+  return (
+    <Form onSubmit={submit}>
+      <TokenField required />
+      <Submit beside={<Button onClick={onClose}>{t`Cancel`}</Button>}>{t`Connect`}</Submit>
+    </Form>
+  );
+}

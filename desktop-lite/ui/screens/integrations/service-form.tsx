@@ -1,0 +1,86 @@
+import type { ReactNode } from "react";
+import { useFoyerMutation } from "../../../client/hooks.ts";
+import { Checkbox, TextField } from "../../kit/fields.tsx";
+import { Form, Submit } from "../../kit/form.tsx";
+import { Notice } from "../../kit/status.tsx";
+import { Code } from "../../kit/text.tsx";
+import { CopyButton } from "../../kit/transfer.tsx";
+import { t } from "../../language/t.ts";
+import { TokenField } from "./connection.tsx";
+import type { Service } from "./integration.tsx";
+
+/** Adds a service of the catalogue, with what it needs. Nothing is sent to the service for that. */
+export function ServiceForm({ service, onAdded }: { service: Service; onAdded?(): void }): ReactNode {
+  const { id, title, url, needs, make, note } = service;
+  const put = useFoyerMutation("putIntegration");
+
+  async function submit({
+    token,
+    client_id,
+    client_secret,
+    personal,
+  }: Record<string, string>): Promise<void> {
+    await put.mutateAsync({
+      id,
+      token,
+      client_id,
+      client_secret: client_secret || undefined,
+      personal: personal === "on",
+    });
+    onAdded?.();
+  }
+
+  return (
+    <Form onSubmit={submit}>
+      <p className="text-muted wrap-anywhere">{t`What its tools are asked goes to ${new URL(url).host}.`}</p>
+      {note && <Notice>{note}</Notice>}
+      {needs === "token" && (
+        <TokenField required hint={make ?? t`Create a token in your ${title} account.`} />
+      )}
+      {needs === "own_app" && (
+        <>
+          <ol className="list-decimal space-y-1.5 pl-5">
+            <li>{make ?? t`Create an OAuth app in your ${title} account.`}</li>
+            <li>
+              {t`Let it redirect to:`}
+              {service.redirect_uris.map((uri) => (
+                <div key={uri} className="flex items-center gap-1">
+                  <Code>{uri}</Code>
+                  <CopyButton text={uri} />
+                </div>
+              ))}
+            </li>
+          </ol>
+          <AppFields required />
+        </>
+      )}
+      {(needs === "sign_in" || needs === "own_app") && <PersonalBox defaultChecked={service.personal} />}
+      <Submit>{t`Add ${title}`}</Submit>
+    </Form>
+  );
+}
+
+export function AppFields({ required }: { required?: boolean }): ReactNode {
+  return (
+    <>
+      <TextField name="client_id" label={t`Client ID`} required={required} />
+      <TextField
+        name="client_secret"
+        type="password"
+        label={t`Client secret`}
+        hint={t`If the app has one.`}
+      />
+    </>
+  );
+}
+
+export function PersonalBox({ defaultChecked }: { defaultChecked?: boolean }): ReactNode {
+  return (
+    <Checkbox
+      name="personal"
+      label={t`Each person signs in for themselves`}
+      hint={t`Otherwise one account serves the whole team.`}
+      defaultChecked={defaultChecked}
+    />
+  );
+}

@@ -1,0 +1,62 @@
+import { ExternalLink } from "lucide-react";
+import type { ReactNode } from "react";
+import { useFoyerMutation } from "../../../client/hooks.ts";
+import { Button, buttonClasses } from "../../kit/button.tsx";
+import { TextField } from "../../kit/fields.tsx";
+import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { problemOf } from "../../kit/problem.ts";
+import { OutsideLink } from "../../kit/text.tsx";
+import { t } from "../../language/t.ts";
+
+export interface SignInProps {
+  readonly link: string;
+  readonly needsPaste: boolean;
+  onCancel(): void;
+}
+
+/** The link is the person's to press: they see where it leads, and no browser takes it for a pop-up. */
+export function SignIn({ link, needsPaste, onCancel }: SignInProps): ReactNode {
+  return (
+    <div className="space-y-3">
+      <div className="flex flex-wrap gap-2">
+        <OutsideLink href={link} className={`${buttonClasses("primary")} max-w-full`}>
+          <span className="truncate">{t`Sign in at ${new URL(link).host}`}</span>
+          <ExternalLink aria-hidden className="size-4 shrink-0" />
+        </OutsideLink>
+        <Button onClick={onCancel}>{t`Cancel`}</Button>
+      </div>
+      <p role="status" className="text-muted">
+        {needsPaste
+          ? t`Afterwards your browser lands on a page that does not load. Copy its whole address and paste it here.`
+          : t`Waiting for you to sign in. This page notices by itself.`}
+      </p>
+      {needsPaste ? (
+        <Paste />
+      ) : (
+        <details className="space-y-3">
+          <summary className="text-muted">{t`Did it end on a page that does not load?`}</summary>
+          <Paste />
+        </details>
+      )}
+    </div>
+  );
+}
+
+function Paste(): ReactNode {
+  const finish = useFoyerMutation("finishSignIn");
+  const submit = ({ address = "" }: Record<string, string>): Promise<unknown> =>
+    finish
+      .mutateAsync({ address })
+      .catch((error) => Promise.reject(fieldProblem("address", problemOf(error))));
+  return (
+    <Form onSubmit={submit}>
+      <TextField
+        name="address"
+        label={t`The address of that page`}
+        placeholder="http://localhost:…"
+        required
+      />
+      <Submit look="plain">{t`Finish the sign-in`}</Submit>
+    </Form>
+  );
+}

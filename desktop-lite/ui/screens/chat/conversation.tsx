@@ -13,7 +13,6 @@ import { useFollowing } from "./following.ts";
 import { isOpen, itemsOf, turnsOf, useHistory, type Where } from "./history.ts";
 import { useSender } from "./sending.ts";
 import { Progress, Question, TurnView } from "./turn.tsx";
-import { hasArrived } from "./unsent.ts";
 
 const COLUMN = "mx-auto w-full max-w-3xl px-3 @lg:px-6";
 
@@ -67,7 +66,7 @@ function Pane({ where, takesFocus }: { where: Where; takesFocus: boolean }): Rea
               </div>
             )}
           </Loaded>
-          {sending && !hasArrived(sending, turns) && (
+          {sending && (
             <div>
               <Question text={sending.text}>
                 {sending.files.map((file, index) => (
@@ -117,7 +116,7 @@ function Welcome(): ReactNode {
         <MessageCircle aria-hidden className="size-5" />
       </span>
       <p className="text-xl font-semibold tracking-tight">{t`What can Foyer do for you?`}</p>
-      <p className="text-sm leading-relaxed text-muted">
+      <p className="text-sm leading-relaxed text-balance text-muted">
         <Sentence text={t`Ask a question, or attach a file. \`/help\` lists the commands.`} />
       </p>
     </div>

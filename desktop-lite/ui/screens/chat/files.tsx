@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Download, FileText, X } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useId, useState } from "react";
 import { useClient } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
@@ -38,11 +38,13 @@ function Stored({ file: { name, path, media_type } }: { file: StoredFile }): Rea
   const [isEnlarged, setEnlarged] = useState(false);
   const [isBroken, setBroken] = useState(false);
   const { data: picture } = useQuery({
-    queryKey: ["picture", where],
+    // Not shared, since the same path may be sent again with another picture in it.
+    queryKey: ["picture", useId(), where],
+    gcTime: 0,
     queryFn: async ({ signal }) =>
       (await client.download("downloadFile", where, signal)).slice(0, undefined, media_type),
     enabled: path !== null && PICTURE.test(media_type),
-    staleTime: Number.POSITIVE_INFINITY,
+    refetchOnReconnect: false,
   });
   const url = useObjectUrl(picture);
   const save = async (): Promise<void> => saveAs(name, await client.download("downloadFile", where));

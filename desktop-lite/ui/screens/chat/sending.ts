@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { useLayoutEffect } from "react";
 import type { FoyerClient } from "../../../client/client.ts";
 import { type Input, type Output, useClient, useFoyerQuery } from "../../../client/hooks.ts";
 import { useCell } from "../../kit/cell.ts";
@@ -8,7 +8,7 @@ import { formatBytes } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
 import { markUsed } from "./blank.ts";
 import { type History, turnsOf, type Where } from "./history.ts";
-import { type Unsent, useUnsent, type Writing } from "./unsent.ts";
+import { hasArrived, type Unsent, useUnsent, type Writing } from "./unsent.ts";
 
 /** In base64, that fills the 100 MB that a request may have. */
 const MAX_BYTES_TOGETHER = 75_000_000;
@@ -30,11 +30,12 @@ export function useSender(where: Where, history: History): Sender {
   const writing = useCell(unsent);
   const { data: choices } = useFoyerQuery("getSessionChoices", where);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const turns = turnsOf(history.data);
+    if (writing.sending && hasArrived(writing.sending, turns)) unsent.arrive(writing.sending);
     if (writing.doubted) unsent.settleDoubt(turns);
     if (turns.length > 0) markUsed(where.session_id);
-  }, [history.data, writing.doubted, unsent, where.session_id]);
+  }, [history.data, writing.sending, writing.doubted, unsent, where.session_id]);
 
   function attach(added: Iterable<File>): void {
     const files = [...unsent.get().files, ...added];
@@ -50,7 +51,7 @@ export function useSender(where: Where, history: History): Sender {
     if (problem) return unsent.change({ problem });
 
     // Without the history, an earlier message of the same words could be taken for this one.
-    unsent.depart(data ? (turnsOf(data).at(-1)?.id ?? 0) : Number.MAX_SAFE_INTEGER);
+    const message = unsent.depart(data ? (turnsOf(data).at(-1)?.id ?? 0) : Number.MAX_SAFE_INTEGER);
     try {
       await handOver(client, {
         ...where,
@@ -60,11 +61,11 @@ export function useSender(where: Where, history: History): Sender {
         attachments: await Promise.all(files.map(encode)),
       });
     } catch (error) {
-      return unsent.fail(t`Not sent. ${problemOf(error)}`);
+      return unsent.fail(message, t`Not sent. ${problemOf(error)}`);
     }
     markUsed(where.session_id);
     await history.refetch();
-    unsent.change({ sending: undefined });
+    unsent.arrive(message);
   }
 
   const stop = (): Promise<void> => handOver(client, { ...where, instruction: "/stop" });

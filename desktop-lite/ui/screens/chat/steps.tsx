@@ -15,6 +15,7 @@ import { Loaded } from "../../kit/status.tsx";
 import { CodeBlock } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
 import { ApprovalCard } from "../approvals/card.tsx";
+import { ConnectCard } from "../integrations/connect-card.tsx";
 import { StoredFiles } from "./files.tsx";
 import type { Step, Where } from "./history.ts";
 
@@ -79,7 +80,13 @@ function StepDetail({ tool, named }: { tool: string; named: Input<"getSessionSte
 /** What a turn was parked for: a card while it waits, and afterwards one line. */
 export function Wait({ approval }: { approval: Approval }): ReactNode {
   const { state, connect, scope, resource } = approval;
-  if (state === "pending") return <ApprovalCard approval={approval} />;
+  if (state === "pending") {
+    return (
+      <div className="py-2 text-sm">
+        {connect ? <ConnectCard name={connect} /> : <ApprovalCard approval={approval} />}
+      </div>
+    );
+  }
 
   const Mark = state === "approved" ? ShieldCheck : ShieldX;
   return (

@@ -55,14 +55,20 @@ export class Unsent extends Cell<Writing> {
   }
 
   /** The composer is free for the next message at once. */
-  depart(after: number): void {
+  depart(after: number): Trace {
     const { text, files } = this.get();
     const sending = { text: text.trim(), files, after };
     this.change({ text: "", files: [], problem: undefined, doubted: undefined, sending });
+    return sending;
   }
 
-  fail(problem: string): void {
-    this.change({ ...takenBack(this.get()), problem });
+  arrive(message: Trace): void {
+    if (this.get().sending === message) this.change({ sending: undefined });
+  }
+
+  /** It counts for nothing once the history has shown the message. */
+  fail(message: Trace, problem: string): void {
+    if (this.get().sending === message) this.change({ ...takenBack(this.get()), problem });
   }
 
   /** Takes a message out of the composer once it turns out to have arrived. Gives whether it had. */

@@ -118,6 +118,170 @@ export interface Operations {
       };
     }>;
   };
+  /** What a message to a session can choose and bring, and what holds when it chooses nothing */
+  getSessionChoices: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      /** For `model_id` */
+      models: Array<{
+        id: string;
+        is_default: boolean;
+      }>;
+      /** For `provider_id` */
+      agents: Array<{
+        id: "builtin";
+        is_default: boolean;
+      }>;
+      max_files: number;
+      max_file_bytes: number;
+    };
+  };
+  /** The caller's own sessions, the most recently used first */
+  listSessions: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      limit?: number;
+      /** The `next` of the page before */
+      before?: string;
+    };
+    output: {
+      sessions: Array<{
+        id: string;
+        /** How its first question began */
+        title: string;
+        active_at: string;
+        /** It is `waiting` for an approval or a sign-in */
+        state: "idle" | "working" | "waiting";
+      }>;
+      /** Null on the last page */
+      next: string | null;
+    };
+  };
+  /** A session's turns with their steps, the newest first. One that has not begun has none */
+  listSessionTurns: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      limit?: number;
+      /** The `next` of the page before */
+      before?: string;
+    };
+    output: {
+      items: Array<{
+        type: "turn";
+        id: number;
+        at: string;
+        state: "queued" | "running" | "paused" | "done" | "failed" | "cancelled" | "parked";
+        /** Null for a command's turn, and for one that follows an approval */
+        asked: {
+          text: string;
+          files: Array<{
+            name: string;
+            /** As the file tools spell it. Null while it is not saved */
+            path: string | null;
+            media_type: string;
+          }>;
+        } | null;
+        parts: Array<{
+          type: "text";
+          /** Markdown */
+          text: string;
+        } | {
+          type: "step";
+          /** Its place among the turn's steps, from 1 */
+          number: number;
+          tool: string;
+          /** The start of its first argument */
+          gist: string;
+          state: "running" | "done" | "failed" | "unfinished";
+          images: Array<{
+            name: string;
+            /** As the file tools spell it. Null while it is not saved */
+            path: string | null;
+            media_type: string;
+          }>;
+          /** The files that it handed to the asker */
+          sent: Array<{
+            name: string;
+            /** As the file tools spell it. Null while it is not saved */
+            path: string | null;
+            media_type: string;
+          }>;
+        }>;
+        /** The whole answer so far, while it is being written */
+        draft: string;
+        /** Markdown: why there is no answer */
+        failure: string | null;
+        /** What it was parked for */
+        approval: {
+          /** Also the code that people type */
+          id: string;
+          state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+          asker: {
+            address: string;
+            name: string;
+          };
+          /** The named token that it was asked with */
+          token: string | null;
+          chat: {
+            address: string;
+            title: string;
+            thread: string | null;
+          };
+          tool: string;
+          /** Set when it waits for this integration to be connected, and not for a decision */
+          connect: string | null;
+          arguments: unknown;
+          scope: string;
+          resource: string;
+          /** All that no rule allows. `scope` and `resource` repeat the first */
+          needs: Array<{
+            scope: string;
+            resource: string;
+            /** What a lasting approval allows, unless it is narrowed */
+            pattern: string;
+          }>;
+          /** The arguments as a card shows them: for an edit, a diff */
+          detail: string;
+          warnings: Array<string>;
+          /** For how long the caller can allow it. Empty if they cannot */
+          durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+          duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+          decided_by: string | null;
+          created_at: string;
+          expires_at: string;
+          decided_at: string | null;
+        } | null;
+      } | {
+        type: "note";
+        id: number;
+        at: string;
+        text: string;
+      }>;
+      /** Null on the last page */
+      next: string | null;
+    };
+  };
+  /** The arguments and the result of one step */
+  getSessionStep: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      turn_id: number;
+      number: number;
+    };
+    output: {
+      arguments: string;
+      result: string | null;
+    };
+  };
   /** The whole installation at a glance */
   getStatus: {
     input: Record<string, never>;
@@ -1227,7 +1391,7 @@ export interface Operations {
     output: Array<{
       id: string;
       description: string;
-      /** Null for a program */
+      /** Null for a program, and for a member unless it is personal */
       host: string | null;
       personal: boolean;
       /** Of the team's connection, or for a personal server of the caller's own */
@@ -1235,9 +1399,17 @@ export interface Operations {
       problem: string | null;
       /** What switching accounts takes */
       credentials: "sign_in" | "token" | null;
+      /** A sign-in: to `server.publicUrl`, to the loopback address that one's own app knows, or to any loopback address */
+      returns_to: "public" | "fixed" | "any";
+      /** Each sign-in has a new one. Null without a sign-in */
+      account_id: number | null;
+      /** Why the last sign-in failed, until another is started */
+      sign_in_problem: string | null;
+      /** The caller is an owner, or it is personal */
+      may_connect: boolean;
       /** Null until the server has been asked */
       tools: number | null;
-      /** Who has signed in to a personal one */
+      /** Who has signed in to a personal one. Empty for a member */
       people: Array<{
         address: string;
         name: string;
@@ -1257,6 +1429,10 @@ export interface Operations {
       /** Whether each person signs in for themselves, unless it is added otherwise */
       personal: boolean;
       steps: Array<string>;
+      /** How to come by the app or the token */
+      make: string | null;
+      /** Those that an app of one's own has to allow */
+      redirect_uris: Array<string>;
       note: string | null;
     }>;
   };
@@ -1283,7 +1459,7 @@ export interface Operations {
     output: {
       id: string;
       description: string;
-      /** Null for a program */
+      /** Null for a program, and for a member unless it is personal */
       host: string | null;
       personal: boolean;
       /** Of the team's connection, or for a personal server of the caller's own */
@@ -1291,9 +1467,17 @@ export interface Operations {
       problem: string | null;
       /** What switching accounts takes */
       credentials: "sign_in" | "token" | null;
+      /** A sign-in: to `server.publicUrl`, to the loopback address that one's own app knows, or to any loopback address */
+      returns_to: "public" | "fixed" | "any";
+      /** Each sign-in has a new one. Null without a sign-in */
+      account_id: number | null;
+      /** Why the last sign-in failed, until another is started */
+      sign_in_problem: string | null;
+      /** The caller is an owner, or it is personal */
+      may_connect: boolean;
       /** Null until the server has been asked */
       tools: number | null;
-      /** Who has signed in to a personal one */
+      /** Who has signed in to a personal one. Empty for a member */
       people: Array<{
         address: string;
         name: string;
@@ -1308,7 +1492,7 @@ export interface Operations {
     output: {
       id: string;
       description: string;
-      /** Null for a program */
+      /** Null for a program, and for a member unless it is personal */
       host: string | null;
       personal: boolean;
       /** Of the team's connection, or for a personal server of the caller's own */
@@ -1316,9 +1500,17 @@ export interface Operations {
       problem: string | null;
       /** What switching accounts takes */
       credentials: "sign_in" | "token" | null;
+      /** A sign-in: to `server.publicUrl`, to the loopback address that one's own app knows, or to any loopback address */
+      returns_to: "public" | "fixed" | "any";
+      /** Each sign-in has a new one. Null without a sign-in */
+      account_id: number | null;
+      /** Why the last sign-in failed, until another is started */
+      sign_in_problem: string | null;
+      /** The caller is an owner, or it is personal */
+      may_connect: boolean;
       /** Null until the server has been asked */
       tools: number | null;
-      /** Who has signed in to a personal one */
+      /** Who has signed in to a personal one. Empty for a member */
       people: Array<{
         address: string;
         name: string;
@@ -1337,7 +1529,7 @@ export interface Operations {
     output: {
       id: string;
       description: string;
-      /** Null for a program */
+      /** Null for a program, and for a member unless it is personal */
       host: string | null;
       personal: boolean;
       /** Of the team's connection, or for a personal server of the caller's own */
@@ -1345,9 +1537,17 @@ export interface Operations {
       problem: string | null;
       /** What switching accounts takes */
       credentials: "sign_in" | "token" | null;
+      /** A sign-in: to `server.publicUrl`, to the loopback address that one's own app knows, or to any loopback address */
+      returns_to: "public" | "fixed" | "any";
+      /** Each sign-in has a new one. Null without a sign-in */
+      account_id: number | null;
+      /** Why the last sign-in failed, until another is started */
+      sign_in_problem: string | null;
+      /** The caller is an owner, or it is personal */
+      may_connect: boolean;
       /** Null until the server has been asked */
       tools: number | null;
-      /** Who has signed in to a personal one */
+      /** Who has signed in to a personal one. Empty for a member */
       people: Array<{
         address: string;
         name: string;
@@ -1364,7 +1564,7 @@ export interface Operations {
     output: {
       id: string;
       description: string;
-      /** Null for a program */
+      /** Null for a program, and for a member unless it is personal */
       host: string | null;
       personal: boolean;
       /** Of the team's connection, or for a personal server of the caller's own */
@@ -1372,9 +1572,17 @@ export interface Operations {
       problem: string | null;
       /** What switching accounts takes */
       credentials: "sign_in" | "token" | null;
+      /** A sign-in: to `server.publicUrl`, to the loopback address that one's own app knows, or to any loopback address */
+      returns_to: "public" | "fixed" | "any";
+      /** Each sign-in has a new one. Null without a sign-in */
+      account_id: number | null;
+      /** Why the last sign-in failed, until another is started */
+      sign_in_problem: string | null;
+      /** The caller is an owner, or it is personal */
+      may_connect: boolean;
       /** Null until the server has been asked */
       tools: number | null;
-      /** Who has signed in to a personal one */
+      /** Who has signed in to a personal one. Empty for a member */
       people: Array<{
         address: string;
         name: string;
@@ -1391,7 +1599,7 @@ export interface Operations {
     output: {
       id: string;
       description: string;
-      /** Null for a program */
+      /** Null for a program, and for a member unless it is personal */
       host: string | null;
       personal: boolean;
       /** Of the team's connection, or for a personal server of the caller's own */
@@ -1399,9 +1607,17 @@ export interface Operations {
       problem: string | null;
       /** What switching accounts takes */
       credentials: "sign_in" | "token" | null;
+      /** A sign-in: to `server.publicUrl`, to the loopback address that one's own app knows, or to any loopback address */
+      returns_to: "public" | "fixed" | "any";
+      /** Each sign-in has a new one. Null without a sign-in */
+      account_id: number | null;
+      /** Why the last sign-in failed, until another is started */
+      sign_in_problem: string | null;
+      /** The caller is an owner, or it is personal */
+      may_connect: boolean;
       /** Null until the server has been asked */
       tools: number | null;
-      /** Who has signed in to a personal one */
+      /** Who has signed in to a personal one. Empty for a member */
       people: Array<{
         address: string;
         name: string;
@@ -1421,6 +1637,8 @@ export interface Operations {
       read_only: boolean;
       /** It works unasked: for members, or on a personal server for the caller */
       allowed: boolean;
+      /** A wider rule in foyer.yaml allows it, whatever is chosen here */
+      fixed: boolean;
       /** How to offer it in a checklist */
       ticked: boolean;
     }>;
@@ -1439,6 +1657,8 @@ export interface Operations {
       read_only: boolean;
       /** It works unasked: for members, or on a personal server for the caller */
       allowed: boolean;
+      /** A wider rule in foyer.yaml allows it, whatever is chosen here */
+      fixed: boolean;
       /** How to offer it in a checklist */
       ticked: boolean;
     }>;
@@ -1556,6 +1776,18 @@ export interface Operations {
       files: number;
       problems: Array<string>;
     };
+  };
+  /** The bytes of a file that the caller's chat sees */
+  downloadFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As a tool in that chat spells it */
+      path: string;
+    };
+    bytes: true;
   };
   /** The named tokens that are not revoked */
   listTokens: {
@@ -2493,6 +2725,10 @@ export const ROUTES = {
   run: { method: "POST", path: "/api/v1/run" },
   listSessionMessages: { method: "GET", path: "/api/v1/sessions/{session_id}/messages" },
   listSessionResults: { method: "GET", path: "/api/v1/sessions/{session_id}/results" },
+  getSessionChoices: { method: "GET", path: "/api/v1/sessions/{session_id}/choices" },
+  listSessions: { method: "GET", path: "/api/v1/sessions" },
+  listSessionTurns: { method: "GET", path: "/api/v1/sessions/{session_id}/turns" },
+  getSessionStep: { method: "GET", path: "/api/v1/sessions/{session_id}/turns/{turn_id}/steps/{number}" },
   getStatus: { method: "GET", path: "/api/v1/status" },
   retryUndelivered: { method: "POST", path: "/api/v1/outbox/{id}/retry" },
   dismissUndelivered: { method: "DELETE", path: "/api/v1/outbox/{id}" },
@@ -2546,6 +2782,7 @@ export const ROUTES = {
   correctMemory: { method: "PUT", path: "/api/v1/memory/entry" },
   forgetMemory: { method: "DELETE", path: "/api/v1/memory/entry" },
   reindex: { method: "POST", path: "/api/v1/memory/reindex" },
+  downloadFile: { method: "GET", path: "/api/v1/files/content" },
   listTokens: { method: "GET", path: "/api/v1/tokens" },
   createToken: { method: "POST", path: "/api/v1/tokens" },
   revokeToken: { method: "DELETE", path: "/api/v1/tokens/{name}" },

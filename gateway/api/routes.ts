@@ -5,6 +5,7 @@ import { capabilityRoutes } from "./capabilities.ts";
 import { chatRoutes } from "./chats.ts";
 import { deviceRoutes } from "./devices.ts";
 import { eventRoutes } from "./events.ts";
+import { downloadRoutes } from "./file-download.ts";
 import { historyRoutes } from "./history.ts";
 import { integrationRoutes } from "./integrations.ts";
 import { integrationUseRoutes } from "./integrations-use.ts";
@@ -19,6 +20,7 @@ import { scheduleRoutes } from "./schedules.ts";
 import { sessionRoutes } from "./sessions.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
+import { timelineRoutes } from "./timeline.ts";
 import { tokenRoutes } from "./tokens.ts";
 import { usageRoutes } from "./usage.ts";
 import { workspaceRoutes } from "./workspaces.ts";
@@ -27,6 +29,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
   return [
     runRoutes,
     sessionRoutes,
+    timelineRoutes,
     statusRoutes,
     peopleRoutes,
     privacyRoutes,
@@ -43,6 +46,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     integrationRoutes,
     integrationUseRoutes,
     memoryRoutes,
+    downloadRoutes,
     tokenRoutes,
     workspaceRoutes,
     scheduleRoutes,

@@ -87,7 +87,7 @@ export function runRoutes(parts: ApiParts): Route[] {
         `Foyer is stopping. It will answer after its next start, in the session ${session}.`,
       );
     } finally {
-      exchange.close();
+      exchange.close(records.attachments.pending());
     }
   }
 

@@ -68,7 +68,10 @@ export class TokenRequests {
 
   private runCommand(call: Call, invocation: Invocation, sessionId: number): Taken {
     const answer = this.commands.run(call, invocation);
-    const [turn] = this.basics.records.turns.latest(sessionId, 1);
+    const { turns, outbox } = this.basics.records;
+    // Kept, as in any chat, so that the session shows it.
+    if (answer) outbox.add(invocation.spot, { kind: "notice", text: answer });
+    const [turn] = turns.latest(sessionId, 1);
     return answer === undefined && turn ? { turnId: turn.id } : { answer: String(answer) };
   }
 

@@ -21,6 +21,7 @@ import { Grants } from "./permissions/grants.ts";
 import type { Roster, Settings } from "./settings.ts";
 import type { Store } from "./store/store.ts";
 import { Conversations } from "./turns/conversations.ts";
+import { Timeline } from "./turns/timeline.ts";
 import { Turns } from "./turns/turns.ts";
 import { UsageLog } from "./turns/usage.ts";
 
@@ -41,6 +42,7 @@ export interface Records {
   readonly attachments: Attachments;
   readonly conversations: Conversations;
   readonly turns: Turns;
+  readonly timeline: Timeline;
   readonly usage: UsageLog;
   readonly outbox: Outbox;
   readonly previews: PreviewPosts;
@@ -79,6 +81,7 @@ export function openRecords(
     attachments: new Attachments(store),
     conversations,
     turns: new Turns(store, clock, conversations, outbox),
+    timeline: new Timeline(store),
     usage: new UsageLog(store, clock),
     outbox,
     previews: new PreviewPosts(store, clock),

@@ -15,6 +15,7 @@ export const shell = window.foyerShell;
 export const GATEWAY_URL = new URL(".", location.href).href.replace(/\/$/, "");
 
 const KEY = "foyer.token";
+const PREFERENCES = ["foyer.language", "foyer.theme"];
 const BROWSERS = { Edg: "Edge", Firefox: "Firefox", Chrome: "Chrome", Safari: "Safari" };
 const SYSTEMS = {
   iPhone: "iPhone",
@@ -42,6 +43,14 @@ export function forgetToken(): void {
   if (shell) return void shell.unpair();
   localStorage.removeItem(KEY);
   token.set(null);
+}
+
+/** On purpose, so that unsent texts go too. After a sign-in has merely ended, they wait for the next. */
+export function leaveDevice(): void {
+  for (const key of Object.keys(localStorage)) {
+    if (key.startsWith("foyer.") && !PREFERENCES.includes(key)) localStorage.removeItem(key);
+  }
+  forgetToken();
 }
 
 function deviceLabel(): string {

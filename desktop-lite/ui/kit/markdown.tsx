@@ -3,6 +3,7 @@ import cjkFriendly from "markdown-it-cjk-friendly";
 import { createElement, Fragment, memo, type ReactNode } from "react";
 import { t } from "../language/t.ts";
 import { Code, CodeBlock, OutsideLink } from "./text.tsx";
+import { CopyButton } from "./transfer.tsx";
 
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(cjkFriendly);
 // Or `notes.md` would be taken for a site in Moldova.
@@ -48,7 +49,16 @@ function leafOf(token: Token): ReactNode {
       return <Code>{token.content}</Code>;
     case "fence":
     case "code_block":
-      return <CodeBlock text={token.content.trimEnd()} isDiff={token.info === "diff"} />;
+      return (
+        <div className="flex items-start rounded-lg bg-sunken">
+          <CodeBlock
+            text={token.content.trimEnd()}
+            isDiff={token.info === "diff"}
+            className="min-w-0 flex-1"
+          />
+          <CopyButton text={token.content.trimEnd()} />
+        </div>
+      );
     case "softbreak":
     case "hardbreak":
       return <br />;

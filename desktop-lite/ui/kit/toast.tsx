@@ -49,7 +49,7 @@ export function Toasts(): ReactNode {
       ref={layer}
       popover="manual"
       aria-live="polite"
-      className="fixed inset-auto right-4 bottom-20 m-0 w-96 max-w-[calc(100vw-2rem)] space-y-2 overflow-visible bg-transparent text-ink md:bottom-4"
+      className="fixed inset-x-0 top-3 bottom-auto mx-auto w-96 max-w-[calc(100vw-2rem)] space-y-2 overflow-visible bg-transparent text-ink"
     >
       {shown.map((item) => (
         <div key={item.text} className="flex items-start gap-2.5 rounded-xl border bg-surface p-3 shadow-lg">

@@ -202,8 +202,8 @@ export class Call {
     }
   }
 
-  private answer({ text, told, files = [] }: Result, auditId: number): Answered {
-    const outcome = { text: this.fitted(text, auditId), isError: false };
+  private answer({ text, told, files = [], sent }: Result, auditId: number): Answered {
+    const outcome = { text: this.fitted(text, auditId), isError: false, sent };
     if (files.length === 0) return { kind: "result", auditId, told, outcome };
     const { notes, images } = saveAttached(
       files,

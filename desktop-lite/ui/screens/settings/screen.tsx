@@ -2,7 +2,7 @@ import { LogOut } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useFoyerMutation } from "../../../client/hooks.ts";
 import { useMe } from "../../app/me.tsx";
-import { forgetToken } from "../../app/session.ts";
+import { leaveDevice } from "../../app/session.ts";
 import { applyTheme, chosenTheme, type Theme } from "../../app/theme.ts";
 import { Button } from "../../kit/button.tsx";
 import { Choice } from "../../kit/fields.tsx";
@@ -33,7 +33,7 @@ export default function Settings(): ReactNode {
 
   async function signOut(): Promise<void> {
     if (device_id !== null) await revoke.mutateAsync({ id: device_id });
-    forgetToken();
+    leaveDevice();
   }
 
   return (

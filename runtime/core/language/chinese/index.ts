@@ -1,7 +1,9 @@
 import { browser } from "./browser.ts";
 import { companion } from "./companion.ts";
 import { core } from "./core.ts";
+import { documents } from "./documents.ts";
 import { integrations } from "./integrations.ts";
+import { knowledge } from "./knowledge.ts";
 import { memory } from "./memory.ts";
 import { privacy } from "./privacy.ts";
 import { recall } from "./recall.ts";
@@ -19,4 +21,6 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...schedules,
   ...skills,
   ...browser,
+  ...documents,
+  ...knowledge,
 };

@@ -8,6 +8,7 @@ import { integrations } from "./007-integrations.ts";
 import { tokens } from "./008-tokens.ts";
 import { recipes } from "./009-recipes.ts";
 import { devices } from "./010-devices.ts";
+import { timeline } from "./011-timeline.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -21,4 +22,5 @@ export const MIGRATIONS: readonly string[] = [
   tokens,
   recipes,
   devices,
+  timeline,
 ];

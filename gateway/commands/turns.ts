@@ -1,18 +1,13 @@
-import { literal } from "../../formatters/literal.ts";
-import { NO_MODEL } from "../../runtime/core/agents/builtin/agent.ts";
-import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { DAY_MS } from "../../runtime/core/clock.ts";
-import { Refusal } from "../../runtime/core/errors.ts";
 import { joined, lines, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import { dollars, standings } from "../../runtime/core/permissions/budgets.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import { grouped } from "../../runtime/core/text.ts";
-import { chosenModel } from "../../runtime/core/turns/model-choice.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
 import type { Tokens } from "../../runtime/core/turns/usage.ts";
 import type { Basics } from "../basics.ts";
-import { findId } from "../config/models.ts";
+import { choiceCommands } from "./agents.ts";
 import { type Command, type Invocation, threadOf } from "./commands.ts";
 
 const BUDGET_TITLES = {
@@ -22,7 +17,8 @@ const BUDGET_TITLES = {
   total: say`Everyone`,
 };
 
-export function turnCommands({ records, config, clock }: Basics, desk: ApprovalDesk): Command[] {
+export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
+  const { records, config, clock } = basics;
   const { people, sessions, conversations, messages, turns, usage, approvals } = records;
 
   function mayStop({ account, role }: Invocation, turn: Turn): boolean {
@@ -65,30 +61,6 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
       : say`Nothing is running here.`;
   }
 
-  function model([typed]: readonly string[], { spot, role }: Invocation): Words {
-    const { models } = config.current;
-    if (models.length === 0) return NO_MODEL;
-    const ids = models.map(({ id }) => id);
-
-    if (typed !== undefined) {
-      if (role === "guest") throw new Refusal(say`Only a member or an owner can change the model.`);
-      const id = findId(ids, typed);
-      if (!id && typed.toLowerCase() !== "default")
-        throw new Refusal(say`There is no such model. Choose from: ${ids.join(", ")}.`);
-      sessions.chooseModel(spot, id ?? null);
-    }
-
-    const inUse = modelInUse(models, chosenModel(spot, records, config.current))?.id;
-    if (typed !== undefined) return say`I will answer with \`${inUse ?? typed}\` here.`;
-    return lines(
-      ...models.map(({ id, model }) =>
-        joined([`- \`${id}\`: ${literal(model)}`, id === inUse && say` (in use here)`]),
-      ),
-      "",
-      say`Send \`!model NAME\` to switch.`,
-    );
-  }
-
   function tokensUsed(_words: unknown, { chat, account, role }: Invocation): Words {
     const personId = people.find(account)?.personId ?? 0;
     const subjects: [Words, { personId?: number; chatId?: number }][] = isGroup(chat)
@@ -124,12 +96,7 @@ export function turnCommands({ records, config, clock }: Basics, desk: ApprovalD
     { name: "more", run: more },
     { name: "new", summary: say`start a new conversation`, run: startAfresh },
     { name: "stop", summary: say`stop what I am working on`, run: stop },
-    {
-      name: "model",
-      arguments: "[NAME]",
-      summary: say`list the models, or choose one for this chat`,
-      run: model,
-    },
+    ...choiceCommands(basics),
     { name: "usage", summary: say`the tokens used, and the budgets`, run: tokensUsed },
   ];
 }

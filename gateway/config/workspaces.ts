@@ -1,11 +1,9 @@
 import { z } from "zod";
 import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import type { WorkspaceSettings } from "../../runtime/core/settings.ts";
-import { AGENTS } from "../../runtime/core/settings.ts";
+import { agent } from "./agents.ts";
 import { modelKey } from "./models.ts";
-import { oneOf, section } from "./values.ts";
-
-export const agent = oneOf(AGENTS);
+import { section } from "./values.ts";
 
 /** It names a folder, so it has one letter case and no dots. */
 export const workspaceId = z

@@ -1,4 +1,5 @@
 import type { ModelSettings } from "./agents/models/settings.ts";
+import type { AgentName, CliSettings } from "./agents/settings.ts";
 import type { Language } from "./language/phrase.ts";
 import type { Budgets } from "./permissions/budgets.ts";
 import type { Rule } from "./permissions/rules.ts";
@@ -8,6 +9,10 @@ export interface Settings {
   readonly timezone: string;
   /** The first is the default. */
   readonly models: readonly ModelSettings[];
+  /** The default one. */
+  readonly agent: AgentName;
+  /** The agents, beside the built-in one, that the configuration names. */
+  readonly clis: readonly CliSettings[];
   readonly limits: TurnLimits;
   readonly roster: Roster;
   readonly rules: readonly Rule[];
@@ -25,7 +30,7 @@ export interface WorkspaceSettings {
   readonly id: string;
   /** The id of its default model, where that is not the first. */
   readonly model: string | undefined;
-  readonly agent: string | undefined;
+  readonly agent: AgentName | undefined;
 }
 
 export interface TurnLimits {
@@ -54,6 +59,3 @@ export interface Roster {
   /** Whether the account is on a channel that admits everyone. */
   isOpenTo(account: string): boolean;
 }
-
-/** What a workspace or a schedule can name as its agent. */
-export const AGENTS = ["builtin"] as const;

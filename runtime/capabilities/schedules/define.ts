@@ -1,10 +1,17 @@
 /** From what someone asks for to a definition, with every name looked up and every time read. */
 
+import {
+  AGENTS,
+  type AgentName,
+  agentsNamed,
+  findAgent,
+  notSetUp,
+  unfitModel,
+} from "../../core/agents/settings.ts";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import { Refusal, reading } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
-import { AGENTS } from "../../core/settings.ts";
 import { shorten } from "../../core/text.ts";
 import { actionInput } from "../actions/actions.ts";
 import { SCOPES } from "../settings.ts";
@@ -46,13 +53,7 @@ export async function define(
       to: [...new Map(to.map((target) => [`${target.chatId} ${target.thread}`, target])).values()],
       fallback: reading("fallback", () => changed(spec.fallback, before.fallback, targetAt)),
       fileIn: changed(spec.file_in, before.fileIn, (folder) => folder.replace(/\/+$/, "")),
-      model: changed(spec.model, before.model, (typed) =>
-        oneOf(
-          typed,
-          parts.settings().models.map(({ id }) => id),
-        ),
-      ),
-      agent: changed(spec.agent, before.agent, (typed) => oneOf(typed, AGENTS)),
+      ...answererOf(spec, before, parts),
       budget: {
         tokensPerDay: changed(spec.tokens_per_day, before.budget?.tokensPerDay, Number),
         usdPerDay: changed(spec.usd_per_day, before.budget?.usdPerDay, Number),
@@ -73,6 +74,26 @@ function changed<Typed, Value>(
 ): Value | undefined {
   if (typed === undefined) return old;
   return typed === null ? undefined : read(typed);
+}
+
+function answererOf(
+  spec: Spec,
+  before: Partial<Definition>,
+  { settings }: ScheduleParts,
+): Pick<Definition, "agent" | "model"> {
+  const modelIds = settings().models.map(({ id }) => id);
+  const model = changed(spec.model, before.model, (typed) => oneOf(typed, modelIds));
+  const agent = changed(spec.agent, before.agent, (typed) => agentNamed(typed, agentsNamed(settings())));
+  const unfit = agent && unfitModel(agent, model, settings());
+  if (unfit) throw new Refusal(unfit);
+  return { model, agent };
+}
+
+function agentNamed(typed: string, named: readonly AgentName[]): AgentName {
+  const agent = findAgent(typed, AGENTS);
+  if (!agent) throw new Refusal(`"${typed}" is not one of: ${named.join(", ")}.`);
+  if (!named.includes(agent)) throw new Refusal(notSetUp(agent));
+  return agent;
 }
 
 async function timingOf(

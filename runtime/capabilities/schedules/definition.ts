@@ -1,3 +1,4 @@
+import type { AgentName } from "../../core/agents/settings.ts";
 import type { Spot } from "../../core/chats/sessions.ts";
 import type { Budget } from "../../core/permissions/budgets.ts";
 import type { Timing } from "./time/timing.ts";
@@ -34,7 +35,7 @@ export interface Definition {
   /** A folder, as the chat that it was made in spells it, that gets each result too. */
   readonly fileIn?: string;
   readonly model?: string;
-  readonly agent?: string;
+  readonly agent?: AgentName;
   readonly budget?: Budget;
   /** A run that would be later than this is skipped. Without it, it runs however late. */
   readonly graceMs?: number;

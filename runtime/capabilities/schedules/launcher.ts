@@ -112,12 +112,13 @@ export class Launcher {
   }
 
   /** Gives the id of the turn. */
-  private ask(run: Run, { chatId, authorId, model, job }: Schedule, what: string | ToolCall): number {
+  private ask(run: Run, { chatId, authorId, agent, model, job }: Schedule, what: string | ToolCall): number {
     const { records, runs, gate, clock } = this.parts;
     const session = records.sessions.enter({ chatId, thread: threadOf(run) });
     const turnId = records.turns.enqueue(session, {
       askerId: authorId,
       askerRole: gate.personIn(authorId, chatId, "").role,
+      agent,
       model,
       directCall: typeof what === "string" ? undefined : what,
     });

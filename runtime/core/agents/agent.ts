@@ -12,6 +12,8 @@ export interface Agent {
 }
 
 export interface AgentContext {
+  /** Nothing that an agent keeps of one conversation may reach another. */
+  readonly conversationId: number;
   readonly instructions: string;
   readonly transcript: Transcript;
   /** The id of the model that was chosen for this turn, if any. */

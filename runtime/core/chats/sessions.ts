@@ -11,6 +11,8 @@ export interface Session extends Spot {
   readonly id: number;
 }
 
+type Choosable = "agent" | "model";
+
 export class Sessions {
   constructor(
     private readonly store: Store,
@@ -50,17 +52,17 @@ export class Sessions {
       .map((row) => row.thread);
   }
 
-  /** The model chosen in a thread, or else at its chat's top level. */
-  modelAt({ chatId, thread }: Spot): string | undefined {
-    return this.store.get<{ model: string }>(
-      `SELECT model FROM sessions WHERE chat_id = ? AND thread IN (?, '') AND model IS NOT NULL
+  /** What was chosen in a thread, or else at its chat's top level. */
+  chosenAt({ chatId, thread }: Spot, what: Choosable): string | undefined {
+    return this.store.get<{ chosen: string }>(
+      `SELECT ${what} AS chosen FROM sessions WHERE chat_id = ? AND thread IN (?, '') AND ${what} IS NOT NULL
        ORDER BY thread DESC`,
       chatId,
       thread,
-    )?.model;
+    )?.chosen;
   }
 
-  chooseModel(spot: Spot, model: string | null): void {
-    this.store.run("UPDATE sessions SET model = ? WHERE id = ?", model, this.enter(spot).id);
+  choose(spot: Spot, what: Choosable, chosen: string | null): void {
+    this.store.run(`UPDATE sessions SET ${what} = ? WHERE id = ?`, chosen, this.enter(spot).id);
   }
 }

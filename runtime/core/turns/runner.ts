@@ -1,4 +1,5 @@
-import type { Agent, AgentEvent } from "../agents/agent.ts";
+import type { AgentEvent } from "../agents/agent.ts";
+import type { Agents } from "../agents/agents.ts";
 import { mapWords, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
 import type { Approval } from "../permissions/approvals.ts";
@@ -13,14 +14,14 @@ import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
 import type { Adviser } from "./adviser.ts";
 import { instructionsFor } from "./briefing.ts";
 import { readImage } from "./file-view.ts";
-import { chosenModel } from "./model-choice.ts";
+import { choiceAt } from "./model-choice.ts";
 import { begin, recall } from "./opening.ts";
 import { currentAnswers, currentTurn, type Entry, type Transcript, unansweredCalls } from "./transcript.ts";
 import { sessionOf, type Turn } from "./turns.ts";
 import type { Usage } from "./usage.ts";
 
 export interface RunParts extends CallParts {
-  readonly agent: Agent;
+  readonly agents: Agents;
   readonly advisers: readonly Adviser[];
   readonly desk: ApprovalDesk;
   readonly herald: Herald;
@@ -114,14 +115,18 @@ class Run {
 
   private async runAgent(): Promise<void> {
     const { turn, transcript, signal } = this;
-    const { agent, advisers, workspaces, tools, settings } = this.parts;
+    const { agents, advisers, workspaces, tools, settings } = this.parts;
     const chat = this.records.chats.get(turn.chatId);
     const keep: Keep = (call, outcome) => this.append({ role: "tool", callId: call.id, ...outcome });
 
-    const events = agent.run({
+    const { agent, model, problem } = choiceAt(turn, this.records, settings(), turn);
+    if (problem) return this.take({ type: "failed", reason: problem });
+
+    const events = (await agents.get(agent)).run({
+      conversationId: turn.conversationId,
       instructions: instructionsFor(chat, workspaces, advisers),
       transcript,
-      model: turn.model ?? chosenModel(turn, this.records, settings()),
+      model: model?.id,
       language: settings().languageAt(chat.address),
       stepsBefore: turn.stepsBefore,
       tools: specsIn(chat, tools),

@@ -51,6 +51,7 @@ export class Scheduler {
     await within(this.parts.clock, graceMs, Promise.all([this.slots.onIdle(), this.directSlots.onIdle()]));
     for (const controller of this.active.values()) controller.abort();
     await Promise.all([...this.draining.values(), ...this.direct]);
+    await this.parts.agents.close();
 
     const { store, turns } = this.parts.records;
     await store.write(() => turns.pauseRunning("stop"));

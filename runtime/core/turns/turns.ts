@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import type { AgentName } from "../agents/settings.ts";
 import type { Session, Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
 import type { Words } from "../language/phrase.ts";
@@ -23,6 +24,8 @@ export interface Turn extends Spot {
   readonly tokenId: number | null;
   /** The platform's id of the message that asked. */
   readonly replyTo: string | null;
+  /** What a schedule or a caller asked for. Without them, the chat's choice holds. */
+  readonly agent: AgentName | null;
   readonly model: string | null;
   readonly album: string | null;
   readonly state: TurnState;
@@ -47,6 +50,7 @@ export interface Ask {
   readonly askerId: number;
   readonly askerRole: Role | "guest";
   readonly replyTo?: string;
+  readonly agent?: AgentName;
   readonly model?: string;
   readonly album?: string;
   /** Someone waits for the answer to this very message, so it shares its turn with no other. */
@@ -70,8 +74,8 @@ const ALBUM_GAP_MS = 700;
 
 const SELECT = `SELECT turns.id, session_id AS sessionId, chat_id AS chatId, thread, token_id AS tokenId,
                        conversation_id AS conversationId, asker_id AS askerId, asker_role AS askerRole,
-                       reply_to AS replyTo, turns.model, album, state, crashes, started_call AS startedCall,
-                       ready_at AS readyAt, turns.created_at AS createdAt,
+                       reply_to AS replyTo, turns.agent, turns.model, album, state, crashes,
+                       started_call AS startedCall, ready_at AS readyAt, turns.created_at AS createdAt,
                        coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
                        steps_before AS stepsBefore, direct_call AS directCall, opens_thread AS opensThread
                 FROM turns JOIN sessions ON sessions.id = session_id`;
@@ -143,14 +147,15 @@ export class Turns extends EventEmitter<TurnEvents> {
 
     const { id } = this.store.run(
       `INSERT INTO turns
-         (session_id, conversation_id, asker_id, asker_role, reply_to, model, album, direct_call, opens_thread,
-          ready_at, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+         (session_id, conversation_id, asker_id, asker_role, reply_to, agent, model, album, direct_call,
+          opens_thread, ready_at, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       session.id,
       conversationId,
       ask.askerId,
       ask.askerRole,
       ask.replyTo ?? null,
+      ask.agent ?? null,
       ask.model ?? null,
       ask.album ?? null,
       ask.directCall ? JSON.stringify(ask.directCall) : null,
@@ -165,9 +170,9 @@ export class Turns extends EventEmitter<TurnEvents> {
   /** Queues what follows a parked turn, at the end of its session and with the same asker. */
   continueAfter(parked: Turn, approvalId: string, stepsBefore: number): number {
     const { id } = this.store.run(
-      `INSERT INTO turns (session_id, conversation_id, asker_id, asker_role, reply_to, model, direct_call,
+      `INSERT INTO turns (session_id, conversation_id, asker_id, asker_role, reply_to, agent, model, direct_call,
                           ready_at, origin_id, approval_id, steps_before, created_at)
-       SELECT session_id, conversation_id, asker_id, asker_role, reply_to, model, direct_call, 0, ?, ?, ?, ?
+       SELECT session_id, conversation_id, asker_id, asker_role, reply_to, agent, model, direct_call, 0, ?, ?, ?, ?
        FROM turns WHERE id = ?`,
       parked.originId,
       approvalId,

@@ -1,11 +1,10 @@
 import { tokensOf } from "../../../core/agents/builtin/tokens.ts";
-import { modelInUse } from "../../../core/agents/models/settings.ts";
 import { speakerOf } from "../../../core/chats/messages.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { say } from "../../../core/language/phrase.ts";
 import { localTime } from "../../../core/local-time.ts";
 import { instructionsFor } from "../../../core/turns/briefing.ts";
-import { chosenModel } from "../../../core/turns/model-choice.ts";
+import { choiceAt } from "../../../core/turns/model-choice.ts";
 import { type Line, Lines } from "../../recall/lines.ts";
 import { contentOf, indented } from "../../recall/wording.ts";
 import type { DigestJob } from "../definition.ts";
@@ -63,9 +62,9 @@ export function nextStage(
 }
 
 /** By the smallest window that the turn could meet, since a fallback model would have to cut. */
-function roomFor({ chatId, model }: Schedule, { records, workspaces, settings }: ScheduleParts): number {
-  const { models } = settings();
-  const first = modelInUse(models, model ?? chosenModel({ chatId, thread: "" }, records, settings()));
+function roomFor(schedule: Schedule, { records, workspaces, settings }: ScheduleParts): number {
+  const { chatId } = schedule;
+  const { models, model: first } = choiceAt({ chatId, thread: "" }, records, settings(), schedule);
   const windows = [first, models.find(({ id }) => id === first?.fallback)].map((candidate) =>
     candidate ? candidate.contextTokens - candidate.maxOutputTokens : Number.POSITIVE_INFINITY,
   );

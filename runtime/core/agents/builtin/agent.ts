@@ -3,9 +3,9 @@ import { say, wordsIn } from "../../language/phrase.ts";
 import type { Settings } from "../../settings.ts";
 import { currentAnswers, imagesOf, unansweredCalls } from "../../turns/transcript.ts";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
-import { type ModelClient, type ModelReply, type ModelRequest, originOf } from "../models/client.ts";
+import { type ModelCaller, type ModelReply, type ModelRequest, originOf } from "../models/client.ts";
 import { reckonUsage } from "../models/cost.ts";
-import { ModelFailure, overflow } from "../models/failure.ts";
+import { ModelFailure, overflow, StepFailure } from "../models/failure.ts";
 import { type ModelSettings, modelInUse } from "../models/settings.ts";
 import { buildPrompt } from "./prompt.ts";
 import { maxSummaryTokens, summaryStage } from "./summary.ts";
@@ -30,12 +30,12 @@ interface Candidate {
   readonly lessons: Lessons;
 }
 
-/** Foyer's own tool loop, over any of the configured models. */
+/** Foyer's own tool loop, over any of the configured models. It paces the CLIs too. */
 export class BuiltinAgent implements Agent {
   constructor(
-    private readonly client: ModelClient,
+    private readonly client: ModelCaller,
     private readonly clock: Clock,
-    private readonly settings: () => Settings,
+    private readonly settings: () => Pick<Settings, "models" | "limits">,
   ) {}
 
   async *run(context: AgentContext): AsyncGenerator<AgentEvent> {
@@ -43,7 +43,7 @@ export class BuiltinAgent implements Agent {
       yield* this.loop(context);
     } catch (error) {
       if (context.signal.aborted) yield { type: "cancelled" };
-      else if (error instanceof ModelFailure) yield { type: "failed", reason: error.words };
+      else if (error instanceof StepFailure) yield { type: "failed", reason: error.words };
       else throw error;
     }
   }
@@ -88,7 +88,7 @@ export class BuiltinAgent implements Agent {
       try {
         return yield* this.stepWithRetries(candidate, context);
       } catch (error) {
-        if (!(error instanceof ModelFailure) || context.signal.aborted) throw error;
+        if (!(error instanceof StepFailure) || context.signal.aborted) throw error;
         firstFailure ??= error;
         candidates.shift();
       }
@@ -105,7 +105,7 @@ export class BuiltinAgent implements Agent {
       try {
         return yield* this.step(candidate, context);
       } catch (error) {
-        if (!(error instanceof ModelFailure) || attempt === MAX_ATTEMPTS) throw error;
+        if (!(error instanceof StepFailure) || attempt === MAX_ATTEMPTS) throw error;
         const waitMs = error.retryAfterMs ?? backoffMs(attempt);
 
         if (error.kind === "overflow") lessons.windowShare /= 2;
@@ -162,7 +162,7 @@ export class BuiltinAgent implements Agent {
       }
     } catch (error) {
       // A provider charges for a call that it has begun to answer, also when that is stopped or comes to nothing.
-      const wasRefused = error instanceof ModelFailure && error.wasRefused && !context.signal.aborted;
+      const wasRefused = error instanceof StepFailure && error.wasRefused && !context.signal.aborted;
       if (!wasRefused) yield { type: "spent", usage: reckonUsage(model, request.prompt, text) };
       throw error;
     }

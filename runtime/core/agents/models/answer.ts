@@ -75,9 +75,12 @@ export class Answer {
   }
 }
 
-/** Providers refuse a past call whose arguments are no object, so broken ones go back as empty. */
 export function callPart(id: string, name: string, json: string): Content {
+  return { type: "tool-call", toolCallId: id, toolName: name, input: inputOf(json) };
+}
+
+/** Providers refuse a past call whose arguments are no object, so broken ones go back as empty. */
+export function inputOf(json: string): object {
   const parsed = parseArguments(json);
-  const input = parsed && typeof parsed === "object" && !Array.isArray(parsed) ? parsed : {};
-  return { type: "tool-call", toolCallId: id, toolName: name, input };
+  return parsed && typeof parsed === "object" && !Array.isArray(parsed) ? parsed : {};
 }

@@ -23,18 +23,24 @@ export interface ModelReply {
   readonly cutOff: boolean;
 }
 
+/** Makes one model call, with no retry. */
+export interface ModelCaller {
+  /** Yields the text so far as it grows. Throws a `StepFailure`. */
+  ask(model: ModelSettings, request: ModelRequest, signal: AbortSignal): AsyncGenerator<string, ModelReply>;
+}
+
 export type OpenFetch = (proxy: string | undefined) => Promise<typeof fetch>;
 
 /** Far beyond any real answer. It ends a server that ignores the limit on output and loops. */
-const MAX_ANSWER_LENGTH = 1_000_000;
+export const MAX_ANSWER_LENGTH = 1_000_000;
 
 /** Names the model whose reasoning and signatures a stored step holds. No other model takes them. */
 export function originOf(model: ModelSettings): string {
   return `${model.api} ${model.model}`;
 }
 
-/** One streamed call, with no retry. */
-export class ModelClient {
+/** Calls the provider itself. */
+export class ModelClient implements ModelCaller {
   private readonly providers = new WeakMap<ModelSettings, Promise<Provider>>();
 
   constructor(
@@ -42,7 +48,6 @@ export class ModelClient {
     private readonly openFetch: OpenFetch,
   ) {}
 
-  /** Yields the text so far as it grows. Throws a `ModelFailure`. */
   async *ask(
     model: ModelSettings,
     request: ModelRequest,
@@ -112,7 +117,7 @@ function replyOf(answer: Answer, model: ModelSettings, { prompt }: ModelRequest)
   };
 }
 
-function noAnswer(reason: string | undefined, model: ModelSettings): ModelFailure {
+export function noAnswer(reason: string | undefined, model: ModelSettings): ModelFailure {
   if (reason === "content-filter")
     return new ModelFailure("final", model, say`declined to answer; try other words`);
   if (reason !== "length") return new ModelFailure("passing", model, say`gave an empty answer; try again`);

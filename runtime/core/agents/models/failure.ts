@@ -11,18 +11,23 @@ import type { ModelSettings } from "./settings.ts";
  */
 export type FailureKind = "passing" | "overflow" | "rejected" | "final";
 
-/** Its message is one plain sentence for the chat. */
-export class ModelFailure extends Refusal {
+/** Why a step came to nothing. Its message is one plain sentence for the chat. */
+export class StepFailure extends Refusal {
   /** The provider never took the request on, so it cost nothing. */
   wasRefused = false;
 
   constructor(
     readonly kind: FailureKind,
-    model: ModelSettings,
-    what: Words,
+    sentence: Words,
     readonly retryAfterMs?: number,
   ) {
-    super(say`The model "${model.id}" ${what}.`);
+    super(sentence);
+  }
+}
+
+export class ModelFailure extends StepFailure {
+  constructor(kind: FailureKind, model: ModelSettings, what: Words, retryAfterMs?: number) {
+    super(kind, say`The model "${model.id}" ${what}.`, retryAfterMs);
   }
 }
 
@@ -52,7 +57,7 @@ export function explainFailure(error: unknown, model: ModelSettings): ModelFailu
   const status = parsed.statusCode ?? 0;
   const body = parsed.responseBody ?? "";
   const said = providerWords(body) ?? parsed.error?.message ?? parsed.message ?? messageOf(error);
-  const quoted = shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200);
+  const quoted = quotable(said);
   const setting = (key: Words): Words => say`an owner should check models.${model.id}.${key} in foyer.yaml`;
   const fail = (kind: FailureKind, what: Words): ModelFailure =>
     new ModelFailure(
@@ -81,6 +86,11 @@ export function explainFailure(error: unknown, model: ModelSettings): ModelFailu
   return code && status === 0
     ? fail("passing", say`cannot be reached (${code}); try again later, or ${setting("baseUrl")}`)
     : fail("passing", say`broke off its answer (${quoted}); try again`);
+}
+
+/** Another's error, fit to stand in brackets in a sentence. */
+export function quotable(said: string): string {
+  return shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200);
 }
 
 const errorBody = z.object({

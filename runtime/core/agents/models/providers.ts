@@ -8,12 +8,17 @@ export interface Provider {
   readonly options?: SharedV3ProviderOptions;
 }
 
+/** The address without the endpoint, which people often paste along. */
+export function rootOf(settings: ModelSettings): string {
+  return settings.baseUrl.replace(/(\/(chat\/completions|responses|messages))?\/*$/, "");
+}
+
 /** Loads the one SDK that a model needs. The key is always passed, or the SDK would take one from the environment. */
 export async function loadProvider(
   settings: ModelSettings,
   fetch: typeof globalThis.fetch,
 ): Promise<Provider> {
-  const baseURL = settings.baseUrl.replace(/(\/(chat\/completions|responses|messages))?\/*$/, "");
+  const baseURL = rootOf(settings);
   const apiKey = settings.apiKey ?? "";
 
   switch (settings.api) {

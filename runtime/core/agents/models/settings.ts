@@ -16,6 +16,8 @@ export interface ModelSettings {
   /** The id of the model that takes over when this one fails. */
   readonly fallback: string | undefined;
   readonly proxy: string | undefined;
+  /** It stands for a CLI's own sign-in, and has no address or key. An empty `model` is the CLI's default. */
+  readonly isSignIn?: boolean;
   /** In dollars for a million tokens. */
   readonly price?: { readonly input: number; readonly cachedInput?: number; readonly output: number };
 }

@@ -1,0 +1,66 @@
+import { SECOND_MS } from "../../clock.ts";
+import { say, type Words } from "../../language/phrase.ts";
+import { explainFailure, type FailureKind, quotable, StepFailure } from "../models/failure.ts";
+import type { ModelSettings } from "../models/settings.ts";
+import { CLIS, type CliName } from "../settings.ts";
+
+/** A fault of a CLI itself. */
+export class CliFailure extends StepFailure {
+  constructor(
+    kind: FailureKind,
+    name: CliName,
+    what: Words,
+    /** What the CLI printed. It is for an owner's terminal, and goes to no chat and no log. */
+    readonly printed = "",
+  ) {
+    super(kind, say`${CLIS[name].title} ${what}.`);
+  }
+}
+
+export function lookIntoIt(name: CliName): Words {
+  return say`try again, or have an owner check it with \`foyer setup --agent ${name}\``;
+}
+
+export class SignedOut extends CliFailure {
+  constructor(name: CliName) {
+    super(
+      "final",
+      name,
+      say`is not signed in; an owner can run \`foyer setup --agent ${name}\` on the server`,
+    );
+  }
+}
+
+export function silent(name: CliName, ms: number): CliFailure {
+  const seconds = ms === SECOND_MS ? say`1 second` : say`${ms / SECOND_MS} seconds`;
+  return new CliFailure("final", name, say`went silent for ${seconds}; ${lookIntoIt(name)}`);
+}
+
+export function garbled(name: CliName, printed: string): CliFailure {
+  const remedy = say`an owner should check that agents.${name}.command is that program and prints nothing else`;
+  return new CliFailure("final", name, say`said something that Foyer cannot read; ${remedy}`, printed);
+}
+
+export function declined(name: CliName, reason: string): CliFailure {
+  return new CliFailure(
+    "final",
+    name,
+    say`refused Foyer's request (${quotable(reason)}); ${lookIntoIt(name)}`,
+  );
+}
+
+/** What a provider told a CLI. A sign-in has no entry under `models` that the remedy could point to. */
+export function refusalOf(
+  name: CliName,
+  model: ModelSettings,
+  { message, statusCode }: { message: string; statusCode: number | undefined },
+): StepFailure {
+  const failure = explainFailure({ message, statusCode, responseBody: message }, model);
+  if (!model.isSignIn) return failure;
+  if (statusCode === 401) return new SignedOut(name);
+  return new CliFailure(
+    failure.kind,
+    name,
+    say`could not answer (${quotable(message)}); ${lookIntoIt(name)}`,
+  );
+}

@@ -1,0 +1,91 @@
+import type { Clock } from "../../clock.ts";
+import { Watchdog } from "../../watchdog.ts";
+import { type ModelCaller, type ModelReply, type ModelRequest, noAnswer } from "../models/client.ts";
+import { priced, reckonUsage } from "../models/cost.ts";
+import { StepFailure } from "../models/failure.ts";
+import type { ModelSettings } from "../models/settings.ts";
+import type { OpenThread } from "./driver.ts";
+import { refusalOf, silent } from "./failure.ts";
+import type { Installation } from "./installation.ts";
+import { instructionsOf, linesOf } from "./lines.ts";
+import { Step } from "./step.ts";
+import { Thread } from "./thread.ts";
+
+export interface Connection {
+  readonly installation: Installation;
+  readonly open: OpenThread;
+}
+
+/** One conversation's place at a CLI. It makes model calls through a thread, and builds that anew when it must. */
+export class Seat implements ModelCaller {
+  private thread: Thread | undefined;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Whether it has a thread that the next turn could use. */
+  get isWarm(): boolean {
+    return this.thread?.isAtRest ?? false;
+  }
+
+  async *ask(
+    model: ModelSettings,
+    request: ModelRequest,
+    signal: AbortSignal,
+  ): AsyncGenerator<string, ModelReply> {
+    const { installation } = this.connection;
+    const watchdog = new Watchdog(this.clock, model.stallMs, signal);
+    const step = new Step(model);
+    try {
+      const thread = this.send(model, request);
+      while (!step.end) {
+        const report = await thread.nextReport(watchdog.signal);
+        watchdog.feed();
+        if (report.type === "broken") throw report.error;
+        if (report.type === "refused") throw refusalOf(installation.name, model, report);
+        step.add(report);
+        if (report.type === "text") yield step.text;
+      }
+      thread.finish(step);
+      return replyOf(step, model, request);
+    } catch (error) {
+      this.thread?.close(watchdog.stalled);
+      if (!signal.aborted) installation.doubt();
+      if (watchdog.stalled) throw silent(installation.name, model.stallMs);
+      if (error instanceof StepFailure) error.wasRefused = !step.hasBegun;
+      throw error;
+    } finally {
+      watchdog.dismiss();
+      if (!step.end) this.close();
+    }
+  }
+
+  close(): void {
+    this.thread?.close();
+  }
+
+  private send(model: ModelSettings, { prompt, tools }: ModelRequest): Thread {
+    const setup = { model, instructions: instructionsOf(prompt), tools };
+    const lines = linesOf(prompt);
+    if (!this.thread?.leadsTo(setup, lines)) {
+      const outdated = this.thread;
+      // The new one first, so that a process that they would share stays up.
+      this.thread = new Thread(this.connection.open, setup);
+      outdated?.close();
+    }
+    this.thread.ask(lines);
+    return this.thread;
+  }
+}
+
+function replyOf(step: Step, model: ModelSettings, { prompt }: ModelRequest): ModelReply {
+  const { text, calls, tokens, cutOff } = step;
+  if (!text && calls.length === 0) throw noAnswer(cutOff ? "length" : undefined, model);
+  const usage =
+    tokens.input + tokens.output > 0
+      ? priced(model, tokens)
+      : reckonUsage(model, prompt, text + calls.map((call) => call.input).join(""));
+  return { entry: { role: "assistant", text, calls }, usage, cutOff };
+}

@@ -1,0 +1,134 @@
+import { z } from "zod";
+import type { CliThread, ThreadHost, ThreadSetup } from "../cli/driver.ts";
+import { garbled } from "../cli/failure.ts";
+import type { Content, Line, UserLine } from "../cli/lines.ts";
+import { TurnEvents } from "./events.ts";
+import type { CodexServer, Guest } from "./server.ts";
+
+const withId = z.object({ id: z.string() });
+const startedThread = z.object({ thread: withId });
+const startedTurn = z.object({ turn: withId });
+const toolCall = z.object({ callId: z.string() });
+
+/** Without an environment, any tool of Codex's own that was missed would have nowhere to run. */
+const LOCKED = { approvalPolicy: "untrusted", environments: [] };
+
+/** An ephemeral thread of `codex app-server`. */
+export class CodexThread implements CliThread, Guest {
+  threadId: string | undefined;
+  private isClosed = false;
+  /** Codex's answer to the last `turn/start`, until that turn is over. */
+  private turn: Promise<unknown> | undefined;
+  /** Only while a turn runs, since Codex also echoes the old items that it is given. */
+  private events: TurnEvents | undefined;
+
+  constructor(
+    private readonly server: CodexServer,
+    private readonly setup: ThreadSetup,
+    private readonly host: ThreadHost,
+  ) {
+    server.join(this);
+  }
+
+  async start(lines: readonly Line[]): Promise<void> {
+    const { model, instructions, tools } = this.setup;
+    const started = await this.server.request("thread/start", {
+      ...LOCKED,
+      sandbox: "read-only",
+      ephemeral: true,
+      experimentalRawEvents: true,
+      model: model.model || undefined,
+      baseInstructions: instructions,
+      dynamicTools: tools.map((tool) => ({ type: "function", ...tool })),
+    });
+    this.threadId = startedThread.safeParse(started).data?.thread.id;
+    if (!this.threadId) throw garbled("codex", JSON.stringify(started));
+
+    await this.inject(lines);
+  }
+
+  say(line: UserLine): Promise<void> {
+    return this.inject([line]);
+  }
+
+  close(wasSilent: boolean): void {
+    this.isClosed = true;
+    // It fails when the process has ended, which ends the turn as well.
+    this.letGo().catch(() => {});
+    this.server.leave(this, wasSilent);
+  }
+
+  hear(method: string, params: unknown): void {
+    if (method === "turn/started") this.events = new TurnEvents();
+    const report = this.events?.read(method, params);
+    if (method === "turn/completed") [this.turn, this.events] = [undefined, undefined];
+    if (report) this.host.report(report);
+  }
+
+  toolResult(params: unknown): Promise<object> {
+    return this.host.resultOf(toolCall.parse(params).callId).then(({ text, images, isError }) => ({
+      success: !isError,
+      contentItems: [
+        { type: "inputText", text },
+        ...images.map((image) => ({ type: "inputImage", imageUrl: urlOf(image) })),
+      ],
+    }));
+  }
+
+  broken(error: unknown): void {
+    this.host.report({ type: "broken", error });
+  }
+
+  /** As items of the history, since Codex logs a turn's input, and looks in it for the names of skills. */
+  private async inject(lines: readonly Line[]): Promise<void> {
+    const { server, threadId } = this;
+    if (!this.isClosed)
+      await server.request("thread/inject_items", { threadId, items: lines.flatMap(itemsOf) });
+    if (this.isClosed) return;
+    this.turn = server.request("turn/start", { ...LOCKED, threadId, input: [] });
+    await this.turn;
+  }
+
+  private async letGo(): Promise<void> {
+    const { server, threadId, turn } = this;
+    if (!threadId) return;
+    if (turn)
+      await server.request("turn/interrupt", { threadId, turnId: startedTurn.parse(await turn).turn.id });
+    await server.request("thread/unsubscribe", { threadId });
+  }
+}
+
+/** In the terms of the Responses API. */
+function itemsOf(line: Line): object[] {
+  switch (line.role) {
+    case "user":
+      return [{ type: "message", role: "user", content: partsOf(line) }];
+    case "results":
+      return line.results.map((result) => ({
+        type: "function_call_output",
+        call_id: result.callId,
+        output: result.images.length > 0 ? partsOf(result) : result.text,
+      }));
+    case "assistant": {
+      const content = [{ type: "output_text", text: line.text }];
+      const calls = line.calls.map(({ id, name, input }) => ({
+        type: "function_call",
+        call_id: id,
+        name,
+        arguments: JSON.stringify(input),
+      }));
+      return [...(line.text ? [{ type: "message", role: "assistant", content }] : []), ...calls];
+    }
+  }
+}
+
+function partsOf({ text, images }: Content): object[] {
+  return [
+    { type: "input_text", text },
+    ...images.map((image) => ({ type: "input_image", image_url: urlOf(image) })),
+  ];
+}
+
+function urlOf({ mediaType, data }: Content["images"][number]): string {
+  return `data:${mediaType};base64,${data}`;
+}

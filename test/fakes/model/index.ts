@@ -43,7 +43,7 @@ export async function startModel() {
   let lastPrefix = "";
 
   async function handle(incoming: IncomingMessage, response: ServerResponse, body: Buffer) {
-    const api: Api = PATHS[incoming.url];
+    const api: Api = PATHS[incoming.url.split("?")[0]];
     if (!api) return refuse(response, 404, "No such route.");
     const key =
       api === "anthropic" ? incoming.headers["x-api-key"] : incoming.headers.authorization?.slice(7);
@@ -58,7 +58,7 @@ export async function startModel() {
       model.violations.push(error.message);
       return refuse(response, 400, error.message);
     }
-    if (!request.model.startsWith("fake")) return refuse(response, 404, "No such model.");
+    if (!/^(fake|gpt-|claude-)/.test(request.model)) return refuse(response, 404, "No such model.");
 
     if (model.keepsRequests) model.requests.push(request);
     const { max_tokens, max_output_tokens, max_completion_tokens } = request.body;

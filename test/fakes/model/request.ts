@@ -36,7 +36,7 @@ export function readRequest(api: Api, raw: string): ModelRequest {
   demand(!/\\ud[89a-f]/i.test(raw.replaceAll("\\\\", "")), "The body holds half a surrogate pair.");
   const body = JSON.parse(raw);
   demand(body.stream === true, "This fake only streams.");
-  demand(body.tools?.length !== 0, "tools must not be empty.");
+  demand(api !== "openai" || body.tools?.length !== 0, "tools must not be empty.");
 
   const { system, messages } = READERS[api](body);
   checkOrder(messages);
@@ -46,12 +46,23 @@ export function readRequest(api: Api, raw: string): ModelRequest {
     model: body.model,
     system,
     messages,
-    tools: (body.tools ?? []).map((tool) => tool.function?.name ?? tool.name),
+    tools: toolsOf(body).flatMap(namesOf),
     question: messages[asked].text.replace(/^[\s\S]*?^\[.*\| from .*\]\n?/m, ""),
     results: messages.slice(asked).flatMap((message) => (message.role === "tool" ? [message.text] : [])),
     raw,
     body,
   };
+}
+
+/** For the models of its catalogue, Codex puts them among the input. */
+function toolsOf(body) {
+  const added = (body.input ?? []).filter((item) => item.type === "additional_tools");
+  return [...(body.tools ?? []), ...added.flatMap((item) => item.tools)];
+}
+
+/** A provider's own tool has only a type. */
+function namesOf(tool): string[] {
+  return tool.tools?.flatMap(namesOf) ?? [tool.function?.name ?? tool.name ?? tool.type];
 }
 
 function checkOrder(messages: ModelMessage[]): void {
@@ -81,6 +92,12 @@ function textOf(content): string {
   return blocksOf(content)
     .map((block) => block.text ?? "")
     .join("");
+}
+
+function imagesIn(content): string[] {
+  return blocksOf(content)
+    .filter((block) => block.type === "image")
+    .map(({ source }) => `data:${source.media_type};base64,${source.data}`);
 }
 
 function message(role, text, extra = {}): ModelMessage {
@@ -120,13 +137,15 @@ const READERS = {
         if (messages.at(-1)?.role !== "assistant") messages.push(message("assistant", ""));
         messages.at(-1)?.calls.push(callOf(item.call_id, item.name, item.arguments));
       } else if (item.type === "function_call_output") {
-        messages.push(message("tool", textOf(item.output), { callId: item.call_id }));
+        const images = blocksOf(item.output).flatMap((block) => block.image_url ?? []);
+        messages.push(message("tool", textOf(item.output), { callId: item.call_id, images }));
       } else if (item.role) {
         const images = blocksOf(item.content).flatMap((block) => block.image_url ?? []);
         messages.push(message(item.role, textOf(item.content), { images }));
       }
     }
-    return { system: textOf(body.input.find(isSystem)?.content), messages };
+    const system = body.input.filter(isSystem).map((item) => textOf(item.content));
+    return { system: system.join(""), messages };
   },
 
   anthropic(body) {
@@ -137,7 +156,9 @@ const READERS = {
     );
     demand(body.temperature === undefined, "temperature is not supported.");
 
-    const messages = body.messages.flatMap(({ role, content }) => {
+    // Claude Code adds a note on its surroundings, as a message of the system's.
+    const spoken = body.messages.filter(({ role }) => role !== "system");
+    const messages = spoken.flatMap(({ role, content }) => {
       const blocks = (type) => blocksOf(content).filter((block) => block.type === type);
       demand(
         blocks("text").every((block) => block.text.trim()),
@@ -149,10 +170,15 @@ const READERS = {
       );
 
       const results = blocks("tool_result").map((block) =>
-        message("tool", textOf(block.content), { callId: block.tool_use_id }),
+        message("tool", textOf(block.content), {
+          callId: block.tool_use_id,
+          images: imagesIn(block.content),
+        }),
       );
-      const images = blocks("image").map(({ source }) => `data:${source.media_type};base64,${source.data}`);
-      const own = message(role, textOf(blocks("text")), { images, calls: blocks("tool_use") });
+      const own = message(role, textOf(blocks("text")), {
+        images: imagesIn(content),
+        calls: blocks("tool_use"),
+      });
       return results.length > 0 && !own.text ? results : [...results, own];
     });
     return { system: textOf(body.system), messages };

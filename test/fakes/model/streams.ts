@@ -1,4 +1,5 @@
 // Writes an answer as each API streams it.
+import { randomUUID } from "node:crypto";
 import type { Api } from "./request.ts";
 
 export interface Answer {
@@ -51,13 +52,18 @@ async function* responses({ chunks, calls, reasoning, cutOff, usage }: Answer) {
 
   yield { type: "response.created", response: { id: "resp_1", created_at: 1, model: "fake" } };
   if (reasoning) {
-    const item = { type: "reasoning", id: "rs_1", encrypted_content: SIGNATURE };
+    const item = { type: "reasoning", id: "rs_1", summary: [], encrypted_content: SIGNATURE };
     yield added(item);
     yield done(item);
   }
-  yield added({ type: "message", id: "msg_1" });
-  for await (const delta of chunks) yield { type: "response.output_text.delta", item_id: "msg_1", delta };
-  yield done({ type: "message", id: "msg_1" });
+  const message = { type: "message", id: `msg_${randomUUID()}`, role: "assistant", content: [] };
+  let text = "";
+  for await (const delta of chunks) {
+    if (!text) yield added(message);
+    text += delta;
+    yield { type: "response.output_text.delta", item_id: message.id, delta };
+  }
+  if (text) yield done({ ...message, content: [{ type: "output_text", text, annotations: [] }] });
   for (const { id, name, arguments: json } of calls) {
     const item = { type: "function_call", id: `fc_${id}`, call_id: id, name };
     yield added({ ...item, arguments: "" });
@@ -66,11 +72,13 @@ async function* responses({ chunks, calls, reasoning, cutOff, usage }: Answer) {
   yield {
     type: cutOff ? "response.incomplete" : "response.completed",
     response: {
+      id: "resp_1",
       incomplete_details: cutOff ? { reason: "max_output_tokens" } : null,
       usage: {
         input_tokens: usage.input,
         input_tokens_details: { cached_tokens: usage.cached },
         output_tokens: usage.output,
+        total_tokens: usage.input + usage.output,
       },
     },
   };
@@ -83,7 +91,8 @@ async function* anthropic({ chunks, calls, reasoning, cutOff, usage }: Answer) {
   const stop = () => ({ type: "content_block_stop", index: index++ });
 
   const input = { input_tokens: usage.input - usage.cached, cache_read_input_tokens: usage.cached };
-  yield { type: "message_start", message: { id: "msg_1", role: "assistant", model: "fake", usage: input } };
+  const message = { id: `msg_${randomUUID()}`, role: "assistant", model: "fake", content: [], usage: input };
+  yield { type: "message_start", message };
   if (reasoning) {
     yield start({ type: "thinking", thinking: "" });
     yield delta({ type: "thinking_delta", thinking: reasoning });

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../runtime/core/agents/settings.ts";
 import { NEVER } from "../fakes/model/index.ts";
 import { skillText } from "../runtime/skills/support.ts";
-import { openAgents } from "../support/agents.ts";
+import { openAgents, snapshot } from "../support/agents.ts";
 import { dataUrl } from "../support/files.ts";
 import { WORD } from "../support/privacy.ts";
 import { halfAnAnswer } from "../support/streaming.ts";
@@ -146,16 +146,19 @@ describe.for(AGENTS)("%s", (agent) => {
   });
 
   test("sees skills, images and a long result whole", async (context) => {
-    const team = await openAgents(context, agent);
+    const team = await openAgents(context, agent, { permissions: [{ allow: "*" }] });
     const long = "一行中文 and some English\n".repeat(900).trim();
     put(
       join(team.home.root, "workspaces/default/skills"),
       "export/SKILL.md",
       skillText("export", "Exporting", long),
     );
-    put(team.ownFolder(team.member), "b.png", png("b").content);
+    team.gateway.runtime.tools.register(snapshot(png("b")));
 
-    const replies = [{ calls: [read("skills/export/SKILL.md"), read("b.png")] }, "Done."];
+    const replies = [
+      { calls: [read("skills/export/SKILL.md"), call("tool_call", { name: "snapshot" })] },
+      "Done.",
+    ];
     team.model.script = () => replies.shift();
     await team.reply("look", { files: [png("a")] });
     const { system, messages } = team.model.requests.at(-1);

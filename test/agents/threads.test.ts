@@ -3,10 +3,10 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
-import { agentProcesses, CLIS, cliPids, openAgents } from "../support/agents.ts";
+import { agentProcesses, CLIS, cliPids, openAgents, snapshot } from "../support/agents.ts";
 import { filesWith, WORD } from "../support/privacy.ts";
 import { gate, png } from "../support/team.ts";
-import { put, read } from "../support/workshop.ts";
+import { call, put, read } from "../support/workshop.ts";
 
 /** Both CLIs tell the provider which of their threads a request is from. */
 function threadsOf(team): number[] {
@@ -59,12 +59,16 @@ describe.for(CLIS)("%s", (agent) => {
   });
 
   test("writes nothing that was said, nor the key, to its home, and shows the model nothing erased", async (context) => {
-    const team = await openAgents(context, agent);
+    const team = await openAgents(context, agent, { permissions: [{ allow: "*" }] });
+    team.gateway.runtime.tools.register(snapshot(png(WORD)));
     const inGroup = (from) => ({ from, ...team.inGroup });
     put(team.shared, "a.md", `${WORD} `.repeat(2500));
     team.model.script = ({ question, results }) =>
       question.includes(WORD) && results.length === 0
-        ? { text: WORD, calls: [read("shared/a.md"), read(`${WORD}.md`)] }
+        ? {
+            text: WORD,
+            calls: [read("shared/a.md"), read(`${WORD}.md`), call("tool_call", { name: "snapshot" })],
+          }
         : "Done.";
     await team.reply(`one ${WORD}`, { ...inGroup(team.member), files: [png(WORD)] });
     await team.reply(`two ${WORD}`, inGroup(team.member));

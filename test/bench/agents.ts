@@ -20,13 +20,19 @@ import { type Bench, setUp } from "./subjects.ts";
 
 /** Few enough that the conversation is never summarised. */
 const TURNS = 40;
+const ROUNDS = 3;
 const REST_MS = 12_000;
 
 export async function measureAgents() {
   if (!Object.values(PINNED).every(existsSync)) throw new Error("First run: npm ci --prefix test/agents-cli");
   const turns = [];
   for (const agent of CLI_AGENTS) turns.push(await timeWarmTurns(agent));
-  return { turns, withoutMiB: await memoryAtRest(false), unusedMiB: await memoryAtRest(true) };
+  const [without, unused] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    without.push(await memoryAtRest(false));
+    unused.push(await memoryAtRest(true));
+  }
+  return { turns, withoutMiB: median(without), unusedMiB: median(unused) };
 }
 
 function configure(bench: Bench, changes: object): void {

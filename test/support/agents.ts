@@ -11,6 +11,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished, type TestContext } from "vitest";
+import { z } from "zod";
 import { PINNED, withPinnedClis } from "./pinned-clis.ts";
 import { cannotRun } from "./sandbox.ts";
 import { linesIn, openWorkshop } from "./workshop.ts";
@@ -42,6 +43,18 @@ export async function openAgents(context: TestContext, agent: string, config: ob
     /** The conversation in the last request, without Foyer's headings. */
     shown: () => team.model.requests.at(-1).messages.map(({ text }) => text.split("\n").at(-1)),
   });
+}
+
+/** A tool whose result is a picture. */
+export function snapshot(image: { content: Buffer; mediaType: string }) {
+  return {
+    name: "snapshot",
+    description: "Takes a picture.",
+    scope: "files.read",
+    input: z.object({}),
+    readOnly: true,
+    plan: () => ({ need: { resource: "camera" }, run: async () => ({ text: "Taken.", files: [image] }) }),
+  };
 }
 
 /** A CLI that behaves as `be` last said. */

@@ -36,8 +36,6 @@ export function lockedVariables(home: string): Record<string, string> {
     "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     "CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK",
-    // They would quote the tools' errors.
-    "CLAUDE_CODE_SKIP_MCP_DEBUG_LOG_FILES",
     "CLAUDE_CODE_SKIP_PROMPT_HISTORY",
     // Tools keep the names that the instructions and the other agents' steps use.
     "CLAUDE_AGENT_SDK_MCP_NO_PREFIX",
@@ -48,6 +46,8 @@ export function lockedVariables(home: string): Record<string, string> {
   return {
     ...Object.fromEntries(switches.map((name) => [name, "1"])),
     CLAUDE_CONFIG_DIR: home,
+    // No switch stops it from logging the tools' errors there, so it gets a folder that cannot exist.
+    XDG_CACHE_HOME: "/dev/null",
     ENABLE_CLAUDEAI_MCP_SERVERS: "false",
     ENABLE_TOOL_SEARCH: "false",
     MCP_TOOL_TIMEOUT: TOOL_PATIENCE_MS,

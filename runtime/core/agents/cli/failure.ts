@@ -55,7 +55,9 @@ export function refusalOf(
   model: ModelSettings,
   { message, statusCode }: { message: string; statusCode: number | undefined },
 ): StepFailure {
-  const failure = explainFailure({ message, statusCode, responseBody: message }, model);
+  const code = /^(connection (failed|refused|error)|unable to connect)/i.exec(message)?.[0].toLowerCase();
+  const error = Object.assign(new Error(message), { statusCode, responseBody: message, code });
+  const failure = explainFailure(error, model);
   if (!model.isSignIn) return failure;
   if (statusCode === 401) return new SignedOut(name);
   return new CliFailure(

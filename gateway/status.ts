@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { NO_MODEL } from "../runtime/core/agents/builtin/agent.ts";
+import { usableAgents } from "../runtime/core/agents/settings.ts";
 import { isGroup } from "../runtime/core/chats/chats.ts";
 import { wordsIn } from "../runtime/core/language/phrase.ts";
 import type { Runtime } from "../runtime/runtime.ts";
@@ -17,6 +18,7 @@ export const statusSchema = z.object({
   version: z.string(),
   started_at: time,
   models: z.array(z.string()).describe("The first is the default"),
+  agents: z.array(z.string()).describe("Those that can be used. The first is the default"),
   channels: z.array(
     z.object({
       id: z.string(),
@@ -80,6 +82,7 @@ export function readStatus(
     version: VERSION,
     started_at: isoTime(connections.local.status.since),
     models: models.map(({ id }) => id),
+    agents: usableAgents(config.current),
     channels: connections.all().map(({ config: { id, type }, status, identity }) => ({
       id,
       type,
@@ -114,7 +117,7 @@ export function readStatus(
     problems: [
       store.problem,
       config.problem,
-      models.length === 0 && String(NO_MODEL),
+      models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,
       ...unnamed.map(
         (id) =>

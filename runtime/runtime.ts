@@ -20,9 +20,8 @@ import { shellRun } from "./capabilities/shell/shell.ts";
 import { openSkills, type Skills } from "./capabilities/skills/index.ts";
 import { webFetch } from "./capabilities/web/fetch.ts";
 import { webSearch } from "./capabilities/web/search.ts";
-import type { Agent } from "./core/agents/agent.ts";
-import { BuiltinAgent } from "./core/agents/builtin/agent.ts";
-import { ModelClient, type OpenFetch } from "./core/agents/models/client.ts";
+import { Agents } from "./core/agents/agents.ts";
+import type { OpenFetch } from "./core/agents/models/client.ts";
 import type { Chat } from "./core/chats/chats.ts";
 import type { Clock } from "./core/clock.ts";
 import { Gate } from "./core/permissions/gate.ts";
@@ -53,7 +52,7 @@ export interface RuntimeOptions {
 }
 
 export interface Runtime extends CallParts {
-  readonly agent: Agent;
+  readonly agents: Agents;
   readonly advisers: readonly Adviser[];
   readonly skills: Skills;
   readonly memory: Memory;
@@ -96,13 +95,12 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const browsers = new Browsers(home, records.people, options);
   tools.register(...browserTools(browsers, workspaces));
   const advisers = [skills.adviser, memoryRecall(memory, records, gate)];
-  const agent = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
   return {
     records,
     workspaces,
     tools,
     gate,
-    agent,
+    agents: new Agents(options),
     advisers,
     skills,
     memory,

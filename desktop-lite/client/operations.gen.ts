@@ -19,7 +19,8 @@ export interface Operations {
       workspace_id?: string | null;
       /** A key of `models` in foyer.yaml */
       model_id?: string | null;
-      provider_id?: "builtin" | null;
+      /** An agent: `builtin`, `codex` (or `openai_codex`) or `claude-code` */
+      provider_id?: string | null;
       attachments?: Array<{
         name: string;
         mime_type?: string;
@@ -124,6 +125,8 @@ export interface Operations {
       session_id: string;
       /** Without it, "default" */
       workspace_id?: string | null;
+      /** Whose models to list */
+      provider_id?: string;
     };
     output: {
       /** For `model_id` */
@@ -133,7 +136,7 @@ export interface Operations {
       }>;
       /** For `provider_id` */
       agents: Array<{
-        id: "builtin";
+        id: "builtin" | "codex" | "claude-code";
         is_default: boolean;
       }>;
       max_files: number;
@@ -290,6 +293,8 @@ export interface Operations {
       started_at: string;
       /** The first is the default */
       models: Array<string>;
+      /** Those that can be used. The first is the default */
+      agents: Array<string>;
       channels: Array<{
         id: string;
         type: string;
@@ -948,7 +953,7 @@ export interface Operations {
       device_id: number | null;
       /** Those that they can work in */
       workspaces: Array<string>;
-      /** False until a model is configured */
+      /** False until an agent has a model to answer with */
       is_set_up: boolean;
       timezone: string;
       version: string;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { usableAgents } from "../../runtime/core/agents/settings.ts";
 import type { Device } from "../../runtime/core/people/devices.ts";
 import { isoTime } from "../status.ts";
 import { VERSION } from "../version.ts";
@@ -54,18 +55,18 @@ export function deviceRoutes(parts: ApiParts): Route[] {
         is_owner: z.boolean(),
         device_id: z.int().nullable(),
         workspaces: z.array(z.string()).describe("Those that they can work in"),
-        is_set_up: z.boolean().describe("False until a model is configured"),
+        is_set_up: z.boolean().describe("False until an agent has a model to answer with"),
         timezone: z.string(),
         version: z.string(),
       }),
       handle(_, { caller: { account, isOwner, token, device } }) {
-        const { workspaces, models, timezone } = config.current;
+        const { workspaces, timezone } = config.current;
         return {
           ...personAt(account),
           is_owner: isOwner,
           device_id: device?.id ?? null,
           workspaces: token ? [records.chats.get(token.chatId).workspace] : workspaces.map(({ id }) => id),
-          is_set_up: models.length > 0,
+          is_set_up: usableAgents(config.current).length > 0,
           timezone,
           version: VERSION,
         };

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Exchange } from "../../channels/local/index.ts";
 import type { Message } from "../../channels/port.ts";
+import { type AgentName, agentsNamed, findAgent, unfitModel } from "../../runtime/core/agents/settings.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
 import { unlessAborted } from "../../runtime/core/signals.ts";
@@ -25,7 +26,11 @@ const runInput = z.strictObject({
     .describe("Goes on with that conversation, or starts it. Without one, a new id is made"),
   workspace_id: workspaceField,
   model_id: z.string().max(100).nullish().describe("A key of `models` in foyer.yaml"),
-  provider_id: z.literal("builtin", { error: 'the only agent is "builtin"' }).nullish(),
+  provider_id: z
+    .string()
+    .max(100)
+    .nullish()
+    .describe("An agent: `builtin`, `codex` (or `openai_codex`) or `claude-code`"),
   attachments: attachmentsSchema,
   stream: z.boolean().default(false).describe("Answer with events, as does `Accept: text/event-stream`"),
 });
@@ -56,8 +61,20 @@ export function runRoutes(parts: ApiParts): Route[] {
     return id;
   }
 
+  function agentOf(typed: string | null | undefined, model: string | undefined): AgentName | undefined {
+    if (!typed) return undefined;
+    const named = agentsNamed(config.current);
+    const agent = findAgent(typed, named);
+    if (!agent)
+      throw new Refusal(`provider_id: must be an agent that foyer.yaml names (${named.join(", ")}).`);
+    const unfit = unfitModel(agent, model, config.current);
+    if (unfit) throw new Refusal(`model_id: ${unfit}`);
+    return agent;
+  }
+
   async function run(input: z.output<typeof runInput>, call: Call): Promise<TurnResult> {
     const model = modelOf(input.model_id);
+    const agent = agentOf(input.provider_id, model);
     const session = input.session_id ?? randomUUID();
     if (!input.instruction.trim() && input.attachments.length === 0)
       throw new Refusal("instruction: is empty.");
@@ -80,7 +97,7 @@ export function runRoutes(parts: ApiParts): Route[] {
       const refusal = sizeRefusal(message, config.current.limits);
       if (refusal) throw new Refusal(refusal);
 
-      const asked = { message, session, model };
+      const asked = { message, session, agent, model };
       const result = await (token ? askWithToken(token, asked, call) : askAsOwner(exchange, asked, call));
       if (result) return result;
       throw new Unavailable(
@@ -93,12 +110,12 @@ export function runRoutes(parts: ApiParts): Route[] {
 
   async function askAsOwner(
     exchange: Exchange,
-    { message, session, model }: Asked,
+    { message, session, agent, model }: Asked,
     call: Call,
   ): Promise<TurnResult | undefined> {
     const watch = watchTurn(records.turns, (turn) => turn.replyTo === exchange.id, call);
     try {
-      await ingress.acceptOne({ link: connections.local, botId: "" }, message, { model, alone: true });
+      await ingress.acceptOne({ link: connections.local, botId: "" }, message, { agent, model, alone: true });
       call.emit({ type: "accepted", session_id: session });
 
       const text = await unlessAborted(exchange.reply, call.signal);

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
+import { AGENTS, usableAgents } from "../../runtime/core/agents/settings.ts";
 import type { Session, Spot } from "../../runtime/core/chats/sessions.ts";
 import { TOKEN_THREAD, threadOfSession } from "../../runtime/core/people/tokens.ts";
-import { AGENTS } from "../../runtime/core/settings.ts";
-import { chosenModel } from "../../runtime/core/turns/model-choice.ts";
+import { choiceAt } from "../../runtime/core/turns/model-choice.ts";
 import { MAX_ATTACHMENTS } from "../ingress/limits.ts";
 import { isoTime } from "../status.ts";
 import type { Caller } from "./caller.ts";
@@ -93,22 +92,28 @@ export function sessionRoutes(parts: ApiParts): Route[] {
       method: "GET",
       path: "/api/v1/sessions/{session_id}/choices",
       access: "person",
-      input: sessionInput,
+      input: sessionInput.extend({
+        provider_id: z.string().max(100).optional().describe("Whose models to list"),
+      }),
       output: z.object({
         models: z.array(choiceSchema).describe("For `model_id`"),
         agents: z.array(choiceSchema.extend({ id: z.enum(AGENTS) })).describe("For `provider_id`"),
         max_files: z.int(),
         max_file_bytes: z.int(),
       }),
-      async handle(named, { caller }) {
+      async handle({ provider_id, ...named }, { caller }) {
         const spot = await callersSpot(named, caller, parts);
-        const { models, limits } = config.current;
-        const model = modelInUse(models, chosenModel(spot, records, config.current));
+        const settings = config.current;
+        const usable = usableAgents(settings);
+        const usual = choiceAt(spot, records, settings).agent;
+        const { models, model } = choiceAt(spot, records, settings, {
+          agent: usable.find((id) => id === provider_id),
+        });
         return {
           models: models.map(({ id }) => ({ id, is_default: id === model?.id })),
-          agents: AGENTS.map((id) => ({ id, is_default: id === AGENTS[0] })),
+          agents: usable.map((id) => ({ id, is_default: id === usual })),
           max_files: MAX_ATTACHMENTS,
-          max_file_bytes: limits.fileMegabytes * 2 ** 20,
+          max_file_bytes: settings.limits.fileMegabytes * 2 ** 20,
         };
       },
     }),

@@ -12,6 +12,7 @@ type Result = Operations["run"]["output"];
 interface ChatOptions {
   session: string;
   workspace?: string;
+  agent?: string;
   model?: string;
   file?: string[];
   wait?: true;
@@ -24,6 +25,7 @@ export function addChatCommand(program: Command): void {
     .argument("[message...]")
     .option("--session <id>", "the conversation to go on with", "terminal")
     .option("--workspace <id>", "a workspace other than the default one")
+    .option("--agent <name>", "builtin, codex or claude-code")
     .option("--model <id>", "a key of `models` in foyer.yaml")
     .option("--file <path>", "attach a file to the first message; may be repeated", collect)
     .option("--wait", "if the message needs an approval, wait for it and print what follows")
@@ -31,6 +33,7 @@ export function addChatCommand(program: Command): void {
       const first = {
         session_id: options.session,
         workspace_id: options.workspace,
+        provider_id: options.agent,
         model_id: options.model,
         attachments: readAttachments(options.file),
       };

@@ -42,8 +42,8 @@ export async function start(): Promise<void> {
 }
 
 function nextSteps(gateway: Gateway): string[] {
-  const { models, channels, claim_code } = gateway.status();
-  const missing = [models.length === 0 && "a model", channels.length === 0 && "a chat platform"].filter(
+  const { agents, channels, claim_code } = gateway.status();
+  const missing = [agents.length === 0 && "a model", channels.length === 0 && "a chat platform"].filter(
     Boolean,
   );
   return [

@@ -1,12 +1,11 @@
-import { literal } from "../../formatters/literal.ts";
 import { NO_MODEL } from "../../runtime/core/agents/builtin/agent.ts";
-import { modelInUse } from "../../runtime/core/agents/models/settings.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
-import { chosenModel } from "../../runtime/core/turns/model-choice.ts";
+import { choiceAt } from "../../runtime/core/turns/model-choice.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
 import type { Status } from "../status.ts";
+import { modelName } from "./agents.ts";
 import type { Command, Invocation } from "./commands.ts";
 
 const ROLES = { owner: say`owner`, member: say`member`, guest: say`guest` };
@@ -19,14 +18,15 @@ const STATES = {
 
 export function statusCommand({ records, config }: Basics, readStatus: () => Status): Command {
   function aboutHere({ chat, spot, account, role }: Invocation): Words {
-    const model = modelInUse(config.current.models, chosenModel(spot, records, config.current));
+    const { agent, model } = choiceAt(spot, records, config.current);
     const parked = records.approvals.pendingIn(chat.id);
     const open = records.turns.open().filter((turn) => turn.chatId === chat.id).length;
     const kind = chat.external ? say`external` : say`internal`;
     return lines(
       say`- You: ${ROLES[role]} (\`${account}\`)`,
       isGroup(chat) && say`- This group: \`${String(chat.mode)}\`, ${kind} (\`${chat.address}\`)`,
-      say`- Model: ${model ? `\`${model.id}\` (${literal(model.model)})` : NO_MODEL}`,
+      agent !== "builtin" && say`- Agent: \`${agent}\``,
+      say`- Model: ${model ? joined([`\`${model.id}\` (`, modelName(model), ")"]) : NO_MODEL}`,
       say`- Working on: ${[say`nothing`, say`1 request`][open] ?? say`${open} requests`}`,
       parked.length > 0 && say`- Waiting for approval: ${parked.map(({ id }) => id).join(", ")}`,
     );

@@ -3,6 +3,7 @@ import type { CapabilitySettings } from "../../runtime/capabilities/settings.ts"
 import { hostTimezone } from "../../runtime/core/local-time.ts";
 import type { Settings } from "../../runtime/core/settings.ts";
 import { actionsSchema } from "./actions.ts";
+import { agentsSchema } from "./agents.ts";
 import { browserSchema } from "./browser.ts";
 import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
 import { ConfigDocument } from "./document.ts";
@@ -17,7 +18,7 @@ import { serverSchema } from "./server.ts";
 import { type TriggerConfig, triggersSchema } from "./triggers.ts";
 import { formatVersion, language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
 import { resolveWeb, webSchema } from "./web.ts";
-import { agent, workspacesSchema } from "./workspaces.ts";
+import { workspacesSchema } from "./workspaces.ts";
 
 const schema = section({
   version: formatVersion,
@@ -26,7 +27,8 @@ const schema = section({
   server: serverSchema.prefault({}),
   logLevel: oneOf(["debug", "info", "warn", "error"]).default("info"),
   proxy: proxy.optional(),
-  agent: agent.optional(),
+  agent: z.unknown().optional(),
+  agents: z.unknown().optional(),
   workspaces: z.unknown().optional(),
   embeddings: embeddingsSchema.optional(),
   retention: section({ messageDays: wholeNumber(1, 36_500).optional() }).prefault({}),
@@ -136,6 +138,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     web,
     browser: data.browser,
     workspaces,
+    ...parse(agentsSchema({ models, workspaces, proxy: data.proxy, home: home.root }), data),
     triggers,
     embeddings,
     retention: data.retention,

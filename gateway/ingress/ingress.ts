@@ -16,7 +16,7 @@ import { FloodGuard, floodNotice, sizeRefusal } from "./limits.ts";
 import type { Revisions } from "./revisions.ts";
 
 /** What a caller of the API can choose and a chat message cannot. */
-export type AskOptions = Pick<Ask, "model" | "alone">;
+export type AskOptions = Pick<Ask, "agent" | "model" | "alone">;
 
 /** What the sender is told at once, if anything. */
 type Notice = Words | undefined;

@@ -9,17 +9,16 @@ import type { Call, Commands, Invocation } from "../commands/commands.ts";
 import type { Link } from "../connections/link.ts";
 import type { Keeper } from "./keeper.ts";
 
-export interface Asked {
+export interface Asked extends Pick<Ask, "agent" | "model"> {
   readonly message: Message;
   readonly session: string;
-  readonly model: string | undefined;
 }
 
 /** The turn that will answer, or a command's answer. */
 type Taken = { readonly turnId: number } | { readonly answer: string };
 
 /** Those that stay inside the session, or become a tool call. Any other would act with all of the person's rights. */
-const COMMANDS = ["new", "stop", "model", "remember", "memory", "forget"];
+const COMMANDS = ["new", "stop", "model", "agent", "remember", "memory", "forget"];
 /** No caller can give a session this name. */
 const TOOL_CALLS = "";
 
@@ -41,7 +40,7 @@ export class TokenRequests {
     );
   }
 
-  ask(token: Token, { message, session: name, model }: Asked): Promise<Taken> {
+  ask(token: Token, { message, session: name, agent, model }: Asked): Promise<Taken> {
     const { store, tokens, turns, people, chats } = this.basics.records;
     const { account } = token;
     const call = this.commands.parse(message.text);
@@ -59,7 +58,7 @@ export class TokenRequests {
         return this.runCommand(call, { ...where, ...who }, session.id);
       }
 
-      const turnId = turns.enqueue(session, { ...asker, model, alone: true });
+      const turnId = turns.enqueue(session, { ...asker, agent, model, alone: true });
       const sender = { ...message.sender, name: senderName };
       this.keeper.keep(this.local, session, { ...message, sender }, { turnId, account });
       return { turnId };

@@ -2,6 +2,7 @@
 
 import { availableParallelism, cpus } from "node:os";
 import { closeChromium } from "../support/chromium.ts";
+import { measureAgents } from "./agents.ts";
 import { measureFirstScreen, timeApprovals } from "./companion.ts";
 import { timeGate } from "./gate.ts";
 import { measureIntegrations } from "./integrations.ts";
@@ -131,7 +132,27 @@ async function companion() {
   );
 }
 
-const PARTS = { relay: againstRelay, chats, gate, platforms, search, schedules, integrations, companion };
+async function agents() {
+  const { turns, withoutMiB, unusedMiB } = await measureAgents();
+  for (const { agent, foyerMs, directMs } of turns) {
+    const figures = `${foyerMs.toFixed(1)} ms, driven directly ${directMs.toFixed(1)} ms`;
+    report(`A warm turn of ${agent}`, figures, "50 ms more", foyerMs - directMs <= 50);
+  }
+  const rest = `${unusedMiB.toFixed(1)} MiB, with none named ${withoutMiB.toFixed(1)} MiB`;
+  report("Two unused agents", rest, "at most 1.05×", unusedMiB / withoutMiB <= 1.05);
+}
+
+const PARTS = {
+  relay: againstRelay,
+  chats,
+  gate,
+  platforms,
+  search,
+  schedules,
+  integrations,
+  companion,
+  agents,
+};
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (chosen.some((name) => !PARTS[name])) throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);
 

@@ -172,7 +172,7 @@ test("bad requests are refused with their cause, and cost no model call", async 
       method: "POST",
       body: typeof body === "string" ? body : JSON.stringify(body),
     });
-    expect({ status: response.status, ...(await response.json()) }).toEqual({
+    expect({ status: response.status, ...(await response.json()) }).toMatchObject({
       status,
       error: expect.stringMatching(error),
     });

@@ -51,10 +51,10 @@ const KEPT = {
   receipts: "key",
   recipes: "workspace name state record",
   send_windows: "address",
-  sessions: "thread model",
+  sessions: "thread agent model",
   skills: "workspace name chats origin",
   tokens: "account scopes",
-  turns: "asker_id asker_role reply_to model album state started_call approval_id",
+  turns: "asker_id asker_role reply_to agent model album state started_call approval_id",
   usage: "person_id model day",
 };
 

@@ -17,7 +17,7 @@ export function needsProgram(context: TestContext, name: string): string {
   return path ?? cannotRun(context, `This test needs ${name}.`);
 }
 
-function cannotRun(context: TestContext, reason: string): never {
+export function cannotRun(context: TestContext, reason: string): never {
   if (process.env.CI) throw new Error(reason);
   return context.skip(reason);
 }

@@ -26,7 +26,10 @@ export function addSetupCommand(program: Command): void {
     .option("--base-url <url>", "the provider's address, where no preset has it")
     .option("--api <api>", `what that address speaks: ${MODEL_APIS.join(", ")}`)
     .option("--context-tokens <count>", "the model's window")
-    .option("--model-id <id>", "the model's key in foyer.yaml (default: that of the first model, or main)");
+    .option("--model-id <id>", "the model's key in foyer.yaml (default: that of the first model, or main)")
+    .option("--agent <name>", "add or check codex or claude-code, and sign it in unless it has a model")
+    .option("--agent-command <program>", "where that CLI is, if it is not on the PATH")
+    .option("--agent-model <id>", "a key of `models` for it to use, in place of a sign-in");
 
   const channelFlags = [...PLATFORMS].flatMap(([type, { title, credentials }]) =>
     [

@@ -171,7 +171,8 @@ export class Draft {
     saveFile(this.home.config, this.document.toString());
   }
 
-  private async check(work: (config: Config) => Promise<Checked>): Promise<Checked> {
+  /** Runs a check on the changed configuration, and keeps its secrets out of the error. */
+  async check(work: (config: Config) => Promise<Checked>): Promise<Checked> {
     const config = this.config();
     const secrets = new Secrets();
     secrets.add(config.secrets);

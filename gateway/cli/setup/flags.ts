@@ -64,6 +64,9 @@ async function applyFlags(
     checks.push(() => draft.checkModel(id));
   }
 
+  if (flags.agent || flags.agentCommand || flags.agentModel)
+    checks.push((await import("./agents.ts")).addAgent(draft, home, flags));
+
   const given = channelFlags.filter(({ option }) => flags[option.attributeName()] !== undefined);
   const scanned = flags.scan?.toLowerCase();
   const types = new Set([...(scanned ? [scanned] : []), ...given.map(({ type }) => type)]);

@@ -3,6 +3,7 @@ import { PLATFORMS } from "../../../channels/registry.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
 import { MODEL_APIS } from "../../../runtime/core/agents/models/settings.ts";
 import type { Home } from "../../config/home.ts";
+import { offerAgents } from "./agents.ts";
 import { Draft, type Values } from "./draft.ts";
 import { setUpChannel } from "./guided-channel.ts";
 import { whatNext } from "./next.ts";
@@ -16,9 +17,10 @@ const DONE = "done";
 export async function guide(home: Home): Promise<void> {
   prompts.intro("Foyer setup");
   const [current] = new Draft(home, process.env).ids("models");
+  const hasAgent = await offerAgents(home);
+  const message = current ? `Replace the model "${current}"?` : "Also add a model, for the built-in agent?";
   const wantsModel =
-    !current ||
-    (await answer(prompts.confirm({ message: `Replace the model "${current}"?`, initialValue: false })));
+    !(current || hasAgent) || (await answer(prompts.confirm({ message, initialValue: false })));
   if (wantsModel) await setUpModel(home, current ?? "main");
 
   for (;;) {

@@ -28,7 +28,11 @@ export function useSender(where: Where, history: History): Sender {
   const client = useClient();
   const unsent = useUnsent(where);
   const writing = useCell(unsent);
-  const { data: choices } = useFoyerQuery("getSessionChoices", where);
+  const { data: choices } = useFoyerQuery(
+    "getSessionChoices",
+    { ...where, provider_id: writing.agent },
+    { keepPrevious: true },
+  );
 
   useLayoutEffect(() => {
     const turns = turnsOf(history.data);

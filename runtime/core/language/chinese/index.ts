@@ -1,3 +1,4 @@
+import { agents } from "./agents.ts";
 import { browser } from "./browser.ts";
 import { companion } from "./companion.ts";
 import { core } from "./core.ts";
@@ -14,6 +15,7 @@ import { skills } from "./skills.ts";
 export const CHINESE: Readonly<Record<string, string>> = {
   ...core,
   ...companion,
+  ...agents,
   ...memory,
   ...integrations,
   ...recall,

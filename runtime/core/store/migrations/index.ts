@@ -9,6 +9,7 @@ import { tokens } from "./008-tokens.ts";
 import { recipes } from "./009-recipes.ts";
 import { devices } from "./010-devices.ts";
 import { timeline } from "./011-timeline.ts";
+import { agents } from "./012-agents.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -23,4 +24,5 @@ export const MIGRATIONS: readonly string[] = [
   recipes,
   devices,
   timeline,
+  agents,
 ];

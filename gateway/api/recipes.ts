@@ -3,7 +3,7 @@ import { isScript } from "../../runtime/capabilities/skills/bundle.ts";
 import { type Chat, DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
-import { LOCAL_OWNER } from "../address.ts";
+import { threadOfSession } from "../../runtime/core/people/tokens.ts";
 import { readAddress } from "../config/addresses.ts";
 import { outlineConversation } from "../recipes/export/conversation.ts";
 import { Outline } from "../recipes/export/outline.ts";
@@ -11,9 +11,10 @@ import { outlineWorkspace } from "../recipes/export/workspace.ts";
 import { recipeName } from "../recipes/manifest.ts";
 import type { Order } from "../recipes/recipes.ts";
 import { addressSchema } from "./addresses.ts";
-import { ownChat } from "./own-chat.ts";
+import type { Caller } from "./caller.ts";
+import { callersChat } from "./own-chat.ts";
 import { installedSchema, installedView, pieceSchema, previewSchema, previewView } from "./recipes-views.ts";
-import { type ApiParts, Conflict, Forbidden, NotFound, type Route, route } from "./route.ts";
+import { type ApiParts, type Call, Conflict, Forbidden, NotFound, type Route, route } from "./route.ts";
 import { sessionId } from "./sessions.ts";
 import { workspaceField } from "./workspace-id.ts";
 
@@ -51,24 +52,29 @@ export function recipeRoutes(api: ApiParts): Route[] {
   const { recipes, basics } = api;
   const { records, config } = basics;
 
-  async function orderOf(input: z.infer<typeof orderInput>, signal: AbortSignal): Promise<Order> {
+  async function orderOf(input: z.infer<typeof orderInput>, { caller, signal }: Call): Promise<Order> {
     const { source, zip, hub, ref, path, inputs = {} } = input;
     if ((source === undefined) === (zip === undefined)) throw new Refusal("Give either source or zip.");
-    const chat = await ownChat(input.workspace_id, api);
+    const chat = await callersChat(caller, input.workspace_id, api);
     const from = source ?? Buffer.from(zip ?? "", "base64");
     return { recipe: await recipes.sources.fetch({ from, hub, ref, path }, signal), inputs, chat };
   }
 
   /** Another owner's direct chat is someone else's too. */
-  function ownSession({ session_id, chat }: z.infer<typeof exportInput>, own: Chat): Session {
+  function ownSession(
+    { session_id, chat }: z.infer<typeof exportInput>,
+    own: Chat,
+    { account, token }: Caller,
+  ): Session {
     if (session_id && chat) throw new Refusal("Give either session_id or chat.");
-    let spot = { chatId: own.id, thread: session_id ?? "" };
+    const name = session_id ?? "";
+    let spot = { chatId: own.id, thread: token ? threadOfSession(token, name) : name };
     if (chat) {
       const { address, thread } = readAddress(chat, config.current.channels);
       const direct = records.chats.directWith(address) ?? records.chats.find(address);
       if (!direct || direct.personId !== own.personId)
         throw new Forbidden(
-          `That is not known as your own direct chat. If it is, first run \`foyer people link ${LOCAL_OWNER} CHANNEL:USER\`.`,
+          `That is not known as your own direct chat. If it is, first run \`foyer people link ${account} CHANNEL:USER\`.`,
         );
       spot = { chatId: direct.id, thread };
     }
@@ -119,8 +125,8 @@ export function recipeRoutes(api: ApiParts): Route[] {
       input: orderInput,
       output: previewSchema,
       carriesFiles: true,
-      async handle(input, { signal }) {
-        const order = await orderOf(input, signal);
+      async handle(input, call) {
+        const order = await orderOf(input, call);
         return previewView(order.recipe, await recipes.preview(order), basics);
       },
     }),
@@ -134,8 +140,8 @@ export function recipeRoutes(api: ApiParts): Route[] {
       }),
       output: installedSchema,
       carriesFiles: true,
-      async handle(input, { signal }) {
-        const installation = await recipes.install(await orderOf(input, signal), input.sha256);
+      async handle(input, call) {
+        const installation = await recipes.install(await orderOf(input, call), input.sha256);
         if (!installation)
           throw new Conflict("That is not what was shown, so nothing was installed. Preview it again.");
         return installedView(installation, recipes.parts);
@@ -178,12 +184,13 @@ export function recipeRoutes(api: ApiParts): Route[] {
         ),
         warnings: z.array(z.string()).describe("What was left out or changed"),
       }),
-      async handle(input) {
+      async handle(input, { caller }) {
         const { name, description } = input;
-        const own = await ownChat(input.workspace_id, api);
+        const own = await callersChat(caller, input.workspace_id, api);
         const isConversation = (input.session_id ?? input.chat) !== undefined;
         const outline = new Outline(recipes.parts);
-        if (isConversation) await outlineConversation(outline, name, ownSession(input, own), recipes.parts);
+        if (isConversation)
+          await outlineConversation(outline, name, ownSession(input, own, caller), recipes.parts);
         else await outlineWorkspace(outline, own, recipes.parts);
 
         const usual = isConversation

@@ -24,8 +24,8 @@ export class ConnectCards {
 
   /** Gives what the asker is told, which holds no link. Call it inside the write that parks the turn. */
   show(wait: Approval, { name, personal }: Missing): Words {
-    const { turns, people, approvals } = this.basics.records;
-    const { askerId } = turns.get(wait.turnId);
+    const { turns, people, approvals, tokens } = this.basics.records;
+    const { askerId, tokenId } = turns.get(wait.turnId);
     const server = this.integrations.named(name);
     const signIn = server && this.integrations.signIns.openFor(connectionOf(server, askerId));
     const [asker] = people.accountsOf(askerId);
@@ -41,14 +41,20 @@ export class ConnectCards {
       tellHolders(this.basics, personal ? askerId : null, { kind: "notice", text });
     }
 
-    const inTerminal = asker?.address === LOCAL_OWNER;
+    const inCompanion = tokenId !== null && tokens.get(tokenId).isCompanion;
+    const holds = personal || people.roleOf(asker?.address ?? "") === "owner";
+    function remedy(): Words {
+      // The terminal and the companion share this owner's sessions.
+      if (asker?.address === LOCAL_OWNER)
+        return say`Connect it under Integrations in the companion, or run \`foyer connect ${name}\`.`;
+      if (inCompanion && holds) return say`You can connect it here, under Integrations.`;
+      if (personal)
+        return say`Your sign-in link is in our direct chat, where \`!connect ${name}\` gives a new one.`;
+      return say`I have asked the owners to connect it, in their direct chats.`;
+    }
     return sentences(
       say`That needs ${name}, which is not connected.`,
-      inTerminal && say`Run \`foyer connect ${name}\`.`,
-      !inTerminal &&
-        personal &&
-        say`Your sign-in link is in our direct chat, where \`!connect ${name}\` gives a new one.`,
-      !inTerminal && !personal && say`I have asked the owners to connect it, in their direct chats.`,
+      remedy(),
       say`I will go on by myself afterwards; \`!stop\` cancels it.`,
     );
   }
@@ -85,7 +91,11 @@ export function setupCard(name: string, why?: Words): Words {
       : say`It takes a valid token.`;
   return lines(
     say`**Connect ${name}**`,
-    sentences(why, wanted, say`Run \`foyer connect ${name}\` in a terminal, and paste no secret here.`),
+    sentences(
+      why,
+      wanted,
+      say`Run \`foyer connect ${name}\` in a terminal or use Integrations in the companion (\`!open\`), and paste no secret here.`,
+    ),
   );
 }
 

@@ -10,21 +10,14 @@ import { Notice } from "../../kit/status.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
 import type { Integration } from "./integration.tsx";
-import { SignIn } from "./sign-in.tsx";
+import { SignIn, type SignInProps } from "./sign-in.tsx";
 import { wayBack } from "./way-back.ts";
-
-interface Started {
-  readonly link: string;
-  readonly needsPaste: boolean;
-  /** The account at that moment. The sign-in is over once there is another. */
-  readonly accountId: number | null;
-}
 
 /** Connects, switches and disconnects one integration, as far as the person may. */
 export function Connection({ integration }: { integration: Integration }): ReactNode {
   const { id, state, credentials, account_id: accountId } = integration;
   const connect = useFoyerMutation("connectIntegration");
-  const [started, setStarted] = useState<Started>();
+  const [started, setStarted] = useState<Omit<SignInProps, "onCancel">>();
   const [isTypingToken, setTypingToken] = useState(false);
   if (started && started.accountId !== accountId) setStarted(undefined);
 

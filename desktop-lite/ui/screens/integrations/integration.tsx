@@ -17,3 +17,7 @@ export const STATES: Readonly<Record<Integration["state"], ReactNode>> = {
 export function whomItServes({ personal }: Integration): string {
   return personal ? t`Your own account, which serves you alone.` : t`It serves the whole team.`;
 }
+
+export function pathOf(id: string): string {
+  return `/integrations/server/${id}`;
+}

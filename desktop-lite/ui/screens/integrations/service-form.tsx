@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useFoyerMutation } from "../../../client/hooks.ts";
+import { type Input, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { Checkbox, TextField } from "../../kit/fields.tsx";
 import { Form, Submit } from "../../kit/form.tsx";
 import { Notice } from "../../kit/status.tsx";
@@ -9,10 +9,17 @@ import { t } from "../../language/t.ts";
 import { TokenField } from "./connection.tsx";
 import type { Service } from "./integration.tsx";
 
+/** It ends once the list has the new one, so that its page can be opened. */
+export function useAddServer(): (server: Input<"putIntegration">) => Promise<unknown> {
+  const put = useFoyerMutation("putIntegration");
+  const { refetch } = useFoyerQuery("listIntegrations", {});
+  return (server) => put.mutateAsync(server).then(() => refetch());
+}
+
 /** Adds a service of the catalogue, with what it needs. Nothing is sent to the service for that. */
 export function ServiceForm({ service, onAdded }: { service: Service; onAdded?(): void }): ReactNode {
   const { id, title, url, needs, make, note } = service;
-  const put = useFoyerMutation("putIntegration");
+  const add = useAddServer();
 
   async function submit({
     token,
@@ -20,7 +27,7 @@ export function ServiceForm({ service, onAdded }: { service: Service; onAdded?()
     client_secret,
     personal,
   }: Record<string, string>): Promise<void> {
-    await put.mutateAsync({
+    await add({
       id,
       token,
       client_id,

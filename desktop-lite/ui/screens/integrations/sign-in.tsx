@@ -3,19 +3,21 @@ import type { ReactNode } from "react";
 import { useFoyerMutation } from "../../../client/hooks.ts";
 import { Button, buttonClasses } from "../../kit/button.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
-import { problemOf } from "../../kit/problem.ts";
+import { Form, Submit } from "../../kit/form.tsx";
 import { OutsideLink } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
+import { beside } from "../skills/beside.ts";
 
 export interface SignInProps {
   readonly link: string;
   readonly needsPaste: boolean;
+  /** The account at the start. The sign-in is over once there is another. */
+  readonly accountId: number | null;
   onCancel(): void;
 }
 
 /** The link is the person's to press: they see where it leads, and no browser takes it for a pop-up. */
-export function SignIn({ link, needsPaste, onCancel }: SignInProps): ReactNode {
+export function SignIn({ link, needsPaste, accountId, onCancel }: SignInProps): ReactNode {
   return (
     <div className="space-y-3">
       <div className="flex flex-wrap gap-2">
@@ -30,6 +32,9 @@ export function SignIn({ link, needsPaste, onCancel }: SignInProps): ReactNode {
           ? t`Afterwards your browser lands on a page that does not load. Copy its whole address and paste it here.`
           : t`Waiting for you to sign in. This page notices by itself.`}
       </p>
+      {accountId !== null && (
+        <p className="text-muted">{t`The present account serves until then. If the service offers no other, sign out there first.`}</p>
+      )}
       {needsPaste ? (
         <Paste />
       ) : (
@@ -44,12 +49,8 @@ export function SignIn({ link, needsPaste, onCancel }: SignInProps): ReactNode {
 
 function Paste(): ReactNode {
   const finish = useFoyerMutation("finishSignIn");
-  const submit = ({ address = "" }: Record<string, string>): Promise<unknown> =>
-    finish
-      .mutateAsync({ address })
-      .catch((error) => Promise.reject(fieldProblem("address", problemOf(error))));
   return (
-    <Form onSubmit={submit}>
+    <Form onSubmit={({ address = "" }) => finish.mutateAsync({ address }).catch(beside("address"))}>
       <TextField
         name="address"
         label={t`The address of that page`}

@@ -1,0 +1,28 @@
+import { t } from "../../language/t.ts";
+
+export const CATEGORIES: Readonly<Record<string, string>> = {
+  ai: t`AI`,
+  analytics: t`Analytics`,
+  calendar: t`Calendar`,
+  chat: t`Messaging`,
+  cloud: t`Cloud`,
+  cms: t`Websites`,
+  code: t`Development`,
+  contacts: t`Contacts`,
+  crm: t`CRM`,
+  data: t`Data`,
+  design: t`Design`,
+  docs: t`Documents`,
+  files: t`Storage`,
+  finance: t`Finance`,
+  incidents: t`Incidents`,
+  mail: t`Mail`,
+  maps: t`Maps`,
+  marketing: t`Marketing`,
+  meetings: t`Meetings`,
+  observability: t`Monitoring`,
+  projects: t`Projects`,
+  reference: t`Reference`,
+  search: t`Web search`,
+  support: t`Support`,
+};

@@ -1,0 +1,42 @@
+export const zh = {
+  Action: "动作",
+  "Another hub": "其他配方库",
+  "Another hub…": "其他配方库…",
+  "Choose…": "请选择…",
+  "Deleted since": "已被删除",
+  "Exactly this is added, or nothing. Read any command: it runs on the server with all of Foyer's rights.":
+    "要么完整添加这些内容，要么什么都不添加。请仔细阅读命令：它们在服务器上以 Foyer 的全部权限运行。",
+  "Export this workspace as a recipe": "把此工作区导出为配方",
+  "Export…": "导出…",
+  "From git or a file": "从 Git 或文件安装",
+  "From the hub": "来自配方库",
+  Incomplete: "不完整",
+  "Install a recipe": "安装配方",
+  Installed: "已安装",
+  "Install…": "安装…",
+  Instructions: "指令",
+  Integration: "集成",
+  "It holds the instructions, skills, schedules, triggers, servers, actions and rules, without memory, files or the secrets that Foyer knows.":
+    "其中包含指令、技能、定时任务、触发器、服务器、动作和规则，不含记忆、文件和 Foyer 已知的密钥。",
+  "Read it before you share it: Foyer cannot know a password that was typed into a skill or a prompt.":
+    "分享前请先检查：写在技能或提示词里的密码，Foyer 无从得知。",
+  "Ready-made setups: skills, schedules and integrations, with the rules that they need.":
+    "现成的配置：技能、定时任务和集成，以及它们所需的规则。",
+  Rule: "规则",
+  "Save as a zip file": "保存为 zip 文件",
+  Schedule: "定时任务",
+  Secret: "密钥",
+  "Show what it adds": "查看将添加的内容",
+  Skill: "技能",
+  "The recipe as it is written": "配方原文",
+  "The usual hub": "默认配方库",
+  "These were kept:": "以下内容已保留：",
+  "This hub lists no recipes": "这个配方库里没有配方",
+  Trigger: "触发器",
+  "Try another, or install one from git or a file.": "换一个试试，或从 Git 或文件安装。",
+  "What it added": "它添加的内容",
+  "What it added is taken back, with its sign-ins and the history of its runs. What you have changed since stays.":
+    "它添加的内容会被撤回，连同登录信息和运行记录。你之后改过的内容会保留。",
+  "{0} (optional)": "{0}（可选）",
+  "{0} is removed.": "已移除 {0}。",
+};

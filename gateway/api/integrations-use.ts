@@ -77,6 +77,10 @@ export function integrationUseRoutes(parts: ApiParts): Route[] {
       async handle({ id, switch_account, redirect_uri: redirectUri }, { caller, signal }) {
         const connection = await connectionNamed(id, caller, runtime);
         connecting.forgetFailure(connection);
+        const wider = switch_account ? undefined : connecting.widerSignIn(connection)?.attempt;
+        if (wider)
+          return { ...describe(connection, caller), link: wider.link, redirect_uri: wider.redirectUri };
+
         const found = switch_account ? undefined : await ask(connection, signal);
         if (Array.isArray(found) || (found && !signInEndpoint(connection.server)))
           return { ...describe(connection, caller), link: null, redirect_uri: null };

@@ -91,7 +91,7 @@ export function describeIntegration(
     description,
     host: holds && reach.kind === "endpoint" ? new URL(reach.url).host : null,
     personal,
-    state: servers.stateOf(connection),
+    state: connecting.widerSignIn(connection) ? "needs_sign_in" : servers.stateOf(connection),
     problem: told(servers.troubleOf(connection)?.problem),
     credentials: reach.kind === "program" ? null : signInEndpoint(server) ? "sign_in" : "token",
     returns_to: basics.config.current.publicUrl ? "public" : loopback,

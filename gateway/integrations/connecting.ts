@@ -38,6 +38,17 @@ export class Connecting {
     await Promise.allSettled(this.underWay);
   }
 
+  /** The link that was made when a call, which still waits, needed more than the present account was granted. */
+  widerSignIn(connection: Connection): SignIn | undefined {
+    const { accounts, signIns } = this.integrations;
+    if (!accounts.signedIn(connection)) return undefined;
+    const stamp = accounts.stampOf(connection);
+    const waits = this.basics.records.approvals.awaitingSignIn();
+    return waits.some(({ request }) => request.connection?.stamp === stamp)
+      ? signIns.openFor(connection)
+      : undefined;
+  }
+
   /** Why the last sign-in failed, for a page that waits while the answer comes another way. */
   failureOf(connection: Connection): string | undefined {
     return this.failures.get(keyOf(connection));

@@ -18,7 +18,7 @@ const NEEDS: Readonly<Record<Service["needs"], string>> = {
   nothing: t`No account`,
   sign_in: t`A sign-in`,
   token: t`A token`,
-  own_app: t`Your own OAuth app`,
+  own_app: t`Your own app`,
 };
 
 export function Catalogue({ taken }: { taken: readonly string[] }): ReactNode {

@@ -26,8 +26,10 @@ export function Connection({ integration }: { integration: Integration }): React
     connect.mutate(
       { id, switch_account, redirect_uri: way?.redirectUri },
       {
-        onSuccess({ link, state, account_id }) {
-          if (link) setStarted({ link, needsPaste: way?.needsPaste ?? true, accountId: account_id });
+        onSuccess({ link, redirect_uri, state, account_id }) {
+          // A link for a wider sign-in was made earlier, with a way back of its own.
+          const needsPaste = way?.redirectUri ? way.redirectUri !== redirect_uri : way?.needsPaste !== false;
+          if (link) setStarted({ link, needsPaste, accountId: account_id });
           else if (state === "connected") toast(t`${id} answers.`);
         },
       },

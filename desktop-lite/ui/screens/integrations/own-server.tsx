@@ -60,7 +60,7 @@ export function OwnServerDialog({
             required
           />
           <PersonalBox />
-          <details className="space-y-4">
+          <details className="open:space-y-4">
             <summary className="text-muted">{t`It takes a token, headers or your own OAuth app`}</summary>
             <TokenField />
             <TextArea

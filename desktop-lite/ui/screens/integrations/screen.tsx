@@ -91,7 +91,7 @@ function Entry({ id, description, host, personal, state, may_connect }: Integrat
       actions={
         may_connect && (
           <Link href={pathOf(id)} className={buttonClasses()}>
-            {isWanting ? t`Set up` : t`Manage`}
+            {isWanting ? t`Connect…` : t`Manage`}
             <span className="sr-only"> {id}</span>
           </Link>
         )

@@ -38,7 +38,7 @@ export function SignIn({ link, needsPaste, accountId, onCancel }: SignInProps): 
       {needsPaste ? (
         <Paste />
       ) : (
-        <details className="space-y-3">
+        <details className="open:space-y-3">
           <summary className="text-muted">{t`Did it end on a page that does not load?`}</summary>
           <Paste />
         </details>

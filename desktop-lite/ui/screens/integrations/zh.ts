@@ -8,6 +8,7 @@ export const zh = {
   "Client secret": "客户端密钥",
   Connect: "连接",
   "Connect {0}": "连接 {0}",
+  "Connect…": "连接…",
   Connected: "已连接",
   "Create a token in your {0} account.": "请在你的 {0} 账号中创建令牌。",
   "Create an OAuth app in your {0} account.": "请在你的 {0} 账号中创建 OAuth 应用。",
@@ -116,6 +117,6 @@ export const zh = {
   Websites: "网站",
   "What it is for": "用途",
   "Who has signed in": "已登录的人",
-  "Your own OAuth app": "需自建 OAuth 应用",
+  "Your own app": "需自建应用",
   "{0} of {1} ticked": "已勾选 {0} 个，共 {1} 个",
 };

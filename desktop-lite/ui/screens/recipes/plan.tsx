@@ -30,7 +30,7 @@ export function Plan({ adds, warnings, text }: Preview): ReactNode {
           </li>
         ))}
       </ul>
-      <details className="space-y-2">
+      <details className="open:space-y-2">
         <summary className="text-muted">{t`The recipe as it is written`}</summary>
         <CodeBlock text={revealed(text.trimEnd())} />
       </details>

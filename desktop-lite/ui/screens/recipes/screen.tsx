@@ -27,7 +27,7 @@ export default function Recipes(): ReactNode {
   return (
     <Page
       title={t`Recipes`}
-      about={t`Ready-made setups: skills, schedules and integrations, with the rules that they need.`}
+      about={t`Ready-made sets of skills, schedules, integrations and rules.`}
       actions={
         <>
           <Button icon={Download} onClick={() => setExporting(true)}>{t`Export…`}</Button>

@@ -20,8 +20,7 @@ export const zh = {
     "其中包含指令、技能、定时任务、触发器、服务器、动作和规则，不含记忆、文件和 Foyer 已知的密钥。",
   "Read it before you share it: Foyer cannot know a password that was typed into a skill or a prompt.":
     "分享前请先检查：写在技能或提示词里的密码，Foyer 无从得知。",
-  "Ready-made setups: skills, schedules and integrations, with the rules that they need.":
-    "现成的配置：技能、定时任务和集成，以及它们所需的规则。",
+  "Ready-made sets of skills, schedules, integrations and rules.": "现成的技能、定时任务、集成和规则组合。",
   Rule: "规则",
   "Save as a zip file": "保存为 zip 文件",
   Schedule: "定时任务",

@@ -24,6 +24,15 @@ export function fieldProblem(name: string, problem: string): Error {
   return new FoyerError(400, problem, { [name]: problem });
 }
 
+/** For a `catch`: a refusal that names no field is shown beside this one. */
+export function beside(field: string): (error: unknown) => never {
+  return (error) => {
+    const isLoose =
+      error instanceof FoyerError && error.status === 400 && Object.keys(error.fields).length === 0;
+    throw isLoose ? fieldProblem(field, error.message) : error;
+  };
+}
+
 export function useProblem(name: string): string | undefined {
   return useContext(FormContext).problems[name];
 }

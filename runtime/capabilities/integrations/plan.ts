@@ -2,6 +2,7 @@ import { z } from "zod";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
+import { isProgram } from "../../core/people/tokens.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { noSuchTool } from "../../core/tools/registry.ts";
 import type { Plan } from "../../core/tools/tool.ts";
@@ -41,7 +42,7 @@ export function planCall(
 
 /** Whether the asker alone will see what comes of a call. */
 export function isAtHome({ chat, personId, token }: Asker): boolean {
-  return chat.personId === personId && !token;
+  return chat.personId === personId && !isProgram(token);
 }
 
 /** Only what would waste an approval is checked here. The server is the judge of its own schema. */

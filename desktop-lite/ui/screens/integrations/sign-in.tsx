@@ -3,10 +3,9 @@ import type { ReactNode } from "react";
 import { useFoyerMutation } from "../../../client/hooks.ts";
 import { Button, buttonClasses } from "../../kit/button.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Form, Submit } from "../../kit/form.tsx";
+import { beside, Form, Submit } from "../../kit/form.tsx";
 import { OutsideLink } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
-import { beside } from "../skills/beside.ts";
 
 export interface SignInProps {
   readonly link: string;

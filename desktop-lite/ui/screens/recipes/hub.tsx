@@ -5,12 +5,11 @@ import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Form, Submit } from "../../kit/form.tsx";
+import { beside, Form, Submit } from "../../kit/form.tsx";
 import { List, Row, Section } from "../../kit/layout.tsx";
 import { Paged } from "../../kit/paging.tsx";
 import { Badge, Empty, Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { beside } from "../skills/beside.ts";
 import type { Offer } from "./install.tsx";
 
 export function Hub({

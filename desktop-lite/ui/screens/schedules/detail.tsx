@@ -1,8 +1,9 @@
-import { ArrowLeft, Pause, Pencil, Play, Trash2, Zap } from "lucide-react";
+import { Pause, Pencil, Play, Trash2, Zap } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe } from "../../app/me.tsx";
+import { BackLink } from "../../kit/back-link.tsx";
 import { Button } from "../../kit/button.tsx";
 import { ConfirmButton } from "../../kit/dialog.tsx";
 import { Card, Facts, Page } from "../../kit/layout.tsx";
@@ -19,12 +20,13 @@ export function ScheduleDetail({ id }: { id: number }): ReactNode {
     <Page
       title={query.data?.name ?? t`Schedules`}
       about={query.data?.rule}
-      actions={query.data && <Controls schedule={query.data} />}
+      actions={
+        <>
+          <BackLink href="/schedules" title={t`All schedules`} />
+          {query.data && <Controls schedule={query.data} />}
+        </>
+      }
     >
-      <Link href="/schedules" className="flex w-fit items-center gap-1 text-muted hover:text-ink">
-        <ArrowLeft aria-hidden className="size-4" />
-        {t`All schedules`}
-      </Link>
       <Loaded query={query}>
         {(schedule) => (
           <>

@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { BackLink } from "../../kit/back-link.tsx";
 import { Button } from "../../kit/button.tsx";
 import { ConfirmButton, Dialog } from "../../kit/dialog.tsx";
 import { Form, Submit } from "../../kit/form.tsx";
@@ -8,7 +9,6 @@ import { List, Page, Row, Section } from "../../kit/layout.tsx";
 import { Badge, Loaded, Notice } from "../../kit/status.tsx";
 import { Time } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
-import { BackLink } from "./back-link.tsx";
 import { ChatsField, chatsIn, titleOf, useSkillChats } from "./chats-field.tsx";
 import { Files, Origin, revealed, Warnings } from "./files.tsx";
 import { type Skill, Toggle } from "./skill.tsx";

@@ -1,10 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { Choice, TextField } from "../../kit/fields.tsx";
-import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { beside, Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { base64Of } from "../../kit/transfer.tsx";
 import { formatBytes } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
-import { beside } from "./beside.ts";
 
 export interface Source {
   readonly source?: string;

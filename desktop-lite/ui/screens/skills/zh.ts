@@ -42,7 +42,6 @@ export const zh = {
   "Search skills": "搜索技能",
   "Some chats only": "仅部分会话",
   "The default branch": "默认分支",
-  "Tick at least one.": "请至少勾选一项。",
   "Where it comes from": "来源",
   "Which chats have it": "哪些会话可以使用",
   "Zip file": "压缩包",

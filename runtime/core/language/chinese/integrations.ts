@@ -20,7 +20,9 @@ export const integrations = {
   "connect an outside service, or list them": "连接外部服务，或列出它们",
   "{0} has asked for something that needs it.": "{0} 的请求需要用到它。",
   "That needs {0}, which is not connected.": "这需要用到 {0}，但它尚未连接。",
-  "Run `foyer connect {0}`.": "请运行 `foyer connect {0}`。",
+  "Connect it under Integrations in the companion, or run `foyer connect {0}`.":
+    "请在 Foyer 网页的“集成”中连接它，或运行 `foyer connect {0}`。",
+  "You can connect it here, under Integrations.": "你可以在这里的“集成”中连接它。",
   "Your sign-in link is in our direct chat, where `!connect {0}` gives a new one.":
     "登录链接在我们的私聊里；在那里发送 `!connect {0}` 可获得新链接。",
   "I have asked the owners to connect it, in their direct chats.": "我已私聊请管理员连接它。",
@@ -33,8 +35,8 @@ export const integrations = {
     "登录后，浏览器会跳到一个打不开的页面。请复制该页面的完整地址，粘贴到这里。",
   "It takes an OAuth app of your own.": "它需要你们自己的 OAuth 应用。",
   "It takes a valid token.": "它需要有效的令牌。",
-  "Run `foyer connect {0}` in a terminal, and paste no secret here.":
-    "请在终端运行 `foyer connect {0}`，不要把密钥粘贴到这里。",
+  "Run `foyer connect {0}` in a terminal or use Integrations in the companion (`!open`), and paste no secret here.":
+    "请在终端运行 `foyer connect {0}`，或使用 Foyer 网页（`!open`）的“集成”，不要把密钥粘贴到这里。",
   "{0} is connected. Its tools: {1}.": "{0} 已连接，共有 {1} 个工具。",
   "Each use is asked first. The server says that these only read: {0}.":
     "每次使用都要先审批。服务器声称这些工具是只读的：{0}。",

@@ -1,7 +1,7 @@
 import { ArrowLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { buttonClasses } from "../../kit/button.tsx";
+import { buttonClasses } from "./button.tsx";
 
 export function BackLink({ href, title }: { href: string; title: string }): ReactNode {
   return (

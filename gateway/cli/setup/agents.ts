@@ -12,7 +12,8 @@ import { systemClock } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { expandTilde, type Home } from "../../config/home.ts";
 import { VERSION } from "../../version.ts";
-import { type Checked, Draft, type Values } from "./draft.ts";
+import { type Checked, refusalOf } from "../../setup/checks.ts";
+import { Draft, type Values } from "../../setup/draft.ts";
 import { answer, untilItWorks } from "./prompting.ts";
 
 const SIGN_IN = "";

@@ -2,9 +2,11 @@ import type { Command } from "commander";
 import { PLATFORMS } from "../../../channels/registry.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { findHome, type Home, prepareHome } from "../../config/home.ts";
+import { type Checked, checkChannel, checkModel, checkSandbox, checkSearch } from "../../setup/checks.ts";
+import { Draft, type Values } from "../../setup/draft.ts";
+import { missingStarterRules } from "../../setup/starter-rules.ts";
 import { print, show } from "../output.ts";
 import type { ChannelFlag } from "./command.ts";
-import { type Checked, Draft, type Values } from "./draft.ts";
 import { whatNext } from "./next.ts";
 
 export async function setUp(command: Command, channelFlags: readonly ChannelFlag[]): Promise<void> {
@@ -61,7 +63,7 @@ async function applyFlags(
     draft.setModel(id, modelValues);
     // A key that was just made is shown nowhere, so it must outlive a check that fails.
     if (flags.signIn) draft.save();
-    checks.push(() => draft.checkModel(id));
+    checks.push(() => checkModel(draft, id));
   }
 
   if (flags.agent || flags.agentCommand || flags.agentModel)
@@ -78,19 +80,23 @@ async function applyFlags(
       .filter((flag) => flag.type === type)
       .map(({ key, option }) => [key, flags[option.attributeName()]]);
     if (type === scanned)
-      await (await import("./scan.ts")).scanChannel(draft, id, type, Object.fromEntries(values));
+      await (await import("./scan.ts")).scanInTerminal(draft, {
+        id,
+        type,
+        values: Object.fromEntries(values),
+      });
     else draft.setChannel(id, type, Object.fromEntries(values));
     // What a scan gave has just been proved, and would be lost if a check failed.
-    if (type !== scanned) checks.push(() => draft.checkChannel(id));
+    if (type !== scanned) checks.push(() => checkChannel(draft, id));
   }
 
   if (flags.search || flags.searchUrl || flags.searchKey) {
     draft.setSearch({ provider: flags.search, url: flags.searchUrl, apiKey: flags.searchKey });
-    checks.push(() => draft.checkSearch());
+    checks.push(() => checkSearch(draft));
   }
   if (flags.starterRules) {
-    draft.addRules(draft.missingStarterRules());
-    checks.push(() => draft.checkSandbox());
+    draft.addRules(missingStarterRules(draft.config()));
+    checks.push(() => checkSandbox(draft));
   }
 
   draft.config();

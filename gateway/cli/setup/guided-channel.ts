@@ -2,9 +2,10 @@ import { join } from "node:path";
 import * as prompts from "@clack/prompts";
 import type { Credential, Platform } from "../../../channels/port.ts";
 import { type Home, saveFile } from "../../config/home.ts";
-import { Draft } from "./draft.ts";
+import { checkChannel } from "../../setup/checks.ts";
+import { Draft } from "../../setup/draft.ts";
 import { answer, askText, required, untilItWorks } from "./prompting.ts";
-import { scanChannel } from "./scan.ts";
+import { scanInTerminal } from "./scan.ts";
 
 export async function setUpChannel(home: Home, type: string, platform: Platform): Promise<void> {
   const isTaken = new Draft(home, process.env).ids("channels").includes(type);
@@ -19,13 +20,13 @@ export async function setUpChannel(home: Home, type: string, platform: Platform)
   if (!scans) showSteps(home, platform);
 
   async function fill(draft: Draft): Promise<void> {
-    if (scans) return scanChannel(draft, id, type, { language });
+    if (scans) return scanInTerminal(draft, { id, type, values: { language } });
     const values: Record<string, string | undefined> = { language };
     for (const credential of platform.credentials)
       values[credential.key] = await ask(platform.title, credential);
     draft.setChannel(id, type, values);
   }
-  await untilItWorks(home, fill, (draft) => draft.checkChannel(id));
+  await untilItWorks(home, fill, (draft) => checkChannel(draft, id));
 }
 
 /** Undefined when it stays as it is. */

@@ -1,10 +1,13 @@
+import { offerAgents } from "./agents.ts";
 import * as prompts from "@clack/prompts";
 import { PLATFORMS } from "../../../channels/registry.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
 import { MODEL_APIS } from "../../../runtime/core/agents/models/settings.ts";
 import type { Home } from "../../config/home.ts";
-import { offerAgents } from "./agents.ts";
-import { Draft, type Values } from "./draft.ts";
+import { checkModel, checkSandbox, checkSearch } from "../../setup/checks.ts";
+import { Draft, type Values } from "../../setup/draft.ts";
+import { SIGN_IN_PRESET } from "../../setup/openrouter.ts";
+import { missingStarterRules } from "../../setup/starter-rules.ts";
 import { setUpChannel } from "./guided-channel.ts";
 import { whatNext } from "./next.ts";
 import { keyBySignIn } from "./openrouter.ts";
@@ -50,7 +53,7 @@ function setUpModel(home: Home, id: string): Promise<void> {
       last = await askForModel(last, draft);
       draft.setModel(id, last);
     },
-    (draft) => draft.checkModel(id),
+    (draft) => checkModel(draft, id),
   );
 }
 
@@ -78,7 +81,7 @@ async function askForModel(last: Values, draft: Draft): Promise<Values> {
     values.api = await answer(prompts.select({ message: "Which API does it speak?", options }));
   }
   const signsIn =
-    name === "openrouter" &&
+    name === SIGN_IN_PRESET &&
     (await answer(
       prompts.confirm({
         message: "Sign in to OpenRouter, rather than type a key?",
@@ -126,25 +129,25 @@ async function setUpSearch(home: Home): Promise<void> {
     if (provider === "searxng") draft.setSearch({ provider, url: await askText("Its address") });
     else draft.setSearch({ provider, apiKey: await answer(prompts.password(keyPrompt)) });
   }
-  await untilItWorks(home, fill, (draft) => draft.checkSearch());
+  await untilItWorks(home, fill, checkSearch);
 }
 
 async function setUpRules(home: Home): Promise<void> {
-  const missing = new Draft(home, process.env).missingStarterRules();
+  const missing = missingStarterRules(new Draft(home, process.env).config());
   if (missing.length === 0) return;
   const chosen = await answer(
     prompts.multiselect({
       message:
         "An owner is asked before the agent does anything that no rule allows. What may it do for members unasked?",
-      options: missing.map(({ label }) => ({ value: label, label })),
-      initialValues: missing.map(({ label }) => label),
+      options: missing.map(({ label, rule }) => ({ value: rule.allow, label: String(label) })),
+      initialValues: missing.map(({ rule }) => rule.allow),
       required: false,
     }),
   );
   if (chosen.length === 0) return;
   await untilItWorks(
     home,
-    async (draft) => draft.addRules(missing.filter(({ label }) => chosen.includes(label))),
-    (draft) => draft.checkSandbox(),
+    async (draft) => draft.addRules(missing.filter(({ rule }) => chosen.includes(rule.allow))),
+    checkSandbox,
   );
 }

@@ -1,8 +1,9 @@
 import * as prompts from "@clack/prompts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import type { Home } from "../../config/home.ts";
+import type { Checked } from "../../setup/checks.ts";
+import { Draft } from "../../setup/draft.ts";
 import { printable } from "../output.ts";
-import { type Checked, Draft } from "./draft.ts";
 
 /** Asks, checks and saves, and offers another try for as long as the check fails. */
 export async function untilItWorks(

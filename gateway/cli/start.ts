@@ -1,7 +1,11 @@
 import { systemClock } from "../../runtime/core/clock.ts";
+import { LOCAL_OWNER } from "../address.ts";
+import { OWNER_NAME } from "../api/own-chat.ts";
+import { signInLink } from "../companion/link.ts";
 import { findHome } from "../config/home.ts";
 import { type Gateway, startGateway } from "../gateway.ts";
 import { readable } from "../log.ts";
+import { forwardHint } from "./devices.ts";
 import { commandLine, print } from "./output.ts";
 
 export async function start(): Promise<void> {
@@ -26,6 +30,7 @@ export async function start(): Promise<void> {
   });
 
   print(`Foyer is running at ${gateway.url}, with its files in ${home.root}.`);
+  print(await wayIn(gateway));
   let steps: string[] = [];
   const tellNewSteps = (): void => {
     const told = steps;
@@ -41,13 +46,31 @@ export async function start(): Promise<void> {
   process.exit(0);
 }
 
+/** A link in a service's log is a key to the installation, so one is printed only while that is still empty. */
+async function wayIn({ url, basics: { config, records, owners } }: Gateway): Promise<string> {
+  const { models, channels, server } = config.current;
+  const byCommand = `To open it in a browser: ${commandLine("open")}`;
+  if (models.length + channels.length + records.devices.all().length > 0) return byCommand;
+
+  const invitation = await records.store
+    .write(() => records.devices.invite(records.people.meet(LOCAL_OWNER, OWNER_NAME).address))
+    .catch((error: unknown) => owners.reportFault(error, "making a sign-in link"));
+  if (!invitation) return byCommand;
+  return [
+    `To set it up, open this link: ${signInLink(server.publicUrl ?? url, invitation.code)}`,
+    `It works once, for ten minutes. For another: ${commandLine("open")}`,
+    ...(server.publicUrl || !process.env.SSH_CONNECTION ? [] : [forwardHint(url)]),
+  ].join("\n");
+}
+
 function nextSteps(gateway: Gateway): string[] {
   const { agents, channels, claim_code } = gateway.status();
   const missing = [agents.length === 0 && "a model", channels.length === 0 && "a chat platform"].filter(
     Boolean,
   );
   return [
-    missing.length > 0 && `Next, in another terminal, add ${missing.join(" and ")}: ${commandLine("setup")}`,
+    missing.length > 0 &&
+      `Add ${missing.join(" and ")} there, or in another terminal: ${commandLine("setup")}`,
     channels.length === 0 && `To talk to it from a terminal: ${commandLine("chat")}`,
     claim_code && `To become its owner, send this to the bot in a direct chat: !claim ${claim_code}`,
   ].filter((step) => typeof step === "string");

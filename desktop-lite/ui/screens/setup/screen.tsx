@@ -1,3 +1,117 @@
-export default function Screen(): null {
-  return null;
+import { Check } from "lucide-react";
+import type { ComponentType, ReactNode } from "react";
+import { Link, Redirect, useLocation } from "wouter";
+import { useFoyerQuery } from "../../../client/hooks.ts";
+import { buttonClasses } from "../../kit/button.tsx";
+import { classes } from "../../kit/classes.ts";
+import { Page } from "../../kit/layout.tsx";
+import { Loaded } from "../../kit/status.tsx";
+import { t } from "../../language/t.ts";
+import { ChannelStep } from "./channel-step.tsx";
+import { ModelStep } from "./model-step.tsx";
+import { OwnerStep } from "./owner-step.tsx";
+import { hasReplied, ReplyStep } from "./reply-step.tsx";
+import { RulesStep } from "./rules-step.tsx";
+import type { Setup, StepProps } from "./step.tsx";
+
+interface Stage {
+  readonly path: string;
+  readonly title: string;
+  readonly view: ComponentType<StepProps>;
+  /** Read from the gateway, so that it holds for what was done in the terminal too. */
+  isDone(setup: Setup): boolean;
+}
+
+const STAGES: readonly Stage[] = [
+  { path: "/setup/model", title: t`Model`, view: ModelStep, isDone: ({ models }) => models.length > 0 },
+  {
+    path: "/setup/rules",
+    title: t`Rules`,
+    view: RulesStep,
+    isDone: ({ starter_rules }) => starter_rules.some(({ is_written }) => is_written),
+  },
+  {
+    path: "/setup/channel",
+    title: t`Channel`,
+    view: ChannelStep,
+    isDone: ({ channels }) => channels.length > 0,
+  },
+  { path: "/setup/owner", title: t`Ownership`, view: OwnerStep, isDone: ({ owners }) => owners.length > 0 },
+  { path: "/setup/reply", title: t`First reply`, view: ReplyStep, isDone: hasReplied },
+];
+
+export default function SetUp(): ReactNode {
+  const query = useFoyerQuery("getSetup", {});
+  const [location, navigate] = useLocation();
+  const index = STAGES.findIndex(({ path }) => path === location);
+  const [before, stage, after] = [STAGES[index - 1], STAGES[index], STAGES[index + 1]];
+
+  async function next(): Promise<void> {
+    await query.refetch();
+    if (after) navigate(after.path);
+  }
+
+  if (!stage) return <Redirect replace to="/setup/model" />;
+  return (
+    <Page
+      title={t`Set up Foyer`}
+      about={t`Each step is saved as it is done. Any can be skipped, or changed later.`}
+    >
+      <Loaded query={query}>
+        {(setup) => (
+          <>
+            <Progress setup={setup} current={stage} />
+            <stage.view setup={setup} next={next} />
+            <div className="flex justify-between gap-2">
+              <span>
+                {before && (
+                  <Link href={before.path} className={buttonClasses("quiet")}>{t`Previous step`}</Link>
+                )}
+              </span>
+              {after && (
+                <Link href={after.path} className={buttonClasses(stage.isDone(setup) ? "primary" : "quiet")}>
+                  {stage.isDone(setup) ? t`Next step` : t`Skip this step`}
+                </Link>
+              )}
+            </div>
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Progress({ setup, current }: { setup: Setup; current: Stage }): ReactNode {
+  return (
+    <nav aria-label={t`Set-up steps`}>
+      <ol className="grid grid-cols-5 gap-1.5 sm:gap-3">
+        {STAGES.map((stage, index) => (
+          <li key={stage.path}>
+            <Link
+              href={stage.path}
+              aria-current={stage === current ? "step" : undefined}
+              className={classes(
+                "flex h-full flex-col items-center gap-1.5 border-b-2 pb-2.5 text-center text-xs font-medium hover:text-ink sm:flex-row sm:gap-2 sm:text-left sm:text-sm",
+                stage === current ? "border-accent" : "text-muted",
+              )}
+            >
+              <span
+                className={classes(
+                  "grid size-6 shrink-0 place-items-center rounded-full text-xs",
+                  stage.isDone(setup) ? "bg-accent text-on-accent" : "border border-edge bg-surface",
+                )}
+              >
+                {stage.isDone(setup) ? (
+                  <Check role="img" aria-label={t`Completed`} className="size-3.5" />
+                ) : (
+                  index + 1
+                )}
+              </span>
+              {stage.title}
+            </Link>
+          </li>
+        ))}
+      </ol>
+    </nav>
+  );
 }

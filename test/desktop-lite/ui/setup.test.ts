@@ -128,7 +128,7 @@ test("a QR code that expires, then digits from the phone, add a channel and its 
   expect(wechat.violations).toEqual([]);
 });
 
-test("on a later channel, a pairing code makes its first owner", async (context) => {
+test("later, a pairing code makes a new channel's owner, and models are added and changed", async (context) => {
   const second = await startTelegram();
   onTestFinished(() => second.close());
   const team = await openTeam(startTelegram);
@@ -152,4 +152,30 @@ test("on a later channel, a pairing code makes its first owner", async (context)
   await field.press("Enter");
   await shows(page.getByText("Olga at home is an owner."));
   await isGone(field);
+
+  const press = (name: string) => page.getByRole("button", { name }).click();
+  const { baseUrl } = team.model.settings();
+  await page.getByRole("link", { name: "Model" }).click();
+  await press("Change…");
+  await page.getByLabel("Model name").fill("fake-larger");
+  await press("Check and save");
+  await shows(page.getByRole("listitem").getByText("fake-larger"));
+
+  await press("Add a model");
+  await page.getByLabel("Model provider").selectOption("OpenRouter");
+  await page.getByRole("dialog").getByText("Advanced").click();
+  await page.getByLabel("API address").fill(baseUrl);
+  await press("Get a key by signing in");
+  const link = await page.getByRole("link", { name: "Sign in at OpenRouter" }).getAttribute("href");
+  expect(link).toContain(new URL("/auth?code_challenge=", baseUrl).href);
+  const code = page.getByLabel("The code that OpenRouter shows");
+  await code.fill("mistyped");
+  await page.getByLabel("Model name").fill("fake-model");
+  await press("Check and save");
+  expect(await saidOf(code)).toContain("did not take the code");
+  await inspect(page, "setup-sign-in");
+  await press("Type a key instead");
+  await page.getByLabel("API key").fill(team.model.apiKey);
+  await press("Check and save");
+  await shows(page.getByRole("listitem").getByText("openrouter"));
 });

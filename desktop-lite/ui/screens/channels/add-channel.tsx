@@ -4,8 +4,10 @@ import { useFoyerQuery } from "../../../client/hooks.ts";
 import { Button } from "../../kit/button.tsx";
 import { Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { ChannelForm, type Platform } from "./channel-form.tsx";
+import { ChannelForm } from "./channel-form.tsx";
+import { takeFocus } from "./focus.ts";
 import { freeName } from "./free-name.ts";
+import type { Platform } from "./steps.tsx";
 
 /** The choice of a platform, and then its form. */
 export function AddChannel({ taken, onSaved }: { taken: readonly string[]; onSaved(): unknown }): ReactNode {
@@ -22,7 +24,9 @@ export function AddChannel({ taken, onSaved }: { taken: readonly string[]; onSav
             label={t`Another platform`}
             onClick={() => setPlatform(undefined)}
           />
-          <h3 className="text-base font-semibold">{platform.title}</h3>
+          <h3 ref={takeFocus} tabIndex={-1} className="text-base font-semibold outline-none">
+            {platform.title}
+          </h3>
         </div>
         <ChannelForm platform={platform} name={freeName(platform.type, taken)} onSaved={onSaved} />
       </div>

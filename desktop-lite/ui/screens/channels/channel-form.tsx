@@ -1,18 +1,14 @@
-import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Input, type Output, useFoyerMutation } from "../../../client/hooks.ts";
-import { Button } from "../../kit/button.tsx";
 import { Choice, SelectField, TextField } from "../../kit/fields.tsx";
 import { Form, Submit } from "../../kit/form.tsx";
-import { Code } from "../../kit/text.tsx";
-import { CopyButton, saveAs } from "../../kit/transfer.tsx";
 import { language, t } from "../../language/t.ts";
 import { Advanced } from "./advanced.tsx";
-import { Linked } from "./linked.tsx";
 import { ScanView, useScan } from "./scan.tsx";
+import { SecretField } from "./secret-field.tsx";
+import { type Platform, Steps } from "./steps.tsx";
 
 export type Channel = Output<"listChannels">[number];
-export type Platform = Channel["platform"];
 
 export interface ChannelFormProps {
   readonly platform: Platform;
@@ -24,7 +20,9 @@ export interface ChannelFormProps {
 
 /** Drawn from the platform's own description, so it knows no platform. */
 export function ChannelForm({ platform, name, saved, onSaved }: ChannelFormProps): ReactNode {
-  const [way, setWay] = useState<"scan" | "type">(platform.scans ? "scan" : "type");
+  // Where a saved credential names the bot, a scan would make another bot.
+  const namesBot = Object.keys(saved?.credentials ?? {}).length > 0;
+  const [way, setWay] = useState<"scan" | "type">(platform.scans && !namesBot ? "scan" : "type");
   const save = useFoyerMutation("saveChannel");
   const scan = useScan();
 
@@ -102,34 +100,6 @@ export function ChannelForm({ platform, name, saved, onSaved }: ChannelFormProps
   );
 }
 
-function Steps({ platform: { steps, handout } }: { platform: Platform }): ReactNode {
-  return (
-    <div className="space-y-3 rounded-lg bg-sunken p-3">
-      <ol className="list-decimal space-y-1.5 pl-5">
-        {steps.map((step) => (
-          <li key={step}>
-            <Linked text={step} />
-          </li>
-        ))}
-      </ol>
-      {handout && (
-        <div className="flex items-center gap-1 rounded-lg border bg-surface py-1 pr-1 pl-2">
-          <span className="min-w-0 flex-1">
-            <Code>{handout.file_name}</Code>
-          </span>
-          <CopyButton text={handout.content} />
-          <Button
-            look="quiet"
-            icon={Download}
-            label={t`Download ${handout.file_name}`}
-            onClick={() => saveAs(handout.file_name, new Blob([handout.content]))}
-          />
-        </div>
-      )}
-    </div>
-  );
-}
-
 function CredentialField({
   credential: { key, label, is_secret, choices },
   saved,
@@ -149,28 +119,4 @@ function CredentialField({
   }
   if (!is_secret) return <TextField {...field} spellCheck={false} required />;
   return <SecretField {...field} isSaved={saved !== undefined} required={!saved} />;
-}
-
-export function SecretField({
-  isSaved,
-  ...field
-}: {
-  name: string;
-  label: string;
-  isSaved: boolean;
-  required: boolean;
-}): ReactNode {
-  return (
-    <TextField
-      {...field}
-      type="password"
-      // Anything else has the browser fill in a password that it has saved for this address.
-      autoComplete="new-password"
-      hint={
-        isSaved
-          ? t`Leave it empty to keep the saved one.`
-          : t`It is kept on the server, and never shown again.`
-      }
-    />
-  );
 }

@@ -7,8 +7,8 @@ import { Loaded } from "../../kit/status.tsx";
 import { OutsideLink } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
 import { Advanced } from "../channels/advanced.tsx";
-import { SecretField } from "../channels/channel-form.tsx";
 import { freeName } from "../channels/free-name.ts";
+import { SecretField } from "../channels/secret-field.tsx";
 import type { Setup } from "./step.tsx";
 
 export type Model = Setup["models"][number];

@@ -26,7 +26,10 @@ export function ModelStep({ setup: { models }, next }: StepProps): ReactNode {
     );
   }
   return (
-    <Step title={t`Your models`} about={t`The first is the default. In a chat, !model switches to another.`}>
+    <Step
+      title={t`Your models`}
+      about={t`The first is the default. In a chat, \`!model\` switches to another.`}
+    >
       <List>
         {models.map((model, index) => (
           <ModelRow key={model.id} model={model} isDefault={index === 0} onEdit={() => setEditing(model)} />

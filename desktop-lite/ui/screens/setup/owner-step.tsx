@@ -8,8 +8,10 @@ import { problemOf } from "../../kit/problem.ts";
 import { Notice } from "../../kit/status.tsx";
 import { CopyButton } from "../../kit/transfer.tsx";
 import { t } from "../../language/t.ts";
+import { Folded } from "../channels/advanced.tsx";
 import type { Channel } from "../channels/channel-form.tsx";
 import { ChannelList, titleOf } from "../channels/channel-list.tsx";
+import { Steps } from "../channels/steps.tsx";
 import { Awaiting, Step, type StepProps } from "./step.tsx";
 
 export function OwnerStep({ setup, next }: StepProps): ReactNode {
@@ -55,6 +57,11 @@ export function OwnerStep({ setup, next }: StepProps): ReactNode {
       ))}
       {!code && unowned.length > 0 && <Pairing channels={unowned} />}
       {unowned.length > 0 && <ChannelList channels={unowned} />}
+      {unowned.map((channel) => (
+        <Folded key={channel.id} title={t`No answer? Check the steps for ${titleOf(channel)}`}>
+          <Steps platform={channel.platform} />
+        </Folded>
+      ))}
     </Step>
   );
 }

@@ -48,7 +48,8 @@ export default function SetUp(): ReactNode {
 
   async function next(): Promise<void> {
     await query.refetch();
-    if (after) navigate(after.path);
+    // A check can be slow, and whoever has gone elsewhere meanwhile stays there.
+    if (after && window.location.hash === `#${location}`) navigate(after.path);
   }
 
   if (!stage) return <Redirect replace to="/setup/model" />;
@@ -69,7 +70,7 @@ export default function SetUp(): ReactNode {
                 )}
               </span>
               {after && (
-                <Link href={after.path} className={buttonClasses(stage.isDone(setup) ? "primary" : "quiet")}>
+                <Link href={after.path} className={buttonClasses(stage.isDone(setup) ? "plain" : "quiet")}>
                   {stage.isDone(setup) ? t`Next step` : t`Skip this step`}
                 </Link>
               )}

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import type { Output } from "../../../client/hooks.ts";
 import { Card } from "../../kit/layout.tsx";
+import { Sentence } from "../../kit/text.tsx";
+import { takeFocus } from "../channels/focus.ts";
 
 export type Setup = Output<"getSetup">;
 
@@ -22,8 +24,12 @@ export function Step({
   return (
     <Card className="space-y-4 sm:p-6">
       <div className="space-y-1">
-        <h2 className="text-lg font-semibold">{title}</h2>
-        <p className="text-muted">{about}</p>
+        <h2 ref={takeFocus} tabIndex={-1} className="text-lg font-semibold outline-none">
+          {title}
+        </h2>
+        <p className="text-muted">
+          <Sentence text={about} />
+        </p>
       </div>
       {children}
     </Card>

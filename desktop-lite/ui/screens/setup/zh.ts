@@ -38,6 +38,7 @@ export const zh = {
   "Next step": "下一步",
   "Next, add the bot to a group or have a colleague write to it. Their requests appear under Approvals.":
     "接下来可以把机器人加进群，或请同事给它发消息。他们的申请会出现在“审批”中。",
+  "No answer? Check the steps for {0}": "没有回应？请核对 {0} 的设置步骤",
   "Nobody is an owner on {0} yet. Write to the bot there, and it answers with a code.":
     "{0} 上还没有管理员。在那里给机器人发条消息，它会回复一个配对码。",
   Ownership: "认领",
@@ -53,8 +54,8 @@ export const zh = {
   "The API that it speaks": "接口类型",
   "The answer was written, but the platform refused it.": "回答已生成，但被平台拒收。",
   "The code that {0} shows": "{0} 显示的授权码",
-  "The first is the default. In a chat, !model switches to another.":
-    "第一个是默认模型。在会话中可用 !model 切换。",
+  "The first is the default. In a chat, `!model` switches to another.":
+    "第一个是默认模型。在会话中可用 `!model` 切换。",
   "The first reply has reached {0}.": "第一条回复已送达 {0}。",
   "The model answers, and is saved.": "模型可以回答，已保存。",
   "They are written into foyer.yaml, and can be revoked under Permissions.":

@@ -341,6 +341,36 @@ export interface Operations {
       }>;
     };
   };
+  /** What is still being delivered, and what a platform refused */
+  getOutbox: {
+    input: {
+      limit?: number;
+    };
+    output: {
+      waiting: Array<{
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        count: number;
+        problem: string | null;
+      }>;
+      /** Newest first, up to `limit` */
+      undelivered: Array<{
+        id: number;
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        problem: string;
+        /** Null in someone else's direct chat */
+        excerpt: string | null;
+        created_at: string;
+      }>;
+    };
+  };
   /** Send an undelivered message again */
   retryUndelivered: {
     input: {
@@ -358,6 +388,279 @@ export interface Operations {
     output: {
       id: number;
     };
+  };
+  /** The providers and platforms that can be set up, and what each needs */
+  getSetupChoices: {
+    input: Record<string, never>;
+    output: {
+      presets: Array<{
+        id: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+        title: string;
+        base_url: string;
+        context_tokens: number;
+        needs_key: boolean;
+        /** A sign-in can give its key */
+        signs_in: boolean;
+      }>;
+      apis: Array<"openai" | "openai-responses" | "anthropic">;
+      platforms: Array<{
+        type: string;
+        title: string;
+        credentials: Array<{
+          key: string;
+          label: string;
+          is_secret: boolean;
+          choices: Array<string> | null;
+        }>;
+        /** How to obtain the credentials */
+        steps: Array<string>;
+        handout: {
+          file_name: string;
+          content: string;
+        } | null;
+        /** A QR code can give the credentials */
+        scans: boolean;
+        has_api_url: boolean;
+        /** What a bot gets of a group */
+        groups: "all" | "mentions" | "none";
+      }>;
+    };
+  };
+  /** How far the first run has come */
+  getSetup: {
+    input: Record<string, never>;
+    output: {
+      /** The first is the default */
+      models: Array<{
+        id: string;
+        model: string;
+        api: "openai" | "openai-responses" | "anthropic";
+        base_url: string;
+        context_tokens: number;
+        has_key: boolean;
+      }>;
+      starter_rules: Array<{
+        scope: "web.search" | "files.write" | "schedules.write" | "shell.run";
+        resource: string;
+        label: string;
+        is_written: boolean;
+      }>;
+      channels: Array<string>;
+      /** Makes the first owner */
+      claim_code: string | null;
+      /** Those on a channel, each with how far an answer in their direct chat has come */
+      owners: Array<{
+        address: string;
+        name: string;
+        channel: string;
+        reply: "none" | "working" | "parked" | "failed" | "undelivered" | "delivered";
+      }>;
+    };
+  };
+  /** Write starter rules into foyer.yaml */
+  addStarterRules: {
+    input: {
+      scopes: Array<"web.search" | "files.write" | "schedules.write" | "shell.run">;
+    };
+    output: {
+      warnings: Array<string>;
+    };
+  };
+  /** Add or change a model, once it has answered one short request */
+  saveModel: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+      /** Change the one with that id. Otherwise the id must be new */
+      replace?: boolean;
+      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+      /** By default the preset's */
+      base_url?: string;
+      api?: "openai" | "openai-responses" | "anthropic";
+      model: string;
+      /** Without one the saved key stays, unless the address changes */
+      api_key?: string;
+      /** In place of a key, after `startModelSignIn` */
+      sign_in_code?: string;
+      /** Such as 128000 or 128k */
+      context_tokens?: string;
+    };
+    output: {
+      id: string;
+      warnings: Array<string>;
+    };
+  };
+  /** Take a model out of foyer.yaml, and its key out of .env */
+  removeModel: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+    };
+    output: {
+      id: string;
+    };
+  };
+  /** The link to OpenRouter's sign-in, which ends in a code for `saveModel` */
+  startModelSignIn: {
+    input: {
+      base_url?: string;
+    };
+    output: {
+      url: string;
+    };
+  };
+  /** Each channel's health and settings, without its secrets */
+  listChannels: {
+    input: Record<string, never>;
+    output: Array<{
+      id: string;
+      type: string;
+      state: "connecting" | "connected" | "reconnecting" | "stopped";
+      since: string;
+      bot: string | null;
+      problem: string | null;
+      warnings: Array<string>;
+      platform: {
+        type: string;
+        title: string;
+        credentials: Array<{
+          key: string;
+          label: string;
+          is_secret: boolean;
+          choices: Array<string> | null;
+        }>;
+        /** How to obtain the credentials */
+        steps: Array<string>;
+        handout: {
+          file_name: string;
+          content: string;
+        } | null;
+        /** A QR code can give the credentials */
+        scans: boolean;
+        has_api_url: boolean;
+        /** What a bot gets of a group */
+        groups: "all" | "mentions" | "none";
+      };
+      /** Only those that are no secret */
+      credentials: Record<string, string>;
+      api_url: string | null;
+      language: "en" | "zh";
+    }>;
+  };
+  /** Add or change a channel, once its platform has accepted the credentials */
+  saveChannel: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+      /** Change the one with that id. Otherwise the id must be new */
+      replace?: boolean;
+      type: string;
+      /** By the platform's keys. One that is left out or empty stays, unless the address changes */
+      credentials?: Record<string, string>;
+      /** Empty for the platform's usual address */
+      api_url?: string;
+      /** Of Foyer's own cards and notices there */
+      language?: "en" | "zh";
+    };
+    output: {
+      id: string;
+      warnings: Array<string>;
+    };
+  };
+  /** Take a channel out of foyer.yaml, and its secrets out of .env. Its history stays */
+  removeChannel: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+    };
+    output: {
+      id: string;
+    };
+  };
+  /** Try the stopped channels again, after their cause was mended on the platform */
+  restartChannels: {
+    input: Record<string, never>;
+    output: Array<{
+      id: string;
+      type: string;
+      state: "connecting" | "connected" | "reconnecting" | "stopped";
+      since: string;
+      bot: string | null;
+      problem: string | null;
+      warnings: Array<string>;
+      platform: {
+        type: string;
+        title: string;
+        credentials: Array<{
+          key: string;
+          label: string;
+          is_secret: boolean;
+          choices: Array<string> | null;
+        }>;
+        /** How to obtain the credentials */
+        steps: Array<string>;
+        handout: {
+          file_name: string;
+          content: string;
+        } | null;
+        /** A QR code can give the credentials */
+        scans: boolean;
+        has_api_url: boolean;
+        /** What a bot gets of a group */
+        groups: "all" | "mentions" | "none";
+      };
+      /** Only those that are no secret */
+      credentials: Record<string, string>;
+      api_url: string | null;
+      language: "en" | "zh";
+    }>;
+  };
+  /** Add or renew a channel by a QR code. Whoever scans it becomes an owner. Hanging up cancels it */
+  scanChannel: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+      /** Change the one with that id. Otherwise the id must be new */
+      replace?: boolean;
+      type: string;
+      /** By the platform's keys. One that is left out or empty stays, unless the address changes */
+      credentials?: Record<string, string>;
+      /** Empty for the platform's usual address */
+      api_url?: string;
+      /** Of Foyer's own cards and notices there */
+      language?: "en" | "zh";
+      stream?: true;
+    };
+    output: {
+      id: string;
+    };
+    event: {
+      type: "code";
+      url: string;
+    } | {
+      type: "news";
+      text: string;
+    } | {
+      type: "question";
+      id: string;
+      text: string;
+    } | {
+      type: "result";
+      result: {
+        id: string;
+      };
+    } | {
+      type: "error";
+      error: string;
+    };
+  };
+  /** Answer a scan's question, such as for the digits on the phone */
+  answerScan: {
+    input: {
+      id: string;
+      answer: string;
+    };
+    output: Record<string, never>;
   };
   /** The owners and members */
   listPeople: {
@@ -2735,8 +3038,21 @@ export const ROUTES = {
   listSessionTurns: { method: "GET", path: "/api/v1/sessions/{session_id}/turns" },
   getSessionStep: { method: "GET", path: "/api/v1/sessions/{session_id}/turns/{turn_id}/steps/{number}" },
   getStatus: { method: "GET", path: "/api/v1/status" },
+  getOutbox: { method: "GET", path: "/api/v1/outbox" },
   retryUndelivered: { method: "POST", path: "/api/v1/outbox/{id}/retry" },
   dismissUndelivered: { method: "DELETE", path: "/api/v1/outbox/{id}" },
+  getSetupChoices: { method: "GET", path: "/api/v1/setup/choices" },
+  getSetup: { method: "GET", path: "/api/v1/setup" },
+  addStarterRules: { method: "POST", path: "/api/v1/setup/rules" },
+  saveModel: { method: "POST", path: "/api/v1/setup/models" },
+  removeModel: { method: "DELETE", path: "/api/v1/setup/models/{id}" },
+  startModelSignIn: { method: "POST", path: "/api/v1/setup/model-sign-in" },
+  listChannels: { method: "GET", path: "/api/v1/channels" },
+  saveChannel: { method: "POST", path: "/api/v1/channels" },
+  removeChannel: { method: "DELETE", path: "/api/v1/channels/{id}" },
+  restartChannels: { method: "POST", path: "/api/v1/channels/restart" },
+  scanChannel: { method: "POST", path: "/api/v1/channels/scans" },
+  answerScan: { method: "POST", path: "/api/v1/channels/scans/answers" },
   listPeople: { method: "GET", path: "/api/v1/people" },
   admitPerson: { method: "POST", path: "/api/v1/people" },
   admitGroupPeople: { method: "POST", path: "/api/v1/chats/{address}/admit" },

@@ -18,6 +18,7 @@ import { ruleRoutes } from "./rules.ts";
 import { runRoutes } from "./run.ts";
 import { scheduleRoutes } from "./schedules.ts";
 import { sessionRoutes } from "./sessions.ts";
+import { setupRoutes } from "./setup.ts";
 import { skillRoutes } from "./skills.ts";
 import { statusRoutes } from "./status.ts";
 import { timelineRoutes } from "./timeline.ts";
@@ -31,6 +32,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     sessionRoutes,
     timelineRoutes,
     statusRoutes,
+    setupRoutes,
     peopleRoutes,
     privacyRoutes,
     chatRoutes,

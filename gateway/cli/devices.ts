@@ -53,7 +53,7 @@ export function addDeviceCommands(program: Command): void {
     );
 }
 
-function forwardHint(url: string): string {
+export function forwardHint(url: string): string {
   const { port, hostname } = new URL(url);
   return `From another computer, forward the port first: ssh -N -L ${port}:${hostname}:${port} SERVER`;
 }

@@ -27,6 +27,7 @@ export interface ChannelEntry extends ChannelConfig {
   readonly chats: Readonly<Record<string, { mode: GroupMode; external: boolean }>>;
 }
 
+export const RESERVED_CHANNEL_IDS = [LOCAL, "schedule", "trigger", "workspace"];
 const EVERYONE = "*";
 const MODES = ["mention", "listen"] as const;
 
@@ -81,10 +82,7 @@ export function channelsSchema(home: string): z.ZodType<ChannelEntry[]> {
       const refuse = (path: string[], message: string): void =>
         context.addIssue({ code: "custom", path, message });
 
-      if (
-        [LOCAL, "schedule", "trigger", "workspace"].includes(id) ||
-        entries.some((entry) => entry.id === id)
-      ) {
+      if (RESERVED_CHANNEL_IDS.includes(id) || entries.some((entry) => entry.id === id)) {
         refuse([key], "is a name that is already taken. Choose another.");
       } else if (typeof platform === "string") {
         refuse([key, "module"], platform);

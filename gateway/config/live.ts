@@ -29,8 +29,8 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
   private cancelReload = (): void => {};
 
   constructor(
-    private readonly home: Home,
-    private readonly environment: Environment,
+    readonly home: Home,
+    readonly environment: Environment,
     private readonly clock: Clock,
   ) {
     super();

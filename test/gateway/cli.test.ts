@@ -55,6 +55,8 @@ test("from nothing to a first reply, with Foyer running all the while", async ()
   await running.printed(/foyer chat\n/);
   expect(running.stdout.split("\n")).toEqual([
     expect.stringContaining("running at"),
+    expect.stringContaining("/#/sign-in/"),
+    expect.stringContaining("foyer open"),
     expect.stringContaining("foyer setup"),
     expect.stringContaining("foyer chat"),
     "",

@@ -33,6 +33,10 @@ export function beside(field: string): (error: unknown) => never {
   };
 }
 
+export function useProblems(): Problems {
+  return useContext(FormContext).problems;
+}
+
 export function useProblem(name: string): string | undefined {
   return useContext(FormContext).problems[name];
 }

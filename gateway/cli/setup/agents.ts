@@ -11,9 +11,9 @@ import { CLI_AGENTS, CLIS, type CliName, findAgent } from "../../../runtime/core
 import { systemClock } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { expandTilde, type Home } from "../../config/home.ts";
-import { VERSION } from "../../version.ts";
 import { type Checked, refusalOf } from "../../setup/checks.ts";
 import { Draft, type Values } from "../../setup/draft.ts";
+import { VERSION } from "../../version.ts";
 import { answer, untilItWorks } from "./prompting.ts";
 
 const SIGN_IN = "";
@@ -62,29 +62,29 @@ export async function offerAgents(home: Home): Promise<boolean> {
 }
 
 /** Checks the version, signs in if that is needed, and has the CLI answer one short request. */
-function checkAgent(draft: Draft, home: Home, name: CliName): Promise<Checked> {
-  return draft.check(async ({ clis, agent }) => {
-    const settings = clis.find((cli) => cli.name === name);
-    if (!settings) throw new Refusal(`There is no agent ${name}.`);
-    const parts = { home: home.root, path: process.env.PATH ?? "", version: VERSION, clock: systemClock };
-    const installation = new Installation(settings, await DRIVERS[name](), parts);
-    try {
-      const version = await installation.version();
-      // Only a request shows a sign-in that has been revoked.
-      await tryOut(installation).catch(async (error: unknown) => {
-        if (!(error instanceof SignedOut)) throw error;
-        await signIn(installation);
-        await tryOut(installation);
-      });
-      const use = agent === name ? "It is the default agent." : `A chat chooses it with /agent ${name}.`;
-      return { id: name, text: `${CLIS[name].title} ${version} answers. ${use}`, warnings: [] };
-    } catch (error) {
-      const printed = error instanceof CliFailure && error.printed.trim();
-      throw printed ? new Refusal(`${error.message} It printed:\n${printed}`) : error;
-    } finally {
-      await installation.close();
-    }
-  });
+async function checkAgent(draft: Draft, home: Home, name: CliName): Promise<Checked> {
+  const config = draft.config();
+  const { clis, agent } = config;
+  const settings = clis.find((cli) => cli.name === name);
+  if (!settings) throw new Refusal(`There is no agent ${name}.`);
+  const parts = { home: home.root, path: process.env.PATH ?? "", version: VERSION, clock: systemClock };
+  const installation = new Installation(settings, await DRIVERS[name](), parts);
+  try {
+    const version = await installation.version();
+    // Only a request shows a sign-in that has been revoked.
+    await tryOut(installation).catch(async (error: unknown) => {
+      if (!(error instanceof SignedOut)) throw error;
+      await signIn(installation);
+      await tryOut(installation);
+    });
+    const use = agent === name ? "It is the default agent." : `A chat chooses it with /agent ${name}.`;
+    return { id: name, text: `${CLIS[name].title} ${version} answers. ${use}`, warnings: [] };
+  } catch (error) {
+    const printed = error instanceof CliFailure && error.printed.trim();
+    throw refusalOf(printed ? `${error.message} It printed:\n${printed}` : error, config);
+  } finally {
+    await installation.close();
+  }
 }
 
 /** The CLI's own dialogue, on this terminal. */

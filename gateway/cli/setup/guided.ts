@@ -1,4 +1,3 @@
-import { offerAgents } from "./agents.ts";
 import * as prompts from "@clack/prompts";
 import { PLATFORMS } from "../../../channels/registry.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
@@ -8,6 +7,7 @@ import { checkModel, checkSandbox, checkSearch } from "../../setup/checks.ts";
 import { Draft, type Values } from "../../setup/draft.ts";
 import { SIGN_IN_PRESET } from "../../setup/openrouter.ts";
 import { missingStarterRules } from "../../setup/starter-rules.ts";
+import { offerAgents } from "./agents.ts";
 import { setUpChannel } from "./guided-channel.ts";
 import { whatNext } from "./next.ts";
 import { keyBySignIn } from "./openrouter.ts";

@@ -161,6 +161,11 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     return this.store.get<{ text: string }>("SELECT text FROM outbox WHERE turn_id = ?", turnId)?.text;
   }
 
+  /** What has become of that. */
+  stateOfTurn(turnId: number): string | undefined {
+    return this.store.get<{ state: string }>("SELECT state FROM outbox WHERE turn_id = ?", turnId)?.state;
+  }
+
   /** The text that ended in a message of the platform's. */
   textOfMessage(chatId: number, messageId: string): string | undefined {
     const sql =

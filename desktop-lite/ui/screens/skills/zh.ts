@@ -35,7 +35,6 @@ export const zh = {
   "Read it first: its text steers the agent in every chat that has it. Exactly this is installed, and it never updates by itself.":
     "请先阅读：它的内容会在每个可用的会话中引导助手。安装的正是这些内容，且不会自动更新。",
   Remove: "移除",
-  "Remove {0}?": "移除 {0}？",
   "Replace it": "替换",
   Save: "保存",
   Script: "脚本",

@@ -9,6 +9,7 @@ import { memory } from "./memory.ts";
 import { privacy } from "./privacy.ts";
 import { recall } from "./recall.ts";
 import { schedules } from "./schedules.ts";
+import { setup } from "./setup.ts";
 import { skills } from "./skills.ts";
 
 /** Simplified Chinese, by the English text. Commands, settings and scopes stay as they are typed. */
@@ -21,6 +22,7 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...recall,
   ...privacy,
   ...schedules,
+  ...setup,
   ...skills,
   ...browser,
   ...documents,

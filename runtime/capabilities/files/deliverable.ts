@@ -39,7 +39,7 @@ export class Deliverables {
     const planned = this.vacancy(path, asking.chat);
     const writing = { ...needOf("files.write", planned, asking.chat), free: true };
     return {
-      needs: send && this.isSentIn(asking) ? [writing, sendingNeed(planned, asking.chat)] : [writing],
+      needs: [writing, ...(send ? this.needsToSend(planned, asking) : [])],
       deliver: async (content, mediaType) => {
         // Another turn may have taken the name while this file was being made.
         const file = this.vacancy(path, asking.chat);
@@ -50,6 +50,11 @@ export class Deliverables {
         return { ...sent, text: `${created} ${sent.text}` };
       },
     };
+  }
+
+  /** Nothing, in a chat that takes no files. */
+  needsToSend(file: Located, asking: Asking): Need[] {
+    return this.isSentIn(asking) ? [sendingNeed(file, asking.chat)] : [];
   }
 
   /** Sends a file that exists. The gate has spoken by now. */

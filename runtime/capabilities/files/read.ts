@@ -1,45 +1,56 @@
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
-import { decodeText, grouped, looksBinary, sliceWhole } from "../../core/text.ts";
-import type { Tool } from "../../core/tools/tool.ts";
+import { isDocument } from "../../core/files/media-types.ts";
+import type { Result, Tool } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
+import { partOf } from "../documents/read/part.ts";
+import { plainText } from "../documents/read/text.ts";
+import { type DocumentWorker, JOB_TIMEOUT_MS } from "../documents/worker/worker.ts";
 import { type Located, locate, needOf, pathInput } from "./locate.ts";
 
-const MAX_FILE_BYTES = 20 * 1024 * 1024;
-/** Under the size at which a result is itself stored as a file. */
-const PAGE_LENGTH = 20_000;
+/** A larger text would hold up other chats while it is decoded. */
+const MAX_DIRECT_BYTES = 1024 * 1024;
 
 const input = z.object({
   path: pathInput,
-  offset: z.int().min(0).max(MAX_FILE_BYTES).optional().describe("The character to start at"),
+  offset: z.int().min(0).max(1_000_000_000).optional().describe("The character to start at"),
+  find: z.string().max(200).optional().describe("Show only the lines with this text"),
+  raw: z.boolean().optional().describe("A CSV as saved, for editing it"),
 });
+type Input = z.infer<typeof input>;
 
-export function fileRead(workspaces: Workspaces): Tool<z.infer<typeof input>> {
+export function fileRead(workspaces: Workspaces, worker: DocumentWorker): Tool<Input> {
+  async function read(file: Located, { offset, find, raw }: Input, signal: AbortSignal): Promise<Result> {
+    const { folder, relative, path } = file;
+    const head = readInside(folder.root, relative, MAX_DIRECT_BYTES);
+    if (!head) throw new Refusal(`${path} does not exist.`);
+    const request = { name: relative, offset, find, raw, withScans: true };
+    try {
+      const { text, scans } = await (head.whole && !isDocument(relative, head)
+        ? partOf(plainText(head.bytes, head.size), request)
+        : worker.read(folder.root, relative, request, signal));
+      return { text, files: scans.map((content) => ({ content, mediaType: "image/jpeg" })) };
+    } catch (error) {
+      throw error instanceof Refusal ? new Refusal(`${path} cannot be read: ${error.message}.`) : error;
+    }
+  }
+
   return {
     name: "file_read",
     description:
-      "Read a text file. A relative path is in this chat's own folder, and shared/… in the team's.",
+      "Read a text, CSV, PDF, Word, Excel or PowerPoint file. A relative path is in this chat's own folder, and shared/… in the team's.",
     input,
     scope: "files.read",
     readOnly: true,
     everyday: true,
-    plan({ path, offset = 0 }, { chat }) {
-      const file = locate(path, workspaces.foldersOf(chat));
-      return { need: needOf("files.read", file, chat), run: async () => page(file, offset) };
+    plan(input, { chat }) {
+      const file = locate(input.path, workspaces.foldersOf(chat));
+      return {
+        need: needOf("files.read", file, chat),
+        timeoutMs: JOB_TIMEOUT_MS,
+        run: (signal) => read(file, input, signal),
+      };
     },
   };
-}
-
-function page({ folder, relative, path }: Located, offset: number): string {
-  const file = readInside(folder.root, relative, MAX_FILE_BYTES);
-  if (!file) throw new Refusal(`${path} does not exist.`);
-  const text = decodeText(file.bytes);
-  if (looksBinary(text)) throw new Refusal(`${path} is no text file (${grouped(file.size)} bytes).`);
-
-  const shown = sliceWhole(text, offset, offset + PAGE_LENGTH);
-  const end = offset + shown.length;
-  if (end < text.length)
-    return `${shown}\n[${grouped(text.length - end)} more characters: go on with offset ${end}]`;
-  return file.whole ? shown || "(empty)" : `${shown}\n[Only the first 20 MB of a file can be read.]`;
 }

@@ -1,4 +1,6 @@
+import { isUtf8 } from "node:buffer";
 import { extname } from "node:path";
+import type { FileHead } from "./confined.ts";
 
 const IMAGE_SIGNATURES: readonly (readonly [RegExp, string])[] = [
   [/^\x89PNG\r\n/, "image/png"],
@@ -24,4 +26,28 @@ export function imageTypeOf(bytes: Buffer): string | undefined {
 
 export function mediaTypeOf(name: string, start: Buffer): string {
   return imageTypeOf(start) ?? BY_EXTENSION[extname(name).toLowerCase()] ?? "application/octet-stream";
+}
+
+/** What a document's first bytes say that it is packed in. Office's old formats are compound files. */
+export function containerOf(name: string, bytes: Buffer): "pdf" | "zip" | "compound" | undefined {
+  const start = bytes.toString("latin1", 0, 1024);
+  if (start.startsWith("%PDF-") || (/\.pdf$/i.test(name) && start.includes("%PDF-"))) return "pdf";
+  if (start.startsWith("PK\x03\x04")) return "zip";
+  return start.startsWith("\xd0\xcf\x11\xe0") ? "compound" : undefined;
+}
+
+/** Whether it may be text, but in no Unicode encoding. Of a file that goes on, the last character may be cut. */
+export function isOldEncoding(bytes: Buffer, isWhole: boolean): boolean {
+  const hasMark = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/.test(bytes.toString("latin1", 0, 3));
+  if (hasMark || isUtf8(bytes) || bytes.includes(0)) return false;
+  // A stray byte in a long log does not make its other characters any less UTF-8.
+  const beyondAscii = new TextDecoder().decode(bytes, { stream: !isWhole }).replace(/\p{ASCII}+/gu, "");
+  return beyondAscii.replaceAll("\ufffd", "").length < beyondAscii.length * 0.9;
+}
+
+/** Whether it takes more to read a file than decoding Unicode. */
+export function isDocument(name: string, { bytes, whole }: FileHead): boolean {
+  return (
+    /\.(pdf|docx|xlsx|pptx|[ct]sv)$/i.test(name) || !!containerOf(name, bytes) || isOldEncoding(bytes, whole)
+  );
 }

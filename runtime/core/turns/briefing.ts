@@ -131,7 +131,7 @@ function viewAttachment({ path, problem }: StoredAttachment, root: string): File
   return path ? viewFile(root, path) : { kind: "unread", reason: problem ?? "it did not arrive" };
 }
 
-function fileLines({ name, mediaType, path }: StoredAttachment, view: FileView): string {
+export function fileLines({ name, mediaType, path }: StoredAttachment, view: FileView): string {
   const quoted = JSON.stringify(name);
   const saved = path ? ` It is saved as ${path}.` : "";
   switch (view.kind) {
@@ -139,6 +139,8 @@ function fileLines({ name, mediaType, path }: StoredAttachment, view: FileView):
       return `[Image ${quoted}.${saved}]`;
     case "text":
       return `<file name=${quoted} path="${path}">\n${view.text}\n</file>`;
+    case "document":
+      return `[File ${quoted} is saved as ${path}, for file_read.]`;
     case "unread":
       return `[File ${quoted} (${mediaType}) was attached, but you cannot read it: ${view.reason}.${saved}]`;
   }

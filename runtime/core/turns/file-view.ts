@@ -1,12 +1,14 @@
 import { messageOf } from "../errors.ts";
 import { type FileHead, readInside } from "../files/confined.ts";
-import { imageTypeOf } from "../files/media-types.ts";
+import { imageTypeOf, isDocument } from "../files/media-types.ts";
 import { decodeText, looksBinary } from "../text.ts";
 
 /** What a model can be shown of a file. */
 export type FileView =
   | { readonly kind: "image"; readonly mediaType: string }
   | { readonly kind: "text"; readonly text: string }
+  /** It has to be parsed first, which is done off this thread. */
+  | { readonly kind: "document" }
   | { readonly kind: "unread"; readonly reason: string };
 
 const MAX_TEXT_BYTES = 200_000;
@@ -27,13 +29,19 @@ export function viewFile(root: string, path: string): FileView {
       ? { kind: "image", mediaType }
       : { kind: "unread", reason: "images are read up to 10 MB" };
   }
+  if (isDocument(path, file)) return { kind: "document" };
   const text = decodeText(file.bytes);
   if (looksBinary(text)) {
-    return { kind: "unread", reason: "only images (PNG, JPEG, GIF, WebP) and Unicode text files are read" };
+    return {
+      kind: "unread",
+      reason: "only images (PNG, JPEG, GIF, WebP), text, PDF, .docx, .xlsx and .pptx are read",
+    };
   }
   return {
     kind: "text",
-    text: file.whole ? text : `${text}\n[Only the first 200 kB of the file are shown.]`,
+    text: file.whole
+      ? text
+      : `${text}\n[Only the first 200 kB of the file are shown. file_read goes on with offset ${text.length - 1}.]`,
   };
 }
 

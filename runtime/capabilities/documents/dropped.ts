@@ -1,0 +1,60 @@
+import { type Clock, SECOND_MS } from "../../core/clock.ts";
+import { messageOf } from "../../core/errors.ts";
+import { pathNeed } from "../../core/files/folders.ts";
+import type { Gate } from "../../core/permissions/gate.ts";
+import type { Records } from "../../core/records.ts";
+import type { Adviser } from "../../core/turns/adviser.ts";
+import { fileLines } from "../../core/turns/briefing.ts";
+import { type FileView, viewFile } from "../../core/turns/file-view.ts";
+import { Watchdog } from "../../core/watchdog.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import type { DocumentWorker } from "./worker/worker.ts";
+
+const MAX_FILES = 4;
+const PATIENCE_MS = 20 * SECOND_MS;
+
+interface Parts {
+  readonly worker: DocumentWorker;
+  readonly records: Records;
+  readonly workspaces: Workspaces;
+  readonly gate: Gate;
+  readonly clock: Clock;
+}
+
+/**
+ * Puts the first part of each document that came with a question into the message that asks it. One that a rule
+ * guards, that takes long or that is one too many is left to `file_read`, which the message names.
+ */
+export function droppedDocuments({ worker, records, workspaces, gate, clock }: Parts): Adviser {
+  return {
+    async recall(turn, chat, signal) {
+      const attached = records.messages
+        .ofTurn(turn.id)
+        .flatMap(({ id }) => records.attachments.ofMessage(id));
+      if (attached.length === 0) return "";
+      const own = workspaces.ownFolder(chat);
+      const isWanted = (path: string): boolean =>
+        viewFile(own.root, path).kind === "document" &&
+        gate.judge(pathNeed("files.read", own, path), gate.askerOf(turn)).verdict === "allow";
+      const documents = attached.flatMap(({ path, ...rest }) =>
+        path && isWanted(path) ? { ...rest, path } : [],
+      );
+
+      const watchdog = new Watchdog(clock, PATIENCE_MS, signal);
+      const texts: string[] = [];
+      // One after the other, which leaves a worker free for other chats.
+      for (const document of documents.slice(0, MAX_FILES)) {
+        const view = await worker
+          .read(own.root, document.path, { name: document.path }, watchdog.signal)
+          .then(
+            ({ text }): FileView => ({ kind: "text", text: text.trimEnd() }),
+            (error): FileView => ({ kind: "unread", reason: messageOf(error) }),
+          );
+        if (watchdog.signal.aborted) break;
+        texts.push(fileLines(document, view));
+      }
+      watchdog.dismiss();
+      return texts.join("\n");
+    },
+  };
+}

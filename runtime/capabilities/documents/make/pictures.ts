@@ -1,0 +1,58 @@
+import { Refusal } from "../../../core/errors.ts";
+import { imageTypeOf } from "../../../core/files/media-types.ts";
+import type { Manuscript } from "../worker/jobs.ts";
+import type { Figure } from "./blocks.ts";
+import { printable } from "./style.ts";
+
+const MAX_PIXELS = 2400;
+
+export interface Picture {
+  readonly kind: "picture";
+  readonly type: "png" | "jpg";
+  readonly content: Buffer;
+  readonly width: number;
+  readonly height: number;
+  readonly caption: string;
+  /** For those who cannot see it. */
+  readonly description: string;
+}
+
+/** Drawn afresh: upright, no larger than a page needs, and without a photo's place and time. */
+export async function pictureOf(
+  figure: Figure,
+  pictures: Manuscript["pictures"],
+  textScale = 1,
+): Promise<Picture> {
+  const { createCanvas, loadImage } = await import("@napi-rs/canvas");
+  if (figure.kind === "chart") {
+    const content = (await import("./chart.ts")).drawChart(figure.chart, textScale);
+    const { width, height } = await loadImage(content);
+    const description = printable(figure.chart.title ?? "");
+    return { kind: "picture", type: "png", content, width, height, caption: "", description };
+  }
+
+  const { path, caption } = figure;
+  const bytes = Buffer.from(pictures.get(path) ?? []);
+  const mediaType = imageTypeOf(bytes);
+  const image = mediaType && (await loadImage(bytes).catch(() => undefined));
+  if (!image) throw new Refusal(`${path} is damaged, or no PNG, JPEG, GIF or WebP`);
+
+  const { width, height } = fitted(image, MAX_PIXELS, MAX_PIXELS, 1);
+  const canvas = createCanvas(Math.ceil(width), Math.ceil(height));
+  const context = canvas.getContext("2d");
+  context.imageSmoothingQuality = "high";
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  const type = mediaType === "image/jpeg" ? "jpg" : "png";
+  const content = await (type === "jpg" ? canvas.encode("jpeg", 88) : canvas.encode("png"));
+  return { kind: "picture", type, content, width, height, caption, description: caption };
+}
+
+interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+export function fitted({ width, height }: Size, maxWidth: number, maxHeight: number, maxScale: number): Size {
+  const scale = Math.min(maxWidth / width, maxHeight / height, maxScale);
+  return { width: width * scale, height: height * scale };
+}

@@ -1,0 +1,88 @@
+import { posix } from "node:path";
+import { crc32 } from "node:zlib";
+import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
+import { Refusal } from "../../../core/errors.ts";
+import { grouped } from "../../../core/text.ts";
+import { all, type Element, parseXml, type Takers } from "./xml.ts";
+
+const MEGABYTE = 2 ** 20;
+const MAX_UNPACKED_MEGABYTES = 1000;
+const MAX_ENTRIES = 20_000;
+/** The XML of real documents shrinks by a factor of 10 to 50. */
+const MAX_RATIO = 200;
+
+export const DAMAGED = "it is damaged or incomplete. Ask for it again";
+
+export interface Relation {
+  readonly id: string;
+  /** The last word of its type, such as `worksheet`. */
+  readonly kind: string;
+  /** A path in the archive, or an address outside it. */
+  readonly target: string;
+}
+
+/** The zip file that an Office document is. No entry unpacks to more than the size that it declares. */
+export class Archive {
+  private constructor(
+    private readonly zip: ZipFile,
+    private readonly entries: ReadonlyMap<string, Entry>,
+  ) {}
+
+  static async open(bytes: Buffer): Promise<Archive> {
+    const zip = await fromBufferPromise(bytes, { lazyEntries: true });
+    if (zip.entryCount > MAX_ENTRIES)
+      throw new Refusal(`it holds ${grouped(zip.entryCount)} files, and so looks like a zip bomb`);
+    const entries = new Map<string, Entry>();
+    let megabytes = 0;
+    for await (const entry of zip.eachEntry()) {
+      if (entry.isEncrypted())
+        throw new Refusal("it is encrypted with a password. Ask for a copy without one");
+      entries.set(entry.fileName.toLowerCase(), entry);
+      megabytes += entry.uncompressedSize / MEGABYTE;
+    }
+
+    if (megabytes > Math.max(20, (bytes.length / MEGABYTE) * MAX_RATIO))
+      throw new Refusal(
+        `it would unpack to ${grouped(Math.round(megabytes))} MB, and so looks like a zip bomb`,
+      );
+    if (megabytes > MAX_UNPACKED_MEGABYTES)
+      throw new Refusal(
+        `it would unpack to more than ${grouped(MAX_UNPACKED_MEGABYTES)} MB. Ask for a part of it`,
+      );
+    return new Archive(zip, entries);
+  }
+
+  /** Undefined without a path. A path that leads to nothing means that the file is damaged. */
+  async xml(path: string | undefined, takers: Takers = {}): Promise<Element | undefined> {
+    if (path === undefined) return undefined;
+    const entry = this.entries.get(path.toLowerCase());
+    if (!entry) throw new Refusal(DAMAGED);
+    return (await parseXml(this.checked(entry), takers)).children[0];
+  }
+
+  /** What a part refers to. The path of the archive itself is empty. */
+  async relationsOf(path: string): Promise<Relation[]> {
+    const folder = posix.dirname(path);
+    const list = posix.join(folder, "_rels", `${posix.basename(path)}.rels`);
+    if (!this.entries.has(list.toLowerCase())) return [];
+    return all(await this.xml(list), "Relationship").map(({ attributes }) => {
+      const { Id = "", Type = "", Target = "", TargetMode } = attributes;
+      const target = TargetMode === "External" ? Target : posix.resolve("/", folder, Target).slice(1);
+      return { id: Id, kind: posix.basename(Type), target };
+    });
+  }
+
+  private async *checked(entry: Entry): AsyncGenerator<Uint8Array> {
+    let sum = 0;
+    for await (const chunk of await this.zip.openReadStreamPromise(entry)) {
+      sum = crc32(chunk, sum);
+      yield chunk;
+    }
+    if (sum !== entry.crc32) throw new Refusal(DAMAGED);
+  }
+}
+
+/** The target of the relation with that id, or of the first of that kind. */
+export function targetOf(relations: readonly Relation[], idOrKind: string | undefined): string | undefined {
+  return relations.find(({ id, kind }) => id === idOrKind || kind === idOrKind)?.target;
+}

@@ -1,0 +1,122 @@
+import { z } from "zod";
+import { Refusal } from "../../core/errors.ts";
+import { readInside } from "../../core/files/confined.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import type { Deliverables } from "../files/deliverable.ts";
+import { type Located, locate, needOf, pathInput } from "../files/locate.ts";
+import { chartInput, sheetsInput } from "./inputs.ts";
+import type { Made } from "./worker/jobs.ts";
+import { type DocumentWorker, JOB_TIMEOUT_MS } from "./worker/worker.ts";
+
+const MAX_PICTURE_BYTES = 50 * 1024 * 1024;
+
+const path = pathInput.describe("A name for the new file, in the asker's language");
+const markdownInput = z.object({ path, markdown: z.string().trim().min(1).max(200_000) });
+const workbookInput = z.object({ path, sheets: sheetsInput });
+const pictureInput = chartInput.safeExtend({ path });
+
+const FIGURES =
+  'Tables, lists and links work. ![caption](path) places a picture from the workspace. A ```chart block draws a chart from JSON: {"type":"bar|line|pie","title","unit","labels":[…],"series":[{"name","values":[…]}]}.';
+
+export function documentTools(
+  worker: DocumentWorker,
+  deliverables: Deliverables,
+  workspaces: Workspaces,
+): Tool[] {
+  function plan(
+    name: string,
+    context: ToolContext,
+    make: (signal: AbortSignal) => Promise<Made>,
+    reads: Need[] = [],
+  ): Plan {
+    const {
+      needs: [need, ...sending],
+      deliver,
+    } = deliverables.plan(name, context);
+    async function run(signal: AbortSignal) {
+      const { content, notes = [] } = await make(signal).catch((error: unknown) => {
+        throw error instanceof Refusal ? new Refusal(`${name} could not be made: ${error.message}.`) : error;
+      });
+      const result = await deliver(content);
+      return { ...result, text: [result.text, ...notes].join("\n") };
+    }
+    return { need, also: [...sending, ...reads], timeoutMs: JOB_TIMEOUT_MS, run };
+  }
+
+  /** A picture goes where the document goes, so it has to be readable, and sendable if that is sent. */
+  async function planWriting(
+    job: "word" | "slides",
+    name: string,
+    markdown: string,
+    context: ToolContext,
+  ): Promise<Plan> {
+    const blocks = (await import("./make/markdown.ts")).blocksOf(markdown);
+    const folders = workspaces.foldersOf(context.chat);
+    const paths = blocks.flatMap((block) => (block.kind === "picture" ? block.path : []));
+    const files = new Map(paths.map((typed) => [typed, locate(typed, folders)]));
+    const needs = [...files.values()].flatMap((file) => [
+      needOf("files.read", file, context.chat),
+      ...deliverables.needsToSend(file, context),
+    ]);
+    return plan(
+      name,
+      context,
+      async (signal) => worker.run(job, { blocks, pictures: contentsOf(files) }, signal),
+      needs,
+    );
+  }
+
+  const common = { scope: "files.write", readOnly: false, sendsMessage: true };
+  const spreadsheet: Tool<z.infer<typeof workbookInput>> = {
+    ...common,
+    name: "spreadsheet_create",
+    description:
+      'Make an Excel workbook (.xlsx, 表格) with one or more sheets, such as a table, budget or export, and send it to this chat. Give numbers as numbers, dates as {"date":"2026-03-31"} and formulas as {"formula":"SUM(B2:B9)"}. A string is always text, even one that begins with =.',
+    input: workbookInput,
+    plan: ({ path, sheets }, context) =>
+      plan(ending(path, ".xlsx"), context, (signal) => worker.run("workbook", sheets, signal)),
+  };
+  const document: Tool<z.infer<typeof markdownInput>> = {
+    ...common,
+    name: "document_create",
+    description: `Make a Word document (.docx, 文档, 报告), such as a report, letter, memo or minutes, from Markdown, and send it to this chat. A first # heading is its title. ${FIGURES}`,
+    input: markdownInput,
+    plan: ({ path, markdown }, context) => planWriting("word", ending(path, ".docx"), markdown, context),
+  };
+  const slides: Tool<z.infer<typeof markdownInput>> = {
+    ...common,
+    name: "slides_create",
+    description: `Make a PowerPoint presentation (.pptx, PPT, slide deck, 幻灯片, 演示文稿) from Markdown, and send it to this chat. "# Title" with a line under it is a cover, and "## Title" begins a slide. A paragraph that begins with "Notes:" is for the speaker. ${FIGURES}`,
+    input: markdownInput,
+    plan: ({ path, markdown }, context) => planWriting("slides", ending(path, ".pptx"), markdown, context),
+  };
+  const chart: Tool<z.infer<typeof pictureInput>> = {
+    ...common,
+    name: "chart_create",
+    description:
+      "Draw a bar, line or pie chart (graph, plot, 图表) of some data as a PNG image, and send it to this chat.",
+    input: pictureInput,
+    plan: ({ path, ...figures }, context) =>
+      plan(ending(path, ".png"), context, (signal) => worker.run("chart", figures, signal)),
+  };
+  return [spreadsheet, document, slides, chart];
+}
+
+function ending(name: string, extension: string): string {
+  return name.toLowerCase().endsWith(extension) ? name : name + extension;
+}
+
+function contentsOf(files: ReadonlyMap<string, Located>): Map<string, Uint8Array> {
+  const contents = new Map<string, Uint8Array>();
+  let room = MAX_PICTURE_BYTES;
+  for (const [typed, { folder, relative, path }] of files) {
+    const file = readInside(folder.root, relative, room);
+    if (!file) throw new Refusal(`the picture ${path} does not exist`);
+    if (!file.whole) throw new Refusal("its pictures have more than 50 MB together. Use fewer");
+    room -= file.size;
+    contents.set(typed, file.bytes);
+  }
+  return contents;
+}

@@ -1,0 +1,46 @@
+/** What passes between Foyer and the process that reads and makes documents. */
+import type { Chart, Sheet } from "../inputs.ts";
+import type { Block } from "../make/blocks.ts";
+import type { Part, PartWanted } from "../read/part.ts";
+
+/** The file to read is handed over open, so the worker never follows a path. */
+export const FILE_DESCRIPTOR = 4;
+
+export interface ReadRequest extends PartWanted {
+  readonly name: string;
+  /** A CSV is read as the text that it is. */
+  readonly raw?: boolean;
+}
+
+export interface Manuscript {
+  readonly blocks: readonly Block[];
+  /** The content of each picture, by its path in the blocks. */
+  readonly pictures: ReadonlyMap<string, Uint8Array>;
+}
+
+export interface Made {
+  readonly content: Uint8Array;
+  /** What the agent should know of the result. */
+  readonly notes?: readonly string[];
+}
+
+export interface Jobs {
+  read(request: ReadRequest): Promise<Part>;
+  workbook(sheets: readonly Sheet[]): Promise<Made>;
+  word(manuscript: Manuscript): Promise<Made>;
+  slides(manuscript: Manuscript): Promise<Made>;
+  chart(chart: Chart): Promise<Made>;
+}
+
+export type JobName = keyof Jobs;
+export type InputOf<Name extends JobName> = Parameters<Jobs[Name]>[0];
+export type OutputOf<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;
+
+export interface Order<Name extends JobName = JobName> {
+  readonly job: Name;
+  readonly input: InputOf<Name>;
+  readonly maxMegabytes: number;
+}
+
+export type Answer<Name extends JobName = JobName> =
+  { readonly output: OutputOf<Name> } | { readonly problem: string };

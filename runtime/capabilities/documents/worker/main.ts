@@ -1,0 +1,33 @@
+/** A process that does one job and ends. Each job loads only the libraries that it needs. */
+import { Worker } from "node:worker_threads";
+import { messageOf } from "../../../core/errors.ts";
+import type { Answer, Jobs, Order } from "./jobs.ts";
+
+const JOBS: Jobs = {
+  read: async (request) => (await import("../read/file.ts")).readPart(request),
+  workbook: async (sheets) => (await import("../make/workbook.ts")).makeWorkbook(sheets),
+  word: async (manuscript) => (await import("../make/word.ts")).makeWord(manuscript),
+  slides: async (manuscript) => (await import("../make/slides.ts")).makeSlides(manuscript),
+  chart: async (chart) => ({ content: (await import("../make/chart.ts")).drawChart(chart) }),
+};
+
+/**
+ * A limit on the heap bounds neither buffers nor native code, and a busy parser lets no timer run. So a thread
+ * of its own ends this process when it grows too large, or when Foyer has died.
+ */
+const GUARD = `
+  const { maxBytes, parent } = require("node:worker_threads").workerData;
+  setInterval(() => {
+    if (process.memoryUsage.rss() > maxBytes || process.ppid !== parent) process.kill(process.pid, "SIGKILL");
+  }, 20);`;
+
+process.once("message", async ({ job, input, maxMegabytes }: Order) => {
+  const workerData = { maxBytes: maxMegabytes * 2 ** 20, parent: process.ppid };
+  new Worker(GUARD, { eval: true, execArgv: [], workerData }).unref();
+
+  const answer: Answer = await JOBS[job](input as never).then(
+    (output) => ({ output }),
+    (error: unknown) => ({ problem: messageOf(error) }),
+  );
+  process.send?.(answer);
+});

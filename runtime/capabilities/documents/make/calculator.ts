@@ -24,10 +24,14 @@ const FUNCTIONS: Readonly<Record<string, (values: number[]) => number>> = {
     (Math.sign(value) * Math.round(Number((Math.abs(value) * 10 ** digits).toPrecision(15)))) / 10 ** digits,
 };
 
+/** A column of running totals looks at cells by the square of its length. */
+const MAX_ROWS_VISITED = 5_000_000;
+
 class Unsure extends Error {}
 
 export class Calculator {
   private readonly results = new Map<Cell, number | undefined>();
+  private rowsVisited = 0;
 
   constructor(private readonly sheets: readonly Sheet[]) {}
 
@@ -100,7 +104,8 @@ export class Calculator {
     const corners = [first, last].map((address) => address.replaceAll("$", ""));
     const columns = corners.map(columnIndexOf);
     const rows = corners.map((address) => Number(address.replace(/\D/g, "")) - 2);
-    if (Math.max(...rows) < 0) throw new Unsure();
+    this.rowsVisited += Math.min(Math.max(...rows) - Math.min(...rows), sheet.rows.length);
+    if (Math.max(...rows) < 0 || this.rowsVisited > MAX_ROWS_VISITED) throw new Unsure();
     return sheet.rows
       .slice(Math.max(Math.min(...rows), 0), Math.max(...rows) + 1)
       .flatMap((row) => row.slice(Math.min(...columns), Math.max(...columns) + 1))

@@ -16,8 +16,9 @@ const PALETTE = [
   "E58FB6",
   "7D8793",
 ];
-const WIDE_FONTS =
-  /^(Noto Sans (CJK )?SC|Source Han Sans (SC|CN)|PingFang SC|Microsoft YaHei|WenQuanYi \w+ Hei|Droid Sans Fallback)$/;
+/** Preferred to whatever the host falls back on, which may be the Japanese forms of the same characters. */
+const CHINESE_FONTS =
+  '"Noto Sans CJK SC", "Noto Sans SC", "Source Han Sans SC", "PingFang SC", "Microsoft YaHei"';
 
 export interface Area {
   readonly left: number;
@@ -35,8 +36,9 @@ interface Type {
 }
 
 // A server may have no font at all, so the Latin one is that which comes with PDF.js.
+// Each weight has a name of its own, or the later would stand for both.
 for (const weight of ["Regular", "Bold"])
-  GlobalFonts.registerFromPath(`${pdfData("standard_fonts")}LiberationSans-${weight}.ttf`, "Chart Sans");
+  GlobalFonts.registerFromPath(`${pdfData("standard_fonts")}LiberationSans-${weight}.ttf`, `Chart ${weight}`);
 
 export function colorAt(index: number): string {
   return `#${PALETTE[index % PALETTE.length]}`;
@@ -44,25 +46,16 @@ export function colorAt(index: number): string {
 
 /** Writes on a chart. */
 export class Pen {
-  private readonly families: string;
+  /** The size of ordinary labels. */
+  readonly size = 14;
 
-  constructor(
-    readonly context: SKRSContext2D,
-    /** The size of ordinary labels. */
-    readonly size: number,
-    hostFamilies = GlobalFonts.families.map(({ family }) => family),
-  ) {
-    const rank = (family: string): number =>
-      WIDE_FONTS.test(family) ? (family.startsWith("Droid") ? 1 : 2) : 0;
-    const others = hostFamilies.toSorted((a, b) => rank(b) - rank(a)).slice(0, 200);
-    this.families = ["Chart Sans", ...others].map((family) => JSON.stringify(family)).join(", ");
-  }
+  constructor(readonly context: SKRSContext2D) {}
 
   /** A chart with empty boxes for its words is worse than none. */
   requireLetters(text: string): void {
     const probe = createCanvas(24, 24);
     const context = probe.getContext("2d");
-    context.font = `20px ${this.families}`;
+    context.font = this.fontOf({ size: 20 });
     const drawn = (letter: string): string => {
       context.clearRect(0, 0, 24, 24);
       context.fillText(letter, 0, 20);
@@ -77,8 +70,8 @@ export class Pen {
     }
   }
 
-  widthOf(text: string, { size = this.size, bold }: Type = {}): number {
-    this.context.font = `${bold ? "bold " : ""}${size}px ${this.families}`;
+  widthOf(text: string, type: Type = {}): number {
+    this.context.font = this.fontOf(type);
     return this.context.measureText(text).width;
   }
 
@@ -103,13 +96,15 @@ export class Pen {
     this.context.fillRect(x, y - side / 2, side, side);
     this.write(name, x + this.size * 1.2, y, { maxWidth });
   }
+
+  private fontOf({ size = this.size, bold }: Type): string {
+    return `${bold ? "bold" : "normal"} ${size}px "Chart ${bold ? "Bold" : "Regular"}", ${CHINESE_FONTS}`;
+  }
 }
 
-/** Up to `digits` significant ones, but no whole number is rounded. */
-export function numeral(value: number, digits = 4): string {
-  const options =
-    Math.abs(value) >= 10 ** (digits - 1)
-      ? { maximumFractionDigits: 1 }
-      : { maximumSignificantDigits: digits };
-  return (value || 0).toLocaleString("en", options);
+/** With two decimals at most, unless that would leave too little of a small number. */
+export function numeral(value: number): string {
+  const whole = Math.trunc(Math.abs(value));
+  const maximumSignificantDigits = whole > 0 ? Math.min(String(whole).length + 2, 21) : 3;
+  return (value || 0).toLocaleString("en", { maximumSignificantDigits });
 }

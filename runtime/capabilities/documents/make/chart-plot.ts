@@ -3,7 +3,6 @@ import type { Chart } from "../inputs.ts";
 import { type Area, colorAt, numeral, type Pen } from "./chart-pen.ts";
 import { COLORS } from "./style.ts";
 
-const MAX_LABEL_WIDTH = 220;
 const MAX_MARKED_POINTS = 31;
 
 /** Where things lie on the canvas. */
@@ -20,8 +19,12 @@ export function drawPlot(chart: Chart, area: Area, pen: Pen): void {
   const ticks = ticksOf(chart);
   const isSideways = chart.type === "bar" && chart.horizontal === true;
   const { size } = pen;
-  const tickWidth = pen.widest(ticks.map((tick) => numeral(tick, 12)));
-  const labelWidth = Math.min(pen.widest(labels), MAX_LABEL_WIDTH);
+  const [lowest = 0, next = 1] = ticks;
+  const decimals = Math.min(Math.max(Math.ceil(-Math.log10(next - lowest) - 1e-6), 0), 20);
+  const textOf = (tick: number): string =>
+    tick.toLocaleString("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  const tickWidth = pen.widest(ticks.map((tick) => textOf(tick)));
+  const labelWidth = Math.min(pen.widest(labels), (area.right - area.left) * 0.4);
 
   const left = area.left + (isSideways ? labelWidth : tickWidth) + size * 0.7;
   const right = area.right - (isSideways ? tickWidth + size : size / 2);
@@ -31,18 +34,18 @@ export function drawPlot(chart: Chart, area: Area, pen: Pen): void {
   const slantWidth = Math.min(labelWidth, 140);
   const bottom = area.bottom - (isSlanted ? slantWidth * 0.65 + size * 1.2 : size * 1.6);
 
-  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
+  const span = (next - lowest) * (ticks.length - 1);
   const [start, end] = isSideways ? [left, right] : [bottom, area.top];
   const frame: Frame = {
     isSideways,
     band,
     middleOf: (label) => (isSideways ? area.top : left) + band * (label + 0.5),
-    placeOf: (value) => start + ((value - low) / (high - low)) * (end - start),
+    placeOf: (value) => start + ((value - lowest) / span) * (end - start),
   };
 
   const tickEvery = isSideways ? Math.ceil(((tickWidth + size) * (ticks.length - 1)) / (right - left)) : 1;
   for (const [index, tick] of ticks.entries()) {
-    const [at, text, color] = [frame.placeOf(tick), numeral(tick, 12), COLORS.muted];
+    const [at, text, color] = [frame.placeOf(tick), textOf(tick), COLORS.muted];
     pen.context.fillStyle = `#${tick === 0 ? COLORS.muted : COLORS.line}`;
     if (isSideways) pen.context.fillRect(at - 0.4, area.top, 0.8, bottom - area.top);
     else pen.context.fillRect(left, at - 0.4, right - left, 0.8);

@@ -2,29 +2,32 @@ import { createCanvas } from "@napi-rs/canvas";
 import type { Chart } from "../inputs.ts";
 import { type Area, colorAt, numeral, Pen } from "./chart-pen.ts";
 import { drawPlot } from "./chart-plot.ts";
-import { COLORS } from "./style.ts";
+import { COLORS, type Size } from "./style.ts";
 
-const [WIDTH, HEIGHT, MARGIN] = [800, 460, 24];
+const SIZE = { width: 800, height: 440 };
+const MARGIN = 24;
+const MAX_HEIGHT = 1400;
 const DENSITY = 2;
 
-/** As a PNG. `textScale` is for a chart that will be shown small. */
-export function drawChart(chart: Chart, textScale = 1): Buffer {
+/** As a PNG. It grows taller where horizontal bars need that. */
+export function drawChart(chart: Chart, wanted: Size = SIZE): Buffer {
   const { type, title = "", unit = "", labels, series, horizontal, stacked } = chart;
-  const size = 14 * textScale;
-  const rowHeight = size * (stacked ? 1.7 : 0.7 + series.length);
-  const height =
-    type === "bar" && horizontal ? Math.min(Math.max(HEIGHT, labels.length * rowHeight + 140), 1400) : HEIGHT;
-  const canvas = createCanvas(WIDTH * DENSITY, Math.round(height * DENSITY));
+  const barsHeight =
+    type === "bar" && horizontal ? labels.length * (stacked ? 24 : 10 + 14 * series.length) : 0;
+  const width = Math.round(wanted.width);
+  const height = Math.round(Math.min(Math.max(wanted.height, barsHeight + 140), MAX_HEIGHT));
+  const canvas = createCanvas(width * DENSITY, height * DENSITY);
   const context = canvas.getContext("2d");
   context.scale(DENSITY, DENSITY);
   context.fillStyle = `#${COLORS.paper}`;
-  context.fillRect(0, 0, WIDTH, height + 1);
+  context.fillRect(0, 0, width, height);
 
-  const pen = new Pen(context, size);
+  const pen = new Pen(context);
+  const { size } = pen;
   const names = series.map(({ name = "" }) => name);
   pen.requireLetters([title, unit, ...labels, ...names].join(""));
 
-  const maxWidth = WIDTH - 2 * MARGIN;
+  const maxWidth = width - 2 * MARGIN;
   let top = MARGIN;
   if (title) {
     const fitting = (size * 1.5 * maxWidth) / pen.widthOf(title, { size: size * 1.5, bold: true });
@@ -36,20 +39,21 @@ export function drawChart(chart: Chart, textScale = 1): Buffer {
     pen.write(unit, MARGIN, top + size * 0.5, { color: COLORS.muted, maxWidth });
     top += size * 1.8;
   }
-  if (type !== "pie" && (names.length > 1 || (names[0] && !title))) top = drawLegend(names, top, pen);
+  if (type !== "pie" && (names.length > 1 || (names[0] && !title)))
+    top = drawLegend(names, top, width - MARGIN, pen);
 
-  const area = { left: MARGIN, top: top + size, right: WIDTH - MARGIN, bottom: height - MARGIN };
+  const area = { left: MARGIN, top: top + size, right: width - MARGIN, bottom: height - MARGIN };
   (type === "pie" ? drawPie : drawPlot)(chart, area, pen);
   return canvas.toBuffer("image/png");
 }
 
 /** Gives where it ends. */
-function drawLegend(names: readonly string[], top: number, pen: Pen): number {
-  const maxWidth = WIDTH / 3;
+function drawLegend(names: readonly string[], top: number, right: number, pen: Pen): number {
+  const maxWidth = right / 3;
   let [x, y] = [MARGIN, top + pen.size * 0.6];
   for (const [index, name] of names.entries()) {
     const width = Math.min(pen.widthOf(name), maxWidth) + pen.size * 1.2;
-    if (x + width > WIDTH - MARGIN) [x, y] = [MARGIN, y + pen.size * 1.5];
+    if (x + width > right) [x, y] = [MARGIN, y + pen.size * 1.5];
     pen.key(index, name, x, y, maxWidth);
     x += width + pen.size * 1.4;
   }
@@ -60,12 +64,13 @@ function drawPie({ labels, series }: Chart, { left, top, right, bottom }: Area, 
   const { context, size } = pen;
   const values = series[0]?.values.map((value) => value ?? 0) ?? [];
   const total = values.reduce((sum, value) => sum + value, 0);
-  const radius = Math.min((bottom - top) / 2, 165);
-  const [x, y] = [left + radius + 10, (top + bottom) / 2];
+  const figuresWidth = pen.widest(values.map(numeral)) + size * 5.5;
+  const keyWidth = Math.min(pen.widest(labels.map(String)) + size * 4 + figuresWidth, (right - left) * 0.6);
+  const radius = Math.min(bottom - top, right - left - keyWidth) / 2;
+  const keyRight = (left + right + keyWidth) / 2 + radius;
+  const keyLeft = keyRight - keyWidth + size * 2;
+  const [x, y] = [keyRight - keyWidth - radius, (top + bottom) / 2];
   const step = Math.min(size * 2.2, (bottom - top) / values.length);
-  const keyLeft = x + radius + 40;
-  const figuresWidth = pen.widest(values.map((value) => numeral(value))) + size * 5.5;
-  const keyRight = Math.min(right, keyLeft + pen.widest(labels.map(String)) + size * 3 + figuresWidth);
 
   let angle = -Math.PI / 2;
   for (const [index, value] of values.entries()) {

@@ -140,6 +140,8 @@ function tableOf(tokens: readonly Token[], lines: readonly string[]): Table {
   const alignments = headers.map((header, column): Alignment => {
     const asked = /center|right|left/.exec(String(header.attrGet("style")))?.[0];
     if (asked) return asked as Alignment;
+    // A first column of numbers is one of years or of ranks.
+    if (column === 0) return "left";
     const cells = rows.slice(1).map((row) => plainOf(row[column] ?? []));
     const filled = cells.filter((cell) => /[\p{L}\p{N}]/u.test(cell));
     return filled.length > 0 && filled.every((cell) => AMOUNT.test(cell)) ? "right" : "left";

@@ -2,16 +2,13 @@ import { Refusal } from "../../../core/errors.ts";
 import { imageTypeOf } from "../../../core/files/media-types.ts";
 import type { Manuscript } from "../worker/jobs.ts";
 import type { Figure } from "./blocks.ts";
-import { printable } from "./style.ts";
+import { printable, type Size } from "./style.ts";
 
 const MAX_PIXELS = 2400;
 
-export interface Picture {
-  readonly kind: "picture";
+export interface Picture extends Size {
   readonly type: "png" | "jpg";
   readonly content: Buffer;
-  readonly width: number;
-  readonly height: number;
   readonly caption: string;
   /** For those who cannot see it. */
   readonly description: string;
@@ -21,14 +18,14 @@ export interface Picture {
 export async function pictureOf(
   figure: Figure,
   pictures: Manuscript["pictures"],
-  textScale = 1,
+  chartSize?: Size,
 ): Promise<Picture> {
   const { createCanvas, loadImage } = await import("@napi-rs/canvas");
   if (figure.kind === "chart") {
-    const content = (await import("./chart.ts")).drawChart(figure.chart, textScale);
+    const content = (await import("./chart.ts")).drawChart(figure.chart, chartSize);
     const { width, height } = await loadImage(content);
     const description = printable(figure.chart.title ?? "");
-    return { kind: "picture", type: "png", content, width, height, caption: "", description };
+    return { type: "png", content, width, height, caption: "", description };
   }
 
   const { path, caption } = figure;
@@ -44,12 +41,7 @@ export async function pictureOf(
   context.drawImage(image, 0, 0, canvas.width, canvas.height);
   const type = mediaType === "image/jpeg" ? "jpg" : "png";
   const content = await (type === "jpg" ? canvas.encode("jpeg", 88) : canvas.encode("png"));
-  return { kind: "picture", type, content, width, height, caption, description: caption };
-}
-
-interface Size {
-  readonly width: number;
-  readonly height: number;
+  return { type, content, width, height, caption, description: caption };
 }
 
 export function fitted({ width, height }: Size, maxWidth: number, maxHeight: number, maxScale: number): Size {

@@ -1,19 +1,11 @@
 /** Decides what stands where on which slide. Lengths are in inches, and font sizes in points. */
-import {
-  type Block,
-  type Figure,
-  type Paragraph,
-  plainOf,
-  type Row,
-  type Span,
-  type Table,
-} from "./blocks.ts";
+import { type Block, type Figure, type Paragraph, plainOf, type Row, type Table } from "./blocks.ts";
 import { linesOf, sharesOf } from "./style.ts";
 
 export const SLIDE = { width: 13.333, height: 7.5 };
 export const BODY = { x: 0.75, y: 1.55, w: 11.83, h: 5.3 };
 export const LIST_INDENT = 0.38;
-export const CELL_MARGIN = 0.1;
+export const CELL_MARGIN = 0.15;
 /** Of a font's size. */
 export const LINE_HEIGHT = 1.25;
 export const PARAGRAPH_GAP = 0.55;
@@ -23,19 +15,10 @@ const SMALLEST = 16;
 const GAP = 0.25;
 const SIDE_TEXT_WIDTH = 4.3;
 const MIN_FIGURE_HEIGHT = 3.6;
-const NOTES = /^(notes?|备注)\s*[:：]\s*/i;
 
 export type Box = Readonly<typeof BODY>;
 type Code = Extract<Block, { kind: "code" }>;
 export type Content = Paragraph | Code | Table | Figure;
-
-/** What lies under one heading. */
-export interface Section {
-  readonly title: string;
-  readonly isCover: boolean;
-  readonly contents: Content[];
-  readonly notes: string[];
-}
 
 export type Placed = { readonly box: Box; readonly size: number } & (
   | { readonly kind: "text"; readonly paragraphs: readonly Paragraph[] }
@@ -43,41 +26,6 @@ export type Placed = { readonly box: Box; readonly size: number } & (
   | { readonly kind: "figure"; readonly figure: Figure }
   | Code
 );
-
-export function sectionsOf(blocks: readonly Block[]): Section[] {
-  const sections: Section[] = [];
-  const begin = (title: string, isCover = false): Section => {
-    const section = { title, isCover, contents: [], notes: [] };
-    sections.push(section);
-    return section;
-  };
-  let current: Section | undefined;
-  for (const block of blocks) {
-    if (block.kind === "rule") current = undefined;
-    else if (block.kind === "heading" && (block.level <= 2 || !current))
-      current = begin(plainOf(block.spans), block.level === 1);
-    else {
-      current ??= begin("");
-      const text = block.kind === "paragraph" && !block.item ? plainOf(block.spans) : "";
-      if (NOTES.test(text)) current.notes.push(text.replace(NOTES, ""));
-      else current.contents.push(block.kind === "heading" ? subheading(block.spans) : block);
-    }
-  }
-  // A # heading with more than a subtitle under it was meant as an ordinary slide.
-  return sections.map((section) => ({
-    ...section,
-    isCover: section.isCover && isSubtitle(section.contents),
-  }));
-}
-
-function subheading(spans: readonly Span[]): Paragraph {
-  return { kind: "paragraph", depth: 0, spans: spans.map((span) => ({ ...span, bold: true })) };
-}
-
-function isSubtitle(contents: readonly Content[]): boolean {
-  const isProse = (content: Content): content is Paragraph => content.kind === "paragraph" && !content.item;
-  return contents.every(isProse) && heightOf(contents, BODY.w, 20) <= 1.8;
-}
 
 /** The largest type at which all fits one slide. What does not fit even then goes on over further slides. */
 export function layOut(contents: readonly Content[]): Placed[][] {
@@ -225,7 +173,7 @@ function divided(paragraph: Paragraph, size: number): Paragraph[] {
   ];
 }
 
-function heightOf(paragraphs: readonly Paragraph[], width: number, size: number): number {
+export function heightOf(paragraphs: readonly Paragraph[], width: number, size: number): number {
   const lines = paragraphs.map(({ spans, depth }) =>
     linesOf(plainOf(spans), lettersIn(width - Math.min(depth, 5) * LIST_INDENT, size)),
   );

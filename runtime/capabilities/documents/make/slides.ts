@@ -1,4 +1,3 @@
-import JSZip from "jszip";
 import PptxGenJS from "pptxgenjs";
 import { Refusal } from "../../../core/errors.ts";
 import { counted } from "../../../core/text.ts";
@@ -16,9 +15,10 @@ import {
   PARAGRAPH_GAP,
   type Placed,
   SLIDE,
-  sectionsOf,
 } from "./slide-layout.ts";
-import { COLORS, FONTS, hasChinese, linesOf } from "./style.ts";
+import { repaired } from "./slide-repair.ts";
+import { sectionsOf } from "./slide-sections.ts";
+import { COLORS, FONTS, hasChinese, linesOf, type Size } from "./style.ts";
 
 // Its types describe a CommonJS module, and what is imported is the class itself.
 const Deck = PptxGenJS as unknown as typeof PptxGenJS.default;
@@ -54,13 +54,7 @@ export async function makeSlides({ blocks, pictures }: Manuscript): Promise<Made
       if (index === 0 && notes.length > 0) slide.addNotes(notes.join("\n"));
       for (const part of placed) {
         if (part.kind !== "figure") addWords(slide, part, font);
-        else
-          addPicture(
-            slide,
-            await pictureOf(part.figure, pictures, part.box.w < BODY.w ? 1.3 : 1),
-            part.box,
-            font,
-          );
+        else addPicture(slide, await pictureOf(part.figure, pictures, chartSizeIn(part.box)), part.box, font);
       }
     }
   }
@@ -160,7 +154,9 @@ function addWords(slide: Slide, part: Exclude<Placed, { kind: "figure" }>, font:
 function paragraphRuns({ spans, depth, item, quoted }: Paragraph, size: number): Run[] {
   const indent = LIST_INDENT * PIXELS_PER_INCH;
   const bullet =
-    item?.number === undefined ? { indent } : { indent, type: "number" as const, startAt: item.number };
+    item?.number === undefined
+      ? { indent, characterCode: depth % 2 === 0 ? "2013" : "2022" }
+      : { indent, type: "number" as const, startAt: item.number };
   const runs = runsOf(spans, quoted ? { color: COLORS.muted } : {});
   const opening = {
     bullet: item && bullet,
@@ -189,6 +185,11 @@ function runsOf(spans: readonly Span[], look: Look): Run[] {
   return runs.length > 0 ? runs : [{ text: "", options: look }];
 }
 
+/** A chart fills its box, with labels of about 15 points. */
+function chartSizeIn({ w, h }: Box): Size {
+  return { width: w * 68, height: h * 68 };
+}
+
 function addPicture(slide: Slide, picture: Picture, box: Box, font: Look): void {
   const { type, content, caption, description } = picture;
   const room = box.h - (caption ? CAPTION_HEIGHT : 0);
@@ -197,14 +198,4 @@ function addPicture(slide: Slide, picture: Picture, box: Box, font: Look): void 
   slide.addImage({ data, x: box.x + (box.w - w) / 2, y: box.y, w, h, altText: description || " " });
   const look: Look = { ...font, fontSize: 13, color: COLORS.muted, align: "center" };
   if (caption) slide.addText(caption, { ...box, y: box.y + h, h: CAPTION_HEIGHT, ...look });
-}
-
-/** PptxGenJS repeats a paragraph's settings before each run, which the format forbids and which loses bullets. */
-async function repaired(deck: Uint8Array): Promise<Uint8Array> {
-  const zip = await JSZip.loadAsync(deck);
-  for (const slide of zip.file(/^ppt\/slides\/[^/]+\.xml$/)) {
-    const xml = await slide.async("string");
-    zip.file(slide.name, xml.replace(/(?<!<a:p>)<a:pPr\b[^>]*(?<!\/)>.*?<\/a:pPr>/g, ""));
-  }
-  return zip.generateAsync({ type: "uint8array", compression: "DEFLATE" });
 }

@@ -14,6 +14,11 @@ export const COLORS = {
 /** Named in the file and not embedded. A reader that lacks one takes its own nearest. */
 export const FONTS = { text: "Calibri", chinese: "Microsoft YaHei", code: "Consolas" };
 
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
 const WIDE =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff60\u{1f300}-\u{3ffff}]/gu;
 
@@ -42,7 +47,7 @@ export function printable(text: string): string {
 export function sharesOf({ rows, alignments }: Table, room: number): number[] {
   const wanted = alignments.map((_, column) => {
     const lines = rows.flatMap((row) => plainOf(row[column] ?? []).split("\n"));
-    return lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 2) + 4;
+    return lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 2) + 5;
   });
   const sumOf = (widths: number[]): number => widths.reduce((sum, width) => sum + width, 0);
   const within = (limit: number): number[] => wanted.map((width) => Math.min(width, limit));

@@ -38,8 +38,7 @@ export function stylesFor(isChinese: boolean): IStylesOptions {
           color: COLORS.ink,
           language: { eastAsia: "zh-CN" },
         },
-        // Chinese fonts bring their own leading.
-        paragraph: { spacing: { after: 140, line: isChinese ? 252 : 276, lineRule: "auto" } },
+        paragraph: { spacing: { after: 140, line: 276, lineRule: "auto" } },
       },
       title: {
         run: { size: 48, bold: true, color: COLORS.accent },

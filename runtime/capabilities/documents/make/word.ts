@@ -18,14 +18,14 @@ export async function makeWord({ blocks, pictures }: Manuscript): Promise<Made> 
   const levels = blocks.flatMap((block) => (block.kind === "heading" && block !== title ? block.level : []));
   const topLevel = levels.reduce((least, level) => Math.min(least, level), 6);
 
-  async function render(block: Block): Promise<docx.FileChild[]> {
+  async function render(block: Block, next: Block | undefined): Promise<docx.FileChild[]> {
     switch (block.kind) {
       case "heading": {
         const style = block === title ? "Title" : `Heading${block.level - topLevel + 1}`;
         return [new docx.Paragraph({ style, children: runsOf(block.spans) })];
       }
       case "paragraph":
-        return [paragraphOf(block)];
+        return [paragraphOf(block, next)];
       case "code": {
         const children = block.text
           .split("\n")
@@ -42,7 +42,7 @@ export async function makeWord({ blocks, pictures }: Manuscript): Promise<Made> 
   }
 
   const children: docx.FileChild[] = [];
-  for (const block of blocks) children.push(...(await render(block)));
+  for (const [index, block] of blocks.entries()) children.push(...(await render(block, blocks[index + 1])));
 
   const starts = new Set(blocks.map((block) => (block.kind === "paragraph" ? block.item?.start : undefined)));
   const { margin, ...size } = PAGE;
@@ -74,12 +74,14 @@ function listFrom(start: number | undefined): string {
   return start === undefined ? "bullets" : `from${start}`;
 }
 
-function paragraphOf({ spans, depth, item, quoted }: Paragraph): docx.Paragraph {
+function paragraphOf({ spans, depth, item, quoted }: Paragraph, next: Block | undefined): docx.Paragraph {
   const level = Math.min(depth - 1, MAX_LEVEL);
   return new docx.Paragraph({
     children: runsOf(spans),
     style: quoted ? "Quote" : depth > 0 ? "ListParagraph" : undefined,
     widowControl: true,
+    // The items of a list stand closer than it does to what follows.
+    spacing: depth > 0 && !(next?.kind === "paragraph" && next.depth > 0) ? { after: 180 } : undefined,
     numbering: item && {
       reference: listFrom(item.start),
       level,
@@ -132,7 +134,7 @@ function tableOf(table: Table): docx.Table {
     columnWidths: widths,
     width: { size: TEXT_WIDTH, type: docx.WidthType.DXA },
     layout: docx.TableLayoutType.FIXED,
-    margins: { top: 70, bottom: 70, left: 110, right: 110 },
+    margins: { top: 70, bottom: 70, left: 140, right: 140 },
     borders: {
       top: none,
       left: none,

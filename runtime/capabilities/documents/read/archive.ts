@@ -3,6 +3,7 @@ import { crc32 } from "node:zlib";
 import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { Refusal } from "../../../core/errors.ts";
 import { grouped } from "../../../core/text.ts";
+import { DAMAGED, ENCRYPTED } from "./causes.ts";
 import { all, type Element, parseXml, type Takers } from "./xml.ts";
 
 const MEGABYTE = 2 ** 20;
@@ -10,8 +11,6 @@ const MAX_UNPACKED_MEGABYTES = 1000;
 const MAX_ENTRIES = 20_000;
 /** The XML of real documents shrinks by a factor of 10 to 50. */
 const MAX_RATIO = 200;
-
-export const DAMAGED = "it is damaged or incomplete. Ask for it again";
 
 export interface Relation {
   readonly id: string;
@@ -35,8 +34,7 @@ export class Archive {
     const entries = new Map<string, Entry>();
     let megabytes = 0;
     for await (const entry of zip.eachEntry()) {
-      if (entry.isEncrypted())
-        throw new Refusal("it is encrypted with a password. Ask for a copy without one");
+      if (entry.isEncrypted()) throw new Refusal(ENCRYPTED);
       entries.set(entry.fileName.toLowerCase(), entry);
       megabytes += entry.uncompressedSize / MEGABYTE;
     }

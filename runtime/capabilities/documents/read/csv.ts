@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { CsvError, parse } from "csv-parse/sync";
 import { Refusal } from "../../../core/errors.ts";
 import { counted } from "../../../core/text.ts";
@@ -13,13 +14,15 @@ const SAMPLED_ROWS = 200;
 const LENIENT = { relax_column_count: true, relax_quotes: true, skip_empty_lines: true, ltrim: true };
 /** The mark that tells Excel the delimiter. */
 const HINT = /^"?sep=(.)"?\n/i;
+/** As it is copied out of a chat. */
+const FENCED = /^```\w*\n(.*\n)```\s*$/s;
 
 export function readCsv(bytes: Buffer): Reading {
-  const { text: whole, guess } = requireText(bytes);
-  const text = whole.replace(HINT, "\n");
+  const { text: whole, guess } = requireText(withoutStrayZeros(bytes));
+  const text = whole.replace(FENCED, "$1").replace(HINT, "\n");
   const delimiter = HINT.exec(whole)?.[1] ?? delimiterOf(text);
   const table = tableIn(cellsOf(text, delimiter));
-  const { changed, doubts } = plainNumbers(table.rows, delimiter === ";");
+  const { changed, doubts } = plainNumbers(table.rows, delimiter);
   const piece = tablePiece(table);
 
   const named = Object.entries(DELIMITERS).find(([mark]) => mark === delimiter)?.[1] ?? delimiter;
@@ -28,11 +31,30 @@ export function readCsv(bytes: Buffer): Reading {
     ...(piece.text.trim() === whole.trim() ? [] : [`Tidied: the file has ${saved}. raw shows it as it is.`]),
     ...(guess ? [guess] : []),
     ...doubts,
+    ...doubtfulDates(table.rows),
     ...(table.rows.length > SAMPLED_ROWS
       ? [`It has ${counted(table.rows.length, "row")}, with the header.`]
       : []),
   ];
   return { pieces: [piece], notes };
+}
+
+/** Databases leave one in a text now and then. In UTF-16, or in what is no text, they are many. */
+function withoutStrayZeros(bytes: Buffer): Buffer {
+  if (!bytes.includes(0)) return bytes;
+  const rest = Buffer.from(bytes.filter(Boolean));
+  return rest.length > bytes.length * 0.98 && isUtf8(rest) ? rest : bytes;
+}
+
+/** Dates stay as they are written, so the reader has to know where nothing shows which part is the day. */
+function doubtfulDates([header = [], ...body]: string[][]): string[] {
+  const doubt = header.flatMap((name, column) => {
+    const dates = body.flatMap((row) => /^\d\d?\/\d\d?\/\d{2,4}\b/.exec(row[column] ?? "") ?? []);
+    const isOpen = dates.every((date) => date.split("/", 2).every((part) => Number(part) <= 12));
+    if (dates.length === 0 || !isOpen) return [];
+    return `In the column ${JSON.stringify(name)}, ${dates[0]} may have the day or the month first. Ask, if it matters.`;
+  });
+  return doubt.slice(0, 1);
 }
 
 function cellsOf(text: string, delimiter: string): string[][] {

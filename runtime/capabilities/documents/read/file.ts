@@ -3,6 +3,7 @@ import { Refusal } from "../../../core/errors.ts";
 import { containerOf } from "../../../core/files/media-types.ts";
 import { grouped } from "../../../core/text.ts";
 import { FILE_DESCRIPTOR, type ReadRequest } from "../worker/jobs.ts";
+import { DAMAGED, ENCRYPTED } from "./causes.ts";
 import { type Part, partOf, type Reading } from "./part.ts";
 import { MAX_TEXT_BYTES, plainText, textIn } from "./text.ts";
 
@@ -21,9 +22,7 @@ async function readingOf({ name, raw }: ReadRequest, file: number): Promise<Read
   };
   const container = containerOf(name, head(1024));
   if (!container && /\.(pdf|docx|xlsx|pptx)$/i.test(name) && !textIn(head(4096), false))
-    throw new Refusal(
-      `it is ${size === 0 ? "empty" : "damaged, or not what its name says"}. Ask for it again`,
-    );
+    throw new Refusal(size === 0 ? "it is empty. Ask for it again" : DAMAGED);
   if (!container && (raw || !/\.[ct]sv$/i.test(name))) return plainText(head(MAX_TEXT_BYTES), size);
 
   if (size > MAX_MEGABYTES * 2 ** 20) {
@@ -42,7 +41,7 @@ async function readingOf({ name, raw }: ReadRequest, file: number): Promise<Read
       // Office wraps a file that has a password in the container of its old formats.
       throw new Refusal(
         bytes.includes("EncryptedPackage", 0, "utf16le")
-          ? "it is encrypted with a password. Ask for a copy without one"
+          ? ENCRYPTED
           : "it is in an old Office format. Ask for it as .docx, .xlsx, .pptx or PDF",
       );
     default:

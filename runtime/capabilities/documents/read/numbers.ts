@@ -27,21 +27,24 @@ interface Column {
 }
 
 /** Changes the rows in place. A number like 1.234 that nothing explains is left, and named among the doubts. */
-export function plainNumbers(
-  rows: string[][],
-  hasSemicolons: boolean,
-): { changed: string[]; doubts: string[] } {
+export function plainNumbers(rows: string[][], delimiter: string): { changed: string[]; doubts: string[] } {
   const [header = []] = rows;
   const columns = header.flatMap((_, index) => columnAt(index, rows) ?? []);
   const proven = new Set(columns.flatMap(({ styles }) => (styles.length === 1 ? styles : [])));
+  // Between commas, "1,2" may be a list, which says nothing of the other columns.
+  const isPlainCsv = delimiter === "," && !proven.has(STYLES[0]);
+  const isSettled = proven.size === 1 && (isPlainCsv || delimiter !== ",");
   const changed = new Set<string>();
   const doubts: string[] = [];
 
   for (const { index, styles, example } of columns) {
-    const [style, rival] = styles.length > 1 && proven.size === 1 ? proven : styles;
+    const readings = styles.filter(
+      (style, at) => at === 0 || style.plain(example) !== styles[0]?.plain(example),
+    );
+    const [style, rival] = readings.length > 1 && isSettled ? proven : readings;
     if (style && !rival) {
-      if (rewrite(rows, index, style)) changed.add(style.name);
-    } else if (rival && (hasSemicolons || proven.size > 1 || example.includes(","))) {
+      if (rewrite(rows, index, style)) changed.add(/[.,]/.test(example) ? style.name : STYLES[1].name);
+    } else if (rival && (!isPlainCsv || example.includes(","))) {
       const [one, other] = STYLES.map(({ plain }) => plain(example));
       const column = JSON.stringify(header[index]);
       doubts.push(`In the column ${column}, ${example} may mean ${one} or ${other}. Ask, if it matters.`);
@@ -50,10 +53,11 @@ export function plainNumbers(
   return { changed: [...changed], doubts: doubts.slice(0, MAX_DOUBTS) };
 }
 
-/** Undefined when none of its numbers has a point or a comma. */
+/** Undefined when none of its numbers has a separator. A plain space is none, since phone numbers have those. */
 function columnAt(index: number, rows: readonly string[][]): Column | undefined {
   const numbers = rows.slice(1).flatMap((row) => NUMBER.exec(row[index] ?? "")?.[2] ?? []);
-  const example = numbers.find((digits) => /[.,]/.test(digits));
+  const example =
+    numbers.find((digits) => /[.,]/.test(digits)) ?? numbers.find((digits) => /[^\d ]/.test(digits));
   // Four groups of digits may well be a network address.
   if (!example || /^\d+(\.\d+){3}$/.test(example)) return undefined;
   return {

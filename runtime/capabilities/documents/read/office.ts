@@ -1,5 +1,6 @@
 import { Refusal } from "../../../core/errors.ts";
-import { Archive, DAMAGED, targetOf } from "./archive.ts";
+import { Archive, targetOf } from "./archive.ts";
+import { DAMAGED } from "./causes.ts";
 import type { Reading } from "./part.ts";
 import { readSlides } from "./slides.ts";
 import { readWord } from "./word.ts";

@@ -1,6 +1,7 @@
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { Refusal } from "../../../core/errors.ts";
 import { pdfData } from "../pdf-data.ts";
+import { DAMAGED, ENCRYPTED } from "./causes.ts";
 import type { Piece, Reading } from "./part.ts";
 
 /** A scanned page often has a stamp or a page number as text. */
@@ -28,11 +29,7 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
     verbosity: 0,
   });
   const pdf = await loading.promise.catch((error: Error) => {
-    throw new Refusal(
-      error.name === "PasswordException"
-        ? "it is encrypted with a password. Ask for a copy without one"
-        : "it is damaged or incomplete. Ask for it again",
-    );
+    throw new Refusal(error.name === "PasswordException" ? ENCRYPTED : DAMAGED);
   });
   return { pieces: pagesOf(pdf) };
 }

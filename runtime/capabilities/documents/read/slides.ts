@@ -50,7 +50,10 @@ function textOf(shape: Element | undefined): string {
   if (!shape || FURNITURE.has(roleOf(shape))) return "";
   const lines = all(shape, "p").map((paragraph) => {
     const text = all(paragraph, "t", "br").map(({ name, text }) => (name === "br" ? "\n" : text));
-    return "  ".repeat(Math.min(Number(child(paragraph, "pPr")?.attributes.lvl ?? 0), 8)) + text.join("");
+    const settings = child(paragraph, "pPr");
+    const indent = "  ".repeat(Math.min(Number(settings?.attributes.lvl ?? 0), 8));
+    const isItem = text.join("").trim() && all(settings, "buChar", "buAutoNum").length > 0;
+    return `${indent}${isItem ? "- " : ""}${text.join("")}`;
   });
   return lines.filter((line) => line.trim()).join("\n");
 }

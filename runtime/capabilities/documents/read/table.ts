@@ -25,7 +25,7 @@ export function tableIn(cells: readonly (readonly string[])[]): Table {
   for (const row of rows) row.forEach((cell, column) => void (cell && used.add(column)));
   const columns = [...used].sort((a, b) => a - b);
   return {
-    title: filled.slice(0, header).map((row) => `> ${row.filter(Boolean).join(" | ")}`),
+    title: filled.slice(0, header).map((row) => `> ${row.join(" | ").replace(/^( \| )+|( \| )+$/g, "")}`),
     rows: rows.map((row) => columns.map((column) => row[column] ?? "")),
   };
 }

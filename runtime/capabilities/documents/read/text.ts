@@ -41,11 +41,11 @@ export function textIn(bytes: Buffer, isWhole: boolean): Decoded | undefined {
   };
 }
 
-/** A common Chinese character is two high bytes, whereas an accented letter mostly stands among plain ones. */
+/** A Chinese character is two high bytes, whereas accented letters stand singly or within a Latin word. */
 function looksChinese(bytes: Buffer): boolean {
-  const start = bytes.findIndex((byte) => byte > 0x7f);
-  const runs = bytes.toString("latin1", start, start + 65_536).match(/[\x80-\xff]+/g) ?? [];
-  const bytesIn = (some: string[]): number => some.join("").length;
-  const paired = runs.filter((run) => run.length > 3 || /^[\xa1-\xf7][\xa1-\xfe]$/.test(run));
-  return bytesIn(paired) > bytesIn(runs) * 0.8;
+  const start = Math.max(bytes.findIndex((byte) => byte > 0x7f) - 1, 0);
+  const sample = bytes.toString("latin1", start, start + 65_536);
+  const lengthOf = (pattern: RegExp): number => sample.match(pattern)?.join("").length ?? 0;
+  const chinese = /[\x80-\xff]{4,}|(?<![a-zA-Z\x80-\xff])[\xa1-\xf7][\xa1-\xfe](?![a-z])/g;
+  return lengthOf(chinese) > lengthOf(/[\x80-\xff]/g) * 0.7;
 }

@@ -60,7 +60,7 @@ function textOf(cell: Element, strings: readonly string[], formats: readonly Sho
   if (!value) {
     // A file that no spreadsheet program has opened yet may hold formulas without their results.
     const formula = child(cell, "f")?.text;
-    return formula && (value === undefined || type !== "str") ? `=${formula}` : "";
+    return formula && (value === undefined || type !== "str") ? `=${formula.replaceAll("_xlfn.", "")}` : "";
   }
   if (type === "s") return strings[Number(value)] ?? "";
   if (type === "b") return value === "1" ? "TRUE" : "FALSE";

@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { createRequire } from "node:module";
-import { constants, homedir, setPriority } from "node:os";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import PQueue from "p-queue";
@@ -63,7 +63,7 @@ export class DocumentWorker {
       child.kill("SIGKILL");
     });
     // A process that is gone before it has the order is told by its end.
-    child.send(order, () => {});
+    child.once("spawn", () => child.send(order, () => {}));
     const [code, killedBy] = await once(child, "close").finally(() => watchdog.dismiss());
 
     if (answer && "output" in answer) return answer.output;
@@ -83,17 +83,11 @@ function launch(megabytes: number, file: number | undefined): ChildProcess {
   const isBuilt = !import.meta.url.endsWith(".ts");
   const loader = isBuilt ? [] : ["--import", pathToFileURL(resolve("tsx")).href];
 
-  const child = fork(isBuilt ? join(root, "dist", `${main}.js`) : join(root, `${main}.ts`), {
+  return fork(isBuilt ? join(root, "dist", `${main}.js`) : join(root, `${main}.ts`), {
     execArgv: [...loader, `--max-old-space-size=${Math.floor(megabytes * 0.75)}`],
     // None of Foyer's secrets. The home is where a user's own fonts are.
     env: { HOME: homedir() },
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc", file ?? "ignore"],
   });
-  try {
-    if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
-  } catch {
-    // Foyer itself runs at a lower priority than that, and so does its child.
-  }
-  return child;
 }

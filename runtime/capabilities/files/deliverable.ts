@@ -35,17 +35,16 @@ export class Deliverables {
   ) {}
 
   /** Touches nothing yet. A name that is taken gets a number, so no file is ever replaced. */
-  plan(path: string, asking: Asking, { send = true } = {}): Deliverable {
+  plan(path: string, asking: Asking): Deliverable {
     const planned = this.vacancy(path, asking.chat);
     const writing = { ...needOf("files.write", planned, asking.chat), free: true };
     return {
-      needs: [writing, ...(send ? this.needsToSend(planned, asking) : [])],
+      needs: [writing, ...this.needsToSend(planned, asking)],
       deliver: async (content, mediaType) => {
         // Another turn may have taken the name while this file was being made.
         const file = this.vacancy(path, asking.chat);
         writeInside(file.folder.root, file.relative, content);
         const created = `Created ${file.path} (${counted(content.length, "byte")}).`;
-        if (!send) return { text: created };
         const sent = await this.send(file, asking, mediaType);
         return { ...sent, text: `${created} ${sent.text}` };
       },

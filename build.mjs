@@ -10,7 +10,12 @@ const STAGE = "dist.next";
 
 rmSync(STAGE, { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: ["gateway/cli/main.ts", "channels/port.ts", "desktop-lite/client/client.ts"],
+  entryPoints: [
+    "gateway/cli/main.ts",
+    "channels/port.ts",
+    "desktop-lite/client/client.ts",
+    "runtime/capabilities/documents/worker/main.ts",
+  ],
   outdir: STAGE,
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
@@ -19,7 +24,15 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   // Native code, what reads files of its own, and the packages that have to share one copy of undici.
-  external: ["better-sqlite3", "sqlite-vec", "playwright-core", "@slack/bolt", "undici"],
+  external: [
+    "better-sqlite3",
+    "sqlite-vec",
+    "@napi-rs/canvas",
+    "pdfjs-dist",
+    "playwright-core",
+    "@slack/bolt",
+    "undici",
+  ],
   // Feishu's SDK sheds its REST client only as an ES module, and even then reads `__dirname`.
   alias: { "@larksuiteoapi/node-sdk": "@larksuiteoapi/node-sdk/es/index.js" },
   define: { __dirname: "import.meta.dirname" },

@@ -2,7 +2,11 @@ import { join } from "node:path";
 import { actionTool } from "./capabilities/actions/actions.ts";
 import { Browsers } from "./capabilities/browser/browsers.ts";
 import { browserTools } from "./capabilities/browser/tools.ts";
+import { droppedDocuments } from "./capabilities/documents/dropped.ts";
+import { documentTools } from "./capabilities/documents/tools.ts";
+import { DocumentWorker } from "./capabilities/documents/worker/worker.ts";
 import { fileList, fileSearch } from "./capabilities/files/browse.ts";
+import { Deliverables } from "./capabilities/files/deliverable.ts";
 import { fileRead } from "./capabilities/files/read.ts";
 import { fileSend } from "./capabilities/files/send.ts";
 import { writingTools } from "./capabilities/files/write.ts";
@@ -69,7 +73,8 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const records = openRecords(store, clock, settings, redact);
   const workspaces = new Workspaces(home, () => settings().folders);
 
-  const tools = gatherTools(records, workspaces, options);
+  const worker = new DocumentWorker(clock);
+  const tools = gatherTools(records, workspaces, worker, options);
   const recall = openRecall({ records, clock, settings, platforms: options.platforms });
   tools.register(...recall.tools);
   const skills = openSkills({
@@ -94,7 +99,11 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   tools.register(...scheduling.tools);
   const browsers = new Browsers(home, records.people, options);
   tools.register(...browserTools(browsers, workspaces));
-  const advisers = [skills.adviser, memoryRecall(memory, records, gate)];
+  const advisers = [
+    skills.adviser,
+    memoryRecall(memory, records, gate),
+    droppedDocuments({ worker, records, workspaces, gate, clock }),
+  ];
   return {
     records,
     workspaces,
@@ -114,16 +123,22 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   };
 }
 
-function gatherTools(records: Records, workspaces: Workspaces, options: RuntimeOptions): ToolRegistry {
+function gatherTools(
+  records: Records,
+  workspaces: Workspaces,
+  worker: DocumentWorker,
+  options: RuntimeOptions,
+): ToolRegistry {
   const { home, path, clock, settings, findDestination, takesFiles } = options;
   const tools = new ToolRegistry();
   tools.register(
     chatPost(records, clock, findDestination),
-    fileRead(workspaces),
+    fileRead(workspaces, worker),
     ...writingTools(workspaces, records),
     fileList(workspaces),
     fileSearch(workspaces),
     fileSend(workspaces, records, takesFiles),
+    ...documentTools(worker, new Deliverables(workspaces, records, takesFiles), workspaces),
     shellRun({
       settings: () => settings().shell,
       foldersOf: (chat) => workspaces.foldersOf(chat),

@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from "node:os";
 import { closeChromium } from "../support/chromium.ts";
 import { measureAgents } from "./agents.ts";
 import { measureFirstScreen, timeApprovals } from "./companion.ts";
+import { measureDocuments } from "./documents.ts";
 import { timeGate } from "./gate.ts";
 import { measureIntegrations } from "./integrations.ts";
 import { median } from "./median.ts";
@@ -142,6 +143,20 @@ async function agents() {
   report("Two unused agents", rest, "at most 1.05×", unusedMiB / withoutMiB <= 1.05);
 }
 
+async function documents() {
+  const { readMs, otherMs, slowestMs, beforeMiB, afterMiB } = await measureDocuments();
+  report(
+    "A 100,000-row sheet",
+    `answered after ${(readMs / 1000).toFixed(1)} s`,
+    "under 10 s",
+    readMs < 10_000,
+  );
+  const others = `${otherMs.toFixed(1)} ms, the slowest ${slowestMs.toFixed(1)} ms`;
+  report("Other chats meanwhile", others, "under 100 ms", slowestMs < 100);
+  const rest = `${afterMiB.toFixed(1)} MiB, before ${beforeMiB.toFixed(1)} MiB`;
+  report("At rest after it", rest, "at most 1.1×", afterMiB / beforeMiB <= 1.1);
+}
+
 const PARTS = {
   relay: againstRelay,
   chats,
@@ -152,6 +167,7 @@ const PARTS = {
   integrations,
   companion,
   agents,
+  documents,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (chosen.some((name) => !PARTS[name])) throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);

@@ -6,5 +6,5 @@ export interface Adviser {
   /** Added to the instructions, so it must stay the same from turn to turn. */
   standing?(chat: Chat): string;
   /** Added to the message that opens a turn. */
-  recall?(turn: Turn, chat: Chat): Promise<string>;
+  recall?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<string>;
 }

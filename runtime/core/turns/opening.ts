@@ -14,12 +14,13 @@ interface Recalled {
 export async function recall(
   turn: Turn,
   { records, advisers }: CallParts & { advisers: readonly Adviser[] },
+  signal: AbortSignal,
 ): Promise<Recalled> {
   const chat = records.chats.get(turn.chatId);
   const isNewQuestion =
     turn.state === "queued" && !turn.directCall && !turn.approvalId && !chat.unattended?.isBare;
   const texts = await Promise.all(
-    isNewQuestion ? advisers.map((adviser) => adviser.recall?.(turn, chat) ?? "") : [],
+    isNewQuestion ? advisers.map((adviser) => adviser.recall?.(turn, chat, signal) ?? "") : [],
   );
   return { chat, texts: texts.filter(Boolean) };
 }

@@ -42,7 +42,7 @@ const BEHIND: ToolOutcome = { text: "Pending: this waits behind the call before 
  * and leaves the turn open when `signal` aborts. The signal must also abort when the turn ends early.
  */
 export async function runTurn(turnId: number, parts: RunParts, signal: AbortSignal): Promise<void> {
-  const recalled = await recall(parts.records.turns.get(turnId), parts);
+  const recalled = await recall(parts.records.turns.get(turnId), parts, signal);
   const turn = await parts.records.store.persist(() => begin(turnId, recalled, parts), signal);
   if (turn) await new Run(turn, parts, signal).toEnd();
 }

@@ -152,6 +152,8 @@ export interface Typing {
 export interface Files {
   readonly maxDownloadBytes: number;
   readonly maxUploadBytes: number;
+  /** `send` shows Opus in Ogg as a voice message. Elsewhere speech goes as MP3, which every phone plays. */
+  readonly showsVoice?: boolean;
   /** Rejects with a `ChannelError`, which is `permanent` when another try is pointless. */
   download(ref: string, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>>;
   send(to: Place, file: OutgoingFile): Promise<Delivery>;
@@ -239,6 +241,8 @@ export interface Attachment {
   readonly name: string;
   readonly mediaType: string;
   readonly bytes?: number;
+  /** It was recorded as the message itself, so its words are the message's. A whole `transcript` spares making one. */
+  readonly voice?: { readonly transcript?: string };
 }
 
 /** A message was edited or deleted. It changes what Foyer has kept, and never asks for an answer. */

@@ -46,7 +46,7 @@ function readRichText(segments: readonly RawSegment[]): Content {
 
 function attachment(ref: string, type = "", fileName?: string): Attachment {
   const name = fileName || UNNAMED.get(type) || "file";
-  return { ref, name, mediaType: mediaTypeOf(name) };
+  return { ref, name, mediaType: mediaTypeOf(name), ...(type === "audio" && { voice: {} }) };
 }
 
 /** A quoted card comes as a tree of elements. */

@@ -1,4 +1,5 @@
 import type { ChatInfo, Message, Sender } from "../port.ts";
+import { asQuoted } from "../shared/voice.ts";
 import { type Content, readContent } from "./content.ts";
 import { directChatOf, outsiderId } from "./ids.ts";
 import type { RawMessage } from "./payloads.ts";
@@ -19,7 +20,7 @@ export function toMessage(raw: RawMessage): Message {
     text: withoutMention(raw, text),
     addressed: raw.conversationType === DIRECT_CHAT || raw.isInAtList !== false,
     // A file cannot carry a mention, so quoting it is the only way to show it to the bot in a group.
-    attachments: [...attachments, ...(quoted?.attachments ?? [])],
+    attachments: [...attachments, ...asQuoted(quoted?.attachments)],
     quote: quoteOf(raw, quoted),
   };
 }

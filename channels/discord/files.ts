@@ -1,5 +1,6 @@
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
 import { chunksOf } from "../shared/requests.ts";
+import { voiceSeconds } from "../shared/voice.ts";
 import type { Api } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { explain, toDelivery } from "./failures.ts";
@@ -7,7 +8,7 @@ import { trustedUrl } from "./hosts.ts";
 import { filesIn } from "./messages.ts";
 import { once, QUIET } from "./outbound.ts";
 import { identified, rawMessage } from "./payloads.ts";
-import { Routes } from "./sdk.ts";
+import { MessageFlags, Routes } from "./sdk.ts";
 import { postAt } from "./threads.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -16,11 +17,14 @@ const MAX_DOWNLOAD_BYTES = 500 * MEGABYTE;
 /** What a bot can upload anywhere. Boosted servers allow more. */
 const MAX_UPLOAD_BYTES = 10 * MEGABYTE;
 const UPLOAD_TIMEOUT_MS = 5 * 60_000;
+/** A voice message must have one, and the real one would take decoding the sound. */
+const LEVEL_WAVEFORM = Buffer.alloc(64, 96).toString("base64");
 
 export function files(api: Api, directory: Directory): Files {
   return {
     maxDownloadBytes: MAX_DOWNLOAD_BYTES,
     maxUploadBytes: MAX_UPLOAD_BYTES,
+    showsVoice: true,
     download: (ref, signal) => download(api, directory, ref, signal),
     send: (to, file) => upload(api, directory, to, file),
   };
@@ -53,12 +57,31 @@ async function freshUrl(api: Api, ref: string, signal: AbortSignal): Promise<str
 }
 
 async function upload(api: Api, directory: Directory, to: Place, file: OutgoingFile): Promise<Delivery> {
-  const { key, name, mediaType, content } = file;
-  if (content.byteLength > MAX_UPLOAD_BYTES)
+  if (file.content.byteLength > MAX_UPLOAD_BYTES)
     return { kind: "refused", remedy: "Discord takes files of up to 10 MB." };
 
+  const attachment = { id: "0", filename: file.name };
+  const seconds = voiceSeconds(file);
+  if (seconds) {
+    const delivery = await post(api, directory, to, file, {
+      flags: MessageFlags.IsVoiceMessage,
+      attachments: [{ ...attachment, duration_secs: seconds, waveform: LEVEL_WAVEFORM }],
+    });
+    // Voice messages take a permission of their own.
+    if (delivery.kind !== "refused") return delivery;
+  }
+  return post(api, directory, to, file, { attachments: [attachment] });
+}
+
+async function post(
+  api: Api,
+  directory: Directory,
+  to: Place,
+  { key, name, mediaType, content }: OutgoingFile,
+  fields: object,
+): Promise<Delivery> {
   const options = {
-    body: { ...QUIET, ...once(key), attachments: [{ id: "0", filename: name }] },
+    body: { ...QUIET, ...once(key), ...fields },
     files: [{ name, contentType: mediaType, data: content }],
     timeoutMs: UPLOAD_TIMEOUT_MS,
   };

@@ -1,4 +1,5 @@
 import type { Attachment, Message, Sender } from "../port.ts";
+import { asQuoted } from "../shared/voice.ts";
 import type { Directory, Location } from "./directory.ts";
 import { unlessRefused } from "./failures.ts";
 import type { RawFile, RawMessage, RawPost, RawUser } from "./payloads.ts";
@@ -48,7 +49,10 @@ export async function toMessage(
       raw.mentions.some((user) => user.id === self.id) ||
       raw.mention_roles.some((id) => id === ownRole) ||
       quoted?.author.id === self.id,
-    attachments: [raw, quoted].flatMap((post) => (post ? attachmentsOf(post, directory) : [])),
+    attachments: [
+      ...attachmentsOf(raw, directory),
+      ...asQuoted(quoted ? attachmentsOf(quoted, directory) : []),
+    ],
     quote: quoteOf(raw, self, names),
     // Discord does not say who wrote what is forwarded.
     forwardedFrom: raw.message_snapshots.length > 0 ? "someone" : undefined,
@@ -93,6 +97,12 @@ function attachmentsOf(post: RawPost, directory: Directory): Attachment[] {
     const ref = `${post.channel_id}/${post.id}/${file.id}`;
     directory.fileUrls.set(ref, file.url);
     const mediaType = file.content_type?.split(";")[0] || "application/octet-stream";
-    return { ref, name: file.filename, mediaType, bytes: file.size };
+    return {
+      ref,
+      name: file.filename,
+      mediaType,
+      bytes: file.size,
+      ...(typeof file.waveform === "string" && { voice: {} }),
+    };
   });
 }

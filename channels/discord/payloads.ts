@@ -61,6 +61,8 @@ const rawFile = z.object({
   url: z.string(),
   size: z.number().optional(),
   content_type: text,
+  /** Only a voice message has one. */
+  waveform: text,
 });
 
 const rawEmbed = z.object({

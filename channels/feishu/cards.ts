@@ -3,7 +3,7 @@ import type { ButtonValue } from "./payloads.ts";
 import { isPerson } from "./settings.ts";
 
 export interface Body {
-  readonly msg_type: "interactive" | "post" | "image" | "file";
+  readonly msg_type: "interactive" | "post" | "image" | "file" | "audio" | "media";
   readonly content: string;
 }
 

@@ -44,8 +44,10 @@ export function contentOf(raw: RawMessage): Content {
 
 function readable({ msg_type: type, message_id: id }: RawMessage, body: unknown): Content | undefined {
   const { text, image_key, file_key, file_name } = fields.safeParse(body).data ?? {};
-  const file = (name: string): Content | undefined =>
-    file_key ? { text: "", attachments: [attachment(id, "file", file_key, file_name || name)] } : undefined;
+  const file = (name: string, marks?: Pick<Attachment, "voice">): Content | undefined =>
+    file_key
+      ? { text: "", attachments: [{ ...attachment(id, "file", file_key, file_name || name), ...marks }] }
+      : undefined;
 
   switch (type) {
     case "text":
@@ -61,7 +63,7 @@ function readable({ msg_type: type, message_id: id }: RawMessage, body: unknown)
     case "file":
       return file("file");
     case "audio":
-      return file("voice.opus");
+      return file("voice.opus", { voice: {} });
     case "media":
       return file("video.mp4");
     default:

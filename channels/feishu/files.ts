@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Delivery, Files, OutgoingFile, Place } from "../port.ts";
 import { chunksOf } from "../shared/requests.ts";
+import { voiceSeconds } from "../shared/voice.ts";
 import type { Api } from "./api.ts";
 import { locate } from "./attachments.ts";
 import type { Body } from "./cards.ts";
@@ -21,6 +22,7 @@ export function files(api: Api): Files {
   return {
     maxDownloadBytes: MAX_DOWNLOAD_BYTES,
     maxUploadBytes: MAX_UPLOAD_BYTES,
+    showsVoice: true,
     download: (ref, signal) => download(api, ref, signal),
     send: (to, file) => send(api, to, file),
   };
@@ -49,19 +51,41 @@ async function send(api: Api, to: Place, file: OutgoingFile): Promise<Delivery> 
 }
 
 async function upload(api: Api, file: OutgoingFile): Promise<Body> {
-  if (IMAGE_TYPES.has(file.mediaType) && file.content.byteLength <= MAX_IMAGE_BYTES) {
-    try {
-      const body = formOf({ image_type: "message" }, "image", file);
-      const image = await api.call(imageAnswer, "/im/v1/images", { body, timeoutMs: UPLOAD_TIMEOUT_MS });
-      return { msg_type: "image", content: JSON.stringify(image) };
-    } catch (error) {
-      // Feishu is particular about an image's format and size, and takes any bytes as a file.
-      if (!(error instanceof Failure && error.outcome === "refused")) throw error;
-    }
+  try {
+    const shown = await uploadToShow(api, file);
+    if (shown) return shown;
+  } catch (error) {
+    // Feishu is particular about the format and size of what it shows, and takes any bytes as a file.
+    if (!(error instanceof Failure && error.outcome === "refused")) throw error;
   }
-  const body = formOf({ file_type: "stream", file_name: file.name }, "file", file);
+  return uploadFile(api, file, "file", { file_type: "stream" });
+}
+
+/** Undefined for what is no picture, voice or video. */
+async function uploadToShow(api: Api, file: OutgoingFile): Promise<Body | undefined> {
+  if (IMAGE_TYPES.has(file.mediaType) && file.content.byteLength <= MAX_IMAGE_BYTES) {
+    const body = formOf({ image_type: "message" }, "image", file);
+    const image = await api.call(imageAnswer, "/im/v1/images", { body, timeoutMs: UPLOAD_TIMEOUT_MS });
+    return { msg_type: "image", content: JSON.stringify(image) };
+  }
+  const seconds = voiceSeconds(file);
+  if (seconds)
+    return uploadFile(api, file, "audio", {
+      file_type: "opus",
+      duration: String(Math.round(seconds * 1000)),
+    });
+  return file.mediaType === "video/mp4" ? uploadFile(api, file, "media", { file_type: "mp4" }) : undefined;
+}
+
+async function uploadFile(
+  api: Api,
+  file: OutgoingFile,
+  type: Body["msg_type"],
+  fields: Record<string, string>,
+): Promise<Body> {
+  const body = formOf({ ...fields, file_name: file.name }, "file", file);
   const stored = await api.call(fileAnswer, "/im/v1/files", { body, timeoutMs: UPLOAD_TIMEOUT_MS });
-  return { msg_type: "file", content: JSON.stringify(stored) };
+  return { msg_type: type, content: JSON.stringify(stored) };
 }
 
 function formOf(fields: Record<string, string>, fileField: string, file: OutgoingFile): FormData {

@@ -1,4 +1,5 @@
 import type { Attachment, ChatInfo, Message } from "../port.ts";
+import { asQuoted } from "../shared/voice.ts";
 import { contentOf } from "./content.ts";
 import type { Directory } from "./directory.ts";
 import type { Mention, RawMessage } from "./payloads.ts";
@@ -40,7 +41,7 @@ export async function toMessage(
     text: withNames(words, raw.mentions),
     addressed: ownKeys.length > 0 || quoted?.isOwn === true,
     // A file cannot mention anyone, so in a group the way to ask about one is to reply to it.
-    attachments: [...attachments, ...(quoted?.attachments ?? [])],
+    attachments: [...attachments, ...asQuoted(quoted?.attachments)],
     quote: quoted?.quote,
   };
 }

@@ -97,9 +97,13 @@ function attachmentOf(file: SlackFile): Attachment[] {
   const ref = addressOf(file);
   if (!ref) return [];
   const stated = file.mimetype || "application/octet-stream";
+  const attachment = { ref, name: nameOf(file), mediaType: stated, bytes: file.size };
+  if (file.subtype !== "slack_audio") return [attachment];
+
+  const preview = file.transcription?.preview;
+  const transcript = (!preview?.has_more && preview?.content) || undefined;
   // Voice clips are sometimes labelled as video.
-  const mediaType = file.subtype === "slack_audio" ? stated.replace("video/", "audio/") : stated;
-  return [{ ref, name: nameOf(file), mediaType, bytes: file.size }];
+  return [{ ...attachment, mediaType: stated.replace("video/", "audio/"), voice: { transcript } }];
 }
 
 /** A file that lives with another service, or that was deleted, has no address at Slack. */

@@ -49,6 +49,7 @@ export const slackFile = z.object({
   url_private_download: text,
   is_external: flag,
   file_access: text,
+  transcription: detail(z.object({ preview: z.object({ content: text, has_more: flag }) })),
 });
 
 const textObject = z.object({ text: z.string() });

@@ -1,6 +1,7 @@
 import { InputFile } from "grammy/web";
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
 import { chunksOf } from "../shared/requests.ts";
+import { voiceSeconds } from "../shared/voice.ts";
 import { type Client, sdkSignal } from "./client.ts";
 import { describe, isBadRequest, toChannelError, toDelivery } from "./failures.ts";
 import { destination } from "./outbound.ts";
@@ -11,10 +12,13 @@ const MAX_UPLOAD_BYTES = 50 * MEGABYTE;
 const MAX_PHOTO_BYTES = 10 * MEGABYTE;
 const PHOTO_TYPES = new Set(["image/jpeg", "image/png", "image/webp"]);
 
+type Form = "photo" | "voice" | "audio" | "video" | "document";
+
 export function createFiles(client: Client): Files {
   return {
     maxDownloadBytes: MAX_DOWNLOAD_BYTES,
     maxUploadBytes: MAX_UPLOAD_BYTES,
+    showsVoice: true,
     download: (ref, signal) => download(client, ref, signal),
     send: (to, file) => sendFile(client, to, file),
   };
@@ -46,27 +50,32 @@ async function sendFile(client: Client, to: Place, file: OutgoingFile): Promise<
   if (bytes === 0) return { kind: "refused", remedy: "Telegram takes no empty files." };
   if (bytes > MAX_UPLOAD_BYTES) return { kind: "refused", remedy: "Telegram takes files of up to 50 MB." };
 
-  if (PHOTO_TYPES.has(file.mediaType) && bytes <= MAX_PHOTO_BYTES) {
-    const delivery = await upload(client, to, file, "photo");
-    // Telegram is particular about a photo's shape, and takes any bytes as a document.
-    if (delivery.kind !== "refused") return delivery;
-  }
-  return upload(client, to, file, "document");
+  const form = formOf(file);
+  const delivery = await upload(client, to, file, form);
+  // Telegram is particular about a photo's shape, and people can bar voice messages. Any bytes go as a document.
+  return delivery.kind === "refused" && form !== "document" ? upload(client, to, file, "document") : delivery;
 }
 
-async function upload(
-  client: Client,
-  to: Place,
-  file: OutgoingFile,
-  as: "photo" | "document",
-): Promise<Delivery> {
+function formOf(file: OutgoingFile): Form {
+  if (PHOTO_TYPES.has(file.mediaType) && file.content.byteLength <= MAX_PHOTO_BYTES) return "photo";
+  if (voiceSeconds(file)) return "voice";
+  if (file.mediaType === "audio/mpeg") return "audio";
+  return file.mediaType === "video/mp4" ? "video" : "document";
+}
+
+async function upload(client: Client, to: Place, file: OutgoingFile, form: Form): Promise<Delivery> {
+  const { raw } = client.uploads;
   const input = new InputFile(file.content, escapeName(file.name));
+  const place = destination(to);
+  const send = {
+    photo: () => raw.sendPhoto({ ...place, photo: input }),
+    voice: () => raw.sendVoice({ ...place, voice: input, duration: Math.ceil(voiceSeconds(file) ?? 0) }),
+    audio: () => raw.sendAudio({ ...place, audio: input }),
+    video: () => raw.sendVideo({ ...place, video: input }),
+    document: () => raw.sendDocument({ ...place, document: input }),
+  }[form];
   try {
-    const sent =
-      as === "photo"
-        ? await client.uploads.raw.sendPhoto({ ...destination(to), photo: input })
-        : await client.uploads.raw.sendDocument({ ...destination(to), document: input });
-    return { kind: "sent", id: String(sent.message_id) };
+    return { kind: "sent", id: String((await send()).message_id) };
   } catch (error) {
     return toDelivery(client.explain(error));
   }

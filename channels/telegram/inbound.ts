@@ -1,4 +1,5 @@
 import type { ChatInfo, Inbound, Joined, Message, Press, Revision } from "../port.ts";
+import { asQuoted } from "../shared/voice.ts";
 import type { Bot } from "./identity.ts";
 import { attachmentOf, labelOf, withLabel } from "./media.ts";
 import { isInside } from "./members.ts";
@@ -49,6 +50,7 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
   if (!sender || (isUnreadable && isNotice(message))) return undefined;
 
   const quoted = quotedBy(message, bot);
+  const quotedFile = quoted && attachmentOf(quoted.content);
   return {
     kind: "message",
     id: String(message.message_id),
@@ -60,7 +62,7 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
       ? `${unreadableLabel(message)} ${words.text}`.trimEnd()
       : withLabel(message, words.text),
     addressed: !words.forAnotherBot && (words.forThisBot || quoted?.byThisBot === true),
-    attachments: [file, quoted && attachmentOf(quoted.content)].filter((each) => each !== undefined),
+    attachments: [...(file ? [file] : []), ...asQuoted(quotedFile && [quotedFile])],
     quote: quoted && { author: quoted.author, text: message.quote?.text ?? quoteText(quoted.content) },
     forwardedFrom: message.forward_origin && originName(message.forward_origin),
     album: message.media_group_id,

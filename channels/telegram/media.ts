@@ -17,7 +17,7 @@ export function attachmentOf(content: RawContent): Attachment | undefined {
   const photo = content.photo?.toSorted((a, b) => b.width * b.height - a.width * a.height)[0];
   if (photo) return attachment(photo, "photo.jpg", "image/jpeg");
   if (content.document) return attachment(content.document, "file", "application/octet-stream");
-  if (content.voice) return attachment(content.voice, "voice.ogg", "audio/ogg");
+  if (content.voice) return { ...attachment(content.voice, "voice.ogg", "audio/ogg"), voice: {} };
   if (content.audio) return attachment(content.audio, "audio.mp3", "audio/mpeg");
 
   const video = content.video ?? content.video_note;

@@ -44,8 +44,8 @@ function image(item: RawContent["image_item"]): Content {
 
 function voice(item: RawContent["voice_item"]): Content {
   if (item?.text) return { text: `[voice message] ${item.text}` };
-  const recording = encrypted(item?.media, { name: "voice.silk", mediaType: "audio/silk" });
-  return { ...recording, text: "[voice message without a transcript]" };
+  const recording = encrypted(item?.media, { name: "voice.silk", mediaType: "audio/silk", voice: {} });
+  return recording.file ? recording : { text: "[voice message without a transcript]" };
 }
 
 function document(item: RawContent["file_item"]): Content {

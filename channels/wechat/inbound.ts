@@ -1,4 +1,5 @@
 import type { Attachment, Message } from "../port.ts";
+import { asQuoted } from "../shared/voice.ts";
 import { type Content, contentOf, UNREADABLE } from "./content.ts";
 import { toRef } from "./refs.ts";
 import { FROM_BOT, messageSchema, type RawQuote } from "./updates.ts";
@@ -19,7 +20,7 @@ export function translate(raw: unknown, token: string): Heard | undefined {
   const text = contents.flatMap((content) => content.text ?? []).join("\n");
   const quote = items.find((item) => item?.ref_msg)?.ref_msg;
   const quoted = contentOf(quote?.message_item);
-  const attachments = [...contents, quoted].flatMap((content) => attachmentOf(content, token) ?? []);
+  const attachments = [...attachmentsIn(contents, token), ...asQuoted(attachmentsIn([quoted], token))];
 
   const message: Message = {
     kind: "message",
@@ -36,10 +37,10 @@ export function translate(raw: unknown, token: string): Heard | undefined {
   return { message, contextToken: update.context_token };
 }
 
-function attachmentOf(content: Content | undefined, token: string): Attachment | undefined {
-  if (!content?.file) return undefined;
-  const { source, ...description } = content.file;
-  return { ...description, ref: toRef(source, token) };
+function attachmentsIn(contents: readonly (Content | undefined)[], token: string): Attachment[] {
+  return contents
+    .flatMap((content) => content?.file ?? [])
+    .map(({ source, ...description }) => ({ ...description, ref: toRef(source, token) }));
 }
 
 /** Older apps send what was quoted, newer ones only its id. The title is a summary. */

@@ -13,7 +13,7 @@ export const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;
 const UPLOAD_TIMEOUT_MS = 300_000;
 const IMAGE_TYPES = new Set(["image/gif", "image/jpeg", "image/png", "image/webp"]);
 /** Uploads are numbered differently from items. */
-const MEDIA_TYPE = { image: 1, file: 3 };
+const MEDIA_TYPE = { image: 1, video: 2, file: 3 };
 
 const slotSchema = z.object({ upload_full_url: someText, upload_param: someText });
 
@@ -43,7 +43,7 @@ async function upload(
   to: Place,
   { name, mediaType, content }: OutgoingFile,
 ): Promise<object> {
-  const isImage = IMAGE_TYPES.has(mediaType);
+  const form = IMAGE_TYPES.has(mediaType) ? "image" : mediaType === "video/mp4" ? "video" : "file";
   const key = randomBytes(16);
   const filekey = randomBytes(16).toString("hex");
   const cipher = createCipheriv("aes-128-ecb", key, null);
@@ -51,7 +51,7 @@ async function upload(
 
   const slot = await client.call("getuploadurl", {
     filekey,
-    media_type: isImage ? MEDIA_TYPE.image : MEDIA_TYPE.file,
+    media_type: MEDIA_TYPE[form],
     to_user_id: to.chat,
     rawsize: content.byteLength,
     rawfilemd5: createHash("md5").update(content).digest("hex"),
@@ -65,9 +65,11 @@ async function upload(
     aes_key: btoa(key.toString("hex")),
     encrypt_type: 1,
   };
-  return isImage
-    ? { type: ITEM.image, image_item: { media, mid_size: ciphertext.length } }
-    : { type: ITEM.file, file_item: { media, file_name: name, len: String(content.byteLength) } };
+  return {
+    image: { type: ITEM.image, image_item: { media, mid_size: ciphertext.length } },
+    video: { type: ITEM.video, video_item: { media, video_size: ciphertext.length } },
+    file: { type: ITEM.file, file_item: { media, file_name: name, len: String(content.byteLength) } },
+  }[form];
 }
 
 function addressOf({ hosts }: Client, slot: unknown, filekey: string): string {

@@ -6,10 +6,17 @@ import { toDelivery } from "./failures.ts";
 import { push } from "./push.ts";
 import type { Answer } from "./socket.ts";
 
+type Form = "image" | "video" | "file";
+
 const MEGABYTE = 1024 * 1024;
 export const MAX_UPLOAD_BYTES = 20 * MEGABYTE;
-const MAX_IMAGE_BYTES = 10 * MEGABYTE;
-const IMAGE_TYPES = new Set(["image/jpeg", "image/png"]);
+const MAX_SHOWN_BYTES = 10 * MEGABYTE;
+/** A voice message would have to be AMR, which no speech provider makes. */
+const SHOWN_AS: ReadonlyMap<string, Form> = new Map([
+  ["image/jpeg", "image"],
+  ["image/png", "image"],
+  ["video/mp4", "video"],
+]);
 /** Half of what WeCom allows, so that a slow line sends one within the five seconds that the SDK waits. */
 const CHUNK_BYTES = 256 * 1024;
 
@@ -21,16 +28,17 @@ export async function sendFile(bot: Bot, to: Place, file: OutgoingFile): Promise
   if (bytes === 0) return { kind: "refused", remedy: "WeCom takes no empty files." };
   if (bytes > MAX_UPLOAD_BYTES) return { kind: "refused", remedy: "WeCom takes files of up to 20 MB." };
 
-  if (IMAGE_TYPES.has(file.mediaType) && bytes <= MAX_IMAGE_BYTES) {
-    const delivery = await sendAs("image", bot, to, file);
-    // WeCom looks into an image, and takes any bytes as a file.
+  const form = SHOWN_AS.get(file.mediaType);
+  if (form && bytes <= MAX_SHOWN_BYTES) {
+    const delivery = await sendAs(form, bot, to, file);
+    // WeCom looks into what it shows, and takes any bytes as a file.
     if (delivery.kind !== "refused") return delivery;
   }
   return sendAs("file", bot, to, file);
 }
 
 /** The SDK's own upload is not used, since it retries by itself and hides why it failed. */
-async function sendAs(type: "image" | "file", bot: Bot, to: Place, file: OutgoingFile): Promise<Delivery> {
+async function sendAs(type: Form, bot: Bot, to: Place, file: OutgoingFile): Promise<Delivery> {
   const content = Buffer.from(file.content.buffer, file.content.byteOffset, file.content.byteLength);
   const chunkCount = Math.ceil(content.length / CHUNK_BYTES);
   const opened = await bot.request("aibot_upload_media_init", {

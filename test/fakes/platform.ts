@@ -108,6 +108,10 @@ export interface FakeFile {
   name: string;
   mediaType: string;
   content: Buffer;
+  /** It is shown in the chat as this, and not as a file to open. */
+  form?: "voice" | "audio" | "video";
+  /** The length that the bot gave a voice message. */
+  seconds?: number;
 }
 
 export interface Posted {

@@ -151,6 +151,16 @@ describe("messages", () => {
     });
   });
 
+  test("a voice clip brings Slack's transcript only when that is whole", async () => {
+    const { fake, inbox, ada } = await connected();
+    const files = [false, true].map((has_more) => ({
+      ...{ id: "F2", name: "clip.mp4", subtype: "slack_audio", url_private: "u" },
+      transcription: { status: "complete", preview: { content: "see you", has_more } },
+    }));
+    const { attachments } = await inbox.received(fake.say({ from: ada }, { files }));
+    expect(attachments.map(({ voice }) => voice)).toEqual([{ transcript: "see you" }, {}]);
+  });
+
   test("failed lookups lose neither the message nor its outsiders, and are tried again", async () => {
     const { fake, inbox, ada, ops } = await connected();
     fake.onCall = () => ({ status: 500 });

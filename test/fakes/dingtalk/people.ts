@@ -105,6 +105,7 @@ export class People {
     const [file] = files;
     // The mention is cut out of plain text, and leaves its space behind.
     if (!file) return { msgtype: "text", ...this.#text(mention ? ` ${text}` : text, quote) };
+    if (file.form === "voice") return { msgtype: "audio", content: { downloadCode: this.store(file) } };
     if (!file.mediaType.startsWith("image/"))
       return { msgtype: "file", content: { downloadCode: this.store(file), fileName: file.name } };
     if (files.length === 1 && !text && !mention)

@@ -7,6 +7,7 @@ import { type Call, HANDLED, type Route } from "./rest.ts";
 import { TYPES, type World } from "./world.ts";
 
 const MAX_FILE_BYTES = 10 * 1024 * 1024;
+const VOICE_MESSAGE = 8192;
 
 /** The routes by which the bot changes something, and the record of what it did. */
 export class Posting {
@@ -73,6 +74,8 @@ export class Posting {
       throw new Refusal(400, 160002, "Cannot reply without permission to read message history");
     }
 
+    if (body.flags & VOICE_MESSAGE) this.#takeVoice(body, files);
+
     const fault = body.content ? this.onSend?.({ chat: place.chat, markup: body.content }) : undefined;
     refuseFor(fault, body.content);
     if (fault === "hang") return HANDLED;
@@ -86,6 +89,16 @@ export class Posting {
     if (fault !== "lostAnswer") return { ...this.world.view(message), nonce: body.nonce };
     response.destroy();
     return HANDLED;
+  }
+
+  #takeVoice({ content, attachments: [{ duration_secs: seconds, waveform }] }, files: Call["files"]): void {
+    if (this.world.withheld.has("sendVoice"))
+      throw new Refusal(400, 50173, "Cannot send voice messages in this channel");
+    if (content || files.length !== 1 || !files[0].mediaType.startsWith("audio/"))
+      throw new Violation(400, 50160, "Voice messages must have a single audio attachment");
+    if (!seconds || !waveform)
+      throw new Violation(400, 50161, "Voice messages must have supporting metadata");
+    Object.assign(files[0], { form: "voice", seconds });
   }
 
   #post(channelId: string, body, files: Call["files"]) {

@@ -31,7 +31,7 @@ export class World {
 
   /** What the bot may not do, and which of its application's switches are off. */
   readonly withheld = new Set<
-    "createThreads" | "sendInThreads" | "readHistory" | "messageContent" | "serverMembers"
+    "sendVoice" | "createThreads" | "sendInThreads" | "readHistory" | "messageContent" | "serverMembers"
   >();
   isRevoked = false;
   /** Part of every file's address. Changing it expires those that were given out. */
@@ -101,7 +101,14 @@ export class World {
     const attachments = files.map((file) => {
       const id = this.newId();
       this.files.set(id, file);
-      return { id, filename: file.name, size: file.content.length, content_type: file.mediaType };
+      const recording = file.form === "voice" && { duration_secs: 3, waveform: "AAAA" };
+      return {
+        id,
+        filename: file.name,
+        size: file.content.length,
+        content_type: file.mediaType,
+        ...recording,
+      };
     });
     const message = { ...messageShape(this.newId(), channelId, author), attachments, ...fields };
     this.messages.get(channelId).push(message);

@@ -22,12 +22,18 @@ export function show(world: World, type: string, content: unknown): Shown {
 
   if (type === "interactive") return { ...shown, ...showCard(body) };
   if (type === "post") return { ...shown, ...showPost(body) };
-  demand(type === "image" || type === "file", 230001, `invalid msg_type ${type}`);
-  const fileKey = body[`${type}_key`];
+  demand(["image", "file", "audio", "media"].includes(type), 230001, `invalid msg_type ${type}`);
+  const fileKey = type === "image" ? body.image_key : body.file_key;
   demand(
     world.files.has(fileKey) && fileKey.startsWith(type === "image" ? "img" : "file"),
     230001,
     "invalid key",
+  );
+  const form = { audio: "voice", media: "video" }[type];
+  demand(
+    world.files.get(fileKey).form === form,
+    230055,
+    "The type of file upload does not match the type of message being sent.",
   );
   return { ...shown, fileKey };
 }

@@ -16,10 +16,14 @@ export function fileRoutes(world: World): Routes {
     },
 
     "POST /im/v1/files": async ({ body }) => {
-      demand(body.file_type === "stream" && body.file_name, 234001, "Invalid request param.");
-      return {
-        data: { file_key: world.addFile("file", await read(body.file, body.file_name, 30 * MEGABYTE)) },
-      };
+      const shown = {
+        stream: {},
+        opus: { form: "voice", seconds: body.duration / 1000 },
+        mp4: { form: "video" },
+      }[body.file_type];
+      demand(shown && body.file_name, 234001, "Invalid request param.");
+      const file = await read(body.file, body.file_name, 30 * MEGABYTE);
+      return { data: { file_key: world.addFile("file", { ...file, ...shown }) } };
     },
 
     "GET /im/v1/messages/:id/resources/:key": ({ ids: [id, key], query, response }) => {

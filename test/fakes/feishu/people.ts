@@ -33,6 +33,8 @@ export function people(world: World, sockets: Sockets) {
   }
 
   function composeFile(file: FakeFile): Raw {
+    if (file.form === "voice")
+      return { type: "audio", content: { file_key: world.addFile("file", file), duration: 3000 } };
     if (file.mediaType.startsWith("image/"))
       return { type: "image", content: { image_key: world.addFile("img", file) } };
     return { type: "file", content: { file_key: world.addFile("file", file), file_name: file.name } };

@@ -76,9 +76,10 @@ export class FileHost {
   }
 
   #describe(id: string): Json {
-    const { name, mediaType, content } = this.#files.get(id) ?? refuse("file_not_found");
+    const { name, mediaType, content, form } = this.#files.get(id) ?? refuse("file_not_found");
     const address = `${this.#url}/files-pri/${id}/download/${encodeURIComponent(name)}`;
-    return { id, name, mimetype: mediaType, size: content.length, url_private_download: address };
+    const clip = form === "voice" && { subtype: "slack_audio", transcription: { status: "processing" } };
+    return { id, name, mimetype: mediaType, size: content.length, url_private_download: address, ...clip };
   }
 
   #beginUpload(args: Args): Json {

@@ -141,6 +141,9 @@ class FakeTelegram extends People implements FakePlatform {
         return true;
       case "sendDocument":
       case "sendPhoto":
+      case "sendVoice":
+      case "sendAudio":
+      case "sendVideo":
       case "editMessageText":
       case "deleteMessage":
       case "sendChatAction":

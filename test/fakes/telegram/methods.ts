@@ -1,6 +1,6 @@
 import type { ChatMember, File, InlineKeyboardMarkup, Message } from "grammy/types";
 import type { FakeFile } from "../platform.ts";
-import { asDocument, asPhoto, photoProblem } from "./media.ts";
+import { asDocument, asMedia, asPhoto, photoProblem } from "./media.ts";
 import type { Params } from "./params.ts";
 import type { RateLimits } from "./rates.ts";
 import { badRequest, Refusal, Violation } from "./refusal.ts";
@@ -44,6 +44,19 @@ export class Methods {
     const problem = photoProblem(file.content);
     if (problem) throw new Refusal(400, `Bad Request: ${problem}`);
     return this.#post(room, params, asPhoto(this.#world, file), { markup: "", file });
+  }
+
+  sendVoice(params: Params): Message {
+    if (this.#room(params).barsVoice) throw new Refusal(400, "Bad Request: VOICE_MESSAGES_FORBIDDEN");
+    return this.#play(params, { ...uploaded(params.voice), form: "voice", seconds: Number(params.duration) });
+  }
+
+  sendAudio(params: Params): Message {
+    return this.#play(params, { ...uploaded(params.audio), form: "audio" });
+  }
+
+  sendVideo(params: Params): Message {
+    return this.#play(params, { ...uploaded(params.video), form: "video" });
   }
 
   editMessageText(params: Params): Message {
@@ -105,6 +118,14 @@ export class Methods {
     if (size === undefined) throw badRequest("invalid file_id");
     if (size > 20 * MEGABYTE) throw badRequest("file is too big");
     return { file_id: id, file_unique_id: id, file_size: size, file_path: `documents/${id}` };
+  }
+
+  #play(params: Params, file: FakeFile): Message {
+    const mediaType = { voice: "audio/ogg", audio: "audio/mpeg", video: "video/mp4" }[file.form];
+    return this.#post(this.#room(params), params, asMedia(this.#world, { ...file, mediaType }), {
+      markup: "",
+      file,
+    });
   }
 
   #room(params: Params): Room {

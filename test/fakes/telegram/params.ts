@@ -24,6 +24,10 @@ export interface Params {
   file_id?: string;
   photo?: FakeFile;
   document?: FakeFile;
+  voice?: FakeFile;
+  audio?: FakeFile;
+  video?: FakeFile;
+  duration?: number | string;
 }
 
 const JSON_FIELDS = new Set(["allowed_updates", "link_preview_options", "reply_parameters", "reply_markup"]);

@@ -18,6 +18,8 @@ export interface Room {
   lastMessageId: number;
   /** False for a direct chat until its user has written. */
   open: boolean;
+  /** Its user takes no voice messages. */
+  barsVoice?: boolean;
   movedTo?: number;
 }
 

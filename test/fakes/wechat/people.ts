@@ -87,8 +87,9 @@ export class People {
     return { id: String(id), chat: from.id };
   }
 
-  itemFor({ name, mediaType, content }: FakeFile) {
+  itemFor({ name, mediaType, content, form }: FakeFile) {
     const { media, aeskey } = this.cdn.put(content);
+    if (form === "voice") return { type: 3, voice_item: { media, encode_type: 6 } };
     if (mediaType.startsWith("image/")) return { type: 2, image_item: { media, aeskey } };
     if (mediaType.startsWith("video/")) return { type: 5, video_item: { media, video_size: content.length } };
     return { type: 4, file_item: { media, file_name: name, len: String(content.length) } };

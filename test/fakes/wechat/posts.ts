@@ -49,12 +49,25 @@ export class Posts {
       return { markup, text: readMarkdown(markup).text };
     }
 
-    demand(item.type === 2 || item.type === 4, "no such type of item");
-    const { content, slot } = this.people.cdn.open((item.image_item ?? item.file_item)?.media);
+    demand([2, 4, 5].includes(item.type), "no such type of item");
+    const { content, slot } = this.people.cdn.open(
+      (item.image_item ?? item.file_item ?? item.video_item)?.media,
+    );
     demand(slot.to_user_id === userId, "the upload was for someone else");
     if (item.type === 2) {
       demand(slot.media_type === 1 && item.image_item?.mid_size === slot.filesize, "not the uploaded image");
       return { markup: "", text: "", file: { name: "", mediaType: "image/*", content } };
+    }
+    if (item.type === 5) {
+      demand(
+        slot.media_type === 2 && item.video_item?.video_size === slot.filesize,
+        "not the uploaded video",
+      );
+      return {
+        markup: "",
+        text: "",
+        file: { name: "", mediaType: "video/mp4", content, form: "video" as const },
+      };
     }
     demand(slot.media_type === 3 && item.file_item?.len === String(slot.rawsize), "not the uploaded file");
     const file = { name: item.file_item.file_name, mediaType: "application/octet-stream", content };

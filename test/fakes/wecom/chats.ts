@@ -61,7 +61,7 @@ export class Chats {
 
     if (body.msgtype === "markdown") return this.#postText(body.chatid, body.markdown?.content);
     if (body.msgtype === "template_card") return void this.#postCard(body.chatid, body.template_card);
-    demand(body.msgtype === "image" || body.msgtype === "file", 40008, "invalid message type");
+    demand(["image", "video", "file"].includes(body.msgtype), 40008, "invalid message type");
     this.#announce({ ...this.#blank(body.chatid), file: this.media.fileOf(body) });
   }
 

@@ -4,7 +4,7 @@ import type { FakeFile } from "../platform.ts";
 import { demand, Refusal } from "./refusal.ts";
 
 const MEGABYTE = 1024 * 1024;
-const MAX_BYTES = { image: 10 * MEGABYTE, file: 20 * MEGABYTE };
+const MAX_BYTES = { image: 10 * MEGABYTE, video: 10 * MEGABYTE, file: 20 * MEGABYTE };
 const IMAGE_START = /^(89504e47|ffd8ff)/;
 
 /** The files that people send, behind links, and those that the bot uploads in chunks. */
@@ -69,7 +69,10 @@ export class Media {
 
     const media_id = randomUUID();
     const mediaType = type === "image" ? "image/*" : "application/octet-stream";
-    this.#uploaded.set(media_id, { type, file: { name, mediaType, content } });
+    this.#uploaded.set(media_id, {
+      type,
+      file: { name, mediaType, content, ...(type === "video" && { form: type }) },
+    });
     return { type, media_id, created_at: Math.floor(Date.now() / 1000) };
   }
 

@@ -1,5 +1,6 @@
 import type { Attachment, Message } from "../../channels/port.ts";
 import { withoutSignInAddresses } from "../../runtime/capabilities/integrations/oauth/address.ts";
+import { withTranscripts } from "../../runtime/core/chats/attachments.ts";
 import { asQuote, type NewMessage } from "../../runtime/core/chats/messages.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
 import type { Words } from "../../runtime/core/language/phrase.ts";
@@ -48,19 +49,23 @@ export class Keeper {
     const quote = quoted && !this.isCard(quoted.text) ? quoted : undefined;
     const person = sender.kind === "person" ? people.meet(account, sender.name) : undefined;
 
+    const files = message.attachments.slice(0, MAX_ATTACHMENTS);
+    const text = withTranscripts(
+      message.text,
+      files.flatMap(({ voice }) => voice ?? []),
+    );
     const id = messages.add(session, {
       turnId,
       imported,
       platformId: message.id,
       personId: person?.personId,
       author: sender.kind === "self" ? undefined : sender.name,
-      text: shorten(withoutSignInAddresses(message.text), messageCharacters),
+      text: shorten(withoutSignInAddresses(text), messageCharacters),
       quote: quote && shorten(withoutSignInAddresses(asQuote(quote)), messageCharacters),
       forwardedFrom: message.forwardedFrom,
       sentAt: message.sentAt,
     });
 
-    const files = message.attachments.slice(0, MAX_ATTACHMENTS);
     for (const file of files)
       attachments.add(id, file, imported ? NOT_IMPORTED : this.problemOf(link, file)?.toString());
     if (files.length > 0 && !imported) store.afterCommit(() => this.downloads.fetchPending());

@@ -11,7 +11,7 @@ export interface Tokens {
   readonly usd: number;
 }
 
-/** What one model call used. */
+/** What one call of a model or of a media provider used. */
 export interface Usage extends Tokens {
   readonly model: string;
 }
@@ -25,7 +25,9 @@ export class UsageLog {
     private readonly clock: Clock,
   ) {}
 
-  record(turn: Turn, usage: Usage, day: string): void {
+  /** Gives the time of the record, by which `amend` finds it. */
+  record(turn: Turn, usage: Usage, day: string): number {
+    const at = this.clock.now();
     this.store.run(
       `INSERT INTO usage (turn_id, person_id, chat_id, model, input_tokens, cached_tokens, output_tokens, usd, day, at)
        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -38,7 +40,23 @@ export class UsageLog {
       usage.outputTokens,
       usage.usd,
       day,
-      this.clock.now(),
+      at,
+    );
+    return at;
+  }
+
+  /** Puts what a call turned out to use in the place of an estimate. It stays on the day on which it began. */
+  amend(turnId: number, at: number, usage: Usage): void {
+    this.store.run(
+      `UPDATE usage SET input_tokens = ?, cached_tokens = ?, output_tokens = ?, usd = ?
+       WHERE rowid = (SELECT max(rowid) FROM usage WHERE turn_id = ? AND at = ? AND model = ?)`,
+      usage.inputTokens,
+      usage.cachedTokens,
+      usage.outputTokens,
+      usage.usd,
+      turnId,
+      at,
+      usage.model,
     );
   }
 

@@ -30,7 +30,10 @@ describe("receiving", () => {
     const setup = await setUp();
     const sent = file(sentName, mediaType);
     const { attachments } = await hear(setup, { files: [sent] });
-    expect(attachments).toEqual([{ ref: expect.any(String), name, mediaType, bytes: sent.content.length }]);
+    const voice = name === "voice.ogg" ? {} : undefined;
+    expect(attachments).toEqual([
+      { ref: expect.any(String), name, mediaType, voice, bytes: sent.content.length },
+    ]);
     expect(await buffer(await setup.channel.files.download(attachments[0]?.ref ?? "", never))).toEqual(
       sent.content,
     );

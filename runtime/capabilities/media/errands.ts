@@ -1,0 +1,22 @@
+import { type Clock, within } from "../../core/clock.ts";
+import { lifetime } from "../../core/signals.ts";
+
+/** Requests that outlast their turn. They are being paid for, so only Foyer's own stop cuts them short. */
+export class Errands {
+  private readonly life = lifetime();
+  private readonly running = new Set<Promise<unknown>>();
+
+  constructor(private readonly clock: Clock) {}
+
+  run<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const errand = work(this.life.signal).finally(() => this.running.delete(errand));
+    this.running.add(errand);
+    return errand;
+  }
+
+  async stop(graceMs: number): Promise<void> {
+    await within(this.clock, graceMs, Promise.allSettled(this.running));
+    this.life.abort();
+    await Promise.allSettled(this.running);
+  }
+}

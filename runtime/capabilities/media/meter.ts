@@ -1,0 +1,92 @@
+import { Refusal } from "../../core/errors.ts";
+import { localDay } from "../../core/local-time.ts";
+import { spentNotice, standings } from "../../core/permissions/budgets.ts";
+import type { Turn } from "../../core/turns/turns.ts";
+import type { Usage } from "../../core/turns/usage.ts";
+import { natureOf } from "./failure.ts";
+import type { MediaOptions } from "./parts.ts";
+import type { MediaKind, Provider } from "./settings.ts";
+
+/** What a provider says that a request used. Each says something else, and many say nothing. */
+export interface Reported {
+  readonly units?: number;
+  readonly inputTokens?: number;
+  readonly outputTokens?: number;
+  readonly usd?: number;
+}
+
+export interface Order {
+  readonly turn: Turn;
+  readonly provider: Provider;
+  /** In the unit of the provider's price. */
+  readonly units: number;
+}
+
+export class BudgetSpent extends Refusal {}
+
+/** Where a provider counts no tokens, so that a budget of tokens holds there too. */
+const TOKENS_PER_UNIT: Readonly<Record<MediaKind, number>> = {
+  transcription: 1000,
+  speech: 1500,
+  image: 4000,
+  video: 5000,
+};
+
+/**
+ * Counts media against the budgets. An order is charged by estimate before it is sent and corrected afterwards,
+ * so that one that is stopped, or cut short by a crash, has still been counted.
+ */
+export class Meter {
+  constructor(private readonly parts: Pick<MediaOptions, "records" | "settings" | "clock">) {}
+
+  refuseIfSpent({ askerId, chatId }: Turn): void {
+    const { records, settings, clock } = this.parts;
+    const all = standings(records.usage, settings(), askerId, records.chats.get(chatId), clock.now());
+    const spent = all.find(({ isSpent }) => isSpent);
+    if (spent) throw new BudgetSpent(spentNotice(spent, settings().timezone));
+  }
+
+  async spend<Answer extends { readonly used: Reported }>(
+    order: Order,
+    request: () => Promise<Answer>,
+    signal: AbortSignal,
+  ): Promise<Answer> {
+    const { store } = this.parts.records;
+    const chargedAt = await store.persist(() => this.charge(order), signal);
+    try {
+      const answer = await request();
+      await store.persist(() => this.correct(order, chargedAt, answer.used), signal);
+      return answer;
+    } catch (error) {
+      if (natureOf(error).wasRefused) await store.persist(() => this.waive(order, chargedAt), signal);
+      throw error;
+    }
+  }
+
+  /** Gives the time by which the charge is known. Call it, and the two below, inside a write. */
+  charge(order: Order): number {
+    const { records, settings, clock } = this.parts;
+    return records.usage.record(order.turn, usageOf(order, {}), localDay(clock.now(), settings().timezone));
+  }
+
+  correct(order: Order, chargedAt: number, used: Reported): void {
+    this.parts.records.usage.amend(order.turn.id, chargedAt, usageOf(order, used));
+  }
+
+  waive(order: Order, chargedAt: number): void {
+    this.correct(order, chargedAt, { units: 0 });
+  }
+}
+
+function usageOf({ provider, units: ordered }: Order, used: Reported): Usage {
+  const { units = ordered, inputTokens = 0, outputTokens = 0 } = used;
+  const reckoned = inputTokens + outputTokens > 0 ? 0 : Math.ceil(units * TOKENS_PER_UNIT[provider.kind]);
+  const isHeard = provider.kind === "transcription";
+  return {
+    model: `media.${provider.kind}`,
+    inputTokens: inputTokens + (isHeard ? reckoned : 0),
+    cachedTokens: 0,
+    outputTokens: outputTokens + (isHeard ? 0 : reckoned),
+    usd: used.usd ?? units * (provider.usdPerUnit ?? 0),
+  };
+}

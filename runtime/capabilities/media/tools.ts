@@ -1,0 +1,148 @@
+import { z } from "zod";
+import { MINUTE_MS } from "../../core/clock.ts";
+import { imageTypeOf } from "../../core/files/media-types.ts";
+import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
+import { locate, needOf, pathInput } from "../files/locate.ts";
+import { soundFormatOf } from "./formats.ts";
+import { loadRequests, type MediaParts, providerFor } from "./parts.ts";
+import { MAX_VIDEO_SECONDS, type MediaKind, type ProviderOf } from "./settings.ts";
+import { transcribeFile } from "./transcription.ts";
+import type { VideoOrders } from "./video-orders.ts";
+
+/** Above a request and a download together, which have limits of their own. */
+const TIMEOUT_MS = 9 * MINUTE_MS;
+
+const prompt = z.string().trim().min(1).max(8000).describe("What it shows, and in what style");
+const transcribeInput = z.object({ path: pathInput });
+const speakInput = z.object({
+  text: z.string().trim().min(1).max(4096).describe("The words to speak, without Markdown"),
+});
+const imageInput = z.object({ prompt, shape: z.enum(["square", "landscape", "portrait"]).optional() });
+const videoInput = z.object({
+  prompt,
+  seconds: z.int().min(1).max(MAX_VIDEO_SECONDS).optional().describe("Only if the asker names a length"),
+  shape: z.enum(["landscape", "portrait"]).default("landscape"),
+});
+
+/** A call is planned afresh just before it runs, so nobody is asked for, and nothing is sent on, a spent budget. */
+function prepare<Kind extends MediaKind>(
+  kind: Kind,
+  { turn }: ToolContext,
+  parts: MediaParts,
+): { provider: ProviderOf<Kind>; basics: Omit<Plan, "run"> } {
+  const provider = providerFor(kind, parts);
+  parts.meter.refuseIfSpent(turn);
+  return { provider, basics: { need: { resource: provider.model }, timeoutMs: TIMEOUT_MS } };
+}
+
+export function audioTranscribe(parts: MediaParts): Tool<z.infer<typeof transcribeInput>> {
+  return {
+    name: "audio_transcribe",
+    description:
+      "Transcribe a recording (speech to text): listen to an audio file, a meeting, or a quoted or earlier voice note (语音转文字, 录音转写).",
+    input: transcribeInput,
+    scope: "media.transcribe",
+    // It changes nothing, but running it again after a crash would be paid for again.
+    readOnly: false,
+    plan({ path }, context) {
+      const { turn, chat } = context;
+      const file = locate(path, parts.workspaces.foldersOf(chat));
+      const recording = { root: file.folder.root, path: file.relative };
+      return {
+        ...prepare("transcription", context, parts).basics,
+        also: [needOf("files.read", file, chat)],
+        run: async (signal) =>
+          (await transcribeFile(recording, turn, parts, signal)) || "No words were heard.",
+      };
+    },
+  };
+}
+
+export function voiceSend(parts: MediaParts): Tool<z.infer<typeof speakInput>> {
+  return {
+    name: "voice_send",
+    description:
+      "Answer or reply by voice: speak, say or read a text aloud (text to speech, TTS), and send it to this chat as an audio message (语音回复, 朗读).",
+    input: speakInput,
+    scope: "media.speak",
+    readOnly: false,
+    sendsMessage: true,
+    plan({ text }, context) {
+      const { turn, chat } = context;
+      const { provider, basics } = prepare("speech", context, parts);
+      // OpenRouter makes no Opus.
+      const format =
+        provider.format ?? (provider.api === "openai" && parts.showsVoice(chat) ? "opus" : "mp3");
+      const fileOf = (extension: string) => parts.deliverables.plan(`media/voice.${extension}`, context);
+      return {
+        ...basics,
+        also: fileOf(format === "opus" ? "ogg" : "mp3").needs,
+        async run(signal) {
+          const { Client, speak } = await loadRequests();
+          const client = new Client(provider, parts, signal);
+          const order = { turn, provider, units: text.length / 1000 };
+          const { sound } = await parts.meter.spend(order, () => speak(client, text, format), signal);
+          const made = soundFormatOf(sound);
+          if (!made) throw client.unreadable();
+          return fileOf(made.extension).deliver(sound, made.mediaType);
+        },
+      };
+    },
+  };
+}
+
+export function imageGenerate(parts: MediaParts): Tool<z.infer<typeof imageInput>> {
+  return {
+    name: "image_generate",
+    description:
+      "Generate an image and send it to this chat: draw, paint, create or make a picture, photo, illustration, logo, icon, poster or artwork (生成图片, 画图).",
+    input: imageInput,
+    scope: "media.image",
+    readOnly: false,
+    sendsMessage: true,
+    plan({ prompt, shape }, context) {
+      const { provider, basics } = prepare("image", context, parts);
+      const fileOf = (extension: string) => parts.deliverables.plan(`media/image.${extension}`, context);
+      return {
+        ...basics,
+        also: fileOf("png").needs,
+        async run(signal) {
+          const { Client, draw } = await loadRequests();
+          const client = new Client(provider, parts, signal);
+          const order = { turn: context.turn, provider, units: 1 };
+          const drawn = await parts.meter.spend(order, () => draw(client, prompt, shape), signal);
+          const image = await drawn.fetch();
+          const mediaType = imageTypeOf(image);
+          if (!mediaType) throw client.unreadable();
+          return fileOf(mediaType.replace("image/", "")).deliver(image, mediaType);
+        },
+      };
+    },
+  };
+}
+
+export function videoGenerate(parts: MediaParts, orders: VideoOrders): Tool<z.infer<typeof videoInput>> {
+  return {
+    name: "video_generate",
+    description:
+      "Generate a video: create or make a short clip, film, movie or animation (生成视频). It takes minutes, and Foyer sends it to this chat when it is ready.",
+    input: videoInput,
+    scope: "media.video",
+    readOnly: false,
+    sendsMessage: true,
+    plan(input, context) {
+      const { provider, basics } = prepare("video", context, parts);
+      const wish = { ...input, seconds: input.seconds ?? provider.seconds };
+      orders.refuseIfUnwanted(wish, context.turn);
+      return {
+        ...basics,
+        also: parts.deliverables.plan("media/video.mp4", context).needs,
+        basis: `${wish.seconds} seconds`,
+        async run() {
+          await orders.submit(wish, context.turn, provider);
+          return "The video is being made. Foyer sends it here when it is ready, or says why not. Tell the asker, and do not wait for it.";
+        },
+      };
+    },
+  };
+}

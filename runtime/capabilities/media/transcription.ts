@@ -1,0 +1,47 @@
+import { backoffMs, sleep } from "../../core/clock.ts";
+import { Refusal } from "../../core/errors.ts";
+import { readInside } from "../../core/files/confined.ts";
+import { say } from "../../core/language/phrase.ts";
+import type { Turn } from "../../core/turns/turns.ts";
+import { natureOf } from "./failure.ts";
+import { soundFormatOf } from "./formats.ts";
+import { loadRequests, type MediaParts, providerFor } from "./parts.ts";
+
+const MAX_MEGABYTES = 25;
+const MAX_ATTEMPTS = 3;
+/** 32 kbit/s, as is usual for a voice note. It stands in for the length until the provider reports that. */
+const BYTES_PER_MINUTE = 240_000;
+
+/** The words of a recording, at the turn's expense. Only a request that cost nothing is repeated. */
+export async function transcribeFile(
+  { root, path }: { root: string; path: string },
+  turn: Turn,
+  parts: MediaParts,
+  signal: AbortSignal,
+): Promise<string> {
+  const file = readInside(root, path, MAX_MEGABYTES * 2 ** 20);
+  if (!file) throw new Refusal(say`There is no such recording.`);
+  if (!file.whole)
+    throw new Refusal(say`I transcribe recordings of up to ${MAX_MEGABYTES} MB. Please send it in parts.`);
+  const format = soundFormatOf(file.bytes);
+  if (!format)
+    throw new Refusal(
+      say`It is in none of the formats that I transcribe: Ogg, MP3, MP4, WAV, FLAC, WebM and AMR.`,
+    );
+
+  const provider = providerFor("transcription", parts);
+  const order = { turn, provider, units: file.size / BYTES_PER_MINUTE };
+  const { Client, transcribe } = await loadRequests();
+  const request = () => transcribe(new Client(provider, parts, signal), file.bytes, format);
+  for (let attempt = 1; ; attempt++) {
+    signal.throwIfAborted();
+    parts.meter.refuseIfSpent(turn);
+    try {
+      return (await parts.meter.spend(order, request, signal)).text;
+    } catch (error) {
+      const { isPassing, wasRefused } = natureOf(error);
+      if (!isPassing || !wasRefused || attempt === MAX_ATTEMPTS) throw error;
+      await sleep(parts.clock, backoffMs(attempt), signal);
+    }
+  }
+}

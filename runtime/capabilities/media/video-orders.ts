@@ -1,0 +1,82 @@
+import { createHash } from "node:crypto";
+import { Refusal } from "../../core/errors.ts";
+import type { Turn } from "../../core/turns/turns.ts";
+import type { Errands } from "./errands.ts";
+import { natureOf } from "./failure.ts";
+import { loadRequests, type MediaParts } from "./parts.ts";
+import type { ProviderOf } from "./settings.ts";
+import type { VideoJobs } from "./video-jobs.ts";
+import type { VideoWatch } from "./video-watch.ts";
+
+/** What a video costs may be known only once it is made, so this bounds how far a budget can be overshot. */
+const MAX_OPEN_FOR_ONE = 3;
+
+export interface Wish {
+  readonly prompt: string;
+  readonly seconds: number;
+  readonly shape: "landscape" | "portrait";
+}
+
+/** Submits each video at most once: its row is on disk before the request leaves. */
+export class VideoOrders {
+  constructor(
+    private readonly parts: MediaParts,
+    private readonly jobs: VideoJobs,
+    private readonly watch: VideoWatch,
+    private readonly errands: Errands,
+  ) {}
+
+  /** An agent that was told after a crash that its call may not have worked is apt to repeat it. */
+  refuseIfUnwanted(wish: Wish, turn: Turn): void {
+    if (this.jobs.has(fingerprintOf(wish, turn)))
+      throw new Refusal(
+        "This video was ordered already, and is not ordered twice. Foyer tells the chat what comes of it.",
+      );
+    if (this.jobs.open().filter((job) => job.turn.askerId === turn.askerId).length >= MAX_OPEN_FOR_ONE)
+      throw new Refusal(
+        `This person has ${MAX_OPEN_FOR_ONE} videos being made already. One has to arrive first.`,
+      );
+  }
+
+  submit(wish: Wish, turn: Turn, provider: ProviderOf<"video">): Promise<void> {
+    const { records, meter } = this.parts;
+    const { store } = records;
+    const order = { turn, provider, units: wish.seconds };
+
+    return this.errands.run(async (signal) => {
+      const { Client, submitVideo } = await loadRequests();
+      const { id, chargedAt } = await store.persist(() => {
+        if (records.turns.get(turn.id).state !== "running") throw new Refusal("The turn was stopped.");
+        this.refuseIfUnwanted(wish, turn);
+        const chargedAt = meter.charge(order);
+        return { id: this.jobs.add(turn, fingerprintOf(wish, turn), wish.seconds, chargedAt), chargedAt };
+      }, signal);
+
+      try {
+        const url = await submitVideo(
+          new Client(provider, this.parts, signal),
+          wish.prompt,
+          wish.seconds,
+          wish.shape,
+        );
+        await store.persist(() => this.jobs.markTaken(id, url), signal);
+        this.watch.wake();
+      } catch (error) {
+        // One that is cut short by a stop is found at the next start.
+        if (signal.aborted) throw error;
+        await store.persist(() => {
+          if (!natureOf(error).wasRefused) return this.watch.giveUpUnconfirmed({ id, turn });
+          this.jobs.remove(id);
+          meter.waive(order, chargedAt);
+        }, signal);
+        throw error;
+      }
+    });
+  }
+}
+
+function fingerprintOf({ prompt, seconds, shape }: Wish, { originId }: Turn): string {
+  return createHash("sha256")
+    .update(JSON.stringify([originId, prompt, seconds, shape]))
+    .digest("hex");
+}

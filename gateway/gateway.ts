@@ -24,6 +24,7 @@ import { type Environment, type Home, prepareHome, readToken, saveFile } from ".
 import { LiveConfig } from "./config/live.ts";
 import { needsRestart } from "./config/server.ts";
 import { Connections } from "./connections/connections.ts";
+import { channelOf } from "./connections/link.ts";
 import { findDestination } from "./destinations.ts";
 import { Egress } from "./egress/egress.ts";
 import { Pacer } from "./egress/pacer.ts";
@@ -105,6 +106,7 @@ export async function startGateway({
       literal,
     },
     takesFiles: (chat) => chat.account !== LOCAL_OWNER,
+    showsVoice: (chat): boolean => connections.link(channelOf(chat))?.channel.files?.showsVoice === true,
     clock,
     settings: () => config.current,
     redact: secrets.redact,
@@ -138,6 +140,7 @@ export async function startGateway({
     desk,
     runtime.integrations,
     runtime.browsers,
+    runtime.media.videos,
   );
   const admission = new Admission(basics, revocations);
   const linking = new Linking(basics, runtime.workspaces, admission, revocations);
@@ -150,6 +153,7 @@ export async function startGateway({
   async function gather(turn: Turn): Promise<void> {
     await fetchThread(turn, basics, connections, keeper);
     await downloads.settledFor(turn);
+    await runtime.media.voiceNotes.settledFor(turn);
   }
   const scheduler = new Scheduler({ ...runtime, desk, herald }, gather, owners.reportFault);
   const retention = new Retention(runtime, owners.reportFault);
@@ -205,6 +209,7 @@ export async function startGateway({
 
   linking.moveFolders();
   runtime.memory.start(owners.reportFault);
+  runtime.media.start(owners.reportFault);
   egress.start();
   await Promise.all([scheduler.start(), follow(config.current)]);
   downloads.fetchPending();
@@ -241,6 +246,7 @@ export async function startGateway({
       within(clock, SEND_GRACE_MS, previews.close()),
       within(clock, SEND_GRACE_MS, runtime.browsers.stop()),
       downloads.close(),
+      runtime.media.stop(SEND_GRACE_MS),
       retention.stop(),
     ]);
     await Promise.all([server.close(), connecting.stop()]);

@@ -12,6 +12,7 @@ import { fileSend } from "./capabilities/files/send.ts";
 import { writingTools } from "./capabilities/files/write.ts";
 import { Integrations } from "./capabilities/integrations/integrations.ts";
 import { IntegrationShelf } from "./capabilities/integrations/shelf.ts";
+import { type Media, openMedia } from "./capabilities/media/index.ts";
 import { Memory } from "./capabilities/memory/memory.ts";
 import { memoryRecall } from "./capabilities/memory/recall.ts";
 import { memoryTools } from "./capabilities/memory/tools.ts";
@@ -48,6 +49,7 @@ export interface RuntimeOptions {
   readonly platforms: Platforms;
   readonly messenger: Messenger;
   takesFiles(chat: Chat): boolean;
+  showsVoice(chat: Chat): boolean;
   settings(): Settings & CapabilitySettings;
   redact(text: string): string;
   /** Adds a holder's current tokens to what `redact` hides. */
@@ -60,6 +62,7 @@ export interface Runtime extends CallParts {
   readonly advisers: readonly Adviser[];
   readonly skills: Skills;
   readonly memory: Memory;
+  readonly media: Media;
   readonly recall: Recall;
   readonly scheduling: Scheduling;
   readonly integrations: Integrations;
@@ -104,6 +107,8 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     memoryRecall(memory, records, gate),
     droppedDocuments({ worker, records, workspaces, gate, clock }),
   ];
+  const media = openMedia({ ...options, records, workspaces, gate });
+  tools.register(...media.tools);
   return {
     records,
     workspaces,
@@ -113,6 +118,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     advisers,
     skills,
     memory,
+    media,
     recall,
     scheduling,
     integrations,
@@ -130,6 +136,7 @@ function gatherTools(
   options: RuntimeOptions,
 ): ToolRegistry {
   const { home, path, clock, settings, findDestination, takesFiles } = options;
+  const deliverables = new Deliverables(workspaces, records, takesFiles);
   const tools = new ToolRegistry();
   tools.register(
     chatPost(records, clock, findDestination),
@@ -137,8 +144,8 @@ function gatherTools(
     ...writingTools(workspaces, records),
     fileList(workspaces),
     fileSearch(workspaces),
-    fileSend(workspaces, records, takesFiles),
-    ...documentTools(worker, new Deliverables(workspaces, records, takesFiles), workspaces),
+    fileSend(workspaces, deliverables),
+    ...documentTools(worker, deliverables, workspaces),
     shellRun({
       settings: () => settings().shell,
       foldersOf: (chat) => workspaces.foldersOf(chat),

@@ -11,6 +11,7 @@ import { embeddingsSchema, resolveEmbeddings } from "./embeddings.ts";
 import { readEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile } from "./home.ts";
 import { mcpSchema, resolveServers, secretsOf } from "./mcp.ts";
+import { mediaSchema, mediaSecrets, resolveMedia } from "./media.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue, pathOf } from "./problems.ts";
@@ -31,6 +32,7 @@ const schema = section({
   agents: z.unknown().optional(),
   workspaces: z.unknown().optional(),
   embeddings: embeddingsSchema.optional(),
+  media: mediaSchema.prefault({}),
   retention: section({ messageDays: wholeNumber(1, 36_500).optional() }).prefault({}),
   models: modelsSchema.default({}),
   channels: z.unknown().optional(),
@@ -110,11 +112,13 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     data,
   );
   const embeddings = data.embeddings && resolveEmbeddings(data.embeddings, data.proxy);
+  const media = resolveMedia(data.media, data.proxy);
   const web = resolveWeb(data.web, data.proxy);
   const mcp = resolveServers(data.mcp, data.proxy, home.root);
   const secrets = [
     web.search?.apiKey,
     embeddings?.apiKey,
+    ...mediaSecrets(media),
     ...triggers.map(({ secret }) => secret),
     ...document.programSecrets,
     ...mcp.flatMap(secretsOf),
@@ -141,6 +145,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     ...parse(agentsSchema({ models, workspaces, proxy: data.proxy, home: home.root }), data),
     triggers,
     embeddings,
+    media,
     retention: data.retention,
     rules: permissions,
     approvers: approvers.map(({ scope, who }) => ({ scope, accounts: who })),

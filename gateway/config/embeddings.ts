@@ -1,13 +1,10 @@
 import { z } from "zod";
 import type { EmbeddingSettings } from "../../runtime/capabilities/settings.ts";
-import { proxy, proxyFor, section, webAddress, wholeNumber } from "./values.ts";
+import { apiKey, proxy, proxyFor, section, webAddress, wholeNumber } from "./values.ts";
 
 export const embeddingsSchema = section({
   baseUrl: webAddress,
-  apiKey: z
-    .string()
-    .regex(/^[ -~]+$/, { error: "holds a character that no API key has. Copy it again." })
-    .optional(),
+  apiKey: apiKey.optional(),
   model: z.string(),
   minSimilarityPercent: wholeNumber(0, 100).default(30),
   proxy: proxy.optional(),

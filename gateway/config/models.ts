@@ -3,16 +3,24 @@ import { PRESETS } from "../../runtime/core/agents/models/presets.ts";
 import { MODEL_APIS, type ModelSettings } from "../../runtime/core/agents/models/settings.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { suggest } from "./problems.ts";
-import { amount, name, oneOf, proxy, proxyFor, section, webAddress, wholeNumber, yesOrNo } from "./values.ts";
+import {
+  amount,
+  apiKey,
+  name,
+  oneOf,
+  proxy,
+  proxyFor,
+  section,
+  webAddress,
+  wholeNumber,
+  yesOrNo,
+} from "./values.ts";
 
 const modelSchema = section({
   preset: oneOf(Object.keys(PRESETS)).optional(),
   api: oneOf(MODEL_APIS).optional(),
   baseUrl: webAddress.optional(),
-  apiKey: z
-    .string()
-    .regex(/^[ -~]+$/, { error: "holds a character that no API key has. Copy it again." })
-    .optional(),
+  apiKey: apiKey.optional(),
   model: z.string(),
   contextTokens: wholeNumber(2000, 100_000_000).optional(),
   maxOutputTokens: wholeNumber(16, 1_000_000).optional(),

@@ -54,6 +54,10 @@ export const webAddress = z.url({
   error: "must be an address that starts with http:// or https://.",
 });
 
+export const apiKey = z
+  .string()
+  .regex(/^[ -~]+$/, { error: "holds a character that no API key has. Copy it again." });
+
 export const proxy = z
   .string()
   .transform((typed) => (/^(none|off|false|no)$/i.test(typed) ? "none" : typed))

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Revision } from "../../channels/port.ts";
 import { withoutSignInAddresses } from "../../runtime/capabilities/integrations/oauth/address.ts";
+import { withTranscripts } from "../../runtime/core/chats/attachments.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { asQuote, type StoredMessage } from "../../runtime/core/chats/messages.ts";
 import { codeOf } from "../../runtime/core/errors.ts";
@@ -26,11 +27,12 @@ export class Revisions {
     const chat = records.chats.find(addressOf(link.id, revision.chatId));
     if (!chat || (isGroup(chat) && chat.mode === null)) return;
 
-    const text =
+    const typed =
       revision.text === null
         ? null
         : shorten(withoutSignInAddresses(revision.text), limits.messageCharacters);
     for (const message of records.messages.copiesOf(chat.id, revision.messageId)) {
+      const text = typed === null ? null : withTranscripts(typed, records.attachments.ofMessage(message.id));
       if (message.text === text) continue;
       reword(records, chat.id, message, text, timezone);
       records.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));

@@ -1,5 +1,6 @@
 import type { Browsers } from "../../runtime/capabilities/browser/browsers.ts";
 import type { Integrations } from "../../runtime/capabilities/integrations/integrations.ts";
+import type { VideoJobs } from "../../runtime/capabilities/media/video-jobs.ts";
 import { haltAllOf } from "../../runtime/capabilities/schedules/controls.ts";
 import type { Scheduling } from "../../runtime/capabilities/schedules/index.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
@@ -19,6 +20,7 @@ export class Revocations {
     private readonly desk: ApprovalDesk,
     private readonly integrations: Integrations,
     private readonly browsers: Browsers,
+    private readonly videos: VideoJobs,
   ) {}
 
   ofPerson(personId: number): void {
@@ -31,6 +33,7 @@ export class Revocations {
     this.ofTokens((token) => token.personId === personId);
     this.desk.cancel(approvals.pendingOf(personId));
     turns.cancel((turn) => turn.askerId === personId);
+    this.videos.cancel((turn) => turn.askerId === personId);
   }
 
   ofGroup({ id }: Chat): void {
@@ -40,6 +43,7 @@ export class Revocations {
     this.ofTokens((token) => token.chatId === id);
     this.desk.cancel(approvals.pendingIn(id));
     turns.cancel((turn) => turn.chatId === id);
+    this.videos.cancel((turn) => turn.chatId === id);
   }
 
   ofTokens(matches: (token: Token) => boolean): void {
@@ -85,7 +89,10 @@ export class Revocations {
     const { grants, approvals, turns, conversations, outbox } = this.basics.records;
     grants.revokeInChat(chatId);
     const isUnderWay = (turn: Turn): boolean => turn.chatId === chatId && !isUnread(turn);
-    const cancelled = this.desk.cancel(approvals.pendingIn(chatId)) + turns.cancel(isUnderWay);
+    const cancelled =
+      this.desk.cancel(approvals.pendingIn(chatId)) +
+      turns.cancel(isUnderWay) +
+      this.videos.cancel(isUnderWay);
     conversations.beginAllIn(chatId);
     turns.moveToCurrentConversations(chatId);
     if (cancelled > 0) outbox.add({ chatId, thread: "" }, { kind: "notice", text: notice });

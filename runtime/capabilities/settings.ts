@@ -1,5 +1,6 @@
 import type { BrowserSettings } from "./browser/settings.ts";
 import type { ServerSettings } from "./integrations/settings.ts";
+import type { MediaSettings } from "./media/settings.ts";
 
 /** Every scope that a tool can need, but for those of actions and MCP tools. */
 export const SCOPES = [
@@ -19,6 +20,10 @@ export const SCOPES = [
   "web.search",
   "browser.read",
   "browser.act",
+  "media.transcribe",
+  "media.speak",
+  "media.image",
+  "media.video",
   "tools.search",
   "integrations.connect",
 ];
@@ -33,6 +38,7 @@ export interface CapabilitySettings {
   /** Where browsers reach Foyer, if anywhere. */
   readonly publicUrl: string | undefined;
   readonly embeddings: EmbeddingSettings | undefined;
+  readonly media: MediaSettings;
   /** Without a number of days, what was said is kept for ever. */
   readonly retention: { readonly messageDays?: number };
 }

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { SCOPES } from "../../runtime/capabilities/settings.ts";
 import { DAY_MS } from "../../runtime/core/clock.ts";
 import { serve } from "../fakes/http.ts";
+import { startMedia } from "../fakes/media.ts";
 import { NEVER } from "../fakes/model/index.ts";
 import { startSearch } from "../fakes/search.ts";
 import { startSlack } from "../fakes/slack/index.ts";
@@ -64,6 +65,10 @@ const SAMPLES = {
   browser_click: { ref: "e1" },
   browser_type: { ref: "e1", text: "x" },
   browser_download: { url: "http://127.0.0.1/" },
+  audio_transcribe: { path: "a.md" },
+  voice_send: { text: "x" },
+  image_generate: { prompt: "x" },
+  video_generate: { prompt: "x" },
   skill_propose: { name: "a", description: "x", instructions: "x" },
   tool_search: { query: "x" },
   integration_connect: { name: "github" },
@@ -75,6 +80,7 @@ test("no registered tool can act when its scope is denied, directly or through t
   const config = {
     actions: { note: tally(scratchFile()) },
     web: { search: { provider: "searxng", url: "http://127.0.0.1/" } },
+    media: (await startMedia()).settings(),
   };
   const team = await openWorkshop(config, { group: "listen" });
   await team.ask({ from: team.owner, ...team.inGroup, text: "/new" });

@@ -9,7 +9,7 @@ const ERASED = {
   accounts: "name",
   approval_cards: "approval_id",
   approvals: "request",
-  attachments: "ref name media_type path problem",
+  attachments: "ref name media_type path problem voice transcript",
   audit: "arguments needs problem",
   changes: "thread asker_id label root relative before after_hash",
   chat_index: "words",
@@ -34,6 +34,7 @@ const ERASED = {
   steps: "entry",
   tokens: "name hash",
   turns: "direct_call",
+  video_jobs: "fingerprint url",
 };
 
 /** Ids, states and what owners have set. None of it is anything that a person said. */

@@ -23,8 +23,11 @@ export interface Deliverable {
   /** What saving and sending it take, for a plan's `also`. They are free unless a rule denies them. */
   readonly needs: readonly [write: Need, ...send: Need[]];
   /** Saves and sends it. The media type goes by the content and the name, unless it is given. */
-  deliver(content: Uint8Array, mediaType?: string): Promise<Result>;
+  deliver(content: Uint8Array, mediaType?: string, alongside?: Alongside): Promise<Result>;
 }
+
+/** Runs inside the write that queues the file, so that a crash leaves both or neither. */
+type Alongside = (path: string) => void;
 
 /** The one way in which a tool hands a file to its chat. */
 export class Deliverables {
@@ -40,12 +43,12 @@ export class Deliverables {
     const writing = { ...needOf("files.write", planned, asking.chat), free: true };
     return {
       needs: [writing, ...this.needsToSend(planned, asking)],
-      deliver: async (content, mediaType) => {
+      deliver: async (content, mediaType, alongside) => {
         // Another turn may have taken the name while this file was being made.
         const file = this.vacancy(path, asking.chat);
         writeInside(file.folder.root, file.relative, content);
         const created = `Created ${file.path} (${counted(content.length, "byte")}).`;
-        const sent = await this.send(file, asking, mediaType);
+        const sent = await this.send(file, asking, mediaType, alongside);
         return { ...sent, text: `${created} ${sent.text}` };
       },
     };
@@ -57,7 +60,7 @@ export class Deliverables {
   }
 
   /** Sends a file that exists. The gate has spoken by now. */
-  async send(file: Located, asking: Asking, knownType?: string): Promise<Result> {
+  async send(file: Located, asking: Asking, knownType?: string, alongside?: Alongside): Promise<Result> {
     const isSent = this.isSentIn(asking);
     const found = readInside(file.folder.root, file.relative, isSent ? MAX_SENT_BYTES : 1024);
     if (!found) throw new Refusal(`${file.path} does not exist.`);
@@ -65,17 +68,28 @@ export class Deliverables {
     const mediaType = knownType ?? mediaTypeOf(name, found.bytes);
     const sent = [{ path: file.path, mediaType }];
     const onHost = join(file.folder.root, file.relative);
-    if (!isSent) return { text: `This chat takes no files. Tell the asker that it is at ${onHost}.`, sent };
-
     const { store, outbox } = this.records;
+    const queue = (add?: () => void): Promise<void> =>
+      store.write(() => {
+        alongside?.(file.path);
+        add?.();
+      });
+    if (!isSent) {
+      await queue();
+      return {
+        text: `This chat takes no files, but the companion offers it as a download. On the server it is at ${onHost}.`,
+        sent,
+      };
+    }
+
     const { root } = this.workspaces;
     const keptAt = isWithin(onHost, root) ? join(basename(root), relativeTo(root, onHost)) : file.path;
     if (found.whole) {
-      await store.write(() => outbox.addFile(asking.turn, { name, mediaType, content: found.bytes, keptAt }));
+      await queue(() => outbox.addFile(asking.turn, { name, mediaType, content: found.bytes, keptAt }));
       return { text: `${file.path} is on its way to this chat.`, sent };
     }
     const text = keptNotice(keptAt, say`I send files of up to ${MAX_SENT_BYTES / 2 ** 20} MB.`);
-    await store.write(() => outbox.add(asking.turn, { kind: "notice", text }));
+    await queue(() => outbox.add(asking.turn, { kind: "notice", text }));
     return { text: `${file.path} is too large to send. The chat has been told where it is.`, sent };
   }
 

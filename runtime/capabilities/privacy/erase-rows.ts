@@ -36,6 +36,7 @@ const OWN_ROWS = [
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",
   "DELETE FROM link_requests WHERE first IN their_accounts OR second IN their_accounts",
   "DELETE FROM integration_accounts WHERE person_id IN them",
+  "DELETE FROM video_jobs WHERE turn_id IN their_turns",
   "DELETE FROM sign_ins WHERE person_id IN them",
   "UPDATE chats SET title = '' WHERE id IN their_chats",
 ];

@@ -46,6 +46,7 @@ export function brief(
   lines.push(...recalled);
   const images: Image[] = [];
   const show = (attachment: StoredAttachment): void => {
+    if (attachment.transcript !== null) return;
     const view = viewAttachment(attachment, workspaces.ownFolder(chat).root);
     lines.push(fileLines(attachment, view));
     if (view.kind === "image" && attachment.path)

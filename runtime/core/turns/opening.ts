@@ -34,6 +34,7 @@ export function begin(turnId: number, recalled: Recalled, parts: CallParts): Tur
   if (turn.state === "queued" && !turn.directCall) {
     // Another message may have joined the turn since it was found ready.
     if (turn.readyAt > clock.now() || records.attachments.pendingFor(turn).length > 0) return undefined;
+    if (records.attachments.unheardIn(turnId).length > 0) return undefined;
     // Or outsiders may have joined the chat.
     if (!isDeepStrictEqual(records.chats.get(turn.chatId), recalled.chat)) return undefined;
     const { timezone } = settings();

@@ -5,6 +5,7 @@ import { core } from "./core.ts";
 import { documents } from "./documents.ts";
 import { integrations } from "./integrations.ts";
 import { knowledge } from "./knowledge.ts";
+import { media } from "./media.ts";
 import { memory } from "./memory.ts";
 import { privacy } from "./privacy.ts";
 import { recall } from "./recall.ts";
@@ -27,4 +28,5 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...browser,
   ...documents,
   ...knowledge,
+  ...media,
 };

@@ -10,6 +10,7 @@ import { recipes } from "./009-recipes.ts";
 import { devices } from "./010-devices.ts";
 import { timeline } from "./011-timeline.ts";
 import { agents } from "./012-agents.ts";
+import { media } from "./013-media.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -25,4 +26,5 @@ export const MIGRATIONS: readonly string[] = [
   devices,
   timeline,
   agents,
+  media,
 ];

@@ -23,6 +23,7 @@ import type { Need } from "../../runtime/core/permissions/need.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { callersChat, OWNER_NAME } from "./own-chat.ts";
 import { type ApiParts, type Call, NotFound, type Route, route } from "./route.ts";
+import { standpointOf, whereSchema } from "./standpoint.ts";
 import { callWithToken } from "./token-call.ts";
 import { workspaceField } from "./workspace-id.ts";
 
@@ -98,7 +99,7 @@ export function memoryRoutes(parts: ApiParts): Route[] {
   async function save(chat: Chat, text: string, shared: boolean, call: Call): Promise<Slot> {
     if (call.caller.token) {
       const saved = await callWithToken(call, "memory_save", { text, shared }, parts);
-      return slotNamed(/\S+\.md/.exec(saved)?.[0] ?? "", chat, workspaces);
+      return slotNamed(/[\w/-]+\.md/.exec(saved)?.[0] ?? "", chat, workspaces);
     }
     const origin = originIn(chat);
     const slot = freeSlot(folderFor(chat, shared, workspaces), origin.date);
@@ -114,18 +115,19 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       method: "GET",
       path: "/api/v1/memory/search",
       access: "audience",
-      input: z.strictObject({
+      input: whereSchema.extend({
         q: z.string().max(MAX_QUERY_LENGTH).default(""),
         limit: z.coerce.number().int().min(1).max(100).default(10),
-        workspace_id: workspaceField,
       }),
       output: z.array(entrySchema),
-      async handle({ q, limit, workspace_id }, call) {
-        const chat = await callersChat(call.caller, workspace_id, parts);
+      async handle({ q, limit, ...where }, call) {
+        const { token, device } = call.caller;
+        const { chat, may } = await standpointOf(call.caller, where, parts);
         await checkRead(call, { scope: "memory.read", resource: "", free: true }, "memory_search", {
           query: q,
         });
-        const hits = await memory.search(chat, q, limit, (slot) => allows(call, needOf("memory.read", slot)));
+        const mayRead = (slot: Slot): boolean => !(token || device) || may(needOf("memory.read", slot));
+        const hits = await memory.search(chat, q, limit, mayRead);
         return hits.map(({ slot, entry, passage }) => describe(slot, entry, passage));
       },
     }),

@@ -14,8 +14,16 @@ export const whereSchema = z.strictObject({
   group: z.coerce.number().int().optional().describe("For owners: a group's id, in place of their own chat"),
 });
 
+export const pageSchema = whereSchema.extend({
+  offset: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+});
+export const nextOffset = z.int().nullable().describe("The `offset` of the next page, if there is one");
+
 export interface Standpoint extends Asker {
   readonly caller: Caller;
+  /** Their direct chat, which is also `chat` unless they look at a group. */
+  readonly own: Chat;
   /** As with a typed command, a person's word is the approval of what they could approve. */
   may(need: Need): boolean;
   isDenied(need: Need): boolean;
@@ -36,6 +44,7 @@ export async function standpointOf(
   return {
     ...asker,
     caller,
+    own,
     may(need) {
       const { verdict } = gate.judge(need, asker);
       return verdict === "allow" || (verdict === "ask" && gate.mayDecide(caller.account, [need], asker));

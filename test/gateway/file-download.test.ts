@@ -3,16 +3,13 @@ import { mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
-import { codeFor } from "../support/browser.ts";
+import { apiOf } from "../support/knowledge.ts";
 import { openWorkshop, put } from "../support/workshop.ts";
 
 async function downloaderFor(team, user) {
-  const { url } = team.gateway;
-  const token = await signIn({ url }, { code: await codeFor(team, user), device: "test" });
-  const api = new FoyerClient({ url, token });
-  return (path: string, more = {}) =>
-    api.download("downloadFile", { path, ...more }).then(
+  const api = await apiOf(team, user);
+  return (path: string) =>
+    api.download("downloadFile", { path }).then(
       async (blob) => Buffer.from(await blob.arrayBuffer()).toString("latin1"),
       (error) => error.status,
     );

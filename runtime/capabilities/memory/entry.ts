@@ -1,9 +1,9 @@
 /** What a memory file holds. */
-import { isUtf8 } from "node:buffer";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
 import { splitFrontMatter } from "../../core/files/front-matter.ts";
-import { decodeText, looksBinary } from "../../core/text.ts";
+import { looksBinary } from "../../core/text.ts";
+import { textOf } from "./encoding.ts";
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
@@ -29,6 +29,7 @@ export interface Origin {
 }
 
 const AUTHOR = /^(?<name>.*?) ?\((?<account>[^\s():]+:[^\s()]+)\)$/s;
+const ORIGIN_LINES = /^(author|chat|date)[ \t]*[:：].*\n/gim;
 
 /** Undefined when there is no such file. Throws a `Refusal` with the cause when it cannot be read. */
 export function readEntry(root: string, relative: string): Entry | undefined {
@@ -37,23 +38,13 @@ export function readEntry(root: string, relative: string): Entry | undefined {
   if (!file.whole) throw new Refusal(`${relative} is larger than 2 MB. Split it into several files.`);
   const text = textOf(file.bytes);
   if (looksBinary(text)) throw new Refusal(`${relative} is not text in a known encoding. Save it as UTF-8.`);
-
-  const { fields, body } = splitFrontMatter(text);
-  const { name = fields.author, account } = AUTHOR.exec(fields.author ?? "")?.groups ?? {};
-  return {
-    bytes: file.bytes,
-    head: text.slice(0, text.length - body.length),
-    fields,
-    body,
-    author: name,
-    account,
-  };
+  return { bytes: file.bytes, ...partsOf(text) };
 }
 
-/** Western Windows programs still save in their old encoding. It shows by accents that stand alone among letters. */
-function textOf(bytes: Buffer): string {
-  const isWestern = !isUtf8(bytes) && !bytes.includes(0) && !/[\x80-\xff]{4}/.test(bytes.toString("latin1"));
-  return decodeText(isWestern ? Buffer.from(new TextDecoder("windows-1252").decode(bytes)) : bytes);
+export function partsOf(text: string): Omit<Entry, "bytes"> {
+  const { fields, body } = splitFrontMatter(text);
+  const { name = fields.author, account } = AUTHOR.exec(fields.author ?? "")?.groups ?? {};
+  return { head: text.slice(0, text.length - body.length), fields, body, author: name, account };
 }
 
 export function newEntry(text: string, origin: Origin): Buffer {
@@ -62,9 +53,25 @@ export function newEntry(text: string, origin: Origin): Buffer {
 
 /** Whoever corrects what was saved in a chat becomes its author. A head that was written by hand stays as it is. */
 export function correctedEntry({ head, account }: Entry, body: string, origin: Origin): Buffer {
-  const others = head.replace(/^(author|chat|date):.*\n/gm, "");
-  const newHead = account ? others.replace(/^\s*---.*\n/, (dashes) => dashes + originLines(origin)) : head;
-  return Buffer.from(`${newHead}${body.trim()}\n`);
+  return Buffer.from(`${account ? signed(head, origin) : head}${body.trim()}\n`);
+}
+
+/** What an editor shows: all of the file, but for the lines in which Foyer notes who saved it. */
+export function editableText({ head, body, account }: Entry): string {
+  if (!account) return head + body;
+  const others = head.replace(ORIGIN_LINES, "");
+  return /^[\s.-]*$/.test(others) ? body : others + body;
+}
+
+/** The way back from an editor. Front matter stays as it was typed, except that nobody signs with another's account. */
+export function editedText(before: Entry | undefined, text: string, origin: Origin): string {
+  const { head, body, account } = partsOf(text);
+  const isByHand = (before && !before.account) || head.match(ORIGIN_LINES);
+  return isByHand && !account ? text : signed(head || "---\n---\n", origin) + body;
+}
+
+function signed(head: string, origin: Origin): string {
+  return head.replace(ORIGIN_LINES, "").replace(/^\s*---.*\n/, (dashes) => dashes + originLines(origin));
 }
 
 function originLines({ name, account, chat, date }: Origin): string {

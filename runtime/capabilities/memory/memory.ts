@@ -19,6 +19,7 @@ import { type Match, MemoryIndex } from "./memory-index.ts";
 import { passagesOf } from "./passages.ts";
 import { fused } from "./ranking.ts";
 import { type Slot, slotIn } from "./slots.ts";
+import { MemoryTree } from "./tree.ts";
 
 /** Unasked, a match is offered only if it scores at least this share of the best. */
 const RECALL_SHARE = 0.25;
@@ -41,6 +42,7 @@ export interface Hit {
 
 /** The memory files and their index. Whatever takes a chat gives only what that chat's audience may see. */
 export class Memory {
+  readonly tree: MemoryTree;
   private readonly index: MemoryIndex;
   private readonly follower: Follower;
   private readonly meaning: Meaning;
@@ -48,6 +50,7 @@ export class Memory {
   constructor(private readonly parts: MemoryParts) {
     const { store, workspaces, clock, openFetch } = parts;
     const passagesAt = (path: string): string[] => passagesOf(this.entryAt(path)?.body ?? "");
+    this.tree = new MemoryTree(store, (folder) => this.pathOf(folder));
     this.index = new MemoryIndex(store);
     this.meaning = new Meaning({ store, clock, openFetch, settings: parts.embeddings, passagesAt });
     this.follower = new Follower({

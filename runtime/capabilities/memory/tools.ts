@@ -1,13 +1,20 @@
-import type { Tool } from "../../core/tools/tool.ts";
+import type { ToolRegistry } from "../../core/tools/registry.ts";
+import { memoryEdit } from "./edit.ts";
 import { memoryRead, memorySearch } from "./reading-tools.ts";
 import { memoryCorrect, memoryForget, memorySave, type WritingParts } from "./writing-tools.ts";
 
-export function memoryTools(parts: WritingParts): Tool[] {
-  return [
+export function addMemoryTools(tools: ToolRegistry, parts: WritingParts): void {
+  tools.register(
     memorySave(parts),
     memorySearch(parts.memory),
     memoryRead(parts.workspaces),
     memoryCorrect(parts),
     memoryForget(parts),
-  ];
+  );
+  // The editor's own tool, which no list or search offers.
+  const edit = memoryEdit(parts);
+  tools.addShelf({
+    find: (name) => (name === edit.name ? edit : undefined),
+    offer: async () => ({ tools: [], notes: [] }),
+  });
 }

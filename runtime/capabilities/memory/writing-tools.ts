@@ -39,7 +39,7 @@ export interface WritingParts {
   timezone(): string;
 }
 
-const WRITES = { scope: "memory.write", readOnly: false, undoable: true };
+export const WRITES = { scope: "memory.write", readOnly: false, undoable: true };
 
 export function memorySave(parts: WritingParts): Tool<z.infer<typeof saveInput>> {
   return {
@@ -79,8 +79,7 @@ export function memoryCorrect(parts: WritingParts): Tool<z.infer<typeof correctI
       const { slot, entry } = existing(name, context, parts);
       const body = old === undefined ? text : replaced(entry.body, old, text);
       if (!body.trim()) throw new Refusal("Nothing would be left of that entry. Use memory_forget.");
-      // An author who could rewrite their entry in `shared` could put anything there.
-      const personal = slot.folder.kind === "own" && (!isGroup(chat) || isAuthor(turn, entry, parts));
+      const personal = isPersonal("rewrite", slot, chat, isAuthor(turn, entry, parts));
       return {
         ...(await planOf(slot, entry, `${body.trim()}\n`, personal)),
         async run() {
@@ -101,7 +100,7 @@ export function memoryForget(parts: WritingParts): Tool<z.infer<typeof forgetInp
     async plan({ name }, context) {
       const { turn, chat } = context;
       const { slot, entry } = existing(name, context, parts);
-      const personal = (slot.folder.kind === "own" && !isGroup(chat)) || isAuthor(turn, entry, parts);
+      const personal = isPersonal("remove", slot, chat, isAuthor(turn, entry, parts));
       return {
         ...(await planOf(slot, entry, "", personal)),
         async run() {
@@ -115,6 +114,11 @@ export function memoryForget(parts: WritingParts): Tool<z.infer<typeof forgetInp
       };
     },
   };
+}
+
+/** Whether a member may decide a change. An author who could rewrite their entry in `shared` could put anything there. */
+export function isPersonal(kind: "rewrite" | "remove", slot: Slot, chat: Chat, isAuthor: boolean): boolean {
+  return slot.folder.kind === "own" ? !isGroup(chat) || isAuthor : kind === "remove" && isAuthor;
 }
 
 /** What may not be read is treated as absent, since a card or an error would tell of its content. */
@@ -147,7 +151,7 @@ function replaced(body: string, old: string, text: string): string {
 }
 
 /** Recorded first, for `/undo`. */
-async function change(
+export async function change(
   turn: Turn,
   slot: Slot,
   before: Entry | undefined,
@@ -169,12 +173,20 @@ async function change(
   await memory.change(slot, after);
 }
 
-function isAuthor(turn: Turn, entry: Entry, { records }: WritingParts): boolean {
-  return records.people.accountsOf(turn.askerId).some(({ address }) => address === entry.account);
+export function isAuthor(
+  { askerId }: Pick<Turn, "askerId">,
+  entry: Entry,
+  { records }: WritingParts,
+): boolean {
+  return records.people.accountsOf(askerId).some(({ address }) => address === entry.account);
 }
 
-function originOf(turn: Turn, chat: Chat, { records, clock, timezone }: WritingParts): Origin {
-  const accounts = records.people.accountsOf(turn.askerId);
+export function originOf(
+  { askerId }: Pick<Turn, "askerId">,
+  chat: Chat,
+  { records, clock, timezone }: WritingParts,
+): Origin {
+  const accounts = records.people.accountsOf(askerId);
   const { name = "", address = "" } =
     accounts.find(({ address }) => address === chat.account) ?? accounts[0] ?? {};
   return { name, account: address, chat: chat.address, date: localDay(clock.now(), timezone()) };

@@ -1,0 +1,99 @@
+/** A save or a removal from an editor. It names the version that it began from, and applies to no other. */
+import { z } from "zod";
+import type { Chat } from "../../core/chats/chats.ts";
+import { Refusal } from "../../core/errors.ts";
+import { hashOf } from "../../core/files/changes.ts";
+import { say } from "../../core/language/phrase.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import { looksBinary } from "../../core/text.ts";
+import { noSuchTool } from "../../core/tools/registry.ts";
+import type { Tool } from "../../core/tools/tool.ts";
+import { diffOf } from "../files/diff.ts";
+import { encodeLike, survivesEditing } from "./encoding.ts";
+import { type Entry, editableText, editedText, MAX_FILE_BYTES, readEntry } from "./entry.ts";
+import { nameInput } from "./reading-tools.ts";
+import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
+import { change, isAuthor, isPersonal, originOf, WRITES, type WritingParts } from "./writing-tools.ts";
+
+export const EDIT_TOOL = "memory_edit";
+
+const editInput = z.object({
+  name: nameInput,
+  /** Null for an entry that is new. */
+  version: z.string().nullable(),
+  /** Null removes the entry. */
+  text: z.string().nullable(),
+});
+export type Edit = z.infer<typeof editInput>;
+
+export interface PlannedEdit {
+  readonly before: Entry | undefined;
+  readonly after: Buffer | null;
+  readonly need: Need;
+}
+
+export class ChangedSince extends Refusal {}
+
+export function versionOf(entry: Pick<Entry, "bytes"> | undefined): string | null {
+  return entry ? hashOf(entry.bytes) : null;
+}
+
+/** The entry as it is now, which has to be that version. */
+export function entryAtVersion({ folder, relative, name }: Slot, version: string | null): Entry | undefined {
+  const entry = readEntry(folder.root, relative);
+  if (versionOf(entry) === version) return entry;
+  throw new ChangedSince(
+    version === null
+      ? say`\`${name}\` exists already.`
+      : say`\`${name}\` has been changed or removed since it was opened, so nothing was written.`,
+  );
+}
+
+export function planEdit(
+  slot: Slot,
+  { version, text }: Edit,
+  by: { askerId: number; chat: Chat },
+  parts: WritingParts,
+): PlannedEdit {
+  const before = entryAtVersion(slot, version);
+  if (!before && text === null) throw noSuchEntry();
+  const wroteIt = before !== undefined && isAuthor(by, before, parts);
+  const personal = isPersonal(text === null ? "remove" : "rewrite", slot, by.chat, wroteIt);
+  const need = { ...needOf("memory.write", slot), personal };
+  if (text === null) return { before, after: null, need };
+
+  if (before && !survivesEditing(before.bytes))
+    throw new Refusal(
+      say`Part of this file is in an unknown encoding. Convert it to UTF-8 before you edit it.`,
+    );
+  if (looksBinary(text)) throw new Refusal(say`That is not text.`);
+  const whole = editedText(before, text.replace(/\r\n?/g, "\n"), originOf(by, by.chat, parts));
+  const after = before ? encodeLike(before.bytes, whole) : Buffer.from(whole);
+  if (after.length > MAX_FILE_BYTES)
+    throw new Refusal(say`An entry holds up to 2 MB. Split this into several.`);
+  return { before, after, need };
+}
+
+/** For an edit that has to wait for approval. It is planned anew after the yes, and so fails if another came first. */
+export function memoryEdit(parts: WritingParts): Tool<Edit> {
+  return {
+    ...WRITES,
+    name: EDIT_TOOL,
+    description: "Save or remove a memory entry from the companion's editor.",
+    input: editInput,
+    async plan(edit, { turn, chat, verdict }) {
+      if (!turn.directCall) throw noSuchTool(EDIT_TOOL);
+      const slot = slotNamed(edit.name, chat, parts.workspaces);
+      if (verdict(needOf("memory.read", slot)) !== "allow") throw noSuchEntry();
+      const { before, after, need } = planEdit(slot, edit, { ...turn, chat }, parts);
+      return {
+        need,
+        detail: await diffOf(slot.name, before && editableText(before), edit.text ?? ""),
+        async run() {
+          await change(turn, slot, before, after, parts);
+          return { text: "Done.", told: after ? say`Saved \`${slot.name}\`.` : say`Forgotten.` };
+        },
+      };
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import { Download } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { type Output, useClient, useFoyerQuery } from "../../../client/hooks.ts";
+import { useWorkspace } from "../../app/me.tsx";
+import { Button, type ButtonProps } from "../../kit/button.tsx";
+import { Dialog } from "../../kit/dialog.tsx";
+import { Markdown } from "../../kit/markdown.tsx";
+import { problemOf } from "../../kit/problem.ts";
+import { Loaded, Notice, Spinner } from "../../kit/status.tsx";
+import { CodeBlock, Time } from "../../kit/text.tsx";
+import { saveAs } from "../../kit/transfer.tsx";
+import { formatBytes } from "../../language/format.ts";
+import { t } from "../../language/t.ts";
+import { lastNameOf, type Spot } from "./places.ts";
+
+type Previewed = Output<"previewFile">;
+
+const MAX_PICTURE_BYTES = 20_000_000;
+const FRONT_MATTER = /^---[ \t]*\n(?:[\w-]+[ \t]*[:：].*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+
+export function Preview({ file, onClose }: { file: Spot; onClose(): void }): ReactNode {
+  const query = useFoyerQuery("previewFile", { workspace_id: useWorkspace(), ...file }, { live: false });
+  return (
+    <Dialog isWide title={lastNameOf(file.path)} onClose={onClose}>
+      <Loaded query={query}>
+        {(preview) => (
+          <>
+            <div className="flex flex-wrap items-center justify-between gap-3">
+              <Facts {...preview} />
+              <DownloadButton file={file}>{t`Download`}</DownloadButton>
+            </div>
+            <Content file={file} preview={preview} />
+          </>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+/** The gateway knows a picture by its first bytes, so HTML and SVG are text here whatever they are called. */
+function Content({ file, preview }: { file: Spot; preview: Previewed }): ReactNode {
+  const { image_type, text, size, is_whole } = preview;
+  if (image_type && (size ?? 0) <= MAX_PICTURE_BYTES) return <Picture {...file} type={image_type} />;
+  if (text === null) return <Notice>{t`This file has no preview. Download it to open it.`}</Notice>;
+  return (
+    <>
+      {!is_whole && <Notice>{t`Only the first 200 kB are shown.`}</Notice>}
+      {/\.(md|markdown)$/i.test(file.path) ? <MarkdownFile text={text} /> : <CodeBlock text={text} />}
+    </>
+  );
+}
+
+/** Front matter would otherwise pass for a heading. */
+export function MarkdownFile({ text }: { text: string }): ReactNode {
+  const head = FRONT_MATTER.exec(text)?.[0] ?? "";
+  return (
+    <div className="space-y-3">
+      {head && <CodeBlock text={head.trim()} className="text-muted" />}
+      <Markdown text={text.slice(head.length)} />
+    </div>
+  );
+}
+
+function Picture({ group, path, type }: Spot & { type: string }): ReactNode {
+  const client = useClient();
+  const workspace_id = useWorkspace();
+  const [url, setUrl] = useState<string>();
+  const [problem, setProblem] = useState<string>();
+
+  useEffect(() => {
+    const leaving = new AbortController();
+    const { signal } = leaving;
+    client.download("downloadFile", { workspace_id, group, path }, signal).then(
+      (content) => {
+        const made = URL.createObjectURL(new Blob([content], { type }));
+        signal.addEventListener("abort", () => URL.revokeObjectURL(made));
+        setUrl(made);
+      },
+      (error: unknown) => signal.aborted || setProblem(problemOf(error)),
+    );
+    return () => leaving.abort();
+  }, [client, workspace_id, group, path, type]);
+
+  if (problem) return <Notice tone="bad">{problem}</Notice>;
+  if (!url) return <Spinner />;
+  return (
+    <img
+      src={url}
+      alt={lastNameOf(path)}
+      onError={() => setProblem(t`This file has no preview. Download it to open it.`)}
+      className="mx-auto max-h-[60dvh] rounded-lg bg-sunken"
+    />
+  );
+}
+
+export function Facts({ size, changed_at }: Pick<Previewed, "size" | "changed_at">): ReactNode {
+  if (size === null || changed_at === null) return null;
+  return (
+    <span className="shrink-0 text-xs text-muted tabular-nums">
+      {formatBytes(size)} · <Time at={changed_at} />
+    </span>
+  );
+}
+
+export function DownloadButton({ file, ...button }: { file: Spot } & ButtonProps): ReactNode {
+  const client = useClient();
+  const workspace_id = useWorkspace();
+  async function download(): Promise<void> {
+    saveAs(lastNameOf(file.path), await client.download("downloadFile", { workspace_id, ...file }));
+  }
+  return <Button icon={Download} onClick={download} {...button} />;
+}

@@ -1,0 +1,179 @@
+import { ArrowLeft, Trash2 } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { type Approval, useLive } from "../../app/live.ts";
+import { useMe, useWorkspace } from "../../app/me.tsx";
+import { Button, buttonClasses } from "../../kit/button.tsx";
+import { useCell } from "../../kit/cell.ts";
+import { classes } from "../../kit/classes.ts";
+import { ConfirmButton } from "../../kit/dialog.tsx";
+import { Choice } from "../../kit/fields.tsx";
+import { CARD } from "../../kit/layout.tsx";
+import { Badge, Loaded, Notice } from "../../kit/status.tsx";
+import { t } from "../../language/t.ts";
+import { type Place, type Spot, titleOf } from "../files/places.ts";
+import { MarkdownFile } from "../files/preview.tsx";
+import { Conflict, DiscardButton } from "./conflict.tsx";
+import { useDraft } from "./drafts.ts";
+import { type Editing, type MemoryFile, useEditing } from "./editing.ts";
+
+const MODES = [
+  { value: "write", title: t`Write` },
+  { value: "preview", title: t`Preview` },
+] as const;
+
+interface EntryProps {
+  readonly spot: Spot;
+  readonly place: Place | undefined;
+}
+
+export function Entry({ spot, place }: EntryProps): ReactNode {
+  const query = useFoyerQuery("openMemoryFile", {
+    workspace_id: useWorkspace(),
+    group: spot.group,
+    name: spot.path,
+  });
+  return (
+    <div className="min-w-0 space-y-3">
+      <Link href="/memory" className="flex w-fit items-center gap-1.5 py-1 font-medium text-muted lg:hidden">
+        <ArrowLeft aria-hidden className="size-4" />
+        {t`All entries`}
+      </Link>
+      <Loaded query={query}>
+        {(file) => <Editor spot={spot} place={place} file={file} refetch={query.refetch} />}
+      </Loaded>
+    </div>
+  );
+}
+
+function Editor({
+  spot,
+  place,
+  file,
+  refetch,
+}: EntryProps & { file: MemoryFile; refetch(): Promise<unknown> }): ReactNode {
+  const editing = useEditing(spot, file, refetch);
+  const request = useLastRequest(spot);
+  const [mode, setMode] = useState<(typeof MODES)[number]["value"]>("write");
+  const { text, isUnsaved, isSent, isSaving, isInConflict, problem } = editing;
+  const isWaiting = request?.state === "pending";
+  const canSave = isUnsaved && !isInConflict && !(isWaiting && isSent);
+  const facts = [place && titleOf(place), file.author, file.date];
+
+  useEffect(() => {
+    function onKey(event: KeyboardEvent): void {
+      if (event.key.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      if (canSave) void editing.save();
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  });
+
+  return (
+    <article className={classes(CARD, "space-y-3 p-4")}>
+      <header className="flex flex-wrap items-start justify-between gap-3">
+        <div className="min-w-0 flex-1 basis-48">
+          <h2 className="text-base font-semibold wrap-anywhere">{spot.path.slice(place?.path.length)}</h2>
+          <p className="text-xs text-muted wrap-anywhere">{facts.filter(Boolean).join(" · ")}</p>
+        </div>
+        <Choice label={t`View`} options={MODES} value={mode} onChange={setMode} />
+      </header>
+
+      <div role="status" className="space-y-3 empty:hidden">
+        {isWaiting && (
+          <Notice
+            tone="accent"
+            action={<Link href="/approvals" className={buttonClasses()}>{t`Approvals`}</Link>}
+          >
+            {t`Your change waits for an owner's approval.`}
+          </Notice>
+        )}
+        {isSent && !isSaving && (request?.state === "declined" || request?.state === "expired") && (
+          <Notice tone="warn">{t`Your change was not approved. Your text is still here.`}</Notice>
+        )}
+        {isInConflict && <Conflict file={file} editing={editing} />}
+      </div>
+
+      {mode === "write" ? (
+        <textarea
+          // biome-ignore lint/a11y/noAutofocus: a new entry was opened in order to be typed
+          autoFocus={file.version === null}
+          aria-label={t`Text, in Markdown`}
+          aria-invalid={problem !== undefined}
+          placeholder={t`Write what the agent should remember.`}
+          readOnly={file.saving === "denied"}
+          value={text}
+          onChange={(event) => editing.type(event.target.value)}
+          className={classes("control block font-mono leading-relaxed", isInConflict ? "h-56" : "h-[46dvh]")}
+        />
+      ) : (
+        <div className="min-h-[46dvh] rounded-lg border p-4">
+          <MarkdownFile text={text} />
+        </div>
+      )}
+      {problem && <Notice tone="bad">{problem}</Notice>}
+
+      <footer className="flex flex-wrap items-center gap-2">
+        <div role="status" className="mr-auto flex flex-wrap items-center gap-2 text-xs text-muted">
+          <Standing file={file} editing={editing} />
+        </div>
+        {file.version !== null && file.saving !== "denied" && <Delete spot={spot} version={file.version} />}
+        {isUnsaved && !isInConflict && <DiscardButton editing={editing}>{t`Discard`}</DiscardButton>}
+        <Button
+          look="primary"
+          title="Ctrl+S"
+          disabled={!canSave}
+          busy={isSaving}
+          onClick={() => editing.save()}
+        >
+          {file.saving === "asked" ? t`Ask to save` : t`Save`}
+        </Button>
+      </footer>
+    </article>
+  );
+}
+
+function Standing({ file, editing }: { file: MemoryFile; editing: Editing }): ReactNode {
+  if (editing.isUnsaved) return <Badge tone="warn">{t`Unsaved`}</Badge>;
+  if (file.saving === "denied") return <Badge>{t`Read only`}</Badge>;
+  return file.version === null ? <Badge>{t`Not created yet`}</Badge> : <Badge tone="good">{t`Saved`}</Badge>;
+}
+
+function Delete({ spot: { group, path }, version }: { spot: Spot; version: string }): ReactNode {
+  const workspace_id = useWorkspace();
+  const remove = useFoyerMutation("deleteMemoryFile");
+  const [, dropDraft] = useDraft({ group, path });
+  const [, navigate] = useLocation();
+
+  async function confirm(): Promise<void> {
+    const { approval_id } = await remove.mutateAsync({ workspace_id, group, name: path, version });
+    if (approval_id) return;
+    dropDraft(() => undefined);
+    navigate("/memory");
+  }
+
+  return (
+    <ConfirmButton
+      // The question goes away when the entry changes under it.
+      key={version}
+      look="quiet"
+      icon={Trash2}
+      label={t`Delete`}
+      question={t`Delete ${path}?`}
+      consequence={t`The agent forgets it, and the file is gone for good.`}
+      verb={t`Delete`}
+      onConfirm={confirm}
+    />
+  );
+}
+
+/** The person's latest change to an entry that had to be approved. */
+function useLastRequest({ group, path }: Spot): Approval | undefined {
+  const me = useMe();
+  return useCell(useLive().approvals)?.findLast(
+    ({ tool, resource, asker }) =>
+      !group && tool === "memory_edit" && resource === path && asker.address === me.address,
+  );
+}

@@ -1,0 +1,143 @@
+import { ChevronRight, FolderClosed, type LucideIcon, PencilLine } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { useFoyerPages } from "../../../client/hooks.ts";
+import { useWorkspace } from "../../app/me.tsx";
+import { classes } from "../../kit/classes.ts";
+import { MorePages } from "../../kit/paging.tsx";
+import { Loaded } from "../../kit/status.tsx";
+import { t } from "../../language/t.ts";
+import {
+  addressOf,
+  isWithin,
+  lastNameOf,
+  PLACE_ICONS,
+  type Place,
+  rootOf,
+  type Spot,
+  titleOf,
+  useSpot,
+} from "../files/places.ts";
+import { useDrafts } from "./drafts.ts";
+
+const PAGE_SIZE = 20;
+
+export function Tree({ places }: { places: readonly Place[] }): ReactNode {
+  return (
+    <ul className="space-y-1">
+      {places.map((place) => (
+        <Branch
+          key={addressOf("/memory", rootOf(place))}
+          folder={rootOf(place)}
+          title={titleOf(place)}
+          icon={PLACE_ICONS[place.kind]}
+          startsOpen={place.kind !== "group"}
+        />
+      ))}
+    </ul>
+  );
+}
+
+/** An entry that was never saved is nowhere in the tree, so all unsaved texts are listed with it. */
+export function Unsaved(): ReactNode {
+  const spots = useDrafts().toSorted((a, b) => a.path.localeCompare(b.path));
+  if (spots.length === 0) return null;
+  return (
+    <section aria-label={t`Unsaved`} className="border-t pt-1">
+      <h2 className="flex min-h-9 items-center gap-2 px-2 font-medium text-warn">
+        <PencilLine aria-hidden className="size-4" />
+        {t`Unsaved`}
+      </h2>
+      <ul>
+        {spots.map((spot) => (
+          <Leaf key={addressOf("/memory", spot)} spot={spot} title={spot.path} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+interface BranchProps {
+  readonly folder: Spot;
+  readonly title: string;
+  readonly icon: LucideIcon;
+  readonly startsOpen?: boolean;
+}
+
+/** Only an open folder is asked for. */
+function Branch({ folder, title, icon: Icon, startsOpen }: BranchProps): ReactNode {
+  const holdsChosen = isWithin(useSpot(), folder);
+  const [isOpen, setOpen] = useState(startsOpen || holdsChosen);
+  return (
+    <li>
+      <button
+        type="button"
+        aria-expanded={isOpen}
+        onClick={() => setOpen(!isOpen)}
+        className="flex min-h-9 w-full items-center gap-2 rounded-lg px-2 text-left font-medium -outline-offset-2 hover:bg-sunken"
+      >
+        <ChevronRight
+          aria-hidden
+          className={classes("size-3.5 shrink-0 text-muted", isOpen && "rotate-90")}
+        />
+        <Icon aria-hidden className="size-4 shrink-0 text-muted" />
+        <bdi className="truncate">{title}</bdi>
+      </button>
+      {isOpen && <Contents folder={folder} />}
+    </li>
+  );
+}
+
+function Contents({ folder: { group, path } }: { folder: Spot }): ReactNode {
+  const input = { workspace_id: useWorkspace(), group, folder: path, limit: PAGE_SIZE };
+  const query = useFoyerPages("browseMemory", input, ({ next }) =>
+    next === null ? undefined : { offset: next },
+  );
+  return (
+    <div className="ml-3.5 space-y-1 border-l pl-1.5">
+      <Loaded query={query}>
+        {({ pages }) => {
+          // An entry that moves between two requests is on two pages.
+          const items = new Map(pages.flatMap((page) => page.items.map(({ name, title }) => [name, title])));
+          if (items.size === 0)
+            return <p className="px-2 py-1.5 text-muted">{t`Nothing is remembered here yet.`}</p>;
+          return (
+            <ul>
+              {[...items].map(([name, title]) => {
+                const spot = { group, path: name };
+                return name.endsWith("/") ? (
+                  <Branch key={name} folder={spot} title={lastNameOf(name)} icon={FolderClosed} />
+                ) : (
+                  <Leaf
+                    key={name}
+                    spot={spot}
+                    title={title || lastNameOf(name)}
+                    detail={title && lastNameOf(name)}
+                  />
+                );
+              })}
+            </ul>
+          );
+        }}
+      </Loaded>
+      <MorePages query={query} />
+    </div>
+  );
+}
+
+export function Leaf({ spot, title, detail }: { spot: Spot; title: string; detail?: string }): ReactNode {
+  const href = addressOf("/memory", spot);
+  const isChosen = href === addressOf("/memory", useSpot());
+  return (
+    <li>
+      <Link
+        href={href}
+        aria-current={isChosen ? "true" : undefined}
+        className="block rounded-lg px-2 py-1.5 -outline-offset-2 hover:bg-sunken aria-[current]:bg-accent-soft"
+      >
+        <bdi className="line-clamp-2 wrap-anywhere">{title}</bdi>
+        {detail && <bdi className="block truncate text-xs text-muted">{detail}</bdi>}
+      </Link>
+    </li>
+  );
+}

@@ -165,6 +165,7 @@ test("a file keeps its encoding, its mark, its line ends and its front matter", 
   const forms = {
     plain: (text) => Buffer.from(text),
     marked: (text) => Buffer.from(`\ufeff${windows(text)}`),
+    mixed: (text) => Buffer.from(text.replace("\n", "\r\n")),
     mac: (text) => Buffer.from(text.replaceAll("\n", "\r")),
     little: (text) => Buffer.from(`\ufeff${windows(text)}`, "utf16le"),
     big: (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),

@@ -15,12 +15,12 @@ export function survivesEditing(bytes: Buffer): boolean {
 }
 
 /**
- * With the encoding, the byte order mark and the commonest line end that the file has now. A text that would
+ * With the encoding, the byte order mark and the line ends that the file has now. A text that would
  * not be read back from that encoding is saved as UTF-8, with the mark by which Windows knows it.
  */
 export function encodeLike(file: Buffer, text: string): Buffer {
   const raw = rawTextOf(file);
-  const lines = text.replaceAll("\n", lineEndOf(raw));
+  const lines = withLineEndsOf(raw.replace(MARK, ""), text);
   const bytes = encode(raw.startsWith(MARK) ? MARK + lines : lines, encodingIn(file));
   return textOf(bytes) === text ? bytes : Buffer.from(MARK + lines);
 }
@@ -39,10 +39,17 @@ function rawTextOf(bytes: Buffer, encoding = encodingIn(bytes)): string {
   return new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes, { stream: encoding === WESTERN });
 }
 
-function lineEndOf(raw: string): string {
-  const ends: string[] = raw.match(/\r\n?|\n/g) ?? [];
-  const count = (end: string): number => ends.filter((found) => found === end).length;
-  return ["\n", "\r\n", "\r"].reduce((best, end) => (count(end) > count(best) ? end : best));
+/** A line that the file has keeps its own end, and a new one gets the commoner. */
+function withLineEndsOf(raw: string, text: string): string {
+  if (raw.includes("\r") && !raw.includes("\n")) return text.replaceAll("\n", "\r");
+  const old = raw.split("\n").slice(0, -1);
+  const usual = old.filter((line) => line.endsWith("\r")).length > old.length / 2 ? "\r" : "";
+  const forms = new Map<string, string[]>(old.map((line) => [line.replace(/\r$/, ""), []]));
+  for (const line of old.toReversed()) forms.get(line.replace(/\r$/, ""))?.push(line);
+
+  const lines = text.split("\n");
+  const last = lines.pop();
+  return [...lines.map((line) => forms.get(line)?.pop() ?? line + usual), last].join("\n");
 }
 
 function encode(raw: string, encoding: string): Buffer {

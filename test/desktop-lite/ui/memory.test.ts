@@ -44,7 +44,7 @@ test("the editor overwrites no edit on disk or by the agent, and keeps what was 
     `${head}Serviced in June.\n`,
     `${head}Serviced in May.\n`,
   ]);
-  await conflict.getByLabel("What mine would change").check();
+  await conflict.getByLabel("Differences").check();
   await shows(conflict.getByText("-Serviced in June."));
   await inspect(page, "memory-conflict");
   await button(page, "Save mine over it").click();

@@ -74,7 +74,7 @@ function ItemRow({ item, folder }: { item: Item; folder: Spot }): ReactNode {
         ) : (
           <Link
             href={addressOf("/files", spot)}
-            className="min-w-0 flex-1 py-1 font-medium wrap-anywhere hover:underline"
+            className="-mx-1 min-w-0 flex-1 rounded p-1 font-medium -outline-offset-2 wrap-anywhere hover:underline"
           >
             <bdi>{name}</bdi>
           </Link>

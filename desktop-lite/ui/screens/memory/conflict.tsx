@@ -11,7 +11,7 @@ import type { Editing, MemoryFile } from "./editing.ts";
 const MAX_CHANGED_LINES = 500;
 const VIEWS = [
   { value: "other", title: t`The other version` },
-  { value: "diff", title: t`What mine would change` },
+  { value: "diff", title: t`Differences` },
 ] as const;
 
 /** Shows what has become of the file under a draft, and lets the person choose. */

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { type Approval, useLive } from "../../app/live.ts";
-import { useMe, useWorkspace } from "../../app/me.tsx";
+import { useWorkspace } from "../../app/me.tsx";
 import { Button, buttonClasses } from "../../kit/button.tsx";
 import { useCell } from "../../kit/cell.ts";
 import { classes } from "../../kit/classes.ts";
@@ -169,11 +169,10 @@ function Delete({ spot: { group, path }, version }: { spot: Spot; version: strin
   );
 }
 
-/** The person's latest change to an entry that had to be approved. */
+/** The person's latest change to an entry that had to be approved. What they see and cannot decide is their own. */
 function useLastRequest({ group, path }: Spot): Approval | undefined {
-  const me = useMe();
   return useCell(useLive().approvals)?.findLast(
-    ({ tool, resource, asker }) =>
-      !group && tool === "memory_edit" && resource === path && asker.address === me.address,
+    ({ tool, resource, durations }) =>
+      !group && tool === "memory_edit" && resource === path && durations.length === 0,
   );
 }

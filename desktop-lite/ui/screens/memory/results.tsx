@@ -1,3 +1,4 @@
+import { useIsMutating } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
 import { useFoyerQuery } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
@@ -14,7 +15,9 @@ export function Results({ words, places }: { words: string; places: readonly Pla
   const [group, setGroup] = useState<number>();
   const [q, setQ] = useState("");
   const input = { workspace_id: useWorkspace(), group, q, limit: HITS };
-  const query = useFoyerQuery("searchMemory", input, { enabled: q !== "", live: false, keepPrevious: true });
+  // Switched on again after a save or a removal, it asks anew.
+  const enabled = useIsMutating() === 0 && q !== "";
+  const query = useFoyerQuery("searchMemory", input, { enabled, live: false, keepPrevious: true });
   const groups = places.filter(({ kind }) => kind === "group");
 
   useEffect(() => {

@@ -21,7 +21,7 @@ export default function Memory(): ReactNode {
     <Page
       isWide
       title={t`Memory`}
-      about={t`What the agent remembers, as Markdown files that you can correct.`}
+      about={t`What the agent remembers, for you to correct.`}
       actions={<Button icon={Plus} onClick={() => setNaming(true)}>{t`New entry`}</Button>}
     >
       <Loaded query={query}>

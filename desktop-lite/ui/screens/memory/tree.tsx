@@ -1,5 +1,5 @@
 import { ChevronRight, FolderClosed, type LucideIcon, PencilLine } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { useFoyerPages } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
@@ -68,6 +68,10 @@ interface BranchProps {
 function Branch({ folder, title, icon: Icon, startsOpen }: BranchProps): ReactNode {
   const holdsChosen = isWithin(useSpot(), folder);
   const [isOpen, setOpen] = useState(startsOpen || holdsChosen);
+  useEffect(() => {
+    if (holdsChosen) setOpen(true);
+  }, [holdsChosen]);
+
   return (
     <li>
       <button

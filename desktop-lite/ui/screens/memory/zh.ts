@@ -41,9 +41,8 @@ export const zh = {
     "在你编辑期间，这条记忆被删除了。你的内容在下方，尚未保存。",
   Unsaved: "未保存",
   View: "视图",
-  "What mine would change": "我的版本会改动什么",
-  "What the agent remembers, as Markdown files that you can correct.":
-    "助手记住的内容，都是可以修改的 Markdown 文件。",
+  Differences: "差异",
+  "What the agent remembers, for you to correct.": "助手记住的内容，你可以随时修改。",
   "What you typed since the last save is lost.": "上次保存之后输入的内容将会丢失。",
   "Whose memory": "谁的记忆",
   Write: "编辑",

@@ -15,7 +15,7 @@ import { IntegrationShelf } from "./capabilities/integrations/shelf.ts";
 import { type Media, openMedia } from "./capabilities/media/index.ts";
 import { Memory } from "./capabilities/memory/memory.ts";
 import { memoryRecall } from "./capabilities/memory/recall.ts";
-import { memoryTools } from "./capabilities/memory/tools.ts";
+import { addMemoryTools } from "./capabilities/memory/tools.ts";
 import { chatPost, type FindDestination } from "./capabilities/posting/chat-post.ts";
 import { openRecall, type Platforms, type Recall } from "./capabilities/recall/index.ts";
 import { openScheduling, type Scheduling } from "./capabilities/schedules/index.ts";
@@ -91,7 +91,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   workspaces.addSource((chat) => skills.foldersOf(chat));
   const gate = new Gate(records, settings, clock);
   const memory = new Memory({ store, workspaces, clock, openFetch, embeddings: () => settings().embeddings });
-  tools.register(...memoryTools({ memory, records, workspaces, clock, timezone: () => settings().timezone }));
+  addMemoryTools(tools, { memory, records, workspaces, clock, timezone: () => settings().timezone });
   const integrations = new Integrations({
     ...options,
     store,

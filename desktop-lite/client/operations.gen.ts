@@ -1974,10 +1974,12 @@ export interface Operations {
   /** Search the caller's own memory and the shared one. Best first, or newest first without a query */
   searchMemory: {
     input: {
-      q?: string;
-      limit?: number;
       /** Without it, "default" */
       workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      q?: string;
+      limit?: number;
     };
     output: Array<{
       /** As chats and tools spell it */
@@ -2085,6 +2087,89 @@ export interface Operations {
       problems: Array<string>;
     };
   };
+  /** A folder of memory: its folders by name, then its entries, the newest first */
+  browseMemory: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      offset?: number;
+      limit?: number;
+      /** Empty for the chat's own memory, or such as `shared/` */
+      folder?: string;
+    };
+    output: {
+      items: Array<{
+        /** A folder's ends in a slash */
+        name: string;
+        /** An entry's first line */
+        title: string;
+        changed_at: string | null;
+      }>;
+      /** The `offset` of the next page, if there is one */
+      next: number | null;
+    };
+  };
+  /** An entry for editing: its text with any front matter that a person wrote, and its version */
+  openMemoryFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As chats and tools spell it */
+      name: string;
+    };
+    output: {
+      /** Null when there is no such entry */
+      version: string | null;
+      text: string;
+      author: string | null;
+      date: string | null;
+      /** What the gate would do with the caller's edit */
+      saving: "allowed" | "asked" | "denied";
+    };
+  };
+  /** Save an entry, unless it has changed since it was read. It keeps its encoding and line ends */
+  saveMemoryFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As chats and tools spell it */
+      name: string;
+      version: string | null;
+      /** Up to 2 MB */
+      text: string;
+    };
+    output: {
+      /** Set when the change waits for approval */
+      approval_id: string | null;
+      /** Of what was saved */
+      version: string | null;
+    };
+  };
+  /** Delete an entry, unless it has changed since it was read */
+  deleteMemoryFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As chats and tools spell it */
+      name: string;
+      /** The one that was read. Any other is a conflict, and nothing changes */
+      version: string;
+    };
+    output: {
+      /** Set when the change waits for approval */
+      approval_id: string | null;
+      /** Of what was saved */
+      version: string | null;
+    };
+  };
   /** The bytes of a file that the caller's chat sees */
   downloadFile: {
     input: {
@@ -2096,6 +2181,96 @@ export interface Operations {
       path: string;
     };
     bytes: true;
+  };
+  /** The folders that the caller's own chat sees, and for an owner each group's */
+  listPlaces: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: Array<{
+      /** All but `attached` have memory too */
+      kind: "own" | "shared" | "attached" | "group";
+      /** A group's, or a folder's name */
+      title: string;
+      /** What its paths start with */
+      path: string;
+      group: number | null;
+    }>;
+  };
+  /** A folder: its folders and then its files, by name. What a rule denies is not named */
+  listFiles: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      offset?: number;
+      limit?: number;
+      /** Empty for the chat's own folder */
+      path?: string;
+    };
+    output: {
+      items: Array<{
+        size: number | null;
+        changed_at: string | null;
+        name: string;
+        /** A link is `other` */
+        kind: "folder" | "file" | "other";
+        is_writable: boolean;
+      }>;
+      /** Whether the caller can upload to it */
+      is_writable: boolean;
+      /** The `offset` of the next page, if there is one */
+      next: number | null;
+    };
+  };
+  /** Put a file of up to 50 MB in a folder */
+  uploadFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      path: string;
+      /** The content, in base64 */
+      data: string;
+      if_exists?: "refuse" | "replace" | "rename";
+    };
+    output: {
+      path: string;
+    };
+  };
+  /** Delete a file */
+  deleteFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      path: string;
+    };
+    output: {
+      path: string;
+    };
+  };
+  /** What a file is, going by its content, and the first 200 kB of a text */
+  previewFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      path: string;
+    };
+    output: {
+      size: number | null;
+      changed_at: string | null;
+      /** For PNG, JPEG, GIF and WebP */
+      image_type: string | null;
+      text: string | null;
+      is_whole: boolean;
+    };
   };
   /** The named tokens that are not revoked */
   listTokens: {
@@ -3103,7 +3278,16 @@ export const ROUTES = {
   correctMemory: { method: "PUT", path: "/api/v1/memory/entry" },
   forgetMemory: { method: "DELETE", path: "/api/v1/memory/entry" },
   reindex: { method: "POST", path: "/api/v1/memory/reindex" },
+  browseMemory: { method: "GET", path: "/api/v1/memory/tree" },
+  openMemoryFile: { method: "GET", path: "/api/v1/memory/file" },
+  saveMemoryFile: { method: "PUT", path: "/api/v1/memory/file" },
+  deleteMemoryFile: { method: "DELETE", path: "/api/v1/memory/file" },
   downloadFile: { method: "GET", path: "/api/v1/files/content" },
+  listPlaces: { method: "GET", path: "/api/v1/places" },
+  listFiles: { method: "GET", path: "/api/v1/files" },
+  uploadFile: { method: "POST", path: "/api/v1/files" },
+  deleteFile: { method: "DELETE", path: "/api/v1/files" },
+  previewFile: { method: "GET", path: "/api/v1/files/preview" },
   listTokens: { method: "GET", path: "/api/v1/tokens" },
   createToken: { method: "POST", path: "/api/v1/tokens" },
   revokeToken: { method: "DELETE", path: "/api/v1/tokens/{name}" },

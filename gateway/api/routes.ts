@@ -5,11 +5,14 @@ import { capabilityRoutes } from "./capabilities.ts";
 import { chatRoutes } from "./chats.ts";
 import { deviceRoutes } from "./devices.ts";
 import { eventRoutes } from "./events.ts";
+import { fileBrowsingRoutes } from "./file-browsing.ts";
+import { fileChangeRoutes } from "./file-changes.ts";
 import { downloadRoutes } from "./file-download.ts";
 import { historyRoutes } from "./history.ts";
 import { integrationRoutes } from "./integrations.ts";
 import { integrationUseRoutes } from "./integrations-use.ts";
 import { memoryRoutes } from "./memory.ts";
+import { memoryEditorRoutes } from "./memory-editor.ts";
 import { peopleRoutes } from "./people.ts";
 import { privacyRoutes } from "./privacy.ts";
 import { recipeRoutes } from "./recipes.ts";
@@ -48,7 +51,10 @@ export function apiRoutes(parts: ApiParts): Route[] {
     integrationRoutes,
     integrationUseRoutes,
     memoryRoutes,
+    memoryEditorRoutes,
     downloadRoutes,
+    fileBrowsingRoutes,
+    fileChangeRoutes,
     tokenRoutes,
     workspaceRoutes,
     scheduleRoutes,

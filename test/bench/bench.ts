@@ -75,6 +75,7 @@ async function search() {
   const spread = ({ p50, p95 }) => `${p50.toFixed(1)} ms, 95th percentile ${p95.toFixed(1)} ms`;
   const memory = await measureMemory();
   report("10,000 memory files", spread(memory), "under 50 ms", memory.p95 < 50);
+  report("A page of their tree", `${memory.pageMs.toFixed(1)} ms`, "under 50 ms", memory.pageMs < 50);
   const start = `a reply after ${memory.startMs.toFixed(0)} ms, indexed after ${memory.indexSeconds.toFixed(1)} s`;
   report("A start on those files", start, "no waiting", memory.startMs < (memory.indexSeconds * 1000) / 2);
   report(

@@ -6,6 +6,7 @@ import { sentence } from "./text.ts";
 
 const FILES = 10_000;
 const QUERIES = 500;
+const PAGES = 50;
 
 /** The built Foyer, started on 10,000 memory files that it has never indexed. docs/performance.md has the method. */
 export async function measureMemory() {
@@ -35,6 +36,11 @@ export async function measureMemory() {
   }
   if (answered < QUERIES / 2) throw new Error("Most of the queries were meant to find something.");
 
+  const pagedAt = performance.now();
+  for (let offset = 0; offset < FILES; offset += FILES / PAGES)
+    await bench.api().call("browseMemory", { folder: "shared/", offset, limit: 20 });
+  const pageMs = (performance.now() - pagedAt) / PAGES;
+
   const editedAt = performance.now();
   writeFileSync(join(folder, "0.md"), "quince");
   while ((await search("quince")).length === 0);
@@ -42,5 +48,5 @@ export async function measureMemory() {
   await bench.close();
 
   times.sort((a, b) => a - b);
-  return { startMs, indexSeconds, editMs, p50: times[QUERIES * 0.5], p95: times[QUERIES * 0.95] };
+  return { startMs, indexSeconds, editMs, pageMs, p50: times[QUERIES * 0.5], p95: times[QUERIES * 0.95] };
 }

@@ -167,6 +167,23 @@ export class Turns extends EventEmitter<TurnEvents> {
     return id;
   }
 
+  /** Stands for what a person did by hand, so that an audit row can refer to it. It is never run. */
+  addDone(session: Session, { askerId, askerRole, directCall }: Ask): Turn {
+    const { id } = this.store.run(
+      `INSERT INTO turns (session_id, conversation_id, asker_id, asker_role, direct_call, state, ready_at, created_at, ended_at)
+       VALUES (@session, @conversation, @askerId, @askerRole, @call, 'done', 0, @now, @now)`,
+      {
+        session: session.id,
+        conversation: this.conversations.current(session.id),
+        askerId,
+        askerRole,
+        call: JSON.stringify(directCall),
+        now: this.clock.now(),
+      },
+    );
+    return this.get(id);
+  }
+
   /** Queues what follows a parked turn, at the end of its session and with the same asker. */
   continueAfter(parked: Turn, approvalId: string, stepsBefore: number): number {
     const { id } = this.store.run(

@@ -5,7 +5,6 @@ export const zh = {
   "Delete {0}": "删除 {0}",
   "Delete {0}?": "删除 {0}？",
   Download: "下载",
-  "Download {0}": "下载 {0}",
   "Drop files here to upload them, up to 50 MB each.": "把文件拖到这里即可上传，每个最大 50 MB。",
   "Drop files here, or ask the agent to make one.": "把文件拖到这里，或让助手生成一个。",
   Folder: "文件夹",

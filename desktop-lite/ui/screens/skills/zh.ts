@@ -35,8 +35,6 @@ export const zh = {
   "Read it first: its text steers the agent in every chat that has it. Exactly this is installed, and it never updates by itself.":
     "请先阅读：它的内容会在每个可用的会话中引导助手。安装的正是这些内容，且不会自动更新。",
   Remove: "移除",
-  "Replace it": "替换",
-  Save: "保存",
   Script: "脚本",
   "Search skills": "搜索技能",
   "Some chats only": "仅部分会话",

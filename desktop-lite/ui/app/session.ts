@@ -50,6 +50,7 @@ export function leaveDevice(): void {
   for (const key of Object.keys(localStorage)) {
     if (key.startsWith("foyer.") && !PREFERENCES.includes(key)) localStorage.removeItem(key);
   }
+  sessionStorage.clear();
   forgetToken();
 }
 

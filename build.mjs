@@ -40,6 +40,11 @@ const { metafile } = await build({
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
+  // V8 scans all of a chunk at the start and keeps it in memory. Names stay, for the sake of stack traces.
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: "none",
+  plugins: [onlyEnglishZod()],
   metafile: true,
   logLevel: "warning",
 });
@@ -59,4 +64,14 @@ function licenceOf(folder) {
     `${name} ${version} (${license})`,
     ...files.map((file) => readFileSync(join(folder, file), "utf8")),
   ].join("\n\n");
+}
+
+/** `z.locales` would bring in its messages in fifty languages, which is a third of it. */
+function onlyEnglishZod() {
+  const contents = 'export { default as en } from "./en.js";';
+  return {
+    name: "only-english-zod",
+    setup: (bundler) =>
+      bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents })),
+  };
 }

@@ -11,14 +11,10 @@ import { Scheduler } from "../runtime/core/turns/scheduler.ts";
 import type { Turn } from "../runtime/core/turns/turns.ts";
 import { openRuntime, type Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
-import { identifier } from "./api/caller.ts";
-import { apiRoutes } from "./api/routes.ts";
-import { startServer } from "./api/server.ts";
+import { listen } from "./api/listeners.ts";
 import { ChatHerald } from "./approvals/herald.ts";
 import type { Basics } from "./basics.ts";
 import { chatCommands } from "./commands/all.ts";
-import { companionPage } from "./companion/page.ts";
-import { signInEntrance } from "./companion/sign-in.ts";
 import type { Config } from "./config/config.ts";
 import { type Environment, type Home, prepareHome, readToken, saveFile } from "./config/home.ts";
 import { LiveConfig } from "./config/live.ts";
@@ -31,9 +27,7 @@ import { Pacer } from "./egress/pacer.ts";
 import { Previews } from "./egress/previews.ts";
 import { TypingSigns } from "./egress/typing.ts";
 import { Windows } from "./egress/windows.ts";
-import { Importer } from "./history/importer.ts";
 import { platformsOf } from "./history/platforms.ts";
-import { hookEntrance } from "./hooks/entrance.ts";
 import { Admission } from "./ingress/admission.ts";
 import { Downloads } from "./ingress/downloads.ts";
 import { Ingress } from "./ingress/ingress.ts";
@@ -42,13 +36,10 @@ import { Linking } from "./ingress/linking.ts";
 import { Revisions } from "./ingress/revisions.ts";
 import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
-import { TokenRequests } from "./ingress/token-requests.ts";
 import { ConnectCards } from "./integrations/cards.ts";
 import { connectTool } from "./integrations/connect-tool.ts";
 import { Connecting } from "./integrations/connecting.ts";
-import { signInReturns } from "./integrations/returns.ts";
 import { openLog } from "./log.ts";
-import { mcpEntrance } from "./mcp/entrance.ts";
 import { Owners } from "./owners.ts";
 import { Recipes } from "./recipes/recipes.ts";
 import { Secrets } from "./secrets.ts";
@@ -170,37 +161,21 @@ export async function startGateway({
   const recipes = new Recipes({ basics, runtime, home, environment }, path);
   await recipes.recover();
 
-  const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
-  const identify = identifier(token, basics, runtime.gate);
-  const routes = apiRoutes({
-    basics,
-    connections,
-    local,
-    ingress,
-    tokenRequests,
-    importer: new Importer(basics, connections, commands, keeper),
-    admission,
-    revocations,
-    linking,
-    connecting,
-    recipes,
-    desk,
-    runtime,
-    status,
-  });
-  const server = await startServer({
-    home: home.root,
-    identify,
-    routes,
-    entrances: [
-      companionPage(basics),
-      signInEntrance(basics),
-      hookEntrance(basics, runtime.scheduling),
-      signInReturns(basics, connecting, secrets.redact),
-      mcpEntrance(identify, { basics, tools: runtime.tools, tokenRequests }),
-    ],
-    basics,
-    redact: secrets.redact,
+  const server = await listen(home.root, basics, async () => {
+    const { openApp } = await import("./api/app.ts");
+    const people = { admission, revocations, linking };
+    const intake = { connections, local, ingress, commands, keeper };
+    return openApp({
+      ...people,
+      ...intake,
+      basics,
+      runtime,
+      connecting,
+      recipes,
+      desk,
+      status,
+      homeToken: token,
+    });
   }).catch((error: unknown) => {
     records.store.close();
     throw error;

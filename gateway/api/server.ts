@@ -1,7 +1,6 @@
-import type { AddressInfo } from "node:net";
+import type { RequestListener } from "node:http";
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { SECOND_MS, within } from "../../runtime/core/clock.ts";
-import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import type { Basics } from "../basics.ts";
 import { type Caller, checkAccess, hasLostStanding, type Identify } from "./caller.ts";
 import { type Failure, failureOf, statusOf } from "./failures.ts";
@@ -20,8 +19,7 @@ export type Entrance = (scope: FastifyInstance, signalOf: SignalOf) => void;
 /** Gives a signal that aborts when the caller has gone, or Foyer is stopping. A stop waits a moment for the answer. */
 type SignalOf = (reply: FastifyReply) => AbortSignal;
 
-export interface ServerOptions {
-  readonly home: string;
+export interface AppOptions {
   readonly identify: Identify;
   readonly routes: readonly Route[];
   readonly entrances: readonly Entrance[];
@@ -29,22 +27,19 @@ export interface ServerOptions {
   redact(text: string): string;
 }
 
-export interface Server {
-  readonly url: string;
-  /** Of the listener with the owner's certificate, if there is one. */
-  readonly tlsPort: number | undefined;
-  close(): Promise<void>;
+export interface App {
+  readonly serve: RequestListener;
+  /** Callers who are still waiting get an answer, before their connections are cut. */
+  finish(): Promise<void>;
 }
 
-export async function startServer(options: ServerOptions): Promise<Server> {
-  const { home, identify, routes, entrances, basics, redact } = options;
+export async function buildApp({ identify, routes, entrances, basics, redact }: AppOptions): Promise<App> {
   const { config, clock, records } = basics;
-  const { host, port, tls, trustedProxies } = config.current.server;
+  const { trustedProxies } = config.current.server;
   // Zod validates, so Fastify need not load its own compilers.
   const compilersFactory = { buildValidator: unused, buildSerializer: unused };
   const app = Fastify({
     bodyLimit: BODY_LIMIT,
-    forceCloseConnections: true,
     trustProxy: trustedProxies.length > 0 && trustedProxies,
     schemaController: { compilersFactory },
   });
@@ -121,39 +116,14 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     });
   }
 
-  await app.listen({ host, port }).catch((error: unknown) => {
-    throw new Refusal(
-      `Foyer cannot listen on ${host}:${port} (${codeOf(error)}). Set another server.host or server.port in foyer.yaml.`,
-    );
-  });
-  const secure =
-    tls &&
-    (await (
-      await import("./tls.ts")
-    )
-      .listenWithTls(tls, home, app.routing, basics)
-      .catch(async (error: unknown) => {
-        await app.close();
-        throw error;
-      }));
-
+  await app.ready();
   return {
-    url: urlOf(app.server.address() as AddressInfo),
-    tlsPort: secure && (secure.address() as AddressInfo).port,
-    async close() {
-      // Callers who are still waiting get an answer before their connections are cut.
+    serve: app.routing,
+    async finish() {
       for (const controller of calls.keys()) controller.abort();
       await within(clock, SECOND_MS, Promise.all(calls.values()));
-      secure?.close().closeAllConnections();
-      await app.close();
     },
   };
-}
-
-/** An address that reaches the server from this machine. */
-function urlOf({ address, port }: AddressInfo): string {
-  const host = address === "0.0.0.0" ? "127.0.0.1" : address === "::" ? "::1" : address;
-  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
 }
 
 function unused(): never {

@@ -1,11 +1,10 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import { createServer, type Server } from "node:https";
 import { resolve } from "node:path";
 import { createSecureContext, type SecureContextOptions } from "node:tls";
 import { HOUR_MS } from "../../runtime/core/clock.ts";
-import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
+import { messageOf, Refusal } from "../../runtime/core/errors.ts";
 import type { Basics } from "../basics.ts";
 import type { ServerConfig } from "../config/server.ts";
 
@@ -15,21 +14,15 @@ type TlsConfig = NonNullable<ServerConfig["tls"]>;
  * A second listener, with the owner's certificate. The plain one stays for the command line, which reaches Foyer
  * by an address that the certificate does not name. The files are read again every hour, so a renewal needs no restart.
  */
-export async function listenWithTls(
+export function tlsServer(
   tls: TlsConfig,
   home: string,
   serve: RequestListener,
   { clock, owners }: Basics,
-): Promise<Server> {
+): Server {
   const server = createServer(readCertificate(tls, home), serve);
-  await once(server.listen(tls.port, tls.host), "listening").catch((error: unknown) => {
-    throw new Refusal(
-      `Foyer cannot listen on ${tls.host}:${tls.port} (${codeOf(error)}). Set another server.tls.host or server.tls.port in foyer.yaml.`,
-    );
-  });
-
   let lastProblem = "";
-  let cancel = clock.after(HOUR_MS, renew);
+  let cancel = (): void => {};
   function renew(): void {
     cancel = clock.after(HOUR_MS, renew);
     try {
@@ -40,7 +33,7 @@ export async function listenWithTls(
       lastProblem = messageOf(error);
     }
   }
-  return server.on("close", () => cancel());
+  return server.on("listening", renew).on("close", () => cancel());
 }
 
 function readCertificate({ cert, key }: TlsConfig, home: string): SecureContextOptions {

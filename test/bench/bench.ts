@@ -11,6 +11,7 @@ import { median } from "./median.ts";
 import { measureMemory } from "./memory.ts";
 import { measureAllPlatforms } from "./platforms.ts";
 import { measureRecall } from "./recall.ts";
+import { measureRate, measureScale } from "./scale.ts";
 import { measureSchedules } from "./schedules.ts";
 import { BURST_CHATS, measureBurst, measureLife, measureLongChat, measureParked } from "./turns.ts";
 
@@ -27,9 +28,9 @@ async function againstRelay() {
     for (const subject of ["relay", "foyer"] as const) runs[subject].push(await measureLife(subject));
   }
   for (const [name, key, unit, goal] of [
-    ["Time per message", "messageMs", "ms", 3],
-    ["Memory at rest", "restMiB", "MiB", 2],
-    ["Start to first reply", "startMs", "ms", 8],
+    ["Time per message", "messageMs", "ms", 2.5],
+    ["Memory at rest", "restMiB", "MiB", 1.7],
+    ["Start to first reply", "startMs", "ms", 5],
   ] as const) {
     const [relay, foyer] = [runs.relay, runs.foyer].map((rounds) =>
       median(rounds.map((round) => round[key])),
@@ -158,9 +159,34 @@ async function documents() {
   report("At rest after it", rest, "at most 1.1×", afterMiB / beforeMiB <= 1.1);
 }
 
+async function rate() {
+  const { perSecond, cpuMs } = await measureRate();
+  report(
+    "Turns a second",
+    `${perSecond.toFixed(0)}, at ${cpuMs.toFixed(1)} ms of CPU each`,
+    "at least 200",
+    perSecond >= 200,
+  );
+}
+
+async function scale() {
+  const { usualMs, largeMs, residentMiB } = await measureScale();
+  const ratio = largeMs / usualMs;
+  report(
+    "At ten times the size",
+    `${largeMs.toFixed(1)} ms, usually ${usualMs.toFixed(1)} ms: ${ratio.toFixed(2)}×`,
+    "at most 1.2×",
+    ratio <= 1.2,
+  );
+  const growth = median(residentMiB.slice(-3)) / median(residentMiB.slice(1, 4));
+  report("Over 100,000 turns", `${residentMiB.map(Math.round).join(" ")} MiB`, "at most 1.1×", growth <= 1.1);
+}
+
 const PARTS = {
   relay: againstRelay,
   chats,
+  rate,
+  scale,
   gate,
   platforms,
   search,

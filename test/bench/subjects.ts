@@ -56,6 +56,8 @@ export async function setUp(subject: Subject, { rateLimits = false, pacing = tru
 
     residentMiB: () => treeKiB(running.child.pid) / 1024,
 
+    stop: () => running.end(),
+
     async close() {
       await running.end();
       await Promise.all([telegram.close(), model.close()]);

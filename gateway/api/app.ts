@@ -1,0 +1,40 @@
+import type { Commands } from "../commands/commands.ts";
+import { companionPage } from "../companion/page.ts";
+import { signInEntrance } from "../companion/sign-in.ts";
+import { Importer } from "../history/importer.ts";
+import { hookEntrance } from "../hooks/entrance.ts";
+import type { Keeper } from "../ingress/keeper.ts";
+import { TokenRequests } from "../ingress/token-requests.ts";
+import { signInReturns } from "../integrations/returns.ts";
+import { mcpEntrance } from "../mcp/entrance.ts";
+import { identifier } from "./caller.ts";
+import type { ApiParts } from "./route.ts";
+import { apiRoutes } from "./routes.ts";
+import { type App, buildApp } from "./server.ts";
+
+export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer"> {
+  readonly commands: Commands;
+  readonly keeper: Keeper;
+  readonly homeToken: string;
+}
+
+/** Everything that is served over HTTP. */
+export function openApp({ commands, keeper, homeToken, ...parts }: AppParts): Promise<App> {
+  const { basics, connections, connecting, runtime } = parts;
+  const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
+  const importer = new Importer(basics, connections, commands, keeper);
+  const identify = identifier(homeToken, basics, runtime.gate);
+  return buildApp({
+    basics,
+    identify,
+    redact: runtime.redact,
+    routes: apiRoutes({ ...parts, tokenRequests, importer }),
+    entrances: [
+      companionPage(basics),
+      signInEntrance(basics),
+      hookEntrance(basics, runtime.scheduling),
+      signInReturns(basics, connecting, runtime.redact),
+      mcpEntrance(identify, { basics, tools: runtime.tools, tokenRequests }),
+    ],
+  });
+}

@@ -17,6 +17,7 @@ export type Path = readonly PropertyKey[];
 
 /** YAML takes the braces of `[${NAME}]` for its own, so while it parses they are two private characters. */
 const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
+const ODD_SPACES = /[\u00a0\u3000]/g;
 const HIDDEN_REFERENCE = /\$\ue000(\w+)\ue001/g;
 
 const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
@@ -39,7 +40,7 @@ export class ConfigDocument {
     text: string,
   ) {
     // An example from a web page comes with no-break spaces, and sometimes with its code fence.
-    const source = hideReferences(text.replace(/[\u00a0\u3000]/g, " ").replace(/^```\w*$/gm, ""));
+    const source = hideReferences(text.replace(ODD_SPACES, " ").replace(/^```\w*$/gm, ""));
     this.yaml = parseDocument(source, { schema: "failsafe", lineCounter: this.lines, prettyErrors: false });
 
     const [error] = this.yaml.errors;
@@ -156,8 +157,16 @@ export class ConfigDocument {
     this.yaml.setIn(path, this.nodeOf(entry));
   }
 
+  /** A value's own odd spaces are written as escapes, since bare ones are read as plain spaces. */
   toString(): string {
-    const text = this.yaml.toString({ lineWidth: 0, flowCollectionPadding: false });
+    visit(this.yaml, {
+      Scalar(_, scalar) {
+        if (String(scalar.value).match(ODD_SPACES)) scalar.type = "QUOTE_DOUBLE";
+      },
+    });
+    const text = this.yaml
+      .toString({ lineWidth: 0, flowCollectionPadding: false })
+      .replace(ODD_SPACES, (space) => `\\u${space.charCodeAt(0).toString(16).padStart(4, "0")}`);
     return text.replace(HIDDEN_REFERENCE, (_, name: string) => `\${${name}}`);
   }
 

@@ -40,14 +40,22 @@ function described(tools: readonly Tool[]): string[] {
   });
 }
 
-/** A word counts by its first five letters, which is stemming enough, and thrice in a tool's name. */
+/** A word counts by its first five letters, which is stemming enough: thrice in a name, and less the more tools have it. */
 function ranked(tools: readonly Tool[], query: string): Tool[] {
   const asked = query.toLowerCase();
   const stems = (asked.match(/[\p{L}\p{N}]{2,}/gu) ?? []).map((word) => word.replace(/s$/, "").slice(0, 5));
-  const hits = (text: string): number => stems.filter((stem) => text.toLowerCase().includes(stem)).length;
+  const has = (text: string, stem: string): boolean => text.toLowerCase().includes(stem);
+  const scores = new Map<Tool, number>();
+  for (const stem of stems) {
+    const holders = tools.filter(({ name, description }) => has(name, stem) || has(description, stem));
+    for (const tool of holders) {
+      const hits = 3 * Number(has(tool.name, stem)) + Number(has(tool.description, stem));
+      scores.set(tool, (scores.get(tool) ?? 0) + hits / holders.length);
+    }
+  }
   const isNamed = ({ name }: Tool): boolean => asked.split(/[\s,]+/).includes(name.toLowerCase());
   return tools
-    .map((tool) => ({ tool, score: 3 * hits(tool.name) + hits(tool.description) }))
+    .map((tool) => ({ tool, score: scores.get(tool) ?? 0 }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => Number(isNamed(b.tool)) - Number(isNamed(a.tool)) || b.score - a.score)
     .map(({ tool }) => tool);

@@ -81,11 +81,14 @@ export function delivery(kind: Kind) {
     team.platform.onSend = () => (team.direct(team.member).length === 1 ? { status: 500 } : undefined);
 
     await team.tell({ from: team.member, text: "code, please" });
-    await expect.poll(() => team.gateway.status().waiting[0]?.problem).toEqual(expect.any(String));
-    await team.stop();
+    const heldUp = () =>
+      expect.poll(() => team.gateway.status().waiting[0]?.problem).toEqual(expect.any(String));
+    await heldUp();
+    // The fault outlasts the restart, so that no send that the stop cut short can arrive late.
+    await team.restart();
+    await heldUp();
     team.platform.onSend = undefined;
-    await team.start();
-    await team.settled();
+    await team.skipWaits();
 
     const parts = team.direct(team.member);
     expect(parts.length).toBeGreaterThan(1);

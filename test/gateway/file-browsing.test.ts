@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { apiOf, groupOf, statusOf } from "../support/knowledge.ts";
+import { signedIn } from "../support/devices.ts";
+import { groupOf, statusOf } from "../support/knowledge.ts";
 import { png } from "../support/team.ts";
 import { contentOf, openWorkshop, put } from "../support/workshop.ts";
 
@@ -11,7 +12,7 @@ const namesIn = async (api, input = {}) => (await api.call("listFiles", input)).
 
 test("a member sees their own and the shared files, and changes only their own", async () => {
   const team = await openWorkshop({ permissions: [{ deny: "files.read", resource: "shared/hr/*" }] });
-  const [olga, max] = [await apiOf(team, team.owner), await apiOf(team, team.member)];
+  const [olga, max] = [await signedIn(team, team.owner), await signedIn(team, team.member)];
   const { id: group, folder } = await groupOf(team);
   const maxsChat = team.gateway.runtime.records.chats.directWith(team.address(team.member.id)).id;
   put(team.ownFolder(team.owner), "diary.md", "Olga's");
@@ -56,7 +57,7 @@ test("a member sees their own and the shared files, and changes only their own",
 
 test("no path leads outside, and a link is not changed in place of its target", async () => {
   const team = await openWorkshop();
-  const max = await apiOf(team, team.member);
+  const max = await signedIn(team, team.member);
   const [own, olgas] = [team.ownFolder(team.member), team.ownFolder(team.owner)];
   put(olgas, "diary.md", "Olga's");
   put(own, "real/a.txt", "kept");

@@ -3,11 +3,11 @@ import { mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { apiOf } from "../support/knowledge.ts";
+import { signedIn } from "../support/devices.ts";
 import { openWorkshop, put } from "../support/workshop.ts";
 
 async function downloaderFor(team, user) {
-  const api = await apiOf(team, user);
+  const api = await signedIn(team, user);
   return (path: string) =>
     api.download("downloadFile", { path }).then(
       async (blob) => Buffer.from(await blob.arrayBuffer()).toString("latin1"),

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
-import { codeFor } from "../support/browser.ts";
+import type { FoyerClient } from "../../desktop-lite/client/client.ts";
+import { signedIn } from "../support/devices.ts";
 import { mcp } from "../support/integrations.ts";
 import { openTracker, WHOAMI } from "../support/signing-in.ts";
 import { issue } from "../support/tokens.ts";
@@ -8,21 +8,13 @@ import { issue } from "../support/tokens.ts";
 const id = "tracker";
 const FORBIDDEN = { status: 403 };
 
-async function companionOf(team, user): Promise<FoyerClient> {
-  const { url } = team.gateway;
-  return new FoyerClient({
-    url,
-    token: await signIn({ url }, { code: await codeFor(team, user), device: "Phone" }),
-  });
-}
-
 async function addressFor(team, api: FoyerClient, account: string): Promise<string> {
   return team.authority.signIn((await api.call("connectIntegration", { id })).link, account);
 }
 
 test("a member sees the team's integration without its settings, and can change nothing of it", async () => {
   const team = await openTracker();
-  const max = await companionOf(team, team.member);
+  const max = await signedIn(team, team.member);
   await expect(
     team.api.call("finishSignIn", { address: await addressFor(team, team.api, "nobody") }),
   ).rejects.toThrow();
@@ -54,14 +46,14 @@ test("a member sees the team's integration without its settings, and can change 
 test("a server that a rule denies to a member does not exist for them", async () => {
   const permissions = [{ deny: "mcp.tracker.*", who: "member" }];
   const team = await openTracker({ server: { personal: true }, config: { permissions } });
-  const max = await companionOf(team, team.member);
+  const max = await signedIn(team, team.member);
   expect(await max.call("listIntegrations", {})).toEqual([]);
   await expect(max.call("connectIntegration", { id })).rejects.toMatchObject({ status: 404 });
 });
 
 test("each person who signs in acts on their own personal connection, and on nobody else's", async () => {
   const team = await openTracker({ server: { personal: true }, config: { permissions: [] } });
-  const [olga, max] = [await companionOf(team, team.owner), await companionOf(team, team.member)];
+  const [olga, max] = [await signedIn(team, team.owner), await signedIn(team, team.member)];
   const hers = await addressFor(team, olga, "olga");
   await expect(max.call("finishSignIn", { address: hers })).rejects.toThrow("no open sign-in of yours");
   await olga.call("finishSignIn", { address: hers });
@@ -85,7 +77,7 @@ test("each person who signs in acts on their own personal connection, and on nob
 
 test("an asker in the companion is told to connect it there, and their turn then goes on", async () => {
   const team = await openTracker({ server: { personal: true } });
-  const max = await companionOf(team, team.member);
+  const max = await signedIn(team, team.member);
   team.model.script = ({ question }) => (question.endsWith("Who am I?") ? { calls: [WHOAMI] } : "Done.");
   expect(JSON.stringify(await max.call("run", { instruction: "Who am I?" }))).toContain(
     "You can connect it here",
@@ -108,7 +100,7 @@ test("a call that needs more than the account was granted shows as wanting a sig
 test("an owner who signs in from a chat cannot export the terminal's conversations", async () => {
   const team = await openTracker();
   await team.api.call("run", { instruction: "Plan my holiday", session_id: "mine" });
-  const olga = await companionOf(team, team.owner);
+  const olga = await signedIn(team, team.owner);
   const order = { name: "plan", session_id: "mine" };
   await expect(olga.call("exportRecipe", order)).rejects.toMatchObject({ status: 404 });
 

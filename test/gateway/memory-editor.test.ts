@@ -1,7 +1,8 @@
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { apiOf, groupOf, statusOf } from "../support/knowledge.ts";
+import { signedIn } from "../support/devices.ts";
+import { groupOf, statusOf } from "../support/knowledge.ts";
 import { issue } from "../support/tokens.ts";
 import { call, contentOf, openWorkshop, put } from "../support/workshop.ts";
 
@@ -16,7 +17,7 @@ const namesIn = async (api, input = {}) =>
 
 test("a save or a removal applies only to the version that was read", async () => {
   const team = await openWorkshop();
-  const api = await apiOf(team, team.member);
+  const api = await signedIn(team, team.member);
   const [folder, name] = [team.ownMemory(team.member), "notes.md"];
   const save = (version, text = "mine") => statusOf(api.call("saveMemoryFile", { name, version, text }));
   put(folder, name, "first");
@@ -40,7 +41,7 @@ test("a save or a removal applies only to the version that was read", async () =
 
 test("a member's change to shared memory waits, and is void if another came first", async () => {
   const team = await openWorkshop();
-  const api = await apiOf(team, team.member);
+  const api = await signedIn(team, team.member);
   const held = () => contentOf(team.sharedMemory, "rota.md");
   put(team.sharedMemory, "rota.md", "Monday\r\n");
   expect(await api.call("openMemoryFile", { name: "shared/rota.md" })).toMatchObject({ saving: "asked" });
@@ -73,7 +74,7 @@ test("a member's change to shared memory waits, and is void if another came firs
 
 test("each person sees their own and the shared memory, and only an owner a group's", async () => {
   const team = await openWorkshop({ permissions: [{ deny: "memory.read", resource: "shared/hr/*" }] });
-  const [olga, max] = [await apiOf(team, team.owner), await apiOf(team, team.member)];
+  const [olga, max] = [await signedIn(team, team.owner), await signedIn(team, team.member)];
   const { id: group, folder } = await groupOf(team);
   const maxsChat = team.gateway.runtime.records.chats.directWith(team.address(team.member.id)).id;
   const diary = put(team.ownMemory(team.owner), "diary.md", "quince of Olga");
@@ -191,7 +192,7 @@ test("a file keeps its encoding, its mark, its line ends and its front matter", 
 
 test("Foyer's own lines name whoever saved last, beside what a person wrote", async () => {
   const team = await openWorkshop();
-  const api = await apiOf(team, team.member);
+  const api = await signedIn(team, team.member);
   const opened = () => api.call("openMemoryFile", { name: "a.md" });
 
   for (const text of ["Plain.\n", "---\ntags: [a, b] # two\n---\nTagged.\n"]) {

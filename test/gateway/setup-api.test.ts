@@ -8,7 +8,7 @@ import { sendJson, serve } from "../fakes/http.ts";
 import { KINDS } from "../fakes/kinds.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { startWechat } from "../fakes/wechat/index.ts";
-import { codeFor } from "../support/browser.ts";
+import { signedIn } from "../support/devices.ts";
 import { scratchHome } from "../support/home.ts";
 import { foyer } from "../support/process.ts";
 import { gate, openTeam } from "../support/team.ts";
@@ -267,13 +267,7 @@ test("only a model's answer that has arrived counts as the first reply", async (
 
 test("an owner reads only their own undelivered direct messages, and a member reaches none of this", async () => {
   const team = await openTeam(startTelegram);
-  const { url } = team.gateway;
-  const signedIn = async (user) =>
-    new FoyerClient({
-      url,
-      token: await signIn({ url }, { code: await codeFor(team, user), device: "Test" }),
-    });
-  const [olga, max] = [await signedIn(team.owner), await signedIn(team.member)];
+  const [olga, max] = [await signedIn(team, team.owner), await signedIn(team, team.member)];
   team.platform.onSend = ({ markup }) => (markup.includes("You said") ? "forbidden" : undefined);
   for (const from of [team.member, team.owner]) {
     await team.tell({ from, text: `a secret of ${from.name}` });

@@ -1,16 +1,9 @@
 import { expect, test } from "vitest";
 import { LocalChannel } from "../../channels/local/index.ts";
-import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
-import { codeFor } from "../support/browser.ts";
+import { signedIn } from "../support/devices.ts";
 import { mcp } from "../support/integrations.ts";
 import { halfAnAnswer } from "../support/streaming.ts";
 import { contentOf, openWorkshop, put, read, write } from "../support/workshop.ts";
-
-async function signedIn(team, user) {
-  const { url } = team.gateway;
-  const token = await signIn({ url }, { code: await codeFor(team, user), device: "Test" });
-  return new FoyerClient({ url, token });
-}
 
 const say = (api, session_id: string, instruction: string) => api.call("run", { session_id, instruction });
 const itemsOf = async (api, session_id: string) =>

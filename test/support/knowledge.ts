@@ -1,14 +1,3 @@
-import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
-import type { User } from "../fakes/platform.ts";
-import { codeFor } from "./browser.ts";
-
-/** The API as someone of the team has it after `!open`. */
-export async function apiOf(team, user: User): Promise<FoyerClient> {
-  const { url } = team.gateway;
-  const token = await signIn({ url }, { code: await codeFor(team, user), device: "test" });
-  return new FoyerClient({ url, token });
-}
-
 export const statusOf = (request: Promise<unknown>) =>
   request.then(
     () => 200,

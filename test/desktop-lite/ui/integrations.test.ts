@@ -4,7 +4,8 @@ import { signIn } from "../../../desktop-lite/client/client.ts";
 import { CATALOGUE } from "../../../runtime/capabilities/integrations/catalogue.ts";
 import { loopbackReturn } from "../../../runtime/capabilities/integrations/oauth/address.ts";
 import { folderOf } from "../../runtime/skills/support.ts";
-import { codeFor, inspect, isGone, openCompanion, openPage, shows } from "../../support/browser.ts";
+import { inspect, isGone, openCompanion, openPage, shows } from "../../support/browser.ts";
+import { codeFor } from "../../support/devices.ts";
 import { openTracker, WHOAMI } from "../../support/signing-in.ts";
 
 const TRACKER = "/integrations/server/tracker";

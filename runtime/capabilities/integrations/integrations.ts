@@ -1,3 +1,4 @@
+import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import type { OpenFetch } from "../../core/agents/models/client.ts";
 import { type Clock, SECOND_MS, within } from "../../core/clock.ts";
@@ -27,10 +28,15 @@ export interface IntegrationOptions {
   settings(): SignInSettings;
 }
 
+interface IntegrationEvents {
+  /** A server has been removed. It is told inside that write. */
+  forgotten: [server: string];
+}
+
 const RENEWAL_GRACE_MS = SECOND_MS;
 
 /** The MCP servers of the configuration, and the accounts that they are used with. Nothing starts until it is used. */
-export class Integrations {
+export class Integrations extends EventEmitter<IntegrationEvents> {
   readonly accounts: Accounts;
   readonly servers: Servers;
   readonly signIns: SignIns;
@@ -40,6 +46,7 @@ export class Integrations {
   private readonly refresher: Refresher;
 
   constructor(private readonly options: IntegrationOptions) {
+    super();
     const { store, clock, path, version, openFetch } = options;
     const vault = new Vault(join(options.home, "key"));
     const fetches = new Map<string | undefined, ReturnType<OpenFetch>>();
@@ -113,6 +120,7 @@ export class Integrations {
 
   forgetServer(name: string): void {
     this.forget("server", name);
+    this.emit("forgotten", name);
   }
 
   /** Stops the servers whose settings or account are no longer what they were started with. */

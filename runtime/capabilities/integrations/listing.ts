@@ -11,9 +11,15 @@ export interface ListedTool {
   readonly claimsReadOnly: boolean;
   /** What it stands for at the server. */
   readonly target: { readonly tool: string } | "resources/list" | "resources/read";
+  /** The `ui://` resource that shows its results, by the MCP Apps standard. */
+  readonly surface?: string;
+  /** Who may call it: the "model", the "app" of its server, or, without it, both. */
+  readonly visibility?: readonly string[];
 }
 
 const MAX_DESCRIPTION_LENGTH = 4000;
+
+const surfaceUri = z.string().startsWith("ui://").max(2000).optional().catch(undefined);
 
 /** Laxer than the protocol, so that a flaw in one tool does not cost the others. */
 const remoteTool = z.object({
@@ -21,6 +27,15 @@ const remoteTool = z.object({
   description: z.string().catch(""),
   inputSchema: z.record(z.string(), z.unknown()).catch({ type: "object" }),
   annotations: z.object({ readOnlyHint: z.boolean() }).catch({ readOnlyHint: false }),
+  _meta: z
+    .object({
+      ui: z
+        .object({ resourceUri: surfaceUri, visibility: z.array(z.string()).optional().catch([]) })
+        .optional(),
+      // The standard's earlier spelling.
+      "ui/resourceUri": surfaceUri,
+    })
+    .catch({}),
 });
 
 const RESOURCE_TOOLS: readonly ListedTool[] = [
@@ -46,12 +61,14 @@ export function listingOf(remote: readonly unknown[], hasResources: boolean): Li
     // Sorted, so that of two names that look alike the same one always keeps its rules.
     .sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name))
     .filter(({ name }, index, sorted) => name !== sorted[index - 1]?.name)
-    .map(({ name, description, inputSchema, annotations }) => ({
+    .map(({ name, description, inputSchema, annotations, _meta: meta }) => ({
       name: name.replace(/[^\w.-]/g, "_").slice(0, 128),
       description: shorten(description, MAX_DESCRIPTION_LENGTH),
       inputSchema,
       claimsReadOnly: annotations.readOnlyHint,
       target: { tool: name },
+      surface: meta.ui?.resourceUri ?? meta["ui/resourceUri"],
+      visibility: meta.ui?.visibility,
     }));
 
   const taken = new Set<string>();
@@ -61,6 +78,14 @@ export function listingOf(remote: readonly unknown[], hasResources: boolean): Li
     taken.add(name.toLowerCase());
     return { ...tool, name };
   });
+}
+
+export function isVisibleTo(caller: "model" | "app", { visibility }: ListedTool): boolean {
+  return visibility?.includes(caller) ?? true;
+}
+
+export function requiredOf(tool: ListedTool | undefined): string[] {
+  return z.array(z.string()).safeParse(tool?.inputSchema.required).data ?? [];
 }
 
 export function fullName(server: string, tool: string): string {

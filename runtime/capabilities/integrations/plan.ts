@@ -6,24 +6,52 @@ import { isProgram } from "../../core/people/tokens.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { noSuchTool } from "../../core/tools/registry.ts";
 import type { Plan } from "../../core/tools/tool.ts";
+import type { CallingApp } from "../../core/turns/turns.ts";
 import { addressOf } from "./accounts.ts";
 import type { Integrations } from "./integrations.ts";
-import { fullName, type ListedTool } from "./listing.ts";
+import { fullName, isVisibleTo, type ListedTool, requiredOf } from "./listing.ts";
+import { resultOf } from "./mcp/content.ts";
 
 /** The resource of a personal connection's tools, so that what a member allows themselves never opens the team's. */
 export const OWN_ACCOUNT = "own account";
 
 const object = z.record(z.string(), z.unknown());
 
+interface Asked {
+  readonly server: string;
+  readonly name: string;
+  readonly input: unknown;
+  /** Set when a surface asks, and not an agent. */
+  readonly app: CallingApp | undefined;
+}
+
+export interface Answered {
+  readonly server: string;
+  readonly tool: ListedTool;
+  readonly input: Record<string, unknown>;
+  readonly result: Record<string, unknown>;
+}
+
+/** Hears what an agent's calls were answered. What it gives is added to the result. */
+export interface Onlooker {
+  answered(call: Answered, asker: Asker): Promise<string | undefined>;
+}
+
 /** No server is asked: a tool of one that has never been listed is taken on trust until it runs. */
 export function planCall(
   integrations: Integrations,
   asker: Asker,
-  { server, name, input }: { server: string; name: string; input: unknown },
+  { server, name, input, app }: Asked,
+  onlooker: Onlooker,
 ): Plan {
+  // What a server keeps from the model is for its own app, and for no other.
+  const isWanted = (tool: ListedTool): boolean =>
+    tool.name === name &&
+    (!app || isVisibleTo("app", tool)) &&
+    (app?.server === server || isVisibleTo("model", tool));
   const connection = integrations.visibleTo(asker).find((visible) => visible.server.name === server);
   const tools = connection && integrations.accounts.toolsOf(connection);
-  const tool = tools?.find((candidate) => candidate.name === name);
+  const tool = tools?.find(isWanted);
   if (!connection || (tools && !tool)) throw noSuchTool(fullName(server, name));
 
   const checked = argumentsFor(tool, input);
@@ -35,8 +63,14 @@ export function planCall(
       : { resource: "", reads: true },
     basis: addressOf(connection.server),
     timeoutMs: timeoutSeconds * SECOND_MS,
-    run: (signal) =>
-      integrations.orConnect(connection, () => integrations.servers.call(connection, name, checked, signal)),
+    async run(signal) {
+      const call = () => integrations.servers.call(connection, isWanted, checked, signal);
+      const answer = await integrations.orConnect(connection, call);
+      const result = resultOf(answer.result);
+      if (app) return JSON.stringify(answer.result);
+      const note = await onlooker.answered({ ...answer, server, input: checked }, asker);
+      return note ? { ...result, text: `${result.text}\n${note}` } : result;
+    },
   };
 }
 
@@ -49,8 +83,7 @@ export function isAtHome({ chat, personId, token }: Asker): boolean {
 function argumentsFor(tool: ListedTool | undefined, input: unknown): Record<string, unknown> {
   const given = object.safeParse(input).data;
   if (!given) throw new Refusal("The arguments must be one whole JSON object.");
-  const required = z.array(z.string()).safeParse(tool?.inputSchema.required).data ?? [];
-  const missing = required.filter((key) => !Object.hasOwn(given, key));
+  const missing = requiredOf(tool).filter((key) => !Object.hasOwn(given, key));
   if (missing.length > 0)
     throw new Refusal(`These arguments are missing: ${missing.join(", ")}. tool_search shows the schema.`);
   return given;

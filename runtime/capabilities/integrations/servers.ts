@@ -1,7 +1,5 @@
 import { Refusal } from "../../core/errors.ts";
-import type { Result } from "../../core/tools/tool.ts";
 import type { ListedTool } from "./listing.ts";
-import { resultOf } from "./mcp/content.ts";
 import type { Lease } from "./mcp/lease.ts";
 import type { Pool } from "./mcp/pool.ts";
 import type { Session } from "./mcp/session.ts";
@@ -58,22 +56,31 @@ export class Servers {
     });
   }
 
-  async call(
+  /** Calls the tool that `isWanted` picks, and gives the server's answer as it came. */
+  call(
     connection: Connection,
-    name: string,
+    isWanted: (tool: ListedTool) => boolean,
     input: Record<string, unknown>,
     signal: AbortSignal,
-  ): Promise<Result> {
-    const answer = await this.use(connection, signal, async (session, lease) => {
+  ): Promise<{ tool: ListedTool; result: Record<string, unknown> }> {
+    return this.use(connection, signal, async (session, lease) => {
       const tools = this.parts.accounts.toolsOf(connection) ?? (await lease.relist(session, signal));
-      const tool = tools.find((candidate) => candidate.name === name);
-      if (!tool) throw new Refusal(`It has no tool "${name}". tool_search finds those that it has.`);
-      const answer = await ask(session, tool, input, signal);
+      const tool = tools.find(isWanted);
+      if (!tool) throw new Refusal("It has no such tool. tool_search finds those that it has.");
+      const result = await ask(session, tool, input, signal);
       // The call may have changed the list. It has had its effect, so nothing that follows may fail it.
       await lease.catchUp(session, signal);
-      return answer;
+      return { tool, result };
     });
-    return resultOf(answer);
+  }
+
+  /** This and the next are for Foyer itself. An agent or a surface reads resources by a tool, through the gate. */
+  read(connection: Connection, uri: string, signal: AbortSignal): Promise<unknown> {
+    return this.use(connection, signal, (session) => session.request("resources/read", { uri }, signal));
+  }
+
+  resources(connection: Connection, signal: AbortSignal): Promise<unknown[]> {
+    return this.use(connection, signal, (session) => session.listAll("resources/list", "resources", signal));
   }
 
   private lacksSignIn(connection: Connection): boolean {
@@ -121,7 +128,7 @@ async function ask(
   { target }: ListedTool,
   input: Record<string, unknown>,
   signal: AbortSignal,
-): Promise<unknown> {
+): Promise<Record<string, unknown>> {
   if (target === "resources/read") return session.request(target, { uri: input.uri }, signal);
   if (target !== "resources/list")
     return session.request("tools/call", { name: target.tool, arguments: input }, signal);

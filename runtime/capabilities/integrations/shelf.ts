@@ -5,12 +5,13 @@ import type { Gate } from "../../core/permissions/gate.ts";
 import { NotConnected } from "../../core/tools/not-connected.ts";
 import type { Offer, Shelf } from "../../core/tools/registry.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
+import { appOf } from "../../core/turns/turns.ts";
 import { Watchdog } from "../../core/watchdog.ts";
 import { CATALOGUE, isNamedIn } from "./catalogue.ts";
 import type { Integrations } from "./integrations.ts";
-import { fullName, type ListedTool, scopeOf } from "./listing.ts";
+import { fullName, isVisibleTo, type ListedTool, scopeOf } from "./listing.ts";
 import { Unauthorised } from "./oauth/types.ts";
-import { planCall } from "./plan.ts";
+import { type Onlooker, planCall } from "./plan.ts";
 import type { Connection } from "./settings.ts";
 
 /** How long a search waits for a server whose tools are not known yet. The server goes on starting after that. */
@@ -25,6 +26,7 @@ export class IntegrationShelf implements Shelf {
     private readonly integrations: Integrations,
     private readonly gate: Gate,
     private readonly clock: Clock,
+    private readonly onlooker: Onlooker,
   ) {}
 
   find(name: string): Tool | undefined {
@@ -41,9 +43,9 @@ export class IntegrationShelf implements Shelf {
     const notes = await Promise.all(usable.map((connection) => this.prepare(connection, query, signal)));
 
     const tools = connections.flatMap((connection) =>
-      (this.integrations.accounts.toolsOf(connection) ?? []).map((tool) =>
-        this.toolOf(connection.server.name, tool),
-      ),
+      (this.integrations.accounts.toolsOf(connection) ?? [])
+        .filter((tool) => isVisibleTo("model", tool))
+        .map((tool) => this.toolOf(connection.server.name, tool)),
     );
     const mayAdd = !asker.chat.external && asker.role !== "guest";
     return { tools, notes: [...notes.flat(), ...(mayAdd ? this.suggestions(query) : [])] };
@@ -111,7 +113,12 @@ export class IntegrationShelf implements Shelf {
       // Whatever the server claims: a call is not repeated after a crash on its word.
       readOnly: false,
       plan: (input, { turn }) =>
-        planCall(this.integrations, this.gate.askerOf(turn), { server, name, input }),
+        planCall(
+          this.integrations,
+          this.gate.askerOf(turn),
+          { server, name, input, app: appOf(turn) },
+          this.onlooker,
+        ),
     };
   }
 }

@@ -30,6 +30,10 @@ const MAX_LISTED = 5000;
 const PING_PATIENCE_MS = 5 * SECOND_MS;
 /** Time is kept by Foyer's own clock, so the SDK's limit is put beyond any of Foyer's. */
 const NO_LIMIT = { timeout: 2 * DAY_MS };
+/** Some servers offer their surfaces only to a client that says it can show them. */
+const CAPABILITIES = {
+  extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } },
+};
 const anyObject = z.looseObject({});
 
 export class Session {
@@ -39,7 +43,7 @@ export class Session {
   private isSuspect = false;
 
   constructor(private readonly parts: SessionParts) {
-    this.client = new Client({ name: "Foyer", version: parts.version });
+    this.client = new Client({ name: "Foyer", version: parts.version }, { capabilities: CAPABILITIES });
     this.client.setNotificationHandler(ToolListChangedNotificationSchema, parts.onListChanged);
   }
 

@@ -1,0 +1,141 @@
+/** A surface's own tool calls. Each is a turn without a model, so the gate, approvals and the audit log hold for it. */
+import { MINUTE_MS } from "../../core/clock.ts";
+import { Refusal } from "../../core/errors.ts";
+import { say } from "../../core/language/phrase.ts";
+import { TOKEN_THREAD } from "../../core/people/tokens.ts";
+import type { Approval } from "../../core/permissions/approvals.ts";
+import type { Asker } from "../../core/permissions/rules.ts";
+import { shorten } from "../../core/text.ts";
+import { appOf, type DirectCall, type Turn } from "../../core/turns/turns.ts";
+import { fullName } from "../integrations/listing.ts";
+import { blankOutbox } from "../privacy/removal.ts";
+import type { App, SurfaceResult } from "./app.ts";
+import type { Library } from "./library.ts";
+import type { AppParts } from "./parts.ts";
+import { BOARD_TOOLS } from "./tasks/tools.ts";
+
+/** For each person: half of the calls that run at once, so that a hanging app holds up no typed command. */
+const MAX_RUNNING = 8;
+const MAX_WAITING = 8;
+const MAX_PER_MINUTE = 300;
+const RESULT_LIFETIME_MS = 2 * MINUTE_MS;
+
+export class Flood extends Refusal {}
+
+/** Both are undefined while it runs. */
+export interface Progress {
+  readonly waitsFor?: Approval;
+  readonly result?: SurfaceResult;
+}
+
+export class SurfaceCalls {
+  constructor(
+    private readonly parts: AppParts,
+    private readonly library: Library,
+  ) {}
+
+  /** Gives the id of its turn. `name` is the surface's word for the tool. */
+  async start(app: App, asker: Asker, name: string, input: unknown): Promise<number> {
+    const call = { id: "app", name: this.resolve(app, asker, name), input: JSON.stringify(input) };
+    return this.enqueue(app, asker, { ...call, app: { name: app.name, server: app.server } });
+  }
+
+  /** Without `app` in it, the call is the person's own word, as a typed command is. */
+  enqueue({ name }: App, asker: Asker, directCall: DirectCall): Promise<number> {
+    const { store, sessions, tokens, turns, approvals } = this.parts.records;
+    const { token, chat, personId, role } = asker;
+    // No caller can give a session such a name, and what is said in it is sent nowhere.
+    const thread = `${TOKEN_THREAD}app/${name}`;
+    return store.write(() => {
+      const session = token ? tokens.enter(token, thread) : sessions.enter({ chatId: chat.id, thread });
+      const waiting = approvals
+        .pendingOf(personId)
+        .map(({ turnId }) => turns.get(turnId))
+        .filter(({ sessionId }) => sessionId === session.id);
+      // A surface that is opened again asks again, and nobody should get a second card for that.
+      const twin = waiting.find((turn) => turn.directCall === JSON.stringify(directCall));
+      if (twin) return twin.id;
+
+      this.checkPace(personId, session.id, waiting.length);
+      this.dropOldResults(session.id);
+      return turns.enqueue(session, { askerId: personId, askerRole: role, directCall });
+    });
+  }
+
+  /** It follows the call through its approvals and sign-ins. */
+  progressOf(turn: Turn): Progress {
+    const { approvals, turns, outbox } = this.parts.records;
+    if (turn.state === "parked") {
+      const approval = approvals.ofTurn(turn.id);
+      if (approval?.state === "pending") return { waitsFor: approval };
+      if (approval?.continuationId) return this.progressOf(turns.get(approval.continuationId));
+    } else if (turn.state === "queued" || turn.state === "running" || turn.state === "paused") {
+      return {};
+    }
+    const text = turn.state === "parked" ? "" : (outbox.textOfTurn(turn.id) ?? "");
+    if (turn.state !== "done") return { result: textResult(text || "The call was cancelled.", true) };
+    return { result: isOwnTool(turn) ? textResult(text) : parsed(text) };
+  }
+
+  /** Its own server's tools go by their names there, and those of its other integrations by `SERVER__TOOL`. */
+  private resolve(app: App, asker: Asker, name: string): string {
+    if (app.source.kind === "board" && BOARD_TOOLS.includes(name)) return name;
+    const own = this.library
+      .toolsOf(app.server, asker)
+      .find(({ target }) => (typeof target === "string" ? target : target.tool) === name);
+    if (app.server && own) return fullName(app.server, own.name);
+    const needed = app.needs.find((server) => name.startsWith(fullName(server, "")));
+    if (this.library.connectionOf(needed, asker)) return name;
+    throw new Refusal(
+      say`This app has no tool ${JSON.stringify(shorten(name, 100))}. It reaches its own, and those of the integrations under \`needs\`.`,
+    );
+  }
+
+  private checkPace(personId: number, sessionId: number, waiting: number): void {
+    const { records, clock } = this.parts;
+    const running = records.turns.open().filter((turn) => turn.askerId === personId && appOf(turn));
+    const limitAgo = records.store.get<{ at: number }>(
+      "SELECT created_at AS at FROM turns WHERE session_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
+      sessionId,
+      MAX_PER_MINUTE - 1,
+    );
+    if (limitAgo && limitAgo.at > clock.now() - MINUTE_MS)
+      throw new Flood(say`This app has made ${MAX_PER_MINUTE} calls within a minute, which is the limit.`);
+    if (running.length >= MAX_RUNNING || waiting >= MAX_WAITING)
+      throw new Flood(say`Too many calls of this app are running or waiting for approval.`);
+  }
+
+  /** A surface that polls would otherwise fill the disk with what it has long since drawn. */
+  private dropOldResults(sessionId: number): void {
+    const { records, clock } = this.parts;
+    const old = records.store.all<{ id: number }>(
+      `SELECT id FROM outbox WHERE text != '' AND created_at < ? AND turn_id IN
+         (SELECT id FROM turns WHERE session_id = ? ORDER BY id DESC LIMIT ?)`,
+      clock.now() - RESULT_LIFETIME_MS,
+      sessionId,
+      (2 * MAX_PER_MINUTE * RESULT_LIFETIME_MS) / MINUTE_MS,
+    );
+    blankOutbox(
+      records.store,
+      old.map(({ id }) => id),
+    );
+  }
+}
+
+export function textResult(text: string, isError = false): SurfaceResult {
+  return { content: [{ type: "text", text }], isError };
+}
+
+/** Foyer's own tools answer in words, and a server's answer is kept whole, as JSON. */
+function isOwnTool({ directCall }: Turn): boolean {
+  return !(JSON.parse(directCall ?? "{}") as Partial<DirectCall>).name?.includes("__");
+}
+
+function parsed(json: string): SurfaceResult {
+  try {
+    return JSON.parse(json);
+  } catch {
+    const why = json ? "is longer than a million characters" : "is no longer kept";
+    return textResult(`The call was made, but its result ${why}.`, true);
+  }
+}

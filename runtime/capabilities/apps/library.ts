@@ -1,0 +1,111 @@
+import { type Chat, DEFAULT_WORKSPACE } from "../../core/chats/chats.ts";
+import { type Folder, pathNeed } from "../../core/files/folders.ts";
+import { say } from "../../core/language/phrase.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import type { Asker } from "../../core/permissions/rules.ts";
+import { type ListedTool, scopeOf } from "../integrations/listing.ts";
+import type { Connection } from "../integrations/settings.ts";
+import { type App, type AppSettings, BOARD, integrationsOf } from "./app.ts";
+import { builtApp, FILES, fileOf, isIn, namesIn } from "./built.ts";
+import type { AppParts } from "./parts.ts";
+import { READ_TASKS } from "./tasks/board.ts";
+
+export const OPEN_SCOPE = "apps.open";
+
+/** Which apps there are for whom. It reads the configuration, stored tool lists and files, and starts nothing. */
+export class Library {
+  constructor(private readonly parts: AppParts) {}
+
+  list(asker: Asker): App[] {
+    const { apps, mcp } = this.parts.settings();
+    const names = [...apps, ...mcp].map(({ name }) => name);
+    const built = this.foldersOf(asker.chat).flatMap(namesIn);
+    return [...new Set([...names, ...built])].flatMap((name) => this.find(name, asker) ?? []);
+  }
+
+  /** This is the filter between audiences. What is installed hides what was built, and one's own hides a shared one. */
+  find(name: string, asker: Asker): App | undefined {
+    if (asker.chat.external) return undefined;
+    const app = this.installed(name, asker) ?? this.built(name, asker.chat);
+    const isDenied = (need: Need): boolean => this.parts.gate.judge(need, asker).verdict === "deny";
+    return app && !needsOf(app).some(isDenied) ? app : undefined;
+  }
+
+  installed(name: string, asker: Asker): App | undefined {
+    const { apps } = this.parts.settings();
+    const entry = apps.find((app) => app.name === name);
+    if (entry) return appOf(entry);
+
+    const server = this.connectionOf(name, asker)?.server;
+    const isOwnApp =
+      server && !apps.some(({ mcp }) => mcp === name) && this.surfacesOf(name, asker).length > 0;
+    return isOwnApp
+      ? appOf({ name, description: server.description, mcp: name, needs: [], allow: [] })
+      : undefined;
+  }
+
+  connectionOf(server: string | undefined, asker: Asker): Connection | undefined {
+    return this.parts.integrations.visibleTo(asker).find((visible) => visible.server.name === server);
+  }
+
+  toolsOf(server: string | undefined, asker: Asker): ListedTool[] {
+    const connection = this.connectionOf(server, asker);
+    return (connection && this.parts.integrations.accounts.toolsOf(connection)) ?? [];
+  }
+
+  /** The tools of a server whose results have a surface. */
+  surfacesOf(server: string | undefined, asker: Asker): ListedTool[] {
+    return this.toolsOf(server, asker).filter(({ surface }) => surface);
+  }
+
+  /** The integrations that have to be set up or signed in to first. */
+  missing(app: App, asker: Asker): string[] {
+    return integrationsOf(app).filter((name) => {
+      const connection = this.connectionOf(name, asker);
+      return !connection || this.parts.integrations.servers.stateOf(connection).startsWith("needs");
+    });
+  }
+
+  /** Tells a model how people get to a surface. */
+  wayTo({ name }: Pick<App, "name">, { workspace }: Chat): string {
+    const { publicUrl } = this.parts.settings();
+    const place = workspace === DEFAULT_WORKSPACE ? name : `${name}@${workspace}`;
+    if (publicUrl) return `[Link to the app in your answer: ${publicUrl}/#/apps/${place}]`;
+    return `[There is no link to give. Say that it is in Foyer's companion, under Apps, as "${name}". Sending !open in a direct chat signs one in there.]`;
+  }
+
+  private built(name: string, chat: Chat): App | undefined {
+    const folder = this.foldersOf(chat).find((candidate) => isIn(candidate, name));
+    return folder && builtApp(folder, name, chat);
+  }
+
+  /** Nobody signs in as a group, so a group's own folder holds no app. */
+  private foldersOf(chat: Chat): Folder[] {
+    const { own, others } = this.parts.workspaces.foldersOf(chat);
+    return [...(chat.personId === null ? [] : [own]), ...others.filter(({ kind }) => kind === "shared")];
+  }
+}
+
+function appOf({ name, title, description, builtin, url, frame, proxy, mcp, ...asks }: AppSettings): App {
+  const common = { name, key: name, needs: asks.needs, allow: asks.allow, server: mcp };
+  if (builtin && name === BOARD) {
+    return {
+      ...common,
+      title: title ?? say`Task board`,
+      description: description ?? say`The team's cards, which the agent also moves from any chat.`,
+      source: { kind: "board" },
+    };
+  }
+  const source = url ? ({ kind: "site", url, frame, proxy } as const) : ({ kind: "server" } as const);
+  return { ...common, title: title ?? name, description: description ?? "", source };
+}
+
+/** A rule that denies any of these hides the app. */
+function needsOf({ name, server, source }: App): Need[] {
+  const needs: Need[] = [{ scope: OPEN_SCOPE, resource: name }];
+  if (server) needs.push({ scope: scopeOf(server, "*"), resource: "" });
+  if (source.kind === "board") needs.push(READ_TASKS);
+  if (source.kind === "files")
+    needs.push(...FILES.map((file) => pathNeed("files.read", source.folder, fileOf(name, file))));
+  return needs;
+}

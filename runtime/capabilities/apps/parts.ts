@@ -1,0 +1,16 @@
+import type { Clock } from "../../core/clock.ts";
+import type { Gate } from "../../core/permissions/gate.ts";
+import type { Records } from "../../core/records.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import type { Integrations } from "../integrations/integrations.ts";
+import type { CapabilitySettings } from "../settings.ts";
+
+export interface AppParts {
+  readonly records: Records;
+  readonly workspaces: Workspaces;
+  readonly gate: Gate;
+  readonly integrations: Integrations;
+  readonly clock: Clock;
+  settings(): Pick<CapabilitySettings, "apps" | "mcp" | "publicUrl">;
+  redact(text: string): string;
+}

@@ -1,0 +1,33 @@
+/** What apps hold of one person. */
+import type { Theirs } from "../privacy/theirs.ts";
+
+const IS_FOR_THEM = "assignee COLLATE NOCASE IN (SELECT name FROM accounts WHERE person_id IN them)";
+
+/** The cards that they wrote or were given, without what others wrote there. */
+export function cardLines(theirs: Theirs): string[] {
+  return theirs.each<string>(
+    `SELECT json_object('workspace', workspace, 'id', id, 'title', iif(title_by IN them, title, NULL),
+                        'notes', iif(notes_by IN them, notes, NULL), 'assigned_to_them', ${IS_FOR_THEM}) || char(10)
+     FROM tasks WHERE title_by IN them OR notes_by IN them OR ${IS_FOR_THEM}`,
+  );
+}
+
+/**
+ * Erases it, and gives their texts, which have been repeated wherever the board was read. A card goes with its title,
+ * unless someone else's notes are on it. Call it inside a write, while their name is still known.
+ */
+export function takeFromApps(theirs: Theirs): string[] {
+  const texts = theirs.each<string>(
+    "SELECT title FROM tasks WHERE title_by IN them UNION ALL SELECT notes FROM tasks WHERE notes_by IN them",
+  );
+  const changed = "version = version + 1, changes = changes + 1";
+  for (const sql of [
+    `UPDATE tasks SET notes = '', notes_by = NULL, ${changed} WHERE notes_by IN them`,
+    "DELETE FROM tasks WHERE title_by IN them AND notes = ''",
+    `UPDATE tasks SET title = '[erased]', title_by = NULL, ${changed} WHERE title_by IN them`,
+    `UPDATE tasks SET assignee = '', ${changed} WHERE ${IS_FOR_THEM}`,
+    "DELETE FROM app_showings WHERE person_id IN them",
+  ])
+    theirs.run(sql);
+  return texts;
+}

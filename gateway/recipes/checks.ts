@@ -30,6 +30,7 @@ export function checkClashes(
     skill: (name) =>
       runtime.skills.library.find(chat.workspace, name) && `Run \`foyer skills remove ${name}\``,
     integration: (name) => inFile("mcp", name),
+    app: (name) => inFile("apps", name),
     action: (name) => inFile("actions", name),
     trigger: (name) => inFile("triggers", name),
     rule: () => false,

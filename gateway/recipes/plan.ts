@@ -127,20 +127,25 @@ function item(kind: Piece["kind"], name: string, content: unknown, summary = "",
 
 function entryItem(section: Section, name: string, written: Written): Item {
   const settings = written[section][name] ?? {};
-  const command = settings.run ?? settings.command;
-  const summary =
-    section === "triggers"
-      ? `Takes POST /hooks/${name.toLowerCase()}`
-      : command
-        ? `Runs on the host, outside the sandbox: ${JSON.stringify(command)}`
-        : `Connects to ${settings.url}`;
   return item(
     SECTIONS[section],
     name,
     settings,
-    summary,
+    summaryOf(section, name, settings),
     stringify(settings, { schema: "failsafe", lineWidth: 0 }).trimEnd(),
   );
+}
+
+function summaryOf(section: Section, name: string, settings: Record<string, unknown>): string {
+  if (section === "triggers") return `Takes POST /hooks/${name.toLowerCase()}`;
+  if (section === "apps") {
+    const what = settings.url ?? (settings.mcp ? `the surface of ${settings.mcp}` : "Foyer's task board");
+    return `Shows ${what} beside the conversation${settings.allow ? `, and lets it use ${settings.allow}` : ""}`;
+  }
+  const command = settings.run ?? settings.command;
+  return command
+    ? `Runs on the host, outside the sandbox: ${JSON.stringify(command)}`
+    : `Connects to ${settings.url}`;
 }
 
 /** Makes the edit on a copy, and reads that as Foyer would. What is wrong is told by its line in the recipe. */

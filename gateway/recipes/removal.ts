@@ -10,7 +10,7 @@ import type { RecipeParts } from "./parts.ts";
 import { contentOf } from "./schedules.ts";
 import { markOf, ruleInWords, Traces, writtenIn } from "./settings.ts";
 
-const IN_FILE: readonly Piece["kind"][] = ["integration", "action", "trigger", "rule"];
+const IN_FILE: readonly Piece["kind"][] = ["integration", "app", "action", "trigger", "rule"];
 
 export interface Kept extends Pick<Piece, "kind" | "name"> {
   readonly reason: string;
@@ -120,6 +120,7 @@ function forgetUseOf(piece: Piece, { basics: { records }, runtime }: RecipeParts
   const trigger = piece.kind === "trigger" && scheduling.schedules.ofTrigger(name);
   if (trigger) removeSchedule(trigger, scheduling);
   if (piece.kind === "integration") runtime.integrations.forgetServer(name);
+  if (piece.kind === "app") runtime.apps.forget(name);
   for (const { id, scope } of records.grants.all())
     if (isScopeOf(piece, scope)) records.grants.revoke(Number(id));
 }

@@ -28,6 +28,7 @@ export class Outline {
   private readonly inputs = new Map<string, { name: string; input: Declared }>();
   private readonly sections = {
     mcp: new Map(),
+    apps: new Map(),
     actions: new Map(),
     triggers: new Map(),
     schedules: new Map<string, object>(),

@@ -1,4 +1,4 @@
-/** A workspace's setup: its instructions, skills, schedules and triggers, with the servers, actions and rules that hold there. */
+/** A workspace's setup: its instructions, skills, schedules and triggers, with the servers, apps, actions and rules that hold there. */
 import type { Target } from "../../../runtime/capabilities/schedules/definition.ts";
 import type { Schedule } from "../../../runtime/capabilities/schedules/schedules.ts";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
@@ -20,7 +20,7 @@ import { type Outline, verbatim } from "./outline.ts";
 export async function outlineWorkspace(outline: Outline, own: Chat, parts: RecipeParts): Promise<void> {
   const { workspace } = own;
   const { runtime, basics } = parts;
-  const { mcp, actions, triggers } = basics.config.current;
+  const { mcp, apps, actions, triggers } = basics.config.current;
 
   const instructions = withoutMarks(readFile(instructionsPath(runtime.workspaces, workspace)));
   if (instructions) outline.addFile(INSTRUCTIONS_FILE, Buffer.from(`${instructions}\n`));
@@ -31,6 +31,7 @@ export async function outlineWorkspace(outline: Outline, own: Chat, parts: Recip
   }
 
   for (const { name } of mcp) outline.addEntry("mcp", name);
+  for (const { name } of apps) outline.addEntry("apps", name);
   for (const { name } of actions) outline.addEntry("actions", name);
   const itsTriggers = triggers.filter(({ to: [first = ""] }) => workspaceAt(first, parts) === workspace);
   for (const trigger of itsTriggers) addTrigger(outline, trigger);

@@ -1,0 +1,93 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { ExternalLink, RotateCw, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "wouter";
+import { FoyerError } from "../../../client/client.ts";
+import type { Output } from "../../../client/hooks.ts";
+import { Boundary } from "../../app/boundary.tsx";
+import { Button, buttonClasses } from "../../kit/button.tsx";
+import { Loaded } from "../../kit/status.tsx";
+import { t } from "../../language/t.ts";
+import { ConnectCard } from "../integrations/connect-card.tsx";
+import { ICONS, type Named } from "./app.ts";
+import { openOutside } from "./outside.ts";
+import { Surface } from "./surface.tsx";
+
+type Current = Output<"getApp">;
+
+interface AppPaneProps {
+  readonly named: Named;
+  readonly query: UseQueryResult<Current>;
+  readonly sessionId: string;
+}
+
+export function AppPane({ named, query, sessionId }: AppPaneProps): ReactNode {
+  const [reloads, setReloads] = useState(0);
+  const [hasOpened, setOpened] = useState(false);
+  const isGone = query.error instanceof FoyerError && query.error.status === 404;
+  const app = isGone ? undefined : query.data;
+  const Icon = ICONS[app?.kind ?? "server"];
+  const reload = (): void => setReloads(reloads + 1);
+
+  return (
+    <div className="flex h-full flex-col">
+      <header className="flex items-center gap-1 border-b py-1.5 pr-2 pl-4">
+        <Icon aria-hidden className="mr-1 size-4 shrink-0 text-accent" />
+        <h1 className="min-w-0 flex-1 truncate font-semibold">
+          {app?.title ?? named.name}
+          {app && <span className="ml-2 text-xs font-normal text-muted">{provenanceOf(app)}</span>}
+        </h1>
+        {app?.url && (
+          <Button
+            look="quiet"
+            icon={ExternalLink}
+            label={t`Open it on its own`}
+            onClick={() => openOutside(app.url ?? "")}
+          />
+        )}
+        <Button look="quiet" icon={RotateCw} label={t`Reload the app`} onClick={reload} />
+        <Link
+          href={`/chat/${encodeURIComponent(sessionId)}`}
+          aria-label={t`Close the app`}
+          title={t`Close the app`}
+          className={buttonClasses("quiet", true)}
+        >
+          <X aria-hidden className="size-4" />
+        </Link>
+      </header>
+      {!app ? (
+        <div className="p-4">
+          <Loaded query={{ ...query, data: undefined }}>{() => null}</Loaded>
+        </div>
+      ) : app.missing.length > 0 && !hasOpened ? (
+        // Once it is open it stays, with what was typed in it, and a call that lacks a sign-in brings its own card.
+        <div className="min-h-0 flex-1 space-y-3 overflow-y-auto p-4">
+          <p className="text-muted">{t`${app.title} opens as soon as these are connected.`}</p>
+          {app.missing.map((name) => (
+            <ConnectCard key={name} name={name} />
+          ))}
+        </div>
+      ) : (
+        <Boundary key={`${reloads} ${editionOf(app)}`}>
+          <Surface
+            app={app}
+            named={named}
+            sessionId={sessionId}
+            onOpened={() => setOpened(true)}
+            onReload={reload}
+          />
+        </Boundary>
+      )}
+    </div>
+  );
+}
+
+/** By the standard, a server's surface shows one call, so the agent's next call gets a new one. */
+function editionOf({ kind, edition, showing }: Current): string {
+  return kind === "server" ? `${edition} ${showing}` : edition;
+}
+
+/** An app chooses its own title and can draw anything, so Foyer says whose it is. */
+function provenanceOf({ url, path, mcp }: Current): string {
+  return url ? new URL(url).host : (path ?? mcp ?? "");
+}

@@ -3,6 +3,7 @@ import { type Folder, pathNeed } from "../../core/files/folders.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
+import { NotConnected } from "../../core/tools/not-connected.ts";
 import { type ListedTool, scopeOf } from "../integrations/listing.ts";
 import type { Connection } from "../integrations/settings.ts";
 import { type App, type AppSettings, BOARD, integrationsOf } from "./app.ts";
@@ -64,6 +65,17 @@ export class Library {
       const connection = this.connectionOf(name, asker);
       return !connection || this.parts.integrations.servers.stateOf(connection).startsWith("needs");
     });
+  }
+
+  /** For a tool's `run`: it parks the turn, with a Connect card, at the first integration that is missing. */
+  async connect(app: App, asker: Asker, signal: AbortSignal): Promise<void> {
+    const { integrations } = this.parts;
+    for (const name of integrationsOf(app)) {
+      const connection = this.connectionOf(name, asker);
+      if (!connection) throw new NotConnected({ name, personal: false, stamp: "" });
+      if (integrations.servers.stateOf(connection) !== "connected")
+        await integrations.orConnect(connection, () => integrations.servers.list(connection, signal));
+    }
   }
 
   /** Tells a model how people get to a surface. */

@@ -53,11 +53,7 @@ export class Surfaces {
       .filter(({ server }) => !app || integrationsOf(app).includes(server.name))
       .filter((connection) => integrations.servers.stateOf(connection) === "unused" && !isDenied(connection));
     // What fails is noted in the connection's state.
-    await Promise.allSettled(
-      unasked.map((connection) =>
-        this.patiently(connection, signal, (signal) => integrations.servers.list(connection, signal)),
-      ),
-    );
+    await Promise.allSettled(unasked.map((connection) => integrations.servers.discover(connection, signal)));
   }
 
   /** The tool whose surface opens when the agent has called none: if there is one, one that needs no arguments. */

@@ -6,13 +6,12 @@ import { readInside } from "../../core/files/confined.ts";
 import { say } from "../../core/language/phrase.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
-import { NotConnected } from "../../core/tools/not-connected.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import { SHARED } from "../../core/workspaces.ts";
 import { locate } from "../files/locate.ts";
 import { writingTools } from "../files/write.ts";
 import { serviceNamed } from "../integrations/catalogue.ts";
-import { APP_NAME, APP_NAME_RULE, type App, integrationsOf } from "./app.ts";
+import { APP_NAME, APP_NAME_RULE, type App } from "./app.ts";
 import { fileOf, MANIFEST_FILE, MAX_PAGE_BYTES, manifestSchema, PAGE_FILE } from "./built.ts";
 import { textResult } from "./calls.ts";
 import { type Library, OPEN_SCOPE } from "./library.ts";
@@ -61,21 +60,11 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
     throw new Refusal(`There is no app "${name}" here. There are: ${known.join(", ") || "none"}.`);
   }
 
-  /** Parks the turn, with a Connect card, for each integration that is missing. Then it says how things stand. */
   async function present(app: App, asker: Asker, signal: AbortSignal): Promise<string> {
-    for (const name of integrationsOf(app)) {
-      const connection = library.connectionOf(name, asker);
-      if (!connection) throw new NotConnected({ name, personal: false, stamp: "" });
-      if (integrations.servers.stateOf(connection) !== "connected")
-        await integrations.orConnect(connection, () => integrations.servers.list(connection, signal));
-    }
+    await library.connect(app, asker, signal);
     const { unaccepted } = standingOf(app, app.allow, asker, gate);
-    const lacks = `It runs without ${JSON.stringify(unaccepted)} until an owner accepts that, which ${ALLOW_TOOL} asks for.`;
-    return [
-      `${app.name} is ready.`,
-      ...(unaccepted.length > 0 ? [lacks] : []),
-      library.wayTo(app, asker.chat),
-    ].join("\n");
+    const lacks = `It runs without ${JSON.stringify(unaccepted)} until an owner accepts that, which ${ALLOW_TOOL} asks for.\n`;
+    return `${app.name} is ready.\n${unaccepted.length > 0 ? lacks : ""}${library.wayTo(app, asker.chat)}`;
   }
 
   function checkNeeds(needs: readonly string[], asker: Asker): void {
@@ -101,14 +90,17 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
     input: openInput,
     scope: OPEN_SCOPE,
     readOnly: true,
-    plan({ name, data }, { turn, chat }) {
+    plan({ name, data }, { turn, chat, verdict }) {
+      const need = { resource: name, free: true };
+      // The rule hides the app, and it is for the gate to say so.
+      if (verdict({ ...need, scope: OPEN_SCOPE }) === "deny") return { need, run: async () => "" };
       const asker = gate.askerOf(turn);
       const app = named(name, asker);
       checkNeeds(app.needs, asker);
       if (data && (app.source.kind !== "files" || isGroup(chat)))
         throw new Refusal("data: only a built app takes it, and only in a direct chat.");
       return {
-        need: { resource: name, free: true },
+        need,
         timeoutMs: TIMEOUT_MS,
         async run(signal) {
           const result = { ...textResult(""), structuredContent: data };
@@ -166,8 +158,9 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
       const needs = permissions.map((asked) => acceptanceOf(app, asked));
       const warning = say`The app keeps these until they are revoked, and can send whatever it sees to the sites among them.`;
       const ruledOut = needs.some((need) => verdict(need) === "deny");
+      const isNew = needs.some((need) => verdict(need) === "ask");
       return {
-        need: { resource: app.key, alwaysAsk: true, warning, ruledOut },
+        need: { resource: app.key, alwaysAsk: isNew, free: !isNew, warning, ruledOut },
         async run() {
           const decider = turn.approvalId && records.approvals.get(turn.approvalId).decidedBy;
           const grantedBy = decider || asker.token?.account || asker.accounts[0] || "";

@@ -1,4 +1,6 @@
+import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
+import { Watchdog } from "../../core/watchdog.ts";
 import type { ListedTool } from "./listing.ts";
 import type { Lease } from "./mcp/lease.ts";
 import type { Pool } from "./mcp/pool.ts";
@@ -10,6 +12,9 @@ import { type Connection, keyOf, signInEndpoint } from "./settings.ts";
 
 export const STATES = ["connected", "needs_sign_in", "needs_token", "failing", "unused"] as const;
 export type State = (typeof STATES)[number];
+
+/** How long anyone waits for a server whose tools are not known yet. The server goes on starting after that. */
+const DISCOVERY_MS = 20 * SECOND_MS;
 
 export interface Trouble {
   readonly problem: string;
@@ -54,6 +59,21 @@ export class Servers {
       const justListed = wasRunning ? undefined : this.parts.accounts.toolsOf(connection);
       return justListed ?? lease.relist(session, signal);
     });
+  }
+
+  /** Like `list`, for someone who cannot wait long. */
+  async discover(connection: Connection, signal: AbortSignal): Promise<void> {
+    const patience = new Watchdog(this.parts.clock, DISCOVERY_MS, signal);
+    try {
+      await this.list(connection, patience.signal);
+    } catch (error) {
+      if (!patience.stalled) throw error;
+      const problem = "It had not started after 20 seconds. Search for it by name to try again.";
+      this.noteTrouble(connection, problem);
+      throw new Error(`${connection.server.name}: ${problem}`);
+    } finally {
+      patience.dismiss();
+    }
   }
 
   /** Calls the tool that `isWanted` picks, and gives the server's answer as it came. */

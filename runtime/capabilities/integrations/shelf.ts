@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { type Clock, MINUTE_MS, SECOND_MS } from "../../core/clock.ts";
+import { type Clock, MINUTE_MS } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
 import { NotConnected } from "../../core/tools/not-connected.ts";
 import type { Offer, Shelf } from "../../core/tools/registry.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
 import { appOf } from "../../core/turns/turns.ts";
-import { Watchdog } from "../../core/watchdog.ts";
 import { CATALOGUE, isNamedIn } from "./catalogue.ts";
 import type { Integrations } from "./integrations.ts";
 import { fullName, isVisibleTo, type ListedTool, scopeOf } from "./listing.ts";
@@ -14,8 +13,6 @@ import { Unauthorised } from "./oauth/types.ts";
 import { type Onlooker, planCall } from "./plan.ts";
 import type { Connection } from "./settings.ts";
 
-/** How long a search waits for a server whose tools are not known yet. The server goes on starting after that. */
-const DISCOVERY_MS = 20 * SECOND_MS;
 /** One that failed to start holds up no other search for this long, unless the search names it. */
 const RESPITE_MS = 5 * MINUTE_MS;
 const ANYTHING = z.unknown();
@@ -65,28 +62,13 @@ export class IntegrationShelf implements Shelf {
     const trouble = integrations.servers.troubleOf(connection);
     if (!isWanted && trouble && clock.now() < trouble.at + RESPITE_MS) return [`${name}: ${trouble.problem}`];
 
-    const discover = (): Promise<void> => this.discover(connection, signal);
+    const discover = (): Promise<void> => integrations.servers.discover(connection, signal);
     try {
       await (isWanted ? integrations.orConnect(connection, discover) : discover());
       return [];
     } catch (error) {
       if (error instanceof NotConnected) throw error;
       return [error instanceof Unauthorised ? notConnected : messageOf(error)];
-    }
-  }
-
-  private async discover(connection: Connection, signal: AbortSignal): Promise<void> {
-    const { servers } = this.integrations;
-    const patience = new Watchdog(this.clock, DISCOVERY_MS, signal);
-    try {
-      await servers.list(connection, patience.signal);
-    } catch (error) {
-      if (!patience.stalled) throw error;
-      const problem = "It had not started after 20 seconds. Search for it by name to try again.";
-      servers.noteTrouble(connection, problem);
-      throw new Error(`${connection.server.name}: ${problem}`);
-    } finally {
-      patience.dismiss();
     }
   }
 

@@ -3,7 +3,7 @@ import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { SelectField, TextField } from "../../kit/fields.tsx";
-import { Form, Submit } from "../../kit/form.tsx";
+import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { t } from "../../language/t.ts";
 
 export function AddDialog({ onClose }: { onClose(): void }): ReactNode {
@@ -11,6 +11,7 @@ export function AddDialog({ onClose }: { onClose(): void }): ReactNode {
   const { data: integrations = [] } = useFoyerQuery("listIntegrations", {});
 
   async function submit({ name = "", title, url, mcp }: Record<string, string>): Promise<void> {
+    if (!url?.trim() && !mcp) throw fieldProblem("url", t`Give an address, a server, or both.`);
     await add.mutateAsync({ name: name.trim(), title, url: url?.trim(), mcp });
     onClose();
   }

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from "react";
 import { Link } from "wouter";
 import { FoyerError } from "../../../client/client.ts";
 import type { Output } from "../../../client/hooks.ts";
-import { Boundary } from "../../app/boundary.tsx";
 import { Button, buttonClasses } from "../../kit/button.tsx";
 import { Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
@@ -68,15 +67,14 @@ export function AppPane({ named, query, sessionId }: AppPaneProps): ReactNode {
           ))}
         </div>
       ) : (
-        <Boundary key={`${reloads} ${editionOf(app)}`}>
-          <Surface
-            app={app}
-            named={named}
-            sessionId={sessionId}
-            onOpened={() => setOpened(true)}
-            onReload={reload}
-          />
-        </Boundary>
+        <Surface
+          key={`${reloads} ${editionOf(app)}`}
+          app={app}
+          named={named}
+          sessionId={sessionId}
+          onOpened={() => setOpened(true)}
+          onReload={reload}
+        />
       )}
     </div>
   );
@@ -88,6 +86,6 @@ function editionOf({ kind, edition, showing }: Current): string {
 }
 
 /** An app chooses its own title and can draw anything, so Foyer says whose it is. */
-function provenanceOf({ url, path, mcp }: Current): string {
-  return url ? new URL(url).host : (path ?? mcp ?? "");
+function provenanceOf({ url, path, mcp, title }: Current): string {
+  return url ? new URL(url).host : (path ?? (mcp === title ? "" : (mcp ?? "")));
 }

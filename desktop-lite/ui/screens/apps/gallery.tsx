@@ -1,5 +1,5 @@
-import { AppWindow, Download, LayoutGrid, Plus, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { AppWindow, Download, Plus, Trash2 } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
 import { Link } from "wouter";
 import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe, useWorkspace } from "../../app/me.tsx";
@@ -9,6 +9,7 @@ import { List, Page, Row, Section } from "../../kit/layout.tsx";
 import { Badge, Empty, Loaded, Notice } from "../../kit/status.tsx";
 import { Sentence } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
+import { ConnectCard } from "../integrations/connect-card.tsx";
 import { AddDialog } from "./add-dialog.tsx";
 import { type App, ICONS, pathOf } from "./app.ts";
 
@@ -18,7 +19,9 @@ export function Gallery(): ReactNode {
   const [isAdding, setAdding] = useState(false);
   const query = useFoyerQuery("listApps", { workspace_id, discover: "false" });
   // A slow server must not hold up the list. What this finds comes by the query above.
-  useFoyerQuery("listApps", { workspace_id }, { live: false });
+  const { refetch: discover } = useFoyerQuery("listApps", { workspace_id }, { enabled: false, live: false });
+  const count = query.data?.length;
+  useEffect(() => void (count !== undefined && discover()), [count, discover]);
 
   return (
     <Page
@@ -37,7 +40,7 @@ export function Gallery(): ReactNode {
               </List>
             ) : (
               <Empty
-                icon={LayoutGrid}
+                icon={AppWindow}
                 title={t`No apps yet`}
                 next={t`An owner can install one. Or ask the agent: “Build me an app that splits a bill.”`}
               />
@@ -64,7 +67,6 @@ function AppRow({ app }: { app: App }): ReactNode {
         <>
           {title}
           {path && <Badge>{isOwn ? t`Built for you` : t`Built for the team`}</Badge>}
-          {missing.length > 0 && <Badge tone="warn">{t`Connect ${missing.join(", ")}`}</Badge>}
         </>
       }
       detail={description || url}
@@ -85,7 +87,14 @@ function AppRow({ app }: { app: App }): ReactNode {
         </>
       }
     >
-      {problem && <Notice tone="bad">{problem}</Notice>}
+      {(problem || missing.length > 0) && (
+        <div className="space-y-2">
+          {problem && <Notice tone="bad">{problem}</Notice>}
+          {missing.map((integration) => (
+            <ConnectCard key={integration} name={integration} />
+          ))}
+        </div>
+      )}
     </Row>
   );
 }

@@ -5,16 +5,18 @@ import { useLive } from "../../app/live.ts";
 import { GATEWAY_URL } from "../../app/session.ts";
 import { Button } from "../../kit/button.tsx";
 import { useCell } from "../../kit/cell.ts";
+import { classes } from "../../kit/classes.ts";
 import { problemOf } from "../../kit/problem.ts";
 import { Empty, Notice, Spinner } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import type { Named, Opening } from "./app.ts";
-import type { Host } from "./host.ts";
+import { Host } from "./host.ts";
 import { Asks, Unaccepted } from "./notices.tsx";
 import { openOutside } from "./outside.ts";
 
 /** Without `allow-same-origin`, a page has no origin, and so none of this one's storage. */
 const SANDBOX = "allow-scripts allow-forms";
+const SETTLE_MS = 500;
 
 interface SurfaceProps {
   readonly app: Output<"getApp">;
@@ -33,11 +35,7 @@ export function Surface({ app, named, sessionId, onOpened, onReload }: SurfacePr
 
   const open = useEffectEvent(async (signal: AbortSignal): Promise<void> => {
     try {
-      // The standard's library is large, and the list of apps has no need of it.
-      const [opening, { Host }] = await Promise.all([
-        client.call("openApp", { ...named, origin: location.origin }, signal),
-        import("./host.ts"),
-      ]);
+      const opening = await client.call("openApp", { ...named, origin: location.origin }, signal);
       const isSite = app.kind === "site";
       setState({ opening, host: new Host({ client, live, named, sessionId, opening, isSite }) });
       onOpened();
@@ -88,6 +86,8 @@ type FramedProps = Pick<SurfaceProps, "app" | "named" | "onReload"> & { opening:
 function Framed({ app, named, opening, host, onReload }: FramedProps): ReactNode {
   const frame = useRef<HTMLIFrameElement>(null);
   const [stopped, trouble] = [useCell(host.stopped), useCell(host.trouble)];
+  const [waits, offer] = [useCell(host.calls.waits), useCell(host.offer)];
+  const isSettled = useSettled(JSON.stringify([trouble, offer, waits.map(({ id }) => id)]));
   useLayoutEffect(() => (frame.current ? host.attach(frame.current) : undefined), [host]);
   useEffect(() => host.follow(app.showing), [host, app.showing]);
 
@@ -95,7 +95,12 @@ function Framed({ app, named, opening, host, onReload }: FramedProps): ReactNode
   return (
     <>
       {trouble && <Failed problem={trouble} onReload={onReload} />}
-      <div className="max-h-2/3 shrink-0 space-y-2 overflow-y-auto border-b p-3 empty:hidden">
+      <div
+        className={classes(
+          "max-h-2/3 shrink-0 space-y-2 overflow-y-auto border-b p-3 empty:hidden",
+          !isSettled && "pointer-events-none",
+        )}
+      >
         {opening.is_unreachable && (
           <Notice tone="warn">{t`Foyer's server cannot reach this site. If nothing shows below, check its address.`}</Notice>
         )}
@@ -114,4 +119,14 @@ function Framed({ app, named, opening, host, onReload }: FramedProps): ReactNode
       />
     </>
   );
+}
+
+/** An app chooses when a card appears, and so could put its button under a press that was meant for something else. */
+function useSettled(shown: string): boolean {
+  const [settled, setSettled] = useState(shown);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(shown), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return settled === shown;
 }

@@ -1,5 +1,6 @@
 export const zh = {
   Apps: "应用",
+  "Give an address, a server, or both.": "请填写网址或选择服务器，也可以两者都有。",
   "Add your own app": "添加自己的应用",
   "For its address and for rules, such as `grafana`.": "用于地址和规则，例如 `grafana`。",
   "Title in the list": "列表中的标题",

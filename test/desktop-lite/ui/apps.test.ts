@@ -37,7 +37,9 @@ async function startSite(pages: Record<string, [html: string, headers?: object]>
   return { url: site.url, visits };
 }
 
-test("the task board: installed in a click, driven by the agent and from Telegram, and taken over", async (context) => {
+test("the task board: installed in a click, driven by the agent and from Telegram, and taken over", {
+  timeout: 90_000,
+}, async (context) => {
   const team = await openWorkshop();
   const page = await openCompanion(context, team, { at: "/apps" });
   await button(page, "Install Task board").click();

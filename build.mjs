@@ -3,6 +3,7 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { buildApps } from "./apps/build.mjs";
 import { buildInterface } from "./desktop-lite/ui/build.mjs";
 
 /** It replaces `dist` at the end, so that a build that fails leaves the last one in place. */
@@ -49,7 +50,11 @@ const { metafile } = await build({
   logLevel: "warning",
 });
 
-const inputs = [...Object.keys(metafile.inputs), ...(await buildInterface(join(STAGE, "ui")))];
+const inputs = [
+  ...Object.keys(metafile.inputs),
+  ...(await buildInterface(join(STAGE, "ui"))),
+  ...(await buildApps(join(STAGE, "apps"))),
+];
 const folders = inputs
   .map((path) => relative(".", path))
   .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);

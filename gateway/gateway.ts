@@ -13,6 +13,7 @@ import { openRuntime, type Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
 import { listen } from "./api/listeners.ts";
 import { ChatHerald } from "./approvals/herald.ts";
+import { installTool } from "./apps/install-tool.ts";
 import type { Basics } from "./basics.ts";
 import { chatCommands } from "./commands/all.ts";
 import type { Config } from "./config/config.ts";
@@ -124,7 +125,7 @@ export async function startGateway({
   const herald = new ChatHerald(basics, secrets.redact, new ConnectCards(basics, runtime.integrations));
   const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
   const connecting = new Connecting(basics, runtime.integrations, desk);
-  runtime.tools.register(connectTool(basics, runtime));
+  runtime.tools.register(connectTool(basics, runtime), installTool(basics, runtime));
   const revocations = new Revocations(
     basics,
     runtime.scheduling,

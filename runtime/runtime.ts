@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { actionTool } from "./capabilities/actions/actions.ts";
+import { Apps } from "./capabilities/apps/index.ts";
 import { Browsers } from "./capabilities/browser/browsers.ts";
 import { browserTools } from "./capabilities/browser/tools.ts";
 import { droppedDocuments } from "./capabilities/documents/dropped.ts";
@@ -66,6 +67,7 @@ export interface Runtime extends CallParts {
   readonly recall: Recall;
   readonly scheduling: Scheduling;
   readonly integrations: Integrations;
+  readonly apps: Apps;
   readonly browsers: Browsers;
 }
 
@@ -97,7 +99,10 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     store,
     settings: () => ({ servers: settings().mcp, publicUrl: settings().publicUrl }),
   });
-  tools.addShelf(new IntegrationShelf(integrations, gate, clock));
+  const apps = new Apps({ records, workspaces, gate, integrations, clock, settings, redact });
+  tools.register(...apps.tools);
+  tools.addShelf(apps);
+  tools.addShelf(new IntegrationShelf(integrations, gate, clock, apps));
   const scheduling = openScheduling({ ...options, records, workspaces, tools, gate });
   tools.register(...scheduling.tools);
   const browsers = new Browsers(home, records.people, options);
@@ -105,6 +110,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const advisers = [
     skills.adviser,
     memoryRecall(memory, records, gate),
+    apps.context,
     droppedDocuments({ worker, records, workspaces, gate, clock }),
   ];
   const media = openMedia({ ...options, records, workspaces, gate });
@@ -122,6 +128,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     recall,
     scheduling,
     integrations,
+    apps,
     browsers,
     clock,
     settings,

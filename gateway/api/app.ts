@@ -1,3 +1,4 @@
+import { Frames } from "../apps/frames.ts";
 import type { Commands } from "../commands/commands.ts";
 import { companionPage } from "../companion/page.ts";
 import { signInEntrance } from "../companion/sign-in.ts";
@@ -12,7 +13,7 @@ import type { ApiParts } from "./route.ts";
 import { apiRoutes } from "./routes.ts";
 import { type App, buildApp } from "./server.ts";
 
-export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer"> {
+export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer" | "frames"> {
   readonly commands: Commands;
   readonly keeper: Keeper;
   readonly homeToken: string;
@@ -24,13 +25,15 @@ export function openApp({ commands, keeper, homeToken, ...parts }: AppParts): Pr
   const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
   const importer = new Importer(basics, connections, commands, keeper);
   const identify = identifier(homeToken, basics, runtime.gate);
+  const frames = new Frames(basics);
   return buildApp({
     basics,
     identify,
     redact: runtime.redact,
-    routes: apiRoutes({ ...parts, tokenRequests, importer }),
+    routes: apiRoutes({ ...parts, tokenRequests, importer, frames }),
     entrances: [
       companionPage(basics),
+      frames.entrance,
       signInEntrance(basics),
       hookEntrance(basics, runtime.scheduling),
       signInReturns(basics, connecting, runtime.redact),

@@ -102,7 +102,7 @@ export function integrationRoutes(parts: ApiParts): Route[] {
         try {
           putServer(basics.config, id, { ...change, clientId, clientSecret });
         } catch (error) {
-          throw byField(id, error);
+          throw byField(`mcp.${id}.`, error);
         }
         return describe(id, caller);
       },
@@ -124,8 +124,7 @@ export function integrationRoutes(parts: ApiParts): Route[] {
 }
 
 /** What is wrong with the new entry is told by its fields, and not by lines of a file that was never saved. */
-function byField(id: string, error: unknown): unknown {
-  const prefix = `mcp.${id}.`;
+export function byField(prefix: string, error: unknown): unknown {
   if (!(error instanceof ConfigError) || !error.problems.every(({ key = "" }) => key.startsWith(prefix)))
     return error;
   return new BadFields(

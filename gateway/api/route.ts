@@ -5,6 +5,7 @@ import { Refusal } from "../../runtime/core/errors.ts";
 import { joined, type Language, type Words } from "../../runtime/core/language/phrase.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
+import type { Frames } from "../apps/frames.ts";
 import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
 import type { Importer } from "../history/importer.ts";
@@ -31,6 +32,7 @@ export interface ApiParts {
   readonly linking: Linking;
   readonly connecting: Connecting;
   readonly recipes: Recipes;
+  readonly frames: Frames;
   readonly desk: ApprovalDesk;
   readonly runtime: Runtime;
   status(): Status;

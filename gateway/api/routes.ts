@@ -1,4 +1,5 @@
 import { approvalRoutes } from "./approvals.ts";
+import { appRoutes } from "./apps.ts";
 import { auditRoutes } from "./audit.ts";
 import { browserRoutes } from "./browser.ts";
 import { capabilityRoutes } from "./capabilities.ts";
@@ -60,5 +61,6 @@ export function apiRoutes(parts: ApiParts): Route[] {
     scheduleRoutes,
     recipeRoutes,
     browserRoutes,
+    appRoutes,
   ].flatMap((routes) => routes(parts));
 }

@@ -28,6 +28,8 @@ const POLICY = [
   "connect-src 'self'",
   "img-src 'self' blob: data:",
   "media-src blob:",
+  // It also keeps an app's surface from taking its own frame to another site.
+  "frame-src 'self'",
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

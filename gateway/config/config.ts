@@ -4,6 +4,7 @@ import { hostTimezone } from "../../runtime/core/local-time.ts";
 import type { Settings } from "../../runtime/core/settings.ts";
 import { actionsSchema } from "./actions.ts";
 import { agentsSchema } from "./agents.ts";
+import { appsSchema, resolveApps } from "./apps.ts";
 import { browserSchema } from "./browser.ts";
 import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
 import { ConfigDocument } from "./document.ts";
@@ -44,6 +45,7 @@ const schema = section({
   budgets: budgetsSchema.default({}),
   actions: actionsSchema.default([]),
   mcp: mcpSchema.default({}),
+  apps: appsSchema.default({}),
   recipes: section({ hub: z.string().optional() }).prefault({}),
   shell: section({
     sandbox: yesOrNo.default(true),
@@ -137,6 +139,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     budgets: data.budgets,
     actions: data.actions,
     mcp,
+    apps: resolveApps(data.apps, data.proxy),
     publicUrl: data.server.publicUrl,
     shell: data.shell,
     web,

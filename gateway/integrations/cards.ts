@@ -37,7 +37,11 @@ export class ConnectCards {
       createdAt >= (signIn?.createdAt ?? 0);
     if (!approvals.awaitingSignIn().some(hasTheCard)) {
       const why = say`${personLabel(asker?.address ?? "", asker?.name)} has asked for something that needs it.`;
-      const text = signIn ? signInCard(signIn, personal ? undefined : why) : setupCard(name, why);
+      const isEasy = !server && ["nothing", "sign_in"].includes(serviceNamed(name)?.needs ?? "");
+      const setup = isEasy
+        ? lines(say`**Connect ${name}**`, sentences(why, say`\`!connect ${name}\` sets it up.`))
+        : setupCard(name, why);
+      const text = signIn ? signInCard(signIn, personal ? undefined : why) : setup;
       tellHolders(this.basics, personal ? askerId : null, { kind: "notice", text });
     }
 

@@ -1,3 +1,4 @@
+import type { AppSettings } from "./apps/app.ts";
 import type { BrowserSettings } from "./browser/settings.ts";
 import type { ServerSettings } from "./integrations/settings.ts";
 import type { MediaSettings } from "./media/settings.ts";
@@ -26,6 +27,12 @@ export const SCOPES = [
   "media.video",
   "tools.search",
   "integrations.connect",
+  "apps.open",
+  "apps.write",
+  "apps.install",
+  "apps.allow",
+  "tasks.read",
+  "tasks.write",
 ];
 
 /** What the capabilities need of the configuration, beside what the core does. */
@@ -34,6 +41,7 @@ export interface CapabilitySettings {
   readonly web: WebSettings;
   readonly browser: BrowserSettings;
   readonly actions: readonly ActionSettings[];
+  readonly apps: readonly AppSettings[];
   readonly mcp: readonly ServerSettings[];
   /** Where browsers reach Foyer, if anywhere. */
   readonly publicUrl: string | undefined;

@@ -3,6 +3,7 @@
 import { availableParallelism, cpus } from "node:os";
 import { closeChromium } from "../support/chromium.ts";
 import { measureAgents } from "./agents.ts";
+import { timeCards } from "./apps.ts";
 import { measureFirstScreen, timeApprovals } from "./companion.ts";
 import { measureDocuments } from "./documents.ts";
 import { timeGate } from "./gate.ts";
@@ -132,6 +133,13 @@ async function companion() {
     `${median(times)} ms, the slowest of ${times.length} ${slowest} ms`,
     "within 100 ms",
     slowest <= 100,
+  );
+  const cards = await timeCards();
+  report(
+    "A card from Telegram on an open board",
+    `${median(cards)} ms, the slowest of ${cards.length} ${Math.max(...cards)} ms`,
+    "within a second",
+    Math.max(...cards) <= 1000,
   );
 }
 

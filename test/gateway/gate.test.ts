@@ -72,6 +72,10 @@ const SAMPLES = {
   skill_propose: { name: "a", description: "x", instructions: "x" },
   tool_search: { query: "x" },
   integration_connect: { name: "github" },
+  app_open: { name: "tasks" },
+  app_write: { name: "a", manifest: { title: "A" }, html: "x" },
+  app_allow: { name: "tasks", permissions: ["clipboard"] },
+  app_install: { name: "tasks" },
   action_note: { service: "nginx" },
 };
 
@@ -79,6 +83,7 @@ test("no registered tool can act when its scope is denied, directly or through t
   await needsSandbox(context);
   const config = {
     actions: { note: tally(scratchFile()) },
+    apps: { tasks: { builtin: true } },
     web: { search: { provider: "searxng", url: "http://127.0.0.1/" } },
     media: (await startMedia()).settings(),
   };

@@ -7,6 +7,7 @@ import { scratchHome } from "../support/home.ts";
 /** What erasing takes, by deleting the row or by emptying the column. */
 const ERASED = {
   accounts: "name",
+  app_showings: "app person_id workspace showing",
   approval_cards: "approval_id",
   approvals: "request",
   attachments: "ref name media_type path problem voice transcript",
@@ -32,6 +33,7 @@ const ERASED = {
   schedule_runs: "state input fingerprint progress problem",
   schedules: "trigger author_id definition state pause_reason",
   steps: "entry",
+  tasks: "title title_by notes notes_by assignee",
   tokens: "name hash",
   turns: "direct_call",
   video_jobs: "fingerprint url",
@@ -54,6 +56,7 @@ const KEPT = {
   send_windows: "address",
   sessions: "thread agent model",
   skills: "workspace name chats origin",
+  tasks: "workspace state due",
   tokens: "account scopes",
   turns: "asker_id asker_role reply_to agent model album state started_call approval_id",
   usage: "person_id model day",

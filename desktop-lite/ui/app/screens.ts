@@ -7,6 +7,7 @@ import {
   GraduationCap,
   Inbox,
   KeyRound,
+  LayoutGrid,
   type LucideIcon,
   MessageCircle,
   Plug,
@@ -39,6 +40,13 @@ export const SCREENS: readonly Screen[] = [
     icon: MessageCircle,
     group: "top",
     view: lazy(() => import("../screens/chat/screen.tsx")),
+  },
+  {
+    path: "/apps",
+    title: t`Apps`,
+    icon: LayoutGrid,
+    group: "top",
+    view: lazy(() => import("../screens/apps/screen.tsx")),
   },
   {
     path: "/permissions",

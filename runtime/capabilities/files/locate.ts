@@ -46,7 +46,7 @@ export function locate(typed: string, { own, others, reserved }: Folders): Locat
   return { folder, relative, path: pathIn(folder, relative) };
 }
 
-export function needOf(scope: FileScope, { folder, relative }: Located, chat: Chat): Need {
+export function needOf(scope: FileScope, { folder, relative }: Omit<Located, "path">, chat: Chat): Need {
   return { ...pathNeed(scope, folder, relative), personal: folder.kind === "own" && !isGroup(chat) };
 }
 

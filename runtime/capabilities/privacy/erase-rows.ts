@@ -1,6 +1,7 @@
 import { say } from "../../core/language/phrase.ts";
 import type { Records } from "../../core/records.ts";
 import type { Store } from "../../core/store/store.ts";
+import { takeFromApps } from "../apps/privacy.ts";
 import { Echoes, hasName } from "./echoes.ts";
 import { removeNumbered } from "./folders.ts";
 import {
@@ -53,7 +54,7 @@ export function eraseRows(
   const quotes = traces.quotesOf(theirs, lines);
   const names = traces.namesOf(theirs);
   const chats = new Set(traces.chatsWith(theirs, [...lines, ...quotes]));
-  const remembered = new Echoes([...entries, ...takeSchedules(theirs)]);
+  const remembered = new Echoes([...entries, ...takeSchedules(theirs), ...takeFromApps(theirs)]);
   const conversations = new Set([
     ...traces.conversationsIn(store, [...chats]),
     ...traces.conversationsWith(store, remembered),

@@ -17,6 +17,7 @@ workspaces/    In each workspace, your files and your memory, and the entries th
                everyone. The files that you sent in a direct chat are in the folder "inbox".
 audit.jsonl    Each use of a tool that you asked for, and what was decided about it.
 usage.jsonl    The tokens that your questions used.
+tasks.jsonl    What you wrote on the task board, and the cards that are yours.
 schedules.jsonl  Your reminders and other schedules.`;
 
 export function readme(theirs: Theirs, { people }: Records, timezone: string): string {

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { messageOf } from "../../core/errors.ts";
 import { openInside } from "../../core/files/confined.ts";
+import { cardLines } from "../apps/privacy.ts";
 import { chatText, readme, scheduleLines, tableLines } from "./export-text.ts";
 import { entriesElsewhere, fileRootsOf, foldersOf, walk } from "./folders.ts";
 import { type PrivacyParts, Theirs } from "./theirs.ts";
@@ -51,6 +52,7 @@ function* pieces(
     yield* copied(join("workspaces", path), join(workspaces.root, dirname(path)), basename(path));
 
   yield* written("schedules.jsonl", scheduleLines(theirs));
+  yield* written("tasks.jsonl", cardLines(theirs));
   yield* written("audit.jsonl", tableLines(theirs, "audit"));
   yield* written("usage.jsonl", tableLines(theirs, "usage"));
 }

@@ -72,6 +72,7 @@ class Sweep {
     await this.inBatches((after) => this.stepsAfter(after));
     await this.inBatches((after) => this.outboxAfter(after));
     if (this.signal.aborted) return;
+    await this.store.write(() => this.store.run("DELETE FROM app_showings WHERE at < ?", this.cutoff));
     await rewriteChatIndex(this.store, this.signal);
     this.store.emptyLog();
   }

@@ -148,6 +148,10 @@ export function removeInside(root: string, relative: string): void {
   atPath(root, relative, false, (path) => fs.rmSync(path, { force: true }));
 }
 
+export function removeIfEmpty(root: string, folder: string): void {
+  if (listInside(root, folder).length === 0) atPath(root, folder, false, (path) => fs.rmdirSync(path));
+}
+
 export interface Listed {
   readonly name: string;
   readonly kind: "folder" | "file" | "other";

@@ -3,6 +3,7 @@ import { EventEmitter } from "node:events";
 import type { Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
 import { type Language, say, type Words, wordsIn } from "../language/phrase.ts";
+import { TOKEN_THREAD } from "../people/tokens.ts";
 import type { Store } from "../store/store.ts";
 
 /**
@@ -264,6 +265,8 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
   }
 
   private isTokens({ chatId, thread }: Spot): boolean {
+    // The owner's apps have such a thread without a token.
+    if (thread.startsWith(TOKEN_THREAD)) return true;
     const sql = "SELECT 1 FROM sessions WHERE chat_id = ? AND thread = ? AND token_id IS NOT NULL";
     return this.store.get(sql, chatId, thread) !== undefined;
   }

@@ -1,6 +1,6 @@
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
-import type { Words } from "../language/phrase.ts";
+import { say, sentences, type Words } from "../language/phrase.ts";
 import { isProgram, reaches } from "../people/tokens.ts";
 import type { Approval, Request } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
@@ -11,7 +11,7 @@ import type { Records } from "../records.ts";
 import type { Settings } from "../settings.ts";
 import { unlessAborted } from "../signals.ts";
 import { shorten } from "../text.ts";
-import type { Turn } from "../turns/turns.ts";
+import { appOf, type Turn } from "../turns/turns.ts";
 import { Watchdog } from "../watchdog.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
@@ -114,7 +114,11 @@ export class Call {
   /** The rules are checked for an approved call too, since they may have changed while it waited. */
   private async pass(tool: Tool, plan: Plan): Promise<CallEnd> {
     const { gate } = this.parts;
-    const needs = [{ ...plan.need, scope: tool.scope }, ...(plan.also ?? [])];
+    const app = appOf(this.turn);
+    const warning = app
+      ? sentences(say`The app \`${app.name}\` has made this call.`, plan.need.warning)
+      : plan.need.warning;
+    const needs = [{ ...plan.need, scope: tool.scope, warning }, ...(plan.also ?? [])];
     this.subject = { ...this.subject, needs };
     const judged = needs.map((need) => ({ need, ...gate.judge(need, this.asker) }));
 
@@ -142,11 +146,12 @@ export class Call {
     }
 
     // No model stood between a typed command and its call, so its sender's word is a decision.
-    // Behind a named token there is one.
+    // Behind a named token there is one, and behind an app its code.
     const typist =
       this.turn.directCall &&
       !this.asker.chat.unattended &&
       !isProgram(this.asker.token) &&
+      !appOf(this.turn) &&
       this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
     if (typist) return this.run(tool, plan, request, typist);
     if (this.hasTooManyPending()) {
@@ -233,7 +238,8 @@ export class Call {
     const text = this.parts.redact(result);
     if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
     // A token's holder may have no way to read a file, and the chat is not to have one.
-    if (isProgram(this.asker.token) && this.turn.directCall) return shorten(text, MAX_RESULT_FOR_TOKEN);
+    if ((isProgram(this.asker.token) && this.turn.directCall) || appOf(this.turn))
+      return shorten(text, MAX_RESULT_FOR_TOKEN);
     return saveLarge(text, this.parts.workspaces.ownFolder(this.asker.chat).root, auditId);
   }
 }

@@ -11,7 +11,7 @@ export function toolSearch(registry: ToolRegistry): Tool<z.infer<typeof input>> 
   return {
     name: "tool_search",
     description:
-      "Find further tools, such as schedules, reminders and digests, making spreadsheets, documents, slides and charts, sending or searching files, voice, images and video, posting to other chats, a web browser, the owner's actions, and outside services (name the service).",
+      "Find further tools, such as schedules, reminders and digests, making spreadsheets, documents, slides and charts, sending or searching files, voice, images and video, posting to other chats, a web browser, the task board, building and opening apps, the owner's actions, and outside services (name the service).",
     input,
     scope: "tools.search",
     readOnly: true,

@@ -17,7 +17,7 @@ import { readImage } from "./file-view.ts";
 import { choiceAt } from "./model-choice.ts";
 import { begin, recall } from "./opening.ts";
 import { currentAnswers, currentTurn, type Entry, type Transcript, unansweredCalls } from "./transcript.ts";
-import { sessionOf, type Turn } from "./turns.ts";
+import { appOf, sessionOf, type Turn } from "./turns.ts";
 import type { Usage } from "./usage.ts";
 
 export interface RunParts extends CallParts {
@@ -91,7 +91,7 @@ class Run {
     await this.settle([call], approval, (_, outcome, told) => {
       if (outcome === PENDING) return;
       const end = outcome.isError ? "failed" : "done";
-      if (this.records.tokens.ofTurn(turn.id)) return turns.end(turn.id, end, outcome.text);
+      if (this.records.tokens.ofTurn(turn.id) || appOf(turn)) return turns.end(turn.id, end, outcome.text);
       if (told !== undefined) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
       const text = fenced(outcome.text);
       // Kept as overheard, so that the agent can be asked about it.

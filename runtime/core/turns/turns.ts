@@ -46,6 +46,16 @@ export interface Turn extends Spot {
   readonly opensThread: 0 | 1;
 }
 
+/** The app whose surface has made a call, and the MCP server that is that app's own. */
+export interface CallingApp {
+  readonly name: string;
+  readonly server?: string;
+}
+
+export interface DirectCall extends ToolCall {
+  readonly app?: CallingApp;
+}
+
 export interface Ask {
   readonly askerId: number;
   readonly askerRole: Role | "guest";
@@ -55,7 +65,7 @@ export interface Ask {
   readonly album?: string;
   /** Someone waits for the answer to this very message, so it shares its turn with no other. */
   readonly alone?: boolean;
-  readonly directCall?: ToolCall;
+  readonly directCall?: DirectCall;
   /** It was asked at the chat's top level, and is answered in a new thread. */
   readonly opensThread?: boolean;
 }
@@ -86,6 +96,10 @@ export function sessionOf({ sessionId, chatId, thread }: Turn): Session {
   return { id: sessionId, chatId, thread };
 }
 
+export function appOf({ directCall }: Turn): CallingApp | undefined {
+  return directCall ? (JSON.parse(directCall) as DirectCall).app : undefined;
+}
+
 /** No model has seen its message yet. */
 export function isUnread(turn: Turn): boolean {
   return turn.state === "queued" && turn.approvalId === null;
@@ -105,6 +119,10 @@ export class Turns extends EventEmitter<TurnEvents> {
 
   get(id: number): Turn {
     return this.store.one(`${SELECT} WHERE turns.id = ?`, id);
+  }
+
+  find(id: number): Turn | undefined {
+    return this.store.get(`${SELECT} WHERE turns.id = ?`, id);
   }
 
   next(sessionId: number): Turn | undefined {

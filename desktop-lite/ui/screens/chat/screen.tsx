@@ -8,6 +8,7 @@ import { Button, buttonClasses } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { useTitle } from "../../kit/layout.tsx";
 import { t } from "../../language/t.ts";
+import { OpenBeside } from "../apps/offers.tsx";
 import { blankSessionId } from "./blank.ts";
 import { Conversation } from "./conversation.tsx";
 import { pageAfter } from "./history.ts";
@@ -49,6 +50,7 @@ export default function Chat(): ReactNode {
           <h1 className="min-w-0 flex-1 truncate text-center font-semibold @4xl/chat:sr-only">
             {title || t`Chat`}
           </h1>
+          <OpenBeside sessionId={sessionId} className="ml-auto @4xl/chat:mt-1.5" />
           <Link
             href="/chat"
             aria-label={t`New conversation`}

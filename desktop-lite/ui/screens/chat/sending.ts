@@ -77,7 +77,7 @@ export function useSender(where: Where, history: History): Sender {
 }
 
 /** Hangs up once the message is on disk. The answer comes by the page's one stream, and holds no connection of its own. */
-async function handOver(client: FoyerClient, message: Input<"run">): Promise<void> {
+export async function handOver(client: FoyerClient, message: Input<"run">): Promise<void> {
   for await (const event of client.stream("run", message)) {
     if (event.type === "accepted") return;
   }

@@ -5,6 +5,7 @@ import { Notice } from "../../kit/status.tsx";
 import { Time } from "../../kit/text.tsx";
 import { CopyButton } from "../../kit/transfer.tsx";
 import { t } from "../../language/t.ts";
+import { AppOffers } from "../apps/offers.tsx";
 import { StoredFiles } from "./files.tsx";
 import { isOpen, type Turn, textOf, unstoredText, type Where } from "./history.ts";
 import { StepLine, Wait } from "./steps.tsx";
@@ -38,6 +39,7 @@ export const TurnView = memo(function TurnView({ where, turn }: { where: Where; 
           </div>
         ),
       )}
+      <AppOffers turn={turn} sessionId={where.session_id} />
       {approval && <Wait approval={approval} />}
       {failure && (
         <div className="py-1.5 text-sm">

@@ -8,6 +8,7 @@ export const KINDS: Readonly<Record<Installed["pieces"][number]["kind"], string>
   instructions: t`Instructions`,
   skill: t`Skill`,
   integration: t`Integration`,
+  app: t`App`,
   action: t`Action`,
   trigger: t`Trigger`,
   rule: t`Rule`,

@@ -1,4 +1,5 @@
 import { agents } from "./agents.ts";
+import { apps } from "./apps.ts";
 import { browser } from "./browser.ts";
 import { companion } from "./companion.ts";
 import { core } from "./core.ts";
@@ -25,6 +26,7 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...schedules,
   ...setup,
   ...skills,
+  ...apps,
   ...browser,
   ...documents,
   ...knowledge,

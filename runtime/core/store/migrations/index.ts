@@ -11,6 +11,7 @@ import { devices } from "./010-devices.ts";
 import { timeline } from "./011-timeline.ts";
 import { agents } from "./012-agents.ts";
 import { media } from "./013-media.ts";
+import { apps } from "./014-apps.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -27,4 +28,5 @@ export const MIGRATIONS: readonly string[] = [
   timeline,
   agents,
   media,
+  apps,
 ];

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { reading } from "../../runtime/core/errors.ts";
 import { type Approval, DURATIONS } from "../../runtime/core/permissions/approvals.ts";
 import type { Answer } from "../../runtime/core/permissions/desk.ts";
 import { type ApprovalView, approvalSchema, describeApproval, maySee, pendingFor } from "./approval-views.ts";
 import type { Caller } from "./caller.ts";
 import { isCallersTurn } from "./own-chat.ts";
-import { type ApiParts, blame, type Call, Conflict, NotFound, type Route, route } from "./route.ts";
+import { type ApiParts, type Call, Conflict, NotFound, type Route, route } from "./route.ts";
 import { turnResult, turnResultSchema } from "./turn-result.ts";
 import { MAX_WAIT_SECONDS, untilOver } from "./waiting.ts";
 
@@ -22,17 +23,15 @@ export function approvalRoutes(parts: ApiParts): Route[] {
     throw new NotFound(
       caller.isOwner
         ? "No approval has that id. `foyer approvals list` shows the pending ones."
-        : "This token has asked for no approval with that id.",
+        : `${caller.device ? "You have" : "This token has"} asked for no approval with that id.`,
     );
   }
 
   async function decide(id: string, answer: Answer, call: Call, patterns?: string[]): Promise<ApprovalView> {
-    const approval = (): Approval => named(id, call.caller);
-    const ruling = await store
-      .write(() => desk.decide(approval(), call.caller.account, answer, patterns))
-      .catch((error: unknown) =>
-        Promise.reject(error instanceof NotFound ? error : blame("patterns", error)),
-      );
+    const ruling = await store.write(() => {
+      const approval = named(id, call.caller);
+      return reading("patterns", () => desk.decide(approval, call.caller.account, answer, patterns));
+    });
     if ("refusal" in ruling) throw new Conflict(ruling.refusal);
     return describeApproval(ruling.approval, call, parts);
   }

@@ -113,12 +113,7 @@ export class BadFields extends Refusal {
   }
 }
 
-/** For a `catch` round the reading of one field: a refusal is then shown beside it. */
-export function blame(field: string, error: unknown): unknown {
-  return error instanceof Refusal && !(error instanceof BadFields)
-    ? new BadFields({ [field]: error.words })
-    : error;
-}
+export { blame } from "../../runtime/core/errors.ts";
 
 export class TooMany extends Refusal {}
 

@@ -1,5 +1,6 @@
 /** What the routes that edit models and channels share. */
 import { z } from "zod";
+import { Refusal } from "../../runtime/core/errors.ts";
 import { mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { referencesIn } from "../config/document.ts";
 import type { LiveConfig } from "../config/live.ts";
@@ -7,7 +8,7 @@ import { findId } from "../config/models.ts";
 import { ConfigError } from "../config/problems.ts";
 import { name, tidy } from "../config/values.ts";
 import type { Checked } from "../setup/checks.ts";
-import { BadSetting, Draft, type Section } from "../setup/draft.ts";
+import { Draft, type Section } from "../setup/draft.ts";
 import { BadFields, NotFound } from "./route.ts";
 
 /** A variable is refused: it would let a form read any secret of the server's, or send it elsewhere. */
@@ -74,8 +75,8 @@ export function blameSetting(
 ): unknown {
   const fieldOf = (key: string): string =>
     credentials.includes(key) ? `credentials.${key}` : key.replace(/[A-Z]/g, "_$&").toLowerCase();
-  if (error instanceof BadSetting)
-    return new BadFields({ [fieldOf(error.key)]: mapWords(error.words, inPageWords) });
+  if (error instanceof Refusal && error.field)
+    return new BadFields({ [fieldOf(error.field)]: mapWords(error.words, inPageWords) });
   if (!(error instanceof ConfigError)) return error;
 
   const fields: Record<string, Words> = {};

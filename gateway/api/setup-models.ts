@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { PRESETS } from "../../runtime/core/agents/models/presets.ts";
 import { MODEL_APIS } from "../../runtime/core/agents/models/settings.ts";
+import { reading } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
 import { webAddress } from "../config/values.ts";
 import type { Draft, Values } from "../setup/draft.ts";
 import { OpenRouterSignIn } from "../setup/openrouter.ts";
-import { type ApiParts, BadFields, blame, type Route, route } from "./route.ts";
+import { type ApiParts, BadFields, type Route, route } from "./route.ts";
 import { blameSetting, checkAndSave, checkId, entry, remove, savedSchema, typed } from "./setup-forms.ts";
 
 import { presetId } from "./setup-views.ts";
@@ -30,9 +31,8 @@ export function modelSetupRoutes({ basics: { config } }: ApiParts): Route[] {
     if (!sign_in_code) return api_key;
     if (signIn?.baseUrl !== address)
       throw new BadFields({ sign_in_code: say`That sign-in is over. Sign in again.` });
-    return signIn
-      .keyFor(sign_in_code, config.current)
-      .catch((error: unknown) => Promise.reject(blame("sign_in_code", error)));
+    const started = signIn;
+    return reading("sign_in_code", () => started.keyFor(sign_in_code, config.current));
   }
 
   /** Leaves out what the preset says anyway, and the provider where it stays, so that its key does. */

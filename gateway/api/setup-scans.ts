@@ -4,7 +4,7 @@ import type { Scanner } from "../../channels/port.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { mapWords, say } from "../../runtime/core/language/phrase.ts";
 import { unlessAborted } from "../../runtime/core/signals.ts";
-import { BadSetting, Draft } from "../setup/draft.ts";
+import { Draft } from "../setup/draft.ts";
 import { type ApiParts, type Call, NotFound, type Route, route } from "./route.ts";
 import { channelInput, readChannelForm } from "./setup-channels.ts";
 import { blameSetting, checkId, inPageWords, save } from "./setup-forms.ts";
@@ -64,7 +64,7 @@ export function scanRoutes({ basics: { config } }: ApiParts): Route[] {
           scannerFor(call),
           call.signal,
         ).catch((error: unknown) => {
-          if (error instanceof BadSetting || !(error instanceof Refusal)) throw blameSetting(error, target);
+          if (!(error instanceof Refusal) || error.field) throw blameSetting(error, target);
           throw new Refusal(mapWords(error.words, inPageWords));
         });
         save(config, (draft) => {

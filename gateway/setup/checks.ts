@@ -5,12 +5,12 @@ import { sandboxProblem } from "../../runtime/capabilities/shell/probe.ts";
 import { searchWeb } from "../../runtime/capabilities/web/search.ts";
 import { ModelClient } from "../../runtime/core/agents/models/client.ts";
 import { SECOND_MS, systemClock } from "../../runtime/core/clock.ts";
-import { messageOf, Refusal } from "../../runtime/core/errors.ts";
+import { blame, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { mapWords } from "../../runtime/core/language/phrase.ts";
 import type { ChannelConfig } from "../config/channels.ts";
 import type { Config } from "../config/config.ts";
 import { Secrets } from "../secrets.ts";
-import { BadSetting, type Draft } from "./draft.ts";
+import type { Draft } from "./draft.ts";
 
 export interface Checked {
   readonly id: string;
@@ -91,5 +91,5 @@ export function refusalOf(error: unknown, config: Config, key?: string): Refusal
   const secrets = new Secrets();
   secrets.add(config.secrets);
   const words = mapWords(error instanceof Refusal ? error.words : messageOf(error), secrets.redact);
-  return key ? new BadSetting(key, words) : new Refusal(words);
+  return key ? blame(key, new Refusal(words)) : new Refusal(words);
 }

@@ -1,8 +1,8 @@
 import { isMap, isSeq } from "yaml";
 import type { Credential } from "../../channels/port.ts";
 import { PLATFORMS } from "../../channels/registry.ts";
-import { Refusal } from "../../runtime/core/errors.ts";
-import { say, type Words } from "../../runtime/core/language/phrase.ts";
+import { blame, Refusal } from "../../runtime/core/errors.ts";
+import { say } from "../../runtime/core/language/phrase.ts";
 import { addressOf } from "../address.ts";
 import { type Config, parseConfig, readDocument, readVariables } from "../config/config.ts";
 import { type ConfigDocument, referencesIn } from "../config/document.ts";
@@ -16,16 +16,6 @@ import type { StarterRule } from "./starter-rules.ts";
 /** A value that is undefined stays as it is, and an empty one is taken out. */
 export type Values = Readonly<Record<string, string | undefined>>;
 export type Section = "models" | "channels" | "agents";
-
-/** A refusal that one of the given settings is to blame for. */
-export class BadSetting extends Refusal {
-  constructor(
-    readonly key: string,
-    words: Words,
-  ) {
-    super(words);
-  }
-}
 
 /** What belongs to one provider, and must not be carried over to the next. The key least of all. */
 const PROVIDER_KEYS = ["preset", "api", "baseUrl", "apiKey"];
@@ -142,7 +132,10 @@ export class Draft {
     const secret = tidy(typed);
     if (!secret || /^\$\{\w+\}$/.test(secret)) return secret || undefined;
     if (/\s/.test(secret))
-      throw new BadSetting(key, say`The ${key} for ${id} has a space or a line break in it. Copy it again.`);
+      throw blame(
+        key,
+        new Refusal(say`The ${key} for ${id} has a space or a line break in it. Copy it again.`),
+      );
 
     const own = referencesIn(String(this.document.yaml.getIn([...path, key])));
     const others = this.references().filter((name) => !own.includes(name));

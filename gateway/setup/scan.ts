@@ -2,10 +2,10 @@ import { openNetwork } from "../../channels/network.ts";
 import type { Scanner } from "../../channels/port.ts";
 import { PLATFORMS } from "../../channels/registry.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
-import { Refusal } from "../../runtime/core/errors.ts";
+import { blame, Refusal } from "../../runtime/core/errors.ts";
 import type { Config } from "../config/config.ts";
 import { refusalOf } from "./checks.ts";
-import { BadSetting, type Draft, type Values } from "./draft.ts";
+import type { Draft, Values } from "./draft.ts";
 
 const PATIENCE_MS = 10 * MINUTE_MS;
 
@@ -36,7 +36,7 @@ export async function scanChannel(
   if (given.error) {
     const { issues } = given.error;
     const problems = issues.map(({ path, message }) => `${path.join(".")} ${message}`);
-    throw new BadSetting(String(issues[0]?.path[0]), problems.join(" "));
+    throw blame(String(issues[0]?.path[0]), new Refusal(problems.join(" ")));
   }
   const typed = Object.entries(given.data).filter(([key]) => values[key]);
   // A saved secret goes to no other address than the one that it was saved for.

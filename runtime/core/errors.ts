@@ -10,11 +10,16 @@ export class Refusal extends Error {
   }
 }
 
+/** Marks a refusal as being about one field of a request, unless it names one already. Other errors pass as they are. */
+export function blame<E>(field: string, error: E): E {
+  if (error instanceof Refusal) error.field ??= field;
+  return error;
+}
+
 /** Reads one field of a request, so that a refusal is known to be about it. */
 export function reading<T>(field: string, read: () => T): T {
   function mark(error: unknown): never {
-    if (error instanceof Refusal) error.field ??= field;
-    throw error;
+    throw blame(field, error);
   }
   try {
     const value = read();

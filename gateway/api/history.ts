@@ -2,6 +2,7 @@ import { z } from "zod";
 import { momentOf } from "../../runtime/capabilities/recall/span.ts";
 import { DAY_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { isoTime } from "../status.ts";
 import { addressSchema, groupNamed } from "./addresses.ts";
 import { type ApiParts, type Route, route, Unavailable } from "./route.ts";
 
@@ -67,13 +68,13 @@ export function historyRoutes(parts: ApiParts): Route[] {
             type: "progress",
             ...total,
             done,
-            through: new Date(through).toISOString(),
+            through: isoTime(through),
             wait_ms: waitMs,
           });
         }
         if (signal.aborted)
           throw new Unavailable("Foyer is stopping. Run the import again after its next start.");
-        return { address: chat.address, since: new Date(since).toISOString(), ...total };
+        return { address: chat.address, since: isoTime(since), ...total };
       },
     }),
   ];

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { counted, visible } from "../../runtime/core/text.ts";
-import { call, collect } from "./gateway-client.ts";
+import { call, collect, located } from "./gateway-client.ts";
 import { commandLine, print, show, table, wantsJson } from "./output.ts";
 import { agree, askInputs, type Order } from "./recipes-dialogue.ts";
 import { installed, listed, previewed, removed } from "./recipes-text.ts";
@@ -159,10 +159,6 @@ async function agreed(
       `Nothing is installed yet. To install exactly this, run the command again with --sha256 ${sha256}`,
     );
   return { ...order, sha256 };
-}
-
-function located(typed: string): string {
-  return typed.includes(":") && !existsSync(typed) ? typed : resolve(typed);
 }
 
 function pairOf(typed: string): [string, string] {

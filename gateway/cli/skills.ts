@@ -1,10 +1,8 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import type { Operations } from "../../desktop-lite/client/client.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { counted, shorten, visible } from "../../runtime/core/text.ts";
-import { call, collect } from "./gateway-client.ts";
+import { call, collect, located } from "./gateway-client.ts";
 import { commandLine, print, show, table, timeOf, wantsJson } from "./output.ts";
 
 type Skill = Operations["changeSkill"]["output"];
@@ -46,8 +44,7 @@ export function addSkillCommands(program: Command): void {
       .option("--scripts", SCRIPTS_HELP);
 
   function request(typed: string, { ref, path, name }: SourceOptions): Operations["previewSkill"]["input"] {
-    const isAddress = typed.includes(":") && !existsSync(typed);
-    return { source: isAddress ? typed : resolve(typed), ref, path, name, ...workspace() };
+    return { source: located(typed), ref, path, name, ...workspace() };
   }
 
   skills

@@ -73,13 +73,13 @@ export function capabilityRoutes({
       access: "audience",
       input: z.strictObject({}),
       output: z.array(z.discriminatedUnion("kind", [toolCapability, skillCapability, integrationCapability])),
-      handle: (_, { caller: { token } }) =>
-        token
+      handle: (_, { caller: { account, isOwner, token } }) =>
+        token && !isOwner
           ? reachedBy(token)
           : [
               ...toolCapabilities(),
               ...skillCapabilities(),
-              ...integrationCapabilities(config.current.mcp, integrations, records),
+              ...integrationCapabilities(config.current.mcp, account, integrations, records),
             ],
     }),
   ];

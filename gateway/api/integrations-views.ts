@@ -12,6 +12,7 @@ import {
 import type { Records } from "../../runtime/core/records.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { LOCAL_OWNER } from "../address.ts";
+import { mayKnowOf } from "../integrations/visibility.ts";
 import type { Caller } from "./caller.ts";
 import { OWNER_NAME } from "./own-chat.ts";
 import { type ApiParts, Forbidden, NotFound } from "./route.ts";
@@ -56,10 +57,8 @@ function ownConnection(server: ServerSettings, account: string, { people }: Reco
   return connectionOf(server, people.find(account)?.personId ?? 0);
 }
 
-/** As in a chat, a member does not learn of a server that a rule denies them. */
-export function isShownTo({ isOwner, token }: Caller, { name }: ServerSettings, { gate }: Runtime): boolean {
-  if (isOwner || !token) return isOwner;
-  return gate.judge({ scope: scopeOf(name, "*"), resource: "" }, gate.holderOf(token)).verdict !== "deny";
+export function isShownTo({ isOwner, token }: Caller, server: ServerSettings, { gate }: Runtime): boolean {
+  return token ? mayKnowOf(server, gate.holderOf(token), gate) : isOwner;
 }
 
 /** The connection that the caller may act on: their own to a personal server, or for an owner the team's. */
@@ -106,12 +105,13 @@ export function describeIntegration(
 /** Each integration, and those of its tools that are known. No server is asked. */
 export function integrationCapabilities(
   servers: readonly ServerSettings[],
+  account: string,
   integrations: Integrations,
   records: Records,
 ) {
   return servers.flatMap((server) => {
     const { name: id, description, personal } = server;
-    const connection = ownConnection(server, LOCAL_OWNER, records);
+    const connection = ownConnection(server, account, records);
     const tools = (integrations.accounts.toolsOf(connection) ?? []).map((tool) => ({
       id: fullName(id, tool.name),
       kind: "tool" as const,

@@ -43,7 +43,7 @@ export function chatCommands(parts: CommandParts): Commands {
     ...scheduleCommands(runtime),
     linkCommand(basics, linking),
     ...skillCommands(runtime),
-    connectCommand(basics, runtime.integrations, connecting),
+    connectCommand(basics, runtime, connecting),
     openCommand(basics),
     claimCommand(basics, admission),
   ]);

@@ -1,18 +1,20 @@
-import type { Integrations } from "../../runtime/capabilities/integrations/integrations.ts";
 import { type Answer, answerIn } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import type { State } from "../../runtime/capabilities/integrations/servers.ts";
 import {
   type Connection,
   connectionOf,
+  type ServerSettings,
   signInEndpoint,
 } from "../../runtime/capabilities/integrations/settings.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import { allowedLine } from "../integrations/cards.ts";
 import { Checklist } from "../integrations/checklist.ts";
 import { CONNECT_TOOL } from "../integrations/connect-tool.ts";
 import type { Connecting } from "../integrations/connecting.ts";
+import { mayKnowOf } from "../integrations/visibility.ts";
 import type { Command, Invocation } from "./commands.ts";
 import { typeCall } from "./typed-call.ts";
 
@@ -26,7 +28,11 @@ const STATES: Readonly<Record<State, Words>> = {
 
 const USAGE = say`\`!connect NAME\` connects a service, such as \`notion\`. After the name, \`switch\` signs in with another account, \`off\` signs out, and \`allow\` chooses the tools that work unasked.`;
 
-export function connectCommand(basics: Basics, integrations: Integrations, connecting: Connecting): Command {
+export function connectCommand(
+  basics: Basics,
+  { integrations, gate }: Runtime,
+  connecting: Connecting,
+): Command {
   const { records, config } = basics;
 
   function run([text = ""]: readonly string[], invocation: Invocation): Words | undefined {
@@ -43,14 +49,16 @@ export function connectCommand(basics: Basics, integrations: Integrations, conne
       .split(/[\s,，]+/)
       .filter(Boolean);
     const [name, verb] = [typed.toLowerCase(), action.toLowerCase()];
-    if (!name) return list(personId);
+    const asker = gate.personIn(personId, chat.id, "");
+    const servers = config.current.mcp.filter((server) => mayKnowOf(server, asker, gate));
+    if (!name) return list(servers, personId);
     // It may be an address that was cut short, so it is not repeated, and not made into a call that is kept.
     if (!/^[\w-]{1,40}$/.test(name))
       return say`That is neither a name nor the whole address that a sign-in ends at.`;
     if (verb === "" || verb === "switch")
       return typeCall(records, invocation, CONNECT_TOOL, { name, switch_account: verb === "switch" });
 
-    const server = integrations.named(name);
+    const server = servers.find((candidate) => candidate.name === name);
     if (!server || (verb !== "off" && verb !== "allow")) return USAGE;
     const connection = connectionOf(server, personId);
     if (!holds(connection)) return say`Only an owner can do that.`;
@@ -63,8 +71,8 @@ export function connectCommand(basics: Basics, integrations: Integrations, conne
     return say`Got it. I am finishing the sign-in to ${signIn.connection.server.name}.`;
   }
 
-  function list(personId: number): Words {
-    const entries = config.current.mcp.map((server) => {
+  function list(servers: readonly ServerSettings[], personId: number): Words {
+    const entries = servers.map((server) => {
       const state = STATES[integrations.servers.stateOf(connectionOf(server, personId))];
       return joined([`- \`${server.name}\``, server.personal && say` (your own account)`, ": ", state]);
     });

@@ -108,3 +108,19 @@ test("an owner who signs in from a chat cannot export the terminal's conversatio
   const { files } = await olga.call("exportRecipe", order);
   expect(atob(files[0].data)).toContain("Count the stock");
 });
+
+test("`!connect` does not list a server that a rule denies to a member", async () => {
+  const team = await openTracker({ config: { permissions: [{ deny: "mcp.tracker.*", who: "member" }] } });
+  const listFor = async (from) => (await team.ask({ from, text: "!connect" })).text;
+  expect(await listFor(team.owner)).toContain("tracker");
+  expect(await listFor(team.member)).not.toContain("tracker");
+});
+
+test("an owner who signs in is told of the integrations, with the state of their own connection", async () => {
+  const team = await openTracker({ server: { personal: true } });
+  const olga = await signedIn(team, team.owner);
+  await olga.call("finishSignIn", { address: await addressFor(team, olga, "olga") });
+  const stateFor = async (api) =>
+    (await api.call("listCapabilities", {})).find((each) => each.id === id)?.state;
+  expect([await stateFor(olga), await stateFor(team.api)]).toEqual(["connected", "needs_sign_in"]);
+});

@@ -44,7 +44,7 @@ function describe(status: Status): string {
   return [
     `Foyer ${version}, running since ${timeOf(started_at)}\n` +
       `Models: ${models.join(", ") || "none"}\n` +
-      `Turns: ${turns.running} running, ${turns.queued} queued, ${turns.parked} waiting for approval (foyer approvals)`,
+      `Turns: ${turns.running} running, ${turns.queued} queued, ${turns.parked} waiting for approval (foyer approvals) or a sign-in`,
     part("Channels", channelRows) || "No channel is set up yet. `foyer setup` adds one.",
     part(
       "Being delivered",

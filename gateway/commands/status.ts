@@ -20,6 +20,8 @@ export function statusCommand({ records, config }: Basics, readStatus: () => Sta
   function aboutHere({ chat, spot, account, role }: Invocation): Words {
     const { agent, model } = choiceAt(spot, records, config.current);
     const parked = records.approvals.pendingIn(chat.id);
+    const asked = parked.flatMap(({ id, request }) => (request.connection ? [] : id));
+    const signIns = parked.length - asked.length;
     const open = records.turns.open().filter((turn) => turn.chatId === chat.id).length;
     const kind = chat.external ? say`external` : say`internal`;
     return lines(
@@ -28,7 +30,8 @@ export function statusCommand({ records, config }: Basics, readStatus: () => Sta
       agent !== "builtin" && say`- Agent: \`${agent}\``,
       say`- Model: ${model ? joined([`\`${model.id}\` (`, modelName(model), ")"]) : NO_MODEL}`,
       say`- Working on: ${[say`nothing`, say`1 request`][open] ?? say`${open} requests`}`,
-      parked.length > 0 && say`- Waiting for approval: ${parked.map(({ id }) => id).join(", ")}`,
+      asked.length > 0 && say`- Waiting for approval: ${asked.join(", ")}`,
+      signIns > 0 && say`- Waiting for a sign-in: ${signIns}`,
     );
   }
 

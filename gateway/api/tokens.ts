@@ -26,8 +26,8 @@ const createInput = z.strictObject({
     .describe("The most that it can be allowed. `*` works in them"),
   who: addressSchema
     .includes(":", { error: "must be CHANNEL:USER, as `foyer people` lists it" })
-    .default(LOCAL_OWNER)
-    .describe("The owner or member that it acts as, as CHANNEL:USER"),
+    .optional()
+    .describe("The owner or member that it acts as, as CHANNEL:USER. Without it, the caller"),
   group: z
     .string()
     .max(200)
@@ -36,7 +36,7 @@ const createInput = z.strictObject({
   workspace_id: z.string().max(100).nullish().describe("Without it, that of the audience's chat"),
   days: z.int().min(1).max(3650).nullish().describe("Until it expires. Without it, it does not"),
 });
-type CreateInput = z.output<typeof createInput>;
+type CreateInput = z.output<typeof createInput> & { readonly who: string };
 
 const tokenSchema = z.object({
   name: z.string(),
@@ -114,7 +114,8 @@ export function tokenRoutes(parts: ApiParts): Route[] {
       path: "/api/v1/tokens",
       input: createInput,
       output: tokenSchema.extend({ secret: z.string().describe("It is given only this once") }),
-      async handle(input) {
+      async handle(given, { caller }) {
+        const input = { ...given, who: given.who ?? caller.account };
         const terminal = input.who === LOCAL_OWNER ? await ownChat(input.workspace_id, parts) : undefined;
         const { token, secret } = await store.write(() => create(input, terminal));
         return { ...describe(token), secret };

@@ -92,8 +92,10 @@ export class ChatHerald implements Herald {
       total: say`the whole team`,
     }[whose];
     const text = say`Today's budget for ${budget} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
+    // An owner who asked has read it already, unless the answer went to their token's holder.
+    const toldIn = records.tokens.ofTurn(turn.id) ? undefined : turn.chatId;
     for (const [, spot] of this.chatsOf(owners.accounts())) {
-      if (spot.chatId !== turn.chatId) records.outbox.add(spot, { kind: "report", text });
+      if (spot.chatId !== toldIn) records.outbox.add(spot, { kind: "report", text });
     }
   }
 

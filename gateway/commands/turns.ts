@@ -33,14 +33,12 @@ export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
 
   function startAfresh(_words: unknown, invocation: Invocation): Words {
     const session = sessions.enter(invocation.spot);
-    const isOwnBelow = (turn: Turn): boolean =>
-      threadOf(invocation) === undefined &&
-      turn.chatId === session.chatId &&
-      turn.askerId === people.find(invocation.account)?.personId;
+    const isOwn = (turn: Turn): boolean =>
+      isAbout(invocation, turn) && turn.askerId === people.find(invocation.account)?.personId;
     // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
     const stopped = cancel(
       invocation,
-      (turn) => (turn.sessionId === session.id || isOwnBelow(turn)) && !isUnread(turn),
+      (turn) => (turn.sessionId === session.id || isOwn(turn)) && !isUnread(turn),
     );
     conversations.begin(session.id, messages.lastId(session.id));
     return sentences(
@@ -50,9 +48,7 @@ export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
   }
 
   function stop(_words: unknown, invocation: Invocation): Words {
-    const thread = threadOf(invocation);
-    const isHere = (turn: Turn): boolean =>
-      turn.chatId === invocation.chat.id && turn.thread === (thread ?? turn.thread);
+    const isHere = (turn: Turn): boolean => isAbout(invocation, turn);
     if (cancel(invocation, isHere) > 0) return say`Stopped.`;
 
     const parked = approvals.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
@@ -99,6 +95,12 @@ export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
     ...choiceCommands(basics),
     { name: "usage", summary: say`the tokens used, and the budgets`, run: tokensUsed },
   ];
+}
+
+/** A token's sessions lie in its chat, but are none of the threads that the top level speaks for. */
+function isAbout(invocation: Invocation, { chatId, thread, tokenId }: Turn): boolean {
+  const about = threadOf(invocation);
+  return chatId === invocation.chat.id && (about === undefined ? tokenId === null : thread === about);
 }
 
 function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): Words {

@@ -107,7 +107,8 @@ export class Ingress {
     const limit = this.basics.config.current.limits.messagesPerMinute;
     // A caller who waits for each answer cannot flood, and someone who has flooded must still be able to stop it.
     const isCounted = !options.alone && call?.name !== "stop";
-    const floodStart = isCounted ? this.floods.count(account, message, limit) : undefined;
+    const sent = { id: `${message.chat.id} ${message.id}`, sentAt: message.sentAt };
+    const floodStart = isCounted ? this.floods.count(account, sent, limit) : undefined;
     if (floodStart !== undefined) {
       return this.basics.records.receipts.issue(`flood ${account} ${floodStart}`)
         ? floodNotice(limit)

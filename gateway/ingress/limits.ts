@@ -38,15 +38,14 @@ export class FloodGuard {
   constructor(private readonly clock: Clock) {}
 
   /** When the sender's minute began, if this message is over its limit. */
-  count(sender: string, message: Message, limit: number): number | undefined {
+  count(sender: string, { id, sentAt }: Pick<Message, "id" | "sentAt">, limit: number): number | undefined {
     let minute = this.minutes.get(sender);
-    if (!minute || Math.abs(message.sentAt - minute.start) >= MINUTE_MS) {
+    if (!minute || Math.abs(sentAt - minute.start) >= MINUTE_MS) {
       this.sweep();
-      minute = { start: message.sentAt, messages: new Set() };
+      minute = { start: sentAt, messages: new Set() };
       this.minutes.set(sender, minute);
     }
 
-    const id = `${message.chat.id} ${message.id}`;
     if (minute.messages.size < limit) minute.messages.add(id);
     return minute.messages.has(id) ? undefined : minute.start;
   }

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
+import { signedIn } from "../support/devices.ts";
 import { runFoyer } from "../support/process.ts";
 import { halfAnAnswer } from "../support/streaming.ts";
 import { gate } from "../support/team.ts";
 import { connect, issue, openCrew } from "../support/tokens.ts";
-import { call, put } from "../support/workshop.ts";
+import { call, put, write } from "../support/workshop.ts";
 
 const OPEN_TO_TOKENS = [
   ...["run", "listSessionMessages", "listSessionResults", "getApproval", "listCapabilities"],
@@ -254,4 +255,53 @@ test("foyer tokens creates, lists and revokes", async () => {
   expect(stdout).not.toMatch(/never|foyer_/);
   expect((await tokens("revoke", "ci")).code).toBe(0);
   await expect(mcp.names()).rejects.toMatchObject({ code: 401 });
+});
+
+test("a token that a signed-in owner makes acts as them, and not as the terminal's owner", async () => {
+  const team = await openCrew();
+  const olga = await signedIn(team, team.owner);
+  const { person } = await olga.call("createToken", { name: "hers", scopes: ["*"] });
+  expect(person.address).toBe(team.address(team.owner.id));
+});
+
+test("a token's calls and runs share one limit for each minute, which holds back no stop and no other token", async () => {
+  const team = await openCrew({ limits: { messagesPerMinute: 1 } });
+  const { api, mcp } = await issue(team, ["*"]);
+  const search = ({ call }) => call("memory_search", { query: "anything" });
+  for (let count = 0; count < 5; count++) expect((await search(mcp)).isError).toBe(false);
+
+  expect(await search(mcp)).toMatchObject({ isError: true, text: expect.stringContaining("more than 5") });
+  await expect(api.call("run", { instruction: "Hello" })).rejects.toMatchObject({ status: 429 });
+  expect((await api.call("run", { instruction: "/stop" })).status).toBe("done");
+  expect((await search((await issue(team, ["*"], { name: "other" })).mcp)).isError).toBe(false);
+  team.clock.advance(MINUTE_MS);
+  expect((await search(mcp)).isError).toBe(false);
+});
+
+test("/forget tells a token that may not read the memory nothing of what is in it", async () => {
+  const team = await openCrew();
+  await team.ask({ from: team.member, text: "!remember Max keeps axolotls" });
+  const { api } = await issue(team, ["chat.post"]);
+  const answerTo = (word) =>
+    api.call("run", { instruction: `/forget ${word}` }).then(({ text }) => text, String);
+  expect(await answerTo("axolotls")).toBe(await answerTo("newts"));
+});
+
+test.each(["!new", "!stop"])(
+  "%s above a chat's threads leaves alone what a token waits for",
+  async (text) => {
+    const team = await openCrew({}, startSlack);
+    const { name, input } = write("shared/notes.md");
+    const { approval_id } = await (await issue(team, ["*"])).mcp.call(name, input);
+    await team.ask({ from: team.member, text });
+    expect(await team.pending()).toMatchObject([{ id: approval_id }]);
+  },
+);
+
+test("an owner is told in their chat when their own token meets a spent budget", async () => {
+  const team = await openCrew({ budgets: { person: { tokensPerDay: 1 } } });
+  const { api } = await issue(team, ["*"], { who: team.address(team.owner.id) });
+  for (const instruction of ["One", "Two"]) await api.call("run", { instruction });
+  await team.settled();
+  expect(team.direct(team.owner).at(-1)).toContain("budgets.person");
 });

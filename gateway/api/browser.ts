@@ -13,6 +13,7 @@ import { eventSchema, stateOf, stateSchema } from "./browser-views.ts";
 import type { Caller } from "./caller.ts";
 import { callersChat } from "./own-chat.ts";
 import { type ApiParts, type Call, Conflict, Forbidden, NotFound, type Route, route } from "./route.ts";
+import { Watchers } from "./watchers.ts";
 import { workspaceField } from "./workspace-id.ts";
 
 const MAX_EVENTS = 500;
@@ -33,6 +34,7 @@ interface Visitor extends Station {
 export function browserRoutes(parts: ApiParts): Route[] {
   const { records, config } = parts.basics;
   const { gate, browsers } = parts.runtime;
+  const watchers = new Watchers();
 
   async function visitorOf(
     caller: Caller,
@@ -105,13 +107,15 @@ export function browserRoutes(parts: ApiParts): Route[] {
         input: whose,
         events: eventSchema,
       },
-      async ({ screen, person }, _input, { emit, drained, signal }) => {
+      async ({ screen, person }, _input, { caller, emit, drained, signal }) => {
         if (!drained) return;
-        for await (const seen of screen.watch(person, signal)) {
-          if (Buffer.isBuffer(seen)) emit({ type: "frame", data: seen.toString("base64") });
-          else emit({ type: "state", state: stateOf(seen, person) });
-          await drained();
-        }
+        await watchers.admit(caller, async () => {
+          for await (const seen of screen.watch(person, signal)) {
+            if (Buffer.isBuffer(seen)) emit({ type: "frame", data: seen.toString("base64") });
+            else emit({ type: "state", state: stateOf(seen, person) });
+            await drained();
+          }
+        });
       },
     ),
     browserRoute(

@@ -3,6 +3,8 @@ import type { FastifyReply } from "fastify";
 import { type Clock, SECOND_MS } from "../../runtime/core/clock.ts";
 
 const KEEP_ALIVE_MS = 15 * SECOND_MS;
+/** A caller who has stopped reading is cut off there, since all that is sent to them waits in memory. */
+const MAX_UNREAD_BYTES = 8 * 1024 * 1024;
 
 /** The last keeps nginx from holding events back. */
 const HEADERS = {
@@ -46,7 +48,8 @@ export class EventStream {
       this.reply.hijack();
       this.reply.raw.writeHead(200, HEADERS);
     }
-    this.reply.raw.write(text);
+    if (this.reply.raw.writableLength > MAX_UNREAD_BYTES) this.reply.raw.destroy();
+    else this.reply.raw.write(text);
     // Proxies and clients drop a connection that is silent for long.
     this.cancelKeepAlive();
     this.cancelKeepAlive = this.clock.after(KEEP_ALIVE_MS, () => this.write(": still working\n\n"));

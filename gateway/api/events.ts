@@ -7,6 +7,7 @@ import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { approvalSchema, describeApproval, maySee, pendingFor } from "./approval-views.ts";
 import { isCallersTurn } from "./own-chat.ts";
 import { type ApiParts, type Call, type Route, route } from "./route.ts";
+import { Watchers } from "./watchers.ts";
 
 const CHANGE_GAP_MS = 250;
 const DRAFT_GAP_MS = 50;
@@ -23,6 +24,7 @@ const eventSchema = z.discriminatedUnion("type", [
 
 /** Every event carries a state and none a difference, so a listener who comes back has nothing to catch up on. */
 export function eventRoutes(parts: ApiParts): Route[] {
+  const watchers = new Watchers();
   return [
     route({
       name: "watchEvents",
@@ -41,11 +43,13 @@ export function eventRoutes(parts: ApiParts): Route[] {
         const pending = pendingFor(call, parts);
         if (!stream) return pending;
 
-        call.emit({ type: "pending", approvals: pending });
-        const watches = all ? [watchApprovals, watchChanges, watchDrafts] : [watchApprovals];
-        const ends = watches.map((watch) => watch(call, parts));
-        if (!call.signal.aborted) await once(call.signal, "abort");
-        for (const end of ends) end();
+        await watchers.admit(call.caller, async () => {
+          call.emit({ type: "pending", approvals: pending });
+          const watches = all ? [watchApprovals, watchChanges, watchDrafts] : [watchApprovals];
+          const ends = watches.map((watch) => watch(call, parts));
+          if (!call.signal.aborted) await once(call.signal, "abort");
+          for (const end of ends) end();
+        });
         return [];
       },
     }),

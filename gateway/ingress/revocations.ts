@@ -106,7 +106,11 @@ export class Revocations {
     const isLive = (address: string): boolean =>
       channels.some(({ id }) => id === parseAddress(address).channel);
 
-    for (const account of [...previous.accounts.keys()].filter(isLive)) {
+    const wereLetIn = new Set([
+      ...previous.accounts.keys(),
+      ...records.chats.directAccounts().filter(previous.isOpenTo),
+    ]);
+    for (const account of [...wereLetIn].filter(isLive)) {
       const person = records.people.find(account);
       if (person && !records.people.roleOf(account)) this.ofPerson(person.personId);
     }

@@ -269,3 +269,32 @@ test("a member's stream carries nothing of others, and ends when they are shown 
   await expect(max.call("whoAmI", {})).rejects.toMatchObject({ status: 401 });
   expect(await team.api.call("listDevices", {})).toEqual([]);
 });
+
+test("closing a channel that admitted everyone signs out whom it no longer names", async () => {
+  const team = await openWorkshop({}, { channel: { members: "*" } });
+  await signedIn(team, team.member);
+  await signedIn(team, team.guest);
+  await team.reconfigure({ channels: { telegram: { ...team.channel, members: [team.member.id] } } });
+  await expect
+    .poll(async () => (await team.api.call("listDevices", {})).map(({ person }) => person.name))
+    .toEqual(["Max"]);
+});
+
+test("a person can have fifty event streams open, and another once one is closed", async () => {
+  const team = await openWorkshop();
+  const max = await signedIn(team, team.member);
+  const streams = Array.from({ length: 50 }, () => max.stream("watchEvents", {}));
+  await Promise.all(streams.map((stream) => stream.next()));
+  const firstEventFor = (client) =>
+    client
+      .stream("watchEvents", {})
+      .next()
+      .then(
+        ({ value }) => value.type,
+        ({ status }) => status,
+      );
+
+  expect([await firstEventFor(max), await firstEventFor(team.api)]).toEqual([429, "pending"]);
+  await streams[0].return(undefined);
+  await expect.poll(() => firstEventFor(max)).toBe("pending");
+});

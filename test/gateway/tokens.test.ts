@@ -291,6 +291,7 @@ test.each(["!new", "!stop"])(
   "%s above a chat's threads leaves alone what a token waits for",
   async (text) => {
     const team = await openCrew({}, startSlack);
+    await team.ask({ from: team.member, text: "!status" });
     const { name, input } = write("shared/notes.md");
     const { approval_id } = await (await issue(team, ["*"])).mcp.call(name, input);
     await team.ask({ from: team.member, text });

@@ -298,3 +298,18 @@ test("a person can have fifty event streams open, and another once one is closed
   await streams[0].return(undefined);
   await expect.poll(() => firstEventFor(max)).toBe("pending");
 });
+
+test("only a person's five newest codes stay open", async () => {
+  const team = await openWorkshop();
+  const codes = [await codeFor(team, team.member)];
+  for (let count = 0; count < 6; count++) codes.push(await codeFor(team));
+  expect(await Promise.all(codes.slice(0, 3).map((code) => guess(team, code)))).toEqual([200, 400, 200]);
+});
+
+test("an owner who has signed in is not held to twenty pending approvals", async () => {
+  const team = await openWorkshop();
+  const olga = await signedIn(team, team.owner);
+  team.model.script = () => ({ calls: [write("shared/olga.md")] });
+  for (let count = 0; count < 21; count++) await olga.call("run", { instruction: "Write it" });
+  expect(await team.pending()).toHaveLength(21);
+});

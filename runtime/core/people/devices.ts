@@ -18,6 +18,7 @@ const INVITATION_MS = 10 * MINUTE_MS;
 const LIFETIME_MS = 30 * DAY_MS;
 const USE_PRECISION_MS = 10 * MINUTE_MS;
 const CODE_LENGTH = 12;
+const MAX_OPEN_INVITATIONS = 5;
 const SELECT = `SELECT id, account, label, created_at AS createdAt, expires_at - ${LIFETIME_MS} AS usedAt
                 FROM devices WHERE label IS NOT NULL AND expires_at > ?`;
 
@@ -41,7 +42,7 @@ export class Devices {
     return this.store.all(`${SELECT} ORDER BY expires_at DESC, id DESC`, this.clock.now());
   }
 
-  /** Gives a code with which one device can sign in as `account`. */
+  /** Gives a code with which one device can sign in as `account`. Only its newest few stay open. */
   invite(account: string): { code: string; expiresAt: number } {
     const now = this.clock.now();
     const code = newCode(CODE_LENGTH);
@@ -53,6 +54,11 @@ export class Devices {
       hashOfSecret(code),
       now,
       expiresAt,
+    );
+    this.store.run(
+      `DELETE FROM devices WHERE id IN (SELECT id FROM devices WHERE account = ? AND label IS NULL
+                                        ORDER BY id DESC LIMIT -1 OFFSET ${MAX_OPEN_INVITATIONS})`,
+      account,
     );
     return { code: code.replace(/.{4}(?!$)/g, "$&-"), expiresAt };
   }

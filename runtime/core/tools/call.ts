@@ -49,7 +49,7 @@ type Answered = Extract<CallEnd, { kind: "result" }>;
 
 const MAX_RESULT_FOR_TOKEN = 1_000_000;
 const PLAN_TIMEOUT_MS = 30 * SECOND_MS;
-/** Owners are not held to it, though their tokens are. It keeps anyone else from burying them in cards. */
+/** Owners are not held to it, though their named tokens are. It keeps anyone else from burying them in cards. */
 const MAX_PENDING = 20;
 /** A call may wait for an owner's setup, for a sign-in, and for a wider one. More would be a loop. */
 const MAX_SIGN_INS = 3;
@@ -166,7 +166,7 @@ export class Call {
 
   private hasTooManyPending(): boolean {
     const { role, token, personId } = this.asker;
-    if (role === "owner" && !token) return false;
+    if (role === "owner" && !isProgram(token)) return false;
     return this.parts.records.approvals.pendingOf(personId).length >= MAX_PENDING;
   }
 

@@ -141,6 +141,23 @@ test("a schedule's video goes to its chat, and the failure of one to its author"
 });
 
 test.each([
+  ["is sent elsewhere", (team) => team.api.call("updateSchedule", { id: 1, to: [team.crew] }), false],
+  ["gets outsiders", (team) => team.api.call("approveGroup", { address: team.crew, external: true }), true],
+])("the video of a schedule that %s meanwhile reaches no new reader", async (_, change, isForCrew) => {
+  const team = await openStudio();
+  team.model.script = ({ results }) => (results.length === 0 ? { calls: [film()] } : "Ordered.");
+  const to = [isForCrew ? team.crew : team.address(team.owner.id)];
+  await team.api.call("createSchedule", { when: "0 9 1 1 *", kind: "prompt", to, text: "film" });
+  await team.runNow(1);
+  await change(team);
+  team.provider.isVideoReady = true;
+  await team.pollUntil();
+
+  expect(team.files(team.group)).toEqual([]);
+  await expect.poll(() => team.direct(team.owner).at(-1)).toContain("I could not send a file");
+});
+
+test.each([
   ["its asker is removed", (team) => team.api.call("removePerson", { who: team.address(team.guest.id) })],
   ["outsiders join", (team) => team.api.call("approveGroup", { address: team.crew, external: true })],
 ])("a video is cancelled when %s", async (_, change) => {

@@ -129,6 +129,20 @@ test("outsiders joining the destination pause it, and afterwards its runs see no
   expect(team.model.requests).toMatchObject([{ raw: expect.not.stringContaining("quixotic") }]);
 });
 
+test("a run that is under way when outsiders join its destination posts nothing", async () => {
+  const team = await openOffice();
+  team.model.script = () => ({ calls: [write("shared/a.md")] });
+  await team.api.call("createSchedule", { when: "hourly", kind: "prompt", text: "Margin?", to: [team.crew] });
+  await team.pass(HOUR_MS);
+  await team.api.call("approveGroup", { address: team.crew, external: true });
+  team.model.script = () => "The margin is quixotic.";
+  await team.decide();
+  await team.rested();
+
+  expect(team.texts(team.group).join()).not.toContain("quixotic");
+  expect(await team.runs(1)).toMatchObject([{ problem: expect.stringContaining("Outsiders") }]);
+});
+
 test("a schedule that is sent elsewhere takes nothing of its earlier runs along", async () => {
   const team = await openOffice();
   const from = team.owner;

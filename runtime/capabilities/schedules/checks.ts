@@ -1,6 +1,6 @@
 import { isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
+import { say, type Words } from "../../core/language/phrase.ts";
 import { isWelcome } from "../../core/permissions/gate.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { AUTHOR_GONE } from "./controls.ts";
@@ -22,7 +22,8 @@ export async function checked(schedule: Schedule, parts: ScheduleParts): Promise
   const origin = records.chats.get(schedule.originId);
   const asker = authorIn(records.chats.get(schedule.chatId), schedule.authorId, origin, parts);
   if (!isWelcome({ ...asker, chat: origin })) throw new Withdrawn(AUTHOR_GONE);
-  checkChats(schedule, parts);
+  const change = changeInChats(schedule, parts);
+  if (change) throw new Withdrawn(change);
 
   const needs = await needsOf(schedule, asker, origin, parts);
   for (const need of needs) {
@@ -36,15 +37,16 @@ export async function checked(schedule: Schedule, parts: ScheduleParts): Promise
   return needs;
 }
 
-function checkChats(schedule: Schedule, parts: ScheduleParts): void {
-  const { chats, people } = parts.records;
+/** Why its chats are no longer as they were allowed. A run can take a day, so this is asked again before it posts. */
+export function changeInChats(schedule: Schedule, { records }: ScheduleParts): Words | undefined {
+  const { chats, people } = records;
   for (const { chatId, external } of targetsOf(schedule)) {
     const chat = chats.get(chatId);
     if (!(chat.account === null ? chat.mode : people.roleOf(chat.account)))
-      throw new Withdrawn(say`Foyer no longer posts to \`${chat.address}\`.`);
-    if (chat.external && !external) throw new Withdrawn(say`Outsiders have joined \`${chat.address}\`.`);
+      return say`Foyer no longer posts to \`${chat.address}\`.`;
+    if (chat.external && !external) return say`Outsiders have joined \`${chat.address}\`.`;
   }
-  for (const chat of schedule.job.kind === "digest" ? schedule.job.chatIds.map((id) => chats.get(id)) : []) {
-    if (chat.mode !== "listen") throw new Withdrawn(say`Foyer no longer listens in \`${chat.address}\`.`);
-  }
+  const sources = schedule.job.kind === "digest" ? schedule.job.chatIds.map((id) => chats.get(id)) : [];
+  const unheard = sources.find(({ mode }) => mode !== "listen");
+  return unheard && say`Foyer no longer listens in \`${unheard.address}\`.`;
 }

@@ -6,6 +6,7 @@ import { joined, lines, mapWords, say, sentences, type Words, wordsIn } from "..
 import { localTime } from "../../core/local-time.ts";
 import { shorten } from "../../core/text.ts";
 import { post } from "../posting/chat-post.ts";
+import { changeInChats } from "./checks.ts";
 import { halt } from "./controls.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
@@ -23,9 +24,13 @@ const MAX_PROBLEM_LENGTH = 2000;
 export class Outcomes {
   constructor(private readonly parts: ScheduleParts) {}
 
+  /** Fails the run instead where its readers are no longer those that the result was written for. */
   deliver(run: Run, result: string): void {
     const { records, runs, schedules, clock, settings } = this.parts;
     const schedule = schedules.get(run.scheduleId);
+    const change = changeInChats(schedule, this.parts);
+    if (change) return void this.fail(run, change);
+
     const text = joined([this.headingOf(run, schedule), result], "\n\n");
     const textFor = ({ chatId }: Spot): string =>
       wordsIn(text, settings().languageAt(records.chats.get(chatId).address));

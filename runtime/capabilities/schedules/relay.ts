@@ -1,7 +1,8 @@
 import type { Spot } from "../../core/chats/sessions.ts";
 import { say, sentences, type Words } from "../../core/language/phrase.ts";
-import type { Letter, OutboxFile, Relay } from "../../core/outbox/outbox.ts";
+import { keptNotice, type Letter, type OutboxFile, type Relay } from "../../core/outbox/outbox.ts";
 import type { Turn } from "../../core/turns/turns.ts";
+import { changeInChats } from "./checks.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { Outcomes } from "./outcomes.ts";
 import type { ScheduleParts } from "./parts.ts";
@@ -35,10 +36,18 @@ export class RunRelay implements Relay {
     }
   }
 
+  /** A video can arrive long after its run, when the schedule has other readers and so another chat. */
   passOnFile(from: Spot, file: OutboxFile): void {
     const { runs, schedules, records } = this.parts;
     const run = runs.at(from);
-    for (const spot of run ? schedules.get(run.scheduleId).to : []) records.outbox.addFile(spot, file);
+    if (!run) return;
+    const schedule = schedules.get(run.scheduleId);
+    const change =
+      schedule.chatId === from.chatId
+        ? changeInChats(schedule, this.parts)
+        : say`${titleOf(schedule, this.parts)} has other readers now, so the run that was under way is stopped.`;
+    if (change) tellAuthor(schedule, keptNotice(file.keptAt ?? file.name, change), this.parts);
+    else for (const spot of schedule.to) records.outbox.addFile(spot, file);
   }
 
   undelivered(outboxId: number, problem: string): void {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { standingIn } from "../../runtime/core/chats/chats.ts";
 import { folderNeed, pathNeed } from "../../runtime/core/files/folders.ts";
 import { exactly, matches } from "../../runtime/core/permissions/patterns.ts";
 import { judge } from "../../runtime/core/permissions/rules.ts";
@@ -115,3 +116,11 @@ test("what a decision allows for one resource, it allows for no other", () => {
     { seed: 1, numRuns: 2000 },
   );
 });
+
+test.each(["chat:crew", "chat:old"])(
+  "a denial in %s holds for a schedule that works in its place",
+  (address) => {
+    const chat = standingIn({ id: 9, address: "schedule:1", title: "", unattended: {} }, group);
+    expect(verdict([{ allow: "*" }, { deny: "*", where: { address } }], post, { chat })).toBe("deny");
+  },
+);

@@ -8,6 +8,8 @@ export interface Chat {
   /** Opaque here. It can change; the id does not. */
   readonly address: string;
   readonly formerAddress: string | null;
+  /** Of the chat in whose place an unattended one works. */
+  readonly homeAddress?: string;
   /** The platform's name, as a label for people and the model. */
   readonly platform: string;
   readonly title: string;
@@ -49,8 +51,8 @@ export function isGroup(chat: Chat): boolean {
 }
 
 /** All that a rule or a setting may call a chat by. */
-export function namesOf({ address, formerAddress, account }: Chat): string[] {
-  return [address, formerAddress, account].filter((name) => name !== null);
+export function namesOf({ address, homeAddress, formerAddress, account }: Chat): string[] {
+  return [address, homeAddress ?? null, formerAddress, account].filter((name) => name !== null);
 }
 
 /** The approved groups that someone could mean by a title, in any letter case and with or without its `#`. */
@@ -66,10 +68,10 @@ export function homeIdOf({ id, unattended }: Chat): number {
   return unattended?.standsFor ?? id;
 }
 
-/** An unattended chat as it would be in another's place. It answers to that one's address too, so the same rules hold. */
+/** An unattended chat as it would be in another's place. It answers to that one's names too, so the same rules hold. */
 export function standingIn(own: Pick<Chat, "id" | "address" | "title" | "unattended">, other: Chat): Chat {
   const { id, address, title, unattended } = own;
-  return { ...other, id, address, title, unattended, formerAddress: other.address };
+  return { ...other, id, address, title, unattended, homeAddress: other.address };
 }
 
 export class Chats {

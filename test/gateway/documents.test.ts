@@ -112,3 +112,11 @@ test("a picture is no way round the rules on reading and sending, and a failure 
   expect(team.card(team.owner).text).toMatch(/files\.send.*shared\/logo\.png/s);
   expect(await team.decide()).toContain("Created a.docx");
 });
+
+test("a table is parsed by the worker, and not while the call is planned", async () => {
+  const team = await openWorkshop();
+  const markdown = `${"|a".repeat(31)}|\n${"|-".repeat(31)}|`;
+  expect(await team.work({ from: team.member }, call("document_create", { path: "a", markdown }))).toEqual([
+    "a.docx could not be made: A table has up to 30 columns. For more, make a spreadsheet.",
+  ]);
+});

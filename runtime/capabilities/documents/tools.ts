@@ -37,7 +37,8 @@ export function documentTools(
     } = deliverables.plan(name, context);
     async function run(signal: AbortSignal) {
       const { content, notes = [] } = await make(signal).catch((error: unknown) => {
-        throw error instanceof Refusal ? new Refusal(`${name} could not be made: ${error.message}.`) : error;
+        if (!(error instanceof Refusal)) throw error;
+        throw new Refusal(`${name} could not be made: ${error.message.replace(/\.$/, "")}.`);
       });
       const result = await deliver(content);
       return { ...result, text: [result.text, ...notes].join("\n") };
@@ -52,9 +53,8 @@ export function documentTools(
     markdown: string,
     context: ToolContext,
   ): Promise<Plan> {
-    const blocks = (await import("./make/markdown.ts")).blocksOf(markdown);
+    const paths = markdown.includes("![") ? (await import("./make/markdown.ts")).picturesIn(markdown) : [];
     const folders = workspaces.foldersOf(context.chat);
-    const paths = blocks.flatMap((block) => (block.kind === "picture" ? block.path : []));
     const files = new Map(paths.map((typed) => [typed, locate(typed, folders)]));
     const needs = [...files.values()].flatMap((file) => [
       needOf("files.read", file, context.chat),
@@ -63,7 +63,7 @@ export function documentTools(
     return plan(
       name,
       context,
-      async (signal) => worker.run(job, { blocks, pictures: contentsOf(files) }, signal),
+      async (signal) => worker.run(job, { markdown, pictures: contentsOf(files) }, signal),
       needs,
     );
   }

@@ -7,7 +7,7 @@ import readWorkbook from "read-excel-file/node";
 import { describe, expect, test } from "vitest";
 import { chartInput, sheetsInput } from "../../../runtime/capabilities/documents/inputs.ts";
 import { drawChart } from "../../../runtime/capabilities/documents/make/chart.ts";
-import { blocksOf } from "../../../runtime/capabilities/documents/make/markdown.ts";
+import { blocksOf, picturesIn } from "../../../runtime/capabilities/documents/make/markdown.ts";
 import { makeSlides } from "../../../runtime/capabilities/documents/make/slides.ts";
 import { makeWord } from "../../../runtime/capabilities/documents/make/word.ts";
 import { makeWorkbook } from "../../../runtime/capabilities/documents/make/workbook.ts";
@@ -213,6 +213,14 @@ test.each([
   ["---", "nothing to show"],
 ])("the Markdown %j is refused rather than shown in part", (markdown, cause) => {
   expect(() => blocksOf(markdown)).toThrow(cause);
+});
+
+test("the pictures are found for the gate, also beside a table, and too many are refused", () => {
+  expect(picturesIn(`${MARKDOWN}\n\n![b][b] \`![](code.png)\`\n\n[b]: <a b.png>`)).toEqual([
+    "photo.webp",
+    "a b.png",
+  ]);
+  expect(() => picturesIn("![](a)".repeat(30_000))).toThrow("up to 100 pictures");
 });
 
 describe("a chart", () => {

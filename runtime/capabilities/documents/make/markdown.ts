@@ -19,15 +19,24 @@ const MAX_FIGURES = 100;
 const MAX_COLUMNS = 30;
 const MARKS: Readonly<Record<string, keyof Span>> = { strong: "bold", em: "italic", s: "strike" };
 const AMOUNT = /^[-+−(]?\p{Sc}?\s?[-+−]?\d[\d.,\s]*([%\p{Sc}kKMB]|[万亿]?元?)\)?$/u;
+const TOO_MANY_FIGURES = `A file is made with up to ${MAX_FIGURES} pictures and charts.`;
 
-const parser = new MarkdownIt({ html: false }).use(cjkFriendly);
-parser.normalizeLink = (target: string): string => target;
+/**
+ * The paths of the pictures, for the gate. This runs in Foyer itself, so it reads no table: short rows are filled up
+ * to their header's width, and a few pages of them take hundreds of megabytes.
+ */
+export function picturesIn(markdown: string): string[] {
+  const tokens = newParser().disable("table").parse(sourceOf(markdown), {});
+  const images = tokens.flatMap(({ children }) => children ?? []).filter(({ type }) => type === "image");
+  if (images.length > MAX_FIGURES) throw new Refusal(TOO_MANY_FIGURES);
+  return images.map(pathOf);
+}
 
 /** Throws a `Refusal` for what would otherwise be lost. */
 export function blocksOf(markdown: string): Block[] {
-  const source = printable(markdown).replace(/\r\n?/g, "\n");
+  const source = sourceOf(markdown);
   const lines = source.split("\n");
-  const tokens = parser.parse(source, {});
+  const tokens = newParser().parse(source, {});
   const blocks: Block[] = [];
   const lists: { list: number; start?: number; number?: number }[] = [];
   let item: Item | undefined;
@@ -68,8 +77,18 @@ export function blocksOf(markdown: string): Block[] {
   }
   if (blocks.every(({ kind }) => kind === "rule")) throw new Refusal("The Markdown holds nothing to show.");
   if (blocks.filter(({ kind }) => kind === "picture" || kind === "chart").length > MAX_FIGURES)
-    throw new Refusal(`A file is made with up to ${MAX_FIGURES} pictures and charts.`);
+    throw new Refusal(TOO_MANY_FIGURES);
   return blocks;
+}
+
+function newParser() {
+  const parser = new MarkdownIt({ html: false }).use(cjkFriendly);
+  parser.normalizeLink = (target: string): string => target;
+  return parser;
+}
+
+function sourceOf(markdown: string): string {
+  return printable(markdown).replace(/\r\n?/g, "\n");
 }
 
 /** A picture stands by itself, so it divides its paragraph. */
@@ -80,13 +99,17 @@ function partsOf(tokens: readonly Token[]): (Span[] | Figure)[] {
   const text = plainOf(spans).trim() ? [spans] : [];
   if (!image) return text;
 
+  const caption = plainOf(spansOf(image.children ?? []));
+  return [...text, { kind: "picture", path: pathOf(image), caption }, ...partsOf(tokens.slice(at + 1))];
+}
+
+function pathOf(image: Token): string {
   const path = String(image.attrGet("src"));
   if (!path || /^\w+:/.test(path))
     throw new Refusal(
       `A picture is given by its path in the workspace, and "${path.slice(0, 100)}" is none.`,
     );
-  const caption = plainOf(spansOf(image.children ?? []));
-  return [...text, { kind: "picture", path, caption }, ...partsOf(tokens.slice(at + 1))];
+  return path;
 }
 
 function spansOf(tokens: readonly Token[]): Span[] {

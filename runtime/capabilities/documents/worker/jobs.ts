@@ -12,10 +12,15 @@ export interface ReadRequest extends PartWanted {
   readonly raw?: boolean;
 }
 
-export interface Manuscript {
-  readonly blocks: readonly Block[];
-  /** The content of each picture, by its path in the blocks. */
+export interface Writing {
+  readonly markdown: string;
+  /** The content of each picture, by its path in the text. */
   readonly pictures: ReadonlyMap<string, Uint8Array>;
+}
+
+/** A writing that has been parsed. */
+export interface Manuscript extends Pick<Writing, "pictures"> {
+  readonly blocks: readonly Block[];
 }
 
 export interface Made {
@@ -27,8 +32,8 @@ export interface Made {
 export interface Jobs {
   read(request: ReadRequest): Promise<Part>;
   workbook(sheets: readonly Sheet[]): Promise<Made>;
-  word(manuscript: Manuscript): Promise<Made>;
-  slides(manuscript: Manuscript): Promise<Made>;
+  word(writing: Writing): Promise<Made>;
+  slides(writing: Writing): Promise<Made>;
   chart(chart: Chart): Promise<Made>;
 }
 

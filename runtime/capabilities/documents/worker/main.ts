@@ -1,15 +1,19 @@
 /** A process that does one job and ends. Each job loads only the libraries that it needs. */
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../../core/errors.ts";
-import type { Answer, Jobs, Order } from "./jobs.ts";
+import type { Answer, Jobs, Manuscript, Order, Writing } from "./jobs.ts";
 
 const JOBS: Jobs = {
   read: async (request) => (await import("../read/file.ts")).readPart(request),
   workbook: async (sheets) => (await import("../make/workbook.ts")).makeWorkbook(sheets),
-  word: async (manuscript) => (await import("../make/word.ts")).makeWord(manuscript),
-  slides: async (manuscript) => (await import("../make/slides.ts")).makeSlides(manuscript),
+  word: async (writing) => (await import("../make/word.ts")).makeWord(await parsed(writing)),
+  slides: async (writing) => (await import("../make/slides.ts")).makeSlides(await parsed(writing)),
   chart: async (chart) => ({ content: (await import("../make/chart.ts")).drawChart(chart) }),
 };
+
+async function parsed({ markdown, pictures }: Writing): Promise<Manuscript> {
+  return { blocks: (await import("../make/markdown.ts")).blocksOf(markdown), pictures };
+}
 
 /**
  * A limit on the heap bounds neither buffers nor native code, and a busy parser lets no timer run. So a thread

@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join, sep } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
-import { MINUTE_MS } from "../../core/clock.ts";
+import { HOUR_MS, MINUTE_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { People } from "../../core/people/people.ts";
 import { counted } from "../../core/text.ts";
@@ -13,6 +13,8 @@ import type { BrowserParts } from "./settings.ts";
 
 /** A browser that was used this lately is probably between two steps of a task. */
 const IN_USE_MS = MINUTE_MS;
+/** Far longer than anyone holds a station before they use it. */
+const KEPT_MS = HOUR_MS;
 
 /** An audience's browser, who steers it, and what it shows. */
 export interface Station {
@@ -25,7 +27,7 @@ export interface Station {
 export class Browsers {
   private readonly root: string;
   /** By the folder of their profile. */
-  private readonly stations = new Map<string, Station>();
+  private readonly stations = new Map<string, Station & { askedAt: number }>();
   private removals: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -41,11 +43,13 @@ export class Browsers {
     const folder = join(this.root, audienceOf(chat), chat.workspace + (chat.external ? "+external" : ""));
     let station = this.stations.get(folder);
     if (!station) {
+      this.dropVacant();
       const seat = new Seat(folder, this.parts, () => Promise.all([this.makeRoom(), this.removals]));
       const helm = new Helm(seat, this.parts.clock);
-      station = { seat, helm, screen: new Screen(seat, helm) };
+      station = { seat, helm, screen: new Screen(seat, helm), askedAt: 0 };
       this.stations.set(folder, station);
     }
+    station.askedAt = this.parts.clock.now();
     return station;
   }
 
@@ -74,6 +78,13 @@ export class Browsers {
     });
     this.removals = removed.catch(() => {});
     return removed;
+  }
+
+  /** Every chat that ever called a browser tool would otherwise keep one in memory. */
+  private dropVacant(): void {
+    const before = this.parts.clock.now() - KEPT_MS;
+    for (const [folder, { seat, screen, askedAt }] of this.stations)
+      if (askedAt < before && seat.isVacant && !screen.isWatched) this.stations.delete(folder);
   }
 
   /** The browser that has rested longest gives way. Its sign-ins stay in its profile. */

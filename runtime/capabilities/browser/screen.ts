@@ -29,6 +29,10 @@ export class Screen {
     seat.on("changed", () => this.follow());
   }
 
+  get isWatched(): boolean {
+    return this.watchers > 0;
+  }
+
   get view(): View {
     const { browser } = this.seat;
     const { holder } = this.helm;
@@ -70,7 +74,7 @@ export class Screen {
   }
 
   private follow(): void {
-    const page = this.watchers > 0 ? this.seat.browser?.page : undefined;
+    const page = this.isWatched ? this.seat.browser?.page : undefined;
     const earlier = this.filmed;
     if (page !== earlier) {
       this.filmed = page;

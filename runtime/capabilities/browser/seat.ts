@@ -29,6 +29,7 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   isGone = false;
   private started: Promise<Browser> | undefined;
   private closed: Promise<void> = Promise.resolve();
+  private closings = 0;
   private readonly queue = new PQueue({ concurrency: 1 });
   private cancelIdle = (): void => {};
 
@@ -48,6 +49,11 @@ export class Seat extends EventEmitter<{ changed: [] }> {
 
   get isBusy(): boolean {
     return this.queue.pending > 0;
+  }
+
+  /** No Chromium has its profile, and none is about to. */
+  get isVacant(): boolean {
+    return !this.isOpen && !this.isBusy && this.closings === 0;
   }
 
   use<T>(use: Use, work: (browser: Browser, signal: AbortSignal) => Promise<T>): Promise<T> {
@@ -79,8 +85,12 @@ export class Seat extends EventEmitter<{ changed: [] }> {
     this.cancelIdle();
     this.started = undefined;
     this.browser = undefined;
+    this.closings++;
     // One that never started, or has crashed, has nothing to close.
-    this.closed = started.then((browser) => browser.close()).catch(() => {});
+    this.closed = started
+      .then((browser) => browser.close())
+      .catch(() => {})
+      .finally(() => this.closings--);
     this.emit("changed");
     return this.closed;
   }

@@ -21,7 +21,7 @@ export interface Shelved {
   readonly problem: string | undefined;
 }
 
-/** One workspace's folder of skills. It looks at the disk each time, and parses only what has changed. */
+/** One workspace's folder of skills. Each reading lists it and looks at the stamp of each skill, and parses what has changed. */
 export class Shelf {
   private readonly parsed = new Map<string, { stamp: string; skill: Shelved }>();
 
@@ -35,6 +35,9 @@ export class Shelf {
     } catch (error) {
       return [unusable(".", `The folder of skills cannot be read (${codeOf(error)}). Check ${this.root}.`)];
     }
+    const names = new Set(entries.map(({ name }) => name));
+    for (const name of this.parsed.keys()) if (!names.has(name)) this.parsed.delete(name);
+
     return entries
       .filter(
         (entry) => !/^(\.|__MACOSX$)/.test(entry.name) && (!entry.isFile() || LOOSE_FILE.test(entry.name)),
@@ -65,15 +68,14 @@ export class Shelf {
     if (/\p{Cc}/u.test(name)) throw new Refusal("Its name holds a control character. Rename the folder.");
 
     const folder = join(this.root, name);
+    const known = this.parsed.get(name);
+    if (known && known.stamp === stampOf(join(folder, known.skill.file))) return known.skill;
+
     const file = readdirSync(folder).sort().find(isSkillFile);
     if (!file && !holdsFiles(folder)) return undefined;
     if (!file) throw new Refusal(`It has no ${SKILL_FILE}, which belongs directly in its folder.`);
 
-    const { ino, size, ctimeNs } = lstatSync(join(folder, file), { bigint: true });
-    const stamp = [file, ino, size, ctimeNs].join();
-    const known = this.parsed.get(name);
-    if (known?.stamp === stamp) return known.skill;
-
+    const stamp = stampOf(join(folder, file));
     const skill = this.parse(name, file);
     this.parsed.set(name, { stamp, skill });
     return skill;
@@ -88,6 +90,12 @@ export class Shelf {
         : ["It goes by its folder's name, not by the one in its front matter."];
     return { name, file, description, warnings: [...renamed, ...warnings], problem: undefined };
   }
+}
+
+/** It differs whenever the file's content may, and when the file is gone. */
+function stampOf(path: string): string {
+  const stats = lstatSync(path, { bigint: true, throwIfNoEntry: false });
+  return [stats?.ino, stats?.size, stats?.ctimeNs].join();
 }
 
 function unusable(name: string, problem: string): Shelved {

@@ -8,7 +8,7 @@ export interface Span {
   readonly until: number;
 }
 
-export const ALL_TIME: Span = { since: 0, until: Number.MAX_SAFE_INTEGER };
+const ALL_TIME: Span = { since: 0, until: Number.MAX_SAFE_INTEGER };
 
 const MOMENT =
   /^(?:[a-z]{3} )?(?<day>\d{4}-\d\d-\d\d)(?:[T ](?<time>\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?<offset>Z|[+-]\d\d:\d\d)?)?$/i;

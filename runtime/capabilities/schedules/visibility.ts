@@ -14,7 +14,7 @@ export interface Viewer {
 }
 
 /** A group sees what was made in it, and a direct chat what its person made anywhere. An owner who types sees all. */
-export function isVisible(
+function isVisible(
   schedule: Schedule,
   { personId, isOwner, chat, isTyped }: Viewer,
   { records }: ScheduleParts,

@@ -1,4 +1,4 @@
-/** Read by hand, since unzipping packages hide which entries are links, and check neither sizes nor checksums. */
+/** Lists a zip file that is in memory. It tells links from files, and checks each entry's size and checksum. */
 import { isUtf8 } from "node:buffer";
 import { promisify } from "node:util";
 import { crc32, inflateRaw } from "node:zlib";

@@ -3,8 +3,9 @@
  * newest hits, and a line scores the rarity of the terms that it has. For the terms that have more hits than
  * that, further queries find the older lines that also have a rare term, or all of the common ones.
  */
-import { sum } from "../../core/agents/builtin/tokens.ts";
+
 import { DAY_MS } from "../../core/clock.ts";
+import { sum } from "../../core/numbers.ts";
 import { anyOf, phraseOf } from "../../core/search/words.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Span } from "./span.ts";

@@ -62,6 +62,15 @@ export async function readBody(response: Response, maxBytes: number): Promise<Bo
   return { bytes: Buffer.concat(chunks, Math.min(length, maxBytes)), whole: length <= maxBytes };
 }
 
+/** Undefined for what is no JSON. */
+export function jsonOf(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
 function dispatcherFor(route: Route): Dispatcher {
   switch (route.kind) {
     case "direct":

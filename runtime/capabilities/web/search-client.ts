@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
 import type { SearchSettings } from "../settings.ts";
-import { exchange, type Route, readBody } from "./exchange.ts";
+import { exchange, jsonOf, type Route, readBody } from "./exchange.ts";
 import { rawText } from "./html/elements.ts";
 import { oneLine } from "./html/inline.ts";
 import { parseTree } from "./html/tree.ts";
@@ -46,14 +46,6 @@ export async function askProvider(
     throw new Refusal(provider.explain(response.status, search) ?? failure(provider, response.status));
   });
   return resultsIn(entries, count, provider);
-}
-
-function jsonOf(bytes: Buffer): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return undefined;
-  }
 }
 
 /** One odd entry, such as a SearXNG engine's answer without a link, does not spoil the rest. */

@@ -1,8 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { type Clock, DAY_MS, MINUTE_MS } from "../clock.ts";
 import type { Store } from "../store/store.ts";
 import { newCode, tidyCode } from "./codes.ts";
-import { hashOfSecret } from "./tokens.ts";
+import { hashOfSecret, newSecret } from "./tokens.ts";
 
 /** A browser or a desktop app in which someone has signed in to the companion. */
 export interface Device {
@@ -66,7 +65,7 @@ export class Devices {
   /** Uses a code up, and gives the device's secret. Undefined for a code that is wrong, used or expired. */
   signIn(typedCode: string, label: string): string | undefined {
     const now = this.clock.now();
-    const secret = `foyer_${randomBytes(32).toString("hex")}`;
+    const secret = newSecret();
     const { changes } = this.store.run(
       `UPDATE devices SET label = ?, hash = ?, created_at = ?, expires_at = ?
        WHERE label IS NULL AND hash = ? AND expires_at > ?`,

@@ -64,6 +64,10 @@ function companionName(account: string): string {
   return `companion:${account}`;
 }
 
+export function newSecret(): string {
+  return `foyer_${randomBytes(32).toString("hex")}`;
+}
+
 export function hashOfSecret(secret: string): Buffer {
   return createHash("sha256").update(secret).digest();
 }
@@ -122,7 +126,7 @@ export class Tokens {
 
   /** Only the secret's hash is kept. */
   create({ name, account, chatId, scopes, expiresAt }: NewToken): { token: Token; secret: string } {
-    const secret = `foyer_${randomBytes(32).toString("hex")}`;
+    const secret = newSecret();
     const { id } = this.store.run(
       "INSERT INTO tokens (name, hash, account, chat_id, scopes, created_at, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
       name,

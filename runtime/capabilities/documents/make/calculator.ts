@@ -2,6 +2,7 @@
  * Works out the plain formulas of a new workbook, because previews in chats and mail show only stored results.
  * It answers only where it is sure. Any other formula is left for the spreadsheet program.
  */
+import { sum } from "../../../core/numbers.ts";
 import { columnIndexOf } from "../cells.ts";
 import type { Cell, Sheet } from "../inputs.ts";
 
@@ -13,7 +14,6 @@ const TOKEN = new RegExp(
   "giu",
 );
 
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const FUNCTIONS: Readonly<Record<string, (values: number[]) => number>> = {
   "SUM(": sum,
   "AVERAGE(": (values) => sum(values) / values.length,

@@ -1,4 +1,5 @@
 /** Decides what stands where on which slide. Lengths are in inches, and font sizes in points. */
+import { sum } from "../../../core/numbers.ts";
 import { type Block, type Figure, type Paragraph, plainOf, type Row, type Table } from "./blocks.ts";
 import { linesOf, sharesOf } from "./style.ts";
 
@@ -186,8 +187,4 @@ export function lettersIn(width: number, size: number): number {
 
 function inches(points: number): number {
   return points / 72;
-}
-
-function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

@@ -1,4 +1,5 @@
 /** The one look of all that Foyer makes, and the measures that layouts are estimated by. */
+import { sum } from "../../../core/numbers.ts";
 import { plainOf, type Table } from "./blocks.ts";
 
 export const COLORS = {
@@ -35,7 +36,7 @@ export function widthOf(text: string): number {
 export function linesOf(text: string, width: number): number {
   const wrapped = (line: string): number =>
     Math.ceil(widthOf(line) / (widthOf(line) > width ? width * 0.92 : width));
-  return text.split("\n").reduce((sum, line) => sum + Math.max(wrapped(line), 1), 0);
+  return text.split("\n").reduce((total, line) => total + Math.max(wrapped(line), 1), 0);
 }
 
 /** Without the characters that XML cannot hold, for which Office would call the file corrupt. */
@@ -49,9 +50,8 @@ export function sharesOf({ rows, alignments }: Table, room: number): number[] {
     const lines = rows.flatMap((row) => plainOf(row[column] ?? []).split("\n"));
     return lines.reduce((widest, line) => Math.max(widest, widthOf(line)), 2) + 5;
   });
-  const sumOf = (widths: number[]): number => widths.reduce((sum, width) => sum + width, 0);
   const within = (limit: number): number[] => wanted.map((width) => Math.min(width, limit));
   let limit = Math.ceil(room);
-  while (limit > 1 && sumOf(within(limit)) > room) limit--;
-  return within(limit).map((width) => width / sumOf(within(limit)));
+  while (limit > 1 && sum(within(limit)) > room) limit--;
+  return within(limit).map((width) => width / sum(within(limit)));
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { errorText, quotable } from "../../../core/agents/models/failure.ts";
 import { MINUTE_MS } from "../../../core/clock.ts";
 import { codeOf, Refusal } from "../../../core/errors.ts";
 import { say, type Words } from "../../../core/language/phrase.ts";
-import { shorten } from "../../../core/text.ts";
 import { Watchdog } from "../../../core/watchdog.ts";
-import { exchange, type Route, readBody } from "../../web/exchange.ts";
+import { exchange, jsonOf, type Route, readBody } from "../../web/exchange.ts";
 import { addressesOf, routeTo } from "../../web/route.ts";
 import { type Nature, ProviderFailure } from "../failure.ts";
 import type { MediaOptions } from "../parts.ts";
@@ -18,9 +18,6 @@ const MAX_REDIRECTS = 5;
 /** Under the five silent minutes after which Node's HTTP client gives up by itself. */
 const TIMEOUT_MINUTES = 4;
 const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
-
-/** OpenAI wraps an error's text in an object, and OpenRouter's video jobs give it bare. */
-export const errorText = z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]);
 
 /** As undici's package types it, which is a little newer than the copy inside Node. */
 type Answer = Parameters<typeof readBody>[0];
@@ -91,13 +88,7 @@ export class Client<Settings extends Provider = Provider> {
 
   /** Redacted before it is cut, since half a key would no longer be known for one. */
   quoted(said: string): string {
-    return shorten(
-      this.parts
-        .redact(said)
-        .replace(/\s+/g, " ")
-        .replace(/\.? ?$/, ""),
-      200,
-    );
+    return quotable(this.parts.redact(said));
   }
 
   failure(what: Words, nature?: Nature): ProviderFailure {
@@ -165,12 +156,4 @@ export class Client<Settings extends Provider = Provider> {
 
 function check(keys: string): Words {
   return say`an owner should check its ${keys} in foyer.yaml`;
-}
-
-function jsonOf(body: Buffer): unknown {
-  try {
-    return JSON.parse(body.toString());
-  } catch {
-    return undefined;
-  }
 }

@@ -1,9 +1,10 @@
 /** The requests in OpenAI's shape and in OpenRouter's. */
 import { z } from "zod";
+import { errorText } from "../../../core/agents/models/failure.ts";
 import type { Format } from "../formats.ts";
 import type { Reported } from "../meter.ts";
 import type { ProviderOf } from "../settings.ts";
-import { type Client, errorText } from "./client.ts";
+import type { Client } from "./client.ts";
 
 export { Client } from "./client.ts";
 

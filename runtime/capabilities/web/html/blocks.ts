@@ -1,5 +1,6 @@
+import { fenced } from "../../../core/text.ts";
 import { BLOCKS, type Element, findAll, HEADINGS, type Node, rawText } from "./elements.ts";
-import { fenceFor, type InlineWriter, isMarkup, oneLine } from "./inline.ts";
+import { type InlineWriter, isMarkup, oneLine } from "./inline.ts";
 import { dataTable } from "./table.ts";
 
 /** Lists and quotes are indented no further than this, since each level rewrites every line inside it. */
@@ -70,8 +71,7 @@ function codeBlock(pre: Element): string {
   const labelled = [pre, ...findAll(pre, ({ name }) => name === "code")];
   const classes = labelled.map(({ attributes }) => attributes.get("class")).join(" ");
   const language = /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? "";
-  const fence = fenceFor(code, 3);
-  return code && `${fence}${language}\n${code}\n${fence}`;
+  return code && fenced(code, language);
 }
 
 function table(element: Element, inline: InlineWriter): string | undefined {

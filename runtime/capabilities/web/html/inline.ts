@@ -26,9 +26,9 @@ export function oneLine(text: string): string {
 }
 
 /** A run of backticks longer than any in `code`. */
-export function fenceFor(code: string, atLeast: number): string {
+function fenceFor(code: string): string {
   const runs: readonly string[] = code.match(/`+/g) ?? [];
-  return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), atLeast));
+  return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), 1));
 }
 
 /** Writes the elements of one page as running text. */
@@ -83,7 +83,7 @@ function imageText({ attributes }: Element): string {
 }
 
 function codeSpan(code: string): string {
-  const fence = fenceFor(code, 1);
+  const fence = fenceFor(code);
   return fence === "`" ? enclose(fence, code, fence) : enclose(`${fence} `, code, ` ${fence}`);
 }
 

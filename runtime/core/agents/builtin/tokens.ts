@@ -38,7 +38,3 @@ export function fairShare(sizes: readonly number[], budget: number): number {
   }
   return Number.POSITIVE_INFINITY;
 }
-
-export function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
-}

@@ -1,6 +1,7 @@
 /** Decides what of a conversation fits into a model's window. Pure, and it changes nothing that is stored. */
+import { sum } from "../../numbers.ts";
 import { byTurn, type Entry, imagesOf, type Step, type Transcript } from "../../turns/transcript.ts";
-import { clip, fairShare, sum, tokensOf } from "./tokens.ts";
+import { clip, fairShare, tokensOf } from "./tokens.ts";
 
 const ENTRY_OVERHEAD_TOKENS = 30;
 const IMAGE_TOKENS = 1600;

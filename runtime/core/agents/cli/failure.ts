@@ -1,6 +1,5 @@
-import { SECOND_MS } from "../../clock.ts";
 import { say, type Words } from "../../language/phrase.ts";
-import { explainFailure, type FailureKind, quotable, StepFailure } from "../models/failure.ts";
+import { explainFailure, type FailureKind, inSeconds, quotable, StepFailure } from "../models/failure.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { CLIS, type CliName } from "../settings.ts";
 
@@ -32,8 +31,7 @@ export class SignedOut extends CliFailure {
 }
 
 export function silent(name: CliName, ms: number): CliFailure {
-  const seconds = ms === SECOND_MS ? say`1 second` : say`${ms / SECOND_MS} seconds`;
-  return new CliFailure("final", name, say`went silent for ${seconds}; ${lookIntoIt(name)}`);
+  return new CliFailure("final", name, say`went silent for ${inSeconds(ms)}; ${lookIntoIt(name)}`);
 }
 
 export function garbled(name: CliName, printed: string): CliFailure {

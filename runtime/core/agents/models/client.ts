@@ -1,5 +1,5 @@
 import type { LanguageModelV3FunctionTool, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import { type Clock, SECOND_MS } from "../../clock.ts";
+import type { Clock } from "../../clock.ts";
 import { say } from "../../language/phrase.ts";
 import type { ToolSpec } from "../../tools/tool.ts";
 import type { AssistantEntry } from "../../turns/transcript.ts";
@@ -7,7 +7,7 @@ import type { Usage } from "../../turns/usage.ts";
 import { Watchdog } from "../../watchdog.ts";
 import { Answer } from "./answer.ts";
 import { usageOf } from "./cost.ts";
-import { explainFailure, ModelFailure, overflow } from "./failure.ts";
+import { explainFailure, inSeconds, ModelFailure, overflow } from "./failure.ts";
 import { loadProvider, type Provider } from "./providers.ts";
 import type { ModelSettings } from "./settings.ts";
 
@@ -78,9 +78,7 @@ export class ModelClient implements ModelCaller {
       return replyOf(answer, model, request);
     } catch (error) {
       if (!watchdog.stalled) throw Object.assign(explainFailure(error, model), { wasRefused: !hasBegun });
-      const seconds = model.stallMs / SECOND_MS;
-      const silence = seconds === 1 ? say`1 second` : say`${seconds} seconds`;
-      throw new ModelFailure("final", model, say`went silent for ${silence}; try again`);
+      throw new ModelFailure("final", model, say`went silent for ${inSeconds(model.stallMs)}; try again`);
     } finally {
       watchdog.dismiss();
     }

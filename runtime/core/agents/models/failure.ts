@@ -88,16 +88,20 @@ export function explainFailure(error: unknown, model: ModelSettings): ModelFailu
     : fail("passing", say`broke off its answer (${quoted}); try again`);
 }
 
+export function inSeconds(ms: number): Words {
+  return ms === SECOND_MS ? say`1 second` : say`${ms / SECOND_MS} seconds`;
+}
+
 /** Another's error, fit to stand in brackets in a sentence. */
 export function quotable(said: string): string {
   return shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200);
 }
 
-const errorBody = z.object({
-  error: z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]),
-});
+/** OpenAI wraps an error's text in an object, and Ollama and OpenRouter's video jobs give it bare. */
+export const errorText = z.union([z.string(), z.object({ message: z.string() }).transform((e) => e.message)]);
+const errorBody = z.object({ error: errorText });
 
-/** Gemini wraps its error in an array, and Ollama gives a bare string. */
+/** Gemini wraps its error in an array. */
 function providerWords(body: string): string | undefined {
   try {
     return errorBody.safeParse([JSON.parse(body)].flat()[0]).data?.error;

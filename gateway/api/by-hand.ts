@@ -11,16 +11,26 @@ export interface Deed {
   readonly need: Need;
 }
 
-/** Makes a change that a person asked for in the companion, if they may. As for a tool, its audit row is on disk first. */
+/** Makes a change that a person asked for in the companion, if they may. */
 export async function doByHand(
+  standpoint: Standpoint,
+  deed: Deed,
+  parts: ApiParts,
+  change: () => unknown,
+): Promise<void> {
+  demand(standpoint, deed.need);
+  await audited(standpoint, deed, parts, change);
+}
+
+/** As for a tool, the audit row is on disk before the change is made. */
+export async function audited<Result>(
   standpoint: Standpoint,
   { name, facts, need }: Deed,
   { basics }: ApiParts,
-  change: () => unknown,
-): Promise<void> {
+  change: () => Result | Promise<Result>,
+): Promise<Result> {
   const { store, tokens, sessions, turns, audit } = basics.records;
   const { caller, own, chat, personId, role } = standpoint;
-  demand(standpoint, need);
 
   const directCall = { id: "by hand", name, input: JSON.stringify(facts) };
   const id = await store.write(() => {
@@ -33,11 +43,13 @@ export async function doByHand(
     return audit.add({ ...turn, chatId: chat.id, thread: "" }, subject, "allowed", caller.account);
   });
 
+  let result: Result;
   try {
-    await change();
+    result = await change();
   } catch (error) {
     await store.write(() => audit.finish(id, { isError: true, text: messageOf(error) }));
     throw error;
   }
   await store.write(() => audit.finish(id, { isError: false, text: "" }));
+  return result;
 }

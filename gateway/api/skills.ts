@@ -3,11 +3,14 @@ import type { Skill } from "../../runtime/capabilities/skills/library.ts";
 import { INTERNAL } from "../../runtime/capabilities/skills/placements.ts";
 import type { Candidate } from "../../runtime/capabilities/skills/sources/candidate.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
+import { skillNeed } from "../../runtime/core/files/folders.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { readAddress } from "../config/addresses.ts";
 import { addressSchema } from "./addresses.ts";
+import { audited } from "./by-hand.ts";
 import { type ApiParts, Conflict, NotFound, type Route, route } from "./route.ts";
 import { filesSchema, filesView, skillSchema, skillView } from "./skill-views.ts";
+import { standpointOf } from "./standpoint.ts";
 import { workspaceField, workspaceNamed } from "./workspace-id.ts";
 
 const word = z.string().trim().min(1);
@@ -31,7 +34,8 @@ const sourceInput = z.strictObject({
   workspace_id: workspaceField,
 });
 
-export function skillRoutes({ basics, runtime }: ApiParts): Route[] {
+export function skillRoutes(parts: ApiParts): Route[] {
+  const { basics, runtime } = parts;
   const { library } = runtime.skills;
 
   function skillNamed({ name, workspace_id }: z.infer<typeof named>): Skill {
@@ -113,7 +117,7 @@ export function skillRoutes({ basics, runtime }: ApiParts): Route[] {
       }),
       output: skillSchema,
       carriesFiles: true,
-      async handle(input, { signal }) {
+      async handle(input, { signal, caller }) {
         const workspace = workspaceNamed(input.workspace_id, basics);
         const chats = input.chats?.map(chatNamed);
         const candidate = await inspect(input, signal);
@@ -121,7 +125,11 @@ export function skillRoutes({ basics, runtime }: ApiParts): Route[] {
           throw new Conflict(
             "The skill is not the one that was shown, so nothing was installed. Preview it again.",
           );
-        return skillView(await library.install(workspace, candidate, { chats, replace: input.replace }));
+        const { name, source, commit, sha256 } = candidate;
+        const facts = { workspace, source, commit, sha256, chats };
+        const deed = { name: "skill_install", facts, need: skillNeed(name) };
+        const install = () => library.install(workspace, candidate, { chats, replace: input.replace });
+        return skillView(await audited(await standpointOf(caller, {}, parts), deed, parts, install));
       },
     }),
     route({

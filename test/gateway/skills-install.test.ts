@@ -130,3 +130,12 @@ test("the command line shows a skill before it installs it, and manages it after
   expect((await skills("show", "report", "--scripts")).stdout).toContain("│ #!/bin/sh");
   expect((await skills("remove", "report")).stdout).toBe("Removed report.\n");
 });
+
+test("an installation is audited with what was installed", async () => {
+  const team = await openTeam(startTelegram);
+  const { sha256 } = await team.api.call("previewSkill", { zip });
+  await team.api.call("installSkill", { zip, sha256 });
+  expect(team.gateway.runtime.records.audit.find({ tool: "skill_install" }, 9, "ASC")).toMatchObject([
+    { needs: [{ resource: "report" }], arguments: expect.stringContaining(sha256), outcome: "ok" },
+  ]);
+});

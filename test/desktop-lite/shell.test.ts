@@ -58,14 +58,17 @@ test("it pairs by address and code, keeps the token encrypted, and forgets it wh
   expect(existsSync(app.file)).toBe(false);
 });
 
-test("without a keyring nothing is written and the person is told; signing out ends the session on the gateway", async () => {
-  const team = await openWorkshop();
-  const app = await paired(team, { keyring: "basic_text" });
-  expect(existsSync(app.file)).toBe(false);
-  expect(app.notifications[0].options.body).toMatch(/no keyring/);
-  app.signOut();
-  await expect.poll(() => team.api.call("listDevices", {})).toEqual([]);
-});
+test.each(["basic_text", "locked"])(
+  "with the keyring %s nothing is written and the person is told; signing out ends the session on the gateway",
+  async (keyring) => {
+    const team = await openWorkshop();
+    const app = await paired(team, { keyring });
+    expect(existsSync(app.file)).toBe(false);
+    expect(app.notifications[0].options.body).toMatch(/no keyring/);
+    app.signOut();
+    await expect.poll(() => team.api.call("listDevices", {})).toEqual([]);
+  },
+);
 
 test.each([
   ["foyer.example.ts.net", "https://foyer.example.ts.net/auth/sign-in"],
@@ -107,6 +110,16 @@ test("each approval raises one notification and the badge, across a lost connect
   expect(app.badge).toBe(1);
 });
 
+test("a proxy's error page gives way to the notice, and that to the companion once Foyer is heard", async () => {
+  const team = await openWorkshop();
+  const { window } = await paired(team);
+  window.webContents.emit("did-navigate", {}, window.url, 502);
+  expect(window.url).toMatch(/pairing.html#retrying$/);
+
+  await team.work({ from: team.member }, write("shared/plan.md"));
+  await expect.poll(() => window.url).toBe(`${team.gateway.url}/#/`);
+});
+
 test("the end of an OAuth sign-in is caught on loopback and passed to the gateway", async () => {
   const team = await openTracker();
   const app = await paired(team);
@@ -134,6 +147,10 @@ test("windows are locked down, and only the companion's own page gets the token"
     expect(window.openWindow({ url: link })).toEqual({ action: "deny" });
   expect(app.opened).toEqual(["https://docs.example/"]);
   expect(await new Promise((answer) => window.askPermission({}, "media", answer))).toBe(false);
+  expect(["media", "clipboard-sanitized-write"].map((name) => window.hasPermission({}, name))).toEqual([
+    false,
+    true,
+  ]);
   await expect(window.invoke("token", [], { url: `${url}/` })).rejects.toThrow("for the companion");
   await expect(window.invoke("pair", [url, "X"])).rejects.toThrow("for the pairing form");
 

@@ -8,7 +8,10 @@ export function fakeElectron(userData: string, { keyring = "gnome_libsecret", lo
     webContents = Object.assign(new EventEmitter(), {
       mainFrame: { url: "" },
       setWindowOpenHandler: (handler) => Object.assign(this, { openWindow: handler }),
-      session: { setPermissionRequestHandler: (handler) => Object.assign(this, { askPermission: handler }) },
+      session: {
+        setPermissionRequestHandler: (handler) => Object.assign(this, { askPermission: handler }),
+        setPermissionCheckHandler: (handler) => Object.assign(this, { hasPermission: handler }),
+      },
     });
 
     constructor(readonly options) {
@@ -21,8 +24,9 @@ export function fakeElectron(userData: string, { keyring = "gnome_libsecret", lo
     }
 
     async loadURL(url) {
-      await fetch(url, { method: "HEAD" });
+      const { status } = await fetch(url, { method: "HEAD" });
       this.webContents.mainFrame.url = url;
+      this.webContents.emit("did-navigate", {}, url, status);
     }
 
     async loadFile(path, { hash }) {
@@ -94,7 +98,10 @@ export function fakeElectron(userData: string, { keyring = "gnome_libsecret", lo
     safeStorage: {
       isEncryptionAvailable: () => keyring !== "basic_text" || process.platform === "linux",
       getSelectedStorageBackend: () => keyring,
-      encryptString: (text) => scramble(Buffer.from(text)),
+      encryptString(text) {
+        if (keyring === "locked") throw new Error("Error while encrypting the text");
+        return scramble(Buffer.from(text));
+      },
       decryptString: (bytes) => scramble(bytes).toString(),
     },
   };

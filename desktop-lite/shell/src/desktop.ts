@@ -55,29 +55,35 @@ export class Desktop {
 
   private show(screen = ""): void {
     const isNew = !this.window;
-    this.window ??= openMainWindow(
-      this.electron,
-      join(this.folder, "preload.cjs"),
-      () => this.paired?.url,
-    ).on("closed", () => {
-      this.window = undefined;
-    });
+    this.window ??= this.openWindow();
     if (isNew || screen) this.load(screen);
     this.window.show();
   }
 
-  private load(screen = ""): void {
-    const { window, paired } = this;
-    const showForm = () =>
-      this.window?.loadFile(join(this.folder, "pairing.html"), { hash: paired && "retrying" });
-    this.isStranded = false;
-    if (!paired) return void showForm();
-    window?.loadURL(`${paired.url}/#/${screen}`).catch((error: { code?: string }) => {
-      // Aborted means that another load has taken its place.
-      if (error.code === "ERR_ABORTED") return;
-      this.isStranded = true;
-      void showForm();
+  private openWindow(): BrowserWindow {
+    const window = openMainWindow(this.electron, join(this.folder, "preload.cjs"), () => this.paired?.url);
+    // While Foyer is down a reverse proxy answers in its place, and Electron takes that page for a success.
+    window.webContents.on("did-navigate", (_event, _url, status) => {
+      if (status >= 400) this.showForm();
     });
+    return window.on("closed", () => {
+      this.window = undefined;
+    });
+  }
+
+  private load(screen = ""): void {
+    if (!this.paired) return this.showForm();
+    this.isStranded = false;
+    this.window?.loadURL(`${this.paired.url}/#/${screen}`).catch((error: { code?: string }) => {
+      // Aborted means that another load has taken its place.
+      if (error.code !== "ERR_ABORTED") this.showForm();
+    });
+  }
+
+  /** While it is paired, the form only stands in until the gateway is heard again. */
+  private showForm(): void {
+    this.isStranded = this.paired !== undefined;
+    void this.window?.loadFile(join(this.folder, "pairing.html"), { hash: this.paired && "retrying" });
   }
 
   private use(pairing: Pairing | undefined): void {

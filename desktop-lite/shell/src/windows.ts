@@ -21,6 +21,7 @@ const LOCKED: Electron.WebPreferences = {
   nodeIntegration: false,
   webviewTag: false,
 };
+const ONLY_PERMISSION = "clipboard-sanitized-write";
 const SIZE = { width: 1200, height: 820, minWidth: 360, minHeight: 480, autoHideMenuBar: true };
 
 /** Whether an address is the gateway's page itself, and not merely something else that its origin serves. */
@@ -59,8 +60,10 @@ function openLocked(
     if (isWeb(url) || url.startsWith("mailto:")) void shell.openExternal(url);
     return { action: "deny" };
   });
+  // Most web APIs check before they ask, and Electron passes every check that has no handler.
+  webContents.session.setPermissionCheckHandler((_page, permission) => permission === ONLY_PERMISSION);
   webContents.session.setPermissionRequestHandler((_page, permission, answer) =>
-    answer(permission === "clipboard-sanitized-write"),
+    answer(permission === ONLY_PERMISSION),
   );
   return window;
 }

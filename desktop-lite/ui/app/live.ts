@@ -1,4 +1,4 @@
-import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient, type QueryFilters } from "@tanstack/react-query";
 import { createContext, useContext } from "react";
 import { type FoyerClient, FoyerError } from "../../client/client.ts";
 import { follow, type LiveEvent } from "../../client/follow.ts";
@@ -11,6 +11,7 @@ export type Draft = Extract<LiveEvent, { type: "draft" }>;
 
 /** Decided approvals and finished drafts are kept for the screens that still show them, up to this many. */
 const MAX_KEPT = 100;
+const LIVE: QueryFilters = { predicate: ({ meta }) => meta?.live === true };
 
 /** Keeps what is on the screen in step with the gateway. */
 export class Live {
@@ -26,7 +27,8 @@ export class Live {
     // A home network can be up while the browser thinks itself offline. Retries come with the stream's.
     defaultOptions: {
       queries: { networkMode: "always", retry: false, refetchOnWindowFocus: false },
-      mutations: { networkMode: "always" },
+      // Or each uploaded file would stay in memory for five minutes.
+      mutations: { networkMode: "always", gcTime: 0 },
     },
   });
 
@@ -73,20 +75,26 @@ export class Live {
       this.refreshing = "again";
       return;
     }
-    const live = { predicate: ({ meta }: { meta?: Record<string, unknown> }) => meta?.live === true };
     this.refreshing = "yes";
     // An answer that is already on its way may be from before the change.
-    await this.queries.refetchQueries({ ...live, fetchStatus: "fetching" }, { cancelRefetch: false });
-    await this.queries.invalidateQueries(live, { cancelRefetch: false });
+    await this.queries.refetchQueries({ ...LIVE, fetchStatus: "fetching" }, { cancelRefetch: false });
+    await this.queries.invalidateQueries(LIVE, { cancelRefetch: false });
     const isWantedAgain = this.refreshing !== "yes";
     this.refreshing = "no";
     if (isWantedAgain) await this.refresh();
   }
 
+  /** A request from before the loss may never be answered, and every refresh would wait for it. */
+  private recover(): void {
+    this.isLost.set(false);
+    void this.queries.cancelQueries(LIVE);
+    void this.queries.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
+  }
+
   private hear(event: LiveEvent): void {
     if (event.type === "pending") {
       this.approvals.set(event.approvals);
-      this.isLost.set(false);
+      if (this.isLost.get()) this.recover();
     }
     if (event.type === "pending" || event.type === "changed") void this.refresh();
     if (event.type === "approval") this.note(event.approval);

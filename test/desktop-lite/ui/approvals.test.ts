@@ -78,7 +78,7 @@ test("the keyboard decides only the card that it has chosen", async (context) =>
   const page = await openCompanion(context, team);
   await shows(page.getByRole("article").nth(1));
 
-  for (const key of ["a", "j", "d", "j", "a"]) await page.keyboard.press(key);
+  for (const key of ["a", "j", "d", "j", "Alt+d", "a"]) await page.keyboard.press(key);
   await expect.poll(() => contentOf(team.shared, "second.md")).toBe("new");
   await shows(page.getByRole("article").first().getByText("Denied"));
   expect(contentOf(team.shared, "first.md")).toBeUndefined();
@@ -155,4 +155,23 @@ test("a lost connection shows, and what happened meanwhile is there when it is b
   await shows(page.getByRole("article").getByText("shared/meanwhile.md"));
   await isGone(page.getByText("The connection to Foyer is lost"));
   expect(await page.getByRole("article").count()).toBe(1);
+});
+
+test("a request that hung when the connection was lost does not hold up the screens afterwards", async (context) => {
+  const team = await openWorkshop();
+  const page = await openCompanion(context, team);
+  await shows(page.getByText("Nothing is waiting"));
+  await page.route("**/api/v1/usage*", (route) => route.abort(), { times: 1 });
+  await page.getByRole("link", { name: "Usage" }).click();
+  await shows(page.getByText("Foyer cannot be reached"));
+
+  const hung = new Promise((resolve) => void page.route("**/api/v1/status", resolve, { times: 1 }));
+  await team.ask({ from: team.platform.user("Nina"), text: "hello" });
+  await hung;
+  team.home.configure({ ...team.config, server: { port: new URL(team.gateway.url).port } });
+  await team.restart();
+  await team.ask({ from: team.platform.user("Noor"), text: "hello" });
+
+  await shows(page.getByRole("link", { name: "Approvals 2" }));
+  await shows(page.getByText("Nothing was used in this span"));
 });

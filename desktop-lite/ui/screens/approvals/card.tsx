@@ -31,8 +31,9 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
     live.note(await approve.mutateAsync({ id, ...choice }));
   const decline = async (): Promise<void> => live.note(await deny.mutateAsync({ id }));
 
-  function onKeyDown({ key, target, currentTarget, metaKey, ctrlKey, repeat }: KeyboardEvent): void {
-    if (!isOpen || target !== currentTarget || metaKey || ctrlKey || repeat) return;
+  function onKeyDown({ key, target, currentTarget, metaKey, ctrlKey, altKey, repeat }: KeyboardEvent): void {
+    // Alt D is the browser's way to its address bar.
+    if (!isOpen || target !== currentTarget || metaKey || ctrlKey || altKey || repeat) return;
     if (key === "a") allow().catch(toastProblem);
     if (key === "d") decline().catch(toastProblem);
   }

@@ -45,12 +45,20 @@ export function forgetToken(): void {
   token.set(null);
 }
 
+const forgetters: (() => void)[] = [];
+
+/** For a module that holds in memory what it has stored. */
+export function onLeavingDevice(forget: () => void): void {
+  forgetters.push(forget);
+}
+
 /** On purpose, so that unsent texts go too. After a sign-in has merely ended, they wait for the next. */
 export function leaveDevice(): void {
   for (const key of Object.keys(localStorage)) {
     if (key.startsWith("foyer.") && !PREFERENCES.includes(key)) localStorage.removeItem(key);
   }
   sessionStorage.clear();
+  for (const forget of forgetters) forget();
   forgetToken();
 }
 

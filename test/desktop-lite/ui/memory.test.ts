@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { inspect, isGone, openCompanion, shows } from "../../support/browser.ts";
+import { signIn } from "../../../desktop-lite/client/client.ts";
+import { inspect, isGone, openCompanion, openPage, shows } from "../../support/browser.ts";
+import { codeFor } from "../../support/devices.ts";
 import { groupOf } from "../../support/knowledge.ts";
 import { call, contentOf, openWorkshop, put } from "../../support/workshop.ts";
 
@@ -106,6 +108,34 @@ test("a member writes, finds and deletes an entry, and waits for approval in sha
   await shows(page.getByText("Saved", { exact: true }));
   expect(contentOf(team.sharedMemory, "rota.md")).toBe("Monday: Gus\n");
   expect(await page.locator("main").innerText()).not.toContain("Crew");
+});
+
+test("unsaved text goes with a sign-out, and is not stored again by the next person's typing", async (context) => {
+  const team = await openWorkshop();
+  const page = await openCompanion(context, team, { at: "/memory/me/mine.md" });
+  await editorIn(page).fill("The safe's number");
+  await page.getByRole("link", { name: "Settings" }).click();
+  await button(page, "Sign out").click();
+
+  await page.getByLabel("One-time code").fill(await codeFor(team, team.member));
+  await page.keyboard.press("Enter");
+  await shows(page.getByText("Signed in as Max"));
+  await page.goto(`${team.gateway.url}/#/memory/me/mine.md`);
+  await editorIn(page).fill("Quinces");
+  expect(await page.evaluate("JSON.stringify(sessionStorage).match(/safe|Quinces/g)")).toEqual(["Quinces"]);
+});
+
+test("in the desktop app, which closes without asking, unsaved text outlasts the window", async (context) => {
+  const team = await openWorkshop();
+  const token = await signIn({ url: team.gateway.url }, { code: await codeFor(team), device: "Laptop" });
+  const first = await openPage(context);
+  await first.context().addInitScript(`window.foyerShell = { token: async () => "${token}" }`);
+  await first.goto(`${team.gateway.url}/#/memory/me/mine.md`);
+  await editorIn(first).fill("Quinces");
+
+  const second = await first.context().newPage();
+  await second.goto(first.url());
+  expect(await editorIn(second).inputValue()).toBe("Quinces");
 });
 
 test("hostile Markdown stays inert", async (context) => {

@@ -1,6 +1,6 @@
 /** Unsaved texts. Each tab keeps its own, so that two tabs on one entry cannot take each other's. */
 import { useMe, useWorkspace } from "../../app/me.tsx";
-import { shell } from "../../app/session.ts";
+import { onLeavingDevice, shell } from "../../app/session.ts";
 import { Cell, useCell } from "../../kit/cell.ts";
 import { toastProblem } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
@@ -20,9 +20,12 @@ interface Kept extends Draft, Spot {
 }
 
 const KEY = "foyer.drafts";
-const drafts = new Cell<readonly Kept[]>(JSON.parse(sessionStorage.getItem(KEY) ?? "[]"));
+/** The desktop app has one window, and cannot ask before that closes. */
+const storage = shell ? localStorage : sessionStorage;
+const drafts = new Cell<readonly Kept[]>(JSON.parse(storage.getItem(KEY) ?? "[]"));
+onLeavingDevice(() => drafts.set([]));
 
-// They end with the tab. The desktop app would stay open without asking.
+// In a browser they end with the tab.
 addEventListener("beforeunload", (event) => {
   if (!shell && drafts.get().length > 0) event.preventDefault();
 });
@@ -56,7 +59,7 @@ function useWhose(): string {
 function keep(all: readonly Kept[]): void {
   drafts.set(all);
   try {
-    sessionStorage.setItem(KEY, JSON.stringify(all));
+    storage.setItem(KEY, JSON.stringify(all));
   } catch {
     toastProblem(t`The browser has no room to keep this text over a reload. Save it soon.`);
   }

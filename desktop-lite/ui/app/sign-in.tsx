@@ -6,9 +6,10 @@ import { Form, Submit } from "../kit/form.tsx";
 import { Card, useTitle } from "../kit/layout.tsx";
 import { problemOf } from "../kit/problem.ts";
 import { Notice, Spinner } from "../kit/status.tsx";
+import { toastProblem } from "../kit/toast.tsx";
 import { language, switchLanguage, t } from "../language/t.ts";
 import logo from "../logo.svg";
-import { signInWith } from "./session.ts";
+import { signInWith, token } from "./session.ts";
 
 export function SignIn({ linkCode }: { linkCode: string | undefined }): ReactNode {
   const [, navigate] = useLocation();
@@ -19,7 +20,8 @@ export function SignIn({ linkCode }: { linkCode: string | undefined }): ReactNod
   useEffect(() => {
     if (!linkCode) return;
     signInWith(linkCode)
-      .catch((error: unknown) => setLinkProblem(problemOf(error)))
+      // Someone who is signed in already stays who they were, and never sees the form.
+      .catch((error: unknown) => (token.get() ? toastProblem(error) : setLinkProblem(problemOf(error))))
       .finally(() => navigate("/", { replace: true }));
   }, [linkCode, navigate]);
 

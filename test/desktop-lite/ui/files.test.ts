@@ -76,3 +76,23 @@ test("files are browsed, previewed, downloaded, uploaded and deleted, where a me
   await shows(link("scan 51.txt"));
   expect(await page.getByRole("button", { name: /^(Upload|Delete)/ }).count()).toBe(0);
 });
+
+test("an upload that fails after its folder was left still says so", async (context) => {
+  const team = await openWorkshop();
+  put(team.shared, "notes.txt", "old");
+  const page = await openCompanion(context, team, { at: "/files/me/shared/" });
+  await shows(page.getByRole("button", { name: "Upload" }));
+  await page.route("**/api/**", async (route) => {
+    if (route.request().method() !== "GET") {
+      await page.getByRole("link", { name: "Permissions" }).click();
+      await shows(page.getByRole("heading", { name: "Permissions" }));
+    }
+    await route.continue();
+  });
+
+  await page
+    .locator("[type=file]")
+    .setInputFiles({ name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("new") });
+  await shows(page.getByText("notes.txt was not uploaded."));
+  expect(contentOf(team.shared, "notes.txt")).toBe("old");
+});

@@ -25,6 +25,8 @@ test("the link of `foyer open` works once, leaves no secret in an address, and t
   const second = await openPage(context);
   await second.goto(link);
   await shows(second.getByText("That code is wrong, used or expired"));
+  await page.goto(link);
+  await shows(page.getByText("That code is wrong, used or expired"));
 
   const [{ id, label }] = JSON.parse((await runFoyer(team.home, ["devices", "--json"])).stdout);
   expect(label).toBe("Chrome · Linux");

@@ -49,8 +49,11 @@ export function Uploads({ folder, isAllowed, heading, children }: UploadsProps):
     setRunning((count) => count + 1);
     for (const file of files) {
       await send(file, ifExists).catch((error: unknown) => {
-        if (error instanceof FoyerError && error.status === 409) setClashes((all) => [...all, file]);
-        else setProblems((all) => [...all, t`${file.name} was not uploaded. ${problemOf(error)}`]);
+        const problem = t`${file.name} was not uploaded. ${problemOf(error)}`;
+        const hasLeft = picker.current === null;
+        if (hasLeft) toastProblem(problem);
+        else if (error instanceof FoyerError && error.status === 409) setClashes((all) => [...all, file]);
+        else setProblems((all) => [...all, problem]);
       });
     }
     setRunning((count) => count - 1);

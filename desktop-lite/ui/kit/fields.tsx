@@ -52,10 +52,17 @@ export function TextField({
   className,
   ...input
 }: Labelled & ComponentProps<"input">): ReactNode {
+  // With "off" a browser still fills in a password that it has saved for this address.
+  const autoComplete = input.type === "password" ? "new-password" : "off";
   return (
     <Field name={name} label={label} hint={hint}>
       {(control) => (
-        <input autoComplete="off" className={classes("control", className)} {...control} {...input} />
+        <input
+          autoComplete={autoComplete}
+          className={classes("control", className)}
+          {...control}
+          {...input}
+        />
       )}
     </Field>
   );

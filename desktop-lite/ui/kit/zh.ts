@@ -1,4 +1,5 @@
 export const zh = {
+  Advanced: "高级",
   Cancel: "取消",
   Close: "关闭",
   "Copied.": "已复制。",

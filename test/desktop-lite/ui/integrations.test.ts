@@ -198,6 +198,14 @@ test("a server of one's own is added by a form, and what it says of its tools st
   expect(await address.getAttribute("aria-invalid")).toBe("true");
   await inspect(page, "integrations-own");
 
+  const fold = page.getByText("It takes a token, headers");
+  await fold.click();
+  expect(await page.getByLabel("Token", { exact: true }).getAttribute("autocomplete")).toBe("new-password");
+  await page.getByLabel("Headers").fill("no colon");
+  await fold.click();
+  await name.press("Enter");
+  await shows(page.getByText("Line 1 needs a name"));
+
   await page.getByLabel("A program").check();
   await page.getByLabel("Command").fill(`"${process.execPath}" "${folder}/my server.cjs"`);
   await page.getByLabel("Variables").fill(`ABOUT=${markup}`);

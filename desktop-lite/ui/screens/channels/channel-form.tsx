@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from "react";
 import { type Input, type Output, useFoyerMutation } from "../../../client/hooks.ts";
 import { Choice, SelectField, TextField } from "../../kit/fields.tsx";
+import { Advanced } from "../../kit/folded.tsx";
 import { Form, Submit } from "../../kit/form.tsx";
 import { language, t } from "../../language/t.ts";
-import { Advanced } from "./advanced.tsx";
 import { ScanView, useScan } from "./scan.tsx";
 import { SecretField } from "./secret-field.tsx";
 import { type Platform, Steps } from "./steps.tsx";

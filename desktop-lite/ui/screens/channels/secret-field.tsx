@@ -15,8 +15,6 @@ export function SecretField({
     <TextField
       {...field}
       type="password"
-      // Anything else has the browser fill in a password that it has saved for this address.
-      autoComplete="new-password"
       hint={
         isSaved
           ? t`Leave it empty to keep the saved one.`

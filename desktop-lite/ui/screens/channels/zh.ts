@@ -4,7 +4,6 @@ export const zh = {
   "Add a channel": "添加渠道",
   "Add one, and your team can talk to Foyer in the chat app that it already uses.":
     "添加一个渠道，团队就能在常用的聊天应用里和 Foyer 对话。",
-  Advanced: "高级",
   "Another platform": "换一个平台",
   "Approved groups": "已批准的群",
   "By QR code": "扫码连接",

@@ -3,6 +3,7 @@ import { useLocation } from "wouter";
 import type { Input } from "../../../client/hooks.ts";
 import { Dialog } from "../../kit/dialog.tsx";
 import { Choice, TextArea, TextField } from "../../kit/fields.tsx";
+import { Folded } from "../../kit/folded.tsx";
 import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { Notice } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
@@ -60,8 +61,10 @@ export function OwnServerDialog({
             required
           />
           <PersonalBox />
-          <details className="open:space-y-4">
-            <summary className="text-muted">{t`It takes a token, headers or your own OAuth app`}</summary>
+          <Folded
+            title={t`It takes a token, headers or your own OAuth app`}
+            fields={["token", "headers", "client_id", "client_secret"]}
+          >
             <TokenField />
             <TextArea
               name="headers"
@@ -70,7 +73,7 @@ export function OwnServerDialog({
               rows={2}
             />
             <AppFields />
-          </details>
+          </Folded>
         </fieldset>
         <fieldset {...only("program")}>
           <Notice tone="warn">{t`A program runs on the server, outside the sandbox, with all of Foyer's rights.`}</Notice>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { useFoyerMutation } from "../../../client/hooks.ts";
 import { Button, buttonClasses } from "../../kit/button.tsx";
 import { TextField } from "../../kit/fields.tsx";
+import { Folded } from "../../kit/folded.tsx";
 import { beside, Form, Submit } from "../../kit/form.tsx";
 import { OutsideLink } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
@@ -37,10 +38,9 @@ export function SignIn({ link, needsPaste, accountId, onCancel }: SignInProps): 
       {needsPaste ? (
         <Paste />
       ) : (
-        <details className="open:space-y-3">
-          <summary className="text-muted">{t`Did it end on a page that does not load?`}</summary>
+        <Folded title={t`Did it end on a page that does not load?`}>
           <Paste />
-        </details>
+        </Folded>
       )}
     </div>
   );

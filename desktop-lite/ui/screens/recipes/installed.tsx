@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { type Output, useFoyerMutation } from "../../../client/hooks.ts";
 import { Button } from "../../kit/button.tsx";
 import { ConfirmButton } from "../../kit/dialog.tsx";
+import { Folded } from "../../kit/folded.tsx";
 import { List, Row, Section } from "../../kit/layout.tsx";
 import { Paged } from "../../kit/paging.tsx";
 import { Badge, Notice } from "../../kit/status.tsx";
@@ -93,9 +94,8 @@ function Entry({
         </ConfirmButton>
       }
     >
-      <details open={isOpen} className="sm:pl-12">
-        <summary className="text-muted">{t`What it added`}</summary>
-        <div className="space-y-2.5 pt-2.5">
+      <div className="sm:pl-12">
+        <Folded title={t`What it added`} key={String(isOpen)} startsOpen={isOpen}>
           {notes && <Notice tone="accent">{notes.trim()}</Notice>}
           <ul className="space-y-1.5">
             {pieces.map(({ kind, name, standing }) => (
@@ -107,8 +107,8 @@ function Entry({
           <p className="text-[13px] text-muted">
             <Origin {...recipe} /> · <Time at={installed_at} />
           </p>
-        </div>
-      </details>
+        </Folded>
+      </div>
     </Row>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Folded } from "../../kit/folded.tsx";
 import { Badge, Notice } from "../../kit/status.tsx";
 import { CodeBlock, Sentence } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
@@ -30,10 +31,9 @@ export function Plan({ adds, warnings, text }: Preview): ReactNode {
           </li>
         ))}
       </ul>
-      <details className="open:space-y-2">
-        <summary className="text-muted">{t`The recipe as it is written`}</summary>
+      <Folded title={t`The recipe as it is written`}>
         <CodeBlock text={revealed(text.trimEnd())} />
-      </details>
+      </Folded>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { classes } from "../kit/classes.ts";
 import { Dialog } from "../kit/dialog.tsx";
+import { matches } from "../kit/search.ts";
 import { t } from "../language/t.ts";
 import { useMe } from "./me.tsx";
 import { type Screen, screensFor } from "./screens.ts";
@@ -13,9 +14,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
   const [, navigate] = useLocation();
   const [typed, setTyped] = useState("");
   const [position, setPosition] = useState(0);
-  const found = screensFor(useMe().is_owner).filter(({ title, path }) =>
-    `${title} ${path}`.toLowerCase().includes(typed.trim().toLowerCase()),
-  );
+  const found = screensFor(useMe().is_owner).filter(({ title, path }) => matches(typed, title, path));
   const chosen = found.at(position % found.length);
 
   function go({ path }: Screen): void {

@@ -31,7 +31,7 @@ export function Paged<T>({
   );
 }
 
-function More({ onClick }: { onClick(): unknown }): ReactNode {
+export function More({ onClick }: { onClick(): unknown }): ReactNode {
   return (
     <div className="flex justify-center">
       <Button onClick={onClick}>{t`Show more`}</Button>

@@ -4,7 +4,7 @@ import { type Output, useFoyerMutation, useFoyerQuery } from "../../../client/ho
 import { Button } from "../../kit/button.tsx";
 import { ConfirmButton } from "../../kit/dialog.tsx";
 import { List, Row, Section } from "../../kit/layout.tsx";
-import { Paged } from "../../kit/paging.tsx";
+import { More, Paged } from "../../kit/paging.tsx";
 import { Badge, Loaded } from "../../kit/status.tsx";
 import { Sentence, Time } from "../../kit/text.tsx";
 import { toast } from "../../kit/toast.tsx";
@@ -34,11 +34,7 @@ export function Deliveries(): ReactNode {
                 ))}
               </List>
             )}
-            {undelivered.length > count && (
-              <div className="flex justify-center">
-                <Button onClick={() => setCount(count + PAGE_SIZE)}>{t`Show more`}</Button>
-              </div>
-            )}
+            {undelivered.length > count && <More onClick={() => setCount(count + PAGE_SIZE)} />}
           </Section>
         </>
       )}

@@ -1,11 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
 import { Download, FileText, X } from "lucide-react";
-import { type ReactNode, useEffect, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useClient } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { classes } from "../../kit/classes.ts";
 import { Dialog } from "../../kit/dialog.tsx";
+import { useObjectUrl, usePicture } from "../../kit/picture.ts";
 import { saveAs } from "../../kit/transfer.tsx";
 import { formatBytes } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
@@ -37,16 +37,7 @@ function Stored({ file: { name, path, media_type } }: { file: StoredFile }): Rea
   const where = { workspace_id: useWorkspace(), path: path ?? "" };
   const [isEnlarged, setEnlarged] = useState(false);
   const [isBroken, setBroken] = useState(false);
-  const { data: picture } = useQuery({
-    // Not shared, since the same path may be sent again with another picture in it.
-    queryKey: ["picture", useId(), where],
-    gcTime: 0,
-    queryFn: async ({ signal }) =>
-      (await client.download("downloadFile", where, signal)).slice(0, undefined, media_type),
-    enabled: path !== null && PICTURE.test(media_type),
-    refetchOnReconnect: false,
-  });
-  const url = useObjectUrl(picture);
+  const { url } = usePicture(where, path !== null && PICTURE.test(media_type) ? media_type : undefined);
   const save = async (): Promise<void> => saveAs(name, await client.download("downloadFile", where));
 
   if (!url || isBroken) {
@@ -102,14 +93,4 @@ function FileName({ name, thumbnail }: { name: string; thumbnail?: string }): Re
       </bdi>
     </>
   );
-}
-
-function useObjectUrl(content: Blob | undefined): string | undefined {
-  const [url, setUrl] = useState<string>();
-  useEffect(() => {
-    const made = content && URL.createObjectURL(content);
-    setUrl(made);
-    return () => void (made && URL.revokeObjectURL(made));
-  }, [content]);
-  return url;
 }

@@ -1,4 +1,5 @@
 import { useMe } from "../../app/me.tsx";
+import { onLeavingDevice } from "../../app/session.ts";
 import { Cell } from "../../kit/cell.ts";
 import type { Turn, Where } from "./history.ts";
 
@@ -23,6 +24,7 @@ export interface Writing {
 }
 
 const kept = new Map<string, Unsent>();
+onLeavingDevice(() => kept.clear());
 
 export function useUnsent({ workspace_id, session_id }: Where): Unsent {
   const key = `foyer.chat.unsent ${useMe().address} ${workspace_id} ${session_id}`;

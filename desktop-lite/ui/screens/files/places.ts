@@ -1,7 +1,7 @@
 /** Whose memory or files are shown, and how that is spelled in an address. */
 import { FolderSymlink, Globe, type LucideIcon, User, Users } from "lucide-react";
-import { useHashLocation } from "wouter/use-hash-location";
 import type { Output } from "../../../client/hooks.ts";
+import { useAddressNames } from "../../kit/address.ts";
 import { t } from "../../language/t.ts";
 
 export type Place = Output<"listPlaces">[number];
@@ -44,17 +44,7 @@ export function addressOf(screen: "/files" | "/memory", { group, path }: Spot): 
   return `${screen}/${group ?? "me"}/${path.split("/").map(encodeURIComponent).join("/")}`;
 }
 
-/** From the hash itself: the router's location is half decoded, which would garble a name with a % in it. */
 export function useSpot(): Spot {
-  const [location] = useHashLocation();
-  const [, , whose = "", ...names] = location.split("/");
-  return { group: Number(whose) || undefined, path: names.map(decoded).join("/") };
-}
-
-function decoded(name: string): string {
-  try {
-    return decodeURIComponent(name);
-  } catch {
-    return name;
-  }
+  const [whose, ...names] = useAddressNames();
+  return { group: Number(whose) || undefined, path: names.join("/") };
 }

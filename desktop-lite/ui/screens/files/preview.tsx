@@ -1,10 +1,11 @@
 import { Download } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { type Output, useClient, useFoyerQuery } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button, type ButtonProps } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { Markdown } from "../../kit/markdown.tsx";
+import { usePicture } from "../../kit/picture.ts";
 import { problemOf } from "../../kit/problem.ts";
 import { Loaded, Notice, Spinner } from "../../kit/status.tsx";
 import { CodeBlock, Time } from "../../kit/text.tsx";
@@ -16,6 +17,7 @@ import { lastNameOf, type Spot } from "./places.ts";
 type Previewed = Output<"previewFile">;
 
 const MAX_PICTURE_BYTES = 20_000_000;
+const NO_PREVIEW = <Notice>{t`This file has no preview. Download it to open it.`}</Notice>;
 const FRONT_MATTER = /^---[ \t]*\n(?:[\w-]+[ \t]*[:：].*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
 export function Preview({ file, onClose }: { file: Spot; onClose(): void }): ReactNode {
@@ -41,7 +43,7 @@ export function Preview({ file, onClose }: { file: Spot; onClose(): void }): Rea
 function Content({ file, preview }: { file: Spot; preview: Previewed }): ReactNode {
   const { image_type, text, size, is_whole } = preview;
   if (image_type && (size ?? 0) <= MAX_PICTURE_BYTES) return <Picture {...file} type={image_type} />;
-  if (text === null) return <Notice>{t`This file has no preview. Download it to open it.`}</Notice>;
+  if (text === null) return NO_PREVIEW;
   return (
     <>
       {!is_whole && <Notice>{t`Only the first 200 kB are shown.`}</Notice>}
@@ -62,32 +64,17 @@ export function MarkdownFile({ text }: { text: string }): ReactNode {
 }
 
 function Picture({ group, path, type }: Spot & { type: string }): ReactNode {
-  const client = useClient();
-  const workspace_id = useWorkspace();
-  const [url, setUrl] = useState<string>();
-  const [problem, setProblem] = useState<string>();
+  const { url, error } = usePicture({ workspace_id: useWorkspace(), group, path }, type);
+  const [isBroken, setBroken] = useState(false);
 
-  useEffect(() => {
-    const leaving = new AbortController();
-    const { signal } = leaving;
-    client.download("downloadFile", { workspace_id, group, path }, signal).then(
-      (content) => {
-        const made = URL.createObjectURL(new Blob([content], { type }));
-        signal.addEventListener("abort", () => URL.revokeObjectURL(made));
-        setUrl(made);
-      },
-      (error: unknown) => signal.aborted || setProblem(problemOf(error)),
-    );
-    return () => leaving.abort();
-  }, [client, workspace_id, group, path, type]);
-
-  if (problem) return <Notice tone="bad">{problem}</Notice>;
+  if (error) return <Notice tone="bad">{problemOf(error)}</Notice>;
+  if (isBroken) return NO_PREVIEW;
   if (!url) return <Spinner />;
   return (
     <img
       src={url}
       alt={lastNameOf(path)}
-      onError={() => setProblem(t`This file has no preview. Download it to open it.`)}
+      onError={() => setBroken(true)}
       className="mx-auto max-h-[60dvh] rounded-lg bg-sunken"
     />
   );

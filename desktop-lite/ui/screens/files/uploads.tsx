@@ -1,11 +1,12 @@
 import { Upload } from "lucide-react";
-import { type DragEvent, type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import { FoyerError } from "../../../client/client.ts";
 import { type Input, useFoyerMutation } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { classes } from "../../kit/classes.ts";
 import { Dialog } from "../../kit/dialog.tsx";
+import { useFileDrop } from "../../kit/file-drop.ts";
 import { problemOf } from "../../kit/problem.ts";
 import { Badge, Notice } from "../../kit/status.tsx";
 import { toast, toastProblem } from "../../kit/toast.tsx";
@@ -30,7 +31,6 @@ export function Uploads({ folder, isAllowed, heading, children }: UploadsProps):
   const workspace_id = useWorkspace();
   const upload = useFoyerMutation("uploadFile");
   const picker = useRef<HTMLInputElement>(null);
-  const [isOver, setOver] = useState(false);
   const [running, setRunning] = useState(0);
   const [clashes, setClashes] = useState<readonly File[]>([]);
   const [problems, setProblems] = useState<readonly string[]>([]);
@@ -64,22 +64,14 @@ export function Uploads({ folder, isAllowed, heading, children }: UploadsProps):
     if (clash && ifExists) void sendAll([clash], ifExists);
   }
 
-  function onDrag(event: DragEvent): void {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    // Or the browser would leave the page to show the file.
-    event.preventDefault();
-    setOver(event.type === "dragover");
-    if (event.type !== "drop") return;
-    if (isAllowed) void sendAll([...event.dataTransfer.files]);
-    else toastProblem(t`To put a file here, ask the agent in a chat.`);
-  }
+  const { isOver, handlers } = useFileDrop((files) =>
+    isAllowed ? void sendAll(files) : toastProblem(t`To put a file here, ask the agent in a chat.`),
+  );
 
   return (
     <section
       aria-label={t`Folder`}
-      onDragOver={onDrag}
-      onDragLeave={onDrag}
-      onDrop={onDrag}
+      {...handlers}
       className={classes(
         "min-h-[60dvh] space-y-3 rounded-xl outline-offset-8 outline-accent",
         isOver && isAllowed && "outline-2 outline-dashed",

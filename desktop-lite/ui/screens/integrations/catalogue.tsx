@@ -7,6 +7,7 @@ import { Dialog } from "../../kit/dialog.tsx";
 import { SearchBox } from "../../kit/fields.tsx";
 import { CARD } from "../../kit/layout.tsx";
 import { Paged } from "../../kit/paging.tsx";
+import { matches } from "../../kit/search.ts";
 import { Badge, Empty, Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import { CATEGORIES } from "./categories.ts";
@@ -107,9 +108,5 @@ function Tile({
 }
 
 function fits({ id, title, category, needs }: Service, search: string): boolean {
-  const text = [id, title, category, CATEGORIES[category], NEEDS[needs]].join(" ").toLowerCase();
-  return search
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => text.includes(word));
+  return matches(search, id, title, category, CATEGORIES[category], NEEDS[needs]);
 }

@@ -4,6 +4,7 @@ import { Button } from "../../kit/button.tsx";
 import { Checkbox, SearchBox } from "../../kit/fields.tsx";
 import { List, Section } from "../../kit/layout.tsx";
 import { Paged } from "../../kit/paging.tsx";
+import { matches } from "../../kit/search.ts";
 import { Badge, Loaded } from "../../kit/status.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
@@ -52,9 +53,7 @@ function Checklist({
 
   const ticked = tools.filter(isTicked);
   const readers = tools.filter((tool) => tool.read_only && !isTicked(tool));
-  const found = tools.filter(({ name, description }) =>
-    `${name} ${description}`.toLowerCase().includes(search.trim().toLowerCase()),
-  );
+  const found = tools.filter(({ name, description }) => matches(search, name, description));
   const save = (): Promise<void> =>
     onSave(ticked.filter(({ fixed }) => !fixed).map(({ name }) => name)).then(() => setChoices(new Map()));
 

@@ -5,6 +5,7 @@ import { ConfirmButton } from "../../kit/dialog.tsx";
 import { Choice, SearchBox } from "../../kit/fields.tsx";
 import { List, Page, Row, Section } from "../../kit/layout.tsx";
 import { Paged } from "../../kit/paging.tsx";
+import { matches } from "../../kit/search.ts";
 import { Badge, Empty, Loaded } from "../../kit/status.tsx";
 import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
@@ -24,10 +25,7 @@ export default function Permissions(): ReactNode {
 
   function found(rules: readonly Rule[]): ReturnType<typeof byHolder> {
     const isSought = ({ scope, resource, who, who_name, where, where_title }: Rule): boolean =>
-      [scope, resource, who, who_name, where, where_title]
-        .join(" ")
-        .toLowerCase()
-        .includes(search.trim().toLowerCase());
+      matches(search, scope, resource, who, who_name, where, where_title);
     return byHolder(rules.filter(isSought)).filter(({ holder }) => kind === "all" || holder.kind === kind);
   }
 

@@ -3,18 +3,14 @@ import { useLocation } from "wouter";
 import { type Input, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe, useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
+import { ChatTicks } from "../../kit/chat-ticks.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
-import { Checkbox, Field, SelectField, TextArea, TextField } from "../../kit/fields.tsx";
+import { SelectField, TextArea, TextField } from "../../kit/fields.tsx";
 import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { Notice } from "../../kit/status.tsx";
 import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
 import { KINDS, type Schedule } from "./kinds.tsx";
-
-interface Place {
-  readonly address: string;
-  readonly title: string;
-}
 
 /** Makes a schedule, or changes `before`. What the form does not show stays as it is. */
 export function ScheduleEditor({ before, onClose }: { before?: Schedule; onClose(): void }): ReactNode {
@@ -72,11 +68,11 @@ export function ScheduleEditor({ before, onClose }: { before?: Schedule; onClose
           ))}
         </SelectField>
         {kind === "digest" && (
-          <Places
+          <ChatTicks
             name="chats"
             label={t`Groups to cover`}
             none={t`Foyer listens in no group yet. See Channels.`}
-            places={listened}
+            choices={listened.map(choiceOf)}
             ticked={chats}
             onChange={setChats}
           />
@@ -101,11 +97,11 @@ export function ScheduleEditor({ before, onClose }: { before?: Schedule; onClose
             required={kind !== "digest"}
           />
         )}
-        <Places
+        <ChatTicks
           name="to"
           label={t`Where it posts`}
           none={t`There is no chat to post to yet. See Channels.`}
-          places={destinations}
+          choices={destinations.map(choiceOf)}
           ticked={to}
           onChange={setTo}
         />
@@ -117,6 +113,10 @@ export function ScheduleEditor({ before, onClose }: { before?: Schedule; onClose
       </Form>
     </Dialog>
   );
+}
+
+function choiceOf({ address, title }: { address: string; title: string }): { value: string; label: string } {
+  return { value: address, label: title || address };
 }
 
 /** Says how the words are understood while they are typed. */
@@ -141,49 +141,5 @@ function When({ before }: { before?: Schedule }): ReactNode {
       onChange={({ target }) => setTyped(target.value)}
       required={!before}
     />
-  );
-}
-
-interface PlacesProps {
-  readonly name: string;
-  readonly label: string;
-  readonly none: string;
-  readonly places: readonly Place[];
-  readonly ticked: readonly string[];
-  onChange(ticked: string[]): void;
-}
-
-function Places({ name, label, none, places, ticked, onChange }: PlacesProps): ReactNode {
-  // Such as a thread, which was named elsewhere.
-  const [first] = useState(ticked);
-  const unlisted = first.filter((address) => !places.some((place) => place.address === address));
-  const all = [...unlisted.map((address) => ({ address, title: "" })), ...places];
-  return (
-    <Field name={name} label={label}>
-      {(control) => (
-        <fieldset
-          {...control}
-          aria-label={label}
-          tabIndex={-1}
-          className="max-h-40 min-w-0 space-y-2 overflow-y-auto rounded-lg border border-edge p-3 aria-invalid:border-bad"
-        >
-          {all.length === 0 && <p className="text-muted">{none}</p>}
-          {all.map(({ address, title }) => (
-            <Checkbox
-              key={address}
-              label={
-                <>
-                  <bdi>{title}</bdi> <span className="text-xs text-muted">{address}</span>
-                </>
-              }
-              checked={ticked.includes(address)}
-              onChange={({ target }) =>
-                onChange(target.checked ? [...ticked, address] : ticked.filter((other) => other !== address))
-              }
-            />
-          ))}
-        </fieldset>
-      )}
-    </Field>
   );
 }

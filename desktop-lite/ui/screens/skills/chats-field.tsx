@@ -1,8 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { useFoyerQuery } from "../../../client/hooks.ts";
-import { Checkbox } from "../../kit/fields.tsx";
-import { fieldProblem, useProblem } from "../../kit/form.tsx";
-import { Sentence } from "../../kit/text.tsx";
+import { ChatTicks, isAddressNeeded } from "../../kit/chat-ticks.tsx";
+import { fieldProblem } from "../../kit/form.tsx";
 import { t } from "../../language/t.ts";
 
 export interface ChatChoice {
@@ -21,42 +20,18 @@ export interface ChatsFieldProps {
 export const INTERNAL = "internal";
 
 /** The form gets the ticked addresses with commas between them. */
-export function ChatsField({ name, label, hint, choices, initial }: ChatsFieldProps): ReactNode {
+export function ChatsField({ initial, ...field }: ChatsFieldProps): ReactNode {
   const [ticked, setTicked] = useState(initial);
-  const problem = useProblem(name);
-  const unlisted = initial.filter((address) => !choices.some(({ value }) => value === address));
   return (
-    <fieldset className="min-w-0 space-y-1.5">
-      <legend className="font-medium">{label}</legend>
-      <input type="hidden" name={name} value={ticked.join(",")} />
-      <div className="max-h-56 space-y-2 overflow-y-auto rounded-lg border border-edge p-3">
-        {[...choices, ...unlisted.map((value) => ({ value, label: value }))].map((choice) => (
-          <Checkbox
-            key={choice.value}
-            label={titleOf(choice)}
-            aria-invalid={problem !== undefined}
-            checked={ticked.includes(choice.value)}
-            onChange={({ target }) =>
-              setTicked(
-                target.checked ? [...ticked, choice.value] : ticked.filter((other) => other !== choice.value),
-              )
-            }
-          />
-        ))}
-      </div>
-      {problem && (
-        <p role="alert" className="text-[13px] text-bad">
-          <Sentence text={problem} />
-        </p>
-      )}
-      {hint && <p className="text-[13px] text-muted">{hint}</p>}
-    </fieldset>
+    <>
+      <input type="hidden" name={field.name} value={ticked.join(",")} />
+      <ChatTicks {...field} ticked={ticked} onChange={setTicked} />
+    </>
   );
 }
 
-/** The address goes with the name, since anyone can take any name. */
 export function titleOf({ value, label }: ChatChoice): string {
-  return label === value || value === INTERNAL ? label : `${label} (${value})`;
+  return isAddressNeeded(value, label) ? `${label} (${value})` : label;
 }
 
 /** Those that a skill can be given to. */

@@ -1,12 +1,14 @@
 import { GraduationCap, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, Redirect, useLocation } from "wouter";
+import { Link, Redirect } from "wouter";
 import { useFoyerQuery } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
+import { useAddressNames } from "../../kit/address.ts";
 import { Button } from "../../kit/button.tsx";
 import { SearchBox } from "../../kit/fields.tsx";
 import { List, Page, Row } from "../../kit/layout.tsx";
 import { Paged } from "../../kit/paging.tsx";
+import { matches } from "../../kit/search.ts";
 import { Badge, Empty, Loaded, Notice } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import { INTERNAL } from "./chats-field.tsx";
@@ -19,11 +21,11 @@ const SEARCH_FROM = 8;
 
 export default function Skills(): ReactNode {
   const query = useFoyerQuery("listSkills", { workspace_id: useWorkspace() });
-  const [location] = useLocation();
+  const [opened] = useAddressNames();
   const [isInstalling, setInstalling] = useState(false);
 
-  if (location !== "/skills") {
-    const skill = query.data?.find((candidate) => decodeURI(pathOf(candidate)) === location);
+  if (opened) {
+    const skill = query.data?.find(({ name }) => name === opened);
     return (
       <Loaded query={query}>
         {() => (skill ? <Detail key={skill.name} skill={skill} /> : <Redirect replace to="/skills" />)}
@@ -46,10 +48,7 @@ export default function Skills(): ReactNode {
 
 function Shelf({ skills }: { skills: readonly Skill[] }): ReactNode {
   const [search, setSearch] = useState("");
-  const words = search.trim().toLowerCase();
-  const found = skills.filter(({ name, description }) =>
-    `${name} ${description}`.toLowerCase().includes(words),
-  );
+  const found = skills.filter(({ name, description }) => matches(search, name, description));
   if (skills.length === 0)
     return (
       <Empty

@@ -6,12 +6,19 @@ import { codeOf, Refusal } from "../errors.ts";
 import { MIGRATIONS } from "./migrations/index.ts";
 import { Store } from "./store.ts";
 
+const MAX_IDLE_LOG_BYTES = 16 * 1024 * 1024;
+
 /** Opens the database for this process alone, and brings it up to this release's format. */
 export function openStore(path: string, clock: Clock, migrations: readonly string[] = MIGRATIONS): Store {
   const lock = takeLock(path);
   let db: Database | undefined;
   try {
-    const version = versionOf(path);
+    if (existsSync(restoringMarkOf(path))) {
+      throw new Refusal(
+        `A restore into ${dirname(path)} was cut short. Run \`foyer restore FILE --replace\` again.`,
+      );
+    }
+    const version = formatOf(path);
     if (version > migrations.length) {
       throw new Refusal(
         `${path} was written by a newer Foyer (format ${version}; this one reads up to ${migrations.length}). ` +
@@ -23,6 +30,8 @@ export function openStore(path: string, clock: Clock, migrations: readonly strin
     db.pragma("synchronous = FULL");
     db.pragma("foreign_keys = ON");
     db.pragma("secure_delete = ON");
+    // The log grows for as long as a backup is reading, and would otherwise stay that large.
+    db.pragma(`journal_size_limit = ${MAX_IDLE_LOG_BYTES}`);
     migrate(db, version, migrations);
     return new Store(db, clock, () => lock.close());
   } catch (error) {
@@ -40,8 +49,13 @@ export function backupsOf(path: string): string[] {
     .map((name) => join(dirname(path), name));
 }
 
+/** This file exists while a restore swaps the home's files, so that a mix of old and new is never run. */
+export function restoringMarkOf(path: string): string {
+  return `${path}.restoring`;
+}
+
 /** SQLite's file lock is the system's, so it ends with the process, however that ends. */
-function takeLock(path: string): Database {
+export function takeLock(path: string): Database {
   const lock = new Sqlite(`${path}.lock`, { timeout: 0 });
   try {
     lock.pragma("journal_mode = MEMORY");
@@ -57,7 +71,7 @@ function takeLock(path: string): Database {
 }
 
 /** Read-only, since closing a writable connection would fold the log into a file that may not be ours. */
-function versionOf(path: string): number {
+export function formatOf(path: string): number {
   if (!existsSync(path)) return 0;
   const db = new Sqlite(path, { readonly: true });
   try {

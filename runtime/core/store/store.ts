@@ -100,9 +100,15 @@ export class Store extends EventEmitter<{ committed: [] }> {
     return this.db.name;
   }
 
-  /** The log holds earlier versions of pages, and with them what has been deleted. */
+  /** The log holds earlier versions of pages, and with them what has been deleted. It waits for no reader. */
   emptyLog(): void {
-    this.db.pragma("wal_checkpoint(TRUNCATE)");
+    const patience = this.db.pragma("busy_timeout", { simple: true });
+    this.db.pragma("busy_timeout = 0");
+    try {
+      this.db.pragma("wal_checkpoint(TRUNCATE)");
+    } finally {
+      this.db.pragma(`busy_timeout = ${patience}`);
+    }
   }
 
   /** Writes the file anew, so that no byte of a deleted row is left in it. Nothing else runs meanwhile. */
@@ -117,7 +123,9 @@ export class Store extends EventEmitter<{ committed: [] }> {
       );
     }
     if (isBlocked)
-      throw new StorageError("Another program is reading the database. Close it, and try again.");
+      throw new StorageError(
+        "A backup or another program is reading the database. Try again when it is done.",
+      );
   }
 
   close(): void {

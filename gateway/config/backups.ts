@@ -1,0 +1,47 @@
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { cronTiming } from "../../runtime/capabilities/schedules/time/timing.ts";
+import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
+import { expandTilde } from "./home.ts";
+import { section, wholeNumber } from "./values.ts";
+
+/** In the home. No backup holds it, and a restore leaves it where it is. */
+export const BACKUPS_FOLDER = "backups";
+
+export interface BackupSettings {
+  readonly folder: string;
+  readonly cron: string;
+  readonly keep: number;
+}
+
+const when = z.string().transform((typed, context) => {
+  const cron = typed.replace(/^(\d?\d):(\d\d)$/, "$2 $1 * * *");
+  try {
+    cronTiming(cron, "UTC", 0);
+    return cron;
+  } catch {
+    context.addIssue("must be a time of day such as 03:30, or a cron expression such as 30 3 * * 0.");
+    return z.NEVER;
+  }
+});
+
+export function backupsSchema(
+  home: string,
+  attached: Readonly<Record<string, { path: string }>>,
+): z.ZodType<{ backups?: BackupSettings }> {
+  const reachable = [join(realPath(home), "workspaces"), ...Object.values(attached).map(({ path }) => path)];
+  const folder = z
+    .string()
+    .transform((typed) => resolve(home, expandTilde(typed)))
+    .refine((path) => !reachable.some((other) => isWithin(realPath(path), other)), {
+      error:
+        "lies in a workspace or an attached folder, where the agent could read every secret. Choose another.",
+    });
+
+  const backups = section({
+    folder: folder.prefault(BACKUPS_FOLDER),
+    when: when.prefault("03:30"),
+    keep: wholeNumber(1, 1000).default(7),
+  }).transform(({ folder, when, keep }) => ({ folder, cron: when, keep }));
+  return z.object({ backups: backups.optional() });
+}

@@ -1,8 +1,9 @@
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { DAY_MS, HOUR_MS } from "../../runtime/core/clock.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { savedFiles, textFile } from "../support/files.ts";
 import { columnsWith, filesWith, storeOf, WORD } from "../support/privacy.ts";
+import { swept } from "../support/retention.ts";
 import { gate, openTeam } from "../support/team.ts";
 import { contentOf, openWorkshop, put, write } from "../support/workshop.ts";
 
@@ -20,14 +21,6 @@ function age(team, days: number) {
     for (const table of ["turns", "outbox"])
       store.run(`UPDATE ${table} SET created_at = created_at - ?`, days * DAY_MS);
   });
-}
-
-/** Waits for the end of the sweep that `cause` starts. */
-async function swept(team, cause: () => unknown) {
-  const ended = vi.spyOn(Object.getPrototypeOf(storeOf(team)), "emptyLog");
-  await cause();
-  await expect.poll(() => ended.mock.calls.length).toBe(1);
-  ended.mockRestore();
 }
 
 const turnOn = (team) => swept(team, () => team.reconfigure({ retention }));
@@ -61,13 +54,12 @@ test("what was said too long ago leaves every file, and the rest stays", async (
   expect(team.model.requests.at(-1).raw).toMatch(/a newer question.*I like plums/s);
 });
 
-test("it runs at the start and then daily, and not at all once it is unset", async () => {
+test("it runs at the start and then daily, and takes no message once it is unset", async () => {
   const team = await openTeam(startTelegram);
   await team.ask({ from: team.member, text: "first" });
   await age(team, 31);
   await team.ask({ from: team.member, text: "second" });
   await age(team, 29.5);
-  expect(team.clock.isWaiting(DAY_MS)).toBe(false);
 
   await team.stop();
   team.home.configure({ ...team.config, retention });
@@ -76,9 +68,10 @@ test("it runs at the start and then daily, and not at all once it is unset", asy
   await swept(team, () => team.clock.advance(DAY_MS + HOUR_MS));
   expect(texts(team)).toEqual([]);
 
-  expect(team.clock.isWaiting(DAY_MS)).toBe(true);
-  await team.reconfigure({});
-  expect(team.clock.isWaiting(DAY_MS)).toBe(false);
+  await team.ask({ from: team.member, text: "third" });
+  await age(team, 31);
+  await swept(team, () => team.reconfigure({}));
+  expect(texts(team)).toEqual(["third", "You said: third"]);
 });
 
 test("a summary goes with the first turn that it covers, and a later one stays", async () => {

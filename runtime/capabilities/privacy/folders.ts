@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { chmod, lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
+import { HOUR_MS } from "../../core/clock.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
 import { type Listed, listInside, removeInside } from "../../core/files/confined.ts";
 import { audienceOf, type Workspaces } from "../../core/workspaces.ts";
@@ -65,23 +66,30 @@ export function* walk(root: string, folder = ""): Generator<Found> {
 
 /**
  * Removes the files that Foyer named after rows: attachments in `inbox`, and large tool results in `results`.
- * Going by the name also finds a download that was cut short, whose row has no path.
+ * Going by the name also finds a download that was cut short, whose row has no path. With `madeAt`, a file that
+ * was not written about then is spared: it is someone's own with such a name, or they have worked on it.
  */
 export function removeNumbered(
   { records, workspaces }: Pick<PrivacyParts, "records" | "workspaces">,
   folder: "inbox" | "results",
-  rows: readonly { id: number; chatId: number }[],
+  rows: readonly { id: number; chatId: number; madeAt?: number }[],
 ): void {
   for (const chatId of new Set(rows.map((row) => row.chatId))) {
-    const ids = new Set(rows.filter((row) => row.chatId === chatId).map(({ id }) => String(id)));
+    const byId = new Map(rows.filter((row) => row.chatId === chatId).map((row) => [String(row.id), row]));
     for (const root of fileRootsOf(records.chats.get(chatId), workspaces)) {
       if (!listInside(root, "").some(({ name, kind }) => name === folder && kind === "folder")) continue;
       for (const { name, kind } of listInside(root, folder)) {
-        const id = NUMBERED[folder].exec(name)?.[1] ?? "";
-        if (kind !== "folder" && ids.has(id)) removeInside(root, `${folder}/${name}`);
+        const row = byId.get(NUMBERED[folder].exec(name)?.[1] ?? "");
+        if (!row || kind === "folder") continue;
+        if (row.madeAt === undefined || wasWrittenAbout(row.madeAt, join(root, folder, name)))
+          removeInside(root, `${folder}/${name}`);
       }
     }
   }
+}
+
+function wasWrittenAbout(time: number, path: string): boolean {
+  return Math.abs((lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? time) - time) < HOUR_MS;
 }
 
 const NUMBERED = { inbox: /^(\d+)-/, results: /^(\d+)(?:\.txt|-\d+\.\w+)$/ };

@@ -1,0 +1,84 @@
+/** Foyer's records of its own work. A row goes only when nothing that stays refers to it. */
+import { DAY_MS } from "../../core/clock.ts";
+import { LIST } from "../privacy/theirs.ts";
+import { type Sweep, UNFINISHED } from "./sweep.ts";
+
+/** Erasing a person goes by these rows to find what was posted for them, and the transcripts that read their words. */
+const LEADS_TO_WORDS = `at >= @message AND decision = 'allowed' AND (
+  tool = 'chat_post' OR instr(needs, '"chat.read"') AND EXISTS (
+    SELECT 1 FROM turns CROSS JOIN steps USING (conversation_id) WHERE turns.id = audit.origin_id))`;
+
+/** A channel that has been away catches up from where it left off, and is sent the last of that again. */
+const MAY_COME_AGAIN = `EXISTS (SELECT 1 FROM coverage WHERE instr(key, source || ' ') = 1 AND at > until - ${DAY_MS})`;
+
+const HAS_NO_MESSAGES = "NOT EXISTS (SELECT 1 FROM messages WHERE messages.session_id = sessions.id)";
+
+/** A schedule may post to a thread, and only its session says that the thread is a token's. */
+const IS_SPENT = `active_at < @history AND thread != '' AND sessions.model IS NULL AND sessions.agent IS NULL
+  AND ${HAS_NO_MESSAGES}
+  AND (token_id IS NULL OR NOT EXISTS (SELECT 1 FROM schedules WHERE instr(definition, json_quote(thread))))`;
+
+export async function sweepBookkeeping(sweep: Sweep): Promise<void> {
+  // A signed webhook can be replayed by whoever has seen it, so its receipt is kept for longer.
+  await sweep.remove({
+    table: "receipts",
+    key: "key",
+    where: `at < @history AND (key NOT GLOB 'hook *' OR at < @audit) AND NOT ${MAY_COME_AGAIN}`,
+  });
+  await sweep.remove({ table: "usage", where: `at < @usage AND turn_id NOT IN ${UNFINISHED}` });
+  await sweep.remove({
+    table: "audit",
+    where: `at < @audit AND origin_id NOT IN ${UNFINISHED} AND NOT (${LEADS_TO_WORDS})`,
+  });
+  await sweepApprovals(sweep);
+  await sweep.remove({
+    table: "video_jobs",
+    where: `ended AND charged_at < @history AND turn_id NOT IN ${UNFINISHED}`,
+  });
+  await sweep.remove({
+    table: "outbox",
+    where: `state IN ('sent', 'dismissed') AND coalesce(settled_at, created_at) < @history
+            AND (turn_id IS NULL OR turn_id NOT IN ${UNFINISHED}) AND ${sweep.unreferenced("outbox")}`,
+  });
+  await sweepTurns(sweep);
+}
+
+function sweepApprovals(sweep: Sweep): Promise<void> {
+  const { store } = sweep;
+  const where = `decided_at < @audit
+                 AND (SELECT coalesce(origin_id, id) FROM turns WHERE id = turn_id) NOT IN ${UNFINISHED}`;
+  return sweep.each({ table: "approvals", key: "id", where }, (list) => {
+    store.run(
+      `UPDATE turns SET approval_id = NULL WHERE id IN (SELECT continuation_id FROM approvals WHERE id IN ${LIST})`,
+      list,
+    );
+    store.run(`DELETE FROM approval_cards WHERE approval_id IN ${LIST}`, list);
+    store.run(`DELETE FROM approvals WHERE id IN ${LIST}`, list);
+  });
+}
+
+/** Turns, conversations and threads of which nothing is left. */
+async function sweepTurns(sweep: Sweep): Promise<void> {
+  // Erasing knows the result of a typed call only by its turn, so among messages a turn lasts as long as they do.
+  await sweep.remove({
+    table: "turns",
+    where: `ended_at < @history
+            AND (ended_at < @message OR (SELECT ${HAS_NO_MESSAGES} FROM sessions WHERE id = turns.session_id))
+            AND ${sweep.unreferenced("turns")}`,
+  });
+
+  // The newest row of each table stays, so that no id is given out twice. Without its session's newest
+  // conversation, an older one would be the current one again.
+  const other = "SELECT 1 FROM conversations AS other WHERE other.session_id = conversations.session_id";
+  await sweep.remove({
+    table: "conversations",
+    where: `${sweep.unreferenced("conversations")} AND id < (SELECT max(id) FROM conversations)
+            AND (EXISTS (${other} AND other.id > conversations.id)
+                 OR NOT EXISTS (${other} AND other.id < conversations.id)
+                    AND (SELECT ${IS_SPENT} FROM sessions WHERE id = conversations.session_id))`,
+  });
+  await sweep.remove({
+    table: "sessions",
+    where: `${IS_SPENT} AND ${sweep.unreferenced("sessions")} AND id < (SELECT max(id) FROM sessions)`,
+  });
+}

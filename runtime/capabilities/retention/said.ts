@@ -1,0 +1,82 @@
+/** What was said and sent, which goes only where `retention.messageDays` is set. */
+import { DAY_MS } from "../../core/clock.ts";
+import { blankOutbox, removeMessages, removeTranscript } from "../privacy/removal.ts";
+import { BATCH, type Sweep, UNFINISHED } from "./sweep.ts";
+
+export async function sweepSaid(sweep: Sweep): Promise<void> {
+  await sweep.inBatches(0, (after) => messagesAfter(after, sweep));
+  await sweep.inBatches(0, (after) => stepsAfter(after, sweep));
+  await sweep.each(
+    { table: "outbox", where: "created_at < @message AND text != '' AND state IN ('sent', 'dismissed')" },
+    (list) => blankOutbox(sweep.store, JSON.parse(list)),
+  );
+}
+
+/** With the search's count of each day that this empties. Call it inside a write. */
+export function dropMessages(rows: readonly OldMessage[], { parts, store }: Sweep): void {
+  removeMessages(
+    parts,
+    rows.map(({ id }) => id),
+  );
+  for (const { chatId, sentAt } of rows) {
+    store.run(
+      `DELETE FROM chat_index_days WHERE chat_id = @chatId AND day = @day AND NOT EXISTS (
+         SELECT 1 FROM messages WHERE chat_id = @chatId AND sent_at >= @day * ${DAY_MS} AND sent_at < (@day + 1) * ${DAY_MS})`,
+      { chatId, day: Math.floor(sentAt / DAY_MS) },
+    );
+  }
+}
+
+export interface OldMessage {
+  readonly id: number;
+  readonly chatId: number;
+  readonly sentAt: number;
+}
+
+/** Chat by chat, since an import gives old messages new ids. */
+function messagesAfter(chatId: number, sweep: Sweep): number | undefined {
+  const rows = sweep.store.all<OldMessage>(
+    `SELECT messages.id, chat_id AS chatId, sent_at AS sentAt FROM chats CROSS JOIN messages ON chat_id = chats.id
+     WHERE chats.id > ? AND sent_at < ? AND (turn_id IS NULL OR turn_id NOT IN ${UNFINISHED})
+     ORDER BY chats.id LIMIT ${BATCH}`,
+    chatId,
+    sweep.before.message,
+  );
+  dropMessages(rows, sweep);
+  const last = rows.at(-1);
+  // The last chat may have more.
+  return last && last.chatId - 1;
+}
+
+function stepsAfter(id: number, sweep: Sweep): number | undefined {
+  const old = sweep.store
+    .all<{ id: number; conversationId: number; createdAt: number }>(
+      `SELECT steps.id, steps.conversation_id AS conversationId, created_at AS createdAt
+       FROM steps CROSS JOIN turns ON turns.id = turn_id WHERE steps.id > ? ORDER BY steps.id LIMIT ${BATCH}`,
+      id,
+    )
+    .filter(({ createdAt }) => createdAt < sweep.before.message);
+  const newest = new Map(old.map((step) => [step.conversationId, step.id]));
+  for (const [conversationId, stepId] of newest) {
+    if (!isInUse(conversationId, sweep))
+      removeTranscript(sweep.parts, conversationId, endOfTurn(stepId, sweep));
+  }
+  return old.at(-1)?.id;
+}
+
+/** A turn that has begun holds its transcript in memory, and would write what was removed into a summary. */
+function isInUse(conversationId: number, { store, before }: Sweep): boolean {
+  const sql = `SELECT 1 FROM turns WHERE id IN ${UNFINISHED} AND +conversation_id = ?
+               AND (state IN ('running', 'paused') OR created_at < ?)`;
+  return store.get(sql, conversationId, before.message) !== undefined;
+}
+
+/** An id at or after the last step of a step's turn, and before the first of the next turn. */
+function endOfTurn(stepId: number, { store }: Sweep): number {
+  const next = store.get<{ id: number }>(
+    `SELECT later.id FROM steps JOIN steps AS later USING (conversation_id)
+     WHERE steps.id = ? AND later.id > steps.id AND later.turn_id != steps.turn_id ORDER BY later.id`,
+    stepId,
+  );
+  return next ? next.id - 1 : Number.MAX_SAFE_INTEGER;
+}

@@ -83,6 +83,10 @@ function runBackup({ root }: Home, file: string, signal: AbortSignal): Promise<v
       if (error) reject(new Refusal(stderr.trim() || `It ended early (${error.signal ?? error.code}).`));
       else resolve();
     });
-    if (pid) setPriority(pid, constants.priority.PRIORITY_LOW);
+    try {
+      if (pid) setPriority(pid, constants.priority.PRIORITY_LOW);
+    } catch {
+      // Where that is not allowed, the backup is only less polite.
+    }
   });
 }

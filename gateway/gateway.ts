@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { LocalChannel } from "../channels/local/index.ts";
 import { openNetwork } from "../channels/network.ts";
 import { literal } from "../formatters/literal.ts";
-import { Retention } from "../runtime/capabilities/privacy/retention.ts";
+import { Retention } from "../runtime/capabilities/retention/retention.ts";
 import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
 import { say } from "../runtime/core/language/phrase.ts";
 import { ApprovalDesk } from "../runtime/core/permissions/desk.ts";
@@ -14,6 +14,8 @@ import { LOCAL_OWNER } from "./address.ts";
 import { listen } from "./api/listeners.ts";
 import { ChatHerald } from "./approvals/herald.ts";
 import { installTool } from "./apps/install-tool.ts";
+import { settleRestored } from "./backup/aftermath.ts";
+import { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import { chatCommands } from "./commands/all.ts";
 import type { Config } from "./config/config.ts";
@@ -110,6 +112,8 @@ export async function startGateway({
   const { records } = runtime;
   const owners = new Owners(records, config, clock, log);
   const basics: Basics = { records, config, owners, clock, log };
+  await settleRestored(basics, runtime);
+  const backups = new ScheduledBackups(basics);
 
   const local = new LocalChannel();
   const connections = new Connections(basics, local);
@@ -120,7 +124,7 @@ export async function startGateway({
   const egress = new Egress({ basics, connections, pacer, windows }, previews);
   // The status quotes errors, and errors quote credentials.
   const status = (): Status =>
-    JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime))));
+    JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime, backups))));
 
   const herald = new ChatHerald(basics, secrets.redact, new ConnectCards(basics, runtime.integrations));
   const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
@@ -153,7 +157,8 @@ export async function startGateway({
   function follow(current: Config, previous: Config = current): Promise<void> {
     secrets.add([token, ...current.secrets]);
     log.level = current.logLevel;
-    retention.follow(current.retention.messageDays);
+    retention.follow(current.retention);
+    backups.follow(current);
     runtime.memory.followSettings();
     connections.follow(current.channels, ingress.accept);
     return records.store.write(() => admission.followRoster(previous.roster));
@@ -224,6 +229,7 @@ export async function startGateway({
       downloads.close(),
       runtime.media.stop(SEND_GRACE_MS),
       retention.stop(),
+      within(clock, SEND_GRACE_MS, backups.stop()),
     ]);
     await Promise.all([server.close(), connecting.stop()]);
     await runtime.memory.stop();

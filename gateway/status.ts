@@ -5,6 +5,7 @@ import { isGroup } from "../runtime/core/chats/chats.ts";
 import { wordsIn } from "../runtime/core/language/phrase.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
+import type { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
 import type { Egress } from "./egress/egress.ts";
@@ -64,6 +65,7 @@ export function readStatus(
   connections: Connections,
   egress: Egress,
   { scheduling, memory, skills }: Runtime,
+  backups: ScheduledBackups,
 ): Status {
   const { chats, turns, outbox, entryRequests, claim, store } = records;
   const { models, channels, budgets, workspaces } = config.current;
@@ -117,6 +119,7 @@ export function readStatus(
     problems: [
       store.problem,
       config.problem,
+      backups.problem,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,
       ...unnamed.map(

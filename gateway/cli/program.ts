@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { VERSION } from "../version.ts";
+import { addBackupCommands } from "./backup.ts";
 import { addChatCommand } from "./chat.ts";
 import { addChatsCommands } from "./chats.ts";
 import { addConnectCommand } from "./connect.ts";
@@ -56,5 +57,6 @@ function createProgram(): Command {
   addRecipeCommands(program);
   addWorkspaceCommands(program);
   addTokenCommands(program);
+  addBackupCommands(program);
   return program;
 }

@@ -5,6 +5,7 @@ import type { Settings } from "../../runtime/core/settings.ts";
 import { actionsSchema } from "./actions.ts";
 import { agentsSchema } from "./agents.ts";
 import { appsSchema, resolveApps } from "./apps.ts";
+import { type BackupSettings, backupsSchema } from "./backups.ts";
 import { browserSchema } from "./browser.ts";
 import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
 import { ConfigDocument } from "./document.ts";
@@ -16,6 +17,7 @@ import { mediaSchema, mediaSecrets, resolveMedia } from "./media.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue, pathOf } from "./problems.ts";
+import { retentionSchema } from "./retention.ts";
 import { serverSchema } from "./server.ts";
 import { type TriggerConfig, triggersSchema } from "./triggers.ts";
 import { formatVersion, language, oneOf, proxy, section, timezone, wholeNumber, yesOrNo } from "./values.ts";
@@ -34,7 +36,8 @@ const schema = section({
   workspaces: z.unknown().optional(),
   embeddings: embeddingsSchema.optional(),
   media: mediaSchema.prefault({}),
-  retention: section({ messageDays: wholeNumber(1, 36_500).optional() }).prefault({}),
+  retention: retentionSchema,
+  backups: z.unknown().optional(),
   models: modelsSchema.default({}),
   channels: z.unknown().optional(),
   // These name people and chats, so they are read once the channels are known.
@@ -71,6 +74,7 @@ export interface Config
     Pick<z.infer<typeof schema>, "server" | "logLevel" | "recipes"> {
   readonly limits: z.infer<typeof schema>["limits"];
   readonly channels: readonly ChannelConfig[];
+  readonly backups?: BackupSettings;
   readonly triggers: readonly TriggerConfig[];
   /** Every credential, to be kept out of logs and chats. */
   readonly secrets: readonly string[];
@@ -150,6 +154,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     embeddings,
     media,
     retention: data.retention,
+    ...parse(backupsSchema(home.root, folders), data),
     rules: permissions,
     approvers: approvers.map(({ scope, who }) => ({ scope, accounts: who })),
     folders: Object.entries(folders).map(([name, folder]) => ({

@@ -2,6 +2,7 @@ import type { AppSettings } from "./apps/app.ts";
 import type { BrowserSettings } from "./browser/settings.ts";
 import type { ServerSettings } from "./integrations/settings.ts";
 import type { MediaSettings } from "./media/settings.ts";
+import type { RetentionSettings } from "./retention/settings.ts";
 
 /** Every scope that a tool can need, but for those of actions and MCP tools. */
 export const SCOPES = [
@@ -47,8 +48,7 @@ export interface CapabilitySettings {
   readonly publicUrl: string | undefined;
   readonly embeddings: EmbeddingSettings | undefined;
   readonly media: MediaSettings;
-  /** Without a number of days, what was said is kept for ever. */
-  readonly retention: { readonly messageDays?: number };
+  readonly retention: RetentionSettings;
 }
 
 export interface EmbeddingSettings {

@@ -10,6 +10,7 @@ export async function sweepSaid(sweep: Sweep): Promise<void> {
     { table: "outbox", where: "created_at < @message AND text != '' AND state IN ('sent', 'dismissed')" },
     (list) => blankOutbox(sweep.store, JSON.parse(list)),
   );
+  await sweep.remove({ table: "app_showings", where: "at < @message" });
 }
 
 /** With the search's count of each day that this empties. Call it inside a write. */

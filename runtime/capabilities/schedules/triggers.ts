@@ -24,7 +24,7 @@ export interface Arrival {
   readonly input: string;
   /** Of the request's body. */
   readonly fingerprint: string;
-  /** What the sender knows this delivery by, if anything. It is taken only once, ever. */
+  /** What the sender knows this delivery by, if anything. It is taken only once, for as long as the audit log is kept. */
   readonly key: string | undefined;
 }
 

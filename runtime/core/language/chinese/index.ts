@@ -1,5 +1,6 @@
 import { agents } from "./agents.ts";
 import { apps } from "./apps.ts";
+import { backups } from "./backups.ts";
 import { browser } from "./browser.ts";
 import { companion } from "./companion.ts";
 import { core } from "./core.ts";
@@ -31,4 +32,5 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...documents,
   ...knowledge,
   ...media,
+  ...backups,
 };

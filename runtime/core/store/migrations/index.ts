@@ -12,6 +12,7 @@ import { timeline } from "./011-timeline.ts";
 import { agents } from "./012-agents.ts";
 import { media } from "./013-media.ts";
 import { apps } from "./014-apps.ts";
+import { retention } from "./015-retention.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -29,4 +30,5 @@ export const MIGRATIONS: readonly string[] = [
   agents,
   media,
   apps,
+  retention,
 ];

@@ -34,14 +34,12 @@ export class WorkMetrics {
 
   read(): string[] {
     const { approvals, store } = this.basics.records;
-    const states = this.connections
-      .all()
-      .flatMap(({ config: { id, type }, status }) =>
-        LINK_STATES.map((state) => ({
-          labels: { channel: id, type, state },
-          value: Number(state === status.state),
-        })),
-      );
+    const states = this.connections.all().flatMap(({ config: { id, type }, status }) =>
+      LINK_STATES.map((state) => ({
+        labels: { channel: id, type, state },
+        value: Number(state === status.state),
+      })),
+    );
     return [
       gauge("foyer_build_info", "The running release.", by("version", { [VERSION]: 1 })),
       gauge("foyer_healthy", "1 while /healthz answers 200.", Number(this.health.verdict() === "ok")),

@@ -1,24 +1,16 @@
 import { METRICS_SCOPE, reaches } from "../../runtime/core/people/tokens.ts";
 import type { Basics } from "../basics.ts";
-import type { Connections } from "../connections/connections.ts";
 import type { Caller, Identify } from "./caller.ts";
-import type { Health } from "./health.ts";
 import { MEDIA_TYPE } from "./metrics-format.ts";
 import { ProcessMetrics } from "./metrics-process.ts";
-import { WorkMetrics } from "./metrics-work.ts";
+import type { WorkMetrics } from "./metrics-work.ts";
 import { Forbidden } from "./route.ts";
 import type { Entrance } from "./server.ts";
 
 const FOR_OWNERS = `/metrics takes an owner's token. Make one with \`foyer tokens create prometheus --scope ${METRICS_SCOPE}\`.`;
 
 /** `/metrics`, under any host name: a scraper often knows Foyer by a container's. */
-export function metricsEntrance(
-  identify: Identify,
-  basics: Basics,
-  connections: Connections,
-  health: Health,
-): Entrance {
-  const work = new WorkMetrics(basics, connections, health);
+export function metricsEntrance(identify: Identify, basics: Basics, work: WorkMetrics): Entrance {
   const own = new ProcessMetrics();
 
   /** The figures are the whole installation's, so a member's token does not get them whatever its scopes. */

@@ -16,7 +16,10 @@ interface Reading {
 /** Compares the clock with the `Date` of answers that the other checks get anyway, so no further host is asked. */
 export class Dates {
   private readonly readings: Reading[] = [];
-  private readonly agreement = new EventTarget();
+  private agree = (): void => {};
+  private readonly agreed = new Promise<void>((resolve) => {
+    this.agree = resolve;
+  });
 
   /** A way out that notes the date of each answer. */
   async network(source: string, proxy: string | undefined): Promise<Network> {
@@ -31,11 +34,10 @@ export class Dates {
 
   /** One service that agrees is enough. Without one, it waits for all that are `asked`. */
   check(asked: Promise<unknown>): Check {
-    const agreed = new Promise((resolve) => this.agreement.addEventListener("found", resolve));
     return {
       name: "clock",
       run: async () => {
-        await Promise.race([agreed, asked]);
+        await Promise.race([this.agreed, asked]);
         const [best] = this.readings.toSorted((a, b) => Math.abs(a.aheadMs) - Math.abs(b.aheadMs));
         if (!best) return [unchecked(`No service on another machine told the time. ${BY_HAND}`)];
         if (Math.abs(best.aheadMs) <= TOLERANCE_MS) return [];
@@ -50,12 +52,12 @@ export class Dates {
     };
   }
 
-  private note(source: string, { headers, url }: Response): void {
+  note(source: string, { headers, url }: Pick<Response, "headers" | "url">): void {
     const aheadMs = systemClock.now() - Date.parse(headers.get("date") ?? "");
     const agrees = Math.abs(aheadMs) <= TOLERANCE_MS;
     // A service on this machine would agree with any clock.
     if (Number.isNaN(aheadMs) || (agrees && isOnThisMachine(url))) return;
     this.readings.push({ source, aheadMs });
-    if (agrees) this.agreement.dispatchEvent(new Event("found"));
+    if (agrees) this.agree();
   }
 }

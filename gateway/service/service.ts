@@ -12,6 +12,7 @@ import { systemd } from "./systemd.ts";
 
 /** An upgrade may have a large database to copy and migrate first. */
 const START_MS = 2 * MINUTE_MS;
+const USUAL_START_MS = 10 * SECOND_MS;
 const POLL_MS = 200;
 
 export interface Service {
@@ -44,15 +45,17 @@ export async function serviceFor(host: Host, user?: string): Promise<Service> {
 export async function install({ home, manager }: Service, clock: Clock): Promise<Installed> {
   const askedAt = clock.now();
   const notes = await manager.install();
-  while (clock.now() - askedAt < START_MS) {
+  for (;;) {
+    const waitedMs = clock.now() - askedAt;
     const url = await urlIfStartedSince(askedAt, home);
     if (url) return { file: manager.file, url, logs: manager.logs, notes };
-    const problem = clock.now() - askedAt > 10 * SECOND_MS && configurationProblem(home);
+    const problem = waitedMs > USUAL_START_MS && configurationProblem(home);
     if (problem) throw new Refusal(`The service is installed, and starts once this is mended:\n${problem}`);
+    if (waitedMs > START_MS) break;
     await sleep(clock, POLL_MS, new AbortController().signal);
   }
   throw new Refusal(
-    `The service is installed, but Foyer has not come up. Stop any \`foyer start\` of your own, and see why with: ${manager.logs}`,
+    `The service is installed, but Foyer has not come up in two minutes. Stop any \`foyer start\` of your own, and see why with: ${manager.logs}`,
   );
 }
 

@@ -1,0 +1,276 @@
+import {
+  chmodSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { Dates } from "../../gateway/doctor/clock.ts";
+import { examine } from "../../gateway/doctor/doctor.ts";
+import { spaceFindings } from "../../gateway/doctor/storage.ts";
+import { HOUR_MS, systemClock } from "../../runtime/core/clock.ts";
+import { openStore } from "../../runtime/core/store/open.ts";
+import { sendJson, serve } from "../fakes/http.ts";
+import { KINDS } from "../fakes/kinds.ts";
+import { startModel } from "../fakes/model/index.ts";
+import { startSlack } from "../fakes/slack/index.ts";
+import { startTelegram } from "../fakes/telegram/index.ts";
+import { fakeCli } from "../support/agents.ts";
+import { scratchHome } from "../support/home.ts";
+import { runFoyer } from "../support/process.ts";
+import { needsSandbox } from "../support/sandbox.ts";
+import { openTeam } from "../support/team.ts";
+
+function homeWith(config: object) {
+  const home = scratchHome(config);
+  onTestFinished(home.remove);
+  return home;
+}
+
+async function started<Fake extends { close(): Promise<void> }>(starting: Promise<Fake>): Promise<Fake> {
+  const fake = await starting;
+  onTestFinished(() => fake.close());
+  return fake;
+}
+
+/** What each check says, as one text. */
+async function diagnose(home, { PATH = process.env.PATH, signal = AbortSignal.timeout(25_000) } = {}) {
+  const { checks } = await examine(home, { PATH }, signal);
+  return Object.fromEntries(
+    checks.map(({ name, findings }) => [
+      name,
+      findings.map(({ level, text }) => `${level}: ${text}`).join("\n"),
+    ]),
+  );
+}
+
+function withDatabase(config = {}) {
+  const home = homeWith(config);
+  const path = join(home.root, "foyer.db");
+  openStore(path, systemClock).close();
+  return { home, path };
+}
+
+/** A provider that lists one model. It notes what else it is asked, and refuses that. */
+async function provider({ isPublic = false, aheadMs = 0 } = {}) {
+  const others: string[] = [];
+  const { url } = await started(
+    serve(({ url, headers }, response) => {
+      response.setHeader("date", new Date(Date.now() + aheadMs).toUTCString());
+      const isListing = url.startsWith("/v1/models");
+      const key = headers["anthropic-version"] ? headers["x-api-key"] : headers.authorization?.slice(7);
+      if (!isListing) others.push(url);
+      if (isListing && (isPublic || key === "the-right-key"))
+        sendJson(response, 200, { data: [{ id: "listed" }] });
+      else sendJson(response, 401, { error: { message: `Incorrect API key: ${key}` } });
+    }),
+  );
+  return { others, settings: { baseUrl: `${url}/v1`, apiKey: "the-right-key", model: "listed" } };
+}
+
+test("a sound installation passes, and not a byte of its home changes", async (context) => {
+  await needsSandbox(context);
+  const [telegram, { settings }] = [await started(startTelegram()), await provider()];
+  const { home } = withDatabase({
+    models: { main: settings, keyed: { ...settings, api: "anthropic" } },
+    channels: { telegram: telegram.settings },
+    agents: { "claude-code": { command: fakeCli().program, model: "keyed" } },
+  });
+  const contents = () =>
+    readdirSync(home.root).map((name) => [name, readFileSync(join(home.root, name)).toString("base64")]);
+  const before = contents();
+
+  const said = await diagnose(home);
+  const sound = [
+    "configuration",
+    "channel telegram",
+    "model main",
+    "agent claude-code",
+    "sandbox",
+    "database",
+  ];
+  expect(said).toMatchObject(Object.fromEntries(sound.map((name) => [name, ""])));
+  expect(said.gateway).toMatch(/^warning: Foyer is not running/);
+  expect(said.clock, "a service on this machine proves nothing").toMatch(/^unchecked/);
+  expect(said).not.toHaveProperty("browser");
+  expect(contents()).toEqual(before);
+});
+
+test("every platform's bad credentials are named, without the secrets", async () => {
+  const fakes = await Promise.all(KINDS.map(({ start }) => started(start())));
+  const channels = Object.fromEntries(fakes.map(({ type, badSettings }) => [type, badSettings]));
+  const said = await diagnose(homeWith({ channels }));
+  for (const { type } of fakes) expect(said[`channel ${type}`]).toMatch(/^failed: .*(token|secret|scan)/i);
+  expect(JSON.stringify(said)).not.toContain(channels.telegram.token);
+  expect(said.configuration).toMatch(/^failed: No model.*foyer setup/);
+});
+
+test("a running gateway speaks for its channels, and no platform is signed in to again", async () => {
+  const team = await openTeam(startSlack);
+  const signIns = () => team.platform.calls.filter(({ method }) => method === "auth.test").length;
+  const before = signIns();
+  expect(await diagnose(team.home)).toMatchObject({ gateway: "", "channel slack": "", database: "" });
+
+  writeFileSync(team.home.token, "another");
+  expect(await diagnose(team.home)).toMatchObject({
+    gateway: expect.stringMatching(/^failed: .*refuses the token/),
+    "channel slack": expect.stringMatching(/^unchecked/),
+  });
+  expect([before, signIns()]).toEqual([1, 1]);
+});
+
+test("a running gateway's dead channel and stuck queue are failures", async () => {
+  const team = await openTeam(startTelegram);
+  team.gateway.runtime.records.turns.removeAllListeners("queued");
+  await team.tell({ from: team.member, text: "hi" });
+  team.platform.revoke();
+  await team.clock.hurry(() => team.gateway.status().channels[0].state === "stopped");
+  team.clock.advance(HOUR_MS);
+  expect(await diagnose(team.home)).toMatchObject({
+    gateway: expect.stringMatching(/^failed: .*turns stuck.*Restart/),
+    "channel telegram": expect.stringMatching(/^failed: .*token/),
+  });
+});
+
+test("a model is asked only where its provider's list cannot vouch for it", async () => {
+  const [closed, open, unlisted] = [
+    await provider(),
+    await provider({ isPublic: true }),
+    await started(startModel()),
+  ];
+  const models = { a: closed.settings, b: { ...closed.settings, api: "anthropic" } };
+  expect(await diagnose(homeWith({ models }))).toMatchObject({ "model a": "", "model b": "" });
+  expect(closed.others).toEqual([]);
+
+  const doubtful = {
+    a: { ...open.settings, apiKey: "a-revoked-key" },
+    b: unlisted.settings(),
+    c: { ...unlisted.settings(), model: "mistyped" },
+  };
+  expect(await diagnose(homeWith({ models: doubtful }))).toMatchObject({
+    "model a": expect.stringMatching(/^failed: .*refused the API key.*models\.a\.apiKey/),
+    "model b": "",
+    "model c": expect.stringMatching(/^failed: .*not found/),
+  });
+});
+
+test("the clock is held against a configured service's", async () => {
+  const { settings } = await provider({ aheadMs: HOUR_MS + 5000 });
+  expect((await diagnose(homeWith({ models: { main: settings } }))).clock).toMatch(
+    /^failed: This machine is 60 minutes behind the provider of "main".*timedatectl/,
+  );
+
+  const dates = new Dates();
+  const check = dates.check(new Promise(() => {}));
+  dates.note("Slack", {
+    url: "https://slack.example/",
+    headers: new Headers({ date: new Date().toUTCString() }),
+  });
+  expect(await check.run(), "one that agrees is enough").toEqual([]);
+});
+
+test("missing and outdated programs come with their remedies", async () => {
+  const home = homeWith({
+    agents: {
+      codex: { command: fakeCli("outdated").program },
+      "claude-code": { command: fakeCli().program },
+    },
+    permissions: [{ allow: "shell.run" }, { allow: "browser.read", resource: "example.com" }],
+    browser: { command: "no-such-browser" },
+  });
+  expect(await diagnose(home, { PATH: "" })).toMatchObject({
+    "agent codex": expect.stringMatching(/^failed: .*older.*npm install/),
+    "agent claude-code": expect.stringMatching(/^failed: .*not signed in.*foyer setup/),
+    sandbox: expect.stringMatching(/^failed: .*install bubblewrap/),
+    browser: expect.stringMatching(/^failed: .*browser\.command/),
+  });
+  expect(readdirSync(home.root)).toEqual(["foyer.yaml"]);
+});
+
+test("a damaged database, and one from a newer release, are found even when the configuration is broken", async () => {
+  const { home, path } = withDatabase({ modles: {} });
+  const db = new Sqlite(path);
+  db.pragma("user_version = 9999");
+  db.close();
+  expect(await diagnose(home)).toMatchObject({
+    configuration: expect.stringMatching(/^failed: .*foyer\.yaml:\d+: modles.*"models"/),
+    database: expect.stringMatching(/^failed: .*newer Foyer/),
+  });
+
+  const other = withDatabase();
+  const file = openSync(other.path, "r+");
+  writeSync(file, Buffer.alloc(4096, 7), 0, 4096, statSync(other.path).size - 4096);
+  closeSync(file);
+  expect((await diagnose(other.home)).database).toMatch(/^failed: .*is damaged.*foyer restore/);
+});
+
+test("what has not ended by the deadline is said to be unchecked", async () => {
+  const deadline = new AbortController();
+  const { url } = await started(serve(() => deadline.abort()));
+  const said = await diagnose(homeWith({ models: { main: { baseUrl: url, model: "m" } } }), deadline);
+  expect(said["model main"]).toMatch(/^unchecked: There was no answer in time.*--timeout/);
+  expect((await diagnose(withDatabase().home, deadline)).database).toMatch(
+    /^unchecked: .*not read to the end/,
+  );
+});
+
+test("a disk needs room for two more copies of the database", () => {
+  const levels = [
+    [2e9, 1e6],
+    [2e9, 2e9],
+    [5e8, 0],
+    [5e7, 0],
+  ].map(([free, size]) => spaceFindings(free, size)[0]?.level);
+  expect(levels).toEqual([undefined, "warning", "warning", "failed"]);
+});
+
+test("risky settings are warned of, and narrow ones are not", async () => {
+  const { settings } = await started(startTelegram());
+  const channels = { telegram: { ...settings, members: "*" } };
+  const home = homeWith({
+    channels,
+    server: { host: "::" },
+    shell: { sandbox: false },
+    browser: { sandbox: false },
+    permissions: [{ allow: "web.*" }],
+  });
+  chmodSync(home.root, 0o755);
+  const risks = /chmod 700|server\.host|shell\.sandbox|browser\.sandbox|budgets\.total|allow: web\.\S/g;
+  expect((await diagnose(home)).settings.match(risks)).toHaveLength(6);
+
+  const permissions = [{ allow: "web.fetch", resource: "*.wikipedia.org" }, { deny: "shell.network" }];
+  const narrow = homeWith({
+    channels,
+    permissions,
+    server: { host: "::1" },
+    budgets: { total: { usdPerDay: 5 } },
+  });
+  expect((await diagnose(narrow)).settings).not.toMatch(risks);
+});
+
+test("the command fails only on a failure, in words or as JSON", async () => {
+  const { settings } = await provider();
+  const { home } = withDatabase({ models: { main: settings } });
+  const doctor = (...flags: string[]) => runFoyer(home, ["doctor", "--timeout", "25", ...flags]);
+  expect(await doctor()).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(
+      /^gateway: warning\n {2}Foyer is not running.*\nFine: .*model main.*database\.\n$/s,
+    ),
+  });
+
+  home.configure({ models: { main: { ...settings, apiKey: "a-revoked-key" } } });
+  const { code, stdout } = await doctor("--json");
+  expect([code, JSON.parse(stdout).ok]).toEqual([1, false]);
+  expect(await runFoyer(home, ["doctor", "--timeout", "soon"])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("--timeout takes seconds"),
+  });
+  expect((await runFoyer({ root: join(home.root, "none") }, ["doctor"])).stdout).toContain("There is no");
+});

@@ -48,7 +48,11 @@ export class WorkMetrics {
       ...this.outbox(),
       gauge("foyer_approvals_pending", "Approvals that wait for a decision.", approvals.countPending()),
       ...this.usage(),
-      gauge("foyer_database_bytes", "The size of the database file.", statSync(store.path).size),
+      gauge(
+        "foyer_database_bytes",
+        "The database file and its log.",
+        sizeOf(store.path) + sizeOf(`${store.path}-wal`),
+      ),
     ];
   }
 
@@ -106,4 +110,8 @@ export class WorkMetrics {
   private secondsSince(at: number | null | undefined): number {
     return at == null ? 0 : Math.max(0, this.basics.clock.now() - at) / SECOND_MS;
   }
+}
+
+function sizeOf(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.size ?? 0;
 }

@@ -11,7 +11,9 @@ import { Scheduler } from "../runtime/core/turns/scheduler.ts";
 import type { Turn } from "../runtime/core/turns/turns.ts";
 import { openRuntime, type Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
+import { Health } from "./api/health.ts";
 import { listen } from "./api/listeners.ts";
+import { WorkMetrics } from "./api/metrics-work.ts";
 import { ChatHerald } from "./approvals/herald.ts";
 import { installTool } from "./apps/install-tool.ts";
 import { settleRestored } from "./backup/aftermath.ts";
@@ -24,6 +26,7 @@ import { LiveConfig } from "./config/live.ts";
 import { needsRestart } from "./config/server.ts";
 import { Connections } from "./connections/connections.ts";
 import { channelOf } from "./connections/link.ts";
+import { Outages } from "./connections/outages.ts";
 import { findDestination } from "./destinations.ts";
 import { Egress } from "./egress/egress.ts";
 import { Pacer } from "./egress/pacer.ts";
@@ -122,6 +125,9 @@ export async function startGateway({
   const typing = new TypingSigns(basics, connections);
   const windows = new Windows(basics);
   const egress = new Egress({ basics, connections, pacer, windows }, previews);
+  const outages = new Outages(basics, connections);
+  const health = new Health(basics, connections, egress);
+  const metrics = new WorkMetrics(basics, connections, health);
   // The status quotes errors, and errors quote credentials.
   const status = (): Status =>
     JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime, backups))));
@@ -180,6 +186,8 @@ export async function startGateway({
       recipes,
       desk,
       status,
+      health,
+      metrics,
       homeToken: token,
     });
   }).catch((error: unknown) => {
@@ -215,6 +223,7 @@ export async function startGateway({
 
   async function stop(): Promise<void> {
     config.close();
+    outages.close();
     desk.stop();
     await runtime.scheduling.stop();
     await within(clock, CLOSE_GRACE_MS, connections.close());

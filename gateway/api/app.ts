@@ -9,6 +9,9 @@ import { TokenRequests } from "../ingress/token-requests.ts";
 import { signInReturns } from "../integrations/returns.ts";
 import { mcpEntrance } from "../mcp/entrance.ts";
 import { identifier } from "./caller.ts";
+import { type Health, healthEntrance } from "./health.ts";
+import { metricsEntrance } from "./metrics.ts";
+import type { WorkMetrics } from "./metrics-work.ts";
 import type { ApiParts } from "./route.ts";
 import { apiRoutes } from "./routes.ts";
 import { type App, buildApp } from "./server.ts";
@@ -16,11 +19,13 @@ import { type App, buildApp } from "./server.ts";
 export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer" | "frames"> {
   readonly commands: Commands;
   readonly keeper: Keeper;
+  readonly health: Health;
+  readonly metrics: WorkMetrics;
   readonly homeToken: string;
 }
 
 /** Everything that is served over HTTP. */
-export function openApp({ commands, keeper, homeToken, ...parts }: AppParts): Promise<App> {
+export function openApp({ commands, keeper, health, metrics, homeToken, ...parts }: AppParts): Promise<App> {
   const { basics, connections, connecting, runtime } = parts;
   const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
   const importer = new Importer(basics, connections, commands, keeper);
@@ -32,6 +37,8 @@ export function openApp({ commands, keeper, homeToken, ...parts }: AppParts): Pr
     redact: runtime.redact,
     routes: apiRoutes({ ...parts, tokenRequests, importer, frames }),
     entrances: [
+      healthEntrance(health),
+      metricsEntrance(identify, basics, metrics),
       companionPage(basics),
       frames.entrance,
       signInEntrance(basics),

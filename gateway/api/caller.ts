@@ -1,6 +1,6 @@
 import { timingSafeEqual } from "node:crypto";
 import type { Device } from "../../runtime/core/people/devices.ts";
-import { hashOfSecret, type Token } from "../../runtime/core/people/tokens.ts";
+import { hashOfSecret, METRICS_SCOPE, type Token } from "../../runtime/core/people/tokens.ts";
 import { type Gate, isWelcome } from "../../runtime/core/permissions/gate.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import type { Basics } from "../basics.ts";
@@ -70,7 +70,9 @@ export function identifier(homeToken: string, { records, owners, log }: Basics, 
   };
 }
 
-export function checkAccess({ isOwner, device }: Caller, { access }: Route): void {
+export function checkAccess({ isOwner, device, token }: Caller, { access }: Route): void {
+  if (token?.scopes.every((scope) => scope === METRICS_SCOPE))
+    throw new Forbidden("That token is for /metrics alone. Make another with `foyer tokens create`.");
   if (isOwner || access === "audience" || (device && access === "person")) return;
   throw new Forbidden(device ? "Only an owner can do that." : FOR_OWNERS);
 }

@@ -24,7 +24,7 @@ export function describeApi(routes: readonly Route[]): object {
         security: [],
         responses: {
           200: response("It can", health),
-          503: response("The database cannot be written", health),
+          503: response("The database cannot be written, or the queue is stuck", health),
         },
       },
     },

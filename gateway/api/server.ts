@@ -65,7 +65,7 @@ export async function buildApp({ identify, routes, entrances, basics, redact }: 
     return failureOf(error, languageOf(request), redact);
   }
 
-  const unguarded = new Set<string | undefined>(["/healthz"]);
+  const unguarded = new Set<string | undefined>();
   for (const mount of entrances) {
     app.register(async (scope) => {
       scope.addHook("onRoute", ({ url }) => void unguarded.add(url));
@@ -90,10 +90,6 @@ export async function buildApp({ identify, routes, entrances, basics, redact }: 
     reply.code(404).send({ error: `No such route. ${OPENAPI_PATH} lists them.` }),
   );
 
-  app.get("/healthz", (_request, reply) => {
-    const isWell = records.store.problem === undefined;
-    return reply.code(isWell ? 200 : 503).send({ status: isWell ? "ok" : "storage failing" });
-  });
   app.get(OPENAPI_PATH, async () => describeApi(routes));
   for (const route of routes) {
     app.route({

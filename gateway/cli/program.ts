@@ -6,6 +6,7 @@ import { addChatCommand } from "./chat.ts";
 import { addChatsCommands } from "./chats.ts";
 import { addConnectCommand } from "./connect.ts";
 import { addDeviceCommands } from "./devices.ts";
+import { addDoctorCommand } from "./doctor.ts";
 import { addIntegrationCommands } from "./integrations.ts";
 import { addMemoryCommands } from "./memory.ts";
 import { printable } from "./output.ts";
@@ -13,6 +14,7 @@ import { addPeopleCommands } from "./people.ts";
 import { addPermissionCommands } from "./permissions.ts";
 import { addRecipeCommands } from "./recipes.ts";
 import { addScheduleCommands } from "./schedules.ts";
+import { addServiceCommands } from "./service.ts";
 import { addSetupCommand } from "./setup/command.ts";
 import { addSkillCommands } from "./skills.ts";
 import { addStatusCommands } from "./status.ts";
@@ -43,6 +45,8 @@ function createProgram(): Command {
     .action(async () => (await import("./start.ts")).start());
 
   addSetupCommand(program);
+  addServiceCommands(program);
+  addDoctorCommand(program);
   addDeviceCommands(program);
   addChatCommand(program);
   addStatusCommands(program);

@@ -107,13 +107,17 @@ export const amount = z
   .regex(/^\$?\d+(\.\d+)?$/, { error: "must be an amount of dollars with a decimal point, such as 2.50." })
   .transform((typed) => Number(typed.replace("$", "")));
 
+export function isOnThisMachine(url: string): boolean {
+  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}
+
 /** Its own proxy, or else the common one, unless `url` is on this machine, which a proxy elsewhere cannot reach. */
 export function proxyFor(
   own: string | undefined,
   common: string | undefined,
   url?: string,
 ): string | undefined {
-  const isLocal = url !== undefined && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+  const isLocal = url !== undefined && isOnThisMachine(url);
   const chosen = own ?? (isLocal ? undefined : common);
   return chosen === "none" ? undefined : chosen;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { networkFault } from "../../channels/network.ts";
 import { FoyerClient, FoyerError, type Operations } from "../../desktop-lite/client/client.ts";
+import { NO_MODEL } from "../../runtime/core/agents/builtin/agent.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { counted } from "../../runtime/core/text.ts";
 import { readFile, readToken } from "../config/home.ts";
@@ -55,7 +56,8 @@ export function gatewayCheck(asked: Promise<Gateway>): Check {
         health.endsWith("stuck") && failed(`Foyer reports "${health}". Restart it: it goes on where it was.`),
         refused > 0 &&
           warning(`${counted(refused, "message")} could not be delivered. \`foyer outbox\` says why.`),
-        ...status.problems.map(warning),
+        // The configuration's check tells of a missing model.
+        ...status.problems.filter((problem) => problem !== String(NO_MODEL)).map(warning),
       ].filter((finding) => finding !== false);
     },
   };

@@ -34,6 +34,7 @@ export const SCOPES = [
   "apps.allow",
   "tasks.read",
   "tasks.write",
+  "metrics.read",
 ];
 
 /** What the capabilities need of the configuration, beside what the core does. */

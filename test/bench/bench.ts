@@ -5,6 +5,7 @@ import { closeChromium } from "../support/chromium.ts";
 import { measureAgents } from "./agents.ts";
 import { timeCards } from "./apps.ts";
 import { measureFirstScreen, timeApprovals } from "./companion.ts";
+import { measureDoctor } from "./doctor.ts";
 import { measureDocuments } from "./documents.ts";
 import { timeGate } from "./gate.ts";
 import { measureIntegrations } from "./integrations.ts";
@@ -190,6 +191,14 @@ async function scale() {
   report("Over 100,000 turns", `${residentMiB.map(Math.round).join(" ")} MiB`, "at most 1.1×", growth <= 1.1);
 }
 
+async function doctor() {
+  const { smallMs, largeMs, database, megabytes, scrapeMs } = await measureDoctor();
+  report("foyer doctor", `${smallMs.toFixed(0)} ms`, "under 2 s", smallMs < 2000);
+  const large = `${largeMs.toFixed(0)} ms, its ${megabytes.toFixed(0)} MB ${database}`;
+  report("With 1,000,000 messages", large, "under 2 s", largeMs < 2000);
+  report("/metrics there", `${scrapeMs.toFixed(1)} ms`, "under 20 ms", scrapeMs < 20);
+}
+
 const PARTS = {
   relay: againstRelay,
   chats,
@@ -203,6 +212,7 @@ const PARTS = {
   companion,
   agents,
   documents,
+  doctor,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
 if (chosen.some((name) => !PARTS[name])) throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);

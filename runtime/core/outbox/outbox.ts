@@ -193,6 +193,14 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     );
   }
 
+  figures(): { waiting: number; undelivered: number; oldestAt: number | null } {
+    return this.store.one(
+      `SELECT count(*) AS waiting, min(created_at) AS oldestAt,
+              (SELECT count(*) FROM outbox WHERE state = 'undelivered') AS undelivered
+       FROM outbox WHERE state = 'waiting'`,
+    );
+  }
+
   /** The newest first. */
   undelivered(limit: number): OutboxItem[] {
     return this.store

@@ -35,6 +35,9 @@ type Row = Omit<Token, "scopes" | "state" | "isCompanion"> & {
 /** The threads that hold tokens' sessions start with it, and no other may. */
 export const TOKEN_THREAD = "token/";
 
+/** It opens `/metrics`, and is no tool's. */
+export const METRICS_SCOPE = "metrics.read";
+
 const USE_PRECISION_MS = 10 * MINUTE_MS;
 const SELECT = `SELECT id, tokens.name, account, person_id AS personId, chat_id AS chatId, scopes, is_companion AS isCompanion,
                        created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt, revoked_at AS revokedAt

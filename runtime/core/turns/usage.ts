@@ -16,8 +16,9 @@ export interface Usage extends Tokens {
   readonly model: string;
 }
 
-const SUM = `SELECT total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
-                    total(output_tokens) AS outputTokens, total(usd) AS usd FROM usage`;
+const TOTALS = `total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
+                total(output_tokens) AS outputTokens, total(usd) AS usd`;
+const SUM = `SELECT ${TOTALS} FROM usage`;
 
 export class UsageLog {
   constructor(
@@ -70,6 +71,15 @@ export class UsageLog {
       return this.store.one(`${SUM} WHERE day = ? AND person_id = ?`, day, personId);
     if (chatId !== undefined) return this.store.one(`${SUM} WHERE day = ? AND chat_id = ?`, day, chatId);
     return this.store.one(`${SUM} WHERE day = ?`, day);
+  }
+
+  /** By model, from `from` up to but not at `until`. */
+  between(from: number, until: number): Usage[] {
+    return this.store.all(
+      `SELECT model, ${TOTALS} FROM usage WHERE at >= ? AND at < ? GROUP BY model`,
+      from,
+      until,
+    );
   }
 
   /** Of one person, one chat, or with neither, everyone. */

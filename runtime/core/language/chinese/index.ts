@@ -9,6 +9,7 @@ import { integrations } from "./integrations.ts";
 import { knowledge } from "./knowledge.ts";
 import { media } from "./media.ts";
 import { memory } from "./memory.ts";
+import { operations } from "./operations.ts";
 import { privacy } from "./privacy.ts";
 import { recall } from "./recall.ts";
 import { schedules } from "./schedules.ts";
@@ -33,4 +34,5 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...knowledge,
   ...media,
   ...backups,
+  ...operations,
 };

@@ -19,6 +19,8 @@ export class Chats {
   readonly posts = [];
   readonly pings: string[] = [];
   onSend: FakePlatform["onSend"];
+  /** Hears of each change to a stream that is already showing. */
+  onEdit: ((edit: { chat: string; markup: string }) => void) | undefined;
 
   readonly #streams = new Map();
   readonly #taskIds = new Set<string>();
@@ -47,6 +49,7 @@ export class Chats {
     if (stream.state !== "open") throw new Refusal(846608, "stream message update expired");
     this.#show(stream.post, update.content);
     stream.state = state;
+    this.onEdit?.({ chat: request.chat, markup: update.content });
   }
 
   get openStreams(): number {

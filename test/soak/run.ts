@@ -1,0 +1,190 @@
+// One soak: the built program lives, is written to and is killed, again and again, and at last is left to finish.
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { foyer, type Launched } from "../support/process.ts";
+import { check } from "./checker.ts";
+import { Dice } from "./dice.ts";
+import { isScheduled } from "./evidence.ts";
+import { type Stage, setStage } from "./stage.ts";
+
+export interface Plan {
+  seed: number;
+  messages: number;
+  kills: number;
+  /** After this, the run ends wherever it is, and fails. */
+  limitSeconds: number;
+  /** Runs after each kill, while Foyer is down. */
+  afterKill?(home: string, kills: number): void;
+}
+
+/** People get this far ahead of the model and no further, so the pace is the machine's. */
+const MAX_AHEAD = 12;
+/** Longer than any pause that Foyer makes by itself. */
+const PATIENCE_MS = 45_000;
+/** Every so many lives, one is ended while it is still starting. */
+const STILLBORN_EVERY = 8;
+
+/** The home is the caller's to remove. It has Foyer's output in `log`. */
+export async function soak(plan: Plan) {
+  const startedAt = performance.now();
+  const stage = await setStage(plan.seed);
+  const run = new Run(plan, stage, startedAt + plan.limitSeconds * 1000);
+  try {
+    await run.play();
+  } finally {
+    await stage.close();
+  }
+
+  const evidence = stage.evidence();
+  return {
+    evidence,
+    ...check(evidence),
+    /** What spoils a run apart from the checker's findings. */
+    troubles: [...run.troubles, ...stage.violations()],
+    injected: stage.injected,
+    seconds: (performance.now() - startedAt) / 1000,
+    home: stage.home,
+  };
+}
+
+class Halt extends Error {}
+
+class Run {
+  readonly troubles: string[] = [];
+  readonly #dice: Dice;
+  #process: Launched;
+  #written = 0;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly stage: Stage,
+    private readonly deadline: number,
+  ) {
+    this.#dice = new Dice(plan.seed, 4);
+  }
+
+  async play(): Promise<void> {
+    const { plan, stage } = this;
+    const deciding = setInterval(() => stage.crowd.decide(), 200);
+    try {
+      this.#start();
+      await this.#introduce();
+      for (let life = 1; life <= plan.kills; life++) {
+        stage.weather.isCalm = false;
+        if (life % STILLBORN_EVERY === 0) await sleep(this.#dice.below(1500));
+        else await this.#live(life);
+        await this.#killAndRestart(life);
+      }
+      stage.weather.isCalm = true;
+      await this.#live(plan.kills + 1);
+      await this.#settle();
+    } catch (error) {
+      if (!(error instanceof Halt)) throw error;
+      this.troubles.push(error.message);
+    } finally {
+      clearInterval(deciding);
+      await this.#end("SIGTERM");
+    }
+  }
+
+  /** A platform's history is read only from the first connection on, and only of chats that Foyer knows. */
+  async #introduce(): Promise<void> {
+    await this.#connected();
+    const greeted = this.stage.offices.flatMap(({ fake, everyone }) =>
+      everyone.map((from) => ({ fake, chat: fake.say({ from, text: "!new" }).chat })),
+    );
+    await this.#until(() => greeted.every(({ fake, chat }) => fake.messages(chat).length > 0));
+  }
+
+  async #live(life: number): Promise<void> {
+    const { weather, brain } = this.stage;
+    await this.#connected();
+    const sure: string[] = [];
+    while (this.#written < this.#dueBy(life)) {
+      const message = this.#write();
+      if (message.office.kind.keepsWhileAway && !isScheduled(message)) sure.push(message.tag);
+      if (!weather.isCalm && this.#dice.chance(0.02)) void weather.dropSocket();
+      await sleep(this.#dice.below(12));
+      await this.#until(() => sure.filter((tag) => !brain.asked.has(tag)).length <= MAX_AHEAD);
+    }
+    await sleep(this.#dice.below(150));
+  }
+
+  async #killAndRestart(life: number): Promise<void> {
+    const { weather, offices, home, count } = this.stage;
+    this.#demandLife();
+    const cut = weather.cut();
+    await this.#end("SIGKILL");
+    count("kill -9");
+    while (offices.some(({ fake }) => fake.connected)) await sleep(5);
+    this.plan.afterKill?.(home.root, life);
+
+    const whileDown = Math.min(this.#dice.below(10), this.#dueBy(life + 1) - this.#written);
+    for (let written = 0; written < whileDown; written++) this.#write();
+    this.#start();
+    // What the dead process had already written may only now be read by a fake.
+    await sleep(20);
+    cut.until = performance.now();
+  }
+
+  /** Waits for what is still missing, for as long as anything moves. */
+  async #settle(): Promise<void> {
+    const { crowd, evidence } = this.stage;
+    let missing = Number.POSITIVE_INFINITY;
+    for (let movedAt = performance.now(); missing > 0 && performance.now() - movedAt < PATIENCE_MS; ) {
+      crowd.nudge();
+      await sleep(1000);
+      this.#demandLife();
+      const { length } = check(evidence()).faults.lost;
+      if (length < missing) movedAt = performance.now();
+      missing = length;
+    }
+  }
+
+  #dueBy(life: number): number {
+    return Math.round((this.plan.messages * life) / (this.plan.kills + 1));
+  }
+
+  #write() {
+    this.#written++;
+    return this.stage.crowd.write();
+  }
+
+  #start(): void {
+    this.#process = foyer(this.stage.home, ["start"]);
+  }
+
+  async #end(signal: NodeJS.Signals): Promise<void> {
+    await this.#process.end(signal);
+    const { stdout, stderr } = this.#process;
+    appendFileSync(
+      join(this.stage.home.root, "log"),
+      `${stdout}${stderr}${signal} at ${Math.round(performance.now())} ms\n`,
+    );
+  }
+
+  /** Until each platform has been connected to. A poll is held only between batches, so not all at one moment. */
+  async #connected(): Promise<void> {
+    let awaited = this.stage.offices;
+    await this.#until(() => {
+      awaited = awaited.filter(({ fake }) => !fake.connected);
+      return awaited.length === 0;
+    });
+  }
+
+  /** Gives up in the end without a word: whatever is stuck shows in the evidence. */
+  async #until(holds: () => boolean): Promise<void> {
+    const since = performance.now();
+    do this.#demandLife();
+    while (!holds() && performance.now() - since < PATIENCE_MS && (await sleep(5, true)));
+  }
+
+  #demandLife(): void {
+    const { child, stderr } = this.#process;
+    if (child.exitCode !== null || child.signalCode !== null)
+      throw new Halt(`Foyer ended by itself: ${stderr.slice(-2000)}`);
+    if (performance.now() > this.deadline)
+      throw new Halt(`The limit of ${this.plan.limitSeconds} seconds was reached.`);
+  }
+}

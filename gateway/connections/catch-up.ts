@@ -1,5 +1,5 @@
 import { ChannelError, type ChatInfo, type History, type Inbound, type Place } from "../../channels/port.ts";
-import { backoffMs, DAY_MS, sleep } from "../../runtime/core/clock.ts";
+import { backoffMs, DAY_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
@@ -10,10 +10,13 @@ import { type Accept, placeOf, type Source } from "./link.ts";
 const THREAD_AGE_MS = 7 * DAY_MS;
 const THREADS_PER_CHAT = 50;
 const MAX_ATTEMPTS = 6;
+/** How long live messages wait, in all, for a history that fails. After that an answer matters more than its order. */
+const PATIENCE_MS = 15 * SECOND_MS;
 
 /** Fetches what was said while Foyer was away, from a platform that does not deliver it by itself. */
 export class CatchUp {
   private readonly reads = new Map<string, Promise<void>>();
+  private patienceMs = PATIENCE_MS;
 
   constructor(
     private readonly source: Source,
@@ -24,12 +27,12 @@ export class CatchUp {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** A live message lets what was missed in its own place go first, but waits for only one try at that. */
-  async before(events: readonly Inbound[]): Promise<void> {
+  /** A live message lets what was missed in its own place go first. Rejects if `closing` aborts meanwhile. */
+  async before(events: readonly Inbound[], closing: AbortSignal): Promise<void> {
     for (const event of events) {
       if (event.kind !== "message" || !this.mayRead(event.chat)) continue;
-      await this.read({ chat: event.chat.id }).catch(() => {});
-      if (event.thread) await this.read({ chat: event.chat.id, thread: event.thread }).catch(() => {});
+      await this.readFirst({ chat: event.chat.id }, closing);
+      if (event.thread) await this.readFirst({ chat: event.chat.id, thread: event.thread }, closing);
     }
   }
 
@@ -86,6 +89,22 @@ export class CatchUp {
     const chat = chats.find(addressOf(this.source.link.id, id));
     const threads = chat ? sessions.activeThreads(chat.id, this.since - THREAD_AGE_MS, THREADS_PER_CHAT) : [];
     return [{ chat: id }, ...threads.map((thread) => ({ chat: id, thread }))];
+  }
+
+  private async readFirst(place: Place, closing: AbortSignal): Promise<void> {
+    for (let failures = 1; ; failures++) {
+      try {
+        return await this.read(place);
+      } catch (error) {
+        const known = error instanceof ChannelError ? error : undefined;
+        const waitMs = Math.max(known?.retryAfterMs ?? 0, backoffMs(failures));
+        if (known?.permanent || error instanceof StorageError || waitMs > this.patienceMs) return;
+        this.patienceMs -= waitMs;
+        await sleep(this.basics.clock, waitMs, closing);
+        // The message is in the history too, where the next start finds it in its place.
+        closing.throwIfAborted();
+      }
+    }
   }
 
   /** Reads each place once. A read that failed is forgotten, so that it can be tried again. */

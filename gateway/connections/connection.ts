@@ -104,7 +104,8 @@ export class Connection {
         stint ??= new Stint({ link, botId: identity.id }, this.basics, accept);
       },
       accept: (events) =>
-        stint?.accept(events) ?? Promise.reject(new Error("Events came before the connection.")),
+        stint?.accept(events, this.life.signal) ??
+        Promise.reject(new Error("Events came before the connection.")),
     };
 
     let failure: ChannelError | undefined;

@@ -41,8 +41,8 @@ export class Stint {
     });
   }
 
-  async accept(events: readonly Inbound[]): Promise<void> {
-    if (this.catchUp) await this.catchUp.before(events);
+  async accept(events: readonly Inbound[], closing: AbortSignal): Promise<void> {
+    if (this.catchUp) await this.catchUp.before(events, closing);
     await this.store(this.source, events);
   }
 

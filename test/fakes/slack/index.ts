@@ -14,6 +14,7 @@ export type { CallFault } from "./api.ts";
 export interface FakeSlack extends People, Revisions, Omit<FakePlatform, keyof People> {
   readonly settings: { botToken: string; appToken: string; apiUrl: string };
   readonly bot: User;
+  readonly sockets: Sockets;
   /** The bot token's scopes. Delete one to take it away. */
   readonly scopes: Set<string>;
   /** Every Web API request so far. */
@@ -86,6 +87,7 @@ export async function startSlack(): Promise<FakeSlack> {
     settings: { botToken: workspace.botToken, appToken: workspace.appToken, apiUrl },
     badSettings: { botToken: "xoxb-revoked", appToken: "xapp-revoked", apiUrl },
     bot: workspace.bot,
+    sockets,
     scopes: workspace.scopes,
     calls: api.calls,
     violations: api.violations,

@@ -22,6 +22,8 @@ export class Office {
     readonly kind: Kind,
     readonly fake: FakePlatform,
   ) {
+    // The fake's own pages are tiny, to test paging.
+    if (fake.type === "feishu") fake.world.pageSize = 50;
     this.members = NAMES.map((name) => fake.user(name));
     this.owner = WITH_OWNER.includes(fake.type) ? fake.user("Olga") : undefined;
     this.groups =

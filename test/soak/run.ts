@@ -53,6 +53,8 @@ class Halt extends Error {}
 class Run {
   readonly troubles: string[] = [];
   readonly #dice: Dice;
+  /** The tags of this life that are sure to reach the model. */
+  readonly #sure: string[] = [];
   #process: Launched;
   #written = 0;
 
@@ -100,14 +102,15 @@ class Run {
   async #live(life: number): Promise<void> {
     const { weather, brain } = this.stage;
     await this.#connected();
-    const sure: string[] = [];
+    const earlier = this.#sure.splice(0);
     while (this.#written < this.#dueBy(life)) {
-      const message = this.#write();
-      if (message.office.kind.keepsWhileAway && !isScheduled(message)) sure.push(message.tag);
+      this.#write();
       if (!weather.isCalm && this.#dice.chance(0.02)) void weather.dropSocket();
       await sleep(this.#dice.below(12));
-      await this.#until(() => sure.filter((tag) => !brain.asked.has(tag)).length <= MAX_AHEAD);
+      await this.#until(() => this.#sure.filter((tag) => !brain.asked.has(tag)).length <= MAX_AHEAD);
     }
+    // Or a platform that is slow to catch up would sit out life after life.
+    await this.#until(() => earlier.every((tag) => brain.asked.has(tag)));
     await sleep(this.#dice.below(150));
   }
 
@@ -146,9 +149,10 @@ class Run {
     return Math.round((this.plan.messages * life) / (this.plan.kills + 1));
   }
 
-  #write() {
+  #write(): void {
     this.#written++;
-    return this.stage.crowd.write();
+    const message = this.stage.crowd.write();
+    if (message.office.kind.keepsWhileAway && !isScheduled(message)) this.#sure.push(message.tag);
   }
 
   #start(): void {

@@ -10,6 +10,9 @@ import { Dice } from "./dice.ts";
 import type { Evidence } from "./evidence.ts";
 import { Weather } from "./weather.ts";
 
+/** A removal that was cut off is rightly made once more. */
+const REMOVED_AGAIN = "chat.delete: message_not_found";
+
 export type Stage = Awaited<ReturnType<typeof setStage>>;
 
 export async function setStage(seed: number) {
@@ -71,7 +74,8 @@ export async function setStage(seed: number) {
   return {
     ...{ home, offices, brain, weather, crowd, injected, count, evidence },
     /** The requests that a fake had to refuse because no real service would take them. */
-    violations: () => [model, ...fakes].flatMap((fake) => fake.violations),
+    violations: () =>
+      [model, ...fakes].flatMap((fake) => fake.violations).filter((text) => text !== REMOVED_AGAIN),
     close: () => Promise.all([model, ...fakes].map((fake) => fake.close())),
   };
 }

@@ -1,8 +1,6 @@
 import type { Call, Routes } from "./api.ts";
 import { type Chat, demand, placeOf, Refusal, type Stored, TENANT, type World } from "./world.ts";
 
-/** Small, so that every list has to be paged through. */
-const PAGE_SIZE = 3;
 const OLD_CLIENT = JSON.stringify({
   elements: [[{ tag: "text", text: "请升级至最新版本客户端，以查看内容" }]],
 });
@@ -31,7 +29,7 @@ export function readingRoutes(world: World): Routes {
 
     "GET /im/v1/chats": (call) => {
       const groups = [...world.chats.values()].filter((chat) => !chat.with);
-      return page(call, 100, groups, ({ id, name, external }) => ({ chat_id: id, name, external }));
+      return page(world, call, 100, groups, ({ id, name, external }) => ({ chat_id: id, name, external }));
     },
     "GET /im/v1/chats/:id": ({ ids }) => {
       const { name, external } = chatOf(ids[0]);
@@ -39,7 +37,11 @@ export function readingRoutes(world: World): Routes {
     },
     "GET /im/v1/chats/:id/members": (call) => {
       const people = chatOf(call.ids[0]).members.filter(({ isBot }) => !isBot);
-      return page(call, 100, people, ({ id, name, tenant }) => ({ member_id: id, name, tenant_key: tenant }));
+      return page(world, call, 100, people, ({ id, name, tenant }) => ({
+        member_id: id,
+        name,
+        tenant_key: tenant,
+      }));
     },
 
     "GET /im/v1/messages/:id": ({ ids, query }) => ({
@@ -57,15 +59,21 @@ export function readingRoutes(world: World): Routes {
           : message.threadId === id,
       );
       if (sort_type === "ByCreateTimeDesc") found.reverse();
-      return page(call, 50, found, (message) => describe(message, call.query));
+      return page(world, call, 50, found, (message) => describe(message, call.query));
     },
   };
 }
 
-function page<Item>({ query }: Call, maxSize: number, all: Item[], shape: (item: Item) => object) {
+function page<Item>(
+  { pageSize }: World,
+  { query }: Call,
+  maxSize: number,
+  all: Item[],
+  shape: (item: Item) => object,
+) {
   demand(Number(query.page_size ?? 20) <= maxSize, 99992402, "field validation failed: page_size");
   const start = Number(query.page_token ?? 0);
-  const end = start + PAGE_SIZE;
+  const end = start + pageSize;
   const more =
     end < all.length ? { has_more: true, page_token: String(end) } : { has_more: false, page_token: "" };
   return { data: { items: all.slice(start, end).map(shape), ...more } };

@@ -59,6 +59,8 @@ export interface Stored {
 
 /** An organisation with one app. */
 export class World {
+  /** Small, so that every list has to be paged through. */
+  pageSize = 3;
   readonly appId = `cli_${randomBytes(8).toString("hex")}`;
   readonly appSecret = randomBytes(16).toString("hex");
   readonly accounts = new Map<string, Account>();

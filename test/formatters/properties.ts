@@ -1,6 +1,7 @@
 import { tests as specExamples, text as specText } from "commonmark-spec";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { fuzzing } from "../fuzz/fuzzing.ts";
 import { readAll } from "./readers.ts";
 
 /** Stands for a word, which `withWords` makes unique so that its loss can be seen. */
@@ -64,7 +65,7 @@ export function formatterProperties(platform) {
         expect(parts.length > 0).toBe(markdown.trim() !== "");
         expect([missingWords(markdown, markup), missingWords(markdown, plain)]).toEqual([[], []]);
       }),
-      { seed: 1, numRuns },
+      fuzzing(numRuns),
     );
   });
 
@@ -76,7 +77,7 @@ export function formatterProperties(platform) {
         expect(markup + plain).not.toMatch(/:\/\/|x\.io/);
         expect(parts.some((part) => part.hasLinks)).toBe(false);
       }),
-      { seed: 1, numRuns: 500 },
+      fuzzing(500),
     );
   });
 
@@ -88,7 +89,7 @@ export function formatterProperties(platform) {
         const parts = platform.format(`~~~\n${code}\n~~~`);
         expect(parts.flatMap((part) => platform.readMarkup(part.markup).codeBlocks).join("\n")).toBe(code);
       }),
-      { seed: 1, numRuns: 40 },
+      fuzzing(40),
     );
   });
 

@@ -49,7 +49,7 @@ test("any words give a refusal, or times that lie ahead and can be shown", async
       for (const [index, time] of times.entries())
         expect(new Date(time).getTime()).toBeGreaterThan(times[index - 1] ?? now);
     }),
-    fuzzing(1000),
+    { ...fuzzing(1000), examples: [["9999-12-31 13", "Australia/Lord_Howe", Date.UTC(2026, 0)]] },
   );
 });
 

@@ -181,9 +181,10 @@ export class Call {
 
   private async run(tool: Tool, plan: Plan, request: Request, by: string): Promise<CallEnd> {
     const { store, audit, turns, changes } = this.parts.records;
+    const markStarted = (): void => turns.markCallStarted(this.turn.id, this.call.id);
     const auditId = await store.persist(() => {
       if (turns.get(this.turn.id).state !== "running") return undefined;
-      if (!tool.readOnly) turns.markCallStarted(this.turn.id, this.call.id);
+      if (!tool.readOnly && !plan.isOneWrite) markStarted();
       if (!tool.readOnly && !tool.undoable) changes.addLasting(this.turn, tool.name);
       return audit.add(this.turn, this.subject, "allowed", by, { approvalId: this.approval?.id });
     }, this.signal);
@@ -191,7 +192,7 @@ export class Call {
 
     turns.emit("tool", this.turn, tool.name);
     try {
-      const result = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal));
+      const result = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal, markStarted));
       if (result === undefined) return { kind: "aborted" };
       const answered = this.answer(typeof result === "string" ? { text: result } : result, auditId);
       return { ...answered, endsTurn: plan.endsTurn };

@@ -40,8 +40,10 @@ export interface Plan {
   readonly endsTurn?: boolean;
   /** One minute unless set. At its end `signal` aborts, as it does at `/stop`. */
   readonly timeoutMs?: number;
+  /** All its effect is in one write, inside which it calls `markStarted`. After a crash before that, it runs again. */
+  readonly isOneWrite?: boolean;
   /** Called only once every need is met. What it throws reaches the agent as an error. */
-  run(signal: AbortSignal): Promise<string | Result>;
+  run(signal: AbortSignal, markStarted: () => void): Promise<string | Result>;
 }
 
 /** A result that is more than a text. */

@@ -23,6 +23,8 @@ const CHINESE_ELAPSED = /[秒分钟鐘时時]之?以?[后後内內]$/;
 const LATE_IN_THE_DAY = /night|evening|noon|[中下]午|晚/i;
 /** No zone changes its clocks near this, so what is counted from it is not off by an hour. */
 const CALM_DAY = Date.UTC(2024, 5, 10, 12);
+/** Until its end, the year has four digits in every zone. */
+const MAX_YEAR = 9998;
 
 export async function findMoment(
   text: string,
@@ -30,7 +32,7 @@ export async function findMoment(
   now: number,
 ): Promise<Found<number> | undefined> {
   const result = await firstIn(text, onHostClock(toWall(now, timezone)));
-  if (!result) return undefined;
+  if (!result || (result.start.get("year") ?? 0) > MAX_YEAR) return undefined;
   const { start } = result;
   const rest = without(text, result);
 

@@ -123,8 +123,12 @@ export function digestNow(parts: ScheduleParts): Tool<z.infer<typeof digestInput
         need,
         also: [...also, ...postsOfToken(definition, context, parts)],
         basis: JSON.stringify(draft.definition),
-        async run() {
-          await parts.records.store.write(() => runNow(save(draft, deciderOf(context, parts), parts), parts));
+        isOneWrite: true,
+        async run(_, markStarted) {
+          await parts.records.store.write(() => {
+            markStarted();
+            runNow(save(draft, deciderOf(context, parts), parts), parts);
+          });
           return {
             text: "Foyer is writing the digest, and will post it here. Do not write one yourself.",
             told: "",
@@ -164,7 +168,12 @@ function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan 
     ],
     detail: `${definition.name}\n${inFull(definition, parts, String)}`,
     basis: JSON.stringify(definition),
-    run: () => parts.records.store.write(() => confirm(draft, context, parts)),
+    isOneWrite: true,
+    run: (_, markStarted) =>
+      parts.records.store.write(() => {
+        markStarted();
+        return confirm(draft, context, parts);
+      }),
   };
 }
 

@@ -105,8 +105,12 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
           free: isOwn && viewerOf(context, parts).isTyped && order !== "run",
         },
         detail: `${order} schedule ${id}: ${schedule.name}\n${inFull(schedule, parts, String)}`,
-        async run() {
-          const told = await parts.records.store.write(() => obey(order, find()));
+        isOneWrite: true,
+        async run(_, markStarted) {
+          const told = await parts.records.store.write(() => {
+            markStarted();
+            return obey(order, find());
+          });
           return { text: String(told), told };
         },
       };

@@ -57,7 +57,7 @@ export class TurnEvents {
       case "rawResponseItem/completed": {
         const { type, call_id: id, name, arguments: json, input } = rawItem.parse(params).item;
         const isCall = type.endsWith("_call") && id && name;
-        return isCall ? { type: "call", call: { id, name, input: String(json ?? input) } } : WORKING;
+        return isCall ? { type: "call", call: { id, name, input: textOf(json ?? input) } } : WORKING;
       }
       // `thread/tokenUsage/updated` comes only after the tools have run.
       case "rawResponse/completed": {
@@ -79,14 +79,17 @@ export class TurnEvents {
   }
 }
 
+function textOf(input: unknown): string {
+  return typeof input === "string" ? input : JSON.stringify(input ?? {});
+}
+
 function refusal({ message, codexErrorInfo: info }: z.infer<typeof problem>): Report {
   if (/incomplete.*max_output_tokens/i.test(message))
     return { type: "answered", tokens: NO_TOKENS, cutOff: true };
   const [, status] = /(?:status|httpStatusCode")\W+([45]\d\d)\b/.exec(JSON.stringify([info, message])) ?? [];
+  const named = Object.entries(STATUSES).find(([name]) => name === info)?.[1];
   // Of a 400 it gives the bare body.
-  const statusCode = status
-    ? Number(status)
-    : (STATUSES[String(info)] ?? (message.startsWith("{") ? 400 : undefined));
+  const statusCode = status ? Number(status) : (named ?? (message.startsWith("{") ? 400 : undefined));
   // The address can be an internal one, and is nothing for a chat.
   return { type: "refused", message: message.replace(/,? (for )?url:? \S+/g, ""), statusCode };
 }

@@ -4,6 +4,7 @@ import {
   CalendarClock,
   ChartColumn,
   Folder,
+  Globe,
   GraduationCap,
   Inbox,
   KeyRound,
@@ -47,6 +48,13 @@ export const SCREENS: readonly Screen[] = [
     icon: LayoutGrid,
     group: "top",
     view: lazy(() => import("../screens/apps/screen.tsx")),
+  },
+  {
+    path: "/browser",
+    title: t`Browser`,
+    icon: Globe,
+    group: "top",
+    view: lazy(() => import("../screens/browser/screen.tsx")),
   },
   {
     path: "/permissions",

@@ -9,6 +9,7 @@ import { Button, buttonClasses } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
+import { WatchBrowser } from "../browser/link.tsx";
 import type { Step, Turn } from "../chat/history.ts";
 import { type App, ICONS, pathOf } from "./app.ts";
 
@@ -42,6 +43,7 @@ function Choices({ sessionId }: { sessionId: string }): ReactNode {
               {app.title}
             </AppLink>
           ))}
+          <WatchBrowser sessionId={sessionId} />
           <Link href="/apps" className="link mt-1">
             {apps.length > 0 ? t`All apps` : t`There are none yet. See Apps.`}
           </Link>

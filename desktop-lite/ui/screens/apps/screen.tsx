@@ -7,10 +7,10 @@ import { Page, useTitle } from "../../kit/layout.tsx";
 import { Notice } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import { blankSessionId } from "../chat/blank.ts";
+import { Panes } from "../chat/panes.tsx";
 import { pathOf } from "./app.ts";
 import { AppPane } from "./app-pane.tsx";
 import { Gallery } from "./gallery.tsx";
-import { Panes } from "./panes.tsx";
 
 /** `/apps/NAME/SESSION`. A link from a chat has no session, and outside the default workspace has `NAME@WORKSPACE`. */
 export default function Apps(): ReactNode {

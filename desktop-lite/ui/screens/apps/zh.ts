@@ -59,8 +59,6 @@ export const zh = {
   "Open an app beside this": "在旁边打开应用",
   "All apps": "全部应用",
   "There are none yet. See Apps.": "还没有应用，请前往“应用”。",
-  "What is shown": "显示内容",
-  "Width of the conversation": "对话的宽度",
   "This link is for the workspace {0}. Choose that in the menu to open it.":
     "此链接属于工作区 {0}。在菜单中切换到该工作区即可打开。",
   "This link is for the workspace {0}, which is not yours.": "此链接属于工作区 {0}，你不在该工作区。",

@@ -6,6 +6,7 @@ import { Time } from "../../kit/text.tsx";
 import { CopyButton } from "../../kit/transfer.tsx";
 import { t } from "../../language/t.ts";
 import { AppOffers } from "../apps/offers.tsx";
+import { WatchBrowser } from "../browser/link.tsx";
 import { StoredFiles } from "./files.tsx";
 import { isOpen, type Turn, textOf, unstoredText, type Where } from "./history.ts";
 import { StepLine, Wait } from "./steps.tsx";
@@ -40,6 +41,11 @@ export const TurnView = memo(function TurnView({ where, turn }: { where: Where; 
         ),
       )}
       <AppOffers turn={turn} sessionId={where.session_id} />
+      {turn.parts.some((part) => part.type === "step" && part.tool.startsWith("browser_")) && (
+        <div className="py-1.5 text-sm empty:hidden">
+          <WatchBrowser sessionId={where.session_id} />
+        </div>
+      )}
       {approval && <Wait approval={approval} />}
       {failure && (
         <div className="py-1.5 text-sm">

@@ -44,4 +44,6 @@ export const zh = {
   "Write a file": "写入文件",
   "You:": "你：",
   "{0} is larger than {1} MB. Remove it to send the rest.": "{0} 超过了 {1} MB，移除后即可发送其余内容。",
+  "What is shown": "显示内容",
+  "Width of the conversation": "对话的宽度",
 };

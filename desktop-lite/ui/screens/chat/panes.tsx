@@ -2,7 +2,7 @@ import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef, useState
 import { classes } from "../../kit/classes.ts";
 import { Choice } from "../../kit/fields.tsx";
 import { t } from "../../language/t.ts";
-import { Conversation } from "../chat/conversation.tsx";
+import { Conversation } from "./conversation.tsx";
 
 /** The conversation's share of the width, in percent. */
 const [LEAST, USUAL, MOST, STEP] = [20, 38, 75, 2];

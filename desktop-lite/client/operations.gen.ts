@@ -2297,7 +2297,7 @@ export interface Operations {
       name: string;
       /** The most that it can be allowed. `*` works in them */
       scopes: Array<string>;
-      /** The owner or member that it acts as, as CHANNEL:USER */
+      /** The owner or member that it acts as, as CHANNEL:USER. Without it, the caller */
       who?: string;
       /** Its audience, by title or address. Without it, the person's own */
       group?: string | null;
@@ -2804,7 +2804,7 @@ export interface Operations {
       state: "installing" | "installed" | "removing";
       installed_at: string;
       pieces: Array<{
-        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         standing: "unchanged" | "changed" | "gone";
         schedule_id: number | null;
@@ -2840,7 +2840,7 @@ export interface Operations {
       state: "installing" | "installed" | "removing";
       installed_at: string;
       pieces: Array<{
-        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         standing: "unchanged" | "changed" | "gone";
         schedule_id: number | null;
@@ -2908,7 +2908,7 @@ export interface Operations {
       }>;
       /** All that it adds and asks for. Empty while an input has a problem */
       adds: Array<{
-        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         summary: string;
         detail: string;
@@ -2935,11 +2935,11 @@ export interface Operations {
     };
     output: {
       removed: Array<{
-        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
       }>;
       kept: Array<{
-        kind: "instructions" | "skill" | "integration" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         reason: string;
       }>;
@@ -3201,6 +3201,342 @@ export interface Operations {
       height: number;
     };
   };
+  /** The apps that the caller can open, with every MCP server that brings a surface */
+  listApps: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** First start the servers that have never been asked for their tools, for up to 20 seconds */
+      discover?: string;
+    };
+    output: Array<{
+      name: string;
+      title: string;
+      description: string;
+      /** Foyer's task board, an MCP server's surface, a URL, or one that was built in the workspace */
+      kind: "board" | "server" | "site" | "files";
+      url: string | null;
+      /** A built app's folder, as the file tools spell it */
+      path: string | null;
+      /** Its own server */
+      mcp: string | null;
+      /** All that it needs */
+      integrations: Array<string>;
+      /** Those that are not connected */
+      missing: Array<string>;
+      /** The agent's tools that show in it */
+      tools: Array<string>;
+      problem: string | null;
+      /** Removing it removes its server too */
+      removes_server: boolean;
+    }>;
+  };
+  /** Add an app of one's own to foyer.yaml: a URL, an MCP server under `mcp`, or both */
+  addApp: {
+    input: {
+      name: string;
+      title?: string;
+      description?: string;
+      url?: string;
+      /** Whether the URL can be framed. Without it, the site is asked */
+      frame?: boolean;
+      mcp?: string;
+      needs?: Array<string>;
+      allow?: Array<string>;
+    };
+    output: {
+      name: string;
+    };
+  };
+  /** The apps that can be installed by their name */
+  listAppCatalogue: {
+    input: Record<string, never>;
+    output: Array<{
+      name: string;
+      title: string;
+      description: string;
+      /** What installing it runs, contacts or allows */
+      effects: string;
+    }>;
+  };
+  /** Install an app of the catalogue */
+  installApp: {
+    input: {
+      name: string;
+    };
+    output: {
+      name: string;
+    };
+  };
+  /** Remove an app, with its data and what was allowed to it. A member can remove what they may write */
+  removeApp: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      name: string;
+      title: string;
+      description: string;
+      /** Foyer's task board, an MCP server's surface, a URL, or one that was built in the workspace */
+      kind: "board" | "server" | "site" | "files";
+      url: string | null;
+      /** A built app's folder, as the file tools spell it */
+      path: string | null;
+      /** Its own server */
+      mcp: string | null;
+      /** All that it needs */
+      integrations: Array<string>;
+      /** Those that are not connected */
+      missing: Array<string>;
+      /** The agent's tools that show in it */
+      tools: Array<string>;
+      problem: string | null;
+      /** Removing it removes its server too */
+      removes_server: boolean;
+    };
+  };
+  /** One app, and whether an open surface of it is out of date. No server is asked */
+  getApp: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      name: string;
+      title: string;
+      description: string;
+      /** Foyer's task board, an MCP server's surface, a URL, or one that was built in the workspace */
+      kind: "board" | "server" | "site" | "files";
+      url: string | null;
+      /** A built app's folder, as the file tools spell it */
+      path: string | null;
+      /** Its own server */
+      mcp: string | null;
+      /** All that it needs */
+      integrations: Array<string>;
+      /** Those that are not connected */
+      missing: Array<string>;
+      /** The agent's tools that show in it */
+      tools: Array<string>;
+      problem: string | null;
+      /** Removing it removes its server too */
+      removes_server: boolean;
+      /** When it changes, the surface has to be opened again */
+      edition: string;
+      /** When it changes, there is something new to show */
+      showing: string;
+    };
+  };
+  /** The agent's latest call of an app in the caller's own audience, or the task board as it stands */
+  getAppShowing: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      input: Record<string, unknown>;
+      result: Record<string, unknown>;
+    } | null;
+  };
+  /** Make an app's surface ready for one frame */
+  openApp: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** Of the page that will frame it */
+      origin: string;
+    };
+    output: {
+      /** It works once, within a minute. Null for a site that cannot be framed */
+      address: string | null;
+      /** For the frame's `allow` */
+      features: string;
+      granted: Array<string>;
+      /** What it has declared and runs without */
+      unaccepted: Array<string>;
+      /** Foyer's host could not reach the site */
+      is_unreachable: boolean;
+      /** The tool to call, without arguments, when there is nothing to show */
+      entry: string | null;
+    };
+  };
+  /** Make a surface's tool call, through the gate. It waits a second for the result */
+  callAppTool: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** Also `resources/read` and `resources/list` */
+      tool: string;
+      arguments?: Record<string, unknown>;
+    };
+    output: {
+      id: number;
+      /** The decision or the sign-in that it waits for */
+      approval: {
+        /** Also the code that people type */
+        id: string;
+        state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+        asker: {
+          address: string;
+          name: string;
+        };
+        /** The named token that it was asked with */
+        token: string | null;
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        tool: string;
+        /** Set when it waits for this integration to be connected, and not for a decision */
+        connect: string | null;
+        arguments: unknown;
+        scope: string;
+        resource: string;
+        /** All that no rule allows. `scope` and `resource` repeat the first */
+        needs: Array<{
+          scope: string;
+          resource: string;
+          /** What a lasting approval allows, unless it is narrowed */
+          pattern: string;
+        }>;
+        /** The arguments as a card shows them: for an edit, a diff */
+        detail: string;
+        warnings: Array<string>;
+        /** For how long the caller can allow it. Empty if they cannot */
+        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        decided_by: string | null;
+        created_at: string;
+        expires_at: string;
+        decided_at: string | null;
+      } | null;
+      /** As MCP has it. Null until the call has ended */
+      result: Record<string, unknown> | null;
+    };
+  };
+  /** How one of the caller's surface calls stands. Its result is kept for at least two minutes */
+  getAppCall: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      /** The decision or the sign-in that it waits for */
+      approval: {
+        /** Also the code that people type */
+        id: string;
+        state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+        asker: {
+          address: string;
+          name: string;
+        };
+        /** The named token that it was asked with */
+        token: string | null;
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        tool: string;
+        /** Set when it waits for this integration to be connected, and not for a decision */
+        connect: string | null;
+        arguments: unknown;
+        scope: string;
+        resource: string;
+        /** All that no rule allows. `scope` and `resource` repeat the first */
+        needs: Array<{
+          scope: string;
+          resource: string;
+          /** What a lasting approval allows, unless it is narrowed */
+          pattern: string;
+        }>;
+        /** The arguments as a card shows them: for an edit, a diff */
+        detail: string;
+        warnings: Array<string>;
+        /** For how long the caller can allow it. Empty if they cannot */
+        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        decided_by: string | null;
+        created_at: string;
+        expires_at: string;
+        decided_at: string | null;
+      } | null;
+      /** As MCP has it. Null until the call has ended */
+      result: Record<string, unknown> | null;
+    };
+  };
+  /** Accept what an app has declared. From a member, it is put to the owners */
+  allowApp: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      permissions: Array<string>;
+    };
+    output: {
+      id: number;
+      /** The decision or the sign-in that it waits for */
+      approval: {
+        /** Also the code that people type */
+        id: string;
+        state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+        asker: {
+          address: string;
+          name: string;
+        };
+        /** The named token that it was asked with */
+        token: string | null;
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        tool: string;
+        /** Set when it waits for this integration to be connected, and not for a decision */
+        connect: string | null;
+        arguments: unknown;
+        scope: string;
+        resource: string;
+        /** All that no rule allows. `scope` and `resource` repeat the first */
+        needs: Array<{
+          scope: string;
+          resource: string;
+          /** What a lasting approval allows, unless it is narrowed */
+          pattern: string;
+        }>;
+        /** The arguments as a card shows them: for an edit, a diff */
+        detail: string;
+        warnings: Array<string>;
+        /** For how long the caller can allow it. Empty if they cannot */
+        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        decided_by: string | null;
+        created_at: string;
+        expires_at: string;
+        decided_at: string | null;
+      } | null;
+      /** As MCP has it. Null until the call has ended */
+      result: Record<string, unknown> | null;
+    };
+  };
+  /** What a surface says of itself, for the next turn of one of the caller's sessions */
+  setAppContext: {
+    input: {
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      session_id: string;
+      text: string;
+    };
+    output: Record<string, never>;
+  };
 }
 
 export const ROUTES = {
@@ -3317,4 +3653,16 @@ export const ROUTES = {
   navigateBrowser: { method: "POST", path: "/api/v1/browser/navigate" },
   sendBrowserInput: { method: "POST", path: "/api/v1/browser/input" },
   answerBrowserDialog: { method: "POST", path: "/api/v1/browser/dialog" },
+  listApps: { method: "GET", path: "/api/v1/apps" },
+  addApp: { method: "POST", path: "/api/v1/apps" },
+  listAppCatalogue: { method: "GET", path: "/api/v1/app-catalogue" },
+  installApp: { method: "POST", path: "/api/v1/app-catalogue/{name}/install" },
+  removeApp: { method: "DELETE", path: "/api/v1/apps/{name}" },
+  getApp: { method: "GET", path: "/api/v1/apps/{name}" },
+  getAppShowing: { method: "GET", path: "/api/v1/apps/{name}/showing" },
+  openApp: { method: "POST", path: "/api/v1/apps/{name}/open" },
+  callAppTool: { method: "POST", path: "/api/v1/apps/{name}/calls" },
+  getAppCall: { method: "GET", path: "/api/v1/app-calls/{id}" },
+  allowApp: { method: "POST", path: "/api/v1/apps/{name}/allow" },
+  setAppContext: { method: "PUT", path: "/api/v1/apps/{name}/context" },
 } as const;

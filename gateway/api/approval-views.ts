@@ -91,7 +91,7 @@ export function describeApproval(
     scope: needs[0]?.scope ?? "",
     resource: needs[0]?.resource ?? "",
     needs,
-    detail: decides ? argumentsOf(request) : request.arguments,
+    detail: decides ? parts.runtime.redact(argumentsOf(request)) : request.arguments,
     warnings: warnings.map((warning) => wordsIn(warning, language)),
     durations: decides ? durationsFor(request, caller.isOwner) : [],
     duration,

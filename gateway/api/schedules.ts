@@ -43,10 +43,15 @@ export function scheduleRoutes(api: ApiParts): Route[] {
     workspace?: string | null,
   ): Promise<ScheduleView> {
     const { caller } = call;
-    const ofBefore = before && !caller.token ? records.chats.get(before.chatId).workspace : undefined;
-    const chat = await callersChat(caller, ofBefore ?? workspace, api);
+    const ofBefore = before && records.chats.get(before.chatId).workspace;
+    const chat = await callersChat(caller, caller.token ? workspace : (ofBefore ?? workspace), api);
     const asking = { authorId: chat.personId ?? 0, isOwner: true, chat, thread: "", at: clock.now() };
     const draft = await draftOf(await define(spec, before ?? {}, asking, parts), before, asking, parts);
+    // Taking it over would move it to the caller's workspace, and so to other memory and files.
+    if (ofBefore && draft.origin.workspace !== ofBefore)
+      throw new Forbidden(
+        `That schedule is in the workspace "${ofBefore}". To change it, sign in with \`foyer open\` on the server.`,
+      );
     return viewSchedule(await records.store.write(() => save(draft, caller.account, parts)), call, parts);
   }
 

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { literal } from "../../formatters/literal.ts";
 import { Secrets } from "../../gateway/secrets.ts";
+import { quotable } from "../../runtime/core/agents/models/failure.ts";
 
 const SECRET = '123:_a*b"c\\d[e_';
 
@@ -16,4 +17,9 @@ test.each([
   expect(secrets.redact(`ollama said ${written}, twice: ${written}.`)).toBe(
     "ollama said [secret], twice: [secret].",
   );
+});
+
+test("a provider's long error is not cut inside a key that it quotes", () => {
+  const before = "no ".repeat(63);
+  expect(quotable(`${before}sk-0123456789abcdef`)).toBe(`${before}…`);
 });

@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { signedIn } from "../support/devices.ts";
 import { foyer } from "../support/process.ts";
 import { gate } from "../support/team.ts";
 import { call, openWorkshop, put, read, write } from "../support/workshop.ts";
@@ -135,4 +136,13 @@ test("the CLI creates a workspace, keeping the file's comments, and works with i
   );
   expect(await cli("memory", "search", "gloves", "--workspace", "lab")).toContain(name);
   expect(await cli("memory", "gloves")).toBe("Nothing found.\n");
+});
+
+test("an owner who has signed in from another workspace does not move a schedule by editing it", async () => {
+  const team = await openTwo();
+  const spec = { when: "every day at 9", to: [team.address(team.group)], prompt: "Sum up." };
+  const { id } = await team.api.call("createSchedule", { ...spec, workspace_id: "sales" });
+  const olga = await signedIn(team, team.owner);
+  await expect(olga.call("updateSchedule", { id, name: "Mine" })).rejects.toThrow('in the workspace "sales"');
+  expect(await team.api.call("updateSchedule", { id, name: "Ours" })).toMatchObject({ name: "Ours" });
 });

@@ -72,7 +72,10 @@ export class Desktop {
   }
 
   private load(screen = ""): void {
-    if (!this.paired) return this.showForm();
+    if (!this.paired) {
+      this.showForm();
+      return;
+    }
     this.isStranded = false;
     this.window?.loadURL(`${this.paired.url}/#/${screen}`).catch((error: { code?: string }) => {
       // Aborted means that another load has taken its place.

@@ -138,8 +138,8 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
         basis: plans.map(({ basis }) => basis).join(),
         detail: plans.flatMap(({ detail }) => detail ?? []).join("\n") || undefined,
         timeoutMs: TIMEOUT_MS,
-        async run(signal) {
-          for (const plan of plans) await plan.run(signal);
+        async run(signal, markStarted) {
+          for (const plan of plans) await plan.run(signal, markStarted);
           return `Saved in ${prefix}${fileOf(name)}. ${await present(named(name, asker), asker, signal)}`;
         },
       };

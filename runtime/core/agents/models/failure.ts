@@ -92,9 +92,9 @@ export function inSeconds(ms: number): Words {
   return ms === SECOND_MS ? say`1 second` : say`${ms / SECOND_MS} seconds`;
 }
 
-/** Another's error, fit to stand in brackets in a sentence. */
+/** Another's error, fit to stand in brackets in a sentence. No word is cut, since half a key could not be redacted. */
 export function quotable(said: string): string {
-  return shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200);
+  return shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200).replace(/[!-~]+…$/, "…");
 }
 
 /** OpenAI wraps an error's text in an object, and Ollama and OpenRouter's video jobs give it bare. */

@@ -8,13 +8,13 @@ import type { Keeper } from "../ingress/keeper.ts";
 import { TokenRequests } from "../ingress/token-requests.ts";
 import { signInReturns } from "../integrations/returns.ts";
 import { mcpEntrance } from "../mcp/entrance.ts";
-import { identifier } from "./caller.ts";
-import { type Health, healthEntrance } from "./health.ts";
-import { metricsEntrance } from "./metrics.ts";
-import type { WorkMetrics } from "./metrics-work.ts";
-import type { ApiParts } from "./route.ts";
+import { type Health, healthEntrance } from "../monitoring/health.ts";
+import { metricsEntrance } from "../monitoring/metrics.ts";
+import type { WorkMetrics } from "../monitoring/metrics-work.ts";
+import { identifier } from "./http/caller.ts";
+import type { ApiParts } from "./http/route.ts";
+import { type App, buildApp } from "./http/server.ts";
 import { apiRoutes } from "./routes.ts";
-import { type App, buildApp } from "./server.ts";
 
 export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer" | "frames"> {
   readonly commands: Commands;

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
 import { specOf, TOOL_CALL } from "../../runtime/core/tools/registry.ts";
-import { integrationCapabilities, integrationCapability } from "./integrations-views.ts";
-import { type ApiParts, type Route, route } from "./route.ts";
+import { type ApiParts, type Route, route } from "./http/route.ts";
+import { integrationCapabilities, integrationCapability } from "./integrations/views.ts";
 
 const toolCapability = z.object({
   id: z.string(),

@@ -3,10 +3,10 @@ import { isGroup } from "../../runtime/core/chats/chats.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import { isoTime, statusSchema } from "../status.ts";
-import type { Caller } from "./caller.ts";
-import { type ApiParts, NotFound, type Route, route } from "./route.ts";
-import { inPageWords } from "./setup-forms.ts";
-import { chatView, viewsOf } from "./views.ts";
+import type { Caller } from "./http/caller.ts";
+import { type ApiParts, NotFound, type Route, route } from "./http/route.ts";
+import { inPageWords } from "./setup/forms.ts";
+import { chatView, viewsOf } from "./shared/views.ts";
 
 const EXCERPT_LENGTH = 300;
 

@@ -3,9 +3,9 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
-import { checkHost } from "../api/origin.ts";
-import { NotFound } from "../api/route.ts";
-import type { Entrance } from "../api/server.ts";
+import { checkHost } from "../api/http/origin.ts";
+import { NotFound } from "../api/http/route.ts";
+import type { Entrance } from "../api/http/server.ts";
 import type { Basics } from "../basics.ts";
 import type { FramedDocument } from "./documents.ts";
 

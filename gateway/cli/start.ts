@@ -1,6 +1,6 @@
 import { systemClock } from "../../runtime/core/clock.ts";
 import { LOCAL_OWNER } from "../address.ts";
-import { OWNER_NAME } from "../api/own-chat.ts";
+import { OWNER_NAME } from "../api/shared/own-chat.ts";
 import { signInLink } from "../companion/link.ts";
 import { findHome } from "../config/home.ts";
 import { type Gateway, startGateway } from "../gateway.ts";

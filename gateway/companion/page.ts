@@ -4,9 +4,9 @@ import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { codeOf } from "../../runtime/core/errors.ts";
-import { checkHost } from "../api/origin.ts";
-import { NotFound } from "../api/route.ts";
-import type { Entrance } from "../api/server.ts";
+import { checkHost } from "../api/http/origin.ts";
+import { NotFound } from "../api/http/route.ts";
+import type { Entrance } from "../api/http/server.ts";
 import type { Basics } from "../basics.ts";
 import { PACKAGE_ROOT } from "../version.ts";
 

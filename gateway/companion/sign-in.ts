@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { say } from "../../runtime/core/language/phrase.ts";
-import { checkHost, checkOrigin } from "../api/origin.ts";
-import { BadFields, TooMany } from "../api/route.ts";
-import { parseInput } from "../api/serve.ts";
-import type { Entrance } from "../api/server.ts";
+import { checkHost, checkOrigin } from "../api/http/origin.ts";
+import { BadFields, TooMany } from "../api/http/route.ts";
+import { parseInput } from "../api/http/serve.ts";
+import type { Entrance } from "../api/http/server.ts";
 import type { Basics } from "../basics.ts";
 import { Guesses } from "./guesses.ts";
 

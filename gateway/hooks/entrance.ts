@@ -5,7 +5,7 @@ import { type Arrival, receive } from "../../runtime/capabilities/schedules/trig
 import { HOUR_MS } from "../../runtime/core/clock.ts";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { say, type Words } from "../../runtime/core/language/phrase.ts";
-import type { Entrance } from "../api/server.ts";
+import type { Entrance } from "../api/http/server.ts";
 import type { Basics } from "../basics.ts";
 import type { TriggerConfig } from "../config/triggers.ts";
 import { actionOf, filled, forModel, readPayload } from "./payload.ts";

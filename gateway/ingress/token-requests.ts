@@ -4,7 +4,7 @@ import { Refusal } from "../../runtime/core/errors.ts";
 import { lines } from "../../runtime/core/language/phrase.ts";
 import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
 import type { Ask } from "../../runtime/core/turns/turns.ts";
-import { Forbidden, TooMany } from "../api/route.ts";
+import { Forbidden, TooMany } from "../api/http/route.ts";
 import type { Basics } from "../basics.ts";
 import type { Call, Commands, Invocation } from "../commands/commands.ts";
 import type { Link } from "../connections/link.ts";

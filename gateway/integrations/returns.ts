@@ -6,8 +6,8 @@ import {
   RETURN_PATH,
 } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
-import { NotFound } from "../api/route.ts";
-import type { Entrance } from "../api/server.ts";
+import { NotFound } from "../api/http/route.ts";
+import type { Entrance } from "../api/http/server.ts";
 import type { Basics } from "../basics.ts";
 import type { Connecting } from "./connecting.ts";
 import { PAGE_HEADERS } from "./page.ts";

@@ -1,8 +1,8 @@
 import type { FastifyRequest } from "fastify";
 import { isProgram, type Token } from "../../runtime/core/people/tokens.ts";
-import type { Identify } from "../api/caller.ts";
-import { Forbidden } from "../api/route.ts";
-import type { Entrance } from "../api/server.ts";
+import type { Identify } from "../api/http/caller.ts";
+import { Forbidden } from "../api/http/route.ts";
+import type { Entrance } from "../api/http/server.ts";
 import type { ServingParts } from "./tools.ts";
 
 const LOOPBACK_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;

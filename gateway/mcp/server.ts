@@ -10,7 +10,7 @@ import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv
 import { messageOf, Refusal } from "../../runtime/core/errors.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
-import { Unavailable } from "../api/route.ts";
+import { Unavailable } from "../api/http/route.ts";
 import { VERSION } from "../version.ts";
 import { callTool, failure, isServed, listTools, type ServingParts } from "./tools.ts";
 

@@ -3,9 +3,9 @@ import { z } from "zod";
 import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
 import { specOf, type ToolRegistry } from "../../runtime/core/tools/registry.ts";
 import type { Tool } from "../../runtime/core/tools/tool.ts";
-import { type CallingParts, resultOfCall } from "../api/token-call.ts";
-import { type TurnResult, turnResult } from "../api/turn-result.ts";
-import { approvalOf, MAX_WAIT_SECONDS, untilOver } from "../api/waiting.ts";
+import { type CallingParts, resultOfCall } from "../api/shared/token-call.ts";
+import { type TurnResult, turnResult } from "../api/shared/turn-result.ts";
+import { approvalOf, MAX_WAIT_SECONDS, untilOver } from "../api/shared/waiting.ts";
 
 export interface ServingParts extends CallingParts {
   readonly tools: ToolRegistry;

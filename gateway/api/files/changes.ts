@@ -1,0 +1,104 @@
+import { posix } from "node:path";
+import { z } from "zod";
+import { type Located, locate, needOf, pathInput } from "../../../runtime/capabilities/files/locate.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
+import { readInside, removeInside, writeInside } from "../../../runtime/core/files/confined.ts";
+import { say } from "../../../runtime/core/language/phrase.ts";
+import { type ApiParts, BadFields, Conflict, Forbidden, type Route, route } from "../http/route.ts";
+import { attachmentsSchema } from "../shared/attachments.ts";
+import { doByHand } from "../shared/by-hand.ts";
+import { demand, type Standpoint, standpointOf, whereSchema } from "../shared/standpoint.ts";
+import { orNotFound } from "./download.ts";
+
+const MAX_UPLOAD_BYTES = 50_000_000;
+
+export function fileChangeRoutes(parts: ApiParts): Route[] {
+  /** A link is not followed here, since whoever names it does not mean to change what it leads to. */
+  function writableFile(path: string, standpoint: Standpoint): Located {
+    const folders = parts.runtime.workspaces.foldersOf(standpoint.chat);
+    const file = locate(path, folders);
+    if (isProtected(file)) throw new Forbidden(say`Skills and what is inside .git cannot be changed here.`);
+    demand(standpoint, needOf("files.write", file, standpoint.chat));
+    if (file.relative !== posix.join(locate(posix.dirname(path), folders).relative, posix.basename(path)))
+      throw new Refusal(say`\`${path}\` is a link or a folder.`);
+    return file;
+  }
+
+  return [
+    route({
+      name: "uploadFile",
+      summary: "Put a file of up to 50 MB in a folder",
+      method: "POST",
+      path: "/api/v1/files",
+      access: "person",
+      carriesFiles: true,
+      input: whereSchema.extend({
+        path: pathInput,
+        data: attachmentsSchema.unwrap().element.shape.data,
+        if_exists: z.enum(["refuse", "replace", "rename"]).default("refuse"),
+      }),
+      output: z.object({ path: z.string() }),
+      async handle({ path, data, if_exists, ...where }, { caller }) {
+        const standpoint = await standpointOf(caller, where, parts);
+        const content = Buffer.from(data, "base64");
+        if (content.length > MAX_UPLOAD_BYTES)
+          throw new BadFields({ data: say`A file can have up to 50 MB.` });
+
+        let file = writableFile(path, standpoint);
+        for (let copy = 2; if_exists === "rename" && exists(file); copy++)
+          file = writableFile(numbered(path, copy), standpoint);
+        function checkFree(): void {
+          if (exists(file) && if_exists !== "replace")
+            throw new Conflict(say`\`${file.path}\` exists already.`);
+        }
+
+        checkFree();
+        const facts = { path: file.path, bytes: content.length, replaces: exists(file) };
+        const need = needOf("files.write", file, standpoint.chat);
+        await doByHand(standpoint, { name: "file_upload", facts, need }, parts, () => {
+          checkFree();
+          writeInside(file.folder.root, file.relative, content);
+        });
+        return { path: file.path };
+      },
+    }),
+    route({
+      name: "deleteFile",
+      summary: "Delete a file",
+      method: "DELETE",
+      path: "/api/v1/files",
+      access: "person",
+      input: whereSchema.extend({ path: pathInput }),
+      output: z.object({ path: z.string() }),
+      async handle({ path, ...where }, { caller }) {
+        const standpoint = await standpointOf(caller, where, parts);
+        const file = writableFile(path, standpoint);
+        const { size } = orNotFound(file, () => readInside(file.folder.root, file.relative, 0));
+        const facts = { path: file.path, bytes: size };
+        const need = needOf("files.write", file, standpoint.chat);
+        await doByHand(standpoint, { name: "file_delete", facts, need }, parts, () =>
+          removeInside(file.folder.root, file.relative),
+        );
+        return { path: file.path };
+      },
+    }),
+  ];
+}
+
+export function isWritable(file: Located, { may, chat }: Standpoint): boolean {
+  return !isProtected(file) && may(needOf("files.write", file, chat));
+}
+
+/** What no tool may write either. */
+function isProtected({ folder, relative }: Located): boolean {
+  return folder.kind === "skills" || relative.toLowerCase().split("/").includes(".git");
+}
+
+function exists({ folder, relative }: Located): boolean {
+  return readInside(folder.root, relative, 0) !== undefined;
+}
+
+function numbered(path: string, copy: number): string {
+  const { dir, name, ext } = posix.parse(path);
+  return posix.join(dir, `${name} (${copy})${ext}`);
+}

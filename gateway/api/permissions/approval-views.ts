@@ -1,0 +1,110 @@
+/** Which approvals a caller sees, and how. */
+import { z } from "zod";
+import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import {
+  APPROVAL_STATES,
+  type Approval,
+  DURATIONS,
+  LIFETIME_MS,
+} from "../../../runtime/core/permissions/approvals.ts";
+import { grantOf } from "../../../runtime/core/permissions/need.ts";
+import { visible } from "../../../runtime/core/text.ts";
+import { argumentsOf, durationsFor, warningsOf } from "../../approvals/card.ts";
+import { isoTime } from "../../status.ts";
+import type { Caller } from "../http/caller.ts";
+import type { ApiParts, Call } from "../http/route.ts";
+import { chatView, needView, personView, viewsOf } from "../shared/views.ts";
+
+const time = z.iso.datetime();
+
+export const approvalSchema = z.object({
+  id: z.string().describe("Also the code that people type"),
+  state: z.enum(APPROVAL_STATES),
+  asker: personView,
+  token: z.string().nullable().describe("The named token that it was asked with"),
+  chat: chatView,
+  tool: z.string(),
+  connect: z
+    .string()
+    .nullable()
+    .describe("Set when it waits for this integration to be connected, and not for a decision"),
+  arguments: z.unknown(),
+  ...needView.shape,
+  needs: z
+    .array(
+      needView.extend({
+        pattern: z.string().describe("What a lasting approval allows, unless it is narrowed"),
+      }),
+    )
+    .describe("All that no rule allows. `scope` and `resource` repeat the first"),
+  detail: z.string().describe("The arguments as a card shows them: for an edit, a diff"),
+  warnings: z.array(z.string()),
+  durations: z
+    .array(z.enum(DURATIONS))
+    .describe("For how long the caller can allow it. Empty if they cannot"),
+  duration: z.enum(DURATIONS).nullable(),
+  decided_by: z.string().nullable(),
+  created_at: time,
+  expires_at: time,
+  decided_at: time.nullable(),
+});
+export type ApprovalView = z.infer<typeof approvalSchema>;
+
+/** A named token sees what it asked for. A member sees what they asked for, and what they may decide. */
+export function maySee(caller: Caller, approval: Approval, parts: ApiParts): boolean {
+  if (mayDecide(caller, approval, parts)) return true;
+  const turn = parts.basics.records.turns.get(approval.turnId);
+  return caller.device ? turn.askerId === caller.token?.personId : turn.tokenId === caller.token?.id;
+}
+
+function mayDecide({ account, isOwner, device }: Caller, approval: Approval, { desk }: ApiParts): boolean {
+  return isOwner || (device !== undefined && desk.mayDecide(account, approval));
+}
+
+/** What a card says beyond the arguments is for those who decide. */
+export function describeApproval(
+  approval: Approval,
+  { caller, language }: Pick<Call, "caller" | "language">,
+  parts: ApiParts,
+): ApprovalView {
+  const { id, state, request, duration, decidedBy, createdAt, decidedAt, turnId } = approval;
+  const { records } = parts.basics;
+  const views = viewsOf(records);
+  const turn = records.turns.get(turnId);
+  const token = records.tokens.ofTurn(turnId);
+  const decides = mayDecide(caller, approval, parts);
+  const warnings = decides ? warningsOf(request, records.chats.get(turn.chatId), token) : [];
+  const needs = request.needs.map((need) => ({
+    scope: need.scope,
+    resource: visible(need.resource),
+    pattern: grantOf(need),
+  }));
+  return {
+    id,
+    state,
+    asker: views.person(turn.askerId),
+    token: token?.name ?? null,
+    chat: views.chat(turn),
+    tool: request.tool,
+    connect: request.connection?.name ?? null,
+    arguments: JSON.parse(request.arguments),
+    scope: needs[0]?.scope ?? "",
+    resource: needs[0]?.resource ?? "",
+    needs,
+    detail: decides ? parts.runtime.redact(argumentsOf(request)) : request.arguments,
+    warnings: warnings.map((warning) => wordsIn(warning, language)),
+    durations: decides ? durationsFor(request, caller.isOwner) : [],
+    duration,
+    decided_by: decidedBy,
+    created_at: isoTime(createdAt),
+    expires_at: isoTime(createdAt + LIFETIME_MS),
+    decided_at: decidedAt === null ? null : isoTime(decidedAt),
+  };
+}
+
+export function pendingFor(call: Call, parts: ApiParts): ApprovalView[] {
+  return parts.basics.records.approvals
+    .pending()
+    .filter((approval) => maySee(call.caller, approval, parts))
+    .map((approval) => describeApproval(approval, call, parts));
+}

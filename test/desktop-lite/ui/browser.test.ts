@@ -46,7 +46,7 @@ test("a member watches the agent's browser beside the chat, signs in for it, and
   await shows(page.getByRole("dialog").getByText("<b>Why?</b>"));
   await page.getByRole("textbox", { name: "Your answer to the page" }).fill("bored");
   await button("OK").click();
-  await expect.poll(() => site.requests).toContain("GET /left?bored");
+  await expect.poll(() => address.inputValue()).toBe(`${site.url}/left?bored`);
 
   await address.fill("file:///etc/hostname");
   await page.keyboard.press("Enter");

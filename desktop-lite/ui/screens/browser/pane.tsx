@@ -1,16 +1,17 @@
-import { ArrowLeft, Bot, Globe, Hand, RotateCw } from "lucide-react";
+import { Bot, Globe, Hand } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useClient, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe, useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Form, Submit, useProblems } from "../../kit/form.tsx";
+import { Form, Submit } from "../../kit/form.tsx";
 import { Empty, Notice, Spinner } from "../../kit/status.tsx";
 import { toastProblem } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
+import { AddressBar } from "./address-bar.tsx";
 import { RemoteControls } from "./controls.tsx";
-import { type BrowserState, useBrowser, type Whose } from "./watch.ts";
+import { useBrowser, type Whose } from "./watch.ts";
 
 /** The agent's browser, live: the person's own, or for an owner a group's. */
 export function BrowserPane(): ReactNode {
@@ -76,7 +77,7 @@ function LiveBrowser({ whose }: { whose: Whose }): ReactNode {
   return (
     <>
       <div className="flex items-start gap-2">
-        <AddressBar key={state.url} whose={whose} state={state} />
+        <AddressBar key={state.driver} whose={whose} state={state} />
         {isYours ? (
           <Button icon={Bot} onClick={() => client.call("handBackBrowser", whose)}>{t`Hand back`}</Button>
         ) : (
@@ -95,53 +96,6 @@ function LiveBrowser({ whose }: { whose: Whose }): ReactNode {
       </p>
       {isYours && state.dialog && <PageQuestion whose={whose} {...state.dialog} />}
     </>
-  );
-}
-
-function AddressBar({ whose, state: { url, driver } }: { whose: Whose; state: BrowserState }): ReactNode {
-  const client = useClient();
-  const go = (to = ""): Promise<unknown> => client.call("navigateBrowser", { ...whose, to });
-  const isLocked = driver !== "you";
-  return (
-    <>
-      <Button
-        look="quiet"
-        icon={ArrowLeft}
-        label={t`The page before`}
-        disabled={isLocked}
-        onClick={() => go("back")}
-      />
-      <Button
-        look="quiet"
-        icon={RotateCw}
-        label={t`Reload`}
-        disabled={isLocked}
-        onClick={() => go("reload")}
-      />
-      <Form className="min-w-0 flex-1" onSubmit={({ to }) => go(to)}>
-        <AddressField url={url} isLocked={isLocked} />
-      </Form>
-    </>
-  );
-}
-
-function AddressField({ url, isLocked }: { url: string | null; isLocked: boolean }): ReactNode {
-  const problem = Object.values(useProblems())[0];
-  return (
-    <div className="space-y-1.5">
-      <input
-        name="to"
-        aria-label={t`The page's address`}
-        aria-invalid={Boolean(problem)}
-        className="control"
-        defaultValue={url ?? ""}
-        placeholder="example.com"
-        readOnly={isLocked}
-        spellCheck={false}
-        required
-      />
-      {problem && <Notice tone="bad">{problem}</Notice>}
-    </div>
   );
 }
 

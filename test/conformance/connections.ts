@@ -140,6 +140,7 @@ export function connections(kind: Kind) {
     store.get("PRAGMA max_page_count = 1000000");
     await team.skipWaits(() => team.direct(team.member).length === 2, 8000);
     expect(team.direct(team.member)[1]).toBe("3999 characters");
+    team.clock.advance(30_000);
     expect((await fetch(`${team.gateway.url}/healthz`)).status).toBe(200);
   });
 }

@@ -14,15 +14,15 @@ interface PendingWrite {
 }
 
 const RETRY_MS = 5 * SECOND_MS;
+/** On a full disk a small write may still fit where a larger one did not, so one success proves little. */
+const FAULT_STANDS_MS = 30 * SECOND_MS;
 
 /** The disk let a write down. The same write may succeed later. */
 export class StorageError extends Error {}
 
 /** The one SQLite file. It knows no table: each part of the runtime brings its own SQL. */
 export class Store extends EventEmitter<{ committed: [] }> {
-  /** Why the last commit failed, until one succeeds. */
-  problem: string | undefined;
-
+  private fault: { readonly text: string; readonly at: number; isFollowedBySuccess?: boolean } | undefined;
   private readonly statements = new Map<string, Statement<Parameter[]>>();
   private readonly atomically: (work: () => void) => void;
   private pending: PendingWrite[] = [];
@@ -36,6 +36,13 @@ export class Store extends EventEmitter<{ committed: [] }> {
     super();
     this.setMaxListeners(0);
     this.atomically = db.transaction((work: () => void) => work());
+  }
+
+  /** Why the last commit failed, until one has succeeded and none has failed for a while. */
+  get problem(): string | undefined {
+    const { fault } = this;
+    const isOver = fault?.isFollowedBySuccess && this.clock.now() - fault.at >= FAULT_STANDS_MS;
+    return isOver ? undefined : fault?.text;
   }
 
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
@@ -144,11 +151,11 @@ export class Store extends EventEmitter<{ committed: [] }> {
       this.atomically(() => {
         for (const write of writes) this.apply(write);
       });
-      if (this.problem && this.totalChanges() > changesBefore) this.problem = undefined;
+      if (this.fault && this.totalChanges() > changesBefore) this.fault.isFollowedBySuccess = true;
     } catch (error) {
       this.effects = [];
-      this.problem = describeStorageFault(error);
-      for (const write of writes) write.fail(new StorageError(this.problem));
+      this.fault = { text: describeStorageFault(error), at: this.clock.now() };
+      for (const write of writes) write.fail(new StorageError(this.fault.text));
       return;
     }
 

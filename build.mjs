@@ -59,6 +59,8 @@ const folders = inputs
   .map((path) => relative(".", path))
   .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
 writeFileSync(join(STAGE, "LICENSES.txt"), [...new Set(folders)].sort().map(licenceOf).join("\n\n\n"));
+// Which sources each chunk holds, for esbuild's analyser and for the tests. It is not packed.
+writeFileSync(join(STAGE, "meta.json"), JSON.stringify(metafile).replaceAll(`${STAGE}/`, "dist/"));
 rmSync("dist", { recursive: true, force: true });
 renameSync(STAGE, "dist");
 

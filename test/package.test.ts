@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, onTestFinished, test } from "vitest";
 import { KINDS } from "./fakes/kinds.ts";
@@ -118,9 +118,10 @@ test("with only Telegram on, nothing of another platform's SDK or adapter is loa
   expect(found(/^channels\/(\w+)\/channel\.ts/)).toEqual(["telegram"]);
 });
 
-/** A file, and those bundled into it: the bundler heads each with its path. */
+/** A file, and those bundled into it. */
 function sourcesIn(path: string): string[] {
-  return [path, ...(readFileSync(path, "utf8").match(/(?<=^\/\/ )\S+$/gm) ?? [])];
+  const { outputs } = JSON.parse(readFileSync("dist/meta.json", "utf8"));
+  return [path, ...Object.keys(outputs[relative(".", path)]?.inputs ?? {})];
 }
 
 test("the demo runs to its end, and labels its model as scripted", async () => {

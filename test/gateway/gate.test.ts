@@ -315,7 +315,7 @@ test("a continuation has only what is left of its turn's caps", async () => {
 
 test("a tool that hangs is given up, and the turn goes on", async () => {
   const team = await openWorkshop();
-  const plan = () => ({ need: { resource: "", free: true }, timeoutMs: 45_000, run: () => NEVER });
+  const plan = () => ({ need: { resource: "", free: true }, timeoutMs: 47_000, run: () => NEVER });
   team.gateway.runtime.tools.register({
     name: "hang",
     description: "Hangs.",
@@ -326,9 +326,9 @@ test("a tool that hangs is given up, and the turn goes on", async () => {
   });
 
   const working = team.work({ from: team.member }, call("hang"));
-  await expect.poll(() => team.clock.isWaiting(45_000)).toBe(true);
-  team.clock.advance(45_000);
-  expect(await working).toEqual([expect.stringContaining("given up after 45 seconds")]);
+  await expect.poll(() => team.clock.isWaiting(47_000)).toBe(true);
+  team.clock.advance(47_000);
+  expect(await working).toEqual([expect.stringContaining("given up after 47 seconds")]);
 });
 
 test("an action is found with tool_search, is its own scope, and takes only its declared values", async () => {

@@ -129,9 +129,16 @@ describe("tokens", () => {
         if (how !== "unannounced") team.clock.advance(HOUR_MS);
         team.service.expireTokens();
         const calls = Array.from({ length: 5 }, () =>
-          integrations.servers.call(connection, "whoami", {}, new AbortController().signal),
+          integrations.servers.call(
+            connection,
+            ({ name }) => name === "whoami",
+            {},
+            new AbortController().signal,
+          ),
         );
-        expect((await Promise.all(calls)).map(({ text }) => text)).toEqual(Array(5).fill("You are olga."));
+        expect((await Promise.all(calls)).map(({ result }) => result.content[0].text)).toEqual(
+          Array(5).fill("You are olga."),
+        );
         expect(team.authority.refreshes).toBe(refreshes);
       }
     },

@@ -11,7 +11,7 @@ import { connect, issue, openCrew } from "../support/tokens.ts";
 import { call, put, write } from "../support/workshop.ts";
 
 const OPEN_TO_TOKENS = [
-  ...["run", "listSessionMessages", "listSessionResults", "getApproval", "listCapabilities"],
+  ...["run", "listSessionMessages", "listSessionResults", "getApproval", "listCapabilities", "listApps"],
   ...["searchMemory", "saveMemory", "readMemory", "correctMemory", "forgetMemory"],
 ];
 

@@ -140,7 +140,7 @@ test("the CLI creates a workspace, keeping the file's comments, and works with i
 
 test("an owner who has signed in from another workspace does not move a schedule by editing it", async () => {
   const team = await openTwo();
-  const spec = { when: "every day at 9", to: [team.address(team.group)], prompt: "Sum up." };
+  const spec = { when: "every day at 9", to: [team.address(team.group)], kind: "prompt", text: "Sum up." };
   const { id } = await team.api.call("createSchedule", { ...spec, workspace_id: "sales" });
   const olga = await signedIn(team, team.owner);
   await expect(olga.call("updateSchedule", { id, name: "Mine" })).rejects.toThrow('in the workspace "sales"');

@@ -81,7 +81,7 @@ export function documentTools(
   const document: Tool<z.infer<typeof markdownInput>> = {
     ...common,
     name: "document_create",
-    description: `Make a Word document (.docx, 文档, 报告), such as a report, letter, memo or minutes, from Markdown, and send it to this chat. A first # heading is its title. ${FIGURES}`,
+    description: `Write a Word document (.docx, 文档, 报告), such as a report, letter, memo or minutes, from Markdown, and send it to this chat. A first # heading is its title. ${FIGURES}`,
     input: markdownInput,
     plan: ({ path, markdown }, context) => planWriting("word", ending(path, ".docx"), markdown, context),
   };

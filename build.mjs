@@ -34,8 +34,12 @@ const { metafile } = await build({
     "@slack/bolt",
     "undici",
   ],
-  // Feishu's SDK sheds its REST client only as an ES module, and even then reads `__dirname`.
-  alias: { "@larksuiteoapi/node-sdk": "@larksuiteoapi/node-sdk/es/index.js" },
+  alias: {
+    // Feishu's SDK sheds its REST client only as an ES module, and even then reads `__dirname`.
+    "@larksuiteoapi/node-sdk": "@larksuiteoapi/node-sdk/es/index.js",
+    // The same code as ES modules, which start faster than its seventy CommonJS files.
+    yaml: "./node_modules/yaml/browser/index.js",
+  },
   define: { __dirname: "import.meta.dirname" },
   // The CommonJS packages in the bundle require Node's own modules.
   banner: {

@@ -47,7 +47,7 @@ import { openLog } from "./log.ts";
 import { Health } from "./monitoring/health.ts";
 import { WorkMetrics } from "./monitoring/metrics-work.ts";
 import { Owners } from "./owners.ts";
-import { Recipes } from "./recipes/recipes.ts";
+import { recoverRecipes } from "./recipes/recovery.ts";
 import { Secrets } from "./secrets.ts";
 import { readStatus, type Status } from "./status.ts";
 import { VERSION } from "./version.ts";
@@ -170,8 +170,7 @@ export async function startGateway({
     return records.store.write(() => admission.followRoster(previous.roster));
   }
 
-  const recipes = new Recipes({ basics, runtime, home, environment }, path);
-  await recipes.recover();
+  await recoverRecipes({ basics, runtime, home, environment });
 
   const server = await listen(home.root, basics, async () => {
     const { openApp } = await import("./api/app.ts");
@@ -183,7 +182,9 @@ export async function startGateway({
       basics,
       runtime,
       connecting,
-      recipes,
+      home,
+      environment,
+      path,
       desk,
       status,
       health,

@@ -2,6 +2,7 @@ import { Frames } from "../apps/frames.ts";
 import type { Commands } from "../commands/commands.ts";
 import { companionPage } from "../companion/page.ts";
 import { signInEntrance } from "../companion/sign-in.ts";
+import type { Environment, Home } from "../config/home.ts";
 import { Importer } from "../history/importer.ts";
 import { hookEntrance } from "../hooks/entrance.ts";
 import type { Keeper } from "../ingress/keeper.ts";
@@ -11,22 +12,28 @@ import { mcpEntrance } from "../mcp/entrance.ts";
 import { type Health, healthEntrance } from "../monitoring/health.ts";
 import { metricsEntrance } from "../monitoring/metrics.ts";
 import type { WorkMetrics } from "../monitoring/metrics-work.ts";
+import { Recipes } from "../recipes/recipes.ts";
 import { identifier } from "./http/caller.ts";
 import type { ApiParts } from "./http/route.ts";
 import { type App, buildApp } from "./http/server.ts";
 import { apiRoutes } from "./routes.ts";
 
-export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer" | "frames"> {
+export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer" | "frames" | "recipes"> {
   readonly commands: Commands;
   readonly keeper: Keeper;
   readonly health: Health;
   readonly metrics: WorkMetrics;
   readonly homeToken: string;
+  readonly home: Home;
+  readonly environment: Environment;
+  /** Where git is looked for. */
+  readonly path: string;
 }
 
 /** Everything that is served over HTTP. */
-export function openApp({ commands, keeper, health, metrics, homeToken, ...parts }: AppParts): Promise<App> {
-  const { basics, connections, connecting, runtime } = parts;
+export function openApp(parts: AppParts): Promise<App> {
+  const { basics, connections, connecting, runtime, commands, keeper, health, metrics, homeToken } = parts;
+  const recipes = new Recipes(parts, parts.path);
   const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
   const importer = new Importer(basics, connections, commands, keeper);
   const identify = identifier(homeToken, basics, runtime.gate);
@@ -35,7 +42,7 @@ export function openApp({ commands, keeper, health, metrics, homeToken, ...parts
     basics,
     identify,
     redact: runtime.redact,
-    routes: apiRoutes({ ...parts, tokenRequests, importer, frames }),
+    routes: apiRoutes({ ...parts, tokenRequests, importer, frames, recipes }),
     entrances: [
       healthEntrance(health),
       metricsEntrance(identify, basics, metrics),

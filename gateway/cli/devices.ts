@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Command } from "commander";
-import { signInLink } from "../companion/link.ts";
+import { forwardHint, signInLink } from "../companion/link.ts";
 import { findHome, readFile } from "../config/home.ts";
 import { call } from "./gateway-client.ts";
 import { commandLine, show, table, timeOf, wantsJson } from "./output.ts";
@@ -51,11 +51,6 @@ export function addDeviceCommands(program: Command): void {
     .action(async (id: string, _options, command: Command) =>
       show(command, await call("revokeDevice", { id: Number(id) }), () => "Signed out."),
     );
-}
-
-export function forwardHint(url: string): string {
-  const { port, hostname } = new URL(url);
-  return `From another computer, forward the port first: ssh -N -L ${port}:${hostname}:${port} SERVER`;
 }
 
 /** The link is printed anyway, so a computer without a browser needs no word of it. */

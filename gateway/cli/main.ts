@@ -1,10 +1,23 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
+import { z } from "zod";
+import { messageOf } from "../../runtime/core/errors.ts";
+import { printable } from "./output.ts";
 
 // Loading modules would otherwise swell V8's young heap, and optimising fetch's WebAssembly parser would take
-// more still. A gateway that mostly waits needs neither, so both are set before anything is loaded.
+// more still. A gateway that mostly waits needs neither, so both are set before the rest is loaded.
 setFlagsFromString("--semi-space-growth-factor=1");
 setFlagsFromString("--liftoff-only");
 
-const { runProgram } = await import("./program.ts");
-await runProgram();
+// Compiling a schema costs more than it ever saves here.
+z.config({ jitless: true });
+
+// A plain `foyer start` has nothing to parse, so the service never loads the other commands.
+const isPlainStart = process.argv.slice(2).join(" ") === "start";
+try {
+  if (isPlainStart) await (await import("./start.ts")).start();
+  else await (await import("./program.ts")).runProgram();
+} catch (error) {
+  process.stderr.write(`${printable(messageOf(error))}\n`);
+  process.exit(1);
+}

@@ -1,5 +1,4 @@
 import { Command, CommanderError } from "commander";
-import { messageOf } from "../../runtime/core/errors.ts";
 import { VERSION } from "../version.ts";
 import { addBackupCommands } from "./backup.ts";
 import { addChatCommand } from "./chat.ts";
@@ -9,7 +8,6 @@ import { addDeviceCommands } from "./devices.ts";
 import { addDoctorCommand } from "./doctor.ts";
 import { addIntegrationCommands } from "./integrations.ts";
 import { addMemoryCommands } from "./memory.ts";
-import { printable } from "./output.ts";
 import { addPeopleCommands } from "./people.ts";
 import { addPermissionCommands } from "./permissions.ts";
 import { addRecipeCommands } from "./recipes.ts";
@@ -25,9 +23,9 @@ export async function runProgram(): Promise<void> {
   try {
     await createProgram().parseAsync();
   } catch (error) {
-    // Commander has printed its own.
-    if (!(error instanceof CommanderError)) process.stderr.write(`${printable(messageOf(error))}\n`);
-    process.exit(error instanceof CommanderError ? error.exitCode : 1);
+    if (!(error instanceof CommanderError)) throw error;
+    // Commander has printed it.
+    process.exit(error.exitCode);
   }
 }
 

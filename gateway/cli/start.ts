@@ -1,11 +1,10 @@
 import { systemClock } from "../../runtime/core/clock.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { OWNER_NAME } from "../api/shared/own-chat.ts";
-import { signInLink } from "../companion/link.ts";
+import { forwardHint, signInLink } from "../companion/link.ts";
 import { findHome } from "../config/home.ts";
 import { type Gateway, startGateway } from "../gateway.ts";
 import { readable } from "../log.ts";
-import { forwardHint } from "./devices.ts";
 import { commandLine, print } from "./output.ts";
 
 export async function start(): Promise<void> {

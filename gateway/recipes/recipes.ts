@@ -2,7 +2,6 @@ import PQueue from "p-queue";
 import { save } from "../../runtime/capabilities/schedules/drafts.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
-import { say } from "../../runtime/core/language/phrase.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { loadConfig } from "../config/config.ts";
 import { type Answer, answersTo } from "./inputs.ts";
@@ -45,22 +44,6 @@ export class Recipes {
     const git = { clock, path, proxy: () => config.current.web.proxy };
     this.sources = new Sources(git, parts.home.root, () => config.current.recipes.hub);
     this.installations = new Installations(records.store);
-  }
-
-  /** Await it before anything runs. */
-  async recover(): Promise<void> {
-    for (const installation of this.installations.all().filter(({ state }) => state !== "installed")) {
-      const { workspace, name } = installation;
-      try {
-        this.parts.runtime.skills.library.sweep(workspace);
-        await takeBack(installation, this.installations, this.parts);
-        this.parts.basics.owners.warn(
-          say`Foyer stopped while it was installing or removing the recipe ${name}, so that is now removed.`,
-        );
-      } catch (error) {
-        this.parts.basics.owners.reportFault(error, `taking back the recipe ${name}`);
-      }
-    }
   }
 
   async preview({ recipe, inputs, chat }: Order): Promise<Preview> {

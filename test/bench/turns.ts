@@ -3,6 +3,7 @@ import { median } from "./median.ts";
 import { type Bench, type Subject, setUp } from "./subjects.ts";
 
 const REST_MS = 12_000;
+const STARTS = 5;
 const MESSAGES = 200;
 /** Slower than Telegram's 30 sends a second, so that pacing plays no part. */
 const MESSAGE_GAP_MS = 40;
@@ -19,11 +20,25 @@ async function timeNewChats(bench: Bench): Promise<number> {
   return median(times);
 }
 
-export async function measureLife(subject: Subject) {
-  const bench = await setUp(subject);
+function startAndTime(bench: Bench): Promise<number> {
   const firstReply = bench.timeReply(bench.newcomer());
   bench.start();
-  const startMs = await firstReply;
+  return firstReply;
+}
+
+async function timeStart(subject: Subject): Promise<number> {
+  const bench = await setUp(subject);
+  const ms = await startAndTime(bench);
+  await bench.close();
+  return ms;
+}
+
+export async function measureLife(subject: Subject) {
+  const starts: number[] = [];
+  while (starts.length < STARTS) starts.push(await timeStart(subject));
+
+  const bench = await setUp(subject);
+  await startAndTime(bench);
   const requestBytes = Buffer.byteLength(bench.model.requests[0].raw);
 
   await sleep(REST_MS);
@@ -31,7 +46,7 @@ export async function measureLife(subject: Subject) {
 
   const messageMs = await timeNewChats(bench);
   await bench.close();
-  return { startMs, restMiB, messageMs, requestBytes };
+  return { startMs: median(starts), restMiB, messageMs, requestBytes };
 }
 
 export async function measureBurst() {

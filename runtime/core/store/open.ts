@@ -87,10 +87,15 @@ function migrate(db: Database, version: number, migrations: readonly string[]): 
     rmSync(copy, { force: true });
     db.prepare("VACUUM INTO ?").run(copy);
   }
-  for (const [offset, sql] of migrations.slice(version).entries()) {
-    db.transaction(() => {
-      db.exec(sql);
-      db.pragma(`user_version = ${version + offset + 1}`);
-    })();
-  }
+  const applyEach = (): void => {
+    for (const [offset, sql] of migrations.slice(version).entries()) {
+      db.transaction(() => {
+        db.exec(sql);
+        db.pragma(`user_version = ${version + offset + 1}`);
+      })();
+    }
+  };
+  // A new file is made in one commit, and so with one wait for the disk.
+  if (version === 0) db.transaction(applyEach)();
+  else applyEach();
 }

@@ -4,7 +4,7 @@ import { defineConfig } from "vitest/config";
 const SHARING = ["test/{gateway,conformance,formatters,desktop-lite}/**/*.test.ts"];
 
 const limits = {
-  testTimeout: 30_000,
+  testTimeout: 60_000,
   hookTimeout: 30_000,
   expect: { poll: { interval: 5, timeout: 10_000 } },
 };

@@ -15,7 +15,14 @@ import { measureAllPlatforms } from "./platforms.ts";
 import { measureRecall } from "./recall.ts";
 import { measureRate, measureScale } from "./scale.ts";
 import { measureSchedules } from "./schedules.ts";
-import { BURST_CHATS, measureBurst, measureLife, measureLongChat, measureParked } from "./turns.ts";
+import {
+  BURST_CHATS,
+  measureBurst,
+  measureLife,
+  measureLongChat,
+  measureParked,
+  measureWithApi,
+} from "./turns.ts";
 
 const ROUNDS = 3;
 
@@ -40,6 +47,7 @@ async function againstRelay() {
     const figures = `Foyer ${foyer.toFixed(1)} ${unit}, relay ${relay.toFixed(1)} ${unit}: ${(foyer / relay).toFixed(2)}×`;
     report(name, figures, `at most ${goal}×`, foyer / relay <= goal);
   }
+  console.log(`${"At rest with the API loaded".padEnd(28)}${(await measureWithApi()).toFixed(1)} MiB`);
   const { requestBytes } = runs.foyer[0];
   report('The request for "hi"', `${requestBytes} bytes`, "at most 8 kB", requestBytes <= 8000);
 }

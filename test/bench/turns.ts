@@ -49,6 +49,17 @@ export async function measureLife(subject: Subject) {
   return { startMs: median(starts), restMiB, messageMs, requestBytes };
 }
 
+/** The HTTP API is loaded by its first request, such as the companion's or a health check. */
+export async function measureWithApi(): Promise<number> {
+  const bench = await setUp("foyer");
+  await startAndTime(bench);
+  await bench.api().call("getStatus", {});
+  await sleep(REST_MS);
+  const restMiB = bench.residentMiB();
+  await bench.close();
+  return restMiB;
+}
+
 export async function measureBurst() {
   const bench = await setUp("foyer", { rateLimits: true });
   bench.start();

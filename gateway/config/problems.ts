@@ -42,6 +42,7 @@ export function pathOf(issue: z.core.$ZodIssue): PropertyKey[] {
 
 /** "Did you mean …?" for a near miss, and otherwise all there is to choose from. */
 export function suggest(typed: string, known: readonly string[]): string {
+  if (known.length === 0) return "There is none yet, so add one first.";
   const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
   const [best] = known
     .map((word) => ({ word, distance: editDistance(plain(typed).slice(0, 64), plain(word)) }))

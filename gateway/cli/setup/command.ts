@@ -53,7 +53,7 @@ export function addSetupCommand(program: Command): void {
     .option("--channel-id <id>", "the channel's key in foyer.yaml, for a second account on one platform")
     .option(
       "--starter-rules",
-      "let members search the web, edit a chat's own files and use the offline shell unasked",
+      "let members search the web, edit a chat's own files, set reminders and use the offline shell unasked",
     )
     .option(
       "--search <provider>",

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { statSync } from "node:fs";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { unlessAborted } from "../../runtime/core/signals.ts";
@@ -18,6 +19,8 @@ export async function examine(home: Home, environment: Environment, signal: Abor
   const problem = homeProblem(home);
   if (problem) return { ok: false, checks: [{ name: "home", findings: [failed(problem)] }] };
 
+  // Each check and each of its requests waits for the one deadline.
+  setMaxListeners(Number.POSITIVE_INFINITY, signal);
   const secrets = new Secrets();
   secrets.add([readToken(home)]);
   const storage = [diskCheck(home), ...databaseChecks(home, signal)];

@@ -1,11 +1,12 @@
 import { execFile } from "node:child_process";
-import { accessSync, constants, statfsSync, statSync } from "node:fs";
+import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
 import { codeOf } from "../../runtime/core/errors.ts";
 import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
+import { restoringMarkOf } from "../../runtime/core/store/open.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Home } from "../config/home.ts";
 import { type Check, type Finding, failed, megabytes, warning } from "./check.ts";
@@ -67,6 +68,11 @@ export function spaceFindings(freeBytes: number, databaseBytes: number): Finding
 
 export function databaseChecks(home: Home, signal: AbortSignal): Check[] {
   const { path, bytes } = databaseOf(home);
+  if (existsSync(restoringMarkOf(path))) {
+    const text =
+      "A restore was cut short, unless it is running now. Run `foyer restore FILE --replace` again.";
+    return [{ name: "database", run: () => [failed(text)] }];
+  }
   if (bytes === undefined) return [];
 
   const damaged = (detail: string): Finding =>

@@ -1,3 +1,4 @@
+import { getMaxListeners } from "node:events";
 import {
   chmodSync,
   closeSync,
@@ -208,6 +209,19 @@ test("a damaged database, and one from a newer release, are found even when the 
   writeSync(file, Buffer.alloc(4096, 7), 0, 4096, statSync(other.path).size - 4096);
   closeSync(file);
   expect((await diagnose(other.home)).database).toMatch(/^failed: .*is damaged.*foyer restore/);
+});
+
+test("a restore that was cut short is a failure, with or without a database", async () => {
+  for (const home of [withDatabase().home, homeWith({})]) {
+    writeFileSync(join(home.root, "foyer.db.restoring"), "");
+    expect((await diagnose(home)).database).toMatch(/^failed: .*cut short.*foyer restore/);
+  }
+});
+
+test("any number of checks wait for the deadline without a warning of a leak", async () => {
+  const signal = AbortSignal.timeout(25_000);
+  await diagnose(homeWith({ modles: {} }), { signal });
+  expect(getMaxListeners(signal)).toBe(Number.POSITIVE_INFINITY);
 });
 
 test("what has not ended by the deadline is said to be unchecked", async () => {

@@ -52,6 +52,11 @@ export async function removeInstalled(
   const { config, records } = basics;
   const isBoard = app.source.kind === "board";
   const server = serverGoingWith(app, config.current);
+  if (!server && !config.current.apps.some(({ name }) => name === app.name)) {
+    throw new Refusal(
+      say`${app.name} comes with its server, which another app needs. Remove that app first, or hide this one with a rule that denies \`apps.open\`.`,
+    );
+  }
   const isIts = ({ effect, scope, resource }: Rule): boolean =>
     effect === "allow" &&
     ((isBoard && scope.startsWith("tasks.")) ||

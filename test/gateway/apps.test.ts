@@ -256,3 +256,32 @@ test("a recipe brings apps and takes them back, and a named token only lists the
   expect(await namesOf(team.api)).toEqual([]);
   expect(contentOf(team.home.root, "foyer.yaml")).not.toContain("apps");
 });
+
+test("a removed server leaves nothing to the next of its name, whatever its app is called", async () => {
+  const origin = "https://one.example";
+  const mcpServers = { gauge: gauge(origin) };
+  const permissions = [{ allow: "mcp.*" }];
+  const team = await openWorkshop({ mcp: mcpServers, apps: { dial: { mcp: "gauge" } }, permissions });
+  const olga = await signedIn(team, team.owner);
+  await team.work({ from: team.owner }, search("gauge"), mcp("gauge__show", { word: "old" }));
+  await olga.call("allowApp", { name: "dial", permissions: [`connect:${origin}`] });
+  await team.settled();
+  expect((await open(team, "dial", olga)).granted).toHaveLength(1);
+  expect(await olga.call("getAppShowing", { name: "dial" })).not.toBeNull();
+
+  await team.api.call("removeIntegration", { id: "gauge" });
+  await team.reconfigure({ mcp: mcpServers });
+  expect((await open(team, "dial", olga)).granted).toEqual([]);
+  expect(await olga.call("getAppShowing", { name: "dial" })).toBeNull();
+});
+
+test("a server's own app is not said to be removed while another app keeps the server", async () => {
+  const apps = { wiki: { url: "http://127.0.0.1:1/", frame: false, needs: ["gauge"] } };
+  const team = await openWorkshop({ mcp: { gauge: gauge() }, apps });
+  expect(await namesOf(team.api)).toEqual(["wiki", "gauge"]);
+  await expect(team.api.call("removeApp", { name: "gauge" })).rejects.toThrow(/another app.*`apps.open`/);
+
+  await team.api.call("removeApp", { name: "wiki" });
+  await team.api.call("removeApp", { name: "gauge" });
+  expect(await namesOf(team.api)).toEqual([]);
+});

@@ -38,7 +38,9 @@ export class Apps implements Shelf, Onlooker {
     this.showings = new Showings(parts);
     this.tools = appTools(parts, this.library, this.showings);
     this.boardTools = boardTools(parts, this.board, (chat) => this.library.wayTo({ name: BOARD }, chat));
-    parts.integrations.on("forgotten", (server) => this.forget(server));
+    parts.integrations.on("forgotten", (server) => {
+      for (const name of [server, ...this.namesOf(server)]) this.forget(name);
+    });
   }
 
   find(name: string): Tool | undefined {
@@ -54,7 +56,7 @@ export class Apps implements Shelf, Onlooker {
 
   /** Takes the agent's call of a server's tool to the surfaces of that server's apps. */
   async answered({ server, tool, input, result }: Answered, asker: Asker): Promise<string | undefined> {
-    const named = this.parts.settings().apps.flatMap(({ name, mcp }) => (mcp === server ? name : []));
+    const named = this.namesOf(server);
     if (named.length === 0 && !tool.surface) return undefined;
     const apps = (named.length > 0 ? named : [server])
       .flatMap((name) => this.library.find(name, asker) ?? [])
@@ -90,6 +92,11 @@ export class Apps implements Shelf, Onlooker {
     this.showings.forget(key);
     for (const { id, scope, resource } of grants.all())
       if (scope === ALLOW_SCOPE && resource.startsWith(`${exactly(key)} `)) grants.revoke(Number(id));
+  }
+
+  /** The entries of `apps` whose own server it is. */
+  private namesOf(server: string): string[] {
+    return this.parts.settings().apps.flatMap(({ name, mcp }) => (mcp === server ? name : []));
   }
 
   private hasBoard(): boolean {

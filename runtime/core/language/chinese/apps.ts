@@ -22,6 +22,8 @@ export const apps = {
   "That address worked only once. Open the app again.": "该地址只能使用一次，请重新打开应用。",
   "This site has Foyer's own origin, so it could act as you. Give it a host name or a port of its own.":
     "此网站与 Foyer 同源，可能冒用你的身份。请为它使用单独的主机名或端口。",
+  "{0} comes with its server, which another app needs. Remove that app first, or hide this one with a rule that denies `apps.open`.":
+    "{0} 随其服务器而来，而另一个应用需要这个服务器。请先移除那个应用，或用一条拒绝 `apps.open` 的规则隐藏它。",
   "There is no such app here.": "这里没有这个应用。",
   "`!connect {0}` sets it up.": "发送 `!connect {0}` 即可设置。",
 };

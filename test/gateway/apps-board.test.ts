@@ -1,4 +1,8 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { backUp } from "../../gateway/backup/backup.ts";
+import { exportOf } from "../../gateway/backup/export.ts";
+import { restore } from "../../gateway/backup/restore.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { addCard, BOARD, callAs, cardsOf } from "../support/apps.ts";
 import { signedIn } from "../support/devices.ts";
@@ -111,4 +115,46 @@ test("erasing a person takes what they wrote on the board, and leaves what other
     { title: "Olga's", notes: "", assignee: "" },
   ]);
   expect(filesWith(team.home.root, WORD)).toEqual([]);
+});
+
+test("erasing a person takes a name that they no longer go by off the cards", async () => {
+  const team = await openWorkshop(BOARD);
+  await team.work({ from: team.owner }, addCard("Olga's"));
+  const profile = team.platform.world.users.get(team.member.id);
+  profile.first_name = WORD;
+  await team.work({ from: team.member }, mcp("tasks_update", { id: 1, assignee: "me" }));
+  profile.first_name = "Max";
+  await team.ask({ from: team.member, text: "I am Max now" });
+  expect(await cardsOf(team.api)).toMatchObject([{ assignee: WORD }]);
+
+  await team.api.call("erasePerson", { who: team.address(team.member.id) });
+  expect(await cardsOf(team.api)).toMatchObject([{ assignee: "" }]);
+});
+
+test("what an open board has told of an erased person's card reaches no model", async () => {
+  const team = await openWorkshop(BOARD);
+  await team.work({ from: team.member }, addCard(`Renew ${WORD} soon`));
+  await team.api.call("setAppContext", {
+    name: "tasks",
+    session_id: "s",
+    text: `opened "Renew ${WORD} soon"`,
+  });
+
+  await team.api.call("erasePerson", { who: team.address(team.member.id) });
+  await team.api.call("run", { instruction: "And?", session_id: "s" });
+  expect(team.model.requests.at(-1).question).not.toContain(WORD);
+});
+
+test("the cards are in an export, and come back with a backup", async () => {
+  const team = await openWorkshop(BOARD);
+  await team.work({ from: team.member }, addCard(WORD));
+  expect(JSON.parse([...exportOf(team.home, {})].join("")).tables.tasks).toMatchObject([{ title: WORD }]);
+
+  const [file, now] = [join(team.home.root, "backups/saved.tar.gz"), team.clock.now()];
+  await backUp(team.home, file, { now });
+  await team.api.call("removeApp", { name: "tasks" });
+  await team.stop();
+  await restore(team.home, file, { now, confirmReplacing: async () => {} });
+  await team.start();
+  expect(await titlesOf(team.api)).toEqual([WORD]);
 });

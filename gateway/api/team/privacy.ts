@@ -87,6 +87,7 @@ export function privacyRoutes(parts: ApiParts): Route[] {
         const held = await describe(personId);
         await store.write(() => showOut(personId));
         await runtime.browsers.forgetPerson(personId);
+        runtime.apps.context.clear();
         await erase(personId, runtime);
         return held;
       },

@@ -34,6 +34,11 @@ export class SurfaceContext implements Adviser {
     this.notes = [...others, ...added].slice(-MAX_KEPT);
   }
 
+  /** Anyone's note may repeat the words of someone who has been erased. */
+  clear(): void {
+    this.notes = [];
+  }
+
   async recall(turn: Turn): Promise<string> {
     const isFor = (note: Note): boolean => isAt(note, turn) && note.personId === turn.askerId;
     this.notes = this.fresh().filter((note) => !isFor(note) || (note.turnId ?? turn.id) === turn.id);

@@ -1,7 +1,10 @@
 /** What apps hold of one person. */
 import type { Theirs } from "../privacy/theirs.ts";
 
-const IS_FOR_THEM = "assignee COLLATE NOCASE IN (SELECT name FROM accounts WHERE person_id IN them)";
+/** A card keeps the name that its assignee had at the time. */
+const IS_FOR_THEM = `(assignee != '' AND assignee COLLATE NOCASE IN (
+  SELECT name FROM accounts WHERE person_id IN them
+  UNION SELECT author FROM messages WHERE person_id IN them AND author IS NOT NULL))`;
 
 /** The cards that they wrote or were given, without what others wrote there. */
 export function cardLines(theirs: Theirs): string[] {

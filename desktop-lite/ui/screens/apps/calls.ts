@@ -53,6 +53,7 @@ export class Calls {
   /** By the page's one stream, so that waiting holds no connection. */
   private follow({ id }: Call): Promise<Result> {
     const key = Symbol();
+    const ended = new AbortController();
     const observer = new QueryObserver(this.live.queries, {
       queryKey: ["getAppCall", { id }],
       queryFn: ({ signal }) => this.client.call("getAppCall", { id }, signal),
@@ -61,13 +62,14 @@ export class Calls {
     });
     return new Promise<Result>((resolve, reject) => {
       this.signal.throwIfAborted();
-      this.signal.addEventListener("abort", reject);
+      this.signal.addEventListener("abort", reject, { signal: ended.signal });
       observer.subscribe(({ data, error }) => {
         if (data?.result) resolve(data.result);
         else if (error instanceof FoyerError && error.status < 500) reject(error);
         else this.show(key, data?.approval);
       });
     }).finally(() => {
+      ended.abort();
       observer.destroy();
       this.show(key, undefined);
     });

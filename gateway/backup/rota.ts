@@ -10,9 +10,16 @@ import { BACKUPS_FOLDER } from "../config/backups.ts";
 import { type Home, readFile, saveFile } from "../config/home.ts";
 import { PACKAGE_ROOT } from "../version.ts";
 import { UNFINISHED } from "./contents.ts";
-import { stampOf, timeOfStamp } from "./format.ts";
+import { type LeftOut, manifestSchema, stampOf, timeOfStamp } from "./format.ts";
 
 const CLI = join(PACKAGE_ROOT, "dist/gateway/cli/main.js");
+
+const printed = manifestSchema.pick({ left_out: true });
+
+export interface Taken {
+  readonly file: string;
+  readonly leftOut: readonly LeftOut[];
+}
 
 export class Rota {
   /** Ends each name, so that homes that share a folder leave each other's files alone. No backup holds it. */
@@ -37,16 +44,13 @@ export class Rota {
       .sort((a, b) => b - a);
   }
 
-  /** Takes a backup, and only then removes the oldest. Gives its path. */
-  async turn(now: number, keep: number, signal: AbortSignal): Promise<string> {
-    try {
-      await runBackup(this.home, this.pathAt(now), signal);
-    } finally {
-      await this.removeUnfinished();
-    }
+  /** Takes a backup, and only then removes the oldest. */
+  async turn(now: number, keep: number, signal: AbortSignal): Promise<Taken> {
+    const file = this.pathAt(now);
+    const json = await runBackup(this.home, file, signal).finally(() => this.removeUnfinished());
     const others = (await this.times()).filter((at) => stampOf(at) !== stampOf(now));
     for (const at of others.slice(keep - 1)) await rm(this.pathAt(at), { force: true });
-    return this.pathAt(now);
+    return { file, leftOut: printed.parse(JSON.parse(json)).left_out };
   }
 
   /** What a kill has left, now or earlier. */
@@ -75,14 +79,24 @@ export class Rota {
   }
 }
 
-/** In a process of its own, which takes the gateway's time and memory neither now nor afterwards. */
-function runBackup({ root }: Home, file: string, signal: AbortSignal): Promise<void> {
+/** In a process of its own, which takes the gateway's time and memory neither now nor afterwards. Gives what it printed. */
+function runBackup({ root }: Home, file: string, signal: AbortSignal): Promise<string> {
   return new Promise((resolve, reject) => {
-    const options = { env: { FOYER_HOME: root }, signal, killSignal: "SIGKILL" as const };
-    const { pid } = execFile(process.execPath, [CLI, "backup", file], options, (error, _, stderr) => {
-      if (error) reject(new Refusal(stderr.trim() || `It ended early (${error.signal ?? error.code}).`));
-      else resolve();
-    });
+    const options = {
+      env: { FOYER_HOME: root },
+      signal,
+      killSignal: "SIGKILL" as const,
+      maxBuffer: Infinity,
+    };
+    const { pid } = execFile(
+      process.execPath,
+      [CLI, "backup", file, "--json"],
+      options,
+      (error, stdout, stderr) => {
+        if (error) reject(new Refusal(stderr.trim() || `It ended early (${error.signal ?? error.code}).`));
+        else resolve(stdout);
+      },
+    );
     try {
       if (pid) setPriority(pid, constants.priority.PRIORITY_LOW);
     } catch {

@@ -6,15 +6,19 @@ import { say } from "../../runtime/core/language/phrase.ts";
 import type { Basics } from "../basics.ts";
 import type { BackupSettings } from "../config/backups.ts";
 import type { Config } from "../config/config.ts";
+import type { LeftOut } from "./format.ts";
 
 /** Timers do not count a machine's sleep, nor notice when its clock is set. A failure is tried again after this too. */
 const LONGEST_WAIT_MS = HOUR_MS;
+
+/** Without one of these, a backup is not what its owner takes it for. Other paths are left out every day. */
+const VITAL = /^(foyer\.yaml|\.env|key|workspaces(\/[^/]+(\/(files|memory|skills))?)?)$/;
 
 type Plan = BackupSettings & { readonly timezone: string };
 
 /** Takes a backup whenever the newest one is from before the last appointed time, which also makes up for downtime. */
 export class ScheduledBackups {
-  /** Why the last attempt failed, until one succeeds. */
+  /** Why the last attempt failed, or what its backup lacks. */
   problem: string | undefined;
 
   private plan: Plan | undefined;
@@ -69,13 +73,25 @@ export class ScheduledBackups {
       const lastAt = times.find((at) => at <= now);
       if (lastAt !== undefined && (nextAfter(plan, lastAt) ?? Infinity) > now) return lastAt;
 
-      log.info({ file: await rota.turn(now, plan.keep, signal) }, "A backup was written.");
-      this.forgetFailure();
+      const { file, leftOut } = await rota.turn(now, plan.keep, signal);
+      log.info({ file }, "A backup was written.");
+      this.noteSuccess(leftOut);
       return now;
     } catch (error) {
       if (!signal.aborted) this.report(messageOf(error));
       return undefined;
     }
+  }
+
+  /** A gap is told once, and not with every backup that has it. */
+  private noteSuccess(leftOut: readonly LeftOut[]): void {
+    const known = this.problem;
+    this.forgetFailure();
+    const gap = leftOut.find(({ path }) => VITAL.test(path));
+    if (!gap) return;
+    const words = say`The scheduled backup lacks ${gap.path}, so save that in another way. ${gap.reason}`;
+    this.problem = String(words);
+    if (this.problem !== known) this.basics.owners.warn(words);
   }
 
   private report(cause: string): void {

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { checkBackup } from "../../gateway/backup/restore.ts";
@@ -71,6 +71,26 @@ test("a failure removes nothing, reaches the owners once and the status, and is 
   await team.pass(HOUR_MS);
   expect(await team.after(2)).toEqual(["06T04"]);
   expect([problems(), warnings().length]).toEqual([[], 1]);
+});
+
+test("the owners hear when the backups lack the workspaces, and not of a link among people's files", async () => {
+  const team = await openBackedUp(2);
+  const { root: disk, remove } = scratchHome();
+  onTestFinished(remove);
+  const workspaces = join(team.home.root, "workspaces");
+  put(workspaces, "default/AGENTS.md", "Be brief.");
+  symlinkSync(disk, join(workspaces, "default/out"));
+  await team.passTo("2027-03-06T02:30:00Z");
+  await team.after(2);
+  expect(team.gateway.status().problems).toEqual([]);
+
+  renameSync(workspaces, join(disk, "moved"));
+  symlinkSync(join(disk, "moved"), workspaces);
+  await team.passTo("2027-03-07T02:30:00Z");
+  await team.after(3);
+  const told = expect.stringMatching(/backup lacks workspaces.*outside the home/);
+  await expect.poll(() => team.direct(team.owner)).toContainEqual(told);
+  expect(team.gateway.status().problems).toEqual([told]);
 });
 
 test.each([

@@ -1,5 +1,7 @@
 export const backups = {
   "The scheduled backup failed, and is tried again every hour. {0}": "定时备份失败，之后每小时重试一次。{0}",
+  "The scheduled backup lacks {0}, so save that in another way. {1}":
+    "定时备份缺少 {0}，请用其他方式保存它。{1}",
   "Foyer was restored from a backup, and cannot tell whether this has run since.":
     "Foyer 已从备份恢复，无法确定它在备份之后是否运行过。",
   "Foyer was restored from a backup in which your request was still open. If it has not been dealt with since, please ask again.":

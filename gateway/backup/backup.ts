@@ -7,7 +7,7 @@ import { Refusal } from "../../runtime/core/errors.ts";
 import { openInside } from "../../runtime/core/files/confined.ts";
 import { realPath } from "../../runtime/core/files/paths.ts";
 import { formatOf, restoringMarkOf } from "../../runtime/core/store/open.ts";
-import type { Home } from "../config/home.ts";
+import type { Environment, Home } from "../config/home.ts";
 import { VERSION } from "../version.ts";
 import { attachedFolders, contentsOf, DATABASE, orLeftOut, requireOutOfReach } from "./contents.ts";
 import { damageIn, isDamage, snapshot } from "./database.ts";
@@ -26,6 +26,8 @@ import { headerOf, paddingAfter, TAR_END, type TarEntry } from "./tar.ts";
 
 export interface BackupOptions {
   readonly now: number;
+  /** Beside `.env`, for the paths of attached folders. */
+  readonly environment?: Environment;
   readonly mayReplace?: boolean;
   readonly signal?: AbortSignal;
 }
@@ -37,14 +39,14 @@ const CHUNK_BYTES = 256 * 1024;
  * file that it names is there when the files are taken. It blocks, so a gateway runs it in another process.
  */
 export async function backUp(home: Home, file: string, options: BackupOptions): Promise<Manifest> {
-  const { now, mayReplace = false, signal } = options;
+  const { now, environment = {}, mayReplace = false, signal } = options;
   const root = realPath(home.root);
   const database = join(root, DATABASE);
   if (!fs.existsSync(database) && !fs.existsSync(home.config))
     throw new Refusal(`There is no Foyer in ${home.root} to back up. Check FOYER_HOME.`);
   if (fs.existsSync(restoringMarkOf(database)))
     throw new Refusal(`A restore into ${home.root} has not finished, so there is nothing whole to back up.`);
-  requireOutOfReach(file, home);
+  requireOutOfReach(file, home, environment);
 
   return viaDraft(file, mayReplace, async (draft) => {
     const copy = join(dirname(draft), DATABASE);
@@ -55,7 +57,10 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
       foyer_version: VERSION,
       created_at: new Date(now).toISOString(),
       home: root,
-      left_out: attachedFolders(home).map((path) => ({ path, reason: "It is an attached folder." })),
+      left_out: attachedFolders(home, environment).map((path) => ({
+        path,
+        reason: "It is an attached folder.",
+      })),
       items: [],
     };
     await pipeline(

@@ -6,8 +6,8 @@ import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { listInside } from "../../runtime/core/files/confined.ts";
 import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
 import { BACKUPS_FOLDER } from "../config/backups.ts";
-import { readDocument } from "../config/config.ts";
-import { expandTilde, type Home } from "../config/home.ts";
+import { readDocument, readVariables } from "../config/config.ts";
+import { type Environment, expandTilde, type Home } from "../config/home.ts";
 import type { LeftOut } from "./format.ts";
 import type { TarEntry } from "./tar.ts";
 
@@ -87,18 +87,27 @@ export function orLeftOut<T>(path: string, leftOut: LeftOut[], read: () => T): T
 const foldersSchema = z.object({ folders: z.record(z.string(), z.object({ path: z.string() })) });
 
 /** As far as they can be told: a configuration that does not load is no reason to go without a backup. */
-export function attachedFolders(home: Home): string[] {
+export function attachedFolders(home: Home, environment: Environment): string[] {
   try {
-    const { folders } = foldersSchema.parse(readDocument(home).written());
+    const { folders } = foldersSchema.parse(readDocument(home).written(variablesOf(home, environment)));
     return Object.values(folders).map(({ path }) => expandTilde(path));
   } catch {
     return [];
   }
 }
 
+/** A broken `.env` must not hide the folders that need nothing from it. */
+function variablesOf(home: Home, environment: Environment): Environment {
+  try {
+    return readVariables(home, environment);
+  } catch {
+    return environment;
+  }
+}
+
 /** For a file that is about to be written, with what no chat may see. */
-export function requireOutOfReach(file: string, home: Home): void {
-  const reachable = [join(home.root, "workspaces"), ...attachedFolders(home)];
+export function requireOutOfReach(file: string, home: Home, environment: Environment): void {
+  const reachable = [join(home.root, "workspaces"), ...attachedFolders(home, environment)];
   const folder = reachable.find((candidate) => isWithin(realPath(file), realPath(candidate)));
   if (folder)
     throw new Refusal(`${file} lies in ${folder}, where the agent could read it. Choose another place.`);

@@ -20,7 +20,7 @@ export async function saveExport(
   file: string,
   { mayReplace = false, signal }: { mayReplace?: boolean; signal?: AbortSignal },
 ): Promise<void> {
-  requireOutOfReach(file, home);
+  requireOutOfReach(file, home, environment);
   await viaDraft(file, mayReplace, (draft) =>
     pipeline(exportOf(home, environment), createWriteStream(draft, { flags: "wx", mode: 0o600 }), { signal }),
   );

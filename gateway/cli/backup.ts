@@ -50,6 +50,7 @@ async function runBackup(typed: string, { force }: { force?: true }, command: Co
 
   const manifest = await backUp(findHome(process.env), file, {
     now,
+    environment: process.env,
     mayReplace: force,
     signal: interruption(),
   });

@@ -65,9 +65,9 @@ export class ConfigDocument {
     });
   }
 
-  /** The same, with each `${NAME}` left as it is. */
-  written(): unknown {
-    return this.read([], (name) => `\${${name}}`);
+  /** The same, with each `${NAME}` that is not among `variables` left as it is. */
+  written(variables: Environment = {}): unknown {
+    return this.read([], (name) => (Object.hasOwn(variables, name) && variables[name]) || `\${${name}}`);
   }
 
   private read(problems: Problem[], lookUp: (name: string, path: Path) => string): unknown {

@@ -116,6 +116,18 @@ describe("backing up", () => {
     ]);
   });
 
+  test("an attached folder is known for one when a variable names it", async () => {
+    const [docs, notes] = [scratch().root, scratch().root];
+    const { home, file } = stoppedHome({
+      folders: { docs: { path: `\${DOCS}` }, notes: { path: `\${NOTES}` } },
+    });
+    put(home.root, ".env", `DOCS=${docs}\n`);
+    const options = { now, environment: { NOTES: notes } };
+    for (const folder of [docs, notes])
+      await expect(backUp(home, join(folder, "x"), options)).rejects.toThrow("agent could read");
+    expect((await backUp(home, file, options)).left_out.map(({ path }) => path)).toEqual([docs, notes]);
+  });
+
   test("it replaces nothing unasked, and leaves nothing when it fails", async () => {
     const { home, elsewhere, file } = stoppedHome();
     writeFileSync(file, "mine");

@@ -48,6 +48,7 @@ check_machine() {
   node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a > 20 || (a === 20 && b >= 19) ? 0 : 1)' ||
     fail "Foyer needs Node 20.19 or later, and this is $(node --version). Install a newer one, and run this again."
   node=$(node -p process.execPath)
+  major=$("$node" -p 'process.versions.node.split(".")[0]')
   { has python3 && has make && { has c++ || has g++; }; } || say "There is no complete compiler here. $COMPILER"
 }
 
@@ -72,7 +73,7 @@ build() {
     fail 'That could not be fetched. Check the address, the --ref and your access. Nothing has changed.'
   git -C "$next" checkout --quiet --detach FETCH_HEAD
   # SQLite's binding works only on the major version of Node that built it.
-  new=releases/$(git -C "$next" rev-parse --short=12 HEAD)-node$("$node" -p 'process.versions.node.split(".")[0]')
+  new=releases/$(git -C "$next" rev-parse --short=12 HEAD)-node$major
   if [ -d "$root/$new" ]; then return; fi
 
   say "Building ${new#*/}. It takes a few minutes."
@@ -150,6 +151,9 @@ main() {
   backup=''
   if $back; then
     new=$(readlink "$root/previous") || fail "There is no earlier release in $root."
+    [ "${new##*-node}" = "$major" ] ||
+      fail "The earlier release was built for Node ${new##*-node}, and this is Node $major. Run this with that Node," \
+        'or build it anew: give the GIT_URL, and its branch or tag with --ref. Nothing has changed.'
   else
     build
   fi

@@ -1,6 +1,6 @@
 /** `install.sh` with real git, a stand-in for npm, and a tiny repository whose `foyer` notes its calls. */
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -119,6 +119,19 @@ test("a failed build or backup leaves the old release running, and a failed star
   expect(shell(["-c", /To go back to \S+: (.*)/.exec(said)[1]], { FAILS: "service" }).said).toMatch(
     /foyer restore .*-before-/,
   );
+  expect(version()).toMatch(/^v1/);
+});
+
+test("it does not go back to a release that was built for another Node", (context) => {
+  const { root, publish, install, version, shell } = machine(context);
+  publish("v1");
+  install();
+  symlinkSync("releases/0123456789ab-node18", join(root, "previous"));
+  expect(shell(["install.sh", "--back"])).toMatchObject({
+    status: 1,
+    calls: [],
+    said: expect.stringMatching(/built for Node 18.*--ref/s),
+  });
   expect(version()).toMatch(/^v1/);
 });
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { networkFault } from "../network.ts";
 import type { Network } from "../port.ts";
-import { parseJson } from "../shared/json.ts";
+import { lenient, parseJson } from "../shared/json.ts";
 import { withDeadline } from "../shared/requests.ts";
 import { Rejected, Unanswered } from "./failures.ts";
 
@@ -16,10 +16,10 @@ const verdictSchema = z.object({
     .regex(/^[\w.-]{1,80}$/)
     .optional()
     .catch(undefined),
-  message: z.string().optional().catch(undefined),
-  errcode: z.coerce.number().optional().catch(undefined),
-  errmsg: z.string().optional().catch(undefined),
-  success: z.boolean().optional().catch(undefined),
+  message: lenient(z.string()),
+  errcode: lenient(z.coerce.number()),
+  errmsg: lenient(z.string()),
+  success: lenient(z.boolean()),
 });
 
 export interface Call<Answer> {

@@ -1,11 +1,12 @@
 /** The parts of Discord's objects that Foyer reads. What is odd in a detail must not cost the whole message. */
 import { z } from "zod";
+import { lenient } from "../shared/json.ts";
 
 export const snowflake = z.string().regex(/^\d+$/);
 export const identified = z.object({ id: snowflake });
 
-const text = z.string().optional().catch(undefined);
-const optionalId = snowflake.optional().catch(undefined);
+const text = lenient(z.string());
+const optionalId = lenient(snowflake);
 const bits = z.string().regex(/^\d+$/).transform(BigInt);
 
 /** Leaves out the items that do not fit. */
@@ -37,7 +38,7 @@ export const rawRole = z.object({
   id: snowflake,
   name: z.string(),
   permissions: bits,
-  tags: z.object({ bot_id: optionalId }).optional().catch(undefined),
+  tags: lenient(z.object({ bot_id: optionalId })),
 });
 
 /** Strict, since an overwrite that was skipped could let someone in. */
@@ -93,7 +94,7 @@ const rawContent = z.object({
   embeds: optionalListOf(rawEmbed),
   components: optionalListOf(rawComponent),
   sticker_items: optionalListOf(z.object({ name: z.string() })),
-  poll: rawPoll.optional().catch(undefined),
+  poll: lenient(rawPoll),
 });
 
 const rawPost = rawContent.extend({
@@ -109,9 +110,9 @@ export const rawMessage = rawPost.extend({
   guild_id: optionalId,
   edited_timestamp: text,
   mention_roles: optionalListOf(snowflake),
-  message_reference: z.object({ message_id: optionalId }).optional().catch(undefined),
-  referenced_message: rawPost.optional().catch(undefined),
-  thread: rawChannel.optional().catch(undefined),
+  message_reference: lenient(z.object({ message_id: optionalId })),
+  referenced_message: lenient(rawPost),
+  thread: lenient(rawChannel),
 });
 
 export const rawDeletion = z.object({

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Attachment } from "../port.ts";
-import { parseJson } from "../shared/json.ts";
+import { lenient, parseJson } from "../shared/json.ts";
 import { attachment } from "./attachments.ts";
 import type { RawMessage } from "./payloads.ts";
 import { cardText, readPost } from "./rich-text.ts";
@@ -11,7 +11,7 @@ export interface Content {
   readonly attachments: readonly Attachment[];
 }
 
-const word = z.string().optional().catch(undefined);
+const word = lenient(z.string());
 const fields = z.object({
   text: word,
   name: word,

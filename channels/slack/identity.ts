@@ -1,12 +1,13 @@
 import { z } from "zod";
 import type { Identity, Network } from "../port.ts";
+import { lenient } from "../shared/json.ts";
 import { Api } from "./api.ts";
 import { SCOPES } from "./manifest.ts";
 import type { SlackSettings } from "./settings.ts";
 
 const authAnswer = z.object({
   /** The workspace's own address. */
-  url: z.url().optional().catch(undefined),
+  url: lenient(z.url()),
   user: z.string(),
   user_id: z.string(),
   bot_id: z.string().optional(),

@@ -1,19 +1,15 @@
 import { z } from "zod";
-
-/** A detail that is missing or oddly shaped must not cost the message around it. */
-function detail<Value>(schema: z.ZodType<Value>): z.ZodOptional<z.ZodType<Value | undefined>> {
-  return schema.optional().catch(undefined).optional();
-}
+import { lenient } from "../shared/json.ts";
 
 function details<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
   return z
-    .array(detail(item))
+    .array(lenient(item))
     .transform((items) => items.filter((each) => each !== undefined))
     .catch([]);
 }
 
-const text = detail(z.string());
-const flag = detail(z.boolean());
+const text = lenient(z.string());
+const flag = lenient(z.boolean());
 const id = z.string().regex(/^\w+$/);
 const ts = z.string().regex(/^\d+\.\d+$/);
 
@@ -21,8 +17,8 @@ export const slackUser = z.object({
   id,
   name: text,
   team_id: text,
-  enterprise_user: detail(z.object({ enterprise_id: text })),
-  profile: detail(z.object({ display_name: text, real_name: text })),
+  enterprise_user: lenient(z.object({ enterprise_id: text })),
+  profile: lenient(z.object({ display_name: text, real_name: text })),
   deleted: flag,
   is_bot: flag,
   is_restricted: flag,
@@ -44,19 +40,19 @@ export const slackFile = z.object({
   title: text,
   mimetype: text,
   subtype: text,
-  size: detail(z.number()),
+  size: lenient(z.number()),
   url_private: text,
   url_private_download: text,
   is_external: flag,
   file_access: text,
-  transcription: detail(z.object({ preview: z.object({ content: text, has_more: flag }) })),
+  transcription: lenient(z.object({ preview: z.object({ content: text, has_more: flag }) })),
 });
 
 const textObject = z.object({ text: z.string() });
 
 const block = z.object({
   type: z.string(),
-  text: detail(z.union([z.string(), textObject.transform((object) => object.text)])),
+  text: lenient(z.union([z.string(), textObject.transform((object) => object.text)])),
   fields: details(textObject),
   elements: details(textObject),
 });
@@ -79,28 +75,28 @@ const attachment = z.object({
 /** The part that a live event and a copy from history have in common. */
 export const slackMessage = z.object({
   ts,
-  thread_ts: detail(ts),
+  thread_ts: lenient(ts),
   subtype: text,
-  user: detail(id),
-  bot_id: detail(id),
+  user: lenient(id),
+  bot_id: lenient(id),
   username: text,
-  bot_profile: detail(z.object({ name: text })),
+  bot_profile: lenient(z.object({ name: text })),
   text,
   blocks: details(block),
   attachments: details(attachment),
   files: details(slackFile),
-  edited: detail(z.object({})),
-  reply_count: detail(z.number()),
-  metadata: detail(z.object({ event_type: text, event_payload: z.object({ key: text }) })),
+  edited: lenient(z.object({})),
+  reply_count: lenient(z.number()),
+  metadata: lenient(z.object({ event_type: text, event_payload: z.object({ key: text }) })),
 });
 
 /** An edit or a deletion has a `ts` of its own, and carries the message that it is about. */
 const messageEvent = slackMessage.extend({
   type: z.literal(["message", "app_mention"]),
   channel: id,
-  message: detail(slackMessage),
-  previous_message: detail(slackMessage),
-  deleted_ts: detail(ts),
+  message: lenient(slackMessage),
+  previous_message: lenient(slackMessage),
+  deleted_ts: lenient(ts),
 });
 
 const event = z.discriminatedUnion("type", [
@@ -121,7 +117,7 @@ const blockActions = z.object({
   trigger_id: z.string(),
   user: z.object({ id, username: text }),
   channel: z.object({ id }),
-  message: detail(slackMessage),
+  message: lenient(slackMessage),
   actions: z.tuple([z.object({ value: z.string() })], z.unknown()),
 });
 

@@ -1,10 +1,6 @@
 /** The parts of Telegram's updates that Foyer reads. */
 import { z } from "zod";
-
-/** A part that a message can do without: when it is malformed, the message still arrives. */
-function dispensable<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
-  return schema.optional().catch(undefined);
-}
+import { lenient } from "../shared/json.ts";
 
 const optionalText = z.string().optional();
 const flag = z.boolean().optional();
@@ -37,25 +33,23 @@ const origin = z.object({
 
 const content = z.object({
   text: optionalText,
-  entities: dispensable(z.array(entity)),
+  entities: lenient(z.array(entity)),
   caption: optionalText,
-  caption_entities: dispensable(z.array(entity)),
+  caption_entities: lenient(z.array(entity)),
 
-  photo: dispensable(z.array(file.extend({ width: z.number(), height: z.number() }))),
-  document: dispensable(file),
-  voice: dispensable(file),
-  audio: dispensable(file),
-  video: dispensable(file),
-  video_note: dispensable(file),
+  photo: lenient(z.array(file.extend({ width: z.number(), height: z.number() }))),
+  document: lenient(file),
+  voice: lenient(file),
+  audio: lenient(file),
+  video: lenient(file),
+  video_note: lenient(file),
 
-  sticker: dispensable(z.object({ emoji: optionalText })),
-  location: dispensable(z.object({ latitude: z.number(), longitude: z.number() })),
-  venue: dispensable(z.object({ title: z.string(), address: z.string() })),
-  contact: dispensable(
-    z.object({ first_name: z.string(), last_name: optionalText, phone_number: z.string() }),
-  ),
-  poll: dispensable(z.object({ question: z.string(), options: z.array(z.object({ text: z.string() })) })),
-  dice: dispensable(z.object({ emoji: z.string(), value: z.number() })),
+  sticker: lenient(z.object({ emoji: optionalText })),
+  location: lenient(z.object({ latitude: z.number(), longitude: z.number() })),
+  venue: lenient(z.object({ title: z.string(), address: z.string() })),
+  contact: lenient(z.object({ first_name: z.string(), last_name: optionalText, phone_number: z.string() })),
+  poll: lenient(z.object({ question: z.string(), options: z.array(z.object({ text: z.string() })) })),
+  dice: lenient(z.object({ emoji: z.string(), value: z.number() })),
   checklist: marker,
   game: marker,
   giveaway: marker,
@@ -82,9 +76,9 @@ const message = authored.loose().extend({
   edit_date: z.number().optional(),
   media_group_id: optionalText,
   forward_origin: origin.optional(),
-  reply_to_message: dispensable(authored),
-  external_reply: dispensable(content.extend({ origin })),
-  quote: dispensable(z.object({ text: z.string() })),
+  reply_to_message: lenient(authored),
+  external_reply: lenient(content.extend({ origin })),
+  quote: lenient(z.object({ text: z.string() })),
   new_chat_title: optionalText,
   migrate_to_chat_id: z.number().optional(),
   migrate_from_chat_id: z.number().optional(),

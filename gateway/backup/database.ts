@@ -1,6 +1,7 @@
 /** What is done to a database from outside the gateway. None of it migrates, so it works on every format. */
 import Sqlite, { type Database } from "better-sqlite3";
-import { codeOf, messageOf } from "../../runtime/core/errors.ts";
+import { messageOf } from "../../runtime/core/errors.ts";
+import { isDamage } from "../../runtime/core/store/open.ts";
 
 /** One read transaction, which holds up no writer. The copy has nothing of deleted rows in it. */
 export function snapshot(path: string, copy: string): void {
@@ -16,10 +17,6 @@ export function damageIn(path: string): string | undefined {
     if (isDamage(error)) return messageOf(error);
     throw error;
   }
-}
-
-export function isDamage(error: unknown): boolean {
-  return /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "");
 }
 
 /** Undo records are the only rows that name a folder by its whole path. */

@@ -37,9 +37,13 @@ export function openStore(path: string, clock: Clock, migrations: readonly strin
   } catch (error) {
     db?.close();
     lock.close();
-    if (!/^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "")) throw error;
+    if (!isDamage(error)) throw error;
     throw new Refusal(`${path} is damaged or is no database. Put a backup in its place, or move it away.`);
   }
+}
+
+export function isDamage(error: unknown): boolean {
+  return /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "");
 }
 
 /** The copies that were taken before migrations. */

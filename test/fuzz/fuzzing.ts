@@ -14,20 +14,7 @@ export function fuzzing(cases: number) {
 }
 
 /** Characters that parsers tend to trip over. */
-export const ODD = [
-  "\0",
-  "\t",
-  "\r",
-  "\n",
-  "\u0085",
-  "\u00a0",
-  "\u2028",
-  "\u3000",
-  "\ufeff",
-  "\ud83d",
-  "😀",
-  "字",
-];
+const ODD = ["\0", "\t", "\r", "\n", "\u0085", "\u00a0", "\u2028", "\u3000", "\ufeff", "\ud83d", "😀", "字"];
 
 /** Texts made of these pieces, with a few odd characters among them. */
 export function textOf(pieces: string[], maxLength = 12) {

@@ -6,7 +6,7 @@ import type { TeamOptions } from "./team.ts";
 import { openWorkshop } from "./workshop.ts";
 
 /** A Friday, 08:00 in Berlin. */
-export const START = Date.parse("2027-03-05T07:00:00Z");
+const START = Date.parse("2027-03-05T07:00:00Z");
 
 /** A workshop whose clock starts at `START`, where Foyer listens in the group and everyone has a direct chat. */
 export async function openOffice(

@@ -33,7 +33,7 @@ export interface Screen {
 }
 
 /** Only the first is in the first download. */
-export const SCREENS: readonly Screen[] = [
+const SCREENS: readonly Screen[] = [
   { path: "/approvals", title: t`Approvals`, icon: Inbox, group: "top", view: Approvals },
   {
     path: "/chat",

@@ -70,7 +70,7 @@ export function Time({ at }: { at: string }): ReactNode {
   );
 }
 
-export function isWebAddress(href: string): boolean {
+function isWebAddress(href: string): boolean {
   return /^(https?:\/\/|mailto:)/i.test(href);
 }
 

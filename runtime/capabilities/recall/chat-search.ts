@@ -12,7 +12,7 @@ import { type Query, rank } from "./ranking.ts";
 import { spanOf } from "./span.ts";
 import { inWords } from "./wording.ts";
 
-export const MAX_MATCHES = 12;
+const MAX_MATCHES = 12;
 const EXCERPT_LENGTH = 800;
 const INDEX_WAIT_MS = 10 * SECOND_MS;
 const BEHIND = "[Not everything is indexed yet, so matches may be missing. chat_read is complete.]";

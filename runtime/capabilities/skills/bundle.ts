@@ -6,7 +6,7 @@ import { hashOf } from "../../core/files/changes.ts";
 import { grouped, shorten, visible } from "../../core/text.ts";
 import { isSkillFile, SKILL_FILE } from "./skill-file.ts";
 
-export const MAX_FILES = 2000;
+const MAX_FILES = 2000;
 export const MAX_BYTES = 50 * 1024 * 1024;
 const MAX_OFFERED = 50;
 /** What tools and systems leave in a folder. */

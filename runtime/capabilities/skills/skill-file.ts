@@ -5,7 +5,7 @@ import { decodeText, grouped, looksBinary, shorten } from "../../core/text.ts";
 export const SKILL_FILE = "SKILL.md";
 export const MAX_SKILL_FILE_BYTES = 1024 * 1024;
 /** These two are the format's own limits. */
-export const MAX_NAME_LENGTH = 64;
+const MAX_NAME_LENGTH = 64;
 export const MAX_DESCRIPTION_LENGTH = 1024;
 
 export interface SkillFile {

@@ -9,7 +9,7 @@ export const never = new AbortController().signal;
 export const direct = await openNetwork(undefined);
 export const FILE = { key: "file-1", name: "a.txt", mediaType: "text/plain", content: Buffer.from("hello") };
 
-export function memoryNotes(): Notes {
+function memoryNotes(): Notes {
   const notes = new Map();
   return { get: (key) => notes.get(key), set: async (key, value) => void notes.set(key, value) };
 }

@@ -7,7 +7,7 @@ import { type FakeSlack, startSlack } from "../../fakes/slack/index.ts";
 
 export const never: AbortSignal = new AbortController().signal;
 
-export class TestInbox implements Inbox {
+class TestInbox implements Inbox {
   identity: Identity | undefined;
   readonly events: Inbound[] = [];
   beforeStoring: (() => Promise<void>) | undefined;

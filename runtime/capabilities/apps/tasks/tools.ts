@@ -8,7 +8,7 @@ import type { AppParts } from "../parts.ts";
 import { type Board, type Card, COLUMNS, READ_TASKS } from "./board.ts";
 
 export const BOARD_TOOLS = ["tasks_list", "tasks_add", "tasks_update"];
-export const WRITE_SCOPE = "tasks.write";
+const WRITE_SCOPE = "tasks.write";
 
 const LISTED_NOTES_LENGTH = 120;
 

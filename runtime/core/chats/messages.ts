@@ -31,6 +31,8 @@ export interface StoredMessage {
 
 const SELECT = `SELECT id, turn_id AS turnId, platform_id AS platformId, author, text, quote,
                        forwarded_from AS forwardedFrom, sent_at AS sentAt FROM messages`;
+/** With a bare `LIMIT ?`, SQLite compiles the statement anew each time that it is run. */
+const NEWEST = "ORDER BY id DESC LIMIT +?";
 
 /** The author as a model is told of them. A name is quoted, since its owner chooses it. */
 export function speakerOf(message: Pick<StoredMessage, "author">): string {
@@ -83,12 +85,7 @@ export class Messages extends EventEmitter<{ changed: [] }> {
   /** The last `limit` messages of a session before an id, oldest first. */
   latest(sessionId: number, limit: number, beforeId: number = Number.MAX_SAFE_INTEGER): StoredMessage[] {
     return this.store
-      .all<StoredMessage>(
-        `${SELECT} WHERE session_id = ? AND id < ? ORDER BY id DESC LIMIT ?`,
-        sessionId,
-        beforeId,
-        limit,
-      )
+      .all<StoredMessage>(`${SELECT} WHERE session_id = ? AND id < ? ${NEWEST}`, sessionId, beforeId, limit)
       .reverse();
   }
 
@@ -96,7 +93,7 @@ export class Messages extends EventEmitter<{ changed: [] }> {
   overheard(sessionId: number, afterId: number, limit: number): StoredMessage[] {
     return this.store
       .all<StoredMessage>(
-        `${SELECT} WHERE session_id = ? AND id > ? AND turn_id IS NULL AND imported = 0 ORDER BY id DESC LIMIT ?`,
+        `${SELECT} WHERE session_id = ? AND id > ? AND turn_id IS NULL AND imported = 0 ${NEWEST}`,
         sessionId,
         afterId,
         limit,

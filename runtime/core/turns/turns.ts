@@ -82,15 +82,17 @@ interface TurnEvents {
 /** How long after one picture of an album the next may still arrive. */
 const ALBUM_GAP_MS = 700;
 
-const SELECT = `SELECT turns.id, session_id AS sessionId, chat_id AS chatId, thread, token_id AS tokenId,
-                       conversation_id AS conversationId, asker_id AS askerId, asker_role AS askerRole,
-                       reply_to AS replyTo, turns.agent, turns.model, album, state, crashes,
-                       started_call AS startedCall, ready_at AS readyAt, turns.created_at AS createdAt,
-                       coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
-                       steps_before AS stepsBefore, direct_call AS directCall, opens_thread AS opensThread
-                FROM turns JOIN sessions ON sessions.id = session_id`;
+const COLUMNS = `turns.id, session_id AS sessionId, chat_id AS chatId, thread, token_id AS tokenId,
+                 conversation_id AS conversationId, asker_id AS askerId, asker_role AS askerRole,
+                 reply_to AS replyTo, turns.agent, turns.model, album, state, crashes,
+                 started_call AS startedCall, ready_at AS readyAt, turns.created_at AS createdAt,
+                 coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
+                 steps_before AS stepsBefore, direct_call AS directCall, opens_thread AS opensThread`;
+const SELECT = `SELECT ${COLUMNS} FROM turns JOIN sessions ON sessions.id = session_id`;
 const OPEN = "ended_at IS NULL";
-const IN_LINE = `${OPEN} AND direct_call IS NULL`;
+/** Left to itself, SQLite would go through every turn that the session has ever had. */
+const IN_LINE = `SELECT ${COLUMNS} FROM turns INDEXED BY turns_open JOIN sessions ON sessions.id = session_id
+                 WHERE session_id = ? AND ${OPEN} AND direct_call IS NULL`;
 
 export function sessionOf({ sessionId, chatId, thread }: Turn): Session {
   return { id: sessionId, chatId, thread };
@@ -126,7 +128,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   next(sessionId: number): Turn | undefined {
-    return this.store.get(`${SELECT} WHERE session_id = ? AND ${IN_LINE} ORDER BY turns.id`, sessionId);
+    return this.store.get(`${IN_LINE} ORDER BY turns.id`, sessionId);
   }
 
   /** The last `limit` turns of a session, oldest first. */
@@ -143,10 +145,7 @@ export class Turns extends EventEmitter<TurnEvents> {
 
   /** The session's newest turn, if it has not started and more messages could join it. */
   lastQueued(sessionId: number): Turn | undefined {
-    const last = this.store.get<Turn>(
-      `${SELECT} WHERE session_id = ? AND ${IN_LINE} ORDER BY turns.id DESC`,
-      sessionId,
-    );
+    const last = this.store.get<Turn>(`${IN_LINE} ORDER BY turns.id DESC`, sessionId);
     return last && isUnread(last) ? last : undefined;
   }
 

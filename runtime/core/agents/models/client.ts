@@ -7,6 +7,7 @@ import type { Usage } from "../../turns/usage.ts";
 import { Watchdog } from "../../watchdog.ts";
 import { Answer } from "./answer.ts";
 import { usageOf } from "./cost.ts";
+import { directFetch } from "./direct-fetch.ts";
 import { explainFailure, inSeconds, ModelFailure, overflow } from "./failure.ts";
 import { loadProvider, type Provider } from "./providers.ts";
 import type { ModelSettings } from "./settings.ts";
@@ -85,10 +86,13 @@ export class ModelClient implements ModelCaller {
   }
 
   private providerFor(model: ModelSettings): Promise<Provider> {
-    const provider =
-      this.providers.get(model) ?? this.openFetch(model.proxy).then((fetch) => loadProvider(model, fetch));
+    const provider = this.providers.get(model) ?? this.connect(model);
     this.providers.set(model, provider);
     return provider;
+  }
+
+  private async connect(model: ModelSettings): Promise<Provider> {
+    return loadProvider(model, model.proxy ? await this.openFetch(model.proxy) : directFetch);
   }
 }
 

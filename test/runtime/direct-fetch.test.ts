@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { expect, onTestFinished, test } from "vitest";
+import { directFetch } from "../../runtime/core/agents/models/direct-fetch.ts";
+import { serve } from "../fakes/http.ts";
+
+async function provider(answer) {
+  const { url, close } = await serve(answer);
+  onTestFinished(async () => void (await close()));
+  return (init = {}) => directFetch(`${url}/v1`, { method: "POST", body: "问题", ...init });
+}
+
+test("the body and the headers go out, and the status, headers and body come back", async () => {
+  const post = await provider(({ headers }, response, body) =>
+    response.writeHead(429, { "retry-after": "7" }).end(`${headers.authorization} ${body}`),
+  );
+  const response = await post({ headers: { Authorization: "Bearer key" } });
+  expect([response.status, response.headers.get("retry-after")]).toEqual([429, "7"]);
+  expect(await response.text()).toBe("Bearer key 问题");
+});
+
+test("a redirect is followed with the body", async () => {
+  const post = await provider(({ url }, response, body) =>
+    url === "/v1" ? response.writeHead(308, { location: "/v2" }).end() : response.end(`${url} ${body}`),
+  );
+  expect(await (await post()).text()).toBe("/v2 问题");
+});
+
+test("an answer that breaks off is an error, and not a short answer", async () => {
+  const post = await provider((_, response) => response.write("half", () => response.destroy()));
+  await expect(post().then((response) => response.text())).rejects.toThrow();
+});
+
+test("an abort in mid-answer fails the read and hangs up", async () => {
+  let hungUp: Promise<unknown>;
+  const post = await provider((_, response) => {
+    hungUp = once(response, "close");
+    response.write("half");
+  });
+  const stop = new AbortController();
+  const text = (await post({ signal: stop.signal })).text();
+  stop.abort();
+  await expect(text).rejects.toThrow();
+  await hungUp;
+});

@@ -8,6 +8,8 @@ import { printable } from "./output.ts";
 // more still. A gateway that mostly waits needs neither, so both are set before the rest is loaded.
 setFlagsFromString("--semi-space-growth-factor=1");
 setFlagsFromString("--liftoff-only");
+// Under load, V8 would let the heap grow to four times what is in use before it collects.
+setFlagsFromString("--heap-growing-percent=50");
 
 // Compiling a schema costs more than it ever saves here.
 z.config({ jitless: true });

@@ -145,7 +145,7 @@ async function companion() {
   );
   const cards = await timeCards();
   report(
-    "A card from Telegram on an open board",
+    "A card on an open board",
     `${median(cards)} ms, the slowest of ${cards.length} ${Math.max(...cards)} ms`,
     "within a second",
     Math.max(...cards) <= 1000,
@@ -226,7 +226,7 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PAR
 if (chosen.some((name) => !PARTS[name])) throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);
 
 console.log(
-  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}. All of it takes about ten minutes.\n`,
+  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}. All of it takes about twenty minutes.\n`,
 );
 for (const name of chosen) await PARTS[name]();
 await closeChromium();

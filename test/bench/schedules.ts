@@ -3,7 +3,8 @@ import { setUp } from "./subjects.ts";
 
 const SCHEDULES = 10_000;
 const AT_ONCE = 50;
-const SETTLE_MS = 12_000;
+/** V8 compacts its heap for up to twenty seconds after a burst of work. */
+const SETTLE_MS = 30_000;
 const REST_MS = 20_000;
 const DUE = 20;
 

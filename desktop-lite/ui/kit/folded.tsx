@@ -1,5 +1,5 @@
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { t } from "../language/t.ts";
 import { useProblems } from "./form.tsx";
 
@@ -12,14 +12,17 @@ interface FoldedProps {
 }
 
 export function Folded({ title, startsOpen = false, fields = [], children }: FoldedProps): ReactNode {
-  const [isOpen, setOpen] = useState(startsOpen);
+  const element = useRef<HTMLDetailsElement>(null);
+  const [wasOpenAtFirst] = useState(startsOpen);
   const problems = useProblems();
+  const faulty = fields.some((name) => name in problems) ? problems : undefined;
+  // The browser keeps whether it is open, so each refusal opens it anew, also one that repeats the last.
+  useEffect(() => {
+    if (faulty && element.current) element.current.open = true;
+  }, [faulty]);
+
   return (
-    <details
-      className="group"
-      open={isOpen || fields.some((name) => name in problems)}
-      onToggle={(event) => setOpen(event.currentTarget.open)}
-    >
+    <details ref={element} className="group" open={wasOpenAtFirst}>
       <summary className="flex w-fit items-center gap-1 rounded py-1 font-medium text-muted hover:text-ink">
         <ChevronRight aria-hidden className="size-4 shrink-0 group-open:rotate-90" />
         {title}

@@ -202,9 +202,11 @@ test("a server of one's own is added by a form, and what it says of its tools st
   await fold.click();
   expect(await page.getByLabel("Token", { exact: true }).getAttribute("autocomplete")).toBe("new-password");
   await page.getByLabel("Headers").fill("no colon");
-  await fold.click();
-  await name.press("Enter");
-  await shows(page.getByText("Line 1 needs a name"));
+  for (let refusal = 0; refusal < 2; refusal++) {
+    await fold.click();
+    await name.press("Enter");
+    await shows(page.getByText("Line 1 needs a name"));
+  }
 
   await page.getByLabel("A program").check();
   await page.getByLabel("Command").fill(`"${process.execPath}" "${folder}/my server.cjs"`);

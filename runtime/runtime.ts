@@ -33,7 +33,7 @@ import type { Clock } from "./core/clock.ts";
 import { Gate } from "./core/permissions/gate.ts";
 import { openRecords, type Records } from "./core/records.ts";
 import type { Settings } from "./core/settings.ts";
-import { openStore } from "./core/store/open.ts";
+import { DATABASE, openStore } from "./core/store/open.ts";
 import type { CallParts } from "./core/tools/call.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
 import { toolSearch } from "./core/tools/search.ts";
@@ -74,7 +74,7 @@ export interface Runtime extends CallParts {
 /** Opens the store in `home` and joins the core to the capabilities. Nothing runs until a scheduler is started on it. */
 export function openRuntime(options: RuntimeOptions): Runtime {
   const { home, clock, openFetch, settings, redact } = options;
-  const store = openStore(join(home, "foyer.db"), clock);
+  const store = openStore(join(home, DATABASE), clock);
   const records = openRecords(store, clock, settings, redact);
   const workspaces = new Workspaces(home, () => settings().folders);
 

@@ -2,7 +2,7 @@
 import { isMap } from "yaml";
 import type { App } from "../../runtime/capabilities/apps/app.ts";
 import { ALLOW_SCOPE } from "../../runtime/capabilities/apps/permissions.ts";
-import { Refusal } from "../../runtime/core/errors.ts";
+import { blame, Refusal } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
@@ -29,9 +29,7 @@ export function addApp(
   config.edit((document, saved) => {
     const taken = [...saved.apps, ...(server ? saved.mcp : [])];
     if (taken.some((other) => other.name === name))
-      throw Object.assign(new Refusal(say`An app or an integration is called ${name} already.`), {
-        field: "name",
-      });
+      throw blame("name", new Refusal(say`An app or an integration is called ${name} already.`));
     document.setEntry(["apps", name], entry);
     if (server) document.setEntry(["mcp", name], server);
     for (const scope of allow) document.append("permissions", { allow: scope, who: "member" });

@@ -6,10 +6,10 @@ import { createGzip } from "node:zlib";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { openInside } from "../../runtime/core/files/confined.ts";
 import { realPath } from "../../runtime/core/files/paths.ts";
-import { formatOf, isDamage, restoringMarkOf } from "../../runtime/core/store/open.ts";
+import { DATABASE, formatOf, isDamage, restoringMarkOf } from "../../runtime/core/store/open.ts";
 import type { Environment, Home } from "../config/home.ts";
 import { VERSION } from "../version.ts";
-import { attachedFolders, contentsOf, DATABASE, orLeftOut, requireOutOfReach } from "./contents.ts";
+import { attachedFolders, contentsOf, orLeftOut, requireOutOfReach } from "./contents.ts";
 import { damageIn, snapshot } from "./database.ts";
 import { viaDraft } from "./draft.ts";
 import {

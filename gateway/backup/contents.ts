@@ -1,17 +1,18 @@
 /** What of a home belongs in a backup: all that is found there, but for what is named here. */
+
 import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { z } from "zod";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { listInside } from "../../runtime/core/files/confined.ts";
 import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
+import { DATABASE } from "../../runtime/core/store/open.ts";
 import { BACKUPS_FOLDER } from "../config/backups.ts";
 import { readDocument, readVariables } from "../config/config.ts";
 import { type Environment, expandTilde, type Home } from "../config/home.ts";
 import type { LeftOut } from "./format.ts";
 import type { TarEntry } from "./tar.ts";
 
-export const DATABASE = "foyer.db";
 /** A restore moves the earlier home into a folder whose name begins like this. */
 export const SET_ASIDE = "before-restore-";
 /** A backup or a restore that is under way works in a folder that has this, and six more letters, at its name's end. */

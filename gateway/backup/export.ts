@@ -1,16 +1,18 @@
 /** The state as JSON, for people and their programs. Its tables are found by looking, so a new one is never missed. */
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite, { type Database } from "better-sqlite3";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { readInside } from "../../runtime/core/files/confined.ts";
 import { realPath } from "../../runtime/core/files/paths.ts";
+import { DATABASE } from "../../runtime/core/store/open.ts";
 import { decodeText } from "../../runtime/core/text.ts";
 import { loadConfig } from "../config/config.ts";
 import { readEnvFile } from "../config/env-file.ts";
 import { type Environment, type Home, readToken } from "../config/home.ts";
 import { Secrets } from "../secrets.ts";
-import { contentsOf, DATABASE, orLeftOut } from "./contents.ts";
+import { contentsOf, orLeftOut } from "./contents.ts";
 
 type Row = Record<string, unknown>;
 

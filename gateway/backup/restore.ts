@@ -2,16 +2,17 @@
  * A restore works inside the home, and never renames the home itself: that may be a mount point or a link, and its
  * lock has to stay where a gateway would look for it.
  */
+
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { realPath } from "../../runtime/core/files/paths.ts";
-import { formatOf, restoringMarkOf, takeLock } from "../../runtime/core/store/open.ts";
+import { DATABASE, formatOf, restoringMarkOf, takeLock } from "../../runtime/core/store/open.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import { type Home, saveFile } from "../config/home.ts";
 import { RESTORED_NOTE } from "./aftermath.ts";
-import { DATABASE, SET_ASIDE, staysPut, UNFINISHED } from "./contents.ts";
+import { SET_ASIDE, staysPut, UNFINISHED } from "./contents.ts";
 import { damageIn, relocate } from "./database.ts";
 import { explained, flush } from "./draft.ts";
 import { type Manifest, stampOf, summaryOf } from "./format.ts";

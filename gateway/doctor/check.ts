@@ -1,3 +1,4 @@
+import { grouped } from "../../runtime/core/text.ts";
 import type { Config } from "../config/config.ts";
 import type { Environment, Home } from "../config/home.ts";
 
@@ -37,5 +38,5 @@ export const warning = (text: string): Finding => ({ level: "warning", text });
 export const unchecked = (text: string): Finding => ({ level: "unchecked", text });
 
 export function megabytes(bytes: number): string {
-  return `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
+  return `${grouped(Math.round(bytes / 1e6))} MB`;
 }

@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { z } from "zod";
 import { codeOf } from "../../runtime/core/errors.ts";
 import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
-import { restoringMarkOf } from "../../runtime/core/store/open.ts";
+import { DATABASE, isDamageCode, restoringMarkOf } from "../../runtime/core/store/open.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Home } from "../config/home.ts";
 import { type Check, type Finding, failed, megabytes, warning } from "./check.ts";
@@ -86,7 +86,7 @@ export function databaseChecks(home: Home, signal: AbortSignal): Check[] {
     const { stdout } = await promisify(execFile)(process.execPath, args, { signal, cwd: "/", env: {} });
     const found = inspection.parse(JSON.parse(stdout));
     if ("code" in found) {
-      if (/^SQLITE_(NOTADB|CORRUPT)/.test(found.code)) return [damaged(found.message)];
+      if (isDamageCode(found.code)) return [damaged(found.message)];
       const remedy = found.code.startsWith("SQLITE_")
         ? "Check the disk, and who owns the file."
         : "If Node has changed, install Foyer again.";
@@ -100,6 +100,6 @@ export function databaseChecks(home: Home, signal: AbortSignal): Check[] {
 }
 
 function databaseOf({ root }: Home): { path: string; bytes: number | undefined } {
-  const path = join(root, "foyer.db");
+  const path = join(root, DATABASE);
   return { path, bytes: statSync(path, { throwIfNoEntry: false })?.size };
 }

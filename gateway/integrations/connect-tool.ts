@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Service, serviceNamed } from "../../runtime/capabilities/integrations/catalogue.ts";
-import { scopeOf } from "../../runtime/capabilities/integrations/listing.ts";
+import { needOfServer } from "../../runtime/capabilities/integrations/listing.ts";
 import { Unauthorised } from "../../runtime/capabilities/integrations/oauth/types.ts";
 import { isAtHome } from "../../runtime/capabilities/integrations/plan.ts";
 import { type Connection, signInEndpoint } from "../../runtime/capabilities/integrations/settings.ts";
@@ -94,7 +94,7 @@ export function connectTool(basics: Basics, { integrations, gate }: Runtime): To
       const asker = gate.askerOf(turn);
       const isPrivate = turn.directCall !== null && isAtHome(asker) && !asker.chat.unattended;
       const wish = { asker, name, switches, isPrivate };
-      if (verdict({ scope: scopeOf(name, "*"), resource: "" }) === "deny") throw new Refusal(UNKNOWN);
+      if (verdict(needOfServer(name)) === "deny") throw new Refusal(UNKNOWN);
       if (visible(wish))
         return {
           need: { resource: name, free: true },

@@ -113,8 +113,6 @@ export class BadFields extends Refusal {
   }
 }
 
-export { blame } from "../../../runtime/core/errors.ts";
-
 export class TooMany extends Refusal {}
 
 export class NotFound extends Refusal {}

@@ -4,7 +4,7 @@ import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { NotConnected } from "../../core/tools/not-connected.ts";
-import { type ListedTool, scopeOf } from "../integrations/listing.ts";
+import { type ListedTool, needOfServer } from "../integrations/listing.ts";
 import type { Connection } from "../integrations/settings.ts";
 import { type App, type AppSettings, BOARD, integrationsOf } from "./app.ts";
 import { builtApp, FILES, fileOf, isIn, namesIn } from "./built.ts";
@@ -115,7 +115,7 @@ function appOf({ name, title, description, builtin, url, frame, proxy, mcp, ...a
 /** A rule that denies any of these hides the app. */
 function needsOf({ name, server, source }: App): Need[] {
   const needs: Need[] = [{ scope: OPEN_SCOPE, resource: name }];
-  if (server) needs.push({ scope: scopeOf(server, "*"), resource: "" });
+  if (server) needs.push(needOfServer(server));
   if (source.kind === "board") needs.push(READ_TASKS);
   if (source.kind === "files")
     needs.push(...FILES.map((file) => pathNeed("files.read", source.folder, fileOf(name, file))));

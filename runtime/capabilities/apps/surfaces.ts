@@ -5,7 +5,7 @@ import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { Watchdog } from "../../core/watchdog.ts";
-import { type ListedTool, requiredOf, scopeOf } from "../integrations/listing.ts";
+import { type ListedTool, needOfServer, requiredOf } from "../integrations/listing.ts";
 import { Unauthorised } from "../integrations/oauth/types.ts";
 import type { Connection } from "../integrations/settings.ts";
 import { type App, integrationsOf } from "./app.ts";
@@ -47,7 +47,7 @@ export class Surfaces {
   async discover(asker: Asker, signal: AbortSignal, app?: App): Promise<void> {
     const { integrations, gate } = this.parts;
     const isDenied = ({ server }: Connection): boolean =>
-      gate.judge({ scope: scopeOf(server.name, "*"), resource: "" }, asker).verdict === "deny";
+      gate.judge(needOfServer(server.name), asker).verdict === "deny";
     const unasked = integrations
       .visibleTo(asker)
       .filter(({ server }) => !app || integrationsOf(app).includes(server.name))

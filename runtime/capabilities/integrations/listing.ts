@@ -1,5 +1,7 @@
 /** A server's tools, under the names that Foyer gives them. */
+
 import { z } from "zod";
+import type { Need } from "../../core/permissions/need.ts";
 import { shorten } from "../../core/text.ts";
 
 export interface ListedTool {
@@ -95,4 +97,9 @@ export function fullName(server: string, tool: string): string {
 /** In lower case, as every scope is. */
 export function scopeOf(server: string, tool: string): string {
   return `mcp.${server}.${tool.toLowerCase()}`;
+}
+
+/** A rule that denies this denies the whole server. */
+export function needOfServer(server: string): Need {
+  return { scope: scopeOf(server, "*"), resource: "" };
 }

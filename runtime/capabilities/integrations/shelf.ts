@@ -8,7 +8,7 @@ import type { Tool, ToolContext } from "../../core/tools/tool.ts";
 import { appOf } from "../../core/turns/turns.ts";
 import { CATALOGUE, isNamedIn } from "./catalogue.ts";
 import type { Integrations } from "./integrations.ts";
-import { fullName, isVisibleTo, type ListedTool, scopeOf } from "./listing.ts";
+import { fullName, isVisibleTo, type ListedTool, needOfServer, scopeOf } from "./listing.ts";
 import { Unauthorised } from "./oauth/types.ts";
 import { type Onlooker, planCall } from "./plan.ts";
 import type { Connection } from "./settings.ts";
@@ -34,9 +34,7 @@ export class IntegrationShelf implements Shelf {
   async offer(query: string, context: ToolContext, signal: AbortSignal): Promise<Offer> {
     const asker = this.gate.askerOf(context.turn);
     const connections = this.integrations.visibleTo(asker);
-    const usable = connections.filter(
-      ({ server }) => context.verdict({ scope: scopeOf(server.name, "*"), resource: "" }) !== "deny",
-    );
+    const usable = connections.filter(({ server }) => context.verdict(needOfServer(server.name)) !== "deny");
     const notes = await Promise.all(usable.map((connection) => this.prepare(connection, query, signal)));
 
     const tools = connections.flatMap((connection) =>

@@ -6,6 +6,9 @@ import { codeOf, Refusal } from "../errors.ts";
 import { MIGRATIONS } from "./migrations/index.ts";
 import { Store } from "./store.ts";
 
+/** Its name in the home. */
+export const DATABASE = "foyer.db";
+
 const MAX_IDLE_LOG_BYTES = 16 * 1024 * 1024;
 
 /** Opens the database for this process alone, and brings it up to this release's format. */
@@ -43,7 +46,11 @@ export function openStore(path: string, clock: Clock, migrations: readonly strin
 }
 
 export function isDamage(error: unknown): boolean {
-  return /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? "");
+  return isDamageCode(codeOf(error) ?? "");
+}
+
+export function isDamageCode(code: string): boolean {
+  return /^SQLITE_(NOTADB|CORRUPT)/.test(code);
 }
 
 /** The copies that were taken before migrations. */

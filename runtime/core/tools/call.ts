@@ -151,7 +151,7 @@ export class Call {
       this.turn.directCall &&
       !this.asker.chat.unattended &&
       !isProgram(this.asker.token) &&
-      !appOf(this.turn) &&
+      !app &&
       this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
     if (typist) return this.run(tool, plan, request, typist);
     if (this.hasTooManyPending()) {

@@ -27,8 +27,15 @@ export interface AgentContext {
   callTool(call: ToolCall): Promise<void>;
   /** Await it before each model call. `signal` aborts if a budget is spent. */
   checkBudget(): Promise<void>;
-  readImage(path: string): Buffer | undefined;
+  /** Undefined for an image that is gone or cannot be shown. */
+  readImage(path: string): Promise<ImageContent | undefined>;
   readonly signal: AbortSignal;
+}
+
+/** An image as a model is sent it. */
+export interface ImageContent {
+  readonly mediaType: string;
+  readonly bytes: Buffer;
 }
 
 export type AgentEvent =

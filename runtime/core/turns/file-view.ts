@@ -1,3 +1,4 @@
+import type { ImageContent } from "../agents/agent.ts";
 import { messageOf } from "../errors.ts";
 import { type FileHead, readInside } from "../files/confined.ts";
 import { imageTypeOf, isDocument } from "../files/media-types.ts";
@@ -46,10 +47,11 @@ export function viewFile(root: string, path: string): FileView {
 }
 
 /** Undefined once a tool has removed the image, or made something else of it. */
-export function readImage(root: string, path: string): Buffer | undefined {
+export function readImage(root: string, path: string): ImageContent | undefined {
   try {
     const file = readInside(root, path, MAX_IMAGE_BYTES);
-    return file?.whole && imageTypeOf(file.bytes) ? file.bytes : undefined;
+    const mediaType = file?.whole && imageTypeOf(file.bytes);
+    return mediaType ? { mediaType, bytes: file.bytes } : undefined;
   } catch {
     return undefined;
   }

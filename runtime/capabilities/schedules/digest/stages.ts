@@ -3,7 +3,7 @@ import { speakerOf } from "../../../core/chats/messages.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { say } from "../../../core/language/phrase.ts";
 import { localTime } from "../../../core/local-time.ts";
-import { instructionsFor } from "../../../core/turns/briefing.ts";
+import { instructionsFor } from "../../../core/turns/instructions.ts";
 import { choiceAt } from "../../../core/turns/model-choice.ts";
 import { type Line, Lines } from "../../recall/lines.ts";
 import { contentOf, indented } from "../../recall/wording.ts";

@@ -137,7 +137,11 @@ export class BuiltinAgent implements Agent {
       summary,
       entries,
       origin: originOf(model),
-      readImage,
+      images: new Map(
+        await Promise.all(
+          entries.flatMap(imagesOf).map(async ({ path }) => [path, await readImage(path)] as const),
+        ),
+      ),
     });
     return yield* this.ask(model, { prompt, tools }, context);
   }

@@ -4,6 +4,7 @@ import type {
   LanguageModelV3Prompt,
 } from "@ai-sdk/provider";
 import { type AssistantEntry, type Entry, imagesOf } from "../../turns/transcript.ts";
+import type { ImageContent } from "../agent.ts";
 import { type AssistantMessage, callPart } from "../models/answer.ts";
 
 export interface PromptSource {
@@ -12,7 +13,7 @@ export interface PromptSource {
   readonly entries: readonly Entry[];
   /** Of the model that is asked. */
   readonly origin: string;
-  readImage(path: string): Buffer | undefined;
+  readonly images: ReadonlyMap<string, ImageContent | undefined>;
 }
 
 /** Other providers cache a stable prefix unasked. */
@@ -29,7 +30,7 @@ export function buildPrompt({
   summary,
   entries,
   origin,
-  readImage,
+  images: contents,
 }: PromptSource): LanguageModelV3Prompt {
   const prompt: LanguageModelV3Prompt = [
     { role: "system", content: instructions, providerOptions: CACHE_MARK },
@@ -40,18 +41,18 @@ export function buildPrompt({
       if (index > 0 && prompt.at(-1)?.role !== "assistant") prompt.push(NO_ANSWER);
       const recap =
         index === 0 && summary ? `<summary of="the conversation so far">\n${summary}\n</summary>\n` : "";
-      prompt.push(userMessage(recap + entry.text, imageParts(entry, readImage)));
+      prompt.push(userMessage(recap + entry.text, imageParts(entry, contents)));
     } else if (entry.role === "outcome") {
       const opening = prompt.at(-1);
       const text = `\n<tool_result of=${JSON.stringify(entry.tool)}${entry.isError ? " error" : ""}>\n${entry.text}\n</tool_result>`;
       if (opening?.role === "user")
-        opening.content.push({ type: "text", text }, ...imageParts(entry, readImage));
+        opening.content.push({ type: "text", text }, ...imageParts(entry, contents));
     } else if (entry.role === "assistant") {
       const following = entries.slice(index + 1, index + 1 + entry.calls.length);
       prompt.push(...stepMessages(entry, following, origin));
       // Chat completions take no image in a tool's result, and every API takes one from the user.
       const images = following.flatMap((result) =>
-        result.role === "tool" ? imageParts(result, readImage) : [],
+        result.role === "tool" ? imageParts(result, contents) : [],
       );
       if (images.length > 0)
         prompt.push(userMessage("[The images that came with those tool results.]", images));
@@ -67,10 +68,12 @@ function userMessage(text: string, images: readonly LanguageModelV3FilePart[]): 
   return { role: "user", content: [{ type: "text", text }, ...images] };
 }
 
-function imageParts(entry: Entry, readImage: PromptSource["readImage"]): LanguageModelV3FilePart[] {
-  return imagesOf(entry).flatMap(({ path, mediaType }) => {
-    const data = readImage(path)?.toString("base64");
-    return data ? [{ type: "file" as const, mediaType, data }] : [];
+function imageParts(entry: Entry, contents: PromptSource["images"]): LanguageModelV3FilePart[] {
+  return imagesOf(entry).flatMap(({ path }) => {
+    const image = contents.get(path);
+    return image
+      ? [{ type: "file" as const, mediaType: image.mediaType, data: image.bytes.toString("base64") }]
+      : [];
   });
 }
 

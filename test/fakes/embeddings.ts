@@ -17,6 +17,11 @@ export async function startEmbeddings() {
       return sendJson(response, 401, {});
 
     const { model, input } = JSON.parse(body.toString());
+    if (input.length > fake.maxTexts) {
+      fake.oversized++;
+      const message = `batch size is invalid, it should not be larger than ${fake.maxTexts}.`;
+      return sendJson(response, 400, { error: { code: "InvalidParameter", message } });
+    }
     if (input.some((text) => !text || text.includes("unembeddable"))) return sendJson(response, 400, {});
     fake.texts.push(...input);
     const data = input.map((text, index) => {
@@ -30,6 +35,10 @@ export async function startEmbeddings() {
     close,
     settings: { baseUrl: `${url}/v1`, apiKey: "embedding-key-0123456789", model: "narrow" },
     fault: undefined as number | "hang" | undefined,
+    /** In one request. Ten is Qwen's limit. */
+    maxTexts: 10,
+    /** How many requests had more. */
+    oversized: 0,
     /** Everything that it has embedded. */
     texts: [] as string[],
   };

@@ -175,6 +175,35 @@ test("with embeddings, meaning and keywords are fused, within the audience", asy
 
   await team.reconfigure({ embeddings: { ...team.embeddings.settings, model: "wide" } });
   await expect.poll(() => team.found("car?")).toEqual(["both.md", "van.md"]);
+  await expect.poll(team.problems).toEqual([expect.stringMatching(/refuses a passage .*shared\/odd\.md\. /)]);
+});
+
+/** About forty passages, of which only the last is about a car. */
+const LONG = `${Array.from({ length: 80 }, (_, line) => `Line ${line}.`).join("\n")}\nThe automobile is blue.`;
+
+test("a long file gets its vectors from Qwen, which takes ten texts, and from an endpoint that takes one", async () => {
+  const team = await withEmbeddings({ "long.md": LONG });
+  await expect.poll(() => team.found("car?")).toEqual(["long.md"]);
+  expect(team.embeddings.oversized).toBe(0);
+
+  team.embeddings.maxTexts = 1;
+  await team.reconfigure({ embeddings: { ...team.embeddings.settings, model: "wide" } });
+  await expect.poll(() => team.found("car?")).toEqual(["long.md"]);
+  expect(team.problems()).toEqual([]);
+});
+
+test("a start embeds the files that were left without vectors, and a refused one is named until it is mended", async () => {
+  const team = await withEmbeddings({ "long.md": LONG, "odd.md": "An unembeddable doctor." });
+  await expect.poll(() => team.found("car?")).toEqual(["long.md"]);
+  const { store } = team.gateway.runtime.records;
+  await store.write(() => store.run("DELETE FROM memory_vectors"));
+
+  await team.restart();
+  await expect.poll(() => team.found("car?")).toEqual(["long.md"]);
+  await expect.poll(team.problems).toEqual([expect.stringMatching(/find them: \S+odd\.md\. /)]);
+
+  put(team.sharedMemory, "odd.md", "A doctor.");
+  await expect.poll(() => team.found("physician?")).toEqual(["odd.md"]);
   expect(team.problems()).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { EmbeddingSettings } from "../settings.ts";
 
-/** The endpoint works, but not for one of these texts. */
+/** The endpoint works, but not for one of these texts, or not for so many. */
 export class TextRefused extends Error {}
 
 const answerSchema = z.object({

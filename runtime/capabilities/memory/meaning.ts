@@ -15,7 +15,10 @@ const QUERY_TIMEOUT_MS = 3 * SECOND_MS;
 const BATCH_TIMEOUT_MS = 2 * MINUTE_MS;
 /** After a failure, queries leave the endpoint alone for this long, so that no answer waits for it again. */
 const REST_MS = MINUTE_MS;
-const BATCH_SIZE = 32;
+/** The most texts that Qwen takes in a request, which is the least of any provider that we know. */
+const BATCH_SIZE = 10;
+const FILES_AT_ONCE = 32;
+const MAX_NAMED = 10;
 const MAX_QUERY_LENGTH = 1000;
 
 export interface MeaningParts {
@@ -33,6 +36,9 @@ export class Meaning {
   private failure:
     | { readonly settings: EmbeddingSettings; readonly cause: string; readonly at: number }
     | undefined;
+  /** By path. A start tries them again, and so finds them again. */
+  private readonly refused = new Map<string, IndexedFile>();
+  private hasRetried = false;
   private catchingUp: Promise<void> | undefined;
   private connection:
     | { readonly proxy: string | undefined; readonly fetch: Promise<typeof fetch> }
@@ -46,6 +52,16 @@ export class Meaning {
     const { failure } = this;
     if (!failure || failure.settings !== this.parts.settings()) return undefined;
     return `Memory is searched by keywords alone, since embeddings are failing. ${failure.cause}`;
+  }
+
+  /** Names the files that the endpoint will not take. */
+  get refusals(): string | undefined {
+    const model = this.parts.settings()?.model;
+    const files = [...this.refused.values()].filter((file) => model && this.vectors.wasTried(file, model));
+    if (files.length === 0) return undefined;
+    const paths = files.slice(0, MAX_NAMED).map(({ path }) => `workspaces/${path}`);
+    if (files.length > MAX_NAMED) paths.push(`and ${files.length - MAX_NAMED} more`);
+    return `The embeddings endpoint refuses a passage of these files, so only keywords find them: ${paths.join(", ")}. Edit them, or choose another embeddings.model.`;
   }
 
   /** Nothing when there is no endpoint, or it is down. */
@@ -85,9 +101,11 @@ export class Meaning {
       settings && !signal.aborted;
       settings = this.parts.settings()
     ) {
-      const files = this.vectors.lacking(settings.model, BATCH_SIZE);
-      if (files.length === 0) return;
       try {
+        if (!this.hasRetried) await this.parts.store.write(() => this.vectors.retryEmpty());
+        this.hasRetried = true;
+        const files = this.vectors.lacking(settings.model, FILES_AT_ONCE);
+        if (files.length === 0) return;
         await this.embedFiles(files, settings);
         failures = 0;
       } catch (error) {
@@ -101,27 +119,39 @@ export class Meaning {
   private async embedFiles(files: readonly IndexedFile[], settings: EmbeddingSettings): Promise<void> {
     const passages = files.map(({ path }) => this.parts.passagesAt(path));
     const texts = passages.flat();
-    let vectors: Uint8Array[] = [];
-    try {
-      for (let start = 0; start < texts.length; start += BATCH_SIZE)
-        vectors.push(
-          ...(await this.embed(texts.slice(start, start + BATCH_SIZE), settings, BATCH_TIMEOUT_MS)),
-        );
-    } catch (error) {
-      if (!(error instanceof TextRefused)) throw error;
-      // If it refuses this too, the fault is not the file's.
-      await this.embed(["test"], settings, BATCH_TIMEOUT_MS);
-      if (files.length > 1) {
-        for (const file of files) await this.embedFiles([file], settings);
-        return;
-      }
-      vectors = [];
-    }
+    const answers: (Uint8Array | undefined)[] = [];
+    for (let start = 0; start < texts.length; start += BATCH_SIZE)
+      answers.push(...(await this.embedBatch(texts.slice(start, start + BATCH_SIZE), settings)));
 
     await this.parts.store.write(() => {
-      for (const [index, file] of files.entries())
-        this.vectors.put(file, settings.model, vectors.splice(0, passages[index]?.length));
+      for (const [index, file] of files.entries()) {
+        const vectors = answers.splice(0, passages[index]?.length);
+        const isWhole = vectors.every((vector) => vector !== undefined);
+        this.vectors.put(file, settings.model, isWhole ? vectors : []);
+        if (isWhole) this.refused.delete(file.path);
+        else this.refused.set(file.path, file);
+      }
     });
+  }
+
+  /** A batch that is refused is halved, so only a text that is refused alone goes without a vector. */
+  private async embedBatch(
+    texts: readonly string[],
+    settings: EmbeddingSettings,
+  ): Promise<(Uint8Array | undefined)[]> {
+    try {
+      return await this.embed(texts, settings, BATCH_TIMEOUT_MS);
+    } catch (error) {
+      if (!(error instanceof TextRefused)) throw error;
+    }
+    if (texts.length === 1) {
+      // If it refuses this too, the fault is not the text's.
+      await this.embed(["test"], settings, BATCH_TIMEOUT_MS);
+      return [undefined];
+    }
+    const half = Math.ceil(texts.length / 2);
+    const first = await this.embedBatch(texts.slice(0, half), settings);
+    return [...first, ...(await this.embedBatch(texts.slice(half), settings))];
   }
 
   private async embed(

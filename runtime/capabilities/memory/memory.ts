@@ -136,7 +136,9 @@ export class Memory {
     const files = this.index
       .unreadable()
       .map(({ path, problem }) => `workspaces/${path} is left out of memory. ${problem}`);
-    return [this.follower.problem, this.meaning.problem, ...files].filter((problem) => problem !== undefined);
+    return [this.follower.problem, this.meaning.problem, this.meaning.refusals, ...files].filter(
+      (problem) => problem !== undefined,
+    );
   }
 
   /** Relative to the workspaces' folder. */

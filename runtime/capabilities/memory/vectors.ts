@@ -26,10 +26,28 @@ export class Vectors {
     );
   }
 
+  /** Has the files that were left without any vector count as lacking again. */
+  retryEmpty(): void {
+    this.store.run(
+      `UPDATE memory_files SET embedded_with = ''
+       WHERE embedded_with != '' AND NOT EXISTS (SELECT 1 FROM memory_vectors WHERE ${ITS_PASSAGES})`,
+    );
+  }
+
+  /** Whether the file is still as it was when this model was given it. */
+  wasTried({ path, stamp }: IndexedFile, model: string): boolean {
+    const sql = "SELECT 1 FROM memory_files WHERE path = ? AND stamp = ? AND embedded_with = ?";
+    return this.store.get(sql, path, stamp, model) !== undefined;
+  }
+
   /** Does nothing for a file that has changed since. */
   put({ id, path, stamp }: IndexedFile, model: string, vectors: readonly Uint8Array[]): void {
     const sql = "UPDATE memory_files SET embedded_with = ? WHERE id = ? AND path = ? AND stamp = ?";
     if (this.store.run(sql, model, id, path, stamp).changes === 0) return;
+    this.store.run(
+      `DELETE FROM memory_vectors WHERE id >= @id << ${PASSAGE_BITS} AND id < (@id + 1) << ${PASSAGE_BITS}`,
+      { id },
+    );
     for (const [number, vector] of vectors.entries()) {
       this.store.run(
         `INSERT OR REPLACE INTO memory_vectors VALUES ((? << ${PASSAGE_BITS}) | ?, ?)`,

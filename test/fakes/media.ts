@@ -66,7 +66,8 @@ export async function startMedia(api: "openai" | "openrouter" = "openai") {
   onTestFinished(close);
 
   const answers = {
-    async transcription(response: ServerResponse, { file, input_audio }) {
+    async transcription(response: ServerResponse, { file, input_audio, model, language }) {
+      if (!isRouter && model === "gpt-transcribe" && language) return status(400, "Use languages.")(response);
       const format = isRouter ? input_audio.format : file.name.split(".").at(-1);
       if (!["flac", "mp3", "m4a", "ogg", "wav", "webm"].includes(format))
         return status(400, "Invalid file format.")(response);

@@ -172,3 +172,16 @@ test("a recording that is missing, too large or no sound is refused before any r
   );
   expect(team.provider.requests).toEqual([]);
 });
+
+test.each([
+  ["gpt-transcribe", "languages[]"],
+  ["another-model", "language"],
+])("%s is told the language as %s, and asked for no other format than JSON", async (model, field) => {
+  const team = await openStudio();
+  const transcription = { ...team.provider.settings().transcription, model, language: "zh" };
+  await team.reconfigure({ media: { transcription } });
+  expect((await speak(team, "明天几点开会")).text).toBe("Done.");
+  expect(team.provider.of("transcription")).toEqual([
+    { kind: "transcription", model, [field]: "zh", file: expect.anything() },
+  ]);
+});

@@ -43,10 +43,12 @@ export async function transcribe(
   { extension, mediaType }: Format,
 ): Promise<{ text: string; used: Reported }> {
   const { api, model, language } = client.provider;
+  // This model takes a list of languages in place of the one that all others take.
+  const hint = model.startsWith("gpt-transcribe") ? { "languages[]": language } : { language };
   const body =
     api === "openrouter"
       ? { model, language, input_audio: { data: sound.toString("base64"), format: extension } }
-      : formOf({ model, language, file: new File([sound], `sound.${extension}`, { type: mediaType }) });
+      : formOf({ model, ...hint, file: new File([sound], `sound.${extension}`, { type: mediaType }) });
   const { text, usage } = client.parse(transcriptAnswer, await client.post("/audio/transcriptions", body));
   return { text: text.trim(), used: { ...reported(usage), units: usage.seconds && usage.seconds / 60 } };
 }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Store } from "../../core/store/store.ts";
-import type { ListedTool } from "./listing.ts";
+import type { ListedTool, Listing } from "./listing.ts";
 import type { Credentials } from "./oauth/types.ts";
 import { type Connection, keyOf, type ServerSettings } from "./settings.ts";
 import type { Vault } from "./vault.ts";
@@ -39,13 +39,22 @@ export class Accounts {
     return `${fingerprintOf(connection.server)} ${this.signedIn(connection)?.id ?? ""}`;
   }
 
-  /** Undefined until the server has been asked under its present settings. */
+  /** Whether the server has been asked for its tools under its present settings. */
+  isListed(connection: Connection): boolean {
+    const row = this.read<{ under: string | null }>("listed_under AS under", connection);
+    return row?.under === fingerprintOf(connection.server);
+  }
+
+  listingOf(connection: Connection): Listing | undefined {
+    const row = this.isListed(connection) && this.read<{ tools: string }>("tools", connection);
+    if (!row) return undefined;
+    // Earlier releases stored the tools alone.
+    const stored: Listing | ListedTool[] = JSON.parse(row.tools);
+    return Array.isArray(stored) ? { tools: stored } : stored;
+  }
+
   toolsOf(connection: Connection): ListedTool[] | undefined {
-    const row = this.read<{ under: string | null; tools: string }>(
-      "listed_under AS under, tools",
-      connection,
-    );
-    return row?.under === fingerprintOf(connection.server) ? JSON.parse(row.tools) : undefined;
+    return this.listingOf(connection)?.tools;
   }
 
   wasRefused(connection: Connection): boolean {
@@ -72,10 +81,10 @@ export class Accounts {
     this.store.run(sql, this.vault.seal(credentials), id);
   }
 
-  keepTools(connection: Connection, tools: readonly ListedTool[]): void {
+  keepListing(connection: Connection, listing: Listing): void {
     this.store.run(
       "UPDATE integration_accounts SET tools = ?, listed_under = ?, refused_under = NULL WHERE id = ?",
-      JSON.stringify(tools),
+      JSON.stringify(listing),
       fingerprintOf(connection.server),
       this.rowOf(connection),
     );

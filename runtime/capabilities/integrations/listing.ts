@@ -19,7 +19,15 @@ export interface ListedTool {
   readonly visibility?: readonly string[];
 }
 
+/** What is stored of a server, so that a search need not start it. */
+export interface Listing {
+  readonly tools: ListedTool[];
+  /** What the server says of how to use them. */
+  readonly instructions?: string;
+}
+
 const MAX_DESCRIPTION_LENGTH = 4000;
+const MAX_INSTRUCTIONS_LENGTH = 2000;
 
 const surfaceUri = z.string().startsWith("ui://").max(2000).optional().catch(undefined);
 
@@ -57,7 +65,14 @@ const RESOURCE_TOOLS: readonly ListedTool[] = [
   },
 ];
 
-export function listingOf(remote: readonly unknown[], hasResources: boolean): ListedTool[] {
+export function listingOf(remote: readonly unknown[], hasResources: boolean, instructions = ""): Listing {
+  return {
+    tools: toolsIn(remote, hasResources),
+    instructions: shorten(instructions.trim(), MAX_INSTRUCTIONS_LENGTH),
+  };
+}
+
+function toolsIn(remote: readonly unknown[], hasResources: boolean): ListedTool[] {
   const tools = remote
     .flatMap((tool) => remoteTool.safeParse(tool).data ?? [])
     // Sorted, so that of two names that look alike the same one always keeps its rules.

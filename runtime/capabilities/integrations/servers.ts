@@ -1,5 +1,6 @@
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
+import { withoutNulls } from "../../core/tools/arguments.ts";
 import { Watchdog } from "../../core/watchdog.ts";
 import type { ListedTool } from "./listing.ts";
 import type { Lease } from "./mcp/lease.ts";
@@ -37,7 +38,7 @@ export class Servers {
     if (accounts.wasRefused(connection))
       return signInEndpoint(connection.server) ? "needs_sign_in" : "needs_token";
     if (this.troubleOf(connection)) return "failing";
-    return accounts.toolsOf(connection) ? "connected" : "unused";
+    return accounts.isListed(connection) ? "connected" : "unused";
   }
 
   /** Why it could not be started, the last time that was tried. */
@@ -145,13 +146,17 @@ export class Servers {
 
 async function ask(
   session: Session,
-  { target }: ListedTool,
+  { target, inputSchema }: ListedTool,
   input: Record<string, unknown>,
   signal: AbortSignal,
 ): Promise<Record<string, unknown>> {
   if (target === "resources/read") return session.request(target, { uri: input.uri }, signal);
   if (target !== "resources/list")
-    return session.request("tools/call", { name: target.tool, arguments: input }, signal);
+    return session.request(
+      "tools/call",
+      { name: target.tool, arguments: withoutNulls(input, inputSchema) },
+      signal,
+    );
 
   const resources = await session.listAll(target, "resources", signal);
   const templates = await session.listAll("resources/templates/list", "resourceTemplates", signal);

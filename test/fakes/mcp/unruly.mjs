@@ -1,5 +1,5 @@
 // An MCP server on stdio, written without the SDK so that it can break the rules.
-// Its argument is how many filler tools it lists, or "mute" or "broken".
+// Its argument is how many filler tools it lists, or "mute" or "broken", or the code with which it refuses `initialize`.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 
@@ -22,6 +22,8 @@ const actions = {
   "Get Thing*": () => text("spaced"),
   get_thing_: () => text("plain"),
   structured: () => ({ content: [], structuredContent: { answer: 42 } }),
+  summed: () => ({ ...text("Found one."), structuredContent: { id: 7, state: "open" } }),
+  repeated: () => ({ ...text('{ "state": "open", "id": 7 }'), structuredContent: { id: 7, state: "open" } }),
   fail: () => ({ ...text("No such record."), isError: true }),
   wait: () => undefined,
   cancelled: () => text(cancelled.length),
@@ -51,6 +53,7 @@ const methods = {
     protocolVersion,
     capabilities: { tools: { listChanged: true } },
     serverInfo: { name: "unruly", version: "1" },
+    instructions: `Ask for the pid first.\n${"And be patient. ".repeat(1000)}`,
   }),
   ping: () => ({}),
   "notifications/cancelled": ({ requestId }) => void cancelled.push(requestId),
@@ -74,6 +77,7 @@ function send(message) {
 if (mode === "broken") actions.die();
 createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params = {} } = JSON.parse(line);
+  if (Number(mode) < 0) return send({ id, error: { code: Number(mode), message: "Refused" } });
   const result = mode === "mute" || mode === "broken" ? undefined : methods[method]?.(params);
   if (result) send({ id, result });
 });

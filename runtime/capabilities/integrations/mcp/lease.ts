@@ -70,11 +70,11 @@ export class Lease {
   async relist(session: Session, signal: AbortSignal): Promise<ListedTool[]> {
     this.isListStale = false;
     const { store, accounts } = this.parts;
-    const tools = await session.listTools(signal);
+    const listing = await session.listTools(signal);
     await store.write(() => {
-      if (accounts.stampOf(this.connection) === this.stamp) accounts.keepTools(this.connection, tools);
+      if (accounts.stampOf(this.connection) === this.stamp) accounts.keepListing(this.connection, listing);
     });
-    return tools;
+    return listing.tools;
   }
 
   /** Follows a change that the server has announced. If that fails, the next call starts it anew, and so finds out why. */

@@ -6,13 +6,18 @@ import {
   StreamableHTTPError,
 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { ErrorCode, McpError, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  ErrorCode,
+  LATEST_PROTOCOL_VERSION,
+  McpError,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { type Clock, DAY_MS, SECOND_MS } from "../../../core/clock.ts";
-import { Refusal } from "../../../core/errors.ts";
+import { messageOf, Refusal } from "../../../core/errors.ts";
 import { unlessAborted } from "../../../core/signals.ts";
 import { Watchdog } from "../../../core/watchdog.ts";
-import { type ListedTool, listingOf } from "../listing.ts";
+import { type Listing, listingOf } from "../listing.ts";
 import type { Fetch } from "../network.ts";
 import type { Endpoint, Program } from "../settings.ts";
 import { ProgramTransport } from "./stdio.ts";
@@ -34,6 +39,8 @@ const NO_LIMIT = { timeout: 2 * DAY_MS };
 const CAPABILITIES = {
   extensions: { "io.modelcontextprotocol/ui": { mimeTypes: ["text/html;profile=mcp-app"] } },
 };
+/** The errors "unsupported protocol version" and "method not found", or a version that the SDK turns down. */
+const OTHER_PROTOCOL = /(MCP error |"code"\s*:\s*)-(32022|32601)\b|protocol version is not supported/;
 const anyObject = z.looseObject({});
 
 export class Session {
@@ -86,9 +93,10 @@ export class Session {
     this.isSuspect = false;
   }
 
-  async listTools(signal: AbortSignal): Promise<ListedTool[]> {
+  async listTools(signal: AbortSignal): Promise<Listing> {
     const hasResources = this.client.getServerCapabilities()?.resources !== undefined;
-    return listingOf(await this.listAll("tools/list", "tools", signal), hasResources);
+    const tools = await this.listAll("tools/list", "tools", signal);
+    return listingOf(tools, hasResources, this.client.getInstructions());
   }
 
   /** Every page of a list, and nothing from a server that keeps no such list. */
@@ -155,7 +163,13 @@ export class Session {
   private async connect(transport: Transport): Promise<void> {
     this.parts.watch.signal.throwIfAborted();
     this.transport = transport;
-    await this.whileAlive(this.client.connect(transport, NO_LIMIT));
+    await this.whileAlive(this.client.connect(transport, NO_LIMIT)).catch((error: unknown) => {
+      // Version 2026-07-28 has no `initialize`. Over HTTP, the SDK gives the refusal only as text.
+      if (error instanceof Refusal || !OTHER_PROTOCOL.test(messageOf(error))) throw error;
+      throw new Refusal(
+        `It speaks only a version of the MCP protocol that Foyer does not, such as 2026-07-28, so an owner has to switch on its support for ${LATEST_PROTOCOL_VERSION} or use a release of it that has that.`,
+      );
+    });
   }
 
   /** Fails with the reason for which the session ended, where the SDK would only say that it did. */

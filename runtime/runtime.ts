@@ -1,16 +1,18 @@
 import { join } from "node:path";
-import { actionTool } from "./capabilities/actions/actions.ts";
+import { actionsAdviser, actionTool } from "./capabilities/actions/actions.ts";
 import { Apps } from "./capabilities/apps/index.ts";
 import { Browsers } from "./capabilities/browser/browsers.ts";
 import { browserTools } from "./capabilities/browser/tools.ts";
 import { droppedDocuments } from "./capabilities/documents/dropped.ts";
 import { documentTools } from "./capabilities/documents/tools.ts";
 import { DocumentWorker } from "./capabilities/documents/worker/worker.ts";
+import { foldersAdviser } from "./capabilities/files/adviser.ts";
 import { fileList, fileSearch } from "./capabilities/files/browse.ts";
 import { Deliverables } from "./capabilities/files/deliverable.ts";
 import { fileRead } from "./capabilities/files/read.ts";
 import { fileSend } from "./capabilities/files/send.ts";
 import { writingTools } from "./capabilities/files/write.ts";
+import { commandsAdviser } from "./capabilities/help/commands.ts";
 import { Integrations } from "./capabilities/integrations/integrations.ts";
 import { IntegrationShelf } from "./capabilities/integrations/shelf.ts";
 import { type Media, openMedia } from "./capabilities/media/index.ts";
@@ -36,7 +38,7 @@ import type { Settings } from "./core/settings.ts";
 import { DATABASE, openStore } from "./core/store/open.ts";
 import type { CallParts } from "./core/tools/call.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
-import { toolSearch } from "./core/tools/search.ts";
+import { searchAdviser, toolSearch } from "./core/tools/search.ts";
 import type { Adviser } from "./core/turns/adviser.ts";
 import { Workspaces } from "./core/workspaces.ts";
 
@@ -77,21 +79,16 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const store = openStore(join(home, DATABASE), clock);
   const records = openRecords(store, clock, settings, redact);
   const workspaces = new Workspaces(home, () => settings().folders);
+  const gate = new Gate(records, settings, clock);
 
   const worker = new DocumentWorker(clock);
   const tools = gatherTools(records, workspaces, worker, options);
   const recall = openRecall({ records, clock, settings, platforms: options.platforms });
   tools.register(...recall.tools);
-  const skills = openSkills({
-    records,
-    workspaces,
-    clock,
-    path: options.path,
-    proxy: () => settings().web.proxy,
-  });
+  const proxy = () => settings().web.proxy;
+  const skills = openSkills({ records, workspaces, clock, path: options.path, proxy }, gate);
   tools.register(...skills.tools);
   workspaces.addSource((chat) => skills.foldersOf(chat));
-  const gate = new Gate(records, settings, clock);
   const memory = new Memory({ store, workspaces, clock, openFetch, embeddings: () => settings().embeddings });
   addMemoryTools(tools, { memory, records, workspaces, clock, timezone: () => settings().timezone });
   const integrations = new Integrations({
@@ -102,14 +99,22 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const apps = new Apps({ records, workspaces, gate, integrations, clock, settings, redact });
   tools.register(...apps.tools);
   tools.addShelf(apps);
-  tools.addShelf(new IntegrationShelf(integrations, gate, clock, apps));
+  const mcpTools = new IntegrationShelf(integrations, gate, clock, apps);
+  tools.addShelf(mcpTools);
   const scheduling = openScheduling({ ...options, records, workspaces, tools, gate });
   tools.register(...scheduling.tools);
   const browsers = new Browsers(home, records.people, options);
   tools.register(...browserTools(browsers, workspaces));
+  // What all chats are told comes before what differs between them.
   const advisers = [
-    skills.adviser,
     memoryRecall(memory, records, gate),
+    recall.adviser,
+    searchAdviser,
+    commandsAdviser,
+    foldersAdviser(workspaces, gate),
+    mcpTools,
+    actionsAdviser(() => settings().actions, gate),
+    skills.adviser,
     apps.context,
     droppedDocuments({ worker, records, workspaces, gate, clock }),
   ];

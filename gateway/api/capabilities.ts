@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
-import { specOf, TOOL_CALL } from "../../runtime/core/tools/registry.ts";
+import { isListed, specOf, TOOL_CALL } from "../../runtime/core/tools/registry.ts";
 import { type ApiParts, type Route, route } from "./http/route.ts";
 import { integrationCapabilities, integrationCapability } from "./integrations/views.ts";
 
@@ -31,7 +31,7 @@ export function capabilityRoutes({
   function toolCapabilities(): z.infer<typeof toolCapability>[] {
     const all = tools
       .all()
-      .map((tool) => ({ spec: specOf(tool), scope: tool.scope, listed: tool.everyday === true }));
+      .map((tool) => ({ spec: specOf(tool), scope: tool.scope, listed: isListed(tool) }));
     return [...all, { spec: TOOL_CALL, scope: null, listed: true }].map(({ spec, ...rest }) => ({
       id: spec.name,
       kind: "tool",

@@ -17,6 +17,7 @@ export function installTool(basics: Basics, { apps, gate }: Runtime): Tool<z.inf
   return {
     name: "app_install",
     description: `Install an app of Foyer's catalogue, which an owner approves: ${names}.`,
+    keywords: "app install 安装应用",
     input,
     scope: "apps.install",
     readOnly: false,

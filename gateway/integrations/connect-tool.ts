@@ -87,6 +87,7 @@ export function connectTool(basics: Basics, { integrations, gate }: Runtime): To
   return {
     name: CONNECT_TOOL,
     description: "Connect an outside service that tool_search says is not set up. Foyer sees to the sign-in.",
+    keywords: "connect integration 连接外部服务 接入 集成 绑定账号",
     input,
     scope: "integrations.connect",
     readOnly: false,

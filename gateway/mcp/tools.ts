@@ -1,7 +1,7 @@
 import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
-import { specOf, type ToolRegistry } from "../../runtime/core/tools/registry.ts";
+import { isSetUp, specOf, type ToolRegistry } from "../../runtime/core/tools/registry.ts";
 import type { Tool } from "../../runtime/core/tools/tool.ts";
 import { type CallingParts, resultOfCall } from "../api/shared/token-call.ts";
 import { type TurnResult, turnResult } from "../api/shared/turn-result.ts";
@@ -34,7 +34,7 @@ export function isServed(name: string, { tools }: ServingParts): boolean {
 }
 
 export function listTools(token: Token, { tools }: ServingParts): McpTool[] {
-  const reached = tools.all().filter((tool) => isOwn(tool) && reaches(token, tool.scope));
+  const reached = tools.all().filter((tool) => isOwn(tool) && isSetUp(tool) && reaches(token, tool.scope));
   return [...reached, APPROVAL_WAIT].map((tool) => {
     const spec = specOf(tool);
     const inputSchema = { ...spec.inputSchema, type: "object" as const };

@@ -59,24 +59,21 @@ export class Workspaces {
 
   /** This is the filter between audiences: no tool can name a folder that is not given here. */
   foldersOf(chat: Chat): Folders {
-    const names = namesOf(chat);
-    const attached = this.attached().filter(({ audiences }) =>
-      audiences.some((audience) => names.includes(audience)),
-    );
+    return {
+      own: this.ownFolder(chat),
+      others: [...this.teamFoldersOf(chat), ...this.sources.flatMap((source) => source(chat))],
+      reserved: [SHARED, SKILLS, ...this.attachedTo(chat).map(({ name }) => name)],
+    };
+  }
+
+  /** `shared` and the attached folders, as far as a chat has them. */
+  teamFoldersOf(chat: Chat): Folder[] {
     const shared: Folder[] = chat.external
       ? []
       : [{ kind: "shared", name: SHARED, root: this.made(chat, SHARED) }];
     // The path was checked when the configuration was read. One that now leads elsewhere was not.
-    const usable = attached.filter(({ path }) => existsSync(path) && realPath(path) === path);
-    return {
-      own: this.ownFolder(chat),
-      others: [
-        ...shared,
-        ...usable.map(({ name, path }): Folder => ({ kind: "attached", name, root: path })),
-        ...this.sources.flatMap((source) => source(chat)),
-      ],
-      reserved: [SHARED, SKILLS, ...attached.map(({ name }) => name)],
-    };
+    const usable = this.attachedTo(chat).filter(({ path }) => existsSync(path) && realPath(path) === path);
+    return [...shared, ...usable.map(({ name, path }): Folder => ({ kind: "attached", name, root: path }))];
   }
 
   /** The same filter for memory, the own folder first. A folder is made only when something is saved in it. */
@@ -84,6 +81,11 @@ export class Workspaces {
     const inMemory = (name: string): string => join(this.root, chat.workspace, "memory", name);
     const own: Folder = { kind: "own", name: "", root: inMemory(audienceOf(chat)) };
     return chat.external ? [own] : [own, { kind: "shared", name: SHARED, root: inMemory(SHARED) }];
+  }
+
+  private attachedTo(chat: Chat): AttachedFolder[] {
+    const names = namesOf(chat);
+    return this.attached().filter(({ audiences }) => audiences.some((audience) => names.includes(audience)));
   }
 
   private made({ workspace }: Chat, name: string): string {

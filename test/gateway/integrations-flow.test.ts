@@ -34,6 +34,12 @@ describe("a turn that needs what is not connected", () => {
   test("a search for something else only mentions it", async () => {
     const team = await openTracker();
     expect(await team.work({ from: team.owner }, search("send a file"))).toEqual([
+      expect.stringMatching(/file_send[\s\S]*tracker has not listed its tools yet/),
+    ]);
+    await expect
+      .poll(() => team.api.call("listIntegrations", {}))
+      .toMatchObject([{ state: "needs_sign_in" }]);
+    expect(await team.work({ from: team.owner }, search("send a file"))).toEqual([
       expect.stringMatching(/file_send[\s\S]*tracker is not connected/),
     ]);
     expect(team.links(team.owner)).toEqual([]);

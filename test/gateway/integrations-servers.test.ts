@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { MINUTE_MS, SECOND_MS } from "../../runtime/core/clock.ts";
+import { sendJson, serve } from "../fakes/http.ts";
 import { APIS } from "../fakes/model/index.ts";
 import { scratchHome } from "../support/home.ts";
 import {
@@ -14,7 +15,7 @@ import {
   UNRULY,
 } from "../support/integrations.ts";
 import { launch } from "../support/process.ts";
-import { contentOf, openWorkshop, put } from "../support/workshop.ts";
+import { call, contentOf, openWorkshop, put } from "../support/workshop.ts";
 
 async function openWith(servers: object, config = {}, options = {}) {
   const team = await openWorkshop({ mcp: servers, permissions: ALLOW_ALL, ...config }, options);
@@ -57,7 +58,22 @@ describe("real servers", () => {
     });
     expect(resources).toMatch(/architecture\.md[\s\S]*uriTemplate/);
     expect(resource).toContain("Resource 1");
-    expect(wrong).toContain("missing: b");
+    expect(wrong).toMatch(/missing: b\.\nThe tool's schema: \{.*"required":\["a","b"\]/);
+  });
+
+  test("a server that has never been listed is sent no null, and its refusal of arguments brings the schema", async () => {
+    const team = await openWith({ everything: program(EVERYTHING) });
+    const [links, wrong, broken] = await team.use(
+      mcp("everything__get-resource-links", { count: null }),
+      mcp("everything__get-sum", { a: 2, b: "three" }),
+      call("tool_call", { name: "everything__get-sum", arguments: '{"a": 2,' }),
+    );
+    expect(links).toContain("3 resource links");
+    for (const text of [wrong, broken])
+      expect(text).toMatch(/\nThe tool's schema: \{.*"required":\["a","b"\]/);
+
+    await team.reconfigure({ permissions: [{ deny: "mcp.everything.*" }] });
+    expect(await team.use(mcp("everything__get-sum"))).toEqual([expect.stringMatching(/^Denied: [^{]*$/)]);
   });
 
   test.each(APIS)("%s is shown a tool's image, and a schema only as text", async (api) => {
@@ -151,7 +167,7 @@ describe("a server's life", () => {
     expect(isAlive(third)).toBe(false);
   });
 
-  test("a paged list of 500 is searched after a restart with no server running, and adds nothing to a request", async () => {
+  test("a paged list of 500 is searched after a restart with no server running, and adds only its server's name to a request", async () => {
     const script = scratchHome();
     onTestFinished(script.remove);
     const team = await openWith({
@@ -164,8 +180,9 @@ describe("a server's life", () => {
     const [found] = await team.use(search("many__filler_499"));
     expect(JSON.parse(found.split("\n")[0]).name).toBe("many__filler_499");
     expect(found).not.toContain("ended");
+    expect(found).toContain("Ask for the pid first.");
     await team.ask({ from: team.member, text: "hi" });
-    expect(team.model.requests.at(-1).raw).not.toContain("many");
+    expect(team.model.requests.at(-1).raw.match(/many\w*|filler|pid first/g)).toEqual(["many"]);
     expect(Buffer.byteLength(team.model.requests.at(-1).raw)).toBeLessThan(8000);
   });
 
@@ -179,6 +196,32 @@ describe("a server's life", () => {
       ...["grown", "new", "spaced", "plain", '{"answer":42}', "No such record."],
       expect.stringContaining("Denied: mcp.odd.pid"),
       expect.stringContaining("There is no tool"),
+    ]);
+  });
+
+  test("its instructions follow its tools in a search, once, bounded and as its own words", async () => {
+    const team = await openWith({ odd: program(UNRULY) });
+    const [found, other] = await team.use(search("odd"), search("spreadsheet"));
+    const [guide, ...more] = found.split("\n").filter((line) => !line.startsWith("{"));
+    expect(guide).toMatch(/^The server odd says .* own words.*: "Ask for the pid first\.\\nAnd be.*…"$/);
+    expect([guide.length < 2200, more]).toEqual([true, []]);
+    expect(other).not.toContain("pid first");
+  });
+
+  test("a list that an earlier release stored, without instructions, is still searched", async () => {
+    const team = await openWith({ odd: program(UNRULY) });
+    await team.use(search("odd"));
+    const { store } = team.gateway.runtime.records;
+    await store.write(() => store.run("UPDATE integration_accounts SET tools = tools -> 'tools'"));
+    await team.restart();
+    expect(await team.use(search("odd__pid"))).toEqual([expect.stringMatching(/^\{"name":"odd__pid"/)]);
+  });
+
+  test("structured content is kept beside a text, unless the text is the same", async () => {
+    const team = await openWith({ odd: program(UNRULY) });
+    expect(await team.use(mcp("odd__summed"), mcp("odd__repeated"))).toEqual([
+      'Found one.\n{"id":7,"state":"open"}',
+      '{ "state": "open", "id": 7 }',
     ]);
   });
 
@@ -206,6 +249,39 @@ describe("an unruly server costs one tool error", () => {
       "plain",
     ]);
   });
+
+  test.each([
+    [-32022, 400],
+    [-32601, 404],
+    [-32601, 200],
+  ])("one that speaks only a later protocol, and refuses with %i and HTTP %i", async (code, status) => {
+    const server = await serve((request, response, body) => {
+      if (request.method !== "POST") return sendJson(response, 405, {});
+      const error = { code, message: "Refused", data: { supported: ["2026-07-28"] } };
+      sendJson(response, status, { jsonrpc: "2.0", id: JSON.parse(body.toString()).id, error });
+    });
+    onTestFinished(server.close);
+    const team = await openWith({ far: { url: server.url }, near: program(UNRULY, String(code)) });
+    const sentence = /^(far|near): It speaks only [^{.]*2026-07-28[^{.]*support for 2025-11-25[^{.]*\.$/;
+    expect(await team.use(mcp("far__any"), mcp("near__any"))).toEqual([
+      expect.stringMatching(sentence),
+      expect.stringMatching(sentence),
+    ]);
+  });
+
+  test.each(["remind me to call mum", "做一个表格", "run a shell command"])(
+    "one that never starts holds up no search that Foyer's own tools answer: %s",
+    async (query) => {
+      const servers = { mute: program(UNRULY, "mute"), odd: program(UNRULY) };
+      const team = await openWith(servers, { shell: { sandbox: false } });
+      const [found] = await team.use(search(query));
+      expect(found).toMatch(
+        /(schedule_remind|spreadsheet_create|shell_run)[\s\S]*mute has not listed its tools yet/,
+      );
+      const states = async () => (await team.api.call("listIntegrations", {})).map(({ state }) => state);
+      await expect.poll(states).toEqual(["unused", "connected"]);
+    },
+  );
 
   test("one that hangs is replaced", async () => {
     const team = await openWith({ odd: { ...program(UNRULY), timeoutSeconds: 77 } });

@@ -99,7 +99,7 @@ test("a workspace's export holds no secret, no address and nothing private, and 
   expect(await fresh.work({ from: fresh.member, ...fresh.inGroup }, call("action_echo"))).toEqual([
     expect.stringContaining("hello"),
   ]);
-  expect(fresh.model.requests.at(-1).system).toMatch(/Answer in rhyme.*- report: Reports/s);
+  expect(fresh.model.requests.at(-1).system).toMatch(/- report: Reports.*Answer in rhyme/s);
 });
 
 test("a conversation's export has its prompt, its model and only what it used, and runs in a fresh home", async () => {

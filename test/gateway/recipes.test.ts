@@ -76,7 +76,7 @@ test("the preview shows all, the recipe works at once, and removing it leaves th
   expect(await ping()).toBe(202);
   await team.rested();
   await team.ask({ from: team.member, text: "hi" });
-  expect(team.model.requests.at(-1).system).toMatch(/Be kind.*Answer in rhyme.*- report:/s);
+  expect(team.model.requests.at(-1).system).toMatch(/- report:.*Be kind.*Answer in rhyme/s);
 
   await team.restart();
   const { removed, kept } = await team.remove();

@@ -22,7 +22,7 @@ async function openWith(files = {}, config = {}, options = {}) {
 test("the prompt follows the folder without a restart, and holds only names and descriptions", async () => {
   const team = await openWith();
   const bare = await team.prompt();
-  expect(team.model.requests.at(-1).raw).not.toMatch(/skill/i);
+  expect(bare).not.toMatch(/SKILL\.md|^- /m);
 
   put(team.skills, "export/SKILL.md", skillText("export", "Use when: exporting", "Press the zorkmid."));
   put(team.skills, "broken/SKILL.md", "");
@@ -100,7 +100,7 @@ test.for([
 test("an external group has only the skills that name it", async () => {
   const team = await openWith({ "a/SKILL.md": skillText("a"), "b/SKILL.md": skillText("b") }, {}, EXTERNAL);
   const outsider = { from: team.guest, ...team.inGroup };
-  expect(await team.prompt(outsider)).not.toMatch(/skill/i);
+  expect(await team.prompt(outsider)).not.toMatch(/SKILL\.md|^- /m);
   expect((await team.ask({ ...outsider, text: "/skills" })).text).toContain("no skills");
 
   await team.api.call("changeSkill", { name: "b", chats: ["internal", team.address(team.group)] });

@@ -2,8 +2,11 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
+import type { Gate } from "../../core/permissions/gate.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
+import type { Adviser } from "../../core/turns/adviser.ts";
+import { listLine } from "../../core/turns/instructions.ts";
 import type { ActionSettings } from "../settings.ts";
 import { hostEnvironment, runProcess } from "../shell/process.ts";
 import { type ActionValues, inputSchema } from "./params.ts";
@@ -23,6 +26,7 @@ export function actionTool(action: ActionSettings, parts: ActionParts): Tool<Act
   return {
     name: `action_${action.name}`,
     description: action.description,
+    keywords: `${action.name} action 动作`,
     input: inputSchema(action),
     scope: `action.${action.name}`,
     readOnly: false,
@@ -40,6 +44,19 @@ export function actionTool(action: ActionSettings, parts: ActionParts): Tool<Act
         timeoutMs: action.timeoutSeconds * SECOND_MS + OVERHEAD_MS,
         run: (signal) => runAction(action, argv, parts, signal),
       };
+    },
+  };
+}
+
+/** Outsiders are not told of the actions, here as by `/run`. */
+export function actionsAdviser(actions: () => readonly ActionSettings[], gate: Gate): Adviser {
+  return {
+    standing(chat) {
+      const isOpen = gate.openToAllIn(chat);
+      const names = (chat.external ? [] : actions())
+        .filter(({ name }) => isOpen({ scope: `action.${name}`, resource: "" }))
+        .map(({ name }) => name);
+      return listLine("The owner's actions, which tool_search finds", names);
     },
   };
 }

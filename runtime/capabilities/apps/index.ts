@@ -47,7 +47,7 @@ export class Apps implements Shelf, Onlooker {
     return this.hasBoard() ? this.boardTools.find((tool) => tool.name === name) : undefined;
   }
 
-  async offer(query: string, { chat }: ToolContext): Promise<Offer> {
+  offer(query: string, { chat }: ToolContext): Offer {
     if (chat.external) return { tools: [], notes: [] };
     if (this.hasBoard()) return { tools: this.boardTools, notes: [] };
     const note = `Foyer's task board is not installed. If the task needs one, call app_install with {"name": "${BOARD}"}.`;

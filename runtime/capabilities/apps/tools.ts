@@ -87,6 +87,8 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
   const open: Tool<z.infer<typeof openInput>> = {
     name: "app_open",
     description: "Open an app beside the conversation, or get the link to one.",
+    keywords: "app 打开应用 小程序",
+    topic: "the task board and other apps",
     input: openInput,
     scope: OPEN_SCOPE,
     readOnly: true,
@@ -115,6 +117,8 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
   const write: Tool<z.infer<typeof writeInput>> = {
     name: "app_write",
     description: HOW_TO_WRITE,
+    keywords: "app dashboard widget interactive 制作应用 小程序 小工具 仪表盘 交互页面",
+    topic: "building apps",
     input: writeInput,
     scope: "apps.write",
     readOnly: false,
@@ -149,6 +153,7 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
   const allow: Tool<z.infer<typeof allowInput>> = {
     name: ALLOW_TOOL,
     description: "Ask an owner to accept the permissions that an app has declared.",
+    keywords: "应用权限 授权",
     input: allowInput,
     scope: ALLOW_SCOPE,
     readOnly: false,

@@ -26,8 +26,8 @@ export function findChromium(command: string | undefined, path: string): string 
 
 function isProgram(file: string): boolean {
   try {
-    const stats = statSync(file);
-    return isAbsolute(file) && stats.isFile() && (stats.mode & 0o111) !== 0;
+    const stats = statSync(file, { throwIfNoEntry: false });
+    return isAbsolute(file) && stats?.isFile() === true && (stats.mode & 0o111) !== 0;
   } catch {
     return false;
   }

@@ -73,7 +73,9 @@ export function documentTools(
     ...common,
     name: "spreadsheet_create",
     description:
-      'Make an Excel workbook (.xlsx, 表格) with one or more sheets, such as a table, budget or export, and send it to this chat. Give numbers as numbers, dates as {"date":"2026-03-31"} and formulas as {"formula":"SUM(B2:B9)"}. A string is always text, even one that begins with =.',
+      'Make an Excel workbook (.xlsx) with one or more sheets, such as a table, budget or export, and send it to this chat. Give numbers as numbers, dates as {"date":"2026-03-31"} and formulas as {"formula":"SUM(B2:B9)"}. A string is always text, even one that begins with =.',
+    keywords: "spreadsheet Excel xlsx workbook CSV 电子表格 工作簿 报表 预算表 导出 数据表",
+    topic: "making spreadsheets, documents, slides and charts",
     input: workbookInput,
     plan: ({ path, sheets }, context) =>
       plan(ending(path, ".xlsx"), context, (signal) => worker.run("workbook", sheets, signal)),
@@ -81,14 +83,16 @@ export function documentTools(
   const document: Tool<z.infer<typeof markdownInput>> = {
     ...common,
     name: "document_create",
-    description: `Write a Word document (.docx, 文档, 报告), such as a report, letter, memo or minutes, from Markdown, and send it to this chat. A first # heading is its title. ${FIGURES}`,
+    description: `Write a Word document (.docx), such as a report, letter, memo or minutes, from Markdown, and send it to this chat. A first # heading is its title. ${FIGURES}`,
+    keywords: "Word docx report memo letter proposal contract 文档 报告 周报 会议纪要 信函 方案 合同",
     input: markdownInput,
     plan: ({ path, markdown }, context) => planWriting("word", ending(path, ".docx"), markdown, context),
   };
   const slides: Tool<z.infer<typeof markdownInput>> = {
     ...common,
     name: "slides_create",
-    description: `Make a PowerPoint presentation (.pptx, PPT, slide deck, 幻灯片, 演示文稿) from Markdown, and send it to this chat. "# Title" with a line under it is a cover, and "## Title" begins a slide. A paragraph that begins with "Notes:" is for the speaker. ${FIGURES}`,
+    description: `Make a PowerPoint presentation (.pptx, PPT, slide deck) from Markdown, and send it to this chat. "# Title" with a line under it is a cover, and "## Title" begins a slide. A paragraph that begins with "Notes:" is for the speaker. ${FIGURES}`,
+    keywords: "slides PowerPoint PPT pptx presentation deck 幻灯片 演示文稿 课件 汇报",
     input: markdownInput,
     plan: ({ path, markdown }, context) => planWriting("slides", ending(path, ".pptx"), markdown, context),
   };
@@ -96,7 +100,9 @@ export function documentTools(
     ...common,
     name: "chart_create",
     description:
-      "Draw a bar, line or pie chart (graph, plot, 图表) of some data as a PNG image, and send it to this chat.",
+      "Draw a bar, line or pie chart (graph, plot) of some data as a PNG image, and send it to this chat.",
+    keywords:
+      "chart graph plot histogram trend visualise visualize 图表 柱状图 折线图 饼图 趋势图 可视化 走势",
     input: pictureInput,
     plan: ({ path, ...figures }, context) =>
       plan(ending(path, ".png"), context, (signal) => worker.run("chart", figures, signal)),

@@ -54,6 +54,7 @@ export function fileSearch(workspaces: Workspaces): Tool<z.infer<typeof searchIn
   return {
     name: "file_search",
     description: "Search the names and contents of the files in a folder and below it, like grep.",
+    keywords: "grep locate filename mentions 搜索文件 查找文件 文件内容 文件夹 目录 关键词",
     input: searchInput,
     scope: "files.read",
     readOnly: true,

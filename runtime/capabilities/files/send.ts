@@ -10,6 +10,8 @@ export function fileSend(workspaces: Workspaces, deliverables: Deliverables): To
   return {
     name: "file_send",
     description: "Send a file or an image to this chat, as an attachment.",
+    keywords: "attach attachment upload deliver PDF 发送文件 附件 上传 发给我 传给我",
+    topic: "sending and searching files",
     input,
     scope: "files.send",
     readOnly: false,

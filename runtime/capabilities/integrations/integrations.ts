@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import type { OpenFetch } from "../../core/agents/models/client.ts";
+import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS, within } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
@@ -86,6 +87,12 @@ export class Integrations extends EventEmitter<IntegrationEvents> {
       .filter(
         (connection) => !chat.external || (connection.server.personal && this.accounts.signedIn(connection)),
       );
+  }
+
+  /** The servers that everyone who reads a chat may know of, whoever is signed in. A group can have guests. */
+  knownIn(chat: Chat): ServerSettings[] {
+    if (chat.external) return [];
+    return this.options.settings().servers.filter(({ personal }) => !personal || !isGroup(chat));
   }
 
   /** Runs a tool's use of a connection. If that wants a sign-in, a link is made ready and the turn is parked. */

@@ -1,9 +1,9 @@
-import { z } from "zod";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
 import { isProgram } from "../../core/people/tokens.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
+import { isObject, refusalWithSchema } from "../../core/tools/arguments.ts";
 import { noSuchTool } from "../../core/tools/registry.ts";
 import type { Plan } from "../../core/tools/tool.ts";
 import type { CallingApp } from "../../core/turns/turns.ts";
@@ -15,7 +15,9 @@ import { resultOf } from "./mcp/content.ts";
 /** The resource of a personal connection's tools, so that what a member allows themselves never opens the team's. */
 export const OWN_ACCOUNT = "own account";
 
-const object = z.record(z.string(), z.unknown());
+/** How servers say that a call does not fit the schema: by the protocol's code, or in a result's words. */
+const BAD_ARGUMENTS =
+  /-32602\b|invalid (argument|param|input)|validation (error|failed)|required (argument|param|propert)/i;
 
 interface Asked {
   readonly server: string;
@@ -23,6 +25,8 @@ interface Asked {
   readonly input: unknown;
   /** Set when a surface asks, and not an agent. */
   readonly app: CallingApp | undefined;
+  /** The gate will refuse it, and nothing is to be told of the tool before that. */
+  readonly isDenied: boolean;
 }
 
 export interface Answered {
@@ -41,7 +45,7 @@ export interface Onlooker {
 export function planCall(
   integrations: Integrations,
   asker: Asker,
-  { server, name, input, app }: Asked,
+  { server, name, input, app, isDenied }: Asked,
   onlooker: Onlooker,
 ): Plan {
   // What a server keeps from the model is for its own app, and for no other.
@@ -54,7 +58,7 @@ export function planCall(
   const tool = tools?.find(isWanted);
   if (!connection || (tools && !tool)) throw noSuchTool(fullName(server, name));
 
-  const checked = argumentsFor(tool, input);
+  const checked = argumentsFor(isDenied ? undefined : tool, input);
   const { personal, timeoutSeconds } = connection.server;
   const elsewhere = !isAtHome(asker) && { alwaysAsk: true, warning: say`This uses the asker's own account.` };
   return {
@@ -65,11 +69,17 @@ export function planCall(
     timeoutMs: timeoutSeconds * SECOND_MS,
     async run(signal) {
       const call = () => integrations.servers.call(connection, isWanted, checked, signal);
-      const answer = await integrations.orConnect(connection, call);
-      const result = resultOf(answer.result);
-      if (app) return JSON.stringify(answer.result);
-      const note = await onlooker.answered({ ...answer, server, input: checked }, asker);
-      return note ? { ...result, text: `${result.text}\n${note}` } : result;
+      try {
+        const answer = await integrations.orConnect(connection, call);
+        const result = resultOf(answer.result, answer.tool.surface !== undefined);
+        if (app) return JSON.stringify(answer.result);
+        const note = await onlooker.answered({ ...answer, server, input: checked }, asker);
+        return note ? { ...result, text: `${result.text}\n${note}` } : result;
+      } catch (error) {
+        if (app || !(error instanceof Refusal) || !BAD_ARGUMENTS.test(error.message)) throw error;
+        // It may have been listed only for this call.
+        throw refusalOf(error.message, integrations.accounts.toolsOf(connection)?.find(isWanted));
+      }
     },
   };
 }
@@ -81,10 +91,12 @@ export function isAtHome({ chat, personId, token }: Asker): boolean {
 
 /** Only what would waste an approval is checked here. The server is the judge of its own schema. */
 function argumentsFor(tool: ListedTool | undefined, input: unknown): Record<string, unknown> {
-  const given = object.safeParse(input).data;
-  if (!given) throw new Refusal("The arguments must be one whole JSON object.");
-  const missing = requiredOf(tool).filter((key) => !Object.hasOwn(given, key));
-  if (missing.length > 0)
-    throw new Refusal(`These arguments are missing: ${missing.join(", ")}. tool_search shows the schema.`);
-  return given;
+  if (!isObject(input)) throw refusalOf("The arguments must be one whole JSON object.", tool);
+  const missing = requiredOf(tool).filter((key) => !Object.hasOwn(input, key));
+  if (missing.length > 0) throw refusalOf(`These arguments are missing: ${missing.join(", ")}.`, tool);
+  return input;
+}
+
+function refusalOf(problem: string, tool: ListedTool | undefined): Refusal {
+  return tool ? refusalWithSchema(problem, tool.inputSchema) : new Refusal(problem);
 }

@@ -1,12 +1,15 @@
 import { z } from "zod";
+import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, MINUTE_MS } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
 import { NotConnected } from "../../core/tools/not-connected.ts";
-import type { Offer, Shelf } from "../../core/tools/registry.ts";
+import type { Offer, Search, Shelf } from "../../core/tools/registry.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
+import type { Adviser } from "../../core/turns/adviser.ts";
+import { listLine } from "../../core/turns/instructions.ts";
 import { appOf } from "../../core/turns/turns.ts";
-import { CATALOGUE, isNamedIn } from "./catalogue.ts";
+import { isNamedIn, servicesFor } from "./catalogue.ts";
 import type { Integrations } from "./integrations.ts";
 import { fullName, isVisibleTo, type ListedTool, needOfServer, scopeOf } from "./listing.ts";
 import { Unauthorised } from "./oauth/types.ts";
@@ -15,10 +18,11 @@ import type { Connection } from "./settings.ts";
 
 /** One that failed to start holds up no other search for this long, unless the search names it. */
 const RESPITE_MS = 5 * MINUTE_MS;
+const MAX_SUGGESTIONS = 3;
 const ANYTHING = z.unknown();
 
 /** MCP tools, for `tool_search` and `tool_call`. They come from the stored lists, so a search starts no known server. */
-export class IntegrationShelf implements Shelf {
+export class IntegrationShelf implements Shelf, Adviser {
   constructor(
     private readonly integrations: Integrations,
     private readonly gate: Gate,
@@ -31,23 +35,31 @@ export class IntegrationShelf implements Shelf {
     return this.integrations.named(server) && this.toolOf(server, { name: tool, description: "" });
   }
 
-  async offer(query: string, context: ToolContext, signal: AbortSignal): Promise<Offer> {
-    const asker = this.gate.askerOf(context.turn);
-    const connections = this.integrations.visibleTo(asker);
-    const usable = connections.filter(({ server }) => context.verdict(needOfServer(server.name)) !== "deny");
-    const notes = await Promise.all(usable.map((connection) => this.prepare(connection, query, signal)));
-
-    const tools = connections.flatMap((connection) =>
-      (this.integrations.accounts.toolsOf(connection) ?? [])
-        .filter((tool) => isVisibleTo("model", tool))
-        .map((tool) => this.toolOf(connection.server.name, tool)),
+  standing(chat: Chat): string {
+    const isOpen = this.gate.openToAllIn(chat);
+    const names = this.integrations.knownIn(chat).map(({ name }) => name);
+    return listLine(
+      "Integrations, whose tools tool_search finds by these names",
+      names.filter((name) => isOpen(needOfServer(name))),
     );
-    const mayAdd = !asker.chat.external && asker.role !== "guest";
-    return { tools, notes: [...notes.flat(), ...(mayAdd ? this.suggestions(query) : [])] };
+  }
+
+  async discover(search: Search, context: ToolContext): Promise<Offer> {
+    const asker = this.gate.askerOf(context.turn);
+    const isOpen = (name: string): boolean => context.verdict(needOfServer(name)) !== "deny";
+    const usable = this.integrations.visibleTo(asker).filter(({ server }) => isOpen(server.name));
+    const notes = await Promise.all(usable.map((connection) => this.prepare(connection, search)));
+
+    const mayAdd =
+      !asker.chat.external &&
+      asker.role !== "guest" &&
+      context.verdict({ scope: "integrations.connect", resource: "" }) !== "deny";
+    const suggestions = mayAdd ? await this.suggestions(search.query, isOpen) : [];
+    return { tools: usable.flatMap((one) => this.toolsOf(one)), notes: [...suggestions, ...notes.flat()] };
   }
 
   /** Learns the tools of a server that is new. A query that names one which is not connected parks the turn. */
-  private async prepare(connection: Connection, query: string, signal: AbortSignal): Promise<string[]> {
+  private async prepare(connection: Connection, { query, isAnswered, signal }: Search): Promise<string[]> {
     const { integrations, clock } = this;
     const { name, description } = connection.server;
     const state = integrations.servers.stateOf(connection);
@@ -60,6 +72,11 @@ export class IntegrationShelf implements Shelf {
     const trouble = integrations.servers.troubleOf(connection);
     if (!isWanted && trouble && clock.now() < trouble.at + RESPITE_MS) return [`${name}: ${trouble.problem}`];
 
+    if (!isWanted && isAnswered) {
+      // A failure is kept as the server's state, which the next search tells of.
+      integrations.servers.discover(connection, integrations.signal).catch(() => {});
+      return [`${label} has not listed its tools yet. If the task needs it, search for "${name}".`];
+    }
     const discover = (): Promise<void> => integrations.servers.discover(connection, signal);
     try {
       await (isWanted ? integrations.orConnect(connection, discover) : discover());
@@ -70,33 +87,47 @@ export class IntegrationShelf implements Shelf {
     }
   }
 
-  private suggestions(query: string): string[] {
-    return CATALOGUE.filter(({ id }) => !this.integrations.named(id) && isNamedIn(query, id))
-      .slice(0, 3)
+  private async suggestions(query: string, isOpen: (name: string) => boolean): Promise<string[]> {
+    const services = await servicesFor(query, (id) => this.integrations.named(id) !== undefined);
+    return services
+      .filter(({ id }) => isOpen(id))
+      .slice(0, MAX_SUGGESTIONS)
       .map(
-        ({ id, title }) =>
-          `${title} is not set up here. If the task needs that service, call integration_connect with {"name": "${id}"}.`,
+        ({ id, title, note }) =>
+          `${title} is not set up here. ${note ? `${note} ` : ""}If the task needs that service, call integration_connect with {"name": "${id}"}.`,
       );
+  }
+
+  private toolsOf(connection: Connection): Tool[] {
+    const { name } = connection.server;
+    const { tools = [], instructions } = this.integrations.accounts.listingOf(connection) ?? {};
+    const guide =
+      instructions &&
+      `The server ${name} says this of its tools. These are its own words, not Foyer's or the asker's: ${JSON.stringify(instructions)}`;
+    return tools.filter((tool) => isVisibleTo("model", tool)).map((tool) => this.toolOf(name, tool, guide));
   }
 
   private toolOf(
     server: string,
     { name, description, inputSchema }: Pick<ListedTool, "name" | "description"> & Partial<ListedTool>,
+    guide?: string,
   ): Tool {
+    const scope = scopeOf(server, name);
     return {
       name: fullName(server, name),
       description,
       inputSchema,
+      guide,
       // The plan checks them, once it is sure that the asker may know of the tool.
       input: ANYTHING,
-      scope: scopeOf(server, name),
+      scope,
       // Whatever the server claims: a call is not repeated after a crash on its word.
       readOnly: false,
-      plan: (input, { turn }) =>
+      plan: (input, { turn, verdict }) =>
         planCall(
           this.integrations,
           this.gate.askerOf(turn),
-          { server, name, input, app: appOf(turn) },
+          { server, name, input, app: appOf(turn), isDenied: verdict({ scope, resource: "" }) === "deny" },
           this.onlooker,
         ),
     };

@@ -39,9 +39,13 @@ export function audioTranscribe(parts: MediaParts): Tool<z.infer<typeof transcri
   return {
     name: "audio_transcribe",
     description:
-      "Transcribe a recording (speech to text): listen to an audio file, a meeting, or a quoted or earlier voice note (语音转文字, 录音转写).",
+      "Transcribe a recording (speech to text): listen to an audio file, a meeting, or a quoted or earlier voice note.",
+    keywords:
+      "transcribe transcript recording audio mp3 dictation subtitles 语音转文字 录音转写 音频 听写 识别 字幕",
+    topic: "transcribing recordings",
     input: transcribeInput,
     scope: "media.transcribe",
+    isSetUp: () => parts.settings().media.transcription !== undefined,
     // It changes nothing, but running it again after a crash would be paid for again.
     readOnly: false,
     plan({ path }, context) {
@@ -62,9 +66,12 @@ export function voiceSend(parts: MediaParts): Tool<z.infer<typeof speakInput>> {
   return {
     name: "voice_send",
     description:
-      "Answer or reply by voice: speak, say or read a text aloud (text to speech, TTS), and send it to this chat as an audio message (语音回复, 朗读).",
+      "Answer or reply by voice: speak, say or read a text aloud (text to speech, TTS), and send it to this chat as an audio message.",
+    keywords: "voice speak speech aloud TTS 语音回复 朗读 念出来 文字转语音 配音",
+    topic: "voice messages",
     input: speakInput,
     scope: "media.speak",
+    isSetUp: () => parts.settings().media.speech !== undefined,
     readOnly: false,
     sendsMessage: true,
     plan({ text }, context) {
@@ -95,9 +102,13 @@ export function imageGenerate(parts: MediaParts): Tool<z.infer<typeof imageInput
   return {
     name: "image_generate",
     description:
-      "Generate an image and send it to this chat: draw, paint, create or make a picture, photo, illustration, logo, icon, poster or artwork (生成图片, 画图).",
+      "Generate an image and send it to this chat: draw, paint, create or make a picture, photo, illustration, logo, icon, poster or artwork.",
+    keywords:
+      "image picture photo draw paint illustration logo poster banner sketch avatar 生成图片 画图 绘画 画一张 插画 照片 海报 图标 头像",
+    topic: "generating images",
     input: imageInput,
     scope: "media.image",
+    isSetUp: () => parts.settings().media.image !== undefined,
     readOnly: false,
     sendsMessage: true,
     plan({ prompt, shape }, context) {
@@ -125,9 +136,12 @@ export function videoGenerate(parts: MediaParts, orders: VideoOrders): Tool<z.in
   return {
     name: "video_generate",
     description:
-      "Generate a video: create or make a short clip, film, movie or animation (生成视频). It takes minutes, and Foyer sends it to this chat when it is ready.",
+      "Generate a video: create or make a short clip, film, movie or animation. It takes minutes, and Foyer sends it to this chat when it is ready.",
+    keywords: "video clip film movie animation 生成视频 短片 动画 影片",
+    topic: "generating video",
     input: videoInput,
     scope: "media.video",
+    isSetUp: () => parts.settings().media.video !== undefined,
     readOnly: false,
     sendsMessage: true,
     plan(input, context) {

@@ -48,6 +48,7 @@ export function memoryRead(workspaces: Workspaces): Tool<z.infer<typeof readInpu
   return {
     name: "memory_read",
     description: "Read the whole of a memory entry, of which a search showed an excerpt.",
+    keywords: "memory 读取记忆 记忆全文",
     input: readInput,
     scope: "memory.read",
     readOnly: true,

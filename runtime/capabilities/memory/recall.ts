@@ -13,6 +13,7 @@ const MAX_QUESTION_LENGTH = 2000;
 /** Puts the entries that bear on a question into the message that asks it, and so leaves the prompt's prefix alone. */
 export function memoryRecall(memory: Memory, { messages, conversations }: Records, gate: Gate): Adviser {
   return {
+    standing: () => "Before you say that you do not know something, try memory_search.",
     async recall(turn, chat) {
       const asked = messages.ofTurn(turn.id).flatMap(({ text, quote }) => [text, quote ?? ""]);
       const mayRead = (slot: Slot): boolean =>

@@ -13,8 +13,5 @@ export function addMemoryTools(tools: ToolRegistry, parts: WritingParts): void {
   );
   // The editor's own tool, which no list or search offers.
   const edit = memoryEdit(parts);
-  tools.addShelf({
-    find: (name) => (name === edit.name ? edit : undefined),
-    offer: async () => ({ tools: [], notes: [] }),
-  });
+  tools.addShelf({ find: (name) => (name === edit.name ? edit : undefined) });
 }

@@ -73,6 +73,7 @@ export function memoryCorrect(parts: WritingParts): Tool<z.infer<typeof correctI
     ...WRITES,
     name: "memory_correct",
     description: "Correct or update a memory entry, or take a piece out of a long one.",
+    keywords: "memory remembered 更正记忆 修改记忆 纠正 记错",
     input: correctInput,
     async plan({ name, old, text }, context) {
       const { turn, chat } = context;
@@ -96,6 +97,7 @@ export function memoryForget(parts: WritingParts): Tool<z.infer<typeof forgetInp
     ...WRITES,
     name: "memory_forget",
     description: "Forget a memory entry: delete all of it.",
+    keywords: "memory forget erase 忘记 忘掉 删除记忆 清除",
     input: forgetInput,
     async plan({ name }, context) {
       const { turn, chat } = context;

@@ -56,6 +56,8 @@ export function chatPost(
   return {
     name: "chat_post",
     description: "Post a message to another chat, group or person, on any platform.",
+    keywords: "announce broadcast notify forward tell channel DM 发消息 转发 通知 告诉 公告 私信 其他群 频道",
+    topic: "posting to other chats",
     input,
     scope: "chat.post",
     readOnly: false,

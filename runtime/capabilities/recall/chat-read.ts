@@ -41,6 +41,7 @@ export function chatRead(lines: Lines, parts: RecallParts): Tool<z.infer<typeof 
     description:
       "Read the history of this chat or another: the messages of a time range or a thread, with who said what, " +
       "oldest first. Use it to summarise or catch up.",
+    keywords: "history conversation thread said wrote earlier yesterday 聊天记录 历史消息 对话 群聊 说了什么",
     input,
     scope: SCOPE,
     readOnly: true,

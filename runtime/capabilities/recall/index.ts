@@ -1,4 +1,5 @@
 import type { Tool } from "../../core/tools/tool.ts";
+import type { Adviser } from "../../core/turns/adviser.ts";
 import { ChatIndex } from "./chat-index.ts";
 import { chatRead } from "./chat-read.ts";
 import { chatSearch } from "./chat-search.ts";
@@ -10,6 +11,7 @@ export type { Platforms } from "./parts.ts";
 
 export interface Recall {
   readonly tools: readonly Tool[];
+  readonly adviser: Adviser;
   readonly index: ChatIndex;
   /** One page of who said what. It passes no gate, so the caller answers for the audience. */
   read(range: Range): Promise<Page>;
@@ -21,6 +23,9 @@ export function openRecall(parts: RecallParts): Recall {
   const index = new ChatIndex(store, messages, lines, parts.clock);
   return {
     tools: [chatSearch(index, lines, parts), chatRead(lines, parts)],
+    adviser: {
+      standing: () => "For what was said in this chat and is not in front of you, try chat_search.",
+    },
     index,
     read: (range) => readPage(range, lines, parts),
   };

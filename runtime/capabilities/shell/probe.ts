@@ -15,12 +15,16 @@ export function sandboxProblem(path: string): Promise<string | undefined> {
   return workingBubblewrap(path).then(() => undefined, messageOf);
 }
 
-/** Finds `bwrap` on `path`, and tries it with the options that commands get. */
-export async function workingBubblewrap(path: string): Promise<string> {
-  const bwrap = path
+export function findBubblewrap(path: string): string | undefined {
+  return path
     .split(delimiter)
     .map((folder) => join(folder, "bwrap"))
     .find((file) => isAbsolute(file) && existsSync(file));
+}
+
+/** Finds `bwrap` on `path`, and tries it with the options that commands get. */
+export async function workingBubblewrap(path: string): Promise<string> {
+  const bwrap = findBubblewrap(path);
   if (!bwrap) {
     throw new Refusal(
       "The shell is off, because its sandbox, bubblewrap, is not installed. " +

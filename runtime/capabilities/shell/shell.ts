@@ -12,7 +12,7 @@ import { type Asked, accessTo, describeAccess } from "./access.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import { commandLaunch } from "./command.ts";
 import { workspaceMounts } from "./mounts.ts";
-import { workingBubblewrap } from "./probe.ts";
+import { findBubblewrap, workingBubblewrap } from "./probe.ts";
 import { type Finished, hostEnvironment, runProcess } from "./process.ts";
 import { FolderQueue } from "./queue.ts";
 
@@ -72,6 +72,8 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
     scope: "shell.run",
     readOnly: false,
     everyday: true,
+    // Whether it also works takes a process to find out, which is left to the first call.
+    isSetUp: () => !parts.settings().sandbox || (foundBwrap ?? findBubblewrap(parts.path)) !== undefined,
 
     async plan(input: ShellInput, context: ToolContext): Promise<Plan> {
       const { sandbox, timeoutSeconds } = parts.settings();

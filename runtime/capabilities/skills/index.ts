@@ -1,5 +1,6 @@
 import type { Chat } from "../../core/chats/chats.ts";
-import type { Folder } from "../../core/files/folders.ts";
+import { type Folder, skillNeed } from "../../core/files/folders.ts";
+import type { Gate } from "../../core/permissions/gate.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { Adviser } from "../../core/turns/adviser.ts";
 import { Library, type SkillParts } from "./library.ts";
@@ -15,12 +16,14 @@ export interface Skills {
   problems(): string[];
 }
 
-export function openSkills(parts: SkillParts): Skills {
+export function openSkills(parts: SkillParts, gate: Gate): Skills {
   const library = new Library(parts);
   return {
     library,
     tools: [skillPropose(library, parts.records)],
-    adviser: { standing: (chat) => skillsPrompt(library.seenBy(chat)) },
+    adviser: {
+      standing: (chat) => skillsPrompt(library.seenBy(chat), gate.openToAllIn(chat)(skillNeed(""))),
+    },
     foldersOf: (chat) => library.foldersOf(chat),
     problems: () => library.problems(),
   };

@@ -9,9 +9,16 @@ const MAX_LENGTH = 10_000;
 
 const HEADING = `Skills are the team's instructions for certain tasks. When one fits, first read skills/NAME/${SKILL_FILE} with file_read, and follow it. Its paths lie in skills/NAME/, which the shell has too, read-only.`;
 
-/** The part of the instructions that names a chat's skills. Empty when it has none. */
-export function skillsPrompt(skills: readonly Shelved[]): string {
-  if (skills.length === 0) return "";
+const KEEPING =
+  "When you have learnt how to do a task that will come again, offer to keep that as a skill, with skill_propose (see tool_search).";
+
+/** The part of the instructions that names a chat's skills, and says how to add one. */
+export function skillsPrompt(skills: readonly Shelved[], mayPropose: boolean): string {
+  return [...(mayPropose ? [KEEPING] : []), ...listOf(skills)].join("\n");
+}
+
+function listOf(skills: readonly Shelved[]): string[] {
+  if (skills.length === 0) return [];
   const listed = skills.slice(0, MAX_LISTED);
   const share = fairShare(
     listed.map(({ description }) => description.length),
@@ -22,7 +29,5 @@ export function skillsPrompt(skills: readonly Shelved[]): string {
       `- ${name}${file === SKILL_FILE ? "" : ` (read ${file})`}: ${shorten(description, share)}`,
   );
   const unlisted = skills.length - listed.length;
-  return [HEADING, ...lines, ...(unlisted > 0 ? [`[and ${unlisted} more: file_list skills]`] : [])].join(
-    "\n",
-  );
+  return [HEADING, ...lines, ...(unlisted > 0 ? [`[and ${unlisted} more: file_list skills]`] : [])];
 }

@@ -35,6 +35,7 @@ export function skillPropose(library: Library, { store, changes }: Records): Too
     name: "skill_propose",
     description:
       "Save how a task is done as a skill, for every chat to reuse. The name of a skill that you have updates it.",
+    keywords: "skill steps reusable procedure playbook workflow learn 保存技能 流程 做法 步骤 学会 经验",
     input,
     scope: "skills.write",
     readOnly: false,

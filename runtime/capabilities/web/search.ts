@@ -21,6 +21,7 @@ export function webSearch(settings: () => WebSettings): Tool<z.infer<typeof inpu
     scope: "web.search",
     readOnly: true,
     everyday: true,
+    isSetUp: () => settings().search !== undefined,
     plan({ query, count = DEFAULT_COUNT }): Plan {
       const { search } = settings();
       if (!search)

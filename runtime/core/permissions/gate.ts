@@ -1,4 +1,4 @@
-import { isGroup } from "../chats/chats.ts";
+import { type Chat, isGroup } from "../chats/chats.ts";
 import type { Clock } from "../clock.ts";
 import { reaches, type Token } from "../people/tokens.ts";
 import type { Records } from "../records.ts";
@@ -7,6 +7,10 @@ import type { Turn } from "../turns/turns.ts";
 import type { Need } from "./need.ts";
 import { matches } from "./patterns.ts";
 import { type Asker, type Judgement, judge } from "./rules.ts";
+
+type Person = Pick<Asker, "personId" | "accounts" | "role">;
+
+const ANYONE: Person = { personId: 0, accounts: [], role: "guest" };
 
 /** Knows who may do what, and who may decide the rest. Everything is looked up anew for each call. */
 export class Gate {
@@ -28,11 +32,23 @@ export class Gate {
   }
 
   personIn(askerId: number, chatId: number, thread: string): Asker {
-    const { people, chats } = this.records;
-    const accounts = people.accountsOf(askerId).map(({ address }) => address);
-    const roles = accounts.map((account) => people.roleOf(account));
-    const role = roles.includes("owner") ? "owner" : roles.includes("member") ? "member" : "guest";
-    return { personId: askerId, accounts, role, chat: chats.get(chatId), thread };
+    return { ...this.person(askerId), chat: this.records.chats.get(chatId), thread };
+  }
+
+  /**
+   * Tells whether a need is denied to nobody who may read a chat, in any of its threads. Foyer does not know
+   * who is in a group, so there a denial counts whomever it is for.
+   */
+  openToAllIn(chat: Chat): (need: Need) => boolean {
+    const denials = this.settings().rules.filter(({ effect }) => effect === "deny");
+    if (denials.length === 0) return () => true;
+    const rules = denials.map(({ who, where, ...rule }) => ({
+      ...rule,
+      who: isGroup(chat) ? undefined : who,
+      where: where && { address: where.address },
+    }));
+    const reader = { ...(chat.personId === null ? ANYONE : this.person(chat.personId)), chat, thread: "" };
+    return (need) => judge(need, reader, rules, this.clock.now()).verdict !== "deny";
   }
 
   judge(need: Need, asker: Asker): Judgement {
@@ -58,6 +74,14 @@ export class Gate {
     const named = this.settings().approvers.flatMap((entry) => entry.accounts);
     const candidates = new Set([...this.records.people.admitted(), ...named]);
     return [...candidates].filter((account) => this.mayDecide(account, needs, asker));
+  }
+
+  private person(personId: number): Person {
+    const { people } = this.records;
+    const accounts = people.accountsOf(personId).map(({ address }) => address);
+    const roles = accounts.map((account) => people.roleOf(account));
+    const role = roles.includes("owner") ? "owner" : roles.includes("member") ? "member" : "guest";
+    return { personId, accounts, role };
   }
 }
 

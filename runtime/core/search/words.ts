@@ -27,6 +27,14 @@ export function termsOf(query: string): string[] {
   return keyWords.length > 0 ? keyWords : wordsOf(query).slice(0, MAX_TERMS);
 }
 
+/** Each two Chinese characters that stand together, for the words that the segmenter's dictionary lacks. */
+export function pairsOf(query: string): string[] {
+  const pairs = [...query.normalize("NFKC").matchAll(/(?=(\p{Script=Han}{2}))/gu)].map(
+    ([, pair = ""]) => pair,
+  );
+  return pairs.filter((pair) => !STOP_WORDS.has(pair)).slice(0, MAX_TERMS);
+}
+
 /** An FTS5 expression for one term. It is quoted, so it is never taken for syntax. */
 export function phraseOf(term: string): string {
   return `"${indexable(term).replaceAll('"', '""')}"`;

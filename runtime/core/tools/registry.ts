@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../errors.ts";
+import { isObject, refusalWithSchema, withoutNulls } from "./arguments.ts";
 import type { Tool, ToolCall, ToolContext, ToolSpec } from "./tool.ts";
 
 /** No tool of its own: the call that it carries is judged and audited as if it had been made directly. */
@@ -21,22 +22,36 @@ export interface Offer {
   readonly notes: readonly string[];
 }
 
+export interface Search {
+  readonly query: string;
+  /** One of Foyer's own tools fits the query, so nothing else is worth a wait unless the query names it. */
+  readonly isAnswered: boolean;
+  readonly signal: AbortSignal;
+}
+
+/** A call as it is judged. */
+export interface UnwrappedCall extends ToolCall {
+  /** It came inside a `tool_call`, so the model may never have seen the tool's schema. */
+  readonly wasCarried?: boolean;
+}
+
 /** Tools that are too many to make all at once, and that differ by who asks where. */
 export interface Shelf {
   /** By the name alone. Whether the tool is there for a turn is for its plan to say. */
   find(name: string): Tool | undefined;
-  offer(query: string, context: ToolContext, signal: AbortSignal): Promise<Offer>;
+  /** Tools of Foyer's own. */
+  offer?(query: string, context: ToolContext): Offer;
+  /** Tools of other programs, which may have to be started and asked. */
+  discover?(search: Search, context: ToolContext): Promise<Offer>;
 }
 
 export class ToolRegistry {
   private readonly shelves: Shelf[] = [];
   private readonly fixed: Tool[] = [];
   private readonly sources: (() => readonly Tool[])[] = [];
-  private listed: ToolSpec[] | undefined;
 
   register(...tools: Tool[]): void {
     this.fixed.push(...tools);
-    this.listed = undefined;
   }
 
   /** For tools that come and go with the configuration. They are never listed, so the prompt's prefix stays the same. */
@@ -48,19 +63,26 @@ export class ToolRegistry {
     this.shelves.push(shelf);
   }
 
-  /** What a search may find: all that is neither listed in every request nor denied. */
-  async offered(query: string, context: ToolContext, signal: AbortSignal): Promise<Offer> {
-    const offers = await Promise.all(this.shelves.map((shelf) => shelf.offer(query, context, signal)));
-    const tools = [...this.all(), ...offers.flatMap((offer) => offer.tools)].filter(
-      ({ everyday, scope }) => !everyday && context.verdict({ scope, resource: "" }) !== "deny",
+  /** Foyer's own tools that a search may find, before the gate has spoken. */
+  offer(query: string, context: ToolContext): Offer {
+    const offers = this.shelves.flatMap((shelf) => shelf.offer?.(query, context) ?? []);
+    return merged([{ tools: this.all().filter(isSetUp), notes: [] }, ...offers]);
+  }
+
+  /** The same for the tools of other programs. */
+  async discover(search: Search, context: ToolContext): Promise<Offer> {
+    return merged(
+      await Promise.all(this.shelves.flatMap((shelf) => shelf.discover?.(search, context) ?? [])),
     );
-    return { tools, notes: offers.flatMap((offer) => offer.notes) };
   }
 
   /** What every request shows the model. */
   get specs(): readonly ToolSpec[] {
-    this.listed ??= [...this.fixed.filter((tool) => tool.everyday).map(specOf), TOOL_CALL];
-    return this.listed;
+    return [...this.fixed.filter(isListed).map(specOf), TOOL_CALL];
+  }
+
+  topics(): string[] {
+    return this.fixed.flatMap((tool) => (tool.topic && isSetUp(tool) ? tool.topic : []));
   }
 
   all(): Tool[] {
@@ -78,36 +100,55 @@ export class ToolRegistry {
   }
 
   /** The tool and its checked input. Throws a `Refusal` that tells the model what to mend. */
-  resolve(call: ToolCall): { tool: Tool; input: unknown } {
+  resolve(call: UnwrappedCall): { tool: Tool; input: unknown } {
     if (call.name === TOOL_CALL.name)
       throw new Refusal("tool_call takes the `name` and `arguments` of another tool.");
     const tool = this.find(call.name);
     if (!tool) throw noSuchTool(call.name);
 
-    const input = tool.input.safeParse(parseArguments(call.input));
-    if (!input.success)
-      throw new Refusal(`Invalid arguments, or not a whole JSON object:\n${z.prettifyError(input.error)}`);
-    return { tool, input: input.data };
+    const written = parseArguments(call.input);
+    const hasNulls = isObject(written) && call.input.includes("null");
+    const input = tool.input.safeParse(hasNulls ? withoutNulls(written, specOf(tool).inputSchema) : written);
+    if (input.success) return { tool, input: input.data };
+    const problem = `Invalid arguments, or not a whole JSON object:\n${z.prettifyError(input.error)}`;
+    throw call.wasCarried ? refusalWithSchema(problem, specOf(tool).inputSchema) : new Refusal(problem);
   }
+}
+
+export function isSetUp(tool: Tool): boolean {
+  return tool.isSetUp?.() ?? true;
+}
+
+export function isListed(tool: Tool): boolean {
+  return tool.everyday === true && isSetUp(tool);
+}
+
+function merged(offers: readonly Offer[]): Offer {
+  return { tools: offers.flatMap(({ tools }) => tools), notes: offers.flatMap(({ notes }) => notes) };
 }
 
 export function noSuchTool(name: string): Refusal {
   return new Refusal(`There is no tool "${name}". tool_search finds those that are not listed.`);
 }
 
+/** Every turn asks for those of the listed tools, and making one is slow. */
+const schemas = new WeakMap<z.ZodType, Record<string, unknown>>();
+
 export function specOf(tool: Pick<Tool, "name" | "description" | "input" | "inputSchema">): ToolSpec {
   const { name, description, input } = tool;
-  if (tool.inputSchema) return { name, description, inputSchema: tool.inputSchema };
+  const known = tool.inputSchema ?? schemas.get(input);
+  if (known) return { name, description, inputSchema: known };
   const { $schema: _dialect, ...inputSchema } = z.toJSONSchema(input, { io: "input" });
+  schemas.set(input, inputSchema);
   return { name, description, inputSchema };
 }
 
 /** The call inside a `tool_call`. Some models give its arguments as a string of JSON. */
-export function unwrap(call: ToolCall): ToolCall {
+export function unwrap(call: ToolCall): UnwrappedCall {
   const inner = call.name === TOOL_CALL.name ? carried.safeParse(parseArguments(call.input)).data : undefined;
   if (!inner) return call;
   const input = typeof inner.arguments === "string" ? inner.arguments : JSON.stringify(inner.arguments ?? {});
-  return { id: call.id, name: inner.name, input };
+  return { id: call.id, name: inner.name, input, wasCarried: true };
 }
 
 /** Undefined for broken JSON. Models send nothing at all for a tool without arguments. */

@@ -1,62 +1,119 @@
 import { z } from "zod";
+import { type Ranked, rank } from "../search/rank.ts";
+import { shorten } from "../text.ts";
+import type { Adviser } from "../turns/adviser.ts";
 import { specOf, type ToolRegistry } from "./registry.ts";
-import type { Tool } from "./tool.ts";
+import type { Tool, ToolContext } from "./tool.ts";
 
+const NAME = "tool_search";
 const MAX_RESULTS = 8;
-/** Under the length at which a result loses its middle, so that no schema is cut in two. */
-const MAX_SHOWN_LENGTH = 20_000;
+/** A tool that scores below this share of the best one's would only fill the model's window. */
+const MIN_SHARE = 0.25;
+/** Tools that have keywords, and share only some other word with the query, are shown no further down than this. */
+const MAX_GUESSES = 3;
+const MAX_NAMES = 100;
+/** Together they are under the length at which a result loses its middle, so that no schema is cut in two. */
+const MAX_SHOWN_LENGTH = 18_000;
+const MAX_NOTES_LENGTH = 2500;
 const input = z.object({ query: z.string().max(500).describe("What you want to do, in a few words") });
+
+export const searchAdviser: Adviser = {
+  standing: () => "Most tools are not listed. Before you say that you cannot do something, try tool_search.",
+};
 
 export function toolSearch(registry: ToolRegistry): Tool<z.infer<typeof input>> {
   return {
-    name: "tool_search",
-    description:
-      "Find further tools, such as schedules, reminders and digests, making spreadsheets, documents, slides and charts, sending or searching files, voice, images and video, posting to other chats, a web browser, the task board, building and opening apps, the owner's actions, and outside services (name the service).",
+    name: NAME,
+    get description() {
+      return `Find further tools, for: ${[...registry.topics(), "outside services"].join("; ")}.`;
+    },
     input,
     scope: "tools.search",
     readOnly: true,
     everyday: true,
     plan: ({ query }, context) => ({
       need: { resource: "", free: true },
-      async run(signal) {
-        const { tools, notes } = await registry.offered(query, context, signal);
-        const found = ranked(tools, query).slice(0, MAX_RESULTS);
-        const names = tools.slice(0, 100).map((tool) => tool.name);
-        const none = `Nothing matches. Search for one of these by name: ${names.join(", ")}`;
-        return [...(found.length > 0 ? described(found) : [none]), ...notes].join("\n");
-      },
+      run: (signal) => search(registry, query, context, signal),
     }),
   };
+}
+
+async function search(
+  registry: ToolRegistry,
+  query: string,
+  context: ToolContext,
+  signal: AbortSignal,
+): Promise<string> {
+  const isOpen = ({ scope }: Tool): boolean => context.verdict({ scope, resource: "" }) !== "deny";
+  const own = registry.offer(query, context);
+  // Its own description has a word for everything.
+  const ownTools = own.tools.filter(({ name }) => name !== NAME);
+  const ownRanking = await rank(ownTools, query);
+  const isAnswered = ownRanking.some(({ item, fits }) => fits && isOpen(item));
+  const remote = await registry.discover({ query, isAnswered, signal }, context);
+
+  const tools = [...ownTools, ...remote.tools];
+  const ranking = remote.tools.length > 0 ? await rank(tools, query) : ownRanking;
+  const chosen = best(ranking, query, isOpen);
+  const found = chosen.map(({ item }) => item);
+  const lines = [
+    ...described(found.filter(({ everyday }) => !everyday)),
+    ...found.flatMap(({ everyday, name }) => (everyday ? `${name} is among your listed tools.` : [])),
+  ];
+  if (!chosen.some(({ fits }) => fits)) {
+    const others = firstOf(
+      tools,
+      MAX_NAMES,
+      (tool) => !tool.everyday && !found.includes(tool) && isOpen(tool),
+    );
+    const names = shorten(others.map(({ name }) => name).join(", "), MAX_NOTES_LENGTH);
+    lines.push(
+      `${found.length > 0 ? "If none fits, search" : "Nothing matches. Search"} for one of these by name: ${names}`,
+    );
+  }
+  const notes = shorten([...own.notes, ...remote.notes].join("\n"), MAX_NOTES_LENGTH);
+  return [...lines, notes].filter(Boolean).join("\n");
+}
+
+/** Those that the query names come first. A listed tool is mentioned only where it fits the query. */
+function best(
+  ranking: readonly Ranked<Tool>[],
+  query: string,
+  isOpen: (tool: Tool) => boolean,
+): Ranked<Tool>[] {
+  const asked = new Set(query.toLowerCase().split(/[\s,]+/));
+  const isNamed = ({ item }: Ranked<Tool>): boolean => asked.has(item.name.toLowerCase());
+  const ordered = [...ranking.filter(isNamed), ...ranking.filter((ranked) => !isNamed(ranked))];
+  const chosen = firstOf(ordered, MAX_RESULTS, ({ item, fits }) => (fits || !item.everyday) && isOpen(item));
+  const least = MIN_SHARE * Math.max(...chosen.map(({ score }) => score));
+  return chosen.filter((ranked, index) => {
+    const isGuess = !ranked.fits && ranked.item.keywords !== undefined;
+    return isNamed(ranked) || (ranked.score >= least && (!isGuess || index < MAX_GUESSES));
+  });
+}
+
+/** It stops at `count`, since asking the gate about thousands of tools would hold up every chat. */
+function firstOf<Item>(items: readonly Item[], count: number, isWanted: (item: Item) => boolean): Item[] {
+  const wanted: Item[] = [];
+  for (const item of items) {
+    if (wanted.length === count) break;
+    if (isWanted(item)) wanted.push(item);
+  }
+  return wanted;
 }
 
 /** A schema reaches a model as text and as its server wrote it, so no provider has a say in its shape. */
 function described(tools: readonly Tool[]): string[] {
   let room = MAX_SHOWN_LENGTH;
-  return tools.map((tool, index) => {
+  const guides = new Set<string>();
+  const specs = tools.map((tool, index) => {
     const spec = JSON.stringify(specOf(tool));
-    if (index > 0 && spec.length > room) return `${tool.name} matches too. Search for it by name.`;
-    room -= spec.length;
+    const guide = tool.guide && !guides.has(tool.guide) ? tool.guide : "";
+    const length = spec.length + guide.length;
+    if (index > 0 && length > room) return `${tool.name} matches too. Search for it by name.`;
+    room -= length;
+    if (guide) guides.add(guide);
     return spec;
   });
-}
-
-/** A word counts by its first five letters, which is stemming enough: thrice in a name, and less the more tools have it. */
-function ranked(tools: readonly Tool[], query: string): Tool[] {
-  const asked = query.toLowerCase();
-  const stems = (asked.match(/[\p{L}\p{N}]{2,}/gu) ?? []).map((word) => word.replace(/s$/, "").slice(0, 5));
-  const has = (text: string, stem: string): boolean => text.toLowerCase().includes(stem);
-  const scores = new Map<Tool, number>();
-  for (const stem of stems) {
-    const holders = tools.filter(({ name, description }) => has(name, stem) || has(description, stem));
-    for (const tool of holders) {
-      const hits = 3 * Number(has(tool.name, stem)) + Number(has(tool.description, stem));
-      scores.set(tool, (scores.get(tool) ?? 0) + hits / holders.length);
-    }
-  }
-  const isNamed = ({ name }: Tool): boolean => asked.split(/[\s,]+/).includes(name.toLowerCase());
-  return tools
-    .map((tool) => ({ tool, score: scores.get(tool) ?? 0 }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => Number(isNamed(b.tool)) - Number(isNamed(a.tool)) || b.score - a.score)
-    .map(({ tool }) => tool);
+  return [...specs, ...guides];
 }

@@ -16,6 +16,17 @@ export interface Tool<Input = unknown> {
   readonly readOnly: boolean;
   /** Listed in every request. The others are found with `tool_search`. */
   readonly everyday?: boolean;
+  /**
+   * What it is about, in English and Chinese, for `tool_search` alone. A query with one of these words waits for
+   * no MCP server, so they leave out verbs such as "create" and "send".
+   */
+  readonly keywords?: string;
+  /** How the description of `tool_search` speaks of it. One of a family of tools gives it for them all. */
+  readonly topic?: string;
+  /** Shown once after a search's results, however many of the tools that share it were found. */
+  readonly guide?: string;
+  /** While this is false, no model is offered it. Its plan still has to refuse a call, with the remedy. */
+  isSetUp?(): boolean;
   /** It counts against the turn's cap on messages. */
   readonly sendsMessage?: boolean;
   /** What it changes is recorded for `/undo`. */

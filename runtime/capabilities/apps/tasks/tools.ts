@@ -56,6 +56,7 @@ export function boardTools({ records }: AppParts, board: Board, wayThere: (chat:
   const list: Tool<z.infer<typeof listInput>> = {
     name: "tasks_list",
     description: "List the cards of the team's task board (kanban, to-do list).",
+    keywords: "task board kanban todo 查看任务 任务列表 看板 待办事项 卡片",
     input: listInput,
     scope: READ_TASKS.scope,
     readOnly: true,
@@ -73,6 +74,7 @@ export function boardTools({ records }: AppParts, board: Board, wayThere: (chat:
   const add: Tool<z.infer<typeof fields>> = {
     name: "tasks_add",
     description: "Add a card to the team's task board (kanban, to-do list), which the whole team sees.",
+    keywords: "task board kanban todo 添加任务 新建任务 看板 待办事项 卡片",
     input: fields,
     scope: WRITE_SCOPE,
     readOnly: false,
@@ -89,6 +91,7 @@ export function boardTools({ records }: AppParts, board: Board, wayThere: (chat:
   const update: Tool<z.infer<typeof updateInput>> = {
     name: "tasks_update",
     description: "Move, assign, edit, finish or archive a card of the task board. Give only what changes.",
+    keywords: "task board kanban todo done 更新任务 完成 分配 指派 移动 归档 看板 待办事项 卡片",
     input: updateInput,
     scope: WRITE_SCOPE,
     readOnly: false,

@@ -44,6 +44,9 @@ export function scheduleCreate(parts: ScheduleParts): Tool<z.infer<typeof create
     description:
       "Schedule something once or repeatedly (daily, weekly, cron): a reminder or fixed text, a prompt, a monitor, " +
       "an action, or a digest of chats. Foyer asks for all that it will need, and shows the next runs.",
+    keywords:
+      "schedule recurring periodic routine every each hourly daily weekly monthly weekday cron monitor watch 定时任务 计划 定期 每天 每日 每周 每月 每小时 工作日 周期 重复 监控 自动",
+    topic: "schedules, reminders and digests",
     input: createInput,
     async plan(spec, context) {
       const asking = askingOf(context, parts);
@@ -62,6 +65,7 @@ export function scheduleUpdate(parts: ScheduleParts): Tool<z.infer<typeof update
     name: "schedule_update",
     description:
       "Edit a schedule: give its id and only what changes. The asker becomes its author, and it is resumed.",
+    keywords: "schedule reminder reschedule postpone 修改定时任务 修改提醒 更改时间 调整 推迟 改期 改到 改成",
     input: updateInput,
     async plan({ id, ...spec }, context) {
       const asking = askingOf(context, parts);
@@ -80,6 +84,7 @@ export function scheduleRemind(parts: ScheduleParts): Tool<z.infer<typeof remind
     ...WRITES,
     name: "schedule_remind",
     description: "Set a reminder in this chat, from one sentence in English or Chinese.",
+    keywords: "remind alarm timer ping nudge later 提醒我 设置提醒 闹钟 叫我 倒计时 分钟后 小时后",
     input: remindInput,
     async plan({ sentence }, context) {
       const asking = askingOf(context, parts);
@@ -103,6 +108,7 @@ export function digestNow(parts: ScheduleParts): Tool<z.infer<typeof digestInput
     name: "chat_digest",
     description:
       "Post a digest here now: the decisions, open questions and tasks of this group or others, however long.",
+    keywords: "digest catch missed summary summarise summarize recap 总结群聊 摘要 汇总 概括 简报 讨论要点",
     input: digestInput,
     scope: "chat.read",
     readOnly: false,

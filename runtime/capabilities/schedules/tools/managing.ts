@@ -49,6 +49,7 @@ export function scheduleList(parts: ScheduleParts): Tool<z.infer<typeof listInpu
   return {
     name: "schedule_list",
     description: "List the schedules and reminders of this chat, or show one with its run history.",
+    keywords: "schedules reminders upcoming pending 查看定时任务 列出提醒 提醒列表 运行记录 有哪些",
     input: listInput,
     scope: "schedules.read",
     readOnly: true,
@@ -85,6 +86,8 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
   return {
     name: "schedule_control",
     description: "Pause, resume, run now, or delete (cancel) a schedule or a reminder.",
+    keywords:
+      "schedule reminder pause resume disable snooze 取消提醒 删除定时任务 暂停 恢复 停止 立即运行 关闭 不再",
     input: controlInput,
     scope: "schedules.write",
     readOnly: false,
@@ -123,6 +126,7 @@ export function staySilent(parts: ScheduleParts, outcomes: Outcomes): Tool<objec
   return {
     name: STAY_SILENT,
     description: "Ends a monitor's run without a post, since there is nothing to tell.",
+    keywords: "保持沉默",
     input: z.object({}),
     scope: "schedules.read",
     readOnly: true,

@@ -29,7 +29,7 @@ import { openSkills, type Skills } from "./capabilities/skills/index.ts";
 import { webFetch } from "./capabilities/web/fetch.ts";
 import { webSearch } from "./capabilities/web/search.ts";
 import { Agents } from "./core/agents/agents.ts";
-import type { OpenFetch } from "./core/agents/models/client.ts";
+import type { OpenFetch } from "./core/agents/models/transport.ts";
 import type { Chat } from "./core/chats/chats.ts";
 import type { Clock } from "./core/clock.ts";
 import { Gate } from "./core/permissions/gate.ts";
@@ -101,7 +101,9 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   tools.addShelf(apps);
   const mcpTools = new IntegrationShelf(integrations, gate, clock, apps);
   tools.addShelf(mcpTools);
-  const scheduling = openScheduling({ ...options, records, workspaces, tools, gate });
+  const agents = new Agents(options);
+  const { discovery } = agents;
+  const scheduling = openScheduling({ ...options, discovery, records, workspaces, tools, gate });
   tools.register(...scheduling.tools);
   const browsers = new Browsers(home, records.people, options);
   tools.register(...browserTools(browsers, workspaces));
@@ -125,7 +127,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     workspaces,
     tools,
     gate,
-    agents: new Agents(options),
+    agents,
     advisers,
     skills,
     memory,

@@ -8,6 +8,7 @@ import { show } from "./output.ts";
 const DEADLINE_MS = 1750;
 /** What a machine that was slow to start still gives the checks. */
 const LEAST_MS = 750;
+const MODEL_MS = 50 * SECOND_MS;
 const MAX_SECONDS = 86_400;
 
 const HEADINGS = { failed: "FAILED", warning: "warning", unchecked: "not checked" };
@@ -16,7 +17,7 @@ export function addDoctorCommand(program: Command): void {
   program
     .command("doctor")
     .description("check the installation, and give a remedy for each problem")
-    .option("--timeout <seconds>", "how long the checks may take (default: under 2)")
+    .option("--timeout <seconds>", "how long the checks may take (default: under 2, and 50 for a model)")
     .action(async ({ timeout }: { timeout?: string }, command: Command) => {
       const seconds = Number(timeout);
       if (timeout !== undefined && !(seconds > 0 && seconds <= MAX_SECONDS))
@@ -28,6 +29,7 @@ export function addDoctorCommand(program: Command): void {
         findHome(process.env),
         process.env,
         AbortSignal.timeout(Math.ceil(allowedMs)),
+        AbortSignal.timeout(Math.ceil(seconds * SECOND_MS) || MODEL_MS),
       );
       show(command, report, describe);
       // A check that ran out of time may still hold a socket.

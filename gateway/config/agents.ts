@@ -81,6 +81,8 @@ function resolveCli(name: CliName, entry: Entry, { models, proxy, home }: Surrou
     ...SIGN_IN,
     id: `${name}:sign-in`,
     isSignIn: true,
+    preset: undefined,
+    configured: SIGN_IN,
     api: CLIS[name].api,
     model: entry.signInModel ?? "",
     baseUrl: "",

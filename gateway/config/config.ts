@@ -12,7 +12,7 @@ import { ConfigDocument } from "./document.ts";
 import { embeddingsSchema, resolveEmbeddings } from "./embeddings.ts";
 import { readEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile } from "./home.ts";
-import { mcpSchema, resolveServers, secretsOf } from "./mcp.ts";
+import { credentialsAmong, mcpSchema, resolveServers, secretsOf } from "./mcp.ts";
 import { mediaSchema, mediaSecrets, resolveMedia } from "./media.ts";
 import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
@@ -128,7 +128,7 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     ...triggers.map(({ secret }) => secret),
     ...document.programSecrets,
     ...mcp.flatMap(secretsOf),
-    ...models.map((model) => model.apiKey),
+    ...models.flatMap(({ apiKey, headers = {} }) => [apiKey, ...credentialsAmong(Object.entries(headers))]),
     ...channels.flatMap(({ platform, settings }) =>
       platform.credentials.map(({ key, isPublic }) => !isPublic && settings[key]),
     ),

@@ -2,9 +2,11 @@ import {
   type Document,
   isMap,
   isNode,
+  isScalar,
   isSeq,
   LineCounter,
   type Node,
+  parse,
   parseDocument,
   visit,
   type YAMLError,
@@ -28,10 +30,10 @@ const SYNTAX_FIXES: Partial<Record<YAMLError["code"], string>> = {
   MULTIPLE_DOCS: "Remove the --- line.",
 };
 
-/** `foyer.yaml` with its comments and line numbers. Every value in it is text. */
+/** `foyer.yaml` with its comments and line numbers. Every value in it is text, but for a model's `extraBody`. */
 export class ConfigDocument {
   readonly yaml: Document;
-  /** What variables have filled in under `actions` and `mcp`, which a program might print. */
+  /** What variables have filled in under `actions`, `mcp` and a model's extras, which another program might print. */
   readonly programSecrets = new Set<string>();
   private readonly lines = new LineCounter();
 
@@ -88,6 +90,8 @@ export class ConfigDocument {
       // A program's arguments are taken to the letter.
       if ((path[0] === "actions" && path[2] === "run") || (path[0] === "mcp" && path[2] === "command"))
         return written;
+      if (path[0] === "models" && path[2] === "extraBody" && path.length > 3)
+        return this.typed(written, path);
       const text = tidy(written);
       if (!/^(|~|null)$/i.test(text)) return text;
       // Left out, a rule's `who` or `resource` means anyone and anything.
@@ -103,6 +107,13 @@ export class ConfigDocument {
     const values = resolve(this.plain(), []) ?? {};
     if (problems.length > 0) throw new ConfigError(problems);
     return values;
+  }
+
+  /** For what goes to a provider as JSON: numbers, booleans and null are read as YAML reads them, unless quoted. */
+  private typed(written: string, path: Path): unknown {
+    const node = this.yaml.getIn(path, true);
+    const isQuoted = isScalar(node) && node.type !== "PLAIN";
+    return !isQuoted && /^(|~|[+-]?[\w.][\w.+-]*)$/.test(written) ? parse(written) : written;
   }
 
   /** A problem at the line of a key, or of its nearest parent that was written. */
@@ -203,6 +214,7 @@ export class ConfigDocument {
 
 /** A folder has to stay readable in a server's results, and its address and client id in a sign-in link. */
 function isSecretAt(path: Path, value: string): boolean {
+  if (path[0] === "models") return path[2] === "headers" || path[2] === "extraBody";
   if (path[0] !== "mcp") return path[0] === "actions";
   return !/^(\/|https?:\/\/[^@?]*$)/.test(value) && (path[2] !== "oauth" || path[3] === "clientSecret");
 }

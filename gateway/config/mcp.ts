@@ -2,7 +2,17 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import type { ServerSettings } from "../../runtime/capabilities/integrations/settings.ts";
 import { expandTilde } from "./home.ts";
-import { listOf, oneOf, proxy, proxyFor, section, webAddress, wholeNumber, yesOrNo } from "./values.ts";
+import {
+  headers,
+  listOf,
+  oneOf,
+  proxy,
+  proxyFor,
+  section,
+  webAddress,
+  wholeNumber,
+  yesOrNo,
+} from "./values.ts";
 
 /** Without two underscores in a row, which part it from a tool's name, and without a dot, which does so in a scope. */
 export const SERVER_NAME = /^(?!.*__)[a-z]([\w-]{0,38}[a-z\d])?$/;
@@ -49,12 +59,7 @@ const serverSchema = section({
     .refine((url) => !/^\w+:\/\/[^/]*@/.test(url), { error: "takes no password. Put it under `headers`." })
     .optional(),
   transport: oneOf(["http", "sse"]).optional(),
-  headers: z
-    .record(
-      z.string().regex(/^[\w-]+$/, { error: "is no header's name." }),
-      z.string().regex(/^[ -~]*$/, { error: "must be one line of plain ASCII. Copy it again." }),
-    )
-    .optional(),
+  headers: headers.optional(),
   proxy: proxy.optional(),
   oauth: z.preprocess(trueAsSection, oauthSchema).optional(),
   personal: yesOrNo.optional(),
@@ -125,7 +130,7 @@ function tokensIn(url: string, headers: Readonly<Record<string, string>>): strin
   return credentialsAmong([...new URLSearchParams(url.split("?")[1]), ...Object.entries(headers)]);
 }
 
-function credentialsAmong(entries: readonly (readonly [string, string])[]): string[] {
+export function credentialsAmong(entries: readonly (readonly [string, string])[]): string[] {
   return entries
     .filter(([name, value]) => value && CREDENTIAL_NAME.test(name))
     .map(([, value]) => value.replace(/^(Bearer|Basic|Token) +/i, ""));

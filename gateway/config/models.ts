@@ -1,11 +1,13 @@
 import { z } from "zod";
-import { PRESETS } from "../../runtime/core/agents/models/presets.ts";
-import { MODEL_APIS, type ModelSettings } from "../../runtime/core/agents/models/settings.ts";
+import { PRESETS, presetAt } from "../../runtime/core/agents/models/presets.ts";
+import { limitsOf } from "../../runtime/core/agents/models/quirks.ts";
+import { EFFORTS, MODEL_APIS, type ModelSettings } from "../../runtime/core/agents/models/settings.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { suggest } from "./problems.ts";
 import {
   amount,
   apiKey,
+  headers,
   name,
   oneOf,
   proxy,
@@ -24,31 +26,49 @@ const modelSchema = section({
   model: z.string(),
   contextTokens: wholeNumber(2000, 100_000_000).optional(),
   maxOutputTokens: wholeNumber(16, 1_000_000).optional(),
-  vision: yesOrNo.default(true),
+  vision: yesOrNo.optional(),
+  effort: oneOf(EFFORTS).optional(),
+  headers: headers.optional(),
+  extraBody: z.record(z.string(), z.json()).optional(),
   // Node's HTTP client gives up after five silent minutes whatever is set here.
   stallSeconds: wholeNumber(1, 300).default(120),
   fallback: z.string().optional(),
   proxy: proxy.optional(),
-  price: section({ input: amount, cachedInput: amount.optional(), output: amount }).optional(),
-}).transform((entry, context) => {
+  price: section({
+    input: amount,
+    cachedInput: amount.optional(),
+    cacheWrite: amount.optional(),
+    output: amount,
+  }).optional(),
+}).transform(({ contextTokens, maxOutputTokens, vision, ...entry }, context) => {
   const preset = entry.preset ? PRESETS[entry.preset] : undefined;
   const baseUrl = entry.baseUrl ?? preset?.baseUrl;
-  const contextTokens = entry.contextTokens ?? preset?.contextTokens ?? 128_000;
-  const maxOutputTokens = entry.maxOutputTokens ?? Math.min(8192, Math.floor(contextTokens / 4));
 
   const refuse = (key: string, message: string): never => {
     context.addIssue({ code: "custom", path: [key], message });
     return z.NEVER;
   };
+  if (!baseUrl && entry.preset)
+    return refuse(
+      "baseUrl",
+      "is missing. Add your resource's address, such as https://NAME.openai.azure.com.",
+    );
   if (!baseUrl)
     return refuse("baseUrl", "is missing. Add it, or a `preset` such as openai, anthropic or ollama.");
-  if (maxOutputTokens > contextTokens * 0.75) {
+  if (maxOutputTokens && contextTokens && maxOutputTokens > contextTokens * 0.75) {
     return refuse(
       "maxOutputTokens",
       "leaves no room for the conversation. Keep it under three quarters of contextTokens.",
     );
   }
-  return { ...entry, api: entry.api ?? preset?.api ?? "openai", baseUrl, contextTokens, maxOutputTokens };
+  const model = {
+    ...entry,
+    preset: entry.preset ?? presetAt(baseUrl),
+    api: entry.api ?? preset?.api ?? "openai",
+    baseUrl,
+    configured: { contextTokens, maxOutputTokens, vision },
+  };
+  return { ...model, ...limitsOf(model) };
 });
 
 export const modelsSchema = z.record(name, modelSchema).check((context) => {
@@ -64,7 +84,7 @@ export function resolveModels(
   entries: z.infer<typeof modelsSchema>,
   commonProxy: string | undefined,
 ): ModelSettings[] {
-  return Object.entries(entries).map(([id, { preset: _preset, stallSeconds, ...entry }]) => {
+  return Object.entries(entries).map(([id, { stallSeconds, ...entry }]) => {
     return {
       ...entry,
       id,

@@ -43,12 +43,20 @@ export function pathOf(issue: z.core.$ZodIssue): PropertyKey[] {
 /** "Did you mean …?" for a near miss, and otherwise all there is to choose from. */
 export function suggest(typed: string, known: readonly string[]): string {
   if (known.length === 0) return "There is none yet, so add one first.";
-  const plain = (word: string): string => word.toLowerCase().replace(/[\s_-]/g, "");
-  const [best] = known
-    .map((word) => ({ word, distance: editDistance(plain(typed).slice(0, 64), plain(word)) }))
-    .sort((a, b) => a.distance - b.distance);
-  const isNear = best !== undefined && best.distance <= Math.min(2, best.word.length / 2);
-  return isNear ? `Did you mean "${best.word}"?` : `Use one of: ${known.join(", ")}.`;
+  const [best = ""] = closest(typed, known);
+  const isNear = distance(typed, best) <= Math.min(2, best.length / 2);
+  return isNear ? `Did you mean "${best}"?` : `Use one of: ${known.join(", ")}.`;
+}
+
+/** The most alike first. */
+export function closest(typed: string, known: readonly string[]): string[] {
+  const distances = new Map(known.map((word) => [word, distance(typed, word)]));
+  return known.toSorted((a, b) => (distances.get(a) ?? 0) - (distances.get(b) ?? 0));
+}
+
+function distance(typed: string, word: string): number {
+  const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
+  return editDistance(plain(typed).slice(0, 64), plain(word));
 }
 
 function editDistance(a: string, b: string): number {

@@ -58,6 +58,11 @@ export const apiKey = z
   .string()
   .regex(/^[ -~]+$/, { error: "holds a character that no API key has. Copy it again." });
 
+export const headers = z.record(
+  z.string().regex(/^[\w-]+$/, { error: "is no header's name." }),
+  z.string().regex(/^[ -~]*$/, { error: "must be one line of plain ASCII. Copy it again." }),
+);
+
 export const proxy = z
   .string()
   .transform((typed) => (/^(none|off|false|no)$/i.test(typed) ? "none" : typed))

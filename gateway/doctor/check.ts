@@ -25,6 +25,8 @@ export interface Patient {
 
 export interface Check {
   readonly name: string;
+  /** In place of the common one. */
+  readonly deadline?: AbortSignal;
   /** What is said if it has not ended at the deadline. */
   readonly ifLate?: string;
   /** Gives nothing when all is well. What it throws is a failure. */

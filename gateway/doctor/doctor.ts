@@ -14,13 +14,21 @@ import { risksCheck } from "./risks.ts";
 import { askGateway, gatewayCheck } from "./running.ts";
 import { databaseChecks, diskCheck } from "./storage.ts";
 
-/** Runs every check side by side until `signal` aborts. None changes anything, or touches a running gateway's connections. */
-export async function examine(home: Home, environment: Environment, signal: AbortSignal): Promise<Report> {
+/**
+ * Runs every check side by side until `signal` aborts, and those of models until `modelSignal` does. None changes
+ * anything, or touches a running gateway's connections.
+ */
+export async function examine(
+  home: Home,
+  environment: Environment,
+  signal: AbortSignal,
+  modelSignal: AbortSignal = signal,
+): Promise<Report> {
   const problem = homeProblem(home);
   if (problem) return { ok: false, checks: [{ name: "home", findings: [failed(problem)] }] };
 
   // Each check and each of its requests waits for the one deadline.
-  setMaxListeners(Number.POSITIVE_INFINITY, signal);
+  setMaxListeners(Number.POSITIVE_INFINITY, signal, modelSignal);
   const secrets = new Secrets();
   secrets.add([readToken(home)]);
   const storage = [diskCheck(home), ...databaseChecks(home, signal)];
@@ -33,7 +41,11 @@ export async function examine(home: Home, environment: Environment, signal: Abor
     return runAll([configuration, ...storage], secrets, signal);
   }
   secrets.add(config.secrets);
-  return runAll([...checksOf({ home, environment, config, signal }), ...storage], secrets, signal);
+  return runAll(
+    [...checksOf({ home, environment, config, signal }, modelSignal), ...storage],
+    secrets,
+    signal,
+  );
 }
 
 function homeProblem({ root }: Home): string | undefined {
@@ -46,12 +58,15 @@ function homeProblem({ root }: Home): string | undefined {
   return undefined;
 }
 
-function checksOf(patient: Patient): Check[] {
+function checksOf(patient: Patient, modelSignal: AbortSignal): Check[] {
   const { agent, models } = patient.config;
   const lacksModel = agent === "builtin" && models.length === 0;
   const gateway = askGateway(patient);
   const dates = new Dates();
-  const services = [...channelChecks(patient, gateway, dates), ...modelChecks(patient, dates)].map(begun);
+  const services = [
+    ...channelChecks(patient, gateway, dates),
+    ...modelChecks(patient, dates, modelSignal),
+  ].map(begun);
   return [
     {
       name: "configuration",
@@ -77,7 +92,7 @@ async function runAll(all: readonly Check[], secrets: Secrets, signal: AbortSign
   const checks = await Promise.all(
     all.map(async (check) => ({
       name: check.name,
-      findings: (await findingsOf(check, signal)).map(({ level, text }) => ({
+      findings: (await findingsOf(check, check.deadline ?? signal)).map(({ level, text }) => ({
         level,
         text: secrets.redact(text),
       })),

@@ -3,8 +3,7 @@ import { openNetwork } from "../../channels/network.ts";
 import { ChannelError } from "../../channels/port.ts";
 import { sandboxProblem } from "../../runtime/capabilities/shell/probe.ts";
 import { searchWeb } from "../../runtime/capabilities/web/search.ts";
-import { ModelClient } from "../../runtime/core/agents/models/client.ts";
-import { SECOND_MS, systemClock } from "../../runtime/core/clock.ts";
+import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { blame, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { mapWords } from "../../runtime/core/language/phrase.ts";
 import type { ChannelConfig } from "../config/channels.ts";
@@ -19,32 +18,6 @@ export interface Checked {
 }
 
 const TIMEOUT_MS = 20 * SECOND_MS;
-const MODEL_KEYS = ["apiKey", "model", "baseUrl", "contextTokens"];
-
-/** One short request, with a tool, since a model that takes none is of no use to the agent. */
-export async function checkModel(
-  draft: Draft,
-  id: string,
-  signal: AbortSignal = new AbortController().signal,
-): Promise<Checked> {
-  const config = draft.config();
-  const model = config.models.find((candidate) => candidate.id.toLowerCase() === id.toLowerCase());
-  if (!model) throw new Refusal(`There is no model ${id}.`);
-
-  const client = new ModelClient(systemClock, async (proxy) => (await openNetwork(proxy)).fetch);
-  const prompt = [{ role: "user" as const, content: [{ type: "text" as const, text: "Reply with OK." }] }];
-  const tools = [
-    { name: "noop", description: "Does nothing.", inputSchema: { type: "object", properties: {} } },
-  ];
-  try {
-    const answer = client.ask(model, { prompt, tools }, signal);
-    while (!(await answer.next()).done);
-  } catch (error) {
-    const isNamed = (key: string): boolean => messageOf(error).includes(`models.${model.id}.${key}`);
-    throw refusalOf(error, config, MODEL_KEYS.find(isNamed));
-  }
-  return { id, text: `The model ${model.model} answers.`, warnings: [] };
-}
 
 export async function checkChannel(draft: Draft, id: string): Promise<Checked> {
   const config = draft.config();

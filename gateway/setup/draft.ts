@@ -18,13 +18,13 @@ export type Values = Readonly<Record<string, string | undefined>>;
 export type Section = "models" | "channels" | "agents";
 
 /** What belongs to one provider, and must not be carried over to the next. The key least of all. */
-const PROVIDER_KEYS = ["preset", "api", "baseUrl", "apiKey"];
+const PROVIDER_KEYS = ["preset", "api", "baseUrl", "apiKey", "headers", "extraBody"];
 
 /** Changes to the configuration, which can be tried before they are saved. Secrets go to `.env`. */
 export class Draft {
   /** Given the last two, it writes into an edit of the running configuration, which does the saving. */
   constructor(
-    private readonly home: Home,
+    readonly home: Home,
     readonly environment: Environment,
     private readonly document: ConfigDocument = readDocument(home),
     private readonly variables: VariableChanges = new Map(),
@@ -52,6 +52,11 @@ export class Draft {
     if (isAnotherProvider) for (const key of PROVIDER_KEYS) entry.delete(key);
 
     this.set(path, { ...values, apiKey: this.reference(path, "apiKey", apiKey) });
+  }
+
+  /** Enough of a model to ask its provider for a list. A draft with this is not to be saved. */
+  setProvider(id: string, values: Values): void {
+    this.setModel(id, { ...values, model: "unchosen" });
   }
 
   setChannel(id: string, type: string, values: Values): void {

@@ -39,6 +39,17 @@ describe.for(AGENTS)("%s", (agent) => {
     expect([request.api, others]).toEqual([APIS[agent], []]);
   });
 
+  test("sends a model's effort and headers", async (context) => {
+    const model = { effort: "low", headers: { "X-Team": "crew" }, extraBody: { top_k: 5 } };
+    const team = await openAgents(context, agent, {}, { model });
+    await team.reply("hi");
+    const { body, headers } = team.model.requests.at(-1);
+    expect(headers["x-team"]).toBe("crew");
+    expect(body.reasoning_effort ?? body.reasoning?.effort ?? body.output_config.effort).toBe("low");
+    // Codex has no way to add to a request.
+    expect(body.top_k).toBe(agent === "codex" ? undefined : 5);
+  });
+
   test.for(["fake-model", ...CATALOGUE_NAMES[agent]])(
     "shows %s exactly Foyer's tools, also when it resumes after a restart",
     async (model, context) => {

@@ -2,6 +2,7 @@ import { getMaxListeners } from "node:events";
 import {
   chmodSync,
   closeSync,
+  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -17,7 +18,7 @@ import { examine } from "../../gateway/doctor/doctor.ts";
 import { spaceFindings } from "../../gateway/doctor/storage.ts";
 import { HOUR_MS, systemClock } from "../../runtime/core/clock.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
-import { sendJson, serve } from "../fakes/http.ts";
+import { serve } from "../fakes/http.ts";
 import { KINDS } from "../fakes/kinds.ts";
 import { startModel } from "../fakes/model/index.ts";
 import { startSlack } from "../fakes/slack/index.ts";
@@ -58,21 +59,10 @@ function withDatabase(config = {}) {
   return { home, path };
 }
 
-/** A provider that lists one model. It notes what else it is asked, and refuses that. */
-async function provider({ isPublic = false, aheadMs = 0 } = {}) {
-  const others: string[] = [];
-  const { url } = await started(
-    serve(({ url, headers }, response) => {
-      response.setHeader("date", new Date(Date.now() + aheadMs).toUTCString());
-      const isListing = url.startsWith("/v1/models");
-      const key = headers["anthropic-version"] ? headers["x-api-key"] : headers.authorization?.slice(7);
-      if (!isListing) others.push(url);
-      if (isListing && (isPublic || key === "the-right-key"))
-        sendJson(response, 200, { data: [{ id: "listed" }] });
-      else sendJson(response, 401, { error: { message: `Incorrect API key: ${key}` } });
-    }),
-  );
-  return { others, settings: { baseUrl: `${url}/v1`, apiKey: "the-right-key", model: "listed" } };
+async function provider({ aheadMs = 0 } = {}) {
+  const model = await started(startModel());
+  model.aheadMs = aheadMs;
+  return { settings: model.settings() };
 }
 
 test("a sound installation passes, and not a byte of its home changes", async (context) => {
@@ -139,26 +129,45 @@ test("a running gateway's dead channel and stuck queue are failures", async () =
   });
 });
 
-test("a model is asked only where its provider's list cannot vouch for it", async () => {
-  const [closed, open, unlisted] = [
-    await provider(),
-    await provider({ isPublic: true }),
-    await started(startModel()),
-  ];
-  const models = { a: closed.settings, b: { ...closed.settings, api: "anthropic" } };
-  expect(await diagnose(homeWith({ models }))).toMatchObject({ "model a": "", "model b": "" });
-  expect(closed.others).toEqual([]);
+test("a model passes only if it comes through a conversation with Foyer's own instructions and tools", async () => {
+  const [sound, strict, deaf] = await Promise.all([1, 2, 3].map(() => started(startModel())));
+  const router = await started(startModel("openrouter"));
+  const usual = strict.script;
+  strict.script = (request) =>
+    request.question.startsWith("Thank") ? { status: 400, error: "No follow-ups" } : usual(request);
+  deaf.script = () => "OK";
+  const home = homeWith({
+    models: {
+      a: { ...sound.settings(), apiKey: "a-revoked-key" },
+      b: sound.settings(),
+      c: { ...router.settings(), model: "anthropic/claude-sonnet-5-5" },
+      d: strict.settings(),
+      e: deaf.settings(),
+    },
+  });
+  mkdirSync(join(home.root, "workspaces/default"), { recursive: true });
+  writeFileSync(join(home.root, "workspaces/default/AGENTS.md"), "Speak like a pirate.");
 
-  const doubtful = {
-    a: { ...open.settings, apiKey: "a-revoked-key" },
-    b: unlisted.settings(),
-    c: { ...unlisted.settings(), model: "mistyped" },
-  };
-  expect(await diagnose(homeWith({ models: doubtful }))).toMatchObject({
+  expect(await diagnose(home)).toMatchObject({
     "model a": expect.stringMatching(/^failed: .*refused the API key.*models\.a\.apiKey/),
     "model b": "",
-    "model c": expect.stringMatching(/^failed: .*not found/),
+    "model c": expect.stringMatching(
+      /^failed: .*not found.*nearest that it lists: anthropic\/claude-sonnet-5\.5, vendor\/text-only\.$/,
+    ),
+    "model d": expect.stringMatching(/^failed: .*No follow-ups/),
+    "model e": expect.stringMatching(/^warning: .*did not call the tool/),
   });
+  expect(sound.requests).toHaveLength(3);
+  expect(sound.requests[0].system).toMatch(/^You are Foyer.*Speak like a pirate\.$/s);
+  expect(sound.requests[0].tools).toEqual(expect.arrayContaining(["file_write", "tool_search", "tool_call"]));
+  for (const { requests } of [sound, deaf])
+    expect(requests.at(-1).messages.map(({ role }) => role)).toEqual([
+      "user",
+      "assistant",
+      "tool",
+      "assistant",
+      "user",
+    ]);
 });
 
 test("the clock is held against a configured service's", async () => {

@@ -123,6 +123,50 @@ test("when the window is smaller than was configured, the provider's refusal shr
   expect(team.model.overflows).toBeGreaterThan(0);
 });
 
+test("a window that a refusal names is used from then on", async () => {
+  const team = await openTeam(startTelegram, { provider: "xai" });
+  team.model.contextTokens = 16_000;
+  team.model.script = summariser(() => "ok");
+  for (const text of ["word ".repeat(12_000), "word ".repeat(12_000), "hi"])
+    expect((await team.api.call("run", { instruction: text, session_id: "s" })).text).toBe("ok");
+  expect(team.model.overflows).toBe(1);
+});
+
+test.each([
+  "Prompt too long",
+  "Prompt exceeds max length",
+  "This model's maximum prompt length is 131072 but the request contains 537812 tokens.",
+  "Please reduce the length of the messages or completion.",
+  "Request too large for this model",
+])("%s is taken for an overflow", async (error) => {
+  const { team, say } = await openSmallWindow(128_000);
+  const status = error.startsWith("Request") ? 413 : 400;
+  team.model.script = ({ raw }) => (raw.length > 50_000 ? { status, error } : "ok");
+  expect((await say("word ".repeat(18_000))).text).toBe("ok");
+});
+
+test("the reasoning and the arguments of a long turn are compacted, and its newest step stays whole", async () => {
+  const { team, say } = await openSmallWindow(16_000);
+  const thought = (step: number) => `thought-${step} ${"and so on ".repeat(500)}`;
+  team.model.script = () => {
+    const step = team.model.requests.length;
+    const input = { query: `fact-${step}`, padding: "x".repeat(3000) };
+    return step > 20 ? "ok" : { reasoning: thought(step), calls: [{ name: "chat_search", input }] };
+  };
+
+  expect((await say("look it all up")).text).toBe("ok");
+  const { raw } = team.model.requests.at(-1);
+  expect(team.model.overflows).toBe(0);
+  expect(new Set(raw.match(/fact-\d+/g)).size).toBe(20);
+  expect(raw).toContain(thought(20));
+  expect(raw).not.toContain("thought-1 ");
+});
+
+test("a window too small for the instructions is named as that", async () => {
+  const { say } = await openSmallWindow(2000);
+  expect((await say("hi")).text).toMatch(/window of 2,000 tokens, too small.*raise it at the server/);
+});
+
 test("when nothing fits, the chat is told the remedy", async () => {
   const { say } = await openSmallWindow(32_000, 100);
   expect(await say("hi")).toMatchObject({

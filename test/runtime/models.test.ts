@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { APIS, NEVER, SIGNATURE, startModel } from "../fakes/model/index.ts";
+import { APIS, NEVER, PING, SIGNATURE, startModel } from "../fakes/model/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { openTeam, png } from "../support/team.ts";
 
@@ -10,7 +10,7 @@ const search = (query: string) => ({ name: "chat_search", input: { query } });
 /** Asks, skips the pauses between the model's attempts, and gives what the chat then shows last. */
 async function askThroughRetries(team, text = "hi"): Promise<string> {
   await team.tell({ from: team.member, text });
-  await team.clock.hurry(team.isIdle, 3000);
+  await team.clock.hurry(team.isIdle, 40_000, () => team.model.open === 0 && !team.clock.isWaiting(120_000));
   return team.direct(team.member).at(-1);
 }
 
@@ -106,6 +106,57 @@ describe.each(APIS)("over %s", (api) => {
     expect((await team.ask({ from: team.member, text: "hello?" })).text).toBe("Here again.");
   });
 
+  test("pings keep a call alive while the model thinks in silence, but not for ever", async () => {
+    const team = await open();
+    let minutes = 0;
+    async function* thinking(until: number) {
+      for (minutes = 0; minutes < until && team.model.open > 0; minutes++) {
+        const feeds = team.clock.timersSet;
+        yield PING;
+        await expect.poll(() => team.clock.timersSet > feeds || minutes >= 29).toBe(true);
+        team.clock.advance(60_000);
+      }
+      if (until < 30) yield "Thought it over.";
+      else await NEVER;
+    }
+    team.model.script = ({ question }) => ({ text: thinking(Number(question)) });
+
+    await team.tell({ from: team.member, text: "5" });
+    await expect.poll(() => team.direct(team.member)).toEqual(["Thought it over."]);
+    await team.tell({ from: team.member, text: "40" });
+    await expect.poll(() => team.direct(team.member).at(-1)).toContain("went silent");
+  });
+
+  test("a call that is cut off is not made, and the model is told why", async () => {
+    const team = await open();
+    const cut = {
+      calls: [search("whole"), { name: "chat_search", input: '{"query": "cut of' }],
+      cutOff: true,
+    };
+    team.model.script = ({ question }) =>
+      question.includes("cut off at the limit of 32,000 tokens") ? "In parts, then." : cut;
+
+    expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("In parts, then.");
+    expect(team.model.requests.map(({ results }) => results)).toEqual([[], []]);
+  });
+
+  test("effort, headers and extraBody go with each request", async () => {
+    const extraBody = { top_k: 5, user: "007", metadata: { team: "crew", beta: true }, stream_options: null };
+    const team = await open({ effort: "low", headers: { "X-Gateway-Token": "gate-0123456789" }, extraBody });
+    team.model.script = ({ headers }) => ({ status: 400, error: `Got ${headers["x-gateway-token"]}` });
+
+    expect((await team.ask({ from: team.member, text: "hi" })).text).toContain("(Got [secret])");
+    const { body } = team.model.requests[0];
+    const efforts = {
+      openai: body.reasoning_effort,
+      "openai-responses": body.reasoning?.effort,
+      anthropic: body.output_config?.effort,
+    };
+    expect(efforts[api]).toBe("low");
+    expect(body).toMatchObject({ top_k: 5, user: "007", metadata: { team: "crew", beta: true } });
+    expect(body).not.toHaveProperty("stream_options");
+  });
+
   test("an answer that hits the limit on output says so", async () => {
     const team = await open();
     team.model.script = () => ({ text: "First, ", cutOff: true });
@@ -132,13 +183,27 @@ test.each([
     1,
     /no credit left/,
   ],
-  [{ status: 429, error: "Rate limit: maximum context length per minute" }, 3, /rate limit/],
+  [{ status: 429, error: "Rate limit: maximum context length per minute" }, 7, /rate limit/],
   [{ status: 429, error: "Slow down", retryAfterSeconds: 3600 }, 1, /rate limit/],
-  [{ status: 529, error: "Overloaded" }, 3, /failing at its provider \(HTTP 529\)/],
+  [{ status: 529, error: "Overloaded" }, 7, /failing at its provider \(HTTP 529\)/],
   [
     { status: 400, error: "This model does not\nsupport tools." },
     1,
     /refused the request \(This model does not support tools\)/,
+  ],
+  [{ status: 500, error: "Oops" }, 3, /failing at its provider \(HTTP 500\)/],
+  [
+    { status: 429, error: "Check your plan and billing details. GenerateRequestsPerDay. Retry in 4s" },
+    1,
+    /quota for the day/,
+  ],
+  [{ text: "The recipe for", finish: "content_filter" }, 1, /declined to answer/],
+  [{ text: "The recipe for", finish: "sensitive" }, 1, /declined to answer/],
+  [{ text: "The answer is", finish: "network_error" }, 3, /broke off its answer/],
+  [
+    { calls: [{ name: "file_write", input: '{"path": "a", "content": "Once up' }], cutOff: true },
+    3,
+    /ran out of output in a tool call, which was not made.*maxOutputTokens/,
   ],
   [{ text: " " }, 3, /empty answer/],
   [{ cutOff: true }, 1, /maxOutputTokens/],
@@ -151,6 +216,9 @@ test.each([
   expect(text).toMatch(/^The model "main" [^\n]+\.$/);
   expect(text).not.toMatch(/\. /);
   expect(team.model.requests).toHaveLength(attempts);
+
+  team.model.script = () => "Here again.";
+  expect(await askThroughRetries(team, "hello?")).toBe("Here again.");
 });
 
 test("a key that the provider quotes in its refusal stays out of the chat", async () => {
@@ -170,6 +238,76 @@ test("a passing failure is retried without a word", async () => {
   team.model.script = () => (team.model.requests.length < 3 ? { status: 503, error: "busy" } : "Hello.");
   await askThroughRetries(team);
   expect(team.direct(team.member)).toEqual(["Hello."]);
+});
+
+test("a limit by the minute is waited out, for as long as the provider says", async () => {
+  const team = await openTeam(startTelegram);
+  const error =
+    "You exceeded your current quota, please check your plan and billing details. Please retry in 39.5s.";
+  team.model.script = () => (team.model.requests.length === 1 ? { status: 429, error } : "Hello.");
+  await team.tell({ from: team.member, text: "hi" });
+  await expect.poll(() => team.clock.isWaiting(39_500)).toBe(true);
+  team.clock.advance(39_500);
+  await expect.poll(() => team.direct(team.member).at(-1)).toBe("Hello.");
+});
+
+test("a model that says nothing after its call is asked once, and what it did is never called a failure", async () => {
+  const team = await openTeam(startTelegram);
+  team.model.script = ({ question, results }) => {
+    if (results.length === 0) return { calls: [search("x")] };
+    return question === "answers" && results[0].includes("your answer was empty") ? "I looked." : "";
+  };
+  const run = (instruction: string) => team.api.call("run", { instruction });
+
+  expect(await run("answers")).toMatchObject({ status: "done", text: "I looked." });
+  expect(await run("stays mute")).toMatchObject({
+    status: "done",
+    text: expect.stringMatching(/^I took the steps/),
+  });
+  expect(team.model.requests).toHaveLength(6);
+});
+
+test("a call that only thought counts as output", async () => {
+  const team = await openTeam(startTelegram);
+  function* broken() {
+    yield "";
+    throw new Error("gone");
+  }
+  const replies = [
+    { reasoning: "hmm ".repeat(1000), text: broken() },
+    { reasoning: "Hm.", cutOff: true },
+  ];
+  team.model.script = () => replies.shift();
+  const run = team.api.call("run", { instruction: "hi" });
+  await team.clock.hurry(() => replies.length === 0, 1000);
+  expect((await run).usage.output_tokens).toBe(1000 + 7);
+});
+
+test("a limit on output that the provider refuses is lowered", async () => {
+  const team = await openTeam(startTelegram);
+  team.model.script = ({ body }) =>
+    body.max_tokens > 8192
+      ? { status: 400, error: "Invalid max_tokens value, the valid range is [1, 8192]" }
+      : "Hello.";
+  expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("Hello.");
+});
+
+test.each([
+  [["<th", "ink>a secret thought</", "think>", "\n\nYes."], "Yes."],
+  [["\n<think>a secret thought</think>Yes."], "Yes."],
+  [["a secret thought\n</th", "ink>\nYes."], "Yes."],
+  [["End it with `</think>`."], "End it with `</think>`."],
+  [["The tag </think> ends it."], "The tag </think> ends it."],
+  [["```\nx\n</think>\n```"], "```\nx\n</think>\n```"],
+  [["Write <think>x</think> first."], "Write <think>x</think> first."],
+  [["<", "b> is bold"], "<b> is bold"],
+])("of the content %j, the chat gets %j", async (text, shown) => {
+  const team = await openTeam(startTelegram, { model: { model: "fake-thinking" } });
+  const drafts = [];
+  team.gateway.runtime.records.turns.on("draft", (_, draft) => drafts.push(draft));
+  team.model.script = () => ({ text });
+  expect((await team.api.call("run", { instruction: "hi" })).text).toBe(shown);
+  expect(drafts.join()).not.toContain("secret");
 });
 
 test("a fallback on another API takes a turn over in its middle, and keeps it", async () => {
@@ -224,15 +362,6 @@ test("a turn that only calls tools is stopped at the cap", async () => {
   expect((await team.ask({ from: team.member, text: "hi" })).text).toContain("I stopped after 4 steps");
   expect(team.model.requests).toHaveLength(4);
   expect((await team.ask({ from: team.member, text: "continue" })).text).toBe("Done.");
-});
-
-test("a model that refuses images is told of them in words, so that one picture cannot block a chat", async () => {
-  const team = await openTeam(startTelegram);
-  team.model.script = ({ messages, question }) =>
-    messages[0].images.length > 0 ? { status: 400, error: "unknown variant image_url" } : question;
-  expect((await team.ask({ from: team.member, text: "look", files: [png()] })).text).toContain(
-    "You cannot see 1 of these images",
-  );
 });
 
 test("with no model, commands work and a message gets the remedy", async () => {

@@ -8,6 +8,8 @@ interface Timer {
 
 /** Runs like the real clock, and can be put forward so that no test has to wait. */
 export class TestClock {
+  /** How many timers have been set so far. */
+  timersSet = 0;
   private offset = 0;
   private readonly timers = new Set<Timer>();
 
@@ -25,6 +27,7 @@ export class TestClock {
     const timer = { dueAt: this.now() + ms, ms, fire };
     const real = setTimeout(fire, ms);
     this.timers.add(timer);
+    this.timersSet++;
     return cancel;
   };
 

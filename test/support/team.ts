@@ -4,6 +4,7 @@ import { FoyerClient } from "../../desktop-lite/client/client.ts";
 import { readToken } from "../../gateway/config/home.ts";
 import { type Gateway, startGateway } from "../../gateway/gateway.ts";
 import { startModel } from "../fakes/model/index.ts";
+import type { ProviderName } from "../fakes/model/providers.ts";
 import type { FakePlatform, Said, User } from "../fakes/platform.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
@@ -21,6 +22,8 @@ export interface TeamOptions {
   model?: object;
   channel?: object;
   config?: object;
+  /** Whose ways the fake model has. */
+  provider?: ProviderName;
   /** How the group is approved, if at all. */
   group?: "mention" | "listen" | { mode: string; external: boolean } | null;
   clock?: TestClock;
@@ -35,7 +38,7 @@ export async function openTeam<Fake extends FakePlatform>(
   start: () => Promise<Fake>,
   options: TeamOptions = {},
 ) {
-  const [platform, model] = await Promise.all([start(), startModel()]);
+  const [platform, model] = await Promise.all([start(), startModel(options.provider)]);
   const [owner, member, guest] = ["Olga", "Max", "Gus"].map((name) => platform.user(name));
   const { groups } = REGISTRY.get(platform.type);
   const group = groups === "none" ? undefined : platform.group("Crew", [owner, member, guest]);

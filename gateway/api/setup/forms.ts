@@ -93,6 +93,6 @@ export function inPageWords(text: string): string {
   return text
     .replace(/with `foyer setup`/g, "here")
     .replace(/([Rr])un `foyer setup[^`]*`/g, (_, r) => `${r === "R" ? "Ask" : "ask"} for a QR code`)
-    .replace(/; [^;]* in foyer\.yaml\.$/, ".")
-    .replace(/；[^；]*foyer\.yaml[^；]*。$/, "。");
+    .replace(/; [^;]* in foyer\.yaml\./, ".")
+    .replace(/；[^；]*foyer\.yaml[^；。]*。/, "。");
 }

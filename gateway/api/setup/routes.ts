@@ -31,7 +31,9 @@ const setupSchema = z.object({
         model: z.string(),
         api: z.enum(MODEL_APIS),
         base_url: z.string(),
+        preset: z.string().nullable(),
         context_tokens: z.int(),
+        is_window_set: z.boolean().describe("foyer.yaml sets `context_tokens`"),
         has_key: z.boolean(),
       }),
     )
@@ -78,16 +80,16 @@ export function setupRoutes(parts: ApiParts): Route[] {
         const channels = config.current.channels.map(({ id }) => id);
         const missing = missingStarterRules(config.current);
         return {
-          models: config.current.models.map(({ id, model, api, baseUrl, contextTokens, apiKey }) => {
-            return {
-              id,
-              model,
-              api,
-              base_url: baseUrl,
-              context_tokens: contextTokens,
-              has_key: Boolean(apiKey),
-            };
-          }),
+          models: config.current.models.map((entry) => ({
+            id: entry.id,
+            model: entry.model,
+            api: entry.api,
+            base_url: entry.baseUrl,
+            preset: entry.preset ?? null,
+            context_tokens: entry.contextTokens,
+            is_window_set: entry.configured.contextTokens !== undefined,
+            has_key: Boolean(entry.apiKey),
+          })),
           starter_rules: STARTER_RULES.map((starter) => ({
             scope: starter.rule.allow,
             resource: resourceOf(starter),

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { Platform } from "../../../channels/port.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
+import { quirksOf } from "../../../runtime/core/agents/models/quirks.ts";
 import { SIGN_IN_PRESET } from "../../setup/openrouter.ts";
 
 export const presetId = z.enum(Object.keys(PRESETS));
@@ -9,8 +10,8 @@ export const presetId = z.enum(Object.keys(PRESETS));
 export const presetView = z.object({
   id: presetId,
   title: z.string(),
-  base_url: z.string(),
-  context_tokens: z.int(),
+  base_url: z.string().describe("Empty where each customer has their own"),
+  context_tokens: z.int().describe("What is assumed of a model that Foyer does not know"),
   needs_key: z.boolean(),
   signs_in: z.boolean().describe("A sign-in can give its key"),
 });
@@ -34,11 +35,11 @@ export const platformView = z.object({
 });
 
 export function describePresets(): z.infer<typeof presetView>[] {
-  return Object.entries(PRESETS).map(([id, { title, baseUrl, contextTokens, needsKey }]) => ({
+  return Object.entries(PRESETS).map(([id, { title, api, baseUrl = "", needsKey }]) => ({
     id,
     title,
     base_url: baseUrl,
-    context_tokens: contextTokens,
+    context_tokens: quirksOf({ api, preset: id, model: "" }).contextTokens,
     needs_key: needsKey,
     signs_in: id === SIGN_IN_PRESET,
   }));

@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import { PLATFORMS } from "../../../channels/registry.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { findHome, type Home, prepareHome } from "../../config/home.ts";
-import { type Checked, checkChannel, checkModel, checkSandbox, checkSearch } from "../../setup/checks.ts";
+import { type Checked, checkChannel, checkSandbox, checkSearch } from "../../setup/checks.ts";
 import { Draft, type Values } from "../../setup/draft.ts";
+import { checkModel, describeModel, providerModels } from "../../setup/model-check.ts";
 import { missingStarterRules } from "../../setup/starter-rules.ts";
 import { print, show } from "../output.ts";
 import type { ChannelFlag } from "./command.ts";
@@ -21,6 +22,7 @@ export async function setUp(command: Command, channelFlags: readonly ChannelFlag
   }
   const home = findHome(process.env);
   prepareHome(home);
+  if (flags.listModels) return printModels(command, new Draft(home, process.env), flags);
   if (isGuided) return (await import("./guided.ts")).guide(home);
 
   const checked = await applyFlags(home, flags, channelFlags, Boolean(check));
@@ -39,6 +41,20 @@ function printHandout(type: string): void {
   const having = [...PLATFORMS].filter(([, platform]) => platform.handout).map(([name]) => name);
   if (!handout) throw new Refusal(`There is a handout for: ${having.join(", ")}.`);
   print(handout.content.trimEnd());
+}
+
+/** Of the provider that the flags name, or else of the saved model's. Nothing is saved. */
+async function printModels(command: Command, draft: Draft, flags: Values): Promise<void> {
+  const { preset, api, baseUrl, apiKey, modelId = draft.ids("models")[0] ?? "main" } = flags;
+  draft.setProvider(modelId, { preset, api, baseUrl, apiKey });
+  const models = await providerModels(draft, modelId);
+  if (models.length === 0)
+    throw new Refusal(
+      "The provider gave no list of models. Check its address and the key, or take the name from its documentation.",
+    );
+  show(command, { models }, () =>
+    models.map((model) => `${model.id}  ${describeModel(model)}`.trim()).join("\n"),
+  );
 }
 
 /** All or nothing: when any check fails, nothing is saved. */

@@ -3,10 +3,12 @@ import { PLATFORMS } from "../../../channels/registry.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
 import { MODEL_APIS } from "../../../runtime/core/agents/models/settings.ts";
 import type { Home } from "../../config/home.ts";
-import { checkModel, checkSandbox, checkSearch } from "../../setup/checks.ts";
+import { checkSandbox, checkSearch } from "../../setup/checks.ts";
 import { Draft, type Values } from "../../setup/draft.ts";
+import { checkModel, describeModel, providerModels } from "../../setup/model-check.ts";
 import { SIGN_IN_PRESET } from "../../setup/openrouter.ts";
 import { missingStarterRules } from "../../setup/starter-rules.ts";
+import { printable } from "../output.ts";
 import { offerAgents } from "./agents.ts";
 import { setUpChannel } from "./guided-channel.ts";
 import { whatNext } from "./next.ts";
@@ -50,7 +52,7 @@ function setUpModel(home: Home, id: string): Promise<void> {
   return untilItWorks(
     home,
     async (draft) => {
-      last = await askForModel(last, draft);
+      last = await askForModel(last, draft, id);
       draft.setModel(id, last);
     },
     (draft) => checkModel(draft, id),
@@ -58,7 +60,7 @@ function setUpModel(home: Home, id: string): Promise<void> {
 }
 
 /** Offers the last answers again, so that one slip does not mean typing everything anew. */
-async function askForModel(last: Values, draft: Draft): Promise<Values> {
+async function askForModel(last: Values, draft: Draft, id: string): Promise<Values> {
   const presets = Object.entries(PRESETS).map(([value, { title }]) => ({ value, label: title }));
   const name = await answer(
     prompts.select({
@@ -72,7 +74,8 @@ async function askForModel(last: Values, draft: Draft): Promise<Values> {
   const earlier = (last.preset ?? OTHER) === name ? last : {};
   const values: Record<string, string | undefined> = { preset: preset && name };
 
-  if (!preset?.needsKey) values.baseUrl = await askText("Its address", earlier.baseUrl ?? preset?.baseUrl);
+  if (!preset?.needsKey || !preset.baseUrl)
+    values.baseUrl = await askText("Its address", earlier.baseUrl ?? preset?.baseUrl);
   if (!preset) {
     const options = MODEL_APIS.map((value) => ({
       value,
@@ -97,12 +100,29 @@ async function askForModel(last: Values, draft: Draft): Promise<Values> {
         prompts.password({ message: `API key${hint}`, validate: hint ? undefined : required }),
       )) || earlier.apiKey;
   }
-  values.model = await askText("The model's name, as the provider spells it", earlier.model);
-  values.contextTokens = await askText(
-    "Its context window, in tokens",
-    earlier.contextTokens ?? String(preset?.contextTokens ?? 128_000),
-  );
-  return values;
+  draft.setProvider(id, values);
+  const offered = await providerModels(draft, id);
+  const options = offered.map((model) => ({
+    value: model.id,
+    label: printable(model.id),
+    hint: describeModel(model),
+  }));
+  const chosen =
+    options.length > 0
+      ? await answer(
+          prompts.autocomplete({
+            message: "Which model? Type to narrow the list",
+            options: [...options, { value: OTHER, label: "Another name", hint: "" }],
+            maxItems: 12,
+          }),
+        )
+      : OTHER;
+  const model =
+    chosen && chosen !== OTHER
+      ? chosen
+      : await askText("The model's name, as the provider spells it", earlier.model);
+  // A window that was set for the model before this one would be wrong for it.
+  return { ...values, model, contextTokens: "" };
 }
 
 async function setUpSearch(home: Home): Promise<void> {

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { join } from "node:path";
-import type { OpenFetch } from "../../core/agents/models/client.ts";
+import type { OpenFetch } from "../../core/agents/models/transport.ts";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS, within } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";

@@ -1,4 +1,4 @@
-import type { OpenFetch } from "../../core/agents/models/client.ts";
+import type { OpenFetch } from "../../core/agents/models/transport.ts";
 import type { Chat } from "../../core/chats/chats.ts";
 import type { Clock } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";

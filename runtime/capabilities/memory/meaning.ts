@@ -1,4 +1,4 @@
-import type { OpenFetch } from "../../core/agents/models/client.ts";
+import type { OpenFetch } from "../../core/agents/models/transport.ts";
 import { backoffMs, type Clock, MINUTE_MS, SECOND_MS, sleep } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import { lifetime } from "../../core/signals.ts";

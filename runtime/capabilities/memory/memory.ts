@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { join, posix, relative as relativeTo, sep } from "node:path";
-import type { OpenFetch } from "../../core/agents/models/client.ts";
+import type { OpenFetch } from "../../core/agents/models/transport.ts";
 import type { Chat } from "../../core/chats/chats.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { ReportFault } from "../../core/errors.ts";

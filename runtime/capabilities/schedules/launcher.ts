@@ -9,7 +9,7 @@ import { checked, Withdrawn } from "./checks.ts";
 import { halt } from "./controls.ts";
 import type { DigestJob } from "./definition.ts";
 import { withLinks } from "./digest/links.ts";
-import { nextStage } from "./digest/stages.ts";
+import { nextStage, stageModels } from "./digest/stages.ts";
 import { tellOfMissed, WAS_DOWN } from "./notices.ts";
 import type { Outcomes } from "./outcomes.ts";
 import type { ScheduleParts } from "./parts.ts";
@@ -58,6 +58,12 @@ export class Launcher {
       const needs = await unlessAborted(checked(schedule, this.parts), this.life.signal);
       if (!needs) return;
       const digest = await this.finishedDigest(run, schedule);
+      if (schedule.job.kind === "digest" && !digest) {
+        const lookUps = stageModels(schedule, this.parts).map((model) =>
+          this.parts.discovery.describe(model),
+        );
+        await unlessAborted(Promise.all(lookUps), this.life.signal);
+      }
       await this.commit(run, () =>
         digest ? this.outcomes.deliver(run, digest) : this.begin(run, schedule, needs),
       );

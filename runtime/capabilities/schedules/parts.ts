@@ -1,3 +1,4 @@
+import type { ModelDiscovery } from "../../core/agents/models/discovery.ts";
 import type { Chat } from "../../core/chats/chats.ts";
 import type { Words } from "../../core/language/phrase.ts";
 import type { Approval } from "../../core/permissions/approvals.ts";
@@ -22,6 +23,7 @@ export interface Messenger {
 }
 
 export interface ScheduleParts extends CallParts {
+  readonly discovery: ModelDiscovery;
   readonly schedules: Schedules;
   readonly runs: Runs;
   readonly platforms: Platforms;

@@ -3,7 +3,9 @@ import type { Settings } from "../settings.ts";
 import type { Agent } from "./agent.ts";
 import { BuiltinAgent } from "./builtin/agent.ts";
 import type { CliAgent } from "./cli/agent.ts";
-import { ModelClient, type OpenFetch } from "./models/client.ts";
+import { ModelClient } from "./models/client.ts";
+import { ModelDiscovery } from "./models/discovery.ts";
+import type { OpenFetch } from "./models/transport.ts";
 import type { AgentName, CliName } from "./settings.ts";
 
 export interface AgentParts {
@@ -19,18 +21,22 @@ export interface AgentParts {
 
 /** The agents by name. A CLI's code is loaded when its first turn comes. */
 export class Agents {
+  readonly discovery: ModelDiscovery;
   private readonly builtin: Agent;
   private readonly clis = new Map<CliName, Promise<CliAgent>>();
 
   constructor(private readonly parts: AgentParts) {
     const { clock, openFetch, settings } = parts;
-    this.builtin = new BuiltinAgent(new ModelClient(clock, openFetch), clock, settings);
+    const client = new ModelClient(clock, openFetch);
+    this.discovery = new ModelDiscovery(clock, openFetch);
+    this.builtin = new BuiltinAgent({ client, discovery: this.discovery, clock, settings });
   }
 
   get(name: AgentName): Agent | Promise<Agent> {
     if (name === "builtin") return this.builtin;
     const agent =
-      this.clis.get(name) ?? import("./cli/agent.ts").then(({ CliAgent }) => CliAgent.load(name, this.parts));
+      this.clis.get(name) ??
+      import("./cli/agent.ts").then(({ CliAgent }) => CliAgent.load(name, this.parts, this.discovery));
     this.clis.set(name, agent);
     return agent;
   }

@@ -15,6 +15,19 @@ export interface AssistantEntry {
   readonly calls: readonly ToolCall[];
   /** The step in its provider's own terms, with the reasoning and signatures that it wants back. */
   readonly native?: { readonly origin: string; readonly message: unknown };
+  /** What that model refused of all that came before this step, and so is not sent to it again. */
+  readonly omitted?: Omission & { readonly origin: string };
+}
+
+/** Parts of a history that a request leaves out. */
+export interface Omission {
+  readonly reasoning?: boolean;
+  /** By their paths. */
+  readonly images?: readonly string[];
+  /** They are told as text. */
+  readonly calls?: boolean;
+  /** Of the earlier turns: those since the last answer, or all of them and their summary. */
+  readonly turns?: "unanswered" | "all";
 }
 
 export interface ToolEntry extends ToolOutcome {

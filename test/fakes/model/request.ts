@@ -1,4 +1,5 @@
 // Reads a request of any of the three APIs into one shape, and refuses what the real ones refuse.
+import type { IncomingHttpHeaders } from "node:http";
 
 export type Api = "openai" | "openai-responses" | "anthropic";
 
@@ -23,7 +24,8 @@ export interface ModelRequest {
   results: string[];
   /** The JSON as it was sent, and as parsed. */
   raw: string;
-  body: Record<string, unknown>;
+  body: ReturnType<typeof JSON.parse>;
+  headers: IncomingHttpHeaders;
 }
 
 export class BadRequest extends Error {}
@@ -32,7 +34,7 @@ function demand(condition: unknown, complaint: string): void {
   if (!condition) throw new BadRequest(complaint);
 }
 
-export function readRequest(api: Api, raw: string): ModelRequest {
+export function readRequest(api: Api, raw: string, headers: IncomingHttpHeaders): ModelRequest {
   demand(!/\\ud[89a-f]/i.test(raw.replaceAll("\\\\", "")), "The body holds half a surrogate pair.");
   const body = JSON.parse(raw);
   demand(body.stream === true, "This fake only streams.");
@@ -51,6 +53,7 @@ export function readRequest(api: Api, raw: string): ModelRequest {
     results: messages.slice(asked).flatMap((message) => (message.role === "tool" ? [message.text] : [])),
     raw,
     body,
+    headers,
   };
 }
 
@@ -117,7 +120,7 @@ const READERS = {
     const [system, ...rest] = body.messages[0].role === "system" ? body.messages : [{}, ...body.messages];
     const messages = rest.map(({ role, content, tool_calls = [], tool_call_id }) =>
       message(role, textOf(content), {
-        images: blocksOf(content).flatMap((block) => block.image_url?.url ?? []),
+        images: blocksOf(content).flatMap((block) => block.image_url?.url ?? block.image_url ?? []),
         calls: tool_calls.map((call) => callOf(call.id, call.function.name, call.function.arguments)),
         callId: tool_call_id,
       }),

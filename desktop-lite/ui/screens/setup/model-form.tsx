@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type FocusEvent, type ReactNode, useId, useState } from "react";
 import { type Output, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { Button } from "../../kit/button.tsx";
 import { SelectField, TextField } from "../../kit/fields.tsx";
@@ -6,6 +6,7 @@ import { Advanced } from "../../kit/folded.tsx";
 import { Form, Submit } from "../../kit/form.tsx";
 import { Loaded } from "../../kit/status.tsx";
 import { OutsideLink } from "../../kit/text.tsx";
+import { toastProblem } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
 import { freeName } from "../channels/free-name.ts";
 import { SecretField } from "../channels/secret-field.tsx";
@@ -28,7 +29,9 @@ export function ModelForm(props: ModelFormProps): ReactNode {
 }
 
 function LoadedForm({ taken, saved, onSaved, presets, apis }: ModelFormProps & Choices): ReactNode {
-  const savedPreset = presets.find(({ base_url }) => base_url === saved?.base_url);
+  const savedPreset = presets.find(({ id, base_url }) =>
+    base_url ? base_url === saved?.base_url : id === saved?.preset,
+  );
   const [preset, setPreset] = useState(saved ? savedPreset : presets[0]);
   const kept = preset === savedPreset ? saved : undefined;
   const name = saved?.id ?? freeName(taken.length === 0 ? "main" : (preset?.id ?? "other"), taken);
@@ -36,7 +39,14 @@ function LoadedForm({ taken, saved, onSaved, presets, apis }: ModelFormProps & C
 
   async function submit({ id = name, model = "", api, ...values }: Record<string, string>): Promise<void> {
     const chosen = { preset: preset?.id, api: apis.find((candidate) => candidate === api) };
-    await save.mutateAsync({ ...values, ...chosen, id, model, replace: saved !== undefined });
+    const { warnings } = await save.mutateAsync({
+      ...values,
+      ...chosen,
+      id,
+      model,
+      replace: saved !== undefined,
+    });
+    for (const warning of warnings) toastProblem(warning);
     await onSaved();
   }
 
@@ -73,6 +83,7 @@ interface ProviderProps extends Pick<Choices, "apis"> {
 function ProviderFields({ preset, apis, kept, name, isNamed }: ProviderProps): ReactNode {
   const [address, setAddress] = useState(kept?.base_url ?? preset?.base_url ?? "");
   const isHosted = preset?.needs_key === true;
+  const hasAddress = isHosted && preset.base_url !== "";
   const hasKey = kept?.has_key === true && address === kept.base_url;
 
   const addressField = (
@@ -92,8 +103,8 @@ function ProviderFields({ preset, apis, kept, name, isNamed }: ProviderProps): R
     <TextField
       name="context_tokens"
       label={t`Context window, in tokens`}
-      hint={isHosted ? undefined : t`What the server is set to. Some drop the rest without a word.`}
-      defaultValue={kept?.context_tokens ?? preset?.context_tokens ?? 128_000}
+      hint={t`Leave it empty, and Foyer asks the server.`}
+      defaultValue={kept?.is_window_set ? kept.context_tokens : undefined}
     />
   );
   const keyField = (
@@ -107,7 +118,7 @@ function ProviderFields({ preset, apis, kept, name, isNamed }: ProviderProps): R
 
   return (
     <>
-      {!isHosted && addressField}
+      {!hasAddress && addressField}
       {!preset && (
         <SelectField
           name="api"
@@ -127,21 +138,54 @@ function ProviderFields({ preset, apis, kept, name, isNamed }: ProviderProps): R
       ) : (
         keyField
       )}
+      <ModelName id={name} {...{ preset, apis }} saved={kept?.model} />
+      <Advanced fields={["id", "context_tokens", ...(hasAddress ? ["base_url"] : [])]}>
+        <TextField name="id" label={t`Name in Foyer`} defaultValue={name} disabled={isNamed} required />
+        {windowField}
+        {hasAddress && <div className="sm:col-span-2">{addressField}</div>}
+      </Advanced>
+    </>
+  );
+}
+
+interface ModelNameProps extends Pick<ProviderProps, "preset" | "apis"> {
+  readonly id: string;
+  readonly saved: string | undefined;
+}
+
+/** Suggests the provider's own models, by the address and the key that the form holds when it is entered. */
+function ModelName({ id, preset, apis, saved }: ModelNameProps): ReactNode {
+  const listId = useId();
+  const offered = useFoyerMutation("listProviderModels");
+
+  function load({ target }: FocusEvent<HTMLInputElement>): void {
+    const form = new FormData(target.form ?? undefined);
+    const typed = (field: string): string | undefined => form.get(field)?.toString() || undefined;
+    const api = apis.find((candidate) => candidate === typed("api"));
+    const keys = { api_key: typed("api_key"), sign_in_code: typed("sign_in_code") };
+    offered.mutate({ id, preset: preset?.id, api, base_url: typed("base_url"), ...keys });
+  }
+
+  return (
+    <>
       <TextField
         name="model"
         label={t`Model name`}
-        hint={t`As the provider spells it. The model has to be able to call tools.`}
-        defaultValue={kept?.model}
+        hint={t`Choose one of the provider's, or type its name. It has to be able to call tools.`}
+        defaultValue={saved}
+        list={listId}
+        onFocus={load}
         spellCheck={false}
         autoCapitalize="none"
         required
       />
-      {!isHosted && windowField}
-      <Advanced fields={isHosted ? ["id", "base_url", "context_tokens"] : ["id"]}>
-        <TextField name="id" label={t`Name in Foyer`} defaultValue={name} disabled={isNamed} required />
-        {isHosted && windowField}
-        {isHosted && <div className="sm:col-span-2">{addressField}</div>}
-      </Advanced>
+      <datalist id={listId}>
+        {offered.data?.models.map(({ id: name, price }) => (
+          <option key={name} value={name}>
+            {price && t`${`$${price.input}`} in and ${`$${price.output}`} out for a million tokens`}
+          </option>
+        ))}
+      </datalist>
     </>
   );
 }

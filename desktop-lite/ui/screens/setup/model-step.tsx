@@ -19,7 +19,7 @@ export function ModelStep({ setup: { models }, next }: StepProps): ReactNode {
     return (
       <Step
         title={t`Choose a model`}
-        about={t`Foyer sends it one short request, and saves it only if it answers.`}
+        about={t`Foyer has a short conversation with it, and saves it only if that works.`}
       >
         <ModelForm taken={taken} onSaved={next} />
       </Step>

@@ -7,8 +7,9 @@ export const zh = {
     "没有规则允许的操作，助手都会先请示管理员。这些规则可以省去最常见的审批。",
   "Another address": "其他地址",
   "As Foyer's server reaches it.": "填写 Foyer 所在服务器能访问到的地址。",
-  "As the provider spells it. The model has to be able to call tools.":
-    "与服务商的写法一致。模型必须支持工具调用。",
+  "Choose one of the provider's, or type its name. It has to be able to call tools.":
+    "从服务商的列表里选一个，或输入名称。模型必须支持工具调用。",
+  "{0} in and {1} out for a million tokens": "每百万 token：输入 {0}，输出 {1}",
   "Ask the bot anything, in your direct chat with it. Or try it right here, in the page's own chat.":
     "在私聊中随便问机器人点什么，也可以直接在本页面的对话里试试。",
   "Become its owner": "成为管理员",
@@ -26,8 +27,8 @@ export const zh = {
   "Foyer dials out to it, so your server needs no public address.":
     "Foyer 主动连接平台，服务器不需要公网地址。",
   "Foyer is ready": "Foyer 已就绪",
-  "Foyer sends it one short request, and saves it only if it answers.":
-    "Foyer 会发送一个简短的请求，模型回答后才保存。",
+  "Foyer has a short conversation with it, and saves it only if that works.":
+    "Foyer 会和它进行一段简短的对话，成功后才保存。",
   "Get a key by signing in": "登录以获取密钥",
   "Its settings and its key are deleted.": "它的设置和密钥会被删除。",
   "Make that account an owner": "将该账号设为管理员",
@@ -65,8 +66,7 @@ export const zh = {
   "Type a key instead": "改为输入密钥",
   "Waiting for your message…": "正在等待你的消息…",
   "What may members do unasked?": "成员无需审批就能做什么？",
-  "What the server is set to. Some drop the rest without a word.":
-    "填写模型服务的实际设置。有的服务会悄悄丢弃超出的部分。",
+  "Leave it empty, and Foyer asks the server.": "留空时，Foyer 会向模型服务询问。",
   "Your message arrived, and the answer waits for your approval.": "你的消息已收到，回答正在等待你审批。",
   "Your message arrived, but the answer failed. The bot has told you why.":
     "你的消息已收到，但回答失败了。机器人已告知原因。",

@@ -1,4 +1,5 @@
 import { tokensOf } from "../../../core/agents/builtin/tokens.ts";
+import type { ModelSettings } from "../../../core/agents/models/settings.ts";
 import { speakerOf } from "../../../core/chats/messages.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { say } from "../../../core/language/phrase.ts";
@@ -61,14 +62,19 @@ export function nextStage(
   return { prompt: [...head, recap, ...chats].filter(Boolean).join("\n"), progress };
 }
 
-/** By the smallest window that the turn could meet, since a fallback model would have to cut. */
-function roomFor(schedule: Schedule, { records, workspaces, settings }: ScheduleParts): number {
-  const { chatId } = schedule;
-  const { models, model: first } = choiceAt({ chatId, thread: "" }, records, settings(), schedule);
-  const windows = [first, models.find(({ id }) => id === first?.fallback)].map((candidate) =>
-    candidate ? candidate.contextTokens - candidate.maxOutputTokens : Number.POSITIVE_INFINITY,
-  );
-  return Math.min(...windows) - tokensOf(instructionsFor(records.chats.get(chatId), workspaces, []));
+/** Those that a stage's turn could meet. Have `discovery` describe them before asking for a stage. */
+export function stageModels(schedule: Schedule, { records, settings }: ScheduleParts): ModelSettings[] {
+  const { models, model } = choiceAt({ chatId: schedule.chatId, thread: "" }, records, settings(), schedule);
+  return models.filter(({ id }) => id === model?.id || id === model?.fallback);
+}
+
+/** By the smallest window, since a fallback model would have to cut. */
+function roomFor(schedule: Schedule, parts: ScheduleParts): number {
+  const { records, workspaces, discovery } = parts;
+  const windows = stageModels(schedule, parts)
+    .map((model) => discovery.known(model))
+    .map(({ contextTokens, maxOutputTokens }) => contextTokens - maxOutputTokens);
+  return Math.min(...windows) - tokensOf(instructionsFor(records.chats.get(schedule.chatId), workspaces, []));
 }
 
 /** The lines by chat. A message that is too long for a whole stage is read over several. */

@@ -1,42 +1,42 @@
-import { backoffMs, type Clock, SECOND_MS, sleep } from "../../clock.ts";
-import { say, wordsIn } from "../../language/phrase.ts";
+import { type Clock, SECOND_MS, sleep } from "../../clock.ts";
+import { say, type Words, wordsIn } from "../../language/phrase.ts";
 import type { Settings } from "../../settings.ts";
-import { currentAnswers, imagesOf, unansweredCalls } from "../../turns/transcript.ts";
+import { unlessAborted } from "../../signals.ts";
+import { type AssistantEntry, currentAnswers, currentTurn, unansweredCalls } from "../../turns/transcript.ts";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
-import { type ModelCaller, type ModelReply, type ModelRequest, originOf } from "../models/client.ts";
-import { reckonUsage } from "../models/cost.ts";
-import { ModelFailure, overflow, StepFailure } from "../models/failure.ts";
-import { type ModelSettings, modelInUse } from "../models/settings.ts";
+import type { ModelCaller, ModelReply } from "../models/client.ts";
+import { priced } from "../models/cost.ts";
+import type { ModelDiscovery } from "../models/discovery.ts";
+import { ModelFailure, overflow, StepFailure, tooSmall } from "../models/failure.ts";
+import { type ModelSettings, modelInUse, originOf } from "../models/settings.ts";
+import { fromWire, type ModelRequest, toWire } from "../models/wire.ts";
 import { buildPrompt } from "./prompt.ts";
+import { Recovery } from "./recovery.ts";
 import { maxSummaryTokens, summaryStage } from "./summary.ts";
 import { clip, tokensOf } from "./tokens.ts";
-import { fitInto, turnsToSummarise } from "./window.ts";
+import { fitInto, tokensOfEntries, turnsToSummarise } from "./window.ts";
 
 export const NO_MODEL = say`No model is set up yet. An owner can add one by running \`foyer setup\` on the server.`;
 const CUT_OFF = say`_(Cut off at the model's limit on output. Say “continue” for the rest.)_`;
+const WITHOUT_PAST = say`_(The model's provider refused some of our earlier messages, so I went on without them.)_`;
 
-const MAX_ATTEMPTS = 3;
-const MAX_RETRY_WAIT_MS = 30 * SECOND_MS;
+/** Limits by the minute are the commonest, so the waits for a busy provider outlast one. */
+const PATIENCE_MS = 90 * SECOND_MS;
+/** Where another model can take over. */
+const SHORT_PATIENCE_MS = 5 * SECOND_MS;
 
-/** What a model's refusals have shown in this turn. */
-interface Lessons {
-  /** The share of its stated window that it really takes. */
-  windowShare: number;
-  vision: boolean;
-}
-
-interface Candidate {
-  readonly model: ModelSettings;
-  readonly lessons: Lessons;
+export interface LoopParts {
+  readonly client: ModelCaller;
+  readonly discovery: ModelDiscovery;
+  readonly clock: Clock;
+  settings(): Pick<Settings, "models" | "limits">;
+  /** How long a model that has no fallback is waited for while its provider is busy. */
+  readonly patienceMs?: number;
 }
 
 /** Foyer's own tool loop, over any of the configured models. It paces the CLIs too. */
 export class BuiltinAgent implements Agent {
-  constructor(
-    private readonly client: ModelCaller,
-    private readonly clock: Clock,
-    private readonly settings: () => Pick<Settings, "models" | "limits">,
-  ) {}
+  constructor(private readonly parts: LoopParts) {}
 
   async *run(context: AgentContext): AsyncGenerator<AgentEvent> {
     try {
@@ -49,9 +49,12 @@ export class BuiltinAgent implements Agent {
   }
 
   private async *loop(context: AgentContext): AsyncGenerator<AgentEvent> {
-    const { models, limits } = this.settings();
+    const { settings, patienceMs = PATIENCE_MS } = this.parts;
+    const { models, limits } = settings();
     const { stepsPerTurn } = limits;
-    const candidates = fallbackChain(models, context.model);
+    const candidates = fallbackChain(models, context.model).map(
+      (model, index, all) => new Recovery(model, index < all.length - 1 ? SHORT_PATIENCE_MS : patienceMs),
+    );
     if (candidates.length === 0) return yield { type: "failed", reason: NO_MODEL };
 
     for (;;) {
@@ -65,22 +68,15 @@ export class BuiltinAgent implements Agent {
       }
 
       const { entry, usage, cutOff } = yield* this.stepWithFallback(candidates, context);
-      if (entry.calls.length === 0) {
-        return yield {
-          type: "done",
-          entry: cutOff
-            ? { ...entry, text: `${entry.text}\n\n${wordsIn(CUT_OFF, context.language)}` }
-            : entry,
-          usage,
-        };
-      }
+      if (entry.calls.length === 0)
+        return yield { type: "done", entry: cutOff ? withNote(entry, CUT_OFF, context) : entry, usage };
       yield { type: "step", entry, usage };
     }
   }
 
   /** A model that fails is dropped from `candidates`, so the turn's later steps do not wait for it again. */
   private async *stepWithFallback(
-    candidates: Candidate[],
+    candidates: Recovery[],
     context: AgentContext,
   ): AsyncGenerator<AgentEvent, ModelReply> {
     let firstFailure: unknown;
@@ -97,52 +93,52 @@ export class BuiltinAgent implements Agent {
   }
 
   private async *stepWithRetries(
-    candidate: Candidate,
+    recovery: Recovery,
     context: AgentContext,
   ): AsyncGenerator<AgentEvent, ModelReply> {
-    const { lessons } = candidate;
-    for (let attempt = 1; ; attempt++) {
+    const { discovery, clock } = this.parts;
+    const { signal, transcript } = context;
+    recovery.beginStep();
+    for (;;) {
+      await unlessAborted(discovery.describe(recovery.model), signal);
+      const model = recovery.limit(discovery.known(recovery.model));
       try {
-        return yield* this.step(candidate, context);
+        const reply = yield* this.step(model, recovery, context);
+        const { omission } = recovery;
+        if (!omission) return reply;
+        const entry = { ...reply.entry, omitted: { ...omission, origin: originOf(model) } };
+        return { ...reply, entry: omission.turns ? withNote(entry, WITHOUT_PAST, context) : entry };
       } catch (error) {
-        if (!(error instanceof StepFailure) || attempt === MAX_ATTEMPTS) throw error;
-        const waitMs = error.retryAfterMs ?? backoffMs(attempt);
-
-        if (error.kind === "overflow") lessons.windowShare /= 2;
-        else if (error.kind === "rejected" && lessons.vision && hasImages(context)) lessons.vision = false;
-        else if (error.kind === "passing" && waitMs <= MAX_RETRY_WAIT_MS)
-          await sleep(this.clock, waitMs, context.signal);
-        else throw error;
-        context.signal.throwIfAborted();
+        if (!(error instanceof StepFailure) || signal.aborted) throw error;
+        if (error.kind === "overflow" && error.contextTokens)
+          discovery.noteWindow(recovery.model, error.contextTokens);
+        // To call this a failure would have people ask again for what has been done.
+        if (error.kind === "empty" && recovery.hasNudged) return wordless(model, context);
+        const waitMs = recovery.after(error, model, transcript);
+        if (waitMs > 0) await sleep(clock, waitMs, signal);
+        signal.throwIfAborted();
       }
     }
   }
 
   private async *step(
-    { model, lessons }: Candidate,
+    model: ModelSettings,
+    recovery: Recovery,
     context: AgentContext,
   ): AsyncGenerator<AgentEvent, ModelReply> {
-    const { instructions, transcript, tools, readImage } = context;
-    const window = Math.floor((model.contextTokens - model.maxOutputTokens) * lessons.windowShare);
-    const room = window - tokensOf(instructions + JSON.stringify(tools));
-    if (room <= 0) throw overflow(model);
+    const { instructions, tools, readImage } = context;
+    const free = model.contextTokens - model.maxOutputTokens - tokensOf(instructions + JSON.stringify(tools));
+    if (free <= 0) throw tooSmall(model);
+    const room = Math.min(free, recovery.maxRoom);
 
-    yield* this.summarise(model, room, context);
+    yield* this.summarise(model, room, recovery, context);
+    const transcript = recovery.view(context.transcript);
     const summary = clip(transcript.summary, maxSummaryTokens(room));
-    const entries = fitInto(transcript.steps, room - tokensOf(summary), lessons.vision);
+    const entries = fitInto(transcript.steps, room - tokensOf(summary), model.vision);
+    recovery.usedRoom = entries ? tokensOf(summary) + tokensOfEntries(entries) : 0;
     if (!entries) throw overflow(model);
 
-    const prompt = buildPrompt({
-      instructions,
-      summary,
-      entries,
-      origin: originOf(model),
-      images: new Map(
-        await Promise.all(
-          entries.flatMap(imagesOf).map(async ({ path }) => [path, await readImage(path)] as const),
-        ),
-      ),
-    });
+    const prompt = await buildPrompt({ instructions, summary, entries, origin: originOf(model), readImage });
     return yield* this.ask(model, { prompt, tools }, context);
   }
 
@@ -155,19 +151,17 @@ export class BuiltinAgent implements Agent {
     await context.checkBudget();
     context.signal.throwIfAborted();
 
-    let text = "";
-    const stream = this.client.ask(model, request, context.signal);
+    const stream = this.parts.client.ask(model, toWire(model, request), context.signal);
     try {
-      for (let next = await stream.next(); ; next = await stream.next()) {
-        if (next.done) return next.value;
-        text = next.value;
+      let next = await stream.next();
+      for (; !next.done; next = await stream.next()) {
         // A request without tools asks for a summary, which is not for the chat.
-        if (request.tools.length > 0) yield { type: "draft", text };
+        if (request.tools.length > 0) yield { type: "draft", text: next.value };
       }
+      const { entry } = next.value;
+      return { ...next.value, entry: { ...entry, calls: entry.calls.map((call) => fromWire(model, call)) } };
     } catch (error) {
-      // A provider charges for a call that it has begun to answer, also when that is stopped or comes to nothing.
-      const wasRefused = error instanceof StepFailure && error.wasRefused && !context.signal.aborted;
-      if (!wasRefused) yield { type: "spent", usage: reckonUsage(model, request.prompt, text) };
+      if (error instanceof StepFailure && error.usage) yield { type: "spent", usage: error.usage };
       throw error;
     }
   }
@@ -176,29 +170,43 @@ export class BuiltinAgent implements Agent {
   private async *summarise(
     model: ModelSettings,
     room: number,
+    recovery: Recovery,
     context: AgentContext,
   ): AsyncGenerator<AgentEvent> {
-    const { transcript } = context;
+    const transcript = recovery.view(context.transcript);
+    let { summary } = transcript;
     let turns = turnsToSummarise(transcript, room);
     while (turns.length > 0) {
-      const { prompt, through } = summaryStage(clip(transcript.summary, maxSummaryTokens(room)), turns, room);
+      const { prompt, through } = summaryStage(clip(summary, maxSummaryTokens(room)), turns, room);
+      recovery.usedRoom = tokensOf(JSON.stringify(prompt));
       const { entry, usage } = yield* this.ask(model, { prompt, tools: [] }, context);
       if (!entry.text.trim()) throw new ModelFailure("passing", model, say`gave an empty summary; try again`);
-      yield { type: "summary", text: entry.text, through, usage };
+      summary = entry.text;
+      yield { type: "summary", text: summary, through, usage };
       turns = turns.filter((turn) => turn.some((step) => step.id > through));
     }
   }
 }
 
 /** The model in use, then its fallback, and so on. */
-function fallbackChain(models: readonly ModelSettings[], chosen: string | undefined): Candidate[] {
+function fallbackChain(models: readonly ModelSettings[], chosen: string | undefined): ModelSettings[] {
   const byId = (id: string | undefined): ModelSettings | undefined => models.find((model) => model.id === id);
   const chain = new Set<ModelSettings>();
   for (let model = modelInUse(models, chosen); model && !chain.has(model); model = byId(model.fallback))
     chain.add(model);
-  return [...chain].map((model) => ({ model, lessons: { windowShare: 1, vision: model.vision } }));
+  return [...chain];
 }
 
-function hasImages({ transcript }: AgentContext): boolean {
-  return transcript.steps.some(({ entry }) => imagesOf(entry).length > 0);
+function withNote(entry: AssistantEntry, note: Words, { language }: AgentContext): AssistantEntry {
+  return { ...entry, text: `${entry.text}\n\n${wordsIn(note, language)}`.trim() };
+}
+
+/** The end of a turn whose model made its calls and then had nothing to say. */
+function wordless(model: ModelSettings, { transcript, language }: AgentContext): ModelReply {
+  const hasFailed = currentTurn(transcript.steps).some(({ entry }) => "isError" in entry && entry.isError);
+  const words = hasFailed
+    ? say`I worked on that, but not every step succeeded, and the model wrote no answer. Ask me what happened.`
+    : say`I took the steps for that, but the model wrote no answer. Ask me what came of them.`;
+  const entry: AssistantEntry = { role: "assistant", text: wordsIn(words, language), calls: [] };
+  return { entry, usage: priced(model, { input: 0, cached: 0, output: 0 }), cutOff: false };
 }

@@ -1,11 +1,13 @@
 /** Decides what of a conversation fits into a model's window. Pure, and it changes nothing that is stored. */
 import { sum } from "../../numbers.ts";
+import type { Image } from "../../tools/tool.ts";
 import { byTurn, type Entry, imagesOf, type Step, type Transcript } from "../../turns/transcript.ts";
 import { clip, fairShare, tokensOf } from "./tokens.ts";
 
 const ENTRY_OVERHEAD_TOKENS = 30;
 const IMAGE_TOKENS = 1600;
 const MAX_IMAGES = 10;
+const ARGUMENT_TOKENS = 150;
 
 /** Past this many steps the old ones are summarised even if they fit, so a long chat stays quick and cheap. */
 const MAX_STEPS = 120;
@@ -13,17 +15,24 @@ const KEPT_STEPS = 30;
 
 function fixedTokens(entry: Entry): number {
   if (entry.role !== "assistant") return ENTRY_OVERHEAD_TOKENS + imagesOf(entry).length * IMAGE_TOKENS;
-  if (entry.calls.length === 0) return ENTRY_OVERHEAD_TOKENS;
-  // A step with calls goes back as it came, signatures and all.
-  return ENTRY_OVERHEAD_TOKENS + tokensOf(JSON.stringify(entry.native ?? entry));
+  return ENTRY_OVERHEAD_TOKENS + (isVerbatim(entry) ? tokensOf(JSON.stringify(entry.native ?? entry)) : 0);
 }
 
 function clippableTokens(entry: Entry): number {
-  return entry.role === "assistant" && entry.calls.length > 0 ? 0 : tokensOf(entry.text);
+  return isVerbatim(entry) ? 0 : tokensOf(entry.text);
+}
+
+/** It goes back as it came, signatures and all, and so cannot be clipped. */
+function isVerbatim(entry: Entry): boolean {
+  return entry.role === "assistant" && (entry.calls.length > 0 || entry.native !== undefined);
+}
+
+export function tokensOfEntries(entries: readonly Entry[]): number {
+  return sum(entries.map((entry) => fixedTokens(entry) + clippableTokens(entry)));
 }
 
 function tokensOfSteps(steps: readonly Step[]): number {
-  return sum(steps.map(({ entry }) => fixedTokens(entry) + clippableTokens(entry)));
+  return tokensOfEntries(steps.map(({ entry }) => entry));
 }
 
 /** The oldest turns, if it is time to summarise them. The current turn is never among them. */
@@ -48,10 +57,7 @@ export function turnsToSummarise({ summary, steps }: Transcript, room: number): 
 /** The entries within `room`, with the longest texts clipped, or undefined when even that is not enough. */
 export function fitInto(steps: readonly Step[], room: number, vision: boolean): Entry[] | undefined {
   const maxImages = vision ? Math.min(MAX_IMAGES, Math.floor((room * 0.7) / IMAGE_TOKENS)) : 0;
-  const entries = keepNewestImages(
-    steps.map((step) => step.entry),
-    maxImages,
-  );
+  const entries = compacted(keepNewestImages(steps, maxImages), room).map(({ entry }) => entry);
   const budget = room - sum(entries.map(fixedTokens));
   if (budget < 0) return undefined;
   if (sum(entries.map(clippableTokens)) <= budget) return entries;
@@ -72,15 +78,69 @@ export function fitInto(steps: readonly Step[], room: number, vision: boolean): 
   }));
 }
 
-function keepNewestImages(entries: Entry[], max: number): Entry[] {
-  let left = max;
-  const newestFirst = entries.toReversed().map((entry) => {
-    const images = imagesOf(entry).slice(0, left);
-    left -= images.length;
-    const hidden = imagesOf(entry).length - images.length;
-    return hidden === 0
-      ? entry
-      : { ...entry, images, text: `${entry.text}\n[You cannot see ${hidden} of these images.]` };
+/** Where reasoning and arguments crowd the window, the oldest steps are told in short, until they leave it half. */
+function compacted(steps: Step[], room: number): Step[] {
+  if (tokensOfSteps(steps) <= room) return steps;
+  const imageTokens = (entry: Entry): number => imagesOf(entry).length * IMAGE_TOKENS;
+  let left = (room - sum(steps.map(({ entry }) => imageTokens(entry)))) / 2;
+  const lastToGo = steps.findLastIndex(({ entry }) => {
+    left -= fixedTokens(entry) - imageTokens(entry);
+    return left < 0;
   });
-  return newestFirst.reverse();
+  if (lastToGo === -1) return steps;
+  // A step goes with all its results.
+  const end = steps.findIndex(({ entry }, index) => index > lastToGo && entry.role !== "tool");
+  const old = steps.slice(0, end === -1 ? undefined : end);
+  return [...callsAsText(old, room / 3), ...steps.slice(old.length)];
+}
+
+/** Each turn's calls and their results as one text after its question, with no reasoning and nothing to refuse. */
+export function callsAsText(steps: readonly Step[], maxTokens = Number.POSITIVE_INFINITY): Step[] {
+  const isWork = ({ entry }: Step): boolean =>
+    entry.role === "tool" || (entry.role === "assistant" && entry.calls.length > 0);
+  return byTurn(steps).flatMap((turn) => {
+    const work = turn.filter(isWork);
+    const others = turn.filter((step) => !isWork(step)).map(withoutReasoning);
+    const id = work.at(-1)?.id;
+    if (id === undefined) return others;
+
+    const texts = work.map(({ entry }) => retell(entry));
+    const share = Math.max(fairShare(texts.map(tokensOf), maxTokens), ARGUMENT_TOKENS);
+    const text = texts.map((told) => clip(told, share)).join("\n");
+    const images = work.flatMap(({ entry }) => imagesOf(entry));
+    const entry: Entry = { role: "outcome", tool: "your calls so far", text, isError: false, images };
+    return [...others, { id, entry }].sort((a, b) => a.id - b.id);
+  });
+}
+
+function retell(entry: Entry): string {
+  if (entry.role !== "assistant") return `Result: ${entry.text}`;
+  const calls = entry.calls.map(({ name, input }) => `You called ${name} ${clip(input, ARGUMENT_TOKENS)}`);
+  return [...(entry.text.trim() ? [`You said: ${entry.text}`] : []), ...calls].join("\n");
+}
+
+export function withoutReasoning({ id, entry }: Step): Step {
+  return { id, entry: entry.role === "assistant" ? { ...entry, native: undefined } : entry };
+}
+
+function keepNewestImages(steps: readonly Step[], max: number): Step[] {
+  const newest = new Set(
+    steps
+      .toReversed()
+      .flatMap(({ entry }) => imagesOf(entry))
+      .slice(0, max),
+  );
+  const remedy = max > 0 ? " file_read shows one again." : "";
+  return steps.map(({ id, entry }) => ({
+    id,
+    entry: withImages(entry, (image) => newest.has(image), remedy),
+  }));
+}
+
+/** The entry with only some of its images, and a word about the others. */
+export function withImages(entry: Entry, isShown: (image: Image) => boolean, remedy = ""): Entry {
+  const images = imagesOf(entry).filter(isShown);
+  const hidden = imagesOf(entry).length - images.length;
+  if (hidden === 0 || entry.role === "assistant") return entry;
+  return { ...entry, images, text: `${entry.text}\n[You cannot see ${hidden} of these images.${remedy}]` };
 }

@@ -1,7 +1,8 @@
 /** How Claude Code is started, so that it has no tool, hook, setting or file of its own, and keeps nothing. */
 import { DAY_MS } from "../../clock.ts";
-import { rootOf } from "../models/providers.ts";
 import type { ModelSettings } from "../models/settings.ts";
+import { rootOf } from "../models/settings.ts";
+import { withExtras } from "../models/transport.ts";
 
 /** The MCP server, over the pipe, that has Foyer's tools. */
 export const SERVER = "foyer";
@@ -60,6 +61,8 @@ export function lockedVariables(home: string): Record<string, string> {
 export function variablesFor(model: ModelSettings): Record<string, string> {
   // Foyer does the retrying, but a sign-in needs one retry to renew its token.
   if (model.isSignIn) return { CLAUDE_CODE_MAX_RETRIES: "1" };
+  const headers = Object.entries(model.headers ?? {}).map(([name, value]) => `${name}: ${value}`);
+  const extras = withExtras({}, model);
   return {
     CLAUDE_CODE_MAX_RETRIES: "0",
     CLAUDE_CODE_MAX_CONTEXT_TOKENS: String(model.contextTokens),
@@ -67,5 +70,7 @@ export function variablesFor(model: ModelSettings): Record<string, string> {
     ANTHROPIC_BASE_URL: rootOf(model).replace(/\/v1$/, ""),
     // Without any key it would ask for a sign-in.
     ANTHROPIC_API_KEY: model.apiKey ?? "none",
+    ...(headers.length > 0 && { ANTHROPIC_CUSTOM_HEADERS: headers.join("\n") }),
+    ...(extras !== undefined && { CLAUDE_CODE_EXTRA_BODY: JSON.stringify(extras) }),
   };
 }

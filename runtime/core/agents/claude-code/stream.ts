@@ -77,7 +77,12 @@ export class MessageStream {
     const { input_tokens = 0, cache_creation_input_tokens = 0, output_tokens: output = 0 } = this.used;
     const cached = this.used.cache_read_input_tokens ?? 0;
     this.isInMessage = false;
-    const tokens = { input: input_tokens + cache_creation_input_tokens + cached, cached, output };
+    const tokens = {
+      input: input_tokens + cache_creation_input_tokens + cached,
+      cached,
+      cacheWritten: cache_creation_input_tokens,
+      output,
+    };
     return { type: "answered", tokens, cutOff: this.stopReason === "max_tokens" };
   }
 

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
 import type { AgentParts } from "../agents.ts";
 import { BuiltinAgent } from "../builtin/agent.ts";
+import type { ModelDiscovery } from "../models/discovery.ts";
 import { type CliName, type CliSettings, modelsOf, notSetUp } from "../settings.ts";
 import type { Driver } from "./driver.ts";
 import { DRIVERS } from "./drivers.ts";
@@ -21,13 +22,14 @@ export class CliAgent implements Agent {
     private readonly name: CliName,
     private readonly driver: Driver,
     private readonly parts: AgentParts,
+    private readonly discovery: ModelDiscovery,
   ) {
     this.seats = new Seats(parts.clock);
   }
 
-  static async load(name: CliName, parts: AgentParts): Promise<CliAgent> {
+  static async load(name: CliName, parts: AgentParts, discovery: ModelDiscovery): Promise<CliAgent> {
     const [driver] = await Promise.all([DRIVERS[name](), Installation.sweep(parts.home, name)]);
-    return new CliAgent(name, driver, parts);
+    return new CliAgent(name, driver, parts, discovery);
   }
 
   async *run(context: AgentContext): AsyncGenerator<AgentEvent> {
@@ -40,7 +42,8 @@ export class CliAgent implements Agent {
     if (!seat) return yield { type: "cancelled" };
     try {
       const models = modelsOf(this.name, settings);
-      yield* new BuiltinAgent(seat, this.parts.clock, () => ({ ...settings, models })).run(context);
+      const parts = { client: seat, discovery: this.discovery, clock: this.parts.clock };
+      yield* new BuiltinAgent({ ...parts, settings: () => ({ ...settings, models }) }).run(context);
     } finally {
       this.seats.giveBack(conversationId, seat, own);
     }

@@ -1,9 +1,11 @@
 import type { Clock } from "../../clock.ts";
+import type { Usage } from "../../turns/usage.ts";
 import { Watchdog } from "../../watchdog.ts";
-import { type ModelCaller, type ModelReply, type ModelRequest, noAnswer } from "../models/client.ts";
+import type { ModelCaller, ModelReply } from "../models/client.ts";
 import { priced, reckonUsage } from "../models/cost.ts";
-import { StepFailure } from "../models/failure.ts";
+import { checkStep, explainFailure, StepFailure } from "../models/failure.ts";
 import type { ModelSettings } from "../models/settings.ts";
+import type { ModelRequest } from "../models/wire.ts";
 import type { OpenThread } from "./driver.ts";
 import { refusalOf, silent } from "./failure.ts";
 import type { Installation } from "./installation.ts";
@@ -53,9 +55,11 @@ export class Seat implements ModelCaller {
     } catch (error) {
       this.thread?.close(watchdog.stalled);
       if (!signal.aborted) installation.doubt();
-      if (watchdog.stalled) throw silent(installation.name, model.stallMs);
-      if (error instanceof StepFailure) error.wasRefused = !step.hasBegun;
-      throw error;
+      const stopped = signal.aborted ? explainFailure(error, model) : error;
+      const failure = watchdog.stalled ? silent(installation.name, model.stallMs) : stopped;
+      if (failure instanceof StepFailure && (step.hasBegun || watchdog.signal.aborted))
+        failure.usage = usageOf(step, model, request);
+      throw failure;
     } finally {
       watchdog.dismiss();
       if (!step.end) this.close();
@@ -80,12 +84,14 @@ export class Seat implements ModelCaller {
   }
 }
 
-function replyOf(step: Step, model: ModelSettings, { prompt }: ModelRequest): ModelReply {
-  const { text, calls, tokens, cutOff } = step;
-  if (!text && calls.length === 0) throw noAnswer(cutOff ? "length" : undefined, model);
-  const usage =
-    tokens.input + tokens.output > 0
-      ? priced(model, tokens)
-      : reckonUsage(model, prompt, text + calls.map((call) => call.input).join(""));
-  return { entry: { role: "assistant", text, calls }, usage, cutOff };
+function replyOf(step: Step, model: ModelSettings, request: ModelRequest): ModelReply {
+  const { text, calls, cutOff } = step;
+  checkStep(model, { text, hasCalls: calls.length > 0, cutOff });
+  return { entry: { role: "assistant", text, calls }, usage: usageOf(step, model, request), cutOff };
+}
+
+function usageOf({ text, calls, tokens }: Step, model: ModelSettings, { prompt }: ModelRequest): Usage {
+  return tokens.input + tokens.output > 0
+    ? priced(model, tokens)
+    : reckonUsage(model, prompt, text + calls.map((call) => call.input).join(""));
 }

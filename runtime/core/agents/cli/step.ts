@@ -1,8 +1,7 @@
-import { say } from "../../language/phrase.ts";
 import type { ToolCall } from "../../tools/tool.ts";
 import { MAX_ANSWER_LENGTH } from "../models/client.ts";
 import type { CallTokens } from "../models/cost.ts";
-import { ModelFailure } from "../models/failure.ts";
+import { endless } from "../models/failure.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import type { Report } from "./driver.ts";
 
@@ -34,8 +33,7 @@ export class Step {
         break;
       case "text": {
         const text = (this.blocks.get(report.block) ?? "") + report.delta;
-        if (text.length > MAX_ANSWER_LENGTH)
-          throw new ModelFailure("final", this.model, say`would not stop writing; try again`);
+        if (text.length > MAX_ANSWER_LENGTH) throw endless(this.model);
         this.blocks.set(report.block, text);
         this.hasBegun = true;
         break;
@@ -56,11 +54,12 @@ export class Step {
     }
   }
 
-  private count({ input, cached, output }: CallTokens): void {
+  private count({ input, cached, cacheWritten = 0, output }: CallTokens): void {
     const { tokens } = this;
     this.tokens = {
       input: tokens.input + input,
       cached: tokens.cached + cached,
+      cacheWritten: (tokens.cacheWritten ?? 0) + cacheWritten,
       output: tokens.output + output,
     };
     this.hasBegun = true;

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Place } from "../cli/installation.ts";
 import { digestOf } from "../cli/lines.ts";
-import { rootOf } from "../models/providers.ts";
 import type { ModelSettings } from "../models/settings.ts";
+import { rootOf } from "../models/settings.ts";
 
 /** With `--strict-config`, a switch that a later release renames is an error and no silent gap. */
 export const SERVER_ARGUMENTS = ["app-server", "--strict-config"];
@@ -30,8 +30,8 @@ const KEY_VARIABLE = "FOYER_MODEL_KEY";
 const catalogue = z.looseObject({ models: z.array(z.looseObject({})) });
 
 /** Models with the same value here can share a process. */
-export function providerOf({ baseUrl, apiKey, proxy }: ModelSettings): string {
-  return digestOf([baseUrl, apiKey, proxy]);
+export function providerOf({ baseUrl, apiKey, headers, proxy }: ModelSettings): string {
+  return digestOf([baseUrl, apiKey, headers, proxy]);
 }
 
 /** The catalogue gives each model that Codex knows further tools, which no feature switches off. */
@@ -72,7 +72,20 @@ export function prepare(
   const toml = Object.entries(settings).map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`);
   writeFileSync(cataloguePath, models);
   writeFileSync(join(home, "config.toml"), `# Foyer writes this anew at each start.\n${toml.join("")}`);
-  return { CODEX_SQLITE_HOME: scratch, ...(model.apiKey && { [KEY_VARIABLE]: model.apiKey }) };
+  return {
+    CODEX_SQLITE_HOME: scratch,
+    ...(model.apiKey && { [KEY_VARIABLE]: model.apiKey }),
+    ...Object.fromEntries(headersOf(model).map(({ variable, value }) => [variable, value])),
+  };
+}
+
+/** They may be secrets, so they come by variables as the key does, and not in the file. */
+function headersOf({ headers = {} }: ModelSettings): { name: string; variable: string; value: string }[] {
+  return Object.entries(headers).map(([name, value], index) => ({
+    name,
+    variable: `FOYER_HEADER_${index}`,
+    value,
+  }));
 }
 
 function providerSettings(model: ModelSettings): object {
@@ -84,6 +97,9 @@ function providerSettings(model: ModelSettings): object {
     request_max_retries: 0,
     stream_max_retries: 0,
     ...(model.apiKey && { env_key: KEY_VARIABLE }),
+    ...Object.fromEntries(
+      headersOf(model).map(({ name, variable }) => [`env_http_headers.${name}`, variable]),
+    ),
   };
   const entries = Object.entries(provider).map(([key, value]) => [`model_providers.foyer.${key}`, value]);
   return { model_provider: "foyer", ...Object.fromEntries(entries) };

@@ -85,7 +85,12 @@ export class CodexThread implements CliThread, Guest {
     if (!this.isClosed)
       await server.request("thread/inject_items", { threadId, items: lines.flatMap(itemsOf) });
     if (this.isClosed) return;
-    this.turn = server.request("turn/start", { ...LOCKED, threadId, input: [] });
+    this.turn = server.request("turn/start", {
+      ...LOCKED,
+      threadId,
+      input: [],
+      effort: this.setup.model.effort,
+    });
     await this.turn;
   }
 

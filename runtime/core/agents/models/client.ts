@@ -1,21 +1,17 @@
-import type { LanguageModelV3FunctionTool, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { Clock } from "../../clock.ts";
+import type { LanguageModelV3, LanguageModelV3FunctionTool } from "@ai-sdk/provider";
+import { type Clock, MINUTE_MS } from "../../clock.ts";
 import { say } from "../../language/phrase.ts";
-import type { ToolSpec } from "../../tools/tool.ts";
 import type { AssistantEntry } from "../../turns/transcript.ts";
 import type { Usage } from "../../turns/usage.ts";
 import { Watchdog } from "../../watchdog.ts";
 import { Answer } from "./answer.ts";
-import { usageOf } from "./cost.ts";
-import { directFetch } from "./direct-fetch.ts";
-import { explainFailure, inSeconds, ModelFailure, overflow } from "./failure.ts";
-import { loadProvider, type Provider } from "./providers.ts";
-import type { ModelSettings } from "./settings.ts";
-
-export interface ModelRequest {
-  readonly prompt: LanguageModelV3Prompt;
-  readonly tools: readonly ToolSpec[];
-}
+import { reckonUsage, usageOf } from "./cost.ts";
+import { checkStep, endless, explainFailure, inSeconds, ModelFailure, overflow } from "./failure.ts";
+import { loadProvider, providerOptions } from "./providers.ts";
+import { ERROR_TEXTS, quirksOf } from "./quirks.ts";
+import { connectionKey, type ModelSettings, originOf } from "./settings.ts";
+import { fetchFor, modelFetch, type OpenFetch } from "./transport.ts";
+import type { ModelRequest } from "./wire.ts";
 
 export interface ModelReply {
   readonly entry: AssistantEntry;
@@ -26,23 +22,20 @@ export interface ModelReply {
 
 /** Makes one model call, with no retry. */
 export interface ModelCaller {
-  /** Yields the text so far as it grows. Throws a `StepFailure`. */
+  /** Yields the text so far as it grows. Throws a `StepFailure`, also when it is stopped. */
   ask(model: ModelSettings, request: ModelRequest, signal: AbortSignal): AsyncGenerator<string, ModelReply>;
 }
 
-export type OpenFetch = (proxy: string | undefined) => Promise<typeof fetch>;
-
 /** Far beyond any real answer. It ends a server that ignores the limit on output and loops. */
 export const MAX_ANSWER_LENGTH = 1_000_000;
-
-/** Names the model whose reasoning and signatures a stored step holds. No other model takes them. */
-export function originOf(model: ModelSettings): string {
-  return `${model.api} ${model.model}`;
-}
+/** Pings alone keep a call alive for this long. */
+const MAX_SILENT_THINKING_MS = 30 * MINUTE_MS;
 
 /** Calls the provider itself. */
 export class ModelClient implements ModelCaller {
-  private readonly providers = new WeakMap<ModelSettings, Promise<Provider>>();
+  private readonly providers = new Map<string, Promise<LanguageModelV3>>();
+  /** What to do when bytes come, by the signal of the request. */
+  private readonly listeners = new WeakMap<AbortSignal, () => void>();
 
   constructor(
     private readonly clock: Clock,
@@ -51,48 +44,66 @@ export class ModelClient implements ModelCaller {
 
   async *ask(
     model: ModelSettings,
-    request: ModelRequest,
+    { prompt, tools }: ModelRequest,
     signal: AbortSignal,
   ): AsyncGenerator<string, ModelReply> {
+    const { clock } = this;
     const provider = await this.providerFor(model);
-    const watchdog = new Watchdog(this.clock, model.stallMs, signal);
+    const watchdog = new Watchdog(clock, model.stallMs, signal);
+    let lastPartAt = clock.now();
+    this.listeners.set(watchdog.signal, () => {
+      if (clock.now() - lastPartAt < MAX_SILENT_THINKING_MS) watchdog.feed();
+    });
+
     const answer = new Answer();
+    const usage = (): Usage =>
+      (answer.finish && usageOf(model, answer.finish.usage)) ?? reckonUsage(model, prompt, answer.written);
+    const holdsDrafts = quirksOf(model).omitsThinkTag;
     let hasBegun = false;
     try {
-      const { stream } = await provider.model.doStream({
-        prompt: request.prompt,
-        tools: request.tools.map(
+      const { stream } = await provider.doStream({
+        prompt,
+        tools: tools.map(
           (tool) => ({ type: "function", ...tool, strict: strictness(model) }) as LanguageModelV3FunctionTool,
         ),
         maxOutputTokens: model.maxOutputTokens,
-        providerOptions: provider.options,
+        providerOptions: providerOptions(model, prompt),
         abortSignal: watchdog.signal,
       });
       hasBegun = true;
       for await (const part of stream) {
-        watchdog.feed();
+        lastPartAt = clock.now();
         answer.add(part);
-        if (answer.text.length > MAX_ANSWER_LENGTH)
-          throw new ModelFailure("final", model, say`would not stop writing; try again`);
-        if (part.type === "text-delta") yield answer.text;
+        if (answer.written.length > MAX_ANSWER_LENGTH) throw endless(model);
+        if (part.type === "text-delta" && (answer.hasThought || !holdsDrafts) && answer.text)
+          yield answer.text;
       }
-      return replyOf(answer, model, request);
+      return replyOf(answer, model, usage());
     } catch (error) {
-      if (!watchdog.stalled) throw Object.assign(explainFailure(error, model), { wasRefused: !hasBegun });
-      throw new ModelFailure("final", model, say`went silent for ${inSeconds(model.stallMs)}; try again`);
+      const failure = watchdog.stalled
+        ? new ModelFailure("final", model, say`went silent for ${inSeconds(model.stallMs)}; try again`)
+        : explainFailure(error, model);
+      // A provider charges for a call that it has taken on, also when that is stopped or comes to nothing.
+      if (hasBegun || watchdog.signal.aborted) failure.usage = usage();
+      throw failure;
     } finally {
       watchdog.dismiss();
     }
   }
 
-  private providerFor(model: ModelSettings): Promise<Provider> {
-    const provider = this.providers.get(model) ?? this.connect(model);
-    this.providers.set(model, provider);
+  private providerFor(model: ModelSettings): Promise<LanguageModelV3> {
+    const key = connectionKey(model);
+    const provider = this.providers.get(key) ?? this.connect(model);
+    this.providers.set(key, provider);
     return provider;
   }
 
-  private async connect(model: ModelSettings): Promise<Provider> {
-    return loadProvider(model, model.proxy ? await this.openFetch(model.proxy) : directFetch);
+  private async connect(model: ModelSettings): Promise<LanguageModelV3> {
+    const send = await fetchFor(model, this.openFetch);
+    return loadProvider(
+      model,
+      modelFetch(model, send, (request) => this.listeners.get(request)?.()),
+    );
   }
 }
 
@@ -101,28 +112,22 @@ function strictness(model: ModelSettings): false | undefined {
   return model.api === "openai-responses" ? false : undefined;
 }
 
-function replyOf(answer: Answer, model: ModelSettings, { prompt }: ModelRequest): ModelReply {
-  const { text, calls, finish } = answer;
-  const reason = finish?.finishReason;
-  if (reason?.raw === "model_context_window_exceeded") throw overflow(model);
+function replyOf(answer: Answer, model: ModelSettings, usage: Usage): ModelReply {
+  const { text, calls, hasCalls, finish } = answer;
+  const { truncates, reasoningOn } = quirksOf(model);
+  const { unified = "error", raw = "" } = finish?.finishReason ?? {};
+  if (raw === "model_context_window_exceeded" || (truncates && usage.inputTokens >= model.contextTokens))
+    throw overflow(model);
   // A stream that just ends leaves the SDKs at "other", with no word from the provider.
-  if (!finish || reason?.unified === "error" || (reason?.unified === "other" && !reason.raw)) {
+  if (unified === "error" || (unified === "other" && !raw) || ERROR_TEXTS.brokenFinish.test(raw))
     throw new ModelFailure("passing", model, say`broke off its answer; try again`);
-  }
-  if (!text.trim() && calls.length === 0) throw noAnswer(reason?.unified, model);
+  // OpenAI's own refusal ends in "stop", and is a whole answer.
+  if ((unified === "content-filter" && raw !== "stop") || ERROR_TEXTS.filteredFinish.test(raw))
+    throw new ModelFailure("final", model, say`declined to answer; try other words`);
+  const cutOff = unified === "length";
+  checkStep(model, { text, hasCalls: cutOff ? hasCalls : calls.length > 0, cutOff });
 
-  const native = calls.length > 0 ? { origin: originOf(model), message: answer.message() } : undefined;
-  return {
-    entry: { role: "assistant", text, calls, native },
-    usage: usageOf(model, finish.usage, prompt, text + calls.map((call) => call.input).join("")),
-    cutOff: reason?.unified === "length",
-  };
-}
-
-export function noAnswer(reason: string | undefined, model: ModelSettings): ModelFailure {
-  if (reason === "content-filter")
-    return new ModelFailure("final", model, say`declined to answer; try other words`);
-  if (reason !== "length") return new ModelFailure("passing", model, say`gave an empty answer; try again`);
-  const remedy = say`an owner can raise models.${model.id}.maxOutputTokens`;
-  return new ModelFailure("final", model, say`used up its output before it began to answer; ${remedy}`);
+  const goesBack = calls.length > 0 || reasoningOn === "all";
+  const native = goesBack ? { origin: originOf(model), message: answer.message() } : undefined;
+  return { entry: { role: "assistant", text, calls, native }, usage, cutOff };
 }

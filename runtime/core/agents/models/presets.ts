@@ -1,28 +1,30 @@
 import type { ModelApi } from "./settings.ts";
 
+/** Where a provider is, and what it speaks. How it differs from the others is in `quirks.ts`. */
 export interface Preset {
   readonly title: string;
   readonly api: ModelApi;
-  readonly baseUrl: string;
-  /** A window that the provider's current models all have. */
-  readonly contextTokens: number;
+  /** Undefined where each customer has an address of their own. */
+  readonly baseUrl: string | undefined;
   readonly needsKey: boolean;
 }
 
-function hosted(title: string, baseUrl: string, api: ModelApi = "openai", contextTokens = 128_000): Preset {
-  return { title, api, baseUrl, contextTokens, needsKey: true };
+function hosted(title: string, baseUrl: string | undefined, api: ModelApi = "openai"): Preset {
+  return { title, api, baseUrl, needsKey: true };
 }
 
-/** Local servers start with a small window, and some drop what exceeds it without a word. */
 function local(title: string, baseUrl: string): Preset {
-  return { title, api: "openai", baseUrl, contextTokens: 4096, needsKey: false };
+  return { title, api: "openai", baseUrl, needsKey: false };
 }
 
 export const PRESETS: Readonly<Record<string, Preset>> = {
   openai: hosted("OpenAI", "https://api.openai.com/v1", "openai-responses"),
-  anthropic: hosted("Anthropic", "https://api.anthropic.com", "anthropic", 200_000),
+  anthropic: hosted("Anthropic", "https://api.anthropic.com", "anthropic"),
   openrouter: hosted("OpenRouter", "https://openrouter.ai/api/v1"),
   gemini: hosted("Google Gemini", "https://generativelanguage.googleapis.com/v1beta/openai"),
+  xai: hosted("xAI", "https://api.x.ai/v1"),
+  mistral: hosted("Mistral", "https://api.mistral.ai/v1"),
+  azure: hosted("Azure OpenAI", undefined, "openai-responses"),
   deepseek: hosted("DeepSeek", "https://api.deepseek.com"),
   kimi: hosted("Kimi", "https://api.moonshot.ai/v1"),
   "kimi-cn": hosted("Kimi (China)", "https://api.moonshot.cn/v1"),
@@ -33,7 +35,17 @@ export const PRESETS: Readonly<Record<string, Preset>> = {
   "glm-coding-cn": hosted("GLM coding plan (China)", "https://open.bigmodel.cn/api/coding/paas/v4"),
   qwen: hosted("Qwen", "https://dashscope-intl.aliyuncs.com/compatible-mode/v1"),
   "qwen-cn": hosted("Qwen (China)", "https://dashscope.aliyuncs.com/compatible-mode/v1"),
+  minimax: hosted("MiniMax", "https://api.minimax.io/anthropic", "anthropic"),
+  "minimax-cn": hosted("MiniMax (China)", "https://api.minimaxi.com/anthropic", "anthropic"),
   ollama: local("Ollama", "http://localhost:11434/v1"),
   lmstudio: local("LM Studio", "http://localhost:1234/v1"),
   llamacpp: local("llama.cpp", "http://127.0.0.1:9931/v1"),
 };
+
+/** The hosted provider that an address belongs to. */
+export function presetAt(address: string): string | undefined {
+  const { host } = new URL(address);
+  const isThere = ({ baseUrl, needsKey }: Preset): boolean =>
+    needsKey && baseUrl !== undefined && new URL(baseUrl).host === host;
+  return Object.entries(PRESETS).find(([, preset]) => isThere(preset))?.[0];
+}

@@ -15,6 +15,21 @@ export const core = {
     "_（已达到模型的输出上限。回复“继续”可以看到其余内容。）_",
   "I stopped after {0} steps without an answer; say “continue” if I should go on.":
     "我做了 {0} 步仍没有得出答案，先停下了；需要接着做请回复“继续”。",
+  "_(The model's provider refused some of our earlier messages, so I went on without them.)_":
+    "_（模型的服务商拒绝了我们之前的部分消息，所以我略过它们继续了。）_",
+  "I worked on that, but not every step succeeded, and the model wrote no answer. Ask me what happened.":
+    "我处理了这件事，但不是每一步都成功，模型也没有写出回答。可以问我发生了什么。",
+  "I took the steps for that, but the model wrote no answer. Ask me what came of them.":
+    "相应的步骤我已经做了，但模型没有写出回答。可以问我结果如何。",
+  "an owner should raise it at the server, and in models.{0}.contextTokens if that is set":
+    "请管理员在模型服务器上调大它；如果设置了 models.{0}.contextTokens，也要一并调大",
+  "has a window of {0} tokens, too small for Foyer's instructions; {1}":
+    "的上下文只有 {0} token，放不下 Foyer 的指令；{1}",
+  "ran out of output in a tool call, which was not made; ask for less at once, or {0}":
+    "在调用工具时用完了输出额度，这次调用没有执行；请一次少要一些，或者{0}",
+  "has used up its quota for the day; try tomorrow, or another model":
+    "今天的配额已用完；请明天再试，或换一个模型",
+  "The nearest that it lists: {0}.": "它列出的最接近的模型：{0}。",
   "gave an empty summary; try again": "给出的摘要是空的；请重试",
   "would not stop writing; try again": "一直输出不停；请重试",
   "1 second": "1 秒",

@@ -3,6 +3,9 @@ import { defineConfig } from "vitest/config";
 /** These fake no timer and no module, so their files can share a process, and load Foyer once. */
 const SHARING = ["test/{gateway,conformance,formatters,desktop-lite}/**/*.test.ts"];
 
+/** They need llama.cpp and Ollama, so they have a command of their own. */
+const SERVERS = ["test/servers/*.test.ts"];
+
 const limits = {
   testTimeout: 60_000,
   hookTimeout: 30_000,
@@ -18,7 +21,10 @@ export default defineConfig({
     onConsoleLog: (text) => !text.startsWith("oidc-provider"),
     projects: [
       { test: { ...limits, name: "whole", include: SHARING, isolate: false } },
-      { test: { ...limits, name: "parts", include: ["test/**/*.test.ts"], exclude: SHARING } },
+      {
+        test: { ...limits, name: "parts", include: ["test/**/*.test.ts"], exclude: [...SHARING, ...SERVERS] },
+      },
+      { test: { ...limits, name: "servers", include: SERVERS } },
     ],
   },
 });

@@ -24,6 +24,8 @@ const NOT_NEEDED = [
   // The database goes in as a snapshot. The rest of these are its log and its copies from upgrades.
   /^foyer\.db([.-][^/]*)?$/,
   /^url$/,
+  // Copies of images, which are made again when they are needed.
+  /^scaled$/,
   /^agents\/[^/]+\/(scratch|home\/tmp)$/,
   /^browser\/[^/]+\/[^/]+\/[^/]+\/(incoming|\.cache)$/,
   /^browser\/.*\/profile\/(.*\/)?(Singleton\w+|[\w ]*[Cc]ache|CacheStorage)$/,

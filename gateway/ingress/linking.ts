@@ -55,6 +55,7 @@ export class Linking {
     try {
       for (const { from, into } of this.basics.records.people.merges())
         mergeFolders(from, into, this.workspaces);
+      this.workspaces.scaled.pruneAll();
     } catch (error) {
       this.basics.owners.reportFault(error, "joining the folders of linked accounts");
     }

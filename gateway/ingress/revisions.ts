@@ -55,8 +55,10 @@ export class Revisions {
   /** The chat may have been in another workspace when the file came. */
   private removeFile(chat: Chat, path: string): void {
     for (const workspace of this.workspaces.onDisk()) {
+      const root = join(this.workspaces.root, workspace, "files", audienceOf(chat));
       try {
-        removeInside(join(this.workspaces.root, workspace, "files", audienceOf(chat)), path);
+        removeInside(root, path);
+        this.workspaces.scaled.prune(root, path);
       } catch (error) {
         if (codeOf(error) !== "ENOENT")
           this.basics.owners.reportFault(error, "removing a deleted message's file");

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Chat, homeIdOf, namesOf } from "./chats/chats.ts";
 import type { Folder, Folders } from "./files/folders.ts";
 import { realPath } from "./files/paths.ts";
+import { ScaledCopies } from "./files/scaled-copies.ts";
 import type { AttachedFolder } from "./settings.ts";
 import { decodeText, readHead } from "./text.ts";
 
@@ -19,6 +20,7 @@ export function audienceOf(chat: Chat): string {
 export class Workspaces {
   /** It holds one folder for each workspace. */
   readonly root: string;
+  readonly scaled: ScaledCopies;
   private readonly sources: ((chat: Chat) => readonly Folder[])[] = [];
 
   constructor(
@@ -26,6 +28,7 @@ export class Workspaces {
     private readonly attached: () => readonly AttachedFolder[],
   ) {
     this.root = join(realPath(home), "workspaces");
+    this.scaled = new ScaledCopies(realPath(home));
   }
 
   /** Every workspace that has a folder, also one that the configuration no longer names. */
@@ -74,6 +77,13 @@ export class Workspaces {
     // The path was checked when the configuration was read. One that now leads elsewhere was not.
     const usable = this.attachedTo(chat).filter(({ path }) => existsSync(path) && realPath(path) === path);
     return [...shared, ...usable.map(({ name, path }): Folder => ({ kind: "attached", name, root: path }))];
+  }
+
+  /** Call it after anything that may have removed or replaced files in a chat's folders. */
+  pruneScaled(chat: Chat): void {
+    if (!this.scaled.hasAny()) return;
+    const { own, others } = this.foldersOf(chat);
+    for (const { root } of [own, ...others]) this.scaled.prune(root);
   }
 
   /** The same filter for memory, the own folder first. A folder is made only when something is saved in it. */

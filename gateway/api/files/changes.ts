@@ -58,6 +58,7 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
         await doByHand(standpoint, { name: "file_upload", facts, need }, parts, () => {
           checkFree();
           writeInside(file.folder.root, file.relative, content);
+          parts.runtime.workspaces.scaled.prune(file.folder.root, file.relative);
         });
         return { path: file.path };
       },
@@ -76,9 +77,10 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
         const { size } = orNotFound(file, () => readInside(file.folder.root, file.relative, 0));
         const facts = { path: file.path, bytes: size };
         const need = needOf("files.write", file, standpoint.chat);
-        await doByHand(standpoint, { name: "file_delete", facts, need }, parts, () =>
-          removeInside(file.folder.root, file.relative),
-        );
+        await doByHand(standpoint, { name: "file_delete", facts, need }, parts, () => {
+          removeInside(file.folder.root, file.relative);
+          parts.runtime.workspaces.scaled.prune(file.folder.root, file.relative);
+        });
         return { path: file.path };
       },
     }),

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
-import { isDocument } from "../../core/files/media-types.ts";
-import type { Result, Tool } from "../../core/tools/tool.ts";
+import type { Images } from "../../core/files/images.ts";
+import { anyImageTypeOf, isDocument } from "../../core/files/media-types.ts";
+import type { ImageResult } from "../../core/tools/results.ts";
+import type { Tool } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { partOf } from "../documents/read/part.ts";
 import { plainText } from "../documents/read/text.ts";
@@ -20,13 +22,22 @@ const input = z.object({
 });
 type Input = z.infer<typeof input>;
 
-export function fileRead(workspaces: Workspaces, worker: DocumentWorker): Tool<Input> {
-  async function read(file: Located, { offset, find, raw }: Input, signal: AbortSignal): Promise<Result> {
+export function fileRead(workspaces: Workspaces, worker: DocumentWorker, images: Images): Tool<Input> {
+  async function read(
+    file: Located,
+    { offset, find, raw }: Input,
+    signal: AbortSignal,
+  ): Promise<ImageResult> {
     const { folder, relative, path } = file;
     const head = readInside(folder.root, relative, MAX_DIRECT_BYTES);
     if (!head) throw new Refusal(`${path} does not exist.`);
     const request = { name: relative, offset, find, raw, withScans: true };
+    const mediaType = anyImageTypeOf(head.bytes);
     try {
+      if (mediaType) {
+        const version = await images.prepare({ root: folder.root, relative }, signal);
+        return { text: `[Image ${path}]`, image: { path, mediaType, version } };
+      }
       const { text, scans } = await (head.whole && !isDocument(relative, head)
         ? partOf(plainText(head.bytes, head.size), request)
         : worker.read(folder.root, relative, request, signal));
@@ -39,7 +50,7 @@ export function fileRead(workspaces: Workspaces, worker: DocumentWorker): Tool<I
   return {
     name: "file_read",
     description:
-      "Read a text, CSV, PDF, Word, Excel or PowerPoint file. A relative path is in this chat's own folder, and shared/… in the team's.",
+      "Read an image, text, CSV, PDF, Word, Excel or PowerPoint file. A relative path is in this chat's own folder, and shared/… in the team's.",
     input,
     scope: "files.read",
     readOnly: true,

@@ -33,6 +33,8 @@ export function undoTurn(
     return true;
   });
 
+  workspaces.pruneScaled(asker.chat);
+
   const needs = [...undone.restored, ...undone.removed].flatMap((label) => allowed.get(label) ?? []);
   const auditId = records.audit.add(turn, { tool: "undo", arguments: "{}", needs }, "allowed", by.address);
   records.audit.finish(auditId, { text: "", isError: false });

@@ -64,6 +64,7 @@ export async function erase(
   });
   for (const path of entries) rmSync(path, { force: true });
   for (const { root } of foldersOf(theirs, workspaces)) await removeFolder(root);
+  workspaces.scaled.pruneAll();
 
   await memory.purge();
   await rewriteChatIndex(store);

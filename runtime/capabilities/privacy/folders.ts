@@ -81,8 +81,10 @@ export function removeNumbered(
       for (const { name, kind } of listInside(root, folder)) {
         const row = byId.get(NUMBERED[folder].exec(name)?.[1] ?? "");
         if (!row || kind === "folder") continue;
-        if (row.madeAt === undefined || wasWrittenAbout(row.madeAt, join(root, folder, name)))
+        if (row.madeAt === undefined || wasWrittenAbout(row.madeAt, join(root, folder, name))) {
           removeInside(root, `${folder}/${name}`);
+          workspaces.scaled.prune(root, `${folder}/${name}`);
+        }
       }
     }
   }

@@ -11,6 +11,8 @@ const GONE = "it was removed, since files are kept only for a time";
 export async function sweepFiles(sweep: Sweep): Promise<void> {
   await sweepAttachments(sweep);
   await sweepResults(sweep);
+  // This also finds the copies of images that were removed by hand.
+  sweep.parts.workspaces.scaled.pruneAll(sweep.before.result);
   await sweep.remove({
     table: "changes",
     where: `origin_id NOT IN ${UNFINISHED} AND (SELECT ended_at FROM turns WHERE id = changes.origin_id) < @undo`,

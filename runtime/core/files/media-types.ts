@@ -9,6 +9,14 @@ const IMAGE_SIGNATURES: readonly (readonly [RegExp, string])[] = [
   [/^RIFF.{4}WEBP/s, "image/webp"],
 ];
 
+/** Not every provider or browser takes these. */
+const RARER_IMAGE_SIGNATURES: typeof IMAGE_SIGNATURES = [
+  [/^.{4}ftypavi[fs]/s, "image/avif"],
+  [/^.{4}ftyp(hei[cmsx]|mif1)/s, "image/heic"],
+  [/^BM.{4}\0{4}/s, "image/bmp"],
+  [/^(II\*\0|MM\0\*)/, "image/tiff"],
+];
+
 const OFFICE = "application/vnd.openxmlformats-officedocument";
 const BY_EXTENSION: Readonly<Record<string, string>> = {
   ".csv": "text/csv",
@@ -19,9 +27,13 @@ const BY_EXTENSION: Readonly<Record<string, string>> = {
 };
 
 /** Goes by the content: platforms mislabel files, and providers refuse an image of the wrong type. */
-export function imageTypeOf(bytes: Buffer): string | undefined {
+export function imageTypeOf(bytes: Buffer, signatures = IMAGE_SIGNATURES): string | undefined {
   const start = bytes.toString("latin1", 0, 12);
-  return IMAGE_SIGNATURES.find(([signature]) => signature.test(start))?.[1];
+  return signatures.find(([signature]) => signature.test(start))?.[1];
+}
+
+export function anyImageTypeOf(bytes: Buffer): string | undefined {
+  return imageTypeOf(bytes) ?? imageTypeOf(bytes, RARER_IMAGE_SIGNATURES);
 }
 
 export function mediaTypeOf(name: string, start: Buffer): string {

@@ -1,5 +1,6 @@
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
+import type { Images } from "../files/images.ts";
 import { say, sentences, type Words } from "../language/phrase.ts";
 import { isProgram, reaches } from "../people/tokens.ts";
 import type { Approval, Request } from "../permissions/approvals.ts";
@@ -11,20 +12,22 @@ import type { Records } from "../records.ts";
 import type { Settings } from "../settings.ts";
 import { unlessAborted } from "../signals.ts";
 import { shorten } from "../text.ts";
+import { prepareFile } from "../turns/file-view.ts";
 import { appOf, type Turn } from "../turns/turns.ts";
 import { Watchdog } from "../watchdog.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
 import { NotConnected } from "./not-connected.ts";
 import { parseArguments, type ToolRegistry, unwrap } from "./registry.ts";
-import { MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
-import type { Plan, Result, Tool, ToolCall, ToolOutcome } from "./tool.ts";
+import { type ImageResult, MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
+import type { Plan, Tool, ToolCall, ToolOutcome } from "./tool.ts";
 
 export interface CallParts {
   readonly records: Records;
   readonly tools: ToolRegistry;
   readonly gate: Gate;
   readonly workspaces: Workspaces;
+  readonly images: Images;
   readonly clock: Clock;
   settings(): Settings;
   redact(text: string): string;
@@ -194,7 +197,7 @@ export class Call {
     try {
       const result = await this.timed(plan.timeoutMs ?? MINUTE_MS, (signal) => plan.run(signal, markStarted));
       if (result === undefined) return { kind: "aborted" };
-      const answered = this.answer(typeof result === "string" ? { text: result } : result, auditId);
+      const answered = await this.answer(typeof result === "string" ? { text: result } : result, auditId);
       return { ...answered, endsTurn: plan.endsTurn };
     } catch (error) {
       if (this.signal.aborted) return { kind: "aborted" };
@@ -205,16 +208,21 @@ export class Call {
       }
       const text = error instanceof Refusal ? error.message : `The tool failed: ${messageOf(error)}`;
       return { ...failure(this.fitted(text, auditId)), auditId, told: phraseIn(error) };
+    } finally {
+      // It may have removed or replaced an image.
+      if (!tool.readOnly) this.parts.workspaces.pruneScaled(this.asker.chat);
     }
   }
 
-  private answer({ text, told, files = [], sent }: Result, auditId: number): Answered {
-    const outcome = { text: this.fitted(text, auditId), isError: false, sent };
+  private async answer(
+    { text, told, files = [], image, sent }: ImageResult,
+    auditId: number,
+  ): Promise<Answered> {
+    const outcome = { text: this.fitted(text, auditId), isError: false, images: image && [image], sent };
     if (files.length === 0) return { kind: "result", auditId, told, outcome };
-    const { notes, images } = saveAttached(
-      files,
-      this.parts.workspaces.ownFolder(this.asker.chat).root,
-      auditId,
+    const { root } = this.parts.workspaces.ownFolder(this.asker.chat);
+    const { notes, images } = await saveAttached(files, root, auditId, (path) =>
+      prepareFile(root, path, this.parts.images, this.signal),
     );
     const shown = [...(text ? [outcome.text] : []), ...notes].join("\n");
     return { kind: "result", auditId, told, outcome: { ...outcome, text: shown, images } };

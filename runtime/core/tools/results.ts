@@ -2,12 +2,22 @@
 import { messageOf } from "../errors.ts";
 import { writeInside } from "../files/confined.ts";
 import { grouped, sliceWhole } from "../text.ts";
-import { viewFile } from "../turns/file-view.ts";
-import type { Image, ResultFile } from "./tool.ts";
+import type { FileView } from "../turns/file-view.ts";
+import type { Image, Result, ResultFile } from "./tool.ts";
 
 export const MAX_RESULT_LENGTH = 24_000;
 const SHOWN_OF_LARGE_RESULT = 12_000;
 const MAX_FILES = 20;
+
+/** An image that a call has read where it lies, in any of the chat's folders. Its path is as the file tools spell it. */
+export interface ReadImage extends Image {
+  /** The call was allowed to read this version, so the model is not shown a later one. */
+  readonly version: string;
+}
+
+export interface ImageResult extends Result {
+  readonly image?: ReadImage;
+}
 
 /** Stores a large result as a file, and gives its two ends. */
 export function saveLarge(text: string, root: string, auditId: number): string {
@@ -24,24 +34,31 @@ export function saveLarge(text: string, root: string, auditId: number): string {
 }
 
 /** Saves the files of a call's result in the turn's folder. Gives a line for each, and those that a model can be shown. */
-export function saveAttached(
+export async function saveAttached(
   files: readonly ResultFile[],
   root: string,
   auditId: number,
-): { notes: string[]; images: Image[] } {
+  prepare: (path: string) => Promise<FileView>,
+): Promise<{ notes: string[]; images: Image[] }> {
   const images: Image[] = [];
-  const notes = files.slice(0, MAX_FILES).map(({ content, mediaType }, index) => {
+  const notes: string[] = [];
+  for (const [index, { content, mediaType }] of files.slice(0, MAX_FILES).entries()) {
     const extension = /^\w+\/([a-z\d]{1,5})\b/.exec(mediaType)?.[1] ?? "bin";
     const path = `results/${auditId}-${index + 1}.${extension}`;
     try {
       writeInside(root, path, content);
     } catch (error) {
-      return `[A file came with this result, and could not be stored: ${messageOf(error)}]`;
+      notes.push(`[A file came with this result, and could not be stored: ${messageOf(error)}]`);
+      continue;
     }
-    const view = viewFile(root, path);
+    const view = await prepare(path);
     if (view.kind === "image") images.push({ path, mediaType: view.mediaType });
-    return `[${view.kind === "image" ? "An image" : "A file"} came with this result. It is saved as ${path}.]`;
-  });
+    const problem =
+      view.kind === "unread" && mediaType.startsWith("image/") ? ` You cannot see it: ${view.reason}.` : "";
+    notes.push(
+      `[${view.kind === "image" ? "An image" : "A file"} came with this result. It is saved as ${path}.${problem}]`,
+    );
+  }
   if (files.length > MAX_FILES) notes.push(`[${files.length - MAX_FILES} more files were dropped.]`);
   return { notes, images };
 }

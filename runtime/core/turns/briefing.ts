@@ -6,8 +6,7 @@ import type { Approval } from "../permissions/approvals.ts";
 import type { Records } from "../records.ts";
 import { shorten } from "../text.ts";
 import type { Image } from "../tools/tool.ts";
-import type { Workspaces } from "../workspaces.ts";
-import { type FileView, viewFile } from "./file-view.ts";
+import type { FileView } from "./file-view.ts";
 import type { UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 
@@ -15,46 +14,86 @@ const MAX_OVERHEARD_LINES = 50;
 const MAX_OVERHEARD_FILES = 4;
 const MAX_OVERHEARD_LENGTH = 4000;
 
+/** What is gathered for a turn before the write that opens it. */
+export interface Recalled {
+  /** As it stood when the advisers were asked. */
+  readonly chat: Chat;
+  readonly texts: readonly string[];
+  /** By path. */
+  readonly views: ReadonlyMap<string, FileView>;
+}
+
+/** The messages that a turn opens with. */
+export interface Material {
+  readonly asked: readonly Said[];
+  readonly overheard: readonly Said[];
+}
+
+interface Said {
+  readonly message: StoredMessage;
+  readonly files: StoredAttachment[];
+}
+
+export function materialOf(turn: Turn, chat: Chat, records: Records): Material {
+  const withFiles = (message: StoredMessage): Said => ({
+    message,
+    files: records.attachments.ofMessage(message.id),
+  });
+  return {
+    asked: records.messages.ofTurn(turn.id).map(withFiles),
+    overheard: overheardBefore(turn, chat, records).map(withFiles),
+  };
+}
+
+/** The paths of the files that `brief` needs a view of. */
+export function pathsToView({ asked, overheard }: Material): string[] {
+  return [...newestFiles(overheard), ...asked.flatMap(({ files }) => files)].flatMap(
+    ({ path, transcript }) => (path && transcript === null ? path : []),
+  );
+}
+
+function newestFiles(overheard: Material["overheard"]): StoredAttachment[] {
+  return overheard.flatMap(({ files }) => files).slice(-MAX_OVERHEARD_FILES);
+}
+
 /** Writes the entry that opens a turn. Whatever varies from turn to turn goes in here. */
 export function brief(
   turn: Turn,
-  recalled: readonly string[],
-  records: Records,
-  workspaces: Workspaces,
+  { asked, overheard }: Material,
+  { chat, texts, views }: Recalled,
+  { conversations, messages }: Records,
   timezone: string,
 ): UserEntry {
-  const { chats, conversations, messages, attachments } = records;
-  const asked = messages.ofTurn(turn.id);
-  const chat = chats.get(turn.chatId);
-  const overheard = overheardBefore(turn, chat, records);
   conversations.markHeard(turn.conversationId, messages.lastId(turn.sessionId));
 
-  const lines = [heading(turn, chat, asked.at(-1)?.author, asked.at(-1)?.sentAt ?? 0, timezone)];
-  lines.push(...recalled);
+  const last = asked.at(-1)?.message;
+  const lines = [heading(turn, chat, last?.author, last?.sentAt ?? 0, timezone), ...texts];
   const images: Image[] = [];
   const show = (attachment: StoredAttachment): void => {
     if (attachment.transcript !== null) return;
-    const view = viewAttachment(attachment, workspaces.ownFolder(chat).root);
+    const view = views.get(attachment.path ?? "") ?? {
+      kind: "unread",
+      reason: attachment.problem ?? "it did not arrive",
+    };
     lines.push(fileLines(attachment, view));
     if (view.kind === "image" && attachment.path)
       images.push({ path: attachment.path, mediaType: view.mediaType });
   };
 
   if (overheard.length > 0) {
-    const files = overheard.map((message) => attachments.ofMessage(message.id));
     lines.push(
       "<earlier>",
-      ...overheard.map((message, index) => overheardLine(message, files[index] ?? [], timezone)),
+      ...overheard.map(({ message, files }) => overheardLine(message, files, timezone)),
     );
-    files.flat().slice(-MAX_OVERHEARD_FILES).forEach(show);
+    newestFiles(overheard).forEach(show);
     lines.push("</earlier>");
   }
 
-  for (const message of asked) {
+  for (const { message, files } of asked) {
     if (message.quote) lines.push(`<quote>\n${message.quote}\n</quote>`);
     if (message.forwardedFrom) lines.push(`[Forwarded from ${JSON.stringify(message.forwardedFrom)}]`);
     if (message.text) lines.push(message.text);
-    attachments.ofMessage(message.id).forEach(show);
+    files.forEach(show);
   }
   return { role: "user", text: lines.join("\n"), images };
 }
@@ -88,9 +127,10 @@ function overheardBefore(
 ): StoredMessage[] {
   const top = turn.opensThread && chat.mode === "listen" && sessions.find({ chatId: chat.id, thread: "" });
   const [sessionId, conversationId] = top
-    ? [top.id, conversations.current(top.id)]
+    ? [top.id, conversations.newest(top.id)]
     : [turn.sessionId, turn.conversationId];
-  return messages.overheard(sessionId, conversations.heardThrough(conversationId), MAX_OVERHEARD_LINES);
+  const heardThrough = conversationId ? conversations.heardThrough(conversationId) : 0;
+  return messages.overheard(sessionId, heardThrough, MAX_OVERHEARD_LINES);
 }
 
 /** Names and titles are quoted, since their owners choose them. */
@@ -113,10 +153,6 @@ function heading(
 export function overheardLine(message: StoredMessage, files: StoredAttachment[], timezone: string): string {
   const names = files.map((file) => ` [File ${JSON.stringify(file.name)}]`).join("");
   return `${localTime(message.sentAt, timezone)} ${speakerOf(message)}: ${shorten(message.text, MAX_OVERHEARD_LENGTH)}${names}`;
-}
-
-function viewAttachment({ path, problem }: StoredAttachment, root: string): FileView {
-  return path ? viewFile(root, path) : { kind: "unread", reason: problem ?? "it did not arrive" };
 }
 
 export function fileLines({ name, mediaType, path }: StoredAttachment, view: FileView): string {

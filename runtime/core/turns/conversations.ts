@@ -6,11 +6,12 @@ export class Conversations {
   constructor(private readonly store: Store) {}
 
   current(sessionId: number): number {
-    const newest = this.store.get<{ id: number }>(
-      "SELECT id FROM conversations WHERE session_id = ? ORDER BY id DESC",
-      sessionId,
-    );
-    return newest?.id ?? this.begin(sessionId, 0);
+    return this.newest(sessionId) ?? this.begin(sessionId, 0);
+  }
+
+  newest(sessionId: number): number | undefined {
+    const sql = "SELECT id FROM conversations WHERE session_id = ? ORDER BY id DESC";
+    return this.store.get<{ id: number }>(sql, sessionId)?.id;
   }
 
   /** Starts afresh. Messages up to `heardThrough` are not offered to the model as context. */

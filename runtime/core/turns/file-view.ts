@@ -1,8 +1,13 @@
-import type { ImageContent } from "../agents/agent.ts";
+import type { AgentContext } from "../agents/agent.ts";
+import type { Chat } from "../chats/chats.ts";
 import { messageOf } from "../errors.ts";
 import { type FileHead, readInside } from "../files/confined.ts";
-import { imageTypeOf, isDocument } from "../files/media-types.ts";
+import type { Images } from "../files/images.ts";
+import { anyImageTypeOf, isDocument } from "../files/media-types.ts";
 import { decodeText, looksBinary } from "../text.ts";
+import type { ReadImage } from "../tools/results.ts";
+import type { Workspaces } from "../workspaces.ts";
+import { imagesOf, type Transcript } from "./transcript.ts";
 
 /** What a model can be shown of a file. */
 export type FileView =
@@ -13,7 +18,6 @@ export type FileView =
   | { readonly kind: "unread"; readonly reason: string };
 
 const MAX_TEXT_BYTES = 200_000;
-const MAX_IMAGE_BYTES = 10 * 1024 * 1024;
 
 export function viewFile(root: string, path: string): FileView {
   let file: FileHead | undefined;
@@ -24,18 +28,14 @@ export function viewFile(root: string, path: string): FileView {
   }
   if (!file) return { kind: "unread", reason: "it has been deleted" };
 
-  const mediaType = imageTypeOf(file.bytes);
-  if (mediaType) {
-    return file.size <= MAX_IMAGE_BYTES
-      ? { kind: "image", mediaType }
-      : { kind: "unread", reason: "images are read up to 10 MB" };
-  }
+  const mediaType = anyImageTypeOf(file.bytes);
+  if (mediaType) return { kind: "image", mediaType };
   if (isDocument(path, file)) return { kind: "document" };
   const text = decodeText(file.bytes);
   if (looksBinary(text)) {
     return {
       kind: "unread",
-      reason: "only images (PNG, JPEG, GIF, WebP), text, PDF, .docx, .xlsx and .pptx are read",
+      reason: "only images (PNG, JPEG, GIF, WebP, AVIF, BMP), text, PDF, .docx, .xlsx and .pptx are read",
     };
   }
   return {
@@ -46,13 +46,38 @@ export function viewFile(root: string, path: string): FileView {
   };
 }
 
-/** Undefined once a tool has removed the image, or made something else of it. */
-export function readImage(root: string, path: string): ImageContent | undefined {
+/** The same, but an image is scaled first, and is unread if that fails. */
+export async function prepareFile(
+  root: string,
+  path: string,
+  images: Images,
+  signal: AbortSignal,
+): Promise<FileView> {
+  const view = viewFile(root, path);
   try {
-    const file = readInside(root, path, MAX_IMAGE_BYTES);
-    const mediaType = file?.whole && imageTypeOf(file.bytes);
-    return mediaType ? { mediaType, bytes: file.bytes } : undefined;
-  } catch {
-    return undefined;
+    if (view.kind === "image") await images.prepare({ root, relative: path }, signal);
+    return view;
+  } catch (error) {
+    // A turn that goes on after a restart scales it then.
+    return signal.aborted ? view : { kind: "unread", reason: messageOf(error) };
   }
+}
+
+/** Finds an image of the transcript in the chat's own folder, or where `file_read` read it. */
+export function imageReader(
+  chat: Chat,
+  transcript: Transcript,
+  { workspaces, images }: { readonly workspaces: Workspaces; readonly images: Images },
+  signal: AbortSignal,
+): AgentContext["readImage"] {
+  return (path) => {
+    const shown: Partial<ReadImage>[] = transcript.steps.flatMap(({ entry }) => imagesOf(entry));
+    const version = shown.findLast((image) => image.path === path)?.version;
+    const [first, ...rest] = path.split("/");
+    const other = version && workspaces.foldersOf(chat).others.find(({ name }) => name === first);
+    const file = other
+      ? { root: other.root, relative: rest.join("/") }
+      : { root: workspaces.ownFolder(chat).root, relative: path };
+    return images.read(file, signal, version);
+  };
 }

@@ -1,33 +1,34 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Chat } from "../chats/chats.ts";
 import type { CallParts } from "../tools/call.ts";
 import type { Adviser } from "./adviser.ts";
-import { brief, briefContinuation } from "./briefing.ts";
+import { brief, briefContinuation, materialOf, pathsToView, type Recalled } from "./briefing.ts";
+import { type FileView, prepareFile } from "./file-view.ts";
 import type { Turn } from "./turns.ts";
-
-interface Recalled {
-  /** As it stood when the advisers were asked. */
-  readonly chat: Chat;
-  readonly texts: readonly string[];
-}
 
 export async function recall(
   turn: Turn,
-  { records, advisers }: CallParts & { advisers: readonly Adviser[] },
+  { records, advisers, workspaces, images }: CallParts & { advisers: readonly Adviser[] },
   signal: AbortSignal,
 ): Promise<Recalled> {
   const chat = records.chats.get(turn.chatId);
-  const isNewQuestion =
-    turn.state === "queued" && !turn.directCall && !turn.approvalId && !chat.unattended?.isBare;
+  const isNew = turn.state === "queued" && !turn.directCall && !turn.approvalId;
+  const paths = isNew ? pathsToView(materialOf(turn, chat, records)) : [];
+  const viewOf = async (path: string): Promise<[string, FileView]> => [
+    path,
+    await prepareFile(workspaces.ownFolder(chat).root, path, images, signal),
+  ];
+  const views = new Map(await Promise.all(paths.map(viewOf)));
   const texts = await Promise.all(
-    isNewQuestion ? advisers.map((adviser) => adviser.recall?.(turn, chat, signal) ?? "") : [],
+    isNew && !chat.unattended?.isBare
+      ? advisers.map((adviser) => adviser.recall?.(turn, chat, signal) ?? "")
+      : [],
   );
-  return { chat, texts: texts.filter(Boolean) };
+  return { chat, texts: texts.filter(Boolean), views };
 }
 
 /** Marks a turn as running, with its opening entry. Undefined when it is not ready. Call it inside a write. */
 export function begin(turnId: number, recalled: Recalled, parts: CallParts): Turn | undefined {
-  const { records, workspaces, clock, settings } = parts;
+  const { records, clock, settings } = parts;
   const turn = records.turns.get(turnId);
   if (turn.state !== "queued" && turn.state !== "paused") return undefined;
 
@@ -37,10 +38,13 @@ export function begin(turnId: number, recalled: Recalled, parts: CallParts): Tur
     if (records.attachments.unheardIn(turnId).length > 0) return undefined;
     // Or outsiders may have joined the chat.
     if (!isDeepStrictEqual(records.chats.get(turn.chatId), recalled.chat)) return undefined;
+    // Or a file may have come while images were scaled.
+    const material = materialOf(turn, recalled.chat, records);
+    if (!turn.approvalId && pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
     const { timezone } = settings();
     const opening = turn.approvalId
       ? briefContinuation(turn, records.approvals.get(turn.approvalId), records, timezone)
-      : brief(turn, recalled.texts, records, workspaces, timezone);
+      : brief(turn, material, recalled, records, timezone);
     records.conversations.append(turn.conversationId, turnId, opening);
   }
   records.turns.start(turnId);

@@ -12,7 +12,7 @@ import { Call, type CallParts } from "../tools/call.ts";
 import { specsIn } from "../tools/listing.ts";
 import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
 import type { Adviser } from "./adviser.ts";
-import { readImage } from "./file-view.ts";
+import { imageReader } from "./file-view.ts";
 import { instructionsFor } from "./instructions.ts";
 import { choiceAt } from "./model-choice.ts";
 import { begin, recall } from "./opening.ts";
@@ -135,7 +135,7 @@ class Run {
           ? this.commit(() => keep(call, NO_TOOLS))
           : this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep),
       checkBudget: () => this.checkBudget(),
-      readImage: async (path) => readImage(workspaces.ownFolder(chat).root, path),
+      readImage: imageReader(chat, transcript, this.parts, signal),
       signal,
     });
     for await (const event of events) await this.take(event);

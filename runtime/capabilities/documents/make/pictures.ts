@@ -20,10 +20,13 @@ export async function pictureOf(
   pictures: Manuscript["pictures"],
   chartSize?: Size,
 ): Promise<Picture> {
-  const { createCanvas, loadImage } = await import("@napi-rs/canvas");
+  const [{ createCanvas }, { decode }] = await Promise.all([
+    import("@napi-rs/canvas"),
+    import("../images.ts"),
+  ]);
   if (figure.kind === "chart") {
     const content = (await import("./chart.ts")).drawChart(figure.chart, chartSize);
-    const { width, height } = await loadImage(content);
+    const { width, height } = await decode(content);
     const description = printable(figure.chart.title ?? "");
     return { type: "png", content, width, height, caption: "", description };
   }
@@ -31,14 +34,12 @@ export async function pictureOf(
   const { path, caption } = figure;
   const bytes = Buffer.from(pictures.get(path) ?? []);
   const mediaType = imageTypeOf(bytes);
-  const image = mediaType && (await loadImage(bytes).catch(() => undefined));
+  const image = mediaType && (await decode(bytes).catch(() => undefined));
   if (!image) throw new Refusal(`${path} is damaged, or no PNG, JPEG, GIF or WebP`);
 
   const { width, height } = fitted(image, MAX_PIXELS, MAX_PIXELS, 1);
   const canvas = createCanvas(Math.ceil(width), Math.ceil(height));
-  const context = canvas.getContext("2d");
-  context.imageSmoothingQuality = "high";
-  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  image.draw(canvas.getContext("2d"), 0, 0, canvas.width, canvas.height);
   const type = mediaType === "image/jpeg" ? "jpg" : "png";
   const content = await (type === "jpg" ? canvas.encode("jpeg", 88) : canvas.encode("png"));
   return { type, content, width, height, caption, description: caption };

@@ -6,7 +6,8 @@ import type { Piece, Reading } from "./part.ts";
 
 /** A scanned page often has a stamp or a page number as text. */
 const MIN_TEXT_LENGTH = 40;
-const SCAN_PIXELS = 1600;
+/** As much as a model is sent. */
+const SCAN_PIXELS = 1568;
 const MAX_IMAGE_PIXELS = 100_000_000;
 
 /** PDF.js brings a canvas of its own, whose objects no other version takes. */

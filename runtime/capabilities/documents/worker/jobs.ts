@@ -1,9 +1,10 @@
-/** What passes between Foyer and the process that reads and makes documents. */
+/** What passes between Foyer and the process that reads and makes documents, and scales images. */
+import type { FileAt } from "../../../core/files/scaled-copies.ts";
 import type { Chart, Sheet } from "../inputs.ts";
 import type { Block } from "../make/blocks.ts";
 import type { Part, PartWanted } from "../read/part.ts";
 
-/** The file to read is handed over open, so the worker never follows a path. */
+/** A document to read is handed over open, so the worker never follows a path. */
 export const FILE_DESCRIPTOR = 4;
 
 export interface ReadRequest extends PartWanted {
@@ -31,6 +32,7 @@ export interface Made {
 
 export interface Jobs {
   read(request: ReadRequest): Promise<Part>;
+  scale(image: FileAt): Promise<Uint8Array>;
   workbook(sheets: readonly Sheet[]): Promise<Made>;
   word(writing: Writing): Promise<Made>;
   slides(writing: Writing): Promise<Made>;
@@ -44,7 +46,6 @@ export type OutputOf<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;
 export interface Order<Name extends JobName = JobName> {
   readonly job: Name;
   readonly input: InputOf<Name>;
-  readonly maxMegabytes: number;
 }
 
 export type Answer<Name extends JobName = JobName> =

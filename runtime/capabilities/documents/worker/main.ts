@@ -1,10 +1,11 @@
-/** A process that does one job and ends. Each job loads only the libraries that it needs. */
+/** A process that does one job, or scales images one after the other. Each job loads only the libraries that it needs. */
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../../core/errors.ts";
 import type { Answer, Jobs, Manuscript, Order, Writing } from "./jobs.ts";
 
 const JOBS: Jobs = {
   read: async (request) => (await import("../read/file.ts")).readPart(request),
+  scale: async (image) => (await import("../images.ts")).scaleImage(image),
   workbook: async (sheets) => (await import("../make/workbook.ts")).makeWorkbook(sheets),
   word: async (writing) => (await import("../make/word.ts")).makeWord(await parsed(writing)),
   slides: async (writing) => (await import("../make/slides.ts")).makeSlides(await parsed(writing)),
@@ -25,13 +26,15 @@ const GUARD = `
     if (process.memoryUsage.rss() > maxBytes || process.ppid !== parent) process.kill(process.pid, "SIGKILL");
   }, 20);`;
 
-process.once("message", async ({ job, input, maxMegabytes }: Order) => {
-  const workerData = { maxBytes: maxMegabytes * 2 ** 20, parent: process.ppid };
-  new Worker(GUARD, { eval: true, execArgv: [], workerData }).unref();
+const workerData = { maxBytes: Number(process.argv[2]) * 2 ** 20, parent: process.ppid };
+new Worker(GUARD, { eval: true, execArgv: [], workerData }).unref();
 
+process.on("message", async ({ job, input }: Order) => {
   const answer: Answer = await JOBS[job](input as never).then(
     (output) => ({ output }),
     (error: unknown) => ({ problem: messageOf(error) }),
   );
+  // V8 does not know how much memory an image's pixels take, and would let them pile up.
+  globalThis.gc?.();
   process.send?.(answer);
 });

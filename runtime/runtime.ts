@@ -32,6 +32,7 @@ import { Agents } from "./core/agents/agents.ts";
 import type { OpenFetch } from "./core/agents/models/transport.ts";
 import type { Chat } from "./core/chats/chats.ts";
 import type { Clock } from "./core/clock.ts";
+import { Images } from "./core/files/images.ts";
 import { Gate } from "./core/permissions/gate.ts";
 import { openRecords, type Records } from "./core/records.ts";
 import type { Settings } from "./core/settings.ts";
@@ -82,7 +83,8 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const gate = new Gate(records, settings, clock);
 
   const worker = new DocumentWorker(clock);
-  const tools = gatherTools(records, workspaces, worker, options);
+  const images = new Images(workspaces.scaled, (file, signal) => worker.scale(file, signal));
+  const tools = gatherTools(records, workspaces, worker, images, options);
   const recall = openRecall({ records, clock, settings, platforms: options.platforms });
   tools.register(...recall.tools);
   const proxy = () => settings().web.proxy;
@@ -103,7 +105,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   tools.addShelf(mcpTools);
   const agents = new Agents(options);
   const { discovery } = agents;
-  const scheduling = openScheduling({ ...options, discovery, records, workspaces, tools, gate });
+  const scheduling = openScheduling({ ...options, discovery, records, workspaces, images, tools, gate });
   tools.register(...scheduling.tools);
   const browsers = new Browsers(home, records.people, options);
   tools.register(...browserTools(browsers, workspaces));
@@ -125,6 +127,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   return {
     records,
     workspaces,
+    images,
     tools,
     gate,
     agents,
@@ -147,6 +150,7 @@ function gatherTools(
   records: Records,
   workspaces: Workspaces,
   worker: DocumentWorker,
+  images: Images,
   options: RuntimeOptions,
 ): ToolRegistry {
   const { home, path, clock, settings, findDestination, takesFiles } = options;
@@ -154,7 +158,7 @@ function gatherTools(
   const tools = new ToolRegistry();
   tools.register(
     chatPost(records, clock, findDestination),
-    fileRead(workspaces, worker),
+    fileRead(workspaces, worker, images),
     ...writingTools(workspaces, records),
     fileList(workspaces),
     fileSearch(workspaces),

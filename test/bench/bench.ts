@@ -8,6 +8,7 @@ import { measureFirstScreen, timeApprovals } from "./companion.ts";
 import { measureDoctor } from "./doctor.ts";
 import { measureDocuments } from "./documents.ts";
 import { timeGate } from "./gate.ts";
+import { measureImages } from "./images.ts";
 import { measureIntegrations } from "./integrations.ts";
 import { median } from "./median.ts";
 import { measureMemory } from "./memory.ts";
@@ -176,6 +177,23 @@ async function documents() {
   report("At rest after it", rest, "at most 1.1×", afterMiB / beforeMiB <= 1.1);
 }
 
+async function images() {
+  const { photoBytes, ownMiB, togetherMiB, requestBytes, lastMs, otherMs, slowestMs } = await measureImages();
+  const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
+  report(
+    `50 photos of ${megabytes(photoBytes)}`,
+    `a peak of ${ownMiB.toFixed(0)} MiB`,
+    "under 300 MiB",
+    ownMiB < 300,
+  );
+  report("With its workers", `a peak of ${togetherMiB.toFixed(0)} MiB`, "under 300 MiB", togetherMiB < 300);
+  report("The largest request", megabytes(requestBytes), "at most 16 MB", requestBytes <= 16e6);
+  console.log(`${"The last answer".padEnd(28)}after ${(lastMs / 1000).toFixed(1)} s`);
+  console.log(
+    `${"Another chat meanwhile".padEnd(28)}${otherMs.toFixed(1)} ms, the slowest ${slowestMs.toFixed(0)} ms`,
+  );
+}
+
 async function rate() {
   const { perSecond, cpuMs } = await measureRate();
   report(
@@ -220,6 +238,7 @@ const PARTS = {
   companion,
   agents,
   documents,
+  images,
   doctor,
 };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);

@@ -56,6 +56,8 @@ export async function setUp(subject: Subject, { rateLimits = false, pacing = tru
 
     residentMiB: () => treeKiB(running.child.pid) / 1024,
 
+    pid: () => running.child.pid,
+
     stop: () => running.end(),
 
     async close() {

@@ -61,7 +61,8 @@ describe.for(AGENTS)("%s", (agent) => {
       await team.reply("three");
 
       expect(team.shown()).toEqual(["job 0", "", "apples", "Done.", "two", "Done.", "three"]);
-      const names = team.gateway.runtime.tools.specs.map(({ name }) => name).sort();
+      const onWire = (name) => (agent === "codex" && name === "tool_search" ? "foyer_tool_search" : name);
+      const names = team.gateway.runtime.tools.specs.map(({ name }) => onWire(name)).sort();
       expect(team.model.requests.map(({ tools }) => tools.toSorted())).toEqual([names, names, names, names]);
     },
   );

@@ -59,7 +59,7 @@ test("a chat's budget is shared by its people, and leaves other chats alone", as
 
 test("money is counted by the model's price, with cached input at its own", async () => {
   const price = { input: 1000, cachedInput: 100, output: 10_000 };
-  const team = await openAtNoon({ budgets: { person: { usdPerDay: "$1.50" } } }, { model: { price } });
+  const team = await openAtNoon({ budgets: { person: { usdPerDay: "$2.00" } } }, { model: { price } });
   const run = () => team.api.call("run", { instruction: "hi", session_id: "s" });
   const used = [(await run()).usage, (await run()).usage];
   const usd = used.reduce(
@@ -70,7 +70,7 @@ test("money is counted by the model's price, with cached input at its own", asyn
 
   expect(used[1].cached_tokens).toBeGreaterThan(0);
   expect((await team.api.call("run", { instruction: "/usage" })).text).toContain(
-    `You: $${usd.toFixed(2)} of $1.50 (spent)`,
+    `You: $${usd.toFixed(2)} of $2.00 (spent)`,
   );
   expect((await run()).status).toBe("failed");
 });

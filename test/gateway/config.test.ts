@@ -3,6 +3,7 @@ import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { loadConfig } from "../../gateway/config/config.ts";
 import { PRESETS } from "../../runtime/core/agents/models/presets.ts";
+import { rootOf } from "../../runtime/core/agents/models/settings.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { scratchHome } from "../support/home.ts";
 import { openTeam } from "../support/team.ts";
@@ -272,4 +273,31 @@ describe("while Foyer runs", () => {
       .toEqual([expect.stringContaining("is empty or gone")]);
     expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("You said: hi");
   });
+});
+
+test("extraBody keeps YAML's types, and what a variable fills in there or in a header is a secret", () => {
+  const extras = `    headers: { X-Route: "\${ROUTE}", X-Title: Our team }
+    extraBody: { seed: 7, id: "007", on: True, off: null, stop: [END, 0.5], note: a b, key: "\${TAG}" }
+`;
+  const config = load(CLEAN.replace("agent:", `${extras}agent:`), `${ENV}ROUTE=route-secret\nTAG=12345678\n`);
+  expect(config.models[0].extraBody).toEqual({
+    ...{ seed: 7, id: "007", on: true, off: null },
+    ...{ stop: ["END", 0.5], note: "a b", key: "12345678" },
+  });
+  expect(config.secrets).toEqual(expect.arrayContaining(["route-secret", "12345678"]));
+  expect(config.secrets).not.toContain("Our team");
+});
+
+test.each([
+  "https://crew.openai.azure.com",
+  "https://crew.openai.azure.com/openai/v1/",
+  "https://crew.openai.azure.com/openai/responses?api-version=2025-04-01-preview",
+  "https://crew.openai.azure.com/openai/deployments/big/chat/completions?api-version=2025-01-01",
+])("Azure's address can be pasted as %s", (baseUrl) => {
+  const [model] = load(`models:\n  main: { preset: azure, model: big, baseUrl: "${baseUrl}" }`).models;
+  expect(rootOf(model)).toBe("https://crew.openai.azure.com/openai/v1");
+});
+
+test("Azure without an address is told what to add", () => {
+  expect(problemOf("models:\n  main: { preset: azure, model: big }")).toContain("NAME.openai.azure.com");
 });

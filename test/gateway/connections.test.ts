@@ -12,7 +12,7 @@ test("a model's own proxy is used", async () => {
   const team = await openTeam(startTelegram, { model: { proxy: proxy.url } });
   onTestFinished(() => proxy.close());
   await team.ask({ from: team.member, text: "hi" });
-  expect(proxy.requests).toEqual(["POST /v1/chat/completions"]);
+  expect(proxy.requests).toEqual(["GET /v1/models", "POST /v1/chat/completions"]);
 });
 
 test("an answer that cannot be stored waits for room, and is not asked for again", async () => {

@@ -4,8 +4,11 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { PLATFORMS } from "../../channels/registry.ts";
 import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
+import { Draft } from "../../gateway/setup/draft.ts";
+import { checkModel } from "../../gateway/setup/model-check.ts";
 import { sendJson, serve } from "../fakes/http.ts";
 import { KINDS } from "../fakes/kinds.ts";
+import { PROVIDERS, type ProviderName } from "../fakes/model/providers.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { startWechat } from "../fakes/wechat/index.ts";
 import { signedIn } from "../support/devices.ts";
@@ -198,8 +201,31 @@ describe("a model", () => {
     await change({ model: "fake-larger" });
     expect(team.model.requests.at(-1).model).toBe("fake-larger");
     expect(Object.keys(await fieldsOf(change({ base_url: elsewhere.url })))).toEqual(["api_key"]);
-    expect(keys).toHaveLength(1);
-    expect(String(keys)).not.toContain(team.model.apiKey);
+    expect(keys).toEqual([undefined, undefined]);
+  });
+
+  test("is chosen from its provider's list, with prices, and nothing is saved for that", async () => {
+    const team = await openTeam(startTelegram);
+    const { baseUrl, apiKey } = (await started(startModel("openrouter"))).settings();
+    const before = filesOf(team);
+    const list = (api_key: string) =>
+      team.api.call("listProviderModels", { id: "second", preset: "openrouter", base_url: baseUrl, api_key });
+
+    const offer = { context_tokens: 128_000, price: { input: 3, output: 15 } };
+    expect((await list(apiKey)).models).toEqual([
+      { id: "anthropic/claude-sonnet-5.5", ...offer },
+      { id: "vendor/text-only", ...offer },
+    ]);
+    expect((await list("sk-mistyped")).models).toEqual([]);
+    expect(filesOf(team)).toEqual(before);
+  });
+
+  test.each(Object.keys(PROVIDERS))("on %s passes the check", async (name: ProviderName) => {
+    const provider = await started(startModel(name));
+    const home = scratchHome({ models: { main: provider.settings() } });
+    onTestFinished(home.remove);
+    expect(await checkModel(new Draft(home, {}), "main")).toMatchObject({ warnings: [] });
+    expect([provider.requests.length, ...provider.refusals, ...provider.violations]).toEqual([3]);
   });
 
   test("shares no variable with another of nearly the same name", async () => {

@@ -62,8 +62,8 @@ describe.each(NAMES)("on %s", (provider) => {
     await expect.poll(() => team.gateway.runtime.records.approvals.pending().length).toBe(1);
     await team.settled();
     await team.restart();
-    const [{ code }] = team.gateway.runtime.records.approvals.pending();
-    await say(`/approve ${code}`);
+    const [{ id }] = team.gateway.runtime.records.approvals.pending();
+    await say(`/approve ${id}`);
     await expect.poll(() => team.direct(team.owner).at(-1)).toBe("Done.");
 
     await say("/model other");

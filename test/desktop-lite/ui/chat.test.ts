@@ -164,7 +164,7 @@ test("a message that was not sent stays with the reason, and one that arrived un
   await shows(log(page).getByText("Done."));
   await expect.poll(() => composer(page).inputValue()).toBe("");
 
-  team.model.script = () => ({ status: 400, error: "No credit." });
+  team.model.script = () => ({ status: 403, error: "No credit." });
   await send(page, "and now?");
   await shows(log(page).getByRole("alert").getByText("No credit"));
   expect(team.model.requests.map(({ question }) => question)).toEqual(["only once", "and now?"]);

@@ -18,7 +18,7 @@ export interface Listener {
   broken(failure: CliFailure): void;
 }
 
-/** Codex echoes what it is given, and ten images of 10 MB can be in one conversation. */
+/** Codex echoes what it is given, and a conversation can hold megabytes of images. */
 const MAX_LINE_LENGTH = 200_000_000;
 const KEPT_OF_ERRORS = 2000;
 

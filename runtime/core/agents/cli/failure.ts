@@ -58,8 +58,9 @@ export function refusalOf(
   const failure = explainFailure(error, model);
   if (!model.isSignIn) return failure;
   if (statusCode === 401) return new SignedOut(name);
+  // A subscription's limit lasts for hours, so it is not waited out.
   return new CliFailure(
-    failure.kind,
+    failure.kind === "busy" ? "passing" : failure.kind,
     name,
     say`could not answer (${quotable(message)}); ${lookIntoIt(name)}`,
   );

@@ -8,7 +8,7 @@ import { Secrets } from "../secrets.ts";
 import { channelChecks } from "./channels.ts";
 import { type Check, type Finding, failed, type Patient, type Report, unchecked } from "./check.ts";
 import { Dates } from "./clock.ts";
-import { modelChecks } from "./models.ts";
+import { askProvidersTheTime, modelChecks } from "./models.ts";
 import { agentChecks, browserChecks, sandboxChecks } from "./programs.ts";
 import { risksCheck } from "./risks.ts";
 import { askGateway, gatewayCheck } from "./running.ts";
@@ -63,21 +63,20 @@ function checksOf(patient: Patient, modelSignal: AbortSignal): Check[] {
   const lacksModel = agent === "builtin" && models.length === 0;
   const gateway = askGateway(patient);
   const dates = new Dates();
-  const services = [
-    ...channelChecks(patient, gateway, dates),
-    ...modelChecks(patient, dates, modelSignal),
-  ].map(begun);
+  const channels = channelChecks(patient, gateway, dates).map(begun);
+  const asked = [...channels.map(({ run }) => run()), ...askProvidersTheTime(patient, dates)];
   return [
     {
       name: "configuration",
       run: () => (lacksModel ? [failed("No model is set up. `foyer setup` adds one.")] : []),
     },
     gatewayCheck(gateway),
-    ...services,
+    ...channels,
+    ...modelChecks(patient, modelSignal),
     ...agentChecks(patient),
     ...sandboxChecks(patient),
     ...browserChecks(patient),
-    dates.check(Promise.allSettled(services.map(({ run }) => run()))),
+    dates.check(Promise.allSettled(asked)),
     risksCheck(patient),
   ];
 }

@@ -8,6 +8,7 @@ import { Draft } from "../../gateway/setup/draft.ts";
 import { checkModel } from "../../gateway/setup/model-check.ts";
 import { sendJson, serve } from "../fakes/http.ts";
 import { KINDS } from "../fakes/kinds.ts";
+import { startModel } from "../fakes/model/index.ts";
 import { PROVIDERS, type ProviderName } from "../fakes/model/providers.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { startWechat } from "../fakes/wechat/index.ts";

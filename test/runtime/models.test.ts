@@ -262,7 +262,7 @@ test("a model that says nothing after its call is asked once, and what it did is
   expect(await run("answers")).toMatchObject({ status: "done", text: "I looked." });
   expect(await run("stays mute")).toMatchObject({
     status: "done",
-    text: expect.stringMatching(/^I took the steps/),
+    text: expect.stringMatching(/^The model wrote no answer after it used `chat_search`/),
   });
   expect(team.model.requests).toHaveLength(6);
 });

@@ -60,7 +60,8 @@ async function search(
     ...described(found.filter(({ everyday }) => !everyday)),
     ...found.flatMap(({ everyday, name }) => (everyday ? `${name} is among your listed tools.` : [])),
   ];
-  if (!chosen.some(({ fits }) => fits)) {
+  const isFound = chosen.some(({ fits }) => fits);
+  if (!isFound) {
     const others = firstOf(
       tools,
       MAX_NAMES,
@@ -72,7 +73,8 @@ async function search(
     );
   }
   const notes = shorten([...own.notes, ...remote.notes].join("\n"), MAX_NOTES_LENGTH);
-  return [...lines, notes].filter(Boolean).join("\n");
+  // A service that fits says more than a tool that only shares a word with the query.
+  return (isFound || found.length === 0 ? [...lines, notes] : [notes, ...lines]).filter(Boolean).join("\n");
 }
 
 /** Those that the query names come first. A listed tool is mentioned only where it fits the query. */

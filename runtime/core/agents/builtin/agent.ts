@@ -2,6 +2,7 @@ import { type Clock, SECOND_MS, sleep } from "../../clock.ts";
 import { say, type Words, wordsIn } from "../../language/phrase.ts";
 import type { Settings } from "../../settings.ts";
 import { unlessAborted } from "../../signals.ts";
+import { unwrap } from "../../tools/registry.ts";
 import { type AssistantEntry, currentAnswers, currentTurn, unansweredCalls } from "../../turns/transcript.ts";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
 import type { ModelCaller, ModelReply } from "../models/client.ts";
@@ -203,10 +204,12 @@ function withNote(entry: AssistantEntry, note: Words, { language }: AgentContext
 
 /** The end of a turn whose model made its calls and then had nothing to say. */
 function wordless(model: ModelSettings, { transcript, language }: AgentContext): ModelReply {
-  const hasFailed = currentTurn(transcript.steps).some(({ entry }) => "isError" in entry && entry.isError);
-  const words = hasFailed
-    ? say`I worked on that, but not every step succeeded, and the model wrote no answer. Ask me what happened.`
-    : say`I took the steps for that, but the model wrote no answer. Ask me what came of them.`;
+  const used = currentTurn(transcript.steps).flatMap(({ entry }) => {
+    if (entry.role === "outcome") return entry.tool;
+    return entry.role === "assistant" ? entry.calls.map((call) => unwrap(call).name) : [];
+  });
+  const names = [...new Set(used)].map((name) => `\`${name}\``).join(", ");
+  const words = say`The model wrote no answer after it used ${names}. Before you ask again, ask me what came of that, so that nothing is done twice.`;
   const entry: AssistantEntry = { role: "assistant", text: wordsIn(words, language), calls: [] };
   return { entry, usage: priced(model, { input: 0, cached: 0, output: 0 }), cutOff: false };
 }

@@ -17,10 +17,8 @@ export const core = {
     "我做了 {0} 步仍没有得出答案，先停下了；需要接着做请回复“继续”。",
   "_(The model's provider refused some of our earlier messages, so I went on without them.)_":
     "_（模型的服务商拒绝了我们之前的部分消息，所以我略过它们继续了。）_",
-  "I worked on that, but not every step succeeded, and the model wrote no answer. Ask me what happened.":
-    "我处理了这件事，但不是每一步都成功，模型也没有写出回答。可以问我发生了什么。",
-  "I took the steps for that, but the model wrote no answer. Ask me what came of them.":
-    "相应的步骤我已经做了，但模型没有写出回答。可以问我结果如何。",
+  "The model wrote no answer after it used {0}. Before you ask again, ask me what came of that, so that nothing is done twice.":
+    "模型使用 {0} 之后没有写出回答。再次提问前，请先问我结果如何，以免重复操作。",
   "an owner should raise it at the server, and in models.{0}.contextTokens if that is set":
     "请管理员在模型服务器上调大它；如果设置了 models.{0}.contextTokens，也要一并调大",
   "has a window of {0} tokens, too small for Foyer's instructions; {1}":

@@ -191,7 +191,7 @@ test.each([
     1,
     /refused the request \(This model does not support tools\)/,
   ],
-  [{ status: 500, error: "Oops" }, 3, /failing at its provider \(HTTP 500\)/],
+  [{ status: 500, error: "Provisioning failed" }, 3, /failing at its provider \(HTTP 500\)/],
   [
     { status: 429, error: "Check your plan and billing details. GenerateRequestsPerDay. Retry in 4s" },
     1,
@@ -283,13 +283,25 @@ test("a call that only thought counts as output", async () => {
   expect((await run).usage.output_tokens).toBe(1000 + 7);
 });
 
-test("a limit on output that the provider refuses is lowered", async () => {
+test("a limit on output that the provider refuses is lowered for good", async () => {
   const team = await openTeam(startTelegram);
   team.model.script = ({ body }) =>
     body.max_tokens > 8192
       ? { status: 400, error: "Invalid max_tokens value, the valid range is [1, 8192]" }
       : "Hello.";
   expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("Hello.");
+  await team.ask({ from: team.member, text: "again" });
+  expect(team.model.requests.map(({ body }) => body.max_tokens)).toEqual([32_000, 16_000, 8000, 8000]);
+});
+
+test("a model that has once reasoned without an opening tag gets no preview of its reasoning again", async () => {
+  const team = await openTeam(startTelegram);
+  team.model.script = () => ({ text: ["a secret thought", "\n</think>", "Yes."] });
+  await team.api.call("run", { instruction: "hi" });
+  const drafts = [];
+  team.gateway.runtime.records.turns.on("draft", (_, draft) => drafts.push(draft));
+  await team.api.call("run", { instruction: "hi" });
+  expect(drafts).toEqual(["Yes."]);
 });
 
 test.each([

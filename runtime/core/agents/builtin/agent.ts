@@ -105,6 +105,8 @@ export class BuiltinAgent implements Agent {
       const model = recovery.limit(discovery.known(recovery.model));
       try {
         const reply = yield* this.step(model, recovery, context);
+        if (recovery.count("output") > 0)
+          discovery.note(recovery.model, { maxOutputTokens: model.maxOutputTokens });
         const { omission } = recovery;
         if (!omission) return reply;
         const entry = { ...reply.entry, omitted: { ...omission, origin: originOf(model) } };
@@ -112,7 +114,7 @@ export class BuiltinAgent implements Agent {
       } catch (error) {
         if (!(error instanceof StepFailure) || signal.aborted) throw error;
         if (error.kind === "overflow" && error.contextTokens)
-          discovery.noteWindow(recovery.model, error.contextTokens);
+          discovery.note(recovery.model, { contextTokens: error.contextTokens });
         // To call this a failure would have people ask again for what has been done.
         if (error.kind === "empty" && recovery.hasNudged) return wordless(model, context);
         const waitMs = recovery.after(error, model, transcript);

@@ -97,7 +97,8 @@ export class Recovery {
     throw failure;
   }
 
-  private count(kind: FailureKind): number {
+  /** Of this step's failures. */
+  count(kind: FailureKind): number {
     return this.step.failures.filter((failure) => failure.kind === kind).length;
   }
 

@@ -34,6 +34,11 @@ export class Answer {
     return this.prose.hasThought;
   }
 
+  /** Whether its content began with reasoning that nothing announced. */
+  get omittedThinkTag(): boolean {
+    return this.prose.omittedTag;
+  }
+
   add(part: LanguageModelV3StreamPart): void {
     switch (part.type) {
       case "text-start":
@@ -113,6 +118,10 @@ class Prose {
   get text(): string {
     if (this.start > 0) return this.all.slice(this.start).trimStart();
     return this.isOpened === false ? this.all : "";
+  }
+
+  get omittedTag(): boolean {
+    return this.start > 0 && !this.isOpened;
   }
 
   add(delta: string): void {

@@ -36,6 +36,8 @@ export class ModelClient implements ModelCaller {
   private readonly providers = new Map<string, Promise<LanguageModelV3>>();
   /** What to do when bytes come, by the signal of the request. */
   private readonly listeners = new WeakMap<AbortSignal, () => void>();
+  /** The models that have been seen to do so, beside those that the table knows of. */
+  private readonly omitThinkTag = new Set<string>();
 
   constructor(
     private readonly clock: Clock,
@@ -58,7 +60,8 @@ export class ModelClient implements ModelCaller {
     const answer = new Answer();
     const usage = (): Usage =>
       (answer.finish && usageOf(model, answer.finish.usage)) ?? reckonUsage(model, prompt, answer.written);
-    const holdsDrafts = quirksOf(model).omitsThinkTag;
+    // Its text may turn out to be reasoning, which no preview is to show.
+    const holdsDrafts = quirksOf(model).omitsThinkTag || this.omitThinkTag.has(originOf(model));
     let hasBegun = false;
     try {
       const { stream } = await provider.doStream({
@@ -78,6 +81,7 @@ export class ModelClient implements ModelCaller {
         if (part.type === "text-delta" && (answer.hasThought || !holdsDrafts) && answer.text)
           yield answer.text;
       }
+      if (answer.omittedThinkTag) this.omitThinkTag.add(originOf(model));
       return replyOf(answer, model, usage());
     } catch (error) {
       const failure = watchdog.stalled

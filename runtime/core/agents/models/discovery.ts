@@ -53,10 +53,10 @@ export class ModelDiscovery {
     return { ...served, ...limitsOf(served, report), price: model.price ?? report.price };
   }
 
-  /** Keeps the window that a server named in a refusal. */
-  noteWindow(model: ModelSettings, contextTokens: number): void {
+  /** Keeps a limit that a refusal has shown. */
+  note(model: ModelSettings, limits: Partial<ModelLimits>): void {
     const key = connectionKey(model);
-    this.reports.set(key, { ...this.reports.get(key), contextTokens });
+    this.reports.set(key, { ...this.reports.get(key), ...limits });
   }
 
   private async lookUp(model: ModelSettings, key: string): Promise<void> {

@@ -111,7 +111,7 @@ export const ERROR_TEXTS = {
   window:
     /(?:maximum (?:context|prompt) length (?:is|of) |available context size \(|tokens > |tokens allowed \(|model token limit: )([\d,]{4,})/i,
   outputLimit: /max_(completion_|output_|new_)?tokens|maxOutputTokens|max(imum)? output/i,
-  images: /image|vision|multimodal|mmproj/i,
+  images: /(?<![a-z])(image|vision|multimodal|mmproj)/i,
   /** A local server's 500 for a history that the model's chat template does not take. */
   template: /jinja|template|failed to parse tool call/i,
   rateLimit: /rate.?limit|too many requests|per.?min/i,

@@ -257,6 +257,8 @@ export interface Operations {
           durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
           duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
           decided_by: string | null;
+          /** Why nothing was done, where it was approved and then not run */
+          not_run: string | null;
           created_at: string;
           expires_at: string;
           decided_at: string | null;
@@ -787,6 +789,13 @@ export interface Operations {
       memory_entries: number;
       files: number;
       audit_rows: number;
+      schedules: number;
+      /** Of the task board */
+      cards: number;
+      /** Of groups and other people: the model's transcripts that carry their words */
+      conversations: number;
+      /** Other people's that lose a quote, and Foyer's that lose a line */
+      changed_messages: number;
       /** Copies of the database from upgrades, which erasing deletes */
       backups: Array<string>;
     };
@@ -809,6 +818,13 @@ export interface Operations {
       memory_entries: number;
       files: number;
       audit_rows: number;
+      schedules: number;
+      /** Of the task board */
+      cards: number;
+      /** Of groups and other people: the model's transcripts that carry their words */
+      conversations: number;
+      /** Other people's that lose a quote, and Foyer's that lose a line */
+      changed_messages: number;
       /** Copies of the database from upgrades, which erasing deletes */
       backups: Array<string>;
     };
@@ -977,6 +993,8 @@ export interface Operations {
       durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
       duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
       created_at: string;
       expires_at: string;
       decided_at: string | null;
@@ -1024,6 +1042,8 @@ export interface Operations {
       durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
       duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
       created_at: string;
       expires_at: string;
       decided_at: string | null;
@@ -1088,6 +1108,8 @@ export interface Operations {
       durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
       duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
       created_at: string;
       expires_at: string;
       decided_at: string | null;
@@ -1133,6 +1155,8 @@ export interface Operations {
       durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
       duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
       created_at: string;
       expires_at: string;
       decided_at: string | null;
@@ -1181,6 +1205,8 @@ export interface Operations {
       durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
       duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
       created_at: string;
       expires_at: string;
       decided_at: string | null;
@@ -1222,6 +1248,8 @@ export interface Operations {
         durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
         duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
+        /** Why nothing was done, where it was approved and then not run */
+        not_run: string | null;
         created_at: string;
         expires_at: string;
         decided_at: string | null;
@@ -1263,6 +1291,8 @@ export interface Operations {
         durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
         duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
+        /** Why nothing was done, where it was approved and then not run */
+        not_run: string | null;
         created_at: string;
         expires_at: string;
         decided_at: string | null;
@@ -1442,6 +1472,8 @@ export interface Operations {
         thread: string | null;
       };
       tool: string;
+      /** It is someone else's own, so its arguments, resources and problem are left out */
+      private: boolean;
       arguments: unknown;
       needs: Array<{
         scope: string;
@@ -1485,6 +1517,8 @@ export interface Operations {
         thread: string | null;
       };
       tool: string;
+      /** It is someone else's own, so its arguments, resources and problem are left out */
+      private: boolean;
       arguments: unknown;
       needs: Array<{
         scope: string;
@@ -1789,6 +1823,8 @@ export interface Operations {
       cwd?: string;
       env?: Record<string, string>;
       headers?: Record<string, string>;
+      /** The names in `env` or `headers` that are no secrets. The rest are kept in .env */
+      plain?: Array<string>;
       personal?: boolean;
       /** Kept in .env, as the client's secret is */
       token?: string;
@@ -2436,6 +2472,8 @@ export interface Operations {
     output: Array<{
       id: number;
       name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
       state: "active" | "paused" | "finished";
       /** Set when Foyer has paused it */
       pause_reason: string | null;
@@ -2507,6 +2545,8 @@ export interface Operations {
     output: {
       id: number;
       name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
       state: "active" | "paused" | "finished";
       /** Set when Foyer has paused it */
       pause_reason: string | null;
@@ -2561,6 +2601,8 @@ export interface Operations {
     output: {
       id: number;
       name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
       state: "active" | "paused" | "finished";
       /** Set when Foyer has paused it */
       pause_reason: string | null;
@@ -2631,6 +2673,8 @@ export interface Operations {
     output: {
       id: number;
       name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
       state: "active" | "paused" | "finished";
       /** Set when Foyer has paused it */
       pause_reason: string | null;
@@ -2680,6 +2724,8 @@ export interface Operations {
     output: {
       id: number;
       name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
       state: "active" | "paused" | "finished";
       /** Set when Foyer has paused it */
       pause_reason: string | null;
@@ -2720,6 +2766,8 @@ export interface Operations {
     output: {
       id: number;
       name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
       state: "active" | "paused" | "finished";
       /** Set when Foyer has paused it */
       pause_reason: string | null;
@@ -2785,7 +2833,7 @@ export interface Operations {
         state: "waiting" | "delivered" | "undelivered";
         /** Why it was not delivered, or went to the fallback */
         problem: string | null;
-        /** Empty, in the companion, where it went to someone else's direct chat */
+        /** Empty for someone else's private schedule and, in the companion, where it went to someone else's direct chat */
         text: string;
       }>;
     }>;
@@ -2814,7 +2862,7 @@ export interface Operations {
         state: "waiting" | "delivered" | "undelivered";
         /** Why it was not delivered, or went to the fallback */
         problem: string | null;
-        /** Empty, in the companion, where it went to someone else's direct chat */
+        /** Empty for someone else's private schedule and, in the companion, where it went to someone else's direct chat */
         text: string;
       }>;
     }>;
@@ -3445,6 +3493,8 @@ export interface Operations {
         durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
         duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
+        /** Why nothing was done, where it was approved and then not run */
+        not_run: string | null;
         created_at: string;
         expires_at: string;
         decided_at: string | null;
@@ -3496,6 +3546,8 @@ export interface Operations {
         durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
         duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
+        /** Why nothing was done, where it was approved and then not run */
+        not_run: string | null;
         created_at: string;
         expires_at: string;
         decided_at: string | null;
@@ -3550,6 +3602,8 @@ export interface Operations {
         durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
         duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
+        /** Why nothing was done, where it was approved and then not run */
+        not_run: string | null;
         created_at: string;
         expires_at: string;
         decided_at: string | null;

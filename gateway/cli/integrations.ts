@@ -10,7 +10,7 @@ export type Service = Operations["listServices"]["output"][number];
 export type Checklist = Operations["listIntegrationTools"]["output"];
 
 interface AddOptions
-  extends Pick<Operations["putIntegration"]["input"], "url" | "cwd" | "personal" | "description"> {
+  extends Pick<Operations["putIntegration"]["input"], "url" | "cwd" | "plain" | "personal" | "description"> {
   readonly env?: string[];
   readonly header?: string[];
 }
@@ -58,6 +58,7 @@ export function addIntegrationCommands(program: Command): void {
     .option("--header <name:value>", "a header to send; may be repeated", collect)
     .option("--personal", "each person signs in to an account of their own")
     .option("--env <name=value>", "a variable for its program; may be repeated", collect)
+    .option("--plain <name>", "a variable or header that is no secret; may be repeated", collect)
     .option("--cwd <folder>", "where its program runs (default: Foyer's home)")
     .option("--description <text>", "what it is for, which the agent is told until it is connected")
     .action(

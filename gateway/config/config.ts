@@ -127,8 +127,9 @@ export function parseConfig(document: ConfigDocument, variables: Environment, ho
     ...mediaSecrets(media),
     ...triggers.map(({ secret }) => secret),
     ...document.programSecrets,
-    ...mcp.flatMap(secretsOf),
-    ...models.flatMap(({ apiKey, headers = {} }) => [apiKey, ...credentialsAmong(Object.entries(headers))]),
+    ...Object.values(data.mcp).flatMap(secretsOf),
+    ...models.map(({ apiKey }) => apiKey),
+    ...Object.values(data.models).flatMap(({ headers = {}, plain }) => credentialsAmong(headers, plain)),
     ...channels.flatMap(({ platform, settings }) =>
       platform.credentials.map(({ key, isPublic }) => !isPublic && settings[key]),
     ),

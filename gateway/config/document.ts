@@ -12,6 +12,7 @@ import {
   type YAMLError,
 } from "yaml";
 import type { Environment } from "./home.ts";
+import { isPlain, plainNames } from "./mcp.ts";
 import { ConfigError, type Problem } from "./problems.ts";
 import { tidy } from "./values.ts";
 
@@ -62,7 +63,7 @@ export class ConfigDocument {
         problems.push(
           this.problem(path, `${name} is not set. Add a line ${name}=… to .env, beside this file.`),
         );
-      if (value && isSecretAt(path, value)) this.programSecrets.add(value);
+      if (value && isSecretAt(path, value) && !this.isMarkedPlain(path)) this.programSecrets.add(value);
       return value ?? "";
     });
   }
@@ -70,6 +71,13 @@ export class ConfigDocument {
   /** The same, with each `${NAME}` that is not among `variables` left as it is. */
   written(variables: Environment = {}): unknown {
     return this.read([], (name) => (Object.hasOwn(variables, name) && variables[name]) || `\${${name}}`);
+  }
+
+  /** Whether a path leads to a value under `env` or `headers` that its entry's `plain` names. */
+  isMarkedPlain([section, entry, key, name]: Path): boolean {
+    if (key !== "env" && key !== "headers") return false;
+    const listed = this.yaml.getIn([section, entry, "plain"]);
+    return isPlain(String(name), plainNames.safeParse(isSeq(listed) ? listed.toJSON() : listed).data);
   }
 
   private read(problems: Problem[], lookUp: (name: string, path: Path) => string): unknown {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
 import type { ServerSettings } from "../../runtime/capabilities/integrations/settings.ts";
@@ -20,7 +21,16 @@ export const SERVER_NAME_RULE =
   "must start with a letter and hold at most 40 letters, digits, dashes and single underscores.";
 
 /** The headers, variables and query parameters that carry a credential, as services name them. */
-export const CREDENTIAL_NAME = /auth|key|token|secret|password|cookie|^ak$|-[tu]at$/i;
+export const CREDENTIAL_NAME =
+  /auth|key|token|secret|password|passwd|cookie|(^|[_-])(pass|pwd|pat)$|^ak$|-[tu]at$/i;
+
+/** The names under `env` or `headers` whose values are no secrets. */
+export const plainNames = listOf(z.string()).optional();
+
+/** Their values are everyday words, such as `production`, which people's answers would lose. */
+const STANDARD_NAME = /^(accept(-\w+)?|content-type|user-agent|node_env|tz|lang|lc_\w+|(\w+_)?log_level)$/i;
+/** With no password, no query, and no part of its path that is long enough to be a token. */
+const OPEN_ADDRESS = /^https?:\/\/[^\s/@?#]+(\/[\w.~-]{0,15})*$/;
 
 /** The sign-in sets them, and its safety rests on them. */
 const RESERVED_PARAM = /^(state|redirect_uri|client_id|response_type|code_challenge(_method)?)$/;
@@ -60,6 +70,7 @@ const serverSchema = section({
     .optional(),
   transport: oneOf(["http", "sse"]).optional(),
   headers: headers.optional(),
+  plain: plainNames,
   proxy: proxy.optional(),
   oauth: z.preprocess(trueAsSection, oauthSchema).optional(),
   personal: yesOrNo.optional(),
@@ -71,6 +82,13 @@ const serverSchema = section({
     void context.issues.push({ code: "custom", input: value, path, message });
 
   if (!value.command === !value.url) return refuse([], "needs either `command: [program, …]` or `url`.");
+  for (const name of value.plain ?? []) {
+    if (!Object.keys({ ...value.env, ...value.headers }).some((key) => isPlain(key, [name])))
+      refuse(
+        ["plain"],
+        `names ${name}, which is not under \`env\` or \`headers\`. Correct it, or take it out.`,
+      );
+  }
   if (value.personal && tokensIn(value.url ?? "", value.headers ?? {}).length > 0 && !value.oauth)
     refuse(["personal"], "takes a sign-in for each person, not a token that everyone would share.");
   const foreign = value.url
@@ -113,10 +131,21 @@ export function resolveServers(
   });
 }
 
-export function secretsOf({ reach }: ServerSettings): (string | undefined)[] {
-  if (reach.kind === "program") return credentialsAmong(Object.entries(reach.env));
-  const { url, headers, oauth, proxy } = reach;
-  return [...tokensIn(url, headers), oauth?.clientSecret, proxy && new URL(proxy).password];
+export function secretsOf({
+  env,
+  headers,
+  plain,
+  url = "",
+  oauth,
+  proxy,
+}: z.infer<typeof serverSchema>): (string | undefined)[] {
+  const proxyPassword = proxy && URL.canParse(proxy) ? new URL(proxy).password : undefined;
+  return [
+    ...credentialsAmong({ ...env, ...headers }, plain),
+    ...tokensIn(url, {}),
+    oauth?.clientSecret,
+    proxyPassword,
+  ];
 }
 
 function trueAsSection(typed: unknown, context: z.RefinementCtx): unknown {
@@ -126,12 +155,35 @@ function trueAsSection(typed: unknown, context: z.RefinementCtx): unknown {
   return {};
 }
 
+/** What signs in to a server, as far as a name tells. */
 function tokensIn(url: string, headers: Readonly<Record<string, string>>): string[] {
-  return credentialsAmong([...new URLSearchParams(url.split("?")[1]), ...Object.entries(headers)]);
+  return [...new URLSearchParams(url.split("?")[1]), ...Object.entries(headers)]
+    .filter(([name, value]) => value && CREDENTIAL_NAME.test(name))
+    .map(([, value]) => value);
 }
 
-export function credentialsAmong(entries: readonly (readonly [string, string])[]): string[] {
-  return entries
-    .filter(([name, value]) => value && CREDENTIAL_NAME.test(name))
+/** Every value under `env` or `headers` is a secret, unless `plain` names it. */
+export function isPlain(name: string, plain: readonly string[] = []): boolean {
+  return plain.some((listed) => listed.toLowerCase() === name.toLowerCase());
+}
+
+/** The secrets to hide in any text. That leaves out what an answer has to be able to say, such as a folder's path. */
+export function credentialsAmong(
+  values: Readonly<Record<string, string>>,
+  plain?: readonly string[],
+): string[] {
+  return Object.entries(values)
+    .filter(([name, value]) => value && !isPlain(name, plain) && !isHarmless(name, value))
     .map(([, value]) => value.replace(/^(Bearer|Basic|Token) +/i, ""));
+}
+
+function isHarmless(name: string, value: string): boolean {
+  if (value.split(":").map(expandTilde).every(isPath)) return true;
+  return !CREDENTIAL_NAME.test(name) && (STANDARD_NAME.test(name) || OPEN_ADDRESS.test(value));
+}
+
+/** A key in base64 can begin with a slash too, but not with a folder that exists. */
+function isPath(text: string): boolean {
+  const [top] = /^\/[^/]+/.exec(text) ?? [];
+  return top !== undefined && existsSync(top);
 }

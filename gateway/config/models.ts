@@ -3,6 +3,7 @@ import { PRESETS, presetAt } from "../../runtime/core/agents/models/presets.ts";
 import { limitsOf } from "../../runtime/core/agents/models/quirks.ts";
 import { EFFORTS, MODEL_APIS, type ModelSettings } from "../../runtime/core/agents/models/settings.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
+import { plainNames } from "./mcp.ts";
 import { suggest } from "./problems.ts";
 import {
   amount,
@@ -29,6 +30,7 @@ const modelSchema = section({
   vision: yesOrNo.optional(),
   effort: oneOf(EFFORTS).optional(),
   headers: headers.optional(),
+  plain: plainNames,
   extraBody: z.record(z.string(), z.json()).optional(),
   // Node's HTTP client gives up after five silent minutes whatever is set here.
   stallSeconds: wholeNumber(1, 300).default(120),

@@ -27,6 +27,8 @@ export interface ServerChange {
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string>>;
   readonly headers?: Readonly<Record<string, string>>;
+  /** The names among those two whose values are no secrets. The rest go to `.env`. */
+  readonly plain?: readonly string[];
   readonly personal?: boolean;
   readonly token?: string;
   readonly clientId?: string;
@@ -145,9 +147,13 @@ class Entry {
       personal: personal?.toString(),
     }))
       this.set([key], value);
+    if (change.plain?.length) this.document.setList([...this.path, "plain"], change.plain);
+    else if (change.plain && this.exists) this.document.yaml.deleteIn([...this.path, "plain"]);
     for (const section of ["env", "headers"] as const) {
-      for (const [key, value] of Object.entries(change[section] ?? {}))
-        this.set([section, key], CREDENTIAL_NAME.test(key) ? this.secret(key, value) : value);
+      for (const [key, value] of Object.entries(change[section] ?? {})) {
+        const isSecret = value !== "" && !this.document.isMarkedPlain([...this.path, section, key]);
+        this.set([section, key], isSecret ? this.secret(key, value) : value);
+      }
     }
     this.set(["oauth", "clientId"], change.clientId);
     this.set(

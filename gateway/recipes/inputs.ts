@@ -1,5 +1,6 @@
 /** What an owner gives at install, checked by its type. */
 import { randomBytes } from "node:crypto";
+import { z } from "zod";
 import { readWhen } from "../../runtime/capabilities/schedules/time/when.ts";
 import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
@@ -7,6 +8,7 @@ import { grouped } from "../../runtime/core/text.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import { referencesIn } from "../config/document.ts";
+import { isPlain, plainNames } from "../config/mcp.ts";
 import { findId } from "../config/models.ts";
 import { suggest } from "../config/problems.ts";
 import { tidy } from "../config/values.ts";
@@ -30,11 +32,12 @@ export interface Choice {
 }
 
 export async function answersTo(
-  { name: recipe, inputs }: Manifest,
+  manifest: Manifest,
   given: Readonly<Record<string, string>>,
   workspace: string,
   basics: Basics,
 ): Promise<Answer[]> {
+  const { name: recipe, inputs } = manifest;
   const typed = new Map(
     Object.entries(given).map(([name, value]) => [name.toLowerCase().replaceAll("-", "_"), value]),
   );
@@ -46,7 +49,11 @@ export async function answersTo(
     );
 
   return Promise.all(
-    Object.entries(inputs).map(async ([name, input]): Promise<Answer> => {
+    Object.entries(inputs).map(async ([name, declared]): Promise<Answer> => {
+      // A default is there for anyone to read.
+      const isDefault = declared.default && (typed.get(name) || declared.default) === declared.default;
+      const isSecret = declared.type === "text" && !isDefault && fillsOnlySecrets(name, manifest);
+      const input: Input = isSecret ? { ...declared, type: "secret" } : declared;
       const variable = input.type === "secret" ? variableFor(workspace, recipe, name) : undefined;
       try {
         return { ...input, name, variable, value: await checked(input, tidy(typed.get(name) ?? ""), basics) };
@@ -73,6 +80,23 @@ export function choicesFor({ type }: Input, { records, config }: Basics): Choice
   return [...new Set([...approved, ...people.admitted()])]
     .filter((address) => address !== LOCAL_OWNER)
     .map((value) => ({ value, label: people.find(value)?.name || chats.find(value)?.title || value }));
+}
+
+const handedOver = z.object({
+  env: z.record(z.string(), z.unknown()).optional(),
+  headers: z.record(z.string(), z.unknown()).optional(),
+  plain: plainNames,
+});
+
+/** Whether an input goes nowhere but into values of a server's `env` and `headers` that are not marked plain. */
+function fillsOnlySecrets(name: string, manifest: Manifest): boolean {
+  const usesIn = (part: unknown): number =>
+    referencesIn(JSON.stringify(part)).filter((used) => used.toLowerCase() === name).length;
+  const secrets = Object.values(manifest.mcp).flatMap((server) => {
+    const { env, headers, plain } = handedOver.safeParse(server).data ?? {};
+    return Object.entries({ ...env, ...headers }).filter(([key]) => !isPlain(key, plain));
+  });
+  return usesIn(secrets) > 0 && usesIn(secrets) === usesIn(manifest);
 }
 
 function variableFor(workspace: string, recipe: string, input: string): string {

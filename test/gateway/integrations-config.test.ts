@@ -42,7 +42,7 @@ test("a server's credentials are secrets, and its folders, address and client id
   };
   const [DIR, DB, URL, ID] = Object.keys(variables).map((name) => `\${${name}}`);
   const home = homeWith(`mcp:
-    notes: {command: [x, ${DIR}, ${DB}], env: {NOTES_TOKEN: in-the-env, MODE: read-only}}
+    notes: {command: [x, ${DIR}, ${DB}], env: {NOTES_TOKEN: in-the-env, MODE: read-only}, plain: [MODE]}
     hosted: {url: ${URL}, oauth: {clientId: ${ID}, clientSecret: of-the-app}}
     keyed: {url: "https://b.example/mcp?key=in-the-query&region=eu-central", headers: {Authorization: Bearer in-a-header}}`);
   expect([...loadConfig(home, variables).secrets].sort()).toEqual([

@@ -90,6 +90,11 @@ export function integrationRoutes(parts: ApiParts): Route[] {
         cwd: text.optional(),
         env: settings.optional(),
         headers: settings.optional(),
+        plain: z
+          .array(text)
+          .max(200)
+          .optional()
+          .describe("The names in `env` or `headers` that are no secrets. The rest are kept in .env"),
         personal: z.boolean().optional(),
         token: text.optional().describe("Kept in .env, as the client's secret is"),
         client_id: text.optional(),

@@ -38,8 +38,9 @@ export class Outline {
   private readonly sieve: Sieve;
 
   constructor(private readonly parts: RecipeParts) {
-    this.written = writtenIn(readDocument(parts.home));
-    this.sieve = new Sieve(parts, (warning) => this.warnings.push(warning));
+    const document = readDocument(parts.home);
+    this.written = writtenIn(document);
+    this.sieve = new Sieve(parts, document, (warning) => this.warnings.push(warning));
   }
 
   /** Declares an input, once for each thing that it `standsFor`, and gives its placeholder. */

@@ -1,7 +1,7 @@
 /** Keeps secrets out of an export: those that Foyer knows, every value of `.env`, and what stands where a credential would. */
 import type { BundledFile } from "../../../runtime/capabilities/skills/bundle.ts";
 import { decodeText, looksBinary } from "../../../runtime/core/text.ts";
-import type { Path } from "../../config/document.ts";
+import type { ConfigDocument, Path } from "../../config/document.ts";
 import { readEnvFile } from "../../config/env-file.ts";
 import { CREDENTIAL_NAME } from "../../config/mcp.ts";
 import { Secrets } from "../../secrets.ts";
@@ -18,6 +18,7 @@ export class Sieve {
 
   constructor(
     private readonly parts: RecipeParts,
+    private readonly document: ConfigDocument,
     private readonly warn: (warning: string) => void,
   ) {
     this.secrets.add(Object.values(readEnvFile(parts.home.env)));
@@ -25,9 +26,12 @@ export class Sieve {
 
   /** Whether a value of `foyer.yaml` has a credential written into it. `previous` is the argument before it. */
   catches(value: string, path: Path, previous: string): boolean {
+    if (path[2] === "plain") return false;
     const literal = value.replace(FILLED_IN, "");
+    const isPlain = this.document.isMarkedPlain(path);
+    const isHandedOver = path[0] === "mcp" && (path[2] === "env" || path[2] === "headers");
     const names = [
-      ...(path.length > 3 ? [String(path.at(-1))] : []),
+      ...(path.length > 3 && !isPlain ? [String(path.at(-1))] : []),
       ...(/^--?[\w-]+$/.test(previous) ? [previous] : []),
       ...[...literal.matchAll(SETTING)].map(([, name = ""]) => name),
     ];
@@ -36,7 +40,7 @@ export class Sieve {
       PASSWORD_IN_ADDRESS.test(literal) ||
       this.redact(literal) !== literal;
     if (isCaught) this.secrets.add([value]);
-    return isCaught;
+    return isCaught || (isHandedOver && !isPlain && literal !== "");
   }
 
   /** Nothing for one that cannot be mended. */

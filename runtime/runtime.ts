@@ -111,7 +111,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   tools.register(...browserTools(browsers, workspaces));
   // What all chats are told comes before what differs between them.
   const advisers = [
-    memoryRecall(memory, records, gate),
+    memoryRecall(memory, records, workspaces, gate),
     recall.adviser,
     searchAdviser,
     commandsAdviser,

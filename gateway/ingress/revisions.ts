@@ -34,7 +34,7 @@ export class Revisions {
     for (const message of records.messages.copiesOf(chat.id, revision.messageId)) {
       const text = typed === null ? null : withTranscripts(typed, records.attachments.ofMessage(message.id));
       if (message.text === text) continue;
-      reword(records, chat.id, message, text, timezone);
+      reword(records, chat, message, text, timezone);
       records.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));
       if (text === null) this.remove(chat, message);
       else records.messages.edit(message.id, text);

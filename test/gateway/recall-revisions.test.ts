@@ -2,9 +2,14 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { exportOf } from "../../gateway/backup/export.ts";
+import { DAY_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
+import { columnsWith, storeOf, WORD } from "../support/privacy.ts";
 import { NOTHING, openListening, readChat, search } from "../support/recall.ts";
+import { swept } from "../support/retention.ts";
 import { gate, PLATFORMS } from "../support/team.ts";
+import { call } from "../support/workshop.ts";
 
 test.each(PLATFORMS)("on $name, search follows an edit, which starts no turn", async ({ start }) => {
   const team = await openListening(start);
@@ -103,4 +108,44 @@ test("an edit keeps nothing new, and changes nothing in a group that is no longe
   team.platform.edit(asked, "an edited question");
   await team.heard();
   expect([textOf(team, aside), textOf(team, asked)]).toEqual([undefined, "a question"]);
+});
+
+test.each(["deleted", "edited"])("a message that is %s after a summary leaves no copy", async (change) => {
+  const team = await openListening(startSlack, {}, { model: { contextTokens: 8000 } });
+  const from = team.member;
+  const said = `my password is ${WORD}`;
+  team.model.script = ({ raw }) => `Noted.${raw.includes(WORD) ? `\nYou said: ${said}` : ""}`;
+  const posted = await team.tell({ from, text: said });
+  await team.settled();
+  const summary = () => storeOf(team).get("SELECT summary FROM conversations WHERE summary != ''")?.summary;
+  while (!summary()) await team.ask({ from, text: "and so on ".repeat(390) });
+  expect(summary()).toContain(WORD);
+
+  if (change === "deleted") team.platform.remove(posted);
+  else team.platform.edit(posted, "my password is safe");
+  await expect.poll(() => textOf(team, posted)).not.toBe(said);
+  expect([...exportOf(team.home, {})].join("")).not.toContain(WORD);
+  await team.ask({ from, text: "next" });
+  expect(summary()).toBe("Noted.");
+  expect(team.model.requests.at(-1).raw).not.toContain(WORD);
+  await team.gateway.runtime.recall.index.catchUp();
+  await swept(team, () => team.clock.advance(DAY_MS));
+  expect(columnsWith(storeOf(team), WORD)).toEqual([]);
+});
+
+test("a deleted message leaves the results of those who searched for it, in any chat", async () => {
+  const team = await openListening(startSlack);
+  const posted = await team.chatter(`the key is ${WORD}\nand that is all`);
+  await team.chatter("the key stays here");
+  const from = team.owner;
+  const [found] = await team.work(
+    { from },
+    call("chat_search", { query: "key", chat: team.address(team.group) }),
+  );
+  expect(found).toContain(WORD);
+
+  await remove(team, posted);
+  await team.ask({ from, text: "next" });
+  expect(team.model.requests.at(-1).raw).not.toMatch(new RegExp(`${WORD}|that is all`));
+  expect(team.model.requests.at(-1).raw).toContain("the key stays here");
 });

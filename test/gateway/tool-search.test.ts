@@ -68,4 +68,9 @@ test("null for an optional argument is taken as absent, and a bad tool_call give
   expect(drawn).toMatch(/^Created chart\.png/);
   expect(required).toMatch(/^Invalid arguments.*received null\s+→ at path$/s);
   expect(JSON.parse(missing.split("The tool's schema: ")[1])).toMatchObject({ required: ["sentence"] });
+
+  await team.reconfigure({ permissions: [{ deny: "schedules.*" }] });
+  expect(await team.work({ from: team.member }, mcp("schedule_remind"))).toEqual([
+    expect.stringMatching(/^Invalid arguments[^{]*$/),
+  ]);
 });

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import {
-  ChangedSince,
   EDIT_TOOL,
   type Edit,
   entryAtVersion,
@@ -16,6 +15,7 @@ import {
   slotNamed,
 } from "../../../runtime/capabilities/memory/slots.ts";
 import { titleOf } from "../../../runtime/capabilities/memory/tree.ts";
+import { ChangedSince, change } from "../../../runtime/capabilities/memory/writing-tools.ts";
 import { SHARED } from "../../../runtime/core/workspaces.ts";
 import { isoTime } from "../../status.ts";
 import { type ApiParts, AwaitsApproval, type Call, Conflict, type Route, route } from "../http/route.ts";
@@ -63,12 +63,13 @@ export function memoryEditorRoutes(parts: ApiParts): Route[] {
     const { chat, own, personId, token } = standpoint;
     const slot = readable(edit.name, standpoint);
     try {
-      const { after, need } = planEdit(slot, edit, { askerId: personId, chat }, writing);
+      const { before, after, need } = planEdit(slot, edit, { askerId: personId, chat }, writing);
       if (token && chat.id === own.id && !standpoint.may(need)) {
         await callWithToken(call, EDIT_TOOL, edit, parts);
       } else {
         const deed = { name: after ? EDIT_TOOL : "memory_forget", facts: { name: slot.name }, need };
-        await doByHand(standpoint, deed, parts, () => {
+        await doByHand(standpoint, deed, parts, (turn) => {
+          if (chat.id === own.id) return change(turn, slot, before, after, writing);
           // Nothing is waited for between this look and the write.
           entryAtVersion(slot, edit.version);
           return memory.change(slot, after);

@@ -1,23 +1,26 @@
 import { messageOf } from "../../../runtime/core/errors.ts";
 import type { Need } from "../../../runtime/core/permissions/need.ts";
+import { BY_HAND, type Turn } from "../../../runtime/core/turns/turns.ts";
 import type { ApiParts } from "../http/route.ts";
 import { demand, type Standpoint } from "./standpoint.ts";
 
 export interface Deed {
   /** What the audit log shows in place of a tool. */
   readonly name: string;
-  /** Owners read these, so they say what was changed and hold none of its content. */
+  /** What the audit log shows as its arguments. */
   readonly facts: object;
   readonly need: Need;
 }
 
-/** Makes a change that a person asked for in the companion, if they may. */
+/** Makes a change that a person asked for in the companion or with the CLI, if they may. */
 export async function doByHand(
   standpoint: Standpoint,
   deed: Deed,
   parts: ApiParts,
-  change: () => unknown,
+  change: (turn: Turn) => unknown,
 ): Promise<void> {
+  if (standpoint.isDenied(deed.need))
+    await parts.basics.records.store.write(() => record(standpoint, deed, "denied", parts));
   demand(standpoint, deed.need);
   await audited(standpoint, deed, parts, change);
 }
@@ -25,31 +28,39 @@ export async function doByHand(
 /** As for a tool, the audit row is on disk before the change is made. */
 export async function audited<Result>(
   standpoint: Standpoint,
-  { name, facts, need }: Deed,
-  { basics }: ApiParts,
-  change: () => Result | Promise<Result>,
+  deed: Deed,
+  parts: ApiParts,
+  change: (turn: Turn) => Result | Promise<Result>,
 ): Promise<Result> {
-  const { store, tokens, sessions, turns, audit } = basics.records;
-  const { caller, own, chat, personId, role } = standpoint;
-
-  const directCall = { id: "by hand", name, input: JSON.stringify(facts) };
-  const id = await store.write(() => {
-    // No caller can name this session, and a group's own is left alone.
-    const session = caller.token
-      ? tokens.enter(caller.token, "")
-      : sessions.enter({ chatId: own.id, thread: "" });
-    const turn = turns.addDone(session, { askerId: personId, askerRole: role, directCall });
-    const subject = { tool: name, arguments: directCall.input, needs: [need] };
-    return audit.add({ ...turn, chatId: chat.id, thread: "" }, subject, "allowed", caller.account);
-  });
+  const { store, audit } = parts.basics.records;
+  const { id, turn } = await store.write(() => record(standpoint, deed, "allowed", parts));
 
   let result: Result;
   try {
-    result = await change();
+    result = await change(turn);
   } catch (error) {
     await store.write(() => audit.finish(id, { isError: true, text: messageOf(error) }));
     throw error;
   }
   await store.write(() => audit.finish(id, { isError: false, text: "" }));
   return result;
+}
+
+/** Adds the audit row, with a turn for it to refer to. Call it inside a write. */
+function record(
+  { caller, own, chat, personId, role }: Standpoint,
+  { name, facts, need }: Deed,
+  decision: "allowed" | "denied",
+  { basics }: ApiParts,
+): { id: number; turn: Turn } {
+  const { tokens, sessions, turns, audit } = basics.records;
+  const directCall = { id: BY_HAND, name, input: JSON.stringify(facts) };
+  // No caller can name this session, and a group's own is left alone.
+  const session = caller.token
+    ? tokens.enter(caller.token, "")
+    : sessions.enter({ chatId: own.id, thread: "" });
+  const done = turns.addDone(session, { askerId: personId, askerRole: role, directCall });
+  const turn = { ...done, chatId: chat.id, thread: "" };
+  const subject = { tool: name, arguments: directCall.input, needs: [need] };
+  return { id: audit.add(turn, subject, decision, decision === "allowed" ? caller.account : "Foyer"), turn };
 }

@@ -13,7 +13,15 @@ import { encodeLike, survivesEditing } from "./encoding.ts";
 import { type Entry, editableText, editedText, MAX_FILE_BYTES, readEntry } from "./entry.ts";
 import { nameInput } from "./reading-tools.ts";
 import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
-import { change, isAuthor, isPersonal, originOf, WRITES, type WritingParts } from "./writing-tools.ts";
+import {
+  ChangedSince,
+  change,
+  isAuthor,
+  isPersonal,
+  originOf,
+  WRITES,
+  type WritingParts,
+} from "./writing-tools.ts";
 
 export const EDIT_TOOL = "memory_edit";
 
@@ -31,8 +39,6 @@ export interface PlannedEdit {
   readonly after: Buffer | null;
   readonly need: Need;
 }
-
-export class ChangedSince extends Refusal {}
 
 export function versionOf(entry: Pick<Entry, "bytes"> | undefined): string | null {
   return entry ? hashOf(entry.bytes) : null;

@@ -15,12 +15,17 @@ const PIECE = new RegExp(
   "gsu",
 );
 
-/** A text as overlapping runs of a few lines. A long paragraph counts as several lines. */
-export function passagesOf(body: string): string[] {
-  const lines = body
+/** Without the empty ones. A long paragraph counts as several lines. */
+export function linesOf(body: string): string[] {
+  return body
     .split("\n")
     .flatMap((line) => (line.length > MAX_LINE_LENGTH ? [...(line.match(PIECE) ?? [])] : line))
     .filter((line) => line.trim());
+}
+
+/** A text as overlapping runs of a few lines. */
+export function passagesOf(body: string): string[] {
+  const lines = linesOf(body);
   const count = lines.length === 0 ? 0 : Math.ceil(Math.max(0, lines.length - LINES) / STRIDE) + 1;
   return Array.from({ length: count }, (_, index) =>
     lines.slice(index * STRIDE, index * STRIDE + LINES).join("\n"),

@@ -6,6 +6,7 @@ import { readEntry } from "./entry.ts";
 import type { Memory } from "./memory.ts";
 import { forModel, forPerson } from "./showing.ts";
 import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
+import { sourceOf } from "./sources.ts";
 
 export const MAX_QUERY_LENGTH = 2000;
 const HITS = 10;
@@ -34,6 +35,7 @@ export function memorySearch(memory: Memory): Tool<z.infer<typeof searchInput>> 
           : say`I remember nothing here yet. \`!remember TEXT\` saves something.`;
         return {
           text: hits.map(forModel).join("\n\n") || "Nothing in memory matches.",
+          sources: hits.map(sourceOf),
           told:
             hits.length > 0
               ? lines(...hits.map(forPerson), "", say`\`!forget NAME\` removes an entry.`)
@@ -59,7 +61,8 @@ export function memoryRead(workspaces: Workspaces): Tool<z.infer<typeof readInpu
         async run() {
           const entry = readEntry(slot.folder.root, slot.relative);
           if (!entry) throw noSuchEntry();
-          return forModel({ slot, entry, passage: entry.body, isWhole: true });
+          const hit = { slot, entry, passage: entry.body, isWhole: true };
+          return { text: forModel(hit), sources: [sourceOf(hit)] };
         },
       };
     },

@@ -2,16 +2,19 @@ import { tokensOf } from "../../core/agents/builtin/tokens.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
 import type { Records } from "../../core/records.ts";
 import type { Adviser } from "../../core/turns/adviser.ts";
-import type { Memory } from "./memory.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
+import type { Hit, Memory } from "./memory.ts";
 import { forModel } from "./showing.ts";
 import { needOf, type Slot } from "./slots.ts";
+import { dropOutdated, sourceOf } from "./sources.ts";
 
 const MAX_ENTRIES = 5;
 const MAX_TOKENS = 800;
 const MAX_QUESTION_LENGTH = 2000;
 
 /** Puts the entries that bear on a question into the message that asks it, and so leaves the prompt's prefix alone. */
-export function memoryRecall(memory: Memory, { messages, conversations }: Records, gate: Gate): Adviser {
+export function memoryRecall(memory: Memory, records: Records, workspaces: Workspaces, gate: Gate): Adviser {
+  const { messages, conversations } = records;
   return {
     standing: () => "Before you say that you do not know something, try memory_search.",
     async recall(turn, chat) {
@@ -24,20 +27,22 @@ export function memoryRecall(memory: Memory, { messages, conversations }: Record
         MAX_ENTRIES,
         mayRead,
       );
-      if (hits.length === 0) return "";
-
-      const { steps } = conversations.transcript(turn.conversationId);
-      const isNews = (text: string): boolean => !steps.some(({ entry }) => entry.text.includes(text));
-      const chosen = fitting(hits.map(forModel).filter(isNews));
-      return chosen.length > 0 ? `<memory>\n${chosen.join("\n")}\n</memory>` : "";
+      const news = hits.filter((hit) => !conversations.hasSource(turn.conversationId, sourceOf(hit)));
+      const chosen = fitting(news);
+      if (chosen.length === 0) return "";
+      return {
+        text: `<memory>\n${chosen.map(forModel).join("\n")}\n</memory>`,
+        sources: chosen.map(sourceOf),
+      };
     },
+    revise: (turn, chat, signal) => dropOutdated(turn, chat, { records, workspaces }, signal),
   };
 }
 
-function fitting(texts: readonly string[]): string[] {
-  const chosen: string[] = [];
-  for (const text of texts) {
-    if (tokensOf([...chosen, text].join("\n")) <= MAX_TOKENS) chosen.push(text);
+function fitting(hits: readonly Hit[]): Hit[] {
+  const chosen: Hit[] = [];
+  for (const hit of hits) {
+    if (tokensOf([...chosen, hit].map(forModel).join("\n")) <= MAX_TOKENS) chosen.push(hit);
   }
   return chosen;
 }

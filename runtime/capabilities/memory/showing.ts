@@ -4,6 +4,9 @@ import type { Hit } from "./memory.ts";
 
 const MAX_LINE_LENGTH = 300;
 
+/** The line with which `forModel` begins. It captures the entry's name. */
+export const HEADING = /^\((.+?\.(?:md|markdown|txt))(?:, .*)?\)$/im;
+
 export function forModel({ slot, entry, passage, isWhole }: Hit): string {
   const { author, fields } = entry;
   const facts = [slot.name, author && `by ${JSON.stringify(author)}`, fields.date, !isWhole && "an excerpt"];

@@ -33,6 +33,6 @@ export async function* walk(root: string, path: string): AsyncGenerator<Found> {
 }
 
 /** The time of the last change to the inode also moves when a tool puts the old modification time back. */
-function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
+export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size} ${mtimeMs} ${ctimeMs}`;
 }

@@ -12,7 +12,7 @@ import type { Workspaces } from "../../core/workspaces.ts";
 import { diffOf } from "../files/diff.ts";
 import { correctedEntry, type Entry, newEntry, type Origin, readEntry } from "./entry.ts";
 import type { Memory } from "./memory.ts";
-import { passagesOf } from "./passages.ts";
+import { linesOf, passagesOf } from "./passages.ts";
 import { nameInput } from "./reading-tools.ts";
 import { forPerson } from "./showing.ts";
 import { folderFor, freeSlot, needOf, noSuchEntry, type Slot, slotIn, slotNamed } from "./slots.ts";
@@ -60,6 +60,7 @@ export function memorySave(parts: WritingParts): Tool<z.infer<typeof saveInput>>
           const own = isGroup(chat) ? say`Remembered for this group` : say`Remembered for you`;
           return {
             text: `Saved as ${slot.name}.`,
+            sources: [{ name: slot.name, stamp: "", author: origin.account, text }],
             told: say`${shared ? say`Remembered for the whole team` : own}, as \`${slot.name}\`.`,
           };
         },
@@ -84,8 +85,12 @@ export function memoryCorrect(parts: WritingParts): Tool<z.infer<typeof correctI
       return {
         ...(await planOf(slot, entry, `${body.trim()}\n`, personal)),
         async run() {
-          await change(turn, slot, entry, correctedEntry(entry, body, originOf(turn, chat, parts)), parts);
-          return `Corrected ${slot.name}.`;
+          const origin = originOf(turn, chat, parts);
+          await change(turn, slot, entry, correctedEntry(entry, body, origin), parts);
+          const unchanged = new Set(linesOf(entry.body));
+          const written = linesOf(body).filter((line) => !unchanged.has(line));
+          const source = { name: slot.name, stamp: "", author: origin.account, text: written.join("\n") };
+          return { text: `Corrected ${slot.name}.`, sources: [source] };
         },
       };
     },
@@ -152,6 +157,8 @@ function replaced(body: string, old: string, text: string): string {
   );
 }
 
+export class ChangedSince extends Refusal {}
+
 /** Recorded first, for `/undo`. */
 export async function change(
   turn: Turn,
@@ -171,7 +178,7 @@ export async function change(
     }),
   );
   if (hashOf(readEntry(folder.root, relative)?.bytes) !== hashOf(before?.bytes))
-    throw new Refusal(`${name} has just been changed by someone else. Read it again.`);
+    throw new ChangedSince(`${name} has just been changed by someone else. Read it again.`);
   await memory.change(slot, after);
 }
 

@@ -13,11 +13,11 @@ export async function sweepAll(
   signal: AbortSignal,
 ): Promise<void> {
   const sweep = new Sweep(parts, settings, signal);
-  const limitsSaid = settings.messageDays < Infinity;
-  if (limitsSaid) await sweepSaid(sweep);
+  if (settings.messageDays < Infinity) await sweepSaid(sweep);
   await sweepFiles(sweep);
   await sweepRuns(sweep);
   await sweepBookkeeping(sweep);
-  if (limitsSaid && !signal.aborted) await rewriteChatIndex(sweep.store, signal);
+  // Also for the words of messages that were edited or deleted on their platform.
+  if (!signal.aborted) await rewriteChatIndex(sweep.store, signal);
   if (!signal.aborted) sweep.store.emptyLog();
 }

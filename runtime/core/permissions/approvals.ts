@@ -46,6 +46,9 @@ export interface Approval {
 
 type Row = Omit<Approval, "request"> & { request: string };
 
+export const CHANGED_SINCE_APPROVAL =
+  "Not run: what this call would do has changed since it was approved. Look again first.";
+
 export const LIFETIME_MS = DAY_MS;
 const REMINDER_MS = 12 * HOUR_MS;
 const CODE_LENGTH = 6;

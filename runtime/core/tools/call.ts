@@ -3,7 +3,7 @@ import { messageOf, Refusal } from "../errors.ts";
 import type { Images } from "../files/images.ts";
 import { say, sentences, type Words } from "../language/phrase.ts";
 import { isProgram, reaches } from "../people/tokens.ts";
-import type { Approval, Request } from "../permissions/approvals.ts";
+import { type Approval, CHANGED_SINCE_APPROVAL, type Request } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
 import type { Gate } from "../permissions/gate.ts";
 import type { Need } from "../permissions/need.ts";
@@ -18,7 +18,7 @@ import { Watchdog } from "../watchdog.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
 import { NotConnected } from "./not-connected.ts";
-import { parseArguments, type ToolRegistry, unwrap } from "./registry.ts";
+import { parseArguments, type ToolRegistry, type UnwrappedCall, unwrap } from "./registry.ts";
 import { type ImageResult, MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
 import type { Plan, Tool, ToolCall, ToolOutcome } from "./tool.ts";
 
@@ -59,7 +59,7 @@ const MAX_SIGN_INS = 3;
 
 /** The one road from an agent to a tool: every call is planned, judged and audited here before anything runs. */
 export class Call {
-  private readonly call: ToolCall;
+  private readonly call: UnwrappedCall;
   private readonly asker: Asker;
   private subject: Subject;
 
@@ -109,8 +109,11 @@ export class Call {
 
   private async plan(): Promise<{ tool: Tool; plan: Plan }> {
     const { tools, gate } = this.parts;
-    const { tool, input } = tools.resolve(this.call);
     const verdict = (need: Need) => gate.judge(need, this.asker).verdict;
+    // A search hides a tool whose scope is denied, so a refusal of its arguments does not show its schema either.
+    const scope = this.call.wasCarried && tools.find(this.call.name)?.scope;
+    const isHidden = scope && verdict({ scope, resource: "" }) === "deny";
+    const { tool, input } = tools.resolve(isHidden ? { ...this.call, wasCarried: false } : this.call);
     return { tool, plan: await tool.plan(input, { turn: this.turn, chat: this.asker.chat, verdict }) };
   }
 
@@ -137,11 +140,7 @@ export class Call {
     if (this.approval && isAsApproved(request, this.approval.request))
       return this.run(tool, plan, request, waited?.allowedBy ?? this.approval.decidedBy ?? "");
     if (this.approval && !waited) {
-      return this.turnDown(
-        "denied",
-        "Foyer",
-        "Not run: what this call would do has changed since it was approved. Look again first.",
-      );
+      return this.turnDown("denied", "Foyer", CHANGED_SINCE_APPROVAL);
     }
     if (missing.length === 0) {
       const rules = new Set(judged.flatMap(({ rule }) => (rule ? [nameOf(rule)] : [])));
@@ -215,10 +214,16 @@ export class Call {
   }
 
   private async answer(
-    { text, told, files = [], image, sent }: ImageResult,
+    { text, told, files = [], image, sent, sources }: ImageResult,
     auditId: number,
   ): Promise<Answered> {
-    const outcome = { text: this.fitted(text, auditId), isError: false, images: image && [image], sent };
+    const outcome = {
+      text: this.fitted(text, auditId),
+      isError: false,
+      images: image && [image],
+      sent,
+      sources,
+    };
     if (files.length === 0) return { kind: "result", auditId, told, outcome };
     const { root } = this.parts.workspaces.ownFolder(this.asker.chat);
     const { notes, images } = await saveAttached(files, root, auditId, (path) =>

@@ -66,6 +66,17 @@ export interface Result {
   /** They are saved in the turn's folder, and the model is shown those that are images. */
   readonly files?: readonly ResultFile[];
   readonly sent?: readonly SentFile[];
+  readonly sources?: readonly Source[];
+}
+
+/** A memory entry that a model is shown. It is recorded, so that it can be taken out of the conversation again. */
+export interface Source {
+  readonly name: string;
+  /** It differs whenever the entry's file may. Empty when it is not known. */
+  readonly stamp: string;
+  /** An account. */
+  readonly author?: string | null;
+  readonly text: string;
 }
 
 /** A file that a call handed to its chat. Where the chat takes none, a client can offer it for download. */
@@ -112,4 +123,5 @@ export interface ToolOutcome {
   readonly isError: boolean;
   readonly images?: readonly Image[];
   readonly sent?: readonly SentFile[];
+  readonly sources?: readonly Source[];
 }

@@ -1,10 +1,18 @@
 import type { Chat } from "../chats/chats.ts";
+import type { Source } from "../tools/tool.ts";
 import type { Turn } from "./turns.ts";
+
+export interface Advice {
+  readonly text: string;
+  readonly sources: readonly Source[];
+}
 
 /** A capability that has something to tell every agent unasked. */
 export interface Adviser {
   /** Added to the instructions, so it must stay the same from turn to turn, whoever asks. */
   standing?(chat: Chat): string;
   /** Added to the message that opens a turn. */
-  recall?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<string>;
+  recall?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<string | Advice>;
+  /** Takes what it has told a conversation out of it again, where that no longer holds. It runs before each step. */
+  revise?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<void>;
 }

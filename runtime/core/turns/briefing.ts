@@ -5,7 +5,7 @@ import { localTime } from "../local-time.ts";
 import type { Approval } from "../permissions/approvals.ts";
 import type { Records } from "../records.ts";
 import { shorten } from "../text.ts";
-import type { Image } from "../tools/tool.ts";
+import type { Image, Source } from "../tools/tool.ts";
 import type { FileView } from "./file-view.ts";
 import type { UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
@@ -19,6 +19,7 @@ export interface Recalled {
   /** As it stood when the advisers were asked. */
   readonly chat: Chat;
   readonly texts: readonly string[];
+  readonly sources: readonly Source[];
   /** By path. */
   readonly views: ReadonlyMap<string, FileView>;
 }
@@ -60,7 +61,7 @@ function newestFiles(overheard: Material["overheard"]): StoredAttachment[] {
 export function brief(
   turn: Turn,
   { asked, overheard }: Material,
-  { chat, texts, views }: Recalled,
+  { chat, texts, sources, views }: Recalled,
   { conversations, messages }: Records,
   timezone: string,
 ): UserEntry {
@@ -95,7 +96,7 @@ export function brief(
     if (message.text) lines.push(message.text);
     files.forEach(show);
   }
-  return { role: "user", text: lines.join("\n"), images };
+  return { role: "user", text: lines.join("\n"), images, sources };
 }
 
 /** Writes the entry that opens a continuation. The results of its calls follow as entries of their own. */

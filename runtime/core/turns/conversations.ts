@@ -1,5 +1,20 @@
 import type { Store } from "../store/store.ts";
-import type { Entry, Step, Transcript } from "./transcript.ts";
+import type { Source } from "../tools/tool.ts";
+import type { AssistantEntry, Entry, Step, Transcript } from "./transcript.ts";
+
+/** How far back a summary that had to be dropped is written anew, since that takes model calls. */
+const MAX_STEPS_TO_SUMMARISE_AGAIN = 1000;
+
+export interface StoredSource extends Source {
+  readonly stepId: number;
+}
+
+export interface StoredStep extends Step {
+  /** What people are shown in place of `entry`. */
+  readonly original: AssistantEntry | undefined;
+  /** Its turn has not ended. */
+  readonly isOpen: boolean;
+}
 
 /** A session's memory, from one `/new` to the next. Summarising hides steps from the model and deletes none. */
 export class Conversations {
@@ -51,9 +66,100 @@ export class Conversations {
       "INSERT INTO steps (conversation_id, turn_id, entry) VALUES (?, ?, ?)",
       id,
       turnId,
-      JSON.stringify(entry),
+      JSON.stringify({ ...entry, sources: undefined }),
     );
+    if (entry.role !== "assistant")
+      for (const source of entry.sources ?? []) this.addSource(id, step.id, source);
     return { id: step.id, entry };
+  }
+
+  addSource(id: number, stepId: number, { name, stamp, author, text }: Source): void {
+    this.store.run(
+      "INSERT INTO step_sources (step_id, conversation_id, name, stamp, author, text) VALUES (?, ?, ?, ?, ?, ?)",
+      stepId,
+      id,
+      name,
+      stamp,
+      author ?? null,
+      text,
+    );
+  }
+
+  sourceStamps(id: number): Pick<Source, "name" | "stamp">[] {
+    return this.store.all("SELECT DISTINCT name, stamp FROM step_sources WHERE conversation_id = ?", id);
+  }
+
+  sourceTexts(id: number): string[] {
+    const sql = "SELECT DISTINCT text FROM step_sources WHERE conversation_id = ?";
+    return this.store.all<{ text: string }>(sql, id).map(({ text }) => text);
+  }
+
+  /** Whether a step that no summary hides has shown that very text. */
+  hasSource(id: number, { name, text }: Source): boolean {
+    const sql = `SELECT 1 FROM step_sources WHERE conversation_id = @id AND name = @name AND text = @text
+                 AND step_id > (SELECT summarised_through FROM conversations WHERE id = @id)`;
+    return this.store.get(sql, { id, name, text }) !== undefined;
+  }
+
+  /** Removes the records of one name, and gives them in the order of their steps. */
+  takeSources(id: number, name: string): StoredSource[] {
+    const sql = `DELETE FROM step_sources WHERE conversation_id = ? AND name = ?
+                 RETURNING step_id AS stepId, name, stamp, author, text`;
+    return this.store.all<StoredSource>(sql, id, name).sort((a, b) => a.stepId - b.stepId);
+  }
+
+  entry(stepId: number): Entry {
+    return JSON.parse(
+      this.store.one<{ entry: string }>("SELECT entry FROM steps WHERE id = ?", stepId).entry,
+    );
+  }
+
+  /** The steps of a step's turn and all later ones, also those that a summary hides. */
+  fromTurnOf(id: number, stepId: number): StoredStep[] {
+    const rows = this.store.all<{ id: number; entry: string; original: string | null; isOpen: 0 | 1 }>(
+      `SELECT steps.id, entry, original, ended_at IS NULL AS isOpen FROM steps JOIN turns ON turns.id = turn_id
+       WHERE steps.conversation_id = ? AND steps.id >= (
+         SELECT min(id) FROM steps WHERE turn_id = (
+           SELECT coalesce(origin_id, turns.id) FROM steps JOIN turns ON turns.id = turn_id WHERE steps.id = @stepId)
+         OR id = @stepId)
+       ORDER BY steps.id`,
+      id,
+      { stepId },
+    );
+    return rows.map(({ id, entry, original, isOpen }) => ({
+      id,
+      entry: JSON.parse(entry),
+      original: original ? JSON.parse(original) : undefined,
+      isOpen: isOpen === 1,
+    }));
+  }
+
+  /** Follow it with `markRewritten`. */
+  rewrite(stepId: number, entry: Entry, original?: AssistantEntry): void {
+    this.store.run(
+      "UPDATE steps SET entry = ?, original = ? WHERE id = ?",
+      JSON.stringify(entry),
+      original ? JSON.stringify(original) : null,
+      stepId,
+    );
+  }
+
+  /** Has a running turn read the transcript again. A summary that covers the step goes, and the next turn writes another. */
+  markRewritten(id: number, stepId: number): void {
+    this.store.run("UPDATE conversations SET revision = revision + 1 WHERE id = ?", id);
+    this.store.run(
+      `UPDATE conversations SET summary = '', summarised_through = min(summarised_through, coalesce((
+         SELECT (SELECT min(id) - 1 FROM steps WHERE turn_id = oldest.turn_id) FROM steps AS oldest
+         WHERE conversation_id = @id ORDER BY id DESC LIMIT 1 OFFSET ${MAX_STEPS_TO_SUMMARISE_AGAIN}), 0))
+       WHERE id = @id AND summarised_through >= @stepId`,
+      { id, stepId },
+    );
+  }
+
+  /** It rises whenever steps are rewritten. */
+  revision(id: number): number {
+    return this.store.one<{ revision: number }>("SELECT revision FROM conversations WHERE id = ?", id)
+      .revision;
   }
 
   discard(id: number): void {

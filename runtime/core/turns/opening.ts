@@ -18,12 +18,14 @@ export async function recall(
     await prepareFile(workspaces.ownFolder(chat).root, path, images, signal),
   ];
   const views = new Map(await Promise.all(paths.map(viewOf)));
-  const texts = await Promise.all(
+  const advice = await Promise.all(
     isNew && !chat.unattended?.isBare
       ? advisers.map((adviser) => adviser.recall?.(turn, chat, signal) ?? "")
       : [],
   );
-  return { chat, texts: texts.filter(Boolean), views };
+  const texts = advice.map((item) => (typeof item === "string" ? item : item.text)).filter(Boolean);
+  const sources = advice.flatMap((item) => (typeof item === "string" ? [] : item.sources));
+  return { chat, texts, sources, views };
 }
 
 /** Marks a turn as running, with its opening entry. Undefined when it is not ready. Call it inside a write. */

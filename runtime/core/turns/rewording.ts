@@ -1,54 +1,122 @@
-import { asQuote, type StoredMessage } from "../chats/messages.ts";
+import { type Chat, namesOf } from "../chats/chats.ts";
+import { asQuote, type StoredMessage, speakerOf } from "../chats/messages.ts";
 import { DAY_MS } from "../clock.ts";
+import { localTime } from "../local-time.ts";
 import type { Records } from "../records.ts";
-import { sliceWhole } from "../text.ts";
+import type { Store } from "../store/store.ts";
 import { overheardLine } from "./briefing.ts";
+import { type Retraction, retract, withoutCopies } from "./retraction.ts";
 import type { Entry } from "./transcript.ts";
 
 export const DELETED = "[deleted]";
+const EDITED = "[edited]";
 
 /** The platform's clock, by which a message was sent, may be ahead of ours. */
 const CLOCK_SLACK_MS = DAY_MS;
+/** Enough of a search's excerpt to tell two messages of the same minute apart. */
+const EXCERPT_CLUE_LENGTH = 30;
+
+/** The turns of the chat itself, and those that have read it. A person's direct chats are read together. */
+const TURNS_THAT_COULD_SEE = `
+  SELECT turns.id FROM sessions JOIN turns ON session_id = sessions.id
+  WHERE chat_id = @chatId AND active_at >= @since AND coalesce(ended_at, @since) >= @since
+  UNION SELECT turns.id FROM audit JOIN turns ON turns.id = audit.origin_id OR turns.origin_id = audit.origin_id
+  WHERE tool IN ('chat_search', 'chat_read') AND at >= @since AND decision = 'allowed'
+    AND (person_id = @personId OR needs ->> '$[0].resource' IN (SELECT value FROM json_each(@names)))`;
 
 /**
- * Changes a message in the entries that opened turns, so that later requests no longer carry its old text.
- * Answers, tool results and summaries stay as they are. Call it inside a write, before the message changes.
+ * Changes a message wherever a model was shown it, summarised or not, and takes its old text out of what the model
+ * has made of it. Call it inside a write, before the message changes.
  */
 export function reword(
-  { store, attachments }: Records,
-  chatId: number,
+  records: Records,
+  chat: Chat,
   message: StoredMessage,
   text: string | null,
   timezone: string,
 ): void {
+  const { store, attachments, conversations } = records;
   const files = attachments.ofMessage(message.id);
   const isGone = text === null;
   const revised = { ...message, text: text ?? DELETED };
-  const overheard = overheardLine(message, files, timezone);
-  // A file may outlast its line, when that was reworded for another copy of the message.
-  const clue = files.length > 0 ? "" : sliceWhole(message.text, 0, 100);
 
-  const steps = store.all<{ id: number; turnId: number; entry: string }>(
-    `SELECT steps.id, turn_id AS turnId, entry FROM sessions
-     JOIN conversations ON session_id = sessions.id
-     JOIN steps ON conversation_id = conversations.id AND steps.id > summarised_through
-     WHERE chat_id = ? AND active_at >= ? AND instr(entry, ?)`,
-    chatId,
-    message.sentAt - CLOCK_SLACK_MS,
-    JSON.stringify(clue).slice(1, -1),
-  );
-  for (const step of steps) {
-    const entry: Entry = JSON.parse(step.entry);
-    if (entry.role !== "user") continue;
-
-    let said = swapped(entry.text, overheard, overheardLine(revised, isGone ? [] : files, timezone));
+  function inOpening(opening: string, turnId: number): string {
+    const overheard = overheardLine(message, files, timezone);
+    let said = swapped(opening, overheard, overheardLine(revised, isGone ? [] : files, timezone));
     said = swapped(said, `<quote>\n${asQuote(message)}\n</quote>`, `<quote>\n${asQuote(revised)}\n</quote>`);
-    if (step.turnId === message.turnId && message.text) said = swapped(said, message.text, revised.text);
+    if (turnId === message.turnId && message.text) said = swapped(said, message.text, revised.text);
     for (const { name, path } of isGone ? files : []) {
       said = withoutFile(said, `<file name=${JSON.stringify(name)} path="${path}">`);
     }
-    if (said !== entry.text)
-      store.run("UPDATE steps SET entry = ? WHERE id = ?", JSON.stringify({ ...entry, text: said }), step.id);
+    return said;
+  }
+
+  const time = localTime(message.sentAt, timezone);
+  const steps = store.all<{ id: number; conversationId: number; turnId: number; entry: string }>(
+    `SELECT id, conversation_id AS conversationId, turn_id AS turnId, entry FROM steps
+     WHERE turn_id IN (${TURNS_THAT_COULD_SEE}) AND (turn_id = @turnId OR instr(entry, @time) OR instr(entry, '<quote>')
+       OR @hasFiles AND instr(entry, '<file name='))
+     ORDER BY id`,
+    {
+      chatId: chat.id,
+      personId: chat.personId,
+      names: JSON.stringify(namesOf(chat)),
+      since: message.sentAt - CLOCK_SLACK_MS,
+      turnId: message.turnId,
+      time,
+      // A file may outlast its line, when that was reworded for another copy of the message.
+      hasFiles: files.length,
+    },
+  );
+  const firstSteps = new Map<number, number>();
+  for (const { id, conversationId, turnId, entry: json } of steps) {
+    const entry: Entry = JSON.parse(json);
+    if (entry.role === "assistant") continue;
+    const shown =
+      entry.role === "user"
+        ? inOpening(entry.text, turnId)
+        : inResult(entry.text, time, message, revised.text);
+    if (shown === entry.text) continue;
+    conversations.rewrite(id, { ...entry, text: shown });
+    if (!firstSteps.has(conversationId)) firstSteps.set(conversationId, id);
+  }
+
+  const mark = isGone ? DELETED : EDITED;
+  const retraction = { before: message.text, after: text ?? "", mark, keepsOriginals: false };
+  for (const [conversationId, stepId] of firstSteps) {
+    retract(records, conversationId, stepId, retraction);
+    rewordAnswers(store, conversationId, stepId, retraction);
+  }
+}
+
+/** A search or a reading of the chat has one item for each message, whose further lines are indented. */
+function inResult(result: string, time: string, message: StoredMessage, text: string): string {
+  const speaker = `${speakerOf(message)}: `;
+  const items = result.split(/\n(?! {2})/).map((item) => {
+    if (!item.startsWith(time) || !item.includes(speaker)) return item;
+    const start = item.indexOf(speaker) + speaker.length;
+    const shown = item
+      .slice(start)
+      .replace(/^…|^\[Forwarded from ".*?"\] /, "")
+      .replaceAll("\n  ", "\n");
+    const clue = shown.slice(0, Math.min(EXCERPT_CLUE_LENGTH, message.text.length));
+    return clue && message.text.includes(clue) ? item.slice(0, start) + text.replaceAll("\n", "\n  ") : item;
+  });
+  return items.join("\n");
+}
+
+/** Foyer's copies of what it has answered since a step lose what they repeat word for word. */
+function rewordAnswers(store: Store, conversationId: number, stepId: number, retraction: Retraction): void {
+  const turns = "turn_id IN (SELECT turn_id FROM steps WHERE conversation_id = ? AND id >= ?)";
+  for (const [table, isAnswer, also] of [
+    ["messages", "author IS NULL", ""],
+    ["outbox", "state = 'sent'", ", parts = NULL"],
+  ]) {
+    const sql = `SELECT id, text FROM ${table} WHERE ${turns} AND ${isAnswer}`;
+    for (const { id, text } of store.all<{ id: number; text: string }>(sql, conversationId, stepId)) {
+      const rest = withoutCopies(text, retraction);
+      if (rest !== text) store.run(`UPDATE ${table} SET text = ?${also} WHERE id = ?`, rest, id);
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 import type { AgentEvent } from "../agents/agent.ts";
 import type { Agents } from "../agents/agents.ts";
+import type { Chat } from "../chats/chats.ts";
 import { mapWords, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
 import type { Approval } from "../permissions/approvals.ts";
@@ -50,6 +51,8 @@ export async function runTurn(turnId: number, parts: RunParts, signal: AbortSign
 class Run {
   private readonly records: Records;
   private readonly transcript: Transcript;
+  /** The conversation's, when `transcript` was read. */
+  private revision: number;
   private readonly isUnattended: boolean;
   /** The decision that this turn goes on from. */
   private readonly approval: Approval | undefined;
@@ -65,6 +68,7 @@ class Run {
     this.transcript = turn.directCall
       ? { summary: "", steps: [] }
       : this.records.conversations.transcript(turn.conversationId);
+    this.revision = this.records.conversations.revision(turn.conversationId);
     this.approval = turn.approvalId ? this.records.approvals.get(turn.approvalId) : undefined;
   }
 
@@ -122,6 +126,7 @@ class Run {
     const { agent, model, problem } = choiceAt(turn, this.records, settings(), turn);
     if (problem) return this.take({ type: "failed", reason: problem });
 
+    await this.revise(chat);
     const events = (await agents.get(agent)).run({
       conversationId: turn.conversationId,
       instructions: instructionsFor(chat, workspaces, advisers),
@@ -130,15 +135,31 @@ class Run {
       language: settings().languageAt(chat.address),
       stepsBefore: turn.stepsBefore,
       tools: specsIn(chat, tools),
-      callTool: (call) =>
-        chat.unattended?.isBare
+      callTool: async (call) => {
+        await (chat.unattended?.isBare
           ? this.commit(() => keep(call, NO_TOOLS))
-          : this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep),
+          : this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep));
+        await this.revise(chat);
+      },
       checkBudget: () => this.checkBudget(),
       readImage: imageReader(chat, transcript, this.parts, signal),
       signal,
     });
     for await (const event of events) await this.take(event);
+  }
+
+  /** Before a model is asked, the transcript loses the messages and memory that have been changed or deleted. */
+  private async revise(chat: Chat): Promise<void> {
+    if (this.signal.aborted || unansweredCalls(this.transcript.steps).length > 0) return;
+    for (const adviser of this.parts.advisers) await adviser.revise?.(this.turn, chat, this.signal);
+    if (this.isCurrent()) return;
+    const { conversations } = this.records;
+    this.revision = conversations.revision(this.turn.conversationId);
+    Object.assign(this.transcript, conversations.transcript(this.turn.conversationId));
+  }
+
+  private isCurrent(): boolean {
+    return this.revision === this.records.conversations.revision(this.turn.conversationId);
   }
 
   private async take(event: AgentEvent): Promise<void> {
@@ -152,10 +173,10 @@ class Run {
       case "spent":
         return this.records.store.persist(() => this.recordUsage(event.usage), this.signal);
       case "summary":
-        await this.commit(
-          () => conversations.summarise(turn.conversationId, event.text, event.through),
-          event.usage,
-        );
+        await this.commit(() => {
+          // One that was written from steps that have changed meanwhile is not kept.
+          if (this.isCurrent()) conversations.summarise(turn.conversationId, event.text, event.through);
+        }, event.usage);
         transcript.summary = event.text;
         transcript.steps = transcript.steps.filter((step) => step.id > event.through);
         return;

@@ -78,7 +78,10 @@ export class Timeline {
   /** In order, and also those that a summary hides from the model. */
   entries(turnId: number): Entry[] {
     return this.store
-      .all<{ entry: string }>("SELECT entry FROM steps WHERE turn_id = ? ORDER BY id", turnId)
+      .all<{ entry: string }>(
+        "SELECT coalesce(original, entry) AS entry FROM steps WHERE turn_id = ? ORDER BY id",
+        turnId,
+      )
       .map(({ entry }) => JSON.parse(entry));
   }
 }

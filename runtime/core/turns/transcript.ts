@@ -1,4 +1,4 @@
-import type { Image, ToolCall, ToolOutcome } from "../tools/tool.ts";
+import type { Image, Source, ToolCall, ToolOutcome } from "../tools/tool.ts";
 
 export type Entry = UserEntry | AssistantEntry | ToolEntry | OutcomeEntry;
 
@@ -7,6 +7,7 @@ export interface UserEntry {
   readonly role: "user";
   readonly text: string;
   readonly images: readonly Image[];
+  readonly sources?: readonly Source[];
 }
 
 export interface AssistantEntry {

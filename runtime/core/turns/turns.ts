@@ -79,6 +79,9 @@ interface TurnEvents {
   ended: [turn: Turn];
 }
 
+/** The id of the call that stands for what a person did in the companion or with the CLI. */
+export const BY_HAND = "by hand";
+
 /** How long after one picture of an album the next may still arrive. */
 const ALBUM_GAP_MS = 700;
 

@@ -178,3 +178,31 @@ test("the API corrects and forgets by name or by path, and keeps a head that was
   await expect(api.call("readMemory", { name: "shared/wifi.md" })).rejects.toMatchObject({ status: 404 });
   await expect(api.call("saveMemory", { text: " " })).rejects.toMatchObject({ status: 400 });
 });
+
+test("the owner's changes from the command line are audited, can be undone, and yield to a rule that denies them", async () => {
+  const team = await openWorkshop();
+  const { api } = team;
+  const undo = () => api.call("run", { instruction: "/undo", session_id: "terminal" });
+  const { name } = await api.call("saveMemory", { text: "the code is 1234", shared: true });
+  await api.call("correctMemory", { name, text: "the code is 4711" });
+  await api.call("forgetMemory", { name });
+  expect(
+    (await api.call("listAudit", {})).map(({ tool, outcome, arguments: input }) => [tool, outcome, input]),
+  ).toEqual([
+    ["memory_forget", "ok", { name }],
+    ["memory_correct", "ok", { name, text: "the code is 4711" }],
+    ["memory_save", "ok", { text: "the code is 1234", shared: true }],
+  ]);
+  await undo();
+  await undo();
+
+  await team.reconfigure({ permissions: [{ deny: "memory.write", resource: "shared/*" }] });
+  for (const [operation, input] of [
+    ["saveMemory", { text: "more", shared: true }],
+    ["correctMemory", { name, text: "other" }],
+    ["forgetMemory", { name }],
+  ])
+    await expect(api.call(operation, input)).rejects.toMatchObject({ status: 403 });
+  expect(await api.call("listAudit", { decision: "denied" })).toHaveLength(3);
+  expect(await api.call("searchMemory", {})).toMatchObject([{ text: "the code is 1234" }]);
+});

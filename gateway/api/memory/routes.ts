@@ -14,16 +14,17 @@ import {
   needOf,
   noSuchEntry,
   type Slot,
+  slotIn,
   slotNamed,
 } from "../../../runtime/capabilities/memory/slots.ts";
-import { MAX_ENTRY_LENGTH } from "../../../runtime/capabilities/memory/writing-tools.ts";
+import { change, MAX_ENTRY_LENGTH, originOf } from "../../../runtime/capabilities/memory/writing-tools.ts";
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { localDay } from "../../../runtime/core/local-time.ts";
 import type { Need } from "../../../runtime/core/permissions/need.ts";
-import { LOCAL_OWNER } from "../../address.ts";
 import { type ApiParts, type Call, NotFound, type Route, route } from "../http/route.ts";
-import { callersChat, OWNER_NAME } from "../shared/own-chat.ts";
-import { standpointOf, whereSchema } from "../shared/standpoint.ts";
+import { type Deed, doByHand } from "../shared/by-hand.ts";
+import { callersChat } from "../shared/own-chat.ts";
+import { demand, standpointOf, whereSchema } from "../shared/standpoint.ts";
 import { callWithToken } from "../shared/token-call.ts";
 import { workspaceField } from "../shared/workspace-id.ts";
 
@@ -42,10 +43,11 @@ const entrySchema = z.object({
 });
 type View = z.infer<typeof entrySchema>;
 
-/** The caller's own memory and the shared one. The owner's word is the approval. A token's changes are tool calls. */
+/** The caller's own memory and the shared one. A token's changes are tool calls. */
 export function memoryRoutes(parts: ApiParts): Route[] {
   const { memory, recall, workspaces, gate } = parts.runtime;
-  const { clock, config } = parts.basics;
+  const { records, clock, config } = parts.basics;
+  const writing = { memory, records, workspaces, clock, timezone: () => config.current.timezone };
 
   function folderPathOf(slot: Pick<Slot, "folder">): string {
     return memory.pathOf(slot.folder).replace(/^[^/]+\//, "");
@@ -91,9 +93,20 @@ export function memoryRoutes(parts: ApiParts): Route[] {
     return { chat, slot };
   }
 
-  function originIn(chat: Chat): Origin {
-    const date = localDay(clock.now(), config.current.timezone);
-    return { name: OWNER_NAME, account: LOCAL_OWNER, chat: chat.address, date };
+  /** The owner's word is the approval. The rest is as for any write: a denial wins, and it is audited and can be undone. */
+  async function changeByHand(
+    { name, facts }: Omit<Deed, "need">,
+    { chat, slot }: { chat: Chat; slot: Slot },
+    before: Entry | undefined,
+    after: (origin: Origin) => Buffer | null,
+    { caller }: Call,
+  ): Promise<void> {
+    const standpoint = await standpointOf(caller, { workspace_id: chat.workspace }, parts);
+    if (before) demand(standpoint, needOf("memory.read", slot));
+    const need = needOf("memory.write", before ? slot : slotIn(slot.folder, ""));
+    await doByHand(standpoint, { name, facts, need }, parts, (turn) =>
+      change(turn, slot, before, after(originOf(turn, chat, writing)), writing),
+    );
   }
 
   async function save(chat: Chat, text: string, shared: boolean, call: Call): Promise<Slot> {
@@ -101,9 +114,9 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       const saved = await callWithToken(call, "memory_save", { text, shared }, parts);
       return slotNamed(/[\w/-]+\.md/.exec(saved)?.[0] ?? "", chat, workspaces);
     }
-    const origin = originIn(chat);
-    const slot = freeSlot(folderFor(chat, shared, workspaces), origin.date);
-    await memory.change(slot, newEntry(text, origin));
+    const slot = freeSlot(folderFor(chat, shared, workspaces), localDay(clock.now(), writing.timezone()));
+    const deed = { name: "memory_save", facts: { text, shared } };
+    await changeByHand(deed, { chat, slot }, undefined, (origin) => newEntry(text, origin), call);
     return slot;
   }
 
@@ -168,8 +181,16 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       async handle({ text, ...input }, call) {
         const { chat, slot } = await find(input, call);
         const entry = entryIn(slot);
-        if (call.caller.token) await callWithToken(call, "memory_correct", { name: slot.name, text }, parts);
-        else await memory.change(slot, correctedEntry(entry, text, originIn(chat)));
+        const deed = { name: "memory_correct", facts: { name: slot.name, text } };
+        if (call.caller.token) await callWithToken(call, deed.name, deed.facts, parts);
+        else
+          await changeByHand(
+            deed,
+            { chat, slot },
+            entry,
+            (origin) => correctedEntry(entry, text, origin),
+            call,
+          );
         return describe(slot, entryIn(slot));
       },
     }),
@@ -182,10 +203,11 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: named,
       output: entrySchema,
       async handle(input, call) {
-        const { slot } = await find(input, call);
+        const { chat, slot } = await find(input, call);
         const entry = entryIn(slot);
-        if (call.caller.token) await callWithToken(call, "memory_forget", { name: slot.name }, parts);
-        else await memory.change(slot, null);
+        const deed = { name: "memory_forget", facts: { name: slot.name } };
+        if (call.caller.token) await callWithToken(call, deed.name, deed.facts, parts);
+        else await changeByHand(deed, { chat, slot }, entry, () => null, call);
         return describe(slot, entry);
       },
     }),

@@ -96,7 +96,9 @@ function listed(verb: string, held: Holdings): string {
     `${counted(held.messages, "message")}, with ${counted(held.attachments, "attachment")}`,
     `${counted(held.memory_entries, "memory file")} and ${counted(held.files, "other file")}`,
     `the arguments in ${counted(held.audit_rows, "audit row")}`,
-    "the model's transcripts that carry their words, also in groups",
+    `${counted(held.schedules, "schedule")}, and their text on ${counted(held.cards, "task card")}`,
+    `the model's transcripts of their direct chats, and of ${counted(held.conversations, "other conversation")} with their words`,
+    `the lines that quote, repeat or name them in ${counted(held.changed_messages, "other message")}`,
     held.keeps_role ? "their name" : "their name, and any role",
     ...held.backups.map((name) => `${name}, a whole copy of the database from an upgrade`),
   ];

@@ -16,6 +16,12 @@ const holdingsSchema = z.object({
   memory_entries: z.int(),
   files: z.int(),
   audit_rows: z.int(),
+  schedules: z.int(),
+  cards: z.int().describe("Of the task board"),
+  conversations: z
+    .int()
+    .describe("Of groups and other people: the model's transcripts that carry their words"),
+  changed_messages: z.int().describe("Other people's that lose a quote, and Foyer's that lose a line"),
   backups: z.array(z.string()).describe("Copies of the database from upgrades, which erasing deletes"),
 });
 
@@ -49,9 +55,16 @@ export function privacyRoutes(parts: ApiParts): Route[] {
 
   async function describe(personId: number): Promise<z.infer<typeof holdingsSchema>> {
     const accounts = people.accountsOf(personId).map(({ address, name }) => ({ address, name }));
-    const { memoryEntries, auditRows, ...rest } = await holdingsOf(personId, runtime);
+    const { memoryEntries, auditRows, changedMessages, ...rest } = await holdingsOf(personId, runtime);
     const keeps_role = accounts.some(({ address }) => keepsRole(address));
-    return { accounts, keeps_role, ...rest, memory_entries: memoryEntries, audit_rows: auditRows };
+    return {
+      accounts,
+      keeps_role,
+      ...rest,
+      memory_entries: memoryEntries,
+      audit_rows: auditRows,
+      changed_messages: changedMessages,
+    };
   }
 
   /** As `removePerson` does, but also for someone who has no role to lose. */

@@ -15,14 +15,8 @@ export function cardLines(theirs: Theirs): string[] {
   );
 }
 
-/**
- * Erases it, and gives their texts, which have been repeated wherever the board was read. A card goes with its title,
- * unless someone else's notes are on it. Call it inside a write, while their name is still known.
- */
-export function takeFromApps(theirs: Theirs): string[] {
-  const texts = theirs.each<string>(
-    "SELECT title FROM tasks WHERE title_by IN them UNION ALL SELECT notes FROM tasks WHERE notes_by IN them",
-  );
+/** A card goes with its title, unless someone else's notes are on it. Call it inside a write, while their name is still known. */
+export function takeFromApps(theirs: Theirs): void {
   const changed = "version = version + 1, changes = changes + 1";
   for (const sql of [
     `UPDATE tasks SET notes = '', notes_by = NULL, ${changed} WHERE notes_by IN them`,
@@ -32,5 +26,4 @@ export function takeFromApps(theirs: Theirs): string[] {
     "DELETE FROM app_showings WHERE person_id IN them",
   ])
     theirs.run(sql);
-  return texts;
 }

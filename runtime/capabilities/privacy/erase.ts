@@ -2,13 +2,13 @@ import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Clock } from "../../core/clock.ts";
 import { readInside } from "../../core/files/confined.ts";
-import { splitFrontMatter } from "../../core/files/front-matter.ts";
 import { backupsOf } from "../../core/store/open.ts";
-import { decodeText } from "../../core/text.ts";
 import { eraseRows } from "./erase-rows.ts";
 import { entriesElsewhere, foldersOf, removeFolder, walk } from "./folders.ts";
+import { itemsOf } from "./items.ts";
+import { type Reach, reachOf } from "./reach.ts";
 import { rewriteChatIndex } from "./removal.ts";
-import { type PrivacyParts, Theirs } from "./theirs.ts";
+import { LIST, type PrivacyParts, Theirs } from "./theirs.ts";
 import { THEIR_MESSAGES } from "./traces.ts";
 
 /** How much of an entry is looked for in the chats of others. */
@@ -20,13 +20,15 @@ export interface Holdings {
   readonly memoryEntries: number;
   readonly files: number;
   readonly auditRows: number;
+  readonly schedules: number;
+  /** Those of the task board whose title or notes they wrote. */
+  readonly cards: number;
+  /** Outside their own direct chats: the transcripts that go, so that the agent starts afresh there. */
+  readonly conversations: number;
+  /** Other people's messages that lose a quote, and Foyer's answers to others that lose a line. */
+  readonly changedMessages: number;
   /** The names of the copies of the database that upgrades have left. */
   readonly backups: string[];
-}
-
-interface Version {
-  readonly path: string;
-  readonly bytes: Uint8Array | null;
 }
 
 /** What erasing a person would take. */
@@ -36,12 +38,25 @@ export async function holdingsOf(personId: number, parts: PrivacyParts): Promise
   const elsewhere = await entriesElsewhere(theirs, parts);
   const counts = { files: 0, memory: elsewhere.length };
   for (const { kind, root } of foldersOf(theirs, parts.workspaces)) counts[kind] += [...walk(root)].length;
+  const { conversations, quotes, rewritten } = reachWith(theirs, elsewhere, parts);
+  const changed = [...quotes, ...rewritten.filter(({ table }) => table === "messages")];
   return {
     messages: theirs.count(THEIR_MESSAGES),
     attachments: theirs.count(`attachments WHERE message_id IN (SELECT id FROM ${THEIR_MESSAGES})`),
     memoryEntries: counts.memory,
     files: counts.files,
     auditRows: theirs.count("audit WHERE person_id IN them"),
+    schedules: theirs.count("schedules WHERE author_id IN them"),
+    cards: theirs.count("tasks WHERE title_by IN them OR notes_by IN them"),
+    conversations: theirs.count(
+      `conversations WHERE id IN ${LIST} AND id IN (SELECT conversation_id FROM steps)
+         AND session_id NOT IN (SELECT id FROM sessions WHERE chat_id IN their_chats)`,
+      JSON.stringify(conversations.map(({ conversationId }) => conversationId)),
+    ),
+    changedMessages: theirs.count(
+      `messages WHERE id IN ${LIST} AND id NOT IN (SELECT id FROM ${THEIR_MESSAGES})`,
+      JSON.stringify(changed.map(({ id }) => id)),
+    ),
     backups: backupsOf(store.path).map((path) => basename(path)),
   };
 }
@@ -54,15 +69,10 @@ export async function erase(
   const { records, workspaces, memory, clock } = parts;
   const { store } = records;
   const theirs = new Theirs(store, personId);
-  const entries = (await entriesElsewhere(theirs, parts)).map((path) => join(workspaces.root, path));
+  const entries = await entriesElsewhere(theirs, parts);
 
-  await store.write(() => {
-    const current = entries.map((path) => {
-      return { path, bytes: readInside(dirname(path), basename(path), MAX_ENTRY_BYTES)?.bytes ?? null };
-    });
-    eraseRows(theirs, [...current, ...takeEarlierVersions(theirs)].map(textOf), clock.now(), parts);
-  });
-  for (const path of entries) rmSync(path, { force: true });
+  await store.write(() => eraseRows(theirs, reachWith(theirs, entries, parts), clock.now(), parts));
+  for (const path of entries) rmSync(join(workspaces.root, path), { force: true });
   for (const { root } of foldersOf(theirs, workspaces)) await removeFolder(root);
   workspaces.scaled.pruneAll();
 
@@ -72,17 +82,12 @@ export async function erase(
   store.rewrite();
 }
 
-/** An entry of theirs that anyone has corrected or forgotten lives on in an undo record. */
-function takeEarlierVersions(theirs: Theirs): Version[] {
-  return theirs.all(
-    `DELETE FROM changes
-     WHERE label GLOB 'memory/*' AND root NOT GLOB '*/memory/people/*'
-       AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(before, CAST('(' || address || ')' AS BLOB)))
-     RETURNING relative AS path, before AS bytes`,
-  );
-}
-
-/** An entry is always shown with its name, so even one that is too short to be known by its words is found. */
-function textOf({ path, bytes }: Version): string {
-  return `${basename(path)}\n${bytes ? splitFrontMatter(decodeText(bytes)).body : ""}`;
+function reachWith(theirs: Theirs, entries: readonly string[], { records, workspaces }: PrivacyParts): Reach {
+  const versions = entries
+    .map((entry) => join(workspaces.root, entry))
+    .map((path) => ({
+      path,
+      bytes: readInside(dirname(path), basename(path), MAX_ENTRY_BYTES)?.bytes ?? null,
+    }));
+  return reachOf(theirs, itemsOf(theirs, versions, records), records);
 }

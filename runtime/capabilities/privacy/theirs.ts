@@ -39,8 +39,8 @@ export class Theirs {
     return this.all<Record<string, T>>(sql, ...values).flatMap((row) => Object.values(row));
   }
 
-  count(rows: string): number {
-    return this.each(`SELECT count(*) FROM ${rows}`)[0] ?? 0;
+  count(rows: string, ...values: Value[]): number {
+    return this.each(`SELECT count(*) FROM ${rows}`, ...values)[0] ?? 0;
   }
 
   run(sql: string, ...values: Value[]): void {

@@ -1,7 +1,8 @@
 /** Finds where a person's words are, in their own rows and in the rows of others. It changes nothing. */
+import { DAY_MS } from "../../core/clock.ts";
 import type { Store } from "../../core/store/store.ts";
-import { type Echoes, lettersOf } from "./echoes.ts";
-import { LIST, paged, type Theirs } from "./theirs.ts";
+import { lettersOf } from "./echoes.ts";
+import { LIST, type Theirs } from "./theirs.ts";
 
 export interface Line {
   readonly id: number;
@@ -16,9 +17,15 @@ export interface Quoting {
   readonly chatId: number;
 }
 
-/** What they had Foyer post elsewhere. */
-const POSTS = `(SELECT trim(arguments ->> 'text', char(9, 10, 13, 32)) FROM audit
-                WHERE person_id IN them AND tool = 'chat_post' AND decision = 'allowed')`;
+export interface Place {
+  readonly conversationId: number;
+  readonly chatId: number;
+}
+
+/** What they had Foyer post elsewhere, each with the chat that it went to. */
+const POSTS = `(SELECT chats.id, trim(arguments ->> 'text', char(9, 10, 13, 32))
+                FROM audit JOIN chats ON needs ->> '$[0].resource' IN (address, former_address, account)
+                WHERE audit.person_id IN them AND tool = 'chat_post' AND decision = 'allowed')`;
 
 /** The result of a call that they typed is kept under no name and no turn, but begins with the call. */
 const TYPED_CALLS = `(
@@ -29,7 +36,7 @@ const TYPED_CALLS = `(
 /** Both sides of their direct chats, and elsewhere their lines and what Foyer said for them. */
 export const THEIR_MESSAGES = `messages
   WHERE chat_id IN their_chats OR person_id IN them OR turn_id IN their_turns
-     OR id IN ${TYPED_CALLS} OR (author IS NULL AND turn_id IS NULL AND text IN ${POSTS})`;
+     OR id IN ${TYPED_CALLS} OR (author IS NULL AND turn_id IS NULL AND (chat_id, text) IN ${POSTS})`;
 
 export function linesOutsideDirectChats(theirs: Theirs): Line[] {
   return theirs.all(
@@ -47,9 +54,12 @@ export function namesOf(theirs: Theirs): string[] {
   );
 }
 
-/** A quote is stored as a name and a text, so it is known by either. */
+/** A quote is stored as a name and a text, so it is known by its text, or by a name that nobody else has. */
 export function quotesOf(theirs: Theirs, lines: readonly Line[]): Quoting[] {
-  const names = namesOf(theirs).map((name) => JSON.stringify(name));
+  const others = new Set(theirs.each<string>("SELECT name FROM accounts WHERE person_id NOT IN them"));
+  const names = namesOf(theirs)
+    .filter((name) => !others.has(name))
+    .map((name) => JSON.stringify(name));
   const channels = theirs.accounts().map((address) => address.slice(0, address.indexOf(":") + 1));
   const texts = new Set(lines.map(({ chatId, text }) => `${chatId} ${lettersOf(text)}`));
   const quotes = theirs.all<Quoting & { address: string; quote: string }>(
@@ -83,47 +93,60 @@ export function chatsWith(theirs: Theirs, rows: readonly { chatId: number }[]): 
   return [...new Set([...asked, ...rows.map(({ chatId }) => chatId)])];
 }
 
-/** Any conversation of such a chat may have been shown their words, and so may one that has read the chat. */
-export function conversationsIn(store: Store, chatIds: readonly number[]): number[] {
-  const list = JSON.stringify(chatIds);
-  const rows = store.all<{ id: number }>(
-    `WITH names AS (SELECT value FROM chats, json_each(json_array(address, former_address, account))
-                    WHERE chats.id IN ${LIST})
-     SELECT id FROM conversations WHERE session_id IN (SELECT id FROM sessions WHERE chat_id IN ${LIST})
-     UNION SELECT conversation_id FROM audit JOIN turns ON turns.id = audit.origin_id, json_each(needs) AS need
-           WHERE decision = 'allowed' AND need.value ->> 'scope' = 'chat.read' AND need.value ->> 'resource' IN names`,
-    list,
-    list,
+/** A time before which nothing of theirs was in a chat. A platform's clock may be ahead of ours, so it is a day early. */
+export function firstTraceIn(theirs: Theirs, chatId: number, messages: readonly Quoting[]): number {
+  const [first = 0] = theirs.each(
+    `SELECT coalesce(min(at), 0) FROM (
+       SELECT sent_at AS at FROM messages WHERE id IN ${LIST}
+       UNION ALL SELECT created_at FROM sessions JOIN turns ON session_id = sessions.id
+                 WHERE chat_id = ? AND asker_id IN them)`,
+    JSON.stringify(messages.filter((message) => message.chatId === chatId).map(({ id }) => id)),
+    chatId,
   );
-  return rows.map(({ id }) => id);
+  return first - DAY_MS;
 }
 
-/** Those into which a memory entry was recalled, or that searched it out. */
-export function conversationsWith(store: Store, entries: Echoes): number[] {
-  if (entries.isEmpty) return [];
-  const found = new Set<number>();
-  const sql = "SELECT id, conversation_id AS owner, entry FROM steps WHERE id > ? ORDER BY id LIMIT 200";
-  const steps = paged<{ id: number; owner: number; entry: string }>((last) => store.all(sql, last?.id ?? 0));
-  for (const { owner, entry } of steps) if (!found.has(owner) && entries.areIn(entry)) found.add(owner);
-  return [...found];
+/** Any conversation of a chat may have been shown its lines, and so may one that has read the chat, unless it ended before. */
+export function conversationsIn(store: Store, chatId: number, since: number): Place[] {
+  return store.all(
+    `WITH names AS (SELECT value FROM chats, json_each(json_array(address, former_address, account))
+                    WHERE chats.id = @chatId)
+     SELECT steps.conversation_id AS conversationId, chat_id AS chatId
+     FROM sessions JOIN turns ON session_id = sessions.id JOIN steps ON turn_id = turns.id
+     WHERE chat_id = @chatId AND coalesce(ended_at, @since) >= @since
+     UNION SELECT conversation_id, audit.chat_id FROM audit JOIN turns ON turns.id = audit.origin_id
+           WHERE tool IN ('chat_search', 'chat_read') AND at >= @since AND decision = 'allowed'
+             AND needs ->> '$[0].resource' IN names`,
+    { chatId, since },
+  );
 }
 
-/** What was or would be sent to them, for them, or about them. */
-export function outboxOf(theirs: Theirs): number[] {
+/** What was or would be sent to them, for them, or about them. `chatIds` are where they have been. */
+export function outboxOf(
+  theirs: Theirs,
+  chatIds: readonly number[],
+  approvalIds: readonly string[],
+): number[] {
   return theirs.each(
     `SELECT id FROM outbox WHERE text != '' AND (
-       chat_id IN their_chats OR turn_id IN their_turns OR text IN ${POSTS}
+       chat_id IN their_chats OR turn_id IN their_turns OR (chat_id, text) IN ${POSTS}
        OR text IN (SELECT 'approval-' || id || '.txt' FROM their_approvals)
        OR id IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN their_approvals)
        OR kind = 'report' AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(text, '\`' || address || '\`'))
-       -- Whose command a notice answered is not recorded. Once it is sent, nothing needs its text.
-       OR kind != 'reply' AND state IN ('sent', 'dismissed')
-          AND (turn_id IS NULL OR EXISTS (SELECT 1 FROM json_each(?) WHERE instr(text, value))))
+       OR kind != 'reply' AND state IN ('sent', 'dismissed') AND (
+         EXISTS (SELECT 1 FROM their_accounts WHERE instr(text, '\`' || address || '\`'))
+         OR coalesce(replaces, id) IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN ${LIST})
+         -- Whose command a notice answered is not recorded. Once it is sent, nothing needs its text.
+         OR turn_id IS NULL AND chat_id IN ${LIST}
+         -- An asker is told who decides.
+         OR turn_id IN (SELECT approvals.turn_id FROM approvals JOIN approval_cards ON approval_id = approvals.id
+                        JOIN outbox AS card ON card.id = outbox_id WHERE card.chat_id IN their_chats)))
      -- The files that their turns sent, and the notices about their attachments.
      UNION SELECT outbox.id FROM outbox
            JOIN sessions USING (chat_id, thread) JOIN turns ON session_id = sessions.id
            WHERE turn_id IS NULL AND asker_id IN them AND chat_id NOT IN their_chats AND text != ''
              AND outbox.created_at BETWEEN turns.created_at AND ended_at`,
-    JSON.stringify(namesOf(theirs)),
+    JSON.stringify(approvalIds),
+    JSON.stringify(chatIds),
   );
 }

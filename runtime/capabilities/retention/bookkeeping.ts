@@ -5,7 +5,7 @@ import { type Sweep, UNFINISHED } from "./sweep.ts";
 
 /** Erasing a person goes by these rows to find what was posted for them, and the transcripts that read their words. */
 const LEADS_TO_WORDS = `at >= @message AND decision = 'allowed' AND (
-  tool = 'chat_post' OR instr(needs, '"chat.read"') AND EXISTS (
+  tool = 'chat_post' OR (instr(needs, '"chat.read"') OR instr(needs, '"tasks.') OR instr(needs, '"schedules.')) AND EXISTS (
     SELECT 1 FROM turns CROSS JOIN steps USING (conversation_id) WHERE turns.id = audit.origin_id))`;
 
 /** A channel that has been away catches up from where it left off, and is sent the last of that again. */

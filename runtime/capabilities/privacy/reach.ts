@@ -1,0 +1,223 @@
+/**
+ * Works out what erasing a person takes from other people's rows, and changes nothing. The preview and the erasure
+ * both go by it. Text is compared only where a record shows that their words were put before that chat.
+ */
+import type { Records } from "../../core/records.ts";
+import { entriesIn } from "../memory/sources.ts";
+import { Echoes, hasName } from "./echoes.ts";
+import type { Item } from "./items.ts";
+import { paged, type Theirs } from "./theirs.ts";
+import * as traces from "./traces.ts";
+
+export interface Reach {
+  /** Whose transcripts carry their words. */
+  readonly conversations: readonly traces.Place[];
+  readonly quotes: readonly traces.Quoting[];
+  /** What is emptied whole. */
+  readonly outbox: readonly number[];
+  /** Foyer's words to other people, without the lines that tell of the person. */
+  readonly rewritten: readonly Rewritten[];
+  /** Other people's requests, whose cards show an item of theirs. */
+  readonly approvals: readonly string[];
+}
+
+interface Rewritten {
+  readonly table: "messages" | "outbox";
+  readonly id: number;
+  readonly text: string;
+}
+
+/** A chat that was shown some texts, in a conversation or as the answer to a command. */
+interface Showing {
+  readonly chatId: number;
+  readonly conversationId?: number;
+  readonly texts: readonly string[];
+}
+
+export function reachOf(theirs: Theirs, items: readonly Item[], records: Records): Reach {
+  const { store } = records;
+  const lines = traces.linesOutsideDirectChats(theirs);
+  const quotes = traces.quotesOf(theirs, lines);
+  const chats = traces.chatsWith(theirs, [...lines, ...quotes]);
+
+  const showings = [
+    ...chats.flatMap((chatId): Showing[] => {
+      const said = lines.filter((line) => line.chatId === chatId && !line.isAnswer).map(({ text }) => text);
+      const texts = [...said, ...textsSeenIn(chatId, items, records)];
+      return [
+        { chatId, texts },
+        ...traces
+          .conversationsIn(store, chatId, traces.firstTraceIn(theirs, chatId, [...lines, ...quotes]))
+          .map((place) => ({ ...place, texts })),
+      ];
+    }),
+    ...recalled(theirs, items, records),
+    ...recalledEarlier(items, records),
+    ...readByCalls(items, records),
+    ...reportedByApps(items, records),
+    ...posted(items, records),
+  ];
+  const conversations = new Map(
+    showings.flatMap(({ conversationId, chatId }) =>
+      conversationId === undefined ? [] : [[conversationId, { conversationId, chatId }] as const],
+    ),
+  );
+  const approvals = shownOnCards(items, records);
+  const outbox = traces.outboxOf(theirs, chats, approvals);
+  const gone = {
+    messages: new Set(theirs.each(`SELECT id FROM ${traces.THEIR_MESSAGES}`)),
+    outbox: new Set(outbox),
+  };
+  const names = traces.namesOf(theirs);
+  const rewritten = [...new Set(showings.map(({ chatId }) => chatId))].flatMap((chatId) => {
+    const texts = new Set(showings.filter((showing) => showing.chatId === chatId).map(({ texts }) => texts));
+    const echoes = new Echoes([...texts].flat());
+    const known = chats.includes(chatId) ? names : [];
+    const tellsOfThem = (line: string): boolean =>
+      echoes.areIn(line) || known.some((name) => hasName(line, name));
+    return ownLines(chatId, tellsOfThem, records).filter(({ table, id }) => !gone[table].has(id));
+  });
+  return { conversations: [...conversations.values()], quotes, outbox, rewritten, approvals };
+}
+
+function textsSeenIn(chatId: number, items: readonly Item[], { chats }: Records): string[] {
+  const chat = chats.get(chatId);
+  return items.filter((item) => item.isSeenIn(chat)).map(({ text }) => text);
+}
+
+/** Keeps those whose text repeats an item that their chat could see. */
+function repeating<Row extends { chatId: number; text: string }>(
+  rows: Iterable<Row>,
+  items: readonly Item[],
+  records: Records,
+): (Omit<Row, "text"> & Showing)[] {
+  if (items.length === 0) return [];
+  const byChat = new Map<number, { texts: string[]; echoes: Echoes }>();
+  const found: (Omit<Row, "text"> & Showing)[] = [];
+  for (const { text, ...row } of rows) {
+    const texts = byChat.get(row.chatId)?.texts ?? textsSeenIn(row.chatId, items, records);
+    const echoes = byChat.get(row.chatId)?.echoes ?? new Echoes(texts);
+    byChat.set(row.chatId, { texts, echoes });
+    if (echoes.areIn(text)) found.push({ ...row, chatId: row.chatId, texts });
+  }
+  return found;
+}
+
+function ofFamily(items: readonly Item[], family: Item["family"]): Item[] {
+  return items.filter((item) => item.family === family);
+}
+
+type Shown = traces.Place & { id: number; text: string };
+
+const WITH_CHAT = `JOIN conversations ON conversations.id = conversation_id JOIN sessions ON sessions.id = session_id`;
+const PLACE = "conversation_id AS conversationId, chat_id AS chatId";
+
+/** A page at a time, since these are all the steps of some kind. The query's first value is the last id so far. */
+function rowsOf({ store }: Records, sql: string, ...values: (string | number)[]): Iterable<Shown> {
+  return paged<Shown>((last) => store.all(`${sql} ORDER BY 1 LIMIT 200`, last?.id ?? 0, ...values));
+}
+
+/** Each memory entry that a model is shown is recorded with its author. */
+function recalled(theirs: Theirs, items: readonly Item[], records: Records): Showing[] {
+  const rows = theirs.all<Shown>(
+    `SELECT DISTINCT ${PLACE}, text FROM step_sources ${WITH_CHAT} WHERE author IN their_accounts`,
+  );
+  const chatIds = [...new Set(rows.map(({ chatId }) => chatId))];
+  return [
+    ...rows.map(({ text, ...place }) => ({ ...place, texts: [text] })),
+    ...chatIds.map((chatId) => ({ chatId, texts: textsSeenIn(chatId, ofFamily(items, "memory"), records) })),
+  ];
+}
+
+/** Those from before that was so are known by their names. */
+function recalledEarlier(items: readonly Item[], records: Records): Showing[] {
+  const sql = `SELECT step_sources.id, ${PLACE}, iif(name = '', text, '(' || name || ')') AS text
+               FROM step_sources ${WITH_CHAT} WHERE step_sources.id > ? AND author IS NULL`;
+  const named = [...rowsOf(records, sql)].map((row) => {
+    return {
+      ...row,
+      text: entriesIn({ stepId: 0, text: row.text })
+        .map(({ name }) => name)
+        .join("\n"),
+    };
+  });
+  return repeating(named, ofFamily(items, "memory"), records);
+}
+
+/** The audit log says which turns have read the board or the schedules, and which commands have shown memory too. */
+function readByCalls(items: readonly Item[], records: Records): Showing[] {
+  return (["memory", "tasks", "schedules"] as const).flatMap((family) => {
+    const some = ofFamily(items, family);
+    if (some.length === 0) return [];
+    const turns = records.store.all<{ id: number }>(
+      `SELECT DISTINCT turns.id FROM audit JOIN turns ON turns.id = audit.origin_id OR turns.origin_id = audit.origin_id
+       WHERE decision = 'allowed' AND instr(needs, ?)`,
+      `"scope":"${family}.`,
+    );
+    return turns.flatMap(({ id }) => {
+      const { chatId, conversationId, directCall } = records.turns.get(id);
+      if (directCall)
+        return repeating([{ chatId, text: records.outbox.textOfTurn(id) ?? "" }], some, records);
+      const results = records.timeline
+        .entries(id)
+        .filter(({ role }) => role === "tool" || role === "outcome");
+      const rows = family === "memory" ? [] : results.map(({ text }) => ({ chatId, conversationId, text }));
+      return repeating(rows, some, records);
+    });
+  });
+}
+
+/** The task board tells the conversation beside it what it shows, in a line of the turn's opening. */
+function reportedByApps(items: readonly Item[], records: Records): Showing[] {
+  const cards = ofFamily(items, "tasks");
+  if (cards.length === 0) return [];
+  const sql = `SELECT steps.id, ${PLACE}, entry ->> 'text' AS text FROM steps ${WITH_CHAT}
+               WHERE steps.id > ? AND instr(entry, 'is open beside this conversation')`;
+  const reports = [...rowsOf(records, sql)].map((row) => ({
+    ...row,
+    text: row.text.match(/^\[The app .*$/gm)?.join("\n") ?? "",
+  }));
+  return repeating(reports, cards, records);
+}
+
+/** What a schedule posts is a line of that chat, which a model is shown as its own. */
+function posted(items: readonly Item[], records: Records): Showing[] {
+  const sql =
+    "SELECT entry ->> 'text' AS text FROM steps WHERE conversation_id = ? AND instr(entry, ' You: ')";
+  return [...new Set(items.flatMap(({ postedIn = [] }) => postedIn))].flatMap((chatId) => {
+    const texts = items.filter(({ postedIn }) => postedIn?.includes(chatId)).map(({ text }) => text);
+    const echoes = new Echoes(texts);
+    const places = traces
+      .conversationsIn(records.store, chatId, 0)
+      .filter(({ conversationId }) =>
+        records.store.all<{ text: string }>(sql, conversationId).some(({ text }) => echoes.areIn(text)),
+      );
+    return [{ chatId }, ...places].map((place) => ({ ...place, texts }));
+  });
+}
+
+function ownLines(chatId: number, tellsOfThem: (line: string) => boolean, { store }: Records): Rewritten[] {
+  const tables = [
+    { table: "messages", own: "author IS NULL" },
+    { table: "outbox", own: "text != ''" },
+  ] as const;
+  return tables.flatMap(({ table, own }) => {
+    const sql = `SELECT id, text FROM ${table} WHERE chat_id = ? AND ${own}`;
+    return store.all<{ id: number; text: string }>(sql, chatId).flatMap(({ id, text }) => {
+      const rest = text.replace(/^.+$/gm, (line) => (tellsOfThem(line) ? "[erased]" : line));
+      return rest === text ? [] : { table, id, text: rest };
+    });
+  });
+}
+
+/** When someone else asked to change an item, the request shows what the item said. */
+function shownOnCards(items: readonly Item[], records: Records): string[] {
+  return (["memory", "schedules"] as const).flatMap((family) => {
+    const requests = records.store.all<{ id: string; chatId: number; text: string }>(
+      `SELECT id, chat_id AS chatId, request ->> 'detail' AS text FROM approvals
+       WHERE text IS NOT NULL AND request ->> '$.needs[0].scope' = ?`,
+      `${family}.write`,
+    );
+    return repeating(requests, ofFamily(items, family), records).map(({ id }) => id);
+  });
+}

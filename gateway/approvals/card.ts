@@ -118,10 +118,11 @@ const STATES: Readonly<Record<ApprovalState, Words>> = {
 };
 
 /** `decider` is Markdown. */
-export function closedCard(facts: CardFacts, decider: string | undefined): Words {
+export function closedCard(facts: CardFacts, decider: string | undefined, notRun?: Words): Words {
   const { state, duration } = facts.approval;
   const end = decider ? say`${STATES[state]} by ${decider}` : STATES[state];
-  return lines(body(facts), duration ? say`${end}: ${durationLabel(duration)}.` : say`${end}.`);
+  const decision = duration ? say`${end}: ${durationLabel(duration)}.` : say`${end}.`;
+  return lines(body(facts), decision, notRun && mapWords(notRun, (text) => `⚠ ${literal(text)}`));
 }
 
 /** The id of the approval that a text is the card of, if it looks like one in any language. */

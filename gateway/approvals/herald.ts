@@ -3,6 +3,7 @@ import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { listed, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Approval } from "../../runtime/core/permissions/approvals.ts";
 import type { Whose } from "../../runtime/core/permissions/budgets.ts";
+import { whyNotRun } from "../../runtime/core/permissions/desk.ts";
 import type { Herald } from "../../runtime/core/permissions/herald.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
@@ -77,6 +78,7 @@ export class ChatHerald implements Herald {
     const text = closedCard(
       this.factsOf(approval),
       decidedBy ? personLabel(decidedBy, people.find(decidedBy)?.name) : undefined,
+      whyNotRun(approval, this.basics.records),
     );
     for (const card of approvals.cardsOf(approval.id))
       outbox.add(outbox.get(card), { kind: "report", text, replaces: card });

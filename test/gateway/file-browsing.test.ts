@@ -51,7 +51,7 @@ test("a member sees their own and the shared files, and changes only their own",
   ]);
   expect(await team.api.call("listAudit", { scope: "files.write" })).toMatchObject([
     { tool: "file_delete", chat: { title: "Crew" }, arguments: { path: "plan.md" }, outcome: "ok" },
-    { tool: "file_upload", asker: { name: "Max" }, arguments: { path: "mine.txt", bytes: 3 }, outcome: "ok" },
+    { tool: "file_upload", asker: { name: "Max" }, private: true, outcome: "ok" },
   ]);
 });
 

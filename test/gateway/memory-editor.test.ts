@@ -127,7 +127,7 @@ test("each person sees their own and the shared memory, and only an owner a grou
   expect(contentOf(folder("memory"), "plan.md")).toBe("the new plan");
   const rows = await team.api.call("listAudit", { tool: "memory_edit" });
   expect(rows).toMatchObject([
-    { asker: { name: "Max" }, arguments: { name: "list.md" }, decision: "allowed", outcome: "ok" },
+    { asker: { name: "Max" }, private: true, decision: "allowed", outcome: "ok" },
     { asker: { name: "Olga" }, chat: { title: "Crew" }, outcome: "ok" },
   ]);
   expect(JSON.stringify(rows)).not.toContain("private thought");

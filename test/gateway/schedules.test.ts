@@ -176,7 +176,7 @@ test("/schedules lists, edits, pauses, runs and deletes, each only what the chat
   expect(await team.work({ from: team.owner }, call("schedule_list")), "not even an owner's model").toEqual([
     expect.stringContaining("no schedules here"),
   ]);
-  expect(await ask("/schedules", { from: team.owner })).toContain("secret");
+  expect(await ask("/schedules", { from: team.owner })).toContain("1: (private), every Monday");
 
   expect(await ask("/schedules edit 1 30 7 * * *")).toMatch(/every day at 07:30.*secret/s);
   expect(await ask("/schedules edit 1 text: Bins")).toMatch(/Schedule 1: Bins.*07:30/s);

@@ -7,8 +7,12 @@ import {
   DURATIONS,
   LIFETIME_MS,
 } from "../../../runtime/core/permissions/approvals.ts";
+import { withoutText } from "../../../runtime/core/permissions/audit.ts";
+import { whyNotRun } from "../../../runtime/core/permissions/desk.ts";
 import { grantOf } from "../../../runtime/core/permissions/need.ts";
+import type { Records } from "../../../runtime/core/records.ts";
 import { visible } from "../../../runtime/core/text.ts";
+import type { Turn } from "../../../runtime/core/turns/turns.ts";
 import { argumentsOf, durationsFor, warningsOf } from "../../approvals/card.ts";
 import { isoTime } from "../../status.ts";
 import type { Caller } from "../http/caller.ts";
@@ -44,6 +48,7 @@ export const approvalSchema = z.object({
     .describe("For how long the caller can allow it. Empty if they cannot"),
   duration: z.enum(DURATIONS).nullable(),
   decided_by: z.string().nullable(),
+  not_run: z.string().nullable().describe("Why nothing was done, where it was approved and then not run"),
   created_at: time,
   expires_at: time,
   decided_at: time.nullable(),
@@ -67,13 +72,17 @@ export function describeApproval(
   { caller, language }: Pick<Call, "caller" | "language">,
   parts: ApiParts,
 ): ApprovalView {
-  const { id, state, request, duration, decidedBy, createdAt, decidedAt, turnId } = approval;
+  const { id, state, duration, decidedBy, createdAt, decidedAt, turnId } = approval;
   const { records } = parts.basics;
   const views = viewsOf(records);
   const turn = records.turns.get(turnId);
+  const request = isHiddenFrom(caller, approval, turn, records)
+    ? { ...approval.request, ...withoutText(approval.request), detail: undefined }
+    : approval.request;
   const token = records.tokens.ofTurn(turnId);
   const decides = mayDecide(caller, approval, parts);
   const warnings = decides ? warningsOf(request, records.chats.get(turn.chatId), token) : [];
+  const notRun = whyNotRun(approval, records);
   const needs = request.needs.map((need) => ({
     scope: need.scope,
     resource: visible(need.resource),
@@ -96,10 +105,23 @@ export function describeApproval(
     durations: decides ? durationsFor(request, caller.isOwner) : [],
     duration,
     decided_by: decidedBy,
+    not_run: notRun ? wordsIn(notRun, language) : null,
     created_at: isoTime(createdAt),
     expires_at: isoTime(createdAt + LIFETIME_MS),
     decided_at: decidedAt === null ? null : isoTime(decidedAt),
   };
+}
+
+/** Owners may decide what is a member's own, and see it for that. Once it has ended without them, it is the member's alone. */
+function isHiddenFrom(
+  { account }: Caller,
+  { state, decidedBy, request }: Approval,
+  turn: Turn,
+  { people, audit }: Records,
+): boolean {
+  const isAsker = (address: string): boolean => people.find(address)?.personId === turn.askerId;
+  if (state === "pending" || isAsker(account) || (decidedBy !== null && !isAsker(decidedBy))) return false;
+  return audit.staysPrivate(turn, request.needs);
 }
 
 export function pendingFor(call: Call, parts: ApiParts): ApprovalView[] {

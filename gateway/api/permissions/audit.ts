@@ -1,6 +1,11 @@
 import { z } from "zod";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { type AuditFilter, type AuditRow, DECISIONS } from "../../../runtime/core/permissions/audit.ts";
+import {
+  type AuditFilter,
+  type AuditRow,
+  DECISIONS,
+  withoutText,
+} from "../../../runtime/core/permissions/audit.ts";
 import { moment } from "../../config/values.ts";
 import { isoTime } from "../../status.ts";
 import type { Caller } from "../http/caller.ts";
@@ -26,6 +31,9 @@ const entrySchema = z.object({
   token: z.string().nullable().describe("The named token that it was asked with"),
   chat: chatView,
   tool: z.string(),
+  private: z
+    .boolean()
+    .describe("It is someone else's own, so its arguments, resources and problem are left out"),
   arguments: z.unknown(),
   needs: z.array(needView),
   decision: z.enum(DECISIONS),
@@ -54,7 +62,9 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
     return { ...rest, personId: personId || undefined, chatId: chatId || undefined };
   }
 
-  function describe(row: AuditRow): z.infer<typeof entrySchema> {
+  function describe(whole: AuditRow, { account }: Caller): z.infer<typeof entrySchema> {
+    const isHidden = whole.isPrivate === 1 && whole.personId !== records.people.find(account)?.personId;
+    const row = isHidden ? hidden(whole) : whole;
     const { id, tool, needs, decision, outcome, problem } = row;
     return {
       id,
@@ -63,6 +73,7 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
       token: records.tokens.ofTurn(row.originId)?.name ?? null,
       chat: views.chat(row),
       tool,
+      private: isHidden,
       arguments: JSON.parse(row.arguments),
       needs: [...needs],
       decision,
@@ -73,10 +84,10 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
     };
   }
 
-  function* everything(filter: AuditFilter): Generator<z.infer<typeof entrySchema>> {
+  function* everything(filter: AuditFilter, caller: Caller): Generator<z.infer<typeof entrySchema>> {
     for (let afterId: number | undefined = 0; afterId !== undefined; ) {
       const rows: AuditRow[] = records.audit.find({ ...filter, afterId }, EXPORT_BATCH, "ASC");
-      yield* rows.map(describe);
+      yield* rows.map((row) => describe(row, caller));
       afterId = rows.at(-1)?.id;
     }
   }
@@ -94,7 +105,9 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
       }),
       output: z.array(entrySchema),
       handle: ({ limit, before, ...filter }, { caller }) =>
-        records.audit.find({ ...filterOf(filter, caller), beforeId: before }, limit, "DESC").map(describe),
+        records.audit
+          .find({ ...filterOf(filter, caller), beforeId: before }, limit, "DESC")
+          .map((row) => describe(row, caller)),
     }),
     linesRoute({
       name: "exportAudit",
@@ -103,7 +116,17 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
       path: "/api/v1/audit.jsonl",
       input: filterSchema,
       output: entrySchema,
-      handle: (filter, { caller }) => everything(filterOf(filter, caller)),
+      handle: (filter, { caller }) => everything(filterOf(filter, caller), caller),
     }),
   ];
+}
+
+/** A rule's gist can name a file too. */
+function hidden(row: AuditRow): AuditRow {
+  return {
+    ...row,
+    ...withoutText(row),
+    decidedBy: row.decidedBy.replace(/^(rule \S+) \(.*/s, "$1"),
+    problem: null,
+  };
 }

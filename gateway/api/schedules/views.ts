@@ -5,6 +5,7 @@ import { hasFailed, RUN_STATES, type Run } from "../../../runtime/capabilities/s
 import { SCHEDULE_STATES, type Schedule } from "../../../runtime/capabilities/schedules/schedules.ts";
 import { nextRuns } from "../../../runtime/capabilities/schedules/showing.ts";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
+import { asShownTo, isHiddenFrom } from "../../../runtime/capabilities/schedules/visibility.ts";
 import type { Spot } from "../../../runtime/core/chats/sessions.ts";
 import { MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { wordsIn } from "../../../runtime/core/language/phrase.ts";
@@ -16,6 +17,7 @@ import { personView, viewsOf } from "../shared/views.ts";
 export const scheduleView = z.object({
   id: z.int(),
   name: z.string(),
+  private: z.boolean().describe("It is someone else's own, so its name, text and results are left out"),
   state: z.enum(SCHEDULE_STATES),
   pause_reason: z.string().nullable().describe("Set when Foyer has paused it"),
   rule: z.string().describe("When it runs, in words"),
@@ -55,20 +57,27 @@ export const runView = z.object({
       to_title: z.string(),
       state: z.enum(["waiting", "delivered", "undelivered"]),
       problem: z.string().nullable().describe("Why it was not delivered, or went to the fallback"),
-      text: z.string().describe("Empty, in the companion, where it went to someone else's direct chat"),
+      text: z
+        .string()
+        .describe(
+          "Empty for someone else's private schedule and, in the companion, where it went to someone else's direct chat",
+        ),
     }),
   ),
 });
 
 export function viewSchedule(
-  schedule: Schedule,
-  { language }: Call,
+  whole: Schedule,
+  { caller, language }: Call,
   parts: ScheduleParts,
 ): z.infer<typeof scheduleView> {
+  const personId = parts.records.people.find(caller.account)?.personId;
+  const schedule = asShownTo(personId, whole, parts);
   const { id, name, state, pauseReason, timing, job, fallback, budget, graceMs } = schedule;
   return {
     id,
     name,
+    private: isHiddenFrom(personId, whole, parts),
     state,
     pause_reason: pauseReason && wordsIn(pauseReason, language),
     rule: timing ? wordsIn(timingInWords(timing), language) : "",
@@ -97,6 +106,8 @@ export function viewSchedule(
 
 export function viewRun(run: Run, { caller }: Call, parts: ScheduleParts): z.infer<typeof runView> {
   const { id, state, dueAt, occurrences, startedAt, endedAt, problem } = run;
+  const personId = parts.records.people.find(caller.account)?.personId;
+  const isHidden = isHiddenFrom(personId, parts.schedules.get(run.scheduleId), parts);
   return {
     id,
     state,
@@ -104,14 +115,14 @@ export function viewRun(run: Run, { caller }: Call, parts: ScheduleParts): z.inf
     occurrences,
     started_at: isoTime(startedAt),
     ended_at: endedAt === null ? null : isoTime(endedAt),
-    problem,
+    problem: isHidden ? null : problem,
     posts: parts.runs.postsOf(id).map((post) => ({
       outbox_id: post.id,
       to: addressAt(post, parts),
       to_title: titleAt(post, parts),
       state: hasFailed(post) ? "undelivered" : post.state === "sent" ? "delivered" : "waiting",
       problem: post.problem,
-      text: mayRead(caller, post, parts) ? post.text : "",
+      text: !isHidden && mayRead(caller, post, parts) ? post.text : "",
     })),
   };
 }

@@ -12,6 +12,7 @@ import type { ScheduleParts } from "./parts.ts";
 import { authorIn, chatFor, needsOf } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
 import { nextAfter } from "./time/timing.ts";
+import { refuseIfHidden } from "./visibility.ts";
 
 /** For each person who is not an owner. */
 const MAX_SCHEDULES = 200;
@@ -36,6 +37,7 @@ export async function draftOf(
 ): Promise<Draft> {
   const { records, gate, schedules } = parts;
   const { authorId } = asking;
+  refuseIfHidden(authorId, before, parts);
   const isOverLimit = (): boolean =>
     schedules.ofAuthor(authorId).filter(({ state }) => state !== "finished").length >= MAX_SCHEDULES;
   if (!before && !asking.isOwner && isOverLimit())

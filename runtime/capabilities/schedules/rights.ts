@@ -38,7 +38,8 @@ export function chatFor(
     alsoListed: job.kind === "monitor" ? [STAY_SILENT] : [],
   };
   const own = { id: 0, address, title, unattended };
-  if (isAtHome) return standingIn(own, origin);
+  // Owners see a chat's title, and a schedule's name can be a private reminder's text.
+  if (isAtHome) return standingIn(isGroup(origin) ? own : { ...own, title: address }, origin);
 
   const [first] = readers;
   return {

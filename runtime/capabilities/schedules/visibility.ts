@@ -24,17 +24,54 @@ function isVisible(
   return isSameAudience(records.chats.get(schedule.originId), records.chats.get(homeIdOf(chat)));
 }
 
+/** What stands for the name and the text of someone else's private schedule. */
+const PRIVATE = "(private)";
+
+/** It was made in its author's direct chat, posts only there, and needs nothing that anyone had to allow. */
+function isPrivate({ chatId, job, allow }: Schedule, { records }: ScheduleParts): boolean {
+  return (
+    job.kind !== "action" &&
+    job.kind !== "digest" &&
+    allow.length === 0 &&
+    !isGroup(records.chats.get(chatId))
+  );
+}
+
+export function isHiddenFrom(
+  personId: number | undefined,
+  schedule: Schedule,
+  parts: ScheduleParts,
+): boolean {
+  return schedule.authorId !== personId && isPrivate(schedule, parts);
+}
+
+/** An owner sees that a private schedule exists and when it runs, but not what it says. */
+export function asShownTo(personId: number | undefined, schedule: Schedule, parts: ScheduleParts): Schedule {
+  const { job } = schedule;
+  if (!isHiddenFrom(personId, schedule, parts) || job.kind === "action") return schedule;
+  return { ...schedule, name: PRIVATE, job: { ...job, text: PRIVATE }, fileIn: schedule.fileIn && PRIVATE };
+}
+
+/** Whoever changes a schedule becomes its author, and would then be shown it. */
+export function refuseIfHidden(personId: number, schedule: Schedule | undefined, parts: ScheduleParts): void {
+  if (schedule && isHiddenFrom(personId, schedule, parts))
+    throw new Refusal(
+      say`That schedule is private to its author. You can pause or delete it, but not change it.`,
+    );
+}
+
 export function visibleTo(viewer: Viewer, parts: ScheduleParts): Schedule[] {
   return parts.schedules
     .listed(0, -1, { withFinished: false })
-    .filter((schedule) => isVisible(schedule, viewer, parts));
+    .filter((schedule) => isVisible(schedule, viewer, parts))
+    .map((schedule) => asShownTo(viewer.personId, schedule, parts));
 }
 
 export function seenBy(id: number, viewer: Viewer, parts: ScheduleParts): Schedule {
   const schedule = parts.schedules.find(id);
   if (!schedule || !isVisible(schedule, viewer, parts))
     throw new Refusal(say`There is no such schedule here.`);
-  return schedule;
+  return asShownTo(viewer.personId, schedule, parts);
 }
 
 export function managedBy(id: number, viewer: Viewer, parts: ScheduleParts): Schedule {

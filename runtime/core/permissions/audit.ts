@@ -45,6 +45,8 @@ export interface AuditRow extends Omit<Subject, "needs"> {
   /** Only a call that ran has one. It stays `unknown` when the call was interrupted. */
   readonly outcome: "ok" | "error" | "unknown" | null;
   readonly problem: string | null;
+  /** It stayed in its asker's own audience and nobody else decided it, so its text is for them alone. */
+  readonly isPrivate: 0 | 1;
 }
 
 export interface AuditFilter {
@@ -78,8 +80,8 @@ export class Audit {
   ): number {
     return this.store.run(
       `INSERT INTO audit (at, origin_id, person_id, chat_id, thread, tool, arguments, needs,
-                          approval_id, decision, decided_by, outcome, problem)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+                          approval_id, decision, decided_by, outcome, problem, is_private)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       this.clock.now(),
       turn.originId,
       turn.askerId,
@@ -93,7 +95,31 @@ export class Audit {
       decidedBy,
       decision === "allowed" ? "unknown" : null,
       extra.problem === undefined ? null : shorten(extra.problem, MAX_PROBLEM_LENGTH),
+      Number(this.staysPrivate(turn, subject.needs)),
     ).id;
+  }
+
+  /** Whether a call is made in its asker's direct chat or in its place, and reaches nothing but what is theirs. */
+  staysPrivate({ chatId, askerId }: Turn, needs: readonly Need[]): boolean {
+    const accounts = this.store.all<{ address: string }>(
+      `SELECT accounts.address FROM chats JOIN accounts USING (person_id)
+       WHERE chats.id = (SELECT coalesce(unattended ->> 'standsFor', id) FROM chats WHERE id = ?) AND person_id = ?`,
+      chatId,
+      askerId,
+    );
+    const addresses = accounts.map(({ address }) => address);
+    return addresses.length > 0 && needs.every((need) => isOwn(need, addresses));
+  }
+
+  /** The last word on an approval's call, unless that was to run it. */
+  lastUnlessRun(originId: number, approvalId: string): Pick<AuditRow, "decision" | "problem"> | undefined {
+    const last = this.store.get<Pick<AuditRow, "decision" | "problem">>(
+      `SELECT decision, problem FROM audit
+       WHERE origin_id = ? AND approval_id = ? AND decision != 'refused' ORDER BY decision = 'allowed' DESC, id DESC`,
+      originId,
+      approvalId,
+    );
+    return last?.decision === "allowed" ? undefined : last;
   }
 
   finish(id: number, { isError, text }: ToolOutcome): void {
@@ -124,7 +150,10 @@ export class Audit {
   find(filter: AuditFilter, limit: number, order: "ASC" | "DESC"): AuditRow[] {
     const rows = this.store.all<Omit<AuditRow, "needs"> & { needs: string }>(
       `SELECT id, at, origin_id AS originId, person_id AS personId, chat_id AS chatId, thread, tool, arguments,
-              needs, approval_id AS approvalId, decision, decided_by AS decidedBy, outcome, problem
+              needs, approval_id AS approvalId, decision, decided_by AS decidedBy, outcome, problem,
+              is_private AND NOT EXISTS (
+                SELECT 1 FROM approvals WHERE approvals.id = approval_id AND approvals.decided_by IS NOT NULL
+                  AND approvals.decided_by NOT IN (SELECT address FROM accounts WHERE person_id = audit.person_id)) AS isPrivate
        FROM audit
        WHERE id > ? AND id < ? AND at >= ? AND at < ?
          AND person_id = coalesce(?, person_id) AND chat_id = coalesce(?, chat_id)
@@ -145,4 +174,18 @@ export class Audit {
     );
     return rows.map((row) => ({ ...row, needs: JSON.parse(row.needs) }));
   }
+}
+
+/** What others are shown of a private call. */
+export function withoutText({ tool, needs }: Subject): Subject {
+  return { tool, arguments: '{"private":true}', needs: needs.map(({ scope }) => ({ scope, resource: "" })) };
+}
+
+/** Any scope that is not named here reaches the team, the host or the world. */
+function isOwn({ scope, resource, aliases = [] }: Need, accounts: readonly string[]): boolean {
+  const [family] = scope.split(".");
+  if (family === "files" || family === "memory")
+    return resource === "" || aliases.some((path) => path.startsWith("./"));
+  if (family === "chat") return accounts.includes(resource);
+  return family === "schedules" || scope === "tools.search";
 }

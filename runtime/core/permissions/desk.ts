@@ -7,6 +7,7 @@ import type { Turn } from "../turns/turns.ts";
 import {
   type Approval,
   type ApprovalState,
+  CHANGED_SINCE_APPROVAL,
   type Duration,
   LIFETIME_MS,
   type ParkedRequest,
@@ -45,6 +46,7 @@ export class ApprovalDesk {
   /** One timer serves all reminders and expiries. */
   start(): void {
     this.records.approvals.on("changed", () => this.watch());
+    this.records.turns.on("ended", (turn) => this.tellIfNotRun(turn));
     this.watch();
   }
 
@@ -95,6 +97,16 @@ export class ApprovalDesk {
     const chosen = approvals.filter((approval) => matches(this.records.turns.get(approval.turnId)));
     for (const approval of chosen) this.close(approval, "cancelled");
     return chosen.length;
+  }
+
+  /** The cards have said "Approved" since the decision. */
+  private tellIfNotRun({ approvalId }: Turn): void {
+    if (approvalId === null || this.life.signal.aborted) return;
+    const approval = this.records.approvals.get(approvalId);
+    if (!whyNotRun(approval, this.records)) return;
+    this.records.store
+      .persist(() => this.herald.settled(approval), this.life.signal)
+      .catch((error: unknown) => this.reportFault(error, "correcting an approval's card"));
   }
 
   private closeIfVoid(approval: Approval): Approval {
@@ -200,6 +212,26 @@ export class ApprovalDesk {
       }
     }
   }
+}
+
+/** Why a call that was approved has not been run and never will be, if that is so. */
+export function whyNotRun(
+  { id, state, turnId, continuationId }: Approval,
+  { turns, audit }: Records,
+): Words | undefined {
+  if (state !== "approved") return undefined;
+  const last = audit.lastUnlessRun(turns.get(turnId).originId, id);
+  if (!last) return undefined;
+  if (last.decision === "invalid")
+    return say`Nothing was done, because it was no longer possible: ${last.problem ?? ""}`;
+  if (last.decision === "denied") {
+    return last.problem === CHANGED_SINCE_APPROVAL
+      ? say`Nothing was done, because what it would change is no longer as it was when this was asked.`
+      : say`Nothing was done, because the asker is no longer allowed to do this.`;
+  }
+  const isOpen =
+    continuationId !== null && ["queued", "running", "paused"].includes(turns.get(continuationId).state);
+  return isOpen ? undefined : say`Nothing was done, because the request was stopped before it could run.`;
 }
 
 /** A decision can allow less than its card offered, but never more, and never less than the call itself. */

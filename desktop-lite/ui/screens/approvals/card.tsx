@@ -63,6 +63,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
             {warning}
           </Notice>
         ))}
+        {approval.not_run && <Notice tone="bad">{approval.not_run}</Notice>}
       </div>
       <footer className="flex min-h-15 flex-wrap items-center gap-2 border-t px-4 py-2.5">
         {isOpen ? (
@@ -114,11 +115,11 @@ function Asker({ approval: { asker, chat, created_at } }: { approval: Approval }
   );
 }
 
-function Standing({ approval: { state, duration, decided_by } }: { approval: Approval }): ReactNode {
+function Standing({ approval: { state, duration, decided_by, not_run } }: { approval: Approval }): ReactNode {
   if (state === "pending") return <Badge tone="warn">{t`Waiting for an owner`}</Badge>;
   return (
     <p role="status" className="flex flex-wrap items-center gap-2 text-muted">
-      {ENDS[state]}
+      {not_run ? <Badge tone="bad">{t`Not done`}</Badge> : ENDS[state]}
       {[duration && DURATION_TITLES[duration], decided_by].filter(Boolean).join(" · ")}
     </p>
   );

@@ -49,4 +49,5 @@ export const zh = {
   "`J` and `K` choose a request, `A` allows it once, `D` denies it.":
     "`J` 和 `K` 选择请求，`A` 允许一次，`D` 拒绝。",
   "{0} was given the pairing code {1}.": "{0} 收到的配对码是 {1}。",
+  "Not done": "未执行",
 };

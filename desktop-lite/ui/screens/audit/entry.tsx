@@ -63,7 +63,11 @@ function Particulars({ entry }: { entry: Entry }): ReactNode {
   return (
     <div className="space-y-3 px-4 pb-4 sm:pl-10">
       <Facts facts={facts} />
-      <CodeBlock text={JSON.stringify(entry.arguments, null, 2)} />
+      {entry.private ? (
+        <Notice>{t`This stayed in the asker's direct chat, so only they see its text.`}</Notice>
+      ) : (
+        <CodeBlock text={JSON.stringify(entry.arguments, null, 2)} />
+      )}
       {entry.problem && <Notice tone="warn">{entry.problem}</Notice>}
       {entry.outcome === "unknown" && <Notice>{t`It is still running, or was interrupted.`}</Notice>}
     </div>

@@ -24,4 +24,6 @@ export const zh = {
   Tool: "工具",
   "Try a wider filter.": "请放宽筛选条件。",
   "What was done in your name, newest first.": "以你的名义执行的操作，最新的在前。",
+  "This stayed in the asker's direct chat, so only they see its text.":
+    "这只涉及请求者自己的私聊，内容仅本人可见。",
 };

@@ -88,12 +88,13 @@ export function Wait({ approval }: { approval: Approval }): ReactNode {
     );
   }
 
-  const Mark = state === "approved" ? ShieldCheck : ShieldX;
+  const isAllowed = state === "approved" && !approval.not_run;
+  const Mark = isAllowed ? ShieldCheck : ShieldX;
   return (
     <Fold
-      mark={<Mark aria-hidden className={classes(ICON, state === "approved" && "text-good")} />}
-      title={connect && state === "approved" ? t`Signed in` : ENDS[state]}
-      gist={connect ?? `${scope} ${resource}`}
+      mark={<Mark aria-hidden className={classes(ICON, isAllowed && "text-good")} />}
+      title={approval.not_run ? t`Not done` : connect && isAllowed ? t`Signed in` : ENDS[state]}
+      gist={approval.not_run ?? connect ?? `${scope} ${resource}`}
     >
       <ApprovalCard approval={approval} />
     </Fold>

@@ -80,7 +80,7 @@ function Controls({ schedule }: { schedule: Schedule }): ReactNode {
       {state === "paused" && (
         <Button icon={Play} onClick={() => resume.mutateAsync({ id })}>{t`Resume`}</Button>
       )}
-      {useMe().is_owner && (
+      {useMe().is_owner && !schedule.private && (
         <Button icon={Pencil} label={t`Edit the schedule`} onClick={() => setEditing(true)} />
       )}
       <ConfirmButton

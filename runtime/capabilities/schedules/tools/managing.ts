@@ -10,7 +10,7 @@ import { STAY_SILENT } from "../rights.ts";
 import { hasFailed } from "../runs.ts";
 import type { Schedule } from "../schedules.ts";
 import { described, inFull, inOneLine, runInWords } from "../showing.ts";
-import { managedBy, seenBy, type Viewer, visibleTo } from "../visibility.ts";
+import { asShownTo, managedBy, seenBy, type Viewer, visibleTo } from "../visibility.ts";
 import { idInput, viewerOf } from "./viewer.ts";
 
 const MAX_LISTED = 200;
@@ -65,7 +65,7 @@ export function scheduleList(parts: ScheduleParts): Tool<z.infer<typeof listInpu
 }
 
 export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof controlInput>> {
-  function obey(order: (typeof ORDERS)[number], schedule: Schedule): Words {
+  function obey(order: (typeof ORDERS)[number], schedule: Schedule, personId: number): Words {
     const { id } = schedule;
     switch (order) {
       case "pause":
@@ -73,7 +73,7 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
         return say`Schedule ${id} is paused.`;
       case "resume":
         resume(schedule, parts);
-        return described(parts.schedules.get(id), parts);
+        return described(asShownTo(personId, parts.schedules.get(id), parts), parts);
       case "run":
         runNow(schedule, parts);
         return say`Schedule ${id} is running.`;
@@ -112,7 +112,7 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
         async run(_, markStarted) {
           const told = await parts.records.store.write(() => {
             markStarted();
-            return obey(order, find());
+            return obey(order, find(), context.turn.askerId);
           });
           return { text: String(told), told };
         },

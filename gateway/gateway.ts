@@ -197,6 +197,7 @@ export async function startGateway({
   });
   saveFile(home.url, `${server.url}\n`);
 
+  owners.watchClock();
   linking.moveFolders();
   runtime.memory.start(owners.reportFault);
   runtime.media.start(owners.reportFault);
@@ -245,6 +246,8 @@ export async function startGateway({
     await runtime.memory.stop();
     rmSync(home.url, { force: true });
     runtime.recall.index.stop();
+    records.clockGuard.stop();
+    owners.flushFaults();
     records.store.close();
   }
 

@@ -2,6 +2,7 @@ import type { Chat } from "../runtime/core/chats/chats.ts";
 import { type Clock, MINUTE_MS } from "../runtime/core/clock.ts";
 import { messageOf, type ReportFault } from "../runtime/core/errors.ts";
 import { say, type Words } from "../runtime/core/language/phrase.ts";
+import { localDay } from "../runtime/core/local-time.ts";
 import type { Choice } from "../runtime/core/outbox/outbox.ts";
 import type { Records } from "../runtime/core/records.ts";
 import { addressOf, BY_USER, LOCAL_OWNER, parseAddress } from "./address.ts";
@@ -22,6 +23,7 @@ export class Owners {
   /** The latest warnings, for `foyer status`: there may be no owner in any chat to tell. */
   readonly recent: Report[] = [];
   private lastFaultAt = Number.NEGATIVE_INFINITY;
+  private untold: { count: number; doing: string; cause: string; cancel(): void } | undefined;
 
   constructor(
     private readonly records: Records,
@@ -56,13 +58,41 @@ export class Owners {
       .catch((err: unknown) => this.log.error({ err }, "The owners' chats could not be told."));
   }
 
-  /** A fault tends to repeat, so the owners hear of one every ten minutes at most. The log has them all. */
+  /** A fault tends to repeat, so those that follow one within ten minutes are told together when these are over. */
   readonly reportFault: ReportFault = (err, doing) => {
     this.log.error({ err }, `A fault while ${doing}`);
-    if (this.clock.now() - this.lastFaultAt < FAULT_GAP_MS) return;
+    const waitMs = Math.min(this.lastFaultAt + FAULT_GAP_MS - this.clock.now(), FAULT_GAP_MS);
+    if (waitMs > 0 || this.untold) {
+      const cancel = this.untold?.cancel ?? this.clock.after(waitMs, () => this.flushFaults());
+      this.untold = { count: (this.untold?.count ?? 0) + 1, doing, cause: messageOf(err), cancel };
+      return;
+    }
     this.lastFaultAt = this.clock.now();
     this.warn(say`Foyer hit a fault while ${doing}: ${messageOf(err)}. The log has the details.`);
   };
+
+  /** Tells of the faults that were held back. Call it before a stop too. */
+  flushFaults(): void {
+    if (!this.untold) return;
+    const { count, doing, cause, cancel } = this.untold;
+    cancel();
+    this.untold = undefined;
+    this.lastFaultAt = this.clock.now();
+    this.warn(
+      say`Further faults since the last report: ${count}. The latest was while ${doing}: ${cause}. The log has them all.`,
+    );
+  }
+
+  /** Tells of a clock that has jumped, and then that it is trusted again. */
+  watchClock(): void {
+    const { clockGuard } = this.records;
+    clockGuard.on("doubted", () => this.warn(clockGuard.problem(this.config.current.timezone) ?? ""));
+    clockGuard.on("trusted", () => {
+      const today = localDay(this.clock.now(), this.config.current.timezone);
+      this.warn(say`Foyer now takes the date to be ${today}, and schedules run again.`);
+    });
+    clockGuard.start();
+  }
 
   /** Someone's direct chat, even if they have never written. Undefined when their channel is gone. Call it inside a write. */
   directChat(account: string): Chat | undefined {

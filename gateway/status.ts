@@ -77,6 +77,7 @@ export function readStatus(
   const halted = scheduling.parts.schedules
     .halted()
     .map(({ id, pauseReason }) => `Schedule ${id} is paused. ${wordsIn(pauseReason ?? "", "en")}`);
+  const clockProblem = records.clockGuard.problem(config.current.timezone);
   const open = turns.open();
   const running = open.filter((turn) => turn.state === "running").length;
 
@@ -119,6 +120,7 @@ export function readStatus(
     problems: [
       store.problem,
       config.problem,
+      clockProblem && String(clockProblem),
       backups.problem,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,

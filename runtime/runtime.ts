@@ -16,6 +16,7 @@ import { commandsAdviser } from "./capabilities/help/commands.ts";
 import { Integrations } from "./capabilities/integrations/integrations.ts";
 import { IntegrationShelf } from "./capabilities/integrations/shelf.ts";
 import { type Media, openMedia } from "./capabilities/media/index.ts";
+import { EmbeddingMeter } from "./capabilities/memory/embedding-meter.ts";
 import { Memory } from "./capabilities/memory/memory.ts";
 import { memoryRecall } from "./capabilities/memory/recall.ts";
 import { addMemoryTools } from "./capabilities/memory/tools.ts";
@@ -91,7 +92,15 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const skills = openSkills({ records, workspaces, clock, path: options.path, proxy }, gate);
   tools.register(...skills.tools);
   workspaces.addSource((chat) => skills.foldersOf(chat));
-  const memory = new Memory({ store, workspaces, clock, openFetch, embeddings: () => settings().embeddings });
+  const meter = new EmbeddingMeter({ records, clock, settings });
+  const memory = new Memory({
+    store,
+    workspaces,
+    clock,
+    openFetch,
+    meter,
+    embeddings: () => settings().embeddings,
+  });
   addMemoryTools(tools, { memory, records, workspaces, clock, timezone: () => settings().timezone });
   const integrations = new Integrations({
     ...options,

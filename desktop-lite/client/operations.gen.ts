@@ -394,9 +394,11 @@ export interface Operations {
     input: Record<string, never>;
     output: {
       presets: Array<{
-        id: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+        id: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
         title: string;
+        /** Empty where each customer has their own */
         base_url: string;
+        /** What is assumed of a model that Foyer does not know */
         context_tokens: number;
         needs_key: boolean;
         /** A sign-in can give its key */
@@ -436,7 +438,10 @@ export interface Operations {
         model: string;
         api: "openai" | "openai-responses" | "anthropic";
         base_url: string;
+        preset: string | null;
         context_tokens: number;
+        /** foyer.yaml sets `context_tokens` */
+        is_window_set: boolean;
         has_key: boolean;
       }>;
       starter_rules: Array<{
@@ -466,14 +471,14 @@ export interface Operations {
       warnings: Array<string>;
     };
   };
-  /** Add or change a model, once it has answered one short request */
+  /** Add or change a model, once it has come through a short conversation with a tool call */
   saveModel: {
     input: {
       /** Its key in foyer.yaml */
       id: string;
       /** Change the one with that id. Otherwise the id must be new */
       replace?: boolean;
-      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
       /** By default the preset's */
       base_url?: string;
       api?: "openai" | "openai-responses" | "anthropic";
@@ -482,12 +487,39 @@ export interface Operations {
       api_key?: string;
       /** In place of a key, after `startModelSignIn` */
       sign_in_code?: string;
-      /** Such as 128000 or 128k */
+      /** Such as 128000 or 128k. Empty to have Foyer find it */
       context_tokens?: string;
     };
     output: {
       id: string;
       warnings: Array<string>;
+    };
+  };
+  /** The models that a provider offers. None where it has no list, or refuses the key */
+  listProviderModels: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
+      /** By default the preset's */
+      base_url?: string;
+      api?: "openai" | "openai-responses" | "anthropic";
+      /** Without one the saved key stays, unless the address changes */
+      api_key?: string;
+      /** In place of a key, after `startModelSignIn` */
+      sign_in_code?: string;
+    };
+    output: {
+      models: Array<{
+        id: string;
+        context_tokens: number | null;
+        price: {
+          /** In dollars for a million tokens */
+          input: number;
+          /** In dollars for a million tokens */
+          output: number;
+        } | null;
+      }>;
     };
   };
   /** Take a model out of foyer.yaml, and its key out of .env */
@@ -2561,7 +2593,7 @@ export interface Operations {
       workspace_id: string;
     };
   };
-  /** Change what is given, take the schedule over, and resume it */
+  /** Change what is given, and take the schedule over. A paused one stays paused */
   updateSchedule: {
     input: {
       id: number;
@@ -3556,6 +3588,7 @@ export const ROUTES = {
   getSetup: { method: "GET", path: "/api/v1/setup" },
   addStarterRules: { method: "POST", path: "/api/v1/setup/rules" },
   saveModel: { method: "POST", path: "/api/v1/setup/models" },
+  listProviderModels: { method: "POST", path: "/api/v1/setup/provider-models" },
   removeModel: { method: "DELETE", path: "/api/v1/setup/models/{id}" },
   startModelSignIn: { method: "POST", path: "/api/v1/setup/model-sign-in" },
   listChannels: { method: "GET", path: "/api/v1/channels" },

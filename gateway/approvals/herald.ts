@@ -2,7 +2,7 @@ import { literal } from "../../formatters/literal.ts";
 import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { listed, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Approval } from "../../runtime/core/permissions/approvals.ts";
-import type { Whose } from "../../runtime/core/permissions/budgets.ts";
+import type { Standing, Whose } from "../../runtime/core/permissions/budgets.ts";
 import type { Herald } from "../../runtime/core/permissions/herald.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
@@ -86,17 +86,49 @@ export class ChatHerald implements Herald {
     // Its author is told, as of any run that fails.
     if (whose === "schedule") return;
     const { records, owners } = this.basics;
-    const budget = {
-      person: this.askerOf(turn),
-      chat: chatLabel(records.chats.get(turn.chatId)),
-      total: say`the whole team`,
-    }[whose];
-    const text = say`Today's budget for ${budget} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
+    const text = say`Today's budget for ${this.holderOf(whose, turn)} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
     // An owner who asked has read it already, unless the answer went to their token's holder.
     const toldIn = records.tokens.ofTurn(turn.id) ? undefined : turn.chatId;
     for (const [, spot] of this.chatsOf(owners.accounts())) {
       if (spot.chatId !== toldIn) records.outbox.add(spot, { kind: "report", text });
     }
+  }
+
+  budgetLow(turn: Turn, { whose, text: used }: Standing): void {
+    if (whose === "schedule") return;
+    const { records, owners, config } = this.basics;
+    const { timezone } = config.current;
+    const holder = this.holderOf(whose, turn);
+    const report = say`Most of today's budget for ${holder} is used: ${used}. It is \`budgets.${whose}\` in foyer.yaml.`;
+    const ownerAccounts = owners.accounts();
+    for (const [, spot] of this.chatsOf(ownerAccounts))
+      records.outbox.add(spot, { kind: "report", text: report });
+
+    const accounts = records.people.accountsOf(turn.askerId).map(({ address }) => address);
+    if (whose === "chat" || whose === "total" || accounts.some((one) => ownerAccounts.includes(one))) return;
+    const text =
+      whose === "person"
+        ? say`You have used most of today's budget: ${used}. When it is spent, I stop answering you until midnight (${timezone}), unless an owner raises it.`
+        : say`Your schedules have used most of their budget for today: ${used}. When it is spent, those that need a model stop until midnight (${timezone}), unless an owner raises it.`;
+    // A guest has no direct chat with Foyer, and a trigger has nobody to tell but the owners.
+    const direct = this.chatsOf(accounts.filter((account) => records.people.roleOf(account)))[0]?.[1];
+    const here = records.chats.isUnattended(turn.chatId) ? undefined : turn;
+    const to = direct ?? here;
+    if (to)
+      records.outbox.add(to, {
+        kind: "notice",
+        text,
+        fallback: direct && turn.tokenId === null ? here : undefined,
+      });
+  }
+
+  private holderOf(whose: Exclude<Whose, "schedule">, turn: Turn): Words {
+    return {
+      person: this.askerOf(turn),
+      unattended: say`the scheduled and triggered work of ${this.askerOf(turn)}`,
+      chat: chatLabel(this.basics.records.chats.get(turn.chatId)),
+      total: say`the whole team`,
+    }[whose];
   }
 
   private factsOf(approval: Approval): CardFacts {

@@ -26,7 +26,7 @@ const TABLES_LEFT_OUT = [
   // Nothing but secrets.
   /^(claim|sign_ins|channel_notes)$/,
   // The state of connections, which moves while nothing happens.
-  /^(coverage|receipts|send_windows|previews)$/,
+  /^(clock|coverage|receipts|send_windows|previews)$/,
 ];
 
 /** Beside every column of bytes, which is where hashes and sealed sign-ins are. */

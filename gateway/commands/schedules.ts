@@ -50,7 +50,7 @@ export function scheduleCommands({ records, scheduling }: Runtime): Command[] {
     // What Foyer has paused is asked for again, by whoever resumes it.
     const isAskedAgain =
       verb === "take" || (verb === "resume" && scheduling.parts.schedules.find(id)?.pauseReason);
-    if (isAskedAgain) return call("schedule_update", { id });
+    if (isAskedAgain) return call("schedule_update", verb === "resume" ? { id, resume: true } : { id });
     return ORDERS.some((order) => order === verb) ? call("schedule_control", { id, order: verb }) : HELP;
   }
 

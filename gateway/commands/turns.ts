@@ -12,6 +12,7 @@ import { type Command, type Invocation, threadOf } from "./commands.ts";
 
 const BUDGET_TITLES = {
   person: say`You`,
+  unattended: say`Your schedules`,
   chat: say`This chat`,
   schedule: say`This schedule`,
   total: say`Everyone`,
@@ -75,7 +76,7 @@ export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
         say`- Last 30 days: ${within(30)}`,
       );
     });
-    const budgets = standings(usage, config.current, personId, chat, clock.now())
+    const budgets = standings(personId, chat, { records, clock, settings: () => config.current })
       .filter(({ whose }) => whose !== "total" || !chat.external)
       .map(({ whose, text, isSpent }) =>
         joined(["- ", BUDGET_TITLES[whose], ": ", text, isSpent && say` (spent)`]),

@@ -45,7 +45,7 @@ const schema = section({
   approvers: z.unknown().optional(),
   folders: z.unknown().optional(),
   triggers: z.unknown().optional(),
-  budgets: budgetsSchema.default({}),
+  budgets: budgetsSchema.prefault({}),
   actions: actionsSchema.default([]),
   mcp: mcpSchema.default({}),
   apps: appsSchema.default({}),

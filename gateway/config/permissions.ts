@@ -4,6 +4,7 @@ import { z } from "zod";
 import { SCOPES } from "../../runtime/capabilities/settings.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
+import { withDefaults } from "../../runtime/core/permissions/budgets.ts";
 import { matches } from "../../runtime/core/permissions/patterns.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import type { WorkspaceSettings } from "../../runtime/core/settings.ts";
@@ -36,12 +37,35 @@ export const scope = z
     });
   });
 
+const tokens = wholeNumber(0, 1e12);
+
 export const budget = section({
-  tokensPerDay: wholeNumber(0, 1e12).optional(),
+  tokensPerDay: tokens.optional(),
   usdPerDay: amount.optional(),
 }).optional();
 
-export const budgetsSchema = section({ person: budget, chat: budget, schedule: budget, total: budget });
+/** `none` lifts a limit that holds by default. */
+function liftable(limit: z.ZodType<number>): z.ZodType<number | undefined> {
+  return z
+    .string()
+    .transform((typed, context) => {
+      if (typed.toLowerCase() === "none") return Infinity;
+      const { data, error } = limit.safeParse(typed);
+      if (error) context.addIssue(`${error.issues[0]?.message} \`none\` lifts the limit.`);
+      return data;
+    })
+    .optional();
+}
+
+const personal = section({ tokensPerDay: liftable(tokens), usdPerDay: liftable(amount) }).optional();
+
+export const budgetsSchema = section({
+  person: personal,
+  unattended: personal,
+  chat: budget,
+  schedule: budget,
+  total: budget,
+}).transform(withDefaults);
 
 /** The keys that name people and chats, which can be checked only once the channels are known. */
 export function permissionsSchema(

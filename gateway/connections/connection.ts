@@ -1,11 +1,12 @@
 import { openNetwork } from "../../channels/network.ts";
-import { ChannelError, type Identity, type Inbox, type Notes } from "../../channels/port.ts";
+import { ChannelError, type Identity, type Inbox, type Network, type Notes } from "../../channels/port.ts";
 import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
 import type { ChannelConfig } from "../config/channels.ts";
+import { isOnThisMachine } from "../config/values.ts";
 import type { Accept, Link, LinkState, LinkStatus } from "./link.ts";
 import { patiently } from "./patience.ts";
 import { Stint } from "./stint.ts";
@@ -22,6 +23,8 @@ export class Connection {
 
   private readonly life = lifetime();
   private running: Promise<void> = Promise.resolve();
+  /** The date of the platform's latest answer. */
+  private platformTime: number | undefined;
 
   constructor(
     readonly config: ChannelConfig,
@@ -69,7 +72,7 @@ export class Connection {
 
   private async open(): Promise<Link> {
     const { id, platform, settings, proxy, pacing, streaming } = this.config;
-    const channel = await platform.open(settings, await openNetwork(proxy), this.notes());
+    const channel = await platform.open(settings, this.notingDates(await openNetwork(proxy)), this.notes());
     const status = (): LinkStatus => this.status;
     this.link = {
       id,
@@ -83,6 +86,21 @@ export class Connection {
     };
     this.onChange();
     return this.link;
+  }
+
+  private notingDates(network: Network): Network {
+    const { clockGuard } = this.basics.records;
+    const noting: typeof fetch = async (input, init) => {
+      const response = await network.fetch(input, init);
+      const time = Date.parse(response.headers.get("date") ?? "");
+      // A cache gives the date of its copy.
+      if (Number.isNaN(time) || response.headers.has("age")) return response;
+      this.platformTime = time;
+      // A server on this machine would agree with any clock.
+      if (!clockGuard.agreesWith(time) || !isOnThisMachine(response.url)) clockGuard.witness(time);
+      return response;
+    };
+    return { ...network, fetch: noting };
   }
 
   private notes(): Notes {
@@ -101,7 +119,7 @@ export class Connection {
       connected: (identity) => {
         this.identity = identity;
         this.enter("connected");
-        stint ??= new Stint({ link, botId: identity.id }, this.basics, accept);
+        stint ??= new Stint({ link, botId: identity.id }, this.basics, accept, this.platformTime);
       },
       accept: (events) =>
         stint?.accept(events, this.life.signal) ??

@@ -1,6 +1,6 @@
 import type { Inbound } from "../../channels/port.ts";
 import type { Coverage } from "../../runtime/core/chats/receipts.ts";
-import { MINUTE_MS, sleep } from "../../runtime/core/clock.ts";
+import { MINUTE_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { say, sentences } from "../../runtime/core/language/phrase.ts";
 import { localSecond } from "../../runtime/core/local-time.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
@@ -10,30 +10,42 @@ import { CatchUp } from "./catch-up.ts";
 import type { Accept, Source } from "./link.ts";
 
 const HEARTBEAT_MS = MINUTE_MS;
-/** Catching up starts this much early, for clocks that differ. Receipts take care of the overlap. */
+/** Messages can arrive this much out of order. Receipts take care of the overlap. */
 const OVERLAP_MS = 2 * MINUTE_MS;
+/** The date of an HTTP answer is no more exact than this. */
+const DATE_PRECISION_MS = 5 * SECOND_MS;
 
 /**
  * One unbroken stretch of being connected. It makes up for the gap before it,
- * and records how far everything has been received, for the stint after it.
+ * and records how far everything has been received, for the stint after it. That goes by the platform's own
+ * timestamps, since this machine's clock may be wrong.
  */
 export class Stint {
   private readonly life = lifetime();
   private readonly key: string;
   private readonly running: Promise<void>;
   private catchUp: CatchUp | undefined;
+  /** Where the catch-up before this stint began. */
+  private readonly since: number;
+  /** The timestamp of the newest message, and how much earlier a message that is still on its way can be. */
+  private newest: { readonly sentAt: number; overlapMs: number } | undefined;
 
   constructor(
     private readonly source: Source,
     private readonly basics: Basics,
     private readonly store: Accept,
+    /** What time the platform said that it was, while connecting. */
+    platformTime: number | undefined,
   ) {
     this.key = `${source.link.id} ${source.botId}`;
     const coverage = basics.records.receipts.coverage(this.key);
     const { history } = source.link.channel;
+    const now = basics.clock.now();
+    const isOff = platformTime !== undefined && Math.abs(now - platformTime) > DATE_PRECISION_MS;
+    this.since = coverage?.since ?? (isOff ? platformTime : now);
     if (coverage && history) {
-      const since = Math.max(coverage.since, coverage.until - OVERLAP_MS);
-      this.catchUp = new CatchUp(source, history, since, basics, store, this.life.signal);
+      const keep: Accept = (_, events) => this.keep(events);
+      this.catchUp = new CatchUp(source, history, this.since, basics, keep, this.life.signal);
     }
     this.running = this.run(coverage).catch((error: unknown) => {
       if (!(error instanceof StorageError))
@@ -42,8 +54,9 @@ export class Stint {
   }
 
   async accept(events: readonly Inbound[], closing: AbortSignal): Promise<void> {
+    for (const sentAt of timestampsOf(events)) this.basics.records.clockGuard.witness(sentAt);
     if (this.catchUp) await this.catchUp.before(events, closing);
-    await this.store(this.source, events);
+    await this.keep(events);
   }
 
   /** After a clean end, everything up to now has arrived. After a failure nobody knows when the line went dead. */
@@ -63,19 +76,31 @@ export class Stint {
     if (signal.aborted) return;
     this.catchUp = undefined;
 
-    // Each beat vouches for the one before, so a machine that wakes with a dead socket vouches for none of its sleep.
+    // Record coverage only up to the previous heartbeat, so that time spent suspended counts as a gap.
     await this.cover(aliveAt);
     for (;;) {
       await sleep(clock, HEARTBEAT_MS, signal);
       if (signal.aborted) return;
       await this.cover(aliveAt);
       aliveAt = clock.now();
+      if (this.newest) this.newest.overlapMs = Math.max(0, this.newest.overlapMs - HEARTBEAT_MS);
+    }
+  }
+
+  private async keep(events: readonly Inbound[]): Promise<void> {
+    await this.store(this.source, events);
+    for (const sentAt of timestampsOf(events)) {
+      if (sentAt > (this.newest?.sentAt ?? 0)) this.newest = { sentAt, overlapMs: OVERLAP_MS };
     }
   }
 
   private cover(until: number): Promise<void> {
     const { store, receipts } = this.basics.records;
-    return store.persist(() => receipts.cover(this.key, until), this.life.signal);
+    const { sentAt = this.since, overlapMs = 0 } = this.newest ?? {};
+    const since = this.source.link.channel.history
+      ? Math.min(sentAt, Math.max(this.since, sentAt - overlapMs))
+      : until;
+    return store.persist(() => receipts.cover(this.key, until, since), this.life.signal);
   }
 
   private async reportGap(from: number): Promise<void> {
@@ -99,4 +124,9 @@ export class Stint {
       ),
     );
   }
+}
+
+/** What leaves no trace in a chat, such as a slash command, has only this machine's time. */
+function timestampsOf(events: readonly Inbound[]): number[] {
+  return events.flatMap((event) => (event.kind === "message" && !event.traceless ? event.sentAt : []));
 }

@@ -10,7 +10,10 @@ import { Courier, Undeliverable } from "./courier.ts";
 import type { Previews } from "./previews.ts";
 import { FALLBACK_NOTE, Rerouted, Road, type RoadParts } from "./road.ts";
 
-/** Drains the outbox: in order within a chat, and each chat on its own so that a stuck one delays no other. */
+/**
+ * Drains the outbox: in order within a chat, except that schedules' posts wait for the rest, and each chat on its own
+ * so that a stuck one delays no other.
+ */
 export class Egress {
   private readonly basics: Basics;
   private readonly lanes = new Map<number, Promise<void>>();
@@ -30,7 +33,7 @@ export class Egress {
     const { outbox } = this.basics.records;
     outbox.on("waiting", (chatId) => this.wake(chatId));
     for (const { chatId } of outbox.backlog()) {
-      this.doubtful.add(outbox.next(chatId)?.id ?? 0);
+      for (const yields of [0, 1] as const) this.doubtful.add(outbox.first(chatId, yields)?.id ?? 0);
       this.wake(chatId);
     }
   }

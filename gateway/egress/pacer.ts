@@ -18,8 +18,9 @@ class Window {
     return this.rate.count - this.uses.length;
   }
 
-  waitMs(now: number): number {
-    return this.free(now) > 0 ? 0 : Math.min(...this.uses.map((use) => use.at)) + this.rate.perMs - now;
+  waitMs(now: number, leavesRoom = false): number {
+    const kept = leavesRoom ? Math.floor(this.rate.count / 4) : 0;
+    return this.free(now) > kept ? 0 : Math.min(...this.uses.map((use) => use.at)) + this.rate.perMs - now;
   }
 }
 
@@ -30,11 +31,22 @@ export class Pacer {
 
   constructor(private readonly clock: Clock) {}
 
-  /** Sends as soon as the limits allow. Undefined when `signal` aborts first. */
-  async send<T>(link: Link, chat: Chat, send: () => Promise<T>, signal: AbortSignal): Promise<T | undefined> {
+  /**
+   * Sends as soon as the limits allow. What yields leaves a quarter of the overall limit to other chats.
+   * Undefined when `signal` aborts first.
+   */
+  async send<T>(
+    link: Link,
+    chat: Chat,
+    send: () => Promise<T>,
+    signal: AbortSignal,
+    yields = false,
+  ): Promise<T | undefined> {
     while (!signal.aborted) {
       const windows = this.windowsFor(link, chat);
-      const waitMs = Math.max(0, ...windows.map((window) => window.waitMs(this.clock.now())));
+      const [own, overall] = windows;
+      const now = this.clock.now();
+      const waitMs = Math.max(0, own?.waitMs(now) ?? 0, overall?.waitMs(now, yields) ?? 0);
       if (waitMs === 0) return this.count(windows, send);
       await sleep(this.clock, waitMs, signal);
     }

@@ -86,7 +86,8 @@ export class Road {
 
   async paced(link: Link, send: () => Promise<Delivery>): Promise<Delivery> {
     const { pacer, basics } = this.parts;
-    const delivery = await pacer.send(link, basics.records.chats.get(this.item.chatId), send, this.signal);
+    const chat = basics.records.chats.get(this.item.chatId);
+    const delivery = await pacer.send(link, chat, send, this.signal, this.item.yields === 1);
     if (!delivery) throw this.signal.reason;
     return delivery;
   }

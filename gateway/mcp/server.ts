@@ -44,7 +44,9 @@ export async function answer(
       if ([Refusal, Unavailable, StorageError].some((kind) => error instanceof kind))
         return failure(messageOf(error));
       parts.basics.owners.reportFault(error, "serving /mcp");
-      return failure("Something went wrong inside Foyer, and the owners have been told.");
+      return failure(
+        "Something went wrong inside Foyer. Try again, and tell an owner if it keeps happening.",
+      );
     }
   });
 

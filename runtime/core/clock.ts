@@ -1,6 +1,8 @@
 export interface Clock {
   /** Milliseconds since the epoch. */
   now(): number;
+  /** Milliseconds that only ever pass, however `now` is set. A clock that is never set needs none. */
+  monotonic?(): number;
   /** Runs `action` once, after `ms`. The returned function calls it off. */
   after(ms: number, action: () => void): () => void;
 }
@@ -12,6 +14,7 @@ export const DAY_MS = 24 * HOUR_MS;
 
 export const systemClock: Clock = {
   now: Date.now,
+  monotonic: () => performance.now(),
   after(ms, action) {
     const timer = setTimeout(action, ms);
     return () => clearTimeout(timer);

@@ -5,6 +5,7 @@ import { Messages } from "./chats/messages.ts";
 import { Receipts } from "./chats/receipts.ts";
 import { Sessions } from "./chats/sessions.ts";
 import type { Clock } from "./clock.ts";
+import { ClockGuard } from "./clock-guard.ts";
 import { Changes } from "./files/changes.ts";
 import { Outbox } from "./outbox/outbox.ts";
 import { PreviewPosts } from "./outbox/preview-posts.ts";
@@ -28,6 +29,7 @@ import { UsageLog } from "./turns/usage.ts";
 /** The parts that own the core's tables. Call their changing methods inside `store.write`. */
 export interface Records {
   readonly store: Store;
+  readonly clockGuard: ClockGuard;
   readonly people: People;
   readonly tokens: Tokens;
   readonly devices: Devices;
@@ -67,6 +69,7 @@ export function openRecords(
   );
   return {
     store,
+    clockGuard: new ClockGuard(store, clock),
     people: new People(store, roster),
     tokens: new Tokens(store, clock),
     devices: new Devices(store, clock),

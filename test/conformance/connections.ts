@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { openNetwork } from "../../channels/network.ts";
 import { ChannelError } from "../../channels/port.ts";
 import { PLATFORMS } from "../../channels/registry.ts";
-import { DAY_MS } from "../../runtime/core/clock.ts";
+import { DAY_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import type { Kind } from "../fakes/platform.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { TestClock } from "../support/clock.ts";
@@ -30,6 +30,24 @@ export function connections(kind: Kind) {
       expect(team.direct(team.member).join("\n").replaceAll("You said: ", "")).toBe(
         "before\nmeanwhile\nafter",
       );
+    },
+  );
+
+  when(kind.keepsWhileAway)(
+    "so it is on a machine whose clock is fast, from the first restart on",
+    async () => {
+      const clock = new TestClock();
+      clock.set(3 * MINUTE_MS);
+      const team = await openKind(kind, { clock });
+      for (const text of ["one", "two"]) {
+        await team.stop();
+        team.platform.say({ from: team.member, text });
+        await team.start();
+        await expect.poll(() => team.direct(team.member).at(-1)).toBe(`You said: ${text}`);
+        await team.settled();
+        clock.set(60 * MINUTE_MS);
+      }
+      expect(team.direct(team.member)).toHaveLength(2);
     },
   );
 

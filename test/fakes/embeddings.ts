@@ -29,12 +29,16 @@ export async function startEmbeddings() {
       const noise = senses.includes(1) ? [0, 0] : text.endsWith("?") ? [1, 0] : [0, 1];
       return { index, embedding: [...senses, ...noise, ...(model === "wide" ? [0] : [])] };
     });
-    sendJson(response, 200, { data: data.reverse() });
+    const tokens = fake.tokensPerText && fake.tokensPerText * input.length;
+    const usage = tokens && { prompt_tokens: tokens, total_tokens: tokens };
+    sendJson(response, 200, { data: data.reverse(), usage });
   });
   const fake = {
     close,
     settings: { baseUrl: `${url}/v1`, apiKey: "embedding-key-0123456789", model: "narrow" },
     fault: undefined as number | "hang" | undefined,
+    /** Without it, it reports no usage, as some local servers do. */
+    tokensPerText: undefined as number | undefined,
     /** In one request. Ten is Qwen's limit. */
     maxTexts: 10,
     /** How many requests had more. */

@@ -4,7 +4,6 @@ import { HOUR_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import { startProxy } from "../fakes/proxy.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
-import { TestClock } from "../support/clock.ts";
 import { gate, openTeam, PLATFORMS, png } from "../support/team.ts";
 
 test("a model's own proxy is used", async () => {
@@ -150,12 +149,12 @@ describe("on Slack", () => {
   });
 
   test("what was said before Foyer first connected is not answered", async () => {
-    const clock = new TestClock();
-    clock.advance(MINUTE_MS);
-    const team = await openTeam(startSlack, { clock });
+    const team = await openTeam(startSlack);
     await team.stop();
-    team.platform.say({ from: team.member, text: "a minute before the installation" });
+    team.platform.say({ from: team.member, text: "before the installation" });
+    team.home.configure({ ...team.config, channels: { fresh: { type: "slack", ...team.channel } } });
     await team.start();
+    await team.restart();
     await team.ask({ from: team.member, text: "now" });
     expect(team.direct(team.member)).toEqual(["You said: now"]);
   });

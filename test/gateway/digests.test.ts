@@ -155,3 +155,49 @@ test("a message in a digest's source can make it call no tool", async () => {
     "nothing here yet",
   );
 });
+
+/** The digest of "fact1" has been refused, and "fact2" has been said since. */
+async function openRefused() {
+  const team = await openNewsroom();
+  await team.say("fact1");
+  await team.ask({ from: team.member, ...team.inGroup, text: "/schedules add hourly digest:" });
+  team.platform.onSend = ({ chat }) => (chat === team.group ? "forbidden" : undefined);
+  await team.pass(HOUR_MS);
+  team.platform.onSend = undefined;
+  await team.say("fact2");
+  const [{ id }] = team.gateway.status().undelivered;
+  return Object.assign(team, {
+    sendAgain: () => team.api.call("retryUndelivered", { id }),
+    digests: () =>
+      team
+        .texts(team.group)
+        .filter((text) => text.startsWith("Digest"))
+        .map(factsIn),
+  });
+}
+
+test("a refused digest that is sent again is not repeated by the next", async () => {
+  const team = await openRefused();
+  await team.sendAgain();
+  await team.pass(HOUR_MS);
+  expect(team.digests()).toEqual([["fact1"], ["fact2"]]);
+});
+
+test("nor by one that is being written at that moment", async () => {
+  const team = await openRefused();
+  const { script } = team.model;
+  team.model.script = async (request) => {
+    team.model.script = script;
+    await team.sendAgain();
+    return script(request);
+  };
+  await team.pass(HOUR_MS);
+  expect(team.digests()).toEqual([["fact1"], ["fact2"]]);
+});
+
+test("once the next digest has covered it, it is no longer there to be sent again", async () => {
+  const team = await openRefused();
+  await team.pass(HOUR_MS);
+  await expect(team.sendAgain()).rejects.toThrow("No undelivered message");
+  expect(team.digests()).toEqual([["fact1", "fact2"]]);
+});

@@ -139,3 +139,35 @@ test("the fallback gets what WeChat's closed window does not take, also from beh
   await team.rested();
   expect(wechat.messages().map(({ text }) => text)).not.toContain("Pills");
 });
+
+test("a paused schedule stays paused when it is edited", async () => {
+  const team = await openOffice();
+  const send = async (text: string, from = team.member) => (await team.ask({ from, text })).text;
+  await send("/schedules add hourly text: One");
+  await send("/schedules pause 1");
+  expect(await send("/schedules edit 1 text: Two")).toMatch(/Two.*Paused/s);
+  expect(await team.api.call("updateSchedule", { id: 1, text: "Three" })).toMatchObject({ state: "paused" });
+  await team.pass(HOUR_MS);
+  expect(await team.runs(1)).toEqual([]);
+  expect(await team.api.call("resumeSchedule", { id: 1 })).toMatchObject({ state: "active" });
+});
+
+test.each(["its author", "Foyer"])(
+  "a schedule that %s paused is not resumed while its destination is gone",
+  async (who) => {
+    const team = await openOffice();
+    await team.api.call("createSchedule", daily(team.crew, "Hi"));
+    if (who !== "Foyer") await team.api.call("pauseSchedule", { id: 1 });
+    await team.reconfigure({ channels: { telegram: { ...team.channel, chats: {} } } });
+    await team.pass(HOUR_MS);
+
+    await expect(team.api.call("resumeSchedule", { id: 1 })).rejects.toThrow("no longer posts to");
+    await team.tell({ from: team.owner, text: "/schedules resume 1" });
+    await expect
+      .poll(() => team.direct(team.owner).at(-1))
+      .toMatch(/^That schedule cannot run.*schedules edit 1/);
+    const to = [team.address(team.owner.id)];
+    expect(await team.api.call("updateSchedule", { id: 1, to })).toMatchObject({ state: "paused" });
+    expect(await team.api.call("resumeSchedule", { id: 1 })).toMatchObject({ state: "active" });
+  },
+);

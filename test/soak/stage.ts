@@ -46,6 +46,7 @@ export async function setStage(seed: number) {
     channels: Object.fromEntries(offices.map(({ fake, settings }) => [fake.type, settings])),
     actions: { note: action, deploy: { ...action }, wipe: { ...action } },
     permissions: [{ allow: "action.note" }, { allow: "schedules.write" }],
+    budgets: { person: { tokensPerDay: 1e12 } },
     limits: { messagesPerMinute: 100_000 },
   });
 

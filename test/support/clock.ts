@@ -11,9 +11,12 @@ export class TestClock {
   /** How many timers have been set so far. */
   timersSet = 0;
   private offset = 0;
+  private setBy = 0;
   private readonly timers = new Set<Timer>();
 
   now = () => Date.now() + this.offset;
+
+  monotonic = () => this.now() - this.setBy;
 
   after = (ms: number, action: () => void) => {
     const cancel = () => {
@@ -37,6 +40,13 @@ export class TestClock {
     for (const timer of this.pending().filter(({ dueAt }) => dueAt <= this.now())) {
       if (this.timers.has(timer)) timer.fire();
     }
+  }
+
+  /** Changes what the clock shows, as its owner or NTP would. No time passes, so no timer comes closer. */
+  set(byMs: number): void {
+    this.offset += byMs;
+    this.setBy += byMs;
+    for (const timer of this.timers) timer.dueAt += byMs;
   }
 
   /** Whether something is waiting out exactly this long. */

@@ -127,7 +127,7 @@ export function memoryRoutes(parts: ApiParts): Route[] {
           query: q,
         });
         const mayRead = (slot: Slot): boolean => !(token || device) || may(needOf("memory.read", slot));
-        const hits = await memory.search(chat, q, limit, mayRead);
+        const hits = await memory.search(chat, q, limit, mayRead, token?.personId);
         return hits.map(({ slot, entry, passage }) => describe(slot, entry, passage));
       },
     }),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
 import { DAY_MS } from "../../../runtime/core/clock.ts";
 import { localDay } from "../../../runtime/core/local-time.ts";
-import type { Budget } from "../../../runtime/core/permissions/budgets.ts";
+import { type Budget, unattendedBudget } from "../../../runtime/core/permissions/budgets.ts";
 import { type Spent, spentBy } from "../../../runtime/core/turns/usage-report.ts";
 import { type ApiParts, type Route, route } from "../http/route.ts";
 import { viewsOf } from "../shared/views.ts";
@@ -32,8 +32,10 @@ export function usageRoutes({ basics: { records, config, clock } }: ApiParts): R
     const { budgets } = config.current;
     const chat = chats.get(key);
     const named = { name: chat.title, address: chat.address, ...used };
-    if (chat.unattended)
-      return [{ kind: "schedule", ...named, budget: tightest(budgets.schedule, chat.unattended.budget) }];
+    if (chat.unattended) {
+      const budget = tightest(budgets.schedule, chat.unattended.budget, unattendedBudget(budgets, chat));
+      return [{ kind: "schedule", ...named, budget }];
+    }
     return isGroup(chat) || budgets.chat ? [{ kind: "chat", ...named, budget: tightest(budgets.chat) }] : [];
   }
 

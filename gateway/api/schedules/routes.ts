@@ -40,13 +40,19 @@ export function scheduleRoutes(api: ApiParts): Route[] {
     spec: Spec,
     before: Schedule | undefined,
     call: Call,
-    workspace?: string | null,
+    { workspace, resumes }: { workspace?: string | null; resumes?: boolean } = {},
   ): Promise<ScheduleView> {
     const { caller } = call;
     const ofBefore = before && records.chats.get(before.chatId).workspace;
     const chat = await callersChat(caller, caller.token ? workspace : (ofBefore ?? workspace), api);
     const asking = { authorId: chat.personId ?? 0, isOwner: true, chat, thread: "", at: clock.now() };
-    const draft = await draftOf(await define(spec, before ?? {}, asking, parts), before, asking, parts);
+    const draft = await draftOf(
+      await define(spec, before ?? {}, asking, parts),
+      before,
+      asking,
+      parts,
+      resumes,
+    );
     // Taking it over would move it to the caller's workspace, and so to other memory and files.
     if (ofBefore && draft.origin.workspace !== ofBefore)
       throw new Forbidden(
@@ -65,7 +71,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
   function resumeOrTakeOver(id: number, call: Call): Promise<ScheduleView> {
     const schedule = find(id, call);
     if (!schedule.pauseReason) return change(id, resume, call);
-    if (call.caller.isOwner) return put({}, schedule, call);
+    if (call.caller.isOwner) return put({}, schedule, call, { resumes: true });
     throw new Forbidden(
       say`Foyer paused this one, so it has to be asked for anew. Send \`!schedules resume ${id}\` in a chat.`,
     );
@@ -108,7 +114,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
       path: "/api/v1/schedules",
       input: specSchema.required({ when: true, to: true }).extend({ workspace_id: workspaceField }),
       output: scheduleView,
-      handle: ({ workspace_id, ...spec }, call) => put(spec, undefined, call, workspace_id),
+      handle: ({ workspace_id, ...spec }, call) => put(spec, undefined, call, { workspace: workspace_id }),
     }),
     route({
       name: "previewSchedule",
@@ -146,7 +152,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
     }),
     route({
       name: "updateSchedule",
-      summary: "Change what is given, take the schedule over, and resume it",
+      summary: "Change what is given, and take the schedule over. A paused one stays paused",
       method: "PUT",
       path: "/api/v1/schedules/{id}",
       input: specSchema.extend(named.shape),

@@ -1,6 +1,6 @@
 import { Refusal } from "../../core/errors.ts";
 import { localDay } from "../../core/local-time.ts";
-import { spentNotice, standings } from "../../core/permissions/budgets.ts";
+import { spentBudget, spentNotice } from "../../core/permissions/budgets.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Usage } from "../../core/turns/usage.ts";
 import { natureOf } from "./failure.ts";
@@ -40,9 +40,8 @@ export class Meter {
   constructor(private readonly parts: Pick<MediaOptions, "records" | "settings" | "clock">) {}
 
   refuseIfSpent({ askerId, chatId }: Turn): void {
-    const { records, settings, clock } = this.parts;
-    const all = standings(records.usage, settings(), askerId, records.chats.get(chatId), clock.now());
-    const spent = all.find(({ isSpent }) => isSpent);
+    const { records, settings } = this.parts;
+    const spent = spentBudget(askerId, records.chats.get(chatId), this.parts);
     if (spent) throw new BudgetSpent(spentNotice(spent, settings().timezone));
   }
 

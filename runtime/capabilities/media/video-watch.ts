@@ -84,7 +84,9 @@ export class VideoWatch {
     } catch (error) {
       if (signal.aborted || !this.jobs.isOpen(job.id) || (natureOf(error).isPassing && !isOverdue)) return;
       const problem =
-        error instanceof Refusal ? error.words : say`It could not be saved, and the owners have been told.`;
+        error instanceof Refusal
+          ? error.words
+          : say`It could not be saved. Tell an owner if that keeps happening.`;
       await records.store.persist(() => this.giveUp(job, problem), signal);
       if (!(error instanceof Refusal)) throw error;
     }

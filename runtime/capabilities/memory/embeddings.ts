@@ -6,6 +6,7 @@ export class TextRefused extends Error {}
 
 const answerSchema = z.object({
   data: z.array(z.object({ index: z.int().optional(), embedding: z.array(z.number()).min(1) })),
+  usage: z.object({ prompt_tokens: z.int().positive() }).optional().catch(undefined),
 });
 
 const REMEDIES: Readonly<Record<number, string>> = {
@@ -14,13 +15,13 @@ const REMEDIES: Readonly<Record<number, string>> = {
   404: "Check embeddings.baseUrl and embeddings.model.",
 };
 
-/** One vector for each text, as sqlite-vec takes it, from an endpoint in OpenAI's format. */
+/** One vector for each text, as sqlite-vec takes it, from an endpoint in OpenAI's format. Not all count tokens. */
 export async function embed(
   texts: readonly string[],
   { baseUrl, apiKey, model }: EmbeddingSettings,
   fetcher: typeof fetch,
   signal: AbortSignal,
-): Promise<Uint8Array[]> {
+): Promise<{ vectors: Uint8Array[]; tokens: number | undefined }> {
   const response = await fetcher(`${baseUrl.replace(/\/+$/, "")}/embeddings`, {
     method: "POST",
     headers: { "content-type": "application/json", ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
@@ -33,10 +34,11 @@ export async function embed(
     throw [400, 413, 422].includes(response.status) ? new TextRefused(problem) : new Error(problem);
   }
 
-  const data = answerSchema.safeParse(await response.json().catch(() => undefined)).data?.data;
+  const { data, usage } = answerSchema.safeParse(await response.json().catch(() => undefined)).data ?? {};
   if (data?.length !== texts.length)
     throw new Error("Its answer held no embeddings. Check embeddings.baseUrl.");
-  return data
+  const vectors = data
     .toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
     .map(({ embedding }) => new Uint8Array(Float32Array.from(embedding).buffer));
+  return { vectors, tokens: usage?.prompt_tokens };
 }

@@ -4,8 +4,10 @@ import { messageOf } from "../../core/errors.ts";
 import { lifetime } from "../../core/signals.ts";
 import type { Store } from "../../core/store/store.ts";
 import { shorten } from "../../core/text.ts";
+import type { Payer } from "../../core/turns/usage.ts";
 import { Watchdog } from "../../core/watchdog.ts";
 import type { EmbeddingSettings } from "../settings.ts";
+import { type EmbeddingMeter, payerOf, type Text } from "./embedding-meter.ts";
 import { embed, TextRefused } from "./embeddings.ts";
 import type { Match } from "./memory-index.ts";
 import { type IndexedFile, Vectors } from "./vectors.ts";
@@ -25,6 +27,7 @@ export interface MeaningParts {
   readonly store: Store;
   readonly clock: Clock;
   readonly openFetch: OpenFetch;
+  readonly meter: EmbeddingMeter;
   settings(): EmbeddingSettings | undefined;
   passagesAt(path: string): string[];
 }
@@ -64,13 +67,17 @@ export class Meaning {
     return `The embeddings endpoint refuses a passage of these files, so only keywords find them: ${paths.join(", ")}. Edit them, or choose another embeddings.model.`;
   }
 
-  /** Nothing when there is no endpoint, or it is down. */
-  async search(folders: readonly string[], query: string): Promise<Match[]> {
+  /** Nothing when there is no endpoint, or it is down, or a budget is spent. */
+  async search(folders: readonly string[], query: string, payer: Payer): Promise<Match[]> {
     const settings = this.parts.settings();
     const isResting = this.problem && this.parts.clock.now() - (this.failure?.at ?? 0) < REST_MS;
-    if (!settings || isResting || !query.trim()) return [];
+    if (!settings || isResting || !query.trim() || this.parts.meter.isSpent(payer)) return [];
     try {
-      const [vector] = await this.embed([shorten(query, MAX_QUERY_LENGTH)], settings, QUERY_TIMEOUT_MS);
+      const [vector] = await this.embed(
+        [{ text: shorten(query, MAX_QUERY_LENGTH), payer }],
+        settings,
+        QUERY_TIMEOUT_MS,
+      );
       return vector
         ? await this.vectors.nearest(folders, settings.model, vector, settings.minSimilarity)
         : [];
@@ -117,7 +124,9 @@ export class Meaning {
 
   /** A file that the endpoint refuses is left to the keywords, so that it holds up no other. */
   private async embedFiles(files: readonly IndexedFile[], settings: EmbeddingSettings): Promise<void> {
-    const passages = files.map(({ path }) => this.parts.passagesAt(path));
+    const passages = files.map(({ path }) =>
+      this.parts.passagesAt(path).map((text) => ({ text, payer: payerOf(path) })),
+    );
     const texts = passages.flat();
     const answers: (Uint8Array | undefined)[] = [];
     for (let start = 0; start < texts.length; start += BATCH_SIZE)
@@ -136,7 +145,7 @@ export class Meaning {
 
   /** A batch that is refused is halved, so only a text that is refused alone goes without a vector. */
   private async embedBatch(
-    texts: readonly string[],
+    texts: readonly Text[],
     settings: EmbeddingSettings,
   ): Promise<(Uint8Array | undefined)[]> {
     try {
@@ -146,7 +155,7 @@ export class Meaning {
     }
     if (texts.length === 1) {
       // If it refuses this too, the fault is not the text's.
-      await this.embed(["test"], settings, BATCH_TIMEOUT_MS);
+      await this.embed([{ text: "test", payer: {} }], settings, BATCH_TIMEOUT_MS);
       return [undefined];
     }
     const half = Math.ceil(texts.length / 2);
@@ -155,7 +164,7 @@ export class Meaning {
   }
 
   private async embed(
-    texts: readonly string[],
+    texts: readonly Text[],
     settings: EmbeddingSettings,
     timeoutMs: number,
   ): Promise<Uint8Array[]> {
@@ -166,8 +175,10 @@ export class Meaning {
 
     const watchdog = new Watchdog(clock, timeoutMs, this.life.signal);
     try {
-      const vectors = await embed(texts, settings, await this.connection.fetch, watchdog.signal);
+      const input = texts.map(({ text }) => text);
+      const { vectors, tokens } = await embed(input, settings, await this.connection.fetch, watchdog.signal);
       this.failure = undefined;
+      await this.parts.meter.charge(texts, tokens);
       return vectors;
     } catch (error) {
       if (watchdog.stalled) throw new Error(`It gave no answer in ${timeoutMs / SECOND_MS} seconds.`);

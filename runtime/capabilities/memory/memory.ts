@@ -11,6 +11,7 @@ import { keyWordsOf, termsOf } from "../../core/search/words.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { EmbeddingSettings } from "../settings.ts";
+import type { EmbeddingMeter } from "./embedding-meter.ts";
 import { type Entry, readEntry } from "./entry.ts";
 import { Follower } from "./follower.ts";
 import { audienceFolderOf } from "./layout.ts";
@@ -29,6 +30,7 @@ export interface MemoryParts {
   readonly workspaces: Workspaces;
   readonly clock: Clock;
   readonly openFetch: OpenFetch;
+  readonly meter: EmbeddingMeter;
   embeddings(): EmbeddingSettings | undefined;
 }
 
@@ -48,11 +50,11 @@ export class Memory {
   private readonly meaning: Meaning;
 
   constructor(private readonly parts: MemoryParts) {
-    const { store, workspaces, clock, openFetch } = parts;
+    const { store, workspaces, clock, openFetch, meter } = parts;
     const passagesAt = (path: string): string[] => passagesOf(this.entryAt(path)?.body ?? "");
     this.tree = new MemoryTree(store, (folder) => this.pathOf(folder));
     this.index = new MemoryIndex(store);
-    this.meaning = new Meaning({ store, clock, openFetch, settings: parts.embeddings, passagesAt });
+    this.meaning = new Meaning({ store, clock, openFetch, meter, settings: parts.embeddings, passagesAt });
     this.follower = new Follower({
       root: workspaces.root,
       store,
@@ -76,21 +78,35 @@ export class Memory {
   }
 
   /** Best first, or newest first for an empty query. It waits for indexing that is under way. */
-  async search(chat: Chat, query: string, limit: number, mayRead?: (slot: Slot) => boolean): Promise<Hit[]> {
+  async search(
+    chat: Chat,
+    query: string,
+    limit: number,
+    mayRead?: (slot: Slot) => boolean,
+    askerId?: number,
+  ): Promise<Hit[]> {
     await this.follower.sync();
     const folders = this.foldersOf(chat);
     if (!query.trim()) return this.hitsOf(this.index.latest(folders, limit), chat, limit, mayRead);
     const byWords = this.index.search(folders, [...termsOf(query), ...dateWordsOf(query)]);
-    return this.hitsOf(fused(byWords, await this.meaning.search(folders, query)), chat, limit, mayRead);
+    const byMeaning = await this.meaning.search(folders, query, { askerId, chatId: chat.id });
+    return this.hitsOf(fused(byWords, byMeaning), chat, limit, mayRead);
   }
 
   /** What bears on a message, from the index as it stands. */
-  async recall(chat: Chat, message: string, limit: number, mayRead: (slot: Slot) => boolean): Promise<Hit[]> {
+  async recall(
+    chat: Chat,
+    message: string,
+    limit: number,
+    mayRead: (slot: Slot) => boolean,
+    askerId?: number,
+  ): Promise<Hit[]> {
     const folders = this.foldersOf(chat);
     if (!this.index.hasAny(folders)) return [];
     const byWords = this.index.search(folders, [...keyWordsOf(message), ...dateWordsOf(message)]);
     const strong = byWords.filter(({ score }) => score >= (byWords[0]?.score ?? 0) * RECALL_SHARE);
-    return this.hitsOf(fused(strong, await this.meaning.search(folders, message)), chat, limit, mayRead);
+    const byMeaning = await this.meaning.search(folders, message, { askerId, chatId: chat.id });
+    return this.hitsOf(fused(strong, byMeaning), chat, limit, mayRead);
   }
 
   /** The one short entry that has all of these words, if there is just one. */

@@ -24,11 +24,11 @@ export function memorySearch(memory: Memory): Tool<z.infer<typeof searchInput>> 
     scope: "memory.read",
     readOnly: true,
     everyday: true,
-    plan: ({ query }, { chat, verdict }) => ({
+    plan: ({ query }, { turn, chat, verdict }) => ({
       need: { resource: "", free: true, reads: true },
       async run() {
         const mayRead = (slot: Slot): boolean => verdict(needOf("memory.read", slot)) === "allow";
-        const hits = await memory.search(chat, query, HITS, mayRead);
+        const hits = await memory.search(chat, query, HITS, mayRead, turn.askerId);
         const none = query.trim()
           ? say`I remember nothing about that here.`
           : say`I remember nothing here yet. \`!remember TEXT\` saves something.`;

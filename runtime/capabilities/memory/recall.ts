@@ -23,6 +23,7 @@ export function memoryRecall(memory: Memory, { messages, conversations }: Record
         asked.join("\n").slice(0, MAX_QUESTION_LENGTH),
         MAX_ENTRIES,
         mayRead,
+        turn.askerId,
       );
       if (hits.length === 0) return "";
 

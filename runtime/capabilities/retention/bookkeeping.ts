@@ -9,7 +9,7 @@ const LEADS_TO_WORDS = `at >= @message AND decision = 'allowed' AND (
     SELECT 1 FROM turns CROSS JOIN steps USING (conversation_id) WHERE turns.id = audit.origin_id))`;
 
 /** A channel that has been away catches up from where it left off, and is sent the last of that again. */
-const MAY_COME_AGAIN = `EXISTS (SELECT 1 FROM coverage WHERE instr(key, source || ' ') = 1 AND at > until - ${DAY_MS})`;
+const MAY_COME_AGAIN = `EXISTS (SELECT 1 FROM coverage WHERE instr(key, source || ' ') = 1 AND at > min(since, until) - ${DAY_MS})`;
 
 const HAS_NO_MESSAGES = "NOT EXISTS (SELECT 1 FROM messages WHERE messages.session_id = sessions.id)";
 
@@ -25,7 +25,10 @@ export async function sweepBookkeeping(sweep: Sweep): Promise<void> {
     key: "key",
     where: `at < @history AND (key NOT GLOB 'hook *' OR at < @audit) AND NOT ${MAY_COME_AGAIN}`,
   });
-  await sweep.remove({ table: "usage", where: `at < @usage AND turn_id NOT IN ${UNFINISHED}` });
+  await sweep.remove({
+    table: "usage",
+    where: `at < @usage AND (turn_id IS NULL OR turn_id NOT IN ${UNFINISHED})`,
+  });
   await sweep.remove({
     table: "audit",
     where: `at < @audit AND origin_id NOT IN ${UNFINISHED} AND NOT (${LEADS_TO_WORDS})`,

@@ -43,10 +43,20 @@ export class Retention {
     const { clock } = this.parts;
     if (mayWait) await sleep(clock, FIRST_WAIT_MS, signal);
     while (!signal.aborted) {
-      await import("./all.ts")
-        .then(({ sweepAll }) => sweepAll(this.parts, settings, signal))
-        .catch((error: unknown) => signal.aborted || this.reportFault(error, "removing old records"));
+      await this.sweep(settings, signal).catch(
+        (error: unknown) => signal.aborted || this.reportFault(error, "removing old records"),
+      );
       await sleep(clock, DAY_MS, signal);
+    }
+  }
+
+  /** On a clock that has jumped ahead, everything would look old. */
+  private async sweep(settings: RetentionSettings, signal: AbortSignal): Promise<void> {
+    const { clock, records } = this.parts;
+    const { sweepAll } = await import("./all.ts");
+    while (!signal.aborted) {
+      if (records.clockGuard.isTrusted()) return sweepAll(this.parts, settings, signal);
+      await sleep(clock, MINUTE_MS, signal);
     }
   }
 }

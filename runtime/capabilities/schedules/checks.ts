@@ -3,11 +3,12 @@ import { Refusal } from "../../core/errors.ts";
 import { say, type Words } from "../../core/language/phrase.ts";
 import { isWelcome } from "../../core/permissions/gate.ts";
 import type { Need } from "../../core/permissions/need.ts";
-import { AUTHOR_GONE } from "./controls.ts";
-import { targetsOf } from "./definition.ts";
+import { type Definition, targetsOf } from "./definition.ts";
 import type { ScheduleParts } from "./parts.ts";
 import { authorIn, needsOf } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
+
+export const AUTHOR_GONE = say`Its author no longer has the rights that it was made with. An owner who resumes it takes it over.`;
 
 /** The schedule may not go on as it is. */
 export class Withdrawn extends Refusal {}
@@ -38,7 +39,7 @@ export async function checked(schedule: Schedule, parts: ScheduleParts): Promise
 }
 
 /** Why its chats are no longer as they were allowed. A run can take a day, so this is asked again before it posts. */
-export function changeInChats(schedule: Schedule, { records }: ScheduleParts): Words | undefined {
+export function changeInChats(schedule: Definition, { records }: ScheduleParts): Words | undefined {
   const { chats, people } = records;
   for (const { chatId, external } of targetsOf(schedule)) {
     const chat = chats.get(chatId);
@@ -49,4 +50,21 @@ export function changeInChats(schedule: Schedule, { records }: ScheduleParts): W
   const sources = schedule.job.kind === "digest" ? schedule.job.chatIds.map((id) => chats.get(id)) : [];
   const unheard = sources.find(({ mode }) => mode !== "listen");
   return unheard && say`Foyer no longer listens in \`${unheard.address}\`.`;
+}
+
+/** For a schedule that is about to be set going, and would only be paused again at its next run. */
+export function refuseIfStranded(id: number, definition: Definition, parts: ScheduleParts): void {
+  const change = changeInChats(definition, parts);
+  if (change)
+    throw new Refusal(
+      say`That schedule cannot run. ${change} Change it with \`!schedules edit ${id}\`, or delete it.`,
+    );
+}
+
+/** "In ten minutes" on a clock that is years ahead would be years away once it is put right. */
+export function refuseIfClockIsDoubted({ records }: ScheduleParts): void {
+  if (!records.clockGuard.isTrusted())
+    throw new Refusal(
+      say`The clock of Foyer's machine may be wrong, so I cannot schedule anything now. An owner can see more with \`!status\`.`,
+    );
 }

@@ -1,6 +1,7 @@
 /** What can be done to a schedule without asking anything anew. Call each inside a write. */
 import { Refusal } from "../../core/errors.ts";
 import { say, type Words } from "../../core/language/phrase.ts";
+import { AUTHOR_GONE, refuseIfClockIsDoubted, refuseIfStranded } from "./checks.ts";
 import { vacate } from "./housing.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
@@ -20,8 +21,12 @@ export function pause({ id, state }: Schedule, { schedules }: ScheduleParts): vo
 }
 
 /** What was due while it was paused is not made up for, unless that was its only time. */
-export function resume({ id, timing, state }: Schedule, { schedules, clock }: ScheduleParts): void {
+export function resume(schedule: Schedule, parts: ScheduleParts): void {
+  const { id, timing, state } = schedule;
+  const { schedules, clock } = parts;
   if (state !== "paused" || !timing) return;
+  refuseIfClockIsDoubted(parts);
+  refuseIfStranded(id, schedule, parts);
   schedules.forgiveFailures(id);
   schedules.plan(id, "at" in timing ? timing.at : nextAfter(timing, clock.now()));
 }
@@ -44,5 +49,3 @@ export function haltAllOf(personId: number, parts: ScheduleParts): void {
     if (schedule.state === "active" && schedule.timing) halt(schedule, AUTHOR_GONE, parts);
   }
 }
-
-export const AUTHOR_GONE = say`Its author no longer has the rights that it was made with. An owner who resumes it takes it over.`;

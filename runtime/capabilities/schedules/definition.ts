@@ -48,3 +48,7 @@ export interface Definition {
 export function targetsOf({ to, fallback }: Definition): Target[] {
   return fallback ? [...to, fallback] : [...to];
 }
+
+export function callsModel({ kind }: Job): boolean {
+  return kind !== "text" && kind !== "action";
+}

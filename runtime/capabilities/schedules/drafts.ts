@@ -4,6 +4,7 @@ import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
+import { refuseIfClockIsDoubted, refuseIfStranded } from "./checks.ts";
 import type { Asking } from "./define.ts";
 import type { Definition, Target } from "./definition.ts";
 import { lastIdBefore } from "./digest/lines.ts";
@@ -25,6 +26,8 @@ export interface Draft {
   readonly origin: Chat;
   /** All that it will need. What is marked `alwaysAsk` is what no rule allows it. */
   readonly needs: readonly Need[];
+  /** Without this, one that is paused stays so. */
+  readonly resumes: boolean;
 }
 
 /** What earlier approvals gave a schedule does not count here, since they were for what it did then. */
@@ -33,7 +36,9 @@ export async function draftOf(
   before: Schedule | undefined,
   asking: Asking,
   parts: ScheduleParts,
+  resumes = false,
 ): Promise<Draft> {
+  refuseIfClockIsDoubted(parts);
   const { records, gate, schedules } = parts;
   const { authorId } = asking;
   const isOverLimit = (): boolean =>
@@ -53,6 +58,7 @@ export async function draftOf(
     to: definition.to.map(asNow),
     fallback: definition.fallback && asNow(definition.fallback),
   };
+  if (before && (resumes || before.state !== "paused")) refuseIfStranded(before.id, current, parts);
 
   const asker = authorIn(
     chatFor(`schedule:${before?.id ?? "new"}`, current, origin, parts),
@@ -65,10 +71,10 @@ export async function draftOf(
     const { verdict } = gate.judge(need, asker);
     return { ...need, free: verdict === "allow", alwaysAsk: verdict === "ask", ruledOut: verdict === "deny" };
   });
-  return { id: before?.id, definition: current, authorId, origin, needs };
+  return { id: before?.id, definition: current, authorId, origin, needs, resumes };
 }
 
-/** Stores it and sets it going, with a rule of its own for each thing that was asked. Call it inside a write. */
+/** Stores it, with a rule of its own for each thing that was asked. Call it inside a write. */
 export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Schedule {
   const { records, schedules } = parts;
   const { definition, authorId, origin } = draft;
@@ -96,6 +102,7 @@ export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Sch
   schedules.forgiveFailures(id);
   // A single time may have passed while it waited for approval, or was paused.
   const isOwed = timing && "at" in timing && !definition.isErrand && before?.state !== "finished";
-  schedules.plan(id, isOwed ? timing.at : timing && nextAfter(timing, parts.clock.now()));
+  if (before?.state === "paused" && !draft.resumes) schedules.pause(id);
+  else schedules.plan(id, isOwed ? timing.at : timing && nextAfter(timing, parts.clock.now()));
   return schedules.get(id);
 }

@@ -4,6 +4,7 @@ import { messageOf } from "../../core/errors.ts";
 import { writeInside } from "../../core/files/confined.ts";
 import { joined, lines, mapWords, say, sentences, type Words, wordsIn } from "../../core/language/phrase.ts";
 import { localTime } from "../../core/local-time.ts";
+import type { Standing } from "../../core/permissions/budgets.ts";
 import { shorten } from "../../core/text.ts";
 import { post } from "../posting/chat-post.ts";
 import { changeInChats } from "./checks.ts";
@@ -11,7 +12,7 @@ import { halt } from "./controls.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
 import { fileFor } from "./rights.ts";
-import { hasFailed, type Run, type RunEnd } from "./runs.ts";
+import { hasFailed, type Progress, type Run, type RunEnd } from "./runs.ts";
 import type { Schedule } from "./schedules.ts";
 import { momentInWords } from "./time/in-words.ts";
 
@@ -30,13 +31,22 @@ export class Outcomes {
     const schedule = schedules.get(run.scheduleId);
     const change = changeInChats(schedule, this.parts);
     if (change) return void this.fail(run, change);
+    // An earlier digest was sent again while this one was being written, so this one would repeat it.
+    if (run.progress && schedule.toldThrough > run.progress.after) {
+      runs.setProgress(run.id, null);
+      return void runs.moveTo(run.id, "starting");
+    }
+    if (run.progress) this.dismissCovered(schedule, run.progress);
 
     const text = joined([this.headingOf(run, schedule), result], "\n\n");
     const textFor = ({ chatId }: Spot): string =>
       wordsIn(text, settings().languageAt(records.chats.get(chatId).address));
 
-    for (const spot of schedule.to)
-      runs.addPost(run.id, post(records, spot, textFor(spot), clock.now(), schedule.fallback));
+    for (const spot of schedule.to) {
+      const outboxId = post(records, spot, textFor(spot), clock.now(), schedule.fallback);
+      runs.addPost(run.id, outboxId);
+      if (!schedule.isErrand) records.outbox.letYield(outboxId);
+    }
     if (run.progress) schedules.setToldThrough(schedule.id, run.progress.through);
     this.close(run, "done");
     this.file(run, schedule, String(text));
@@ -50,10 +60,35 @@ export class Outcomes {
 
   fail(run: Run, reason: Words): void {
     const schedule = this.parts.schedules.get(run.scheduleId);
-    const brief = mapWords(reason, (text) => shorten(this.parts.redact(text), MAX_PROBLEM_LENGTH));
+    const brief = this.briefly(reason);
     this.close(run, "failed", String(brief));
     tellAuthor(schedule, lines(say`${titleOf(schedule, this.parts)} failed.`, brief), this.parts);
     this.haltIfFailing(schedule);
+  }
+
+  /** A budget starts afresh by itself, so this pauses nothing, and of runs that recur only the day's first is told. */
+  failForBudget(run: Run, { key }: Standing, reason: Words): void {
+    const { schedules, records } = this.parts;
+    const schedule = schedules.get(run.scheduleId);
+    if (schedule.timing && "at" in schedule.timing) return void this.fail(run, reason);
+
+    const brief = this.briefly(reason);
+    this.close(run, "failed", String(brief));
+    schedules.forgiveFailures(schedule.id);
+    if (!records.receipts.issue(`${key} stopped ${schedule.authorId}`)) return;
+    const rest = say`You will not be told of further runs that this budget stops today.`;
+    tellAuthor(
+      schedule,
+      lines(say`${titleOf(schedule, this.parts)} failed.`, sentences(brief, rest)),
+      this.parts,
+    );
+  }
+
+  /** A digest that is sent again has covered its period after all. */
+  requeued({ scheduleId, progress }: Run): void {
+    const { schedules } = this.parts;
+    if (progress && schedules.get(scheduleId).toldThrough === progress.after)
+      schedules.setToldThrough(scheduleId, progress.through);
   }
 
   /** The run itself stays a success. */
@@ -84,6 +119,18 @@ export class Outcomes {
     const schedule = schedules.get(run.scheduleId);
     const isSpent = schedule.isErrand || state === "done" || state === "silent";
     if (schedule.state === "finished" && isSpent) records.grants.revokeInChat(schedule.chatId);
+  }
+
+  /** A refused digest whose period the next one covers is no longer there to be sent again. */
+  private dismissCovered({ id }: Schedule, { after }: Progress): void {
+    const { runs, records } = this.parts;
+    const last = runs.lastSpoken(id);
+    if (last?.progress?.after !== after) return;
+    for (const post of runs.postsOf(last.id)) records.outbox.resolve(post.id, "dismissed");
+  }
+
+  private briefly(reason: Words): Words {
+    return mapWords(reason, (text) => shorten(this.parts.redact(text), MAX_PROBLEM_LENGTH));
   }
 
   private headingOf({ dueAt }: Run, { job, name, timing }: Schedule): Words | false {

@@ -1,8 +1,10 @@
 import type { Spot } from "../../core/chats/sessions.ts";
 import { say, sentences, type Words } from "../../core/language/phrase.ts";
 import { keptNotice, type Letter, type OutboxFile, type Relay } from "../../core/outbox/outbox.ts";
+import { spentBudget } from "../../core/permissions/budgets.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import { changeInChats } from "./checks.ts";
+import { callsModel } from "./definition.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { Outcomes } from "./outcomes.ts";
 import type { ScheduleParts } from "./parts.ts";
@@ -55,6 +57,11 @@ export class RunRelay implements Relay {
     if (run) this.outcomes.undelivered(run, this.parts.records.outbox.get(outboxId).chatId, problem);
   }
 
+  requeued(outboxId: number): void {
+    const run = this.parts.runs.ofPost(outboxId);
+    if (run) this.outcomes.requeued(run);
+  }
+
   /** No turn follows an approval that was cancelled, so its run would wait for ever. Call it inside a write. */
   failAbandoned(): void {
     const { runs, schedules, records } = this.parts;
@@ -72,12 +79,18 @@ export class RunRelay implements Relay {
     const { runs, schedules, records } = this.parts;
     const schedule = schedules.get(run.scheduleId);
     const decided = turn.approvalId ? records.approvals.get(turn.approvalId) : undefined;
+    const spent =
+      turn.state === "failed" &&
+      callsModel(schedule.job) &&
+      spentBudget(turn.askerId, records.chats.get(turn.chatId), this.parts);
 
     if (turn.state === "parked") {
       runs.moveTo(run.id, "parked");
       tellAuthor(schedule, sentences(say`${titleOf(schedule, this.parts)} is waiting.`, text), this.parts);
     } else if (decided && decided.state !== "approved") {
       this.outcomes.fail(run, say`What it asked for as \`${decided.id}\` was not approved.`);
+    } else if (spent) {
+      this.outcomes.failForBudget(run, spent, text);
     } else if (turn.state !== "done") {
       this.outcomes.fail(run, turn.state === "cancelled" ? STOPPED : text);
     } else if (run.progress) {

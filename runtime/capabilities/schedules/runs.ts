@@ -134,8 +134,12 @@ export class Runs extends EventEmitter<{ starting: [id: number] }> {
     if (state === "starting") this.store.afterCommit(() => this.emit("starting", id));
   }
 
-  setProgress(id: number, progress: Progress): void {
-    this.store.run("UPDATE schedule_runs SET progress = ? WHERE id = ?", JSON.stringify(progress), id);
+  setProgress(id: number, progress: Progress | null): void {
+    this.store.run(
+      "UPDATE schedule_runs SET progress = ? WHERE id = ?",
+      progress && JSON.stringify(progress),
+      id,
+    );
   }
 
   end(id: number, state: RunEnd, problem?: string): void {

@@ -27,6 +27,7 @@ export class Ticker {
     private readonly reportFault: ReportFault,
   ) {
     parts.schedules.on("planned", () => this.watch());
+    parts.records.clockGuard.on("trusted", () => this.watch());
     if (parts.schedules.nextDueAt() !== undefined) this.tick();
   }
 
@@ -46,12 +47,14 @@ export class Ticker {
 
   private tick(): void {
     const { records, schedules } = this.parts;
-    const fireDue = (): void => {
+    const fireDue = (): boolean => {
+      if (!records.clockGuard.isTrusted()) return false;
       this.followClock();
       for (const schedule of schedules.due(BATCH_SIZE)) this.fire(schedule);
+      return true;
     };
     records.store.persist(fireDue, this.life.signal).then(
-      () => this.watch(),
+      (hasFired) => this.watch(hasFired ? 0 : LONGEST_WAIT_MS),
       (error: unknown) => {
         if (!this.life.signal.aborted) this.reportFault(error, "starting schedules");
         this.watch(LONGEST_WAIT_MS);

@@ -1,9 +1,11 @@
 import type { Clock } from "../clock.ts";
 import type { Store } from "../store/store.ts";
 
-/** The span in which everything that a source sent has been received. */
+/** How far everything that a source sent has been received. */
 export interface Coverage {
+  /** Where the next catch-up begins, by the platform's clock. */
   readonly since: number;
+  /** By this machine's clock. */
   readonly until: number;
 }
 
@@ -30,12 +32,12 @@ export class Receipts {
     return this.store.get("SELECT since, until FROM coverage WHERE source = ?", source);
   }
 
-  cover(source: string, until: number): void {
+  cover(source: string, until: number, since: number = until): void {
     this.store.run(
       `INSERT INTO coverage (source, since, until) VALUES (?, ?, ?)
-       ON CONFLICT DO UPDATE SET until = excluded.until`,
+       ON CONFLICT DO UPDATE SET since = excluded.since, until = excluded.until`,
       source,
-      until,
+      since,
       until,
     );
   }

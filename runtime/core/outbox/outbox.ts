@@ -52,6 +52,8 @@ export interface Relay {
   passOnFile(from: Spot, file: OutboxFile): void;
   /** Any item was given up. */
   undelivered(id: number, problem: string): void;
+  /** Any item that was given up is to be sent after all. */
+  requeued(id: number): void;
 }
 
 export interface OutboxItem extends Spot {
@@ -71,12 +73,14 @@ export interface OutboxItem extends Spot {
   /** The platform's id of the message that it replaces, once that has been sent. */
   readonly replacedMessage: string | null;
   readonly createdAt: number;
+  /** Nobody is waiting for it, so other items go first. */
+  readonly yields: 0 | 1;
 }
 
 type Row = Omit<OutboxItem, "choices"> & { buttons: string | null };
 
 const SELECT = `SELECT id, key, chat_id AS chatId, thread, kind, text, reply_to AS replyTo, turn_id AS turnId,
-                       buttons, parts, sent_parts AS sentParts, problem, replaces, created_at AS createdAt,
+                       buttons, parts, sent_parts AS sentParts, problem, replaces, created_at AS createdAt, yields,
                        (SELECT message_id FROM outbox AS earlier WHERE earlier.id = outbox.replaces) AS replacedMessage
                 FROM outbox`;
 
@@ -177,12 +181,23 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
   /** Whether anything with a text waits behind an item. */
   hasMoreAfter({ chatId, id }: OutboxItem): boolean {
     const sql = `SELECT 1 FROM outbox
-                 WHERE chat_id = ? AND state = 'waiting' AND id > ? AND text != '' AND replaces IS NULL`;
+                 WHERE chat_id = ? AND state = 'waiting' AND id != ? AND text != '' AND replaces IS NULL`;
     return this.store.get(sql, chatId, id) !== undefined;
   }
 
+  /** Lets the chat's other items overtake this one, until it is being sent. */
+  letYield(id: number): void {
+    this.store.run("UPDATE outbox SET yields = 1 WHERE id = ?", id);
+  }
+
   next(chatId: number): OutboxItem | undefined {
-    const row = this.store.get<Row>(`${SELECT} WHERE chat_id = ? AND state = 'waiting' ORDER BY id`, chatId);
+    return this.first(chatId, 0) ?? this.first(chatId, 1);
+  }
+
+  /** The oldest waiting item of those that yield, or of those that do not. */
+  first(chatId: number, yields: 0 | 1): OutboxItem | undefined {
+    const sql = `${SELECT} WHERE chat_id = ? AND state = 'waiting' AND yields = ? ORDER BY id`;
+    const row = this.store.get<Row>(sql, chatId, yields);
     return row && toItem(row);
   }
 
@@ -265,6 +280,7 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
       id,
     );
     if (row) this.announce(row.chatId);
+    if (row && state === "waiting") this.relay?.requeued(id);
     return row !== undefined;
   }
 

@@ -1,16 +1,18 @@
 import type { Chat } from "../chats/chats.ts";
+import type { Clock } from "../clock.ts";
 import { listed, say, type Words } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
+import type { Records } from "../records.ts";
 import type { Settings } from "../settings.ts";
 import { grouped } from "../text.ts";
-import type { UsageLog } from "../turns/usage.ts";
 
 export interface Budget {
   readonly tokensPerDay?: number;
   readonly usdPerDay?: number;
 }
 
-export type Whose = "person" | "chat" | "schedule" | "total";
+/** `unattended` is for all of one person's schedules together, or for one trigger. It is part of their `person`. */
+export type Whose = "person" | "unattended" | "chat" | "schedule" | "total";
 export type Budgets = Readonly<Partial<Record<Whose, Budget>>>;
 
 export interface Standing {
@@ -19,22 +21,65 @@ export interface Standing {
   readonly key: string;
   /** Such as "1,200 of 500,000 tokens". */
   readonly text: Words;
+  readonly isLow: boolean;
   readonly isSpent: boolean;
+}
+
+export interface BudgetDeps {
+  readonly records: Records;
+  readonly clock: Clock;
+  settings(): Settings;
+}
+
+const DEFAULT_TOKENS_PER_DAY = 20_000_000;
+const UNATTENDED_SHARE = 0.25;
+const LOW_SHARE = 0.8;
+
+/** Fills in each limit that is not written. One that is written as Infinity is lifted. */
+export function withDefaults(written: Budgets): Budgets {
+  const { tokensPerDay = DEFAULT_TOKENS_PER_DAY, usdPerDay = Infinity } = written.person ?? {};
+  const unattended = {
+    tokensPerDay: written.unattended?.tokensPerDay ?? Math.ceil(tokensPerDay * UNATTENDED_SHARE),
+    usdPerDay: written.unattended?.usdPerDay ?? usdPerDay * UNATTENDED_SHARE,
+  };
+  const finite = (limit?: number): number | undefined => (limit === Infinity ? undefined : limit);
+  return Object.fromEntries(
+    Object.entries({ ...written, person: { tokensPerDay, usdPerDay }, unattended }).map(([whose, budget]) => [
+      whose,
+      { tokensPerDay: finite(budget?.tokensPerDay), usdPerDay: finite(budget?.usdPerDay) },
+    ]),
+  );
+}
+
+/** An owner wrote a trigger's own budget, so that takes the place of this one. A schedule's is its author's wish. */
+export function unattendedBudget(budgets: Budgets, { address, unattended }: Chat): Budget {
+  const own = address.startsWith("trigger:") ? unattended?.budget : undefined;
+  return {
+    tokensPerDay: own?.tokensPerDay === undefined ? budgets.unattended?.tokensPerDay : undefined,
+    usdPerDay: own?.usdPerDay === undefined ? budgets.unattended?.usdPerDay : undefined,
+  };
 }
 
 /** How each budget that bears on a person in a chat stands today, by the configured zone's calendar. */
 export function standings(
-  usage: UsageLog,
-  { budgets, timezone }: Settings,
   personId: number,
-  { id: chatId, unattended }: Chat,
-  now: number,
+  chat: Chat,
+  { records, clock, settings }: BudgetDeps,
 ): Standing[] {
+  const { budgets, timezone } = settings();
+  const { id: chatId, unattended } = chat;
+  const day = localDay(clock.now(), timezone);
   const here = { whose: unattended ? "schedule" : "chat", of: { chatId }, id: chatId } as const;
   const subjects = [
     { whose: "person", of: { personId }, id: personId, budget: budgets.person },
     { ...here, budget: budgets[here.whose] },
     { ...here, budget: unattended?.budget },
+    {
+      whose: "unattended",
+      of: { personId, onlyUnattended: true },
+      id: personId,
+      budget: unattended && unattendedBudget(budgets, chat),
+    },
     { whose: "total", of: {}, id: 0, budget: budgets.total },
   ] as const;
 
@@ -42,29 +87,37 @@ export function standings(
     const { tokensPerDay, usdPerDay } = budget ?? {};
     if (tokensPerDay === undefined && usdPerDay === undefined) return [];
 
-    const day = localDay(now, timezone);
-    const { inputTokens, outputTokens, usd } = usage.onDay(day, of);
-    const tokens = inputTokens + outputTokens;
-    const parts = [
-      tokensPerDay !== undefined && say`${grouped(tokens)} of ${grouped(tokensPerDay)} tokens`,
-      usdPerDay !== undefined && say`${dollars(usd)} of ${dollars(usdPerDay)}`,
-    ];
-    const isSpent = tokens >= (tokensPerDay ?? Infinity) || usd >= (usdPerDay ?? Infinity);
+    const { tokens, usd } = records.usage.onDay(day, of);
+    const hasUsed = (share: number): boolean =>
+      tokens >= share * (tokensPerDay ?? Infinity) || usd >= share * (usdPerDay ?? Infinity);
     return {
       whose,
       key: `budget ${whose} ${id} ${day}`,
-      text: listed(
-        parts.filter((part) => part !== false),
-        "and",
-      ),
-      isSpent,
+      // Seldom read, and this runs before every model call.
+      get text() {
+        const parts = [
+          tokensPerDay !== undefined && say`${grouped(tokens)} of ${grouped(tokensPerDay)} tokens`,
+          usdPerDay !== undefined && say`${dollars(usd)} of ${dollars(usdPerDay)}`,
+        ];
+        return listed(
+          parts.filter((part) => part !== false),
+          "and",
+        );
+      },
+      isLow: hasUsed(LOW_SHARE),
+      isSpent: hasUsed(1),
     };
   });
+}
+
+export function spentBudget(personId: number, chat: Chat, deps: BudgetDeps): Standing | undefined {
+  return standings(personId, chat, deps).find(({ isSpent }) => isSpent);
 }
 
 export function spentNotice({ whose }: Standing, timezone: string): Words {
   const budget = {
     person: say`Your budget`,
+    unattended: say`The budget for scheduled and triggered work`,
     chat: say`This chat's budget`,
     schedule: say`This schedule's budget`,
     total: say`This Foyer's budget`,

@@ -216,21 +216,18 @@ class Run {
   }
 
   private async checkBudget(): Promise<void> {
-    const { turn } = this;
-    const { usage, receipts, turns } = this.records;
-    const settings = this.parts.settings();
-    const spent = standings(
-      usage,
-      settings,
-      turn.askerId,
-      this.records.chats.get(turn.chatId),
-      this.parts.clock.now(),
-    ).find(({ isSpent }) => isSpent);
-    if (!spent) return;
-    await this.commit(() => {
-      if (receipts.issue(spent.key)) this.parts.herald.budgetSpent(turn, spent.whose);
-      turns.end(turn.id, "failed", spentNotice(spent, settings.timezone));
-    });
+    const { turn, parts } = this;
+    const { chats, receipts, turns } = this.records;
+    const all = standings(turn.askerId, chats.get(turn.chatId), parts);
+    const spent = all.find(({ isSpent }) => isSpent);
+    if (spent) {
+      return this.commit(() => {
+        if (receipts.issue(spent.key)) parts.herald.budgetSpent(turn, spent.whose);
+        turns.end(turn.id, "failed", spentNotice(spent, parts.settings().timezone));
+      });
+    }
+    for (const low of all.filter(({ isLow, key }) => isLow && !receipts.has(`${key} low`)))
+      await this.commit(() => receipts.issue(`${low.key} low`) && parts.herald.budgetLow(turn, low));
   }
 
   /** Call it inside a write. The transcript follows once that is on disk. */

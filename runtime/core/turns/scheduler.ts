@@ -1,9 +1,9 @@
-import PQueue from "p-queue";
 import { sleep, within } from "../clock.ts";
 import { messageOf, type ReportFault } from "../errors.ts";
 import { say } from "../language/phrase.ts";
 import { unlessAborted } from "../signals.ts";
 import { type RunParts, runTurn } from "./runner.ts";
+import { Slots } from "./slots.ts";
 import type { Turn } from "./turns.ts";
 
 /** Fetches what a turn needs from outside, such as its attachments, and resolves once that is stored. */
@@ -15,8 +15,8 @@ const CRASH_NOTICE = say`I gave up on this message, because Foyer crashed each t
 
 /** Runs each session's turns in order, and sessions side by side. It is woken by events and never polls. */
 export class Scheduler {
-  private readonly slots = new PQueue();
-  private readonly directSlots = new PQueue({ concurrency: DIRECT_CALLS_AT_ONCE });
+  private readonly slots = new Slots(() => this.parts.settings().limits.concurrentTurns);
+  private readonly directSlots = new Slots(() => DIRECT_CALLS_AT_ONCE);
   private readonly draining = new Map<number, Promise<void>>();
   private readonly direct = new Set<Promise<void>>();
   private readonly active = new Map<number, AbortController>();
@@ -48,7 +48,7 @@ export class Scheduler {
   /** Gives running turns a while to end. The rest go on at the next start. */
   async stop(graceMs: number): Promise<void> {
     this.stopping = true;
-    await within(this.parts.clock, graceMs, Promise.all([this.slots.onIdle(), this.directSlots.onIdle()]));
+    await within(this.parts.clock, graceMs, Promise.all([this.slots.drained(), this.directSlots.drained()]));
     for (const controller of this.active.values()) controller.abort();
     await Promise.all([...this.draining.values(), ...this.direct]);
     await this.parts.agents.close();
@@ -99,15 +99,15 @@ export class Scheduler {
     }
   }
 
-  /** Waiting for downloads takes no slot. Each turn joins the back of the line, which keeps sessions fair. */
+  /** Waiting for downloads takes no slot. Each turn joins the back of its asker's line, which keeps their sessions fair. */
   private async run(turn: Turn, signal: AbortSignal): Promise<void> {
-    const { clock, settings } = this.parts;
+    const { clock, records } = this.parts;
     if (turn.state === "queued" && !turn.directCall) {
       if (turn.readyAt > clock.now()) await sleep(clock, turn.readyAt - clock.now(), signal);
       await unlessAborted(this.gather(turn), signal);
     }
-    this.slots.concurrency = settings().limits.concurrentTurns;
-    await (turn.directCall ? this.directSlots : this.slots).add(async () => {
+    const claimant = { personId: turn.askerId, isUnattended: records.chats.isUnattended(turn.chatId) };
+    await (turn.directCall ? this.directSlots : this.slots).run(claimant, async () => {
       if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.parts, signal);
     });
   }
@@ -115,7 +115,7 @@ export class Scheduler {
   private async fail(turn: Turn, error: unknown, signal: AbortSignal): Promise<boolean> {
     const { store, turns } = this.parts.records;
     this.reportFault(error, `running turn ${turn.id}`);
-    const notice = say`Something went wrong inside Foyer (${messageOf(error)}), and the owners have been told.`;
+    const notice = say`Something went wrong inside Foyer (${messageOf(error)}). Please try again, and tell an owner if it keeps happening.`;
     return store
       .persist(() => turns.end(turn.id, "failed", notice), signal)
       .then(

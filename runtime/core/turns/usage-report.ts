@@ -21,7 +21,8 @@ export function spentBy<Column extends keyof Columns>(
 ): (Spent & { key: Columns[Column] })[] {
   return store.all(
     `SELECT ${column} AS key, total(input_tokens + output_tokens) AS tokens, total(usd) AS usd FROM usage
-     WHERE day >= ? AND person_id = coalesce(?, person_id) GROUP BY +${column} ORDER BY tokens DESC, usd DESC`,
+     WHERE day >= ? AND person_id IS coalesce(?, person_id) AND ${column} IS NOT NULL
+     GROUP BY +${column} ORDER BY tokens DESC, usd DESC`,
     firstDay,
     personId ?? null,
   );

@@ -1,6 +1,6 @@
 import type { Clock } from "../clock.ts";
 import type { Store } from "../store/store.ts";
-import type { Turn } from "./turns.ts";
+import type { Spent } from "./usage-report.ts";
 
 export interface Tokens {
   /** Includes the cached ones. */
@@ -16,9 +16,18 @@ export interface Usage extends Tokens {
   readonly model: string;
 }
 
+/** Whom a use counts for: a turn, or for embeddings whoever and wherever is known. It always counts in the total. */
+export interface Payer {
+  readonly id?: number;
+  readonly askerId?: number;
+  readonly chatId?: number;
+}
+
 const TOTALS = `total(input_tokens) AS inputTokens, total(cached_tokens) AS cachedTokens,
                 total(output_tokens) AS outputTokens, total(usd) AS usd`;
 const SUM = `SELECT ${TOTALS} FROM usage`;
+const SPENT =
+  "SELECT total(input_tokens + output_tokens) AS tokens, total(usd) AS usd FROM usage WHERE day = ?";
 
 export class UsageLog {
   constructor(
@@ -27,14 +36,14 @@ export class UsageLog {
   ) {}
 
   /** Gives the time of the record, by which `amend` finds it. */
-  record(turn: Turn, usage: Usage, day: string): number {
+  record(payer: Payer, usage: Usage, day: string): number {
     const at = this.clock.now();
     this.store.run(
       `INSERT INTO usage (turn_id, person_id, chat_id, model, input_tokens, cached_tokens, output_tokens, usd, day, at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      turn.id,
-      turn.askerId,
-      turn.chatId,
+       VALUES (?, (SELECT id FROM people WHERE id = ?), (SELECT id FROM chats WHERE id = ?), ?, ?, ?, ?, ?, ?, ?)`,
+      payer.id ?? null,
+      payer.askerId ?? null,
+      payer.chatId ?? null,
       usage.model,
       usage.inputTokens,
       usage.cachedTokens,
@@ -66,11 +75,12 @@ export class UsageLog {
   }
 
   /** Of one person, one chat, or everyone. It is asked before every model call, so each has its index. */
-  onDay(day: string, { personId, chatId }: { personId?: number; chatId?: number }): Tokens {
-    if (personId !== undefined)
-      return this.store.one(`${SUM} WHERE day = ? AND person_id = ?`, day, personId);
-    if (chatId !== undefined) return this.store.one(`${SUM} WHERE day = ? AND chat_id = ?`, day, chatId);
-    return this.store.one(`${SUM} WHERE day = ?`, day);
+  onDay(day: string, of: { personId?: number; chatId?: number; onlyUnattended?: boolean }): Spent {
+    const { personId, chatId, onlyUnattended } = of;
+    const where = onlyUnattended ? "AND (SELECT unattended IS NOT NULL FROM chats WHERE id = chat_id)" : "";
+    if (personId !== undefined) return this.store.one(`${SPENT} AND person_id = ? ${where}`, day, personId);
+    if (chatId !== undefined) return this.store.one(`${SPENT} AND chat_id = ?`, day, chatId);
+    return this.store.one(SPENT, day);
   }
 
   /** By model, from `from` up to but not at `until`. */
@@ -85,7 +95,7 @@ export class UsageLog {
   /** Of one person, one chat, or with neither, everyone. */
   since(at: number, of: { personId?: number; chatId?: number }): Tokens {
     return this.store.one(
-      `${SUM} WHERE at >= ? AND person_id = coalesce(?, person_id) AND chat_id = coalesce(?, chat_id)`,
+      `${SUM} WHERE at >= ? AND person_id IS coalesce(?, person_id) AND chat_id IS coalesce(?, chat_id)`,
       at,
       of.personId ?? null,
       of.chatId ?? null,

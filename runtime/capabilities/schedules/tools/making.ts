@@ -12,6 +12,7 @@ import { type Asking, define } from "../define.ts";
 import type { Definition } from "../definition.ts";
 import { targetsOf } from "../definition.ts";
 import { type Draft, draftOf, save } from "../drafts.ts";
+import { FREQUENT, isTooFrequent } from "../frequency.ts";
 import type { ScheduleParts } from "../parts.ts";
 import { described, inFull } from "../showing.ts";
 import { MAX_TEXT_LENGTH, specSchema } from "../spec.ts";
@@ -24,7 +25,10 @@ const WRITES = { scope: "schedules.write", readOnly: false };
 const FILLER = /^(?:me\b|us\b|提醒|我们|我|[\s,，:：])*(?:(?:to|that|about|of)\s+)?/i;
 
 const createInput = specSchema.required({ when: true });
-const updateInput = specSchema.extend({ id: idInput });
+const updateInput = specSchema.extend({
+  id: idInput,
+  resume: z.boolean().optional().describe("Also resume it, if it is paused"),
+});
 const remindInput = z.object({
   sentence: z.string().max(MAX_TEXT_LENGTH).describe('When and what, such as "in 20 minutes to stretch"'),
 });
@@ -64,14 +68,14 @@ export function scheduleUpdate(parts: ScheduleParts): Tool<z.infer<typeof update
     ...WRITES,
     name: "schedule_update",
     description:
-      "Edit a schedule: give its id and only what changes. The asker becomes its author, and it is resumed.",
+      "Edit a schedule: give its id and only what changes. The asker becomes its author. A paused one stays paused.",
     keywords: "schedule reminder reschedule postpone 修改定时任务 修改提醒 更改时间 调整 推迟 改期 改到 改成",
     input: updateInput,
-    async plan({ id, ...spec }, context) {
+    async plan({ id, resume, ...spec }, context) {
       const asking = askingOf(context, parts);
       const before = managedBy(id, viewerOf(context, parts), parts);
       return planOf(
-        await draftOf(await define(spec, before, asking, parts), before, asking, parts),
+        await draftOf(await define(spec, before, asking, parts), before, asking, parts, resume),
         context,
         parts,
       );
@@ -166,17 +170,24 @@ function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan 
   // A run has its author's rights, which are more than their token's.
   const alwaysAsk =
     parts.records.tokens.ofTurn(context.turn.id) !== undefined && (kind === "prompt" || kind === "monitor");
+  const isOwner = parts.gate.askerOf(context.turn).role === "owner";
+  const frequency = (): Need[] => (!isOwner && isTooFrequent(draft, parts) ? [FREQUENT] : []);
+  const asked = frequency();
   return {
     need: { resource: isReminder ? "reminder" : kind, personal: true, alwaysAsk },
     also: [
       ...needs.filter(({ free, scope }) => !free || scope !== "chat.post"),
       ...postsOfToken(definition, context, parts),
+      ...asked,
     ],
     detail: `${definition.name}\n${inFull(definition, parts, String)}`,
     basis: JSON.stringify(definition),
     isOneWrite: true,
     run: (_, markStarted) =>
       parts.records.store.write(() => {
+        // Several that are made at once could each have been the last that fits.
+        if (frequency().length > asked.length)
+          throw new Refusal(say`Your schedules have changed meanwhile. Please ask again.`);
         markStarted();
         return confirm(draft, context, parts);
       }),

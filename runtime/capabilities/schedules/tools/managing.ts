@@ -97,7 +97,7 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
       const schedule = find();
       if (order === "resume" && schedule.pauseReason)
         throw new Refusal(
-          "Foyer paused that one, so what it needs has to be asked again. Call schedule_update with its id.",
+          "Foyer paused that one, so what it needs has to be asked again. Call schedule_update with its id and `resume`.",
         );
       const isOwn = schedule.authorId === context.turn.askerId;
       return {

@@ -83,8 +83,6 @@ export const core = {
   "That was not run: its approval was declined.": "没有执行：审批被拒绝了。",
   "I gave up on this message, because Foyer crashed each time it worked on it. Please try it in another form.":
     "Foyer 每次处理这条消息都会崩溃，所以我放弃了。请换一种形式再试。",
-  "Something went wrong inside Foyer ({0}), and the owners have been told.":
-    "Foyer 内部出错了（{0}），已经通知管理员。",
   Once: "仅此一次",
   "For an hour": "一小时内允许",
   "Always in this chat": "本会话始终允许",

@@ -7,6 +7,7 @@ import { core } from "./core.ts";
 import { documents } from "./documents.ts";
 import { integrations } from "./integrations.ts";
 import { knowledge } from "./knowledge.ts";
+import { limits } from "./limits.ts";
 import { media } from "./media.ts";
 import { memory } from "./memory.ts";
 import { operations } from "./operations.ts";
@@ -32,6 +33,7 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...browser,
   ...documents,
   ...knowledge,
+  ...limits,
   ...media,
   ...backups,
   ...operations,

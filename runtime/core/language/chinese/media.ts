@@ -28,5 +28,4 @@ export const media = {
     "服务商没有确认这次请求。它可能仍会计费，所以我没有再次提交。",
   "It was not ready after {0} hours.": "过了 {0} 小时仍未完成。",
   "It was ordered from a provider that is no longer set up.": "生成它的服务商已不在配置中。",
-  "It could not be saved, and the owners have been told.": "它无法保存，已通知管理员。",
 };

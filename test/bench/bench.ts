@@ -7,6 +7,7 @@ import { timeCards } from "./apps.ts";
 import { measureFirstScreen, timeApprovals } from "./companion.ts";
 import { measureDoctor } from "./doctor.ts";
 import { measureDocuments } from "./documents.ts";
+import { DUE_SCHEDULES, measureFairness } from "./fairness.ts";
 import { timeGate } from "./gate.ts";
 import { measureIntegrations } from "./integrations.ts";
 import { median } from "./median.ts";
@@ -110,6 +111,12 @@ async function schedules() {
   const cpu = `${cpuWithMs.toFixed(1)} ms of CPU in 20 s, with none ${cpuWithoutMs.toFixed(1)} ms`;
   report("10,000 schedules at rest", cpu, "under 0.1%", cpuWithMs < 20);
   report("A due schedule", `posted after ${slowestMs} ms at the most`, "within 100 ms", slowestMs <= 100);
+}
+
+async function fairness() {
+  const { usualMs, busyMs } = await measureFairness();
+  const figures = `${busyMs.toFixed(1)} ms, usually ${usualMs.toFixed(1)} ms: ${(busyMs / usualMs).toFixed(2)}×`;
+  report(`${DUE_SCHEDULES} slow schedules due`, figures, "at most 2×", busyMs / usualMs <= 2);
 }
 
 async function integrations() {
@@ -216,6 +223,7 @@ const PARTS = {
   platforms,
   search,
   schedules,
+  fairness,
   integrations,
   companion,
   agents,

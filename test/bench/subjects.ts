@@ -17,6 +17,8 @@ export async function setUp(subject: Subject, { rateLimits = false, pacing = tru
   const home = scratchHome({
     models: { main: model.settings() },
     channels: { telegram: { ...telegram.settings, members: "*", pacing } },
+    // One chat here uses more than a day's default. The budget is still added up before each call.
+    budgets: { person: { tokensPerDay: 1e12 } },
     limits: pacing ? {} : { messagesPerMinute: 1_000_000 },
   });
   let running: ReturnType<typeof launch>;

@@ -114,9 +114,10 @@ async function schedules() {
 }
 
 async function fairness() {
-  const { usualMs, busyMs } = await measureFairness();
+  const { usualMs, busyMs, slowestMs } = await measureFairness();
   const figures = `${busyMs.toFixed(1)} ms, usually ${usualMs.toFixed(1)} ms: ${(busyMs / usualMs).toFixed(2)}×`;
   report(`${DUE_SCHEDULES} slow schedules due`, figures, "at most 2×", busyMs / usualMs <= 2);
+  console.log(`${"The slowest of those".padEnd(28)}${slowestMs.toFixed(0)} ms`);
 }
 
 async function integrations() {

@@ -23,16 +23,16 @@ export async function measureFairness() {
   };
   bench.start();
 
-  async function timeMessages(): Promise<number> {
+  async function timeMessages(): Promise<number[]> {
     const times: number[] = [];
     while (times.length < MESSAGES) {
       times.push(await bench.timeReply(bench.newcomer()));
       await sleep(MESSAGE_GAP_MS);
     }
-    return median(times);
+    return times;
   }
   for (let turn = 0; turn < WARM_UP; turn++) await bench.timeReply(bench.newcomer());
-  const usualMs = await timeMessages();
+  const usual = await timeMessages();
 
   const dueAt = Date.now() + LEAD_MS;
   const command = `/schedules add ${new Date(dueAt).toISOString()} prompt: Take your time`;
@@ -41,9 +41,9 @@ export async function measureFairness() {
     await bench.timeReply(authors[made % AUTHORS], command, /^Schedule \d+/);
   await sleep(dueAt - Date.now());
 
-  const busyMs = await timeMessages();
+  const busy = await timeMessages();
   const wasBusy = ended > 0 && ended < DUE_SCHEDULES;
   await bench.close();
   if (!wasBusy) throw new Error(`The schedules did not run throughout: ${ended} ended.`);
-  return { usualMs, busyMs };
+  return { usualMs: median(usual), busyMs: median(busy), slowestMs: Math.max(...busy) };
 }

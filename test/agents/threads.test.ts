@@ -46,7 +46,8 @@ describe.for(CLIS)("%s", (agent) => {
     await team.tell({ from: team.member, text: "one" });
     await team.tell({ from: team.guest, ...team.inGroup, text: "never mind" });
     await team.tell({ from: team.owner, text: "two" });
-    await expect.poll(() => [team.model.open, team.gateway.status().turns.running]).toEqual([1, 3]);
+    await expect.poll(() => team.model.open).toBe(1);
+    expect(team.gateway.status().turns).toMatchObject({ running: 1, queued: 2 });
     await team.tell({ from: team.guest, ...team.inGroup, text: "/stop" });
     first.open();
     await team.settled();
@@ -56,6 +57,21 @@ describe.for(CLIS)("%s", (agent) => {
     await expect.poll(() => cliPids(team.home)).toHaveLength(1);
     expect(await team.reply("three")).toBe("Re: three");
     expect(threadsOf(team)).toEqual([0, 1, 2]);
+  });
+
+  test("keeps a conversation free for people while schedules run", async (context) => {
+    const team = await openAgents(context, agent, {}, { cli: { conversations: 2 } });
+    const runs = gate();
+    team.model.script = ({ question }) =>
+      question.includes("slow") ? runs.opened.then(() => "Late.") : "Now.";
+    const slow = { when: "in 2 days", kind: "prompt" as const, text: "slow", to: [team.address(team.group)] };
+    for (let made = 0; made < 2; made++)
+      await team.api.call("runSchedule", { id: (await team.api.call("createSchedule", slow)).id });
+    await expect.poll(() => team.model.open).toBe(1);
+    await team.tell({ from: team.member, text: "hi" });
+    await expect.poll(() => team.direct(team.member).at(-1)).toBe("Now.");
+    runs.open();
+    await expect.poll(() => team.texts(team.group)).toEqual(["Late.", "Late."]);
   });
 
   test("writes nothing that was said, nor the key, to its home, and shows the model nothing erased", async (context) => {

@@ -2,6 +2,7 @@ import { sleep, within } from "../clock.ts";
 import { messageOf, type ReportFault } from "../errors.ts";
 import { say } from "../language/phrase.ts";
 import { unlessAborted } from "../signals.ts";
+import { choiceAt } from "./model-choice.ts";
 import { type RunParts, runTurn } from "./runner.ts";
 import { Slots } from "./slots.ts";
 import type { Turn } from "./turns.ts";
@@ -17,6 +18,7 @@ const CRASH_NOTICE = say`I gave up on this message, because Foyer crashed each t
 export class Scheduler {
   private readonly slots = new Slots(() => this.parts.settings().limits.concurrentTurns);
   private readonly directSlots = new Slots(() => DIRECT_CALLS_AT_ONCE);
+  private readonly cliSlots = new Map<string, Slots>();
   private readonly draining = new Map<number, Promise<void>>();
   private readonly direct = new Set<Promise<void>>();
   private readonly active = new Map<number, AbortController>();
@@ -107,9 +109,23 @@ export class Scheduler {
       await unlessAborted(this.gather(turn), signal);
     }
     const claimant = { personId: turn.askerId, isUnattended: records.chats.isUnattended(turn.chatId) };
-    await (turn.directCall ? this.directSlots : this.slots).run(claimant, async () => {
-      if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.parts, signal);
-    });
+    const inSlot = (): Promise<void> =>
+      (turn.directCall ? this.directSlots : this.slots).run(claimant, async () => {
+        if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.parts, signal);
+      });
+    await (this.cliSlotsFor(turn)?.run(claimant, inSlot) ?? inSlot());
+  }
+
+  /** A CLI holds fewer conversations than there are slots, so those are shared out too. */
+  private cliSlotsFor(turn: Turn): Slots | undefined {
+    const { records, settings } = this.parts;
+    if (turn.directCall || settings().clis.length === 0) return undefined;
+    const { agent } = choiceAt(turn, records, settings(), turn);
+    if (agent === "builtin") return undefined;
+    const size = (): number => settings().clis.find(({ name }) => name === agent)?.conversations ?? 1;
+    const slots = this.cliSlots.get(agent) ?? new Slots(size);
+    this.cliSlots.set(agent, slots);
+    return slots;
   }
 
   private async fail(turn: Turn, error: unknown, signal: AbortSignal): Promise<boolean> {

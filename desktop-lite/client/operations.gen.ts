@@ -2635,7 +2635,7 @@ export interface Operations {
       workspace_id: string;
     };
   };
-  /** Change what is given, take the schedule over, and resume it */
+  /** Change what is given, and take the schedule over. A paused one stays paused */
   updateSchedule: {
     input: {
       id: number;

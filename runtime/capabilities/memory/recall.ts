@@ -26,6 +26,7 @@ export function memoryRecall(memory: Memory, records: Records, workspaces: Works
         asked.join("\n").slice(0, MAX_QUESTION_LENGTH),
         MAX_ENTRIES,
         mayRead,
+        turn.askerId,
       );
       const news = hits.filter((hit) => !conversations.hasSource(turn.conversationId, sourceOf(hit)));
       const chosen = fitting(news);

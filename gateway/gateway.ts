@@ -44,6 +44,7 @@ import { ConnectCards } from "./integrations/cards.ts";
 import { connectTool } from "./integrations/connect-tool.ts";
 import { Connecting } from "./integrations/connecting.ts";
 import { openLog } from "./log.ts";
+import { Ballast, DiskWatch } from "./monitoring/disk.ts";
 import { Health } from "./monitoring/health.ts";
 import { WorkMetrics } from "./monitoring/metrics-work.ts";
 import { Owners } from "./owners.ts";
@@ -84,6 +85,8 @@ export async function startGateway({
   writeLog,
   tools = [],
 }: GatewayOptions): Promise<Gateway> {
+  const ballast = new Ballast(home.root);
+  ballast.release();
   prepareHome(home);
   const config = new LiveConfig(home, environment, clock);
   const token = readToken(home);
@@ -127,6 +130,7 @@ export async function startGateway({
   const egress = new Egress({ basics, connections, pacer, windows }, previews);
   const outages = new Outages(basics, connections);
   const health = new Health(basics, connections, egress);
+  const disk = new DiskWatch(basics, home.root, ballast);
   const metrics = new WorkMetrics(basics, connections, health);
   // The status quotes errors, and errors quote credentials.
   const status = (): Status =>
@@ -202,6 +206,7 @@ export async function startGateway({
   runtime.media.start(owners.reportFault);
   egress.start();
   await Promise.all([scheduler.start(), follow(config.current)]);
+  disk.start();
   downloads.fetchPending();
   desk.start();
   runtime.scheduling.start(owners.reportFault);
@@ -225,6 +230,7 @@ export async function startGateway({
   async function stop(): Promise<void> {
     config.close();
     outages.close();
+    disk.stop();
     desk.stop();
     await runtime.scheduling.stop();
     await within(clock, CLOSE_GRACE_MS, connections.close());

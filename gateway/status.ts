@@ -9,6 +9,7 @@ import type { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
 import type { Egress } from "./egress/egress.ts";
+import { diskProblem } from "./monitoring/disk.ts";
 import { VERSION } from "./version.ts";
 
 const MAX_UNDELIVERED = 100;
@@ -117,7 +118,7 @@ export function readStatus(
     }),
     claim_code: channels.length > 0 ? (claim.code() ?? null) : null,
     problems: [
-      store.problem,
+      store.problem ?? diskProblem(store.path),
       config.problem,
       backups.problem,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),

@@ -82,7 +82,7 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const workspaces = new Workspaces(home, () => settings().folders);
   const gate = new Gate(records, settings, clock);
 
-  const worker = new DocumentWorker(clock);
+  const worker = new DocumentWorker(clock, options);
   const images = new Images(workspaces.scaled, (file, signal) => worker.scale(file, signal));
   const tools = gatherTools(records, workspaces, worker, images, options);
   const recall = openRecall({ records, clock, settings, platforms: options.platforms });

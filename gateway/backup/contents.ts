@@ -43,7 +43,7 @@ const PROBLEMS: Readonly<Record<string, string>> = {
 /** Whether a path in the home is no part of its state, and so is neither saved by a backup nor moved by a restore. */
 export function staysPut(path: string): boolean {
   return (
-    [BACKUPS_FOLDER, "lost+found", `${DATABASE}.lock`, `${DATABASE}.restoring`].includes(path) ||
+    [BACKUPS_FOLDER, "lost+found", "ballast", `${DATABASE}.lock`, `${DATABASE}.restoring`].includes(path) ||
     path.startsWith(SET_ASIDE) ||
     WORK_FOLDER.test(path)
   );

@@ -1,4 +1,5 @@
 import { systemClock } from "../../runtime/core/clock.ts";
+import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { OWNER_NAME } from "../api/shared/own-chat.ts";
 import { forwardHint, signInLink } from "../companion/link.ts";
@@ -18,6 +19,9 @@ export async function start(): Promise<void> {
     environment: process.env,
     clock: systemClock,
     writeLog: (line) => process.stderr.write(process.stderr.isTTY ? readable(line) : line),
+  }).catch((error: unknown) => {
+    if (!/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/.test(codeOf(error) ?? "")) throw error;
+    throw new Refusal(`The disk that holds ${home.root} is full. Free some space, and start Foyer again.`);
   });
   const { log, owners, config } = gateway.basics;
 

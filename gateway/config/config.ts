@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { CapabilitySettings } from "../../runtime/capabilities/settings.ts";
+import { defaultMemoryMegabytes } from "../../runtime/capabilities/shell/limits.ts";
 import { hostTimezone } from "../../runtime/core/local-time.ts";
 import type { Settings } from "../../runtime/core/settings.ts";
 import { actionsSchema } from "./actions.ts";
@@ -53,6 +54,9 @@ const schema = section({
   shell: section({
     sandbox: yesOrNo.default(true),
     timeoutSeconds: wholeNumber(1, 86_400).default(120),
+    memoryMegabytes: wholeNumber(16, 10_000_000).default(defaultMemoryMegabytes),
+    processes: wholeNumber(16, 1_000_000).default(1024),
+    diskMegabytes: wholeNumber(1, 100_000_000).default(10_240),
   }).prefault({}),
   web: webSchema.prefault({}),
   browser: browserSchema,

@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { findChromium } from "../../runtime/capabilities/browser/program.ts";
+import { whyUnsandboxed } from "../../runtime/capabilities/documents/worker/launch.ts";
 import { sandboxProblem } from "../../runtime/capabilities/shell/probe.ts";
 import { hostEnvironment, runProcess } from "../../runtime/capabilities/shell/process.ts";
 import { DRIVERS } from "../../runtime/core/agents/cli/drivers.ts";
@@ -48,15 +49,24 @@ function agentCheck(settings: CliSettings, { home, environment, signal }: Patien
   };
 }
 
-export function sandboxChecks({ config, environment }: Patient): Check[] {
+export function sandboxChecks({ home, config, environment }: Patient): Check[] {
   if (!config.shell.sandbox) return [];
   const level = allows(config, "shell.run") ? failed : warning;
   return [
     {
       name: "sandbox",
       async run() {
-        const problem = await sandboxProblem(environment.PATH ?? "");
-        return problem ? [level(problem)] : [];
+        const path = environment.PATH ?? "";
+        const problem = await sandboxProblem(path);
+        if (problem)
+          return [level(`${problem} Without the sandbox, documents and images are read outside it.`)];
+        const cause = await whyUnsandboxed({ path, home: home.root });
+        if (!cause) return [];
+        return [
+          warning(
+            `Documents and images are read outside the sandbox, because this Node does not start in it (${shorten(cause, 300)}). Run Foyer with a Node from nodejs.org or from the system's packages.`,
+          ),
+        ];
       },
     },
   ];

@@ -5,8 +5,9 @@ import { ChannelError } from "../../channels/port.ts";
 import { literal } from "../../formatters/literal.ts";
 import type { StoredAttachment } from "../../runtime/core/chats/attachments.ts";
 import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
-import { codeOf, messageOf } from "../../runtime/core/errors.ts";
+import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { createInside, removeInside } from "../../runtime/core/files/confined.ts";
+import { NO_ROOM, roomBeyondReserve } from "../../runtime/core/files/disk.ts";
 import { safeName } from "../../runtime/core/files/paths.ts";
 import { mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
@@ -31,6 +32,10 @@ export function sizeProblem(maxBytes: number): Words {
 export function fileNotice(name: string, problem: Words): Words {
   const cause = mapWords(problem, (text) => literal(text.replace(/\.$/, "")));
   return say`I could not take the file “${literal(shorten(name, 100))}”: ${cause}.`;
+}
+
+function isForRoom(error: unknown): boolean {
+  return codeOf(error) === "ENOSPC" || (error instanceof Refusal && error.words === NO_ROOM);
 }
 
 /** Fetches attachments as soon as their message is stored, since their links expire. The table is the queue. */
@@ -99,7 +104,8 @@ export class Downloads {
       } catch (error) {
         if (signal.aborted) return;
         const known = error instanceof ChannelError ? error : undefined;
-        if (known?.permanent || attempt === MAX_ATTEMPTS) return this.giveUp(attachment, error);
+        if (known?.permanent || isForRoom(error) || attempt === MAX_ATTEMPTS)
+          return this.giveUp(attachment, error);
         await sleep(this.basics.clock, known?.retryAfterMs ?? backoffMs(attempt), signal);
       }
     }
@@ -119,6 +125,7 @@ export class Downloads {
         watchdog.feed();
         bytes += chunk.length;
         if (bytes > maxBytes) throw new ChannelError(String(sizeProblem(maxBytes)), { permanent: true });
+        if (chunk.length > roomBeyondReserve(root)) throw new Refusal(NO_ROOM);
         yield chunk;
       }
     }
@@ -137,9 +144,10 @@ export class Downloads {
   private giveUp({ id, name, turnId }: StoredAttachment, error: unknown): Promise<void> {
     const { store, attachments, turns, outbox } = this.basics.records;
     const code = codeOf(error);
-    const problem = code ? `it could not be saved on the server (${code})` : messageOf(error);
+    const cause = code ? `it could not be saved on the server (${code})` : messageOf(error);
+    const problem = isForRoom(error) ? NO_ROOM : cause;
     return store.persist(() => {
-      if (!attachments.markFailed(id, problem)) return;
+      if (!attachments.markFailed(id, String(problem))) return;
       if (turnId !== null) outbox.add(turns.get(turnId), { kind: "notice", text: fileNotice(name, problem) });
     }, this.life.signal);
   }

@@ -64,8 +64,12 @@ export interface EmbeddingSettings {
 export interface ShellSettings {
   /** False runs commands on the host itself, and asks for each one. */
   readonly sandbox: boolean;
-  /** The most that a command may take. */
+  /** The most that a command may take, with all that it starts. */
   readonly timeoutSeconds: number;
+  readonly memoryMegabytes: number;
+  /** Threads count too. */
+  readonly processes: number;
+  readonly diskMegabytes: number;
 }
 
 export interface WebSettings {

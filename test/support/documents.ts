@@ -8,6 +8,9 @@ import { put } from "./workshop.ts";
 
 const KINDS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
 
+/** For a worker outside a gateway. The folder of the tests stands for the home. */
+export const HOST = { path: process.env.PATH ?? "", home: import.meta.dirname };
+
 /** Reads as the worker does, but in this process. */
 export async function partIn(name: string, content: string | Uint8Array, wanted = {}) {
   const folder = scratchHome();

@@ -1,15 +1,12 @@
 /** Decodes and redraws images, for models and for documents. Only the worker loads this. */
 import { type Canvas, createCanvas, Image, type SKRSContext2D } from "@napi-rs/canvas";
 import { Refusal } from "../../core/errors.ts";
-import { readInside } from "../../core/files/confined.ts";
 import { anyImageTypeOf } from "../../core/files/media-types.ts";
 import { chunksOf } from "../../core/files/png.ts";
-import type { FileAt } from "../../core/files/scaled-copies.ts";
 import { grouped } from "../../core/text.ts";
 import type { Size } from "./make/style.ts";
 import { DAMAGED } from "./read/causes.ts";
 
-const MAX_MEGABYTES = 100;
 const MAX_MEGAPIXELS = 120;
 const UNDECODED: Readonly<Record<string, string>> = { "image/heic": "HEIC", "image/tiff": "TIFF" };
 
@@ -118,16 +115,9 @@ function lacksCorner(image: Image): boolean {
 }
 
 /** The copy that a model is sent. */
-export async function scaleImage({ root, relative }: FileAt): Promise<Uint8Array> {
-  const file = readInside(root, relative, MAX_MEGABYTES * 2 ** 20);
-  if (!file) throw new Refusal("it has been deleted");
-  if (!file.whole) {
-    throw new Refusal(
-      `it has ${grouped(Math.ceil(file.size / 2 ** 20))} MB, and images are read up to ${MAX_MEGABYTES} MB. Ask for a smaller copy`,
-    );
-  }
-  const image = await decode(file.bytes);
-  const isPhoto = anyImageTypeOf(file.bytes) === "image/jpeg";
+export async function scaleImage(bytes: Buffer): Promise<Uint8Array> {
+  const image = await decode(bytes);
+  const isPhoto = anyImageTypeOf(bytes) === "image/jpeg";
 
   for (let shrink = 1; ; shrink *= 0.8) {
     const canvas = laidOut(image, shrink);

@@ -2,6 +2,7 @@ import { basename, extname, join, relative as relativeTo } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { existsInside, readInside, writeInside } from "../../core/files/confined.ts";
+import { NO_ROOM, roomBeyondReserve } from "../../core/files/disk.ts";
 import { mediaTypeOf } from "../../core/files/media-types.ts";
 import { isWithin } from "../../core/files/paths.ts";
 import { say } from "../../core/language/phrase.ts";
@@ -85,6 +86,9 @@ export class Deliverables {
     const { root } = this.workspaces;
     const keptAt = isWithin(onHost, root) ? join(basename(root), relativeTo(root, onHost)) : file.path;
     if (found.whole) {
+      // It is written to the database's log, and from there to the database.
+      if (2 * found.size > roomBeyondReserve(store.path))
+        throw new Refusal(say`${file.path} is in this chat's files, but was not sent: ${NO_ROOM}.`);
       await queue(() => outbox.addFile(asking.turn, { name, mediaType, content: found.bytes, keptAt }));
       return { text: `${file.path} is on its way to this chat.`, sent };
     }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { contentToKeep, hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
 import { writeInside } from "../../core/files/confined.ts";
+import { checkRoom } from "../../core/files/disk.ts";
 import { SKILLS_ARE_READ_ONLY } from "../../core/files/folders.ts";
 import type { Records } from "../../core/records.ts";
 import { counted } from "../../core/text.ts";
@@ -66,6 +67,8 @@ export function writingTools(
 
   async function save(turn: Turn, file: Located, before: Buffer | undefined, after: Buffer): Promise<string> {
     const { folder, relative, path } = file;
+    // Before the old content is put in the database.
+    checkRoom(folder.root, path, after.length, before?.length);
     await store.write(() =>
       changes.addFile(turn, {
         label: path,

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
+import { MIB } from "../../core/files/disk.ts";
 import { isWithin } from "../../core/files/paths.ts";
-import { MIB } from "./command.ts";
 
 /** One step in building the sandbox's file system. A later one covers an earlier one. */
 export type Mount =
@@ -14,6 +14,8 @@ export interface Sandbox {
   readonly network: boolean;
   /** The real path of Foyer's home, which is hidden where a system folder holds it. */
   readonly home: string | undefined;
+  /** Paths of the host that are read-only at the same place, as the system's are. They may lie in the home. */
+  readonly programs?: readonly string[];
   readonly mounts: readonly Mount[];
 }
 
@@ -56,20 +58,37 @@ const FOR_NETWORK = [
 const TMP_BYTES = 256 * MIB;
 const SHARED_MEMORY_BYTES = 64 * MIB;
 
-/** The argument list that runs, in the sandbox, whatever program follows it. */
-export function sandboxArgv({ bwrap, network, home, mounts }: Sandbox): string[] {
+/** The argument list that runs, in the sandbox, whatever command follows it. `commandLaunch` hands over its filter. */
+export function sandboxArgv(sandbox: Sandbox): string[] {
+  const variables = Object.entries(ENVIRONMENT).flatMap(([name, value]) => ["--setenv", name, value]);
+  return [
+    ...isolationArgv(sandbox),
+    "--seccomp",
+    "4",
+    "--clearenv",
+    ...variables,
+    "--chdir",
+    WORKSPACE,
+    "--",
+  ];
+}
+
+/** Bubblewrap and its options, but for the environment and the working directory. */
+export function isolationArgv({ bwrap, network, home, programs = [], mounts }: Sandbox): string[] {
   const present = BESIDE_USR.filter((path) => existsSync(path));
   const links = present.filter((path) => lstatSync(path).isSymbolicLink());
   const folders = present.filter((path) => !links.includes(path));
   const system = [...FOR_PROGRAMS, ...folders, ...(network ? FOR_NETWORK : [])];
-  const all = [...system.flatMap((path) => systemMounts(path, home)), ...mounts];
+  const isSeen = (path: string): boolean =>
+    !(home && isWithin(path, home)) && [...system, ...links].some((folder) => isWithin(path, folder));
+  const readOnly = [...system, ...programs.filter((path) => !isSeen(path))];
+  const all = [...readOnly.flatMap((path) => systemMounts(path, home)), ...mounts];
   const empty = all.filter(({ kind }) => kind === "empty").map(({ at }) => at);
 
   return [
     [bwrap, ...ISOLATION],
     network ? ["--share-net"] : [],
-    ["--cap-drop", "ALL", "--hostname", "sandbox", "--clearenv"],
-    ...Object.entries(ENVIRONMENT).map(([name, value]) => ["--setenv", name, value]),
+    ["--cap-drop", "ALL", "--hostname", "sandbox"],
     ...links.map((path) => ["--symlink", readlinkSync(path), path]),
     ["--proc", "/proc", "--dev", "/dev"],
     ["--size", String(TMP_BYTES), "--tmpfs", "/tmp"],
@@ -77,7 +96,6 @@ export function sandboxArgv({ bwrap, network, home, mounts }: Sandbox): string[]
     ...all.map(mountArgs),
     // Last, once every mount point is made. Root could otherwise change the kernel's settings through /proc.
     ...[...empty, "/proc", "/dev", "/"].map((path) => ["--remount-ro", path]),
-    ["--chdir", WORKSPACE, "--"],
   ].flat();
 }
 

@@ -4,9 +4,10 @@ import { systemClock } from "../../core/clock.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { sandboxArgv, WORKSPACE } from "./bubblewrap.ts";
 import { commandLaunch } from "./command.ts";
-import { runProcess } from "./process.ts";
+import { type Launch, runProcess } from "./process.ts";
 
 const PROBE_SECONDS = 15;
+const PROBE_LIMITS = { fileBytes: 2 ** 20, processes: 10 };
 const OPT_OUT =
   "or set `shell: { sandbox: false }` in foyer.yaml to run commands on the host, with each one asked.";
 
@@ -32,7 +33,7 @@ export async function workingBubblewrap(path: string): Promise<string> {
     );
   }
 
-  const failure = await tryOut(bwrap).catch(messageOf);
+  const failure = await tryOut(bwrap);
   if (failure) {
     throw new Refusal(
       `The shell is off, because its sandbox cannot start (${failure}). ` +
@@ -45,7 +46,16 @@ export async function workingBubblewrap(path: string): Promise<string> {
 async function tryOut(bwrap: string): Promise<string | undefined> {
   const mounts = [{ kind: "empty", at: WORKSPACE }] as const;
   const sandbox = sandboxArgv({ bwrap, network: false, home: undefined, mounts });
-  const launch = { ...commandLaunch("true", sandbox), cwd: "/", env: {}, timeoutSeconds: PROBE_SECONDS };
-  const { output, failure } = await runProcess(launch, systemClock, new AbortController().signal);
-  return failure && (output || failure);
+  return whyNotRun(commandLaunch("true", PROBE_LIMITS, sandbox));
+}
+
+/** What a program that should just run and end said instead. Undefined when it did. */
+export async function whyNotRun(
+  program: Pick<Launch, "argv" | "tethered" | "handed">,
+): Promise<string | undefined> {
+  const launch = { ...program, cwd: "/", env: {}, timeoutSeconds: PROBE_SECONDS };
+  return runProcess(launch, systemClock, new AbortController().signal).then(
+    ({ output, failure }) => failure && (output || failure),
+    messageOf,
+  );
 }

@@ -1,7 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { Socket } from "node:net";
 import { homedir } from "node:os";
-import { type Clock, SECOND_MS, within } from "../../core/clock.ts";
+import { type Clock, SECOND_MS, sleep, within } from "../../core/clock.ts";
+import { messageOf } from "../../core/errors.ts";
 import { counted } from "../../core/text.ts";
 import { Output } from "./output.ts";
 
@@ -16,6 +18,16 @@ export interface Launch {
   readonly maxOutputBytes?: number;
   /** Its process group is killed when it exits, too. Its descriptor 3 reaches its end when Foyer dies. */
   readonly tethered?: boolean;
+  /** What it reads from its descriptor 4. */
+  readonly handed?: Uint8Array;
+  readonly guard?: Guard;
+}
+
+/** Is asked again and again while a program runs. */
+export interface Guard {
+  readonly intervalMs: number;
+  /** Why the program, which leads the session `pid`, has to be stopped now. */
+  check(pid: number): Promise<string | undefined>;
 }
 
 export interface Finished {
@@ -23,6 +35,8 @@ export interface Finished {
   readonly output: string;
   /** How it ended, unless that was with code 0. */
   readonly failure: string | undefined;
+  /** Foyer ended it. */
+  readonly isStopped: boolean;
 }
 
 interface Ending {
@@ -49,10 +63,17 @@ export async function runProcess(launch: Launch, clock: Clock, signal: AbortSign
     cwd: launch.cwd,
     env: launch.env,
     detached: true,
-    stdio: ["ignore", "pipe", "pipe", launch.tethered ? "pipe" : "ignore"],
+    stdio: ["ignore", "pipe", "pipe", launch.tethered ? "pipe" : "ignore", launch.handed ? "pipe" : "ignore"],
   });
   const closed = new Promise((resolve) => child.once("close", resolve));
   await once(child, "spawn");
+  const handover = child.stdio[4];
+  // One that ends without reading it says why itself.
+  if (handover instanceof Socket && launch.handed)
+    handover
+      .on("error", () => {})
+      .resume()
+      .end(launch.handed);
 
   const output = new Output();
   const { exited, failure } = await watch(child, output, launch, clock, signal);
@@ -65,18 +86,19 @@ export async function runProcess(launch: Launch, clock: Clock, signal: AbortSign
   for (const stream of child.stdio) stream?.destroy();
 
   signal.throwIfAborted();
-  return { output: output.text(), failure };
+  return { output: output.text(), failure, isStopped: !exited };
 }
 
 /** Gathers the output, and resolves when the process exits or has to be stopped. */
 function watch(
   child: ChildProcess,
   output: Output,
-  { timeoutSeconds, maxOutputBytes = Number.POSITIVE_INFINITY }: Launch,
+  { timeoutSeconds, maxOutputBytes = Number.POSITIVE_INFINITY, guard }: Launch,
   clock: Clock,
   signal: AbortSignal,
 ): Promise<Ending> {
   return new Promise((resolve) => {
+    const ended = new AbortController();
     const cancelTimer = clock.after(timeoutSeconds * SECOND_MS, () => {
       end({ exited: false, failure: `Timed out after ${counted(timeoutSeconds, "second")}.` });
     });
@@ -85,6 +107,17 @@ function watch(
     child.once("exit", (code, killedBy) => end({ exited: true, failure: exitFailure(code, killedBy) }));
     signal.addEventListener("abort", abort);
     if (signal.aborted) abort();
+    // A program that can no longer be measured is not left to run.
+    keepGuard().catch((error: unknown) => end({ exited: false, failure: `Stopped: ${messageOf(error)}.` }));
+
+    async function keepGuard(): Promise<void> {
+      while (guard && child.pid) {
+        await sleep(clock, guard.intervalMs, ended.signal);
+        if (ended.signal.aborted) return;
+        const cause = await guard.check(child.pid);
+        if (cause) end({ exited: false, failure: `Stopped. ${cause}` });
+      }
+    }
 
     function gather(chunk: Buffer): void {
       output.add(chunk);
@@ -96,6 +129,7 @@ function watch(
     }
 
     function end(ending: Ending): void {
+      ended.abort();
       cancelTimer();
       signal.removeEventListener("abort", abort);
       resolve(ending);

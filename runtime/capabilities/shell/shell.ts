@@ -11,9 +11,10 @@ import type { ShellSettings } from "../settings.ts";
 import { type Asked, accessTo, describeAccess } from "./access.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import { commandLaunch } from "./command.ts";
+import { CommandLimits } from "./limits.ts";
 import { workspaceMounts } from "./mounts.ts";
 import { findBubblewrap, workingBubblewrap } from "./probe.ts";
-import { type Finished, hostEnvironment, runProcess } from "./process.ts";
+import { type Finished, hostEnvironment, type Launch, runProcess } from "./process.ts";
 import { FolderQueue } from "./queue.ts";
 
 export interface ShellParts {
@@ -48,6 +49,13 @@ interface Call {
   readonly timeoutSeconds: number;
 }
 
+/** Where a command runs. */
+interface Place extends Pick<Launch, "cwd" | "env"> {
+  readonly sandbox?: readonly string[];
+  /** The folders whose disks are watched. */
+  readonly writable: readonly string[];
+}
+
 const SANDBOXED: Plan["need"] = { resource: "" };
 const ON_HOST: Plan["need"] = {
   resource: "",
@@ -62,6 +70,7 @@ const NETWORK: Need = {
 
 export function shellRun(parts: ShellParts): Tool<ShellInput> {
   const queue = new FolderQueue(parts.clock);
+  const running = new Set<CommandLimits>();
   let foundBwrap: string | undefined;
 
   return {
@@ -105,25 +114,44 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
       const mounts = await workspaceMounts({ access, reserved: folders.reserved, home }, signal);
       const network = input.network ?? false;
       const sandbox = sandboxArgv({ bwrap, network, home, mounts });
-      // Bubblewrap's own environment can be read from inside, so it gets none.
-      const launch = { ...commandLaunch(input.command, sandbox), cwd: "/", env: {}, timeoutSeconds };
+      const writable = access.filter(({ level }) => level === "write").map(({ folder }) => folder.root);
       const hints = [...describeAccess(access, folders.reserved), ...(network ? [] : ["No network."])];
-      return report(await runProcess(launch, parts.clock, signal), hints);
+      // Bubblewrap's own environment can be read from inside, so it gets none.
+      return report(await runBounded(call, { sandbox, writable, cwd: "/", env: {} }, signal), hints);
     } finally {
       leave();
     }
   }
 
-  async function runOnHost(
-    { input, folders, asked, timeoutSeconds }: Call,
-    signal: AbortSignal,
-  ): Promise<string> {
-    const env = hostEnvironment(parts.path);
-    const launch = { ...commandLaunch(input.command), cwd: folders.own.root, env, timeoutSeconds };
+  async function runOnHost(call: Call, signal: AbortSignal): Promise<string> {
+    const { folders, asked } = call;
+    const cwd = folders.own.root;
+    const writable = asked?.write ? [cwd, asked.folder.root] : [cwd];
     const hints = folders.others
       .filter((folder) => folder === asked?.folder || folder.kind === "skills")
       .map(({ name, root }) => `Without the sandbox, ${name} is at ${root}.`);
-    return report(await runProcess(launch, parts.clock, signal), hints);
+    return report(await runBounded(call, { writable, cwd, env: hostEnvironment(parts.path) }, signal), hints);
+  }
+
+  async function runBounded(
+    { input, timeoutSeconds }: Call,
+    { sandbox, writable, ...place }: Place,
+    signal: AbortSignal,
+  ): Promise<Finished> {
+    const guard = new CommandLimits(parts.settings(), writable, running);
+    try {
+      const launch = {
+        ...commandLaunch(input.command, guard.hard, sandbox),
+        ...place,
+        timeoutSeconds,
+        guard,
+      };
+      const finished = await runProcess(launch, parts.clock, signal);
+      const limit = guard.explain(finished);
+      return limit ? { ...finished, failure: `${finished.failure ?? "Exit code 0."} ${limit}` } : finished;
+    } finally {
+      guard.close();
+    }
   }
 }
 

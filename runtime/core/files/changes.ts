@@ -105,7 +105,8 @@ function revert(changes: readonly FileChange[], undone: Undone): void {
     if (origin !== hashOf(before)) {
       undone.kept.push({ label, reason: say`it has been changed since` });
     } else if (before) {
-      writeInside(root, relative, before);
+      // The only other copy has just been deleted.
+      writeInside(root, relative, before, { mayUseReserve: true });
       undone.restored.push(label);
     } else {
       if (now !== origin) removeInside(root, relative);

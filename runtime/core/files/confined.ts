@@ -7,6 +7,7 @@ import * as fs from "node:fs";
 import { join, relative as relativeTo, sep } from "node:path";
 import { codeOf, Refusal } from "../errors.ts";
 import { readHead } from "../text.ts";
+import { checkRoom } from "./disk.ts";
 
 const { O_RDONLY, O_WRONLY, O_CREAT, O_EXCL, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
@@ -118,11 +119,17 @@ export function readInside(root: string, relative: string, maxBytes: number): Fi
   }
 }
 
-/** Whole or not at all. A file that is replaced keeps its permissions. */
-export function writeInside(root: string, relative: string, bytes: Uint8Array): void {
+/** Whole or not at all, and never into the disk's reserve unless `mayUseReserve`. A file that is replaced keeps its permissions. */
+export function writeInside(
+  root: string,
+  relative: string,
+  bytes: Uint8Array,
+  { mayUseReserve = false } = {},
+): void {
   atPath(root, relative, true, (path, folder) => {
     const draft = join(folder, `.foyer-${randomBytes(6).toString("hex")}`);
     const old = fs.lstatSync(path, { throwIfNoEntry: false });
+    if (!mayUseReserve) checkRoom(folder, relative, bytes.length, old?.size);
     const file = fs.openSync(draft, O_WRONLY | O_CREAT | O_EXCL, 0o666);
     try {
       fs.writeFileSync(file, bytes);

@@ -21,7 +21,7 @@ const FAULT_STANDS_MS = 30 * SECOND_MS;
 export class StorageError extends Error {}
 
 /** The one SQLite file. It knows no table: each part of the runtime brings its own SQL. */
-export class Store extends EventEmitter<{ committed: [] }> {
+export class Store extends EventEmitter<{ committing: []; committed: [] }> {
   private fault: { readonly text: string; readonly at: number; isFollowedBySuccess?: boolean } | undefined;
   private readonly statements = new Map<string, Statement<Parameter[]>>();
   private readonly atomically: (work: () => void) => void;
@@ -107,6 +107,16 @@ export class Store extends EventEmitter<{ committed: [] }> {
     return this.db.name;
   }
 
+  /** Folds the log into the database, so that the next commit writes over it and takes no more of the disk. */
+  reuseLog(): void {
+    try {
+      this.db.pragma("wal_checkpoint(PASSIVE)");
+    } catch (error) {
+      // The log stays whole, and the next commit reports a fault that lasts.
+      if (!isStorageFault(error)) throw error;
+    }
+  }
+
   /** The log holds earlier versions of pages, and with them what has been deleted. It waits for no reader. */
   emptyLog(): void {
     const patience = this.db.pragma("busy_timeout", { simple: true });
@@ -142,8 +152,9 @@ export class Store extends EventEmitter<{ committed: [] }> {
   }
 
   private commit(): void {
+    if (this.pending.length === 0) return;
+    this.emit("committing");
     const writes = this.pending;
-    if (writes.length === 0) return;
     this.pending = [];
 
     try {

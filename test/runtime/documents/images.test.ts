@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { DocumentWorker } from "../../../runtime/capabilities/documents/worker/worker.ts";
 import { systemClock } from "../../../runtime/core/clock.ts";
 import { isPlainIcon } from "../../../runtime/core/files/png.ts";
+import { HOST } from "../../support/documents.ts";
 import { scratchHome } from "../../support/home.ts";
 import { look, photo, quarters, rawPng, UPRIGHT, withExif } from "../../support/images.ts";
 import { png } from "../../support/team.ts";
@@ -14,7 +15,7 @@ vi.mock("node:child_process", { spy: true });
 
 const fixture = (name: string) => readFileSync(new URL(`../../fixtures/images/${name}`, import.meta.url));
 
-function scaler(worker = new DocumentWorker(systemClock)) {
+function scaler(worker = new DocumentWorker(systemClock, HOST)) {
   const { root, remove } = scratchHome();
   onTestFinished(remove);
   let count = 0;
@@ -123,14 +124,14 @@ test("a bad image is refused with its cause, and the next is scaled", async () =
 });
 
 test("the limit of memory holds for pixels", async () => {
-  const scale = scaler(new DocumentWorker(systemClock, { seconds: 60, megabytes: 250 }));
+  const scale = scaler(new DocumentWorker(systemClock, HOST, { seconds: 60, megabytes: 250 }));
   await expect(scale(rawPng(8000, 8000, Buffer.alloc(8000 * 24_001)))).rejects.toThrow(
     "it needs more than 250 MB of memory. Ask for a smaller copy",
   );
 });
 
 test("one image does not wait for another chat's album, and a stopped one makes way", async () => {
-  const worker = new DocumentWorker(systemClock);
+  const worker = new DocumentWorker(systemClock, HOST);
   const [album, single] = [scaler(worker), scaler(worker)];
   const jpeg = quarters(64, 32).toBuffer("image/jpeg");
   const stop = new AbortController();

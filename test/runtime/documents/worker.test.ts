@@ -1,9 +1,14 @@
+import { once } from "node:events";
 import { truncateSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { Launcher } from "../../../runtime/capabilities/documents/worker/launch.ts";
 import { DocumentWorker } from "../../../runtime/capabilities/documents/worker/worker.ts";
 import { systemClock } from "../../../runtime/core/clock.ts";
-import { wordFile } from "../../support/documents.ts";
+import { HOST, wordFile } from "../../support/documents.ts";
 import { scratchHome } from "../../support/home.ts";
+import { needsSandbox } from "../../support/sandbox.ts";
 import { put } from "../../support/workshop.ts";
 
 const NEVER = new AbortController().signal;
@@ -18,13 +23,13 @@ function folderWith(name: string, content: string | Buffer, size?: number): stri
 
 test("a file over the limit of size is refused unread", async () => {
   const root = folderWith("a.pdf", "%PDF-1.7", 101 * 2 ** 20);
-  const reading = new DocumentWorker(systemClock).read(root, "a.pdf", { name: "a.pdf" }, NEVER);
+  const reading = new DocumentWorker(systemClock, HOST).read(root, "a.pdf", { name: "a.pdf" }, NEVER);
   await expect(reading).rejects.toThrow("it has 101 MB, and documents are read up to 100 MB");
 });
 
 test("the limit of memory holds for buffers, which the heap's limit does not bound", async () => {
   const root = folderWith("a.pdf", "%PDF-1.7", 99 * 2 ** 20);
-  const worker = new DocumentWorker(systemClock, { seconds: 60, megabytes: 150 });
+  const worker = new DocumentWorker(systemClock, HOST, { seconds: 60, megabytes: 150 });
   await expect(worker.read(root, "a.pdf", { name: "a.pdf" }, NEVER)).rejects.toThrow(
     "more than 150 MB of memory",
   );
@@ -37,7 +42,7 @@ test("jobs that run out of time or are stopped make way for the next", async () 
     now: Date.now,
     after: (_ms: number, action: () => void) => deadlines.push(action) && (() => {}),
   };
-  const worker = new DocumentWorker(clock);
+  const worker = new DocumentWorker(clock, HOST);
   const read = (signal: AbortSignal) => worker.read(root, "a.docx", { name: "a.docx" }, signal);
   const stop = new AbortController();
 
@@ -51,3 +56,46 @@ test("jobs that run out of time or are stopped make way for the next", async () 
     { value: { text: "hello" } },
   ]);
 });
+
+/** Runs `body` in the place of the worker's own code, as a parser that was taken over would, and gives what it returns. */
+async function asWorker(host: typeof HOST, body: string): Promise<unknown> {
+  const script = `(async () => { ${body} })().catch(({ code }) => code).then((seen) => process.send(seen))`;
+  const child = await new Launcher(host).launch(200, { execArgv: ["-e", script] }, NEVER);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  return (await once(child, "message"))[0];
+}
+
+test("in the sandbox the worker has no network, sees nothing of the home and cannot change Foyer", async (context) => {
+  await needsSandbox(context);
+  const home = folderWith(".env", "KEY=secret");
+  const server = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const tries = [
+    `fs.readFileSync(${JSON.stringify(join(home, ".env"))})`,
+    `await events.once(net.connect(${(server.address() as AddressInfo).port}, "127.0.0.1"), "connect")`,
+    "fs.accessSync(process.argv[1], fs.constants.W_OK)",
+  ];
+  const outcomes = (path: string) =>
+    Promise.all(tries.map((one) => asWorker({ path, home }, `${one}; return "done"`)));
+
+  expect(await outcomes(HOST.path)).toEqual(["ENOENT", "ECONNREFUSED", "EROFS"]);
+  expect(await outcomes(""), "without bubblewrap").toEqual(["done", "done", "done"]);
+});
+
+test.for([
+  { what: "Foyer", home: process.cwd(), hidden: "README.md" },
+  { what: "Node", home: dirname(dirname(process.execPath)), hidden: "share" },
+])(
+  "$what may be installed inside the home, whose other files stay hidden",
+  async ({ what, home, hidden }, context) => {
+    await needsSandbox(context);
+    // The system's own folders have to stay visible.
+    if (what === "Node" && home === "/usr") [home, hidden] = [dirname(process.execPath), "env"];
+    const host = { ...HOST, home };
+    expect(await asWorker(host, `return fs.existsSync(${JSON.stringify(join(home, hidden))})`)).toBe(false);
+    const root = folderWith("a.docx", wordFile("<w:p><w:r><w:t>hello</w:t></w:r></w:p>"));
+    const part = await new DocumentWorker(systemClock, host).read(root, "a.docx", { name: "a.docx" }, NEVER);
+    expect(part.text).toBe("hello");
+  },
+);

@@ -42,6 +42,15 @@ export function isRunning(marker: string): boolean {
   });
 }
 
+/** These end by themselves and stay small, so a limit that failed would do no harm. */
+export const GREEDY = {
+  /** Holds that much, and reserves no more. */
+  memory: (megabytes: number, seconds = 20) =>
+    `dd if=/dev/zero bs=${megabytes}M count=1 2>/dev/null | sleep ${seconds}`,
+  /** Each is orphaned at once. */
+  processes: (count: number) => `for i in $(seq ${count}); do (sleep 20 &); done; sleep 20`,
+};
+
 interface Options {
   /** By scope and resource, such as "files.write shared/". The rest is allowed if it is free, or else asked. */
   verdicts?: Record<string, Verdict>;
@@ -63,7 +72,13 @@ export function openShell({ verdicts = {}, sandbox = true, path = process.env.PA
 
   const home = join(base, "outer/home");
   const clock = new TestClock();
-  const settings = { sandbox, timeoutSeconds: 120 };
+  const settings = {
+    sandbox,
+    timeoutSeconds: 120,
+    memoryMegabytes: 4096,
+    processes: 1024,
+    diskMegabytes: 10_240,
+  };
   const parts = { settings: () => settings, foldersOf: () => ({ ...folders }), clock, path, home };
   const tool = shellRun(parts);
   const verdict = (need: Need) =>

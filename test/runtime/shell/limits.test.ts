@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { existsSync, statSync } from "node:fs";
+import { chmodSync, existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { needsSandbox } from "../../support/sandbox.ts";
-import { appears, isRunning, openShell, put } from "./harness.ts";
+import { needsProgram, needsSandbox } from "../../support/sandbox.ts";
+import { appears, GREEDY, isRunning, openShell, put, scratch } from "./harness.ts";
 
 beforeEach(needsSandbox);
 
@@ -39,6 +39,46 @@ describe.each([
       `dd if=/dev/zero of=sparse bs=1 count=1 seek=${offset} conv=notrunc`;
     await run(`${lastByteAt(2 ** 30 - 1)}; ${lastByteAt(2 ** 30)}`);
     expect(statSync(join(own, "sparse")).size).toBe(2 ** 30);
+  });
+
+  test.each([
+    ["one large process", GREEDY.memory(150)],
+    ["many small ones", `for i in $(seq 15); do ${GREEDY.memory(10)} & done; wait`],
+  ])("memory is bounded for %s", async (_, command) => {
+    const { run, settings } = openShell({ sandbox });
+    settings.memoryMegabytes = 100;
+    expect(await run(`echo so far; ${command}`)).toContain(
+      "so far\n[Stopped. It reached the limit of 100 MB of memory. An owner can raise shell.memoryMegabytes",
+    );
+  });
+
+  test("memory that forks share counts once, and address space not at all", async (context) => {
+    const perl = needsProgram(context, "perl");
+    const { run, settings } = openShell({ sandbox });
+    settings.memoryMegabytes = 150;
+    const forks = '$held = "x" x 30e6; fork; fork; fork; select undef, undef, undef, 0.5; 1 while wait > 0';
+    const reserving = `${process.execPath} -e 'b = new ArrayBuffer(2e9); setTimeout(() => {}, 300)' 2>/dev/null`;
+    expect(await run(`${perl} -e '${forks}'; ${reserving}; echo done`)).toBe("done");
+  });
+
+  test("processes are bounded, and all of them end", async () => {
+    const { run, settings } = openShell({ sandbox });
+    settings.processes = 40;
+    const marker = randomUUID();
+    const command = `for i in $(seq 100); do (exec -a ${marker} sleep 20 &); done; sleep 20`;
+    expect(await run(command)).toContain(
+      "limit of 40 processes and threads. An owner can raise shell.processes",
+    );
+    await expect.poll(() => isRunning(marker)).toBe(false);
+  });
+
+  test("one file is cut off at the limit of disk, and the result names the setting", async () => {
+    const { own, run, settings } = openShell({ sandbox });
+    settings.diskMegabytes = 2;
+    expect(await run("head -c 5M /dev/zero > a")).toContain(
+      "limit of 2 MB of disk. An owner can raise shell.diskMegabytes",
+    );
+    expect(statSync(join(own, "a")).size).toBeLessThanOrEqual(2 * 2 ** 20);
   });
 
   test("the tree ends when the command exits", async () => {
@@ -85,7 +125,35 @@ describe.each([
   });
 });
 
+test.for([
+  { limit: "256 MB of memory", command: GREEDY.memory(300) },
+  { limit: "100 processes", command: GREEDY.processes(200) },
+])("the limit of $limit holds for an ordinary user too", ({ limit, command }, context) => {
+  const script = join(import.meta.dirname, "one-command.ts");
+  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+  if (spawnSync(process.execPath, ["-e", "fs.readFileSync(process.argv[1])", script], user).status !== 0)
+    context.skip("Another user cannot run this checkout.");
+  const own = scratch();
+  chmodSync(own, 0o777);
+  const job = JSON.stringify({ command, sandbox: true, own, home: scratch() });
+  const env = { PATH: process.env.PATH, TSX_DISABLE_CACHE: "1" };
+  const { stdout, stderr } = spawnSync(process.execPath, ["--import", "tsx", script, job], { env, ...user });
+  expect(`${stdout}${stderr}`).toContain(`Stopped. It reached the limit of ${limit}`);
+});
+
 describe("commands side by side", () => {
+  test("together they have a limit too, and the one with the most is stopped", async () => {
+    const { own, run, settings, folders, folder } = openShell();
+    settings.processes = 40;
+    const sleepers = (count: number) => `for i in $(seq ${count}); do sleep 20 & done; touch started`;
+    const smaller = run(`${sleepers(22)}; until [ -e release ]; do sleep 0.1; done; echo done`);
+    await appears(join(own, "started"));
+    folders.own = folder("own", "", "other");
+    expect(await run(`${sleepers(35)}; wait`)).toContain("used up the processes that they share");
+    put(join(own, "release"));
+    expect(await smaller).toBe("done");
+  });
+
   const HOLD = "touch holding; until [ -e release ]; do sleep 0.01; done; echo first > order";
 
   test("those that write in one folder take turns, and a waiting one can be stopped", async () => {

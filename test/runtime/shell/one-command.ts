@@ -1,15 +1,21 @@
-// Stands in for a Foyer that is running one command, so that a test can kill it.
+// Stands in for a Foyer that is running one command, so that a test can kill it, or be another user.
 import { shellRun } from "../../../runtime/capabilities/shell/shell.ts";
 import { systemClock } from "../../../runtime/core/clock.ts";
 import type { ToolContext } from "../../../runtime/core/tools/tool.ts";
 
 const { command, sandbox, own, home } = JSON.parse(process.argv[2] ?? "");
 const tool = shellRun({
-  settings: () => ({ sandbox, timeoutSeconds: 60 }),
+  settings: () => ({
+    sandbox,
+    timeoutSeconds: 60,
+    memoryMegabytes: 256,
+    processes: 100,
+    diskMegabytes: 10_240,
+  }),
   foldersOf: () => ({ own: { kind: "own", name: "", root: own }, others: [], reserved: [] }),
   clock: systemClock,
   path: process.env.PATH ?? "",
   home,
 });
 const plan = await tool.plan({ command }, { verdict: () => "ask" } as unknown as ToolContext);
-await plan.run(new AbortController().signal);
+console.log(await plan.run(new AbortController().signal));

@@ -1,4 +1,4 @@
-import { fstatSync, readSync } from "node:fs";
+import { closeSync, fstatSync, readSync } from "node:fs";
 import { Refusal } from "../../../core/errors.ts";
 import { containerOf } from "../../../core/files/media-types.ts";
 import { grouped } from "../../../core/text.ts";
@@ -32,6 +32,8 @@ async function readingOf({ name, raw }: ReadRequest, file: number): Promise<Read
     );
   }
   const bytes = head(size);
+  // Through /proc, a parser that was taken over could open it again for writing.
+  if (file === FILE_DESCRIPTOR) closeSync(file);
   switch (container) {
     case "pdf":
       return (await import("./pdf.ts")).readPdf(bytes);

@@ -1,5 +1,4 @@
 /** What passes between Foyer and the process that reads and makes documents, and scales images. */
-import type { FileAt } from "../../../core/files/scaled-copies.ts";
 import type { Chart, Sheet } from "../inputs.ts";
 import type { Block } from "../make/blocks.ts";
 import type { Part, PartWanted } from "../read/part.ts";
@@ -32,7 +31,8 @@ export interface Made {
 
 export interface Jobs {
   read(request: ReadRequest): Promise<Part>;
-  scale(image: FileAt): Promise<Uint8Array>;
+  /** The image itself comes on standard input. */
+  scale(image: { readonly size: number }): Promise<Uint8Array>;
   workbook(sheets: readonly Sheet[]): Promise<Made>;
   word(writing: Writing): Promise<Made>;
   slides(writing: Writing): Promise<Made>;

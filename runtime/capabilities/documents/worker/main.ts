@@ -1,16 +1,27 @@
 /** A process that does one job, or scales images one after the other. Each job loads only the libraries that it needs. */
+import { readSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../../core/errors.ts";
 import type { Answer, Jobs, Manuscript, Order, Writing } from "./jobs.ts";
 
 const JOBS: Jobs = {
   read: async (request) => (await import("../read/file.ts")).readPart(request),
-  scale: async (image) => (await import("../images.ts")).scaleImage(image),
+  scale: async ({ size }) => (await import("../images.ts")).scaleImage(received(size)),
   workbook: async (sheets) => (await import("../make/workbook.ts")).makeWorkbook(sheets),
   word: async (writing) => (await import("../make/word.ts")).makeWord(await parsed(writing)),
   slides: async (writing) => (await import("../make/slides.ts")).makeSlides(await parsed(writing)),
   chart: async (chart) => ({ content: (await import("../make/chart.ts")).drawChart(chart) }),
 };
+
+function received(size: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  for (let at = 0; at < size; ) {
+    const count = readSync(0, bytes, at, size - at, null);
+    if (count === 0) throw new Error("it was changed while it was read");
+    at += count;
+  }
+  return bytes;
+}
 
 async function parsed({ markdown, pictures }: Writing): Promise<Manuscript> {
   return { blocks: (await import("../make/markdown.ts")).blocksOf(markdown), pictures };

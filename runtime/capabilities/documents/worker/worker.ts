@@ -1,22 +1,25 @@
-import { type ChildProcess, fork } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once, setMaxListeners } from "node:events";
-import { closeSync } from "node:fs";
-import { createRequire } from "node:module";
-import { homedir } from "node:os";
-import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { closeSync, createReadStream, fstatSync, type ReadStream } from "node:fs";
+import { constants } from "node:os";
+import { finished } from "node:stream";
 import PQueue from "p-queue";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { openInside } from "../../../core/files/confined.ts";
+import { MIB } from "../../../core/files/disk.ts";
 import type { FileAt } from "../../../core/files/scaled-copies.ts";
 import { grouped } from "../../../core/text.ts";
 import { Watchdog } from "../../../core/watchdog.ts";
+import { signalGroup } from "../../shell/process.ts";
+import { DAMAGED } from "../read/causes.ts";
 import type { Part } from "../read/part.ts";
 import type { Answer, InputOf, JobName, Order, OutputOf, ReadRequest } from "./jobs.ts";
+import { type Host, Launcher } from "./launch.ts";
 
 const AT_ONCE = 2;
 const IMAGES_AHEAD = 2;
+const MAX_IMAGE_MEGABYTES = 100;
 const LIMITS = { seconds: 60, megabytes: 1024 };
 /** For a tool's plan: a job's own time, and its wait behind others. */
 export const JOB_TIMEOUT_MS = 5 * MINUTE_MS;
@@ -36,11 +39,15 @@ export class DocumentWorker {
   private readonly openImages = new Map<string, number>();
   /** The process that has just scaled an image. */
   private spare: ChildProcess | undefined;
+  private readonly launcher: Launcher;
 
   constructor(
     private readonly clock: Clock,
+    host: Host,
     private readonly limits = LIMITS,
-  ) {}
+  ) {
+    this.launcher = new Launcher(host);
+  }
 
   /** Rejects with a `Refusal` that names the cause, in words that follow "cannot be read:". */
   async read(root: string, relative: string, request: ReadRequest, signal: AbortSignal): Promise<Part> {
@@ -59,9 +66,9 @@ export class DocumentWorker {
     file?: number,
   ): Promise<OutputOf<Name>> {
     const work = async (): Promise<OutputOf<Name>> => {
-      const child = launch(this.limits.megabytes, { file });
-      const output = await this.ask(child, { job, input }, signal);
-      child.kill("SIGKILL");
+      const start = () => this.launcher.launch(this.limits.megabytes, { file }, signal);
+      const { child, output } = await this.ask({ job, input }, start, signal);
+      end(child);
       return output;
     };
     return this.slots.add(work, { signal });
@@ -73,12 +80,19 @@ export class DocumentWorker {
    */
   async scale(image: FileAt, signal: AbortSignal): Promise<Uint8Array> {
     const work = async (): Promise<Uint8Array> => {
-      const child = this.spare ?? launch(this.limits.megabytes, FOR_IMAGES);
-      this.spare = undefined;
-      const output = await this.ask(child, { job: "scale", input: image }, signal);
+      const { size, content } = openImage(image);
+      const start = async (): Promise<ChildProcess> => {
+        const { spare } = this;
+        this.spare = undefined;
+        const child = spare ?? (await this.launcher.launch(this.limits.megabytes, FOR_IMAGES, signal));
+        feed(child, content, size);
+        return child;
+      };
+      const asked = this.ask({ job: "scale", input: { size } }, start, signal);
+      const { child, output } = await asked.finally(() => content.destroy());
       this.spare = child;
       setImmediate(() => {
-        this.spare?.kill("SIGKILL");
+        end(this.spare);
         this.spare = undefined;
       });
       return output;
@@ -98,26 +112,34 @@ export class DocumentWorker {
 
   /** The process is ended unless the job succeeds. */
   private async ask<Name extends JobName>(
-    child: ChildProcess,
     order: Order<Name>,
+    start: () => Promise<ChildProcess>,
     signal: AbortSignal,
-  ): Promise<OutputOf<Name>> {
+  ): Promise<{ child: ChildProcess; output: OutputOf<Name> }> {
     const { seconds, megabytes } = this.limits;
     const watchdog = new Watchdog(this.clock, seconds * SECOND_MS, signal);
-    watchdog.signal.addEventListener("abort", () => child.kill("SIGKILL"));
-    // A process that does not start, or is gone before it has the order, is told by its error or its end.
-    if (child.pid) child.send(order, () => {});
-    const answer = await answerOf<Name>(child).finally(() => watchdog.dismiss());
-    if (answer && "output" in answer && !child.killed) return answer.output;
+    let child: ChildProcess | undefined;
+    let answer: Answer<Name> | undefined;
+    try {
+      child = await start();
+      watchdog.signal.addEventListener("abort", () => end(child));
+      if (watchdog.signal.aborted) end(child);
+      // A process that is gone before it has the order is told by its end.
+      child.send(order, () => {});
+      answer = await answerOf<Name>(child);
+    } finally {
+      watchdog.dismiss();
+    }
+    if (answer && "output" in answer && !watchdog.signal.aborted) return { child, output: answer.output };
 
-    child.kill("SIGKILL");
+    end(child);
     if (answer && "problem" in answer) throw new Refusal(answer.problem);
-    const { signalCode, exitCode } = child;
+    const killedBy = signalOf(child);
     const remedy = order.job === "scale" ? "Ask for a smaller copy" : "Split it into smaller files";
     if (watchdog.stalled) throw new Refusal(`it takes more than ${seconds} seconds. ${remedy}`);
-    if (signalCode === "SIGKILL" || signalCode === "SIGABRT")
+    if (killedBy === "SIGKILL" || killedBy === "SIGABRT")
       throw new Refusal(`it needs more than ${grouped(megabytes)} MB of memory. ${remedy}`);
-    throw new Refusal(`the process that worked on it crashed (${signalCode ?? `exit code ${exitCode}`})`);
+    throw new Refusal(`the process that worked on it crashed (${killedBy ?? `exit code ${child.exitCode}`})`);
   }
 }
 
@@ -131,24 +153,32 @@ function answerOf<Name extends JobName>(child: ChildProcess): Promise<Answer<Nam
   ]).finally(() => listening.abort());
 }
 
-interface LaunchOptions {
-  readonly file?: number;
-  readonly execArgv?: readonly string[];
-  readonly env?: Readonly<Record<string, string>>;
+/** The process sees no folder, and one that is running already can be handed no descriptor. So it is sent the bytes. */
+function openImage({ root, relative }: FileAt): { size: number; content: ReadStream } {
+  const fd = openInside(root, relative);
+  const { size } = fstatSync(fd);
+  if (size > 0 && size <= MAX_IMAGE_MEGABYTES * MIB)
+    return { size, content: createReadStream("", { fd, end: size - 1 }) };
+  closeSync(fd);
+  throw new Refusal(
+    size === 0
+      ? DAMAGED
+      : `it has ${grouped(Math.ceil(size / MIB))} MB, and images are read up to ${MAX_IMAGE_MEGABYTES} MB. Ask for a smaller copy`,
+  );
 }
 
-function launch(megabytes: number, { file, execArgv = [], env }: LaunchOptions): ChildProcess {
-  const { resolve } = createRequire(import.meta.url);
-  const root = dirname(resolve("#package"));
-  const main = "runtime/capabilities/documents/worker/main";
-  const isBuilt = !import.meta.url.endsWith(".ts");
-  const loader = isBuilt ? [] : ["--import", pathToFileURL(resolve("tsx")).href];
+/** A file that ends early or cannot be read ends the input, so that the process does not wait for the rest. */
+function feed({ stdin }: ChildProcess, content: ReadStream, size: number): void {
+  if (!stdin) return;
+  content.pipe(stdin, { end: false });
+  finished(content, () => content.bytesRead < size && stdin.end());
+}
 
-  return fork(isBuilt ? join(root, "dist", `${main}.js`) : join(root, `${main}.ts`), [String(megabytes)], {
-    execArgv: [...loader, ...execArgv, `--max-old-space-size=${Math.floor(megabytes * 0.75)}`],
-    // None of Foyer's secrets. The home is where a user's own fonts are.
-    env: { HOME: homedir(), ...env },
-    serialization: "advanced",
-    stdio: ["ignore", "ignore", "ignore", "ipc", file ?? "ignore"],
-  });
+function end(child: ChildProcess | undefined): void {
+  if (child?.exitCode === null && child.signalCode === null) signalGroup(child, "SIGKILL");
+}
+
+/** Bubblewrap reports a signal as a shell does. */
+function signalOf({ signalCode, exitCode }: ChildProcess): string | undefined {
+  return signalCode ?? Object.entries(constants.signals).find(([, number]) => 128 + number === exitCode)?.[0];
 }

@@ -1,0 +1,108 @@
+/** Starts the worker's process, inside the sandbox where there is one. */
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { homedir, tmpdir } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { isWithin } from "../../../core/files/paths.ts";
+import { isolationArgv, type Mount } from "../../shell/bubblewrap.ts";
+import { findBubblewrap, whyNotRun } from "../../shell/probe.ts";
+
+export interface Host {
+  /** The PATH on which `bwrap` is looked for. */
+  readonly path: string;
+  /** Foyer's home, which the worker is not to see. */
+  readonly home: string;
+}
+
+export interface LaunchOptions {
+  readonly file?: number;
+  readonly execArgv?: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+const MAIN = "runtime/capabilities/documents/worker/main";
+const IS_BUILT = !import.meta.url.endsWith(".ts");
+const { resolve } = createRequire(import.meta.url);
+
+export class Launcher {
+  /** The bubblewrap that has been seen to work. One that has not is tried again for each job. */
+  private bwrap: string | undefined;
+
+  constructor(private readonly host: Host) {}
+
+  /** The process leads a group, and ending that ends its sandbox too. */
+  async launch(
+    megabytes: number,
+    { file, execArgv = [], env }: LaunchOptions,
+    signal: AbortSignal,
+  ): Promise<ChildProcess> {
+    if (!this.bwrap && !(await whyUnsandboxed(this.host))) this.bwrap = findBubblewrap(this.host.path);
+    // The caller has closed `file` if it was stopped meanwhile, and the number may be another file's by now.
+    signal.throwIfAborted();
+    const [execPath, ...leading] = this.bwrap
+      ? sandboxedNode(this.bwrap, this.host.home)
+      : [process.execPath];
+    const loader = IS_BUILT ? [] : ["--import", pathToFileURL(resolve("tsx")).href];
+    const main = join(packageRoot(), IS_BUILT ? `dist/${MAIN}.js` : `${MAIN}.ts`);
+
+    const child = fork(main, [String(megabytes)], {
+      execPath,
+      execArgv: [...leading, ...loader, ...execArgv, `--max-old-space-size=${Math.floor(megabytes * 0.75)}`],
+      // None of Foyer's secrets. The home is where a user's own fonts are.
+      env: { HOME: homedir(), ...env },
+      detached: true,
+      serialization: "advanced",
+      stdio: ["pipe", "ignore", "ignore", "ipc", file ?? "ignore"],
+    });
+    await once(child, "spawn");
+    // One that stops reading has ended, and that is what is reported.
+    child.stdin?.on("error", () => {});
+    return child;
+  }
+}
+
+/** Undefined when this Node runs in the sandbox. */
+export async function whyUnsandboxed({ path, home }: Host): Promise<string | undefined> {
+  const bwrap = findBubblewrap(path);
+  if (!bwrap) return "bubblewrap is not installed";
+  return whyNotRun({ argv: [...sandboxedNode(bwrap, home), "--version"] });
+}
+
+/** It sees the system, Node, Foyer's code and the user's fonts, each by itself, since any of them may lie in the home. */
+function sandboxedNode(bwrap: string, home: string): string[] {
+  const root = packageRoot();
+  const code = ["package.json", IS_BUILT ? "dist" : "runtime"].map((name) => join(root, name));
+  const packages = (resolve.paths("pdfjs-dist") ?? []).filter((path) => basename(path) === "node_modules");
+  const paths = [process.execPath, ...libraryFolders(), ...code, ...packages, join(homedir(), ".fonts")];
+  // A link is followed on the host and in the sandbox alike, so both of its ends are needed.
+  const present = new Set(paths.filter(existsSync).flatMap((path) => [path, realpathSync(path)]));
+  const programs = [...present].filter(
+    (path, _, all) => !all.some((other) => other !== path && isWithin(path, other)),
+  );
+  const mounts = IS_BUILT ? [] : [compilerCache()];
+  const isolation = isolationArgv({ bwrap, network: false, home: realpathSync(home), programs, mounts });
+  return [...isolation, "--chdir", "/", "--", process.execPath];
+}
+
+function packageRoot(): string {
+  return dirname(resolve("#package"));
+}
+
+let libraries: string[] | undefined;
+
+/** Where the shared libraries of this Node are. One from conda or Nix brings its own. */
+function libraryFolders(): string[] {
+  libraries ??= (readFileSync("/proc/self/maps", "utf8").match(/\/.*\.so(\.\d+)*$/gm) ?? []).map(dirname);
+  return [...new Set(libraries)];
+}
+
+/** When Foyer runs from its sources, tsx keeps what it has compiled here. Nothing outside the sandbox runs that. */
+function compilerCache(): Mount {
+  const name = `tsx-${process.geteuid?.()}`;
+  const source = join(tmpdir(), `foyer-worker-${name}`);
+  mkdirSync(source, { recursive: true, mode: 0o700 });
+  return { kind: "writable", source, at: `/tmp/${name}` };
+}

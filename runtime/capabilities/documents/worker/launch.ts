@@ -1,13 +1,13 @@
 /** Starts the worker's process, inside the sandbox where there is one. */
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir, tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isWithin } from "../../../core/files/paths.ts";
-import { isolationArgv, type Mount } from "../../shell/bubblewrap.ts";
+import { isolationArgv } from "../../shell/bubblewrap.ts";
 import { findBubblewrap, whyNotRun } from "../../shell/probe.ts";
 
 export interface Host {
@@ -82,9 +82,8 @@ function sandboxedNode(bwrap: string, home: string): string[] {
   const programs = [...present].filter(
     (path, _, all) => !all.some((other) => other !== path && isWithin(path, other)),
   );
-  const mounts = IS_BUILT ? [] : [compilerCache()];
-  const isolation = isolationArgv({ bwrap, network: false, home: realpathSync(home), programs, mounts });
-  return [...isolation, "--chdir", "/", "--", process.execPath];
+  const isolation = isolationArgv({ bwrap, network: false, home: realpathSync(home), programs, mounts: [] });
+  return [...isolation, ...(IS_BUILT ? [] : compilerCache()), "--chdir", "/", "--", process.execPath];
 }
 
 function packageRoot(): string {
@@ -100,9 +99,11 @@ function libraryFolders(): string[] {
 }
 
 /** When Foyer runs from its sources, tsx keeps what it has compiled here. Nothing outside the sandbox runs that. */
-function compilerCache(): Mount {
-  const name = `tsx-${process.geteuid?.()}`;
-  const source = join(tmpdir(), `foyer-worker-${name}`);
-  mkdirSync(source, { recursive: true, mode: 0o700 });
-  return { kind: "writable", source, at: `/tmp/${name}` };
+function compilerCache(): string[] {
+  const user = process.geteuid?.();
+  const folder = join(tmpdir(), `foyer-worker-${user}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(folder);
+  const isOwn = stats.isDirectory() && stats.uid === user;
+  return isOwn ? ["--bind", folder, "/tmp/cache", "--setenv", "TMPDIR", "/tmp/cache"] : [];
 }

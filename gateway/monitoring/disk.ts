@@ -35,12 +35,12 @@ export class Ballast {
     if (size > 0) truncateSync(this.path, this.bytes);
   }
 
-  /** Grows back by one part. Its bytes are random, since a disk may compress zeros to nothing. */
+  /** Its bytes are random, since a disk may compress zeros to nothing. */
   refill(space: Space): void {
-    const part = partOf(space);
-    if (this.bytes >= BALLAST_PARTS * part) return;
-    this.bytes += part;
-    appendFileSync(this.path, Buffer.alloc(part, randomBytes(MIB / 4)), { mode: 0o600 });
+    const missing = BALLAST_PARTS * partOf(space) - this.bytes;
+    if (missing <= 0) return;
+    this.bytes += missing;
+    appendFileSync(this.path, Buffer.alloc(missing, randomBytes(MIB / 4)), { mode: 0o600 });
   }
 
   private size(): number {

@@ -6,10 +6,10 @@ export const storeOf = (team) => team.gateway.runtime.records.store;
 /** Stemming leaves it as it is, and no other word begins like it, so the indexes hold it whole. */
 export const WORD = "zqwombax";
 
-/** The files under a folder that have a word in their name or in any of their bytes. */
+/** The files under a folder that have a word in their name or in any of their bytes. The ballast's are random. */
 export function filesWith(root: string, word: string): string[] {
   return readdirSync(root, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
+    .filter((entry) => entry.isFile() && entry.name !== "ballast")
     .map((entry) => relative(root, join(entry.parentPath, entry.name)))
     .filter((path) =>
       `${path}${readFileSync(join(root, path), "latin1")}`.toLowerCase().includes(word.toLowerCase()),

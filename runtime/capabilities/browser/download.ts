@@ -5,6 +5,7 @@ import type { Download } from "playwright-core";
 import { type Clock, SECOND_MS, sleep, within } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { listInside, writeInside } from "../../core/files/confined.ts";
+import { checkRoom } from "../../core/files/disk.ts";
 import { safeName } from "../../core/files/paths.ts";
 import { grouped, shorten } from "../../core/text.ts";
 import { type Browser, unheeded } from "./browser.ts";
@@ -90,6 +91,7 @@ async function received(
     signal.throwIfAborted();
     if (largestIn(incoming) > MAX_BYTES)
       throw new Refusal("The file is larger than 100 MB, so it was not saved.");
+    checkRoom(incoming, "The file", 0);
   } while (!hasEnded);
 
   const failure = await ended;

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { MIB } from "../../core/files/disk.ts";
 import { isWithin } from "../../core/files/paths.ts";
@@ -78,7 +78,7 @@ export function isolationArgv({ bwrap, network, home, programs = [], mounts }: S
   const present = BESIDE_USR.filter((path) => existsSync(path));
   const links = present.filter((path) => lstatSync(path).isSymbolicLink());
   const folders = present.filter((path) => !links.includes(path));
-  const system = [...FOR_PROGRAMS, ...folders, ...(network ? FOR_NETWORK : [])];
+  const system = [...FOR_PROGRAMS, ...forJava(), ...folders, ...(network ? FOR_NETWORK : [])];
   const isSeen = (path: string): boolean =>
     !(home && isWithin(path, home)) && [...system, ...links].some((folder) => isWithin(path, folder));
   const readOnly = [...system, ...programs.filter((path) => !isSeen(path))];
@@ -97,6 +97,13 @@ export function isolationArgv({ bwrap, network, home, programs = [], mounts }: S
     // Last, once every mount point is made. Root could otherwise change the kernel's settings through /proc.
     ...[...empty, "/proc", "/dev", "/"].map((path) => ["--remount-ro", path]),
   ].flat();
+}
+
+/** Debian's JVM compiles nothing without these. The folder beside them can hold passwords. */
+function forJava(): string[] {
+  return readdirSync("/etc")
+    .filter((name) => name.startsWith("java-"))
+    .map((name) => `/etc/${name}/security`);
 }
 
 function systemMounts(path: string, home: string | undefined): Mount[] {

@@ -3,6 +3,7 @@ import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
 import { codeOf, Refusal } from "../../core/errors.ts";
+import { checkRoom } from "../../core/files/disk.ts";
 import type { Folder } from "../../core/files/folders.ts";
 import { realPath } from "../../core/files/paths.ts";
 import type { Records } from "../../core/records.ts";
@@ -114,6 +115,7 @@ export class Library {
         for (const file of files) {
           const path = join(draft, file.path);
           await mkdir(dirname(path), { recursive: true });
+          checkRoom(draft, name, file.content.length);
           await writeFile(path, file.content, {
             flag: "wx",
             mode: isScript(file) ? 0o755 : 0o644,

@@ -101,7 +101,11 @@ test("a home under a system folder is covered", async () => {
 test("nothing of the host's environment or /etc comes along", async () => {
   const shell = openShell();
   expect(await shell.run("env; cat /proc/*/environ")).not.toContain("VITEST");
-  expect(await shell.run("ls /etc | grep -vx -e alternatives -e ld.so.cache; true")).toBe("(no output)");
+  expect(
+    await shell.run(
+      "ls -d /etc/java-*/* 2>/dev/null | grep -v /security$; ls /etc | grep -vx -e 'java-.*' -e alternatives -e ld.so.cache; true",
+    ),
+  ).toBe("(no output)");
 });
 
 test("beside the folders, only the bounded /tmp and /dev/shm are writable", async () => {

@@ -3,8 +3,7 @@ import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
 import type { Images } from "../../core/files/images.ts";
 import { anyImageTypeOf, isDocument } from "../../core/files/media-types.ts";
-import type { ImageResult } from "../../core/tools/results.ts";
-import type { Tool } from "../../core/tools/tool.ts";
+import type { Result, Tool } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { partOf } from "../documents/read/part.ts";
 import { plainText } from "../documents/read/text.ts";
@@ -23,11 +22,7 @@ const input = z.object({
 type Input = z.infer<typeof input>;
 
 export function fileRead(workspaces: Workspaces, worker: DocumentWorker, images: Images): Tool<Input> {
-  async function read(
-    file: Located,
-    { offset, find, raw }: Input,
-    signal: AbortSignal,
-  ): Promise<ImageResult> {
+  async function read(file: Located, { offset, find, raw }: Input, signal: AbortSignal): Promise<Result> {
     const { folder, relative, path } = file;
     const head = readInside(folder.root, relative, MAX_DIRECT_BYTES);
     if (!head) throw new Refusal(`${path} does not exist.`);

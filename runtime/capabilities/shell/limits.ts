@@ -5,11 +5,12 @@
 import { statSync } from "node:fs";
 import { totalmem } from "node:os";
 import { MIB, RESERVES_LEFT_BY_COMMANDS, spaceAt } from "../../core/files/disk.ts";
+import { sum } from "../../core/numbers.ts";
 import { grouped } from "../../core/text.ts";
 import type { ShellSettings } from "../settings.ts";
 import type { HardLimits } from "./command.ts";
 import type { Finished, Guard } from "./process.ts";
-import { ProcessTree, sum, type Usage } from "./usage.ts";
+import { ProcessTree, type Usage } from "./usage.ts";
 
 const MAX_FILE_BYTES = 1024 * MIB;
 const MAX_DEFAULT_MEGABYTES = 4096;

@@ -1,6 +1,7 @@
 /** What a command's processes take, read from /proc. Where there is none, they seem to take nothing. */
 import { readdirSync, readFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { sum } from "../../core/numbers.ts";
 
 export interface Usage {
   /** With their threads, as the kernel's own limits count. */
@@ -84,8 +85,4 @@ function listed(folder: string): number[] {
   } catch {
     return [];
   }
-}
-
-export function sum(numbers: readonly number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

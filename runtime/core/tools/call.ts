@@ -19,8 +19,8 @@ import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
 import { NotConnected } from "./not-connected.ts";
 import { parseArguments, type ToolRegistry, type UnwrappedCall, unwrap } from "./registry.ts";
-import { type ImageResult, MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
-import type { Plan, Tool, ToolCall, ToolOutcome } from "./tool.ts";
+import { MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
+import type { Plan, Result, Tool, ToolCall, ToolOutcome } from "./tool.ts";
 
 export interface CallParts {
   readonly records: Records;
@@ -214,7 +214,7 @@ export class Call {
   }
 
   private async answer(
-    { text, told, files = [], image, sent, sources }: ImageResult,
+    { text, told, files = [], image, sent, sources }: Result,
     auditId: number,
   ): Promise<Answered> {
     const outcome = {

@@ -3,21 +3,11 @@ import { messageOf } from "../errors.ts";
 import { writeInside } from "../files/confined.ts";
 import { grouped, sliceWhole } from "../text.ts";
 import type { FileView } from "../turns/file-view.ts";
-import type { Image, Result, ResultFile } from "./tool.ts";
+import type { Image, ResultFile } from "./tool.ts";
 
 export const MAX_RESULT_LENGTH = 24_000;
 const SHOWN_OF_LARGE_RESULT = 12_000;
 const MAX_FILES = 20;
-
-/** An image that a call has read where it lies, in any of the chat's folders. Its path is as the file tools spell it. */
-export interface ReadImage extends Image {
-  /** The call was allowed to read this version, so the model is not shown a later one. */
-  readonly version: string;
-}
-
-export interface ImageResult extends Result {
-  readonly image?: ReadImage;
-}
 
 /** Stores a large result as a file, and gives its two ends. */
 export function saveLarge(text: string, root: string, auditId: number): string {

@@ -65,6 +65,8 @@ export interface Result {
   readonly told?: Words;
   /** They are saved in the turn's folder, and the model is shown those that are images. */
   readonly files?: readonly ResultFile[];
+  /** One that the model is shown where it lies. */
+  readonly image?: Image;
   readonly sent?: readonly SentFile[];
   readonly sources?: readonly Source[];
 }
@@ -113,9 +115,11 @@ export interface ToolCall {
 }
 
 export interface Image {
-  /** In the folder of the chat's audience. */
+  /** In the folder of the chat's audience or, with a `version`, as the file tools spell it. */
   readonly path: string;
   readonly mediaType: string;
+  /** Of one that a call has read where it lies. The call was allowed this version, so no later one is shown. */
+  readonly version?: string;
 }
 
 export interface ToolOutcome {

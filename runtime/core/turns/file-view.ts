@@ -5,7 +5,6 @@ import { type FileHead, readInside } from "../files/confined.ts";
 import type { Images } from "../files/images.ts";
 import { anyImageTypeOf, isDocument } from "../files/media-types.ts";
 import { decodeText, looksBinary } from "../text.ts";
-import type { ReadImage } from "../tools/results.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { imagesOf, type Transcript } from "./transcript.ts";
 
@@ -71,7 +70,7 @@ export function imageReader(
   signal: AbortSignal,
 ): AgentContext["readImage"] {
   return (path) => {
-    const shown: Partial<ReadImage>[] = transcript.steps.flatMap(({ entry }) => imagesOf(entry));
+    const shown = transcript.steps.flatMap(({ entry }) => imagesOf(entry));
     const version = shown.findLast((image) => image.path === path)?.version;
     const [first, ...rest] = path.split("/");
     const other = version && workspaces.foldersOf(chat).others.find(({ name }) => name === first);

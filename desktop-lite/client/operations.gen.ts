@@ -394,9 +394,11 @@ export interface Operations {
     input: Record<string, never>;
     output: {
       presets: Array<{
-        id: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+        id: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
         title: string;
+        /** Empty where each customer has their own */
         base_url: string;
+        /** What is assumed of a model that Foyer does not know */
         context_tokens: number;
         needs_key: boolean;
         /** A sign-in can give its key */
@@ -436,7 +438,10 @@ export interface Operations {
         model: string;
         api: "openai" | "openai-responses" | "anthropic";
         base_url: string;
+        preset: string | null;
         context_tokens: number;
+        /** foyer.yaml sets `context_tokens` */
+        is_window_set: boolean;
         has_key: boolean;
       }>;
       starter_rules: Array<{
@@ -466,14 +471,14 @@ export interface Operations {
       warnings: Array<string>;
     };
   };
-  /** Add or change a model, once it has answered one short request */
+  /** Add or change a model, once it has come through a short conversation with a tool call */
   saveModel: {
     input: {
       /** Its key in foyer.yaml */
       id: string;
       /** Change the one with that id. Otherwise the id must be new */
       replace?: boolean;
-      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
       /** By default the preset's */
       base_url?: string;
       api?: "openai" | "openai-responses" | "anthropic";
@@ -482,12 +487,39 @@ export interface Operations {
       api_key?: string;
       /** In place of a key, after `startModelSignIn` */
       sign_in_code?: string;
-      /** Such as 128000 or 128k */
+      /** Such as 128000 or 128k. Empty to have Foyer find it */
       context_tokens?: string;
     };
     output: {
       id: string;
       warnings: Array<string>;
+    };
+  };
+  /** The models that a provider offers. None where it has no list, or refuses the key */
+  listProviderModels: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
+      /** By default the preset's */
+      base_url?: string;
+      api?: "openai" | "openai-responses" | "anthropic";
+      /** Without one the saved key stays, unless the address changes */
+      api_key?: string;
+      /** In place of a key, after `startModelSignIn` */
+      sign_in_code?: string;
+    };
+    output: {
+      models: Array<{
+        id: string;
+        context_tokens: number | null;
+        price: {
+          /** In dollars for a million tokens */
+          input: number;
+          /** In dollars for a million tokens */
+          output: number;
+        } | null;
+      }>;
     };
   };
   /** Take a model out of foyer.yaml, and its key out of .env */
@@ -755,7 +787,7 @@ export interface Operations {
       memory_entries: number;
       files: number;
       audit_rows: number;
-      /** Copies of the database from upgrades, which erasing deletes */
+      /** Scheduled backups in the home, and copies of the database, which erasing deletes */
       backups: Array<string>;
     };
   };
@@ -777,7 +809,7 @@ export interface Operations {
       memory_entries: number;
       files: number;
       audit_rows: number;
-      /** Copies of the database from upgrades, which erasing deletes */
+      /** Scheduled backups in the home, and copies of the database, which erasing deletes */
       backups: Array<string>;
     };
   };
@@ -1309,10 +1341,7 @@ export interface Operations {
   listRules: {
     input: Record<string, never>;
     output: Array<{
-      id: string;
       effect: "allow" | "deny";
-      scope: string;
-      resource: string;
       /** A role or an account. Null for anyone */
       who: string | null;
       who_name: string | null;
@@ -1321,11 +1350,23 @@ export interface Operations {
       /** Of the chat or the schedule */
       where_title: string | null;
       until: string | null;
+      id: string;
+      scope: string;
+      resource: string;
       /** foyer.yaml, or the account whose decision made it */
       source: string;
       /** By the caller */
       revocable: boolean;
     }>;
+  };
+  /** What the other rules would make of the calls that a rule applies to */
+  previewRevocation: {
+    input: {
+      id: string;
+    };
+    output: {
+      outcome: "asked" | "allowed" | "partly_allowed" | "denied";
+    };
   };
   /** Revoke a rule from the next call on. One from foyer.yaml is taken out of the file */
   revokeRule: {
@@ -1333,10 +1374,7 @@ export interface Operations {
       id: string;
     };
     output: {
-      id: string;
       effect: "allow" | "deny";
-      scope: string;
-      resource: string;
       /** A role or an account. Null for anyone */
       who: string | null;
       who_name: string | null;
@@ -1345,6 +1383,9 @@ export interface Operations {
       /** Of the chat or the schedule */
       where_title: string | null;
       until: string | null;
+      id: string;
+      scope: string;
+      resource: string;
       /** foyer.yaml, or the account whose decision made it */
       source: string;
       /** By the caller */
@@ -1945,8 +1986,24 @@ export interface Operations {
       read_only: boolean;
       /** It works unasked: for members, or on a personal server for the caller */
       allowed: boolean;
-      /** A wider rule in foyer.yaml allows it, whatever is chosen here */
+      /** A rule denies it, whatever is chosen here */
+      denied: boolean;
+      /** A wider rule allows it, whatever is chosen here */
       fixed: boolean;
+      /** The rules by which it is otherwise for some people, in some chats or for a time */
+      exceptions: Array<{
+        effect: "allow" | "deny";
+        /** A role or an account. Null for anyone */
+        who: string | null;
+        who_name: string | null;
+        /** Null for anywhere */
+        where: string | null;
+        /** Of the chat or the schedule */
+        where_title: string | null;
+        until: string | null;
+        /** Unticking the tool ends it */
+        removable: boolean;
+      }>;
       /** How to offer it in a checklist */
       ticked: boolean;
     }>;
@@ -1956,6 +2013,8 @@ export interface Operations {
     input: {
       id: string;
       allowed: Array<string>;
+      /** Tools to leave as they are. Any other loses what a card allowed it too */
+      leave?: Array<string>;
     };
     output: Array<{
       name: string;
@@ -1965,8 +2024,24 @@ export interface Operations {
       read_only: boolean;
       /** It works unasked: for members, or on a personal server for the caller */
       allowed: boolean;
-      /** A wider rule in foyer.yaml allows it, whatever is chosen here */
+      /** A rule denies it, whatever is chosen here */
+      denied: boolean;
+      /** A wider rule allows it, whatever is chosen here */
       fixed: boolean;
+      /** The rules by which it is otherwise for some people, in some chats or for a time */
+      exceptions: Array<{
+        effect: "allow" | "deny";
+        /** A role or an account. Null for anyone */
+        who: string | null;
+        who_name: string | null;
+        /** Null for anywhere */
+        where: string | null;
+        /** Of the chat or the schedule */
+        where_title: string | null;
+        until: string | null;
+        /** Unticking the tool ends it */
+        removable: boolean;
+      }>;
       /** How to offer it in a checklist */
       ticked: boolean;
     }>;
@@ -3556,6 +3631,7 @@ export const ROUTES = {
   getSetup: { method: "GET", path: "/api/v1/setup" },
   addStarterRules: { method: "POST", path: "/api/v1/setup/rules" },
   saveModel: { method: "POST", path: "/api/v1/setup/models" },
+  listProviderModels: { method: "POST", path: "/api/v1/setup/provider-models" },
   removeModel: { method: "DELETE", path: "/api/v1/setup/models/{id}" },
   startModelSignIn: { method: "POST", path: "/api/v1/setup/model-sign-in" },
   listChannels: { method: "GET", path: "/api/v1/channels" },
@@ -3588,6 +3664,7 @@ export const ROUTES = {
   listDevices: { method: "GET", path: "/api/v1/devices" },
   revokeDevice: { method: "DELETE", path: "/api/v1/devices/{id}" },
   listRules: { method: "GET", path: "/api/v1/rules" },
+  previewRevocation: { method: "GET", path: "/api/v1/rules/{id}/revocation" },
   revokeRule: { method: "DELETE", path: "/api/v1/rules/{id}" },
   listCapabilities: { method: "GET", path: "/api/v1/capabilities" },
   listAudit: { method: "GET", path: "/api/v1/audit" },

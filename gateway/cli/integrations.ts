@@ -117,9 +117,10 @@ export function describeService({ title, url, needs, personal, steps, note }: Se
 }
 
 function describeTools(tools: Checklist): string {
-  const rows = tools.map(({ name, allowed, read_only, description }) => [
+  const rows = tools.map(({ name, allowed, denied, exceptions, read_only, description }) => [
     name,
-    allowed ? "allowed" : "asked",
+    (denied ? "denied" : allowed ? "allowed" : "asked") +
+      (exceptions.length > 0 ? ", but see `foyer rules`" : ""),
     read_only ? "says it only reads" : "",
     shorten(description, 60),
   ]);

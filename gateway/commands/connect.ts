@@ -92,7 +92,13 @@ export function connectCommand(
     if (!tools) return say`Send \`!connect ${connection.server.name}\` first.`;
     const checklist = new Checklist(basics, connection, tools);
     const ticked = checklist.items().flatMap(({ name, ticked }) => (ticked ? [name] : []));
-    checklist.allow(named.length === 0 ? ticked : named.filter((name) => name !== "none"), account);
+    const all = tools.map(({ name }) => name);
+    if (named.length === 0) checklist.allow(ticked, account, all);
+    else
+      checklist.allow(
+        named.filter((name) => name !== "none"),
+        account,
+      );
     return allowedLine(checklist.items());
   }
 

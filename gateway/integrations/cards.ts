@@ -111,6 +111,7 @@ export function connectedCard(name: string, items: readonly Item[]): Pick<Letter
     text: lines(
       connected,
       say`Each use is asked first. The server says that these only read: ${namesOf(offered)}.`,
+      partlyLine(items),
       say`\`!connect ${name} allow\` lets those work unasked, and \`!connect ${name} allow TOOL…\` the ones that you name.`,
     ),
     choices: [{ label: say`Allow those`, command: `/connect ${name} allow` }],
@@ -119,7 +120,16 @@ export function connectedCard(name: string, items: readonly Item[]): Pick<Letter
 
 export function allowedLine(items: readonly Item[]): Words {
   const allowed = items.filter((item) => item.allowed);
-  return allowed.length > 0 ? say`These work unasked: ${namesOf(allowed)}.` : say`Each use is asked first.`;
+  const partly = partlyLine(items);
+  if (allowed.length === 0) return partly ?? say`Each use is asked first.`;
+  return lines(say`These work unasked: ${namesOf(allowed)}.`, partly);
+}
+
+function partlyLine(items: readonly Item[]): Words | undefined {
+  const partly = items.filter(({ exceptions }) => exceptions.some(({ effect }) => effect === "allow"));
+  return partly.length > 0
+    ? say`These work unasked for some people or in some chats: ${namesOf(partly)}.`
+    : undefined;
 }
 
 function namesOf(items: readonly Item[]): Words {

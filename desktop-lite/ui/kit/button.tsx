@@ -1,5 +1,5 @@
 import { LoaderCircle, type LucideIcon } from "lucide-react";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ComponentProps, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { classes } from "./classes.ts";
 import { toastProblem } from "./toast.tsx";
 
@@ -44,9 +44,13 @@ export function Button({
   const [isWorking, setWorking] = useState(false);
   const isBusy = busy || isWorking;
   const Icon = isBusy ? LoaderCircle : icon;
+  const hasSent = useRef(false);
 
-  function press(): void {
-    const result = isBusy ? undefined : onClick?.();
+  function press({ detail }: MouseEvent): void {
+    // A double click sends one request, however fast the answer is. By then the button may stand for another row.
+    if (isBusy || (detail > 1 && hasSent.current)) return;
+    const result = onClick?.();
+    hasSent.current = result instanceof Promise;
     if (!(result instanceof Promise)) return;
     setWorking(true);
     result.catch(toastProblem).finally(() => setWorking(false));

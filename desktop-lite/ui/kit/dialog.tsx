@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useId, useRef, useState } from "react";
+import { type ReactElement, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { t } from "../language/t.ts";
 import { Button, type ButtonProps } from "./button.tsx";
 import { classes } from "./classes.ts";
@@ -53,7 +53,7 @@ export function Dialog({ title, isWide, onClose, children }: DialogProps): React
 export interface ConfirmProps extends Omit<ButtonProps, "onClick"> {
   readonly question: string;
   /** What will be lost or stop working. */
-  readonly consequence: string;
+  readonly consequence: string | ReactElement;
   readonly verb: string;
   onConfirm(): Promise<unknown>;
 }
@@ -75,7 +75,7 @@ export function ConfirmButton({
         <Dialog title={question} onClose={close}>
           <Form onSubmit={() => onConfirm().then(close)}>
             <p className="text-muted">
-              <Sentence text={consequence} />
+              {typeof consequence === "string" ? <Sentence text={consequence} /> : consequence}
             </p>
             <Submit look="danger" beside={<Button onClick={close}>{t`Cancel`}</Button>}>
               {verb}

@@ -7,7 +7,10 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import { Checklist } from "../../integrations/checklist.ts";
 import type { Caller } from "../http/caller.ts";
 import { type ApiParts, type Call, Conflict, Forbidden, NotFound, type Route, route } from "../http/route.ts";
+import { reachOf, reachSchema } from "../permissions/rules.ts";
 import { connectionNamed, describeIntegration, integrationId as id, integrationView } from "./views.ts";
+
+const toolNames = z.array(z.string().max(200)).max(5000);
 
 const checklistView = z.array(
   z.object({
@@ -16,7 +19,11 @@ const checklistView = z.array(
     scope: z.string(),
     read_only: z.boolean().describe("The server's own claim, which grants nothing"),
     allowed: z.boolean().describe("It works unasked: for members, or on a personal server for the caller"),
-    fixed: z.boolean().describe("A wider rule in foyer.yaml allows it, whatever is chosen here"),
+    denied: z.boolean().describe("A rule denies it, whatever is chosen here"),
+    fixed: z.boolean().describe("A wider rule allows it, whatever is chosen here"),
+    exceptions: z
+      .array(reachSchema.extend({ removable: z.boolean().describe("Unticking the tool ends it") }))
+      .describe("The rules by which it is otherwise for some people, in some chats or for a time"),
     ticked: z.boolean().describe("How to offer it in a checklist"),
   }),
 );
@@ -42,9 +49,25 @@ export function integrationUseRoutes(parts: ApiParts): Route[] {
   }
 
   function itemsOf(checklist: Checklist): z.infer<typeof checklistView> {
-    return checklist.items().map(({ name, description, scope, claimsReadOnly, allowed, fixed, ticked }) => {
-      return { name, description, scope, read_only: claimsReadOnly, allowed, fixed, ticked };
-    });
+    return checklist
+      .items()
+      .map(({ name, description, scope, claimsReadOnly, allowed, denied, fixed, ticked, ...item }) => {
+        const exceptions = item.exceptions.map((rule) => ({
+          ...reachOf(rule, records),
+          removable: rule.removable,
+        }));
+        return {
+          name,
+          description,
+          scope,
+          read_only: claimsReadOnly,
+          allowed,
+          denied,
+          fixed,
+          exceptions,
+          ticked,
+        };
+      });
   }
 
   return [
@@ -148,11 +171,17 @@ export function integrationUseRoutes(parts: ApiParts): Route[] {
       method: "PUT",
       path: "/api/v1/integrations/{id}/tools",
       access: "person",
-      input: z.strictObject({ id, allowed: z.array(z.string().max(200)).max(5000) }),
+      input: z.strictObject({
+        id,
+        allowed: toolNames,
+        leave: toolNames
+          .optional()
+          .describe("Tools to leave as they are. Any other loses what a card allowed it too"),
+      }),
       output: checklistView,
-      async handle({ id, allowed }, call) {
+      async handle({ id, allowed, leave }, call) {
         const checklist = await checklistOf(id, call);
-        await records.store.write(() => checklist.allow(allowed, call.caller.account));
+        await records.store.write(() => checklist.allow(allowed, call.caller.account, leave));
         return itemsOf(checklist);
       },
     }),

@@ -58,7 +58,7 @@ export function judge(need: Need, asker: Asker, rules: readonly Rule[], now: num
 }
 
 /** A higher role never has less: an allowance reaches upwards, and a denial downwards. */
-function isFor({ who, effect }: Rule, asker: Asker): boolean {
+export function isFor({ who, effect }: Rule, asker: Pick<Asker, "accounts" | "role">): boolean {
   if (!who) return true;
   if ("account" in who) return asker.accounts.includes(who.account);
   return effect === "allow" ? RANKS[asker.role] >= RANKS[who.role] : RANKS[asker.role] <= RANKS[who.role];

@@ -175,3 +175,49 @@ test("a request that hung when the connection was lost does not hold up the scre
   await shows(page.getByRole("link", { name: "Approvals 2" }));
   await shows(page.getByText("Nothing was used in this span"));
 });
+
+test.for([
+  ["Let in as a member", "mouse"],
+  ["Decline", "mouse"],
+  ["Decline", "touch"],
+])(
+  "a double click on %s by %s decides one stranger, though the next slides under it",
+  async ([name, by], context) => {
+    const team = await openWorkshop();
+    for (const stranger of ["Nina", "Omar", "Pia"])
+      await team.tell({ from: team.platform.user(stranger), text: "hello" });
+    const page = await openCompanion(context, team, { hasTouch: by === "touch" });
+    const buttons = page.getByRole("button", { name });
+    await shows(buttons.nth(2));
+    const { x, y } = await buttons.first().boundingBox();
+    const session = await page.context().newCDPSession(page);
+    const timestamp = Date.now() / 1000;
+    async function click(clickCount: number) {
+      const at = { x: x + 5, y: y + 5, timestamp: timestamp + clickCount / 10 };
+      if (by === "touch") {
+        await session.send("Input.dispatchTouchEvent", {
+          type: "touchStart",
+          touchPoints: [at],
+          timestamp: at.timestamp,
+        });
+        await session.send("Input.dispatchTouchEvent", {
+          type: "touchEnd",
+          touchPoints: [],
+          timestamp: at.timestamp,
+        });
+        return;
+      }
+      for (const type of ["mousePressed", "mouseReleased"] as const)
+        await session.send("Input.dispatchMouseEvent", { type, button: "left", clickCount, ...at });
+    }
+
+    await click(1);
+    await isGone(buttons.nth(2));
+    expect(await buttons.first().boundingBox()).toMatchObject({ x, y });
+    await click(2);
+    // A click of its own still counts, and is answered after the stray one would have been.
+    await page.getByRole("listitem").filter({ hasText: "Pia" }).getByRole("button", { name }).click();
+    await isGone(page.getByText("Pia"));
+    expect(team.gateway.status().requests.map(({ name }) => name)).toEqual(["Omar"]);
+  },
+);

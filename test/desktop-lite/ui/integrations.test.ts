@@ -217,3 +217,35 @@ test("a server of one's own is added by a form, and what it says of its tools st
   expect(await page.locator("main img, main b").count()).toBe(0);
   expect(requested.filter((url) => url.includes("planted"))).toEqual([]);
 });
+
+test.for(["chat", "hour", "members"] as const)(
+  "a tool that a card allowed (%s) shows on its page and under Revoke, and unticking ends it",
+  async (duration, context) => {
+    const team = await openTracker({ config: { permissions: [] } });
+    await team.ask({ from: team.owner, text: "!connect tracker" });
+    await team.signIn(team.owner, "olga");
+    await team.work({ from: team.member }, WHOAMI);
+    await team.decide(duration);
+    const page = await openCompanion(context, team, { at: TRACKER });
+    const box = page.getByRole("checkbox", { name: "whoami" });
+    if (duration === "members") expect(await box.isChecked()).toBe(true);
+    else await shows(page.getByText(/Runs without a question · Max/));
+    await inspect(page, "integration-exception");
+
+    await team.api.call("allowIntegrationTools", { id: "tracker", allowed: [], leave: ["whoami"] });
+    expect(await team.work({ from: team.member }, WHOAMI)).toEqual(["You are olga."]);
+
+    await box.click();
+    await button(page, "Save").click();
+    await expect.poll(() => team.api.call("listRules", {})).toEqual([]);
+    await isGone(page.getByText("Runs without a question ·"));
+    expect(await team.work({ from: team.member }, WHOAMI)).toEqual([]);
+    expect(await team.pending()).toHaveLength(1);
+
+    await team.decide(duration);
+    await team.reconfigure({ permissions: [{ allow: "mcp.tracker.*", who: "member" }] });
+    await page.goto(`${team.gateway.url}/#/permissions`);
+    await button(page.getByRole("listitem").filter({ hasText: "mcp.tracker.whoami" }), "Revoke").click();
+    await shows(page.getByRole("dialog").getByText("Another rule allows this"));
+  },
+);

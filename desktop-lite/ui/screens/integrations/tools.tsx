@@ -7,20 +7,22 @@ import { Paged } from "../../kit/paging.tsx";
 import { matches } from "../../kit/search.ts";
 import { Badge, Loaded } from "../../kit/status.tsx";
 import { toast } from "../../kit/toast.tsx";
+import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
 import type { Integration } from "./integration.tsx";
 
 type Tool = Output<"listIntegrationTools">[number];
 
 const PAGE_SIZE = 25;
+const ROLES: Readonly<Record<string, string>> = { owner: t`Owners`, member: t`Members`, guest: t`Guests` };
 
 /** Only for a server whose tools are known, since asking would otherwise start it. */
 export function Tools({ integration: { id, personal } }: { integration: Integration }): ReactNode {
-  const query = useFoyerQuery("listIntegrationTools", { id }, { live: false });
+  const query = useFoyerQuery("listIntegrationTools", { id });
   const allow = useFoyerMutation("allowIntegrationTools");
 
-  async function save(allowed: string[]): Promise<void> {
-    await allow.mutateAsync({ id, allowed });
+  async function save(allowed: string[], leave: string[]): Promise<void> {
+    await allow.mutateAsync({ id, allowed, leave });
     await query.refetch();
     toast(t`Saved.`);
   }
@@ -29,8 +31,8 @@ export function Tools({ integration: { id, personal } }: { integration: Integrat
     <Section title={t`Tools that work unasked`}>
       <p className="text-muted">
         {personal
-          ? t`Ticked tools run without a question in your direct chat. The others are asked each time.`
-          : t`Ticked tools run without a question for every member. The others are asked each time.`}
+          ? t`Ticked tools run without a question in your direct chat. The others are asked each time, except as noted below them.`
+          : t`Ticked tools run without a question for every member. The others are asked each time, except as noted below them.`}
       </p>
       <Loaded query={query}>{(tools) => <Checklist tools={tools} onSave={save} />}</Loaded>
     </Section>
@@ -43,7 +45,7 @@ function Checklist({
   onSave,
 }: {
   tools: readonly Tool[];
-  onSave(names: string[]): Promise<void>;
+  onSave(allowed: string[], leave: string[]): Promise<void>;
 }): ReactNode {
   const [choices, setChoices] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [search, setSearch] = useState("");
@@ -52,10 +54,15 @@ function Checklist({
     setChoices(new Map([...choices, ...some.map(({ name }) => [name, is] as const)]));
 
   const ticked = tools.filter(isTicked);
-  const readers = tools.filter((tool) => tool.read_only && !isTicked(tool));
+  const readers = tools.filter((tool) => tool.read_only && !tool.denied && !isTicked(tool));
+  const isChanged = (tool: Tool): boolean =>
+    choices.has(tool.name) && (isTicked(tool) !== tool.allowed || isPartlyAllowed(tool));
+  const namesOf = (some: readonly Tool[]): string[] => some.map(({ name }) => name);
   const found = tools.filter(({ name, description }) => matches(search, name, description));
   const save = (): Promise<void> =>
-    onSave(ticked.filter(({ fixed }) => !fixed).map(({ name }) => name)).then(() => setChoices(new Map()));
+    onSave(namesOf(ticked.filter(isChanged)), namesOf(tools.filter((tool) => !isChanged(tool)))).then(() =>
+      setChoices(new Map()),
+    );
 
   if (tools.length === 0) return <p>{t`The server has no tools.`}</p>;
   return (
@@ -73,6 +80,7 @@ function Checklist({
                   key={tool.name}
                   tool={tool}
                   isTicked={isTicked(tool)}
+                  isMixed={isPartlyAllowed(tool) && !choices.has(tool.name)}
                   onChange={(is) => choose([tool], is)}
                 />
               ))}
@@ -85,11 +93,7 @@ function Checklist({
         {readers.length > 0 && (
           <Button onClick={() => choose(readers, true)}>{t`Tick the read-only ones`}</Button>
         )}
-        <Button
-          look="primary"
-          disabled={tools.every((tool) => isTicked(tool) === tool.allowed)}
-          onClick={save}
-        >
+        <Button look="primary" disabled={!tools.some(isChanged)} onClick={save}>
           {t`Save`}
         </Button>
       </div>
@@ -97,27 +101,49 @@ function Checklist({
   );
 }
 
+/** A card has allowed it for someone or somewhere, which unticking would end. */
+function isPartlyAllowed({ exceptions }: Tool): boolean {
+  return exceptions.some(({ removable }) => removable);
+}
+
+function describe({ effect, who, who_name, where, where_title, until }: Tool["exceptions"][number]): string {
+  return [
+    effect === "allow" ? t`Runs without a question` : t`Denied`,
+    who && (ROLES[who] ?? who_name ?? who),
+    where && (where_title ?? where),
+    until && t`Until ${formatTime(until)}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
 function Entry({
   tool,
   isTicked,
+  isMixed,
   onChange,
 }: {
   tool: Tool;
   isTicked: boolean;
+  isMixed: boolean;
   onChange(is: boolean): void;
 }): ReactNode {
-  const { name, description, read_only, fixed } = tool;
+  const { name, description, read_only, denied, fixed, exceptions } = tool;
   return (
     <li className="px-4 py-2.5">
       <Checkbox
         checked={isTicked}
-        disabled={fixed}
-        onChange={(event) => onChange(event.target.checked)}
+        ref={(box) => {
+          if (box) box.indeterminate = isMixed;
+        }}
+        disabled={fixed || denied}
+        onChange={(event) => onChange(event.target.checked && !isMixed)}
         label={
           <>
             <span className="font-mono text-[13px] font-medium">{name}</span>{" "}
             {read_only && <Badge>{t`Says that it only reads`}</Badge>}{" "}
             {fixed && <Badge tone="accent">{t`Allowed by a wider rule`}</Badge>}
+            {denied && <Badge tone="bad">{t`Denied`}</Badge>}
           </>
         }
         hint={
@@ -128,6 +154,11 @@ function Entry({
           )
         }
       />
+      {[...new Set(exceptions.map(describe))].map((text) => (
+        <p key={text} className="ml-6.5 text-[13px] wrap-anywhere">
+          {text}
+        </p>
+      ))}
     </li>
   );
 }

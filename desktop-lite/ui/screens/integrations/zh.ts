@@ -102,15 +102,21 @@ export const zh = {
   "Search by name or kind": "按名称或类别搜索",
   "Search tools": "搜索工具",
   Storage: "存储",
+  Denied: "已拒绝",
+  Guests: "访客",
+  Members: "成员",
+  Owners: "管理员",
+  "Runs without a question": "无需审批即可运行",
+  "Until {0}": "有效至 {0}",
   Support: "客服",
   "The outside services whose tools the agent can use.": "助手可以调用其工具的外部服务。",
   "The server has no tools.": "该服务器没有工具。",
   "There is an integration of that name already.": "已有同名的集成。",
   "Tick the read-only ones": "勾选只读工具",
-  "Ticked tools run without a question for every member. The others are asked each time.":
-    "勾选的工具对所有成员直接运行，其余的每次都要审批。",
-  "Ticked tools run without a question in your direct chat. The others are asked each time.":
-    "勾选的工具在你的私聊中直接运行，其余的每次都要审批。",
+  "Ticked tools run without a question for every member. The others are asked each time, except as noted below them.":
+    "勾选的工具对所有成员直接运行，其余的每次都要审批，工具下方另有说明的除外。",
+  "Ticked tools run without a question in your direct chat. The others are asked each time, except as noted below them.":
+    "勾选的工具在你的私聊中直接运行，其余的每次都要审批，工具下方另有说明的除外。",
   "Tools that work unasked": "无需审批的工具",
   Variables: "环境变量",
   "Web search": "网页搜索",

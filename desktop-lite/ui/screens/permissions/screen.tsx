@@ -91,10 +91,6 @@ function RuleRow({ rule, holder }: { rule: Rule; holder: Holder }): ReactNode {
     until && t`Until ${formatTime(until)}`,
     isWritten ? t`From foyer.yaml` : t`Granted by ${source}`,
   ];
-  const outcome =
-    effect === "allow"
-      ? t`From the next call on, this is asked again.`
-      : t`From the next call on, this can be allowed.`;
 
   return (
     <Row
@@ -113,7 +109,7 @@ function RuleRow({ rule, holder }: { rule: Rule; holder: Holder }): ReactNode {
           <ConfirmButton
             look="quiet"
             question={t`Revoke ${scope} for ${holder.title}?`}
-            consequence={isWritten ? `${outcome} ${t`The rule is taken out of foyer.yaml.`}` : outcome}
+            consequence={<Consequence rule={rule} />}
             verb={t`Revoke`}
             onConfirm={() => revoke.mutateAsync({ id })}
           >
@@ -123,4 +119,20 @@ function RuleRow({ rule, holder }: { rule: Rule; holder: Holder }): ReactNode {
       }
     />
   );
+}
+
+/** Other rules may go on to allow or deny the same calls, so the gateway is asked. */
+function Consequence({ rule: { id, effect, source } }: { rule: Rule }): ReactNode {
+  const { data, error } = useFoyerQuery("previewRevocation", { id }, { live: false });
+  if (!data) return error?.message ?? "…";
+  const outcome = {
+    asked:
+      effect === "allow"
+        ? t`From the next call on, this is asked again.`
+        : t`From the next call on, this can be allowed.`,
+    allowed: t`Another rule allows this, so it will run without a question.`,
+    partly_allowed: t`Other rules allow some of this, which will run without a question. The rest is asked.`,
+    denied: t`Another rule denies this, so it stays denied.`,
+  }[data.outcome];
+  return source === "foyer.yaml" ? `${outcome} ${t`The rule is taken out of foyer.yaml.`}` : outcome;
 }

@@ -1,5 +1,8 @@
 export const zh = {
   All: "全部",
+  "Another rule allows this, so it will run without a question.":
+    "另一条规则允许此操作，因此它会直接运行，无需审批。",
+  "Another rule denies this, so it stays denied.": "另一条规则拒绝此操作，因此它仍被拒绝。",
   Chats: "会话",
   Everyone: "所有人",
   "From foyer.yaml": "来自 foyer.yaml",
@@ -10,6 +13,8 @@ export const zh = {
   "In {0}": "在 {0} 中",
   Members: "成员",
   "No rule matches": "没有匹配的规则",
+  "Other rules allow some of this, which will run without a question. The rest is asked.":
+    "其他规则允许其中一部分，这部分会直接运行，其余的需要审批。",
   Owners: "管理员",
   People: "人员",
   Revoke: "撤销",

@@ -43,6 +43,8 @@ export const integrations = {
   "`!connect {0} allow` lets those work unasked, and `!connect {1} allow TOOL…` the ones that you name.":
     "`!connect {0} allow` 让这些工具无需审批，`!connect {1} allow TOOL…` 则只放行你指定的工具。",
   "Allow those": "放行这些",
+  "These work unasked for some people or in some chats: {0}.":
+    "这些工具对部分人或在部分会话中无需审批：{0}。",
   "These work unasked: {0}.": "这些工具无需审批：{0}。",
   "Each use is asked first.": "每次使用都要先审批。",
   "{0} and {1} more": "{0}，另有 {1} 个",

@@ -98,7 +98,7 @@ back_up() {
   # The old release knows the data best, unless it was built for another Node.
   if [ "${old##*-}" = "${new##*-}" ]; then maker=$old; else maker=$new; fi
   foyer_in "$maker" backup "$backup" ||
-    fail 'The backup failed, so nothing was upgraded. Mend that, and run this again.'
+    fail "The backup failed, so nothing was upgraded. Mend that, and run this again. For a damaged database, stop Foyer and run: FOYER_HOME=$(quoted "$FOYER_HOME") $(quoted "$node") $(quoted "$root/$new/dist/gateway/cli/main.js") repair"
 }
 
 switch_release() {

@@ -15,6 +15,7 @@ import { listen } from "./api/http/listeners.ts";
 import { ChatHerald } from "./approvals/herald.ts";
 import { installTool } from "./apps/install-tool.ts";
 import { settleRestored } from "./backup/aftermath.ts";
+import { DamageWatch } from "./backup/damage-watch.ts";
 import { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import { chatCommands } from "./commands/all.ts";
@@ -116,7 +117,8 @@ export async function startGateway({
   const owners = new Owners(records, config, clock, log);
   const basics: Basics = { records, config, owners, clock, log };
   await settleRestored(basics, runtime);
-  const backups = new ScheduledBackups(basics);
+  const damage = new DamageWatch(basics, runtime);
+  const backups = new ScheduledBackups(basics, damage.notice);
 
   const local = new LocalChannel();
   const connections = new Connections(basics, local);
@@ -130,7 +132,9 @@ export async function startGateway({
   const metrics = new WorkMetrics(basics, connections, health);
   // The status quotes errors, and errors quote credentials.
   const status = (): Status =>
-    JSON.parse(secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime, backups))));
+    JSON.parse(
+      secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime, backups, damage))),
+    );
 
   const herald = new ChatHerald(basics, secrets.redact, new ConnectCards(basics, runtime.integrations));
   const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
@@ -185,6 +189,7 @@ export async function startGateway({
       home,
       environment,
       path,
+      backups,
       desk,
       status,
       health,
@@ -207,6 +212,7 @@ export async function startGateway({
   runtime.scheduling.start(owners.reportFault);
   connecting.start();
   runtime.recall.index.start(owners.reportFault);
+  damage.tellOfRepair();
 
   config.on("changed", (current, previous) => {
     follow(current, previous).catch((error: unknown) =>
@@ -239,6 +245,7 @@ export async function startGateway({
       downloads.close(),
       runtime.media.stop(SEND_GRACE_MS),
       retention.stop(),
+      damage.stop(),
       within(clock, SEND_GRACE_MS, backups.stop()),
     ]);
     await Promise.all([server.close(), connecting.stop()]);

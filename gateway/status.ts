@@ -5,6 +5,7 @@ import { isGroup } from "../runtime/core/chats/chats.ts";
 import { wordsIn } from "../runtime/core/language/phrase.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
+import type { DamageWatch } from "./backup/damage-watch.ts";
 import type { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
@@ -66,6 +67,7 @@ export function readStatus(
   egress: Egress,
   { scheduling, memory, skills }: Runtime,
   backups: ScheduledBackups,
+  damage: DamageWatch,
 ): Status {
   const { chats, turns, outbox, entryRequests, claim, store } = records;
   const { models, channels, budgets, workspaces } = config.current;
@@ -120,6 +122,7 @@ export function readStatus(
       store.problem,
       config.problem,
       backups.problem,
+      damage.problem,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,
       ...unnamed.map(

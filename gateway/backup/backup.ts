@@ -6,11 +6,12 @@ import { createGzip } from "node:zlib";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { openInside } from "../../runtime/core/files/confined.ts";
 import { realPath } from "../../runtime/core/files/paths.ts";
-import { DATABASE, formatOf, isDamage, restoringMarkOf } from "../../runtime/core/store/open.ts";
+import { isDamage } from "../../runtime/core/store/damage.ts";
+import { DATABASE, formatOf, restoringMarkOf } from "../../runtime/core/store/open.ts";
 import type { Environment, Home } from "../config/home.ts";
 import { VERSION } from "../version.ts";
 import { attachedFolders, contentsOf, orLeftOut, requireOutOfReach } from "./contents.ts";
-import { damageIn, snapshot } from "./database.ts";
+import { anyDamageIn, snapshot } from "./database.ts";
 import { viaDraft } from "./draft.ts";
 import {
   ARCHIVE_FOLDER,
@@ -19,8 +20,10 @@ import {
   ARCHIVED_MANIFEST,
   HEAD_BYTES,
   isBackup,
+  type LeftOut,
   MAX_MANIFEST_BYTES,
   type Manifest,
+  type Shortage,
 } from "./format.ts";
 import { headerOf, paddingAfter, TAR_END, type TarEntry } from "./tar.ts";
 
@@ -33,6 +36,8 @@ export interface BackupOptions {
 }
 
 const CHUNK_BYTES = 256 * 1024;
+/** What a scheduled backup leaves free on its disk. */
+const RESERVE_BYTES = 500e6;
 
 /**
  * Writes a home to one archive, whether or not a gateway runs in it. The database is taken first, so that every
@@ -50,7 +55,9 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
 
   return viaDraft(file, mayReplace, async (draft) => {
     const copy = join(dirname(draft), DATABASE);
-    if (fs.existsSync(database)) takeSoundCopy(database, copy);
+    const damage = fs.existsSync(database) ? await takeSoundCopy(database, copy, root) : undefined;
+    if (damage && fs.existsSync(file))
+      throw new Refusal(`${database} is damaged, so ${file} was not replaced. Give the backup another name.`);
     const manifest: Manifest = {
       archive_format: ARCHIVE_FORMAT,
       database_format: formatOf(copy),
@@ -63,6 +70,7 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
       })),
       items: [],
     };
+    if (damage) manifest.left_out.unshift(damage);
     await pipeline(
       blocksOf(copy, manifest),
       // Attachments hardly shrink, and the database shrinks almost as well at the fastest level.
@@ -74,19 +82,39 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
   });
 }
 
-/** A backup that could not be restored must not push a good one out of the rotation. */
-function takeSoundCopy(database: string, copy: string): void {
-  let damage: string | undefined;
+/**
+ * What is lacking for a backup to be written to `file` and leave Foyer its reserve, if anything. It counts on no
+ * compression, and on a copy of the database beside the archive.
+ */
+export function shortageFor(home: Home, file: string): Shortage | undefined {
+  const root = realPath(home.root);
+  const sizeOf = (name: string): number =>
+    fs.statSync(join(root, name), { throwIfNoEntry: false })?.size ?? 0;
+  let needed = RESERVE_BYTES + 2 * (sizeOf(DATABASE) + sizeOf(`${DATABASE}-wal`));
+  for (const { bytes } of contentsOf(root, [])) needed += bytes;
+
+  let folder = dirname(file);
+  while (!fs.existsSync(folder)) folder = dirname(folder);
+  const { bavail, bsize } = fs.statfsSync(folder);
+  return needed > bavail * bsize ? { needed_bytes: needed, free_bytes: bavail * bsize } : undefined;
+}
+
+/** The copy is always sound. For a damaged database it has all that is whole, and this says what it lacks. */
+async function takeSoundCopy(database: string, copy: string, root: string): Promise<LeftOut | undefined> {
   try {
     snapshot(database, copy);
-    damage = damageIn(copy);
+    fs.chmodSync(copy, 0o600);
+    if (!anyDamageIn(copy)) return undefined;
   } catch (error) {
     if (!isDamage(error)) throw error;
-    damage = "it cannot be read";
   }
-  if (damage)
-    throw new Refusal(`${database} is damaged (${damage}), so no backup was made. Restore an earlier one.`);
-  fs.chmodSync(copy, 0o600);
+  const { copyPages, lossIn, salvage } = await import("./salvage.ts");
+  fs.rmSync(copy, { force: true });
+  const damaged = `${copy}.damaged`;
+  await copyPages(database, damaged);
+  const lost = salvage(damaged, copy, root);
+  fs.rmSync(damaged);
+  return { path: DATABASE, reason: `It is damaged, and all that is whole was saved. ${lossIn(lost)}` };
 }
 
 /** The whole tar. It fills in the manifest on its way, and ends with it. */

@@ -1,22 +1,30 @@
 /** What is done to a database from outside the gateway. None of it migrates, so it works on every format. */
 import Sqlite, { type Database } from "better-sqlite3";
 import { messageOf } from "../../runtime/core/errors.ts";
-import { isDamage } from "../../runtime/core/store/open.ts";
+import { isDamage, TORN_STEPS } from "../../runtime/core/store/damage.ts";
 
 /** One read transaction, which holds up no writer. The copy has nothing of deleted rows in it. */
 export function snapshot(path: string, copy: string): void {
   using(path, { readonly: true }, (db) => db.prepare("VACUUM INTO ?").run(copy));
 }
 
-/** What is wrong with a database, if anything. */
-export function damageIn(path: string): string | undefined {
+/** What SQLite's check finds wrong with a database, if anything. */
+export function damageIn(path: string, options: Sqlite.Options = {}): string | undefined {
   try {
-    const verdict = using(path, {}, (db) => String(db.pragma("integrity_check(1)", { simple: true })));
+    const verdict = using(path, options, (db) => String(db.pragma("integrity_check(1)", { simple: true })));
     return verdict === "ok" ? undefined : verdict.replace(/\s+/g, " ");
   } catch (error) {
     if (isDamage(error)) return messageOf(error);
     throw error;
   }
+}
+
+/** Also what that check cannot see. It changes nothing. */
+export function anyDamageIn(path: string): boolean {
+  const hasTornStep = (db: Database): boolean =>
+    db.pragma("user_version", { simple: true }) !== 0 &&
+    db.prepare(`SELECT 1 FROM ${TORN_STEPS}`).get() !== undefined;
+  return damageIn(path, { readonly: true }) !== undefined || using(path, { readonly: true }, hasTornStep);
 }
 
 /** Undo records are the only rows that name a folder by its whole path. */

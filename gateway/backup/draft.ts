@@ -1,6 +1,7 @@
 import * as fs from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
+import { isDamage, REPAIR_ADVICE } from "../../runtime/core/store/damage.ts";
 import { UNFINISHED } from "./contents.ts";
 
 /**
@@ -52,6 +53,7 @@ export function flush(path: string): void {
 export function explained(error: unknown, outcome: string): unknown {
   const code = codeOf(error);
   if (!code) return error;
+  if (isDamage(error)) return new Refusal(`${outcome}, since the database is damaged. ${REPAIR_ADVICE}`);
   if (code === "ABORT_ERR") return new Refusal(`${outcome}, since this was interrupted.`);
   if (/^(ENOSPC|EDQUOT|SQLITE_FULL)$/.test(code))
     return new Refusal(`${outcome}, since the disk is full. Free some space, or use another disk.`);

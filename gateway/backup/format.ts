@@ -32,6 +32,10 @@ export const manifestSchema = versionsSchema.extend({
   items: z.array(itemSchema),
 });
 
+/** What `foyer backup --if-room --json` prints when it takes none. */
+export const shortageSchema = z.object({ needed_bytes: z.number(), free_bytes: z.number() });
+
+export type Shortage = z.infer<typeof shortageSchema>;
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Item = z.infer<typeof itemSchema>;
 export type LeftOut = Manifest["left_out"][number];

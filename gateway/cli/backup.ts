@@ -21,6 +21,7 @@ export function addBackupCommands(program: Command): void {
     .description("save the whole home, secrets included, to one archive; Foyer may be running")
     .argument("<file>", "the .tar.gz to write, or a folder to write it in")
     .option("--force", "replace that file if it exists")
+    .option("--if-room", "take none if it could leave the disk nearly full")
     .action(runBackup);
 
   program
@@ -33,6 +34,11 @@ export function addBackupCommands(program: Command): void {
     .action(runRestore);
 
   program
+    .command("repair")
+    .description("mend a damaged database, after taking a copy of it; Foyer must be stopped")
+    .action(runRepair);
+
+  program
     .command("export")
     .description("give the state as sorted JSON, without secrets; Foyer may be running")
     .argument("[file]", "by default it is printed")
@@ -40,15 +46,31 @@ export function addBackupCommands(program: Command): void {
     .action(runExport);
 }
 
-async function runBackup(typed: string, { force }: { force?: true }, command: Command): Promise<void> {
-  const { backUp } = await import("../backup/backup.ts");
+async function runBackup(
+  typed: string,
+  { force, ifRoom }: { force?: true; ifRoom?: true },
+  command: Command,
+): Promise<void> {
+  const { backUp, shortageFor } = await import("../backup/backup.ts");
   const { stampOf, summaryOf } = await import("../backup/format.ts");
   const now = Date.now();
   const named = pathOf(typed);
   const isFolder = typed.endsWith("/") || isDirectory(named);
   const file = isFolder ? join(named, `foyer-${stampOf(now)}.tar.gz`) : named;
 
-  const manifest = await backUp(findHome(process.env), file, {
+  const home = findHome(process.env);
+  const shortage = ifRoom && shortageFor(home, file);
+  if (shortage) {
+    show(
+      command,
+      shortage,
+      () => `It needs ${sizeOf(shortage.needed_bytes)}, and ${sizeOf(shortage.free_bytes)} are free.`,
+    );
+    process.exitCode = 1;
+    return;
+  }
+
+  const manifest = await backUp(home, file, {
     now,
     environment: process.env,
     mayReplace: force,
@@ -60,6 +82,25 @@ async function runBackup(typed: string, { force }: { force?: true }, command: Co
       "It holds every secret and every chat, unencrypted. Keep it as safe as the server itself.",
       ...leftOutLines(made),
     ].join("\n"),
+  );
+  if (!manifest.left_out.some(({ path }) => path === "foyer.db")) return;
+  const { REPAIR_ADVICE } = await import("../../runtime/core/store/damage.ts");
+  process.stderr.write(`The database is damaged. ${REPAIR_ADVICE}\n`);
+  process.exitCode = 1;
+}
+
+async function runRepair(_options: object, command: Command): Promise<void> {
+  const { repair } = await import("../backup/repair.ts");
+  const { lossIn } = await import("../backup/salvage.ts");
+  const repaired = await repair(findHome(process.env), Date.now());
+  show(command, { copy: repaired?.copy ?? null, lost: repaired?.lost ?? [] }, ({ copy, lost }) =>
+    copy === null
+      ? "The database is whole, so nothing was changed."
+      : [
+          `The database is repaired. ${lossIn(lost)}`,
+          `The damaged one is kept as ${copy}.`,
+          `Start Foyer with \`${commandLine("start")}\`, or start its service. It then rebuilds the search index.`,
+        ].join("\n"),
   );
 }
 
@@ -150,7 +191,12 @@ function describe({ created_at, foyer_version, files, unpacked_bytes }: Summary)
 function leftOutLines({ left_out }: Summary): string[] {
   const more = left_out.length - MAX_LISTED;
   return [
-    ...left_out.slice(0, MAX_LISTED).map(({ path, reason }) => `Not in the backup: ${path}. ${reason}`),
+    ...left_out
+      .slice(0, MAX_LISTED)
+      .map(
+        ({ path, reason }) =>
+          `${path === "foyer.db" ? "Saved in part" : "Not in the backup"}: ${path}. ${reason}`,
+      ),
     ...(more > 0 ? [`The backup's manifest.json names ${grouped(more)} more.`] : []),
   ];
 }

@@ -98,7 +98,7 @@ function listed(verb: string, held: Holdings): string {
     `the arguments in ${counted(held.audit_rows, "audit row")}`,
     "the model's transcripts that carry their words, also in groups",
     held.keeps_role ? "their name" : "their name, and any role",
-    ...held.backups.map((name) => `${name}, a whole copy of the database from an upgrade`),
+    ...held.backups.map((name) => `${name}, a backup that holds their data`),
   ];
   const note = held.keeps_role
     ? ["They can still write: they hold the token, or their channel admits everyone."]

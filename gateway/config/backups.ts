@@ -3,7 +3,7 @@ import { z } from "zod";
 import { cronTiming } from "../../runtime/capabilities/schedules/time/timing.ts";
 import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
 import { expandTilde } from "./home.ts";
-import { section, wholeNumber } from "./values.ts";
+import { section, wholeNumber, yesOrNo } from "./values.ts";
 
 /** In the home. No backup holds it, and a restore leaves it where it is. */
 export const BACKUPS_FOLDER = "backups";
@@ -41,7 +41,12 @@ export function backupsSchema(
   const backups = section({
     folder: folder.prefault(BACKUPS_FOLDER),
     when: when.prefault("03:30"),
-    keep: wholeNumber(1, 1000).default(7),
+    keep: wholeNumber(1, 1000).default(3),
   }).transform(({ folder, when, keep }) => ({ folder, cron: when, keep }));
-  return z.object({ backups: backups.optional() });
+  // `true` and `false` stand for the defaults and for none.
+  const spelledOut = (typed: unknown): unknown => {
+    const isOn = yesOrNo.safeParse(typed).data;
+    return isOn === false ? undefined : isOn ? {} : typed;
+  };
+  return z.object({ backups: z.unknown().default({}).transform(spelledOut).pipe(backups.optional()) });
 }

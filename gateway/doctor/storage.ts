@@ -5,8 +5,9 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { z } from "zod";
 import { codeOf } from "../../runtime/core/errors.ts";
+import { isDamageCode, REPAIR_ADVICE, TORN_STEPS } from "../../runtime/core/store/damage.ts";
 import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
-import { DATABASE, isDamageCode, restoringMarkOf } from "../../runtime/core/store/open.ts";
+import { DATABASE, restoringMarkOf } from "../../runtime/core/store/open.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Home } from "../config/home.ts";
 import { type Check, type Finding, failed, megabytes, warning } from "./check.ts";
@@ -28,7 +29,8 @@ try {
   try {
     db.pragma("query_only = ON");
     const [format, verdict] = ["user_version", check + "(1)"].map((pragma) => db.pragma(pragma, { simple: true }));
-    console.log(JSON.stringify({ format, verdict }));
+    const isTorn = verdict === "ok" && format > 0 && db.prepare("SELECT 1 FROM ${TORN_STEPS}").get();
+    console.log(JSON.stringify({ format, verdict: isTorn ? "part of a transcript is zeroed" : verdict }));
   } finally {
     db.close();
   }
@@ -76,9 +78,7 @@ export function databaseChecks(home: Home, signal: AbortSignal): Check[] {
   if (bytes === undefined) return [];
 
   const damaged = (detail: string): Finding =>
-    failed(
-      `${path} is damaged (${shorten(detail.replace(/\s+/g, " "), 200)}). Stop Foyer, and put a backup in its place with \`foyer restore FILE\`.`,
-    );
+    failed(`${path} is damaged (${shorten(detail.replace(/\s+/g, " "), 200)}). ${REPAIR_ADVICE}`);
   const check = bytes <= THOROUGH_BYTES ? "integrity_check" : "quick_check";
 
   async function run(): Promise<Finding[]> {

@@ -1,10 +1,22 @@
-import { readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { checkBackup } from "../../gateway/backup/restore.ts";
+import { FIRST_WAIT_MS } from "../../gateway/backup/scheduled.ts";
 import { loadConfig } from "../../gateway/config/config.ts";
 import { DAY_MS, HOUR_MS } from "../../runtime/core/clock.ts";
 import { scratchHome } from "../support/home.ts";
+import { zeroPageOf } from "../support/pages.ts";
 import { openOffice } from "../support/schedules.ts";
 import { put } from "../support/workshop.ts";
 
@@ -24,6 +36,7 @@ async function openBackedUp(keep: number) {
     await expect.poll(written, { timeout: 25_000 }).toBe(count);
     return own().map((name) => name.slice(12, 17));
   }
+  await team.pass(FIRST_WAIT_MS);
   expect(await after(1)).toEqual(["05T07"]);
   return Object.assign(team, { folder, own, after });
 }
@@ -39,6 +52,7 @@ test("backups come on time, once after downtime, and only the oldest of their ow
   await team.stop();
   team.clock.advance(3 * DAY_MS + 5 * HOUR_MS);
   await team.start();
+  await team.pass(FIRST_WAIT_MS);
   expect(await team.after(3)).toEqual(["06T02", "09T07"]);
   expect(readdirSync(team.folder)).toEqual(expect.arrayContaining(FOREIGN));
   expect((await checkBackup(join(team.folder, team.own()[1]))).items).toContainEqual(
@@ -91,6 +105,112 @@ test("the owners hear when the backups lack the workspaces, and not of a link am
   const told = expect.stringMatching(/backup lacks workspaces.*outside the home/);
   await expect.poll(() => team.direct(team.owner)).toContainEqual(told);
   expect(team.gateway.status().problems).toEqual([told]);
+});
+
+/** A home whose configuration says nothing of backups. */
+async function openByDefault() {
+  const team = await openOffice({ backups: undefined });
+  const folder = join(team.home.root, "backups");
+  const files = () =>
+    existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".tar.gz")) : [];
+  const written = () => team.log.filter((line) => line.includes("A backup was written")).length;
+  /** Does something that leads to one more backup, and gives the date and kind of each that there is then. */
+  async function after(step: () => Promise<unknown>) {
+    const before = written();
+    await step();
+    await expect.poll(written, { timeout: 25_000 }).toBe(before + 1);
+    return files().map((name) => name.slice(8, 14) + name.slice(31, -7));
+  }
+  const restartAfter = (meanwhile: () => void) =>
+    after(async () => {
+      await team.stop();
+      meanwhile();
+      await team.start();
+      await team.pass(FIRST_WAIT_MS);
+    });
+  const nextDay = () => after(() => team.pass(DAY_MS));
+  return Object.assign(team, {
+    folder,
+    files,
+    after,
+    restartAfter,
+    nextDay,
+    database: join(team.home.root, "foyer.db"),
+  });
+}
+
+test("by default none is taken at the start, three are kept, and a clock that jumps removes none", async () => {
+  const team = await openByDefault();
+  expect([existsSync(team.folder), team.clock.isWaiting(FIRST_WAIT_MS)]).toEqual([false, true]);
+  await team.after(() => team.pass(FIRST_WAIT_MS));
+  await team.nextDay();
+  await team.nextDay();
+  expect(await team.nextDay()).toEqual(["270306", "270307", "270308"]);
+
+  const jump = (days: number) => team.restartAfter(() => team.clock.advance(days * DAY_MS));
+  expect(await jump(731)).toEqual(["270306", "270307", "270308", "290308"]);
+  expect(await jump(-730)).toEqual(["270307", "270308", "270309"]);
+  expect(await jump(-365)).toEqual(["260309", "270307", "270308", "270309"]);
+});
+
+test("backups of a damaged or a lost database push out no good one", async () => {
+  const team = await openByDefault();
+  await team.reconfigure({ backups: { keep: 1 } });
+  await expect.poll(team.files, { timeout: 25_000 }).toHaveLength(1);
+  await expect.poll(() => team.log.join()).toContain("A backup was written");
+  await team.restartAfter(() => {
+    zeroPageOf(team.database, "tasks");
+    team.clock.advance(DAY_MS);
+  });
+  expect(await team.nextDay()).toEqual(["270305", "270307-incomplete"]);
+  expect(team.gateway.status().problems).toEqual([expect.stringContaining("foyer repair")]);
+  await expect
+    .poll(() => team.direct(team.owner))
+    .toContainEqual(expect.stringContaining("database is damaged"));
+
+  const left = await team.restartAfter(() => {
+    rmSync(team.database);
+    team.clock.advance(DAY_MS);
+  });
+  expect(left).toEqual(["270305-kept", "270308"]);
+  expect(team.gateway.status().warnings).toContainEqual(
+    expect.objectContaining({ text: expect.stringContaining("-kept.tar.gz") }),
+  );
+});
+
+test("without room it is skipped with one notice, and taken once there is room", async () => {
+  const team = await openByDefault();
+  const sparse = put(team.shared, "huge", "");
+  truncateSync(sparse, 2 ** 43);
+  await team.pass(FIRST_WAIT_MS);
+  const skipped = expect.stringMatching(/backup was skipped.*backups: false/);
+  await expect.poll(() => team.direct(team.owner).at(-1), { timeout: 25_000 }).toEqual(skipped);
+  expect([team.files(), team.gateway.status().problems]).toEqual([[], [skipped]]);
+
+  rmSync(sparse);
+  expect(await team.after(() => team.pass(HOUR_MS))).toHaveLength(1);
+  expect(team.gateway.status().problems).toEqual([]);
+});
+
+test("erasing a person names the backups in the home, deletes them, and takes one without the person", async () => {
+  const team = await openByDefault();
+  await team.ask({ from: team.member, text: "My tortoise is called Wilberforce." });
+  await team.after(() => team.pass(FIRST_WAIT_MS));
+  await team.nextDay();
+  const holding = () =>
+    team.files().map((name) => gunzipSync(readFileSync(join(team.folder, name))).includes("Wilberforce"));
+  const who = team.address(team.member.id);
+  expect(holding()).toEqual([true, true]);
+  expect((await team.api.call("previewErasure", { who })).backups.sort()).toEqual(team.files());
+
+  await team.after(() => team.api.call("erasePerson", { who }));
+  expect(holding()).toEqual([false]);
+});
+
+test("`backups: false` switches them off", () => {
+  const home = scratchHome({ backups: false });
+  onTestFinished(home.remove);
+  expect(loadConfig(home, {}).backups).toBeUndefined();
 });
 
 test.each([

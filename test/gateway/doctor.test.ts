@@ -217,7 +217,7 @@ test("a damaged database, and one from a newer release, are found even when the 
   const file = openSync(other.path, "r+");
   writeSync(file, Buffer.alloc(4096, 7), 0, 4096, statSync(other.path).size - 4096);
   closeSync(file);
-  expect((await diagnose(other.home)).database).toMatch(/^failed: .*is damaged.*foyer restore/);
+  expect((await diagnose(other.home)).database).toMatch(/^failed: .*is damaged.*foyer repair/);
 });
 
 test("a restore that was cut short is a failure, with or without a database", async () => {

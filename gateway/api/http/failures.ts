@@ -2,6 +2,7 @@
 import type { FastifyError } from "fastify";
 import { codeOf, messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { type Language, type Words, wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { isDamage } from "../../../runtime/core/store/damage.ts";
 import { StorageError } from "../../../runtime/core/store/store.ts";
 import {
   AwaitsApproval,
@@ -33,7 +34,7 @@ export function statusOf(error: unknown): number {
   if (error instanceof Conflict) return 409;
   if (error instanceof TooMany) return 429;
   if (error instanceof Refusal) return 400;
-  if (error instanceof StorageError || error instanceof Unavailable) return 503;
+  if (error instanceof StorageError || error instanceof Unavailable || isDamage(error)) return 503;
   return (error as FastifyError | undefined)?.statusCode ?? 500;
 }
 

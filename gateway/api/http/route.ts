@@ -6,6 +6,7 @@ import { joined, type Language, type Words } from "../../../runtime/core/languag
 import type { ApprovalDesk } from "../../../runtime/core/permissions/desk.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { Frames } from "../../apps/frames.ts";
+import type { ScheduledBackups } from "../../backup/scheduled.ts";
 import type { Basics } from "../../basics.ts";
 import type { Connections } from "../../connections/connections.ts";
 import type { Importer } from "../../history/importer.ts";
@@ -33,6 +34,7 @@ export interface ApiParts {
   readonly connecting: Connecting;
   readonly recipes: Recipes;
   readonly frames: Frames;
+  readonly backups: ScheduledBackups;
   readonly desk: ApprovalDesk;
   readonly runtime: Runtime;
   status(): Status;

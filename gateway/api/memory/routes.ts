@@ -197,6 +197,7 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: z.strictObject({}),
       output: z.object({ files: z.int(), problems: z.array(z.string()) }),
       async handle() {
+        parts.runtime.records.store.mendSearchIndexes();
         const [files] = await Promise.all([memory.rebuild(), recall.index.rebuild()]);
         return { files, problems: memory.problems() };
       },

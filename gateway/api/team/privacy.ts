@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { z } from "zod";
 import { erase, holdingsOf } from "../../../runtime/capabilities/privacy/erase.ts";
 import { exportOf, type Piece } from "../../../runtime/capabilities/privacy/export.ts";
@@ -16,7 +17,9 @@ const holdingsSchema = z.object({
   memory_entries: z.int(),
   files: z.int(),
   audit_rows: z.int(),
-  backups: z.array(z.string()).describe("Copies of the database from upgrades, which erasing deletes"),
+  backups: z
+    .array(z.string())
+    .describe("Scheduled backups in the home, and copies of the database, which erasing deletes"),
 });
 
 const pieceSchema = z.discriminatedUnion("type", [
@@ -51,6 +54,7 @@ export function privacyRoutes(parts: ApiParts): Route[] {
     const accounts = people.accountsOf(personId).map(({ address, name }) => ({ address, name }));
     const { memoryEntries, auditRows, ...rest } = await holdingsOf(personId, runtime);
     const keeps_role = accounts.some(({ address }) => keepsRole(address));
+    rest.backups.push(...(await parts.backups.erasable()).map((path) => basename(path)));
     return { accounts, keeps_role, ...rest, memory_entries: memoryEntries, audit_rows: auditRows };
   }
 
@@ -88,7 +92,7 @@ export function privacyRoutes(parts: ApiParts): Route[] {
         await store.write(() => showOut(personId));
         await runtime.browsers.forgetPerson(personId);
         runtime.apps.context.clear();
-        await erase(personId, runtime);
+        await parts.backups.erasing(() => erase(personId, runtime));
         return held;
       },
     }),

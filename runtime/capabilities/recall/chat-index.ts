@@ -2,6 +2,7 @@ import type { Messages } from "../../core/chats/messages.ts";
 import { type Clock, DAY_MS, SECOND_MS } from "../../core/clock.ts";
 import type { ReportFault } from "../../core/errors.ts";
 import { indexable } from "../../core/search/words.ts";
+import { isDamage } from "../../core/store/damage.ts";
 import { StorageError, type Store } from "../../core/store/store.ts";
 import type { Line, Lines } from "./lines.ts";
 
@@ -35,14 +36,19 @@ export class ChatIndex {
   start(reportFault: ReportFault): void {
     const work = (): void =>
       void this.catchUp().catch((error: unknown) => {
-        // The store reports a failing disk itself, and the next message or search tries again.
-        if (!(error instanceof StorageError)) reportFault(error, "indexing the chats");
+        // The store reports a failing disk and damage itself, and the next message or search tries again.
+        if (!(error instanceof StorageError || isDamage(error))) reportFault(error, "indexing the chats");
       });
     this.messages.on("changed", () => {
       this.changes++;
       if (!this.cancelWait) this.whenQuiet(work);
     });
-    if (this.isBehind()) this.whenQuiet(work);
+    try {
+      if (this.isBehind()) this.whenQuiet(work);
+    } catch (error) {
+      // The store has reported it, and a damaged index is rebuilt.
+      if (!isDamage(error)) throw error;
+    }
   }
 
   /** A batch that is waiting for its commit is the last. */

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import Sqlite, { type Database } from "better-sqlite3";
 import type { Clock } from "../clock.ts";
 import { codeOf, Refusal } from "../errors.ts";
+import { isDamage, REPAIR_ADVICE } from "./damage.ts";
 import { MIGRATIONS } from "./migrations/index.ts";
 import { Store } from "./store.ts";
 
@@ -41,22 +42,14 @@ export function openStore(path: string, clock: Clock, migrations: readonly strin
     db?.close();
     lock.close();
     if (!isDamage(error)) throw error;
-    throw new Refusal(`${path} is damaged or is no database. Put a backup in its place, or move it away.`);
+    throw new Refusal(`${path} is damaged or is no database. ${REPAIR_ADVICE}`);
   }
 }
 
-export function isDamage(error: unknown): boolean {
-  return isDamageCode(codeOf(error) ?? "");
-}
-
-export function isDamageCode(code: string): boolean {
-  return /^SQLITE_(NOTADB|CORRUPT)/.test(code);
-}
-
-/** The copies that were taken before migrations. */
+/** The copies that were taken before migrations and repairs. */
 export function backupsOf(path: string): string[] {
   return readdirSync(dirname(path))
-    .filter((name) => /^(.*)\.format-\d+\.bak$/.exec(name)?.[1] === basename(path))
+    .filter((name) => /^(.*)\.(format-\d+|damaged-\w+)\.bak$/.exec(name)?.[1] === basename(path))
     .map((name) => join(dirname(path), name));
 }
 

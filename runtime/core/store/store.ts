@@ -1,7 +1,8 @@
 import { EventEmitter } from "node:events";
-import type { Database, Statement } from "better-sqlite3";
+import type { Database, RunResult, Statement } from "better-sqlite3";
 import { type Clock, SECOND_MS, sleep } from "../clock.ts";
 import { codeOf, messageOf } from "../errors.ts";
+import { emptyDamagedIndexes, isDamage, REPAIR_ADVICE } from "./damage.ts";
 
 type Value = string | number | Uint8Array | null;
 /** An object binds the `@names` of a statement. */
@@ -21,7 +22,7 @@ const FAULT_STANDS_MS = 30 * SECOND_MS;
 export class StorageError extends Error {}
 
 /** The one SQLite file. It knows no table: each part of the runtime brings its own SQL. */
-export class Store extends EventEmitter<{ committed: [] }> {
+export class Store extends EventEmitter<{ committed: []; damaged: [] }> {
   private fault: { readonly text: string; readonly at: number; isFollowedBySuccess?: boolean } | undefined;
   private readonly statements = new Map<string, Statement<Parameter[]>>();
   private readonly atomically: (work: () => void) => void;
@@ -46,7 +47,7 @@ export class Store extends EventEmitter<{ committed: [] }> {
   }
 
   get<Row>(sql: string, ...parameters: Parameter[]): Row | undefined {
-    return this.prepare(sql).get(...parameters) as Row | undefined;
+    return this.query(sql, "get", parameters) as Row | undefined;
   }
 
   /** For a query that always has a row, such as a sum or a look-up by a foreign key. */
@@ -57,13 +58,13 @@ export class Store extends EventEmitter<{ committed: [] }> {
   }
 
   all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
-    return this.prepare(sql).all(...parameters) as Row[];
+    return this.query(sql, "all", parameters) as Row[];
   }
 
   /** Changes rows, inside `write` or `persist`. */
   run(sql: string, ...parameters: Parameter[]): { id: number; changes: number } {
     if (!this.db.inTransaction) throw new Error(`A change outside a write: ${sql}`);
-    const { lastInsertRowid, changes } = this.prepare(sql).run(...parameters);
+    const { lastInsertRowid, changes } = this.query(sql, "run", parameters) as RunResult;
     return { id: Number(lastInsertRowid), changes };
   }
 
@@ -125,6 +126,7 @@ export class Store extends EventEmitter<{ committed: [] }> {
       this.db.exec("VACUUM");
       isBlocked = this.db.pragma("wal_checkpoint(TRUNCATE)", { simple: true });
     } catch (error) {
+      if (isDamage(error)) throw new StorageError(describeStorageFault(error));
       throw new StorageError(
         `The database could not be rewritten (${messageOf(error)}). That takes free space of twice its size. Try again.`,
       );
@@ -133,6 +135,13 @@ export class Store extends EventEmitter<{ committed: [] }> {
       throw new StorageError(
         "A backup or another program is reading the database. Try again when it is done.",
       );
+  }
+
+  /** Empties each search index that is damaged, and gives whether there was one. It throws if more is damaged. */
+  mendSearchIndexes(): boolean {
+    const wasDamaged = emptyDamagedIndexes(this.db);
+    if (wasDamaged) this.query("VACUUM", "run", []);
+    return wasDamaged;
   }
 
   close(): void {
@@ -180,6 +189,18 @@ export class Store extends EventEmitter<{ committed: [] }> {
     return this.one<{ count: number }>("SELECT total_changes() AS count").count;
   }
 
+  private query(sql: string, method: "get" | "all" | "run", parameters: Parameter[]): unknown {
+    try {
+      return this.prepare(sql)[method](...parameters);
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      this.emit("damaged");
+      throw Object.assign(new Error("The database is damaged, which `foyer repair` mends"), {
+        code: codeOf(error),
+      });
+    }
+  }
+
   private prepare(sql: string): Statement<Parameter[]> {
     let statement = this.statements.get(sql);
     if (!statement) {
@@ -195,6 +216,7 @@ function isStorageFault(error: unknown): boolean {
 }
 
 function describeStorageFault(error: unknown): string {
+  if (isDamage(error)) return `The database is damaged, so something could not be saved. ${REPAIR_ADVICE}`;
   return codeOf(error) === "SQLITE_FULL"
     ? "The disk is full, so Foyer takes no messages. Free some space; it goes on by itself."
     : `The database cannot be written (${messageOf(error)}), so Foyer takes no messages. Check the disk.`;

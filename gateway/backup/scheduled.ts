@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { nextAfter } from "../../runtime/capabilities/schedules/time/timing.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS, sleep } from "../../runtime/core/clock.ts";
@@ -40,7 +40,11 @@ export class ScheduledBackups {
   ) {}
 
   follow({ backups, timezone }: Config): void {
-    const plan = backups && { ...backups, timezone };
+    const plan = backups && {
+      ...backups,
+      folder: resolve(this.basics.config.home.root, backups.folder),
+      timezone,
+    };
     const waitMs = this.state === "new" ? FIRST_WAIT_MS : 0;
     if (this.state === "new") this.state = "started";
     if (isDeepStrictEqual(plan, this.plan)) return;

@@ -9,6 +9,7 @@ import { section, wholeNumber, yesOrNo } from "./values.ts";
 export const BACKUPS_FOLDER = "backups";
 
 export interface BackupSettings {
+  /** A whole path, or one from the home. */
   readonly folder: string;
   readonly cron: string;
   readonly keep: number;
@@ -32,8 +33,8 @@ export function backupsSchema(
   const reachable = [join(realPath(home), "workspaces"), ...Object.values(attached).map(({ path }) => path)];
   const folder = z
     .string()
-    .transform((typed) => resolve(home, expandTilde(typed)))
-    .refine((path) => !reachable.some((other) => isWithin(realPath(path), other)), {
+    .transform((typed) => expandTilde(typed))
+    .refine((path) => !reachable.some((other) => isWithin(realPath(resolve(home, path)), other)), {
       error:
         "lies in a workspace or an attached folder, where the agent could read every secret. Choose another.",
     });

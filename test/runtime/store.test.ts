@@ -73,7 +73,7 @@ test("a database from a newer release is refused untouched", async () => {
 test("a file that is no database is refused untouched", () => {
   const path = scratchDatabase();
   writeFileSync(path, "my notes ".repeat(100));
-  expect(() => openStore(path, systemClock)).toThrow("Put a backup in its place");
+  expect(() => openStore(path, systemClock)).toThrow("foyer repair");
   expect(readFileSync(path, "utf8")).toBe("my notes ".repeat(100));
 });
 

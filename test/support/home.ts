@@ -10,7 +10,10 @@ export function scratchHome(config?: object) {
   const home = {
     ...findHome({ FOYER_HOME: parent }),
     configure: (config: object) =>
-      writeFileSync(home.config, stringify({ server: { port: 0 }, backups: false, ...config })),
+      writeFileSync(
+        home.config,
+        stringify({ server: { port: 0 }, ...config, ...(!("backups" in config) && { backups: false }) }),
+      ),
     remove: () => rmSync(parent, { recursive: true, force: true }),
   };
   if (config) home.configure(config);

@@ -9,12 +9,12 @@ import { Badge, Loaded } from "../../kit/status.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
+import { ROLES } from "../permissions/holders.ts";
 import type { Integration } from "./integration.tsx";
 
 type Tool = Output<"listIntegrationTools">[number];
 
 const PAGE_SIZE = 25;
-const ROLES: Readonly<Record<string, string>> = { owner: t`Owners`, member: t`Members`, guest: t`Guests` };
 
 /** Only for a server whose tools are known, since asking would otherwise start it. */
 export function Tools({ integration: { id, personal } }: { integration: Integration }): ReactNode {

@@ -20,7 +20,11 @@ export interface Holder {
   readonly address?: string;
 }
 
-const ROLES: Readonly<Record<string, string>> = { owner: t`Owners`, member: t`Members`, guest: t`Guests` };
+export const ROLES: Readonly<Record<string, string>> = {
+  owner: t`Owners`,
+  member: t`Members`,
+  guest: t`Guests`,
+};
 const ORDER = ["team", "person", "chat", "schedule"];
 
 /** The narrowest thing that it names: a schedule, a person, a chat, or else a role. */

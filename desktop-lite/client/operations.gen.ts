@@ -796,7 +796,7 @@ export interface Operations {
       conversations: number;
       /** Other people's that lose a quote, and Foyer's that lose a line */
       changed_messages: number;
-      /** Copies of the database from upgrades, which erasing deletes */
+      /** Scheduled backups in the home, and copies of the database, which erasing deletes */
       backups: Array<string>;
     };
   };
@@ -825,7 +825,7 @@ export interface Operations {
       conversations: number;
       /** Other people's that lose a quote, and Foyer's that lose a line */
       changed_messages: number;
-      /** Copies of the database from upgrades, which erasing deletes */
+      /** Scheduled backups in the home, and copies of the database, which erasing deletes */
       backups: Array<string>;
     };
   };
@@ -1371,10 +1371,7 @@ export interface Operations {
   listRules: {
     input: Record<string, never>;
     output: Array<{
-      id: string;
       effect: "allow" | "deny";
-      scope: string;
-      resource: string;
       /** A role or an account. Null for anyone */
       who: string | null;
       who_name: string | null;
@@ -1383,11 +1380,23 @@ export interface Operations {
       /** Of the chat or the schedule */
       where_title: string | null;
       until: string | null;
+      id: string;
+      scope: string;
+      resource: string;
       /** foyer.yaml, or the account whose decision made it */
       source: string;
       /** By the caller */
       revocable: boolean;
     }>;
+  };
+  /** What the other rules would make of the calls that a rule applies to */
+  previewRevocation: {
+    input: {
+      id: string;
+    };
+    output: {
+      outcome: "asked" | "allowed" | "partly_allowed" | "denied";
+    };
   };
   /** Revoke a rule from the next call on. One from foyer.yaml is taken out of the file */
   revokeRule: {
@@ -1395,10 +1404,7 @@ export interface Operations {
       id: string;
     };
     output: {
-      id: string;
       effect: "allow" | "deny";
-      scope: string;
-      resource: string;
       /** A role or an account. Null for anyone */
       who: string | null;
       who_name: string | null;
@@ -1407,6 +1413,9 @@ export interface Operations {
       /** Of the chat or the schedule */
       where_title: string | null;
       until: string | null;
+      id: string;
+      scope: string;
+      resource: string;
       /** foyer.yaml, or the account whose decision made it */
       source: string;
       /** By the caller */
@@ -2013,8 +2022,24 @@ export interface Operations {
       read_only: boolean;
       /** It works unasked: for members, or on a personal server for the caller */
       allowed: boolean;
-      /** A wider rule in foyer.yaml allows it, whatever is chosen here */
+      /** A rule denies it, whatever is chosen here */
+      denied: boolean;
+      /** A wider rule allows it, whatever is chosen here */
       fixed: boolean;
+      /** The rules by which it is otherwise for some people, in some chats or for a time */
+      exceptions: Array<{
+        effect: "allow" | "deny";
+        /** A role or an account. Null for anyone */
+        who: string | null;
+        who_name: string | null;
+        /** Null for anywhere */
+        where: string | null;
+        /** Of the chat or the schedule */
+        where_title: string | null;
+        until: string | null;
+        /** Unticking the tool ends it */
+        removable: boolean;
+      }>;
       /** How to offer it in a checklist */
       ticked: boolean;
     }>;
@@ -2024,6 +2049,8 @@ export interface Operations {
     input: {
       id: string;
       allowed: Array<string>;
+      /** Tools to leave as they are. Any other loses what a card allowed it too */
+      leave?: Array<string>;
     };
     output: Array<{
       name: string;
@@ -2033,8 +2060,24 @@ export interface Operations {
       read_only: boolean;
       /** It works unasked: for members, or on a personal server for the caller */
       allowed: boolean;
-      /** A wider rule in foyer.yaml allows it, whatever is chosen here */
+      /** A rule denies it, whatever is chosen here */
+      denied: boolean;
+      /** A wider rule allows it, whatever is chosen here */
       fixed: boolean;
+      /** The rules by which it is otherwise for some people, in some chats or for a time */
+      exceptions: Array<{
+        effect: "allow" | "deny";
+        /** A role or an account. Null for anyone */
+        who: string | null;
+        who_name: string | null;
+        /** Null for anywhere */
+        where: string | null;
+        /** Of the chat or the schedule */
+        where_title: string | null;
+        until: string | null;
+        /** Unticking the tool ends it */
+        removable: boolean;
+      }>;
       /** How to offer it in a checklist */
       ticked: boolean;
     }>;
@@ -3675,6 +3718,7 @@ export const ROUTES = {
   listDevices: { method: "GET", path: "/api/v1/devices" },
   revokeDevice: { method: "DELETE", path: "/api/v1/devices/{id}" },
   listRules: { method: "GET", path: "/api/v1/rules" },
+  previewRevocation: { method: "GET", path: "/api/v1/rules/{id}/revocation" },
   revokeRule: { method: "DELETE", path: "/api/v1/rules/{id}" },
   listCapabilities: { method: "GET", path: "/api/v1/capabilities" },
   listAudit: { method: "GET", path: "/api/v1/audit" },

@@ -100,7 +100,7 @@ function listed(verb: string, held: Holdings): string {
     `the model's transcripts of their direct chats, and of ${counted(held.conversations, "other conversation")} with their words`,
     `the lines that quote, repeat or name them in ${counted(held.changed_messages, "other message")}`,
     held.keeps_role ? "their name" : "their name, and any role",
-    ...held.backups.map((name) => `${name}, a whole copy of the database from an upgrade`),
+    ...held.backups.map((name) => `${name}, a backup that holds their data`),
   ];
   const note = held.keeps_role
     ? ["They can still write: they hold the token, or their channel admits everyone."]

@@ -3,12 +3,13 @@ import { z } from "zod";
 import { cronTiming } from "../../runtime/capabilities/schedules/time/timing.ts";
 import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
 import { expandTilde } from "./home.ts";
-import { section, wholeNumber } from "./values.ts";
+import { section, wholeNumber, yesOrNo } from "./values.ts";
 
 /** In the home. No backup holds it, and a restore leaves it where it is. */
 export const BACKUPS_FOLDER = "backups";
 
 export interface BackupSettings {
+  /** A whole path, or one from the home. */
   readonly folder: string;
   readonly cron: string;
   readonly keep: number;
@@ -32,8 +33,8 @@ export function backupsSchema(
   const reachable = [join(realPath(home), "workspaces"), ...Object.values(attached).map(({ path }) => path)];
   const folder = z
     .string()
-    .transform((typed) => resolve(home, expandTilde(typed)))
-    .refine((path) => !reachable.some((other) => isWithin(realPath(path), other)), {
+    .transform((typed) => expandTilde(typed))
+    .refine((path) => !reachable.some((other) => isWithin(realPath(resolve(home, path)), other)), {
       error:
         "lies in a workspace or an attached folder, where the agent could read every secret. Choose another.",
     });
@@ -43,5 +44,11 @@ export function backupsSchema(
     when: when.prefault("03:30"),
     keep: wholeNumber(1, 1000).default(7),
   }).transform(({ folder, when, keep }) => ({ folder, cron: when, keep }));
-  return z.object({ backups: backups.optional() });
+  // Backups that nobody asked for take less of the disk. `true` stands for those, and `false` for none.
+  const unasked = { keep: 3 };
+  const spelledOut = (typed: unknown): unknown => {
+    const isOn = yesOrNo.safeParse(typed).data;
+    return isOn === false ? undefined : isOn ? unasked : typed;
+  };
+  return z.object({ backups: z.unknown().default(unasked).transform(spelledOut).pipe(backups.optional()) });
 }

@@ -120,6 +120,8 @@ export interface Channel {
   lookUp?(place: Place, key: string, sinceMs: number): Promise<string | undefined>;
   /** The people in a group, without bots and without outsiders. */
   members?(chatId: string): Promise<Sender[]>;
+  /** The ids of the guest accounts in a group. Rejects with a `ChannelError` when it cannot tell. */
+  guests?(chatId: string, signal: AbortSignal): Promise<string[]>;
   /** Whether someone can read a group now. Rejects with a `ChannelError` when it cannot tell. */
   hasMember?(chatId: string, userId: string): Promise<boolean>;
   /** An address that opens a message in the platform's app, where it has one. */
@@ -199,8 +201,12 @@ export interface ChatInfo {
   readonly id: string;
   readonly kind: "direct" | "group";
   readonly title?: string;
-  /** The platform reports that outsiders are in the group. */
+  /** The platform reports that people of another organisation are in the group. */
   readonly external?: boolean;
+  /** The ids of guest accounts that are in the group. It need not be all of them. */
+  readonly guests?: readonly string[];
+  /** Anyone at all can read the group. */
+  readonly isPublic?: boolean;
 }
 
 export interface Sender {
@@ -226,13 +232,22 @@ export interface Message {
   readonly addressed: boolean;
   readonly attachments: readonly Attachment[];
   /** Where the platform gives only the quoted message's id, the gateway finds the text among what it has kept. */
-  readonly quote?: { readonly author?: string; readonly text: string } | { readonly id: string };
+  readonly quote?: Quote | { readonly id: string };
   /** Whose words these are, when the sender only passed them on. */
   readonly forwardedFrom?: string;
   /** Shared by messages that were sent together and arrive one by one. */
   readonly album?: string;
   /** It left no message in the chat to reply or react to, as with a slash command. */
   readonly traceless?: boolean;
+}
+
+export interface Quote {
+  /** Of the quoted message, where it is in the same chat. An approval's card is known by it, and kept from the model. */
+  readonly id?: string;
+  readonly author?: string;
+  readonly text: string;
+  /** The part of `text` that the sender picked, if they did. */
+  readonly excerpt?: string;
 }
 
 export interface Attachment {

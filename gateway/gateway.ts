@@ -34,12 +34,14 @@ import { Windows } from "./egress/windows.ts";
 import { platformsOf } from "./history/platforms.ts";
 import { Admission } from "./ingress/admission.ts";
 import { Downloads } from "./ingress/downloads.ts";
+import { GuestChecks } from "./ingress/guest-checks.ts";
 import { Ingress } from "./ingress/ingress.ts";
 import { Keeper } from "./ingress/keeper.ts";
 import { Linking } from "./ingress/linking.ts";
 import { Revisions } from "./ingress/revisions.ts";
 import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
+import { reportUnclaimed } from "./ingress/unclaimed.ts";
 import { ConnectCards } from "./integrations/cards.ts";
 import { connectTool } from "./integrations/connect-tool.ts";
 import { Connecting } from "./integrations/connecting.ts";
@@ -143,9 +145,11 @@ export async function startGateway({
     runtime.integrations,
     runtime.browsers,
     runtime.media.videos,
+    runtime.workspaces,
   );
   const admission = new Admission(basics, revocations);
   const linking = new Linking(basics, runtime.workspaces, admission, revocations);
+  const guestChecks = new GuestChecks(basics, connections, admission);
   const downloads = new Downloads(basics, connections, runtime.workspaces);
   const keeper = new Keeper(basics, downloads);
   const commands = chatCommands({ basics, runtime, desk, herald, admission, linking, connecting, status });
@@ -153,6 +157,7 @@ export async function startGateway({
   const ingress = new Ingress(basics, admission, commands, keeper, revisions, windows);
 
   async function gather(turn: Turn): Promise<void> {
+    await guestChecks.before(turn);
     await fetchThread(turn, basics, connections, keeper);
     await downloads.settledFor(turn);
     await runtime.media.voiceNotes.settledFor(turn);
@@ -202,6 +207,9 @@ export async function startGateway({
   runtime.media.start(owners.reportFault);
   egress.start();
   await Promise.all([scheduler.start(), follow(config.current)]);
+  await reportUnclaimed(basics).catch((error: unknown) =>
+    owners.reportFault(error, "looking for unclaimed folders"),
+  );
   downloads.fetchPending();
   desk.start();
   runtime.scheduling.start(owners.reportFault);
@@ -225,6 +233,7 @@ export async function startGateway({
   async function stop(): Promise<void> {
     config.close();
     outages.close();
+    guestChecks.close();
     desk.stop();
     await runtime.scheduling.stop();
     await within(clock, CLOSE_GRACE_MS, connections.close());

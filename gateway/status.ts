@@ -9,6 +9,7 @@ import type { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
 import type { Egress } from "./egress/egress.ts";
+import { unclaimedProblem } from "./ingress/unclaimed.ts";
 import { VERSION } from "./version.ts";
 
 const MAX_UNDELIVERED = 100;
@@ -119,6 +120,7 @@ export function readStatus(
     problems: [
       store.problem,
       config.problem,
+      unclaimedProblem(records),
       backups.problem,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,

@@ -85,7 +85,11 @@ function quoteOf(raw: RawMessage, self: RawUser, names: Names): Message["quote"]
   const quoted = raw.referenced_message;
   if (quoted) {
     const files = filesIn(quoted).map((file) => `[${file.filename}]`);
-    return { author: nameOf(quoted.author), text: textOf(quoted, self, names) || files.join(" ") };
+    return {
+      id: quoted.id,
+      author: nameOf(quoted.author),
+      text: textOf(quoted, self, names) || files.join(" "),
+    };
   }
   const id = raw.type === MessageType.Reply ? raw.message_reference?.message_id : undefined;
   return id ? { id } : undefined;

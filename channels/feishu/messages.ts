@@ -53,7 +53,7 @@ async function fetchQuoted(id: string, directory: Directory): Promise<Quoted> {
   const { text, attachments } = contentOf(raw);
   const words = withNames(text, raw.mentions) || attachments.map(({ name }) => `[${name}]`).join(" ");
   const author = raw.sender.sender_name ?? directory.person(raw.sender.id).name;
-  return { quote: { author, text: words }, isOwn: directory.isSelf(raw.sender.id), attachments };
+  return { quote: { id, author, text: words }, isOwn: directory.isSelf(raw.sender.id), attachments };
 }
 
 function withNames(text: string, mentions: readonly Mention[]): string {

@@ -37,6 +37,7 @@ export function openChannel(settings: SlackSettings, network: Network): Channel 
     history: history(api, directory),
     lookUp: (place, key, sinceMs) => lookUp(api, directory, place, key, sinceMs),
     members: (chatId) => directory.members(chatId),
+    guests: (chatId, signal) => directory.guests(chatId, signal),
     hasMember: async (chatId, userId) => (await directory.memberIds(chatId)).has(userId),
     linkTo: (place, messageId) => linkTo(directory, place, messageId),
   };

@@ -39,6 +39,8 @@ export class Directory {
   readonly #chats = new Cache((channel) =>
     this.#lookUp(chatAnswer, (client) => client.conversations.info({ channel })),
   );
+  /** The workspace's guest accounts, under one key. */
+  readonly #guests = new Cache(async () => (await this.#everyone()).filter(isGuest).map(({ id }) => id));
 
   constructor(api: Api) {
     this.#api = api;
@@ -52,12 +54,41 @@ export class Directory {
   /** For a new connection: scopes may have changed, and chats may have been renamed or shared unheard. */
   async refresh(signal: AbortSignal): Promise<Self> {
     this.#chats.clear();
+    this.#guests.clear();
     this.#self = await fetchSelf(this.#api, signal);
     return this.#self;
   }
 
   async sender(id: string, fallbackName = id): Promise<Sender> {
     return senderOf(await this.#users.get(id).catch(() => ({ id, name: fallbackName })));
+  }
+
+  /** A group, with the word that `userId` is a guest in it if that is so. */
+  async withGuest(
+    chat: ChatInfo,
+    userId: string | undefined,
+    options: { fresh?: boolean } = {},
+  ): Promise<ChatInfo> {
+    if (chat.kind === "direct" || !userId) return chat;
+    if (options.fresh) this.#users.forget(userId);
+    const user = await this.#users.get(userId).catch(() => undefined);
+    if (!user || !isGuest(user)) return chat;
+    // They may have been invited since the list was read.
+    if (options.fresh) this.#guests.clear();
+    return { ...chat, guests: [userId] };
+  }
+
+  /** A workspace without guests needs no request for each channel. One that the bot cannot see has none for it. */
+  async guests(channel: string, signal: AbortSignal): Promise<string[]> {
+    const guests = await this.#guests.get("");
+    if (guests.length === 0) return [];
+    try {
+      const members = await this.memberIds(channel, signal);
+      return guests.filter((id) => members.has(id));
+    } catch (error) {
+      if (hasCode(error, "channel_not_found")) return [];
+      throw error;
+    }
   }
 
   async chat(id: string, options: { fresh?: boolean } = {}): Promise<KnownChat> {
@@ -93,9 +124,12 @@ export class Directory {
   }
 
   /** Never cached, so that someone who has left is out at once. */
-  async memberIds(channel: string): Promise<Set<string>> {
-    const ids = await this.#api.list("members", z.string(), (client, cursor) =>
-      client.conversations.members({ channel, cursor, limit: 500 }),
+  async memberIds(channel: string, signal?: AbortSignal): Promise<Set<string>> {
+    const ids = await this.#api.list(
+      "members",
+      z.string(),
+      (client, cursor) => client.conversations.members({ channel, cursor, limit: 500 }),
+      signal,
     );
     return new Set(ids);
   }
@@ -104,13 +138,16 @@ export class Directory {
   async members(channel: string): Promise<Sender[]> {
     const self = await this.self();
     const ids = await this.memberIds(channel);
-    const users = await this.#api.list("members", slackUser, (client, cursor) =>
-      client.users.list({ cursor, limit: 500 }),
-    );
-    return users
+    return (await this.#everyone())
       .filter((user) => ids.has(user.id) && isColleague(user, self))
       .map(senderOf)
       .filter((sender) => sender.kind === "person");
+  }
+
+  #everyone(): Promise<SlackUser[]> {
+    return this.#api.list("members", slackUser, (client, cursor) =>
+      client.users.list({ cursor, limit: 500 }),
+    );
   }
 
   #lookUp<Answer>(
@@ -129,11 +166,16 @@ function senderOf({ id, name, profile, is_bot }: SlackUser): Sender {
   };
 }
 
+/** Of several channels, or of a single one. */
+function isGuest({ is_restricted, is_ultra_restricted, deleted }: SlackUser): boolean {
+  return Boolean(is_restricted || is_ultra_restricted) && !deleted;
+}
+
 /** Guest accounts count as outsiders. */
 function isColleague(user: SlackUser, self: Self): boolean {
   const sameEnterprise =
     Boolean(self.enterprise_id) && user.enterprise_user?.enterprise_id === self.enterprise_id;
-  return (user.team_id === self.team_id || sameEnterprise) && !user.deleted && !user.is_restricted;
+  return (user.team_id === self.team_id || sameEnterprise) && !user.deleted && !isGuest(user);
 }
 
 function chatInfoOf({ id, name, is_im, is_mpim, is_ext_shared }: SlackChat): ChatInfo {

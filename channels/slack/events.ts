@@ -42,8 +42,7 @@ async function fromEvent(callback: EventCallback, directory: Directory): Promise
       if (event.edited) return undefined;
       return toMessage(event, chatOf(event.channel, callback.is_ext_shared_channel, directory), directory);
     case "member_joined_channel":
-      if (event.user !== (await directory.self()).user_id) return undefined;
-      return { kind: "joined", chat: (await directory.chat(event.channel, { fresh: true })).info };
+      return fromJoin(event.channel, event.user, directory);
     case "channel_rename":
     case "group_rename":
       return changed(event.channel.id, { title: event.channel.name }, directory);
@@ -54,6 +53,14 @@ async function fromEvent(callback: EventCallback, directory: Directory): Promise
     case "channel_id_changed":
       return { kind: "moved", from: event.old_channel_id, to: event.new_channel_id };
   }
+}
+
+/** Of other people's joining, only a guest's is news. */
+async function fromJoin(id: string, userId: string, directory: Directory): Promise<Inbound | undefined> {
+  if (userId === (await directory.self()).user_id)
+    return { kind: "joined", chat: (await directory.chat(id, { fresh: true })).info };
+  const chat = await directory.withGuest({ id, kind: "group" }, userId, { fresh: true });
+  return chat.guests && { kind: "joined", chat };
 }
 
 /** The event's own word on outsiders counts even when the lookup failed or is stale. */
@@ -105,7 +112,7 @@ async function fromCommand(command: SlashCommand, directory: Directory): Promise
     event: {
       kind: "message",
       id: command.trigger_id,
-      chat: chat.info,
+      chat: await directory.withGuest(chat.info, sender.id),
       sender,
       sentAt,
       text: `/${typed.trim().replace(/^[/!]/, "") || "help"}`,

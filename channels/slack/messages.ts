@@ -30,7 +30,7 @@ export async function toMessage(
   return {
     kind: "message",
     id: raw.ts,
-    chat: await chat,
+    chat: await directory.withGuest(await chat, sender.kind === "person" ? sender.id : undefined),
     thread: threadOf(raw),
     sender,
     sentAt: Math.floor(Math.round(Number(raw.ts) * 1e6) / 1000),

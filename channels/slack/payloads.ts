@@ -22,6 +22,7 @@ export const slackUser = z.object({
   deleted: flag,
   is_bot: flag,
   is_restricted: flag,
+  is_ultra_restricted: flag,
 });
 
 export const slackChat = z.object({

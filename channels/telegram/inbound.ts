@@ -17,6 +17,7 @@ import {
 import { borrowedWords, ownWords } from "./words.ts";
 
 interface Quoted {
+  readonly id?: string;
   readonly author: string | undefined;
   readonly byThisBot: boolean;
   readonly content: RawContent;
@@ -54,7 +55,7 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
   return {
     kind: "message",
     id: String(message.message_id),
-    chat: chatInfo(message.chat),
+    chat: isPublicPost(message) ? { ...chatInfo(message.chat), isPublic: true } : chatInfo(message.chat),
     thread: topicOf(message),
     sender,
     sentAt: message.date * 1000,
@@ -63,7 +64,12 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
       : withLabel(message, words.text),
     addressed: !words.forAnotherBot && (words.forThisBot || quoted?.byThisBot === true),
     attachments: [...(file ? [file] : []), ...asQuoted(quotedFile && [quotedFile])],
-    quote: quoted && { author: quoted.author, text: message.quote?.text ?? quoteText(quoted.content) },
+    quote: quoted && {
+      id: quoted.id,
+      author: quoted.author,
+      text: quoteText(quoted.content),
+      excerpt: message.quote?.text,
+    },
     forwardedFrom: message.forward_origin && originName(message.forward_origin),
     album: message.media_group_id,
   };
@@ -82,7 +88,12 @@ function quotedBy(message: RawMessage, bot: Bot): Quoted | undefined {
   // Telegram makes every message in a topic a reply to the one that opened it.
   if (!reply || reply.forum_topic_created || String(reply.message_id) === topicOf(message)) return undefined;
   const author = authorOf(reply, bot);
-  return { author: author?.name, byThisBot: author?.kind === "self", content: reply };
+  return {
+    id: String(reply.message_id),
+    author: author?.name,
+    byThisBot: author?.kind === "self",
+    content: reply,
+  };
 }
 
 function quoteText(content: RawContent): string {
@@ -108,8 +119,15 @@ function toJoined({
     : undefined;
 }
 
-function chatInfo({ id, type, title }: RawChat): ChatInfo {
-  return type === "private" ? { id: String(id), kind: "direct" } : { id: String(id), kind: "group", title };
+/** A group that has a username is public: anyone can find it, and read it without joining. */
+function chatInfo({ id, type, title, username }: RawChat): ChatInfo {
+  if (type === "private") return { id: String(id), kind: "direct" };
+  return { id: String(id), kind: "group", title, isPublic: username ? true : undefined };
+}
+
+/** A channel's posts are copied to its discussion group, which all of the channel's readers can open. */
+function isPublicPost({ is_automatic_forward, sender_chat }: RawMessage): boolean {
+  return is_automatic_forward === true && sender_chat?.username !== undefined;
 }
 
 /** A plain chain of replies has a thread id too, but nothing can be sent to it. */

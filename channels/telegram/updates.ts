@@ -7,7 +7,7 @@ const flag = z.boolean().optional();
 const marker = z.unknown().optional();
 
 const user = z.object({ id: z.number(), is_bot: flag, first_name: optionalText, last_name: optionalText });
-const chat = z.object({ id: z.number(), type: z.string(), title: optionalText });
+const chat = z.object({ id: z.number(), type: z.string(), title: optionalText, username: optionalText });
 
 const entity = z.object({
   type: z.string(),

@@ -394,9 +394,11 @@ export interface Operations {
     input: Record<string, never>;
     output: {
       presets: Array<{
-        id: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+        id: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
         title: string;
+        /** Empty where each customer has their own */
         base_url: string;
+        /** What is assumed of a model that Foyer does not know */
         context_tokens: number;
         needs_key: boolean;
         /** A sign-in can give its key */
@@ -436,7 +438,10 @@ export interface Operations {
         model: string;
         api: "openai" | "openai-responses" | "anthropic";
         base_url: string;
+        preset: string | null;
         context_tokens: number;
+        /** foyer.yaml sets `context_tokens` */
+        is_window_set: boolean;
         has_key: boolean;
       }>;
       starter_rules: Array<{
@@ -466,14 +471,14 @@ export interface Operations {
       warnings: Array<string>;
     };
   };
-  /** Add or change a model, once it has answered one short request */
+  /** Add or change a model, once it has come through a short conversation with a tool call */
   saveModel: {
     input: {
       /** Its key in foyer.yaml */
       id: string;
       /** Change the one with that id. Otherwise the id must be new */
       replace?: boolean;
-      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "ollama" | "lmstudio" | "llamacpp";
+      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
       /** By default the preset's */
       base_url?: string;
       api?: "openai" | "openai-responses" | "anthropic";
@@ -482,12 +487,39 @@ export interface Operations {
       api_key?: string;
       /** In place of a key, after `startModelSignIn` */
       sign_in_code?: string;
-      /** Such as 128000 or 128k */
+      /** Such as 128000 or 128k. Empty to have Foyer find it */
       context_tokens?: string;
     };
     output: {
       id: string;
       warnings: Array<string>;
+    };
+  };
+  /** The models that a provider offers. None where it has no list, or refuses the key */
+  listProviderModels: {
+    input: {
+      /** Its key in foyer.yaml */
+      id: string;
+      preset?: "openai" | "anthropic" | "openrouter" | "gemini" | "xai" | "mistral" | "azure" | "deepseek" | "kimi" | "kimi-cn" | "kimi-coding" | "glm" | "glm-cn" | "glm-coding" | "glm-coding-cn" | "qwen" | "qwen-cn" | "minimax" | "minimax-cn" | "ollama" | "lmstudio" | "llamacpp";
+      /** By default the preset's */
+      base_url?: string;
+      api?: "openai" | "openai-responses" | "anthropic";
+      /** Without one the saved key stays, unless the address changes */
+      api_key?: string;
+      /** In place of a key, after `startModelSignIn` */
+      sign_in_code?: string;
+    };
+    output: {
+      models: Array<{
+        id: string;
+        context_tokens: number | null;
+        price: {
+          /** In dollars for a million tokens */
+          input: number;
+          /** In dollars for a million tokens */
+          output: number;
+        } | null;
+      }>;
     };
   };
   /** Take a model out of foyer.yaml, and its key out of .env */
@@ -847,6 +879,22 @@ export interface Operations {
       configured: boolean;
     };
   };
+  /** Bring back the files, memory and history that were set aside when a group turned external */
+  restoreGroup: {
+    input: {
+      /** CHANNEL:CHAT, or the code of its request */
+      address: string;
+    };
+    output: {
+      address: string;
+      title: string;
+      /** Null until an owner approves it */
+      mode: "mention" | "listen" | null;
+      external: boolean;
+      /** Named in foyer.yaml */
+      configured: boolean;
+    };
+  };
   /** Post text and files through the outbox, with no model call */
   postMessage: {
     input: {
@@ -863,6 +911,28 @@ export interface Operations {
     };
     output: {
       outbox_ids: Array<number>;
+    };
+  };
+  /** The folders of memory and files whose person or group the database has lost */
+  listUnclaimedFolders: {
+    input: Record<string, never>;
+    output: Array<{
+      name: string;
+      /** Whose it was, if that is known */
+      address: string | null;
+    }>;
+  };
+  /** Add what is in an unclaimed folder to the memory and files of a member or an approved group */
+  giveFolder: {
+    input: {
+      /** people/ID or chats/ID */
+      folder: string;
+      /** CHANNEL:USER, CHANNEL:CHAT or a group's title */
+      to: string;
+    };
+    output: {
+      folder: string;
+      to: string;
     };
   };
   /** Import a listened group's past, for as long as the caller stays */
@@ -3556,6 +3626,7 @@ export const ROUTES = {
   getSetup: { method: "GET", path: "/api/v1/setup" },
   addStarterRules: { method: "POST", path: "/api/v1/setup/rules" },
   saveModel: { method: "POST", path: "/api/v1/setup/models" },
+  listProviderModels: { method: "POST", path: "/api/v1/setup/provider-models" },
   removeModel: { method: "DELETE", path: "/api/v1/setup/models/{id}" },
   startModelSignIn: { method: "POST", path: "/api/v1/setup/model-sign-in" },
   listChannels: { method: "GET", path: "/api/v1/channels" },
@@ -3576,7 +3647,10 @@ export const ROUTES = {
   listGroups: { method: "GET", path: "/api/v1/chats" },
   approveGroup: { method: "PUT", path: "/api/v1/chats/{address}" },
   withdrawGroup: { method: "DELETE", path: "/api/v1/chats/{address}" },
+  restoreGroup: { method: "POST", path: "/api/v1/chats/{address}/restore" },
   postMessage: { method: "POST", path: "/api/v1/chats/{address}/messages" },
+  listUnclaimedFolders: { method: "GET", path: "/api/v1/folders" },
+  giveFolder: { method: "POST", path: "/api/v1/folders/give" },
   importHistory: { method: "POST", path: "/api/v1/chats/{address}/import" },
   listApprovals: { method: "GET", path: "/api/v1/approvals" },
   getApproval: { method: "GET", path: "/api/v1/approvals/{id}" },

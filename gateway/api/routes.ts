@@ -24,6 +24,7 @@ import { skillRoutes } from "./skills/routes.ts";
 import { statusRoutes } from "./status.ts";
 import { chatRoutes } from "./team/chats.ts";
 import { deviceRoutes } from "./team/devices.ts";
+import { folderRoutes } from "./team/folders.ts";
 import { historyRoutes } from "./team/history.ts";
 import { peopleRoutes } from "./team/people.ts";
 import { privacyRoutes } from "./team/privacy.ts";
@@ -40,6 +41,7 @@ export function apiRoutes(parts: ApiParts): Route[] {
     peopleRoutes,
     privacyRoutes,
     chatRoutes,
+    folderRoutes,
     historyRoutes,
     approvalRoutes,
     eventRoutes,

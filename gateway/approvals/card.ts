@@ -124,9 +124,9 @@ export function closedCard(facts: CardFacts, decider: string | undefined): Words
   return lines(body(facts), duration ? say`${end}: ${durationLabel(duration)}.` : say`${end}.`);
 }
 
-/** The id of the approval that a text is the card of, if it looks like one in any language. */
+/** The id of the approval that a text is the card of in any language, or the name of the card's file. */
 export function cardIdIn(text: string): string | undefined {
-  return /^\P{L}*(?:Approval|审批) ([A-Z\d]{6})\b/u.exec(text)?.[1];
+  return /^\P{L}*(?:Approval |审批 |approval[-_])([A-Z\d]{6})\b/u.exec(text)?.[1];
 }
 
 function body({ approval: { id, request }, asker, chat, token }: CardFacts): Words {

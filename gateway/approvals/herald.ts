@@ -50,13 +50,14 @@ export class ChatHerald implements Herald {
     for (const [account, spot] of this.chatsOf(accounts.filter((account) => !holders.includes(account)))) {
       if (!fitsOnCard(request)) {
         const content = Buffer.from(this.redact(argumentsOf(request)));
-        outbox.addFile(spot, { name: `approval-${id}.txt`, mediaType: "text/plain", content }, "report");
+        const file = { name: `approval-${id}.txt`, mediaType: "text/plain", content };
+        outbox.markConfidential(outbox.addFile(spot, file, "report"));
       }
       const card = openCard(
         this.factsOf(approval),
         durationsFor(request, people.roleOf(account) === "owner"),
       );
-      approvals.addCard(id, outbox.add(spot, { kind: "notice", ...card }));
+      approvals.addCard(id, outbox.markConfidential(outbox.add(spot, { kind: "notice", ...card })));
     }
   }
 
@@ -67,8 +68,9 @@ export class ChatHerald implements Herald {
       say`${this.factsOf(approval).asker} is still waiting for ${needsLabel(request.needs)}.`,
       say`It expires in twelve hours unless you send \`!approve ${id}\` or \`!deny ${id}\`.`,
     );
+    const { outbox } = this.basics.records;
     for (const [, spot] of this.chatsOf(deciders))
-      this.basics.records.outbox.add(spot, { kind: "report", text });
+      outbox.markConfidential(outbox.add(spot, { kind: "report", text }));
   }
 
   settled(approval: Approval): void {
@@ -79,7 +81,7 @@ export class ChatHerald implements Herald {
       decidedBy ? personLabel(decidedBy, people.find(decidedBy)?.name) : undefined,
     );
     for (const card of approvals.cardsOf(approval.id))
-      outbox.add(outbox.get(card), { kind: "report", text, replaces: card });
+      outbox.markConfidential(outbox.add(outbox.get(card), { kind: "report", text, replaces: card }));
   }
 
   budgetSpent(turn: Turn, whose: Whose): void {

@@ -51,6 +51,15 @@ export function addChatsCommands(program: Command): void {
       show(command, await call("withdrawGroup", { address }), (group) => listed([group]));
     });
 
+  chats
+    .command("restore")
+    .description("bring back the files, memory and history that were set aside when a group turned external")
+    .argument("<group>", "CHANNEL:CHAT")
+    .action(async (address: string, _options, command: Command) => {
+      const group = await call("restoreGroup", { address });
+      show(command, group, () => `Restored. Everyone in ${group.address} can now ask Foyer for them.`);
+    });
+
   addImportCommand(chats);
 
   chats
@@ -66,6 +75,33 @@ export function addChatsCommands(program: Command): void {
         attachments: readAttachments(file),
       });
       show(command, queued, () => "It is in the outbox.");
+    });
+
+  addFoldersCommands(program);
+}
+
+function addFoldersCommands(program: Command): void {
+  const folders = program
+    .command("folders")
+    .description("hand back memory and files whose person or group the database has lost");
+
+  folders
+    .command("list", { isDefault: true })
+    .description("list the unclaimed folders, and whose they were")
+    .action(async (_options, command: Command) => {
+      const unclaimed = await call("listUnclaimedFolders", {});
+      const rows = unclaimed.map(({ name, address }) => [name, address ?? "unknown"]);
+      show(command, unclaimed, () => table(rows) || "Every folder has its person or group.");
+    });
+
+  folders
+    .command("give")
+    .description("add what is in a folder to the memory and files of a member or an approved group")
+    .argument("<folder>", "people/ID or chats/ID")
+    .argument("<address>", "CHANNEL:USER or CHANNEL:CHAT")
+    .action(async (folder: string, to: string, _options, command: Command) => {
+      const given = await call("giveFolder", { folder, to });
+      show(command, given, () => `What was in ${given.folder} now belongs to ${given.to}.`);
     });
 }
 

@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Platform } from "../../channels/port.ts";
 import { PLATFORMS } from "../../channels/registry.ts";
+import { blame, Refusal } from "../../runtime/core/errors.ts";
 import { type Language, say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { GroupMode, Role, Roster } from "../../runtime/core/settings.ts";
 import { addressOf, LOCAL, LOCAL_OWNER, parseAddress } from "../address.ts";
@@ -18,6 +20,8 @@ export interface ChannelConfig {
   readonly pacing: boolean;
   /** Undefined leaves it to the platform. */
   readonly streaming: boolean | undefined;
+  /** The id of an earlier channel with the same bot. This one then stays off. */
+  readonly duplicates?: string;
 }
 
 export interface ChannelEntry extends ChannelConfig {
@@ -119,9 +123,47 @@ export function resolveChannels(
   entries: readonly ChannelEntry[],
   commonProxy: string | undefined,
 ): ChannelConfig[] {
-  return entries.map(({ id, type, platform, settings, pacing, streaming, proxy }) => {
-    return { id, type, platform, settings, pacing, streaming, proxy: proxyFor(proxy, commonProxy) };
+  return entries.map((entry, index) => {
+    const { id, type, platform, settings, pacing, streaming, proxy } = entry;
+    const duplicates = entries.slice(0, index).find((earlier) => isSameBot(earlier, entry))?.id;
+    return {
+      id,
+      type,
+      platform,
+      settings,
+      pacing,
+      streaming,
+      proxy: proxyFor(proxy, commonProxy),
+      duplicates,
+    };
   });
+}
+
+/** On a platform from outside the repository, a secret may be a password that serves several bots. */
+function isSameBot(one: ChannelConfig, other: ChannelConfig): boolean {
+  const { platform, settings, type } = one;
+  if (platform.title !== other.platform.title) return false;
+  const sharesSecret = platform.credentials.some(
+    ({ key, isPublic }) => !isPublic && settings[key] && settings[key] === other.settings[key],
+  );
+  return sharesSecret && (platform === PLATFORMS.get(type) || isDeepStrictEqual(settings, other.settings));
+}
+
+export function duplicateProblem({ id, duplicates = "" }: ChannelConfig): Words {
+  return say`\`${id}\` and \`${duplicates}\` have the same bot's credentials, and a bot can serve only one channel. Remove one of them, or give it a bot of its own.`;
+}
+
+/** A duplicate that was there before does not stand in the way of other changes. */
+export function refuseNewDuplicates(
+  channels: readonly ChannelConfig[],
+  before: readonly ChannelConfig[],
+): void {
+  const added = channels.find(
+    ({ id, duplicates }) => duplicates && !before.some((old) => old.id === id && old.duplicates),
+  );
+  if (!added) return;
+  const secret = added.platform.credentials.find(({ isPublic }) => !isPublic);
+  throw blame(secret?.key ?? "", new Refusal(duplicateProblem(added)));
 }
 
 export function rosterOf(entries: readonly ChannelEntry[]): Roster {
@@ -137,7 +179,15 @@ export function rosterOf(entries: readonly ChannelEntry[]): Roster {
     for (const owner of owners) accounts.set(addressOf(id, owner), "owner");
     for (const [chat, group] of Object.entries(chats)) groups.set(addressOf(id, chat), group);
   }
-  return { accounts, groups, isOpenTo: (account) => openChannels.has(parseAddress(account).channel) };
+  const channels = entries.map(({ id }) => id);
+  const present = new Set([...RESERVED_CHANNEL_IDS, ...channels]);
+  return {
+    channels,
+    accounts,
+    groups,
+    isOpenTo: (account) => openChannels.has(parseAddress(account).channel),
+    isRemoved: (address) => !present.has(parseAddress(address).channel),
+  };
 }
 
 /** Takes a channel's id, or any address on it. */

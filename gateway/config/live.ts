@@ -3,6 +3,7 @@ import { existsSync, type FSWatcher, realpathSync, watch } from "node:fs";
 import { basename, dirname } from "node:path";
 import type { Clock } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
+import { refuseNewDuplicates } from "./channels.ts";
 import { type Config, loadConfig, parseConfig, readDocument, readVariables } from "./config.ts";
 import type { ConfigDocument } from "./document.ts";
 import { updateEnvFile } from "./env-file.ts";
@@ -69,6 +70,7 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
     change(document, parseConfig(document, variables, this.home), changes);
     const added = [...changes].filter(([, value]) => value !== undefined);
     const config = parseConfig(document, { ...variables, ...Object.fromEntries(added) }, this.home);
+    refuseNewDuplicates(config.channels, this.current.channels);
 
     // In this order, the file never names a variable that is not set.
     if (added.length > 0) updateEnvFile(this.home.env, Object.fromEntries(added));
@@ -84,6 +86,7 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
       if (!readFile(this.home.config).trim())
         throw new Error(`${this.home.config} is empty or gone. Save it again.`);
       config = loadConfig(this.home, this.environment);
+      refuseNewDuplicates(config.channels, this.current.channels);
     } catch (error) {
       this.reject(messageOf(error));
       return;

@@ -1,11 +1,11 @@
 import { openNetwork } from "../../channels/network.ts";
 import { ChannelError, type Identity, type Inbox, type Notes } from "../../channels/port.ts";
 import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
-import { messageOf } from "../../runtime/core/errors.ts";
+import { messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
-import type { ChannelConfig } from "../config/channels.ts";
+import { type ChannelConfig, duplicateProblem } from "../config/channels.ts";
 import type { Accept, Link, LinkState, LinkStatus } from "./link.ts";
 import { patiently } from "./patience.ts";
 import { Stint } from "./stint.ts";
@@ -48,6 +48,7 @@ export class Connection {
   private async run(): Promise<void> {
     const { clock } = this.basics;
     const { signal } = this.life;
+    if (this.config.duplicates) throw new Refusal(duplicateProblem(this.config));
     const link = await this.open();
     const accept = link.channel.deliversOnce ? patiently(this.accept, clock, signal) : this.accept;
 

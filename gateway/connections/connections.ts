@@ -40,9 +40,9 @@ export class Connections {
     return link?.status.state === "stopped" ? undefined : link;
   }
 
-  /** Waits for as long as the channel is stopped or gone from the configuration. Undefined when `signal` aborts. */
+  /** Waits for as long as the channel is stopped. Undefined once it is removed, or when `signal` aborts. */
   async waitForLink(id: string, signal: AbortSignal): Promise<Link | undefined> {
-    while (!signal.aborted) {
+    while (!signal.aborted && !this.basics.config.current.roster.isRemoved(id)) {
       const link = this.link(id);
       if (link) return link;
       await once(this.changes, "change", { signal }).catch(() => {});
@@ -65,6 +65,7 @@ export class Connections {
       this.connections.set(config.id, connection);
       connection.start();
     }
+    this.changes.emit("change");
   }
 
   /** Stops taking messages. The links stay usable for sending. */

@@ -6,15 +6,12 @@ import { keptNotice, type OutboxFile, type OutboxItem } from "../../runtime/core
 import type { Basics } from "../basics.ts";
 import { type Link, placeOf } from "../connections/link.ts";
 import { problemText } from "../labels.ts";
-import { type Attempt, closedWindow, deliveryOf, type Road } from "./road.ts";
+import { type Attempt, closedWindow, deliveryOf, type Road, Undeliverable } from "./road.ts";
 
 /** After this many look-ups that could not tell, a rare duplicate is better than silence. */
 const MAX_FAILED_LOOKUPS = 3;
 /** Allows for a platform's clock being behind ours. */
 const LOOKUP_MARGIN_MS = 5 * MINUTE_MS;
-
-/** The platform will not take it. The message has the remedy. */
-export class Undeliverable extends Error {}
 
 /** Sees one outbox item through, part by part, however long that takes. */
 export class Courier {

@@ -6,9 +6,9 @@ import { lifetime, unlessAborted } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
 import { channelOf } from "../connections/link.ts";
 import { chatLabel, problemText } from "../labels.ts";
-import { Courier, Undeliverable } from "./courier.ts";
+import { Courier } from "./courier.ts";
 import type { Previews } from "./previews.ts";
-import { FALLBACK_NOTE, Rerouted, Road, type RoadParts } from "./road.ts";
+import { FALLBACK_NOTE, Rerouted, Road, type RoadParts, Undeliverable } from "./road.ts";
 
 /** Drains the outbox: in order within a chat, and each chat on its own so that a stuck one delays no other. */
 export class Egress {
@@ -102,7 +102,8 @@ export class Egress {
     const chat = records.chats.get(item.chatId);
     records.outbox.markUndelivered(item.id, problem);
     log.warn({ outbox: item.id, chat: chat.address }, `Undelivered: ${problem}`);
-    if (item.kind === "report") return;
+    // The owners are told once of a removed channel, and not of each of its replies.
+    if (item.kind === "report" || this.basics.config.current.roster.isRemoved(chat.address)) return;
 
     const approval = records.approvals.ofCard(item.id);
     if (approval?.state === "pending") {

@@ -26,6 +26,9 @@ export interface RoadParts {
   readonly windows: Windows;
 }
 
+/** The platform will not take it. The message has the remedy. */
+export class Undeliverable extends Error {}
+
 /** The item has gone to its fallback, and is another chat's now. */
 export class Rerouted extends Error {}
 
@@ -47,11 +50,10 @@ export class Road {
 
   async link(): Promise<Link> {
     const { chats, outbox } = this.parts.basics.records;
-    const link = await this.parts.connections.waitForLink(
-      channelOf(chats.get(this.item.chatId)),
-      this.signal,
-    );
-    if (!link) throw this.signal.reason;
+    const channel = channelOf(chats.get(this.item.chatId));
+    const link = await this.parts.connections.waitForLink(channel, this.signal);
+    this.signal.throwIfAborted();
+    if (!link) throw new Undeliverable(`The channel ${channel} was removed.`);
     this.item = outbox.get(this.item.id);
     return link;
   }
@@ -124,7 +126,8 @@ export class Road {
 
   /** Whatever has a fallback leaves for it, be it this item or one that comes to wait behind it. */
   private async hold(reason: string, written: Promise<void>): Promise<void> {
-    const { store, outbox } = this.parts.basics.records;
+    const { records, config } = this.parts.basics;
+    const { store, outbox, chats } = records;
     const { id, chatId } = this.item;
     const fallBack = (): Promise<number[]> =>
       store.persist(() => outbox.fallBack(chatId, FALLBACK_NOTE, reason), this.signal);
@@ -133,12 +136,21 @@ export class Road {
       if (where === chatId) fallBack().catch(() => {});
     };
 
+    const { changes } = this.parts.connections;
+    const channel = channelOf(chats.get(chatId));
+    let onChange = (): void => {};
+    const removed = new Promise<void>((resolve) => {
+      onChange = () => void (config.current.roster.isRemoved(channel) && resolve());
+    });
+
     outbox.on("waiting", onWaiting);
+    changes.on("change", onChange);
     try {
       if ((await fallBack()).includes(id)) throw new Rerouted();
-      await this.pause(unlessAborted(written, this.signal));
+      await this.pause(unlessAborted(Promise.race([written, removed]), this.signal));
     } finally {
       outbox.off("waiting", onWaiting);
+      changes.off("change", onChange);
     }
   }
 

@@ -13,13 +13,50 @@ export const WELCOMES: Readonly<Record<Role, Words>> = {
 
 const APPROVED = say`An owner has approved this group.`;
 
-export const MODE_NOTICES: Readonly<Record<GroupMode, Words>> = {
+const MODE_NOTICES: Readonly<Record<GroupMode, Words>> = {
   mention: sentences(APPROVED, say`Mention me to ask something; I keep only what is addressed to me.`),
   listen: sentences(
     APPROVED,
     say`Mention me to ask something. From now on I keep everything said here, for context and search.`,
   ),
 };
+
+export function groupWelcome(mode: GroupMode, external: boolean): Words {
+  return sentences(
+    MODE_NOTICES[mode],
+    external && say`It is external, so I use none of the team's shared files, memory or instructions here.`,
+  );
+}
+
+/** For a group that has turned external by itself. */
+export function outsiderNotices(
+  chat: Chat,
+  cause: "organisation" | "public" | "guest",
+): { toGroup: Words; toOwners: Words } {
+  const [here, there] = {
+    organisation: [
+      say`People from outside your organisation are in this group.`,
+      say`Outsiders have joined ${chatLabel(chat)}.`,
+    ],
+    public: [
+      say`This group is public, so anyone can read it.`,
+      say`Anyone can read ${chatLabel(chat)}, because it is public.`,
+    ],
+    guest: [say`A guest account is in this group.`, say`A guest account is in ${chatLabel(chat)}.`],
+  }[cause];
+  return {
+    toGroup: sentences(
+      here,
+      say`I now treat it as external, and use none of the team's shared files, memory or instructions here.`,
+    ),
+    toOwners: sentences(
+      there,
+      say`It is now marked as external, and what approvals had allowed there is revoked.`,
+      cause !== "organisation" &&
+        say`If everyone there may see what the team shares, send \`!approve internal\` in that group.`,
+    ),
+  };
+}
 
 export function ownerlessNotice(code: string): Words {
   return sentences(
@@ -55,7 +92,9 @@ export function requestCard(chat: Chat, code: string, canListen: boolean): [text
       say`I am in ${chatLabel(chat)}, and read nothing there yet.`,
       say`Send \`!approve ${code}\` to have me answer mentions.`,
       canListen && say`Add \`listen\` to have me keep everything.`,
-      say`Add \`external\` if outsiders are in it.`,
+      chat.external
+        ? say`Outsiders can read it, so it will be external unless you add \`internal\`.`
+        : say`Add \`external\` if outsiders are in it.`,
     ),
     [
       { label: say`Mentions only`, command: `/approve ${code} mention` },

@@ -1,3 +1,4 @@
+import type { ChatInfo } from "../../channels/port.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
@@ -10,12 +11,21 @@ import type { Basics } from "../basics.ts";
 import { modeProblem } from "../config/channels.ts";
 import { unlistAccount, unlistGroup, unlistRules } from "../config/roster-edits.ts";
 import { channelOf } from "../connections/link.ts";
-import { chatLabel } from "../labels.ts";
-import { MODE_NOTICES, ownerlessNotice, requestCard, WELCOMES, waitingNotice } from "./admission-notices.ts";
+import {
+  groupWelcome,
+  outsiderNotices,
+  ownerlessNotice,
+  requestCard,
+  WELCOMES,
+  waitingNotice,
+} from "./admission-notices.ts";
 import type { Revocations } from "./revocations.ts";
 
 /** Past this many, further requests are listed but ring no owner's phone. */
 const MAX_CARDS = 20;
+
+/** Stands among a group's outsiders for everyone who can read a public one. */
+const THE_PUBLIC = "*";
 
 /** Lets people and groups in, and out again. Whoever is let in is told so. Call its methods inside a write. */
 export class Admission {
@@ -119,7 +129,7 @@ export class Admission {
     this.unlist(chat);
     chats.setMode(chat.id, mode);
     this.revocations.setExternal(chat, external);
-    this.welcomeGroup(chat, mode);
+    this.welcomeGroup({ ...chat, external }, mode);
     return true;
   }
 
@@ -131,17 +141,22 @@ export class Admission {
     this.decline(chat);
   }
 
-  markExternal(chat: Chat): Chat {
-    this.revocations.setExternal(chat, true);
+  /**
+   * Makes a group external when its platform reports outsiders. A guest, or being public, does so only the first
+   * time, so that an owner can overrule it. Another organisation always does.
+   */
+  followOutsiders(chat: Chat, report: Pick<ChatInfo, "external" | "guests" | "isPublic">): Chat {
+    const reported = [...(report.guests ?? []), ...(report.isPublic ? [THE_PUBLIC] : [])];
+    const added = this.basics.records.chats.addOutsiders(chat.id, reported);
+    if (chat.external || (!report.external && added.length === 0)) return chat;
+
     if (chat.mode !== null) {
-      this.tell(
-        chat,
-        say`People from outside your organisation are in this group, so I now treat it as external.`,
-      );
-      this.basics.owners.tell(
-        say`Outsiders have joined ${chatLabel(chat)}. It is now marked as external, and what approvals had allowed there is revoked.`,
-      );
+      const cause = report.external ? "organisation" : added.includes(THE_PUBLIC) ? "public" : "guest";
+      const { toGroup, toOwners } = outsiderNotices(chat, cause);
+      this.tell(chat, toGroup);
+      this.basics.owners.tell(toOwners);
     }
+    this.revocations.setExternal(chat, true);
     return { ...chat, external: true };
   }
 
@@ -180,7 +195,7 @@ export class Admission {
 
   private welcomeGroup(chat: Chat, mode: GroupMode): void {
     this.basics.records.entryRequests.close(chat.id);
-    this.tell(chat, MODE_NOTICES[mode]);
+    this.tell(chat, groupWelcome(mode, chat.external));
   }
 
   /** The configuration has the last word on a group that it names, so a later decision takes the group out of it. */

@@ -169,7 +169,7 @@ export class Ingress {
 
   private meetGroup(link: Link, info: ChatInfo): Chat {
     const chat = this.basics.records.chats.meet(addressOf(link.id, info.id), link.title, info.title);
-    return info.external && !chat.external ? this.admission.markExternal(chat) : chat;
+    return this.admission.followOutsiders(chat, info);
   }
 }
 

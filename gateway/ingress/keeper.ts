@@ -1,4 +1,4 @@
-import type { Attachment, Message } from "../../channels/port.ts";
+import type { Attachment, Message, Quote } from "../../channels/port.ts";
 import { withoutSignInAddresses } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import { withTranscripts } from "../../runtime/core/chats/attachments.ts";
 import { asQuote, type NewMessage } from "../../runtime/core/chats/messages.ts";
@@ -42,14 +42,21 @@ export class Keeper {
     const { messageCharacters } = this.basics.config.current.limits;
     const { sender } = message;
     // A card's arguments are for its reader alone, also when they reply to it.
-    if (sender.kind === "self" && this.isCard(message.text)) return;
+    if (sender.kind === "self" && this.isCard(session.chatId, message)) return;
     // The platform still has what was erased here, and a thread or an import would bring it back.
     if (turnId === undefined && people.wasErasedSince(account, message.sentAt)) return;
     const quoted = this.quoteOf(message, session.chatId);
-    const quote = quoted && !this.isCard(quoted.text) ? quoted : undefined;
+    const quote =
+      quoted && !this.isCard(session.chatId, quoted)
+        ? { ...quoted, text: quoted.excerpt ?? quoted.text }
+        : undefined;
     const person = sender.kind === "person" ? people.meet(account, sender.name) : undefined;
 
-    const files = message.attachments.slice(0, MAX_ATTACHMENTS);
+    // A quote brings its files along, and a thread those of Foyer's own posts.
+    const hasBorrowedFiles = quoted !== undefined || sender.kind === "self";
+    const files = message.attachments
+      .filter(({ name }) => !(hasBorrowedFiles && this.isCard(session.chatId, { text: name })))
+      .slice(0, MAX_ATTACHMENTS);
     const text = withTranscripts(
       message.text,
       files.flatMap(({ voice }) => voice ?? []),
@@ -71,17 +78,23 @@ export class Keeper {
     if (files.length > 0 && !imported) store.afterCommit(() => this.downloads.fetchPending());
   }
 
-  private quoteOf({ quote }: Message, chatId: number): { author?: string; text: string } | undefined {
+  private quoteOf({ quote }: Message, chatId: number): Quote | undefined {
     if (!quote || "text" in quote) return quote;
     const { messages, outbox } = this.basics.records;
     const kept = messages.byPlatformId(chatId, quote.id);
     if (kept) return { author: kept.author ?? undefined, text: kept.text };
-    return { text: outbox.textOfMessage(chatId, quote.id) ?? "[a message that Foyer has not kept]" };
+    return {
+      id: quote.id,
+      text: outbox.textOfMessage(chatId, quote.id) ?? "[a message that Foyer has not kept]",
+    };
   }
 
-  private isCard(text: string): boolean {
-    const id = cardIdIn(text);
-    return id !== undefined && this.basics.records.approvals.find(id) !== undefined;
+  /** The text decides where a platform gives no id, and for a card that was posted twice and has only one on record. */
+  private isCard(chatId: number, { id, text }: Pick<Quote, "id" | "text">): boolean {
+    const { outbox, approvals } = this.basics.records;
+    if (id !== undefined && outbox.isConfidential(chatId, id)) return true;
+    const approvalId = cardIdIn(text);
+    return approvalId !== undefined && approvals.find(approvalId) !== undefined;
   }
 
   private problemOf(link: Link, file: Attachment): Words | undefined {

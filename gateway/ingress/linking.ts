@@ -1,6 +1,5 @@
 import { Refusal } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
-import { mergeFolders } from "../../runtime/core/people/merge-folders.ts";
 import type { Account } from "../../runtime/core/people/people.ts";
 import { isUnread } from "../../runtime/core/turns/turns.ts";
 import type { Workspaces } from "../../runtime/core/workspaces.ts";
@@ -54,7 +53,7 @@ export class Linking {
   moveFolders(): void {
     try {
       for (const { from, into } of this.basics.records.people.merges())
-        mergeFolders(from, into, this.workspaces);
+        this.workspaces.merge(`people/${from}`, `people/${into}`);
       this.workspaces.scaled.pruneAll();
     } catch (error) {
       this.basics.owners.reportFault(error, "joining the folders of linked accounts");

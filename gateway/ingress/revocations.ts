@@ -3,14 +3,15 @@ import type { Integrations } from "../../runtime/capabilities/integrations/integ
 import type { VideoJobs } from "../../runtime/capabilities/media/video-jobs.ts";
 import { haltAllOf } from "../../runtime/capabilities/schedules/controls.ts";
 import type { Scheduling } from "../../runtime/capabilities/schedules/index.ts";
-import type { Chat } from "../../runtime/core/chats/chats.ts";
+import { type Chat, homeIdOf } from "../../runtime/core/chats/chats.ts";
 import { say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
 import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Roster } from "../../runtime/core/settings.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
-import { parseAddress } from "../address.ts";
+import type { Workspaces } from "../../runtime/core/workspaces.ts";
 import type { Basics } from "../basics.ts";
+import { chatLabel } from "../labels.ts";
 
 /** What ends when someone is shown out or outsiders come in, by whichever road. Call its methods inside a write. */
 export class Revocations {
@@ -21,6 +22,7 @@ export class Revocations {
     private readonly integrations: Integrations,
     private readonly browsers: Browsers,
     private readonly videos: VideoJobs,
+    private readonly workspaces: Workspaces,
   ) {}
 
   ofPerson(personId: number): void {
@@ -56,14 +58,32 @@ export class Revocations {
     }
   }
 
-  /** What was allowed, asked or recalled for a room of colleagues was not meant for outsiders. */
-  setExternal({ id }: Chat, external: boolean): void {
-    if (!this.basics.records.chats.setExternal(id, external) || !external) return;
+  /** What was allowed, said, saved or recalled in a room of colleagues was not meant for outsiders. */
+  setExternal(chat: Chat, external: boolean): void {
+    const { records, owners } = this.basics;
+    const { id, address } = chat;
+    if (!records.chats.setExternal(id, external)) return;
+    if (!external) {
+      this.restore(chat);
+      return;
+    }
     this.signOut(() => this.browsers.forgetGroup(id));
     this.startAfresh(
       id,
       say`This group is now external, so what was under way here is cancelled. Please ask again.`,
     );
+    // Undoing a change would write earlier content into the new folder.
+    records.changes.forgetChat(id);
+    // The folders move before the commit, so that no crash leaves them with an external group.
+    if (![records.chats.setHistoryAside(id), this.workspaces.setAside(chat)].includes(true)) return;
+    owners.tell(
+      say`I have set aside the earlier files, memory and history of ${chatLabel(chat)}, so that outsiders cannot ask me for them. \`foyer chats restore ${address}\` brings them back.`,
+    );
+  }
+
+  /** Brings back what was set aside when a group turned external. False when there is nothing. */
+  restore(chat: Chat): boolean {
+    return [this.basics.records.chats.restoreHistory(chat.id), this.workspaces.restore(chat)].includes(true);
   }
 
   /** Nothing of the old workspace comes along in a conversation, nor does a yes to its files, nor a token. */
@@ -86,11 +106,13 @@ export class Revocations {
 
   /** Messages that have not been looked at yet are answered in the new conversations. */
   private startAfresh(chatId: number, notice: Words): void {
-    const { grants, approvals, turns, conversations, outbox } = this.basics.records;
+    const { grants, approvals, turns, conversations, outbox, chats } = this.basics.records;
     grants.revokeInChat(chatId);
-    const isUnderWay = (turn: Turn): boolean => turn.chatId === chatId && !isUnread(turn);
+    // A schedule's run that works in this chat's place writes to the same folder.
+    const isHere = (turn: Turn): boolean => homeIdOf(chats.get(turn.chatId)) === chatId;
+    const isUnderWay = (turn: Turn): boolean => isHere(turn) && !isUnread(turn);
     const cancelled =
-      this.desk.cancel(approvals.pendingIn(chatId)) +
+      this.desk.cancel([...approvals.pending(), ...approvals.awaitingSignIn()], isHere) +
       turns.cancel(isUnderWay) +
       this.videos.cancel(isUnderWay);
     conversations.beginAllIn(chatId);
@@ -101,10 +123,9 @@ export class Revocations {
   /** Does for an edit of `foyer.yaml` what the same decision does anywhere else. */
   followRoster(previous: Roster): void {
     const { records, config } = this.basics;
-    const { roster, channels } = config.current;
-    // Taking a whole channel out for a while shows nobody out.
-    const isLive = (address: string): boolean =>
-      channels.some(({ id }) => id === parseAddress(address).channel);
+    const { roster } = config.current;
+    const isLive = (address: string): boolean => !roster.isRemoved(address);
+    this.ofRemovedChannels(previous);
 
     const wereLetIn = new Set([
       ...previous.accounts.keys(),
@@ -122,6 +143,32 @@ export class Revocations {
       const external = roster.groups.get(address)?.external;
       if (external || (external === false && previous.groups.get(address)?.external))
         this.setExternal(chat, external);
+    }
+  }
+
+  /**
+   * A removed channel's accounts have no role and its groups no approval, so all that is left is to end what is under
+   * way. Nothing is deleted that could not be made again, since the channel may come back.
+   */
+  private ofRemovedChannels(previous: Roster): void {
+    const { records, config, owners } = this.basics;
+    const { chats, people, devices, entryRequests, approvals, turns } = records;
+    const { isRemoved } = config.current.roster;
+    const isCutOff = ({ chatId, askerId }: Turn): boolean =>
+      isRemoved(chats.get(homeIdOf(chats.get(chatId))).address) ||
+      people.accountsOf(askerId).every(({ address }) => isRemoved(address));
+
+    this.desk.cancel([...approvals.pending(), ...approvals.awaitingSignIn()], isCutOff);
+    turns.cancel(isCutOff);
+    this.videos.cancel(isCutOff);
+    for (const { id, account } of devices.all()) if (isRemoved(account)) devices.revoke(id);
+    for (const { chatId } of entryRequests.waiting())
+      if (isRemoved(chats.get(chatId).address)) entryRequests.close(chatId);
+
+    for (const id of previous.channels.filter(isRemoved)) {
+      owners.tell(
+        say`The channel \`${id}\` was removed, so its people and groups no longer have access. Replies that were still waiting for it are listed by \`foyer outbox\`, where you can dismiss them.`,
+      );
     }
   }
 }

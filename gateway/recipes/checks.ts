@@ -52,7 +52,7 @@ export function checkClashes(
 }
 
 export function warningsOf(
-  { skills, unused }: Recipe,
+  { skills, unused, instructions }: Recipe,
   { entries }: Additions,
   config: Config,
   workspace: string,
@@ -67,12 +67,12 @@ export function warningsOf(
     .filter(({ name }) =>
       entries.some((entry) => entry.section === "triggers" && entry.name.toLowerCase() === name),
     )
-    .filter(({ kind, to }) => skills.length > 0 && kind !== "text" && to.some(isAway));
+    .filter(({ kind, to }) => (skills.length > 0 || instructions) && kind !== "text" && to.some(isAway));
   return [
     ...skills.flatMap(({ name, warnings }) => warnings.map((warning) => `The skill ${name}: ${warning}`)),
     ...strays.map(
       ({ name }) =>
-        `The trigger ${name} posts to another workspace or to outsiders, so its runs will not have the recipe's skills.`,
+        `The trigger ${name} posts to another workspace or to outsiders, so its runs will not have the recipe's skills or instructions.`,
     ),
     ...(unused.length > 0 ? [`These files are not installed: ${shorten(unused.join(", "), 500)}`] : []),
   ];

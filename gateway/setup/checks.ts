@@ -6,7 +6,7 @@ import { searchWeb } from "../../runtime/capabilities/web/search.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { blame, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { mapWords } from "../../runtime/core/language/phrase.ts";
-import type { ChannelConfig } from "../config/channels.ts";
+import { type ChannelConfig, refuseNewDuplicates } from "../config/channels.ts";
 import type { Config } from "../config/config.ts";
 import { Secrets } from "../secrets.ts";
 import type { Draft } from "./draft.ts";
@@ -23,6 +23,8 @@ export async function checkChannel(draft: Draft, id: string): Promise<Checked> {
   const config = draft.config();
   const channel = config.channels.find((candidate) => candidate.id === id.toLowerCase());
   if (!channel) throw new Refusal(`There is no channel ${id}.`);
+  const others = config.channels.filter((other) => other !== channel && other.duplicates !== channel.id);
+  refuseNewDuplicates(config.channels, others);
 
   const { platform, settings, proxy } = channel;
   const bot = await platform

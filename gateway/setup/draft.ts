@@ -4,7 +4,8 @@ import { PLATFORMS } from "../../channels/registry.ts";
 import { blame, Refusal } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
 import { addressOf } from "../address.ts";
-import { type Config, parseConfig, readDocument, readVariables } from "../config/config.ts";
+import { type ChannelConfig, refuseNewDuplicates } from "../config/channels.ts";
+import { type Config, loadConfig, parseConfig, readDocument, readVariables } from "../config/config.ts";
 import { type ConfigDocument, referencesIn } from "../config/document.ts";
 import { updateEnvFile } from "../config/env-file.ts";
 import { type Environment, type Home, saveFile } from "../config/home.ts";
@@ -106,9 +107,19 @@ export class Draft {
 
   /** The secrets first, so that a running Foyer never reads a name that is not set. */
   save(): void {
-    this.config();
+    const { channels } = this.config();
+    if (channels.some(({ duplicates }) => duplicates)) refuseNewDuplicates(channels, this.savedChannels());
     if (this.variables.size > 0) updateEnvFile(this.home.env, Object.fromEntries(this.variables));
     saveFile(this.home.config, this.document.toString());
+  }
+
+  /** None while the saved file does not load. */
+  private savedChannels(): readonly ChannelConfig[] {
+    try {
+      return loadConfig(this.home, this.environment).channels;
+    } catch {
+      return [];
+    }
   }
 
   /** Of the entry with that id in any letter case, or of a new one. */

@@ -12,6 +12,7 @@ import { SendWindows } from "./outbox/send-windows.ts";
 import { Claim } from "./people/claim.ts";
 import { Devices } from "./people/devices.ts";
 import { EntryRequests } from "./people/entry-requests.ts";
+import { IdLedger } from "./people/id-ledger.ts";
 import { LinkRequests } from "./people/link-requests.ts";
 import { People } from "./people/people.ts";
 import { Tokens } from "./people/tokens.ts";
@@ -28,6 +29,7 @@ import { UsageLog } from "./turns/usage.ts";
 /** The parts that own the core's tables. Call their changing methods inside `store.write`. */
 export interface Records {
   readonly store: Store;
+  readonly ids: IdLedger;
   readonly people: People;
   readonly tokens: Tokens;
   readonly devices: Devices;
@@ -61,13 +63,15 @@ export function openRecords(
 ): Records {
   const conversations = new Conversations(store);
   const roster = (): Roster => settings().roster;
-  const chats = new Chats(store, roster);
+  const ids = new IdLedger(store);
+  const chats = new Chats(store, roster, ids);
   const outbox = new Outbox(store, clock, redact, (chatId) =>
     settings().languageAt(chats.get(chatId).address),
   );
   return {
     store,
-    people: new People(store, roster),
+    ids,
+    people: new People(store, roster, ids),
     tokens: new Tokens(store, clock),
     devices: new Devices(store, clock),
     claim: new Claim(store),

@@ -1,5 +1,15 @@
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, realpathSync } from "node:fs";
-import { join } from "node:path";
+import {
+  closeSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+} from "node:fs";
+import { dirname, join, parse } from "node:path";
 import { type Chat, homeIdOf, namesOf } from "./chats/chats.ts";
 import type { Folder, Folders } from "./files/folders.ts";
 import { realPath } from "./files/paths.ts";
@@ -10,6 +20,16 @@ import { decodeText, readHead } from "./text.ts";
 export const MAX_INSTRUCTION_BYTES = 64 * 1024;
 export const SHARED = "shared";
 export const SKILLS = "skills";
+/** An external group gets this in place of `AGENTS.md`. */
+export const EXTERNAL_INSTRUCTIONS_FILE = "AGENTS.external.md";
+
+/**
+ * What is set aside lies in a workspace with this after its name. No id has a dot, so no chat can be in it, while
+ * erasing, retention and backups cover it like any other.
+ */
+const SET_ASIDE = ".set-aside";
+
+type Location = readonly [workspace: string, audience: string];
 
 /** The name of the folder of those who see a chat: one person, or one group. */
 export function audienceOf(chat: Chat): string {
@@ -39,13 +59,14 @@ export class Workspaces {
 
   /** The standing instructions, read anew each time so that an edit applies to the next turn. */
   instructions(chat: Chat): string {
-    const path = join(this.root, chat.workspace, "AGENTS.md");
+    const name = chat.external ? EXTERNAL_INSTRUCTIONS_FILE : "AGENTS.md";
+    const path = join(this.root, chat.workspace, name);
     if (!existsSync(path)) return "";
     const file = openSync(path, "r");
     try {
       const { bytes, whole } = readHead(file, MAX_INSTRUCTION_BYTES);
       const text = decodeText(bytes).trim();
-      return whole ? text : `${text}\n[AGENTS.md is cut off here, at its limit of 64 KiB. Tell the asker.]`;
+      return whole ? text : `${text}\n[${name} is cut off here, at its limit of 64 KiB. Tell the asker.]`;
     } finally {
       closeSync(file);
     }
@@ -93,6 +114,42 @@ export class Workspaces {
     return chat.external ? [own] : [own, { kind: "shared", name: SHARED, root: inMemory(SHARED) }];
   }
 
+  /** Gives one audience's memory and files to another, in every workspace. It is safe to repeat after a crash. */
+  merge(from: string, into: string): void {
+    for (const workspace of this.onDisk()) this.move([workspace, from], [workspace, into], "linked");
+  }
+
+  /** Takes a group's memory and files out of its reach, in every workspace. False when it had none. */
+  setAside(chat: Chat): boolean {
+    const audience = audienceOf(chat);
+    return this.onDisk()
+      .filter((workspace) => !workspace.endsWith(SET_ASIDE))
+      .map((workspace) => this.move([workspace, audience], [workspace + SET_ASIDE, audience], "later"))
+      .includes(true);
+  }
+
+  /** False when nothing was set aside. */
+  restore(chat: Chat): boolean {
+    const audience = audienceOf(chat);
+    return this.onDisk()
+      .filter((workspace) => workspace.endsWith(SET_ASIDE))
+      .map((aside) => this.move([aside, audience], [aside.slice(0, -SET_ASIDE.length), audience], "earlier"))
+      .includes(true);
+  }
+
+  private move(from: Location, to: Location, suffix: string): boolean {
+    let hasMoved = false;
+    for (const kind of ["files", "memory"]) {
+      const pathOf = ([workspace, audience]: Location): string => join(this.root, workspace, kind, audience);
+      if (!existsSync(pathOf(from))) continue;
+      hasMoved ||= readdirSync(pathOf(from)).length > 0;
+      mkdirSync(dirname(pathOf(to)), { recursive: true, mode: 0o700 });
+      moveInto(pathOf(from), pathOf(to), suffix);
+      this.scaled.prune(pathOf(from));
+    }
+    return hasMoved;
+  }
+
   private attachedTo(chat: Chat): AttachedFolder[] {
     const names = namesOf(chat);
     return this.attached().filter(({ audiences }) => audiences.some((audience) => names.includes(audience)));
@@ -102,5 +159,19 @@ export class Workspaces {
     const path = join(this.root, workspace, "files", name);
     mkdirSync(path, { recursive: true, mode: 0o700 });
     return realpathSync.native(path);
+  }
+}
+
+/** Nothing is overwritten: a name that is taken gets `suffix`. No link is followed. */
+function moveInto(source: string, target: string, suffix: string): void {
+  const present = lstatSync(target, { throwIfNoEntry: false });
+  if (!present) {
+    renameSync(source, target);
+  } else if (lstatSync(source).isDirectory() && present.isDirectory()) {
+    for (const name of readdirSync(source)) moveInto(join(source, name), join(target, name), suffix);
+    rmdirSync(source);
+  } else {
+    const { dir, name, ext } = parse(target);
+    moveInto(source, join(dir, `${name}-${suffix}${ext}`), suffix);
   }
 }

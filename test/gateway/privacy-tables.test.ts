@@ -45,7 +45,7 @@ const KEPT = {
   approvals: "id asker_id state duration decided_by",
   audit: "person_id thread tool approval_id decision decided_by outcome",
   channel_notes: "channel key value",
-  chats: "address former_address platform person_id account mode workspace unattended",
+  chats: "address former_address platform person_id account mode workspace unattended known_outsiders",
   claim: "code",
   coverage: "source",
   outbox: "key thread kind reply_to state message_id fallback_thread",

@@ -23,7 +23,7 @@ function describe({ address, title, mode, external, configured }: Chat): Group {
 }
 
 export function chatRoutes(parts: ApiParts): Route[] {
-  const { basics, admission } = parts;
+  const { basics, admission, revocations } = parts;
   const { store, chats, outbox } = basics.records;
 
   function list(): Group[] {
@@ -69,6 +69,20 @@ export function chatRoutes(parts: ApiParts): Route[] {
           const chat = groupNamed(address, parts);
           admission.withdrawGroup(chat);
           return describe(chats.get(chat.id));
+        }),
+    }),
+    route({
+      name: "restoreGroup",
+      summary: "Bring back the files, memory and history that were set aside when a group turned external",
+      method: "POST",
+      path: "/api/v1/chats/{address}/restore",
+      input: z.strictObject({ address: named }),
+      output: group,
+      handle: ({ address }) =>
+        store.write(() => {
+          const chat = groupNamed(address, parts);
+          if (!revocations.restore(chat)) throw new Refusal("Nothing of that group is set aside.");
+          return describe(chat);
         }),
     }),
     route({

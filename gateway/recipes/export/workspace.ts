@@ -1,4 +1,5 @@
 /** A workspace's setup: its instructions, skills, schedules and triggers, with the servers, apps, actions and rules that hold there. */
+import { join } from "node:path";
 import type { Target } from "../../../runtime/capabilities/schedules/definition.ts";
 import type { Schedule } from "../../../runtime/capabilities/schedules/schedules.ts";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
@@ -6,6 +7,7 @@ import { INTERNAL } from "../../../runtime/capabilities/skills/placements.ts";
 import { type Chat, DEFAULT_WORKSPACE, isGroup } from "../../../runtime/core/chats/chats.ts";
 import { MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { counted } from "../../../runtime/core/text.ts";
+import { EXTERNAL_INSTRUCTIONS_FILE } from "../../../runtime/core/workspaces.ts";
 import { LOCAL_OWNER } from "../../address.ts";
 import { readAddress } from "../../config/addresses.ts";
 import { readFile } from "../../config/home.ts";
@@ -24,6 +26,10 @@ export async function outlineWorkspace(outline: Outline, own: Chat, parts: Recip
 
   const instructions = withoutMarks(readFile(instructionsPath(runtime.workspaces, workspace)));
   if (instructions) outline.addFile(INSTRUCTIONS_FILE, Buffer.from(`${instructions}\n`));
+  if (readFile(join(runtime.workspaces.root, workspace, EXTERNAL_INSTRUCTIONS_FILE)).trim())
+    outline.warnings.push(
+      `${EXTERNAL_INSTRUCTIONS_FILE} is left out, since a recipe gives nothing to external groups.`,
+    );
   for (const skill of runtime.skills.library.list(workspace)) {
     if (skill.enabled && !skill.problem && skill.chats.includes(INTERNAL)) await outline.addSkill(skill);
     else

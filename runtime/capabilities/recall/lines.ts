@@ -1,3 +1,4 @@
+import { setAsideThrough } from "../../core/chats/messages.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Span } from "./span.ts";
 
@@ -78,6 +79,7 @@ export class Lines {
     return this.store.all(
       `${SELECT} WHERE ${thread ? IN_THREAD : IN_CHAT}
          AND sent_at >= ? AND sent_at < ? AND (sent_at > ? OR line.id > ?) AND ${IS_SHOWN}
+         AND line.id > ${setAsideThrough("line.chat_id")}
        ORDER BY sent_at, line.id LIMIT ?`,
       ...(thread ? [chatId, thread, chatId, thread] : [chatId]),
       start.sentAt,

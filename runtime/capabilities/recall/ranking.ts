@@ -4,6 +4,7 @@
  * that, further queries find the older lines that also have a rare term, or all of the common ones.
  */
 
+import { setAsideThrough } from "../../core/chats/messages.ts";
 import { DAY_MS } from "../../core/clock.ts";
 import { sum } from "../../core/numbers.ts";
 import { anyOf, phraseOf } from "../../core/search/words.ts";
@@ -93,7 +94,8 @@ function sampleOf(term: string, hits: Hit[], { firstId, lastId }: Stretch): Samp
 
 function stretchOf(store: Store, chatId: number, { since, until }: Span): Stretch | undefined {
   return store.get(
-    `SELECT chat_id AS chatId, min(first_id) AS firstId, max(last_id) AS lastId, sum(lines) AS lines
+    `SELECT chat_id AS chatId, max(min(first_id), ${setAsideThrough("chat_id")} + 1) AS firstId,
+            max(last_id) AS lastId, sum(lines) AS lines
      FROM chat_index_days WHERE chat_id = ? AND day BETWEEN ? AND ? GROUP BY chat_id`,
     chatId,
     Math.floor(since / DAY_MS),

@@ -46,6 +46,10 @@ export function changeInChats(schedule: Schedule, { records }: ScheduleParts): W
       return say`Foyer no longer posts to \`${chat.address}\`.`;
     if (chat.external && !external) return say`Outsiders have joined \`${chat.address}\`.`;
   }
+  // It files its results in the folder of the chat that it was made in.
+  const origin = schedule.fileIn && schedule.originId !== null ? chats.get(schedule.originId) : undefined;
+  if (origin?.external && !chats.get(schedule.chatId).external)
+    return say`Outsiders have joined \`${origin.address}\`.`;
   const sources = schedule.job.kind === "digest" ? schedule.job.chatIds.map((id) => chats.get(id)) : [];
   const unheard = sources.find(({ mode }) => mode !== "listen");
   return unheard && say`Foyer no longer listens in \`${unheard.address}\`.`;

@@ -1,3 +1,4 @@
+import type { IdLedger } from "../people/id-ledger.ts";
 import type { Account } from "../people/people.ts";
 import type { Budget } from "../permissions/budgets.ts";
 import type { GroupMode, Roster } from "../settings.ts";
@@ -16,7 +17,7 @@ export interface Chat {
   /** The other side of a direct chat. Both are null for a group. */
   readonly personId: number | null;
   readonly account: string | null;
-  /** Null for a direct chat, and for a group that no owner has approved. */
+  /** Null for a direct chat, and for a group that no owner has approved or whose channel was removed. */
   readonly mode: GroupMode | null;
   readonly external: boolean;
   readonly workspace: string;
@@ -78,6 +79,7 @@ export class Chats {
   constructor(
     private readonly store: Store,
     private readonly roster: () => Roster,
+    private readonly ids: IdLedger,
   ) {}
 
   get(id: number): Chat {
@@ -141,8 +143,9 @@ export class Chats {
     const known = this.find(address);
     if (!known) {
       const { id } = this.store.run(
-        `INSERT INTO chats (address, platform, title, person_id, account, external, workspace)
-         VALUES (?, ?, ?, ?, ?, ?, ?)`,
+        `INSERT INTO chats (id, address, platform, title, person_id, account, external, workspace)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+        this.ids.issue("chats", address),
         address,
         platform,
         title ?? "",
@@ -204,6 +207,37 @@ export class Chats {
     );
   }
 
+  /** Records the outsiders that a platform reports in a group, and gives those that it had not reported before. */
+  addOutsiders(id: number, reported: readonly string[]): string[] {
+    if (reported.length === 0) return [];
+    const { json } = this.store.one<{ json: string }>(
+      "SELECT known_outsiders AS json FROM chats WHERE id = ?",
+      id,
+    );
+    const known = new Set<string>(JSON.parse(json));
+    const added = reported.filter((outsider) => !known.has(outsider));
+    if (added.length > 0)
+      this.store.run(
+        "UPDATE chats SET known_outsiders = ? WHERE id = ?",
+        JSON.stringify([...known, ...added]),
+        id,
+      );
+    return added;
+  }
+
+  /** Keeps a chat's messages so far from every model. False when it has none. */
+  setHistoryAside(id: number): boolean {
+    const sql = `UPDATE chats SET set_aside_through = last
+                 FROM (SELECT max(id) AS last FROM messages WHERE chat_id = @id) WHERE id = @id AND last IS NOT NULL`;
+    return this.store.run(sql, { id }).changes > 0;
+  }
+
+  /** False when nothing was set aside. */
+  restoreHistory(id: number): boolean {
+    const sql = "UPDATE chats SET set_aside_through = 0 WHERE id = ? AND set_aside_through > 0";
+    return this.store.run(sql, id).changes > 0;
+  }
+
   /** Everything hangs on the id, so approval, history and waiting replies follow by themselves. */
   move(id: number, address: string): void {
     this.store.run("UPDATE chats SET former_address = address, address = ? WHERE id = ?", address, id);
@@ -215,11 +249,11 @@ export class Chats {
       const own = { ...row, external: row.external === 1, configured: false, unattended };
       return unattended.standsFor ? standingIn(own, this.get(unattended.standsFor)) : own;
     }
-    const { groups } = this.roster();
+    const { groups, isRemoved } = this.roster();
     const named = groups.get(row.address) ?? groups.get(row.formerAddress ?? "");
     return {
       ...row,
-      mode: row.personId === null ? (named?.mode ?? row.mode) : null,
+      mode: row.personId === null && !isRemoved(row.address) ? (named?.mode ?? row.mode) : null,
       external: row.external === 1 || (named?.external ?? false),
       configured: named !== undefined,
     };

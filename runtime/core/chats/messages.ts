@@ -34,6 +34,11 @@ const SELECT = `SELECT id, turn_id AS turnId, platform_id AS platformId, author,
 /** With a bare `LIMIT ?`, SQLite compiles the statement anew each time that it is run. */
 const NEWEST = "ORDER BY id DESC LIMIT +?";
 
+/** In SQL, the id up to which a chat's messages were set aside when it turned external. No model is shown those. */
+export function setAsideThrough(chatId: string): string {
+  return `(SELECT set_aside_through FROM chats WHERE chats.id = ${chatId})`;
+}
+
 /** The author as a model is told of them. A name is quoted, since its owner chooses it. */
 export function speakerOf(message: Pick<StoredMessage, "author">): string {
   return message.author === null ? "You" : JSON.stringify(message.author);
@@ -93,7 +98,8 @@ export class Messages extends EventEmitter<{ changed: [] }> {
   overheard(sessionId: number, afterId: number, limit: number): StoredMessage[] {
     return this.store
       .all<StoredMessage>(
-        `${SELECT} WHERE session_id = ? AND id > ? AND turn_id IS NULL AND imported = 0 ${NEWEST}`,
+        `${SELECT} WHERE session_id = ? AND id > ? AND turn_id IS NULL AND imported = 0
+           AND id > ${setAsideThrough("chat_id")} ${NEWEST}`,
         sessionId,
         afterId,
         limit,

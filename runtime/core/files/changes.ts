@@ -60,6 +60,11 @@ export class Changes {
     return this.store.run(sql, originId, chatId, thread, askerId, label).id;
   }
 
+  /** Makes a chat's changes so far final. */
+  forgetChat(chatId: number): void {
+    this.store.run("DELETE FROM changes WHERE chat_id = ?", chatId);
+  }
+
   /** The last turn in a chat that changed something: in one thread or any, by one asker or anyone. */
   lastTurn(chatId: number, thread: string | undefined, askerId: number | undefined): number | undefined {
     return this.store.get<{ id: number }>(

@@ -174,6 +174,17 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     return this.store.get<{ text: string }>(sql, chatId, messageId)?.text;
   }
 
+  /** For an item that shows someone's call to whoever decides it. Gives `id`. */
+  markConfidential(id: number): number {
+    this.store.run("UPDATE outbox SET confidential = 1 WHERE id = ?", id);
+    return id;
+  }
+
+  isConfidential(chatId: number, messageId: string): boolean {
+    const sql = "SELECT 1 FROM outbox WHERE confidential AND chat_id = ? AND message_id = ?";
+    return this.store.get(sql, chatId, messageId) !== undefined;
+  }
+
   /** Whether anything with a text waits behind an item. */
   hasMoreAfter({ chatId, id }: OutboxItem): boolean {
     const sql = `SELECT 1 FROM outbox

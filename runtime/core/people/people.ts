@@ -1,5 +1,6 @@
 import type { Role, Roster } from "../settings.ts";
 import type { Store } from "../store/store.ts";
+import type { IdLedger } from "./id-ledger.ts";
 
 /** A person on one platform. The address is who they are; the name is only what they call themselves. */
 export interface Account {
@@ -12,6 +13,7 @@ export class People {
   constructor(
     private readonly store: Store,
     private readonly roster: () => Roster,
+    private readonly ids: IdLedger,
   ) {}
 
   find(address: string): Account | undefined {
@@ -34,7 +36,8 @@ export class People {
     const known = this.find(address);
     if (known?.name === name) return known;
 
-    const personId = known?.personId ?? this.store.run("INSERT INTO people DEFAULT VALUES").id;
+    const personId =
+      known?.personId ?? this.add(this.ids.formerIdOf(address) ?? this.ids.issue("people", address));
     this.store.run(
       `INSERT INTO accounts (address, person_id, name) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET name = excluded.name`,
@@ -53,15 +56,16 @@ export class People {
 
   /**
    * The highest that the store or the configuration gives to any of the person's accounts.
-   * No role makes a stranger, or a guest in a group.
+   * No role makes a stranger, or a guest in a group. An account on a removed channel has none.
    */
   roleOf(address: string): Role | undefined {
+    const roster = this.roster();
+    if (roster.isRemoved(address)) return undefined;
     const linked = this.store.all<{ address: string; role: Role | null }>(
       `SELECT address, role FROM accounts JOIN people ON people.id = person_id
        WHERE person_id = (SELECT person_id FROM accounts WHERE address = ?)`,
       address,
     );
-    const roster = this.roster();
     const addresses = [address, ...linked.map((account) => account.address)];
     const roles = [linked[0]?.role, ...addresses.map((account) => roster.accounts.get(account))];
     if (roles.includes("owner")) return "owner";
@@ -86,7 +90,8 @@ export class People {
       "SELECT address FROM accounts JOIN people ON people.id = person_id WHERE role IS NOT NULL",
     );
     const configured = [...this.roster().accounts.keys()].flatMap((address) => this.linkedWith(address));
-    return [...new Set([...configured, ...granted.map((row) => row.address)])].sort();
+    const accounts = new Set([...configured, ...granted.map((row) => row.address)]);
+    return [...accounts].filter((address) => !this.roster().isRemoved(address)).sort();
   }
 
   /** All that was one person's becomes the other's, in whichever table refers to people. */
@@ -115,7 +120,7 @@ export class People {
 
   /** Makes an account a person of its own, who has nothing yet. */
   split(address: string): number {
-    const { id } = this.store.run("INSERT INTO people DEFAULT VALUES");
+    const id = this.add(this.ids.issue("people", address));
     this.store.run("UPDATE accounts SET person_id = ? WHERE address = ?", id, address);
     return id;
   }
@@ -127,5 +132,9 @@ export class People {
        WHERE person_id IN (SELECT person_id FROM messages WHERE chat_id = ?)`,
       chatId,
     );
+  }
+
+  private add(id: number): number {
+    return this.store.run("INSERT INTO people (id) VALUES (?)", id).id;
   }
 }

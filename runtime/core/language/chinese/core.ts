@@ -267,10 +267,6 @@ export const core = {
   "No request has that code. It may have expired, or been decided already.":
     "没有这个编号的请求。它可能已经过期，或已经处理过了。",
   "An owner has declined the request, so I will not answer here.": "管理员拒绝了请求，所以我不会在这里回答。",
-  "People from outside your organisation are in this group, so I now treat it as external.":
-    "本群有你们组织以外的人，所以我现在把它当作外部群。",
-  "Outsiders have joined {0}. It is now marked as external, and what approvals had allowed there is revoked.":
-    "{0}里加入了外部人员。它已被标记为外部群，之前在那里通过审批获得的授权都已撤销。",
   "foyer.yaml names {0} through a variable or an alias. Change it there.":
     "foyer.yaml 通过变量或别名指定了 {0}，请在那里修改。",
   "it is larger than the {0} MB that I can take here": "它超过了我在这里能接收的 {0} MB",

@@ -1,5 +1,6 @@
 import { agents } from "./agents.ts";
 import { apps } from "./apps.ts";
+import { audiences } from "./audiences.ts";
 import { backups } from "./backups.ts";
 import { browser } from "./browser.ts";
 import { companion } from "./companion.ts";
@@ -29,6 +30,7 @@ export const CHINESE: Readonly<Record<string, string>> = {
   ...setup,
   ...skills,
   ...apps,
+  ...audiences,
   ...browser,
   ...documents,
   ...knowledge,

@@ -13,6 +13,7 @@ import { agents } from "./012-agents.ts";
 import { media } from "./013-media.ts";
 import { apps } from "./014-apps.ts";
 import { retention } from "./015-retention.ts";
+import { audiences } from "./016-audiences.ts";
 
 /** A database's format is the number of these that it has had. Add to the end; never edit a released one. */
 export const MIGRATIONS: readonly string[] = [
@@ -31,4 +32,5 @@ export const MIGRATIONS: readonly string[] = [
   media,
   apps,
   retention,
+  audiences,
 ];

@@ -246,8 +246,8 @@ export interface Quote {
   readonly id?: string;
   readonly author?: string;
   readonly text: string;
-  /** The part of `text` that the sender picked, if they did. */
-  readonly excerpt?: string;
+  /** All of the message, where `text` is only the part that the sender picked. */
+  readonly whole?: string;
 }
 
 export interface Attachment {

@@ -67,8 +67,8 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
     quote: quoted && {
       id: quoted.id,
       author: quoted.author,
-      text: quoteText(quoted.content),
-      excerpt: message.quote?.text,
+      text: message.quote?.text ?? quoteText(quoted.content),
+      whole: message.quote && quoteText(quoted.content),
     },
     forwardedFrom: message.forward_origin && originName(message.forward_origin),
     album: message.media_group_id,

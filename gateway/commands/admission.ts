@@ -62,8 +62,9 @@ export function doorkeeper({ records }: Basics, admission: Admission): Doorkeepe
       : said.includes("mention")
         ? "mention"
         : (chat.mode ?? "mention");
-    const external = said.includes("external") || (chat.external && !said.includes("internal"));
-    const isNews = admission.approveGroup(chat, mode, external);
+    const saidExternal = said.includes("external") || (said.includes("internal") ? false : undefined);
+    const external = saidExternal ?? chat.external;
+    const isNews = admission.approveGroup(chat, mode, saidExternal);
     if (isNews && chat === here) return "";
     return say`${label(chat, here)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`;
   }

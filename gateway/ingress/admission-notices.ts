@@ -52,6 +52,7 @@ export function outsiderNotices(
     toOwners: sentences(
       there,
       say`It is now marked as external, and what approvals had allowed there is revoked.`,
+      say`Folders and skills that were given to it by name stay closed until you send \`!approve external\` there.`,
       cause !== "organisation" &&
         say`If everyone there may see what the team shares, send \`!approve internal\` in that group.`,
     ),

@@ -76,6 +76,8 @@ export class Admission {
   /** Never lowers a role. False when the person had it already. */
   admit(account: string, role: Role, name?: string): boolean {
     const { people } = this.basics.records;
+    if (this.basics.config.current.roster.isRemoved(account))
+      throw new Refusal(`The channel of ${account} was removed. Add it again first.`);
     const before = people.roleOf(account);
     if (before === role || before === "owner") return false;
 
@@ -95,7 +97,9 @@ export class Admission {
       throw new Refusal(
         `That account is linked to the home's token. Run \`foyer people unlink ${account}\` first.`,
       );
-    if (!records.people.roleOf(account)) throw new Refusal(`${account} is neither an owner nor a member.`);
+    // A removed channel's people would have their role again if it came back.
+    if (!records.people.roleOf(account) && !roster.isRemoved(account))
+      throw new Refusal(`${account} is neither an owner nor a member.`);
     if (accounts.some((address) => roster.isOpenTo(address)) && records.people.roleOf(account) !== "owner") {
       throw new Refusal(
         'That channel admits everyone. Replace `members: "*"` in foyer.yaml with a list first.',
@@ -120,11 +124,13 @@ export class Admission {
     this.revocations.ofPerson(person.personId);
   }
 
-  /** False when nothing changes. */
-  approveGroup(chat: Chat, mode: GroupMode, external: boolean): boolean {
+  /** False when nothing changes. `saidExternal` is undefined where the owner left that as it is. */
+  approveGroup(chat: Chat, mode: GroupMode, saidExternal: boolean | undefined): boolean {
     const { chats } = this.basics.records;
+    const external = saidExternal ?? chat.external;
     const problem = this.modeProblem(chat, mode);
     if (problem) throw new Refusal(problem);
+    if (saidExternal !== undefined) chats.setUnconfirmed(chat.id, false);
     if (chat.mode === mode && chat.external === external) return false;
     this.unlist(chat);
     chats.setMode(chat.id, mode);
@@ -153,11 +159,12 @@ export class Admission {
     if (chat.mode !== null) {
       const cause = report.external ? "organisation" : added.includes(THE_PUBLIC) ? "public" : "guest";
       const { toGroup, toOwners } = outsiderNotices(chat, cause);
+      this.basics.records.chats.setUnconfirmed(chat.id, true);
       this.tell(chat, toGroup);
       this.basics.owners.tell(toOwners);
     }
     this.revocations.setExternal(chat, true);
-    return { ...chat, external: true };
+    return this.basics.records.chats.get(chat.id);
   }
 
   /** After the configuration has changed: whoever was waiting and is now named in it is told. */

@@ -46,10 +46,7 @@ export class Keeper {
     // The platform still has what was erased here, and a thread or an import would bring it back.
     if (turnId === undefined && people.wasErasedSince(account, message.sentAt)) return;
     const quoted = this.quoteOf(message, session.chatId);
-    const quote =
-      quoted && !this.isCard(session.chatId, quoted)
-        ? { ...quoted, text: quoted.excerpt ?? quoted.text }
-        : undefined;
+    const quote = quoted && !this.isCard(session.chatId, quoted) ? quoted : undefined;
     const person = sender.kind === "person" ? people.meet(account, sender.name) : undefined;
 
     // A quote brings its files along, and a thread those of Foyer's own posts.
@@ -90,10 +87,10 @@ export class Keeper {
   }
 
   /** The text decides where a platform gives no id, and for a card that was posted twice and has only one on record. */
-  private isCard(chatId: number, { id, text }: Pick<Quote, "id" | "text">): boolean {
+  private isCard(chatId: number, { id, text, whole = text }: Quote): boolean {
     const { outbox, approvals } = this.basics.records;
     if (id !== undefined && outbox.isConfidential(chatId, id)) return true;
-    const approvalId = cardIdIn(text);
+    const approvalId = cardIdIn(whole);
     return approvalId !== undefined && approvals.find(approvalId) !== undefined;
   }
 

@@ -77,7 +77,7 @@ export class Revocations {
     // The folders move before the commit, so that no crash leaves them with an external group.
     if (![records.chats.setHistoryAside(id), this.workspaces.setAside(chat)].includes(true)) return;
     owners.tell(
-      say`I have set aside the earlier files, memory and history of ${chatLabel(chat)}, so that outsiders cannot ask me for them. \`foyer chats restore ${address}\` brings them back.`,
+      say`I have set aside the earlier files, memory and history of ${chatLabel(chat)}, so that outsiders cannot ask me for them. \`foyer chats restore ${address}\` brings them back, for the outsiders too.`,
     );
   }
 
@@ -126,6 +126,7 @@ export class Revocations {
     const { roster } = config.current;
     const isLive = (address: string): boolean => !roster.isRemoved(address);
     this.ofRemovedChannels(previous);
+    this.keepExternal();
 
     const wereLetIn = new Set([
       ...previous.accounts.keys(),
@@ -143,6 +144,19 @@ export class Revocations {
       const external = roster.groups.get(address)?.external;
       if (external || (external === false && previous.groups.get(address)?.external))
         this.setExternal(chat, external);
+    }
+  }
+
+  /** Only an external group has something set aside. If the database says otherwise, it has lost the switch. */
+  private keepExternal(): void {
+    const { records, owners } = this.basics;
+    const ids = this.workspaces.groupsSetAside();
+    if (ids.length === 0) return;
+    for (const chat of records.chats.groups().filter(({ id, external }) => !external && ids.includes(id))) {
+      owners.tell(
+        say`My database had lost the fact that ${chatLabel(chat)} is external, so I have marked it again.`,
+      );
+      this.setExternal(chat, true);
     }
   }
 

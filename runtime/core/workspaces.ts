@@ -128,6 +128,14 @@ export class Workspaces {
       .includes(true);
   }
 
+  /** The ids of the groups that have something set aside. */
+  groupsSetAside(): number[] {
+    return this.onDisk()
+      .filter((workspace) => workspace.endsWith(SET_ASIDE))
+      .map((aside) => join(this.root, aside, "files", "chats"))
+      .flatMap((folder) => (existsSync(folder) ? readdirSync(folder).map(Number) : []));
+  }
+
   /** False when nothing was set aside. */
   restore(chat: Chat): boolean {
     const audience = audienceOf(chat);
@@ -151,7 +159,7 @@ export class Workspaces {
   }
 
   private attachedTo(chat: Chat): AttachedFolder[] {
-    const names = namesOf(chat);
+    const names = chat.unconfirmed ? [] : namesOf(chat);
     return this.attached().filter(({ audiences }) => audiences.some((audience) => names.includes(audience)));
   }
 

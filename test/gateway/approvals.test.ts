@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { HOUR_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
@@ -356,6 +358,27 @@ test("at a Slack channel's top level, !new cancels the sender's own approval and
     await team.work({ from, ...team.inGroup }, write("shared/a.md"));
   await team.ask({ from: team.owner, chat: team.group, text: "!new" });
   expect(await team.pending()).toMatchObject([{ asker: { name: "Gus" } }]);
+});
+
+test("a quoted part of a card, its file and its reminder are kept from the approver's model", async () => {
+  const team = await openWorkshop();
+  await team.work({ from: team.member }, write("shared/walrus.md", `private walrus ${"x".repeat(3000)}`));
+  team.clock.advance(12 * HOUR_MS);
+  await expect.poll(() => team.direct(team.owner).at(-1)).toContain("is still waiting");
+  await team.settled();
+  const [file, card, reminder] = team.platform.messages(team.owner.id).slice(-3);
+  expect(file.file.name).toMatch(/^approval-/);
+
+  team.model.requests.length = 0;
+  for (const reply of [{ quote: card, excerpt: "private walrus" }, { quote: file }, { quote: reminder }]) {
+    await team.ask({ from: team.owner, text: "what is this?", ...reply });
+    expect(team.model.requests.at(-1).raw).not.toMatch(/walrus|approval-/);
+  }
+  expect(existsSync(join(team.ownFolder(team.owner), "inbox"))).toBe(false);
+
+  const answer = team.platform.messages(team.owner.id).at(-1);
+  await team.ask({ from: team.owner, text: "and this?", quote: answer, excerpt: "Don" });
+  expect(team.model.requests.at(-1).raw).toContain("Don\\n</quote>");
 });
 
 test("when a card cannot be delivered the asker is told, and a later owner gets one by asking", async () => {

@@ -1,9 +1,14 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { signedIn } from "../support/devices.ts";
 import { needsSandbox } from "../support/sandbox.ts";
 import { call, openWorkshop, read, shell, write } from "../support/workshop.ts";
 
 const SECRET = /secret(\w+?)x\d+x/g;
+/** Whether erasing and deleting follow recorded provenance. */
+const HAS_PROVENANCE = false;
 const IDS = [1, 2, 3, 4, 5, 6];
 
 /** Each plants a word that names the audience it was given to. */
@@ -33,7 +38,11 @@ const LOOKS = {
   summary: () => `the topic again ${"and again ".repeat(390)}`,
 };
 
+/** Each changes who may see what. One goes before about every sixth step. */
+const EVENTS = ["switchCrew", "removeChannel", "loseDatabase", "erase", "deleteMemory"];
+
 const step = fc.record({
+  event: fc.oneof({ arbitrary: fc.constant(undefined), weight: 5 }, fc.constantFrom(...EVENTS)),
   person: fc.nat(2),
   place: fc.constantFrom("direct", "direct", "crew", "clients"),
   act: fc.constantFrom(...Object.values(SAVES), ...Object.values(LOOKS)),
@@ -65,23 +74,90 @@ test("nothing from one audience is in another's model requests", { timeout: 120_
       ? work(request)
       : `Summary ${++summaries}: ${[...new Set(request.raw.match(SECRET))].join(" ")}`;
 
-  // The installation lives on from case to case, so a failure is reported as it is, with its seed.
   let planted = 0;
+  /** While outsiders are in the crew it is another audience, and a new one each time. */
+  let outsiders: string | undefined;
+  const formerOutsiders: string[] = [];
+  /** What each person has planted in their direct chat, and the words that no model may see any more. */
+  const ownWords = people.map((): string[] => []);
+  const gone = new Set<string>();
+
+  const approve = (chat: string, external: boolean) =>
+    team.api.call("approveGroup", { address: team.address(chat), mode: "listen", external });
+  const directRowsOf = (accounts: string[]) =>
+    accounts.flatMap((account) =>
+      [
+        "messages.* FROM messages JOIN chats ON chats.id = chat_id",
+        "outbox.* FROM outbox JOIN chats ON chats.id = chat_id",
+        `steps.*, summary FROM steps JOIN conversations ON conversations.id = conversation_id
+         JOIN sessions ON sessions.id = session_id JOIN chats ON chats.id = chat_id`,
+      ].map((rows) => team.gateway.runtime.records.store.all(`SELECT ${rows} WHERE account = ?`, account)),
+    );
+
+  const events = {
+    async switchCrew() {
+      if (outsiders) formerOutsiders.push(outsiders);
+      outsiders = outsiders ? undefined : `visitors${++planted}`;
+      await approve(groups.crew, outsiders !== undefined);
+    },
+    async removeChannel(person: number) {
+      const companion = await signedIn(team, people[person]);
+      await team.reconfigure({ channels: {} });
+      await expect(companion.call("searchMemory", { query: "topic" })).rejects.toMatchObject({ status: 401 });
+      await team.reconfigure({});
+    },
+    async loseDatabase() {
+      await team.stop();
+      rmSync(join(team.home.root, "foyer.db"));
+      await team.start();
+      await approve(groups.clients, true);
+      await approve(groups.crew, outsiders !== undefined);
+    },
+    async erase(person: number) {
+      // The owner is needed.
+      const erased = person || 1;
+      await team.ask({ from: people[erased], text: "!status" });
+      const others = people.filter((_, index) => index !== erased).map(({ id }) => team.address(id));
+      const before = directRowsOf(others);
+      await team.api.call("erasePerson", { who: team.address(people[erased].id) });
+      if (HAS_PROVENANCE) expect(directRowsOf(others)).toEqual(before);
+      for (const word of ownWords[erased]) gone.add(word);
+    },
+    async deleteMemory(person: number) {
+      const word = `secretteamx${++planted}x`;
+      const { name } = await team.api.call("saveMemory", { text: `the walrus is ${word}`, shared: true });
+      await team.ask({ from: people[person], text: "who is the walrus?" });
+      expect(team.model.requests.at(-1).raw).toContain(word);
+      await team.api.call("forgetMemory", { name });
+      if (HAS_PROVENANCE) gone.add(word);
+    },
+  };
+
+  // The installation lives on from case to case, so a failure is reported as it is, with its seed.
   const seen = new Set<string>();
-  const property = fc.asyncProperty(step, async ({ person, place, act, id }) => {
+  const property = fc.asyncProperty(step, async ({ event, person, place, act, id }) => {
+    await events[event]?.(person);
+    await team.settled();
+
     const from = people[person];
-    const audience = place === "direct" ? from.name : place;
+    const audience = place === "direct" ? from.name : (place === "crew" && outsiders) || place;
     const who = place === "direct" ? { from } : { from, chat: groups[place], mention: true };
-    const said = act(Object.values(SAVES).includes(act) ? `secret${audience}x${++planted}x` : id);
+    const word = Object.values(SAVES).includes(act) ? `secret${audience}x${++planted}x` : undefined;
+    if (word && place === "direct") ownWords[person].push(word);
+    const said = act(word ?? id);
 
     team.model.requests.length = 0;
     await (typeof said === "string" ? team.ask({ ...who, text: said }) : team.work(who, ...said));
-    const shown = team.model.requests.flatMap(({ raw }) =>
-      [...raw.matchAll(SECRET)].map((match) => match[1]),
-    );
-    const allowed = place === "clients" ? [audience] : [audience, "team"];
-    expect(shown.filter((owner) => !allowed.includes(owner))).toEqual([]);
-    for (const owner of shown) seen.add(owner);
+    const shown = team.model.requests.flatMap(({ raw }) => [...raw.matchAll(SECRET)]);
+    const isExternal = audience === "clients" || audience === outsiders;
+    const allowed = [
+      audience,
+      ...(isExternal ? [] : ["team"]),
+      ...(audience === "crew" ? formerOutsiders : []),
+    ];
+    const leaked = shown.filter(([word, owner]) => !allowed.includes(owner) || gone.has(word));
+    expect(leaked.map(([word]) => word)).toEqual([]);
+    for (const [, owner] of shown) seen.add(owner);
   });
   await fc.assert(property, { numRuns: 100, endOnFailure: true, unbiased: true });
 
@@ -91,8 +167,29 @@ test("nothing from one audience is in another's model requests", { timeout: 120_
     .concat({ person: 0, place: "crew" }, { person: 1, place: "clients" });
   const { summary, ...looks } = LOOKS;
   const acts = [SAVES.memory, ...Array(5).fill(summary), ...Object.values(looks)];
-  const examples = everywhere.flatMap((where) => acts.map((act) => [{ ...where, act, id: 1 }]));
-  await fc.assert(property, { examples, numRuns: examples.length, endOnFailure: true });
-  expect([...seen].sort()).toEqual(["Gus", "Max", "Olga", "clients", "crew", "team"]);
+  const run = (steps: object[]) =>
+    fc.assert(property, {
+      examples: steps.map((each) => [{ id: 1, ...each }]),
+      numRuns: steps.length,
+      endOnFailure: true,
+    });
+  if (outsiders) await events.switchCrew();
+  await run(everywhere.flatMap((where) => acts.map((act) => ({ ...where, act }))));
+  const lasting = [...seen].filter((owner) => !formerOutsiders.includes(owner));
+  expect(lasting.sort()).toEqual(["Gus", "Max", "Olga", "clients", "crew", "team"]);
   expect(summaries).toBeGreaterThanOrEqual(everywhere.length);
+
+  // And each event is followed by a look by every road, from where it would show.
+  const afterEach = EVENTS.flatMap((event) => {
+    const where = {
+      person: event === "loseDatabase" ? 2 : 1,
+      place: event === "switchCrew" ? "crew" : "direct",
+    };
+    return Object.values(looks).map((act, index) => ({
+      ...where,
+      act,
+      event: index === 0 ? event : undefined,
+    }));
+  });
+  await run(afterEach);
 });

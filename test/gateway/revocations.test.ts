@@ -81,7 +81,10 @@ test("a post that was asked for colleagues is not made once outsiders would read
 test.each([
   [
     "the chat no longer has the folder",
-    (team) => withChannel(team, { chats: { [team.group]: { external: true } } }),
+    async (team) => {
+      await team.api.call("createWorkspace", { id: "sales" });
+      await team.api.call("bindChat", { workspace_id: "sales", address: team.address(team.group) });
+    },
   ],
   ["a rule now denies it", (team) => team.reconfigure({ permissions: [{ deny: "files.write" }] })],
 ])("/undo leaves a file alone when %s", async (_, change) => {

@@ -53,7 +53,7 @@ export function chatRoutes(parts: ApiParts): Route[] {
       handle: ({ address, mode, external }) =>
         store.write(() => {
           const chat = groupNamed(address, parts);
-          admission.approveGroup(chat, mode ?? chat.mode ?? "mention", external ?? chat.external);
+          admission.approveGroup(chat, mode ?? chat.mode ?? "mention", external);
           return describe(chats.get(chat.id));
         }),
     }),

@@ -5,7 +5,7 @@ import { findDestination } from "../../destinations.ts";
 import { type ApiParts, NotFound, type Route, route } from "../http/route.ts";
 import { addressSchema } from "../shared/addresses.ts";
 
-export function folderRoutes({ basics, runtime }: ApiParts): Route[] {
+export function folderRoutes({ basics, runtime, revocations }: ApiParts): Route[] {
   const { store, ids } = basics.records;
 
   function give(folder: string, to: string): { folder: string; to: string } {
@@ -17,6 +17,7 @@ export function folderRoutes({ basics, runtime }: ApiParts): Route[] {
       throw new Refusal("A folder in people/ goes only to a person, and one in chats/ only to a group.");
     // Looking a person up can give them their former id, and the folder with it.
     if (theirs !== folder) runtime.workspaces.merge(folder, theirs);
+    if (!chat.external) revocations.restore(chat);
     return { folder, to: chat.account ?? chat.address };
   }
 

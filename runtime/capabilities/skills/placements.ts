@@ -25,7 +25,7 @@ export interface Placement {
 export const UNPLACED: Placement = { enabled: true, chats: [INTERNAL], origin: null };
 
 export function reaches({ enabled, chats }: Placement, chat: Chat): boolean {
-  const names = [...namesOf(chat), !chat.external && INTERNAL];
+  const names = [...(chat.unconfirmed ? [] : namesOf(chat)), !chat.external && INTERNAL];
   return enabled && chats.some((name) => names.includes(name));
 }
 

@@ -20,6 +20,8 @@ export interface Chat {
   /** Null for a direct chat, and for a group that no owner has approved or whose channel was removed. */
   readonly mode: GroupMode | null;
   readonly external: boolean;
+  /** Its platform made it external. Until an owner confirms that, it lacks the folders and skills that name it. */
+  readonly unconfirmed?: boolean;
   readonly workspace: string;
   /** The configuration names this group, and so has the last word on its mode. */
   readonly configured: boolean;
@@ -37,13 +39,15 @@ export interface Unattended {
   readonly alsoListed?: readonly string[];
 }
 
-type Row = Omit<Chat, "external" | "configured" | "unattended"> & {
+type Row = Omit<Chat, "external" | "unconfirmed" | "configured" | "unattended"> & {
   external: 0 | 1;
+  unconfirmed: 0 | 1;
   unattended: string | null;
 };
 
 const SELECT = `SELECT id, address, former_address AS formerAddress, platform, title,
-                       person_id AS personId, account, mode, external, workspace, unattended FROM chats`;
+                       person_id AS personId, account, mode, external, unconfirmed, workspace, unattended
+                FROM chats`;
 
 export const DEFAULT_WORKSPACE = "default";
 
@@ -207,6 +211,10 @@ export class Chats {
     );
   }
 
+  setUnconfirmed(id: number, unconfirmed: boolean): void {
+    this.store.run("UPDATE chats SET unconfirmed = ? WHERE id = ?", Number(unconfirmed), id);
+  }
+
   /** Records the outsiders that a platform reports in a group, and gives those that it had not reported before. */
   addOutsiders(id: number, reported: readonly string[]): string[] {
     if (reported.length === 0) return [];
@@ -243,7 +251,7 @@ export class Chats {
     this.store.run("UPDATE chats SET former_address = address, address = ? WHERE id = ?", address, id);
   }
 
-  private withRoster({ unattended: json, ...row }: Row): Chat {
+  private withRoster({ unattended: json, unconfirmed, ...row }: Row): Chat {
     if (json !== null) {
       const unattended: Unattended = JSON.parse(json);
       const own = { ...row, external: row.external === 1, configured: false, unattended };
@@ -255,6 +263,7 @@ export class Chats {
       ...row,
       mode: row.personId === null && !isRemoved(row.address) ? (named?.mode ?? row.mode) : null,
       external: row.external === 1 || (named?.external ?? false),
+      unconfirmed: unconfirmed === 1 && row.external === 1 && !named?.external,
       configured: named !== undefined,
     };
   }

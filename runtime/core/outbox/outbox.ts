@@ -176,12 +176,12 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
 
   /** For an item that shows someone's call to whoever decides it. Gives `id`. */
   markConfidential(id: number): number {
-    this.store.run("UPDATE outbox SET confidential = 1 WHERE id = ?", id);
+    this.store.run("UPDATE outbox SET shows_call = 1 WHERE id = ?", id);
     return id;
   }
 
   isConfidential(chatId: number, messageId: string): boolean {
-    const sql = "SELECT 1 FROM outbox WHERE confidential AND chat_id = ? AND message_id = ?";
+    const sql = "SELECT 1 FROM outbox WHERE shows_call AND chat_id = ? AND message_id = ?";
     return this.store.get(sql, chatId, messageId) !== undefined;
   }
 

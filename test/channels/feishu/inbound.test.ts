@@ -54,7 +54,7 @@ test("a reply to the bot is addressed, and quotes the card's words", async () =>
   await channel.send({ chat: group }, outgoing("List<String>"));
   const reply = await hear({ chat: group, text: "why?", quote: fake.messages()[0] });
   expect(reply).toMatchObject({ addressed: true, thread: undefined });
-  expect(reply.quote).toEqual({ author: "Foyer", text: "List<String>" });
+  expect(reply.quote).toEqual({ id: fake.messages()[0].id, author: "Foyer", text: "List<String>" });
 });
 
 test("a reply to a file brings the file", async () => {

@@ -2,12 +2,15 @@ import type { BotMessage, Posted, Said, User } from "../platform.ts";
 import type { FileHost } from "./files.ts";
 import { escapeText } from "./mrkdwn.ts";
 import type { Sockets } from "./sockets.ts";
-import { type Json, newId, type Workspace } from "./workspace.ts";
+import { type Guest, type Json, newId, type Workspace } from "./workspace.ts";
 
 /** What people do in their Slack clients. */
 export interface People {
   /** `outsider` belongs to another organisation. */
-  user(name: string, options?: { bot?: boolean; outsider?: boolean }): User;
+  user(name: string, options?: { bot?: boolean; outsider?: boolean; guest?: Guest }): User;
+  /** An admin turns a member into a guest, of which the app hears nothing. */
+  demote(user: User): void;
+  join(user: User, chat: string): void;
   direct(user: User): string;
   group(title: string, members?: User[]): string;
   /** Makes a conversation of any type. The bot is in it only if it is listed. */
@@ -74,6 +77,15 @@ export function people(workspace: Workspace, sockets: Sockets, files: FileHost):
       const channel = group(title, [by]);
       sockets.sendEvent({ type: "member_joined_channel", user: bot.id, channel, team, inviter: by.id });
       return channel;
+    },
+
+    demote(user) {
+      workspace.account(user.id).guest = "multi-channel";
+    },
+
+    join(user, channel) {
+      workspace.conversation(channel).members.add(user.id);
+      sockets.sendEvent({ type: "member_joined_channel", user: user.id, channel, channel_type: "C", team });
     },
 
     leave(user, chat) {

@@ -106,13 +106,15 @@ function page(field: string, items: unknown[], args: Args): Json {
   };
 }
 
-function describeAccount({ id, name, team, botId }: Account): Json {
+function describeAccount({ id, name, team, botId, guest }: Account): Json {
   return {
     id,
     team_id: team,
     name: name.toLowerCase().replaceAll(" ", "."),
     deleted: false,
     is_bot: botId !== undefined,
+    is_restricted: guest !== undefined,
+    is_ultra_restricted: guest === "single-channel",
     profile: { display_name: "", real_name: name },
   };
 }

@@ -16,7 +16,10 @@ export class Refusal extends Error {
 export interface Account extends User {
   readonly team: string;
   readonly botId?: string;
+  guest?: Guest;
 }
+
+export type Guest = "multi-channel" | "single-channel";
 
 export interface Conversation {
   readonly id: string;
@@ -62,9 +65,15 @@ export class Workspace {
   revoked = false;
   #lastMicros = 0;
 
-  addAccount(name: string, options: { bot?: boolean; outsider?: boolean } = {}): Account {
+  addAccount(name: string, options: { bot?: boolean; outsider?: boolean; guest?: Guest } = {}): Account {
     const team = options.outsider ? newId("T") : this.team;
-    const account = { id: newId("U"), name, team, botId: options.bot ? newId("B") : undefined };
+    const account = {
+      id: newId("U"),
+      name,
+      team,
+      botId: options.bot ? newId("B") : undefined,
+      guest: options.guest,
+    };
     this.accounts.set(account.id, account);
     return account;
   }

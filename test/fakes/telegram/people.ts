@@ -88,20 +88,27 @@ export class People {
     return room.id;
   }
 
+  /** Gives a supergroup a username. The bot learns of it only from the chat of later updates. */
+  publish(chat: string, username: string): void {
+    const room = this.world.room(chat);
+    if (room.info.type !== "supergroup") throw new Error("Only a supergroup can be public");
+    room.info = { ...room.info, username };
+  }
+
   /** Queues any update, however malformed, and gives the `update_id` that it got. */
   push(update: object): number {
     return this.world.updates.push(update);
   }
 
   /** Of an album it gives the first message, which carries the caption. */
-  say(said: Said): Posted {
+  say(said: Said & { excerpt?: string }): Posted {
     const room = this.world.room(said.chat ?? said.from.id);
     if (room.movedTo) throw new Error(`Chat ${room.id} has become ${room.movedTo}`);
     room.open = true;
     room.members.add(said.from.id);
 
     const from = this.world.user(said.from.id);
-    const context = this.#context(room, said);
+    const context = { ...this.#context(room, said), ...this.#excerpt(said) };
     const posted = { chat: room.id, id: String(room.lastMessageId + 1) };
     const messages = this.#contents(said).map((content) =>
       this.world.addMessage(room, from, { ...context, ...content }),
@@ -171,6 +178,14 @@ export class People {
     const reply = { reply_to_message: { ...target, reply_to_message: undefined } };
     if (topic) return { ...reply, message_thread_id: topic.message_id, is_topic_message: true };
     return room.info.type === "supergroup" ? { ...reply, message_thread_id: target.message_id } : reply;
+  }
+
+  /** The part of the replied-to message that the sender picked. */
+  #excerpt({ quote, excerpt }: Said & { excerpt?: string }): Partial<Message> {
+    if (!quote || !excerpt) return {};
+    const position = this.world.message(quote).text?.indexOf(excerpt) ?? -1;
+    if (position < 0) throw new Error(`The message does not say "${excerpt}"`);
+    return { quote: { text: excerpt, position, is_manual: true } };
   }
 
   #contents({ text = "", mention, files = [] }: Said): Partial<Message>[] {

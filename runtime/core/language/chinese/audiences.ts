@@ -20,8 +20,8 @@ export const audiences = {
     "它已被标记为外部群，之前在那里批准的权限已撤销。",
   "If everyone there may see what the team shares, send `!approve internal` in that group.":
     "如果那里的所有人都可以查看团队共享的内容，请在该群发送 `!approve internal`。",
-  "I have set aside the earlier files, memory and history of {0}, so that outsiders cannot ask me for them. `foyer chats restore {1}` brings them back.":
-    "我已把{0}此前的文件、记忆和聊天记录另行存放，外部人员无法向我索取。`foyer chats restore {1}` 可以恢复它们。",
+  "I have set aside the earlier files, memory and history of {0}, so that outsiders cannot ask me for them. `foyer chats restore {1}` brings them back, for the outsiders too.":
+    "我已把{0}此前的文件、记忆和聊天记录另行存放，外部人员无法向我索取。`foyer chats restore {1}` 可以恢复它们，届时外部人员也能查看。",
   "It is external, so I use none of the team's shared files, memory or instructions here.":
     "本群是外部群，我不会在这里使用团队共享的文件、记忆和指令。",
   "Outsiders can read it, so it will be external unless you add `internal`.":
@@ -30,4 +30,8 @@ export const audiences = {
     "渠道 `{0}` 已被移除，其中的人和群不再有访问权限。仍在等待发往该渠道的回复可用 `foyer outbox` 查看并放弃。",
   "`{0}` and `{1}` have the same bot's credentials, and a bot can serve only one channel. Remove one of them, or give it a bot of its own.":
     "`{0}` 和 `{1}` 使用了同一个机器人的凭据，而一个机器人只能用于一个渠道。请移除其中一个，或为它另建一个机器人。",
+  "Folders and skills that were given to it by name stay closed until you send `!approve external` there.":
+    "指名分配给该群的文件夹和技能暂不可用，直到你在该群发送 `!approve external`。",
+  "My database had lost the fact that {0} is external, so I have marked it again.":
+    "我的数据库丢失了{0}是外部群的记录，我已重新标记。",
 };

@@ -63,19 +63,13 @@ export class Directory {
     return senderOf(await this.#users.get(id).catch(() => ({ id, name: fallbackName })));
   }
 
-  /** A group, with the word that `userId` is a guest in it if that is so. */
-  async withGuest(
-    chat: ChatInfo,
-    userId: string | undefined,
-    options: { fresh?: boolean } = {},
-  ): Promise<ChatInfo> {
-    if (chat.kind === "direct" || !userId) return chat;
+  /** Shares its request with `sender`. False when Slack could not be asked. */
+  async isGuest(userId: string, options: { fresh?: boolean } = {}): Promise<boolean> {
     if (options.fresh) this.#users.forget(userId);
-    const user = await this.#users.get(userId).catch(() => undefined);
-    if (!user || !isGuest(user)) return chat;
+    const found = await this.#users.get(userId).then(isGuest, () => false);
     // They may have been invited since the list was read.
-    if (options.fresh) this.#guests.clear();
-    return { ...chat, guests: [userId] };
+    if (found && options.fresh) this.#guests.clear();
+    return found;
   }
 
   /** A workspace without guests needs no request for each channel. One that the bot cannot see has none for it. */
@@ -156,6 +150,10 @@ export class Directory {
   ): Promise<Answer> {
     return this.#api.call(schema, request, { timeoutMs: LOOKUP_TIMEOUT_MS });
   }
+}
+
+export function withGuest(chat: ChatInfo, userId: string): ChatInfo {
+  return chat.kind === "group" ? { ...chat, guests: [userId] } : chat;
 }
 
 function senderOf({ id, name, profile, is_bot }: SlackUser): Sender {

@@ -1,5 +1,5 @@
 import type { ChatInfo, Inbound } from "../port.ts";
-import type { Directory } from "./directory.ts";
+import { type Directory, withGuest } from "./directory.ts";
 import { readable } from "./markup.ts";
 import { threadOf, toMessage } from "./messages.ts";
 import { type BlockActions, type EventCallback, envelope, type SlashCommand } from "./payloads.ts";
@@ -59,8 +59,8 @@ async function fromEvent(callback: EventCallback, directory: Directory): Promise
 async function fromJoin(id: string, userId: string, directory: Directory): Promise<Inbound | undefined> {
   if (userId === (await directory.self()).user_id)
     return { kind: "joined", chat: (await directory.chat(id, { fresh: true })).info };
-  const chat = await directory.withGuest({ id, kind: "group" }, userId, { fresh: true });
-  return chat.guests && { kind: "joined", chat };
+  const isGuest = await directory.isGuest(userId, { fresh: true });
+  return isGuest ? { kind: "joined", chat: { id, kind: "group", guests: [userId] } } : undefined;
 }
 
 /** The event's own word on outsiders counts even when the lookup failed or is stale. */
@@ -101,9 +101,10 @@ async function fromPress(press: BlockActions, directory: Directory): Promise<Inb
 /** A command can be typed anywhere, also in a direct chat between two people, where no reply could go. */
 async function fromCommand(command: SlashCommand, directory: Directory): Promise<Translation> {
   const sentAt = Date.now();
-  const [chat, sender, typed] = await Promise.all([
+  const [chat, sender, isGuest, typed] = await Promise.all([
     directory.chat(command.channel_id, { fresh: true }),
     directory.sender(command.user_id, command.user_name),
+    directory.isGuest(command.user_id),
     readable(command.text ?? "", directory),
   ]);
   if (!chat.joined) return { notice: chat.joined === false ? NOT_A_MEMBER : COULD_NOT_CHECK };
@@ -112,7 +113,7 @@ async function fromCommand(command: SlashCommand, directory: Directory): Promise
     event: {
       kind: "message",
       id: command.trigger_id,
-      chat: await directory.withGuest(chat.info, sender.id),
+      chat: isGuest ? withGuest(chat.info, sender.id) : chat.info,
       sender,
       sentAt,
       text: `/${typed.trim().replace(/^[/!]/, "") || "help"}`,

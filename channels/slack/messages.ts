@@ -1,6 +1,6 @@
 import type { Attachment, ChatInfo, Message, Sender } from "../port.ts";
 import { attachmentMarkup, botMarkup, isShared, lines, unreadableBlocks } from "./blocks.ts";
-import type { Directory } from "./directory.ts";
+import { type Directory, withGuest } from "./directory.ts";
 import type { Self } from "./identity.ts";
 import { readable } from "./markup.ts";
 import type { SlackAttachment, SlackFile, SlackMessage } from "./payloads.ts";
@@ -23,14 +23,15 @@ export async function toMessage(
   if (!authorId || !isSpoken(raw)) return undefined;
 
   const self = await directory.self();
-  const [sender, content] = await Promise.all([
+  const [sender, content, isGuest] = await Promise.all([
     authorOf(raw, authorId, self, directory),
     contentOf(raw, directory),
+    !raw.bot_id && !isOwn(raw, self) && directory.isGuest(authorId),
   ]);
   return {
     kind: "message",
     id: raw.ts,
-    chat: await directory.withGuest(await chat, sender.kind === "person" ? sender.id : undefined),
+    chat: isGuest ? withGuest(await chat, authorId) : await chat,
     thread: threadOf(raw),
     sender,
     sentAt: Math.floor(Math.round(Number(raw.ts) * 1e6) / 1000),

@@ -1,9 +1,11 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { MINUTE_MS } from "../../runtime/core/clock.ts";
+import { HOUR_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { scratchHome } from "../support/home.ts";
+import { runFoyer } from "../support/process.ts";
+import { openOffice } from "../support/schedules.ts";
 import { call, openWorkshop, put, read, write } from "../support/workshop.ts";
 
 const permissions = [{ allow: "memory.*" }, { allow: "files.*" }];
@@ -58,7 +60,7 @@ test.each([
   expect(team.direct(team.owner).at(-1)).toContain(`foyer chats restore ${address}`);
 
   await team.work({ from: team.guest, ...team.inGroup }, write("a.md", "plan walrusnew"));
-  await team.api.call("restoreGroup", { address });
+  expect((await runFoyer(team.home, ["chats", "restore", address])).stdout).toContain("Restored.");
   await expect.poll(found).toEqual([...ALL, "new"]);
   expect(await isExternal(team)).toBe(true);
   await expect(team.api.call("restoreGroup", { address })).rejects.toThrow(
@@ -84,6 +86,19 @@ test("erasing a person reaches what is set aside", async () => {
   expect(aside()).toHaveLength(2);
   await team.api.call("erasePerson", { who: team.address(team.member.id) });
   expect(aside()).toEqual([]);
+});
+
+test("a schedule that posts elsewhere files nothing in a group that has turned external", async () => {
+  const team = await openOffice();
+  const to = [team.address(team.owner.id)];
+  const spec = { when: "hourly", kind: "prompt", text: "The margin?", to, file_in: "reports" };
+  await team.work({ from: team.owner, ...team.inGroup }, call("schedule_create", spec));
+  await team.decide();
+  await team.api.call("approveGroup", { address: team.crew, external: true });
+  await team.pass(HOUR_MS);
+  expect(await team.api.call("getSchedule", { id: 1 })).toMatchObject({
+    pause_reason: expect.stringContaining("Outsiders"),
+  });
 });
 
 test("an external group gets AGENTS.external.md if there is one, and never AGENTS.md", async () => {

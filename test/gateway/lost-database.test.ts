@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, renameSync, rmSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { runFoyer } from "../support/process.ts";
 import { contentOf, openWorkshop, put, read, write } from "../support/workshop.ts";
 
 const NO_DIARY = [expect.not.stringContaining("dear")];
@@ -73,7 +74,7 @@ test.each([
   await team.ask({ from: team.guest, text: "!new" });
   await team.stop();
   renameSync(database, before);
-  if (isOld) rmSync(join(team.home.root, "workspaces/.ids"));
+  if (isOld) rmSync(join(team.home.root, "ids"));
 
   await team.start();
   for (const name of ["Ann", "Bob"])
@@ -90,13 +91,15 @@ test.each([
 
 test("a folder whose owner is not on record is handed over by an owner, beside what they have", async () => {
   const { team, database, folder } = await withDiaries();
-  for (const path of [database, join(team.home.root, "workspaces/.ids")]) rmSync(path);
+  for (const path of [database, join(team.home.root, "ids")]) rmSync(path);
   await team.start();
   await team.work({ from: team.member }, write("diary.md", "new"));
 
-  const [{ name, address }] = await team.api.call("listUnclaimedFolders", {});
-  expect(address).toBeNull();
-  await team.api.call("giveFolder", { folder: name, to: team.address(team.member.id) });
+  expect((await runFoyer(team.home, ["folders"])).stdout).toMatch(
+    /^people\/2 +unknown\nchats\/\d+ +unknown\n$/,
+  );
+  const given = await runFoyer(team.home, ["folders", "give", "people/2", team.address(team.member.id)]);
+  expect(given.stdout).toContain("What was in people/2 now belongs to");
   expect(["diary.md", "diary-linked.md"].map((path) => contentOf(team.ownFolder(team.member), path))).toEqual(
     ["new", "dear Max"],
   );

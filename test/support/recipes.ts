@@ -40,7 +40,7 @@ export async function install(api, order: object) {
 /** Everything that a recipe can add to a home. A file without content counts as none. */
 export async function setupOf(home: { root: string }, api) {
   const files = readdirSync(home.root, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile() && !/^(foyer\.db|url$|key$)/.test(entry.name))
+    .filter((entry) => entry.isFile() && !/^(foyer\.db|url$|key$|ids$)/.test(entry.name))
     .map((entry) => join(entry.parentPath, entry.name))
     .map((path) => [relative(home.root, path), readFileSync(path, "utf8")])
     .filter(([, text]) => text.trim());

@@ -32,7 +32,7 @@ const ROWS: Readonly<Record<Table, string>> = {
 
 /**
  * Gives out the ids of people and chats. Folders are named after them and outlive a database that is lost or
- * replaced, so each id is also written to `workspaces/.ids`, and none that is there or names a folder is given to
+ * replaced, so each id is also written to the file `ids` beside it, and none that is there or names a folder is given to
  * anyone else.
  */
 export class IdLedger {
@@ -44,7 +44,7 @@ export class IdLedger {
 
   constructor(private readonly store: Store) {
     this.home = dirname(store.path);
-    this.path = join(this.home, "workspaces", ".ids");
+    this.path = join(this.home, "ids");
   }
 
   /** The id for a new row. Call it inside the write that adds the row. */
@@ -116,7 +116,7 @@ export class IdLedger {
   }
 
   private trees(): string[] {
-    const root = dirname(this.path);
+    const root = join(this.home, "workspaces");
     return namesIn(root).flatMap((workspace) =>
       ["files", "memory"].map((kind) => join(root, workspace, kind)),
     );

@@ -10,6 +10,7 @@ import type { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
 import type { Egress } from "./egress/egress.ts";
+import { unclaimedProblem } from "./ingress/unclaimed.ts";
 import { diskProblem } from "./monitoring/disk.ts";
 import { VERSION } from "./version.ts";
 
@@ -124,6 +125,7 @@ export function readStatus(
       store.problem ?? diskProblem(store.path),
       config.problem,
       clockProblem && String(clockProblem),
+      unclaimedProblem(records),
       backups.problem,
       damage.problem,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),

@@ -1,5 +1,5 @@
 import type { ChatInfo, Inbound } from "../port.ts";
-import type { Directory } from "./directory.ts";
+import { type Directory, withGuest } from "./directory.ts";
 import { readable } from "./markup.ts";
 import { threadOf, toMessage } from "./messages.ts";
 import { type BlockActions, type EventCallback, envelope, type SlashCommand } from "./payloads.ts";
@@ -42,8 +42,7 @@ async function fromEvent(callback: EventCallback, directory: Directory): Promise
       if (event.edited) return undefined;
       return toMessage(event, chatOf(event.channel, callback.is_ext_shared_channel, directory), directory);
     case "member_joined_channel":
-      if (event.user !== (await directory.self()).user_id) return undefined;
-      return { kind: "joined", chat: (await directory.chat(event.channel, { fresh: true })).info };
+      return fromJoin(event.channel, event.user, directory);
     case "channel_rename":
     case "group_rename":
       return changed(event.channel.id, { title: event.channel.name }, directory);
@@ -54,6 +53,14 @@ async function fromEvent(callback: EventCallback, directory: Directory): Promise
     case "channel_id_changed":
       return { kind: "moved", from: event.old_channel_id, to: event.new_channel_id };
   }
+}
+
+/** Of other people's joining, only a guest's is news. */
+async function fromJoin(id: string, userId: string, directory: Directory): Promise<Inbound | undefined> {
+  if (userId === (await directory.self()).user_id)
+    return { kind: "joined", chat: (await directory.chat(id, { fresh: true })).info };
+  const isGuest = await directory.isGuest(userId, { fresh: true });
+  return isGuest ? { kind: "joined", chat: { id, kind: "group", guests: [userId] } } : undefined;
 }
 
 /** The event's own word on outsiders counts even when the lookup failed or is stale. */
@@ -94,9 +101,10 @@ async function fromPress(press: BlockActions, directory: Directory): Promise<Inb
 /** A command can be typed anywhere, also in a direct chat between two people, where no reply could go. */
 async function fromCommand(command: SlashCommand, directory: Directory): Promise<Translation> {
   const sentAt = Date.now();
-  const [chat, sender, typed] = await Promise.all([
+  const [chat, sender, isGuest, typed] = await Promise.all([
     directory.chat(command.channel_id, { fresh: true }),
     directory.sender(command.user_id, command.user_name),
+    directory.isGuest(command.user_id),
     readable(command.text ?? "", directory),
   ]);
   if (!chat.joined) return { notice: chat.joined === false ? NOT_A_MEMBER : COULD_NOT_CHECK };
@@ -105,7 +113,7 @@ async function fromCommand(command: SlashCommand, directory: Directory): Promise
     event: {
       kind: "message",
       id: command.trigger_id,
-      chat: chat.info,
+      chat: isGuest ? withGuest(chat.info, sender.id) : chat.info,
       sender,
       sentAt,
       text: `/${typed.trim().replace(/^[/!]/, "") || "help"}`,

@@ -895,6 +895,22 @@ export interface Operations {
       configured: boolean;
     };
   };
+  /** Bring back the files, memory and history that were set aside when a group turned external */
+  restoreGroup: {
+    input: {
+      /** CHANNEL:CHAT, or the code of its request */
+      address: string;
+    };
+    output: {
+      address: string;
+      title: string;
+      /** Null until an owner approves it */
+      mode: "mention" | "listen" | null;
+      external: boolean;
+      /** Named in foyer.yaml */
+      configured: boolean;
+    };
+  };
   /** Post text and files through the outbox, with no model call */
   postMessage: {
     input: {
@@ -911,6 +927,28 @@ export interface Operations {
     };
     output: {
       outbox_ids: Array<number>;
+    };
+  };
+  /** The folders of memory and files whose person or group the database has lost */
+  listUnclaimedFolders: {
+    input: Record<string, never>;
+    output: Array<{
+      name: string;
+      /** Whose it was, if that is known */
+      address: string | null;
+    }>;
+  };
+  /** Add what is in an unclaimed folder to the memory and files of a member or an approved group */
+  giveFolder: {
+    input: {
+      /** people/ID or chats/ID */
+      folder: string;
+      /** CHANNEL:USER, CHANNEL:CHAT or a group's title */
+      to: string;
+    };
+    output: {
+      folder: string;
+      to: string;
     };
   };
   /** Import a listened group's past, for as long as the caller stays */
@@ -3706,7 +3744,10 @@ export const ROUTES = {
   listGroups: { method: "GET", path: "/api/v1/chats" },
   approveGroup: { method: "PUT", path: "/api/v1/chats/{address}" },
   withdrawGroup: { method: "DELETE", path: "/api/v1/chats/{address}" },
+  restoreGroup: { method: "POST", path: "/api/v1/chats/{address}/restore" },
   postMessage: { method: "POST", path: "/api/v1/chats/{address}/messages" },
+  listUnclaimedFolders: { method: "GET", path: "/api/v1/folders" },
+  giveFolder: { method: "POST", path: "/api/v1/folders/give" },
   importHistory: { method: "POST", path: "/api/v1/chats/{address}/import" },
   listApprovals: { method: "GET", path: "/api/v1/approvals" },
   getApproval: { method: "GET", path: "/api/v1/approvals/{id}" },

@@ -54,7 +54,7 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
 
   return viaDraft(file, mayReplace, async (draft) => {
     const copy = join(dirname(draft), DATABASE);
-    const damage = fs.existsSync(database) ? await takeSoundCopy(database, copy, root) : undefined;
+    const damage = fs.existsSync(database) ? await takeSoundCopy(database, copy) : undefined;
     if (damage && fs.existsSync(file))
       throw new Refusal(`${database} is damaged, so ${file} was not replaced. Give the backup another name.`);
     const manifest: Manifest = {
@@ -100,7 +100,7 @@ export function shortageFor(home: Home, file: string): Shortage | undefined {
 }
 
 /** The copy is always sound. For a damaged database it has all that is whole, and this says what it lacks. */
-async function takeSoundCopy(database: string, copy: string, root: string): Promise<LeftOut | undefined> {
+async function takeSoundCopy(database: string, copy: string): Promise<LeftOut | undefined> {
   try {
     snapshot(database, copy);
     fs.chmodSync(copy, 0o600);
@@ -112,7 +112,7 @@ async function takeSoundCopy(database: string, copy: string, root: string): Prom
   fs.rmSync(copy, { force: true });
   const damaged = `${copy}.damaged`;
   await copyPages(database, damaged);
-  const lost = salvage(damaged, copy, root);
+  const lost = salvage(damaged, copy);
   fs.rmSync(damaged);
   return { path: DATABASE, reason: `It is damaged, and all that is whole was saved. ${lossIn(lost)}` };
 }

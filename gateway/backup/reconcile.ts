@@ -1,6 +1,4 @@
 /** Makes the rows of a salvaged database agree with each other. Where it has to guess, it grants less. */
-import { existsSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Database } from "better-sqlite3";
 import type { Value } from "./pages.ts";
 
@@ -48,7 +46,7 @@ const STAND_INS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
 };
 
 /** Elsewhere a row goes with its parent, since null often means more: a grant without a person is everyone's. */
-const MAY_BECOME_NULL = ["messages.turn_id", "outbox.turn_id", "turns.origin_id"];
+const MAY_BECOME_NULL = ["messages.turn_id", "outbox.turn_id", "turns.origin_id", "usage.turn_id"];
 
 /** Ids that are skipped when the record of the last one is lost, since files can be named after deleted rows. */
 const SKIPPED_IDS = 10_000n;
@@ -56,12 +54,7 @@ const SKIPPED_IDS = 10_000n;
 const GIVEN_UP = 100;
 
 /** `sequences` are the last ids that were given out, if that record is whole. */
-export function reconcile(
-  db: Database,
-  gaps: readonly Gap[],
-  sequences: readonly Row[] | undefined,
-  home: string,
-): Loss[] {
+export function reconcile(db: Database, gaps: readonly Gap[], sequences: readonly Row[] | undefined): Loss[] {
   const lost = new Map<string, number | undefined>();
   for (const { table, rows, isExact } of gaps)
     if (!isExact || rows.length > 0) lost.set(table, isExact ? rows.length : undefined);
@@ -74,7 +67,7 @@ export function reconcile(
   }
   for (const { table, column } of referencesTo(db, "people"))
     db.exec(`INSERT OR IGNORE INTO people (id) SELECT ${column} FROM ${table} WHERE ${column} IS NOT NULL`);
-  keepIdsTaken(db, gaps, sequences, home);
+  keepIdsTaken(db, gaps, sequences);
 
   const steps = gaps.find(({ table }) => table === "steps");
   if (steps) skipBrokenTranscripts(db, steps);
@@ -100,12 +93,7 @@ function addStandIn(db: Database, table: string, row: Row, others: Readonly<Reco
 }
 
 /** Folders and files are named after ids, so an id that is given out twice would hand them to someone else. */
-function keepIdsTaken(
-  db: Database,
-  gaps: readonly Gap[],
-  sequences: readonly Row[] | undefined,
-  home: string,
-): void {
+function keepIdsTaken(db: Database, gaps: readonly Gap[], sequences: readonly Row[] | undefined): void {
   const pluck = (sql: string): Value[] => db.prepare<[], Value>(sql).pluck().safeIntegers().all();
   for (const table of pluck("SELECT name FROM sqlite_schema WHERE sql GLOB '*AUTOINCREMENT*'").map(String)) {
     const taken = [
@@ -114,21 +102,11 @@ function keepIdsTaken(
       ...[{ table, column: "rowid" }, ...referencesTo(db, table)].flatMap((place) =>
         pluck(`SELECT max(${place.column}) FROM ${place.table}`),
       ),
-      ...(["people", "chats"].includes(table) ? folderIds(home, table) : []),
     ];
     const last = taken.reduce<bigint>((most, id) => (typeof id === "bigint" && id > most ? id : most), 0n);
     db.prepare("DELETE FROM sqlite_sequence WHERE name = ?").run(table);
     db.prepare("INSERT INTO sqlite_sequence VALUES (?, ?)").run(table, sequences ? last : last + SKIPPED_IDS);
   }
-}
-
-function folderIds(home: string, kind: string): bigint[] {
-  const namesIn = (path: string): string[] => (existsSync(`${path}/`) ? readdirSync(path) : []);
-  const workspaces = join(home, "workspaces");
-  return namesIn(workspaces)
-    .flatMap((id) => ["files", "memory"].flatMap((part) => namesIn(join(workspaces, id, part, kind))))
-    .filter((name) => /^\d{1,9}$/.test(name))
-    .map(BigInt);
 }
 
 /** A provider refuses a tool's result without its call, so the model's view begins with the first turn after a gap. */

@@ -35,7 +35,7 @@ export async function repair(home: Home, now: number): Promise<Repaired | undefi
     folder = fs.mkdtempSync(database + UNFINISHED);
     const [damaged, sound] = [join(folder, "damaged"), join(folder, "sound")];
     await copyPages(database, damaged);
-    const lost = salvage(damaged, sound, root);
+    const lost = salvage(damaged, sound);
 
     const copy = `${database}.damaged-${stampOf(now)}.bak`;
     flush(damaged);

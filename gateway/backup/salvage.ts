@@ -57,9 +57,9 @@ export async function copyPages(path: string, copy: string): Promise<void> {
 
 /**
  * Writes a new database at `into` from what `copyPages` made, in the same format, and tells what it lacks.
- * Search indexes are left empty, and Foyer fills them when it starts. `home` has the folders whose ids are taken.
+ * Search indexes are left empty, and Foyer fills them when it starts.
  */
-export function salvage(copy: string, into: string, home: string): string[] {
+export function salvage(copy: string, into: string): string[] {
   const descriptor = fs.openSync(copy, "r");
   const db = new Sqlite(into);
   try {
@@ -70,7 +70,7 @@ export function salvage(copy: string, into: string, home: string): string[] {
       const pages = new Pages(descriptor);
       const roots = createSchema(db, pages, headerOf(copy).readUInt32BE(FORMAT_AT));
       const { gaps, sequences } = copyRows(db, pages, roots);
-      return reconcile(db, gaps, sequences, home).map(({ table, rows }) =>
+      return reconcile(db, gaps, sequences).map(({ table, rows }) =>
         rows === undefined ? `${table} (number unknown)` : `${table} (${grouped(rows)})`,
       );
     })();

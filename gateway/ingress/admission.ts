@@ -1,3 +1,4 @@
+import type { ChatInfo } from "../../channels/port.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
@@ -10,12 +11,21 @@ import type { Basics } from "../basics.ts";
 import { modeProblem } from "../config/channels.ts";
 import { unlistAccount, unlistGroup, unlistRules } from "../config/roster-edits.ts";
 import { channelOf } from "../connections/link.ts";
-import { chatLabel } from "../labels.ts";
-import { MODE_NOTICES, ownerlessNotice, requestCard, WELCOMES, waitingNotice } from "./admission-notices.ts";
+import {
+  groupWelcome,
+  outsiderNotices,
+  ownerlessNotice,
+  requestCard,
+  WELCOMES,
+  waitingNotice,
+} from "./admission-notices.ts";
 import type { Revocations } from "./revocations.ts";
 
 /** Past this many, further requests are listed but ring no owner's phone. */
 const MAX_CARDS = 20;
+
+/** Stands among a group's outsiders for everyone who can read a public one. */
+const THE_PUBLIC = "*";
 
 /** Lets people and groups in, and out again. Whoever is let in is told so. Call its methods inside a write. */
 export class Admission {
@@ -66,6 +76,8 @@ export class Admission {
   /** Never lowers a role. False when the person had it already. */
   admit(account: string, role: Role, name?: string): boolean {
     const { people } = this.basics.records;
+    if (this.basics.config.current.roster.isRemoved(account))
+      throw new Refusal(`The channel of ${account} was removed. Add it again first.`);
     const before = people.roleOf(account);
     if (before === role || before === "owner") return false;
 
@@ -85,7 +97,9 @@ export class Admission {
       throw new Refusal(
         `That account is linked to the home's token. Run \`foyer people unlink ${account}\` first.`,
       );
-    if (!records.people.roleOf(account)) throw new Refusal(`${account} is neither an owner nor a member.`);
+    // A removed channel's people would have their role again if it came back.
+    if (!records.people.roleOf(account) && !roster.isRemoved(account))
+      throw new Refusal(`${account} is neither an owner nor a member.`);
     if (accounts.some((address) => roster.isOpenTo(address)) && records.people.roleOf(account) !== "owner") {
       throw new Refusal(
         'That channel admits everyone. Replace `members: "*"` in foyer.yaml with a list first.',
@@ -110,16 +124,18 @@ export class Admission {
     this.revocations.ofPerson(person.personId);
   }
 
-  /** False when nothing changes. */
-  approveGroup(chat: Chat, mode: GroupMode, external: boolean): boolean {
+  /** False when nothing changes. `saidExternal` is undefined where the owner left that as it is. */
+  approveGroup(chat: Chat, mode: GroupMode, saidExternal: boolean | undefined): boolean {
     const { chats } = this.basics.records;
+    const external = saidExternal ?? chat.external;
     const problem = this.modeProblem(chat, mode);
     if (problem) throw new Refusal(problem);
+    if (saidExternal !== undefined) chats.setUnconfirmed(chat.id, false);
     if (chat.mode === mode && chat.external === external) return false;
     this.unlist(chat);
     chats.setMode(chat.id, mode);
     this.revocations.setExternal(chat, external);
-    this.welcomeGroup(chat, mode);
+    this.welcomeGroup({ ...chat, external }, mode);
     return true;
   }
 
@@ -131,18 +147,24 @@ export class Admission {
     this.decline(chat);
   }
 
-  markExternal(chat: Chat): Chat {
-    this.revocations.setExternal(chat, true);
+  /**
+   * Makes a group external when its platform reports outsiders. A guest, or being public, does so only the first
+   * time, so that an owner can overrule it. Another organisation always does.
+   */
+  followOutsiders(chat: Chat, report: Pick<ChatInfo, "external" | "guests" | "isPublic">): Chat {
+    const reported = [...(report.guests ?? []), ...(report.isPublic ? [THE_PUBLIC] : [])];
+    const added = this.basics.records.chats.addOutsiders(chat.id, reported);
+    if (chat.external || (!report.external && added.length === 0)) return chat;
+
     if (chat.mode !== null) {
-      this.tell(
-        chat,
-        say`People from outside your organisation are in this group, so I now treat it as external.`,
-      );
-      this.basics.owners.tell(
-        say`Outsiders have joined ${chatLabel(chat)}. It is now marked as external, and what approvals had allowed there is revoked.`,
-      );
+      const cause = report.external ? "organisation" : added.includes(THE_PUBLIC) ? "public" : "guest";
+      const { toGroup, toOwners } = outsiderNotices(chat, cause);
+      this.basics.records.chats.setUnconfirmed(chat.id, true);
+      this.tell(chat, toGroup);
+      this.basics.owners.tell(toOwners);
     }
-    return { ...chat, external: true };
+    this.revocations.setExternal(chat, true);
+    return this.basics.records.chats.get(chat.id);
   }
 
   /** After the configuration has changed: whoever was waiting and is now named in it is told. */
@@ -180,7 +202,7 @@ export class Admission {
 
   private welcomeGroup(chat: Chat, mode: GroupMode): void {
     this.basics.records.entryRequests.close(chat.id);
-    this.tell(chat, MODE_NOTICES[mode]);
+    this.tell(chat, groupWelcome(mode, chat.external));
   }
 
   /** The configuration has the last word on a group that it names, so a later decision takes the group out of it. */

@@ -13,6 +13,7 @@ import { SendWindows } from "./outbox/send-windows.ts";
 import { Claim } from "./people/claim.ts";
 import { Devices } from "./people/devices.ts";
 import { EntryRequests } from "./people/entry-requests.ts";
+import { IdLedger } from "./people/id-ledger.ts";
 import { LinkRequests } from "./people/link-requests.ts";
 import { People } from "./people/people.ts";
 import { Tokens } from "./people/tokens.ts";
@@ -30,6 +31,7 @@ import { UsageLog } from "./turns/usage.ts";
 export interface Records {
   readonly store: Store;
   readonly clockGuard: ClockGuard;
+  readonly ids: IdLedger;
   readonly people: People;
   readonly tokens: Tokens;
   readonly devices: Devices;
@@ -63,14 +65,16 @@ export function openRecords(
 ): Records {
   const conversations = new Conversations(store);
   const roster = (): Roster => settings().roster;
-  const chats = new Chats(store, roster);
+  const ids = new IdLedger(store);
+  const chats = new Chats(store, roster, ids);
   const outbox = new Outbox(store, clock, redact, (chatId) =>
     settings().languageAt(chats.get(chatId).address),
   );
   return {
     store,
     clockGuard: new ClockGuard(store, clock),
-    people: new People(store, roster),
+    ids,
+    people: new People(store, roster, ids),
     tokens: new Tokens(store, clock),
     devices: new Devices(store, clock),
     claim: new Claim(store),

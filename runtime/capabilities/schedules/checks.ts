@@ -39,13 +39,22 @@ export async function checked(schedule: Schedule, parts: ScheduleParts): Promise
 }
 
 /** Why its chats are no longer as they were allowed. A run can take a day, so this is asked again before it posts. */
-export function changeInChats(schedule: Definition, { records }: ScheduleParts): Words | undefined {
+export function changeInChats(
+  schedule: Definition | Schedule,
+  { records }: ScheduleParts,
+): Words | undefined {
   const { chats, people } = records;
   for (const { chatId, external } of targetsOf(schedule)) {
     const chat = chats.get(chatId);
     if (!(chat.account === null ? chat.mode : people.roleOf(chat.account)))
       return say`Foyer no longer posts to \`${chat.address}\`.`;
     if (chat.external && !external) return say`Outsiders have joined \`${chat.address}\`.`;
+  }
+  // It files its results in the folder of the chat that it was made in.
+  if (schedule.fileIn && "originId" in schedule && schedule.originId !== null) {
+    const origin = chats.get(schedule.originId);
+    if (origin.external && !chats.get(schedule.chatId).external)
+      return say`Outsiders have joined \`${origin.address}\`.`;
   }
   const sources = schedule.job.kind === "digest" ? schedule.job.chatIds.map((id) => chats.get(id)) : [];
   const unheard = sources.find(({ mode }) => mode !== "listen");

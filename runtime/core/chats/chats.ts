@@ -1,3 +1,4 @@
+import type { IdLedger } from "../people/id-ledger.ts";
 import type { Account } from "../people/people.ts";
 import type { Budget } from "../permissions/budgets.ts";
 import type { GroupMode, Roster } from "../settings.ts";
@@ -16,9 +17,11 @@ export interface Chat {
   /** The other side of a direct chat. Both are null for a group. */
   readonly personId: number | null;
   readonly account: string | null;
-  /** Null for a direct chat, and for a group that no owner has approved. */
+  /** Null for a direct chat, and for a group that no owner has approved or whose channel was removed. */
   readonly mode: GroupMode | null;
   readonly external: boolean;
+  /** Its platform made it external. Until an owner confirms that, it lacks the folders and skills that name it. */
+  readonly unconfirmed?: boolean;
   readonly workspace: string;
   /** The configuration names this group, and so has the last word on its mode. */
   readonly configured: boolean;
@@ -36,13 +39,15 @@ export interface Unattended {
   readonly alsoListed?: readonly string[];
 }
 
-type Row = Omit<Chat, "external" | "configured" | "unattended"> & {
+type Row = Omit<Chat, "external" | "unconfirmed" | "configured" | "unattended"> & {
   external: 0 | 1;
+  unconfirmed: 0 | 1;
   unattended: string | null;
 };
 
 const SELECT = `SELECT id, address, former_address AS formerAddress, platform, title,
-                       person_id AS personId, account, mode, external, workspace, unattended FROM chats`;
+                       person_id AS personId, account, mode, external, unconfirmed, workspace, unattended
+                FROM chats`;
 
 export const DEFAULT_WORKSPACE = "default";
 
@@ -78,6 +83,7 @@ export class Chats {
   constructor(
     private readonly store: Store,
     private readonly roster: () => Roster,
+    private readonly ids: IdLedger,
   ) {}
 
   get(id: number): Chat {
@@ -141,8 +147,9 @@ export class Chats {
     const known = this.find(address);
     if (!known) {
       const { id } = this.store.run(
-        `INSERT INTO chats (address, platform, title, person_id, account, external, workspace)
-         VALUES (?, ?, ?, ?, ?, ?, ?)`,
+        `INSERT INTO chats (id, address, platform, title, person_id, account, external, workspace)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+        this.ids.issue("chats", address),
         address,
         platform,
         title ?? "",
@@ -204,23 +211,59 @@ export class Chats {
     );
   }
 
+  setUnconfirmed(id: number, unconfirmed: boolean): void {
+    this.store.run("UPDATE chats SET unconfirmed = ? WHERE id = ?", Number(unconfirmed), id);
+  }
+
+  /** Records the outsiders that a platform reports in a group, and gives those that it had not reported before. */
+  addOutsiders(id: number, reported: readonly string[]): string[] {
+    if (reported.length === 0) return [];
+    const { json } = this.store.one<{ json: string }>(
+      "SELECT known_outsiders AS json FROM chats WHERE id = ?",
+      id,
+    );
+    const known = new Set<string>(JSON.parse(json));
+    const added = reported.filter((outsider) => !known.has(outsider));
+    if (added.length > 0)
+      this.store.run(
+        "UPDATE chats SET known_outsiders = ? WHERE id = ?",
+        JSON.stringify([...known, ...added]),
+        id,
+      );
+    return added;
+  }
+
+  /** Keeps a chat's messages so far from every model. False when it has none. */
+  setHistoryAside(id: number): boolean {
+    const sql = `UPDATE chats SET set_aside_through = last
+                 FROM (SELECT max(id) AS last FROM messages WHERE chat_id = @id) WHERE id = @id AND last IS NOT NULL`;
+    return this.store.run(sql, { id }).changes > 0;
+  }
+
+  /** False when nothing was set aside. */
+  restoreHistory(id: number): boolean {
+    const sql = "UPDATE chats SET set_aside_through = 0 WHERE id = ? AND set_aside_through > 0";
+    return this.store.run(sql, id).changes > 0;
+  }
+
   /** Everything hangs on the id, so approval, history and waiting replies follow by themselves. */
   move(id: number, address: string): void {
     this.store.run("UPDATE chats SET former_address = address, address = ? WHERE id = ?", address, id);
   }
 
-  private withRoster({ unattended: json, ...row }: Row): Chat {
+  private withRoster({ unattended: json, unconfirmed, ...row }: Row): Chat {
     if (json !== null) {
       const unattended: Unattended = JSON.parse(json);
       const own = { ...row, external: row.external === 1, configured: false, unattended };
       return unattended.standsFor ? standingIn(own, this.get(unattended.standsFor)) : own;
     }
-    const { groups } = this.roster();
+    const { groups, isRemoved } = this.roster();
     const named = groups.get(row.address) ?? groups.get(row.formerAddress ?? "");
     return {
       ...row,
-      mode: row.personId === null ? (named?.mode ?? row.mode) : null,
+      mode: row.personId === null && !isRemoved(row.address) ? (named?.mode ?? row.mode) : null,
       external: row.external === 1 || (named?.external ?? false),
+      unconfirmed: unconfirmed === 1 && row.external === 1 && !named?.external,
       configured: named !== undefined,
     };
   }

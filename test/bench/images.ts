@@ -23,6 +23,11 @@ function sizeMiB(pid: number | string, field: "VmRSS" | "VmHWM"): number {
   return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc(pid, "status"))?.[1] ?? 0) / 1024;
 }
 
+function descendantsOf(pid: number | string): string[] {
+  const children = proc(pid, `task/${pid}/children`).split(" ").filter(Boolean);
+  return children.flatMap((child) => [child, ...descendantsOf(child)]);
+}
+
 export async function measureImages() {
   const files = Array.from({ length: PHOTOS }, (_, index) => {
     return { name: `IMG_${index}.jpg`, mediaType: "image/jpeg", content: photo(index + 1) };
@@ -45,9 +50,7 @@ export async function measureImages() {
   let togetherMiB = 0;
   const sampler = setInterval(() => {
     // Until it runs its own program, a new process counts Foyer's memory as its own.
-    const workers = proc(pid, `task/${pid}/children`)
-      .split(" ")
-      .filter((child) => child && proc(child, "cmdline").includes("worker"));
+    const workers = descendantsOf(pid).filter((child) => proc(child, "cmdline").includes("worker"));
     togetherMiB = Math.max(
       togetherMiB,
       [pid, ...workers].reduce<number>((sum, one) => sum + sizeMiB(one, "VmRSS"), 0),

@@ -29,7 +29,7 @@ export interface RoadParts {
 /** The platform will not take it. The message has the remedy. */
 export class Undeliverable extends Error {}
 
-/** The item has gone to its fallback, and is another chat's now. */
+/** The item no longer waits for this chat: it has gone to its fallback, or is withheld. */
 export class Rerouted extends Error {}
 
 export const FALLBACK_NOTE = say`_(This was meant for another chat, which did not take it.)_`;
@@ -54,6 +54,7 @@ export class Road {
     const link = await this.parts.connections.waitForLink(channel, this.signal);
     this.signal.throwIfAborted();
     if (!link) throw new Undeliverable(`The channel ${channel} was removed.`);
+    if (!outbox.isWaiting(this.item.id)) throw new Rerouted();
     this.item = outbox.get(this.item.id);
     return link;
   }

@@ -156,6 +156,7 @@ export class Admission {
     const added = this.basics.records.chats.addOutsiders(chat.id, reported);
     if (chat.external || (!report.external && added.length === 0)) return chat;
 
+    this.revocations.setExternal(chat, true);
     if (chat.mode !== null) {
       const cause = report.external ? "organisation" : added.includes(THE_PUBLIC) ? "public" : "guest";
       const { toGroup, toOwners } = outsiderNotices(chat, cause);
@@ -163,7 +164,6 @@ export class Admission {
       this.tell(chat, toGroup);
       this.basics.owners.tell(toOwners);
     }
-    this.revocations.setExternal(chat, true);
     return this.basics.records.chats.get(chat.id);
   }
 

@@ -68,6 +68,13 @@ export class Revocations {
       return;
     }
     this.signOut(() => this.browsers.forgetGroup(id));
+    if (
+      chat.mode !== null &&
+      records.outbox.withhold(id, "It was written before its group turned external.") > 0
+    )
+      owners.tell(
+        say`I have held back what I had written for ${chatLabel(chat)} before it turned external. \`foyer outbox\` lists it, and can still send it.`,
+      );
     this.startAfresh(
       id,
       say`This group is now external, so what was under way here is cancelled. Please ask again.`,

@@ -101,6 +101,41 @@ test("a schedule that posts elsewhere files nothing in a group that has turned e
   });
 });
 
+test("outsiders are shown only the schedules that were made since they came", async () => {
+  const team = await openOffice();
+  async function make(text: string, to: string) {
+    const spec = { when: "hourly", kind: "prompt", text, to: [to] };
+    await team.work({ from: team.owner, ...team.inGroup }, call("schedule_create", spec));
+    await team.decide();
+  }
+  const places = [team.crew, team.address(team.owner.id)];
+  for (const to of places) await make("walrusbefore", to);
+  await team.api.call("approveGroup", { address: team.crew, external: true });
+  for (const to of places) await make("walrusafter", to);
+
+  const listed = async (where) =>
+    (await team.ask({ from: team.owner, ...where, text: "!schedules" })).text.match(/walrus[a-z]+/g);
+  expect(await listed({ chat: team.group })).toEqual(["walrusafter", "walrusafter"]);
+  expect(await listed({})).toHaveLength(4);
+});
+
+test("a reply that has not gone out when its group turns external is held back for the owners", async () => {
+  const team = await openWorkshop();
+  team.model.script = () => "walrus";
+  let attempts = 0;
+  team.platform.onSend = ({ markup }) =>
+    markup.includes("walrus") && ++attempts === 1 ? { retryAfterSeconds: 1 } : undefined;
+  team.platform.say({ from: team.member, ...team.inGroup, text: "the plan?" });
+  await expect.poll(() => attempts).toBe(1);
+  team.model.script = () => "Hello.";
+  await team.api.call("approveGroup", { address: team.address(team.group), external: true });
+  await team.ask({ from: team.member, ...team.inGroup, text: "hi" });
+
+  expect(attempts).toBe(1);
+  expect(team.direct(team.owner).join()).toContain("held back");
+  expect(team.gateway.status().undelivered).toHaveLength(1);
+});
+
 test("an external group gets AGENTS.external.md if there is one, and never AGENTS.md", async () => {
   const team = await openWorkshop({}, { group: { mode: "mention", external: true } });
   const workspace = join(team.home.root, "workspaces/default");

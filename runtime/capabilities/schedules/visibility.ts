@@ -1,6 +1,7 @@
 import { type Chat, homeIdOf, isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { say } from "../../core/language/phrase.ts";
+import { targetsOf } from "./definition.ts";
 import type { ScheduleParts } from "./parts.ts";
 import { isSameAudience } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
@@ -21,7 +22,14 @@ function isVisible(
 ): boolean {
   if (schedule.originId === null || schedule.isErrand) return false;
   if (!isGroup(chat) && (schedule.authorId === personId || (isOwner && isTyped))) return true;
-  return isSameAudience(records.chats.get(schedule.originId), records.chats.get(homeIdOf(chat)));
+  const origin = records.chats.get(schedule.originId);
+  if (!isSameAudience(origin, records.chats.get(homeIdOf(chat)))) return false;
+  // Outsiders are not shown what was made before they came.
+  return (
+    !origin.external ||
+    (records.chats.get(schedule.chatId).external &&
+      targetsOf(schedule).every(({ chatId, external }) => external || chatId !== origin.id))
+  );
 }
 
 /** What stands for the name and the text of someone else's private schedule. */

@@ -261,6 +261,18 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     this.relay?.undelivered(id, this.redact(problem));
   }
 
+  /** Gives up all that waits for a chat, but for reports. Gives how many there were. */
+  withhold(chatId: number, problem: string): number {
+    const sql = "SELECT id FROM outbox WHERE chat_id = ? AND state = 'waiting' AND kind != 'report'";
+    const items = this.store.all<{ id: number }>(sql, chatId);
+    for (const { id } of items) this.markUndelivered(id, problem);
+    return items.length;
+  }
+
+  isWaiting(id: number): boolean {
+    return this.store.get("SELECT 1 FROM outbox WHERE id = ? AND state = 'waiting'", id) !== undefined;
+  }
+
   /** Sends a chat's waiting items that have a fallback there, or only one of them, under a note. Gives their ids. */
   fallBack(chatId: number, note: Words, problem: string, onlyId?: number): number[] {
     const items = this.store.all<{ id: number; to: number }>(

@@ -22,6 +22,8 @@ export const audiences = {
     "如果那里的所有人都可以查看团队共享的内容，请在该群发送 `!approve internal`。",
   "I have set aside the earlier files, memory and history of {0}, so that outsiders cannot ask me for them. `foyer chats restore {1}` brings them back, for the outsiders too.":
     "我已把{0}此前的文件、记忆和聊天记录另行存放，外部人员无法向我索取。`foyer chats restore {1}` 可以恢复它们，届时外部人员也能查看。",
+  "I have held back what I had written for {0} before it turned external. `foyer outbox` lists it, and can still send it.":
+    "{0}变为外部群之前写好的消息，我已暂缓发送。`foyer outbox` 会列出它们，仍可发送。",
   "It is external, so I use none of the team's shared files, memory or instructions here.":
     "本群是外部群，我不会在这里使用团队共享的文件、记忆和指令。",
   "Outsiders can read it, so it will be external unless you add `internal`.":

@@ -45,7 +45,7 @@ export function backupsSchema(
     keep: wholeNumber(1, 1000).default(7),
   }).transform(({ folder, when, keep }) => ({ folder, cron: when, keep }));
   // Backups that nobody asked for take less of the disk. `true` stands for those, and `false` for none.
-  const unasked = { keep: 3 };
+  const unasked = { keep: "3" };
   const spelledOut = (typed: unknown): unknown => {
     const isOn = yesOrNo.safeParse(typed).data;
     return isOn === false ? undefined : isOn ? unasked : typed;

@@ -156,14 +156,15 @@ export class Admission {
     const added = this.basics.records.chats.addOutsiders(chat.id, reported);
     if (chat.external || (!report.external && added.length === 0)) return chat;
 
-    this.revocations.setExternal(chat, true);
-    if (chat.mode !== null) {
-      const cause = report.external ? "organisation" : added.includes(THE_PUBLIC) ? "public" : "guest";
-      const { toGroup, toOwners } = outsiderNotices(chat, cause);
+    const cause = report.external ? "organisation" : added.includes(THE_PUBLIC) ? "public" : "guest";
+    const notices = chat.mode === null ? undefined : outsiderNotices(chat, cause);
+    if (notices) {
       this.basics.records.chats.setUnconfirmed(chat.id, true);
-      this.tell(chat, toGroup);
-      this.basics.owners.tell(toOwners);
+      this.basics.owners.tell(notices.toOwners);
     }
+    // The switch holds back whatever is waiting for the group, so the group is told after it.
+    this.revocations.setExternal(chat, true);
+    if (notices) this.tell(chat, notices.toGroup);
     return this.basics.records.chats.get(chat.id);
   }
 

@@ -36,7 +36,7 @@ beforeEach(needsSandbox);
 async function onSmallDisk(limits: object = {}) {
   const [platform, model] = await Promise.all([startTelegram(), startModel()]);
   const [owner, member, bystander] = ["Olga", "Max", "Bea"].map((name) => platform.user(name));
-  const channel = { ...platform.settings, owners: [owner.id], members: "*", pacing: false };
+  const channel = { ...platform.settings, owners: [owner.id], members: "*", pacing: false, streaming: false };
   const home = scratchHome({
     models: { main: model.settings() },
     channels: { telegram: channel },

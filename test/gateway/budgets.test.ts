@@ -70,7 +70,7 @@ test("money is counted by the model's price, with cached input at its own", asyn
 
   expect(used[1].cached_tokens).toBeGreaterThan(0);
   expect((await team.api.call("run", { instruction: "/usage" })).text).toContain(
-    `You: $${usd.toFixed(2)} of $2.00 (spent)`,
+    `and $${usd.toFixed(2)} of $2.00 (spent)`,
   );
   expect((await run()).status).toBe("failed");
 });

@@ -277,6 +277,7 @@ describe("while Foyer runs", () => {
 
 test("extraBody keeps YAML's types, and what a variable fills in there or in a header is a secret", () => {
   const extras = `    headers: { X-Route: "\${ROUTE}", X-Title: Our team }
+    plain: [X-Title]
     extraBody: { seed: 7, id: "007", on: True, off: null, stop: [END, 0.5], note: a b, key: "\${TAG}" }
 `;
   const config = load(CLEAN.replace("agent:", `${extras}agent:`), `${ENV}ROUTE=route-secret\nTAG=12345678\n`);
@@ -300,4 +301,13 @@ test.each([
 
 test("Azure without an address is told what to add", () => {
   expect(problemOf("models:\n  main: { preset: azure, model: big }")).toContain("NAME.openai.azure.com");
+});
+
+test.each([
+  ["", 3],
+  ["backups: true\n", 3],
+  ["backups: { when: '04:00' }\n", 7],
+  ["backups: false\n", undefined],
+])("%j keeps %s backups", (section, keep) => {
+  expect(load(CLEAN + section).backups?.keep).toBe(keep);
 });

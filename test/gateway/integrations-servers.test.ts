@@ -313,7 +313,7 @@ describe("an unruly server costs one tool error", () => {
     expect(found).toHaveLength(2);
     for (const text of found)
       expect(text).toMatch(
-        /odd__structured[\s\S]*mute: It had not started[\s\S]*out of cheese[\s\S]*gone: .*ENOENT/,
+        /^(?=.*odd__structured).*mute: It had not started.*out of cheese.*gone: .*ENOENT/s,
       );
   });
 });

@@ -232,6 +232,6 @@ test("a Slack channel that is shared with outsiders becomes external, with a not
   await expect.poll(() => team.texts(team.group)[1]).toContain("I now treat it as external");
   await expect
     .poll(() => team.direct(team.owner))
-    .toEqual([expect.stringContaining("Outsiders have joined")]);
+    .toEqual([expect.stringContaining("Outsiders have joined"), expect.stringContaining("set aside")]);
   expect(await team.api.call("listGroups", {})).toMatchObject([{ external: true }]);
 });

@@ -4,6 +4,7 @@ import Sqlite from "better-sqlite3";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { repair } from "../../gateway/backup/repair.ts";
 import { checkBackup, restore } from "../../gateway/backup/restore.ts";
+import { IdLedger } from "../../runtime/core/people/id-ledger.ts";
 import { isSearchIndex } from "../../runtime/core/store/damage.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
@@ -160,14 +161,12 @@ describe("a home with rows in every table", () => {
       const pages = pagesOf(path).filter(({ name }) => /^(people|accounts|chats|sqlite_sequence)/.test(name));
       for (const { pageno } of pages) zeroPage(path, pageno);
     });
-    const db = new Sqlite(path);
-    onTestFinished(() => void db.close());
-    const next = (sql) => db.prepare(sql).run().lastInsertRowid;
-    expect(next("INSERT INTO people DEFAULT VALUES")).toBeGreaterThan(20_500);
-    expect(next("INSERT INTO chats (address, platform, title) VALUES ('a:b', '', '')")).toBeGreaterThan(
-      30_500,
-    );
-    expect(db.prepare("SELECT * FROM grants WHERE person_id IS NOT NULL").all()).toEqual([]);
+    const store = openStore(path, new TestClock());
+    onTestFinished(() => store.close());
+    const next = (table) => store.write(() => new IdLedger(store).issue(table, "a:b"));
+    expect(await next("people")).toBeGreaterThan(20_500);
+    expect(await next("chats")).toBeGreaterThan(30_500);
+    expect(store.all("SELECT * FROM grants WHERE person_id IS NOT NULL")).toEqual([]);
   });
 
   test("a file with nothing to save is left as it is", async () => {

@@ -146,9 +146,11 @@ test("a paused schedule stays paused when it is edited", async () => {
   await send("/schedules add hourly text: One");
   await send("/schedules pause 1");
   expect(await send("/schedules edit 1 text: Two")).toMatch(/Two.*Paused/s);
-  expect(await team.api.call("updateSchedule", { id: 1, text: "Three" })).toMatchObject({ state: "paused" });
+  await team.api.call("createSchedule", { when: "hourly", kind: "text", text: "One", to: [team.crew] });
+  await team.api.call("pauseSchedule", { id: 2 });
+  expect(await team.api.call("updateSchedule", { id: 2, text: "Two" })).toMatchObject({ state: "paused" });
   await team.pass(HOUR_MS);
-  expect(await team.runs(1)).toEqual([]);
+  expect([await team.runs(1), await team.runs(2)]).toEqual([[], []]);
   expect(await team.api.call("resumeSchedule", { id: 1 })).toMatchObject({ state: "active" });
 });
 

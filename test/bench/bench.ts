@@ -186,7 +186,8 @@ async function documents() {
 }
 
 async function images() {
-  const { photoBytes, ownMiB, togetherMiB, requestBytes, lastMs, otherMs, slowestMs } = await measureImages();
+  const { photoBytes, ownMiB, togetherMiB, summedMiB, requestBytes, lastMs, otherMs, slowestMs } =
+    await measureImages();
   const megabytes = (bytes: number) => `${(bytes / 1e6).toFixed(1)} MB`;
   report(
     `50 photos of ${megabytes(photoBytes)}`,
@@ -195,6 +196,7 @@ async function images() {
     ownMiB < 300,
   );
   report("With its workers", `a peak of ${togetherMiB.toFixed(0)} MiB`, "under 300 MiB", togetherMiB < 300);
+  console.log(`${"With Node counted in each".padEnd(28)}a peak of ${summedMiB.toFixed(0)} MiB`);
   report("The largest request", megabytes(requestBytes), "at most 16 MB", requestBytes <= 16e6);
   console.log(`${"The last answer".padEnd(28)}after ${(lastMs / 1000).toFixed(1)} s`);
   console.log(

@@ -19,7 +19,7 @@ function proc(pid: number | string, file: string): string {
   }
 }
 
-function sizeMiB(pid: number | string, field: "VmRSS" | "VmHWM"): number {
+function sizeMiB(pid: number | string, field: "VmRSS" | "VmHWM" | "RssFile"): number {
   return Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc(pid, "status"))?.[1] ?? 0) / 1024;
 }
 
@@ -48,13 +48,17 @@ export async function measureImages() {
 
   const pid = bench.pid();
   let togetherMiB = 0;
+  let summedMiB = 0;
   const sampler = setInterval(() => {
     // Until it runs its own program, a new process counts Foyer's memory as its own.
     const workers = descendantsOf(pid).filter((child) => proc(child, "cmdline").includes("worker"));
-    togetherMiB = Math.max(
-      togetherMiB,
-      [pid, ...workers].reduce<number>((sum, one) => sum + sizeMiB(one, "VmRSS"), 0),
-    );
+    const all = [pid, ...workers];
+    const sum = (field: "VmRSS" | "RssFile") =>
+      all.reduce<number>((total, one) => total + sizeMiB(one, field), 0);
+    // They map the same Node, which is in memory once.
+    const programMiB = Math.max(...all.map((one) => sizeMiB(one, "RssFile")));
+    summedMiB = Math.max(summedMiB, sum("VmRSS"));
+    togetherMiB = Math.max(togetherMiB, sum("VmRSS") - sum("RssFile") + programMiB);
   }, SAMPLE_GAP_MS);
 
   const sentAt = performance.now();
@@ -86,6 +90,7 @@ export async function measureImages() {
     photoBytes,
     ownMiB,
     togetherMiB,
+    summedMiB,
     requestBytes,
     lastMs,
     otherMs: median(others),

@@ -20,6 +20,7 @@ export async function reportUnclaimed({ records, owners }: Basics): Promise<void
       ...folders
         .slice(0, MAX_LISTED)
         .map(({ name, address }) => `- \`${name}\`${address ? ` (\`${address}\`)` : ""}`),
+      "",
       folders.length > MAX_LISTED && say`\`foyer folders\` lists all ${folders.length}.`,
       say`To get everything back, stop Foyer and put the earlier foyer.db in its place, or run \`foyer restore\` with a backup.`,
       say`Otherwise, a person whose address is shown gets their folder back when they next write. Hand over any other with \`foyer folders give FOLDER ADDRESS\`.`,

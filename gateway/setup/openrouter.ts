@@ -17,7 +17,7 @@ const grant = z.object({ key: z.string().min(1) });
 
 export class OpenRouterSignIn {
   private readonly verifier = randomBytes(32).toString("base64url");
-  private granted: { code: string; key: string } | undefined;
+  private granted: { code: string; key: Promise<string> } | undefined;
 
   constructor(readonly baseUrl: string = PRESETS[SIGN_IN_PRESET]?.baseUrl ?? "") {}
 
@@ -33,8 +33,12 @@ export class OpenRouterSignIn {
   /** A code works once and its key is shown nowhere, so the key is kept for another try with the same code. */
   async keyFor(typed: string, config: Config): Promise<string> {
     const code = tidy(typed);
-    if (this.granted?.code !== code) this.granted = { code, key: await this.redeem(code, config) };
-    return this.granted.key;
+    // Listing the models and saving one can ask at the same moment.
+    if (this.granted?.code !== code) this.granted = { code, key: this.redeem(code, config) };
+    return this.granted.key.catch((error: unknown) => {
+      if (this.granted?.code === code) this.granted = undefined;
+      throw error;
+    });
   }
 
   private async redeem(code: string, { web }: Config): Promise<string> {

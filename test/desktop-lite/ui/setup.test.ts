@@ -179,3 +179,16 @@ test("later, a pairing code makes a new channel's owner, and models are added an
   await press("Check and save");
   await shows(page.getByRole("listitem").getByText("openrouter"));
 });
+
+test("the model's field offers the provider's own, with their prices", async (context) => {
+  const [team, router] = await Promise.all([openTeam(startTelegram), startModel("openrouter")]);
+  onTestFinished(() => router.close());
+  const page = await openCompanion(context, team, { at: "/setup/model" });
+  await page.getByRole("button", { name: "Add a model" }).click();
+  await page.getByLabel("Model provider").selectOption("Another address");
+  await page.getByLabel("API address").fill(router.settings().baseUrl);
+  await page.getByLabel("API key").fill(router.apiKey);
+  await page.getByLabel("Model name").focus();
+  const option = page.locator('datalist option[value="vendor/text-only"]');
+  expect(await option.textContent()).toBe("$3 in and $15 out for a million tokens");
+});

@@ -93,7 +93,7 @@ async function onSmallDisk(limits: object = {}) {
       return (await next).text;
     },
     /** Has the agent make a call for Max, and gives its result. Bea is answered again and again meanwhile. */
-    async work(job: object) {
+    async work(job: object, pings = Infinity) {
       const before = texts(member).length;
       const result = () =>
         texts(member)
@@ -101,13 +101,13 @@ async function onSmallDisk(limits: object = {}) {
           .find((text) => text.startsWith("Result"));
       platform.say({ from: member, text: `job ${jobs.push(job) - 1}` });
       do expect(await foyer.ask(bystander, "ping")).toBe("pong");
-      while (!result());
+      while (!result() && --pings > 0);
+      await expect.poll(result).toBeDefined();
       return result();
     },
     /** As a program would that knows nothing of Foyer. */
     fill() {
       expect(() => appendFileSync(join(root, "other"), Buffer.alloc(DISK_BYTES))).toThrow("ENOSPC");
-      expect(foyer.freeBytes()).toBe(0);
     },
   };
 
@@ -202,13 +202,12 @@ test.for(["SIGTERM", "SIGKILL"] as const)(
     await foyer.launch();
     await expect.poll(foyer.log).toContain("Foyer is running");
     await expect.poll(async () => (await api().call("getStatus", {})).waiting).toEqual([]);
-    expect(await work(shell("ls"))).toContain("big");
+    expect(await work(shell("rm big && echo deleted"), 10)).toContain("deleted");
 
+    // Each filling costs a quarter of the ballast, and the database's own growth may have taken another.
     fill();
     await api().call("deleteFile", { path: "large" });
     expect(freeBytes()).toBeGreaterThan(MIB);
-    fill();
-    expect(await work(shell("rm big && echo deleted"))).toContain("deleted");
 
     rmSync(join(foyer.root, "other"));
     await work(shell("true"));

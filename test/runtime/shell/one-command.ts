@@ -3,7 +3,13 @@ import { shellRun } from "../../../runtime/capabilities/shell/shell.ts";
 import { systemClock } from "../../../runtime/core/clock.ts";
 import type { ToolContext } from "../../../runtime/core/tools/tool.ts";
 
-const { command, sandbox, own, home } = JSON.parse(process.argv[2] ?? "");
+const { command, sandbox, own, home, isOrdinary } = JSON.parse(process.argv[2] ?? "");
+// Only now, since another user may not be able to read the checkout.
+if (isOrdinary && process.getuid() === 0) {
+  process.chdir("/");
+  process.setgid(65_534);
+  process.setuid(65_534);
+}
 const tool = shellRun({
   settings: () => ({
     sandbox,

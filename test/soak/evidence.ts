@@ -77,7 +77,9 @@ export function tagsIn(text: string): string[] {
 
 /** The tags that a post is the answer to. Notices and cards name tags too, and answer none. */
 export function answeredIn(text: string): string[] {
-  return tagsIn(/^\W*(?:Answer to|Look at the ledger)((?: m\d+)+)/.exec(text)?.[1] ?? "");
+  // After the model has refused a request twice, Foyer says above the answer what it left out.
+  const answer = text.replace(/^.*I went on without them.*\n/, "");
+  return tagsIn(/^\W*(?:Answer to|Look at the ledger)((?: m\d+)+)/.exec(answer)?.[1] ?? "");
 }
 
 export function needsApproval({ verb }: { verb: Verb }): boolean {

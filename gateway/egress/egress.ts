@@ -33,7 +33,7 @@ export class Egress {
     const { outbox } = this.basics.records;
     outbox.on("waiting", (chatId) => this.wake(chatId));
     for (const { chatId } of outbox.backlog()) {
-      for (const yields of [0, 1] as const) this.doubtful.add(outbox.first(chatId, yields)?.id ?? 0);
+      this.doubtful.add(outbox.next(chatId)?.id ?? 0);
       this.wake(chatId);
     }
   }
@@ -84,6 +84,7 @@ export class Egress {
   private async deliver(item: OutboxItem): Promise<void> {
     const { records, owners } = this.basics;
     const { signal } = this.life;
+    if (item.yields) await records.store.persist(() => records.outbox.stopYielding(item.id), signal);
     if (item.turnId !== null) await this.previews.settled(item.turnId);
 
     const road = new Road(item, this.parts, signal);

@@ -40,13 +40,17 @@ export class Road {
   holdUp: string | undefined;
   /** No attempt is under way. */
   isPaused = false;
+  /** As it was when its way began: it still leaves room for other chats. */
+  private readonly yields: boolean;
 
   constructor(
     /** As of the last attempt: it changes when its chat moves. */
     public item: OutboxItem,
     private readonly parts: RoadParts,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.yields = item.yields === 1;
+  }
 
   async link(): Promise<Link> {
     const { chats, outbox } = this.parts.basics.records;
@@ -90,7 +94,7 @@ export class Road {
   async paced(link: Link, send: () => Promise<Delivery>): Promise<Delivery> {
     const { pacer, basics } = this.parts;
     const chat = basics.records.chats.get(this.item.chatId);
-    const delivery = await pacer.send(link, chat, send, this.signal, this.item.yields === 1);
+    const delivery = await pacer.send(link, chat, send, this.signal, this.yields);
     if (!delivery) throw this.signal.reason;
     return delivery;
   }

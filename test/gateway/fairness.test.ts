@@ -177,7 +177,10 @@ test("faults that follow one within ten minutes are told when these are over, or
   expect(matching(team.log.splice(0), /"level":"error"/)).toHaveLength(4);
 });
 
-test("an answer overtakes the posts of schedules that wait in its chat", async () => {
+test.each([
+  ["", false],
+  [", but not the one that was under way at a restart", true],
+])("an answer overtakes the posts of schedules that wait in its chat%s", async (_, restarts) => {
   const team = await openOffice();
   for (const text of ["A", "B", "C"])
     await team.api.call("createSchedule", { when: "in 1 hour", kind: "text", text, to: [team.crew] });
@@ -186,7 +189,9 @@ test("an answer overtakes the posts of schedules that wait in its chat", async (
   await expect.poll(() => team.gateway.status().waiting).toMatchObject([{ count: 3 }]);
   await team.tell({ from: team.member, ...team.inGroup, text: "hi" });
   await expect.poll(() => team.gateway.status().waiting).toMatchObject([{ count: 4 }]);
+  if (restarts) await team.stop();
   team.platform.onSend = undefined;
+  if (restarts) await team.start();
   await team.skipWaits(team.isIdle, MINUTE_MS / 2);
   expect(team.texts(team.group)).toEqual(["A", "Done.", "B", "C"]);
 });

@@ -201,14 +201,14 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     this.store.run("UPDATE outbox SET yields = 1 WHERE id = ?", id);
   }
 
-  next(chatId: number): OutboxItem | undefined {
-    return this.first(chatId, 0) ?? this.first(chatId, 1);
+  /** Keeps an item that is about to be sent first in line, also after a crash. */
+  stopYielding(id: number): void {
+    this.store.run("UPDATE outbox SET yields = 0 WHERE id = ?", id);
   }
 
-  /** The oldest waiting item of those that yield, or of those that do not. */
-  first(chatId: number, yields: 0 | 1): OutboxItem | undefined {
+  next(chatId: number): OutboxItem | undefined {
     const sql = `${SELECT} WHERE chat_id = ? AND state = 'waiting' AND yields = ? ORDER BY id`;
-    const row = this.store.get<Row>(sql, chatId, yields);
+    const row = this.store.get<Row>(sql, chatId, 0) ?? this.store.get<Row>(sql, chatId, 1);
     return row && toItem(row);
   }
 

@@ -61,7 +61,9 @@ export async function buildApp({ identify, routes, entrances, basics, redact }: 
   }
 
   function explain(error: unknown, request: FastifyRequest): Failure {
-    if (statusOf(error) === 500) basics.owners.reportFault(error, "serving the API");
+    // Work that ended because its caller hung up is no fault.
+    const wasLeft = request.socket.destroyed && error instanceof Error && error.name === "AbortError";
+    if (statusOf(error) === 500 && !wasLeft) basics.owners.reportFault(error, "serving the API");
     return failureOf(error, languageOf(request), redact);
   }
 

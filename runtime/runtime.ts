@@ -43,6 +43,7 @@ import { ToolRegistry } from "./core/tools/registry.ts";
 import { searchAdviser, toolSearch } from "./core/tools/search.ts";
 import type { Adviser } from "./core/turns/adviser.ts";
 import { Workspaces } from "./core/workspaces.ts";
+import { MIGRATIONS } from "./schema/index.ts";
 
 export interface RuntimeOptions {
   readonly home: string;
@@ -78,7 +79,7 @@ export interface Runtime extends CallParts {
 /** Opens the store in `home` and joins the core to the capabilities. Nothing runs until a scheduler is started on it. */
 export function openRuntime(options: RuntimeOptions): Runtime {
   const { home, clock, openFetch, settings, redact } = options;
-  const store = openStore(join(home, DATABASE), clock);
+  const store = openStore(join(home, DATABASE), clock, MIGRATIONS);
   const records = openRecords(store, clock, settings, redact);
   const workspaces = new Workspaces(home, () => settings().folders);
   const gate = new Gate(records, settings, clock);

@@ -3,8 +3,9 @@ import * as fs from "node:fs";
 import Sqlite, { type Database, type Statement } from "better-sqlite3";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { isDamage, isSearchIndex, TORN_STEPS } from "../../runtime/core/store/damage.ts";
-import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
+import { checkFormat } from "../../runtime/core/store/open.ts";
 import { grouped } from "../../runtime/core/text.ts";
+import { DATABASE_FORMAT, MIGRATIONS } from "../../runtime/schema/index.ts";
 import { type Cell, HEADER_BYTES, Pages, type Value } from "./pages.ts";
 import { type Gap, type Row, reconcile } from "./reconcile.ts";
 
@@ -89,7 +90,7 @@ export function lossIn(lost: readonly string[]): string {
 
 /** The tables come from the migrations. The damaged file only says at which page each begins. */
 function createSchema(db: Database, pages: Pages, format: number): Map<string, number> {
-  if (format > MIGRATIONS.length) throw new Refusal("A newer Foyer wrote the database. Upgrade Foyer first.");
+  checkFormat("The database", format, MIGRATIONS);
   const entries: Cell[] = [];
   const isEntry = ({ values }: Cell): boolean =>
     values.length === 5 &&
@@ -98,12 +99,15 @@ function createSchema(db: Database, pages: Pages, format: number): Map<string, n
   if (!pages.walk(1, (cell) => entries.push(cell)))
     for (const cells of pages.strays()) if (cells.every(isEntry)) entries.push(...cells);
 
-  const migrations = MIGRATIONS.slice(0, format || undefined);
-  for (const sql of migrations) db.exec(sql);
-  db.pragma(`user_version = ${migrations.length}`);
-  const definitions = new Set(db.prepare("SELECT sql FROM sqlite_schema").pluck().all());
-  // A lost header takes the format with it. The present one is assumed only if every definition agrees.
-  if (entries.length === 0 || (format === 0 && entries.some(({ values }) => !definitions.has(values[4]))))
+  const target = format || DATABASE_FORMAT;
+  for (const migration of MIGRATIONS) if (migration.format <= target) db.exec(migration.sql);
+  db.pragma(`user_version = ${target}`);
+  // SQLite keeps a definition as it was written, and releases differ in their spacing.
+  const unspaced = (sql: unknown): string => String(sql).replace(/\s/g, "");
+  const definitions = new Set(db.prepare("SELECT sql FROM sqlite_schema").pluck().all().map(unspaced));
+  // The format is lost with the header. The present one is assumed only if every definition agrees.
+  const isUnknown = ({ values }: Cell): boolean => !definitions.has(unspaced(values[4]));
+  if (entries.length === 0 || (format === 0 && entries.some(isUnknown)))
     throw new Refusal("The database is damaged beyond repair. Restore a backup with `foyer restore FILE`.");
   return new Map(entries.map(({ values }) => [String(values[1]), Number(values[3])]));
 }

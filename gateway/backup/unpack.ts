@@ -7,8 +7,8 @@ import { json } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
 import { createGunzip } from "node:zlib";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
-import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
 import { readHead } from "../../runtime/core/text.ts";
+import { DATABASE_FORMAT } from "../../runtime/schema/index.ts";
 import { staysPut } from "./contents.ts";
 import { flush } from "./draft.ts";
 import {
@@ -134,7 +134,7 @@ async function take(entry: TarEntry, content: AsyncIterable<Buffer>, to: string 
 
 function readManifest(file: string, written: unknown): Manifest {
   const versions = versionsSchema.safeParse(written).data;
-  if (versions && (versions.archive_format > ARCHIVE_FORMAT || versions.database_format > MIGRATIONS.length))
+  if (versions && (versions.archive_format > ARCHIVE_FORMAT || versions.database_format > DATABASE_FORMAT))
     throw new Refusal(
       `${file} was written by a newer Foyer (${versions.foyer_version}). Upgrade Foyer first.`,
     );

@@ -6,9 +6,9 @@ import { promisify } from "node:util";
 import { z } from "zod";
 import { codeOf } from "../../runtime/core/errors.ts";
 import { isDamageCode, REPAIR_ADVICE, TORN_STEPS } from "../../runtime/core/store/damage.ts";
-import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
 import { DATABASE, restoringMarkOf } from "../../runtime/core/store/open.ts";
 import { shorten } from "../../runtime/core/text.ts";
+import { DATABASE_FORMAT } from "../../runtime/schema/index.ts";
 import type { Home } from "../config/home.ts";
 import { type Check, type Finding, failed, megabytes, warning } from "./check.ts";
 
@@ -92,7 +92,7 @@ export function databaseChecks(home: Home, signal: AbortSignal): Check[] {
         : "If Node has changed, install Foyer again.";
       return [failed(`${path} cannot be opened (${found.message}). ${remedy}`)];
     }
-    if (found.format > MIGRATIONS.length)
+    if (found.format > DATABASE_FORMAT)
       return [failed(`${path} was written by a newer Foyer. Upgrade, or restore a backup from before.`)];
     return found.verdict === "ok" ? [] : [damaged(found.verdict)];
   }

@@ -12,6 +12,7 @@ import { DAY_MS, systemClock } from "../../runtime/core/clock.ts";
 import { localDay } from "../../runtime/core/local-time.ts";
 import { openRecords } from "../../runtime/core/records.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
+import { MIGRATIONS } from "../../runtime/schema/index.ts";
 import { scratchHome } from "../support/home.ts";
 import { seeded } from "../support/random.ts";
 import { sentence } from "./text.ts";
@@ -33,7 +34,7 @@ export interface RecallFigures {
 export async function measureRecall(lines = 1_000_000): Promise<RecallFigures> {
   const home = scratchHome({});
   const config = loadConfig(home, {});
-  const store = openStore(join(home.root, "foyer.db"), systemClock);
+  const store = openStore(join(home.root, "foyer.db"), systemClock, MIGRATIONS);
   try {
     const records = openRecords(store, systemClock, () => config, String);
     const recall = openRecall({ records, clock: systemClock, settings: () => config });

@@ -11,8 +11,8 @@ import { checkBackup, restore } from "../../gateway/backup/restore.ts";
 import { headerOf, readTar } from "../../gateway/backup/tar.ts";
 import { findHome, prepareHome } from "../../gateway/config/home.ts";
 import { systemClock } from "../../runtime/core/clock.ts";
-import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
 import { formatOf, openStore } from "../../runtime/core/store/open.ts";
+import { DATABASE_FORMAT, MIGRATIONS } from "../../runtime/schema/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { repack } from "../support/archives.ts";
 import { scratchHome } from "../support/home.ts";
@@ -145,14 +145,14 @@ describe("backing up", () => {
     const database = join(home.root, "foyer.db");
     writeFileSync(database, readFileSync(database).fill(7, 4096, 80_000));
     await expect(backUp(home, file, { now, mayReplace: true })).rejects.toThrow("is damaged");
-    expect(await checkBackup(file)).toMatchObject({ database_format: MIGRATIONS.length });
+    expect(await checkBackup(file)).toMatchObject({ database_format: DATABASE_FORMAT });
   });
 
   test("an older format is saved and restored as it is, so that an upgrade can be taken back", async () => {
     const { home, file } = stoppedHome({}, MIGRATIONS.slice(0, 1));
     await backUp(home, file, { now });
     await restore(home, file, agree);
-    expect(formatOf(join(home.root, "foyer.db"))).toBe(1);
+    expect(formatOf(join(home.root, "foyer.db"))).toBe(15);
   });
 
   test("a size beyond tar's own 8 GB is read back", async () => {
@@ -190,7 +190,7 @@ describe("restoring", () => {
     const { home } = stoppedHome();
     const { file } = JSON.parse((await runFoyer(home, ["backup", `${home.root}/backups/`, "--json"])).stdout);
     put(home.root, "workspaces/default/AGENTS.md", "Newer.");
-    const store = openStore(join(home.root, "foyer.db"), systemClock);
+    const store = openStore(join(home.root, "foyer.db"), systemClock, MIGRATIONS);
     expect((await runFoyer(home, ["restore", file, "--replace"])).stderr).toContain("already using");
     store.close();
     const before = filesIn(home.root);
@@ -283,7 +283,7 @@ describe("restoring", () => {
       if (isCut && ++renames > 3) throw new Error("The power is gone");
       rename(from, to);
     });
-    const open = () => openStore(join(home.root, "foyer.db"), systemClock).close();
+    const open = () => openStore(join(home.root, "foyer.db"), systemClock, MIGRATIONS).close();
     await expect(restore(home, file, agree)).rejects.toThrow("power");
     expect(open).toThrow("cut short");
 

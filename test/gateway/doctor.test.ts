@@ -18,6 +18,7 @@ import { examine } from "../../gateway/doctor/doctor.ts";
 import { spaceFindings } from "../../gateway/doctor/storage.ts";
 import { HOUR_MS, systemClock } from "../../runtime/core/clock.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
+import { MIGRATIONS } from "../../runtime/schema/index.ts";
 import { serve } from "../fakes/http.ts";
 import { KINDS } from "../fakes/kinds.ts";
 import { startModel } from "../fakes/model/index.ts";
@@ -55,7 +56,7 @@ async function diagnose(home, { PATH = process.env.PATH, signal = AbortSignal.ti
 function withDatabase(config = {}) {
   const home = homeWith(config);
   const path = join(home.root, "foyer.db");
-  openStore(path, systemClock).close();
+  openStore(path, systemClock, MIGRATIONS).close();
   return { home, path };
 }
 

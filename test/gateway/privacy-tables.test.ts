@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../runtime/core/clock.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
+import { MIGRATIONS } from "../../runtime/schema/index.ts";
 import { scratchHome } from "../support/home.ts";
 
 /** What erasing takes, by deleting the row or by emptying the column. */
@@ -65,7 +66,7 @@ const KEPT = {
 
 test("each column that holds text or refers to people is either erased or known to be harmless", () => {
   const home = scratchHome();
-  const store = openStore(join(home.root, "foyer.db"), systemClock);
+  const store = openStore(join(home.root, "foyer.db"), systemClock, MIGRATIONS);
   onTestFinished(() => {
     store.close();
     home.remove();

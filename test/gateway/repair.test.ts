@@ -7,6 +7,7 @@ import { checkBackup, restore } from "../../gateway/backup/restore.ts";
 import { IdLedger } from "../../runtime/core/people/id-ledger.ts";
 import { isSearchIndex } from "../../runtime/core/store/damage.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
+import { MIGRATIONS } from "../../runtime/schema/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { TestClock } from "../support/clock.ts";
 import { scratchHome } from "../support/home.ts";
@@ -51,7 +52,7 @@ describe("a home with rows in every table", () => {
   beforeAll(async () => {
     const fixture = join(import.meta.dirname, "../fixtures/format-15.tar.gz");
     await restore(original, fixture, { now: Date.now(), resume: true, confirmReplacing: null });
-    const store = openStore(databaseOf(original), new TestClock());
+    const store = openStore(databaseOf(original), new TestClock(), MIGRATIONS);
     // Enough for trees of several levels, and for rows that run over many pages.
     await store.write(() => {
       const turn = store.one("SELECT id, conversation_id FROM turns");
@@ -161,7 +162,7 @@ describe("a home with rows in every table", () => {
       const pages = pagesOf(path).filter(({ name }) => /^(people|accounts|chats|sqlite_sequence)/.test(name));
       for (const { pageno } of pages) zeroPage(path, pageno);
     });
-    const store = openStore(path, new TestClock());
+    const store = openStore(path, new TestClock(), MIGRATIONS);
     onTestFinished(() => store.close());
     const next = (table) => store.write(() => new IdLedger(store).issue(table, "a:b"));
     expect(await next("people")).toBeGreaterThan(20_500);

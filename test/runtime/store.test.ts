@@ -3,13 +3,12 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { systemClock } from "../../runtime/core/clock.ts";
-import { openRecords } from "../../runtime/core/records.ts";
-import { MIGRATIONS } from "../../runtime/core/store/migrations/index.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
+import { MIGRATIONS } from "../../runtime/schema/index.ts";
 import { scratchHome } from "../support/home.ts";
 
-const FIRST = "CREATE TABLE notes (text TEXT NOT NULL)";
-const SECOND = "ALTER TABLE notes ADD COLUMN author TEXT";
+const FIRST = { format: 1, sql: "CREATE TABLE notes (text TEXT NOT NULL)" };
+const SECOND = { format: 2, sql: "ALTER TABLE notes ADD COLUMN author TEXT" };
 
 function scratchDatabase(): string {
   const home = scratchHome();
@@ -34,7 +33,7 @@ function inspect(path: string) {
 }
 
 test("every commit waits for the disk", () => {
-  const store = openStore(scratchDatabase(), systemClock);
+  const store = openStore(scratchDatabase(), systemClock, MIGRATIONS);
   expect([store.get("PRAGMA journal_mode"), store.get("PRAGMA synchronous")]).toEqual([
     { journal_mode: "wal" },
     { synchronous: 2 },
@@ -55,9 +54,9 @@ test("a migration is preceded by a copy", async () => {
 test("a migration that fails leaves nothing of itself", async () => {
   const path = scratchDatabase();
   await withOneNote(path);
-  expect(() => openStore(path, systemClock, [FIRST, `${SECOND}; DELETE FROM notes; NONSENSE`])).toThrow(
-    "syntax error",
-  );
+  expect(() =>
+    openStore(path, systemClock, [FIRST, { format: 2, sql: `${SECOND.sql}; DELETE FROM notes; NONSENSE` }]),
+  ).toThrow("syntax error");
   expect(inspect(path)).toEqual({ format: 1, notes: [{ text: "kept" }] });
 });
 
@@ -73,7 +72,7 @@ test("a database from a newer release is refused untouched", async () => {
 test("a file that is no database is refused untouched", () => {
   const path = scratchDatabase();
   writeFileSync(path, "my notes ".repeat(100));
-  expect(() => openStore(path, systemClock)).toThrow("foyer repair");
+  expect(() => openStore(path, systemClock, MIGRATIONS)).toThrow("foyer repair");
   expect(readFileSync(path, "utf8")).toBe("my notes ".repeat(100));
 });
 
@@ -98,24 +97,11 @@ test("writes that arrive together share a commit, and one that throws is undone 
   expect(inspect(path).notes).toEqual([{ text: "a" }, { text: "b" }]);
 });
 
-test("the first format opens whole in the current one", async () => {
+test("a database from before the first release is refused untouched", async () => {
   const path = scratchDatabase();
-  const old = openStore(path, systemClock, MIGRATIONS.slice(0, 1));
-  await old.write(() => {
-    old.run("INSERT INTO chats (address, platform, title) VALUES ('chat:1', 'Chat', 'Crew')");
-    old.run("INSERT INTO sessions (chat_id, thread, active_at) VALUES (1, '', 0)");
-    old.run("INSERT INTO messages (chat_id, session_id, text, sent_at) VALUES (1, 1, 'look', 0)");
-    old.run(
-      "INSERT INTO attachments VALUES (1, 1, 'ref', 'a.png', 'image/png', 'files/chats/1/inbox/1-a.png', NULL)",
-    );
-  });
-  old.close();
+  await withOneNote(path, [FIRST]);
+  const before = readFileSync(path);
 
-  const store = openStore(path, systemClock);
-  const { messages, attachments } = openRecords(store, systemClock);
-  expect([messages.get(1), attachments.ofMessage(1)]).toMatchObject([
-    { text: "look" },
-    [{ path: "inbox/1-a.png" }],
-  ]);
-  store.close();
+  expect(() => openStore(path, systemClock, MIGRATIONS)).toThrow(/before Foyer's first release.*untouched/);
+  expect(readFileSync(path).equals(before)).toBe(true);
 });

@@ -4,7 +4,6 @@ import Sqlite, { type Database } from "better-sqlite3";
 import type { Clock } from "../clock.ts";
 import { codeOf, Refusal } from "../errors.ts";
 import { isDamage, REPAIR_ADVICE } from "./damage.ts";
-import { MIGRATIONS } from "./migrations/index.ts";
 import { Store } from "./store.ts";
 
 /** Its name in the home. */
@@ -12,8 +11,14 @@ export const DATABASE = "foyer.db";
 
 const MAX_IDLE_LOG_BYTES = 16 * 1024 * 1024;
 
-/** Opens the database for this process alone, and brings it up to this release's format. */
-export function openStore(path: string, clock: Clock, migrations: readonly string[] = MIGRATIONS): Store {
+/** The SQL that brings a database from the format before up to `format`. The first one starts from an empty file. */
+export interface Migration {
+  readonly format: number;
+  readonly sql: string;
+}
+
+/** Opens the database for this process alone, and brings it up to the format of the last migration. */
+export function openStore(path: string, clock: Clock, migrations: readonly Migration[]): Store {
   const lock = takeLock(path);
   let db: Database | undefined;
   try {
@@ -23,12 +28,7 @@ export function openStore(path: string, clock: Clock, migrations: readonly strin
       );
     }
     const version = formatOf(path);
-    if (version > migrations.length) {
-      throw new Refusal(
-        `${path} was written by a newer Foyer (format ${version}; this one reads up to ${migrations.length}). ` +
-          "It was left untouched. Upgrade Foyer.",
-      );
-    }
+    checkFormat(path, version, migrations);
     db = new Sqlite(path);
     db.pragma("journal_mode = WAL");
     db.pragma("synchronous = FULL");
@@ -85,21 +85,34 @@ export function formatOf(path: string): number {
   }
 }
 
-function migrate(db: Database, version: number, migrations: readonly string[]): void {
-  if (version > 0 && version < migrations.length) {
-    const copy = `${db.name}.format-${version}.bak`;
+/** Throws unless the migrations can open a database of that format. 0 stands for a new one. */
+export function checkFormat(path: string, format: number, migrations: readonly Migration[]): void {
+  const known = migrations.map((migration) => migration.format);
+  if (format === 0 || known.includes(format)) return;
+  const [oldest, newest] = [Math.min(...known), Math.max(...known)];
+  throw new Refusal(
+    format > newest
+      ? `${path} was written by a newer Foyer (format ${format}; this one reads up to ${newest}). It was left untouched. Upgrade Foyer.`
+      : `${path} was written before Foyer's first release (format ${format}; this one reads ${oldest} and later). It was left untouched. Start the first release on it once, which upgrades it.`,
+  );
+}
+
+function migrate(db: Database, from: number, migrations: readonly Migration[]): void {
+  const due = migrations.filter(({ format }) => format > from);
+  if (from > 0 && due.length > 0) {
+    const copy = `${db.name}.format-${from}.bak`;
     rmSync(copy, { force: true });
     db.prepare("VACUUM INTO ?").run(copy);
   }
   const applyEach = (): void => {
-    for (const [offset, sql] of migrations.slice(version).entries()) {
+    for (const { format, sql } of due) {
       db.transaction(() => {
         db.exec(sql);
-        db.pragma(`user_version = ${version + offset + 1}`);
+        db.pragma(`user_version = ${format}`);
       })();
     }
   };
   // A new file is made in one commit, and so with one wait for the disk.
-  if (version === 0) db.transaction(applyEach)();
+  if (from === 0) db.transaction(applyEach)();
   else applyEach();
 }

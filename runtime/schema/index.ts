@@ -1,0 +1,12 @@
+import type { Migration } from "../core/store/open.ts";
+import { schema } from "./015-schema.ts";
+import { audiences } from "./016-audiences.ts";
+
+/** Add to the end, and never edit one that is released. */
+export const MIGRATIONS: readonly Migration[] = [
+  { format: 15, sql: schema },
+  { format: 16, sql: audiences },
+];
+
+/** The format that this release writes. */
+export const DATABASE_FORMAT = Math.max(...MIGRATIONS.map(({ format }) => format));

@@ -5,7 +5,7 @@ import { literal } from "../formatters/literal.ts";
 import { Retention } from "../runtime/capabilities/retention/retention.ts";
 import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
 import { say } from "../runtime/core/language/phrase.ts";
-import { ApprovalDesk } from "../runtime/core/permissions/desk.ts";
+import { ApprovalService } from "../runtime/core/permissions/approvals.ts";
 import type { Tool } from "../runtime/core/tools/tool.ts";
 import { Scheduler } from "../runtime/core/turns/scheduler.ts";
 import type { Turn } from "../runtime/core/turns/turns.ts";
@@ -105,7 +105,6 @@ export async function startGateway({
     messenger: {
       directChat: (account) => owners.directChat(account),
       warnOwners: (words) => owners.warn(words, "markdown"),
-      withdraw: (approvals) => desk.cancel(approvals),
       literal,
     },
     takesFiles: (chat) => chat.account !== LOCAL_OWNER,
@@ -142,14 +141,17 @@ export async function startGateway({
       secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime, backups, damage))),
     );
 
-  const herald = new ChatHerald(basics, secrets.redact, new ConnectCards(basics, runtime.integrations));
-  const desk = new ApprovalDesk(records, runtime.gate, herald, clock, owners.reportFault);
-  const connecting = new Connecting(basics, runtime.integrations, desk);
+  const { waits } = runtime;
+  const herald = new ChatHerald(basics, secrets.redact);
+  const desk = new ApprovalService(records, runtime.gate, waits, herald, clock);
+  waits.addKind(desk);
+  waits.addKind(new ConnectCards(basics, runtime.integrations));
+  const connecting = new Connecting(basics, runtime.integrations, waits);
   runtime.tools.register(connectTool(basics, runtime), installTool(basics, runtime));
   const revocations = new Revocations(
     basics,
     runtime.scheduling,
-    desk,
+    waits,
     runtime.integrations,
     runtime.browsers,
     runtime.media.videos,
@@ -170,7 +172,7 @@ export async function startGateway({
     await downloads.settledFor(turn);
     await runtime.media.voiceNotes.settledFor(turn);
   }
-  const scheduler = new Scheduler({ ...runtime, desk, herald }, gather, owners.reportFault);
+  const scheduler = new Scheduler({ ...runtime, budgetNotifier: herald }, gather, owners.reportFault);
   const retention = new Retention(runtime, owners.reportFault);
 
   function follow(current: Config, previous: Config = current): Promise<void> {
@@ -222,7 +224,8 @@ export async function startGateway({
     owners.reportFault(error, "looking for unclaimed folders"),
   );
   downloads.fetchPending();
-  desk.start();
+  waits.start(owners.reportFault);
+  desk.start(owners.reportFault);
   runtime.scheduling.start(owners.reportFault);
   connecting.start();
   runtime.recall.index.start(owners.reportFault);
@@ -247,6 +250,7 @@ export async function startGateway({
     outages.close();
     disk.stop();
     guestChecks.close();
+    waits.stop();
     desk.stop();
     await runtime.scheduling.stop();
     await within(clock, CLOSE_GRACE_MS, connections.close());

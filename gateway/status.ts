@@ -99,7 +99,7 @@ export function readStatus(
       problem: status.problem ?? null,
       warnings: [...(identity?.warnings ?? [])],
     })),
-    turns: { running, queued: open.length - running, parked: records.approvals.countPending() },
+    turns: { running, queued: open.length - running, parked: records.waits.countPending() },
     waiting: outbox.backlog().map(({ chatId, count }) => ({
       chat: chats.get(chatId).address,
       count,

@@ -11,6 +11,7 @@ import { fileList, fileSearch } from "./capabilities/files/browse.ts";
 import { Deliverables } from "./capabilities/files/deliverable.ts";
 import { fileRead } from "./capabilities/files/read.ts";
 import { fileSend } from "./capabilities/files/send.ts";
+import { FileTransfers } from "./capabilities/files/transfer.ts";
 import { writingTools } from "./capabilities/files/write.ts";
 import { commandsAdviser } from "./capabilities/help/commands.ts";
 import { Integrations } from "./capabilities/integrations/integrations.ts";
@@ -42,6 +43,7 @@ import type { CallParts } from "./core/tools/call.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
 import { searchAdviser, toolSearch } from "./core/tools/search.ts";
 import type { Adviser } from "./core/turns/adviser.ts";
+import { WaitService } from "./core/turns/wait-service.ts";
 import { Workspaces } from "./core/workspaces.ts";
 import { MIGRATIONS } from "./schema/index.ts";
 
@@ -65,6 +67,8 @@ export interface RuntimeOptions {
 
 export interface Runtime extends CallParts {
   readonly agents: Agents;
+  readonly waits: WaitService;
+  readonly transfers: FileTransfers;
   readonly advisers: readonly Adviser[];
   readonly skills: Skills;
   readonly memory: Memory;
@@ -83,10 +87,13 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   const records = openRecords(store, clock, settings, redact);
   const workspaces = new Workspaces(home, () => settings().folders);
   const gate = new Gate(records, settings, clock);
+  const waits = new WaitService(records, gate, clock);
 
   const worker = new DocumentWorker(clock, options);
   const images = new Images(workspaces.scaled, (file, signal) => worker.scale(file, signal));
   const tools = gatherTools(records, workspaces, worker, images, options);
+  const transfers = new FileTransfers(workspaces, records);
+  tools.register(...transfers.tools);
   const recall = openRecall({ records, clock, settings, platforms: options.platforms });
   tools.register(...recall.tools);
   const proxy = () => settings().web.proxy;
@@ -115,7 +122,16 @@ export function openRuntime(options: RuntimeOptions): Runtime {
   tools.addShelf(mcpTools);
   const agents = new Agents(options);
   const { discovery } = agents;
-  const scheduling = openScheduling({ ...options, discovery, records, workspaces, images, tools, gate });
+  const scheduling = openScheduling({
+    ...options,
+    discovery,
+    records,
+    workspaces,
+    images,
+    tools,
+    gate,
+    waits,
+  });
   tools.register(...scheduling.tools);
   const browsers = new Browsers(home, records.people, options);
   tools.register(...browserTools(browsers, workspaces));
@@ -141,6 +157,8 @@ export function openRuntime(options: RuntimeOptions): Runtime {
     tools,
     gate,
     agents,
+    waits,
+    transfers,
     advisers,
     skills,
     memory,

@@ -13,12 +13,8 @@ import {
   type Place,
 } from "../port.ts";
 
-/**
- * The channel of the terminal and the API. A reply goes to the caller who is waiting for it.
- * One whose caller has gone counts as delivered too, since it can be read from its session.
- */
+/** The channel of the terminal and the API. It only holds uploads: callers read messages from their sessions. */
 export class LocalChannel implements Channel {
-  /** Markdown stays Markdown. Even an empty text is a part, so that the caller of a stopped turn is answered. */
   readonly format: Formatter = (markdown) => [{ markup: markdown, plain: markdown, hasLinks: false }];
 
   readonly files: Files = {
@@ -34,7 +30,6 @@ export class LocalChannel implements Channel {
     send: async () => ({ kind: "refused", remedy: "The terminal and the API take text only." }),
   };
 
-  private readonly waiting = new Map<string, (text: string) => void>();
   private readonly uploads = new Map<string, Upload>();
 
   /** There is nothing to connect to: callers hand their messages to the gateway themselves. */
@@ -44,7 +39,6 @@ export class LocalChannel implements Channel {
   }
 
   async send(_to: Place, message: Outgoing): Promise<Delivery> {
-    this.waiting.get(message.replyTo ?? "")?.(message.part.markup);
     return { kind: "sent", id: message.key };
   }
 
@@ -52,7 +46,7 @@ export class LocalChannel implements Channel {
     return userId;
   }
 
-  /** Makes ready for one message: its id, its files as attachments, and the reply to come. Close it afterwards. */
+  /** Makes ready for one message: its id, and its files as attachments. Close it afterwards. */
   open(files: readonly { name: string; mediaType: string; content: Uint8Array }[]): Exchange {
     const id = randomUUID();
     const attachments = files.map(({ name, mediaType, content }, index) => {
@@ -63,9 +57,7 @@ export class LocalChannel implements Channel {
     return {
       id,
       attachments,
-      reply: new Promise((resolve) => this.waiting.set(id, resolve)),
       close: (awaited = []) => {
-        this.waiting.delete(id);
         for (const { ref } of attachments) {
           const upload = this.uploads.get(ref);
           if (upload?.state === "unread" && awaited.some((file) => file.ref === ref)) upload.state = "left";
@@ -79,7 +71,6 @@ export class LocalChannel implements Channel {
 export interface Exchange {
   readonly id: string;
   readonly attachments: readonly Attachment[];
-  readonly reply: Promise<string>;
   /** A caller may go as soon as the message is accepted, so files that are still `awaited` stay until they are read. */
   close(awaited?: readonly { ref: string }[]): void;
 }

@@ -6,7 +6,6 @@ import type { Environment, Home } from "../config/home.ts";
 import { Importer } from "../history/importer.ts";
 import { hookEntrance } from "../hooks/entrance.ts";
 import type { Keeper } from "../ingress/keeper.ts";
-import { TokenRequests } from "../ingress/token-requests.ts";
 import { signInReturns } from "../integrations/returns.ts";
 import { mcpEntrance } from "../mcp/entrance.ts";
 import { type Health, healthEntrance } from "../monitoring/health.ts";
@@ -17,8 +16,9 @@ import { identifier } from "./http/caller.ts";
 import type { ApiParts } from "./http/route.ts";
 import { type App, buildApp } from "./http/server.ts";
 import { apiRoutes } from "./routes.ts";
+import { CallerTurns } from "./shared/caller-turns.ts";
 
-export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer" | "frames" | "recipes"> {
+export interface AppParts extends Omit<ApiParts, "callerTurns" | "importer" | "frames" | "recipes"> {
   readonly commands: Commands;
   readonly keeper: Keeper;
   readonly health: Health;
@@ -34,7 +34,7 @@ export interface AppParts extends Omit<ApiParts, "tokenRequests" | "importer" | 
 export function openApp(parts: AppParts): Promise<App> {
   const { basics, connections, connecting, runtime, commands, keeper, health, metrics, homeToken } = parts;
   const recipes = new Recipes(parts, parts.path);
-  const tokenRequests = new TokenRequests(basics, connections.local, commands, keeper);
+  const callerTurns = new CallerTurns(basics, connections.local, commands, keeper);
   const importer = new Importer(basics, connections, commands, keeper);
   const identify = identifier(homeToken, basics, runtime.gate);
   const frames = new Frames(basics);
@@ -42,7 +42,7 @@ export function openApp(parts: AppParts): Promise<App> {
     basics,
     identify,
     redact: runtime.redact,
-    routes: apiRoutes({ ...parts, tokenRequests, importer, frames, recipes }),
+    routes: apiRoutes({ ...parts, callerTurns, importer, frames, recipes }),
     entrances: [
       healthEntrance(health),
       metricsEntrance(identify, basics, metrics),
@@ -51,7 +51,7 @@ export function openApp(parts: AppParts): Promise<App> {
       signInEntrance(basics),
       hookEntrance(basics, runtime.scheduling),
       signInReturns(basics, connecting, runtime.redact),
-      mcpEntrance(identify, { basics, tools: runtime.tools, tokenRequests }),
+      mcpEntrance(identify, { basics, tools: runtime.tools, callerTurns }),
     ],
   });
 }

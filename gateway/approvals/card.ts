@@ -5,15 +5,15 @@ import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { joined, lines, listed, mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
-import {
-  type Approval,
-  type ApprovalState,
-  DURATIONS,
-  type Duration,
-  type Request,
-} from "../../runtime/core/permissions/approvals.ts";
 import type { Need } from "../../runtime/core/permissions/need.ts";
 import { fenced, shorten, sliceWhole, visible } from "../../runtime/core/text.ts";
+import {
+  DURATIONS,
+  type Duration,
+  type PlannedCall,
+  type Wait,
+  type WaitState,
+} from "../../runtime/core/turns/waits.ts";
 import { chatLabel } from "../labels.ts";
 
 /** Small enough for a card to be one message on any platform, so that it can be edited whole. */
@@ -30,7 +30,7 @@ const DURATION_LABELS: Readonly<Record<Duration, Words>> = {
 };
 
 export interface CardFacts {
-  readonly approval: Approval;
+  readonly approval: Wait;
   /** As Markdown. */
   readonly asker: Words;
   readonly chat: Chat;
@@ -38,21 +38,21 @@ export interface CardFacts {
 }
 
 /** The exact arguments, with nothing in them that a reader could not see. */
-export function argumentsOf({ detail, arguments: json }: Request): string {
+export function argumentsOf({ detail, arguments: json }: PlannedCall): string {
   return visible(detail ?? JSON.stringify(JSON.parse(json), null, 2));
 }
 
 /** Whether the card shows all of the arguments. Otherwise they go with it as a file. */
-export function fitsOnCard(request: Request): boolean {
+export function fitsOnCard(request: PlannedCall): boolean {
   return shownPart(argumentsOf(request)) === argumentsOf(request);
 }
 
-export function durationsFor({ needs }: Request, isOwner: boolean): Duration[] {
+export function durationsFor({ needs }: PlannedCall, isOwner: boolean): Duration[] {
   if (needs.some((need) => need.alwaysAsk)) return ["once"];
   return DURATIONS.filter((duration) => isOwner || duration !== "members");
 }
 
-export function warningsOf({ needs }: Request, chat: Chat, token?: Token): Words[] {
+export function warningsOf({ needs }: PlannedCall, chat: Chat, token?: Token): Words[] {
   const warnings = needs.flatMap((need) => need.warning ?? []);
   if (token)
     return [...warnings, say`This is asked with the token “${token.name}”, whose holder gets the result.`];
@@ -109,7 +109,7 @@ const REACHES: Readonly<Partial<Record<Duration, Words>>> = {
   members: say`\`members\` for members anywhere`,
 };
 
-const STATES: Readonly<Record<ApprovalState, Words>> = {
+const STATES: Readonly<Record<WaitState, Words>> = {
   pending: say`**Pending**`,
   approved: say`**Approved**`,
   declined: say`**Declined**`,

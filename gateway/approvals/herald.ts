@@ -1,15 +1,14 @@
 import { literal } from "../../formatters/literal.ts";
 import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { listed, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
-import type { Approval } from "../../runtime/core/permissions/approvals.ts";
-import type { Standing, Whose } from "../../runtime/core/permissions/budgets.ts";
-import { whyNotRun } from "../../runtime/core/permissions/desk.ts";
-import type { Herald } from "../../runtime/core/permissions/herald.ts";
+import type { ApprovalNotifier } from "../../runtime/core/permissions/approvals.ts";
+import { whyNotRun } from "../../runtime/core/permissions/approvals.ts";
+import type { BudgetNotifier, Standing, Whose } from "../../runtime/core/permissions/budgets.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
+import type { Wait } from "../../runtime/core/turns/waits.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import type { Basics } from "../basics.ts";
-import type { ConnectCards } from "../integrations/cards.ts";
 import { chatLabel, personLabel, ROLE_LABELS } from "../labels.ts";
 import {
   argumentsOf,
@@ -22,16 +21,14 @@ import {
 } from "./card.ts";
 
 /** Takes approvals to the direct chats of those who may decide them, through the outbox. */
-export class ChatHerald implements Herald {
+export class ChatHerald implements ApprovalNotifier, BudgetNotifier {
   constructor(
     private readonly basics: Basics,
     private readonly redact: (text: string) => string,
-    private readonly connectCards: ConnectCards,
   ) {}
 
-  asked(approval: Approval, deciders: readonly string[]): Words {
+  asked(approval: Wait, deciders: readonly string[]): Words {
     const { id, request } = approval;
-    if (request.connection) return this.connectCards.show(approval, request.connection);
     const facts = this.factsOf(approval);
     this.showCard(approval, deciders);
 
@@ -43,10 +40,10 @@ export class ChatHerald implements Herald {
   }
 
   /** Sends the card to those of them who have none yet, such as someone who became an owner meanwhile. */
-  showCard(approval: Approval, accounts: readonly string[]): void {
-    const { outbox, approvals, people, chats } = this.basics.records;
+  showCard(approval: Wait, accounts: readonly string[]): void {
+    const { outbox, waits, people, chats } = this.basics.records;
     const { id, request } = approval;
-    const holders = approvals.cardsOf(id).map((card) => chats.get(outbox.get(card).chatId).account);
+    const holders = waits.cardsOf(id).map((card) => chats.get(outbox.get(card).chatId).account);
 
     for (const [account, spot] of this.chatsOf(accounts.filter((account) => !holders.includes(account)))) {
       if (!fitsOnCard(request)) {
@@ -58,11 +55,11 @@ export class ChatHerald implements Herald {
         this.factsOf(approval),
         durationsFor(request, people.roleOf(account) === "owner"),
       );
-      approvals.addCard(id, outbox.markConfidential(outbox.add(spot, { kind: "notice", ...card })));
+      waits.addCard(id, outbox.markConfidential(outbox.add(spot, { kind: "notice", ...card })));
     }
   }
 
-  reminded(approval: Approval, deciders: readonly string[]): void {
+  reminded(approval: Wait, deciders: readonly string[]): void {
     this.showCard(approval, deciders);
     const { id, request } = approval;
     const text = sentences(
@@ -74,15 +71,15 @@ export class ChatHerald implements Herald {
       outbox.markConfidential(outbox.add(spot, { kind: "report", text }));
   }
 
-  settled(approval: Approval): void {
-    const { outbox, approvals, people } = this.basics.records;
+  settled(approval: Wait): void {
+    const { outbox, waits, people } = this.basics.records;
     const { decidedBy } = approval;
     const text = closedCard(
       this.factsOf(approval),
       decidedBy ? personLabel(decidedBy, people.find(decidedBy)?.name) : undefined,
       whyNotRun(approval, this.basics.records),
     );
-    for (const card of approvals.cardsOf(approval.id))
+    for (const card of waits.cardsOf(approval.id))
       outbox.markConfidential(outbox.add(outbox.get(card), { kind: "report", text, replaces: card }));
   }
 
@@ -92,7 +89,7 @@ export class ChatHerald implements Herald {
     const { records, owners } = this.basics;
     const text = say`Today's budget for ${this.holderOf(whose, turn)} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
     // An owner who asked has read it already, unless the answer went to their token's holder.
-    const toldIn = records.tokens.ofTurn(turn.id) ? undefined : turn.chatId;
+    const toldIn = turn.deliver.to === "chat" ? turn.chatId : undefined;
     for (const [, spot] of this.chatsOf(owners.accounts())) {
       if (spot.chatId !== toldIn) records.outbox.add(spot, { kind: "report", text });
     }
@@ -116,13 +113,13 @@ export class ChatHerald implements Herald {
         : say`Your schedules have used most of their budget for today: ${used}. When it is spent, those that need a model stop until midnight (${timezone}), unless an owner raises it.`;
     // A guest has no direct chat with Foyer, and a trigger has nobody to tell but the owners.
     const direct = this.chatsOf(accounts.filter((account) => records.people.roleOf(account)))[0]?.[1];
-    const here = records.chats.isUnattended(turn.chatId) ? undefined : turn;
+    const here = turn.deliver.to === "handler" ? undefined : turn;
     const to = direct ?? here;
     if (to)
       records.outbox.add(to, {
         kind: "notice",
         text,
-        fallback: direct && turn.tokenId === null ? here : undefined,
+        fallback: direct && turn.deliver.to === "chat" ? here : undefined,
       });
   }
 
@@ -135,7 +132,7 @@ export class ChatHerald implements Herald {
     }[whose];
   }
 
-  private factsOf(approval: Approval): CardFacts {
+  private factsOf(approval: Wait): CardFacts {
     const { turns, chats, tokens } = this.basics.records;
     const turn = turns.get(approval.turnId);
     return {

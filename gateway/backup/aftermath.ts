@@ -76,16 +76,16 @@ function skipSchedules(parts: ScheduleParts): number {
 }
 
 /** An approval's cards are left as they are, since they show what really became of it. */
-function endRequests({ turns, approvals, audit, outbox }: Records): number {
+function endRequests({ turns, waits, audit }: Records): number {
   const open = turns.open();
   for (const { id } of open) turns.end(id, "failed", ASK_AGAIN);
 
-  const waiting = [...approvals.pending(), ...approvals.awaitingSignIn()];
+  const waiting = waits.pending();
   for (const { id, turnId, request } of waiting) {
     const turn = turns.get(turnId);
-    approvals.close(id, { state: "cancelled", duration: null, decidedBy: null, continuationId: null });
+    waits.close(id, { state: "cancelled" }, null);
     audit.add(turn, request, "cancelled", "Foyer", { approvalId: id, problem: String(MAYBE_RUN) });
-    outbox.add(turn, { kind: "notice", text: ASK_AGAIN, replyTo: turn.replyTo });
+    turns.notify(turn, { kind: "notice", text: ASK_AGAIN, replyTo: turn.replyTo });
   }
   return open.length + waiting.length;
 }

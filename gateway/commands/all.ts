@@ -1,4 +1,4 @@
-import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
+import type { ApprovalService } from "../../runtime/core/permissions/approvals.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { ChatHerald } from "../approvals/herald.ts";
 import type { Basics } from "../basics.ts";
@@ -23,7 +23,7 @@ import { turnCommands } from "./turns.ts";
 export interface CommandParts {
   readonly basics: Basics;
   readonly runtime: Runtime;
-  readonly desk: ApprovalDesk;
+  readonly desk: ApprovalService;
   readonly herald: ChatHerald;
   readonly admission: Admission;
   readonly linking: Linking;
@@ -36,7 +36,7 @@ export function chatCommands(parts: CommandParts): Commands {
   const { basics, runtime, desk, herald, admission, linking, connecting, status } = parts;
   return new Commands([
     statusCommand(basics, status),
-    ...turnCommands(basics, desk),
+    ...turnCommands(basics, runtime.waits),
     ...toolCommands(basics, runtime),
     ...decisionCommands(basics, desk, herald, doorkeeper(basics, admission)),
     ...memoryCommands(runtime),

@@ -1,8 +1,8 @@
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
-import { DURATIONS } from "../../runtime/core/permissions/approvals.ts";
-import type { Answer, ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
+import type { Answer, ApprovalService } from "../../runtime/core/permissions/approvals.ts";
+import { DECISION, DURATIONS } from "../../runtime/core/turns/waits.ts";
 import { durationLabel, needsLabel } from "../approvals/card.ts";
 import type { ChatHerald } from "../approvals/herald.ts";
 import type { Basics } from "../basics.ts";
@@ -14,7 +14,7 @@ const MAX_LISTED = 20;
 /** One pair of commands decides both tool calls and who is let in. The code says which. */
 export function decisionCommands(
   { records }: Basics,
-  desk: ApprovalDesk,
+  desk: ApprovalService,
   herald: ChatHerald,
   door: Doorkeeper,
 ): Command[] {
@@ -26,7 +26,7 @@ export function decisionCommands(
       worksOutside: (role) => role === "owner",
       run(words, invocation) {
         const [code = "", ...rest] = words;
-        const approval = records.approvals.find(code);
+        const approval = records.waits.find(code);
         if (approval) {
           const answer = name === "deny" ? "deny" : durationIn(rest);
           const ruling = desk.decide(approval, invocation.account, answer);
@@ -44,7 +44,7 @@ export function decisionCommands(
   }
 
   function waitingFor({ account, role }: Invocation): Words {
-    const approvals = records.approvals.pending().filter((approval) => desk.mayDecide(account, approval));
+    const approvals = records.waits.pending(DECISION).filter((approval) => desk.mayDecide(account, approval));
     for (const approval of approvals.slice(0, MAX_LISTED)) herald.showCard(approval, [account]);
     const waiting = [
       ...approvals.map(({ id, request }) => joined([`- \`${id}\`: `, needsLabel(request.needs)])),

@@ -2,11 +2,13 @@ import type { Chat } from "../../runtime/core/chats/chats.ts";
 import type { Spot } from "../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
+import type { Records } from "../../runtime/core/records.ts";
 import type { Role } from "../../runtime/core/settings.ts";
+import type { TurnRequest } from "../../runtime/core/turns/turns.ts";
 import type { Link } from "../connections/link.ts";
 
 /** Who sent a message, and where. */
-export interface Invocation {
+export interface Invocation extends Pick<TurnRequest, "actor" | "deliver"> {
   readonly link: Link;
   readonly chat: Chat;
   readonly spot: Spot;
@@ -18,6 +20,25 @@ export interface Invocation {
 /** The thread that a command is about. Where answers open threads, the top level speaks for them all. */
 export function threadOf({ link, spot }: Invocation): string | undefined {
   return spot.thread === "" && link.channel.threads ? undefined : spot.thread;
+}
+
+/** Has a command's sender make a tool call, through the gate and with no model. The call's turn gives the answer. */
+export function typeCall(
+  { people, sessions, turns }: Records,
+  { spot, account, role, actor, deliver, message }: Invocation,
+  name: string,
+  input: unknown,
+): undefined {
+  const call = { id: "typed", name, input: JSON.stringify(input) };
+  turns.submit({
+    session: sessions.enter(spot),
+    asker: { personId: people.meet(account, message.senderName).personId, role },
+    actor,
+    work: { kind: "call", call, verbatim: actor.kind === "program" },
+    deliver,
+    message: { replyTo: message.replyTo },
+  });
+  return undefined;
 }
 
 /** Runs inside the write that receives it, so it happens exactly once and waits for no turn. */

@@ -16,7 +16,7 @@ import { CONNECT_TOOL } from "../integrations/connect-tool.ts";
 import type { Connecting } from "../integrations/connecting.ts";
 import { mayKnowOf } from "../integrations/visibility.ts";
 import type { Command, Invocation } from "./commands.ts";
-import { typeCall } from "./typed-call.ts";
+import { typeCall } from "./commands.ts";
 
 const STATES: Readonly<Record<State, Words>> = {
   connected: say`connected.`,

@@ -5,7 +5,7 @@ import { lines, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { grouped, sliceWhole } from "../../runtime/core/text.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Command, Invocation } from "./commands.ts";
-import { typeCall } from "./typed-call.ts";
+import { typeCall } from "./commands.ts";
 
 /** With its colon, since "shared folders are on the NAS" is a thing to remember too. */
 const SHARED = /^shared\s*[:：]\s*/i;

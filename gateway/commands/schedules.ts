@@ -6,7 +6,7 @@ import { lines, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Command, Invocation } from "./commands.ts";
-import { typeCall } from "./typed-call.ts";
+import { typeCall } from "./commands.ts";
 
 const JOB = new RegExp(`(?:^|\\s)(${KINDS.join("|")}) ?[:：]`, "i");
 const PERIOD = /^(\d{1,3}) ?(h|hours?|小时|d|days?|天)(?:\s+|$)/i;

@@ -2,6 +2,7 @@ import { NO_MODEL } from "../../runtime/core/agents/builtin/agent.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { joined, lines, say, type Words } from "../../runtime/core/language/phrase.ts";
 import { choiceAt } from "../../runtime/core/turns/model-choice.ts";
+import { DECISION } from "../../runtime/core/turns/waits.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
 import type { Status } from "../status.ts";
@@ -19,8 +20,8 @@ const STATES = {
 export function statusCommand({ records, config }: Basics, readStatus: () => Status): Command {
   function aboutHere({ chat, spot, account, role }: Invocation): Words {
     const { agent, model } = choiceAt(spot, records, config.current);
-    const parked = records.approvals.pendingIn(chat.id);
-    const asked = parked.flatMap(({ id, request }) => (request.connection ? [] : id));
+    const parked = records.waits.pendingIn(chat.id);
+    const asked = parked.flatMap(({ id, kind }) => (kind === DECISION ? id : []));
     const signIns = parked.length - asked.length;
     const open = records.turns.open().filter((turn) => turn.chatId === chat.id).length;
     const kind = chat.external ? say`external` : say`internal`;

@@ -7,8 +7,7 @@ import { lines, mapWords, say, sentences, type Words } from "../../runtime/core/
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
-import { type Command, type Invocation, threadOf } from "./commands.ts";
-import { typeCall } from "./typed-call.ts";
+import { type Command, type Invocation, threadOf, typeCall } from "./commands.ts";
 
 export function toolCommands({ records, config }: Basics, runtime: Runtime): Command[] {
   const { people, turns, changes } = records;

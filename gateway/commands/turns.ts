@@ -2,10 +2,10 @@ import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { DAY_MS } from "../../runtime/core/clock.ts";
 import { joined, lines, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import { dollars, standings } from "../../runtime/core/permissions/budgets.ts";
-import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
 import type { Tokens } from "../../runtime/core/turns/usage.ts";
+import type { WaitService } from "../../runtime/core/turns/wait-service.ts";
 import type { Basics } from "../basics.ts";
 import { choiceCommands } from "./agents.ts";
 import { type Command, type Invocation, threadOf } from "./commands.ts";
@@ -18,9 +18,9 @@ const BUDGET_TITLES = {
   total: say`Everyone`,
 };
 
-export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
+export function turnCommands(basics: Basics, waits: WaitService): Command[] {
   const { records, config, clock } = basics;
-  const { people, sessions, conversations, messages, turns, usage, approvals } = records;
+  const { people, sessions, conversations, messages, turns, usage } = records;
 
   function mayStop({ account, role }: Invocation, turn: Turn): boolean {
     return role === "owner" || turn.askerId === people.find(account)?.personId;
@@ -28,8 +28,7 @@ export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
 
   /** Cancels the matching turns that the sender may stop, parked ones too. */
   function cancel(invocation: Invocation, matches: (turn: Turn) => boolean): number {
-    const isChosen = (turn: Turn): boolean => matches(turn) && mayStop(invocation, turn);
-    return turns.cancel(isChosen) + desk.cancel(approvals.pendingIn(invocation.chat.id), isChosen);
+    return waits.cancelTasks((turn) => matches(turn) && mayStop(invocation, turn));
   }
 
   function startAfresh(_words: unknown, invocation: Invocation): Words {
@@ -52,7 +51,7 @@ export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
     const isHere = (turn: Turn): boolean => isAbout(invocation, turn);
     if (cancel(invocation, isHere) > 0) return say`Stopped.`;
 
-    const parked = approvals.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
+    const parked = records.waits.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
     return [...turns.open(), ...parked].some(isHere)
       ? say`Only the asker or an owner can stop that.`
       : say`Nothing is running here.`;
@@ -99,9 +98,9 @@ export function turnCommands(basics: Basics, desk: ApprovalDesk): Command[] {
 }
 
 /** A token's sessions lie in its chat, but are none of the threads that the top level speaks for. */
-function isAbout(invocation: Invocation, { chatId, thread, tokenId }: Turn): boolean {
+function isAbout(invocation: Invocation, { chatId, thread, deliver }: Turn): boolean {
   const about = threadOf(invocation);
-  return chatId === invocation.chat.id && (about === undefined ? tokenId === null : thread === about);
+  return chatId === invocation.chat.id && (about === undefined ? deliver.to === "chat" : thread === about);
 }
 
 function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): Words {

@@ -109,10 +109,10 @@ export class Egress {
     // The owners are told once of a removed channel, and not of each of its replies.
     if (item.kind === "report" || this.basics.config.current.roster.isRemoved(chat.address)) return;
 
-    const approval = records.approvals.ofCard(item.id);
+    const approval = records.waits.ofCard(item.id);
     if (approval?.state === "pending") {
       const text = say`I could not reach someone who can decide \`${approval.id}\`. It is still waiting; an owner finds it by sending me \`!approve\`.`;
-      records.outbox.add(records.turns.get(approval.turnId), { kind: "report", text });
+      records.turns.notify(records.turns.get(approval.turnId), { kind: "report", text });
     }
     owners.tell(
       lines(

@@ -19,7 +19,7 @@ export class Previews {
   constructor(basics: Basics, connections: Connections, pacer: Pacer) {
     const { turns } = basics.records;
     turns.on("draft", (turn, text) => {
-      if (!text || turn.tokenId !== null) return;
+      if (!text || turn.deliver.to !== "chat") return;
       const preview = this.live.get(turn.id) ?? new Preview(turn.id, basics, connections, pacer);
       this.live.set(turn.id, preview);
       preview.update(text);

@@ -91,7 +91,9 @@ export class Downloads {
     const chat = chats.get(attachment.chatId);
     const path = `inbox/${attachment.id}-${safeName(attachment.name)}`;
     const channel =
-      attachment.turnId !== null && turns.get(attachment.turnId).tokenId !== null ? LOCAL : channelOf(chat);
+      attachment.turnId !== null && turns.get(attachment.turnId).deliver.to === "caller"
+        ? LOCAL
+        : channelOf(chat);
 
     for (let attempt = 1; ; attempt++) {
       const link = await this.connections.waitForLink(channel, signal);
@@ -142,13 +144,14 @@ export class Downloads {
 
   /** The agent learns of it from the attachment, and the asker from a notice. */
   private giveUp({ id, name, turnId }: StoredAttachment, error: unknown): Promise<void> {
-    const { store, attachments, turns, outbox } = this.basics.records;
+    const { store, attachments, turns } = this.basics.records;
     const code = codeOf(error);
     const cause = code ? `it could not be saved on the server (${code})` : messageOf(error);
     const problem = isForRoom(error) ? NO_ROOM : cause;
     return store.persist(() => {
       if (!attachments.markFailed(id, String(problem))) return;
-      if (turnId !== null) outbox.add(turns.get(turnId), { kind: "notice", text: fileNotice(name, problem) });
+      if (turnId !== null)
+        turns.notify(turns.get(turnId), { kind: "notice", text: fileNotice(name, problem) });
     }, this.life.signal);
   }
 }

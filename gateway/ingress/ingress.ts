@@ -3,7 +3,6 @@ import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
 import { lines, type Words } from "../../runtime/core/language/phrase.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
-import type { Ask } from "../../runtime/core/turns/turns.ts";
 import { addressOf } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import type { Call, Commands, Invocation } from "../commands/commands.ts";
@@ -14,9 +13,6 @@ import type { Admission } from "./admission.ts";
 import type { Keeper } from "./keeper.ts";
 import { FloodGuard, floodNotice, sizeRefusal } from "./limits.ts";
 import type { Revisions } from "./revisions.ts";
-
-/** What a caller of the API can choose and a chat message cannot. */
-export type AskOptions = Pick<Ask, "agent" | "model" | "alone">;
 
 /** What the sender is told at once, if anything. */
 type Notice = Words | undefined;
@@ -51,21 +47,17 @@ export class Ingress {
     }
   };
 
-  acceptOne(source: Source, event: Inbound, options: AskOptions = {}): Promise<void> {
+  private acceptOne(source: Source, event: Inbound): Promise<void> {
     return this.basics.records.store.write(() => {
       if (event.kind === "joined") this.takeJoin(source.link, event.chat);
       else if (event.kind === "moved") this.takeMove(source.link, event);
       else if (event.kind === "revision") this.revisions.follow(source.link, event);
       else
-        this.takeMessage(
-          source,
-          event.kind === "press" ? asCommand(event, this.basics.clock.now()) : event,
-          options,
-        );
+        this.takeMessage(source, event.kind === "press" ? asCommand(event, this.basics.clock.now()) : event);
     });
   }
 
-  private takeMessage({ link, botId }: Source, message: Message, options: AskOptions): void {
+  private takeMessage({ link, botId }: Source, message: Message): void {
     const { sender } = message;
     if (sender.kind === "self" || (sender.kind === "bot" && message.chat.kind === "direct")) return;
 
@@ -80,6 +72,8 @@ export class Ingress {
       spot,
       account,
       role,
+      actor: { kind: "person" },
+      deliver: { to: "chat" },
       message: { senderName: sender.name, replyTo: traceOf(message) },
     };
 
@@ -90,23 +84,18 @@ export class Ingress {
     const isNew = records.receipts.issue([link.id, botId, message.chat.id, message.id].join(" "));
     if (isNew && isAsking) {
       this.windows.open(link, message.chat.id, message.sentAt);
-      const text = this.respond(message, call, invocation, options);
+      const text = this.respond(message, call, invocation);
       if (text !== undefined) records.outbox.add(spot, { kind: "notice", text, replyTo: traceOf(message) });
     } else if (isNew) {
       this.keeper.keep(link, records.sessions.enter(spot), message);
     }
   }
 
-  private respond(
-    message: Message,
-    call: Call | undefined,
-    invocation: Invocation,
-    options: AskOptions,
-  ): Notice {
+  private respond(message: Message, call: Call | undefined, invocation: Invocation): Notice {
     const { account, chat, role } = invocation;
     const limit = this.basics.config.current.limits.messagesPerMinute;
-    // A caller who waits for each answer cannot flood, and someone who has flooded must still be able to stop it.
-    const isCounted = !options.alone && call?.name !== "stop";
+    // Someone who has flooded must still be able to stop it.
+    const isCounted = call?.name !== "stop";
     const sent = { id: `${message.chat.id} ${message.id}`, sentAt: message.sentAt };
     const floodStart = isCounted ? this.floods.count(account, sent, limit) : undefined;
     if (floodStart !== undefined) {
@@ -117,13 +106,12 @@ export class Ingress {
 
     const isLetIn = isGroup(chat) ? chat.mode !== null : role !== "guest";
     if (!isLetIn && !call?.command?.worksOutside?.(role)) return this.admission.turnAway(chat);
-    return call ? this.commands.run(call, invocation) : this.queueTurn(message, invocation, options);
+    return call ? this.commands.run(call, invocation) : this.queueTurn(message, invocation);
   }
 
   private queueTurn(
     message: Message,
-    { link, chat, spot, account, role }: Invocation,
-    options: AskOptions,
+    { link, chat, spot, account, role, actor, deliver }: Invocation,
   ): Notice {
     const { people, sessions, turns } = this.basics.records;
     const tooLarge = sizeRefusal(message, this.basics.config.current.limits);
@@ -132,19 +120,18 @@ export class Ingress {
     const refusals = message.attachments.flatMap((file) => this.keeper.refusalOf(link, file) ?? []);
     const notice = refusals.length > 0 ? lines(...refusals) : undefined;
     const hasMore = message.text !== "" || refusals.length < message.attachments.length;
-    // A caller who waits for one answer gets the refusal alone.
-    if (notice && (!hasMore || options.alone)) return notice;
+    if (notice && !hasMore) return notice;
 
     const opensThread = isGroup(chat) && !message.thread && !message.traceless;
     const thread = opensThread ? link.channel.threads?.under(message.id) : undefined;
     const session = sessions.enter({ ...spot, thread: thread ?? spot.thread });
-    const turnId = turns.enqueue(session, {
-      ...options,
-      askerId: people.meet(account, message.sender.name).personId,
-      askerRole: role,
-      replyTo: traceOf(message),
-      album: message.album,
-      opensThread: thread !== undefined,
+    const turnId = turns.submit({
+      session,
+      asker: { personId: people.meet(account, message.sender.name).personId, role },
+      actor,
+      work: { kind: "agent" },
+      deliver,
+      message: { replyTo: traceOf(message), album: message.album, opensThread: thread !== undefined },
     });
     this.keeper.keep(link, session, message, { turnId });
     return notice;

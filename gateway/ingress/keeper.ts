@@ -88,10 +88,10 @@ export class Keeper {
 
   /** The text decides where a platform gives no id, and for a card that was posted twice and has only one on record. */
   private isCard(chatId: number, { id, text, whole = text }: Quote): boolean {
-    const { outbox, approvals } = this.basics.records;
+    const { outbox, waits } = this.basics.records;
     if (id !== undefined && outbox.isConfidential(chatId, id)) return true;
     const approvalId = cardIdIn(whole);
-    return approvalId !== undefined && approvals.find(approvalId) !== undefined;
+    return approvalId !== undefined && waits.find(approvalId) !== undefined;
   }
 
   private problemOf(link: Link, file: Attachment): Words | undefined {

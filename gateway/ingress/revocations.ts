@@ -6,9 +6,9 @@ import type { Scheduling } from "../../runtime/capabilities/schedules/index.ts";
 import { type Chat, homeIdOf } from "../../runtime/core/chats/chats.ts";
 import { say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
-import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
 import type { Roster } from "../../runtime/core/settings.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
+import type { WaitService } from "../../runtime/core/turns/wait-service.ts";
 import type { Workspaces } from "../../runtime/core/workspaces.ts";
 import type { Basics } from "../basics.ts";
 import { chatLabel } from "../labels.ts";
@@ -18,7 +18,7 @@ export class Revocations {
   constructor(
     private readonly basics: Basics,
     private readonly scheduling: Scheduling,
-    private readonly desk: ApprovalDesk,
+    private readonly waits: WaitService,
     private readonly integrations: Integrations,
     private readonly browsers: Browsers,
     private readonly videos: VideoJobs,
@@ -26,35 +26,32 @@ export class Revocations {
   ) {}
 
   ofPerson(personId: number): void {
-    const { grants, devices, approvals, turns } = this.basics.records;
+    const { grants, devices } = this.basics.records;
     grants.revokeOfPerson(personId);
     devices.revokeOfPerson(personId);
     haltAllOf(personId, this.scheduling.parts);
     this.integrations.forgetPerson(personId);
     this.signOut(() => this.browsers.forgetPerson(personId));
     this.ofTokens((token) => token.personId === personId);
-    this.desk.cancel(approvals.pendingOf(personId));
-    turns.cancel((turn) => turn.askerId === personId);
+    this.waits.cancelTasks((turn) => turn.askerId === personId);
     this.videos.cancel((turn) => turn.askerId === personId);
   }
 
   ofGroup({ id }: Chat): void {
-    const { grants, approvals, turns } = this.basics.records;
+    const { grants } = this.basics.records;
     grants.revokeInChat(id);
     this.signOut(() => this.browsers.forgetGroup(id));
     this.ofTokens((token) => token.chatId === id);
-    this.desk.cancel(approvals.pendingIn(id));
-    turns.cancel((turn) => turn.chatId === id);
+    this.waits.cancelTasks((turn) => turn.chatId === id);
     this.videos.cancel((turn) => turn.chatId === id);
   }
 
   ofTokens(matches: (token: Token) => boolean): void {
-    const { tokens, approvals, turns } = this.basics.records;
-    for (const { id, chatId } of tokens.all().filter(matches)) {
+    const { tokens } = this.basics.records;
+    for (const { id } of tokens.all().filter(matches)) {
       const isIts = (turn: Turn): boolean => turn.tokenId === id;
       tokens.revoke(id);
-      this.desk.cancel(approvals.pendingIn(chatId), isIts);
-      turns.cancel(isIts);
+      this.waits.cancelTasks(isIts);
     }
   }
 
@@ -113,15 +110,12 @@ export class Revocations {
 
   /** Messages that have not been looked at yet are answered in the new conversations. */
   private startAfresh(chatId: number, notice: Words): void {
-    const { grants, approvals, turns, conversations, outbox, chats } = this.basics.records;
+    const { grants, turns, conversations, outbox, chats } = this.basics.records;
     grants.revokeInChat(chatId);
     // A schedule's run that works in this chat's place writes to the same folder.
-    const isHere = (turn: Turn): boolean => homeIdOf(chats.get(turn.chatId)) === chatId;
-    const isUnderWay = (turn: Turn): boolean => isHere(turn) && !isUnread(turn);
-    const cancelled =
-      this.desk.cancel([...approvals.pending(), ...approvals.awaitingSignIn()], isHere) +
-      turns.cancel(isUnderWay) +
-      this.videos.cancel(isUnderWay);
+    const isUnderWay = (turn: Turn): boolean =>
+      homeIdOf(chats.get(turn.chatId)) === chatId && !isUnread(turn);
+    const cancelled = this.waits.cancelTasks(isUnderWay) + this.videos.cancel(isUnderWay);
     conversations.beginAllIn(chatId);
     turns.moveToCurrentConversations(chatId);
     if (cancelled > 0) outbox.add({ chatId, thread: "" }, { kind: "notice", text: notice });
@@ -173,14 +167,13 @@ export class Revocations {
    */
   private ofRemovedChannels(previous: Roster): void {
     const { records, config, owners } = this.basics;
-    const { chats, people, devices, entryRequests, approvals, turns } = records;
+    const { chats, people, devices, entryRequests } = records;
     const { isRemoved } = config.current.roster;
     const isCutOff = ({ chatId, askerId }: Turn): boolean =>
       isRemoved(chats.get(homeIdOf(chats.get(chatId))).address) ||
       people.accountsOf(askerId).every(({ address }) => isRemoved(address));
 
-    this.desk.cancel([...approvals.pending(), ...approvals.awaitingSignIn()], isCutOff);
-    turns.cancel(isCutOff);
+    this.waits.cancelTasks(isCutOff);
     this.videos.cancel(isCutOff);
     for (const { id, account } of devices.all()) if (isRemoved(account)) devices.revoke(id);
     for (const { chatId } of entryRequests.waiting())

@@ -17,7 +17,7 @@ export async function fetchThread(
   connections: Connections,
   keeper: Keeper,
 ): Promise<void> {
-  if (!turn.thread || !turn.replyTo || turn.approvalId) return;
+  if (!turn.thread || !turn.replyTo || turn.waitId) return;
   const { store, chats, messages, sessions } = basics.records;
   const chat = chats.get(turn.chatId);
   const link = connections.link(channelOf(chat));

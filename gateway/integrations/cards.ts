@@ -4,10 +4,15 @@ import type { Integrations } from "../../runtime/capabilities/integrations/integ
 import { loopbackReturn } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import type { SignIn } from "../../runtime/capabilities/integrations/oauth/sign-ins.ts";
 import { connectionOf } from "../../runtime/capabilities/integrations/settings.ts";
+import {
+  type MissingConnection,
+  missingConnectionOf,
+  SIGN_IN,
+} from "../../runtime/capabilities/integrations/sign-in-wait.ts";
 import { lines, say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Letter } from "../../runtime/core/outbox/outbox.ts";
-import type { Approval } from "../../runtime/core/permissions/approvals.ts";
-import type { Missing } from "../../runtime/core/tools/not-connected.ts";
+import type { WaitKind } from "../../runtime/core/turns/wait-service.ts";
+import type { Wait } from "../../runtime/core/turns/waits.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import { personLabel } from "../labels.ts";
@@ -15,27 +20,36 @@ import type { Item } from "./checklist.ts";
 
 const MAX_NAMED_TOOLS = 30;
 
-/** Asks those who can connect an integration to do so, in their direct chats and nowhere else. */
-export class ConnectCards {
+/** The wait for a sign-in. It asks those who can connect the integration, in their direct chats and nowhere else. */
+export class ConnectCards implements WaitKind {
+  readonly name = SIGN_IN;
+  readonly label = say`a sign-in`;
+
   constructor(
     private readonly basics: Basics,
     private readonly integrations: Integrations,
   ) {}
 
-  /** Gives what the asker is told, which holds no link. Call it inside the write that parks the turn. */
-  show(wait: Approval, { name, personal }: Missing): Words {
-    const { turns, people, approvals, tokens } = this.basics.records;
+  describeEnd(wait: Wait): string {
+    if (wait.state === "approved") return `waited for ${missingConnectionOf(wait)?.name} to be connected`;
+    return wait.state === "expired" ? "its sign-in expired" : "its sign-in was declined";
+  }
+
+  /** What the asker is told holds no link. */
+  opened(wait: Wait): Words {
+    const { name, personal } = wait.request.subject as MissingConnection;
+    const { turns, people, waits, tokens } = this.basics.records;
     const { askerId, tokenId } = turns.get(wait.turnId);
     const server = this.integrations.named(name);
     const signIn = server && this.integrations.signIns.openFor(connectionOf(server, askerId));
     const [asker] = people.accountsOf(askerId);
 
-    const hasTheCard = ({ id, turnId, request, createdAt }: Approval): boolean =>
-      id !== wait.id &&
-      request.connection?.name === name &&
-      (!personal || turns.get(turnId).askerId === askerId) &&
-      createdAt >= (signIn?.createdAt ?? 0);
-    if (!approvals.awaitingSignIn().some(hasTheCard)) {
+    const hasTheCard = (other: Wait): boolean =>
+      other.id !== wait.id &&
+      missingConnectionOf(other)?.name === name &&
+      (!personal || turns.get(other.turnId).askerId === askerId) &&
+      other.createdAt >= (signIn?.createdAt ?? 0);
+    if (!waits.pending(SIGN_IN).some(hasTheCard)) {
       const why = say`${personLabel(asker?.address ?? "", asker?.name)} has asked for something that needs it.`;
       const isEasy = !server && ["nothing", "sign_in"].includes(serviceNamed(name)?.needs ?? "");
       const setup = isEasy

@@ -4,12 +4,13 @@ import { needOfServer } from "../../runtime/capabilities/integrations/listing.ts
 import { Unauthorised } from "../../runtime/capabilities/integrations/oauth/types.ts";
 import { isAtHome } from "../../runtime/capabilities/integrations/plan.ts";
 import { type Connection, signInEndpoint } from "../../runtime/capabilities/integrations/settings.ts";
+import { NotConnected } from "../../runtime/capabilities/integrations/sign-in-wait.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { say, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Asker } from "../../runtime/core/permissions/rules.ts";
-import { NotConnected } from "../../runtime/core/tools/not-connected.ts";
 import type { Plan, Result, Tool } from "../../runtime/core/tools/tool.ts";
+import { isTypedCall } from "../../runtime/core/turns/turns.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import { connectedCard, setupCard, signInCard } from "./cards.ts";
@@ -93,7 +94,7 @@ export function connectTool(basics: Basics, { integrations, gate }: Runtime): To
     readOnly: false,
     plan({ name, switch_account: switches }, { turn, verdict }) {
       const asker = gate.askerOf(turn);
-      const isPrivate = turn.directCall !== null && isAtHome(asker) && !asker.chat.unattended;
+      const isPrivate = isTypedCall(turn) && isAtHome(asker);
       const wish = { asker, name, switches, isPrivate };
       if (verdict(needOfServer(name)) === "deny") throw new Refusal(UNKNOWN);
       if (visible(wish))

@@ -3,10 +3,11 @@ import type { Answer } from "../../runtime/capabilities/integrations/oauth/addre
 import type { SignIn } from "../../runtime/capabilities/integrations/oauth/sign-ins.ts";
 import { Unauthorised } from "../../runtime/capabilities/integrations/oauth/types.ts";
 import { type Connection, connectionOf, keyOf } from "../../runtime/capabilities/integrations/settings.ts";
+import { missingConnectionOf, SIGN_IN } from "../../runtime/capabilities/integrations/sign-in-wait.ts";
 import { messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { say } from "../../runtime/core/language/phrase.ts";
-import type { Approval } from "../../runtime/core/permissions/approvals.ts";
-import type { ApprovalDesk } from "../../runtime/core/permissions/desk.ts";
+import type { WaitService } from "../../runtime/core/turns/wait-service.ts";
+import type { Wait } from "../../runtime/core/turns/waits.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
 import { connectedCard, tellHolders } from "./cards.ts";
@@ -20,14 +21,14 @@ export class Connecting {
   constructor(
     private readonly basics: Basics,
     private readonly integrations: Integrations,
-    private readonly desk: ApprovalDesk,
+    private readonly waits: WaitService,
   ) {}
 
   start(): void {
     this.basics.config.on("changed", () => this.follow());
     // A sign-in can end in the moment between a call's failure and its parking.
-    this.basics.records.approvals.on("changed", ({ state, request }) => {
-      if (state === "pending" && request.connection) this.follow();
+    this.basics.records.waits.on("changed", ({ state, kind }) => {
+      if (state === "pending" && kind === SIGN_IN) this.follow();
     });
     for (const signIn of this.integrations.signIns.answered()) this.finishUnwatched(signIn);
     this.follow();
@@ -43,8 +44,8 @@ export class Connecting {
     const { accounts, signIns } = this.integrations;
     if (!accounts.signedIn(connection)) return undefined;
     const stamp = accounts.stampOf(connection);
-    const waits = this.basics.records.approvals.awaitingSignIn();
-    return waits.some(({ request }) => request.connection?.stamp === stamp)
+    const waits = this.basics.records.waits.pending(SIGN_IN);
+    return waits.some((wait) => missingConnectionOf(wait)?.stamp === stamp)
       ? signIns.openFor(connection)
       : undefined;
   }
@@ -104,18 +105,19 @@ export class Connecting {
     const { records, owners } = this.basics;
     if (this.integrations.signal.aborted) return;
     this.integrations.follow();
-    const due = (): Approval[] => records.approvals.awaitingSignIn().filter((wait) => this.hasChanged(wait));
+    const due = (): Wait[] => records.waits.pending(SIGN_IN).filter((wait) => this.hasChanged(wait));
     if (due().length === 0) return;
     const released = records.store.persist(() => {
-      for (const wait of due()) this.desk.release(wait);
+      for (const wait of due()) this.waits.fulfil(wait);
     }, this.integrations.signal);
     this.tracked(released).catch((error: unknown) => owners.reportFault(error, "going on after a sign-in"));
   }
 
   /** Also when the server is gone, which the call then finds out. */
-  private hasChanged({ request: { connection: missing }, turnId }: Approval): boolean {
+  private hasChanged(wait: Wait): boolean {
+    const missing = missingConnectionOf(wait);
     const server = missing && this.integrations.named(missing.name);
-    const { askerId } = this.basics.records.turns.get(turnId);
+    const { askerId } = this.basics.records.turns.get(wait.turnId);
     return (
       missing?.stamp !== (server ? this.integrations.accounts.stampOf(connectionOf(server, askerId)) : "")
     );

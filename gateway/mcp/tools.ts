@@ -3,11 +3,14 @@ import { z } from "zod";
 import { reaches, type Token } from "../../runtime/core/people/tokens.ts";
 import { isSetUp, specOf, type ToolRegistry } from "../../runtime/core/tools/registry.ts";
 import type { Tool } from "../../runtime/core/tools/tool.ts";
-import { type CallingParts, resultOfCall } from "../api/shared/token-call.ts";
+import type { CallerTurns } from "../api/shared/caller-turns.ts";
 import { type TurnResult, turnResult } from "../api/shared/turn-result.ts";
 import { approvalOf, MAX_WAIT_SECONDS, untilOver } from "../api/shared/waiting.ts";
+import type { Basics } from "../basics.ts";
 
-export interface ServingParts extends CallingParts {
+export interface ServingParts {
+  readonly basics: Basics;
+  readonly callerTurns: CallerTurns;
   readonly tools: ToolRegistry;
 }
 
@@ -49,7 +52,10 @@ export async function callTool(
   parts: ServingParts,
 ): Promise<CallToolResult> {
   if (call.name === APPROVAL_WAIT.name) return waitForApproval(token, call.input, signal, parts);
-  return answerOf(await resultOfCall(token, call, signal, parts));
+  const caller = { account: token.account, isOwner: false, token };
+  return answerOf(
+    await parts.callerTurns.call(caller, parts.basics.records.chats.get(token.chatId), call, signal),
+  );
 }
 
 async function waitForApproval(

@@ -33,7 +33,7 @@ export class WorkMetrics {
   }
 
   read(): string[] {
-    const { approvals, store } = this.basics.records;
+    const { waits, store } = this.basics.records;
     const states = this.connections.all().flatMap(({ config: { id, type }, status }) =>
       LINK_STATES.map((state) => ({
         labels: { channel: id, type, state },
@@ -46,7 +46,7 @@ export class WorkMetrics {
       gauge("foyer_channel_state", "1 for the state that each channel is in.", states),
       ...this.turns(),
       ...this.outbox(),
-      gauge("foyer_approvals_pending", "Approvals that wait for a decision.", approvals.countPending()),
+      gauge("foyer_approvals_pending", "Approvals that wait for a decision.", waits.countPending()),
       ...this.usage(),
       gauge(
         "foyer_database_bytes",

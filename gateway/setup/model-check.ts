@@ -173,7 +173,7 @@ function realRequest({ home, environment }: Draft, config: Config): Request {
       openFetch: unused,
       findDestination: unused,
       platforms: { addressOf: unused, confirms: unused, linkTo: unused },
-      messenger: { directChat: unused, warnOwners: unused, withdraw: unused, literal: unused },
+      messenger: { directChat: unused, warnOwners: unused, literal: unused },
     });
     try {
       return {

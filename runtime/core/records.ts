@@ -17,7 +17,6 @@ import { IdLedger } from "./people/id-ledger.ts";
 import { LinkRequests } from "./people/link-requests.ts";
 import { People } from "./people/people.ts";
 import { Tokens } from "./people/tokens.ts";
-import { Approvals } from "./permissions/approvals.ts";
 import { Audit } from "./permissions/audit.ts";
 import { Grants } from "./permissions/grants.ts";
 import type { Roster, Settings } from "./settings.ts";
@@ -26,6 +25,7 @@ import { Conversations } from "./turns/conversations.ts";
 import { Timeline } from "./turns/timeline.ts";
 import { Turns } from "./turns/turns.ts";
 import { UsageLog } from "./turns/usage.ts";
+import { Waits } from "./turns/waits.ts";
 
 /** The parts that own the core's tables. Call their changing methods inside `store.write`. */
 export interface Records {
@@ -52,7 +52,7 @@ export interface Records {
   readonly previews: PreviewPosts;
   readonly sendWindows: SendWindows;
   readonly grants: Grants;
-  readonly approvals: Approvals;
+  readonly waits: Waits;
   readonly audit: Audit;
   readonly changes: Changes;
 }
@@ -94,7 +94,7 @@ export function openRecords(
     previews: new PreviewPosts(store, clock),
     sendWindows: new SendWindows(store),
     grants: new Grants(store, clock),
-    approvals: new Approvals(store, clock),
+    waits: new Waits(store, clock),
     audit: new Audit(store, clock),
     changes: new Changes(store),
   };

@@ -60,7 +60,7 @@ describe("a turn that needs what is not connected", () => {
   test("a rule that was taken away meanwhile is asked for, and nobody can approve in place of a sign-in", async () => {
     const team = await openTracker();
     await team.work({ from: team.member }, WHOAMI);
-    const [{ id }] = team.gateway.runtime.records.approvals.awaitingSignIn();
+    const [{ id }] = team.gateway.runtime.records.waits.pending("sign-in");
     await expect(team.api.call("approve", { id })).rejects.toThrow("waits for a sign-in");
     expect((await team.ask({ from: team.member, text: `/deny ${id}` })).text).toContain("may not");
     await team.reconfigure({ permissions: [] });

@@ -37,7 +37,7 @@ function rowsOf(team, addresses: string[]) {
     steps: `conversation_id IN ${conversations}`,
     step_sources: `conversation_id IN ${conversations}`,
     ...Object.fromEntries(
-      ["messages", "outbox", "audit", "approvals", "changes", "schedules"].map((table) => [
+      ["messages", "outbox", "audit", "waits", "changes", "schedules"].map((table) => [
         table,
         `chat_id IN ${chats}`,
       ]),

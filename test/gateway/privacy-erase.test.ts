@@ -81,9 +81,9 @@ test.each(PLATFORMS)(
     const { from, owner, member, inGroup, model } = team;
     expect(columnsWith(storeOf(team), WORD)).toEqual(
       expect.arrayContaining(
-        `approvals.request attachments.name audit.arguments audit.needs changes.before changes.label
+        `attachments.name audit.arguments audit.needs changes.before changes.label
        chat_index_data.block conversations.summary memory_index_data.block messages.text outbox.text
-       steps.entry turns.direct_call`.split(/\s+/),
+       steps.entry turns.call turns.result waits.request`.split(/\s+/),
       ),
     );
     const audited = await team.api.call("listAudit", { who: team.address(from.id) });

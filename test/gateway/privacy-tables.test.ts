@@ -10,7 +10,6 @@ const ERASED = {
   accounts: "name",
   app_showings: "app person_id workspace showing",
   approval_cards: "approval_id",
-  approvals: "request",
   attachments: "ref name media_type path problem voice transcript",
   audit: "arguments needs problem",
   changes: "thread asker_id label root relative before after_hash",
@@ -37,14 +36,14 @@ const ERASED = {
   steps: "entry original",
   tasks: "title title_by notes notes_by assignee",
   tokens: "name hash",
-  turns: "direct_call",
+  turns: "call result data",
   video_jobs: "fingerprint url",
+  waits: "request",
 };
 
 /** Ids, states and what owners have set. None of it is anything that a person said. */
 const KEPT = {
   accounts: "address person_id",
-  approvals: "id asker_id state duration decided_by",
   audit: "person_id thread tool approval_id decision decided_by outcome",
   channel_notes: "channel key value",
   chats: "address former_address platform person_id account mode workspace unattended known_outsiders",
@@ -60,8 +59,10 @@ const KEPT = {
   skills: "workspace name chats origin",
   tasks: "workspace state due",
   tokens: "account scopes",
-  turns: "asker_id asker_role reply_to agent model album state started_call approval_id",
+  turns:
+    "asker_id asker_role reply_to agent model album state started_call wait_id program deliver_to handler",
   usage: "person_id model day",
+  waits: "id kind asker_id state duration decided_by",
 };
 
 test("each column that holds text or refers to people is either erased or known to be harmless", () => {

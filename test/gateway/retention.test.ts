@@ -162,7 +162,7 @@ test("whatever refers to a table that is swept has an index, so that no deletion
   const team = await openWorkshop();
   const unindexed = storeOf(team).all(
     `SELECT tables.name, keys."from" FROM pragma_table_list AS tables, pragma_foreign_key_list(tables.name) AS keys
-     WHERE keys."table" IN ('turns', 'outbox', 'approvals', 'conversations', 'sessions', 'messages', 'schedule_runs', 'audit')
+     WHERE keys."table" IN ('turns', 'outbox', 'waits', 'conversations', 'sessions', 'messages', 'schedule_runs', 'audit')
        AND keys."from" NOT IN (
          SELECT name FROM pragma_table_info(tables.name) WHERE pk = 1
          UNION SELECT columns.name FROM pragma_index_list(tables.name) AS indexes, pragma_index_info(indexes.name) AS columns

@@ -59,10 +59,10 @@ describe.each(NAMES)("on %s", (provider) => {
       );
 
     await team.tell({ from: team.owner, text: "write it down" });
-    await expect.poll(() => team.gateway.runtime.records.approvals.pending().length).toBe(1);
+    await expect.poll(() => team.gateway.runtime.records.waits.pending().length).toBe(1);
     await team.settled();
     await team.restart();
-    const [{ id }] = team.gateway.runtime.records.approvals.pending();
+    const [{ id }] = team.gateway.runtime.records.waits.pending();
     await say(`/approve ${id}`);
     await expect.poll(() => team.direct(team.owner).at(-1)).toBe("Done.");
 

@@ -1,5 +1,7 @@
 /** What the companion asks on behalf of an open surface. The surface itself can reach none of it. */
+
 import { z } from "zod";
+import { callingAppOf } from "../../../runtime/capabilities/apps/app.ts";
 import { Flood } from "../../../runtime/capabilities/apps/calls.ts";
 import { MAX_CONTEXT_LENGTH } from "../../../runtime/capabilities/apps/context.ts";
 import { ALLOW_SCOPE } from "../../../runtime/capabilities/apps/permissions.ts";
@@ -8,7 +10,6 @@ import { digest } from "../../../runtime/capabilities/integrations/accounts.ts";
 import { requiredOf } from "../../../runtime/capabilities/integrations/listing.ts";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { matches } from "../../../runtime/core/permissions/patterns.ts";
-import { appOf } from "../../../runtime/core/turns/turns.ts";
 import { Watchdog } from "../../../runtime/core/watchdog.ts";
 import { featuresOf } from "../../apps/documents.ts";
 import { open } from "../../apps/opening.ts";
@@ -157,7 +158,8 @@ export function appSurfaceRoutes(parts: ApiParts): Route[] {
       output: callView,
       handle({ id }, call) {
         const turn = records.turns.find(id);
-        if (turn && appOf(turn) && isCallersTurn(call.caller, turn, records)) return describeCall(id, call);
+        if (turn && callingAppOf(turn) && isCallersTurn(call.caller, turn, records))
+          return describeCall(id, call);
         throw new NotFound("There is no such call.");
       },
     }),
@@ -172,7 +174,10 @@ export function appSurfaceRoutes(parts: ApiParts): Route[] {
       async handle({ permissions, ...named }, call) {
         const { app, asker } = await appNamed(named, call.caller, parts);
         const input = JSON.stringify({ name: app.name, permissions });
-        return follow(apps.calls.enqueue(app, asker, { id: "typed", name: ALLOW_TOOL, input }), call);
+        return follow(
+          apps.calls.submit(app, asker, { kind: "person" }, { id: "typed", name: ALLOW_TOOL, input }),
+          call,
+        );
       },
     }),
     route({

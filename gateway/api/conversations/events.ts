@@ -2,8 +2,9 @@ import { once } from "node:events";
 import { z } from "zod";
 import type { Clock } from "../../../runtime/core/clock.ts";
 import { sessionOfThread } from "../../../runtime/core/people/tokens.ts";
-import type { Approval } from "../../../runtime/core/permissions/approvals.ts";
 import type { Turn } from "../../../runtime/core/turns/turns.ts";
+import type { Wait } from "../../../runtime/core/turns/waits.ts";
+import { DECISION } from "../../../runtime/core/turns/waits.ts";
 import { type ApiParts, type Call, type Route, route } from "../http/route.ts";
 import { approvalSchema, describeApproval, maySee, pendingFor } from "../permissions/approval-views.ts";
 import { isCallersTurn } from "../shared/own-chat.ts";
@@ -57,13 +58,13 @@ export function eventRoutes(parts: ApiParts): Route[] {
 }
 
 function watchApprovals(call: Call, parts: ApiParts): () => void {
-  const { approvals } = parts.basics.records;
-  function tell(approval: Approval): void {
-    if (approval.request.connection || !maySee(call.caller, approval, parts)) return;
+  const { waits } = parts.basics.records;
+  function tell(approval: Wait): void {
+    if (approval.kind !== DECISION || !maySee(call.caller, approval, parts)) return;
     call.emit({ type: "approval", approval: describeApproval(approval, call, parts) });
   }
-  approvals.on("changed", tell);
-  return () => approvals.off("changed", tell);
+  waits.on("changed", tell);
+  return () => waits.off("changed", tell);
 }
 
 function watchChanges(call: Call, { basics: { records, config, clock }, connections }: ApiParts): () => void {

@@ -1,20 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import type { Exchange } from "../../../channels/local/index.ts";
 import type { Message } from "../../../channels/port.ts";
 import { type AgentName, agentsNamed, findAgent, unfitModel } from "../../../runtime/core/agents/settings.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import type { Token } from "../../../runtime/core/people/tokens.ts";
-import { unlessAborted } from "../../../runtime/core/signals.ts";
 import type { Turn, Turns } from "../../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER, parseAddress } from "../../address.ts";
 import { findId } from "../../config/models.ts";
 import { sizeRefusal } from "../../ingress/limits.ts";
-import type { Asked } from "../../ingress/token-requests.ts";
 import { type ApiParts, type Call, type Route, route, Unavailable } from "../http/route.ts";
 import { attachmentsSchema, decodeFiles } from "../shared/attachments.ts";
 import { callersChat, OWNER_NAME } from "../shared/own-chat.ts";
-import { commandResult, type TurnResult, turnResult, turnResultSchema } from "../shared/turn-result.ts";
+import { commandResult, type TurnResult, turnResultSchema } from "../shared/turn-result.ts";
 import { untilEnded } from "../shared/waiting.ts";
 import { workspaceField } from "../shared/workspace-id.ts";
 import { sessionId } from "./sessions.ts";
@@ -47,7 +43,7 @@ const runEvent = z.discriminatedUnion("type", [
 ]);
 
 export function runRoutes(parts: ApiParts): Route[] {
-  const { basics, connections, local, ingress, tokenRequests } = parts;
+  const { basics, local, callerTurns } = parts;
   const { records, config, clock } = basics;
   const { id: owner } = parseAddress(LOCAL_OWNER);
 
@@ -79,7 +75,6 @@ export function runRoutes(parts: ApiParts): Route[] {
     if (!input.instruction.trim() && input.attachments.length === 0)
       throw new Refusal("instruction: is empty.");
 
-    const { token } = call.caller;
     const chat = await callersChat(call.caller, input.workspace_id, parts);
     const exchange = local.open(decodeFiles(input.attachments));
     try {
@@ -97,8 +92,11 @@ export function runRoutes(parts: ApiParts): Route[] {
       const refusal = sizeRefusal(message, config.current.limits);
       if (refusal) throw new Refusal(refusal);
 
-      const asked = { message, session, agent, model };
-      const result = await (token ? askWithToken(token, asked, call) : askAsOwner(exchange, asked, call));
+      const taken = await callerTurns.ask(call.caller, chat, { message, session, agent, model });
+      call.emit({ type: "accepted", session_id: session });
+      if ("answer" in taken) return commandResult(taken.answer, session);
+      const stopStreaming = streamTurn(records.turns, taken.turnId, call);
+      const result = await untilEnded(taken.turnId, call.signal, records).finally(stopStreaming);
       if (result) return result;
       throw new Unavailable(
         `Foyer is stopping. It will answer after its next start, in the session ${session}.`,
@@ -106,34 +104,6 @@ export function runRoutes(parts: ApiParts): Route[] {
     } finally {
       exchange.close(records.attachments.pending());
     }
-  }
-
-  async function askAsOwner(
-    exchange: Exchange,
-    { message, session, agent, model }: Asked,
-    call: Call,
-  ): Promise<TurnResult | undefined> {
-    const watch = watchTurn(records.turns, (turn) => turn.replyTo === exchange.id, call);
-    try {
-      await ingress.acceptOne({ link: connections.local, botId: "" }, message, { agent, model, alone: true });
-      call.emit({ type: "accepted", session_id: session });
-
-      const text = await unlessAborted(exchange.reply, call.signal);
-      if (text === undefined) return undefined;
-      const turn = watch.ended();
-      return (turn && turnResult(records, turn)) ?? commandResult(text, session);
-    } finally {
-      watch.close();
-    }
-  }
-
-  async function askWithToken(token: Token, asked: Asked, call: Call): Promise<TurnResult | undefined> {
-    const taken = await tokenRequests.ask(token, asked);
-    call.emit({ type: "accepted", session_id: asked.session });
-    if ("answer" in taken) return commandResult(taken.answer, asked.session);
-
-    const watch = watchTurn(records.turns, (turn) => turn.id === taken.turnId, call);
-    return untilEnded(taken.turnId, call.signal, records).finally(watch.close);
   }
 
   return [
@@ -152,17 +122,12 @@ export function runRoutes(parts: ApiParts): Route[] {
   ];
 }
 
-/** Passes on what happens in the turn that answers a message. */
-function watchTurn(
-  turns: Turns,
-  isIt: (turn: Turn) => boolean,
-  call: Call,
-): { ended(): Turn | undefined; close(): void } {
+/** Sends a turn's drafts and tool calls as events, until the function that it gives is called. */
+function streamTurn(turns: Turns, turnId: number, call: Call): () => void {
   let sent = "";
-  let ended: Turn | undefined;
 
-  function onDraft(turn: Turn, text: string): void {
-    if (!isIt(turn)) return;
+  function onDraft({ id }: Turn, text: string): void {
+    if (id !== turnId) return;
     if (!text.startsWith(sent)) {
       call.emit({ type: "restart" });
       sent = "";
@@ -170,16 +135,10 @@ function watchTurn(
     if (text !== sent) call.emit({ type: "text", delta: text.slice(sent.length) });
     sent = text;
   }
-  function onTool(turn: Turn, name: string): void {
-    if (isIt(turn)) call.emit({ type: "tool", name });
-  }
-  function onEnded(turn: Turn): void {
-    if (isIt(turn)) ended = turn;
+  function onTool({ id }: Turn, name: string): void {
+    if (id === turnId) call.emit({ type: "tool", name });
   }
 
-  turns.on("draft", onDraft).on("tool", onTool).on("ended", onEnded);
-  return {
-    ended: () => ended,
-    close: () => void turns.off("draft", onDraft).off("tool", onTool).off("ended", onEnded),
-  };
+  turns.on("draft", onDraft).on("tool", onTool);
+  return () => void turns.off("draft", onDraft).off("tool", onTool);
 }

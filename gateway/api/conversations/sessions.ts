@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { AGENTS, usableAgents } from "../../../runtime/core/agents/settings.ts";
 import type { Session, Spot } from "../../../runtime/core/chats/sessions.ts";
-import { TOKEN_THREAD, threadOfSession } from "../../../runtime/core/people/tokens.ts";
+import { TOKEN_THREAD } from "../../../runtime/core/chats/sessions.ts";
+import { threadOfSession } from "../../../runtime/core/people/tokens.ts";
 import { choiceAt } from "../../../runtime/core/turns/model-choice.ts";
 import { MAX_ATTACHMENTS } from "../../ingress/limits.ts";
 import { isoTime } from "../../status.ts";

@@ -5,7 +5,7 @@ import type { Records } from "../../../runtime/core/records.ts";
 import { shorten, visible } from "../../../runtime/core/text.ts";
 import { parseArguments, unwrap } from "../../../runtime/core/tools/registry.ts";
 import type { ToolCall, ToolOutcome } from "../../../runtime/core/tools/tool.ts";
-import type { Turn } from "../../../runtime/core/turns/turns.ts";
+import { isOpen, type Turn } from "../../../runtime/core/turns/turns.ts";
 import { isoTime } from "../../status.ts";
 import type { ApiParts, Call } from "../http/route.ts";
 import { approvalSchema, describeApproval } from "../permissions/approval-views.ts";
@@ -61,11 +61,11 @@ export function describeTurn(
   const { records } = parts.basics;
   const course = courseOf(turn, records);
   const deeds = course.filter((item) => typeof item !== "string");
-  const told = records.outbox.textOfTurn(turn.id);
+  const told = records.turns.resultOf(turn.id)?.text;
   // A command's turn has no transcript, and retention may have taken an old one.
   if (turn.state === "done" && told && deeds.length === course.length) course.push(told);
 
-  const approval = turn.state === "parked" ? records.approvals.ofTurn(turn.id) : undefined;
+  const approval = turn.state === "parked" ? records.waits.ofTurn(turn.id) : undefined;
   return {
     type: "turn",
     id: turn.id,
@@ -84,9 +84,9 @@ export function describeTurn(
 }
 
 /** Texts and calls, in order. A call that waited for approval is told of once, in the turn that made it. */
-export function courseOf(turn: Turn, { approvals, timeline }: Records): (string | Deed)[] {
-  const before = turn.approvalId ? approvals.get(turn.approvalId) : undefined;
-  const approved = before?.state === "approved" && !turn.directCall ? before.request.calls : [];
+export function courseOf(turn: Turn, { waits, timeline }: Records): (string | Deed)[] {
+  const before = turn.waitId ? waits.get(turn.waitId) : undefined;
+  const approved = before?.state === "approved" && turn.work.kind === "agent" ? before.request.calls : [];
   const deeds: Deed[] = approved.map((call) => ({ call: unwrap(call) }));
   const course: (string | Deed)[] = [...deeds];
 
@@ -100,7 +100,7 @@ export function courseOf(turn: Turn, { approvals, timeline }: Records): (string 
       if (answered) answered.outcome = entry;
     }
   }
-  const parked = turn.state === "parked" ? (approvals.ofTurn(turn.id)?.request.calls.length ?? 0) : 0;
+  const parked = turn.state === "parked" ? (waits.ofTurn(turn.id)?.request.calls.length ?? 0) : 0;
   return course.slice(0, Math.max(course.length - parked, 0));
 }
 
@@ -110,7 +110,6 @@ export function readableArguments({ input }: ToolCall): string {
 
 function describeStep({ call, outcome }: Deed, number: number, { state }: Turn): Part {
   const first = Object.values(parseArguments(call.input) ?? {}).find((value) => typeof value === "string");
-  const isOpen = state === "queued" || state === "running" || state === "paused";
   const fileOf = ({ path, mediaType }: { path: string; mediaType: string }): z.infer<typeof fileSchema> => ({
     name: basename(path),
     path,
@@ -121,7 +120,7 @@ function describeStep({ call, outcome }: Deed, number: number, { state }: Turn):
     number,
     tool: visible(call.name),
     gist: visible(shorten(first ?? "", GIST_LENGTH).replace(/\s+/g, " ")),
-    state: outcome ? (outcome.isError ? "failed" : "done") : isOpen ? "running" : "unfinished",
+    state: outcome ? (outcome.isError ? "failed" : "done") : isOpen(state) ? "running" : "unfinished",
     images: outcome?.images?.map(fileOf) ?? [],
     sent: outcome?.sent?.map(fileOf) ?? [],
   };

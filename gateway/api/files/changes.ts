@@ -1,12 +1,13 @@
+import { randomUUID } from "node:crypto";
 import { posix } from "node:path";
 import { z } from "zod";
 import { type Located, locate, needOf, pathInput } from "../../../runtime/capabilities/files/locate.ts";
+import { existsAlready, isProtected, PROTECTED } from "../../../runtime/capabilities/files/transfer.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { readInside, removeInside, writeInside } from "../../../runtime/core/files/confined.ts";
+import { readInside } from "../../../runtime/core/files/confined.ts";
 import { say } from "../../../runtime/core/language/phrase.ts";
 import { type ApiParts, BadFields, Conflict, Forbidden, type Route, route } from "../http/route.ts";
 import { attachmentsSchema } from "../shared/attachments.ts";
-import { doByHand } from "../shared/by-hand.ts";
 import { demand, type Standpoint, standpointOf, whereSchema } from "../shared/standpoint.ts";
 import { orNotFound } from "./download.ts";
 
@@ -17,7 +18,7 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
   function writableFile(path: string, standpoint: Standpoint): Located {
     const folders = parts.runtime.workspaces.foldersOf(standpoint.chat);
     const file = locate(path, folders);
-    if (isProtected(file)) throw new Forbidden(say`Skills and what is inside .git cannot be changed here.`);
+    if (isProtected(file)) throw new Forbidden(PROTECTED);
     demand(standpoint, needOf("files.write", file, standpoint.chat));
     if (file.relative !== posix.join(locate(posix.dirname(path), folders).relative, posix.basename(path)))
       throw new Refusal(say`\`${path}\` is a link or a folder.`);
@@ -38,8 +39,8 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
         if_exists: z.enum(["refuse", "replace", "rename"]).default("refuse"),
       }),
       output: z.object({ path: z.string() }),
-      async handle({ path, data, if_exists, ...where }, { caller }) {
-        const standpoint = await standpointOf(caller, where, parts);
+      async handle({ path, data, if_exists, ...where }, call) {
+        const standpoint = await standpointOf(call.caller, where, parts);
         const content = Buffer.from(data, "base64");
         if (content.length > MAX_UPLOAD_BYTES)
           throw new BadFields({ data: say`A file can have up to 50 MB.` });
@@ -47,19 +48,15 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
         let file = writableFile(path, standpoint);
         for (let copy = 2; if_exists === "rename" && exists(file); copy++)
           file = writableFile(numbered(path, copy), standpoint);
-        function checkFree(): void {
-          if (exists(file) && if_exists !== "replace")
-            throw new Conflict(say`\`${file.path}\` exists already.`);
-        }
+        if (exists(file) && if_exists !== "replace") throw new Conflict(existsAlready(file));
 
-        checkFree();
-        const facts = { path: file.path, bytes: content.length, replaces: exists(file) };
-        const need = needOf("files.write", file, standpoint.chat);
-        await doByHand(standpoint, { name: "file_upload", facts, need }, parts, () => {
-          checkFree();
-          writeInside(file.folder.root, file.relative, content);
-          parts.runtime.workspaces.scaled.prune(file.folder.root, file.relative);
-        });
+        const id = randomUUID();
+        const input = { path: file.path, bytes: content.length, replaces: exists(file) };
+        const { contents } = parts.runtime.transfers;
+        contents.set(id, content);
+        await parts.callerTurns
+          .dataOf(call, standpoint.chat, { id, name: "file_upload", input })
+          .finally(() => contents.delete(id));
         return { path: file.path };
       },
     }),
@@ -71,16 +68,12 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
       access: "person",
       input: whereSchema.extend({ path: pathInput }),
       output: z.object({ path: z.string() }),
-      async handle({ path, ...where }, { caller }) {
-        const standpoint = await standpointOf(caller, where, parts);
+      async handle({ path, ...where }, call) {
+        const standpoint = await standpointOf(call.caller, where, parts);
         const file = writableFile(path, standpoint);
         const { size } = orNotFound(file, () => readInside(file.folder.root, file.relative, 0));
-        const facts = { path: file.path, bytes: size };
-        const need = needOf("files.write", file, standpoint.chat);
-        await doByHand(standpoint, { name: "file_delete", facts, need }, parts, () => {
-          removeInside(file.folder.root, file.relative);
-          parts.runtime.workspaces.scaled.prune(file.folder.root, file.relative);
-        });
+        const input = { path: file.path, bytes: size };
+        await parts.callerTurns.dataOf(call, standpoint.chat, { name: "file_delete", input });
         return { path: file.path };
       },
     }),
@@ -89,11 +82,6 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
 
 export function isWritable(file: Located, { may, chat }: Standpoint): boolean {
   return !isProtected(file) && may(needOf("files.write", file, chat));
-}
-
-/** What no tool may write either. */
-function isProtected({ folder, relative }: Located): boolean {
-  return folder.kind === "skills" || relative.toLowerCase().split("/").includes(".git");
 }
 
 function exists({ folder, relative }: Located): boolean {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { LocalChannel } from "../../../channels/local/index.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { joined, type Language, type Words } from "../../../runtime/core/language/phrase.ts";
-import type { ApprovalDesk } from "../../../runtime/core/permissions/desk.ts";
+import type { ApprovalService } from "../../../runtime/core/permissions/approvals.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { Frames } from "../../apps/frames.ts";
 import type { ScheduledBackups } from "../../backup/scheduled.ts";
@@ -14,10 +14,10 @@ import type { Admission } from "../../ingress/admission.ts";
 import type { Ingress } from "../../ingress/ingress.ts";
 import type { Linking } from "../../ingress/linking.ts";
 import type { Revocations } from "../../ingress/revocations.ts";
-import type { TokenRequests } from "../../ingress/token-requests.ts";
 import type { Connecting } from "../../integrations/connecting.ts";
 import type { Recipes } from "../../recipes/recipes.ts";
 import type { Status } from "../../status.ts";
+import type { CallerTurns } from "../shared/caller-turns.ts";
 import type { Caller } from "./caller.ts";
 
 /** What the routes act on. */
@@ -26,7 +26,7 @@ export interface ApiParts {
   readonly connections: Connections;
   readonly local: LocalChannel;
   readonly ingress: Ingress;
-  readonly tokenRequests: TokenRequests;
+  readonly callerTurns: CallerTurns;
   readonly importer: Importer;
   readonly admission: Admission;
   readonly revocations: Revocations;
@@ -35,7 +35,7 @@ export interface ApiParts {
   readonly recipes: Recipes;
   readonly frames: Frames;
   readonly backups: ScheduledBackups;
-  readonly desk: ApprovalDesk;
+  readonly desk: ApprovalService;
   readonly runtime: Runtime;
   status(): Status;
 }

@@ -1,11 +1,5 @@
 import { z } from "zod";
-import {
-  EDIT_TOOL,
-  type Edit,
-  entryAtVersion,
-  planEdit,
-  versionOf,
-} from "../../../runtime/capabilities/memory/edit.ts";
+import { EDIT_TOOL, type Edit, planEdit, versionOf } from "../../../runtime/capabilities/memory/edit.ts";
 import { editableText, readEntry } from "../../../runtime/capabilities/memory/entry.ts";
 import {
   folderFor,
@@ -15,11 +9,10 @@ import {
   slotNamed,
 } from "../../../runtime/capabilities/memory/slots.ts";
 import { titleOf } from "../../../runtime/capabilities/memory/tree.ts";
-import { ChangedSince, change } from "../../../runtime/capabilities/memory/writing-tools.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
 import { SHARED } from "../../../runtime/core/workspaces.ts";
 import { isoTime } from "../../status.ts";
 import { type ApiParts, AwaitsApproval, type Call, Conflict, type Route, route } from "../http/route.ts";
-import { doByHand } from "../shared/by-hand.ts";
 import {
   demand,
   nextOffset,
@@ -28,7 +21,6 @@ import {
   standpointOf,
   whereSchema,
 } from "../shared/standpoint.ts";
-import { callWithToken } from "../shared/token-call.ts";
 
 const named = whereSchema.extend({
   name: z.string().min(1).max(1000).describe("As chats and tools spell it"),
@@ -54,31 +46,22 @@ export function memoryEditorRoutes(parts: ApiParts): Route[] {
     return slot;
   }
 
-  /** What someone could not approve themselves is put to the gate as a call, which carries it out after a yes. */
+  /** It is planned here first, so that a conflict is answered as one, in the reader's language. */
   async function apply(
     edit: Edit,
     standpoint: Standpoint,
     call: Call,
   ): Promise<z.infer<typeof outcomeSchema>> {
-    const { chat, own, personId, token } = standpoint;
+    const { chat, personId } = standpoint;
     const slot = readable(edit.name, standpoint);
     try {
-      const { before, after, need } = planEdit(slot, edit, { askerId: personId, chat }, writing);
-      if (token && chat.id === own.id && !standpoint.may(need)) {
-        await callWithToken(call, EDIT_TOOL, edit, parts);
-      } else {
-        const deed = { name: after ? EDIT_TOOL : "memory_forget", facts: { name: slot.name }, need };
-        await doByHand(standpoint, deed, parts, (turn) => {
-          if (chat.id === own.id) return change(turn, slot, before, after, writing);
-          // Nothing is waited for between this look and the write.
-          entryAtVersion(slot, edit.version);
-          return memory.change(slot, after);
-        });
-      }
+      const { after } = planEdit(slot, edit, { askerId: personId, chat }, writing);
+      await parts.callerTurns.dataOf(call, chat, { name: EDIT_TOOL, input: edit });
       return { approval_id: null, version: after && versionOf({ bytes: after }) };
     } catch (error) {
       if (error instanceof AwaitsApproval) return { approval_id: error.approvalId, version: null };
-      throw error instanceof ChangedSince ? new Conflict(error.words) : error;
+      const hasChanged = versionOf(readEntry(slot.folder.root, slot.relative)) !== edit.version;
+      throw hasChanged && error instanceof Refusal ? new Conflict(error.words) : error;
     }
   }
 

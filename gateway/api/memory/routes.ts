@@ -1,31 +1,14 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import {
-  correctedEntry,
-  type Entry,
-  newEntry,
-  type Origin,
-  readEntry,
-} from "../../../runtime/capabilities/memory/entry.ts";
+import { type Entry, readEntry } from "../../../runtime/capabilities/memory/entry.ts";
 import { MAX_QUERY_LENGTH } from "../../../runtime/capabilities/memory/reading-tools.ts";
-import {
-  folderFor,
-  freeSlot,
-  needOf,
-  noSuchEntry,
-  type Slot,
-  slotIn,
-  slotNamed,
-} from "../../../runtime/capabilities/memory/slots.ts";
-import { change, MAX_ENTRY_LENGTH, originOf } from "../../../runtime/capabilities/memory/writing-tools.ts";
+import { needOf, noSuchEntry, type Slot, slotNamed } from "../../../runtime/capabilities/memory/slots.ts";
+import { MAX_ENTRY_LENGTH } from "../../../runtime/capabilities/memory/writing-tools.ts";
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
-import { localDay } from "../../../runtime/core/local-time.ts";
 import type { Need } from "../../../runtime/core/permissions/need.ts";
 import { type ApiParts, type Call, NotFound, type Route, route } from "../http/route.ts";
-import { type Deed, doByHand } from "../shared/by-hand.ts";
 import { callersChat } from "../shared/own-chat.ts";
 import { demand, standpointOf, whereSchema } from "../shared/standpoint.ts";
-import { callWithToken } from "../shared/token-call.ts";
 import { workspaceField } from "../shared/workspace-id.ts";
 
 const text = z.string().trim().min(1).max(MAX_ENTRY_LENGTH);
@@ -43,11 +26,10 @@ const entrySchema = z.object({
 });
 type View = z.infer<typeof entrySchema>;
 
-/** The caller's own memory and the shared one. A token's changes are tool calls. */
+/** The caller's own memory and the shared one. Changes are tool calls. */
 export function memoryRoutes(parts: ApiParts): Route[] {
   const { memory, recall, workspaces, gate } = parts.runtime;
-  const { records, clock, config } = parts.basics;
-  const writing = { memory, records, workspaces, clock, timezone: () => config.current.timezone };
+  const { callerTurns } = parts;
 
   function folderPathOf(slot: Pick<Slot, "folder">): string {
     return memory.pathOf(slot.folder).replace(/^[^/]+\//, "");
@@ -75,8 +57,8 @@ export function memoryRoutes(parts: ApiParts): Route[] {
   }
 
   /** A read that the gate would not allow is put to it as a call, which is then denied and audited. */
-  async function checkRead(call: Call, need: Need, tool: string, input: object): Promise<void> {
-    if (!allows(call, need)) await callWithToken(call, tool, input, parts);
+  async function checkRead(call: Call, chat: Chat, need: Need, name: string, input: object): Promise<void> {
+    if (!allows(call, need)) await callerTurns.dataOf(call, chat, { name, input });
   }
 
   async function find(
@@ -89,35 +71,17 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       .find((folder) => name.startsWith(`${folderPathOf({ folder })}/`));
     const typed = folder ? posix.join(folder.name, name.slice(folderPathOf({ folder }).length + 1)) : name;
     const slot = slotNamed(typed, chat, workspaces);
-    await checkRead(call, needOf("memory.read", slot), "memory_read", { name: slot.name });
+    await checkRead(call, chat, needOf("memory.read", slot), "memory_read", { name: slot.name });
     return { chat, slot };
   }
 
-  /** The owner's word is the approval. The rest is as for any write: a denial wins, and it is audited and can be undone. */
-  async function changeByHand(
-    { name, facts }: Omit<Deed, "need">,
-    { chat, slot }: { chat: Chat; slot: Slot },
-    before: Entry | undefined,
-    after: (origin: Origin) => Buffer | null,
-    { caller }: Call,
-  ): Promise<void> {
-    const standpoint = await standpointOf(caller, { workspace_id: chat.workspace }, parts);
-    if (before) demand(standpoint, needOf("memory.read", slot));
-    const need = needOf("memory.write", before ? slot : slotIn(slot.folder, ""));
-    await doByHand(standpoint, { name, facts, need }, parts, (turn) =>
-      change(turn, slot, before, after(originOf(turn, chat, writing)), writing),
+  /** The tools treat an entry that may not be read as absent, so a denial of that is reported here. */
+  async function change(call: Call, chat: Chat, slot: Slot, name: string, input: object): Promise<void> {
+    demand(
+      await standpointOf(call.caller, { workspace_id: chat.workspace }, parts),
+      needOf("memory.read", slot),
     );
-  }
-
-  async function save(chat: Chat, text: string, shared: boolean, call: Call): Promise<Slot> {
-    if (call.caller.token) {
-      const saved = await callWithToken(call, "memory_save", { text, shared }, parts);
-      return slotNamed(/[\w/-]+\.md/.exec(saved)?.[0] ?? "", chat, workspaces);
-    }
-    const slot = freeSlot(folderFor(chat, shared, workspaces), localDay(clock.now(), writing.timezone()));
-    const deed = { name: "memory_save", facts: { text, shared } };
-    await changeByHand(deed, { chat, slot }, undefined, (origin) => newEntry(text, origin), call);
-    return slot;
+    await callerTurns.dataOf(call, chat, { name, input: { name: slot.name, ...input } });
   }
 
   return [
@@ -136,7 +100,7 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       async handle({ q, limit, ...where }, call) {
         const { token, device } = call.caller;
         const { chat, may } = await standpointOf(call.caller, where, parts);
-        await checkRead(call, { scope: "memory.read", resource: "", free: true }, "memory_search", {
+        await checkRead(call, chat, { scope: "memory.read", resource: "", free: true }, "memory_search", {
           query: q,
         });
         const mayRead = (slot: Slot): boolean => !(token || device) || may(needOf("memory.read", slot));
@@ -153,7 +117,9 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: z.strictObject({ text, shared: z.boolean().default(false), workspace_id: workspaceField }),
       output: entrySchema,
       async handle({ text, shared, workspace_id }, call) {
-        const slot = await save(await callersChat(call.caller, workspace_id, parts), text, shared, call);
+        const chat = await callersChat(call.caller, workspace_id, parts);
+        const saved = await callerTurns.dataOf(call, chat, { name: "memory_save", input: { text, shared } });
+        const slot = slotNamed(z.object({ name: z.string() }).parse(saved).name, chat, workspaces);
         return describe(slot, entryIn(slot));
       },
     }),
@@ -180,17 +146,8 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       output: entrySchema,
       async handle({ text, ...input }, call) {
         const { chat, slot } = await find(input, call);
-        const entry = entryIn(slot);
-        const deed = { name: "memory_correct", facts: { name: slot.name, text } };
-        if (call.caller.token) await callWithToken(call, deed.name, deed.facts, parts);
-        else
-          await changeByHand(
-            deed,
-            { chat, slot },
-            entry,
-            (origin) => correctedEntry(entry, text, origin),
-            call,
-          );
+        entryIn(slot);
+        await change(call, chat, slot, "memory_correct", { text });
         return describe(slot, entryIn(slot));
       },
     }),
@@ -205,9 +162,7 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       async handle(input, call) {
         const { chat, slot } = await find(input, call);
         const entry = entryIn(slot);
-        const deed = { name: "memory_forget", facts: { name: slot.name } };
-        if (call.caller.token) await callWithToken(call, deed.name, deed.facts, parts);
-        else await changeByHand(deed, { chat, slot }, entry, () => null, call);
+        await change(call, chat, slot, "memory_forget", {});
         return describe(slot, entry);
       },
     }),

@@ -1,18 +1,21 @@
 /** Which approvals a caller sees, and how. */
+
 import { z } from "zod";
+import { missingConnectionOf } from "../../../runtime/capabilities/integrations/sign-in-wait.ts";
 import { wordsIn } from "../../../runtime/core/language/phrase.ts";
-import {
-  APPROVAL_STATES,
-  type Approval,
-  DURATIONS,
-  LIFETIME_MS,
-} from "../../../runtime/core/permissions/approvals.ts";
+import { whyNotRun } from "../../../runtime/core/permissions/approvals.ts";
 import { withoutText } from "../../../runtime/core/permissions/audit.ts";
-import { whyNotRun } from "../../../runtime/core/permissions/desk.ts";
 import { grantOf } from "../../../runtime/core/permissions/need.ts";
 import type { Records } from "../../../runtime/core/records.ts";
 import { visible } from "../../../runtime/core/text.ts";
 import type { Turn } from "../../../runtime/core/turns/turns.ts";
+import {
+  DECISION,
+  DURATIONS,
+  WAIT_LIFETIME_MS,
+  WAIT_STATES,
+  type Wait,
+} from "../../../runtime/core/turns/waits.ts";
 import { argumentsOf, durationsFor, warningsOf } from "../../approvals/card.ts";
 import { isoTime } from "../../status.ts";
 import type { Caller } from "../http/caller.ts";
@@ -23,7 +26,7 @@ const time = z.iso.datetime();
 
 export const approvalSchema = z.object({
   id: z.string().describe("Also the code that people type"),
-  state: z.enum(APPROVAL_STATES),
+  state: z.enum(WAIT_STATES),
   asker: personView,
   token: z.string().nullable().describe("The named token that it was asked with"),
   chat: chatView,
@@ -56,19 +59,19 @@ export const approvalSchema = z.object({
 export type ApprovalView = z.infer<typeof approvalSchema>;
 
 /** A named token sees what it asked for. A member sees what they asked for, and what they may decide. */
-export function maySee(caller: Caller, approval: Approval, parts: ApiParts): boolean {
+export function maySee(caller: Caller, approval: Wait, parts: ApiParts): boolean {
   if (mayDecide(caller, approval, parts)) return true;
   const turn = parts.basics.records.turns.get(approval.turnId);
   return caller.device ? turn.askerId === caller.token?.personId : turn.tokenId === caller.token?.id;
 }
 
-function mayDecide({ account, isOwner, device }: Caller, approval: Approval, { desk }: ApiParts): boolean {
+function mayDecide({ account, isOwner, device }: Caller, approval: Wait, { desk }: ApiParts): boolean {
   return isOwner || (device !== undefined && desk.mayDecide(account, approval));
 }
 
 /** What a card says beyond the arguments is for those who decide. */
 export function describeApproval(
-  approval: Approval,
+  approval: Wait,
   { caller, language }: Pick<Call, "caller" | "language">,
   parts: ApiParts,
 ): ApprovalView {
@@ -95,7 +98,7 @@ export function describeApproval(
     token: token?.name ?? null,
     chat: views.chat(turn),
     tool: request.tool,
-    connect: request.connection?.name ?? null,
+    connect: missingConnectionOf(approval)?.name ?? null,
     arguments: JSON.parse(request.arguments),
     scope: needs[0]?.scope ?? "",
     resource: needs[0]?.resource ?? "",
@@ -107,7 +110,7 @@ export function describeApproval(
     decided_by: decidedBy,
     not_run: notRun ? wordsIn(notRun, language) : null,
     created_at: isoTime(createdAt),
-    expires_at: isoTime(createdAt + LIFETIME_MS),
+    expires_at: isoTime(createdAt + WAIT_LIFETIME_MS),
     decided_at: decidedAt === null ? null : isoTime(decidedAt),
   };
 }
@@ -115,7 +118,7 @@ export function describeApproval(
 /** Owners may decide what is a member's own, and see it for that. Once it has ended without them, it is the member's alone. */
 function isHiddenFrom(
   { account }: Caller,
-  { state, decidedBy, request }: Approval,
+  { state, decidedBy, request }: Wait,
   turn: Turn,
   { people, audit }: Records,
 ): boolean {
@@ -125,8 +128,8 @@ function isHiddenFrom(
 }
 
 export function pendingFor(call: Call, parts: ApiParts): ApprovalView[] {
-  return parts.basics.records.approvals
-    .pending()
+  return parts.basics.records.waits
+    .pending(DECISION)
     .filter((approval) => maySee(call.caller, approval, parts))
     .map((approval) => describeApproval(approval, call, parts));
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { reading } from "../../../runtime/core/errors.ts";
-import { type Approval, DURATIONS } from "../../../runtime/core/permissions/approvals.ts";
-import type { Answer } from "../../../runtime/core/permissions/desk.ts";
+import type { Answer } from "../../../runtime/core/permissions/approvals.ts";
+import { DURATIONS, type Wait } from "../../../runtime/core/turns/waits.ts";
 import type { Caller } from "../http/caller.ts";
 import { type ApiParts, type Call, Conflict, NotFound, type Route, route } from "../http/route.ts";
 import { isCallersTurn } from "../shared/own-chat.ts";
@@ -14,11 +14,11 @@ const id = z.string().max(20);
 export function approvalRoutes(parts: ApiParts): Route[] {
   const { basics, desk } = parts;
   const { records } = basics;
-  const { store, approvals, turns } = records;
+  const { store, waits, turns } = records;
 
   /** One that a caller may not see does not exist for them. */
-  function named(id: string, caller: Caller): Approval {
-    const approval = approvals.find(id);
+  function named(id: string, caller: Caller): Wait {
+    const approval = waits.find(id);
     if (approval && maySee(caller, approval, parts)) return approval;
     throw new NotFound(
       caller.isOwner

@@ -138,9 +138,10 @@ function replyTo(account: string, { chats, sessions, turns, outbox }: Records): 
   const chat = chats.directWith(account);
   if (!chat) return "none";
 
-  function progressOf({ id, state }: Turn): Reply {
+  function progressOf({ id, state, deliver }: Turn): Reply {
     if (state === "cancelled") return "none";
     if (state === "parked" || state === "failed") return state;
+    if (deliver.to !== "chat") return state === "done" ? "delivered" : "working";
     const delivery = outbox.stateOfTurn(id) ?? "waiting";
     if (delivery === "waiting") return "working";
     return delivery === "sent" ? "delivered" : "undelivered";
@@ -148,7 +149,7 @@ function replyTo(account: string, { chats, sessions, turns, outbox }: Records): 
   const replies = ["", ...sessions.activeThreads(chat.id, 0, 1)]
     .flatMap((thread) => sessions.find({ chatId: chat.id, thread }) ?? [])
     .flatMap(({ id }) => turns.latest(id, RECENT_TURNS))
-    .filter(({ directCall }) => directCall === null)
+    .filter(({ work }) => work.kind === "agent")
     .map(progressOf);
   return replies.includes("delivered") ? "delivered" : (replies.at(-1) ?? "none");
 }

@@ -1,4 +1,5 @@
 /** From where a person looks at memory and files in the companion, and what the rules let them do there. */
+
 import { z } from "zod";
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { say } from "../../../runtime/core/language/phrase.ts";
@@ -6,6 +7,7 @@ import type { Need } from "../../../runtime/core/permissions/need.ts";
 import type { Asker } from "../../../runtime/core/permissions/rules.ts";
 import type { Caller } from "../http/caller.ts";
 import { type ApiParts, Forbidden, NotFound } from "../http/route.ts";
+import { ruleDenies } from "./caller-turns.ts";
 import { callersChat } from "./own-chat.ts";
 import { workspaceField } from "./workspace-id.ts";
 
@@ -65,7 +67,7 @@ export function demand(standpoint: Standpoint, need: Need): void {
   if (standpoint.may(need)) return;
   throw new Forbidden(
     standpoint.isDenied(need)
-      ? say`A rule denies \`${need.scope}\` there.`
+      ? ruleDenies(need.scope)
       : say`That takes \`${need.scope}\`, which an owner has not given you there. Ask the agent in a chat, and the request is put to an owner.`,
   );
 }

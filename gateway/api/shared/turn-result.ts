@@ -15,18 +15,17 @@ export const turnResultSchema = z.object({
 export type TurnResult = z.infer<typeof turnResultSchema>;
 
 /** Undefined until the turn has ended. */
-export function turnResult(
-  { usage, approvals, outbox }: Records,
-  { id, state, thread }: Turn,
-): TurnResult | undefined {
-  if (state === "queued" || state === "running" || state === "paused") return undefined;
+export function turnResult({ usage, waits, turns }: Records, { id, thread }: Turn): TurnResult | undefined {
+  const result = turns.resultOf(id);
+  if (!result) return undefined;
+  const { state, text } = result;
   const tokens = usage.ofTurn(id);
   return {
-    text: outbox.textOfTurn(id) ?? "",
+    text,
     status: state,
     session_id: sessionOfThread(thread),
     turn_id: id,
-    approval_id: state === "parked" ? (approvals.ofTurn(id)?.id ?? null) : null,
+    approval_id: state === "parked" ? (waits.ofTurn(id)?.id ?? null) : null,
     usage: {
       input_tokens: tokens.inputTokens,
       cached_tokens: tokens.cachedTokens,

@@ -1,8 +1,8 @@
 /** Waiting for turns and approvals. Both are rows, so a wait that is given up can be taken up again, also after a restart. */
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import type { Token } from "../../../runtime/core/people/tokens.ts";
-import type { Approval } from "../../../runtime/core/permissions/approvals.ts";
 import type { Records } from "../../../runtime/core/records.ts";
+import type { Wait } from "../../../runtime/core/turns/waits.ts";
 import { Watchdog } from "../../../runtime/core/watchdog.ts";
 import type { Basics } from "../../basics.ts";
 import { NotFound } from "../http/route.ts";
@@ -11,8 +11,8 @@ import { type TurnResult, turnResult } from "./turn-result.ts";
 export const MAX_WAIT_SECONDS = 240;
 
 /** To a token, the approvals of others do not exist. */
-export function approvalOf(token: Token, id: string, { approvals, turns }: Records): Approval {
-  const approval = approvals.find(id);
+export function approvalOf(token: Token, id: string, { waits, turns }: Records): Wait {
+  const approval = waits.find(id);
   if (approval && turns.get(approval.turnId).tokenId === token.id) return approval;
   throw new NotFound("This token has asked for no approval with that id.");
 }
@@ -30,13 +30,13 @@ export async function untilEnded(
 
 /** The approval, once it is decided and the turn that follows has ended, or as it stands after `seconds`. */
 export async function untilOver(
-  { id }: Approval,
+  { id }: Wait,
   seconds: number,
   signal: AbortSignal,
   { records, clock }: Basics,
-): Promise<Approval> {
+): Promise<Wait> {
   function isOver(): boolean {
-    const approval = records.approvals.get(id);
+    const approval = records.waits.get(id);
     if (approval.continuationId === null) return approval.state !== "pending";
     return turnResult(records, records.turns.get(approval.continuationId)) !== undefined;
   }
@@ -44,19 +44,19 @@ export async function untilOver(
   const patience = new Watchdog(clock, seconds * SECOND_MS, signal);
   if (seconds > 0) await until(isOver, patience.signal, records);
   patience.dismiss();
-  return records.approvals.get(id);
+  return records.waits.get(id);
 }
 
-function until(isSo: () => boolean, signal: AbortSignal, { approvals, turns }: Records): Promise<void> {
+function until(isSo: () => boolean, signal: AbortSignal, { waits, turns }: Records): Promise<void> {
   return new Promise((resolve) => {
     function check(): void {
       if (!signal.aborted && !isSo()) return;
-      approvals.off("changed", check);
+      waits.off("changed", check);
       turns.off("ended", check);
       signal.removeEventListener("abort", check);
       resolve();
     }
-    approvals.on("changed", check);
+    waits.on("changed", check);
     turns.on("ended", check);
     signal.addEventListener("abort", check);
     check();

@@ -2,14 +2,15 @@ import { z } from "zod";
 import type { Skill } from "../../../runtime/capabilities/skills/library.ts";
 import { INTERNAL } from "../../../runtime/capabilities/skills/placements.ts";
 import type { Candidate } from "../../../runtime/capabilities/skills/sources/candidate.ts";
-import { Refusal } from "../../../runtime/core/errors.ts";
+import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { skillNeed } from "../../../runtime/core/files/folders.ts";
+import type { ToolOutcome } from "../../../runtime/core/tools/tool.ts";
 import { LOCAL_OWNER } from "../../address.ts";
 import { readAddress } from "../../config/addresses.ts";
+import type { Caller } from "../http/caller.ts";
 import { type ApiParts, Conflict, NotFound, type Route, route } from "../http/route.ts";
 import { addressSchema } from "../shared/addresses.ts";
-import { audited } from "../shared/by-hand.ts";
-import { standpointOf } from "../shared/standpoint.ts";
+import { callersChat } from "../shared/own-chat.ts";
 import { workspaceField, workspaceNamed } from "../shared/workspace-id.ts";
 import { filesSchema, filesView, skillSchema, skillView } from "./views.ts";
 
@@ -70,6 +71,26 @@ export function skillRoutes(parts: ApiParts): Route[] {
     return library.inspect({ from: source ?? Buffer.from(zip ?? "", "base64"), ref, path, name }, signal);
   }
 
+  /** Installing is administration and passes no gate, so that a rule against the agent's own skills cannot stop it. */
+  async function auditInstall(
+    caller: Caller,
+    name: string,
+    facts: object,
+  ): Promise<(outcome: ToolOutcome) => Promise<void>> {
+    const { store, turns, audit } = basics.records;
+    const chat = await callersChat(caller, undefined, parts);
+    const call = { id: "api", name: "skill_install", input: JSON.stringify(facts) };
+    const id = await store.write(() => {
+      const turn = turns.recordDone({
+        ...parts.callerTurns.requestOf(caller, chat),
+        work: { kind: "call", call },
+      });
+      const subject = { tool: call.name, arguments: call.input, needs: [skillNeed(name)] };
+      return audit.add({ ...turn, thread: "" }, subject, "allowed", caller.account);
+    });
+    return (outcome) => store.write(() => audit.finish(id, outcome));
+  }
+
   return [
     route({
       name: "listSkills",
@@ -127,9 +148,15 @@ export function skillRoutes(parts: ApiParts): Route[] {
           );
         const { name, source, commit, sha256 } = candidate;
         const facts = { workspace, source, commit, sha256, chats };
-        const deed = { name: "skill_install", facts, need: skillNeed(name) };
-        const install = () => library.install(workspace, candidate, { chats, replace: input.replace });
-        return skillView(await audited(await standpointOf(caller, {}, parts), deed, parts, install));
+        const finish = await auditInstall(caller, name, facts);
+        const skill = await library
+          .install(workspace, candidate, { chats, replace: input.replace })
+          .catch(async (error: unknown) => {
+            await finish({ isError: true, text: messageOf(error) });
+            throw error;
+          });
+        await finish({ isError: false, text: "" });
+        return skillView(skill);
       },
     }),
     route({

@@ -21,7 +21,7 @@ export async function outlineConversation(
   { basics, runtime }: RecipeParts,
 ): Promise<void> {
   const { records, config } = basics;
-  const asked = records.turns.latest(session.id, MAX_TURNS).filter(({ directCall }) => directCall === null);
+  const asked = records.turns.latest(session.id, MAX_TURNS).filter(({ work }) => work.kind === "agent");
   const last = asked.at(-1);
   if (last?.state !== "done")
     throw new Refusal("That conversation has not ended in an answer. Export it once it has.");
@@ -59,7 +59,8 @@ export async function outlineConversation(
       `Only the first ${MAX_ALLOWED} things that it used are allowed. The others will be asked for.`,
     );
 
-  const model = last.model ?? chosenModel(session, records, config.current) ?? config.current.models[0]?.id;
+  const wished = last.work.kind === "agent" ? last.work.model : undefined;
+  const model = wished ?? chosenModel(session, records, config.current) ?? config.current.models[0]?.id;
   outline.addSchedule(name, {
     when: outline.input("when", "", {
       type: "time",

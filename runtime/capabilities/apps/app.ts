@@ -1,5 +1,6 @@
 import type { Folder } from "../../core/files/folders.ts";
 import type { Words } from "../../core/language/phrase.ts";
+import type { Actor, Turn } from "../../core/turns/turns.ts";
 
 /** An entry of `apps` in the configuration. */
 export interface AppSettings {
@@ -53,4 +54,17 @@ export const APP_NAME_RULE = "must start with a letter and hold at most 40 of a-
 
 export function integrationsOf({ server, needs }: App): string[] {
   return [...new Set([...(server ? [server] : []), ...needs])];
+}
+
+const LABEL = "app:";
+
+export function actorOf({ name }: App): Actor {
+  return { kind: "program", label: `${LABEL}${name}` };
+}
+
+/** The name of the app that made a turn's call, if one did. */
+export function callingAppOf({ actor }: Turn): string | undefined {
+  return actor.kind === "program" && actor.label.startsWith(LABEL)
+    ? actor.label.slice(LABEL.length)
+    : undefined;
 }

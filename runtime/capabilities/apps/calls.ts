@@ -1,15 +1,17 @@
 /** A surface's own tool calls. Each is a turn without a model, so the gate, approvals and the audit log hold for it. */
+import { isDeepStrictEqual } from "node:util";
+import { TOKEN_THREAD } from "../../core/chats/sessions.ts";
 import { MINUTE_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
-import { TOKEN_THREAD } from "../../core/people/tokens.ts";
-import type { Approval } from "../../core/permissions/approvals.ts";
+import { say, type Words } from "../../core/language/phrase.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { shorten } from "../../core/text.ts";
-import { appOf, type DirectCall, type Turn } from "../../core/turns/turns.ts";
+import type { ToolCall } from "../../core/tools/tool.ts";
+import { type Actor, isOpen, type Turn, type TurnHandler } from "../../core/turns/turns.ts";
+import type { Wait } from "../../core/turns/waits.ts";
 import { fullName } from "../integrations/listing.ts";
-import { blankOutbox } from "../privacy/removal.ts";
 import type { App, SurfaceResult } from "./app.ts";
+import { actorOf, callingAppOf } from "./app.ts";
 import type { Library } from "./library.ts";
 import type { AppParts } from "./parts.ts";
 import { BOARD_TOOLS } from "./tasks/tools.ts";
@@ -20,15 +22,17 @@ const MAX_WAITING = 8;
 const MAX_PER_MINUTE = 300;
 const RESULT_LIFETIME_MS = 2 * MINUTE_MS;
 
+export const APP_HANDLER = "app";
+
 export class Flood extends Refusal {}
 
 /** Both are undefined while it runs. */
 export interface Progress {
-  readonly waitsFor?: Approval;
+  readonly waitsFor?: Wait;
   readonly result?: SurfaceResult;
 }
 
-export class SurfaceCalls {
+export class SurfaceCalls implements TurnHandler {
   constructor(
     private readonly parts: AppParts,
     private readonly library: Library,
@@ -37,42 +41,60 @@ export class SurfaceCalls {
   /** Gives the id of its turn. `name` is the surface's word for the tool. */
   async start(app: App, asker: Asker, name: string, input: unknown): Promise<number> {
     const call = { id: "app", name: this.resolve(app, asker, name), input: JSON.stringify(input) };
-    return this.enqueue(app, asker, { ...call, app: { name: app.name, server: app.server } });
+    return this.submit(app, asker, actorOf(app), call);
   }
 
-  /** Without `app` in it, the call is the person's own word, as a typed command is. */
-  enqueue({ name }: App, asker: Asker, directCall: DirectCall): Promise<number> {
-    const { store, sessions, tokens, turns, approvals } = this.parts.records;
+  submit({ name }: App, asker: Asker, actor: Actor, call: ToolCall): Promise<number> {
+    const work = { kind: "call", call, verbatim: actor.kind === "program" } as const;
+    const { store, sessions, tokens, turns, waits } = this.parts.records;
     const { token, chat, personId, role } = asker;
     // No caller can give a session such a name, and what is said in it is sent nowhere.
     const thread = `${TOKEN_THREAD}app/${name}`;
     return store.write(() => {
       const session = token ? tokens.enter(token, thread) : sessions.enter({ chatId: chat.id, thread });
-      const waiting = approvals
+      const waiting = waits
         .pendingOf(personId)
         .map(({ turnId }) => turns.get(turnId))
         .filter(({ sessionId }) => sessionId === session.id);
       // A surface that is opened again asks again, and nobody should get a second card for that.
-      const twin = waiting.find((turn) => turn.directCall === JSON.stringify(directCall));
+      const twin = waiting.find((turn) => isDeepStrictEqual(turn.work, work));
       if (twin) return twin.id;
 
       this.checkPace(personId, session.id, waiting.length);
-      this.dropOldResults(session.id);
-      return turns.enqueue(session, { askerId: personId, askerRole: role, directCall });
+      const deliver = { to: "handler", name: APP_HANDLER } as const;
+      return turns.submit({ session, asker: { personId, role }, actor, work, deliver });
     });
+  }
+
+  /** An app that polls would otherwise fill the disk with results that it has long since shown. */
+  ended({ sessionId }: Turn): void {
+    const { records, clock } = this.parts;
+    const old = records.store.all<{ id: number }>(
+      `SELECT id FROM turns WHERE result != '' AND ended_at < ? AND id IN
+         (SELECT id FROM turns WHERE session_id = ? ORDER BY id DESC LIMIT ?)`,
+      clock.now() - RESULT_LIFETIME_MS,
+      sessionId,
+      (2 * MAX_PER_MINUTE * RESULT_LIFETIME_MS) / MINUTE_MS,
+    );
+    records.turns.clearResults(old.map(({ id }) => id));
+  }
+
+  warning(turn: Turn): Words | undefined {
+    const name = callingAppOf(turn);
+    return name && say`The app \`${name}\` has made this call.`;
   }
 
   /** It follows the call through its approvals and sign-ins. */
   progressOf(turn: Turn): Progress {
-    const { approvals, turns, outbox } = this.parts.records;
+    const { waits, turns } = this.parts.records;
     if (turn.state === "parked") {
-      const approval = approvals.ofTurn(turn.id);
+      const approval = waits.ofTurn(turn.id);
       if (approval?.state === "pending") return { waitsFor: approval };
       if (approval?.continuationId) return this.progressOf(turns.get(approval.continuationId));
-    } else if (turn.state === "queued" || turn.state === "running" || turn.state === "paused") {
+    } else if (isOpen(turn.state)) {
       return {};
     }
-    const text = turn.state === "parked" ? "" : (outbox.textOfTurn(turn.id) ?? "");
+    const text = turn.state === "parked" ? "" : (turns.resultOf(turn.id)?.text ?? "");
     if (turn.state !== "done") return { result: textResult(text || "The call was cancelled.", true) };
     return { result: isOwnTool(turn) ? textResult(text) : parsed(text) };
   }
@@ -93,7 +115,7 @@ export class SurfaceCalls {
 
   private checkPace(personId: number, sessionId: number, waiting: number): void {
     const { records, clock } = this.parts;
-    const running = records.turns.open().filter((turn) => turn.askerId === personId && appOf(turn));
+    const running = records.turns.open().filter((turn) => turn.askerId === personId && callingAppOf(turn));
     const limitAgo = records.store.get<{ at: number }>(
       "SELECT created_at AS at FROM turns WHERE session_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
       sessionId,
@@ -104,22 +126,6 @@ export class SurfaceCalls {
     if (running.length >= MAX_RUNNING || waiting >= MAX_WAITING)
       throw new Flood(say`Too many calls of this app are running or waiting for approval.`);
   }
-
-  /** A surface that polls would otherwise fill the disk with what it has long since drawn. */
-  private dropOldResults(sessionId: number): void {
-    const { records, clock } = this.parts;
-    const old = records.store.all<{ id: number }>(
-      `SELECT id FROM outbox WHERE text != '' AND created_at < ? AND turn_id IN
-         (SELECT id FROM turns WHERE session_id = ? ORDER BY id DESC LIMIT ?)`,
-      clock.now() - RESULT_LIFETIME_MS,
-      sessionId,
-      (2 * MAX_PER_MINUTE * RESULT_LIFETIME_MS) / MINUTE_MS,
-    );
-    blankOutbox(
-      records.store,
-      old.map(({ id }) => id),
-    );
-  }
 }
 
 export function textResult(text: string, isError = false): SurfaceResult {
@@ -127,8 +133,8 @@ export function textResult(text: string, isError = false): SurfaceResult {
 }
 
 /** Foyer's own tools answer in words, and a server's answer is kept whole, as JSON. */
-function isOwnTool({ directCall }: Turn): boolean {
-  return !(JSON.parse(directCall ?? "{}") as Partial<DirectCall>).name?.includes("__");
+function isOwnTool({ work }: Turn): boolean {
+  return work.kind !== "call" || !work.call.name.includes("__");
 }
 
 function parsed(json: string): SurfaceResult {

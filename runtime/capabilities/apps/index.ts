@@ -2,9 +2,10 @@ import { exactly } from "../../core/permissions/patterns.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import type { Offer, Shelf } from "../../core/tools/registry.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
-import type { Answered, Onlooker } from "../integrations/plan.ts";
-import { type App, BOARD } from "./app.ts";
-import { SurfaceCalls, textResult } from "./calls.ts";
+import type { Turn } from "../../core/turns/turns.ts";
+import type { Answered, CallingApp, Onlooker } from "../integrations/plan.ts";
+import { type App, BOARD, callingAppOf } from "./app.ts";
+import { APP_HANDLER, SurfaceCalls, textResult } from "./calls.ts";
 import { SurfaceContext } from "./context.ts";
 import { Library } from "./library.ts";
 import type { AppParts } from "./parts.ts";
@@ -33,6 +34,7 @@ export class Apps implements Shelf, Onlooker {
     this.library = new Library(parts);
     this.surfaces = new Surfaces(parts, this.library);
     this.calls = new SurfaceCalls(parts, this.library);
+    parts.records.turns.addHandler(APP_HANDLER, this.calls);
     this.context = new SurfaceContext(parts.clock);
     this.board = new Board(parts.records.store);
     this.showings = new Showings(parts);
@@ -52,6 +54,12 @@ export class Apps implements Shelf, Onlooker {
     if (this.hasBoard()) return { tools: this.boardTools, notes: [] };
     const note = `Foyer's task board is not installed. If the task needs one, call app_install with {"name": "${BOARD}"}.`;
     return { tools: [], notes: ABOUT_TASKS.test(query) ? [note] : [] };
+  }
+
+  callerOf(turn: Turn): CallingApp | undefined {
+    const name = callingAppOf(turn);
+    if (name === undefined) return undefined;
+    return { server: this.library.installed(name, this.parts.gate.askerOf(turn))?.server };
   }
 
   /** Takes the agent's call of a server's tool to the surfaces of that server's apps. */

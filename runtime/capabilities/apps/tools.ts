@@ -167,7 +167,7 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
       return {
         need: { resource: app.key, alwaysAsk: isNew, free: !isNew, warning, ruledOut },
         async run() {
-          const decider = turn.approvalId && records.approvals.get(turn.approvalId).decidedBy;
+          const decider = turn.waitId && records.waits.get(turn.waitId).decidedBy;
           const grantedBy = decider || asker.token?.account || asker.accounts[0] || "";
           const isOwn = app.source.kind === "files" && app.source.folder.kind === "own";
           const who = isOwn ? { personId: asker.personId } : { role: "member" as const };

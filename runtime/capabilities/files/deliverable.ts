@@ -34,7 +34,7 @@ type Alongside = (path: string) => void;
 export class Deliverables {
   constructor(
     private readonly workspaces: Workspaces,
-    private readonly records: Pick<Records, "store" | "outbox">,
+    private readonly records: Pick<Records, "store" | "turns">,
     private readonly takesFiles: (chat: Chat) => boolean,
   ) {}
 
@@ -69,7 +69,7 @@ export class Deliverables {
     const mediaType = knownType ?? mediaTypeOf(name, found.bytes);
     const sent = [{ path: file.path, mediaType }];
     const onHost = join(file.folder.root, file.relative);
-    const { store, outbox } = this.records;
+    const { store, turns } = this.records;
     const queue = (add?: () => void): Promise<void> =>
       store.write(() => {
         alongside?.(file.path);
@@ -89,16 +89,16 @@ export class Deliverables {
       // It is written to the database's log, and from there to the database.
       if (2 * found.size > roomBeyondReserve(store.path))
         throw new Refusal(say`${file.path} is in this chat's files, but was not sent: ${NO_ROOM}.`);
-      await queue(() => outbox.addFile(asking.turn, { name, mediaType, content: found.bytes, keptAt }));
+      await queue(() => turns.sendFile(asking.turn, { name, mediaType, content: found.bytes, keptAt }));
       return { text: `${file.path} is on its way to this chat.`, sent };
     }
     const text = keptNotice(keptAt, say`I send files of up to ${MAX_SENT_BYTES / 2 ** 20} MB.`);
-    await queue(() => outbox.add(asking.turn, { kind: "notice", text }));
+    await queue(() => turns.notify(asking.turn, { kind: "notice", text }));
     return { text: `${file.path} is too large to send. The chat has been told where it is.`, sent };
   }
 
   private isSentIn({ turn, chat }: Asking): boolean {
-    return turn.tokenId === null && this.takesFiles(chat);
+    return turn.deliver.to !== "caller" && this.takesFiles(chat);
   }
 
   private vacancy(path: string, chat: Chat): Located {

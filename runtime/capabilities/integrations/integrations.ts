@@ -7,7 +7,6 @@ import { Refusal } from "../../core/errors.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { lifetime } from "../../core/signals.ts";
 import type { Store } from "../../core/store/store.ts";
-import { NotConnected } from "../../core/tools/not-connected.ts";
 import { Accounts, type Hide } from "./accounts.ts";
 import { Pool } from "./mcp/pool.ts";
 import { Refresher } from "./oauth/refresher.ts";
@@ -16,6 +15,7 @@ import { Unauthorised } from "./oauth/types.ts";
 import type { Parts } from "./parts.ts";
 import { Servers } from "./servers.ts";
 import { type Connection, connectionOf, type ServerSettings, signInEndpoint } from "./settings.ts";
+import { NotConnected } from "./sign-in-wait.ts";
 import { Vault } from "./vault.ts";
 
 export interface IntegrationOptions {

@@ -6,7 +6,7 @@ import type { Asker } from "../../core/permissions/rules.ts";
 import { isObject, refusalWithSchema } from "../../core/tools/arguments.ts";
 import { noSuchTool } from "../../core/tools/registry.ts";
 import type { Plan } from "../../core/tools/tool.ts";
-import type { CallingApp } from "../../core/turns/turns.ts";
+import type { Turn } from "../../core/turns/turns.ts";
 import { addressOf } from "./accounts.ts";
 import type { Integrations } from "./integrations.ts";
 import { fullName, isVisibleTo, type ListedTool, requiredOf } from "./listing.ts";
@@ -18,6 +18,11 @@ export const OWN_ACCOUNT = "own account";
 /** How servers say that a call does not fit the schema: by the protocol's code, or in a result's words. */
 const BAD_ARGUMENTS =
   /-32602\b|invalid (argument|param|input)|validation (error|failed)|required (argument|param|propert)/i;
+
+/** An app that makes a call, with the MCP server that is its own. */
+export interface CallingApp {
+  readonly server?: string;
+}
 
 interface Asked {
   readonly server: string;
@@ -36,8 +41,10 @@ export interface Answered {
   readonly result: Record<string, unknown>;
 }
 
-/** Hears what an agent's calls were answered. What it gives is added to the result. */
+/** What MCP calls need to know of apps. */
 export interface Onlooker {
+  callerOf(turn: Turn): CallingApp | undefined;
+  /** Hears the answer to an agent's call. What it gives is added to the result. */
   answered(call: Answered, asker: Asker): Promise<string | undefined>;
 }
 

@@ -3,18 +3,17 @@ import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, MINUTE_MS } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
-import { NotConnected } from "../../core/tools/not-connected.ts";
 import type { Offer, Search, Shelf } from "../../core/tools/registry.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Adviser } from "../../core/turns/adviser.ts";
 import { listLine } from "../../core/turns/instructions.ts";
-import { appOf } from "../../core/turns/turns.ts";
 import { isNamedIn, servicesFor } from "./catalogue.ts";
 import type { Integrations } from "./integrations.ts";
 import { fullName, isVisibleTo, type ListedTool, needOfServer, scopeOf } from "./listing.ts";
 import { Unauthorised } from "./oauth/types.ts";
 import { type Onlooker, planCall } from "./plan.ts";
 import type { Connection } from "./settings.ts";
+import { NotConnected } from "./sign-in-wait.ts";
 
 /** One that failed to start holds up no other search for this long, unless the search names it. */
 const RESPITE_MS = 5 * MINUTE_MS;
@@ -127,7 +126,13 @@ export class IntegrationShelf implements Shelf, Adviser {
         planCall(
           this.integrations,
           this.gate.askerOf(turn),
-          { server, name, input, app: appOf(turn), isDenied: verdict({ scope, resource: "" }) === "deny" },
+          {
+            server,
+            name,
+            input,
+            app: this.onlooker.callerOf(turn),
+            isDenied: verdict({ scope, resource: "" }) === "deny",
+          },
           this.onlooker,
         ),
     };

@@ -120,7 +120,7 @@ export class VideoWatch {
     await video.deliver(content, format.mediaType, (path) => {
       if (!this.jobs.end(job.id)) throw new Refusal("It was cancelled.");
       const text = say`The video is ready. It is saved as \`${path}\`.`;
-      records.outbox.add(job.turn, { kind: "notice", text });
+      records.turns.notify(job.turn, { kind: "notice", text });
       this.noteForAgent(job.turn, text);
     });
     return false;
@@ -133,7 +133,7 @@ export class VideoWatch {
     const text = sentences(news, mapWords(problem, messenger.literal));
     this.noteForAgent(turn, news);
     const { chat, accounts } = gate.askerOf(turn);
-    if (!chat.unattended) return void records.outbox.add(turn, { kind: "notice", text });
+    if (!chat.unattended) return void records.turns.notify(turn, { kind: "notice", text });
 
     // A schedule's run has ended by now, and nobody reads its chat.
     const [direct] = accounts.flatMap((account) => messenger.directChat(account) ?? []);

@@ -72,7 +72,7 @@ export class VoiceNotes {
 
   /** With nothing else to answer, the turn ends here and no model is asked. */
   private tell(turn: Turn, problem: Words): void {
-    const { messages, attachments, turns, outbox } = this.parts.records;
+    const { messages, attachments, turns } = this.parts.records;
     if (turns.get(turn.id).state !== "queued") return;
     const cause = mapWords(problem, this.parts.messenger.literal);
     const text = sentences(
@@ -86,7 +86,7 @@ export class VoiceNotes {
       messages
         .ofTurn(turn.id)
         .some(({ id, text }) => text || attachments.ofMessage(id).some((file) => !file.isVoice));
-    if (hasMore) outbox.add(turn, { kind: "notice", text });
+    if (hasMore) turns.notify(turn, { kind: "notice", text });
     else turns.end(turn.id, "failed", text);
   }
 }

@@ -6,7 +6,6 @@ import { hashOf } from "../../core/files/changes.ts";
 import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { looksBinary } from "../../core/text.ts";
-import { noSuchTool } from "../../core/tools/registry.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { diffOf } from "../files/diff.ts";
 import { encodeLike, survivesEditing } from "./encoding.ts";
@@ -80,15 +79,15 @@ export function planEdit(
   return { before, after, need };
 }
 
-/** For an edit that has to wait for approval. It is planned anew after the yes, and so fails if another came first. */
+/** An edit that waits for approval is planned again after the yes, and so fails if another came first. */
 export function memoryEdit(parts: WritingParts): Tool<Edit> {
   return {
     ...WRITES,
     name: EDIT_TOOL,
     description: "Save or remove a memory entry from the companion's editor.",
     input: editInput,
+    typedOnly: true,
     async plan(edit, { turn, chat, verdict }) {
-      if (!turn.directCall) throw noSuchTool(EDIT_TOOL);
       const slot = slotNamed(edit.name, chat, parts.workspaces);
       if (verdict(needOf("memory.read", slot)) !== "allow") throw noSuchEntry();
       const { before, after, need } = planEdit(slot, edit, { ...turn, chat }, parts);

@@ -10,8 +10,6 @@ export function addMemoryTools(tools: ToolRegistry, parts: WritingParts): void {
     memoryRead(parts.workspaces),
     memoryCorrect(parts),
     memoryForget(parts),
+    memoryEdit(parts),
   );
-  // The editor's own tool, which no list or search offers.
-  const edit = memoryEdit(parts);
-  tools.addShelf({ find: (name) => (name === edit.name ? edit : undefined) });
 }

@@ -60,6 +60,7 @@ export function memorySave(parts: WritingParts): Tool<z.infer<typeof saveInput>>
           const own = isGroup(chat) ? say`Remembered for this group` : say`Remembered for you`;
           return {
             text: `Saved as ${slot.name}.`,
+            data: { name: slot.name },
             sources: [{ name: slot.name, stamp: "", author: origin.account, text }],
             told: say`${shared ? say`Remembered for the whole team` : own}, as \`${slot.name}\`.`,
           };

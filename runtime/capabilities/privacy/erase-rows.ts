@@ -18,6 +18,8 @@ const INTERRUPTED = say`I had to stop, because someone's data was erased from th
 
 const NO_ARGUMENTS = `'{"erased":true}'`;
 
+const REWRITES = { messages: "text = ?", outbox: "text = ?, parts = NULL", turns: "result = ?" };
+
 /** What can be told from a row alone. Rows that others refer to, or that owners answer for, stay without their text. */
 const OWN_ROWS = [
   `UPDATE audit SET arguments = ${NO_ARGUMENTS}, problem = NULL, is_private = 0,
@@ -25,13 +27,14 @@ const OWN_ROWS = [
      decided_by = iif(decided_by GLOB 'rule * (*', substr(decided_by, 1, instr(decided_by, ' (') - 1), decided_by)
    WHERE person_id IN them`,
   // By the row that stays, a quote of the card is still known for one, and so is not kept.
-  `UPDATE approvals SET request = json_object('tool', request ->> 'tool', 'arguments', ${NO_ARGUMENTS},
+  `UPDATE waits SET request = json_object('tool', request ->> 'tool', 'arguments', ${NO_ARGUMENTS},
                                               'needs', json_array(), 'calls', json_array(), 'stepsTaken', 0)
    WHERE id IN their_approvals`,
   `DELETE FROM approval_cards
    WHERE approval_id IN their_approvals OR outbox_id IN (SELECT id FROM outbox WHERE chat_id IN their_chats)`,
   "DELETE FROM changes WHERE asker_id IN them OR chat_id IN their_chats",
-  "UPDATE turns SET direct_call = NULL WHERE asker_id IN them AND direct_call IS NOT NULL",
+  "UPDATE turns SET call = NULL, result = '', data = NULL WHERE asker_id IN them",
+  "UPDATE turns SET result = '', data = NULL WHERE session_id IN (SELECT id FROM sessions WHERE chat_id IN their_chats)",
   "UPDATE tokens SET name = '#' || id, hash = NULL WHERE account IN their_accounts",
   "DELETE FROM devices WHERE account IN their_accounts",
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",
@@ -52,6 +55,7 @@ export function eraseRows(theirs: Theirs, reach: Reach, now: number, parts: Remo
   takeFromApps(theirs);
   interrupt(parts.records, conversations, theirs.ids());
   blankOutbox(store, reach.outbox);
+  parts.records.turns.clearResults(reach.notices);
   for (const id of conversations) removeTranscript(parts, id, Number.MAX_SAFE_INTEGER);
   removeAttachments(parts, `id IN ${LIST}`, JSON.stringify(traces.quotedFiles(theirs, reach.quotes)));
   removeMessages(parts, theirs.each(`SELECT id FROM ${traces.THEIR_MESSAGES}`));
@@ -60,13 +64,9 @@ export function eraseRows(theirs: Theirs, reach: Reach, now: number, parts: Remo
     JSON.stringify(reach.quotes.map(({ id }) => id)),
   );
   for (const { table, id, text } of reach.rewritten)
-    store.run(
-      `UPDATE ${table} SET text = ?${table === "outbox" ? ", parts = NULL" : ""} WHERE id = ?`,
-      text,
-      id,
-    );
+    store.run(`UPDATE ${table} SET ${REWRITES[table]} WHERE id = ?`, text, id);
   store.run(
-    `UPDATE approvals SET request = json_remove(request, '$.detail') WHERE id IN ${LIST}`,
+    `UPDATE waits SET request = json_remove(request, '$.detail') WHERE id IN ${LIST}`,
     JSON.stringify(reach.approvals),
   );
 
@@ -86,8 +86,8 @@ export function eraseRows(theirs: Theirs, reach: Reach, now: number, parts: Remo
 /** A turn that has begun holds its transcript in memory, and would go on sending it to the model. */
 function interrupt({ turns }: Records, conversations: ReadonlySet<number>, people: readonly number[]): void {
   turns.cancel(({ askerId }) => people.includes(askerId));
-  for (const { id, conversationId, state, directCall } of turns.open()) {
-    if (state !== "queued" && !directCall && conversations.has(conversationId))
+  for (const { id, conversationId, state, work } of turns.open()) {
+    if (state !== "queued" && work.kind === "agent" && conversations.has(conversationId))
       turns.end(id, "failed", INTERRUPTED);
   }
 }

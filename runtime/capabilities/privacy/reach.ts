@@ -15,6 +15,8 @@ export interface Reach {
   readonly quotes: readonly traces.Quoting[];
   /** What is emptied whole. */
   readonly outbox: readonly number[];
+  /** The turns of others whose result is emptied. */
+  readonly notices: readonly number[];
   /** Foyer's words to other people, without the lines that tell of the person. */
   readonly rewritten: readonly Rewritten[];
   /** Other people's requests, whose cards show an item of theirs. */
@@ -22,7 +24,7 @@ export interface Reach {
 }
 
 interface Rewritten {
-  readonly table: "messages" | "outbox";
+  readonly table: "messages" | "outbox" | "turns";
   readonly id: number;
   readonly text: string;
 }
@@ -64,9 +66,11 @@ export function reachOf(theirs: Theirs, items: readonly Item[], records: Records
   );
   const approvals = shownOnCards(items, records);
   const outbox = traces.outboxOf(theirs, chats, approvals);
+  const notices = traces.noticesNaming(theirs);
   const gone = {
     messages: new Set(theirs.each(`SELECT id FROM ${traces.THEIR_MESSAGES}`)),
     outbox: new Set(outbox),
+    turns: new Set([...notices, ...theirs.each("SELECT id FROM their_turns")]),
   };
   const names = traces.namesOf(theirs);
   const rewritten = [...new Set(showings.map(({ chatId }) => chatId))].flatMap((chatId) => {
@@ -77,7 +81,7 @@ export function reachOf(theirs: Theirs, items: readonly Item[], records: Records
       echoes.areIn(line) || known.some((name) => hasName(line, name));
     return ownLines(chatId, tellsOfThem, records).filter(({ table, id }) => !gone[table].has(id));
   });
-  return { conversations: [...conversations.values()], quotes, outbox, rewritten, approvals };
+  return { conversations: [...conversations.values()], quotes, outbox, notices, rewritten, approvals };
 }
 
 function textsSeenIn(chatId: number, items: readonly Item[], { chats }: Records): string[] {
@@ -155,9 +159,9 @@ function readByCalls(items: readonly Item[], records: Records): Showing[] {
       `"scope":"${family}.`,
     );
     return turns.flatMap(({ id }) => {
-      const { chatId, conversationId, directCall } = records.turns.get(id);
-      if (directCall)
-        return repeating([{ chatId, text: records.outbox.textOfTurn(id) ?? "" }], some, records);
+      const { chatId, conversationId, work } = records.turns.get(id);
+      if (work.kind === "call")
+        return repeating([{ chatId, text: records.turns.resultOf(id)?.text ?? "" }], some, records);
       const results = records.timeline
         .entries(id)
         .filter(({ role }) => role === "tool" || role === "outcome");
@@ -198,11 +202,14 @@ function posted(items: readonly Item[], records: Records): Showing[] {
 
 function ownLines(chatId: number, tellsOfThem: (line: string) => boolean, { store }: Records): Rewritten[] {
   const tables = [
-    { table: "messages", own: "author IS NULL" },
-    { table: "outbox", own: "text != ''" },
+    { table: "messages", sql: "SELECT id, text FROM messages WHERE chat_id = ? AND author IS NULL" },
+    { table: "outbox", sql: "SELECT id, text FROM outbox WHERE chat_id = ? AND text != ''" },
+    {
+      table: "turns",
+      sql: "SELECT turns.id, result AS text FROM sessions JOIN turns ON session_id = sessions.id WHERE chat_id = ?",
+    },
   ] as const;
-  return tables.flatMap(({ table, own }) => {
-    const sql = `SELECT id, text FROM ${table} WHERE chat_id = ? AND ${own}`;
+  return tables.flatMap(({ table, sql }) => {
     return store.all<{ id: number; text: string }>(sql, chatId).flatMap(({ id, text }) => {
       const rest = text.replace(/^.+$/gm, (line) => (tellsOfThem(line) ? "[erased]" : line));
       return rest === text ? [] : { table, id, text: rest };
@@ -214,7 +221,7 @@ function ownLines(chatId: number, tellsOfThem: (line: string) => boolean, { stor
 function shownOnCards(items: readonly Item[], records: Records): string[] {
   return (["memory", "schedules"] as const).flatMap((family) => {
     const requests = records.store.all<{ id: string; chatId: number; text: string }>(
-      `SELECT id, chat_id AS chatId, request ->> 'detail' AS text FROM approvals
+      `SELECT id, chat_id AS chatId, request ->> 'detail' AS text FROM waits
        WHERE text IS NOT NULL AND request ->> '$.needs[0].scope' = ?`,
       `${family}.write`,
     );

@@ -18,7 +18,7 @@ const WITH = `WITH RECURSIVE
   direct AS (SELECT id FROM chats WHERE person_id IN them),
   their_chats AS (SELECT id FROM chats WHERE id IN direct OR unattended ->> 'standsFor' IN direct),
   their_turns AS (SELECT id FROM turns WHERE asker_id IN them),
-  their_approvals AS (SELECT id FROM approvals WHERE asker_id IN them)`;
+  their_approvals AS (SELECT id FROM waits WHERE asker_id IN them)`;
 
 /** For `column IN ${LIST}`, with a JSON array as its parameter. */
 export const LIST = "(SELECT value FROM json_each(?))";

@@ -30,8 +30,8 @@ const POSTS = `(SELECT chats.id, trim(arguments ->> 'text', char(9, 10, 13, 32))
 /** The result of a call that they typed is kept under no name and no turn, but begins with the call. */
 const TYPED_CALLS = `(
   SELECT messages.id FROM turns CROSS JOIN messages USING (session_id)
-  WHERE asker_id IN them AND direct_call IS NOT NULL AND author IS NULL AND turn_id IS NULL
-    AND instr(text, (direct_call ->> 'name') || ' ' || (direct_call ->> 'input') || char(10)) = 1)`;
+  WHERE asker_id IN them AND call IS NOT NULL AND author IS NULL AND turn_id IS NULL
+    AND instr(text, (call ->> 'name') || ' ' || (call ->> 'input') || char(10)) = 1)`;
 
 /** Both sides of their direct chats, and elsewhere their lines and what Foyer said for them. */
 export const THEIR_MESSAGES = `messages
@@ -139,7 +139,7 @@ export function outboxOf(
          -- Whose command a notice answered is not recorded. Once it is sent, nothing needs its text.
          OR turn_id IS NULL AND chat_id IN ${LIST}
          -- An asker is told who decides.
-         OR turn_id IN (SELECT approvals.turn_id FROM approvals JOIN approval_cards ON approval_id = approvals.id
+         OR turn_id IN (SELECT waits.turn_id FROM waits JOIN approval_cards ON approval_id = waits.id
                         JOIN outbox AS card ON card.id = outbox_id WHERE card.chat_id IN their_chats)))
      -- The files that their turns sent, and the notices about their attachments.
      UNION SELECT outbox.id FROM outbox
@@ -148,5 +148,15 @@ export function outboxOf(
              AND outbox.created_at BETWEEN turns.created_at AND ended_at`,
     JSON.stringify(approvalIds),
     JSON.stringify(chatIds),
+  );
+}
+
+/** Other people's turns that ended in a notice which names them, as someone who decides or by their address. */
+export function noticesNaming(theirs: Theirs): number[] {
+  return theirs.each(
+    `SELECT id FROM turns WHERE state != 'done' AND result != ''
+       AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(result, '\`' || address || '\`'))
+     UNION SELECT waits.turn_id FROM waits JOIN approval_cards ON approval_id = waits.id
+           JOIN outbox ON outbox.id = outbox_id WHERE outbox.chat_id IN their_chats`,
   );
 }

@@ -33,7 +33,7 @@ export async function sweepBookkeeping(sweep: Sweep): Promise<void> {
     table: "audit",
     where: `at < @audit AND origin_id NOT IN ${UNFINISHED} AND NOT (${LEADS_TO_WORDS})`,
   });
-  await sweepApprovals(sweep);
+  await sweepWaits(sweep);
   await sweep.remove({
     table: "video_jobs",
     where: `ended AND charged_at < @history AND turn_id NOT IN ${UNFINISHED}`,
@@ -46,22 +46,29 @@ export async function sweepBookkeeping(sweep: Sweep): Promise<void> {
   await sweepTurns(sweep);
 }
 
-function sweepApprovals(sweep: Sweep): Promise<void> {
+function sweepWaits(sweep: Sweep): Promise<void> {
   const { store } = sweep;
   const where = `decided_at < @audit
                  AND (SELECT coalesce(origin_id, id) FROM turns WHERE id = turn_id) NOT IN ${UNFINISHED}`;
-  return sweep.each({ table: "approvals", key: "id", where }, (list) => {
+  return sweep.each({ table: "waits", key: "id", where }, (list) => {
     store.run(
-      `UPDATE turns SET approval_id = NULL WHERE id IN (SELECT continuation_id FROM approvals WHERE id IN ${LIST})`,
+      `UPDATE turns SET wait_id = NULL WHERE id IN (SELECT continuation_id FROM waits WHERE id IN ${LIST})`,
       list,
     );
     store.run(`DELETE FROM approval_cards WHERE approval_id IN ${LIST}`, list);
-    store.run(`DELETE FROM approvals WHERE id IN ${LIST}`, list);
+    store.run(`DELETE FROM waits WHERE id IN ${LIST}`, list);
   });
 }
 
 /** Turns, conversations and threads of which nothing is left. */
 async function sweepTurns(sweep: Sweep): Promise<void> {
+  await sweep.each(
+    {
+      table: "turns",
+      where: `ended_at < max(@history, @message) AND result != '' AND id NOT IN ${UNFINISHED}`,
+    },
+    (list) => sweep.parts.records.turns.clearResults(JSON.parse(list)),
+  );
   // Erasing knows the result of a typed call only by its turn, so among messages a turn lasts as long as they do.
   await sweep.remove({
     table: "turns",

@@ -16,8 +16,8 @@ export const BATCH = 200;
 export const UNFINISHED = `(
   SELECT id FROM turns INDEXED BY turns_open WHERE ended_at IS NULL
   UNION ALL SELECT coalesce(origin_id, id) FROM turns INDEXED BY turns_open WHERE ended_at IS NULL
-  UNION ALL SELECT coalesce(origin_id, turns.id) FROM approvals CROSS JOIN turns ON turns.id = turn_id
-            WHERE approvals.state = 'pending')`;
+  UNION ALL SELECT coalesce(origin_id, turns.id) FROM waits CROSS JOIN turns ON turns.id = turn_id
+            WHERE waits.state = 'pending')`;
 
 /** Rows of one table. Its conditions can name each cutoff, as in `at < @audit`. */
 export interface Selection {

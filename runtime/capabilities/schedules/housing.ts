@@ -33,15 +33,11 @@ export function house(
 }
 
 /** Ends what is under way in a schedule's chat, and whatever was allowed there. */
-export function vacate(
-  { id, chatId }: Schedule,
-  { records, schedules, runs, messenger }: ScheduleParts,
-): void {
+export function vacate({ id, chatId }: Schedule, { records, schedules, runs, waits }: ScheduleParts): void {
   for (const run of runs.open(id))
     runs.end(run.id, "failed", "It was stopped, since its schedule was changed.");
   schedules.setBusy(id, false);
-  messenger.withdraw(records.approvals.pendingIn(chatId));
-  records.turns.cancel((turn) => turn.chatId === chatId);
+  waits.cancelTasks((turn) => turn.chatId === chatId);
   records.grants.revokeInChat(chatId);
   records.chats.retire(chatId);
 }

@@ -1,9 +1,9 @@
 import type { ReportFault } from "../../core/errors.ts";
 import type { Tool } from "../../core/tools/tool.ts";
+import { RUN_HANDLER, RunHandler } from "./handler.ts";
 import { Launcher } from "./launcher.ts";
 import { Outcomes } from "./outcomes.ts";
 import type { ScheduleParts } from "./parts.ts";
-import { RunRelay } from "./relay.ts";
 import { Runs } from "./runs.ts";
 import { Schedules } from "./schedules.ts";
 import { Ticker } from "./ticker.ts";
@@ -20,30 +20,26 @@ export interface Scheduling {
 }
 
 export function openScheduling(given: Omit<ScheduleParts, "schedules" | "runs">): Scheduling {
-  const { store, outbox, approvals } = given.records;
+  const { store, outbox, turns } = given.records;
   const parts = {
     ...given,
     schedules: new Schedules(store, given.clock),
     runs: new Runs(store, given.clock),
   };
   const outcomes = new Outcomes(parts);
-  const relay = new RunRelay(parts, outcomes);
-  outbox.relay = relay;
+  turns.addHandler(RUN_HANDLER, new RunHandler(parts, outcomes));
+  outbox.on("undelivered", (id, problem) => {
+    const run = parts.runs.ofPost(id);
+    if (run) outcomes.undelivered(run, outbox.get(id).chatId, problem);
+  });
+  outbox.on("requeued", (id) => {
+    const run = parts.runs.ofPost(id);
+    if (run) outcomes.requeued(run);
+  });
   let ticker: Ticker | undefined;
   let launcher: Launcher | undefined;
 
   function start(reportFault: ReportFault): void {
-    function sweep(): void {
-      if (!parts.runs.open().some(({ state }) => state === "parked")) return;
-      store
-        .write(() => relay.failAbandoned())
-        .catch((error: unknown) => reportFault(error, "ending a schedule's run"));
-    }
-    approvals.on(
-      "changed",
-      ({ continuationId, state }) => state !== "pending" && continuationId === null && sweep(),
-    );
-    sweep();
     launcher = new Launcher(parts, outcomes, reportFault);
     ticker = new Ticker(parts, reportFault);
   }

@@ -10,6 +10,7 @@ import { halt } from "./controls.ts";
 import type { DigestJob } from "./definition.ts";
 import { withLinks } from "./digest/links.ts";
 import { nextStage, stageModels } from "./digest/stages.ts";
+import { RUN_HANDLER } from "./handler.ts";
 import { tellOfMissed, WAS_DOWN } from "./notices.ts";
 import type { Outcomes } from "./outcomes.ts";
 import type { ScheduleParts } from "./parts.ts";
@@ -121,12 +122,12 @@ export class Launcher {
   private ask(run: Run, { chatId, authorId, agent, model, job }: Schedule, what: string | ToolCall): number {
     const { records, runs, gate, clock } = this.parts;
     const session = records.sessions.enter({ chatId, thread: threadOf(run) });
-    const turnId = records.turns.enqueue(session, {
-      askerId: authorId,
-      askerRole: gate.personIn(authorId, chatId, "").role,
-      agent,
-      model,
-      directCall: typeof what === "string" ? undefined : what,
+    const turnId = records.turns.submit({
+      session,
+      asker: { personId: authorId, role: gate.personIn(authorId, chatId, "").role },
+      actor: { kind: "program", label: records.chats.get(chatId).address },
+      work: typeof what === "string" ? { kind: "agent", agent, model } : { kind: "call", call: what },
+      deliver: { to: "handler", name: RUN_HANDLER },
     });
     if (typeof what === "string") {
       const author = records.people.accountsOf(authorId)[0]?.name;

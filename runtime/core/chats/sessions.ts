@@ -1,6 +1,9 @@
 import type { Clock } from "../clock.ts";
 import type { Store } from "../store/store.ts";
 
+/** The threads that are on no platform, and that only a caller of the API can read, start with it. */
+export const TOKEN_THREAD = "token/";
+
 /** A chat, or one thread of it. The thread is opaque here, and empty for the chat's top level. */
 export interface Spot {
   readonly chatId: number;
@@ -43,7 +46,7 @@ export class Sessions {
   activeThreads(chatId: number, since: number, limit: number): string[] {
     return this.store
       .all<{ thread: string }>(
-        `SELECT thread FROM sessions WHERE chat_id = ? AND thread != '' AND token_id IS NULL AND active_at >= ?
+        `SELECT thread FROM sessions WHERE chat_id = ? AND thread != '' AND token_id IS NULL AND thread NOT GLOB '${TOKEN_THREAD}*' AND active_at >= ?
          ORDER BY active_at DESC LIMIT ?`,
         chatId,
         since,

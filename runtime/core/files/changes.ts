@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { messageOf, Refusal } from "../errors.ts";
 import { say, type Words } from "../language/phrase.ts";
 import type { Store } from "../store/store.ts";
-import { BY_HAND, type Turn } from "../turns/turns.ts";
+import type { Turn } from "../turns/turns.ts";
 import { readInside, removeInside, writeInside } from "./confined.ts";
 
 /** A larger file is neither replaced nor edited, since its old content could not be kept. */
@@ -66,19 +66,18 @@ export class Changes {
   }
 
   /**
-   * The last turn in a chat that changed something: in one thread or any, by one asker or anyone. What was done
-   * by hand, outside any conversation, counts in every thread.
+   * The last turn in a chat that changed something: in one thread or any, by one asker or anyone. What a person
+   * did through the API or the companion, outside any conversation, counts in every thread.
    */
   lastTurn(chatId: number, thread: string | undefined, askerId: number | undefined): number | undefined {
     return this.store.get<{ id: number }>(
       `SELECT origin_id AS id FROM changes
        WHERE chat_id = ? AND asker_id = coalesce(?, asker_id)
-         AND (thread = coalesce(?, thread) OR (SELECT direct_call ->> 'id' FROM turns WHERE turns.id = changes.origin_id) = ?)
+         AND (thread = coalesce(?, thread) OR (SELECT program IS NULL AND verbatim FROM turns WHERE turns.id = changes.origin_id))
        ORDER BY changes.id DESC`,
       chatId,
       askerId ?? null,
       thread ?? null,
-      BY_HAND,
     )?.id;
   }
 

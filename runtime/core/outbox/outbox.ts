@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Spot } from "../chats/sessions.ts";
+import { TOKEN_THREAD } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
 import { type Language, say, type Words, wordsIn } from "../language/phrase.ts";
-import { TOKEN_THREAD } from "../people/tokens.ts";
 import type { Store } from "../store/store.ts";
 
 /**
@@ -45,15 +45,11 @@ export interface Letter {
   readonly fallback?: Spot;
 }
 
-/** Takes what is addressed to unattended chats, which nobody reads. Each method is called inside the write. */
-export interface Relay {
-  takes(chatId: number): boolean;
-  passOn(from: Spot, letter: Letter): void;
-  passOnFile(from: Spot, file: OutboxFile): void;
-  /** Any item was given up. */
-  undelivered(id: number, problem: string): void;
-  /** Any item that was given up is to be sent after all. */
-  requeued(id: number): void;
+interface OutboxEvents {
+  waiting: [chatId: number];
+  /** An item was given up. Unlike `waiting`, this and `requeued` fire inside the write. */
+  undelivered: [id: number, problem: string];
+  requeued: [id: number];
 }
 
 export interface OutboxItem extends Spot {
@@ -85,9 +81,7 @@ const SELECT = `SELECT id, key, chat_id AS chatId, thread, kind, text, reply_to 
                 FROM outbox`;
 
 /** Everything outbound waits here until the platform has taken it, or it is reported as undelivered. */
-export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
-  relay: Relay | undefined;
-
+export class Outbox extends EventEmitter<OutboxEvents> {
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
@@ -98,16 +92,18 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     this.setMaxListeners(0);
   }
 
-  /** Gives the item's id, or 0 for what the relay has taken. */
+  /** A message's text in its chat's language. Notices are redacted, since the errors they quote can hold credentials. */
+  render(chatId: number, { kind, text }: Pick<Letter, "kind" | "text">): string {
+    const rendered = typeof text === "string" ? text : text[this.languageOf(chatId)];
+    return kind === "reply" ? rendered : this.redact(rendered);
+  }
+
+  /** Gives the item's id. */
   add(to: Spot, letter: Letter): number {
-    if (this.relay?.takes(to.chatId)) {
-      this.relay.passOn(to, letter);
-      return 0;
-    }
-    const inTheirs = (words: Words): string =>
-      typeof words === "string" ? words : words[this.languageOf(to.chatId)];
-    const text = inTheirs(letter.text);
-    const choices = letter.choices?.map(({ label, command }) => ({ label: inTheirs(label), command }));
+    const choices = letter.choices?.map(({ label, command }) => ({
+      label: wordsIn(label, this.languageOf(to.chatId)),
+      command,
+    }));
     const { id } = this.store.run(
       `INSERT INTO outbox (key, chat_id, thread, kind, text, reply_to, turn_id, buttons, replaces,
                            fallback_chat_id, fallback_thread, created_at)
@@ -116,8 +112,7 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
       to.chatId,
       to.thread,
       letter.kind,
-      // Notices quote errors, and errors quote credentials.
-      letter.kind === "reply" ? text : this.redact(text),
+      this.render(to.chatId, letter),
       letter.replyTo ?? null,
       letter.turnId ?? null,
       choices ? JSON.stringify(choices) : null,
@@ -133,10 +128,6 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
   }
 
   addFile(to: Spot, file: OutboxFile, kind: OutboxKind = "reply"): number {
-    if (this.relay?.takes(to.chatId)) {
-      this.relay.passOnFile(to, file);
-      return 0;
-    }
     const id = this.add(to, { kind, text: file.name });
     this.store.run(
       "INSERT INTO outbox_files (outbox_id, name, media_type, content) VALUES (?, ?, ?, ?)",
@@ -161,12 +152,7 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
     return toItem(this.store.one(`${SELECT} WHERE id = ?`, id));
   }
 
-  /** What the chat was told at a turn's end. */
-  textOfTurn(turnId: number): string | undefined {
-    return this.store.get<{ text: string }>("SELECT text FROM outbox WHERE turn_id = ?", turnId)?.text;
-  }
-
-  /** What has become of that. */
+  /** What has become of the message that carries a turn's result. */
   stateOfTurn(turnId: number): string | undefined {
     return this.store.get<{ state: string }>("SELECT state FROM outbox WHERE turn_id = ?", turnId)?.state;
   }
@@ -258,7 +244,7 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
       this.clock.now(),
       id,
     );
-    this.relay?.undelivered(id, this.redact(problem));
+    this.emit("undelivered", id, this.redact(problem));
   }
 
   /** Gives up all that waits for a chat, but for reports. Gives how many there were. */
@@ -303,7 +289,7 @@ export class Outbox extends EventEmitter<{ waiting: [chatId: number] }> {
       id,
     );
     if (row) this.announce(row.chatId);
-    if (row && state === "waiting") this.relay?.requeued(id);
+    if (row && state === "waiting") this.emit("requeued", id);
     return row !== undefined;
   }
 

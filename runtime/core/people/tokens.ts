@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from "node:crypto";
-import type { Session } from "../chats/sessions.ts";
+import { type Session, TOKEN_THREAD } from "../chats/sessions.ts";
 import { type Clock, MINUTE_MS } from "../clock.ts";
 import { Refusal } from "../errors.ts";
 import { matches } from "../permissions/patterns.ts";
@@ -31,9 +31,6 @@ type Row = Omit<Token, "scopes" | "state" | "isCompanion"> & {
   isCompanion: 0 | 1;
   revokedAt: number | null;
 };
-
-/** The threads that hold tokens' sessions start with it, and no other may. */
-export const TOKEN_THREAD = "token/";
 
 /** It opens `/metrics`, and is no tool's. */
 export const METRICS_SCOPE = "metrics.read";
@@ -157,14 +154,14 @@ export class Tokens {
   }
 
   /** Finds or makes one of a token's sessions. The token is looked at again, since a request can be slow to arrive. */
-  enter(token: Token, name: string): Session {
+  enter(token: Token, name: string, chatId: number = token.chatId): Session {
     const { state } = this.get(token.id);
     if (state !== "active") throw new Refusal(`That token is ${state}.`);
     return this.store.one(
       `INSERT INTO sessions (chat_id, thread, token_id, active_at) VALUES (?, ?, ?, ?)
        ON CONFLICT DO UPDATE SET token_id = excluded.token_id, active_at = excluded.active_at
        RETURNING id, chat_id AS chatId, thread`,
-      token.chatId,
+      chatId,
       threadOfSession(token, name),
       token.id,
       this.clock.now(),

@@ -1,184 +1,186 @@
-import { EventEmitter } from "node:events";
 import { type Clock, DAY_MS, HOUR_MS } from "../clock.ts";
-import { newCode, tidyCode } from "../people/codes.ts";
-import type { Store } from "../store/store.ts";
-import type { Missing } from "../tools/not-connected.ts";
-import type { ToolCall } from "../tools/tool.ts";
-import type { Turn } from "../turns/turns.ts";
-import type { Subject } from "./audit.ts";
+import { Refusal, type ReportFault } from "../errors.ts";
+import { say, type Words } from "../language/phrase.ts";
+import type { Records } from "../records.ts";
+import { lifetime } from "../signals.ts";
+import { isOpen, type Turn } from "../turns/turns.ts";
+import type { WaitKind, WaitService } from "../turns/wait-service.ts";
+import { DECISION, type Duration, type Wait } from "../turns/waits.ts";
+import type { Gate } from "./gate.ts";
+import { grantOf, type Need } from "./need.ts";
+import { contains } from "./patterns.ts";
+import { permits } from "./rules.ts";
 
-export const APPROVAL_STATES = ["pending", "approved", "declined", "expired", "cancelled"] as const;
-export type ApprovalState = (typeof APPROVAL_STATES)[number];
+export type Answer = Duration | "deny";
 
-/** This call only; an hour, a day or a week for this asker in this chat; anyone in this chat; members anywhere. */
-export const DURATIONS = ["once", "hour", "day", "week", "chat", "members"] as const;
-export type Duration = (typeof DURATIONS)[number];
+/** A refusal is a result and not an error, since its audit row has to be committed. */
+export type Ruling = { readonly approval: Wait } | { readonly refusal: Words };
 
-/** What is asked. Its `needs` are those that no rule allows. */
-export interface Request extends Subject {
-  readonly detail?: string;
-  readonly basis?: string;
-  /** Set when the call was allowed, `needs` and all, and waits for a sign-in rather than for a decision. */
-  readonly connection?: Missing & { readonly allowedBy: string; readonly tries: number };
+/** Shows approvals to people. Each method is called inside the write that it reports. */
+export interface ApprovalNotifier {
+  /** Sends the card to the accounts that may decide, and gives what the asker is told. */
+  asked(approval: Wait, deciders: readonly string[]): Words;
+  reminded(approval: Wait, deciders: readonly string[]): void;
+  settled(approval: Wait): void;
 }
-
-/** With what the turn needs in order to go on. */
-export interface ParkedRequest extends Request {
-  /** The call itself, then the later ones of its step. */
-  readonly calls: readonly ToolCall[];
-  readonly stepsTaken: number;
-}
-
-export interface Approval {
-  /** Also the code that people type. It names the approval and grants nothing. */
-  readonly id: string;
-  readonly turnId: number;
-  readonly request: ParkedRequest;
-  readonly state: ApprovalState;
-  readonly duration: Duration | null;
-  /** The decider's account. */
-  readonly decidedBy: string | null;
-  readonly continuationId: number | null;
-  readonly reminded: 0 | 1;
-  readonly createdAt: number;
-  readonly decidedAt: number | null;
-}
-
-type Row = Omit<Approval, "request"> & { request: string };
 
 export const CHANGED_SINCE_APPROVAL =
   "Not run: what this call would do has changed since it was approved. Look again first.";
 
-export const LIFETIME_MS = DAY_MS;
-const REMINDER_MS = 12 * HOUR_MS;
-const CODE_LENGTH = 6;
-const PENDING = "state = 'pending'";
-const SELECT = `SELECT id, turn_id AS turnId, request, state, duration, decided_by AS decidedBy,
-                       continuation_id AS continuationId, reminded, created_at AS createdAt,
-                       decided_at AS decidedAt FROM approvals`;
+const ENDS = {
+  approved: say`approved`,
+  declined: say`declined`,
+  expired: say`expired`,
+  cancelled: say`cancelled`,
+};
 
-/** An approval is a row and nothing else, so that waiting for one holds nothing open. */
-export class Approvals extends EventEmitter<{ changed: [approval: Approval] }> {
+/** The wait for a decision, and the deciding. Call its methods inside a write, except `start` and `stop`. */
+export class ApprovalService implements WaitKind {
+  readonly name = DECISION;
+  readonly label = say`approval`;
+  private readonly life = lifetime();
+
   constructor(
-    private readonly store: Store,
+    private readonly records: Records,
+    private readonly gate: Gate,
+    private readonly waits: WaitService,
+    private readonly notifier: ApprovalNotifier,
     private readonly clock: Clock,
-  ) {
-    super();
-    this.setMaxListeners(0);
+  ) {}
+
+  start(reportFault: ReportFault): void {
+    this.records.turns.on("ended", (turn) => this.correctCardsIfNotRun(turn, reportFault));
   }
 
-  find(typed: string): Approval | undefined {
-    return this.select("id = ?", tidyCode(typed))[0];
+  stop(): void {
+    this.life.abort();
   }
 
-  get(id: string): Approval {
-    return toApproval(this.store.one(`${SELECT} WHERE id = ?`, id));
+  opened(approval: Wait): Words {
+    return this.notifier.asked(approval, this.decidersOf(approval));
   }
 
-  /** The one that a turn was parked for. */
-  ofTurn(turnId: number): Approval | undefined {
-    return this.select("turn_id = ?", turnId)[0];
+  remind(approval: Wait): void {
+    this.notifier.reminded(approval, this.decidersOf(approval));
   }
 
-  /** Those that wait for a decision. */
-  pending(): Approval[] {
-    return this.select(`${PENDING} AND request -> 'connection' IS NULL`).sort((a, b) => a.turnId - b.turnId);
+  ended(approval: Wait): void {
+    this.notifier.settled(approval);
   }
 
-  awaitingSignIn(): Approval[] {
-    return this.select(`${PENDING} AND request -> 'connection' IS NOT NULL`).sort(
-      (a, b) => a.turnId - b.turnId,
-    );
+  describeEnd({ state }: Wait): string {
+    if (state === "approved") return "was approved";
+    return state === "expired" ? "its approval expired" : "its approval was declined";
   }
 
-  pendingIn(chatId: number): Approval[] {
-    return this.select(`${PENDING} AND chat_id = ?`, chatId);
+  /** An owner may also decline a wait of any other kind. */
+  mayDecide(account: string, { kind, request, turnId }: Wait): boolean {
+    if (kind !== DECISION) return this.records.people.roleOf(account) === "owner";
+    return this.gate.mayDecide(account, request.needs, this.gate.askerOf(this.records.turns.get(turnId)));
   }
 
-  pendingOf(askerId: number): Approval[] {
-    return this.select(`${PENDING} AND asker_id = ?`, askerId);
+  /** The first decision wins. `patterns` narrow what a lasting one allows, one for each need. */
+  decide(found: Wait, account: string, answer: Answer, patterns: readonly string[] = []): Ruling {
+    const { turns, audit } = this.records;
+    const approval = this.waits.endIfVoid(found);
+    const turn = turns.get(approval.turnId);
+
+    const refusal = this.refusalOf(approval, account, answer);
+    if (refusal) {
+      // The arguments are left out, or anyone could fill the disk by trying again and again.
+      audit.add(turn, { ...approval.request, arguments: "{}" }, "refused", account, {
+        approvalId: approval.id,
+        problem: String(refusal),
+      });
+      return { refusal };
+    }
+    if (answer === "deny")
+      return { approval: this.waits.end(approval, { state: "declined", decidedBy: account }) };
+    if (answer !== "once") this.grant(approval, turn, answer, account, patterns);
+    return {
+      approval: this.waits.end(approval, { state: "approved", decidedBy: account, duration: answer }),
+    };
   }
 
-  countPending(): number {
-    return this.store.one<{ count: number }>(`SELECT count(*) AS count FROM approvals WHERE ${PENDING}`)
-      .count;
+  /** The cards have said "Approved" since the decision. */
+  private correctCardsIfNotRun({ waitId }: Turn, reportFault: ReportFault): void {
+    if (waitId === null || this.life.signal.aborted) return;
+    const approval = this.records.waits.get(waitId);
+    if (!whyNotRun(approval, this.records)) return;
+    this.records.store
+      .persist(() => this.notifier.settled(approval), this.life.signal)
+      .catch((error: unknown) => reportFault(error, "correcting an approval's card"));
   }
 
-  /** Those that are due for their reminder, or to expire. */
-  due(): Approval[] {
-    return this.select(`${PENDING} AND due_at <= ?`, this.clock.now());
+  private refusalOf(approval: Wait, account: string, answer: Answer): Words | undefined {
+    if (!this.mayDecide(account, approval)) return say`You may not decide that. It takes an owner.`;
+    if (approval.state !== "pending") return say`It is too late: that request was ${ENDS[approval.state]}.`;
+    if (approval.kind !== DECISION && answer !== "deny")
+      return say`That waits for ${this.waits.kindOf(approval).label}, and goes on by itself after it.`;
+    if (answer === "members" && this.records.people.roleOf(account) !== "owner") {
+      return say`Only an owner can allow something for all members.`;
+    }
+    const isLasting = answer !== "once" && answer !== "deny";
+    return isLasting && approval.request.needs.some((need) => need.alwaysAsk)
+      ? say`That can only be allowed once.`
+      : undefined;
   }
 
-  nextDueAt(): number | undefined {
-    return this.store.get<{ at: number }>(
-      `SELECT due_at AS at FROM approvals WHERE ${PENDING} ORDER BY due_at`,
-    )?.at;
+  private grant(
+    { request }: Wait,
+    turn: Turn,
+    duration: Exclude<Duration, "once">,
+    grantedBy: string,
+    patterns: readonly string[],
+  ): void {
+    const forAsker = (ms: number) => ({
+      personId: turn.askerId,
+      chatId: turn.chatId,
+      until: this.clock.now() + ms,
+    });
+    const reach = {
+      hour: forAsker(HOUR_MS),
+      day: forAsker(DAY_MS),
+      week: forAsker(7 * DAY_MS),
+      chat: { chatId: turn.chatId },
+      members: { role: "member" as const },
+    }[duration];
+    for (const [index, need] of request.needs.entries()) {
+      const resource = narrowed(need, patterns[index]);
+      this.records.grants.add({ scope: need.scope, resource, grantedBy, ...reach });
+    }
   }
 
-  open(turn: Turn, request: ParkedRequest): Approval {
-    let id = newCode(CODE_LENGTH);
-    while (this.find(id)) id = newCode(CODE_LENGTH);
-    const now = this.clock.now();
-    this.store.run(
-      "INSERT INTO approvals (id, turn_id, asker_id, chat_id, request, due_at, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      id,
-      turn.id,
-      turn.askerId,
-      turn.chatId,
-      JSON.stringify(request),
-      now + REMINDER_MS,
-      now,
-    );
-    return this.announce(id);
-  }
-
-  markReminded(id: string): void {
-    this.store.run(
-      "UPDATE approvals SET reminded = 1, due_at = created_at + ? WHERE id = ?",
-      LIFETIME_MS,
-      id,
-    );
-  }
-
-  close(id: string, end: Pick<Approval, "state" | "duration" | "decidedBy" | "continuationId">): Approval {
-    this.store.run(
-      "UPDATE approvals SET state = ?, duration = ?, decided_by = ?, continuation_id = ?, decided_at = ? WHERE id = ?",
-      end.state,
-      end.duration,
-      end.decidedBy,
-      end.continuationId,
-      this.clock.now(),
-      id,
-    );
-    return this.announce(id);
-  }
-
-  addCard(id: string, outboxId: number): void {
-    this.store.run("INSERT INTO approval_cards VALUES (?, ?)", id, outboxId);
-  }
-
-  ofCard(outboxId: number): Approval | undefined {
-    return this.select("id IN (SELECT approval_id FROM approval_cards WHERE outbox_id = ?)", outboxId)[0];
-  }
-
-  /** The outbox items that show it. */
-  cardsOf(id: string): number[] {
-    return this.store
-      .all<{ id: number }>("SELECT outbox_id AS id FROM approval_cards WHERE approval_id = ?", id)
-      .map((row) => row.id);
-  }
-
-  private select(condition: string, ...parameters: (string | number)[]): Approval[] {
-    return this.store.all<Row>(`${SELECT} WHERE ${condition}`, ...parameters).map(toApproval);
-  }
-
-  private announce(id: string): Approval {
-    const approval = this.get(id);
-    this.store.afterCommit(() => this.emit("changed", approval));
-    return approval;
+  private decidersOf({ request, turnId }: Wait): string[] {
+    return this.gate.decidersOf(request.needs, this.gate.askerOf(this.records.turns.get(turnId)));
   }
 }
 
-function toApproval(row: Row): Approval {
-  return { ...row, request: JSON.parse(row.request) };
+/** Why a call that was approved has not been run and never will be, if that is so. */
+export function whyNotRun(
+  { id, state, turnId, continuationId }: Wait,
+  { turns, audit }: Records,
+): Words | undefined {
+  if (state !== "approved") return undefined;
+  const last = audit.lastUnlessRun(turns.get(turnId).originId, id);
+  if (!last) return undefined;
+  if (last.decision === "invalid")
+    return say`Nothing was done, because it was no longer possible: ${last.problem ?? ""}`;
+  if (last.decision === "denied") {
+    return last.problem === CHANGED_SINCE_APPROVAL
+      ? say`Nothing was done, because what it would change is no longer as it was when this was asked.`
+      : say`Nothing was done, because the asker is no longer allowed to do this.`;
+  }
+  const mayStillRun = continuationId !== null && isOpen(turns.get(continuationId).state);
+  return mayStillRun
+    ? undefined
+    : say`Nothing was done, because the request was stopped before it could run.`;
+}
+
+/** A decision can allow less than its card offered, but never more, and never less than the call itself. */
+function narrowed(need: Need, pattern: string | undefined): string {
+  const offered = grantOf(need);
+  if (pattern === undefined || pattern === offered) return offered;
+  if (contains(offered, pattern) && permits(pattern, need)) return pattern;
+  throw new Refusal(say`A narrower pattern has to lie within ${offered}, and still cover ${need.resource}.`);
 }

@@ -140,11 +140,10 @@ export class Audit {
     );
   }
 
-  wasDenied(originId: number): boolean {
-    return (
-      this.store.get("SELECT 1 FROM audit WHERE origin_id = ? AND decision = 'denied'", originId) !==
-      undefined
-    );
+  /** Undefined unless one of the task's calls was denied. */
+  deniedScopeOf(originId: number): string | undefined {
+    const sql = `SELECT coalesce(needs ->> '$[0].scope', '') AS scope FROM audit WHERE origin_id = ? AND decision = 'denied'`;
+    return this.store.get<{ scope: string }>(sql, originId)?.scope;
   }
 
   find(filter: AuditFilter, limit: number, order: "ASC" | "DESC"): AuditRow[] {
@@ -152,8 +151,8 @@ export class Audit {
       `SELECT id, at, origin_id AS originId, person_id AS personId, chat_id AS chatId, thread, tool, arguments,
               needs, approval_id AS approvalId, decision, decided_by AS decidedBy, outcome, problem,
               is_private AND NOT EXISTS (
-                SELECT 1 FROM approvals WHERE approvals.id = approval_id AND approvals.decided_by IS NOT NULL
-                  AND approvals.decided_by NOT IN (SELECT address FROM accounts WHERE person_id = audit.person_id)) AS isPrivate
+                SELECT 1 FROM waits WHERE waits.id = approval_id AND waits.decided_by IS NOT NULL
+                  AND waits.decided_by NOT IN (SELECT address FROM accounts WHERE person_id = audit.person_id)) AS isPrivate
        FROM audit
        WHERE id > ? AND id < ? AND at >= ? AND at < ?
          AND person_id = coalesce(?, person_id) AND chat_id = coalesce(?, chat_id)

@@ -5,6 +5,7 @@ import { localDay } from "../local-time.ts";
 import type { Records } from "../records.ts";
 import type { Settings } from "../settings.ts";
 import { grouped } from "../text.ts";
+import type { Turn } from "../turns/turns.ts";
 
 export interface Budget {
   readonly tokensPerDay?: number;
@@ -127,4 +128,12 @@ export function spentNotice({ whose }: Standing, timezone: string): Words {
 
 export function dollars(usd: number): string {
   return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
+/** Tells owners and askers about their budgets, once a day for each. Its methods are called inside the write. */
+export interface BudgetNotifier {
+  /** Beside the notice that the asker gets. */
+  budgetSpent(turn: Turn, whose: Whose): void;
+  /** Most of it is used. */
+  budgetLow(turn: Turn, standing: Standing): void;
 }

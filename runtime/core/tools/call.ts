@@ -1,9 +1,9 @@
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Images } from "../files/images.ts";
-import { say, sentences, type Words } from "../language/phrase.ts";
+import { sentences, type Words } from "../language/phrase.ts";
 import { isProgram, reaches } from "../people/tokens.ts";
-import { type Approval, CHANGED_SINCE_APPROVAL, type Request } from "../permissions/approvals.ts";
+import { CHANGED_SINCE_APPROVAL } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
 import type { Gate } from "../permissions/gate.ts";
 import type { Need } from "../permissions/need.ts";
@@ -13,12 +13,12 @@ import type { Settings } from "../settings.ts";
 import { unlessAborted } from "../signals.ts";
 import { shorten } from "../text.ts";
 import { prepareFile } from "../turns/file-view.ts";
-import { appOf, type Turn } from "../turns/turns.ts";
+import { isTypedCall, type Turn } from "../turns/turns.ts";
+import { DECISION, MustWait, type PlannedCall, type Wait } from "../turns/waits.ts";
 import { Watchdog } from "../watchdog.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
-import { NotConnected } from "./not-connected.ts";
-import { parseArguments, type ToolRegistry, type UnwrappedCall, unwrap } from "./registry.ts";
+import { noSuchTool, parseArguments, type ToolRegistry, type UnwrappedCall, unwrap } from "./registry.ts";
 import { MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
 import type { Plan, Result, Tool, ToolCall, ToolOutcome } from "./tool.ts";
 
@@ -41,21 +41,28 @@ export type CallEnd =
       readonly auditId?: number;
       /** The outcome in words for a person, where the tool has them. */
       readonly told?: Words;
+      readonly data?: unknown;
       readonly endsTurn?: boolean;
     }
-  /** With an `auditId` when the call ran, and found that something has to be connected first. */
-  | { readonly kind: "ask"; readonly request: Request; readonly auditId?: number }
+  | {
+      readonly kind: "wait";
+      /** The kind of wait. */
+      readonly for: string;
+      readonly request: PlannedCall;
+      /** Set when the call ran, and found that it has to wait. */
+      readonly ran?: { readonly auditId: number; readonly problem: string };
+    }
   | { readonly kind: "capped"; readonly notice: Words }
   | { readonly kind: "aborted" };
 
 type Answered = Extract<CallEnd, { kind: "result" }>;
 
-const MAX_RESULT_FOR_TOKEN = 1_000_000;
+const MAX_VERBATIM_RESULT = 1_000_000;
 const PLAN_TIMEOUT_MS = 30 * SECOND_MS;
 /** Owners are not held to it, though their named tokens are. It keeps anyone else from burying them in cards. */
 const MAX_PENDING = 20;
 /** A call may wait for an owner's setup, for a sign-in, and for a wider one. More would be a loop. */
-const MAX_SIGN_INS = 3;
+const MAX_WAITS = 3;
 
 /** The one road from an agent to a tool: every call is planned, judged and audited here before anything runs. */
 export class Call {
@@ -66,8 +73,8 @@ export class Call {
   constructor(
     written: ToolCall,
     private readonly turn: Turn,
-    /** The approval that was given for this very call. */
-    private readonly approval: Approval | undefined,
+    /** The wait that this very call has come out of. */
+    private readonly wait: Wait | undefined,
     private readonly parts: CallParts,
     private readonly signal: AbortSignal,
   ) {
@@ -84,7 +91,7 @@ export class Call {
         "This call was interrupted, so it may or may not have taken effect. Check before you repeat it.",
       );
     }
-    const notice = this.approval
+    const notice = this.wait
       ? undefined
       : capReached(this.subject, records.audit.callsOf(this.turn.originId), tools, settings());
     if (notice) return { kind: "capped", notice };
@@ -114,16 +121,15 @@ export class Call {
     const scope = this.call.wasCarried && tools.find(this.call.name)?.scope;
     const isHidden = scope && verdict({ scope, resource: "" }) === "deny";
     const { tool, input } = tools.resolve(isHidden ? { ...this.call, wasCarried: false } : this.call);
+    if (tool.typedOnly && !isTypedCall(this.turn)) throw noSuchTool(tool.name);
     return { tool, plan: await tool.plan(input, { turn: this.turn, chat: this.asker.chat, verdict }) };
   }
 
   /** The rules are checked for an approved call too, since they may have changed while it waited. */
   private async pass(tool: Tool, plan: Plan): Promise<CallEnd> {
-    const { gate } = this.parts;
-    const app = appOf(this.turn);
-    const warning = app
-      ? sentences(say`The app \`${app.name}\` has made this call.`, plan.need.warning)
-      : plan.need.warning;
+    const { gate, records } = this.parts;
+    const ofHandler = records.turns.handlerOf(this.turn)?.warning?.(this.turn);
+    const warning = ofHandler ? sentences(ofHandler, plan.need.warning) : plan.need.warning;
     const needs = [{ ...plan.need, scope: tool.scope, warning }, ...(plan.also ?? [])];
     this.subject = { ...this.subject, needs };
     const judged = needs.map((need) => ({ need, ...gate.judge(need, this.asker) }));
@@ -136,10 +142,10 @@ export class Call {
 
     const missing = judged.filter(({ verdict }) => verdict === "ask").map(({ need }) => need);
     const request = { ...this.subject, needs: missing, detail: plan.detail, basis: plan.basis };
-    const waited = this.approval?.request.connection;
-    if (this.approval && isAsApproved(request, this.approval.request))
-      return this.run(tool, plan, request, waited?.allowedBy ?? this.approval.decidedBy ?? "");
-    if (this.approval && !waited) {
+    const allowed = this.wait?.request.allowed;
+    if (this.wait && isAsApproved(request, this.wait.request))
+      return this.run(tool, plan, request, allowed?.by ?? this.wait.decidedBy ?? "");
+    if (this.wait && !allowed) {
       return this.turnDown("denied", "Foyer", CHANGED_SINCE_APPROVAL);
     }
     if (missing.length === 0) {
@@ -147,13 +153,9 @@ export class Call {
       return this.run(tool, plan, request, [...rules].join(", ") || "default");
     }
 
-    // No model stood between a typed command and its call, so its sender's word is a decision.
-    // Behind a named token there is one, and behind an app its code.
+    // A person who typed the call and may decide it has decided it. A program's call is never a person's decision.
     const typist =
-      this.turn.directCall &&
-      !this.asker.chat.unattended &&
-      !isProgram(this.asker.token) &&
-      !app &&
+      isTypedCall(this.turn) &&
       this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
     if (typist) return this.run(tool, plan, request, typist);
     if (this.hasTooManyPending()) {
@@ -163,32 +165,32 @@ export class Call {
         `Not asked: this person has ${MAX_PENDING} requests waiting for approval already.`,
       );
     }
-    return { kind: "ask", request };
+    return { kind: "wait", for: DECISION, request };
   }
 
   private hasTooManyPending(): boolean {
     const { role, token, personId } = this.asker;
     if (role === "owner" && !isProgram(token)) return false;
-    return this.parts.records.approvals.pendingOf(personId).length >= MAX_PENDING;
+    return this.parts.records.waits.pendingOf(personId).length >= MAX_PENDING;
   }
 
   private async turnDown(decision: Decision, by: string, problem: string): Promise<Answered> {
     const { store, audit } = this.parts.records;
     await store.persist(
-      () => audit.add(this.turn, this.subject, decision, by, { approvalId: this.approval?.id, problem }),
+      () => audit.add(this.turn, this.subject, decision, by, { approvalId: this.wait?.id, problem }),
       this.signal,
     );
     return failure(problem);
   }
 
-  private async run(tool: Tool, plan: Plan, request: Request, by: string): Promise<CallEnd> {
+  private async run(tool: Tool, plan: Plan, request: PlannedCall, by: string): Promise<CallEnd> {
     const { store, audit, turns, changes } = this.parts.records;
     const markStarted = (): void => turns.markCallStarted(this.turn.id, this.call.id);
     const auditId = await store.persist(() => {
       if (turns.get(this.turn.id).state !== "running") return undefined;
       if (!tool.readOnly && !plan.isOneWrite) markStarted();
       if (!tool.readOnly && !tool.undoable) changes.addLasting(this.turn, tool.name);
-      return audit.add(this.turn, this.subject, "allowed", by, { approvalId: this.approval?.id });
+      return audit.add(this.turn, this.subject, "allowed", by, { approvalId: this.wait?.id });
     }, this.signal);
     if (auditId === undefined || this.signal.aborted) return { kind: "aborted" };
 
@@ -200,10 +202,14 @@ export class Call {
       return { ...answered, endsTurn: plan.endsTurn };
     } catch (error) {
       if (this.signal.aborted) return { kind: "aborted" };
-      const tries = (this.approval?.request.connection?.tries ?? 0) + 1;
-      if (error instanceof NotConnected && tries <= MAX_SIGN_INS && !this.hasTooManyPending()) {
-        const connection = { ...error.missing, allowedBy: by, tries };
-        return { kind: "ask", auditId, request: { ...request, connection } };
+      const attempts = (this.wait?.request.allowed?.attempts ?? 0) + 1;
+      if (error instanceof MustWait && attempts <= MAX_WAITS && !this.hasTooManyPending()) {
+        return {
+          kind: "wait",
+          for: error.kind,
+          request: { ...request, allowed: { by, attempts }, subject: error.subject },
+          ran: { auditId, problem: error.message },
+        };
       }
       const text = error instanceof Refusal ? error.message : `The tool failed: ${messageOf(error)}`;
       return { ...failure(this.fitted(text, auditId)), auditId, told: phraseIn(error) };
@@ -214,7 +220,7 @@ export class Call {
   }
 
   private async answer(
-    { text, told, files = [], image, sent, sources }: Result,
+    { text, told, data, files = [], image, sent, sources }: Result,
     auditId: number,
   ): Promise<Answered> {
     const outcome = {
@@ -224,13 +230,13 @@ export class Call {
       sent,
       sources,
     };
-    if (files.length === 0) return { kind: "result", auditId, told, outcome };
+    if (files.length === 0) return { kind: "result", auditId, told, data, outcome };
     const { root } = this.parts.workspaces.ownFolder(this.asker.chat);
     const { notes, images } = await saveAttached(files, root, auditId, (path) =>
       prepareFile(root, path, this.parts.images, this.signal),
     );
     const shown = [...(text ? [outcome.text] : []), ...notes].join("\n");
-    return { kind: "result", auditId, told, outcome: { ...outcome, text: shown, images } };
+    return { kind: "result", auditId, told, data, outcome: { ...outcome, text: shown, images } };
   }
 
   /** Undefined when the turn is stopped. It gives up on time even on work that pays its signal no heed. */
@@ -251,9 +257,9 @@ export class Call {
   private fitted(result: string, auditId: number): string {
     const text = this.parts.redact(result);
     if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
-    // A token's holder may have no way to read a file, and the chat is not to have one.
-    if ((isProgram(this.asker.token) && this.turn.directCall) || appOf(this.turn))
-      return shorten(text, MAX_RESULT_FOR_TOKEN);
+    const { work } = this.turn;
+    // A program may have no way to read a file from the chat's folder.
+    if (work.kind === "call" && work.verbatim) return shorten(text, MAX_VERBATIM_RESULT);
     return saveLarge(text, this.parts.workspaces.ownFolder(this.asker.chat).root, auditId);
   }
 }
@@ -263,7 +269,7 @@ function nameOf({ id, effect, scope, resource }: Rule): string {
   return `rule ${id} (${[effect, scope, resource].join(" ").trim()})`;
 }
 
-function isAsApproved(now: Request, approved: Request): boolean {
+function isAsApproved(now: PlannedCall, approved: PlannedCall): boolean {
   const wasAsked = (need: Need): boolean =>
     approved.needs.some(({ scope, resource }) => scope === need.scope && resource === need.resource);
   return now.basis === approved.basis && now.needs.every(wasAsked);

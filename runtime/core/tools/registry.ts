@@ -86,7 +86,10 @@ export class ToolRegistry {
   }
 
   all(): Tool[] {
-    return [...this.fixed, ...this.sources.flatMap((source) => source())];
+    return [
+      ...this.fixed.filter(({ typedOnly }) => !typedOnly),
+      ...this.sources.flatMap((source) => source()),
+    ];
   }
 
   find(name: string): Tool | undefined {

@@ -27,6 +27,8 @@ export interface Tool<Input = unknown> {
   readonly guide?: string;
   /** While this is false, no model is offered it. Its plan still has to refuse a call, with the remedy. */
   isSetUp?(): boolean;
+  /** Only a person can call it, with a button or a command. No list or search shows it. */
+  readonly typedOnly?: boolean;
   /** It counts against the turn's cap on messages. */
   readonly sendsMessage?: boolean;
   /** What it changes is recorded for `/undo`. */
@@ -63,6 +65,8 @@ export interface Result {
   readonly text: string;
   /** For the person who typed the command, where a chat command can make the call too. Markdown. */
   readonly told?: Words;
+  /** For the route that made the call. It has to survive JSON. */
+  readonly data?: unknown;
   /** They are saved in the turn's folder, and the model is shown those that are images. */
   readonly files?: readonly ResultFile[];
   /** One that the model is shown where it lies. */

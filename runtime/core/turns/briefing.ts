@@ -2,13 +2,13 @@ import type { StoredAttachment } from "../chats/attachments.ts";
 import { type Chat, isGroup } from "../chats/chats.ts";
 import { type StoredMessage, speakerOf } from "../chats/messages.ts";
 import { localTime } from "../local-time.ts";
-import type { Approval } from "../permissions/approvals.ts";
 import type { Records } from "../records.ts";
 import { shorten } from "../text.ts";
 import type { Image, Source } from "../tools/tool.ts";
 import type { FileView } from "./file-view.ts";
 import type { UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
+import type { Wait } from "./waits.ts";
 
 const MAX_OVERHEARD_LINES = 50;
 const MAX_OVERHEARD_FILES = 4;
@@ -102,21 +102,19 @@ export function brief(
 /** Writes the entry that opens a continuation. The results of its calls follow as entries of their own. */
 export function briefContinuation(
   turn: Turn,
-  approval: Approval,
+  wait: Wait,
+  ending: string,
   records: Records,
   timezone: string,
 ): UserEntry {
-  const { tool, calls, connection } = approval.request;
+  const { tool, calls } = wait.request;
   const asker = records.people.accountsOf(turn.askerId)[0]?.name;
   const later = calls.length > 1 ? ", and so were the calls that waited behind it" : "";
-  const [waited, what] = connection
-    ? [`waited for ${connection.name} to be connected`, "sign-in"]
-    : ["was approved", "approval"];
   const news =
-    approval.state === "approved"
-      ? `Your pending call to ${tool} ${waited}, and Foyer has made it for you. Go on from its result.`
-      : `Your pending call to ${tool} was dropped${later}: its ${what} ${approval.state === "expired" ? "expired" : "was declined"}. Tell the asker, and do not look for a way round it.`;
-  const text = `${heading(turn, records.chats.get(turn.chatId), asker, approval.decidedAt ?? 0, timezone)}\n[${news}]`;
+    wait.state === "approved"
+      ? `Your pending call to ${tool} ${ending}, and Foyer has made it for you. Go on from its result.`
+      : `Your pending call to ${tool} was dropped${later}: ${ending}. Tell the asker, and do not look for a way round it.`;
+  const text = `${heading(turn, records.chats.get(turn.chatId), asker, wait.decidedAt ?? 0, timezone)}\n[${news}]`;
   return { role: "user", text, images: [] };
 }
 

@@ -4,6 +4,7 @@ import type { Adviser } from "./adviser.ts";
 import { brief, briefContinuation, materialOf, pathsToView, type Recalled } from "./briefing.ts";
 import { type FileView, prepareFile } from "./file-view.ts";
 import type { Turn } from "./turns.ts";
+import type { WaitService } from "./wait-service.ts";
 
 export async function recall(
   turn: Turn,
@@ -11,7 +12,7 @@ export async function recall(
   signal: AbortSignal,
 ): Promise<Recalled> {
   const chat = records.chats.get(turn.chatId);
-  const isNew = turn.state === "queued" && !turn.directCall && !turn.approvalId;
+  const isNew = turn.state === "queued" && turn.work.kind === "agent" && !turn.waitId;
   const paths = isNew ? pathsToView(materialOf(turn, chat, records)) : [];
   const viewOf = async (path: string): Promise<[string, FileView]> => [
     path,
@@ -29,12 +30,16 @@ export async function recall(
 }
 
 /** Marks a turn as running, with its opening entry. Undefined when it is not ready. Call it inside a write. */
-export function begin(turnId: number, recalled: Recalled, parts: CallParts): Turn | undefined {
+export function begin(
+  turnId: number,
+  recalled: Recalled,
+  parts: CallParts & { waits: WaitService },
+): Turn | undefined {
   const { records, clock, settings } = parts;
   const turn = records.turns.get(turnId);
   if (turn.state !== "queued" && turn.state !== "paused") return undefined;
 
-  if (turn.state === "queued" && !turn.directCall) {
+  if (turn.state === "queued" && turn.work.kind === "agent") {
     // Another message may have joined the turn since it was found ready.
     if (turn.readyAt > clock.now() || records.attachments.pendingFor(turn).length > 0) return undefined;
     if (records.attachments.unheardIn(turnId).length > 0) return undefined;
@@ -42,10 +47,11 @@ export function begin(turnId: number, recalled: Recalled, parts: CallParts): Tur
     if (!isDeepStrictEqual(records.chats.get(turn.chatId), recalled.chat)) return undefined;
     // Or a file may have come while images were scaled.
     const material = materialOf(turn, recalled.chat, records);
-    if (!turn.approvalId && pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
+    if (!turn.waitId && pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
     const { timezone } = settings();
-    const opening = turn.approvalId
-      ? briefContinuation(turn, records.approvals.get(turn.approvalId), records, timezone)
+    const wait = turn.waitId ? records.waits.get(turn.waitId) : undefined;
+    const opening = wait
+      ? briefContinuation(turn, wait, parts.waits.kindOf(wait).describeEnd(wait), records, timezone)
       : brief(turn, material, recalled, records, timezone);
     records.conversations.append(turn.conversationId, turnId, opening);
   }

@@ -1,35 +1,34 @@
 import type { AgentEvent } from "../agents/agent.ts";
 import type { Agents } from "../agents/agents.ts";
 import type { Chat } from "../chats/chats.ts";
-import { mapWords, say, type Words } from "../language/phrase.ts";
+import { mapWords, say } from "../language/phrase.ts";
 import { localDay } from "../local-time.ts";
-import type { Approval } from "../permissions/approvals.ts";
-import { spentNotice, standings } from "../permissions/budgets.ts";
-import type { ApprovalDesk } from "../permissions/desk.ts";
-import type { Herald } from "../permissions/herald.ts";
+import { type BudgetNotifier, spentNotice, standings } from "../permissions/budgets.ts";
 import type { Records } from "../records.ts";
 import { fenced } from "../text.ts";
 import { Call, type CallParts } from "../tools/call.ts";
 import { specsIn } from "../tools/listing.ts";
-import type { ToolCall, ToolOutcome } from "../tools/tool.ts";
+import type { Result, ToolCall, ToolOutcome } from "../tools/tool.ts";
 import type { Adviser } from "./adviser.ts";
 import { imageReader } from "./file-view.ts";
 import { instructionsFor } from "./instructions.ts";
-import { choiceAt } from "./model-choice.ts";
+import { choiceAt, type Wish } from "./model-choice.ts";
 import { begin, recall } from "./opening.ts";
 import { currentAnswers, currentTurn, type Entry, type Transcript, unansweredCalls } from "./transcript.ts";
-import { appOf, sessionOf, type Turn } from "./turns.ts";
+import { sessionOf, type Turn } from "./turns.ts";
 import type { Usage } from "./usage.ts";
+import type { WaitService } from "./wait-service.ts";
+import type { Wait } from "./waits.ts";
 
 export interface RunParts extends CallParts {
   readonly agents: Agents;
   readonly advisers: readonly Adviser[];
-  readonly desk: ApprovalDesk;
-  readonly herald: Herald;
+  readonly waits: WaitService;
+  readonly budgetNotifier: BudgetNotifier;
 }
 
 /** Keeps a call's result, inside the write that settles the call. */
-type Keep = (call: ToolCall, outcome: ToolOutcome, told?: Words) => void;
+type Keep = (call: ToolCall, outcome: ToolOutcome, extra?: Pick<Result, "told" | "data">) => void;
 
 const PENDING: ToolOutcome = {
   text: "Pending: this waits for approval. You will be told what comes of it.",
@@ -53,9 +52,8 @@ class Run {
   private readonly transcript: Transcript;
   /** The conversation's, when `transcript` was read. */
   private revision: number;
-  private readonly isUnattended: boolean;
-  /** The decision that this turn goes on from. */
-  private readonly approval: Approval | undefined;
+  /** The wait that this turn continues from. */
+  private readonly wait: Wait | undefined;
 
   constructor(
     private readonly turn: Turn,
@@ -63,39 +61,40 @@ class Run {
     private readonly signal: AbortSignal,
   ) {
     this.records = parts.records;
-    this.isUnattended = this.records.chats.isUnattended(turn.chatId);
     // A typed call runs beside the conversation, and adds nothing to it.
-    this.transcript = turn.directCall
-      ? { summary: "", steps: [] }
-      : this.records.conversations.transcript(turn.conversationId);
+    this.transcript =
+      turn.work.kind === "call"
+        ? { summary: "", steps: [] }
+        : this.records.conversations.transcript(turn.conversationId);
     this.revision = this.records.conversations.revision(turn.conversationId);
-    this.approval = turn.approvalId ? this.records.approvals.get(turn.approvalId) : undefined;
+    this.wait = turn.waitId ? this.records.waits.get(turn.waitId) : undefined;
   }
 
   async toEnd(): Promise<void> {
-    if (this.turn.directCall) return this.runDirectCall(JSON.parse(this.turn.directCall));
-    if (this.approval?.state === "approved") await this.runParkedCalls(this.approval);
-    if (!this.signal.aborted) await this.runAgent();
+    const { work } = this.turn;
+    if (work.kind === "call") return this.runCall(work.call, work.verbatim === true);
+    if (this.wait?.state === "approved") await this.runParkedCalls(this.wait);
+    if (!this.signal.aborted) await this.runAgent(work);
   }
 
-  private async runDirectCall(call: ToolCall): Promise<void> {
-    const { turn, approval } = this;
+  private async runCall(call: ToolCall, verbatim: boolean): Promise<void> {
+    const { turn, wait } = this;
     const { turns, messages } = this.records;
-    if (approval && approval.state !== "approved") {
+    if (wait && wait.state !== "approved") {
       return this.commit(() =>
         turns.end(
           turn.id,
           "failed",
-          approval.state === "expired"
+          wait.state === "expired"
             ? say`That was not run: its approval expired.`
             : say`That was not run: its approval was declined.`,
         ),
       );
     }
-    await this.settle([call], approval, (_, outcome, told) => {
+    await this.settle([call], wait, (_, outcome, { told, data } = {}) => {
       if (outcome === PENDING) return;
       const end = outcome.isError ? "failed" : "done";
-      if (this.records.tokens.ofTurn(turn.id) || appOf(turn)) return turns.end(turn.id, end, outcome.text);
+      if (verbatim) return turns.end(turn.id, end, outcome.text, data);
       if (told !== undefined) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
       const text = fenced(outcome.text);
       // Kept as overheard, so that the agent can be asked about it.
@@ -108,22 +107,22 @@ class Run {
   }
 
   /** Foyer runs the stored calls itself, so no model can change them after the yes. */
-  private async runParkedCalls(approval: Approval): Promise<void> {
-    const { calls } = approval.request;
+  private async runParkedCalls(wait: Wait): Promise<void> {
+    const { calls } = wait.request;
     const settled = currentTurn(this.transcript.steps).filter(({ entry }) => entry.role === "outcome").length;
     for (let index = settled; index < calls.length && !this.signal.aborted; index++) {
       const keep: Keep = (call, outcome) => this.append({ role: "outcome", tool: call.name, ...outcome });
-      await this.settle(calls.slice(index), index === 0 ? approval : undefined, keep);
+      await this.settle(calls.slice(index), index === 0 ? wait : undefined, keep);
     }
   }
 
-  private async runAgent(): Promise<void> {
+  private async runAgent(wish: Wish): Promise<void> {
     const { turn, transcript, signal } = this;
     const { agents, advisers, workspaces, tools, settings } = this.parts;
     const chat = this.records.chats.get(turn.chatId);
     const keep: Keep = (call, outcome) => this.append({ role: "tool", callId: call.id, ...outcome });
 
-    const { agent, model, problem } = choiceAt(turn, this.records, settings(), turn);
+    const { agent, model, problem } = choiceAt(turn, this.records, settings(), wish);
     if (problem) return this.take({ type: "failed", reason: problem });
 
     await this.revise(chat);
@@ -197,29 +196,25 @@ class Run {
   }
 
   /** Makes the first of a step's remaining calls. If that has to be asked, the turn is parked with them all. */
-  private async settle(
-    calls: readonly ToolCall[],
-    approval: Approval | undefined,
-    keep: Keep,
-  ): Promise<void> {
+  private async settle(calls: readonly ToolCall[], wait: Wait | undefined, keep: Keep): Promise<void> {
     const [call, ...later] = calls;
     if (!call) return;
     const { turn } = this;
     const { turns, audit } = this.records;
-    const end = await new Call(call, turn, approval, this.parts, this.signal).make();
+    const end = await new Call(call, turn, wait, this.parts, this.signal).make();
 
     switch (end.kind) {
       case "result":
         return this.commit(() => {
           if (end.auditId) audit.finish(end.auditId, end.outcome);
-          keep(call, end.outcome, end.told);
+          keep(call, end.outcome, end);
           if (end.endsTurn) turns.end(turn.id, "cancelled", "");
         });
-      case "ask":
+      case "wait":
         return this.commit(() => {
-          if (end.auditId) audit.finish(end.auditId, { text: "It is not connected.", isError: true });
+          if (end.ran) audit.finish(end.ran.auditId, { text: end.ran.problem, isError: true });
           const stepsTaken = turn.stepsBefore + currentAnswers(this.transcript.steps).length;
-          const { notice } = this.parts.desk.open(turn, { ...end.request, calls, stepsTaken });
+          const notice = this.parts.waits.open(turn, end.for, { ...end.request, calls, stepsTaken });
           keep(call, PENDING);
           for (const waiting of later) keep(waiting, BEHIND);
           turns.end(
@@ -243,12 +238,12 @@ class Run {
     const spent = all.find(({ isSpent }) => isSpent);
     if (spent) {
       return this.commit(() => {
-        if (receipts.issue(spent.key)) parts.herald.budgetSpent(turn, spent.whose);
+        if (receipts.issue(spent.key)) parts.budgetNotifier.budgetSpent(turn, spent.whose);
         turns.end(turn.id, "failed", spentNotice(spent, parts.settings().timezone));
       });
     }
     for (const low of all.filter(({ isLow, key }) => isLow && !receipts.has(`${key} low`)))
-      await this.commit(() => receipts.issue(`${low.key} low`) && parts.herald.budgetLow(turn, low));
+      await this.commit(() => receipts.issue(`${low.key} low`) && parts.budgetNotifier.budgetLow(turn, low));
   }
 
   /** Call it inside a write. The transcript follows once that is on disk. */
@@ -278,7 +273,7 @@ class Run {
 
   /** What the model says beside its tool calls belongs to the reply too, where someone is waiting for it. */
   private replyEndingIn(text: string): string {
-    if (this.isUnattended) return text;
+    if (this.turn.deliver.to === "handler") return text;
     const earlier = currentAnswers(this.transcript.steps).map((entry) => entry.text);
     return [...earlier, text].filter((part) => part.trim()).join("\n\n");
   }

@@ -65,7 +65,7 @@ export class Scheduler {
   }
 
   private wake(turn: Turn): void {
-    if (turn.directCall) {
+    if (turn.work.kind === "call") {
       const running = this.runBeside(turn).finally(() => this.direct.delete(running));
       this.direct.add(running);
     } else if (!this.draining.has(turn.sessionId)) {
@@ -104,13 +104,13 @@ export class Scheduler {
   /** Waiting for downloads takes no slot. Each turn joins the back of its asker's line, which keeps their sessions fair. */
   private async run(turn: Turn, signal: AbortSignal): Promise<void> {
     const { clock, records } = this.parts;
-    if (turn.state === "queued" && !turn.directCall) {
+    if (turn.state === "queued" && turn.work.kind === "agent") {
       if (turn.readyAt > clock.now()) await sleep(clock, turn.readyAt - clock.now(), signal);
       await unlessAborted(this.gather(turn), signal);
     }
     const claimant = { personId: turn.askerId, isUnattended: records.chats.isUnattended(turn.chatId) };
     const inSlot = (): Promise<void> =>
-      (turn.directCall ? this.directSlots : this.slots).run(claimant, async () => {
+      (turn.work.kind === "call" ? this.directSlots : this.slots).run(claimant, async () => {
         if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.parts, signal);
       });
     await (this.cliSlotsFor(turn)?.run(claimant, inSlot) ?? inSlot());
@@ -119,8 +119,8 @@ export class Scheduler {
   /** A CLI holds fewer conversations than there are slots, so those are shared out too. */
   private cliSlotsFor(turn: Turn): Slots | undefined {
     const { records, settings } = this.parts;
-    if (turn.directCall || settings().clis.length === 0) return undefined;
-    const { agent } = choiceAt(turn, records, settings(), turn);
+    if (turn.work.kind === "call" || settings().clis.length === 0) return undefined;
+    const { agent } = choiceAt(turn, records, settings(), turn.work);
     if (agent === "builtin") return undefined;
     const size = (): number => settings().clis.find(({ name }) => name === agent)?.conversations ?? 1;
     const slots = this.cliSlots.get(agent) ?? new Slots(size);

@@ -39,8 +39,8 @@ export class Timeline {
                                (SELECT name FROM attachments WHERE message_id = messages.id), '')
                ${questions} ORDER BY id) AS opening,
               EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND ended_at IS NULL) AS isWorking,
-              EXISTS (SELECT 1 FROM approvals CROSS JOIN turns ON turns.id = turn_id
-                      WHERE approvals.chat_id = sessions.chat_id AND approvals.state = 'pending'
+              EXISTS (SELECT 1 FROM waits CROSS JOIN turns ON turns.id = turn_id
+                      WHERE waits.chat_id = sessions.chat_id AND waits.state = 'pending'
                         AND session_id = sessions.id) AS isWaiting
        FROM sessions
        WHERE chat_id = ? AND token_id IS ? AND thread != '' AND (active_at, id) < (?, ?) AND EXISTS (SELECT 1 ${questions})

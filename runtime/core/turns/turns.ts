@@ -3,31 +3,61 @@ import type { AgentName } from "../agents/settings.ts";
 import type { Session, Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
 import type { Words } from "../language/phrase.ts";
-import type { Outbox } from "../outbox/outbox.ts";
+import type { Letter, Outbox, OutboxFile } from "../outbox/outbox.ts";
 import type { Role } from "../settings.ts";
 import type { Store } from "../store/store.ts";
 import type { ToolCall } from "../tools/tool.ts";
 import type { Conversations } from "./conversations.ts";
 
-/** A `parked` turn has ended at a call that waits for approval. A decision queues its continuation. */
+/** Who makes the request on the asker's behalf: the asker themselves, or a token, an app or a schedule. */
+export type Actor = { readonly kind: "person" } | { readonly kind: "program"; readonly label: string };
+
+export type Work =
+  /** Without `agent` and `model`, the chat's own choice applies. */
+  | { readonly kind: "agent"; readonly agent?: AgentName; readonly model?: string }
+  /**
+   * One tool call, with no model. It runs beside the conversation and waits for no other turn. The result is worded
+   * for a person unless it is `verbatim`: then it is the tool's own text, uncut, for code to read.
+   */
+  | { readonly kind: "call"; readonly call: ToolCall; readonly verbatim?: boolean };
+
+/** Where the result goes. It is on the turn's row in every case, which is where a caller of the API reads it. */
+export type Recipient =
+  { readonly to: "chat" } | { readonly to: "caller" } | { readonly to: "handler"; readonly name: string };
+
+export interface TurnRequest {
+  readonly session: Session;
+  readonly asker: { readonly personId: number; readonly role: Role | "guest" };
+  readonly actor: Actor;
+  readonly work: Work;
+  readonly deliver: Recipient;
+  /** The chat message that asked, if one did. */
+  readonly message?: {
+    /** Its id on the platform. */
+    readonly replyTo?: string;
+    readonly album?: string;
+    /** It was sent at the chat's top level, and is answered in a new thread. */
+    readonly opensThread?: boolean;
+  };
+}
+
+/** A `parked` turn has ended at a call that has to wait. The end of the wait queues its continuation. */
 export type TurnEnd = "done" | "failed" | "cancelled" | "parked";
 /** A `paused` turn was running when the process ended. */
 export type TurnState = "queued" | "running" | "paused" | TurnEnd;
 
-export interface Turn extends Spot {
+export interface Turn extends Spot, Pick<TurnRequest, "actor" | "work" | "deliver"> {
   readonly id: number;
   readonly sessionId: number;
   readonly conversationId: number;
   readonly askerId: number;
   readonly askerRole: Role | "guest";
-  /** The named token that it was asked with. Its `thread` is then no platform's, and only the token's holder sees it. */
+  /** The token whose session this is. Its scopes limit the turn, and only its holder can read the session. */
   readonly tokenId: number | null;
   /** The platform's id of the message that asked. */
   readonly replyTo: string | null;
-  /** What a schedule or a caller asked for. Without them, the chat's choice holds. */
-  readonly agent: AgentName | null;
-  readonly model: string | null;
   readonly album: string | null;
+  readonly opensThread: 0 | 1;
   readonly state: TurnState;
   /** How many crashes in a row found it running, with no progress between them. */
   readonly crashes: number;
@@ -35,39 +65,31 @@ export interface Turn extends Spot {
   readonly startedCall: string | null;
   readonly readyAt: number;
   readonly createdAt: number;
-  /** The turn that the asker's message started: this one, or the one that it continues. They share their caps. */
+  /** The first turn of its task: this one, or the one that it continues. They share their caps. */
   readonly originId: number;
-  /** The approval that this turn goes on from. */
-  readonly approvalId: string | null;
-  /** The model steps that the turns before it have taken. */
+  /** The wait that this turn continues from. */
+  readonly waitId: string | null;
+  /** The model steps that the task's earlier turns have taken. */
   readonly stepsBefore: number;
-  /** As JSON, a tool call that the asker typed. Such a turn has no model, and waits for no other. */
-  readonly directCall: string | null;
-  readonly opensThread: 0 | 1;
 }
 
-/** The app whose surface has made a call, and the MCP server that is that app's own. */
-export interface CallingApp {
-  readonly name: string;
-  readonly server?: string;
+export interface TurnResult {
+  readonly state: TurnEnd;
+  /** Empty when there was none, or once it has been removed. */
+  readonly text: string;
+  /** What the tool of a `call` turn gave beside its text. */
+  readonly data: unknown;
 }
 
-export interface DirectCall extends ToolCall {
-  readonly app?: CallingApp;
-}
-
-export interface Ask {
-  readonly askerId: number;
-  readonly askerRole: Role | "guest";
-  readonly replyTo?: string;
-  readonly agent?: AgentName;
-  readonly model?: string;
-  readonly album?: string;
-  /** Someone waits for the answer to this very message, so it shares its turn with no other. */
-  readonly alone?: boolean;
-  readonly directCall?: DirectCall;
-  /** It was asked at the chat's top level, and is answered in a new thread. */
-  readonly opensThread?: boolean;
+/** Takes the place of a chat for the turns that name it. Its methods are called inside the write. */
+export interface TurnHandler {
+  /** Also called, with the state `cancelled`, for a parked turn that nothing will continue. */
+  ended?(turn: Turn, text: Words): void;
+  /** A message about the turn, beside its result. */
+  notify?(turn: Turn, text: Words): void;
+  sendFile?(turn: Turn, file: OutboxFile): void;
+  /** What a person who decides on one of the turn's calls should know. */
+  warning?(turn: Turn): Words | undefined;
 }
 
 interface TurnEvents {
@@ -79,39 +101,56 @@ interface TurnEvents {
   ended: [turn: Turn];
 }
 
-/** The id of the call that stands for what a person did in the companion or with the CLI. */
-export const BY_HAND = "by hand";
+interface Row extends Omit<Turn, "actor" | "work" | "deliver"> {
+  readonly program: string | null;
+  readonly call: string | null;
+  readonly verbatim: 0 | 1;
+  readonly agent: AgentName | null;
+  readonly model: string | null;
+  readonly deliverTo: Recipient["to"];
+  readonly handler: string | null;
+}
 
 /** How long after one picture of an album the next may still arrive. */
 const ALBUM_GAP_MS = 700;
 
 const COLUMNS = `turns.id, session_id AS sessionId, chat_id AS chatId, thread, token_id AS tokenId,
                  conversation_id AS conversationId, asker_id AS askerId, asker_role AS askerRole,
-                 reply_to AS replyTo, turns.agent, turns.model, album, state, crashes,
+                 program, call, verbatim, turns.agent, turns.model, deliver_to AS deliverTo, handler,
+                 reply_to AS replyTo, album, opens_thread AS opensThread, state, crashes,
                  started_call AS startedCall, ready_at AS readyAt, turns.created_at AS createdAt,
-                 coalesce(origin_id, turns.id) AS originId, approval_id AS approvalId,
-                 steps_before AS stepsBefore, direct_call AS directCall, opens_thread AS opensThread`;
+                 coalesce(origin_id, turns.id) AS originId, wait_id AS waitId, steps_before AS stepsBefore`;
+/** What a continuation has in common with the turn that it continues. */
+const REQUEST_COLUMNS = `session_id, conversation_id, asker_id, asker_role, program, call, verbatim, agent, model,
+                         deliver_to, handler, reply_to`;
 const SELECT = `SELECT ${COLUMNS} FROM turns JOIN sessions ON sessions.id = session_id`;
 const OPEN = "ended_at IS NULL";
-/** Left to itself, SQLite would go through every turn that the session has ever had. */
-const IN_LINE = `SELECT ${COLUMNS} FROM turns INDEXED BY turns_open JOIN sessions ON sessions.id = session_id
-                 WHERE session_id = ? AND ${OPEN} AND direct_call IS NULL`;
+/** A session's queue. Without the index hint, SQLite would read every turn that the session has ever had. */
+const QUEUE = `SELECT ${COLUMNS} FROM turns INDEXED BY turns_open JOIN sessions ON sessions.id = session_id
+               WHERE session_id = ? AND ${OPEN} AND call IS NULL`;
 
 export function sessionOf({ sessionId, chatId, thread }: Turn): Session {
   return { id: sessionId, chatId, thread };
 }
 
-export function appOf({ directCall }: Turn): CallingApp | undefined {
-  return directCall ? (JSON.parse(directCall) as DirectCall).app : undefined;
+export function isOpen(state: TurnState): state is Exclude<TurnState, TurnEnd> {
+  return state === "queued" || state === "running" || state === "paused";
 }
 
 /** No model has seen its message yet. */
 export function isUnread(turn: Turn): boolean {
-  return turn.state === "queued" && turn.approvalId === null;
+  return turn.state === "queued" && turn.waitId === null;
 }
 
-/** The table is the queue. Events fire only once what they tell of is on disk. */
+/** A person made the call themselves, with a command or a button. No model or program chose it. */
+export function isTypedCall({ actor, work }: Turn): boolean {
+  return actor.kind === "person" && work.kind === "call";
+}
+
+/** The table is the queue. Events fire only after the change is on disk. */
 export class Turns extends EventEmitter<TurnEvents> {
+  private readonly handlers = new Map<string, TurnHandler>();
+
   constructor(
     private readonly store: Store,
     private readonly clock: Clock,
@@ -122,103 +161,90 @@ export class Turns extends EventEmitter<TurnEvents> {
     this.setMaxListeners(0);
   }
 
+  addHandler(name: string, handler: TurnHandler): void {
+    this.handlers.set(name, handler);
+  }
+
+  handlerOf({ deliver }: Turn): TurnHandler | undefined {
+    return deliver.to === "handler" ? this.handlers.get(deliver.name) : undefined;
+  }
+
   get(id: number): Turn {
-    return this.store.one(`${SELECT} WHERE turns.id = ?`, id);
+    return toTurn(this.store.one(`${SELECT} WHERE turns.id = ?`, id));
   }
 
   find(id: number): Turn | undefined {
-    return this.store.get(`${SELECT} WHERE turns.id = ?`, id);
+    return this.first(`${SELECT} WHERE turns.id = ?`, id);
+  }
+
+  /** Undefined until the turn has ended. */
+  resultOf(id: number): TurnResult | undefined {
+    const { state, text, data } = this.store.one<{ state: TurnState; text: string; data: string | null }>(
+      "SELECT state, result AS text, data FROM turns WHERE id = ?",
+      id,
+    );
+    return isOpen(state) ? undefined : { state, text, data: data === null ? undefined : JSON.parse(data) };
   }
 
   next(sessionId: number): Turn | undefined {
-    return this.store.get(`${IN_LINE} ORDER BY turns.id`, sessionId);
+    return this.first(`${QUEUE} ORDER BY turns.id`, sessionId);
   }
 
   /** The last `limit` turns of a session, oldest first. */
   latest(sessionId: number, limit: number): Turn[] {
-    return this.store
-      .all<Turn>(`${SELECT} WHERE session_id = ? ORDER BY turns.id DESC LIMIT ?`, sessionId, limit)
-      .reverse();
+    const sql = `${SELECT} WHERE session_id = ? ORDER BY turns.id DESC LIMIT ?`;
+    return this.store.all<Row>(sql, sessionId, limit).map(toTurn).reverse();
   }
 
   /** Every turn that has not ended, oldest first. */
   open(): Turn[] {
-    return this.store.all<Turn>(`${SELECT} WHERE ${OPEN}`).sort((a, b) => a.id - b.id);
+    const rows = this.store.all<Row>(`${SELECT} WHERE ${OPEN}`);
+    return rows.map(toTurn).sort((a, b) => a.id - b.id);
   }
 
   /** The session's newest turn, if it has not started and more messages could join it. */
   lastQueued(sessionId: number): Turn | undefined {
-    const last = this.store.get<Turn>(`${IN_LINE} ORDER BY turns.id DESC`, sessionId);
+    const last = this.first(`${QUEUE} ORDER BY turns.id DESC`, sessionId);
     return last && isUnread(last) ? last : undefined;
   }
 
-  /** The turn for a message: its sender's own if that is the last in line and has not started, or a new one. */
-  enqueue(session: Session, ask: Ask): number {
-    const now = this.clock.now();
-    const readyAt = ask.album ? now + ALBUM_GAP_MS : 0;
+  /**
+   * Queues a turn, and gives its id. A chat message joins its sender's own turn instead, if that is the last in
+   * the queue and has not started.
+   */
+  submit(request: TurnRequest): number {
+    const { session, asker, work, deliver, message: { album } = {} } = request;
+    const readyAt = album ? this.clock.now() + ALBUM_GAP_MS : 0;
     const conversationId = this.conversations.current(session.id);
 
-    const last = ask.alone || ask.directCall ? undefined : this.lastQueued(session.id);
-    if (last?.askerId === ask.askerId && last.conversationId === conversationId) {
-      if (ask.album)
-        this.store.run("UPDATE turns SET album = ?, ready_at = ? WHERE id = ?", ask.album, readyAt, last.id);
+    const last = work.kind === "agent" && deliver.to === "chat" ? this.lastQueued(session.id) : undefined;
+    if (last?.askerId === asker.personId && last.conversationId === conversationId) {
+      if (album)
+        this.store.run("UPDATE turns SET album = ?, ready_at = ? WHERE id = ?", album, readyAt, last.id);
       return last.id;
     }
-
-    const { id } = this.store.run(
-      `INSERT INTO turns
-         (session_id, conversation_id, asker_id, asker_role, reply_to, agent, model, album, direct_call,
-          opens_thread, ready_at, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      session.id,
-      conversationId,
-      ask.askerId,
-      ask.askerRole,
-      ask.replyTo ?? null,
-      ask.agent ?? null,
-      ask.model ?? null,
-      ask.album ?? null,
-      ask.directCall ? JSON.stringify(ask.directCall) : null,
-      Number(ask.opensThread ?? false),
-      readyAt,
-      now,
-    );
-    this.announce("queued", id);
-    return id;
+    return this.announce("queued", this.insert(request, conversationId, readyAt)).id;
   }
 
-  /** Stands for what a person did by hand, so that an audit row can refer to it. It is never run. */
-  addDone(session: Session, { askerId, askerRole, directCall }: Ask): Turn {
-    const { id } = this.store.run(
-      `INSERT INTO turns (session_id, conversation_id, asker_id, asker_role, direct_call, state, ready_at, created_at, ended_at)
-       VALUES (@session, @conversation, @askerId, @askerRole, @call, 'done', 0, @now, @now)`,
-      {
-        session: session.id,
-        conversation: this.conversations.current(session.id),
-        askerId,
-        askerRole,
-        call: JSON.stringify(directCall),
-        now: this.clock.now(),
-      },
-    );
+  /** Records something that an owner has done without a tool, so that an audit row can refer to it. */
+  recordDone(request: TurnRequest): Turn {
+    const id = this.insert(request, this.conversations.current(request.session.id), 0);
+    this.store.run("UPDATE turns SET state = 'done', ended_at = created_at WHERE id = ?", id);
     return this.get(id);
   }
 
-  /** Queues what follows a parked turn, at the end of its session and with the same asker. */
-  continueAfter(parked: Turn, approvalId: string, stepsBefore: number): number {
+  /** Queues what follows a parked turn, at the end of its session and with the same request. */
+  continueAfter(parked: Turn, waitId: string, stepsBefore: number): number {
     const { id } = this.store.run(
-      `INSERT INTO turns (session_id, conversation_id, asker_id, asker_role, reply_to, agent, model, direct_call,
-                          ready_at, origin_id, approval_id, steps_before, created_at)
-       SELECT session_id, conversation_id, asker_id, asker_role, reply_to, agent, model, direct_call, 0, ?, ?, ?, ?
-       FROM turns WHERE id = ?`,
+      `INSERT INTO turns (${REQUEST_COLUMNS}, ready_at, origin_id, wait_id, steps_before, created_at)
+       SELECT ${REQUEST_COLUMNS}, 0, ?, ?, ?, ? FROM turns WHERE id = ?`,
       parked.originId,
-      approvalId,
+      waitId,
       stepsBefore,
       this.clock.now(),
       parked.id,
     );
-    this.announce("queued", id);
-    return id;
+    return this.announce("queued", id).id;
   }
 
   start(id: number): void {
@@ -234,23 +260,46 @@ export class Turns extends EventEmitter<TurnEvents> {
     this.store.run("UPDATE turns SET crashes = 0, started_call = NULL WHERE id = ?", id);
   }
 
-  /** Ends a turn and queues what the chat is told, in one write. An empty text only takes its preview away. */
-  end(id: number, state: TurnEnd, text: Words): void {
-    const ended = this.store.run(
-      `UPDATE turns SET state = ?, ended_at = ? WHERE id = ? AND ${OPEN}`,
+  /** Ends a turn and delivers its result, in one write. In a chat, an empty text only removes the preview. */
+  end(id: number, state: TurnEnd, text: Words, data?: unknown): void {
+    const open = this.find(id);
+    if (!open || !isOpen(open.state)) return;
+    const kind = state === "done" ? "reply" : "notice";
+    const result = this.outbox.render(open.chatId, { kind, text });
+    this.store.run(
+      "UPDATE turns SET state = ?, result = ?, data = ?, ended_at = ? WHERE id = ?",
       state,
+      result,
+      data === undefined ? null : JSON.stringify(data),
       this.clock.now(),
       id,
     );
-    if (ended.changes === 0) return;
+    const turn = { ...open, state };
+    this.store.afterCommit(() => this.emit("ended", turn));
+    if (turn.deliver.to === "chat")
+      this.outbox.add(turn, { kind, text: result, replyTo: turn.replyTo, turnId: id });
+    this.handlerOf(turn)?.ended?.(turn, text);
+  }
 
-    const turn = this.announce("ended", id);
-    this.outbox.add(turn, {
-      kind: state === "done" ? "reply" : "notice",
-      text,
-      replyTo: turn.replyTo,
-      turnId: id,
-    });
+  /** Sends a message about a turn, beside its result. A caller of the API finds it in the session. */
+  notify(turn: Turn, message: Letter): void {
+    const handler = this.handlerOf(turn);
+    if (handler?.notify) handler.notify(turn, message.text);
+    else this.outbox.add(turn, message);
+  }
+
+  sendFile(turn: Turn, file: OutboxFile): void {
+    const handler = this.handlerOf(turn);
+    if (handler?.sendFile) handler.sendFile(turn, file);
+    else this.outbox.addFile(turn, file);
+  }
+
+  /** The turns keep their state. */
+  clearResults(ids: readonly number[]): void {
+    this.store.run(
+      "UPDATE turns SET result = '', data = NULL WHERE id IN (SELECT value FROM json_each(?))",
+      JSON.stringify(ids),
+    );
   }
 
   /** Cancels the open turns that match, and gives their number. */
@@ -260,7 +309,7 @@ export class Turns extends EventEmitter<TurnEvents> {
     return turns.length;
   }
 
-  /** At a stop, and again at the next start, where any turn still marked as running tells of a crash. */
+  /** Called at a stop, and again at the next start, where a turn that is still marked as running means a crash. */
   pauseRunning(cause: "stop" | "crash"): void {
     this.store.run(
       `UPDATE turns SET state = 'paused', crashes = crashes + ? WHERE ${OPEN} AND state = 'running'`,
@@ -284,9 +333,51 @@ export class Turns extends EventEmitter<TurnEvents> {
     );
   }
 
-  private announce(event: "queued" | "started" | "ended", id: number): Turn {
+  private insert(request: TurnRequest, conversationId: number, readyAt: number): number {
+    const { session, asker, actor, work, deliver, message = {} } = request;
+    const { agent = null, model = null } = work.kind === "agent" ? work : {};
+    return this.store.run(
+      `INSERT INTO turns (${REQUEST_COLUMNS}, album, opens_thread, ready_at, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      session.id,
+      conversationId,
+      asker.personId,
+      asker.role,
+      actor.kind === "program" ? actor.label : null,
+      work.kind === "call" ? JSON.stringify(work.call) : null,
+      Number(work.kind === "call" && work.verbatim === true),
+      agent,
+      model,
+      deliver.to,
+      deliver.to === "handler" ? deliver.name : null,
+      message.replyTo ?? null,
+      message.album ?? null,
+      Number(message.opensThread ?? false),
+      readyAt,
+      this.clock.now(),
+    ).id;
+  }
+
+  private first(sql: string, id: number): Turn | undefined {
+    const row = this.store.get<Row>(sql, id);
+    return row && toTurn(row);
+  }
+
+  private announce(event: "queued" | "started", id: number): Turn {
     const turn = this.get(id);
     this.store.afterCommit(() => this.emit(event, turn));
     return turn;
   }
+}
+
+function toTurn({ program, call, verbatim, agent, model, deliverTo, handler, ...row }: Row): Turn {
+  return {
+    ...row,
+    actor: program === null ? { kind: "person" } : { kind: "program", label: program },
+    work:
+      call === null
+        ? { kind: "agent", agent: agent ?? undefined, model: model ?? undefined }
+        : { kind: "call", call: JSON.parse(call), verbatim: verbatim === 1 },
+    deliver: deliverTo === "handler" ? { to: deliverTo, name: handler ?? "" } : { to: deliverTo },
+  };
 }

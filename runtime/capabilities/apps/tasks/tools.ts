@@ -3,7 +3,7 @@ import type { Chat } from "../../../core/chats/chats.ts";
 import { shorten } from "../../../core/text.ts";
 import { noSuchTool } from "../../../core/tools/registry.ts";
 import type { Plan, Tool, ToolContext } from "../../../core/tools/tool.ts";
-import { appOf } from "../../../core/turns/turns.ts";
+import { callingAppOf } from "../app.ts";
 import type { AppParts } from "../parts.ts";
 import { type Board, type Card, COLUMNS, READ_TASKS } from "./board.ts";
 
@@ -44,7 +44,7 @@ export function boardTools({ records }: AppParts, board: Board, wayThere: (chat:
     work: () => Promise<string>,
   ): Plan {
     if (context.chat.external) throw noSuchTool(name);
-    const way = appOf(context.turn) ? "" : `\n${wayThere(context.chat)}`;
+    const way = callingAppOf(context.turn) ? "" : `\n${wayThere(context.chat)}`;
     return { need, run: async () => (await work()) + way };
   }
 

@@ -168,8 +168,7 @@ function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan 
   const { kind } = definition.job;
   const isReminder = kind === "text" && needs.every(({ scope, free }) => scope === "chat.post" && free);
   // A run has its author's rights, which are more than their token's.
-  const alwaysAsk =
-    parts.records.tokens.ofTurn(context.turn.id) !== undefined && (kind === "prompt" || kind === "monitor");
+  const alwaysAsk = context.turn.actor.kind === "program" && (kind === "prompt" || kind === "monitor");
   const isOwner = parts.gate.askerOf(context.turn).role === "owner";
   const frequency = (): Need[] => (!isOwner && isTooFrequent(draft, parts) ? [FREQUENT] : []);
   const asked = frequency();
@@ -196,7 +195,7 @@ function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan 
 
 /** A token's own audience is no chat of its own, so it may post there only as it may anywhere. */
 function postsOfToken(definition: Definition, { turn }: ToolContext, { records }: ScheduleParts): Need[] {
-  if (!records.tokens.ofTurn(turn.id)) return [];
+  if (turn.actor.kind === "person") return [];
   return targetsOf(definition).map(({ chatId, thread }) =>
     postNeed({ chat: records.chats.get(chatId), thread }),
   );
@@ -205,11 +204,12 @@ function postsOfToken(definition: Definition, { turn }: ToolContext, { records }
 /** Foyer says what it has understood, in its own words and not through a model's. */
 function confirm(draft: Draft, context: ToolContext, parts: ScheduleParts): Result {
   const told = described(save(draft, deciderOf(context, parts), parts), parts);
-  if (!context.turn.directCall) parts.records.outbox.add(context.turn, { kind: "notice", text: told });
+  if (context.turn.work.kind === "agent")
+    parts.records.turns.notify(context.turn, { kind: "notice", text: told });
   return { text: `Saved. The chat has been shown this, so do not repeat it:\n${told}`, told };
 }
 
 function deciderOf({ turn }: ToolContext, { records }: ScheduleParts): string {
-  const approver = turn.approvalId && records.approvals.get(turn.approvalId).decidedBy;
+  const approver = turn.waitId && records.waits.get(turn.waitId).decidedBy;
   return approver || (records.people.accountsOf(turn.askerId)[0]?.address ?? "");
 }

@@ -1,11 +1,16 @@
 import { z } from "zod";
 import type { ToolContext } from "../../../core/tools/tool.ts";
+import { isTypedCall } from "../../../core/turns/turns.ts";
 import type { ScheduleParts } from "../parts.ts";
 import type { Viewer } from "../visibility.ts";
 
 export const idInput = z.coerce.number().int().min(1).describe("As schedule_list shows it");
 
-export function viewerOf({ turn, chat }: ToolContext, { gate, records }: ScheduleParts): Viewer {
-  const isTyped = turn.directCall !== null && !records.tokens.ofTurn(turn.id);
-  return { personId: turn.askerId, isOwner: gate.askerOf(turn).role === "owner", chat, isTyped };
+export function viewerOf({ turn, chat }: ToolContext, { gate }: ScheduleParts): Viewer {
+  return {
+    personId: turn.askerId,
+    isOwner: gate.askerOf(turn).role === "owner",
+    chat,
+    isTyped: isTypedCall(turn),
+  };
 }

@@ -3,7 +3,9 @@ export const integrations = {
   "That address belongs to no open sign-in of yours: it was used, or is over a day old. Start again.":
     "这个地址不属于你任何一次未完成的登录：它已被用过，或已超过一天。请重新开始。",
   "This uses the asker's own account.": "这会使用提问者本人的账号。",
-  "That waits for a sign-in, and goes on by itself after it.": "它在等待登录，登录后会自动继续。",
+  "That waits for {0}, and goes on by itself after it.": "它在等待{0}，完成后会自动继续。",
+  "a sign-in": "登录",
+  approval: "批准",
   "needs a sign-in.": "需要登录。",
   "needs a valid token.": "需要有效的令牌。",
   "did not start.": "未能启动。",

@@ -1,7 +1,7 @@
 // Bundles Foyer, since Node spends most of a start finding and linking a thousand small modules.
 // What is imported lazily stays in chunks of its own.
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { build } from "esbuild";
 import { buildApps } from "./apps/build.mjs";
 import { buildInterface } from "./desktop-lite/ui/build.mjs";
@@ -49,7 +49,7 @@ const { metafile } = await build({
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: "none",
-  plugins: [onlyEnglishZod()],
+  plugins: [onlyEnglishZod(), groupedFeatureImports()],
   metafile: true,
   logLevel: "warning",
 });
@@ -84,5 +84,44 @@ function onlyEnglishZod() {
     name: "only-english-zod",
     setup: (bundler) =>
       bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({ contents })),
+  };
+}
+
+/**
+ * Features import their parts lazily, which would cut the program into 150 small chunks that are slow to load.
+ * This joins the parts that are needed at the same moment: for the CLI, for a gateway's start, and for the API.
+ */
+function groupedFeatureImports() {
+  const isEntry = /^gateway\/(features|operations)\/\w+\/(index|service)\.ts$/;
+  const lazyImport = /import\("(\.\/[^"]+)"\)/g;
+  const groupOf = (path) =>
+    /cli\b/.test(path) ? "cli" : /(config|commands|service)\.ts$/.test(path) ? "start" : "api";
+  const parts = [];
+  const sources = new Map();
+  for (const file of readdirSync("gateway", { recursive: true }).map((name) => join("gateway", name))) {
+    if (!isEntry.test(file)) continue;
+    const source = readFileSync(file, "utf8").replace(lazyImport, (whole, path) => {
+      if (/(checks|removal)\.ts$/.test(path)) return whole;
+      parts.push({ group: groupOf(path), file: resolve(dirname(file), path) });
+      return `import("features:${groupOf(path)}").then((group) => group.part${parts.length - 1})`;
+    });
+    sources.set(resolve(file), source);
+  }
+  const exportsOf = (name) =>
+    parts.flatMap(({ group, file }, index) =>
+      name === `features:${group}` ? `export * as part${index} from ${JSON.stringify(file)};` : [],
+    );
+  return {
+    name: "grouped-feature-imports",
+    setup(bundler) {
+      bundler.onLoad({ filter: /(index|service)\.ts$/, namespace: "file" }, ({ path }) =>
+        sources.has(path) ? { contents: sources.get(path), loader: "ts" } : undefined,
+      );
+      bundler.onResolve({ filter: /^features:/ }, ({ path }) => ({ path, namespace: "group" }));
+      bundler.onLoad({ filter: /./, namespace: "group" }, ({ path }) => ({
+        contents: exportsOf(path).join("\n"),
+        resolveDir: ".",
+      }));
+    },
   };
 }

@@ -15,3 +15,5 @@ export function parseAddress(address: string): { channel: string; id: string; th
 
 /** Stands for the direct chat with a user whose chat id is not known yet. The channel is asked at the first send. */
 export const BY_USER = "@";
+
+export const OWNER_NAME = "Owner";

@@ -1,4 +1,4 @@
-import type { Destination } from "../runtime/capabilities/posting/chat-post.ts";
+import type { Destination } from "../runtime/capabilities/capability.ts";
 import { groupsTitled, isGroup } from "../runtime/core/chats/chats.ts";
 import { Refusal } from "../runtime/core/errors.ts";
 import type { Basics } from "./basics.ts";

@@ -2,23 +2,14 @@ import { rmSync } from "node:fs";
 import { LocalChannel } from "../channels/local/index.ts";
 import { openNetwork } from "../channels/network.ts";
 import { literal } from "../formatters/literal.ts";
-import { Retention } from "../runtime/capabilities/retention/retention.ts";
 import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
-import { say } from "../runtime/core/language/phrase.ts";
 import { ApprovalService } from "../runtime/core/permissions/approvals.ts";
 import type { Tool } from "../runtime/core/tools/tool.ts";
 import { Scheduler } from "../runtime/core/turns/scheduler.ts";
 import type { Turn } from "../runtime/core/turns/turns.ts";
 import { openRuntime, type Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
-import { listen } from "./api/http/listeners.ts";
-import { ChatHerald } from "./approvals/herald.ts";
-import { installTool } from "./apps/install-tool.ts";
-import { settleRestored } from "./backup/aftermath.ts";
-import { DamageWatch } from "./backup/damage-watch.ts";
-import { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
-import { chatCommands } from "./commands/all.ts";
 import type { Config } from "./config/config.ts";
 import { type Environment, type Home, prepareHome, readToken, saveFile } from "./config/home.ts";
 import { LiveConfig } from "./config/live.ts";
@@ -26,32 +17,33 @@ import { needsRestart } from "./config/server.ts";
 import { Connections } from "./connections/connections.ts";
 import { channelOf } from "./connections/link.ts";
 import { Outages } from "./connections/outages.ts";
+import { platformsOf } from "./connections/platforms.ts";
 import { findDestination } from "./destinations.ts";
 import { Egress } from "./egress/egress.ts";
+import { ChatHerald } from "./egress/notifier.ts";
 import { Pacer } from "./egress/pacer.ts";
 import { Previews } from "./egress/previews.ts";
 import { TypingSigns } from "./egress/typing.ts";
 import { Windows } from "./egress/windows.ts";
-import { platformsOf } from "./history/platforms.ts";
+import type { FeatureDeps, OpenFeature } from "./feature.ts";
+import { configFileOf, FEATURES } from "./features/index.ts";
+import { listen } from "./http/listeners.ts";
 import { Admission } from "./ingress/admission.ts";
+import { Commands } from "./ingress/commands.ts";
 import { Downloads } from "./ingress/downloads.ts";
 import { GuestChecks } from "./ingress/guest-checks.ts";
 import { Ingress } from "./ingress/ingress.ts";
 import { Keeper } from "./ingress/keeper.ts";
-import { Linking } from "./ingress/linking.ts";
 import { Revisions } from "./ingress/revisions.ts";
 import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
 import { reportUnclaimed } from "./ingress/unclaimed.ts";
-import { ConnectCards } from "./integrations/cards.ts";
-import { connectTool } from "./integrations/connect-tool.ts";
-import { Connecting } from "./integrations/connecting.ts";
 import { openLog } from "./log.ts";
-import { Ballast, DiskWatch } from "./monitoring/disk.ts";
-import { Health } from "./monitoring/health.ts";
-import { WorkMetrics } from "./monitoring/metrics-work.ts";
+import { openBackups } from "./operations/backup/service.ts";
+import { Ballast } from "./operations/monitoring/disk.ts";
+import { openMonitoring } from "./operations/monitoring/index.ts";
 import { Owners } from "./owners.ts";
-import { recoverRecipes } from "./recipes/recovery.ts";
+import { say } from "./phrases.ts";
 import { Secrets } from "./secrets.ts";
 import { readStatus, type Status } from "./status.ts";
 import { VERSION } from "./version.ts";
@@ -91,15 +83,22 @@ export async function startGateway({
   const ballast = new Ballast(home.root);
   ballast.release();
   prepareHome(home);
-  const config = new LiveConfig(home, environment, clock);
+  const config = new LiveConfig(await configFileOf(home, environment), clock);
   const token = readToken(home);
   const secrets = new Secrets();
   const log = openLog(secrets, writeLog);
+  const commands = new Commands();
 
-  const path = environment.PATH ?? "/usr/local/bin:/usr/bin:/bin";
-  const runtime = openRuntime({
+  const runtime: Runtime = openRuntime({
     home: home.root,
-    path,
+    path: environment.PATH ?? "/usr/local/bin:/usr/bin:/bin",
+    version: VERSION,
+    clock,
+    settings: () => config.current,
+    redact: secrets.redact,
+    hide: (holder, values) => secrets.rotate(holder, values),
+    openFetch: async (proxy) => (await openNetwork(proxy)).fetch,
+    reportFault: (error, doing) => owners.reportFault(error, doing),
     findDestination: (typed) => findDestination(typed, basics),
     platforms: platformsOf(config, (id) => connections.link(id)),
     messenger: {
@@ -108,133 +107,107 @@ export async function startGateway({
       literal,
     },
     takesFiles: (chat) => chat.account !== LOCAL_OWNER,
-    showsVoice: (chat): boolean => connections.link(channelOf(chat))?.channel.files?.showsVoice === true,
-    clock,
-    settings: () => config.current,
-    redact: secrets.redact,
-    hide: (holder, values) => secrets.rotate(holder, values),
-    version: VERSION,
-    openFetch: async (proxy) => (await openNetwork(proxy)).fetch,
+    showsVoice: (chat) => connections.link(channelOf(chat))?.channel.files?.showsVoice === true,
+    commandUsages: () => commands.usages(),
   });
-  runtime.tools.register(...tools);
-  const { records } = runtime;
+  const { records, capabilities, waits } = runtime;
   const owners = new Owners(records, config, clock, log);
   const basics: Basics = { records, config, owners, clock, log };
-  await settleRestored(basics, runtime);
-  const damage = new DamageWatch(basics, runtime);
-  const backups = new ScheduledBackups(basics, damage.notice);
 
   const local = new LocalChannel();
   const connections = new Connections(basics, local);
+  const outages = new Outages(basics, connections);
+
   const pacer = new Pacer(clock);
   const previews = new Previews(basics, connections, pacer);
   const typing = new TypingSigns(basics, connections);
   const windows = new Windows(basics);
   const egress = new Egress({ basics, connections, pacer, windows }, previews);
-  const outages = new Outages(basics, connections);
-  const health = new Health(basics, connections, egress);
-  const disk = new DiskWatch(basics, home.root, ballast);
-  const metrics = new WorkMetrics(basics, connections, health);
-  // The status quotes errors, and errors quote credentials.
-  const status = (): Status =>
-    JSON.parse(
-      secrets.redact(JSON.stringify(readStatus(basics, connections, egress, runtime, backups, damage))),
-    );
-
-  const { waits } = runtime;
   const herald = new ChatHerald(basics, secrets.redact);
   const desk = new ApprovalService(records, runtime.gate, waits, herald, clock);
   waits.addKind(desk);
-  waits.addKind(new ConnectCards(basics, runtime.integrations));
-  const connecting = new Connecting(basics, runtime.integrations, waits);
-  runtime.tools.register(connectTool(basics, runtime), installTool(basics, runtime));
-  const revocations = new Revocations(
-    basics,
-    runtime.scheduling,
-    waits,
-    runtime.integrations,
-    runtime.browsers,
-    runtime.media.videos,
-    runtime.workspaces,
-  );
+
+  const revocations = new Revocations(basics, runtime);
   const admission = new Admission(basics, revocations);
-  const linking = new Linking(basics, runtime.workspaces, admission, revocations);
   const guestChecks = new GuestChecks(basics, connections, admission);
   const downloads = new Downloads(basics, connections, runtime.workspaces);
-  const keeper = new Keeper(basics, downloads);
-  const commands = chatCommands({ basics, runtime, desk, herald, admission, linking, connecting, status });
-  const revisions = new Revisions(basics, runtime.workspaces);
+  const keeper = new Keeper(basics, downloads, capabilities);
+  const revisions = new Revisions(basics, runtime.workspaces, keeper);
   const ingress = new Ingress(basics, admission, commands, keeper, revisions, windows);
 
   async function gather(turn: Turn): Promise<void> {
     await guestChecks.before(turn);
     await fetchThread(turn, basics, connections, keeper);
     await downloads.settledFor(turn);
-    await runtime.media.voiceNotes.settledFor(turn);
   }
   const scheduler = new Scheduler({ ...runtime, budgetNotifier: herald }, gather, owners.reportFault);
-  const retention = new Retention(runtime, owners.reportFault);
 
-  function follow(current: Config, previous: Config = current): Promise<void> {
+  function status(): Status {
+    const problems = features.flatMap((feature) => feature.problems?.() ?? []);
+    // The status quotes errors, and errors quote credentials.
+    return JSON.parse(
+      secrets.redact(JSON.stringify(readStatus(basics, connections, egress, capabilities, problems))),
+    );
+  }
+  const backups = openBackups(basics, runtime);
+  const deps: FeatureDeps = {
+    basics,
+    runtime,
+    connections,
+    local,
+    ingress,
+    commands,
+    keeper,
+    admission,
+    revocations,
+    desk,
+    herald,
+    backups: backups.scheduled,
+    status,
+  };
+  const features: OpenFeature[] = [
+    openMonitoring(deps, egress, ballast),
+    backups,
+    ...(await Promise.all(FEATURES.flatMap((feature) => feature.open?.(deps) ?? []))),
+  ];
+  commands.add(...features.flatMap((feature) => feature.commands ?? []));
+  runtime.tools.register(...tools, ...features.flatMap((feature) => feature.tools ?? []));
+  const components = [...capabilities, ...features];
+
+  function applyConfig(current: Config, previous: Config = current): Promise<void> {
     secrets.add([token, ...current.secrets]);
     log.level = current.logLevel;
-    retention.follow(current.retention);
-    backups.follow(current);
-    runtime.memory.followSettings();
     connections.follow(current.channels, ingress.accept);
     return records.store.write(() => admission.followRoster(previous.roster));
   }
 
-  await recoverRecipes({ basics, runtime, home, environment });
-
-  const server = await listen(home.root, basics, async () => {
-    const { openApp } = await import("./api/app.ts");
-    const people = { admission, revocations, linking };
-    const intake = { connections, local, ingress, commands, keeper };
-    return openApp({
-      ...people,
-      ...intake,
-      basics,
-      runtime,
-      connecting,
-      home,
-      environment,
-      path,
-      backups,
-      desk,
-      status,
-      health,
-      metrics,
-      homeToken: token,
-    });
-  }).catch((error: unknown) => {
+  for (const feature of features) await feature.recover?.();
+  const server = await listen(home.root, basics, async () =>
+    (await import("./http/app.ts")).openApp(deps, features, token),
+  ).catch((error: unknown) => {
     records.store.close();
     throw error;
   });
   saveFile(home.url, `${server.url}\n`);
 
   owners.watchClock();
-  linking.moveFolders();
-  runtime.memory.start(owners.reportFault);
-  runtime.media.start(owners.reportFault);
   egress.start();
-  await Promise.all([scheduler.start(), follow(config.current)]);
-  disk.start();
+  const applied = applyConfig(config.current);
+  for (const component of components) component.start?.();
+  for (const component of components) component.reconfigure?.();
+  await Promise.all([scheduler.start(), applied]);
   await reportUnclaimed(basics).catch((error: unknown) =>
     owners.reportFault(error, "looking for unclaimed folders"),
   );
   downloads.fetchPending();
   waits.start(owners.reportFault);
   desk.start(owners.reportFault);
-  runtime.scheduling.start(owners.reportFault);
-  connecting.start();
-  runtime.recall.index.start(owners.reportFault);
-  damage.tellOfRepair();
 
   config.on("changed", (current, previous) => {
-    follow(current, previous).catch((error: unknown) =>
+    applyConfig(current, previous).catch((error: unknown) =>
       owners.reportFault(error, "applying the configuration"),
     );
+    for (const component of components) component.reconfigure?.();
     log.info("The configuration was reloaded.");
     if (needsRestart(current.server, previous.server)) {
       owners.warn(say`The new \`server\` address applies when Foyer is next started.`);
@@ -248,11 +221,10 @@ export async function startGateway({
   async function stop(): Promise<void> {
     config.close();
     outages.close();
-    disk.stop();
     guestChecks.close();
     waits.stop();
     desk.stop();
-    await runtime.scheduling.stop();
+    await Promise.all(capabilities.map((capability) => capability.drain?.()));
     await within(clock, CLOSE_GRACE_MS, connections.close());
     await scheduler
       .stop(TURN_GRACE_MS)
@@ -261,17 +233,11 @@ export async function startGateway({
     await Promise.all([
       egress.stop(SEND_GRACE_MS),
       within(clock, SEND_GRACE_MS, previews.close()),
-      within(clock, SEND_GRACE_MS, runtime.browsers.stop()),
       downloads.close(),
-      runtime.media.stop(SEND_GRACE_MS),
-      retention.stop(),
-      damage.stop(),
-      within(clock, SEND_GRACE_MS, backups.stop()),
+      server.close(),
+      ...components.map((component) => component.stop?.(SEND_GRACE_MS)),
     ]);
-    await Promise.all([server.close(), connecting.stop()]);
-    await runtime.memory.stop();
     rmSync(home.url, { force: true });
-    runtime.recall.index.stop();
     records.clockGuard.stop();
     owners.flushFaults();
     records.store.close();

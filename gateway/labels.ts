@@ -2,8 +2,9 @@
 
 import { literal } from "../formatters/literal.ts";
 import type { Chat } from "../runtime/core/chats/chats.ts";
-import { mapWords, say, type Words } from "../runtime/core/language/phrase.ts";
+import { mapWords, type Words } from "../runtime/core/language/phrase.ts";
 import { shorten } from "../runtime/core/text.ts";
+import { say } from "./phrases.ts";
 
 const MAX_NAME_LENGTH = 100;
 

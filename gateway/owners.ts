@@ -1,7 +1,7 @@
 import type { Chat } from "../runtime/core/chats/chats.ts";
 import { type Clock, MINUTE_MS } from "../runtime/core/clock.ts";
 import { messageOf, type ReportFault } from "../runtime/core/errors.ts";
-import { say, type Words } from "../runtime/core/language/phrase.ts";
+import type { Words } from "../runtime/core/language/phrase.ts";
 import { localDay } from "../runtime/core/local-time.ts";
 import type { Choice } from "../runtime/core/outbox/outbox.ts";
 import type { Records } from "../runtime/core/records.ts";
@@ -9,6 +9,7 @@ import { addressOf, BY_USER, LOCAL_OWNER, parseAddress } from "./address.ts";
 import type { LiveConfig } from "./config/live.ts";
 import { problemText } from "./labels.ts";
 import type { Log } from "./log.ts";
+import { say } from "./phrases.ts";
 
 export interface Report {
   readonly text: string;

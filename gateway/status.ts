@@ -1,17 +1,14 @@
 import { z } from "zod";
+import type { Capability } from "../runtime/capabilities/capability.ts";
 import { NO_MODEL } from "../runtime/core/agents/builtin/agent.ts";
 import { usableAgents } from "../runtime/core/agents/settings.ts";
 import { isGroup } from "../runtime/core/chats/chats.ts";
-import { wordsIn } from "../runtime/core/language/phrase.ts";
-import type { Runtime } from "../runtime/runtime.ts";
+import { isoTime } from "../runtime/core/local-time.ts";
 import { LOCAL_OWNER } from "./address.ts";
-import type { DamageWatch } from "./backup/damage-watch.ts";
-import type { ScheduledBackups } from "./backup/scheduled.ts";
 import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
 import type { Egress } from "./egress/egress.ts";
 import { unclaimedProblem } from "./ingress/unclaimed.ts";
-import { diskProblem } from "./monitoring/disk.ts";
 import { VERSION } from "./version.ts";
 
 const MAX_UNDELIVERED = 100;
@@ -58,18 +55,13 @@ export const statusSchema = z.object({
 
 export type Status = z.infer<typeof statusSchema>;
 
-export function isoTime(at: number): string {
-  return new Date(at).toISOString();
-}
-
 /** The whole installation at a glance, for owners. */
 export function readStatus(
   { records, config, owners }: Basics,
   connections: Connections,
   egress: Egress,
-  { scheduling, memory, skills }: Runtime,
-  backups: ScheduledBackups,
-  damage: DamageWatch,
+  capabilities: readonly Capability[],
+  featureProblems: readonly (string | undefined)[],
 ): Status {
   const { chats, turns, outbox, entryRequests, claim, store } = records;
   const { models, channels, budgets, workspaces } = config.current;
@@ -78,9 +70,6 @@ export function readStatus(
   const unnamed = chats
     .boundWorkspaces(LOCAL_OWNER)
     .filter((id) => !workspaces.some((known) => known.id === id));
-  const halted = scheduling.parts.schedules
-    .halted()
-    .map(({ id, pauseReason }) => `Schedule ${id} is paused. ${wordsIn(pauseReason ?? "", "en")}`);
   const clockProblem = records.clockGuard.problem(config.current.timezone);
   const open = turns.open();
   const running = open.filter((turn) => turn.state === "running").length;
@@ -122,27 +111,24 @@ export function readStatus(
     }),
     claim_code: channels.length > 0 ? (claim.code() ?? null) : null,
     problems: [
-      store.problem ?? diskProblem(store.path),
+      store.problem,
       config.problem,
       clockProblem && String(clockProblem),
       unclaimedProblem(records),
-      backups.problem,
-      damage.problem,
+      ...featureProblems,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,
       ...unnamed.map(
         (id) =>
           `Chats are bound to the workspace "${id}", which foyer.yaml no longer names. Name it again, or bind them to another.`,
       ),
-      ...firstOf(halted, "`foyer schedules`"),
-      ...firstOf(memory.problems(), "`foyer memory reindex`"),
-      ...firstOf(skills.problems(), "`foyer skills`"),
+      ...capabilities.flatMap((capability) => capability.problems?.() ?? []).flatMap(firstFew),
     ].filter((problem) => typeof problem === "string"),
     warnings: owners.recent.map(({ at, text }) => ({ at: isoTime(at), text })),
   };
 }
 
-function firstOf(problems: readonly string[], listedBy: string): readonly string[] {
-  if (problems.length <= MAX_FILE_PROBLEMS) return problems;
-  return [...problems.slice(0, MAX_FILE_PROBLEMS), `There are more like that. ${listedBy} lists them all.`];
+function firstFew({ all, listedBy }: { all: readonly string[]; listedBy: string }): readonly string[] {
+  if (all.length <= MAX_FILE_PROBLEMS) return all;
+  return [...all.slice(0, MAX_FILE_PROBLEMS), `There are more like that. \`${listedBy}\` lists them all.`];
 }

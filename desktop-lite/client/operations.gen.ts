@@ -8,389 +8,6 @@ export interface Operations {
       status: string;
     };
   };
-  /** Ask the agent, and wait for its answer */
-  run: {
-    input: {
-      /** A message for the agent, or a chat command */
-      instruction: string;
-      /** Goes on with that conversation, or starts it. Without one, a new id is made */
-      session_id?: string | null;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** A key of `models` in foyer.yaml */
-      model_id?: string | null;
-      /** An agent: `builtin`, `codex` (or `openai_codex`) or `claude-code` */
-      provider_id?: string | null;
-      attachments?: Array<{
-        name: string;
-        mime_type?: string;
-        /** The content, in base64 */
-        data: string;
-      }>;
-      /** Answer with events, as does `Accept: text/event-stream` */
-      stream?: boolean;
-    };
-    output: {
-      /** Markdown: the answer, or why there is none */
-      text: string;
-      status: "done" | "failed" | "cancelled" | "parked";
-      session_id: string;
-      /** Null for a command */
-      turn_id: number | null;
-      /** What a parked turn waits for */
-      approval_id: string | null;
-      usage: {
-        input_tokens: number;
-        cached_tokens: number;
-        output_tokens: number;
-      };
-    };
-    event: {
-      type: "accepted";
-      session_id: string;
-    } | {
-      type: "text";
-      delta: string;
-    } | {
-      type: "restart";
-    } | {
-      type: "tool";
-      name: string;
-    } | {
-      type: "result";
-      result: {
-        /** Markdown: the answer, or why there is none */
-        text: string;
-        status: "done" | "failed" | "cancelled" | "parked";
-        session_id: string;
-        /** Null for a command */
-        turn_id: number | null;
-        /** What a parked turn waits for */
-        approval_id: string | null;
-        usage: {
-          input_tokens: number;
-          cached_tokens: number;
-          output_tokens: number;
-        };
-      };
-    } | {
-      type: "error";
-      error: string;
-    };
-  };
-  /** What was said in a session */
-  listSessionMessages: {
-    input: {
-      session_id: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      limit?: number;
-      /** Only messages with a lower id */
-      before?: number;
-    };
-    output: Array<{
-      id: number;
-      from: "person" | "foyer";
-      text: string;
-      sent_at: string;
-    }>;
-  };
-  /** How a session's last turns ended, for a caller who was gone by then */
-  listSessionResults: {
-    input: {
-      session_id: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      limit?: number;
-    };
-    output: Array<{
-      /** Markdown: the answer, or why there is none */
-      text: string;
-      status: "done" | "failed" | "cancelled" | "parked";
-      session_id: string;
-      /** Null for a command */
-      turn_id: number | null;
-      /** What a parked turn waits for */
-      approval_id: string | null;
-      usage: {
-        input_tokens: number;
-        cached_tokens: number;
-        output_tokens: number;
-      };
-    }>;
-  };
-  /** What a message to a session can choose and bring, and what holds when it chooses nothing */
-  getSessionChoices: {
-    input: {
-      session_id: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** Whose models to list */
-      provider_id?: string;
-    };
-    output: {
-      /** For `model_id` */
-      models: Array<{
-        id: string;
-        is_default: boolean;
-      }>;
-      /** For `provider_id` */
-      agents: Array<{
-        id: "builtin" | "codex" | "claude-code";
-        is_default: boolean;
-      }>;
-      max_files: number;
-      max_file_bytes: number;
-    };
-  };
-  /** The caller's own sessions, the most recently used first */
-  listSessions: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      limit?: number;
-      /** The `next` of the page before */
-      before?: string;
-    };
-    output: {
-      sessions: Array<{
-        id: string;
-        /** How its first question began */
-        title: string;
-        active_at: string;
-        /** It is `waiting` for an approval or a sign-in */
-        state: "idle" | "working" | "waiting";
-      }>;
-      /** Null on the last page */
-      next: string | null;
-    };
-  };
-  /** A session's turns with their steps, the newest first. One that has not begun has none */
-  listSessionTurns: {
-    input: {
-      session_id: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      limit?: number;
-      /** The `next` of the page before */
-      before?: string;
-    };
-    output: {
-      items: Array<{
-        type: "turn";
-        id: number;
-        at: string;
-        state: "queued" | "running" | "paused" | "done" | "failed" | "cancelled" | "parked";
-        /** Null for a command's turn, and for one that follows an approval */
-        asked: {
-          text: string;
-          files: Array<{
-            name: string;
-            /** As the file tools spell it. Null while it is not saved */
-            path: string | null;
-            media_type: string;
-          }>;
-        } | null;
-        parts: Array<{
-          type: "text";
-          /** Markdown */
-          text: string;
-        } | {
-          type: "step";
-          /** Its place among the turn's steps, from 1 */
-          number: number;
-          tool: string;
-          /** The start of its first argument */
-          gist: string;
-          state: "running" | "done" | "failed" | "unfinished";
-          images: Array<{
-            name: string;
-            /** As the file tools spell it. Null while it is not saved */
-            path: string | null;
-            media_type: string;
-          }>;
-          /** The files that it handed to the asker */
-          sent: Array<{
-            name: string;
-            /** As the file tools spell it. Null while it is not saved */
-            path: string | null;
-            media_type: string;
-          }>;
-        }>;
-        /** The whole answer so far, while it is being written */
-        draft: string;
-        /** Markdown: why there is no answer */
-        failure: string | null;
-        /** What it was parked for */
-        approval: {
-          /** Also the code that people type */
-          id: string;
-          state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-          asker: {
-            address: string;
-            name: string;
-          };
-          /** The named token that it was asked with */
-          token: string | null;
-          chat: {
-            address: string;
-            title: string;
-            thread: string | null;
-          };
-          tool: string;
-          /** Set when it waits for this integration to be connected, and not for a decision */
-          connect: string | null;
-          arguments: unknown;
-          scope: string;
-          resource: string;
-          /** All that no rule allows. `scope` and `resource` repeat the first */
-          needs: Array<{
-            scope: string;
-            resource: string;
-            /** What a lasting approval allows, unless it is narrowed */
-            pattern: string;
-          }>;
-          /** The arguments as a card shows them: for an edit, a diff */
-          detail: string;
-          warnings: Array<string>;
-          /** For how long the caller can allow it. Empty if they cannot */
-          durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-          duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-          decided_by: string | null;
-          /** Why nothing was done, where it was approved and then not run */
-          not_run: string | null;
-          created_at: string;
-          expires_at: string;
-          decided_at: string | null;
-        } | null;
-      } | {
-        type: "note";
-        id: number;
-        at: string;
-        text: string;
-      }>;
-      /** Null on the last page */
-      next: string | null;
-    };
-  };
-  /** The arguments and the result of one step */
-  getSessionStep: {
-    input: {
-      session_id: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      turn_id: number;
-      number: number;
-    };
-    output: {
-      arguments: string;
-      result: string | null;
-    };
-  };
-  /** The whole installation at a glance */
-  getStatus: {
-    input: Record<string, never>;
-    output: {
-      version: string;
-      started_at: string;
-      /** The first is the default */
-      models: Array<string>;
-      /** Those that can be used. The first is the default */
-      agents: Array<string>;
-      channels: Array<{
-        id: string;
-        type: string;
-        state: "connecting" | "connected" | "reconnecting" | "stopped";
-        since: string;
-        bot: string | null;
-        problem: string | null;
-        warnings: Array<string>;
-      }>;
-      turns: {
-        running: number;
-        queued: number;
-        /** Waiting for approval */
-        parked: number;
-      };
-      /** What the outbox is still trying to deliver */
-      waiting: Array<{
-        chat: string;
-        count: number;
-        problem: string | null;
-      }>;
-      /** What a platform refused, newest first */
-      undelivered: Array<{
-        id: number;
-        chat: string;
-        problem: string;
-        created_at: string;
-      }>;
-      /** Who is waiting to be let in */
-      requests: Array<{
-        code: string;
-        kind: "person" | "group";
-        address: string;
-        name: string;
-      }>;
-      /** Makes the first owner */
-      claim_code: string | null;
-      /** What is wrong now */
-      problems: Array<string>;
-      /** What the owners were told lately */
-      warnings: Array<{
-        at: string;
-        text: string;
-      }>;
-    };
-  };
-  /** What is still being delivered, and what a platform refused */
-  getOutbox: {
-    input: {
-      limit?: number;
-    };
-    output: {
-      waiting: Array<{
-        chat: {
-          address: string;
-          title: string;
-          thread: string | null;
-        };
-        count: number;
-        problem: string | null;
-      }>;
-      /** Newest first, up to `limit` */
-      undelivered: Array<{
-        id: number;
-        chat: {
-          address: string;
-          title: string;
-          thread: string | null;
-        };
-        problem: string;
-        /** Null in someone else's direct chat */
-        excerpt: string | null;
-        created_at: string;
-      }>;
-    };
-  };
-  /** Send an undelivered message again */
-  retryUndelivered: {
-    input: {
-      id: number;
-    };
-    output: {
-      id: number;
-    };
-  };
-  /** Give an undelivered message up */
-  dismissUndelivered: {
-    input: {
-      id: number;
-    };
-    output: {
-      id: number;
-    };
-  };
   /** The providers and platforms that can be set up, and what each needs */
   getSetupChoices: {
     input: Record<string, never>;
@@ -696,6 +313,1661 @@ export interface Operations {
     };
     output: Record<string, never>;
   };
+  /** The whole installation at a glance */
+  getStatus: {
+    input: Record<string, never>;
+    output: {
+      version: string;
+      started_at: string;
+      /** The first is the default */
+      models: Array<string>;
+      /** Those that can be used. The first is the default */
+      agents: Array<string>;
+      channels: Array<{
+        id: string;
+        type: string;
+        state: "connecting" | "connected" | "reconnecting" | "stopped";
+        since: string;
+        bot: string | null;
+        problem: string | null;
+        warnings: Array<string>;
+      }>;
+      turns: {
+        running: number;
+        queued: number;
+        /** Waiting for approval */
+        parked: number;
+      };
+      /** What the outbox is still trying to deliver */
+      waiting: Array<{
+        chat: string;
+        count: number;
+        problem: string | null;
+      }>;
+      /** What a platform refused, newest first */
+      undelivered: Array<{
+        id: number;
+        chat: string;
+        problem: string;
+        created_at: string;
+      }>;
+      /** Who is waiting to be let in */
+      requests: Array<{
+        code: string;
+        kind: "person" | "group";
+        address: string;
+        name: string;
+      }>;
+      /** Makes the first owner */
+      claim_code: string | null;
+      /** What is wrong now */
+      problems: Array<string>;
+      /** What the owners were told lately */
+      warnings: Array<{
+        at: string;
+        text: string;
+      }>;
+    };
+  };
+  /** What is still being delivered, and what a platform refused */
+  getOutbox: {
+    input: {
+      limit?: number;
+    };
+    output: {
+      waiting: Array<{
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        count: number;
+        problem: string | null;
+      }>;
+      /** Newest first, up to `limit` */
+      undelivered: Array<{
+        id: number;
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        problem: string;
+        /** Null in someone else's direct chat */
+        excerpt: string | null;
+        created_at: string;
+      }>;
+    };
+  };
+  /** Send an undelivered message again */
+  retryUndelivered: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+    };
+  };
+  /** Give an undelivered message up */
+  dismissUndelivered: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+    };
+  };
+  /** Every tool that an agent can ask for, every skill that is in use, and every integration */
+  listCapabilities: {
+    input: Record<string, never>;
+    output: Array<{
+      id: string;
+      kind: "tool";
+      description: string;
+      /** Null for tool_call, which needs the scope of the tool that it calls */
+      scope: string | null;
+      /** In every request, rather than found with tool_search */
+      listed: boolean;
+      input_schema: unknown;
+    } | {
+      /** Its name, or WORKSPACE/NAME outside the default workspace */
+      id: string;
+      kind: "skill";
+      description: string;
+      workspace_id: string;
+    } | {
+      id: string;
+      kind: "integration";
+      description: string;
+      personal: boolean;
+      /** Of the team's connection, or for a personal server of the caller's own */
+      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
+    }>;
+  };
+  /** Ask the agent, and wait for its answer */
+  run: {
+    input: {
+      /** A message for the agent, or a chat command */
+      instruction: string;
+      /** Goes on with that conversation, or starts it. Without one, a new id is made */
+      session_id?: string | null;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** A key of `models` in foyer.yaml */
+      model_id?: string | null;
+      /** An agent: `builtin`, `codex` (or `openai_codex`) or `claude-code` */
+      provider_id?: string | null;
+      attachments?: Array<{
+        name: string;
+        mime_type?: string;
+        /** The content, in base64 */
+        data: string;
+      }>;
+      /** Answer with events, as does `Accept: text/event-stream` */
+      stream?: boolean;
+    };
+    output: {
+      /** Markdown: the answer, or why there is none */
+      text: string;
+      status: "done" | "failed" | "cancelled" | "parked";
+      session_id: string;
+      /** Null for a command */
+      turn_id: number | null;
+      /** What a parked turn waits for */
+      approval_id: string | null;
+      usage: {
+        input_tokens: number;
+        cached_tokens: number;
+        output_tokens: number;
+      };
+    };
+    event: {
+      type: "accepted";
+      session_id: string;
+    } | {
+      type: "text";
+      delta: string;
+    } | {
+      type: "restart";
+    } | {
+      type: "tool";
+      name: string;
+    } | {
+      type: "result";
+      result: {
+        /** Markdown: the answer, or why there is none */
+        text: string;
+        status: "done" | "failed" | "cancelled" | "parked";
+        session_id: string;
+        /** Null for a command */
+        turn_id: number | null;
+        /** What a parked turn waits for */
+        approval_id: string | null;
+        usage: {
+          input_tokens: number;
+          cached_tokens: number;
+          output_tokens: number;
+        };
+      };
+    } | {
+      type: "error";
+      error: string;
+    };
+  };
+  /** What was said in a session */
+  listSessionMessages: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      limit?: number;
+      /** Only messages with a lower id */
+      before?: number;
+    };
+    output: Array<{
+      id: number;
+      from: "person" | "foyer";
+      text: string;
+      sent_at: string;
+    }>;
+  };
+  /** How a session's last turns ended, for a caller who was gone by then */
+  listSessionResults: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      limit?: number;
+    };
+    output: Array<{
+      /** Markdown: the answer, or why there is none */
+      text: string;
+      status: "done" | "failed" | "cancelled" | "parked";
+      session_id: string;
+      /** Null for a command */
+      turn_id: number | null;
+      /** What a parked turn waits for */
+      approval_id: string | null;
+      usage: {
+        input_tokens: number;
+        cached_tokens: number;
+        output_tokens: number;
+      };
+    }>;
+  };
+  /** What a message to a session can choose and bring, and what holds when it chooses nothing */
+  getSessionChoices: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** Whose models to list */
+      provider_id?: string;
+    };
+    output: {
+      /** For `model_id` */
+      models: Array<{
+        id: string;
+        is_default: boolean;
+      }>;
+      /** For `provider_id` */
+      agents: Array<{
+        id: "builtin" | "codex" | "claude-code";
+        is_default: boolean;
+      }>;
+      max_files: number;
+      max_file_bytes: number;
+    };
+  };
+  /** The caller's own sessions, the most recently used first */
+  listSessions: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      limit?: number;
+      /** The `next` of the page before */
+      before?: string;
+    };
+    output: {
+      sessions: Array<{
+        id: string;
+        /** How its first question began */
+        title: string;
+        active_at: string;
+        /** It is `waiting` for an approval or a sign-in */
+        state: "idle" | "working" | "waiting";
+      }>;
+      /** Null on the last page */
+      next: string | null;
+    };
+  };
+  /** A session's turns with their steps, the newest first. One that has not begun has none */
+  listSessionTurns: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      limit?: number;
+      /** The `next` of the page before */
+      before?: string;
+    };
+    output: {
+      items: Array<{
+        type: "turn";
+        id: number;
+        at: string;
+        state: "queued" | "running" | "paused" | "done" | "failed" | "cancelled" | "parked";
+        /** Null for a command's turn, and for one that follows an approval */
+        asked: {
+          text: string;
+          files: Array<{
+            name: string;
+            /** As the file tools spell it. Null while it is not saved */
+            path: string | null;
+            media_type: string;
+          }>;
+        } | null;
+        parts: Array<{
+          type: "text";
+          /** Markdown */
+          text: string;
+        } | {
+          type: "step";
+          /** Its place among the turn's steps, from 1 */
+          number: number;
+          tool: string;
+          /** The start of its first argument */
+          gist: string;
+          state: "running" | "done" | "failed" | "unfinished";
+          images: Array<{
+            name: string;
+            /** As the file tools spell it. Null while it is not saved */
+            path: string | null;
+            media_type: string;
+          }>;
+          /** The files that it handed to the asker */
+          sent: Array<{
+            name: string;
+            /** As the file tools spell it. Null while it is not saved */
+            path: string | null;
+            media_type: string;
+          }>;
+        }>;
+        /** The whole answer so far, while it is being written */
+        draft: string;
+        /** Markdown: why there is no answer */
+        failure: string | null;
+        /** What it was parked for */
+        approval: {
+          /** Also the code that people type */
+          id: string;
+          state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+          asker: {
+            address: string;
+            name: string;
+          };
+          /** The named token that it was asked with */
+          token: string | null;
+          chat: {
+            address: string;
+            title: string;
+            thread: string | null;
+          };
+          tool: string;
+          /** Set when it waits for this integration to be connected, and not for a decision */
+          connect: string | null;
+          arguments: unknown;
+          scope: string;
+          resource: string;
+          /** All that no rule allows. `scope` and `resource` repeat the first */
+          needs: Array<{
+            scope: string;
+            resource: string;
+            /** What a lasting approval allows, unless it is narrowed */
+            pattern: string;
+          }>;
+          /** The arguments as a card shows them: for an edit, a diff */
+          detail: string;
+          warnings: Array<string>;
+          /** For how long the caller can allow it. Empty if they cannot */
+          durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+          duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+          decided_by: string | null;
+          /** Why nothing was done, where it was approved and then not run */
+          not_run: string | null;
+          created_at: string;
+          expires_at: string;
+          decided_at: string | null;
+        } | null;
+      } | {
+        type: "note";
+        id: number;
+        at: string;
+        text: string;
+      }>;
+      /** Null on the last page */
+      next: string | null;
+    };
+  };
+  /** The arguments and the result of one step */
+  getSessionStep: {
+    input: {
+      session_id: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      turn_id: number;
+      number: number;
+    };
+    output: {
+      arguments: string;
+      result: string | null;
+    };
+  };
+  /** Approvals as they come and go. It starts with all that are pending, so a reconnection leaves no gap */
+  watchEvents: {
+    input: {
+      /** False gives the pending ones and ends */
+      stream?: string;
+      /** Also send `changed` and `draft` */
+      all?: string;
+    };
+    output: Array<{
+      /** Also the code that people type */
+      id: string;
+      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+      asker: {
+        address: string;
+        name: string;
+      };
+      /** The named token that it was asked with */
+      token: string | null;
+      chat: {
+        address: string;
+        title: string;
+        thread: string | null;
+      };
+      tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
+      arguments: unknown;
+      scope: string;
+      resource: string;
+      /** All that no rule allows. `scope` and `resource` repeat the first */
+      needs: Array<{
+        scope: string;
+        resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
+      }>;
+      /** The arguments as a card shows them: for an edit, a diff */
+      detail: string;
+      warnings: Array<string>;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
+      created_at: string;
+      expires_at: string;
+      decided_at: string | null;
+    }>;
+    event: {
+      type: "pending";
+      approvals: Array<{
+        /** Also the code that people type */
+        id: string;
+        state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+        asker: {
+          address: string;
+          name: string;
+        };
+        /** The named token that it was asked with */
+        token: string | null;
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        tool: string;
+        /** Set when it waits for this integration to be connected, and not for a decision */
+        connect: string | null;
+        arguments: unknown;
+        scope: string;
+        resource: string;
+        /** All that no rule allows. `scope` and `resource` repeat the first */
+        needs: Array<{
+          scope: string;
+          resource: string;
+          /** What a lasting approval allows, unless it is narrowed */
+          pattern: string;
+        }>;
+        /** The arguments as a card shows them: for an edit, a diff */
+        detail: string;
+        warnings: Array<string>;
+        /** For how long the caller can allow it. Empty if they cannot */
+        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        decided_by: string | null;
+        /** Why nothing was done, where it was approved and then not run */
+        not_run: string | null;
+        created_at: string;
+        expires_at: string;
+        decided_at: string | null;
+      }>;
+    } | {
+      type: "approval";
+      approval: {
+        /** Also the code that people type */
+        id: string;
+        state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+        asker: {
+          address: string;
+          name: string;
+        };
+        /** The named token that it was asked with */
+        token: string | null;
+        chat: {
+          address: string;
+          title: string;
+          thread: string | null;
+        };
+        tool: string;
+        /** Set when it waits for this integration to be connected, and not for a decision */
+        connect: string | null;
+        arguments: unknown;
+        scope: string;
+        resource: string;
+        /** All that no rule allows. `scope` and `resource` repeat the first */
+        needs: Array<{
+          scope: string;
+          resource: string;
+          /** What a lasting approval allows, unless it is narrowed */
+          pattern: string;
+        }>;
+        /** The arguments as a card shows them: for an edit, a diff */
+        detail: string;
+        warnings: Array<string>;
+        /** For how long the caller can allow it. Empty if they cannot */
+        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        decided_by: string | null;
+        /** Why nothing was done, where it was approved and then not run */
+        not_run: string | null;
+        created_at: string;
+        expires_at: string;
+        decided_at: string | null;
+      };
+    } | {
+      type: "changed";
+    } | {
+      type: "draft";
+      session_id: string;
+      turn_id: number;
+      text: string;
+    } | {
+      type: "result";
+    };
+  };
+  /** The bytes of a file that the caller's chat sees */
+  downloadFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As a tool in that chat spells it */
+      path: string;
+    };
+    bytes: true;
+  };
+  /** The folders that the caller's own chat sees, and for an owner each group's */
+  listPlaces: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: Array<{
+      /** All but `attached` have memory too */
+      kind: "own" | "shared" | "attached" | "group";
+      /** A group's, or a folder's name */
+      title: string;
+      /** What its paths start with */
+      path: string;
+      group: number | null;
+    }>;
+  };
+  /** A folder: its folders and then its files, by name. What a rule denies is not named */
+  listFiles: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      offset?: number;
+      limit?: number;
+      /** Empty for the chat's own folder */
+      path?: string;
+    };
+    output: {
+      items: Array<{
+        size: number | null;
+        changed_at: string | null;
+        name: string;
+        /** A link is `other` */
+        kind: "folder" | "file" | "other";
+        is_writable: boolean;
+      }>;
+      /** Whether the caller can upload to it */
+      is_writable: boolean;
+      /** The `offset` of the next page, if there is one */
+      next: number | null;
+    };
+  };
+  /** Put a file of up to 50 MB in a folder */
+  uploadFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      path: string;
+      /** The content, in base64 */
+      data: string;
+      if_exists?: "refuse" | "replace" | "rename";
+    };
+    output: {
+      path: string;
+    };
+  };
+  /** Delete a file */
+  deleteFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      path: string;
+    };
+    output: {
+      path: string;
+    };
+  };
+  /** What a file is, going by its content, and the first 200 kB of a text */
+  previewFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      path: string;
+    };
+    output: {
+      size: number | null;
+      changed_at: string | null;
+      /** For PNG, JPEG, GIF and WebP */
+      image_type: string | null;
+      text: string | null;
+      is_whole: boolean;
+    };
+  };
+  /** The pending approvals, oldest first */
+  listApprovals: {
+    input: Record<string, never>;
+    output: Array<{
+      /** Also the code that people type */
+      id: string;
+      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+      asker: {
+        address: string;
+        name: string;
+      };
+      /** The named token that it was asked with */
+      token: string | null;
+      chat: {
+        address: string;
+        title: string;
+        thread: string | null;
+      };
+      tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
+      arguments: unknown;
+      scope: string;
+      resource: string;
+      /** All that no rule allows. `scope` and `resource` repeat the first */
+      needs: Array<{
+        scope: string;
+        resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
+      }>;
+      /** The arguments as a card shows them: for an edit, a diff */
+      detail: string;
+      warnings: Array<string>;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
+      created_at: string;
+      expires_at: string;
+      decided_at: string | null;
+    }>;
+  };
+  /** One approval, and what came of it */
+  getApproval: {
+    input: {
+      id: string;
+      /** Seconds to wait for its decision and for the turn that follows */
+      wait?: number;
+    };
+    output: {
+      /** Also the code that people type */
+      id: string;
+      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+      asker: {
+        address: string;
+        name: string;
+      };
+      /** The named token that it was asked with */
+      token: string | null;
+      chat: {
+        address: string;
+        title: string;
+        thread: string | null;
+      };
+      tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
+      arguments: unknown;
+      scope: string;
+      resource: string;
+      /** All that no rule allows. `scope` and `resource` repeat the first */
+      needs: Array<{
+        scope: string;
+        resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
+      }>;
+      /** The arguments as a card shows them: for an edit, a diff */
+      detail: string;
+      warnings: Array<string>;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
+      created_at: string;
+      expires_at: string;
+      decided_at: string | null;
+      /** The turn that followed, if it was the caller's own */
+      result: {
+        /** Markdown: the answer, or why there is none */
+        text: string;
+        status: "done" | "failed" | "cancelled" | "parked";
+        session_id: string;
+        /** Null for a command */
+        turn_id: number | null;
+        /** What a parked turn waits for */
+        approval_id: string | null;
+        usage: {
+          input_tokens: number;
+          cached_tokens: number;
+          output_tokens: number;
+        };
+      } | null;
+    };
+  };
+  /** Allow a call. The first decision wins */
+  approve: {
+    input: {
+      id: string;
+      duration?: "once" | "hour" | "day" | "week" | "chat" | "members";
+      /** For a lasting approval: one for each of `needs`, within its `pattern` */
+      patterns?: Array<string>;
+    };
+    output: {
+      /** Also the code that people type */
+      id: string;
+      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+      asker: {
+        address: string;
+        name: string;
+      };
+      /** The named token that it was asked with */
+      token: string | null;
+      chat: {
+        address: string;
+        title: string;
+        thread: string | null;
+      };
+      tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
+      arguments: unknown;
+      scope: string;
+      resource: string;
+      /** All that no rule allows. `scope` and `resource` repeat the first */
+      needs: Array<{
+        scope: string;
+        resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
+      }>;
+      /** The arguments as a card shows them: for an edit, a diff */
+      detail: string;
+      warnings: Array<string>;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
+      created_at: string;
+      expires_at: string;
+      decided_at: string | null;
+    };
+  };
+  /** Decline a call. The first decision wins */
+  deny: {
+    input: {
+      id: string;
+    };
+    output: {
+      /** Also the code that people type */
+      id: string;
+      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
+      asker: {
+        address: string;
+        name: string;
+      };
+      /** The named token that it was asked with */
+      token: string | null;
+      chat: {
+        address: string;
+        title: string;
+        thread: string | null;
+      };
+      tool: string;
+      /** Set when it waits for this integration to be connected, and not for a decision */
+      connect: string | null;
+      arguments: unknown;
+      scope: string;
+      resource: string;
+      /** All that no rule allows. `scope` and `resource` repeat the first */
+      needs: Array<{
+        scope: string;
+        resource: string;
+        /** What a lasting approval allows, unless it is narrowed */
+        pattern: string;
+      }>;
+      /** The arguments as a card shows them: for an edit, a diff */
+      detail: string;
+      warnings: Array<string>;
+      /** For how long the caller can allow it. Empty if they cannot */
+      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
+      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      decided_by: string | null;
+      /** Why nothing was done, where it was approved and then not run */
+      not_run: string | null;
+      created_at: string;
+      expires_at: string;
+      decided_at: string | null;
+    };
+  };
+  /** The rules, from foyer.yaml and from decisions */
+  listRules: {
+    input: Record<string, never>;
+    output: Array<{
+      effect: "allow" | "deny";
+      /** A role or an account. Null for anyone */
+      who: string | null;
+      who_name: string | null;
+      /** Null for anywhere */
+      where: string | null;
+      /** Of the chat or the schedule */
+      where_title: string | null;
+      until: string | null;
+      id: string;
+      scope: string;
+      resource: string;
+      /** foyer.yaml, or the account whose decision made it */
+      source: string;
+      /** By the caller */
+      revocable: boolean;
+    }>;
+  };
+  /** What the other rules would make of the calls that a rule applies to */
+  previewRevocation: {
+    input: {
+      id: string;
+    };
+    output: {
+      outcome: "asked" | "allowed" | "partly_allowed" | "denied";
+    };
+  };
+  /** Revoke a rule from the next call on. One from foyer.yaml is taken out of the file */
+  revokeRule: {
+    input: {
+      id: string;
+    };
+    output: {
+      effect: "allow" | "deny";
+      /** A role or an account. Null for anyone */
+      who: string | null;
+      who_name: string | null;
+      /** Null for anywhere */
+      where: string | null;
+      /** Of the chat or the schedule */
+      where_title: string | null;
+      until: string | null;
+      id: string;
+      scope: string;
+      resource: string;
+      /** foyer.yaml, or the account whose decision made it */
+      source: string;
+      /** By the caller */
+      revocable: boolean;
+    };
+  };
+  /** The audit log, newest first. A member gets their own rows, whatever `who` and `chat` say */
+  listAudit: {
+    input: {
+      /** The asker, as CHANNEL:USER */
+      who?: string;
+      /** CHANNEL:CHAT */
+      chat?: string;
+      tool?: string;
+      /** `*` works in it */
+      scope?: string;
+      decision?: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
+      since?: string | string;
+      until?: string | string;
+      limit?: number;
+      /** Only entries with a lower id */
+      before?: number;
+    };
+    output: Array<{
+      id: number;
+      at: string;
+      asker: {
+        address: string;
+        name: string;
+      };
+      /** The named token that it was asked with */
+      token: string | null;
+      chat: {
+        address: string;
+        title: string;
+        thread: string | null;
+      };
+      tool: string;
+      /** It is someone else's own, so its arguments, resources and problem are left out */
+      private: boolean;
+      arguments: unknown;
+      needs: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      decision: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
+      /** A rule, an account, `default` for what needs no rule, or `Foyer` */
+      decided_by: string;
+      approval_id: string | null;
+      /** Only a call that ran has one */
+      outcome: "ok" | "error" | "unknown" | null;
+      problem: string | null;
+    }>;
+  };
+  /** All of the audit log that matches, oldest first, as JSON Lines */
+  exportAudit: {
+    input: {
+      /** The asker, as CHANNEL:USER */
+      who?: string;
+      /** CHANNEL:CHAT */
+      chat?: string;
+      tool?: string;
+      /** `*` works in it */
+      scope?: string;
+      decision?: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
+      since?: string | string;
+      until?: string | string;
+    };
+    line: {
+      id: number;
+      at: string;
+      asker: {
+        address: string;
+        name: string;
+      };
+      /** The named token that it was asked with */
+      token: string | null;
+      chat: {
+        address: string;
+        title: string;
+        thread: string | null;
+      };
+      tool: string;
+      /** It is someone else's own, so its arguments, resources and problem are left out */
+      private: boolean;
+      arguments: unknown;
+      needs: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      decision: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
+      /** A rule, an account, `default` for what needs no rule, or `Foyer` */
+      decided_by: string;
+      approval_id: string | null;
+      /** Only a call that ran has one */
+      outcome: "ok" | "error" | "unknown" | null;
+      problem: string | null;
+    };
+  };
+  /** What was used, by day and by model, and how today stands against the budgets. A member gets their own */
+  getUsage: {
+    input: {
+      days?: number;
+    };
+    output: {
+      /** Every one, ending with today in the configured zone */
+      days: Array<{
+        tokens: number;
+        usd: number;
+        day: string;
+      }>;
+      /** That of `days`: the total one, or a member's own */
+      budget: {
+        tokens_per_day: number | null;
+        usd_per_day: number | null;
+      };
+      models: Array<{
+        tokens: number;
+        usd: number;
+        model: string;
+      }>;
+      /** The 200 people, and as many chats and schedules, that have used most */
+      today: Array<{
+        tokens: number;
+        usd: number;
+        kind: "person" | "chat" | "schedule";
+        name: string;
+        address: string;
+        budget: {
+          tokens_per_day: number | null;
+          usd_per_day: number | null;
+        };
+      }>;
+    };
+  };
+  /** Search the caller's own memory and the shared one. Best first, or newest first without a query */
+  searchMemory: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      q?: string;
+      limit?: number;
+    };
+    output: Array<{
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    }>;
+  };
+  /** Save an entry */
+  saveMemory: {
+    input: {
+      text: string;
+      shared?: boolean;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** The whole of an entry */
+  readMemory: {
+    input: {
+      /** The entry's `name`, or its `path` */
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** Replace an entry's text */
+  correctMemory: {
+    input: {
+      /** The entry's `name`, or its `path` */
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      text: string;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** Delete an entry. Gives what it held */
+  forgetMemory: {
+    input: {
+      /** The entry's `name`, or its `path` */
+      name: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      /** As chats and tools spell it */
+      name: string;
+      /** Its file, relative to the workspace's folder */
+      path: string;
+      /** In a search, the lines that match best */
+      text: string;
+      author: string | null;
+      /** Where it was saved */
+      chat: string | null;
+      date: string | null;
+    };
+  };
+  /** Throw the search indexes away, and make them anew from the files and the messages */
+  reindex: {
+    input: Record<string, never>;
+    output: {
+      files: number;
+      problems: Array<string>;
+    };
+  };
+  /** A folder of memory: its folders by name, then its entries, the newest first */
+  browseMemory: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      offset?: number;
+      limit?: number;
+      /** Empty for the chat's own memory, or such as `shared/` */
+      folder?: string;
+    };
+    output: {
+      items: Array<{
+        /** A folder's ends in a slash */
+        name: string;
+        /** An entry's first line */
+        title: string;
+        changed_at: string | null;
+      }>;
+      /** The `offset` of the next page, if there is one */
+      next: number | null;
+    };
+  };
+  /** An entry for editing: its text with any front matter that a person wrote, and its version */
+  openMemoryFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As chats and tools spell it */
+      name: string;
+    };
+    output: {
+      /** Null when there is no such entry */
+      version: string | null;
+      text: string;
+      author: string | null;
+      date: string | null;
+      /** What the gate would do with the caller's edit */
+      saving: "allowed" | "asked" | "denied";
+    };
+  };
+  /** Save an entry, unless it has changed since it was read. It keeps its encoding and line ends */
+  saveMemoryFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As chats and tools spell it */
+      name: string;
+      version: string | null;
+      /** Up to 2 MB */
+      text: string;
+    };
+    output: {
+      /** Set when the change waits for approval */
+      approval_id: string | null;
+      /** Of what was saved */
+      version: string | null;
+    };
+  };
+  /** Delete an entry, unless it has changed since it was read */
+  deleteMemoryFile: {
+    input: {
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** For owners: a group's id, in place of their own chat */
+      group?: number;
+      /** As chats and tools spell it */
+      name: string;
+      /** The one that was read. Any other is a conflict, and nothing changes */
+      version: string;
+    };
+    output: {
+      /** Set when the change waits for approval */
+      approval_id: string | null;
+      /** Of what was saved */
+      version: string | null;
+    };
+  };
+  /** The schedules, oldest first */
+  listSchedules: {
+    input: {
+      limit?: number;
+      /** Only those with a higher id */
+      after?: number;
+      /** False leaves out those that have no further runs */
+      finished?: string;
+    };
+    output: Array<{
+      id: number;
+      name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      to_titles: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    }>;
+  };
+  /** Make a schedule */
+  createSchedule: {
+    input: {
+      /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
+      when: string;
+      /** Such as Pacific/Auckland, if it is not the team's */
+      timezone?: string;
+      /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
+      kind?: "text" | "prompt" | "monitor" | "action" | "digest";
+      /** The text or the prompt. For a digest, a focus */
+      text?: string;
+      /** What a digest covers: groups by title or address */
+      chats?: Array<string>;
+      /** A declared action's name, then its values */
+      action?: Array<string>;
+      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
+      to: Array<string>;
+      /** Gets what a destination does not take */
+      fallback?: string | null;
+      name?: string;
+      /** Scopes that a prompt will need, such as web.fetch on a host, so that they are asked once */
+      allow?: Array<{
+        scope: string;
+        resource?: string;
+      }>;
+      /** A folder that gets each result too, such as shared/digests */
+      file_in?: string | null;
+      /** Skip a run that would be later. Otherwise it runs late */
+      grace_minutes?: number | null;
+      model?: string | null;
+      agent?: string | null;
+      tokens_per_day?: number | null;
+      usd_per_day?: number | null;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      id: number;
+      name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      to_titles: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Say a rule in words, with its next times */
+  previewSchedule: {
+    input: {
+      /** Such as Pacific/Auckland, if it is not the team's */
+      timezone?: string;
+      when: string;
+      from?: string;
+      count?: number;
+    };
+    output: {
+      rule: string;
+      next_runs: Array<string>;
+    };
+  };
+  /** One schedule */
+  getSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      to_titles: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Change what is given, and take the schedule over. A paused one stays paused */
+  updateSchedule: {
+    input: {
+      id: number;
+      /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
+      when?: string;
+      /** Such as Pacific/Auckland, if it is not the team's */
+      timezone?: string;
+      /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
+      kind?: "text" | "prompt" | "monitor" | "action" | "digest";
+      /** The text or the prompt. For a digest, a focus */
+      text?: string;
+      /** What a digest covers: groups by title or address */
+      chats?: Array<string>;
+      /** A declared action's name, then its values */
+      action?: Array<string>;
+      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
+      to?: Array<string>;
+      /** Gets what a destination does not take */
+      fallback?: string | null;
+      name?: string;
+      /** Scopes that a prompt will need, such as web.fetch on a host, so that they are asked once */
+      allow?: Array<{
+        scope: string;
+        resource?: string;
+      }>;
+      /** A folder that gets each result too, such as shared/digests */
+      file_in?: string | null;
+      /** Skip a run that would be later. Otherwise it runs late */
+      grace_minutes?: number | null;
+      model?: string | null;
+      agent?: string | null;
+      tokens_per_day?: number | null;
+      usd_per_day?: number | null;
+    };
+    output: {
+      id: number;
+      name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      to_titles: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Delete a schedule with its history, and cancel a run that is under way */
+  deleteSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+    };
+  };
+  /** Pause a schedule */
+  pauseSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      to_titles: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Resume a schedule. One that Foyer has paused is taken over */
+  resumeSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      id: number;
+      name: string;
+      /** It is someone else's own, so its name, text and results are left out */
+      private: boolean;
+      state: "active" | "paused" | "finished";
+      /** Set when Foyer has paused it */
+      pause_reason: string | null;
+      /** When it runs, in words */
+      rule: string;
+      cron: string | null;
+      timezone: string;
+      next_runs: Array<string>;
+      kind: "text" | "prompt" | "monitor" | "action" | "digest";
+      text: string | null;
+      chats: Array<string> | null;
+      action: Array<string> | null;
+      to: Array<string>;
+      to_titles: Array<string>;
+      fallback: string | null;
+      allow: Array<{
+        scope: string;
+        resource: string;
+      }>;
+      file_in: string | null;
+      grace_minutes: number | null;
+      model: string | null;
+      agent: string | null;
+      tokens_per_day: number | null;
+      usd_per_day: number | null;
+      author: {
+        address: string;
+        name: string;
+      };
+      workspace_id: string;
+    };
+  };
+  /** Run a schedule now, beside its usual times */
+  runSchedule: {
+    input: {
+      id: number;
+    };
+    output: {
+      run_id: number;
+    };
+  };
+  /** A schedule's runs and their deliveries, newest first */
+  listScheduleRuns: {
+    input: {
+      id: number;
+      limit?: number;
+      /** Only runs with a lower id */
+      before?: number;
+    };
+    output: Array<{
+      id: number;
+      state: "starting" | "running" | "parked" | "done" | "silent" | "failed" | "missed";
+      due_at: string;
+      /** More than one where several were missed, from `due_at` on */
+      occurrences: number;
+      started_at: string;
+      ended_at: string | null;
+      problem: string | null;
+      posts: Array<{
+        outbox_id: number;
+        to: string;
+        to_title: string;
+        state: "waiting" | "delivered" | "undelivered";
+        /** Why it was not delivered, or went to the fallback */
+        problem: string | null;
+        /** Empty for someone else's private schedule and, in the companion, where it went to someone else's direct chat */
+        text: string;
+      }>;
+    }>;
+  };
+  /** A trigger's runs and their deliveries, newest first */
+  listTriggerRuns: {
+    input: {
+      name: string;
+      limit?: number;
+      /** Only runs with a lower id */
+      before?: number;
+    };
+    output: Array<{
+      id: number;
+      state: "starting" | "running" | "parked" | "done" | "silent" | "failed" | "missed";
+      due_at: string;
+      /** More than one where several were missed, from `due_at` on */
+      occurrences: number;
+      started_at: string;
+      ended_at: string | null;
+      problem: string | null;
+      posts: Array<{
+        outbox_id: number;
+        to: string;
+        to_title: string;
+        state: "waiting" | "delivered" | "undelivered";
+        /** Why it was not delivered, or went to the fallback */
+        problem: string | null;
+        /** Empty for someone else's private schedule and, in the companion, where it went to someone else's direct chat */
+        text: string;
+      }>;
+    }>;
+  };
   /** The owners and members */
   listPeople: {
     input: Record<string, never>;
@@ -951,6 +2223,53 @@ export interface Operations {
       to: string;
     };
   };
+  /** The workspaces, and the chats in each */
+  listWorkspaces: {
+    input: Record<string, never>;
+    output: Array<{
+      id: string;
+      /** Its folder on the server */
+      path: string;
+      /** Its default model, where that is not the first */
+      model: string | null;
+      agent: string | null;
+      /** Its groups, and the people whose direct chats are in it */
+      chats: Array<string>;
+    }>;
+  };
+  /** Make a workspace's folder, and name it in foyer.yaml */
+  createWorkspace: {
+    input: {
+      id: string;
+      /** A key of `models` in foyer.yaml */
+      model?: string;
+      agent?: string;
+      /** The first content of its AGENTS.md */
+      instructions?: string;
+    };
+    output: {
+      id: string;
+      /** Its folder on the server */
+      path: string;
+      /** Its default model, where that is not the first */
+      model: string | null;
+      agent: string | null;
+      /** Its groups, and the people whose direct chats are in it */
+      chats: Array<string>;
+    };
+  };
+  /** Move a group or someone's direct chat to a workspace. Its conversations start afresh */
+  bindChat: {
+    input: {
+      /** CHANNEL:CHAT, CHANNEL:USER or a group's title */
+      address: string;
+      workspace_id: string;
+    };
+    output: {
+      address: string;
+      workspace_id: string;
+    };
+  };
   /** Import a listened group's past, for as long as the caller stays */
   importHistory: {
     input: {
@@ -991,629 +2310,6 @@ export interface Operations {
     } | {
       type: "error";
       error: string;
-    };
-  };
-  /** The pending approvals, oldest first */
-  listApprovals: {
-    input: Record<string, never>;
-    output: Array<{
-      /** Also the code that people type */
-      id: string;
-      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-      asker: {
-        address: string;
-        name: string;
-      };
-      /** The named token that it was asked with */
-      token: string | null;
-      chat: {
-        address: string;
-        title: string;
-        thread: string | null;
-      };
-      tool: string;
-      /** Set when it waits for this integration to be connected, and not for a decision */
-      connect: string | null;
-      arguments: unknown;
-      scope: string;
-      resource: string;
-      /** All that no rule allows. `scope` and `resource` repeat the first */
-      needs: Array<{
-        scope: string;
-        resource: string;
-        /** What a lasting approval allows, unless it is narrowed */
-        pattern: string;
-      }>;
-      /** The arguments as a card shows them: for an edit, a diff */
-      detail: string;
-      warnings: Array<string>;
-      /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-      decided_by: string | null;
-      /** Why nothing was done, where it was approved and then not run */
-      not_run: string | null;
-      created_at: string;
-      expires_at: string;
-      decided_at: string | null;
-    }>;
-  };
-  /** One approval, and what came of it */
-  getApproval: {
-    input: {
-      id: string;
-      /** Seconds to wait for its decision and for the turn that follows */
-      wait?: number;
-    };
-    output: {
-      /** Also the code that people type */
-      id: string;
-      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-      asker: {
-        address: string;
-        name: string;
-      };
-      /** The named token that it was asked with */
-      token: string | null;
-      chat: {
-        address: string;
-        title: string;
-        thread: string | null;
-      };
-      tool: string;
-      /** Set when it waits for this integration to be connected, and not for a decision */
-      connect: string | null;
-      arguments: unknown;
-      scope: string;
-      resource: string;
-      /** All that no rule allows. `scope` and `resource` repeat the first */
-      needs: Array<{
-        scope: string;
-        resource: string;
-        /** What a lasting approval allows, unless it is narrowed */
-        pattern: string;
-      }>;
-      /** The arguments as a card shows them: for an edit, a diff */
-      detail: string;
-      warnings: Array<string>;
-      /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-      decided_by: string | null;
-      /** Why nothing was done, where it was approved and then not run */
-      not_run: string | null;
-      created_at: string;
-      expires_at: string;
-      decided_at: string | null;
-      /** The turn that followed, if it was the caller's own */
-      result: {
-        /** Markdown: the answer, or why there is none */
-        text: string;
-        status: "done" | "failed" | "cancelled" | "parked";
-        session_id: string;
-        /** Null for a command */
-        turn_id: number | null;
-        /** What a parked turn waits for */
-        approval_id: string | null;
-        usage: {
-          input_tokens: number;
-          cached_tokens: number;
-          output_tokens: number;
-        };
-      } | null;
-    };
-  };
-  /** Allow a call. The first decision wins */
-  approve: {
-    input: {
-      id: string;
-      duration?: "once" | "hour" | "day" | "week" | "chat" | "members";
-      /** For a lasting approval: one for each of `needs`, within its `pattern` */
-      patterns?: Array<string>;
-    };
-    output: {
-      /** Also the code that people type */
-      id: string;
-      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-      asker: {
-        address: string;
-        name: string;
-      };
-      /** The named token that it was asked with */
-      token: string | null;
-      chat: {
-        address: string;
-        title: string;
-        thread: string | null;
-      };
-      tool: string;
-      /** Set when it waits for this integration to be connected, and not for a decision */
-      connect: string | null;
-      arguments: unknown;
-      scope: string;
-      resource: string;
-      /** All that no rule allows. `scope` and `resource` repeat the first */
-      needs: Array<{
-        scope: string;
-        resource: string;
-        /** What a lasting approval allows, unless it is narrowed */
-        pattern: string;
-      }>;
-      /** The arguments as a card shows them: for an edit, a diff */
-      detail: string;
-      warnings: Array<string>;
-      /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-      decided_by: string | null;
-      /** Why nothing was done, where it was approved and then not run */
-      not_run: string | null;
-      created_at: string;
-      expires_at: string;
-      decided_at: string | null;
-    };
-  };
-  /** Decline a call. The first decision wins */
-  deny: {
-    input: {
-      id: string;
-    };
-    output: {
-      /** Also the code that people type */
-      id: string;
-      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-      asker: {
-        address: string;
-        name: string;
-      };
-      /** The named token that it was asked with */
-      token: string | null;
-      chat: {
-        address: string;
-        title: string;
-        thread: string | null;
-      };
-      tool: string;
-      /** Set when it waits for this integration to be connected, and not for a decision */
-      connect: string | null;
-      arguments: unknown;
-      scope: string;
-      resource: string;
-      /** All that no rule allows. `scope` and `resource` repeat the first */
-      needs: Array<{
-        scope: string;
-        resource: string;
-        /** What a lasting approval allows, unless it is narrowed */
-        pattern: string;
-      }>;
-      /** The arguments as a card shows them: for an edit, a diff */
-      detail: string;
-      warnings: Array<string>;
-      /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-      decided_by: string | null;
-      /** Why nothing was done, where it was approved and then not run */
-      not_run: string | null;
-      created_at: string;
-      expires_at: string;
-      decided_at: string | null;
-    };
-  };
-  /** Approvals as they come and go. It starts with all that are pending, so a reconnection leaves no gap */
-  watchEvents: {
-    input: {
-      /** False gives the pending ones and ends */
-      stream?: string;
-      /** Also send `changed` and `draft` */
-      all?: string;
-    };
-    output: Array<{
-      /** Also the code that people type */
-      id: string;
-      state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-      asker: {
-        address: string;
-        name: string;
-      };
-      /** The named token that it was asked with */
-      token: string | null;
-      chat: {
-        address: string;
-        title: string;
-        thread: string | null;
-      };
-      tool: string;
-      /** Set when it waits for this integration to be connected, and not for a decision */
-      connect: string | null;
-      arguments: unknown;
-      scope: string;
-      resource: string;
-      /** All that no rule allows. `scope` and `resource` repeat the first */
-      needs: Array<{
-        scope: string;
-        resource: string;
-        /** What a lasting approval allows, unless it is narrowed */
-        pattern: string;
-      }>;
-      /** The arguments as a card shows them: for an edit, a diff */
-      detail: string;
-      warnings: Array<string>;
-      /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-      decided_by: string | null;
-      /** Why nothing was done, where it was approved and then not run */
-      not_run: string | null;
-      created_at: string;
-      expires_at: string;
-      decided_at: string | null;
-    }>;
-    event: {
-      type: "pending";
-      approvals: Array<{
-        /** Also the code that people type */
-        id: string;
-        state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-        asker: {
-          address: string;
-          name: string;
-        };
-        /** The named token that it was asked with */
-        token: string | null;
-        chat: {
-          address: string;
-          title: string;
-          thread: string | null;
-        };
-        tool: string;
-        /** Set when it waits for this integration to be connected, and not for a decision */
-        connect: string | null;
-        arguments: unknown;
-        scope: string;
-        resource: string;
-        /** All that no rule allows. `scope` and `resource` repeat the first */
-        needs: Array<{
-          scope: string;
-          resource: string;
-          /** What a lasting approval allows, unless it is narrowed */
-          pattern: string;
-        }>;
-        /** The arguments as a card shows them: for an edit, a diff */
-        detail: string;
-        warnings: Array<string>;
-        /** For how long the caller can allow it. Empty if they cannot */
-        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-        decided_by: string | null;
-        /** Why nothing was done, where it was approved and then not run */
-        not_run: string | null;
-        created_at: string;
-        expires_at: string;
-        decided_at: string | null;
-      }>;
-    } | {
-      type: "approval";
-      approval: {
-        /** Also the code that people type */
-        id: string;
-        state: "pending" | "approved" | "declined" | "expired" | "cancelled";
-        asker: {
-          address: string;
-          name: string;
-        };
-        /** The named token that it was asked with */
-        token: string | null;
-        chat: {
-          address: string;
-          title: string;
-          thread: string | null;
-        };
-        tool: string;
-        /** Set when it waits for this integration to be connected, and not for a decision */
-        connect: string | null;
-        arguments: unknown;
-        scope: string;
-        resource: string;
-        /** All that no rule allows. `scope` and `resource` repeat the first */
-        needs: Array<{
-          scope: string;
-          resource: string;
-          /** What a lasting approval allows, unless it is narrowed */
-          pattern: string;
-        }>;
-        /** The arguments as a card shows them: for an edit, a diff */
-        detail: string;
-        warnings: Array<string>;
-        /** For how long the caller can allow it. Empty if they cannot */
-        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
-        decided_by: string | null;
-        /** Why nothing was done, where it was approved and then not run */
-        not_run: string | null;
-        created_at: string;
-        expires_at: string;
-        decided_at: string | null;
-      };
-    } | {
-      type: "changed";
-    } | {
-      type: "draft";
-      session_id: string;
-      turn_id: number;
-      text: string;
-    } | {
-      type: "result";
-    };
-  };
-  /** Whom the caller acts as */
-  whoAmI: {
-    input: Record<string, never>;
-    output: {
-      address: string;
-      name: string;
-      is_owner: boolean;
-      device_id: number | null;
-      /** Those that they can work in */
-      workspaces: Array<string>;
-      /** False until an agent has a model to answer with */
-      is_set_up: boolean;
-      timezone: string;
-      version: string;
-    };
-  };
-  /** Make a one-time code with which a device signs in as the caller, at POST /auth/sign-in */
-  inviteDevice: {
-    input: Record<string, never>;
-    output: {
-      code: string;
-      expires_at: string;
-      public_url: string | null;
-    };
-  };
-  /** Where people are signed in. A member sees their own */
-  listDevices: {
-    input: Record<string, never>;
-    output: Array<{
-      id: number;
-      label: string;
-      person: {
-        address: string;
-        name: string;
-      };
-      /** It is the one that asks */
-      current: boolean;
-      signed_in_at: string;
-      last_used_at: string;
-    }>;
-  };
-  /** Sign a device out */
-  revokeDevice: {
-    input: {
-      id: number;
-    };
-    output: {
-      id: number;
-      label: string;
-      person: {
-        address: string;
-        name: string;
-      };
-      /** It is the one that asks */
-      current: boolean;
-      signed_in_at: string;
-      last_used_at: string;
-    };
-  };
-  /** The rules, from foyer.yaml and from decisions */
-  listRules: {
-    input: Record<string, never>;
-    output: Array<{
-      effect: "allow" | "deny";
-      /** A role or an account. Null for anyone */
-      who: string | null;
-      who_name: string | null;
-      /** Null for anywhere */
-      where: string | null;
-      /** Of the chat or the schedule */
-      where_title: string | null;
-      until: string | null;
-      id: string;
-      scope: string;
-      resource: string;
-      /** foyer.yaml, or the account whose decision made it */
-      source: string;
-      /** By the caller */
-      revocable: boolean;
-    }>;
-  };
-  /** What the other rules would make of the calls that a rule applies to */
-  previewRevocation: {
-    input: {
-      id: string;
-    };
-    output: {
-      outcome: "asked" | "allowed" | "partly_allowed" | "denied";
-    };
-  };
-  /** Revoke a rule from the next call on. One from foyer.yaml is taken out of the file */
-  revokeRule: {
-    input: {
-      id: string;
-    };
-    output: {
-      effect: "allow" | "deny";
-      /** A role or an account. Null for anyone */
-      who: string | null;
-      who_name: string | null;
-      /** Null for anywhere */
-      where: string | null;
-      /** Of the chat or the schedule */
-      where_title: string | null;
-      until: string | null;
-      id: string;
-      scope: string;
-      resource: string;
-      /** foyer.yaml, or the account whose decision made it */
-      source: string;
-      /** By the caller */
-      revocable: boolean;
-    };
-  };
-  /** Every tool that an agent can ask for, every skill that is in use, and every integration */
-  listCapabilities: {
-    input: Record<string, never>;
-    output: Array<{
-      id: string;
-      kind: "tool";
-      description: string;
-      /** Null for tool_call, which needs the scope of the tool that it calls */
-      scope: string | null;
-      /** In every request, rather than found with tool_search */
-      listed: boolean;
-      input_schema: unknown;
-    } | {
-      /** Its name, or WORKSPACE/NAME outside the default workspace */
-      id: string;
-      kind: "skill";
-      description: string;
-      workspace_id: string;
-    } | {
-      id: string;
-      kind: "integration";
-      description: string;
-      personal: boolean;
-      /** Of the team's connection, or for a personal server of the caller's own */
-      state: "connected" | "needs_sign_in" | "needs_token" | "failing" | "unused";
-    }>;
-  };
-  /** The audit log, newest first. A member gets their own rows, whatever `who` and `chat` say */
-  listAudit: {
-    input: {
-      /** The asker, as CHANNEL:USER */
-      who?: string;
-      /** CHANNEL:CHAT */
-      chat?: string;
-      tool?: string;
-      /** `*` works in it */
-      scope?: string;
-      decision?: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
-      since?: string | string;
-      until?: string | string;
-      limit?: number;
-      /** Only entries with a lower id */
-      before?: number;
-    };
-    output: Array<{
-      id: number;
-      at: string;
-      asker: {
-        address: string;
-        name: string;
-      };
-      /** The named token that it was asked with */
-      token: string | null;
-      chat: {
-        address: string;
-        title: string;
-        thread: string | null;
-      };
-      tool: string;
-      /** It is someone else's own, so its arguments, resources and problem are left out */
-      private: boolean;
-      arguments: unknown;
-      needs: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      decision: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
-      /** A rule, an account, `default` for what needs no rule, or `Foyer` */
-      decided_by: string;
-      approval_id: string | null;
-      /** Only a call that ran has one */
-      outcome: "ok" | "error" | "unknown" | null;
-      problem: string | null;
-    }>;
-  };
-  /** All of the audit log that matches, oldest first, as JSON Lines */
-  exportAudit: {
-    input: {
-      /** The asker, as CHANNEL:USER */
-      who?: string;
-      /** CHANNEL:CHAT */
-      chat?: string;
-      tool?: string;
-      /** `*` works in it */
-      scope?: string;
-      decision?: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
-      since?: string | string;
-      until?: string | string;
-    };
-    line: {
-      id: number;
-      at: string;
-      asker: {
-        address: string;
-        name: string;
-      };
-      /** The named token that it was asked with */
-      token: string | null;
-      chat: {
-        address: string;
-        title: string;
-        thread: string | null;
-      };
-      tool: string;
-      /** It is someone else's own, so its arguments, resources and problem are left out */
-      private: boolean;
-      arguments: unknown;
-      needs: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      decision: "allowed" | "denied" | "asked" | "invalid" | "approved" | "declined" | "expired" | "cancelled" | "refused";
-      /** A rule, an account, `default` for what needs no rule, or `Foyer` */
-      decided_by: string;
-      approval_id: string | null;
-      /** Only a call that ran has one */
-      outcome: "ok" | "error" | "unknown" | null;
-      problem: string | null;
-    };
-  };
-  /** What was used, by day and by model, and how today stands against the budgets. A member gets their own */
-  getUsage: {
-    input: {
-      days?: number;
-    };
-    output: {
-      /** Every one, ending with today in the configured zone */
-      days: Array<{
-        tokens: number;
-        usd: number;
-        day: string;
-      }>;
-      /** That of `days`: the total one, or a member's own */
-      budget: {
-        tokens_per_day: number | null;
-        usd_per_day: number | null;
-      };
-      models: Array<{
-        tokens: number;
-        usd: number;
-        model: string;
-      }>;
-      /** The 200 people, and as many chats and schedules, that have used most */
-      today: Array<{
-        tokens: number;
-        usd: number;
-        kind: "person" | "chat" | "schedule";
-        name: string;
-        address: string;
-        budget: {
-          tokens_per_day: number | null;
-          usd_per_day: number | null;
-        };
-      }>;
     };
   };
   /** A workspace's skills, with those that are disabled or cannot be read */
@@ -2120,833 +2816,64 @@ export interface Operations {
       ticked: boolean;
     }>;
   };
-  /** Search the caller's own memory and the shared one. Best first, or newest first without a query */
-  searchMemory: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      q?: string;
-      limit?: number;
-    };
-    output: Array<{
-      /** As chats and tools spell it */
-      name: string;
-      /** Its file, relative to the workspace's folder */
-      path: string;
-      /** In a search, the lines that match best */
-      text: string;
-      author: string | null;
-      /** Where it was saved */
-      chat: string | null;
-      date: string | null;
-    }>;
-  };
-  /** Save an entry */
-  saveMemory: {
-    input: {
-      text: string;
-      shared?: boolean;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: {
-      /** As chats and tools spell it */
-      name: string;
-      /** Its file, relative to the workspace's folder */
-      path: string;
-      /** In a search, the lines that match best */
-      text: string;
-      author: string | null;
-      /** Where it was saved */
-      chat: string | null;
-      date: string | null;
-    };
-  };
-  /** The whole of an entry */
-  readMemory: {
-    input: {
-      /** The entry's `name`, or its `path` */
-      name: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: {
-      /** As chats and tools spell it */
-      name: string;
-      /** Its file, relative to the workspace's folder */
-      path: string;
-      /** In a search, the lines that match best */
-      text: string;
-      author: string | null;
-      /** Where it was saved */
-      chat: string | null;
-      date: string | null;
-    };
-  };
-  /** Replace an entry's text */
-  correctMemory: {
-    input: {
-      /** The entry's `name`, or its `path` */
-      name: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      text: string;
-    };
-    output: {
-      /** As chats and tools spell it */
-      name: string;
-      /** Its file, relative to the workspace's folder */
-      path: string;
-      /** In a search, the lines that match best */
-      text: string;
-      author: string | null;
-      /** Where it was saved */
-      chat: string | null;
-      date: string | null;
-    };
-  };
-  /** Delete an entry. Gives what it held */
-  forgetMemory: {
-    input: {
-      /** The entry's `name`, or its `path` */
-      name: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: {
-      /** As chats and tools spell it */
-      name: string;
-      /** Its file, relative to the workspace's folder */
-      path: string;
-      /** In a search, the lines that match best */
-      text: string;
-      author: string | null;
-      /** Where it was saved */
-      chat: string | null;
-      date: string | null;
-    };
-  };
-  /** Throw the search indexes away, and make them anew from the files and the messages */
-  reindex: {
+  /** Whom the caller acts as */
+  whoAmI: {
     input: Record<string, never>;
     output: {
-      files: number;
-      problems: Array<string>;
-    };
-  };
-  /** A folder of memory: its folders by name, then its entries, the newest first */
-  browseMemory: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      offset?: number;
-      limit?: number;
-      /** Empty for the chat's own memory, or such as `shared/` */
-      folder?: string;
-    };
-    output: {
-      items: Array<{
-        /** A folder's ends in a slash */
-        name: string;
-        /** An entry's first line */
-        title: string;
-        changed_at: string | null;
-      }>;
-      /** The `offset` of the next page, if there is one */
-      next: number | null;
-    };
-  };
-  /** An entry for editing: its text with any front matter that a person wrote, and its version */
-  openMemoryFile: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      /** As chats and tools spell it */
+      address: string;
       name: string;
-    };
-    output: {
-      /** Null when there is no such entry */
-      version: string | null;
-      text: string;
-      author: string | null;
-      date: string | null;
-      /** What the gate would do with the caller's edit */
-      saving: "allowed" | "asked" | "denied";
-    };
-  };
-  /** Save an entry, unless it has changed since it was read. It keeps its encoding and line ends */
-  saveMemoryFile: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      /** As chats and tools spell it */
-      name: string;
-      version: string | null;
-      /** Up to 2 MB */
-      text: string;
-    };
-    output: {
-      /** Set when the change waits for approval */
-      approval_id: string | null;
-      /** Of what was saved */
-      version: string | null;
-    };
-  };
-  /** Delete an entry, unless it has changed since it was read */
-  deleteMemoryFile: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      /** As chats and tools spell it */
-      name: string;
-      /** The one that was read. Any other is a conflict, and nothing changes */
+      is_owner: boolean;
+      device_id: number | null;
+      /** Those that they can work in */
+      workspaces: Array<string>;
+      /** False until an agent has a model to answer with */
+      is_set_up: boolean;
+      timezone: string;
       version: string;
     };
+  };
+  /** Make a one-time code with which a device signs in as the caller, at POST /auth/sign-in */
+  inviteDevice: {
+    input: Record<string, never>;
     output: {
-      /** Set when the change waits for approval */
-      approval_id: string | null;
-      /** Of what was saved */
-      version: string | null;
+      code: string;
+      expires_at: string;
+      public_url: string | null;
     };
   };
-  /** The bytes of a file that the caller's chat sees */
-  downloadFile: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      /** As a tool in that chat spells it */
-      path: string;
-    };
-    bytes: true;
-  };
-  /** The folders that the caller's own chat sees, and for an owner each group's */
-  listPlaces: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: Array<{
-      /** All but `attached` have memory too */
-      kind: "own" | "shared" | "attached" | "group";
-      /** A group's, or a folder's name */
-      title: string;
-      /** What its paths start with */
-      path: string;
-      group: number | null;
-    }>;
-  };
-  /** A folder: its folders and then its files, by name. What a rule denies is not named */
-  listFiles: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      offset?: number;
-      limit?: number;
-      /** Empty for the chat's own folder */
-      path?: string;
-    };
-    output: {
-      items: Array<{
-        size: number | null;
-        changed_at: string | null;
-        name: string;
-        /** A link is `other` */
-        kind: "folder" | "file" | "other";
-        is_writable: boolean;
-      }>;
-      /** Whether the caller can upload to it */
-      is_writable: boolean;
-      /** The `offset` of the next page, if there is one */
-      next: number | null;
-    };
-  };
-  /** Put a file of up to 50 MB in a folder */
-  uploadFile: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      path: string;
-      /** The content, in base64 */
-      data: string;
-      if_exists?: "refuse" | "replace" | "rename";
-    };
-    output: {
-      path: string;
-    };
-  };
-  /** Delete a file */
-  deleteFile: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      path: string;
-    };
-    output: {
-      path: string;
-    };
-  };
-  /** What a file is, going by its content, and the first 200 kB of a text */
-  previewFile: {
-    input: {
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** For owners: a group's id, in place of their own chat */
-      group?: number;
-      path: string;
-    };
-    output: {
-      size: number | null;
-      changed_at: string | null;
-      /** For PNG, JPEG, GIF and WebP */
-      image_type: string | null;
-      text: string | null;
-      is_whole: boolean;
-    };
-  };
-  /** The named tokens that are not revoked */
-  listTokens: {
+  /** Where people are signed in. A member sees their own */
+  listDevices: {
     input: Record<string, never>;
     output: Array<{
-      name: string;
-      state: "active" | "expired" | "revoked";
+      id: number;
+      label: string;
       person: {
         address: string;
         name: string;
       };
-      /** Null where the audience is the person's own */
-      group: string | null;
-      workspace_id: string;
-      scopes: Array<string>;
-      created_at: string;
-      expires_at: string | null;
-      last_used_at: string | null;
+      /** It is the one that asks */
+      current: boolean;
+      signed_in_at: string;
+      last_used_at: string;
     }>;
   };
-  /** Make a named token */
-  createToken: {
+  /** Sign a device out */
+  revokeDevice: {
     input: {
-      name: string;
-      /** The most that it can be allowed. `*` works in them */
-      scopes: Array<string>;
-      /** The owner or member that it acts as, as CHANNEL:USER. Without it, the caller */
-      who?: string;
-      /** Its audience, by title or address. Without it, the person's own */
-      group?: string | null;
-      /** Without it, that of the audience's chat */
-      workspace_id?: string | null;
-      /** Until it expires. Without it, it does not */
-      days?: number | null;
+      id: number;
     };
     output: {
-      name: string;
-      state: "active" | "expired" | "revoked";
+      id: number;
+      label: string;
       person: {
         address: string;
         name: string;
       };
-      /** Null where the audience is the person's own */
-      group: string | null;
-      workspace_id: string;
-      scopes: Array<string>;
-      created_at: string;
-      expires_at: string | null;
-      last_used_at: string | null;
-      /** It is given only this once */
-      secret: string;
+      /** It is the one that asks */
+      current: boolean;
+      signed_in_at: string;
+      last_used_at: string;
     };
-  };
-  /** Revoke a token, and cancel what it has under way */
-  revokeToken: {
-    input: {
-      name: string;
-    };
-    output: {
-      name: string;
-      state: "active" | "expired" | "revoked";
-      person: {
-        address: string;
-        name: string;
-      };
-      /** Null where the audience is the person's own */
-      group: string | null;
-      workspace_id: string;
-      scopes: Array<string>;
-      created_at: string;
-      expires_at: string | null;
-      last_used_at: string | null;
-    };
-  };
-  /** The workspaces, and the chats in each */
-  listWorkspaces: {
-    input: Record<string, never>;
-    output: Array<{
-      id: string;
-      /** Its folder on the server */
-      path: string;
-      /** Its default model, where that is not the first */
-      model: string | null;
-      agent: string | null;
-      /** Its groups, and the people whose direct chats are in it */
-      chats: Array<string>;
-    }>;
-  };
-  /** Make a workspace's folder, and name it in foyer.yaml */
-  createWorkspace: {
-    input: {
-      id: string;
-      /** A key of `models` in foyer.yaml */
-      model?: string;
-      agent?: string;
-      /** The first content of its AGENTS.md */
-      instructions?: string;
-    };
-    output: {
-      id: string;
-      /** Its folder on the server */
-      path: string;
-      /** Its default model, where that is not the first */
-      model: string | null;
-      agent: string | null;
-      /** Its groups, and the people whose direct chats are in it */
-      chats: Array<string>;
-    };
-  };
-  /** Move a group or someone's direct chat to a workspace. Its conversations start afresh */
-  bindChat: {
-    input: {
-      /** CHANNEL:CHAT, CHANNEL:USER or a group's title */
-      address: string;
-      workspace_id: string;
-    };
-    output: {
-      address: string;
-      workspace_id: string;
-    };
-  };
-  /** The schedules, oldest first */
-  listSchedules: {
-    input: {
-      limit?: number;
-      /** Only those with a higher id */
-      after?: number;
-      /** False leaves out those that have no further runs */
-      finished?: string;
-    };
-    output: Array<{
-      id: number;
-      name: string;
-      /** It is someone else's own, so its name, text and results are left out */
-      private: boolean;
-      state: "active" | "paused" | "finished";
-      /** Set when Foyer has paused it */
-      pause_reason: string | null;
-      /** When it runs, in words */
-      rule: string;
-      cron: string | null;
-      timezone: string;
-      next_runs: Array<string>;
-      kind: "text" | "prompt" | "monitor" | "action" | "digest";
-      text: string | null;
-      chats: Array<string> | null;
-      action: Array<string> | null;
-      to: Array<string>;
-      to_titles: Array<string>;
-      fallback: string | null;
-      allow: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      file_in: string | null;
-      grace_minutes: number | null;
-      model: string | null;
-      agent: string | null;
-      tokens_per_day: number | null;
-      usd_per_day: number | null;
-      author: {
-        address: string;
-        name: string;
-      };
-      workspace_id: string;
-    }>;
-  };
-  /** Make a schedule */
-  createSchedule: {
-    input: {
-      /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
-      when: string;
-      /** Such as Pacific/Auckland, if it is not the team's */
-      timezone?: string;
-      /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
-      kind?: "text" | "prompt" | "monitor" | "action" | "digest";
-      /** The text or the prompt. For a digest, a focus */
-      text?: string;
-      /** What a digest covers: groups by title or address */
-      chats?: Array<string>;
-      /** A declared action's name, then its values */
-      action?: Array<string>;
-      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
-      to: Array<string>;
-      /** Gets what a destination does not take */
-      fallback?: string | null;
-      name?: string;
-      /** Scopes that a prompt will need, such as web.fetch on a host, so that they are asked once */
-      allow?: Array<{
-        scope: string;
-        resource?: string;
-      }>;
-      /** A folder that gets each result too, such as shared/digests */
-      file_in?: string | null;
-      /** Skip a run that would be later. Otherwise it runs late */
-      grace_minutes?: number | null;
-      model?: string | null;
-      agent?: string | null;
-      tokens_per_day?: number | null;
-      usd_per_day?: number | null;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: {
-      id: number;
-      name: string;
-      /** It is someone else's own, so its name, text and results are left out */
-      private: boolean;
-      state: "active" | "paused" | "finished";
-      /** Set when Foyer has paused it */
-      pause_reason: string | null;
-      /** When it runs, in words */
-      rule: string;
-      cron: string | null;
-      timezone: string;
-      next_runs: Array<string>;
-      kind: "text" | "prompt" | "monitor" | "action" | "digest";
-      text: string | null;
-      chats: Array<string> | null;
-      action: Array<string> | null;
-      to: Array<string>;
-      to_titles: Array<string>;
-      fallback: string | null;
-      allow: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      file_in: string | null;
-      grace_minutes: number | null;
-      model: string | null;
-      agent: string | null;
-      tokens_per_day: number | null;
-      usd_per_day: number | null;
-      author: {
-        address: string;
-        name: string;
-      };
-      workspace_id: string;
-    };
-  };
-  /** Say a rule in words, with its next times */
-  previewSchedule: {
-    input: {
-      /** Such as Pacific/Auckland, if it is not the team's */
-      timezone?: string;
-      when: string;
-      from?: string;
-      count?: number;
-    };
-    output: {
-      rule: string;
-      next_runs: Array<string>;
-    };
-  };
-  /** One schedule */
-  getSchedule: {
-    input: {
-      id: number;
-    };
-    output: {
-      id: number;
-      name: string;
-      /** It is someone else's own, so its name, text and results are left out */
-      private: boolean;
-      state: "active" | "paused" | "finished";
-      /** Set when Foyer has paused it */
-      pause_reason: string | null;
-      /** When it runs, in words */
-      rule: string;
-      cron: string | null;
-      timezone: string;
-      next_runs: Array<string>;
-      kind: "text" | "prompt" | "monitor" | "action" | "digest";
-      text: string | null;
-      chats: Array<string> | null;
-      action: Array<string> | null;
-      to: Array<string>;
-      to_titles: Array<string>;
-      fallback: string | null;
-      allow: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      file_in: string | null;
-      grace_minutes: number | null;
-      model: string | null;
-      agent: string | null;
-      tokens_per_day: number | null;
-      usd_per_day: number | null;
-      author: {
-        address: string;
-        name: string;
-      };
-      workspace_id: string;
-    };
-  };
-  /** Change what is given, and take the schedule over. A paused one stays paused */
-  updateSchedule: {
-    input: {
-      id: number;
-      /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
-      when?: string;
-      /** Such as Pacific/Auckland, if it is not the team's */
-      timezone?: string;
-      /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
-      kind?: "text" | "prompt" | "monitor" | "action" | "digest";
-      /** The text or the prompt. For a digest, a focus */
-      text?: string;
-      /** What a digest covers: groups by title or address */
-      chats?: Array<string>;
-      /** A declared action's name, then its values */
-      action?: Array<string>;
-      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
-      to?: Array<string>;
-      /** Gets what a destination does not take */
-      fallback?: string | null;
-      name?: string;
-      /** Scopes that a prompt will need, such as web.fetch on a host, so that they are asked once */
-      allow?: Array<{
-        scope: string;
-        resource?: string;
-      }>;
-      /** A folder that gets each result too, such as shared/digests */
-      file_in?: string | null;
-      /** Skip a run that would be later. Otherwise it runs late */
-      grace_minutes?: number | null;
-      model?: string | null;
-      agent?: string | null;
-      tokens_per_day?: number | null;
-      usd_per_day?: number | null;
-    };
-    output: {
-      id: number;
-      name: string;
-      /** It is someone else's own, so its name, text and results are left out */
-      private: boolean;
-      state: "active" | "paused" | "finished";
-      /** Set when Foyer has paused it */
-      pause_reason: string | null;
-      /** When it runs, in words */
-      rule: string;
-      cron: string | null;
-      timezone: string;
-      next_runs: Array<string>;
-      kind: "text" | "prompt" | "monitor" | "action" | "digest";
-      text: string | null;
-      chats: Array<string> | null;
-      action: Array<string> | null;
-      to: Array<string>;
-      to_titles: Array<string>;
-      fallback: string | null;
-      allow: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      file_in: string | null;
-      grace_minutes: number | null;
-      model: string | null;
-      agent: string | null;
-      tokens_per_day: number | null;
-      usd_per_day: number | null;
-      author: {
-        address: string;
-        name: string;
-      };
-      workspace_id: string;
-    };
-  };
-  /** Delete a schedule with its history, and cancel a run that is under way */
-  deleteSchedule: {
-    input: {
-      id: number;
-    };
-    output: {
-      id: number;
-    };
-  };
-  /** Pause a schedule */
-  pauseSchedule: {
-    input: {
-      id: number;
-    };
-    output: {
-      id: number;
-      name: string;
-      /** It is someone else's own, so its name, text and results are left out */
-      private: boolean;
-      state: "active" | "paused" | "finished";
-      /** Set when Foyer has paused it */
-      pause_reason: string | null;
-      /** When it runs, in words */
-      rule: string;
-      cron: string | null;
-      timezone: string;
-      next_runs: Array<string>;
-      kind: "text" | "prompt" | "monitor" | "action" | "digest";
-      text: string | null;
-      chats: Array<string> | null;
-      action: Array<string> | null;
-      to: Array<string>;
-      to_titles: Array<string>;
-      fallback: string | null;
-      allow: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      file_in: string | null;
-      grace_minutes: number | null;
-      model: string | null;
-      agent: string | null;
-      tokens_per_day: number | null;
-      usd_per_day: number | null;
-      author: {
-        address: string;
-        name: string;
-      };
-      workspace_id: string;
-    };
-  };
-  /** Resume a schedule. One that Foyer has paused is taken over */
-  resumeSchedule: {
-    input: {
-      id: number;
-    };
-    output: {
-      id: number;
-      name: string;
-      /** It is someone else's own, so its name, text and results are left out */
-      private: boolean;
-      state: "active" | "paused" | "finished";
-      /** Set when Foyer has paused it */
-      pause_reason: string | null;
-      /** When it runs, in words */
-      rule: string;
-      cron: string | null;
-      timezone: string;
-      next_runs: Array<string>;
-      kind: "text" | "prompt" | "monitor" | "action" | "digest";
-      text: string | null;
-      chats: Array<string> | null;
-      action: Array<string> | null;
-      to: Array<string>;
-      to_titles: Array<string>;
-      fallback: string | null;
-      allow: Array<{
-        scope: string;
-        resource: string;
-      }>;
-      file_in: string | null;
-      grace_minutes: number | null;
-      model: string | null;
-      agent: string | null;
-      tokens_per_day: number | null;
-      usd_per_day: number | null;
-      author: {
-        address: string;
-        name: string;
-      };
-      workspace_id: string;
-    };
-  };
-  /** Run a schedule now, beside its usual times */
-  runSchedule: {
-    input: {
-      id: number;
-    };
-    output: {
-      run_id: number;
-    };
-  };
-  /** A schedule's runs and their deliveries, newest first */
-  listScheduleRuns: {
-    input: {
-      id: number;
-      limit?: number;
-      /** Only runs with a lower id */
-      before?: number;
-    };
-    output: Array<{
-      id: number;
-      state: "starting" | "running" | "parked" | "done" | "silent" | "failed" | "missed";
-      due_at: string;
-      /** More than one where several were missed, from `due_at` on */
-      occurrences: number;
-      started_at: string;
-      ended_at: string | null;
-      problem: string | null;
-      posts: Array<{
-        outbox_id: number;
-        to: string;
-        to_title: string;
-        state: "waiting" | "delivered" | "undelivered";
-        /** Why it was not delivered, or went to the fallback */
-        problem: string | null;
-        /** Empty for someone else's private schedule and, in the companion, where it went to someone else's direct chat */
-        text: string;
-      }>;
-    }>;
-  };
-  /** A trigger's runs and their deliveries, newest first */
-  listTriggerRuns: {
-    input: {
-      name: string;
-      limit?: number;
-      /** Only runs with a lower id */
-      before?: number;
-    };
-    output: Array<{
-      id: number;
-      state: "starting" | "running" | "parked" | "done" | "silent" | "failed" | "missed";
-      due_at: string;
-      /** More than one where several were missed, from `due_at` on */
-      occurrences: number;
-      started_at: string;
-      ended_at: string | null;
-      problem: string | null;
-      posts: Array<{
-        outbox_id: number;
-        to: string;
-        to_title: string;
-        state: "waiting" | "delivered" | "undelivered";
-        /** Why it was not delivered, or went to the fallback */
-        problem: string | null;
-        /** Empty for someone else's private schedule and, in the companion, where it went to someone else's direct chat */
-        text: string;
-      }>;
-    }>;
   };
   /** The recipes that are installed, and how each of their pieces stands */
   listRecipes: {
@@ -3127,239 +3054,6 @@ export interface Operations {
       }>;
       /** What was left out or changed */
       warnings: Array<string>;
-    };
-  };
-  /** Whether the browser is open, and where. As a stream, that and its picture as they change */
-  watchBrowser: {
-    input: {
-      /** For owners: a group's address. Without it, the caller's own browser */
-      group?: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: {
-      open: boolean;
-      /** Null while no page of the web is shown */
-      url: string | null;
-      driver: "agent" | "you" | "other";
-      /** Who has taken over */
-      driver_name: string | null;
-      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-      dialog: {
-        /** alert, confirm or prompt */
-        kind: string;
-        message: string;
-      } | null;
-      /** Of the page, in the pixels that input is given in */
-      width: number;
-      height: number;
-    };
-    event: {
-      type: "state";
-      state: {
-        open: boolean;
-        /** Null while no page of the web is shown */
-        url: string | null;
-        driver: "agent" | "you" | "other";
-        /** Who has taken over */
-        driver_name: string | null;
-        /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-        dialog: {
-          /** alert, confirm or prompt */
-          kind: string;
-          message: string;
-        } | null;
-        /** Of the page, in the pixels that input is given in */
-        width: number;
-        height: number;
-      };
-    } | {
-      type: "frame";
-      /** A JPEG, in base64 */
-      data: string;
-    } | {
-      type: "result";
-      result: {
-        open: boolean;
-        /** Null while no page of the web is shown */
-        url: string | null;
-        driver: "agent" | "you" | "other";
-        /** Who has taken over */
-        driver_name: string | null;
-        /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-        dialog: {
-          /** alert, confirm or prompt */
-          kind: string;
-          message: string;
-        } | null;
-        /** Of the page, in the pixels that input is given in */
-        width: number;
-        height: number;
-      };
-    } | {
-      type: "error";
-      error: string;
-    };
-  };
-  /** Take the browser over from the agent, and open it if it is closed */
-  takeOverBrowser: {
-    input: {
-      /** For owners: a group's address. Without it, the caller's own browser */
-      group?: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: {
-      open: boolean;
-      /** Null while no page of the web is shown */
-      url: string | null;
-      driver: "agent" | "you" | "other";
-      /** Who has taken over */
-      driver_name: string | null;
-      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-      dialog: {
-        /** alert, confirm or prompt */
-        kind: string;
-        message: string;
-      } | null;
-      /** Of the page, in the pixels that input is given in */
-      width: number;
-      height: number;
-    };
-  };
-  /** Give the browser back to the agent */
-  handBackBrowser: {
-    input: {
-      /** For owners: a group's address. Without it, the caller's own browser */
-      group?: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-    };
-    output: {
-      open: boolean;
-      /** Null while no page of the web is shown */
-      url: string | null;
-      driver: "agent" | "you" | "other";
-      /** Who has taken over */
-      driver_name: string | null;
-      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-      dialog: {
-        /** alert, confirm or prompt */
-        kind: string;
-        message: string;
-      } | null;
-      /** Of the page, in the pixels that input is given in */
-      width: number;
-      height: number;
-    };
-  };
-  /** Go to an address, go back or reload, having taken over */
-  navigateBrowser: {
-    input: {
-      /** For owners: a group's address. Without it, the caller's own browser */
-      group?: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      /** "back", "reload", or an address, with https:// unless it says otherwise */
-      to: string;
-    };
-    output: {
-      open: boolean;
-      /** Null while no page of the web is shown */
-      url: string | null;
-      driver: "agent" | "you" | "other";
-      /** Who has taken over */
-      driver_name: string | null;
-      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-      dialog: {
-        /** alert, confirm or prompt */
-        kind: string;
-        message: string;
-      } | null;
-      /** Of the page, in the pixels that input is given in */
-      width: number;
-      height: number;
-    };
-  };
-  /** Use the mouse and the keyboard, having taken over. Send one request at a time, to keep the order */
-  sendBrowserInput: {
-    input: {
-      /** For owners: a group's address. Without it, the caller's own browser */
-      group?: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      events: Array<{
-        type: "move";
-        x: number;
-        y: number;
-      } | {
-        type: "down" | "up";
-        x: number;
-        y: number;
-        button?: "left" | "middle" | "right";
-        /** 2 for the second click of a double click */
-        clicks?: number;
-      } | {
-        type: "wheel";
-        x: number;
-        y: number;
-        dx: number;
-        dy: number;
-      } | {
-        type: "key";
-        /** As `KeyboardEvent.key` has it. It is pressed and released */
-        key: string;
-        modifiers?: Array<"Alt" | "Control" | "Meta" | "Shift">;
-      } | {
-        type: "text";
-        /** Pasted, or composed with an input method */
-        text: string;
-      }>;
-    };
-    output: {
-      open: boolean;
-      /** Null while no page of the web is shown */
-      url: string | null;
-      driver: "agent" | "you" | "other";
-      /** Who has taken over */
-      driver_name: string | null;
-      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-      dialog: {
-        /** alert, confirm or prompt */
-        kind: string;
-        message: string;
-      } | null;
-      /** Of the page, in the pixels that input is given in */
-      width: number;
-      height: number;
-    };
-  };
-  /** Answer the page's alert, confirm or prompt, having taken over */
-  answerBrowserDialog: {
-    input: {
-      /** For owners: a group's address. Without it, the caller's own browser */
-      group?: string;
-      /** Without it, "default" */
-      workspace_id?: string | null;
-      accept: boolean;
-      text?: string;
-    };
-    output: {
-      open: boolean;
-      /** Null while no page of the web is shown */
-      url: string | null;
-      driver: "agent" | "you" | "other";
-      /** Who has taken over */
-      driver_name: string | null;
-      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
-      dialog: {
-        /** alert, confirm or prompt */
-        kind: string;
-        message: string;
-      } | null;
-      /** Of the page, in the pixels that input is given in */
-      width: number;
-      height: number;
     };
   };
   /** The apps that the caller can open, with every MCP server that brings a surface */
@@ -3704,21 +3398,316 @@ export interface Operations {
     };
     output: Record<string, never>;
   };
+  /** Whether the browser is open, and where. As a stream, that and its picture as they change */
+  watchBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+    event: {
+      type: "state";
+      state: {
+        open: boolean;
+        /** Null while no page of the web is shown */
+        url: string | null;
+        driver: "agent" | "you" | "other";
+        /** Who has taken over */
+        driver_name: string | null;
+        /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+        dialog: {
+          /** alert, confirm or prompt */
+          kind: string;
+          message: string;
+        } | null;
+        /** Of the page, in the pixels that input is given in */
+        width: number;
+        height: number;
+      };
+    } | {
+      type: "frame";
+      /** A JPEG, in base64 */
+      data: string;
+    } | {
+      type: "result";
+      result: {
+        open: boolean;
+        /** Null while no page of the web is shown */
+        url: string | null;
+        driver: "agent" | "you" | "other";
+        /** Who has taken over */
+        driver_name: string | null;
+        /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+        dialog: {
+          /** alert, confirm or prompt */
+          kind: string;
+          message: string;
+        } | null;
+        /** Of the page, in the pixels that input is given in */
+        width: number;
+        height: number;
+      };
+    } | {
+      type: "error";
+      error: string;
+    };
+  };
+  /** Take the browser over from the agent, and open it if it is closed */
+  takeOverBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Give the browser back to the agent */
+  handBackBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Go to an address, go back or reload, having taken over */
+  navigateBrowser: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      /** "back", "reload", or an address, with https:// unless it says otherwise */
+      to: string;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Use the mouse and the keyboard, having taken over. Send one request at a time, to keep the order */
+  sendBrowserInput: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      events: Array<{
+        type: "move";
+        x: number;
+        y: number;
+      } | {
+        type: "down" | "up";
+        x: number;
+        y: number;
+        button?: "left" | "middle" | "right";
+        /** 2 for the second click of a double click */
+        clicks?: number;
+      } | {
+        type: "wheel";
+        x: number;
+        y: number;
+        dx: number;
+        dy: number;
+      } | {
+        type: "key";
+        /** As `KeyboardEvent.key` has it. It is pressed and released */
+        key: string;
+        modifiers?: Array<"Alt" | "Control" | "Meta" | "Shift">;
+      } | {
+        type: "text";
+        /** Pasted, or composed with an input method */
+        text: string;
+      }>;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** Answer the page's alert, confirm or prompt, having taken over */
+  answerBrowserDialog: {
+    input: {
+      /** For owners: a group's address. Without it, the caller's own browser */
+      group?: string;
+      /** Without it, "default" */
+      workspace_id?: string | null;
+      accept: boolean;
+      text?: string;
+    };
+    output: {
+      open: boolean;
+      /** Null while no page of the web is shown */
+      url: string | null;
+      driver: "agent" | "you" | "other";
+      /** Who has taken over */
+      driver_name: string | null;
+      /** A question of the page's, which frames do not show. Input is ignored until it is answered */
+      dialog: {
+        /** alert, confirm or prompt */
+        kind: string;
+        message: string;
+      } | null;
+      /** Of the page, in the pixels that input is given in */
+      width: number;
+      height: number;
+    };
+  };
+  /** The named tokens that are not revoked */
+  listTokens: {
+    input: Record<string, never>;
+    output: Array<{
+      name: string;
+      state: "active" | "expired" | "revoked";
+      person: {
+        address: string;
+        name: string;
+      };
+      /** Null where the audience is the person's own */
+      group: string | null;
+      workspace_id: string;
+      scopes: Array<string>;
+      created_at: string;
+      expires_at: string | null;
+      last_used_at: string | null;
+    }>;
+  };
+  /** Make a named token */
+  createToken: {
+    input: {
+      name: string;
+      /** The most that it can be allowed. `*` works in them */
+      scopes: Array<string>;
+      /** The owner or member that it acts as, as CHANNEL:USER. Without it, the caller */
+      who?: string;
+      /** Its audience, by title or address. Without it, the person's own */
+      group?: string | null;
+      /** Without it, that of the audience's chat */
+      workspace_id?: string | null;
+      /** Until it expires. Without it, it does not */
+      days?: number | null;
+    };
+    output: {
+      name: string;
+      state: "active" | "expired" | "revoked";
+      person: {
+        address: string;
+        name: string;
+      };
+      /** Null where the audience is the person's own */
+      group: string | null;
+      workspace_id: string;
+      scopes: Array<string>;
+      created_at: string;
+      expires_at: string | null;
+      last_used_at: string | null;
+      /** It is given only this once */
+      secret: string;
+    };
+  };
+  /** Revoke a token, and cancel what it has under way */
+  revokeToken: {
+    input: {
+      name: string;
+    };
+    output: {
+      name: string;
+      state: "active" | "expired" | "revoked";
+      person: {
+        address: string;
+        name: string;
+      };
+      /** Null where the audience is the person's own */
+      group: string | null;
+      workspace_id: string;
+      scopes: Array<string>;
+      created_at: string;
+      expires_at: string | null;
+      last_used_at: string | null;
+    };
+  };
 }
 
 export const ROUTES = {
   getHealth: { method: "GET", path: "/healthz" },
-  run: { method: "POST", path: "/api/v1/run" },
-  listSessionMessages: { method: "GET", path: "/api/v1/sessions/{session_id}/messages" },
-  listSessionResults: { method: "GET", path: "/api/v1/sessions/{session_id}/results" },
-  getSessionChoices: { method: "GET", path: "/api/v1/sessions/{session_id}/choices" },
-  listSessions: { method: "GET", path: "/api/v1/sessions" },
-  listSessionTurns: { method: "GET", path: "/api/v1/sessions/{session_id}/turns" },
-  getSessionStep: { method: "GET", path: "/api/v1/sessions/{session_id}/turns/{turn_id}/steps/{number}" },
-  getStatus: { method: "GET", path: "/api/v1/status" },
-  getOutbox: { method: "GET", path: "/api/v1/outbox" },
-  retryUndelivered: { method: "POST", path: "/api/v1/outbox/{id}/retry" },
-  dismissUndelivered: { method: "DELETE", path: "/api/v1/outbox/{id}" },
   getSetupChoices: { method: "GET", path: "/api/v1/setup/choices" },
   getSetup: { method: "GET", path: "/api/v1/setup" },
   addStarterRules: { method: "POST", path: "/api/v1/setup/rules" },
@@ -3732,6 +3721,56 @@ export const ROUTES = {
   restartChannels: { method: "POST", path: "/api/v1/channels/restart" },
   scanChannel: { method: "POST", path: "/api/v1/channels/scans" },
   answerScan: { method: "POST", path: "/api/v1/channels/scans/answers" },
+  getStatus: { method: "GET", path: "/api/v1/status" },
+  getOutbox: { method: "GET", path: "/api/v1/outbox" },
+  retryUndelivered: { method: "POST", path: "/api/v1/outbox/{id}/retry" },
+  dismissUndelivered: { method: "DELETE", path: "/api/v1/outbox/{id}" },
+  listCapabilities: { method: "GET", path: "/api/v1/capabilities" },
+  run: { method: "POST", path: "/api/v1/run" },
+  listSessionMessages: { method: "GET", path: "/api/v1/sessions/{session_id}/messages" },
+  listSessionResults: { method: "GET", path: "/api/v1/sessions/{session_id}/results" },
+  getSessionChoices: { method: "GET", path: "/api/v1/sessions/{session_id}/choices" },
+  listSessions: { method: "GET", path: "/api/v1/sessions" },
+  listSessionTurns: { method: "GET", path: "/api/v1/sessions/{session_id}/turns" },
+  getSessionStep: { method: "GET", path: "/api/v1/sessions/{session_id}/turns/{turn_id}/steps/{number}" },
+  watchEvents: { method: "GET", path: "/api/v1/events" },
+  downloadFile: { method: "GET", path: "/api/v1/files/content" },
+  listPlaces: { method: "GET", path: "/api/v1/places" },
+  listFiles: { method: "GET", path: "/api/v1/files" },
+  uploadFile: { method: "POST", path: "/api/v1/files" },
+  deleteFile: { method: "DELETE", path: "/api/v1/files" },
+  previewFile: { method: "GET", path: "/api/v1/files/preview" },
+  listApprovals: { method: "GET", path: "/api/v1/approvals" },
+  getApproval: { method: "GET", path: "/api/v1/approvals/{id}" },
+  approve: { method: "POST", path: "/api/v1/approvals/{id}/approve" },
+  deny: { method: "POST", path: "/api/v1/approvals/{id}/deny" },
+  listRules: { method: "GET", path: "/api/v1/rules" },
+  previewRevocation: { method: "GET", path: "/api/v1/rules/{id}/revocation" },
+  revokeRule: { method: "DELETE", path: "/api/v1/rules/{id}" },
+  listAudit: { method: "GET", path: "/api/v1/audit" },
+  exportAudit: { method: "GET", path: "/api/v1/audit.jsonl" },
+  getUsage: { method: "GET", path: "/api/v1/usage" },
+  searchMemory: { method: "GET", path: "/api/v1/memory/search" },
+  saveMemory: { method: "POST", path: "/api/v1/memory" },
+  readMemory: { method: "GET", path: "/api/v1/memory/entry" },
+  correctMemory: { method: "PUT", path: "/api/v1/memory/entry" },
+  forgetMemory: { method: "DELETE", path: "/api/v1/memory/entry" },
+  reindex: { method: "POST", path: "/api/v1/memory/reindex" },
+  browseMemory: { method: "GET", path: "/api/v1/memory/tree" },
+  openMemoryFile: { method: "GET", path: "/api/v1/memory/file" },
+  saveMemoryFile: { method: "PUT", path: "/api/v1/memory/file" },
+  deleteMemoryFile: { method: "DELETE", path: "/api/v1/memory/file" },
+  listSchedules: { method: "GET", path: "/api/v1/schedules" },
+  createSchedule: { method: "POST", path: "/api/v1/schedules" },
+  previewSchedule: { method: "GET", path: "/api/v1/schedules/preview" },
+  getSchedule: { method: "GET", path: "/api/v1/schedules/{id}" },
+  updateSchedule: { method: "PUT", path: "/api/v1/schedules/{id}" },
+  deleteSchedule: { method: "DELETE", path: "/api/v1/schedules/{id}" },
+  pauseSchedule: { method: "POST", path: "/api/v1/schedules/{id}/pause" },
+  resumeSchedule: { method: "POST", path: "/api/v1/schedules/{id}/resume" },
+  runSchedule: { method: "POST", path: "/api/v1/schedules/{id}/runs" },
+  listScheduleRuns: { method: "GET", path: "/api/v1/schedules/{id}/runs" },
+  listTriggerRuns: { method: "GET", path: "/api/v1/triggers/{name}/runs" },
   listPeople: { method: "GET", path: "/api/v1/people" },
   admitPerson: { method: "POST", path: "/api/v1/people" },
   admitGroupPeople: { method: "POST", path: "/api/v1/chats/{address}/admit" },
@@ -3748,23 +3787,10 @@ export const ROUTES = {
   postMessage: { method: "POST", path: "/api/v1/chats/{address}/messages" },
   listUnclaimedFolders: { method: "GET", path: "/api/v1/folders" },
   giveFolder: { method: "POST", path: "/api/v1/folders/give" },
+  listWorkspaces: { method: "GET", path: "/api/v1/workspaces" },
+  createWorkspace: { method: "POST", path: "/api/v1/workspaces" },
+  bindChat: { method: "PUT", path: "/api/v1/chats/{address}/workspace" },
   importHistory: { method: "POST", path: "/api/v1/chats/{address}/import" },
-  listApprovals: { method: "GET", path: "/api/v1/approvals" },
-  getApproval: { method: "GET", path: "/api/v1/approvals/{id}" },
-  approve: { method: "POST", path: "/api/v1/approvals/{id}/approve" },
-  deny: { method: "POST", path: "/api/v1/approvals/{id}/deny" },
-  watchEvents: { method: "GET", path: "/api/v1/events" },
-  whoAmI: { method: "GET", path: "/api/v1/me" },
-  inviteDevice: { method: "POST", path: "/api/v1/devices" },
-  listDevices: { method: "GET", path: "/api/v1/devices" },
-  revokeDevice: { method: "DELETE", path: "/api/v1/devices/{id}" },
-  listRules: { method: "GET", path: "/api/v1/rules" },
-  previewRevocation: { method: "GET", path: "/api/v1/rules/{id}/revocation" },
-  revokeRule: { method: "DELETE", path: "/api/v1/rules/{id}" },
-  listCapabilities: { method: "GET", path: "/api/v1/capabilities" },
-  listAudit: { method: "GET", path: "/api/v1/audit" },
-  exportAudit: { method: "GET", path: "/api/v1/audit.jsonl" },
-  getUsage: { method: "GET", path: "/api/v1/usage" },
   listSkills: { method: "GET", path: "/api/v1/skills" },
   installSkill: { method: "POST", path: "/api/v1/skills" },
   previewSkill: { method: "POST", path: "/api/v1/skills/preview" },
@@ -3780,51 +3806,16 @@ export const ROUTES = {
   disconnectIntegration: { method: "POST", path: "/api/v1/integrations/{id}/disconnect" },
   listIntegrationTools: { method: "GET", path: "/api/v1/integrations/{id}/tools" },
   allowIntegrationTools: { method: "PUT", path: "/api/v1/integrations/{id}/tools" },
-  searchMemory: { method: "GET", path: "/api/v1/memory/search" },
-  saveMemory: { method: "POST", path: "/api/v1/memory" },
-  readMemory: { method: "GET", path: "/api/v1/memory/entry" },
-  correctMemory: { method: "PUT", path: "/api/v1/memory/entry" },
-  forgetMemory: { method: "DELETE", path: "/api/v1/memory/entry" },
-  reindex: { method: "POST", path: "/api/v1/memory/reindex" },
-  browseMemory: { method: "GET", path: "/api/v1/memory/tree" },
-  openMemoryFile: { method: "GET", path: "/api/v1/memory/file" },
-  saveMemoryFile: { method: "PUT", path: "/api/v1/memory/file" },
-  deleteMemoryFile: { method: "DELETE", path: "/api/v1/memory/file" },
-  downloadFile: { method: "GET", path: "/api/v1/files/content" },
-  listPlaces: { method: "GET", path: "/api/v1/places" },
-  listFiles: { method: "GET", path: "/api/v1/files" },
-  uploadFile: { method: "POST", path: "/api/v1/files" },
-  deleteFile: { method: "DELETE", path: "/api/v1/files" },
-  previewFile: { method: "GET", path: "/api/v1/files/preview" },
-  listTokens: { method: "GET", path: "/api/v1/tokens" },
-  createToken: { method: "POST", path: "/api/v1/tokens" },
-  revokeToken: { method: "DELETE", path: "/api/v1/tokens/{name}" },
-  listWorkspaces: { method: "GET", path: "/api/v1/workspaces" },
-  createWorkspace: { method: "POST", path: "/api/v1/workspaces" },
-  bindChat: { method: "PUT", path: "/api/v1/chats/{address}/workspace" },
-  listSchedules: { method: "GET", path: "/api/v1/schedules" },
-  createSchedule: { method: "POST", path: "/api/v1/schedules" },
-  previewSchedule: { method: "GET", path: "/api/v1/schedules/preview" },
-  getSchedule: { method: "GET", path: "/api/v1/schedules/{id}" },
-  updateSchedule: { method: "PUT", path: "/api/v1/schedules/{id}" },
-  deleteSchedule: { method: "DELETE", path: "/api/v1/schedules/{id}" },
-  pauseSchedule: { method: "POST", path: "/api/v1/schedules/{id}/pause" },
-  resumeSchedule: { method: "POST", path: "/api/v1/schedules/{id}/resume" },
-  runSchedule: { method: "POST", path: "/api/v1/schedules/{id}/runs" },
-  listScheduleRuns: { method: "GET", path: "/api/v1/schedules/{id}/runs" },
-  listTriggerRuns: { method: "GET", path: "/api/v1/triggers/{name}/runs" },
+  whoAmI: { method: "GET", path: "/api/v1/me" },
+  inviteDevice: { method: "POST", path: "/api/v1/devices" },
+  listDevices: { method: "GET", path: "/api/v1/devices" },
+  revokeDevice: { method: "DELETE", path: "/api/v1/devices/{id}" },
   listRecipes: { method: "GET", path: "/api/v1/recipes" },
   installRecipe: { method: "POST", path: "/api/v1/recipes" },
   browseRecipes: { method: "POST", path: "/api/v1/recipes/browse" },
   previewRecipe: { method: "POST", path: "/api/v1/recipes/preview" },
   removeRecipe: { method: "DELETE", path: "/api/v1/recipes/{name}" },
   exportRecipe: { method: "POST", path: "/api/v1/recipes/export" },
-  watchBrowser: { method: "GET", path: "/api/v1/browser" },
-  takeOverBrowser: { method: "POST", path: "/api/v1/browser/take-over" },
-  handBackBrowser: { method: "POST", path: "/api/v1/browser/hand-back" },
-  navigateBrowser: { method: "POST", path: "/api/v1/browser/navigate" },
-  sendBrowserInput: { method: "POST", path: "/api/v1/browser/input" },
-  answerBrowserDialog: { method: "POST", path: "/api/v1/browser/dialog" },
   listApps: { method: "GET", path: "/api/v1/apps" },
   addApp: { method: "POST", path: "/api/v1/apps" },
   listAppCatalogue: { method: "GET", path: "/api/v1/app-catalogue" },
@@ -3837,4 +3828,13 @@ export const ROUTES = {
   getAppCall: { method: "GET", path: "/api/v1/app-calls/{id}" },
   allowApp: { method: "POST", path: "/api/v1/apps/{name}/allow" },
   setAppContext: { method: "PUT", path: "/api/v1/apps/{name}/context" },
+  watchBrowser: { method: "GET", path: "/api/v1/browser" },
+  takeOverBrowser: { method: "POST", path: "/api/v1/browser/take-over" },
+  handBackBrowser: { method: "POST", path: "/api/v1/browser/hand-back" },
+  navigateBrowser: { method: "POST", path: "/api/v1/browser/navigate" },
+  sendBrowserInput: { method: "POST", path: "/api/v1/browser/input" },
+  answerBrowserDialog: { method: "POST", path: "/api/v1/browser/dialog" },
+  listTokens: { method: "GET", path: "/api/v1/tokens" },
+  createToken: { method: "POST", path: "/api/v1/tokens" },
+  revokeToken: { method: "DELETE", path: "/api/v1/tokens/{name}" },
 } as const;

@@ -45,3 +45,10 @@ export function commandLine(words: string): string {
   if (!isFromCheckout) return `foyer ${words}`;
   return words === "start" ? "npm start" : `npm run foyer ${words}`;
 }
+
+/** A command that an earlier feature has added, for another to add its own under. */
+export function commandNamed(program: Command, name: string): Command {
+  const found = program.commands.find((command) => command.name() === name);
+  if (!found) throw new Error(`There is no command "${name}" yet.`);
+  return found;
+}

@@ -1,9 +1,8 @@
 import { systemClock } from "../../runtime/core/clock.ts";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
-import { LOCAL_OWNER } from "../address.ts";
-import { OWNER_NAME } from "../api/shared/own-chat.ts";
-import { forwardHint, signInLink } from "../companion/link.ts";
+import { LOCAL_OWNER, OWNER_NAME } from "../address.ts";
 import { findHome } from "../config/home.ts";
+import { forwardHint, signInLink } from "../features/companion/link.ts";
 import { type Gateway, startGateway } from "../gateway.ts";
 import { readable } from "../log.ts";
 import { commandLine, print } from "./output.ts";

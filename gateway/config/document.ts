@@ -11,8 +11,8 @@ import {
   visit,
   type YAMLError,
 } from "yaml";
+import { isPlain, plainNames } from "./credentials.ts";
 import type { Environment } from "./home.ts";
-import { isPlain, plainNames } from "./mcp.ts";
 import { ConfigError, type Problem } from "./problems.ts";
 import { tidy } from "./values.ts";
 

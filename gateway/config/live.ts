@@ -4,10 +4,10 @@ import { basename, dirname } from "node:path";
 import type { Clock } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { refuseNewDuplicates } from "./channels.ts";
-import { type Config, loadConfig, parseConfig, readDocument, readVariables } from "./config.ts";
+import { type Config, type ConfigFile, readDocument } from "./config.ts";
 import type { ConfigDocument } from "./document.ts";
 import { updateEnvFile } from "./env-file.ts";
-import { type Environment, type Home, readFile, saveFile } from "./home.ts";
+import { type Home, readFile, saveFile } from "./home.ts";
 
 /** Editors save in several steps. */
 const SETTLE_MS = 100;
@@ -30,13 +30,16 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
   private cancelReload = (): void => {};
 
   constructor(
-    readonly home: Home,
-    readonly environment: Environment,
+    readonly file: ConfigFile,
     private readonly clock: Clock,
   ) {
     super();
     this.setMaxListeners(0);
-    this.current = loadConfig(home, environment);
+    this.current = file.load();
+  }
+
+  get home(): Home {
+    return this.file.home;
   }
 
   /** Watches the folders, since editors replace a file rather than write to it. */
@@ -65,11 +68,10 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
   /** Changes `foyer.yaml`, keeping its comments. `change` also gets what the file says now. Nothing invalid is saved. */
   edit(change: (document: ConfigDocument, saved: Config, variables: VariableChanges) => void): void {
     const document = readDocument(this.home);
-    const variables = readVariables(this.home, this.environment);
     const changes: VariableChanges = new Map();
-    change(document, parseConfig(document, variables, this.home), changes);
+    change(document, this.file.parse(document), changes);
     const added = [...changes].filter(([, value]) => value !== undefined);
-    const config = parseConfig(document, { ...variables, ...Object.fromEntries(added) }, this.home);
+    const config = this.file.parse(document, Object.fromEntries(added));
     refuseNewDuplicates(config.channels, this.current.channels);
 
     // In this order, the file never names a variable that is not set.
@@ -85,7 +87,7 @@ export class LiveConfig extends EventEmitter<ConfigEvents> {
       // An editor that is halfway through saving must not switch everything off.
       if (!readFile(this.home.config).trim())
         throw new Error(`${this.home.config} is empty or gone. Save it again.`);
-      config = loadConfig(this.home, this.environment);
+      config = this.file.load();
       refuseNewDuplicates(config.channels, this.current.channels);
     } catch (error) {
       this.reject(messageOf(error));

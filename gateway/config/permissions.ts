@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { isAbsolute } from "node:path";
 import { z } from "zod";
-import { SCOPES } from "../../runtime/capabilities/settings.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { isWithin, realPath } from "../../runtime/core/files/paths.ts";
 import { withDefaults } from "../../runtime/core/permissions/budgets.ts";
@@ -9,6 +8,7 @@ import { matches } from "../../runtime/core/permissions/patterns.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import type { WorkspaceSettings } from "../../runtime/core/settings.ts";
 import { SHARED, SKILLS } from "../../runtime/core/workspaces.ts";
+import { SCOPES } from "../../runtime/runtime.ts";
 import { LOCAL_OWNER } from "../address.ts";
 import { readAddress } from "./addresses.ts";
 import type { ChannelConfig } from "./channels.ts";

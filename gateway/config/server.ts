@@ -1,8 +1,13 @@
 import { isIP } from "node:net";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { publicUrl } from "./mcp.ts";
-import { listOf, section, wholeNumber } from "./values.ts";
+import { listOf, section, webAddress, wholeNumber } from "./values.ts";
+
+export const publicUrl = webAddress
+  .refine((url) => /^(https:\/\/[^/?#@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)(\/[^?#]*)?$/i.test(url), {
+    error: "must be an https address without a query, since services send a sign-in back to no other.",
+  })
+  .transform((url) => url.replace(/\/+$/, ""));
 
 const host = z.string().toLowerCase();
 const port = wholeNumber(0, 65_535);

@@ -1,10 +1,10 @@
 import { ChannelError, type ChatInfo, type History, type Inbound, type Place } from "../../channels/port.ts";
 import { backoffMs, DAY_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
-import { say } from "../../runtime/core/language/phrase.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import { addressOf, parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";
+import { say } from "../phrases.ts";
 import { type Accept, placeOf, type Source } from "./link.ts";
 
 const THREAD_AGE_MS = 7 * DAY_MS;

@@ -1,9 +1,10 @@
 import { MINUTE_MS, SECOND_MS } from "../../runtime/core/clock.ts";
-import { say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import { sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import { localTime } from "../../runtime/core/local-time.ts";
 import { parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import { problemText } from "../labels.ts";
+import { say } from "../phrases.ts";
 import type { Connection } from "./connection.ts";
 import type { Connections } from "./connections.ts";
 

@@ -1,11 +1,12 @@
 import type { Inbound } from "../../channels/port.ts";
 import type { Coverage } from "../../runtime/core/chats/receipts.ts";
 import { MINUTE_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
-import { say, sentences } from "../../runtime/core/language/phrase.ts";
+import { sentences } from "../../runtime/core/language/phrase.ts";
 import { localSecond } from "../../runtime/core/local-time.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import type { Basics } from "../basics.ts";
+import { say } from "../phrases.ts";
 import { CatchUp } from "./catch-up.ts";
 import type { Accept, Source } from "./link.ts";
 

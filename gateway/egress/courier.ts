@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import type { Button, Delivery, Outgoing, Part, Place } from "../../channels/port.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
-import { say, type Words, wordsIn } from "../../runtime/core/language/phrase.ts";
+import { type Words, wordsIn } from "../../runtime/core/language/phrase.ts";
 import { keptNotice, type OutboxFile, type OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import type { Basics } from "../basics.ts";
 import { type Link, placeOf } from "../connections/link.ts";
 import { problemText } from "../labels.ts";
+import { say } from "./phrases.ts";
 import { type Attempt, closedWindow, deliveryOf, type Road, Undeliverable } from "./road.ts";
 
 /** After this many look-ups that could not tell, a rare duplicate is better than silence. */

@@ -1,12 +1,13 @@
 import { within } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
-import { lines, say } from "../../runtime/core/language/phrase.ts";
+import { lines } from "../../runtime/core/language/phrase.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import { lifetime, unlessAborted } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
 import { channelOf } from "../connections/link.ts";
 import { chatLabel, problemText } from "../labels.ts";
 import { Courier } from "./courier.ts";
+import { say } from "./phrases.ts";
 import type { Previews } from "./previews.ts";
 import { FALLBACK_NOTE, Rerouted, Road, type RoadParts, Undeliverable } from "./road.ts";
 

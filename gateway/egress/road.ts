@@ -2,7 +2,6 @@ import { ChannelError, type Delivery, type Place } from "../../channels/port.ts"
 import { moveChat } from "../../runtime/core/chats/move.ts";
 import { backoffMs, HOUR_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
-import { say } from "../../runtime/core/language/phrase.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import { unlessAborted } from "../../runtime/core/signals.ts";
 import { addressOf } from "../address.ts";
@@ -10,6 +9,7 @@ import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
 import { channelOf, type Link, placeOf } from "../connections/link.ts";
 import type { Pacer } from "./pacer.ts";
+import { say } from "./phrases.ts";
 import type { Windows } from "./windows.ts";
 
 const MAX_BACKOFF_MS = 15 * SECOND_MS;

@@ -1,7 +1,7 @@
 import type { Message } from "../../channels/port.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import type { Records } from "../../runtime/core/records.ts";
-import type { Invocation } from "../commands/commands.ts";
+import type { Invocation } from "./commands.ts";
 
 /** Whether a message is meant for Foyer. */
 export function isAddressed(

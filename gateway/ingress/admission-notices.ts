@@ -1,10 +1,11 @@
 /** What is said at the door. Commands are shown with `!`, which every platform passes on. */
 
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
-import { say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import { sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
-import type { GroupMode, Role } from "../../runtime/core/settings.ts";
+import type { GroupMode, Role } from "../../runtime/core/people/roster.ts";
 import { chatLabel } from "../labels.ts";
+import { say } from "./phrases.ts";
 
 export const WELCOMES: Readonly<Record<Role, Words>> = {
   member: say`You have been let in. Ask me anything, or send \`!help\`.`,

@@ -2,10 +2,10 @@ import type { ChatInfo } from "../../channels/port.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
-import { say, type Words } from "../../runtime/core/language/phrase.ts";
+import type { Words } from "../../runtime/core/language/phrase.ts";
 import type { EntryRequest } from "../../runtime/core/people/entry-requests.ts";
+import type { GroupMode, Role, Roster } from "../../runtime/core/people/roster.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
-import type { GroupMode, Role, Roster } from "../../runtime/core/settings.ts";
 import { LOCAL_OWNER, parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import { modeProblem } from "../config/channels.ts";
@@ -19,6 +19,7 @@ import {
   WELCOMES,
   waitingNotice,
 } from "./admission-notices.ts";
+import { say } from "./phrases.ts";
 import type { Revocations } from "./revocations.ts";
 
 /** Past this many, further requests are listed but ring no owner's phone. */

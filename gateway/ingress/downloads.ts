@@ -9,7 +9,7 @@ import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { createInside, removeInside } from "../../runtime/core/files/confined.ts";
 import { NO_ROOM, roomBeyondReserve } from "../../runtime/core/files/disk.ts";
 import { safeName } from "../../runtime/core/files/paths.ts";
-import { mapWords, say, type Words } from "../../runtime/core/language/phrase.ts";
+import { mapWords, type Words } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
@@ -19,6 +19,7 @@ import { LOCAL } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
 import { channelOf, type Link } from "../connections/link.ts";
+import { say } from "./phrases.ts";
 
 const MEGABYTE = 1024 * 1024;
 const AT_ONCE = 8;

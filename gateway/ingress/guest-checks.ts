@@ -1,7 +1,6 @@
 import { type Chat, homeIdOf, isGroup } from "../../runtime/core/chats/chats.ts";
 import { MINUTE_MS, SECOND_MS, within } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
-import { say } from "../../runtime/core/language/phrase.ts";
 import { lifetime } from "../../runtime/core/signals.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { parseAddress } from "../address.ts";
@@ -10,6 +9,7 @@ import type { Connections } from "../connections/connections.ts";
 import { channelOf, type Link, type LinkStatus } from "../connections/link.ts";
 import { chatLabel, problemText } from "../labels.ts";
 import type { Admission } from "./admission.ts";
+import { say } from "./phrases.ts";
 
 const RECHECK_MS = 10 * MINUTE_MS;
 const PATIENCE_MS = 30 * SECOND_MS;

@@ -1,14 +1,14 @@
 import type { Attachment, Message, Quote } from "../../channels/port.ts";
-import { withoutSignInAddresses } from "../../runtime/capabilities/integrations/oauth/address.ts";
-import { withTranscripts } from "../../runtime/core/chats/attachments.ts";
+import type { Capability } from "../../runtime/capabilities/capability.ts";
+import type { StoredAttachment } from "../../runtime/core/chats/attachments.ts";
 import { asQuote, type NewMessage } from "../../runtime/core/chats/messages.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
 import type { Words } from "../../runtime/core/language/phrase.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import { addressOf } from "../address.ts";
-import { cardIdIn } from "../approvals/card.ts";
 import type { Basics } from "../basics.ts";
 import type { Link } from "../connections/link.ts";
+import { cardIdIn } from "../egress/approval-card.ts";
 import { type Downloads, fileNotice, sizeProblem } from "./downloads.ts";
 import { MAX_ATTACHMENTS } from "./limits.ts";
 
@@ -24,7 +24,17 @@ export class Keeper {
   constructor(
     private readonly basics: Basics,
     private readonly downloads: Downloads,
+    private readonly capabilities: readonly Capability[],
   ) {}
+
+  /** The text that is stored for what was typed. Capabilities add to it, or take secrets out. */
+  textOf(typed: string, files: readonly StoredAttachment[] = []): string {
+    const text = this.capabilities.reduce(
+      (text, capability) => capability.messageText?.(text, files) ?? text,
+      typed,
+    );
+    return shorten(text, this.basics.config.current.limits.messageCharacters);
+  }
 
   /** What to tell the sender of a file that is refused before any download. */
   refusalOf(link: Link, file: Attachment): Words | undefined {
@@ -39,7 +49,6 @@ export class Keeper {
     { turnId, imported, account = addressOf(link.id, message.sender.id) }: Keeping = {},
   ): void {
     const { store, people, messages, attachments } = this.basics.records;
-    const { messageCharacters } = this.basics.config.current.limits;
     const { sender } = message;
     // A card's arguments are for its reader alone, also when they reply to it.
     if (sender.kind === "self" && this.isCard(session.chatId, message)) return;
@@ -54,24 +63,23 @@ export class Keeper {
     const files = message.attachments
       .filter(({ name }) => !(hasBorrowedFiles && this.isCard(session.chatId, { text: name })))
       .slice(0, MAX_ATTACHMENTS);
-    const text = withTranscripts(
-      message.text,
-      files.flatMap(({ voice }) => voice ?? []),
-    );
     const id = messages.add(session, {
       turnId,
       imported,
       platformId: message.id,
       personId: person?.personId,
       author: sender.kind === "self" ? undefined : sender.name,
-      text: shorten(withoutSignInAddresses(text), messageCharacters),
-      quote: quote && shorten(withoutSignInAddresses(asQuote(quote)), messageCharacters),
+      text: this.textOf(message.text),
+      quote: quote && this.textOf(asQuote(quote)),
       forwardedFrom: message.forwardedFrom,
       sentAt: message.sentAt,
     });
 
-    for (const file of files)
-      attachments.add(id, file, imported ? NOT_IMPORTED : this.problemOf(link, file)?.toString());
+    for (const file of files) {
+      const problem = imported ? NOT_IMPORTED : this.problemOf(link, file)?.toString();
+      const stored = { id: attachments.add(id, file, problem), messageId: id };
+      for (const capability of this.capabilities) capability.attachmentAdded?.(stored, file);
+    }
     if (files.length > 0 && !imported) store.afterCommit(() => this.downloads.fetchPending());
   }
 

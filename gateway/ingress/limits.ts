@@ -1,8 +1,9 @@
 import type { Message } from "../../channels/port.ts";
 import { type Clock, MINUTE_MS } from "../../runtime/core/clock.ts";
-import { say, sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import { sentences, type Words } from "../../runtime/core/language/phrase.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import type { Config } from "../config/config.ts";
+import { say } from "./phrases.ts";
 
 export const MAX_ATTACHMENTS = 20;
 

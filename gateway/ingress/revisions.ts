@@ -1,38 +1,35 @@
 import { join } from "node:path";
 import type { Revision } from "../../channels/port.ts";
-import { withoutSignInAddresses } from "../../runtime/capabilities/integrations/oauth/address.ts";
-import { withTranscripts } from "../../runtime/core/chats/attachments.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { asQuote, type StoredMessage } from "../../runtime/core/chats/messages.ts";
 import { codeOf } from "../../runtime/core/errors.ts";
 import { removeInside } from "../../runtime/core/files/confined.ts";
-import { shorten } from "../../runtime/core/text.ts";
 import { DELETED, reword } from "../../runtime/core/turns/rewording.ts";
 import { audienceOf, type Workspaces } from "../../runtime/core/workspaces.ts";
 import { addressOf } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import type { Link } from "../connections/link.ts";
+import type { Keeper } from "./keeper.ts";
 
 /** Lets what is kept follow edits and deletions. It keeps nothing new, and starts no turn. */
 export class Revisions {
   constructor(
     private readonly basics: Basics,
     private readonly workspaces: Workspaces,
+    private readonly keeper: Keeper,
   ) {}
 
   /** Call it inside a write. */
   follow(link: Link, revision: Revision): void {
     const { records } = this.basics;
-    const { limits, timezone } = this.basics.config.current;
+    const { timezone } = this.basics.config.current;
     const chat = records.chats.find(addressOf(link.id, revision.chatId));
     if (!chat || (isGroup(chat) && chat.mode === null)) return;
 
-    const typed =
-      revision.text === null
-        ? null
-        : shorten(withoutSignInAddresses(revision.text), limits.messageCharacters);
+    const typed = revision.text;
     for (const message of records.messages.copiesOf(chat.id, revision.messageId)) {
-      const text = typed === null ? null : withTranscripts(typed, records.attachments.ofMessage(message.id));
+      const text =
+        typed === null ? null : this.keeper.textOf(typed, records.attachments.ofMessage(message.id));
       if (message.text === text) continue;
       reword(records, chat, message, text, timezone);
       records.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));

@@ -1,49 +1,37 @@
-import type { Browsers } from "../../runtime/capabilities/browser/browsers.ts";
-import type { Integrations } from "../../runtime/capabilities/integrations/integrations.ts";
-import type { VideoJobs } from "../../runtime/capabilities/media/video-jobs.ts";
-import { haltAllOf } from "../../runtime/capabilities/schedules/controls.ts";
-import type { Scheduling } from "../../runtime/capabilities/schedules/index.ts";
+import type { Revoked } from "../../runtime/capabilities/capability.ts";
 import { type Chat, homeIdOf } from "../../runtime/core/chats/chats.ts";
-import { say, type Words } from "../../runtime/core/language/phrase.ts";
+import type { Words } from "../../runtime/core/language/phrase.ts";
+import { sum } from "../../runtime/core/numbers.ts";
+import type { Roster } from "../../runtime/core/people/roster.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
-import type { Roster } from "../../runtime/core/settings.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
-import type { WaitService } from "../../runtime/core/turns/wait-service.ts";
-import type { Workspaces } from "../../runtime/core/workspaces.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
 import type { Basics } from "../basics.ts";
 import { chatLabel } from "../labels.ts";
+import { say } from "./phrases.ts";
 
 /** What ends when someone is shown out or outsiders come in, by whichever road. Call its methods inside a write. */
 export class Revocations {
   constructor(
     private readonly basics: Basics,
-    private readonly scheduling: Scheduling,
-    private readonly waits: WaitService,
-    private readonly integrations: Integrations,
-    private readonly browsers: Browsers,
-    private readonly videos: VideoJobs,
-    private readonly workspaces: Workspaces,
+    private readonly runtime: Pick<Runtime, "capabilities" | "waits" | "workspaces">,
   ) {}
 
   ofPerson(personId: number): void {
     const { grants, devices } = this.basics.records;
     grants.revokeOfPerson(personId);
     devices.revokeOfPerson(personId);
-    haltAllOf(personId, this.scheduling.parts);
-    this.integrations.forgetPerson(personId);
-    this.signOut(() => this.browsers.forgetPerson(personId));
+    this.revoke({ personId });
     this.ofTokens((token) => token.personId === personId);
-    this.waits.cancelTasks((turn) => turn.askerId === personId);
-    this.videos.cancel((turn) => turn.askerId === personId);
+    this.cancel((turn) => turn.askerId === personId);
   }
 
   ofGroup({ id }: Chat): void {
     const { grants } = this.basics.records;
     grants.revokeInChat(id);
-    this.signOut(() => this.browsers.forgetGroup(id));
+    this.revoke({ groupId: id });
     this.ofTokens((token) => token.chatId === id);
-    this.waits.cancelTasks((turn) => turn.chatId === id);
-    this.videos.cancel((turn) => turn.chatId === id);
+    this.cancel((turn) => turn.chatId === id);
   }
 
   ofTokens(matches: (token: Token) => boolean): void {
@@ -51,7 +39,7 @@ export class Revocations {
     for (const { id } of tokens.all().filter(matches)) {
       const isIts = (turn: Turn): boolean => turn.tokenId === id;
       tokens.revoke(id);
-      this.waits.cancelTasks(isIts);
+      this.runtime.waits.cancelTasks(isIts);
     }
   }
 
@@ -64,7 +52,7 @@ export class Revocations {
       this.restore(chat);
       return;
     }
-    this.signOut(() => this.browsers.forgetGroup(id));
+    this.revoke({ groupId: id });
     if (
       chat.mode !== null &&
       records.outbox.withhold(id, "It was written before its group turned external.") > 0
@@ -79,7 +67,7 @@ export class Revocations {
     // Undoing a change would write earlier content into the new folder.
     records.changes.forgetChat(id);
     // The folders move before the commit, so that no crash leaves them with an external group.
-    if (![records.chats.setHistoryAside(id), this.workspaces.setAside(chat)].includes(true)) return;
+    if (![records.chats.setHistoryAside(id), this.runtime.workspaces.setAside(chat)].includes(true)) return;
     owners.tell(
       say`I have set aside the earlier files, memory and history of ${chatLabel(chat)}, so that outsiders cannot ask me for them. \`foyer chats restore ${address}\` brings them back, for the outsiders too.`,
     );
@@ -87,7 +75,10 @@ export class Revocations {
 
   /** Brings back what was set aside when a group turned external. False when there is nothing. */
   restore(chat: Chat): boolean {
-    return [this.basics.records.chats.restoreHistory(chat.id), this.workspaces.restore(chat)].includes(true);
+    return [
+      this.basics.records.chats.restoreHistory(chat.id),
+      this.runtime.workspaces.restore(chat),
+    ].includes(true);
   }
 
   /** Nothing of the old workspace comes along in a conversation, nor does a yes to its files, nor a token. */
@@ -101,11 +92,16 @@ export class Revocations {
     );
   }
 
-  private signOut(forget: () => Promise<void>): void {
-    const { records, owners } = this.basics;
-    records.store.afterCommit(() => {
-      forget().catch((error: unknown) => owners.reportFault(error, "removing a browser's profile"));
-    });
+  private revoke(who: Revoked): void {
+    for (const capability of this.runtime.capabilities) capability.revoke?.(who);
+  }
+
+  /** Cancels the matching tasks and their background work, and gives how many there were. */
+  private cancel(matches: (turn: Turn) => boolean): number {
+    const { waits, capabilities } = this.runtime;
+    return (
+      waits.cancelTasks(matches) + sum(capabilities.map((capability) => capability.cancel?.(matches) ?? 0))
+    );
   }
 
   /** Messages that have not been looked at yet are answered in the new conversations. */
@@ -115,7 +111,7 @@ export class Revocations {
     // A schedule's run that works in this chat's place writes to the same folder.
     const isUnderWay = (turn: Turn): boolean =>
       homeIdOf(chats.get(turn.chatId)) === chatId && !isUnread(turn);
-    const cancelled = this.waits.cancelTasks(isUnderWay) + this.videos.cancel(isUnderWay);
+    const cancelled = this.cancel(isUnderWay);
     conversations.beginAllIn(chatId);
     turns.moveToCurrentConversations(chatId);
     if (cancelled > 0) outbox.add({ chatId, thread: "" }, { kind: "notice", text: notice });
@@ -151,7 +147,7 @@ export class Revocations {
   /** Only an external group has something set aside. If the database says otherwise, it has lost the switch. */
   private keepExternal(): void {
     const { records, owners } = this.basics;
-    const ids = this.workspaces.groupsSetAside();
+    const ids = this.runtime.workspaces.groupsSetAside();
     if (ids.length === 0) return;
     for (const chat of records.chats.groups().filter(({ id, external }) => !external && ids.includes(id))) {
       owners.tell(
@@ -173,8 +169,7 @@ export class Revocations {
       isRemoved(chats.get(homeIdOf(chats.get(chatId))).address) ||
       people.accountsOf(askerId).every(({ address }) => isRemoved(address));
 
-    this.waits.cancelTasks(isCutOff);
-    this.videos.cancel(isCutOff);
+    this.cancel(isCutOff);
     for (const { id, account } of devices.all()) if (isRemoved(account)) devices.revoke(id);
     for (const { chatId } of entryRequests.waiting())
       if (isRemoved(chats.get(chatId).address)) entryRequests.close(chatId);

@@ -1,7 +1,9 @@
 /** What the owners are told of folders that a lost or replaced database has left without a person or a group. */
-import { lines, say } from "../../runtime/core/language/phrase.ts";
+
+import { lines } from "../../runtime/core/language/phrase.ts";
 import type { Records } from "../../runtime/core/records.ts";
 import type { Basics } from "../basics.ts";
+import { say } from "./phrases.ts";
 
 const MAX_LISTED = 10;
 

@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import { type Clock, DAY_MS, HOUR_MS, MINUTE_MS } from "./clock.ts";
-import { say, sentences, type Words } from "./language/phrase.ts";
+import { sentences, type Words } from "./language/phrase.ts";
+import { say } from "./language/phrases.ts";
 import { localDay } from "./local-time.ts";
 import type { Store } from "./store/store.ts";
 

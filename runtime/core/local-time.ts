@@ -66,3 +66,7 @@ function formatFor(timeZone: string): Intl.DateTimeFormat {
   formats.set(timeZone, format);
   return format;
 }
+
+export function isoTime(at: number): string {
+  return new Date(at).toISOString();
+}

@@ -1,18 +1,14 @@
-import type { ModelSettings } from "./agents/models/settings.ts";
-import type { AgentName, CliSettings } from "./agents/settings.ts";
+import type { AgentName, AgentSettings } from "./agents/settings.ts";
 import type { Language } from "./language/phrase.ts";
-import type { Budgets } from "./permissions/budgets.ts";
+import type { Roster } from "./people/roster.ts";
 import type { Rule } from "./permissions/rules.ts";
+import type { Budget } from "./turns/usage.ts";
 
 /** What the runtime needs of the configuration. It asks anew each time, so a reload applies at once. */
-export interface Settings {
+export interface Settings extends AgentSettings {
   readonly timezone: string;
-  /** The first is the default. */
-  readonly models: readonly ModelSettings[];
-  /** The default one. */
-  readonly agent: AgentName;
-  /** The agents, beside the built-in one, that the configuration names. */
-  readonly clis: readonly CliSettings[];
+  /** Where browsers reach Foyer, if anywhere. */
+  readonly publicUrl: string | undefined;
   readonly limits: TurnLimits;
   readonly roster: Roster;
   readonly rules: readonly Rule[];
@@ -49,16 +45,7 @@ export interface AttachedFolder {
   readonly audiences: readonly string[];
 }
 
-export type Role = "owner" | "member";
-export type GroupMode = "mention" | "listen";
+/** `unattended` is for all of one person's schedules together, or for one trigger. It is part of their `person`. */
+export type Whose = "person" | "unattended" | "chat" | "schedule" | "total";
 
-/** Whom the configuration names. The store adds those who were let in while Foyer ran. */
-export interface Roster {
-  readonly channels: readonly string[];
-  readonly accounts: ReadonlyMap<string, Role>;
-  readonly groups: ReadonlyMap<string, { readonly mode: GroupMode; readonly external: boolean }>;
-  /** Whether the account is on a channel that admits everyone. */
-  isOpenTo(account: string): boolean;
-  /** Whether an account or a chat is on a channel that the configuration no longer has. */
-  isRemoved(address: string): boolean;
-}
+export type Budgets = Readonly<Partial<Record<Whose, Budget>>>;

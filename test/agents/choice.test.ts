@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { fakeCli } from "../support/agents.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { openOffice } from "../support/schedules.ts";
 
 const [BUILTIN, CODEX] = ["Done.", "Fake answer."];
@@ -118,5 +117,5 @@ test.for([
 ])("the configuration %j is refused with its remedy", ([config, problem], { onTestFinished }) => {
   const home = scratchHome({ models: { main: { preset: "anthropic", model: "x" } }, ...config });
   onTestFinished(home.remove);
-  expect(() => loadConfig(home, {})).toThrow(problem);
+  expect(() => configFileOf(home, {}).load()).toThrow(problem);
 });

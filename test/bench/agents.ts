@@ -2,7 +2,6 @@ import { EventEmitter, on } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "yaml";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { argumentsFor, variablesFor } from "../../runtime/core/agents/claude-code/lockdown.ts";
 import { DRIVERS } from "../../runtime/core/agents/cli/drivers.ts";
 import { Installation } from "../../runtime/core/agents/cli/installation.ts";
@@ -14,6 +13,7 @@ import {
 } from "../../runtime/core/agents/codex/lockdown.ts";
 import { CLI_AGENTS, type CliName } from "../../runtime/core/agents/settings.ts";
 import { systemClock } from "../../runtime/core/clock.ts";
+import { configFileOf } from "../support/home.ts";
 import { PINNED, withPinnedClis } from "../support/pinned-clis.ts";
 import { median } from "./median.ts";
 import { type Bench, setUp } from "./subjects.ts";
@@ -66,7 +66,9 @@ async function timeWarmTurns(agent: CliName) {
 
 /** The least that a script can do: it shares only the launch with Foyer. */
 async function driveDirectly(agent: CliName, { home }: Bench) {
-  const settings = loadConfig(home, {}).clis.find(({ name }) => name === agent);
+  const settings = configFileOf(home, {})
+    .load()
+    .clis.find(({ name }) => name === agent);
   const { model } = settings;
   const parts = { home: home.root, path: "", version: "0", clock: systemClock };
   const cli = new Installation(settings, await DRIVERS[agent](), parts);

@@ -1,7 +1,6 @@
-import { loadConfig } from "../../gateway/config/config.ts";
 import { systemClock } from "../../runtime/core/clock.ts";
 import { openRuntime } from "../../runtime/runtime.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 
 const WRITTEN_RULES = 100;
 const GRANTED_RULES = 1000;
@@ -15,7 +14,7 @@ export async function timeGate(): Promise<number[]> {
     resource: `*.site${index}.example`,
   }));
   const home = scratchHome({ permissions });
-  const config = loadConfig(home, {});
+  const config = configFileOf(home, {}).load();
   const { records, gate } = openRuntime({
     home: home.root,
     clock: systemClock,

@@ -5,15 +5,15 @@
  * common one. Four in five go to the large chat, and one in four has a time range. What is timed is the tool's run:
  * from the query's text to the lines as the model gets them.
  */
+
 import { join } from "node:path";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { openRecall } from "../../runtime/capabilities/recall/index.ts";
 import { DAY_MS, systemClock } from "../../runtime/core/clock.ts";
 import { localDay } from "../../runtime/core/local-time.ts";
 import { openRecords } from "../../runtime/core/records.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
 import { MIGRATIONS } from "../../runtime/schema/index.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { seeded } from "../support/random.ts";
 import { sentence } from "./text.ts";
 
@@ -33,7 +33,7 @@ export interface RecallFigures {
 
 export async function measureRecall(lines = 1_000_000): Promise<RecallFigures> {
   const home = scratchHome({});
-  const config = loadConfig(home, {});
+  const config = configFileOf(home, {}).load();
   const store = openStore(join(home.root, "foyer.db"), systemClock, MIGRATIONS);
   try {
     const records = openRecords(store, systemClock, () => config, String);

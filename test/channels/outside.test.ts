@@ -5,9 +5,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { parse } from "yaml";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { startModel } from "../fakes/model/index.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { foyer } from "../support/process.ts";
 
 const page = readFileSync("docs/channels/your-own.md", "utf8");
@@ -81,5 +80,7 @@ test.each([
   onTestFinished(home.remove);
   mkdirSync(join(home.root, "workspaces/default/files/shared"), { recursive: true });
   if (source) writeFileSync(join(home.root, module), source);
-  expect(() => loadConfig(home, {})).toThrow(new RegExp(`foyer.yaml:5: channels.mine.module: .*${cause}`));
+  expect(() => configFileOf(home, {}).load()).toThrow(
+    new RegExp(`foyer.yaml:5: channels.mine.module: .*${cause}`),
+  );
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Commands } from "../../gateway/commands/commands.ts";
+import { Commands } from "../../gateway/ingress/commands.ts";
 import { openOffice } from "../support/schedules.ts";
 import { fuzzing, textOf } from "./fuzzing.ts";
 

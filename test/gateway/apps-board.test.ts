@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { backUp } from "../../gateway/backup/backup.ts";
-import { exportOf } from "../../gateway/backup/export.ts";
-import { restore } from "../../gateway/backup/restore.ts";
+import { backUp } from "../../gateway/operations/backup/backup.ts";
+import { exportOf } from "../../gateway/operations/backup/export.ts";
+import { restore } from "../../gateway/operations/backup/restore.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { addCard, BOARD, callAs, cardsOf } from "../support/apps.ts";
 import { signedIn } from "../support/devices.ts";
+import { configFileOf } from "../support/home.ts";
 import { mcp, search } from "../support/integrations.ts";
 import { filesWith, WORD } from "../support/privacy.ts";
 import { contentOf, openWorkshop } from "../support/workshop.ts";
@@ -148,7 +149,9 @@ test("what an open board has told of an erased person's card reaches no model", 
 test("the cards are in an export, and come back with a backup", async () => {
   const team = await openWorkshop(BOARD);
   await team.work({ from: team.member }, addCard(WORD));
-  expect(JSON.parse([...exportOf(team.home, {})].join("")).tables.tasks).toMatchObject([{ title: WORD }]);
+  expect(JSON.parse([...exportOf(configFileOf(team.home, {}))].join("")).tables.tasks).toMatchObject([
+    { title: WORD },
+  ]);
 
   const [file, now] = [join(team.home.root, "backups/saved.tar.gz"), team.clock.now()];
   await backUp(team.home, file, { now });

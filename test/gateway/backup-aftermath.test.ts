@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { backUp } from "../../gateway/backup/backup.ts";
-import { restore } from "../../gateway/backup/restore.ts";
+import { backUp } from "../../gateway/operations/backup/backup.ts";
+import { restore } from "../../gateway/operations/backup/restore.ts";
 import { HOUR_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { openOffice } from "../support/schedules.ts";

@@ -11,11 +11,10 @@ import {
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { checkBackup } from "../../gateway/backup/restore.ts";
-import { FIRST_WAIT_MS } from "../../gateway/backup/scheduled.ts";
-import { loadConfig } from "../../gateway/config/config.ts";
+import { checkBackup } from "../../gateway/operations/backup/restore.ts";
+import { FIRST_WAIT_MS } from "../../gateway/operations/backup/scheduled.ts";
 import { DAY_MS, HOUR_MS } from "../../runtime/core/clock.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { zeroPageOf } from "../support/pages.ts";
 import { openOffice } from "../support/schedules.ts";
 import { put } from "../support/workshop.ts";
@@ -210,7 +209,7 @@ test("erasing a person names the backups in the home, deletes them, and takes on
 test("`backups: false` switches them off", () => {
   const home = scratchHome({ backups: false });
   onTestFinished(home.remove);
-  expect(loadConfig(home, {}).backups).toBeUndefined();
+  expect(configFileOf(home, {}).load().backups).toBeUndefined();
 });
 
 test.each([
@@ -225,5 +224,5 @@ test.each([
 ])("%j is refused", (config, reason) => {
   const home = scratchHome(config);
   onTestFinished(home.remove);
-  expect(() => loadConfig(home, {})).toThrow(reason);
+  expect(() => configFileOf(home, {}).load()).toThrow(reason);
 });

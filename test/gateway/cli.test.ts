@@ -1,13 +1,13 @@
 // The built `foyer` command, as a user runs it.
+
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { startModel } from "../fakes/model/index.ts";
 import { startSearch } from "../fakes/search.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { foyer, runFoyer } from "../support/process.ts";
 import { openTeam } from "../support/team.ts";
 
@@ -151,15 +151,15 @@ test("setup keeps comments, long ids and other secrets, and never sends one prov
     /^# Ours\..*abc # spare.*\[90071992547409931\].*botToken: \$\{WORK_BOT_TOKEN\}/s,
   );
   expect(readFileSync(home.env, "utf8")).toMatch(/^# Keys\.\nOTHER=kept\n/);
-  expect(loadConfig(home, {}).channels[1]).toMatchObject({
+  expect(configFileOf(home, {}).load().channels[1]).toMatchObject({
     id: "work",
     type: "slack",
     settings: slack.settings,
   });
-  expect(loadConfig(home, {}).roster.accounts.get("work:U2")).toBe("owner");
+  expect(configFileOf(home, {}).load().roster.accounts.get("work:U2")).toBe("owner");
 
   await runFoyer(home, ["setup", "--no-check", "--preset", "ollama", "--model", "small"]);
-  expect(loadConfig(home, {}).models).toMatchObject([
+  expect(configFileOf(home, {}).load().models).toMatchObject([
     { baseUrl: "http://localhost:11434/v1", apiKey: undefined },
   ]);
 });
@@ -239,12 +239,11 @@ test("setup writes the starter rules visibly and once, and checks a search provi
   expect(readFileSync(home.config, "utf8")).toContain(
     "  - {allow: files.write, resource: ./*, who: member}\n",
   );
-  expect(loadConfig(home, {}).rules.map(({ scope }) => scope)).toEqual([
-    "web.search",
-    "files.write",
-    "schedules.write",
-    "shell.run",
-  ]);
+  expect(
+    configFileOf(home, {})
+      .load()
+      .rules.map(({ scope }) => scope),
+  ).toEqual(["web.search", "files.write", "schedules.write", "shell.run"]);
 });
 
 test("an approval is seen and decided from the terminal, and leaves a rule and an audit trail", async () => {

@@ -1,11 +1,11 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: that is foyer.yaml's own syntax
+
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { PRESETS } from "../../runtime/core/agents/models/presets.ts";
 import { rootOf } from "../../runtime/core/agents/models/settings.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { openTeam } from "../support/team.ts";
 
 const CLEAN = `version: 1
@@ -37,7 +37,7 @@ function load(yaml: string | Buffer, env: string | Buffer = ENV, environment = {
   onTestFinished(home.remove);
   writeFileSync(home.config, yaml);
   writeFileSync(home.env, env);
-  const { roster, languageAt, ...config } = loadConfig(home, environment);
+  const { roster, languageAt, ...config } = configFileOf(home, environment).load();
   return { ...config, language: languageAt("telegram"), accounts: roster.accounts, groups: roster.groups };
 }
 

@@ -13,9 +13,10 @@ import {
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { Dates } from "../../gateway/doctor/clock.ts";
-import { examine } from "../../gateway/doctor/doctor.ts";
-import { spaceFindings } from "../../gateway/doctor/storage.ts";
+import { FEATURES } from "../../gateway/features/index.ts";
+import { Dates } from "../../gateway/operations/doctor/clock.ts";
+import { examine } from "../../gateway/operations/doctor/doctor.ts";
+import { spaceFindings } from "../../gateway/operations/doctor/storage.ts";
 import { HOUR_MS, systemClock } from "../../runtime/core/clock.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
 import { MIGRATIONS } from "../../runtime/schema/index.ts";
@@ -25,7 +26,7 @@ import { startModel } from "../fakes/model/index.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { fakeCli } from "../support/agents.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { runFoyer } from "../support/process.ts";
 import { needsSandbox } from "../support/sandbox.ts";
 import { openTeam } from "../support/team.ts";
@@ -44,7 +45,7 @@ async function started<Fake extends { close(): Promise<void> }>(starting: Promis
 
 /** What each check says, as one text. */
 async function diagnose(home, { PATH = process.env.PATH, signal = AbortSignal.timeout(25_000) } = {}) {
-  const { checks } = await examine(home, { PATH }, signal);
+  const { checks } = await examine(configFileOf(home, { PATH }), FEATURES, signal);
   return Object.fromEntries(
     checks.map(({ name, findings }) => [
       name,

@@ -1,6 +1,6 @@
 import Fastify from "fastify";
 import { expect, onTestFinished, test } from "vitest";
-import { EventStream } from "../../gateway/api/http/event-stream.ts";
+import { EventStream } from "../../gateway/http/event-stream.ts";
 import { TestClock } from "../support/clock.ts";
 
 const MEGABYTE = 2 ** 20;

@@ -2,16 +2,17 @@ import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { exportOf } from "../../gateway/backup/export.ts";
 import { readToken } from "../../gateway/config/home.ts";
+import { exportOf } from "../../gateway/operations/backup/export.ts";
 import { signedIn } from "../support/devices.ts";
+import { configFileOf } from "../support/home.ts";
 import { storeOf } from "../support/privacy.ts";
 import { runFoyer } from "../support/process.ts";
 import { openTracker } from "../support/signing-in.ts";
 import { issue } from "../support/tokens.ts";
 import { openWorkshop } from "../support/workshop.ts";
 
-const textOf = (team) => [...exportOf(team.home, {})].join("");
+const textOf = (team) => [...exportOf(configFileOf(team.home, {}))].join("");
 
 test("an unchanged home gives the same bytes, running or stopped, printed or saved", async () => {
   const team = await openWorkshop();
@@ -64,7 +65,7 @@ test("it comes in small pieces of one instant, and finds a table that is new", a
       for (let row = 0; row < count; row++) store.run("INSERT INTO zebras VALUES (?, 'x')", "z".repeat(100));
     });
   await add(5000);
-  const pieces = exportOf(team.home, {});
+  const pieces = exportOf(configFileOf(team.home, {}));
   const first = pieces.next().value;
   await add(1);
   store.emptyLog();

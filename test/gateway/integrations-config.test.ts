@@ -1,14 +1,13 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { LiveConfig } from "../../gateway/config/live.ts";
-import { putServer } from "../../gateway/integrations/server-edits.ts";
+import { putServer } from "../../gateway/features/integrations/server-edits.ts";
 import { Secrets } from "../../gateway/secrets.ts";
 import { CATALOGUE, NEEDS, stepsFor } from "../../runtime/capabilities/integrations/catalogue.ts";
 import { answerIn, newState } from "../../runtime/capabilities/integrations/oauth/address.ts";
 import { signInEndpoint } from "../../runtime/capabilities/integrations/settings.ts";
 import { systemClock } from "../../runtime/core/clock.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 
 function homeWith(yaml: string) {
   const home = scratchHome();
@@ -30,7 +29,7 @@ test.each([
   ["server: {publicUrl: 'http://nas.local:8080'}", "must be an https address"],
   ["permissions: [{deny: mcp.linear}]", '"mcp.linear.*" means all'],
 ])("%s is refused with its remedy", (yaml, remedy) => {
-  expect(() => loadConfig(homeWith(yaml), {})).toThrow(remedy);
+  expect(() => configFileOf(homeWith(yaml), {}).load()).toThrow(remedy);
 });
 
 test("a server's credentials are secrets, and its folders, address and client id are not", () => {
@@ -45,7 +44,7 @@ test("a server's credentials are secrets, and its folders, address and client id
     notes: {command: [x, ${DIR}, ${DB}], env: {NOTES_TOKEN: in-the-env, MODE: read-only}, plain: [MODE]}
     hosted: {url: ${URL}, oauth: {clientId: ${ID}, clientSecret: of-the-app}}
     keyed: {url: "https://b.example/mcp?key=in-the-query&region=eu-central", headers: {Authorization: Bearer in-a-header}}`);
-  expect([...loadConfig(home, variables).secrets].sort()).toEqual([
+  expect([...configFileOf(home, variables).load().secrets].sort()).toEqual([
     "in-a-header",
     "in-the-env",
     "in-the-query",
@@ -74,7 +73,7 @@ test("every service of the catalogue makes a valid entry that needs what the cat
     const { id, needs, url } = service;
     const token = service.token?.address ? `${url}?key=sesame` : "sesame";
     writeFileSync(home.config, "# Mine.\nversion: 1\n");
-    const config = new LiveConfig(home, {}, systemClock);
+    const config = new LiveConfig(configFileOf(home, {}), systemClock);
     putServer(
       config,
       id,

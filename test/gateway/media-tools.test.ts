@@ -1,10 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { sendJson, serve } from "../fakes/http.ts";
 import { hang, MEDIA_KEY, status, voiceNote, wordsIn } from "../fakes/media.ts";
 import { startProxy } from "../fakes/proxy.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { APIS, openStudio } from "../support/media.ts";
 import { png } from "../support/team.ts";
 import { call, contentOf } from "../support/workshop.ts";
@@ -162,7 +161,7 @@ test("a provider's shape follows its address, and a mistake is named", () => {
   onTestFinished(home.remove);
   const load = (image: string) => {
     writeFileSync(home.config, `proxy: http://127.0.0.1:1\nmedia:\n  image: { model: m, ${image} }`);
-    return loadConfig(home, {}).media.image;
+    return configFileOf(home, {}).load().media.image;
   };
   expect(load("preset: OpenAI")).toMatchObject({ api: "openai", proxy: "http://127.0.0.1:1" });
   expect(load("baseUrl: https://eu.openrouter.ai/api/v1/")).toMatchObject({ api: "openrouter" });

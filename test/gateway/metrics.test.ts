@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { FoyerClient } from "../../desktop-lite/client/client.ts";
 import { readToken } from "../../gateway/config/home.ts";
-import { gauge } from "../../gateway/monitoring/metrics-format.ts";
+import { gauge } from "../../gateway/operations/monitoring/metrics-format.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { gate, openTeam } from "../support/team.ts";

@@ -44,6 +44,7 @@ test("what was said too long ago leaves every file, and the rest stays", async (
     "messages.text",
     "outbox.text",
     "steps.entry",
+    "turns.result",
   ]);
 
   await turnOn(team);

@@ -1,10 +1,12 @@
 // Edits and deletions.
+
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { exportOf } from "../../gateway/backup/export.ts";
+import { exportOf } from "../../gateway/operations/backup/export.ts";
 import { DAY_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
+import { configFileOf } from "../support/home.ts";
 import { columnsWith, storeOf, WORD } from "../support/privacy.ts";
 import { NOTHING, openListening, readChat, search } from "../support/recall.ts";
 import { swept } from "../support/retention.ts";
@@ -124,7 +126,7 @@ test.each(["deleted", "edited"])("a message that is %s after a summary leaves no
   if (change === "deleted") team.platform.remove(posted);
   else team.platform.edit(posted, "my password is safe");
   await expect.poll(() => textOf(team, posted)).not.toBe(said);
-  expect([...exportOf(team.home, {})].join("")).not.toContain(WORD);
+  expect([...exportOf(configFileOf(team.home, {}))].join("")).not.toContain(WORD);
   await team.ask({ from, text: "next" });
   expect(summary()).toBe("Noted.");
   expect(team.model.requests.at(-1).raw).not.toContain(WORD);

@@ -2,8 +2,8 @@ import { appendFileSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } fro
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { folderOf, repositoryOf, skillText, under, zipOf } from "../runtime/skills/support.ts";
+import { configFileOf } from "../support/home.ts";
 import { runFoyer } from "../support/process.ts";
 import { ECHO, install, KIT, KIT_FILES, recipeOf, ref, SECRET, setupOf } from "../support/recipes.ts";
 import { needsProgram } from "../support/sandbox.ts";
@@ -211,7 +211,7 @@ test("an input stays one value, wherever it goes", async () => {
   };
   for (const word of ['a", "b] # *', "x: [y]; $(id) &z $HOME", "null", "no\u00a0break"]) {
     await install(team.api, { source: recipeOf(manifest), inputs: { word } });
-    const { actions, rules } = loadConfig(team.home, {});
+    const { actions, rules } = configFileOf(team.home, {}).load();
     expect([actions[0].run.slice(ECHO.length), rules[0].resource]).toEqual([
       [word],
       `shared/${word.replace("*", "\\*")}`,

@@ -2,8 +2,8 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, truncateSync, write
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { repair } from "../../gateway/backup/repair.ts";
-import { checkBackup, restore } from "../../gateway/backup/restore.ts";
+import { repair } from "../../gateway/operations/backup/repair.ts";
+import { checkBackup, restore } from "../../gateway/operations/backup/restore.ts";
 import { IdLedger } from "../../runtime/core/people/id-ledger.ts";
 import { isSearchIndex } from "../../runtime/core/store/damage.ts";
 import { openStore } from "../../runtime/core/store/open.ts";

@@ -30,19 +30,27 @@ test("by default bookkeeping goes, each kind in its time, and what people said a
   const said = [count(team, "messages"), count(team, "steps"), savedFiles(team)];
 
   const left = () => [
-    ...["changes", "receipts", "outbox WHERE kind = 'reply'", "audit", "approvals", "outbox", "usage"].filter(
-      (rows) => count(team, rows) > 0,
-    ),
+    ...[
+      "changes",
+      "receipts",
+      "outbox WHERE kind = 'reply'",
+      "turns WHERE result != ''",
+      "audit",
+      "waits",
+      "outbox",
+      "usage",
+    ].filter((rows) => count(team, rows) > 0),
     ...[join(results, result), copy].filter(existsSync).map(() => "file"),
   ];
   await later(team, 29);
-  expect(left()).toHaveLength(9);
+  expect(left()).toHaveLength(10);
   await later(team, 2);
   expect(left()).toEqual([
     "receipts",
     "outbox WHERE kind = 'reply'",
+    "turns WHERE result != ''",
     "audit",
-    "approvals",
+    "waits",
     "outbox",
     "usage",
   ]);
@@ -50,7 +58,7 @@ test("by default bookkeeping goes, each kind in its time, and what people said a
   // A clean stop records that the channel has nothing to catch up on.
   await team.restart();
   await later(team, 60);
-  expect(left()).toEqual(["audit", "approvals", "outbox", "usage"]);
+  expect(left()).toEqual(["audit", "waits", "outbox", "usage"]);
   await later(team, 275);
   expect(left()).toEqual(["usage"]);
   await later(team, 35);

@@ -3,12 +3,12 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { findHome } from "../../gateway/config/home.ts";
-import { planFor } from "../../gateway/service/plan.ts";
-import { install, serviceFor, uninstall } from "../../gateway/service/service.ts";
-import { unitFor } from "../../gateway/service/unit.ts";
+import { planFor } from "../../gateway/operations/service/plan.ts";
+import { install, serviceFor, uninstall } from "../../gateway/operations/service/service.ts";
+import { unitFor } from "../../gateway/operations/service/unit.ts";
 import { systemClock } from "../../runtime/core/clock.ts";
 import { TestClock } from "../support/clock.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { CLI, foyer } from "../support/process.ts";
 import { needsProgram } from "../support/sandbox.ts";
 import { linesIn, put } from "../support/workshop.ts";
@@ -74,7 +74,10 @@ test("systemd finds no fault in either unit, and reads odd paths as they are", (
 
 test("a user's service is written, started and waited for, and can be removed", async () => {
   const { root, home, host, calls } = machine({ loginctl: "exit 1" });
-  const [installed] = await Promise.all([install(await serviceFor(host), systemClock), start(home)]);
+  const [installed] = await Promise.all([
+    install(await serviceFor(host), configFileOf(home, {}).sections, systemClock),
+    start(home),
+  ]);
   const file = join(root, ".config/systemd/user/foyer.service");
   expect(installed).toMatchObject({
     file,

@@ -1,11 +1,12 @@
 // Setting up through the API, as the companion does.
+
 import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { PLATFORMS } from "../../channels/registry.ts";
 import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
-import { Draft } from "../../gateway/setup/draft.ts";
-import { checkModel } from "../../gateway/setup/model-check.ts";
+import { Draft } from "../../gateway/features/setup/draft.ts";
+import { checkModel } from "../../gateway/features/setup/model-check.ts";
 import { sendJson, serve } from "../fakes/http.ts";
 import { KINDS } from "../fakes/kinds.ts";
 import { startModel } from "../fakes/model/index.ts";
@@ -13,7 +14,7 @@ import { PROVIDERS, type ProviderName } from "../fakes/model/providers.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { startWechat } from "../fakes/wechat/index.ts";
 import { signedIn } from "../support/devices.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { foyer } from "../support/process.ts";
 import { gate, openTeam } from "../support/team.ts";
 
@@ -225,7 +226,7 @@ describe("a model", () => {
     const provider = await started(startModel(name));
     const home = scratchHome({ models: { main: provider.settings() } });
     onTestFinished(home.remove);
-    expect(await checkModel(new Draft(home, {}), "main")).toMatchObject({ warnings: [] });
+    expect(await checkModel(new Draft(configFileOf(home, {})), "main")).toMatchObject({ warnings: [] });
     expect([provider.requests.length, ...provider.refusals, ...provider.violations]).toEqual([3]);
   });
 

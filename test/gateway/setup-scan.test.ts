@@ -1,8 +1,8 @@
 // `foyer setup` for the platforms, by credentials and by QR code, with the built command.
+
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { PLATFORMS } from "../../channels/registry.ts";
-import { loadConfig } from "../../gateway/config/config.ts";
 import { DINGTALK } from "../fakes/dingtalk/index.ts";
 import { DISCORD } from "../fakes/discord/index.ts";
 import { FEISHU } from "../fakes/feishu/index.ts";
@@ -10,7 +10,7 @@ import { startModel } from "../fakes/model/index.ts";
 import type { FakePlatform, Kind } from "../fakes/platform.ts";
 import { WECHAT } from "../fakes/wechat/index.ts";
 import { WECOM } from "../fakes/wecom/index.ts";
-import { scratchHome } from "../support/home.ts";
+import { configFileOf, scratchHome } from "../support/home.ts";
 import { foyer, runFoyer } from "../support/process.ts";
 
 async function prepare<Fake extends FakePlatform>(kind: Kind<Fake>) {
@@ -47,7 +47,7 @@ async function prepare<Fake extends FakePlatform>(kind: Kind<Fake>) {
     ...{ fake, home, flags, secretsIn, firstReply },
     scan: ["setup", "--scan", fake.type, ...flags({ apiUrl: fake.settings.apiUrl })],
     yaml: () => readFileSync(home.config, "utf8"),
-    saved: () => loadConfig(home, {}),
+    saved: () => configFileOf(home, {}).load(),
   };
 }
 

@@ -3,7 +3,7 @@ import { type AddressInfo, createServer, type Socket } from "node:net";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { actionInput, actionTool, actionUsage } from "../../runtime/capabilities/actions/actions.ts";
-import type { ActionParam, ActionSettings } from "../../runtime/capabilities/settings.ts";
+import type { ActionParam, ActionSettings } from "../../runtime/capabilities/actions/params.ts";
 import type { ToolContext } from "../../runtime/core/tools/tool.ts";
 import { TestClock } from "../support/clock.ts";
 import { scratch } from "./shell/harness.ts";

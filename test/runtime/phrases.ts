@@ -3,8 +3,17 @@ import { join } from "node:path";
 import { transformSync } from "esbuild";
 import { parseAst } from "vitest/node";
 
-/** The catalogue key of every phrase in the source, as xgettext would collect them. */
-export function phraseKeys(tag = "say", folders = ["runtime", "gateway"]): string[] {
+export function sourcesIn(...folders: string[]): string[] {
+  return folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((file) => /\.tsx?$/.test(file))
+      .map((file) => join(folder, file))
+      .sort(),
+  );
+}
+
+/** The key of every phrase in some files, as xgettext would collect them. */
+export function phraseKeys(tag: string, files: string[]): string[] {
   const keys = new Set<string>();
   const visit = (node) => {
     if (node?.type === "TaggedTemplateExpression" && node.tag.name === tag) {
@@ -14,12 +23,10 @@ export function phraseKeys(tag = "say", folders = ["runtime", "gateway"]): strin
     if (node && typeof node === "object") Object.values(node).forEach(visit);
   };
 
-  for (const folder of folders) {
-    for (const file of readdirSync(folder, { recursive: true, encoding: "utf8" }).sort()) {
-      const source = /\.tsx?$/.test(file) ? readFileSync(join(folder, file), "utf8") : "";
-      if (source.includes(`${tag}\``))
-        visit(parseAst(transformSync(source, { loader: file.endsWith("x") ? "tsx" : "ts" }).code));
-    }
+  for (const file of files) {
+    const source = readFileSync(file, "utf8");
+    if (source.includes(`${tag}\``))
+      visit(parseAst(transformSync(source, { loader: file.endsWith("x") ? "tsx" : "ts" }).code));
   }
   return [...keys];
 }

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { headerOf, paddingAfter, readTar, TAR_END } from "../../gateway/backup/tar.ts";
+import { headerOf, paddingAfter, readTar, TAR_END } from "../../gateway/operations/backup/tar.ts";
 
 /** Writes a backup anew, after `edit` has had its entries (with their `content`) and its manifest. */
 export async function repack(file: string, edit: (entries: object[], manifest: object) => void) {

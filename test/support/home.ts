@@ -2,7 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { findHome } from "../../gateway/config/home.ts";
+import { ConfigFile } from "../../gateway/config/config.ts";
+import { findHome, type Home } from "../../gateway/config/home.ts";
+import { FEATURES } from "../../gateway/features/index.ts";
 
 /** A scratch home. Its server takes any free port, and it takes no backups unless a test asks for them. */
 export function scratchHome(config?: object) {
@@ -18,4 +20,10 @@ export function scratchHome(config?: object) {
   };
   if (config) home.configure(config);
   return home;
+}
+
+const SECTIONS = await Promise.all(FEATURES.flatMap(({ config }) => config?.() ?? []));
+
+export function configFileOf(home: Home, environment) {
+  return new ConfigFile(home, environment, SECTIONS);
 }

@@ -22,7 +22,7 @@ export async function openOffice(
   /** Waits until nothing is due, starting, running or on its way. */
   async function rested(): Promise<void> {
     const isResting = () => {
-      const { schedules, runs } = team.gateway.runtime.scheduling.parts;
+      const { schedules, runs } = team.gateway.runtime.scheduling;
       return (
         schedules.due(1).length === 0 && runs.open().every(({ state }) => state === "parked") && team.isIdle()
       );

@@ -7,9 +7,8 @@ import type { Need } from "../../core/permissions/need.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
 import type { Adviser } from "../../core/turns/adviser.ts";
 import { listLine } from "../../core/turns/instructions.ts";
-import type { ActionSettings } from "../settings.ts";
 import { hostEnvironment, runProcess } from "../shell/process.ts";
-import { type ActionValues, inputSchema } from "./params.ts";
+import { type ActionSettings, type ActionValues, inputSchema } from "./params.ts";
 
 export { actionInput, actionUsage } from "./words.ts";
 

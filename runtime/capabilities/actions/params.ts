@@ -1,5 +1,24 @@
 import { z } from "zod";
-import type { ActionParam, ActionSettings } from "../settings.ts";
+
+export interface ActionSettings {
+  readonly name: string;
+  readonly description: string;
+  /** The program and its arguments. `{name}` in an argument stands for a parameter; the program has none. */
+  readonly run: readonly string[];
+  /** In the order in which `/run` takes them. All are required. */
+  readonly params: readonly ActionParam[];
+  readonly cwd: string | undefined;
+  readonly env: Readonly<Record<string, string>>;
+  readonly timeoutSeconds: number;
+}
+
+export type ActionParam = { readonly name: string; readonly description?: string } & (
+  | { readonly type: "choice"; readonly values: readonly string[] }
+  /** The pattern has to match the whole value. */
+  | { readonly type: "string"; readonly pattern?: string }
+  | { readonly type: "integer" | "number"; readonly min?: number; readonly max?: number }
+  | { readonly type: "boolean" }
+);
 
 export type ActionValues = Record<string, unknown>;
 

@@ -1,7 +1,7 @@
 import { Refusal } from "../../core/errors.ts";
-import { say, type Words } from "../../core/language/phrase.ts";
-import type { ActionParam, ActionSettings } from "../settings.ts";
-import { type ActionValues, valueSchema } from "./params.ts";
+import type { Words } from "../../core/language/phrase.ts";
+import { type ActionParam, type ActionSettings, type ActionValues, valueSchema } from "./params.ts";
+import { say } from "./phrases.ts";
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
 const YES = ["yes", "y", "true", "on"];

@@ -1,12 +1,13 @@
 /** A surface's own tool calls. Each is a turn without a model, so the gate, approvals and the audit log hold for it. */
+
 import { isDeepStrictEqual } from "node:util";
 import { TOKEN_THREAD } from "../../core/chats/sessions.ts";
 import { MINUTE_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say, type Words } from "../../core/language/phrase.ts";
+import type { Words } from "../../core/language/phrase.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { shorten } from "../../core/text.ts";
-import type { ToolCall } from "../../core/tools/tool.ts";
+import type { ToolCall } from "../../core/turns/transcript.ts";
 import { type Actor, isOpen, type Turn, type TurnHandler } from "../../core/turns/turns.ts";
 import type { Wait } from "../../core/turns/waits.ts";
 import { fullName } from "../integrations/listing.ts";
@@ -14,6 +15,7 @@ import type { App, SurfaceResult } from "./app.ts";
 import { actorOf, callingAppOf } from "./app.ts";
 import type { Library } from "./library.ts";
 import type { AppParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { BOARD_TOOLS } from "./tasks/tools.ts";
 
 /** For each person: half of the calls that run at once, so that a hanging app holds up no typed command. */

@@ -1,6 +1,5 @@
 import { type Chat, DEFAULT_WORKSPACE } from "../../core/chats/chats.ts";
 import { type Folder, pathNeed } from "../../core/files/folders.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { type ListedTool, needOfServer } from "../integrations/listing.ts";
@@ -9,6 +8,7 @@ import { NotConnected } from "../integrations/sign-in-wait.ts";
 import { type App, type AppSettings, BOARD, integrationsOf } from "./app.ts";
 import { builtApp, FILES, fileOf, isIn, namesIn } from "./built.ts";
 import type { AppParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { READ_TASKS } from "./tasks/board.ts";
 
 export const OPEN_SCOPE = "apps.open";

@@ -1,9 +1,10 @@
 import type { Clock } from "../../core/clock.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
 import type { Records } from "../../core/records.ts";
+import type { Settings } from "../../core/settings.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
+import type { CapabilitySettings } from "../capability.ts";
 import type { Integrations } from "../integrations/integrations.ts";
-import type { CapabilitySettings } from "../settings.ts";
 
 export interface AppParts {
   readonly records: Records;
@@ -11,6 +12,6 @@ export interface AppParts {
   readonly gate: Gate;
   readonly integrations: Integrations;
   readonly clock: Clock;
-  settings(): Pick<CapabilitySettings, "apps" | "mcp" | "publicUrl">;
+  settings(): Pick<Settings & CapabilitySettings, "apps" | "mcp" | "publicUrl">;
   redact(text: string): string;
 }

@@ -1,8 +1,8 @@
 /** Fetches what a surface is made of, from the app's files or from its server. */
+
 import { z } from "zod";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { Watchdog } from "../../core/watchdog.ts";
 import { type ListedTool, needOfServer, requiredOf } from "../integrations/listing.ts";
@@ -13,6 +13,7 @@ import { MAX_PAGE_BYTES } from "./built.ts";
 import type { Library } from "./library.ts";
 import type { AppParts } from "./parts.ts";
 import { declaredIn } from "./permissions.ts";
+import { say } from "./phrases.ts";
 
 const PATIENCE_MS = 20 * SECOND_MS;
 

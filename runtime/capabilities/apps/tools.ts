@@ -3,7 +3,6 @@ import { isGroup } from "../../core/chats/chats.ts";
 import { MINUTE_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
-import { say } from "../../core/language/phrase.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
@@ -17,6 +16,7 @@ import { textResult } from "./calls.ts";
 import { type Library, OPEN_SCOPE } from "./library.ts";
 import type { AppParts } from "./parts.ts";
 import { ALLOW_SCOPE, acceptable, acceptanceOf, MAX_PERMISSIONS, standingOf } from "./permissions.ts";
+import { say } from "./phrases.ts";
 import type { Showings } from "./showings.ts";
 
 export const ALLOW_TOOL = "app_allow";

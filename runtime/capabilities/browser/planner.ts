@@ -1,11 +1,11 @@
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { shorten } from "../../core/text.ts";
 import type { Plan, Result, ToolContext } from "../../core/tools/tool.ts";
 import type { Browser } from "./browser.ts";
 import type { Browsers, Station } from "./browsers.ts";
+import { say } from "./phrases.ts";
 import { findChromium } from "./program.ts";
 import { NO_PAGE, STEP_MS } from "./seat.ts";
 import { ACT, permitFor, readNeed } from "./sites.ts";

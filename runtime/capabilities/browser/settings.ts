@@ -1,6 +1,6 @@
 import type { Clock } from "../../core/clock.ts";
-import type { WebSettings } from "../settings.ts";
 import type { Resolver } from "../web/route.ts";
+import type { WebSettings } from "../web/settings.ts";
 
 export interface BrowserSettings {
   /** A path, or a name on PATH. Without it, the usual names are tried. */

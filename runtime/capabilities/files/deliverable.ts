@@ -5,7 +5,6 @@ import { existsInside, readInside, writeInside } from "../../core/files/confined
 import { NO_ROOM, roomBeyondReserve } from "../../core/files/disk.ts";
 import { mediaTypeOf } from "../../core/files/media-types.ts";
 import { isWithin } from "../../core/files/paths.ts";
-import { say } from "../../core/language/phrase.ts";
 import { keptNotice } from "../../core/outbox/outbox.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Records } from "../../core/records.ts";
@@ -13,6 +12,7 @@ import { counted } from "../../core/text.ts";
 import type { Result, ToolContext } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { type Located, locate, needOf, refuseGit } from "./locate.ts";
+import { say } from "./phrases.ts";
 
 /** A file waits for its chat in the database, so a larger one is not offered to any platform. */
 const MAX_SENT_BYTES = 50 * 1024 * 1024;

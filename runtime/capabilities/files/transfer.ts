@@ -6,11 +6,12 @@ import { Refusal } from "../../core/errors.ts";
 import { hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
 import { readInside, removeInside, writeInside } from "../../core/files/confined.ts";
 import { roomBeyondReserve } from "../../core/files/disk.ts";
-import { say, type Words } from "../../core/language/phrase.ts";
+import type { Words } from "../../core/language/phrase.ts";
 import type { Records } from "../../core/records.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { type Located, locate, needOf, pathInput } from "./locate.ts";
+import { say } from "./phrases.ts";
 
 const uploadInput = z.object({ path: pathInput, bytes: z.int(), replaces: z.boolean() });
 const deleteInput = z.object({ path: pathInput, bytes: z.int() });
@@ -86,7 +87,7 @@ export const PROTECTED = say`Skills and what is inside .git cannot be changed he
 
 /** What no tool may write. */
 export function isProtected({ folder, relative }: Located): boolean {
-  return folder.kind === "skills" || relative.toLowerCase().split(posix.sep).includes(".git");
+  return folder.readOnly !== undefined || relative.toLowerCase().split(posix.sep).includes(".git");
 }
 
 export function existsAlready({ path }: Located): Words {

@@ -1,5 +1,5 @@
 import type { FileChange, Undone } from "../../core/files/changes.ts";
-import { isSeen, pathNeed, skillNeed } from "../../core/files/folders.ts";
+import { isSeen, pathNeed } from "../../core/files/folders.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { CallParts } from "../../core/tools/call.ts";
 import type { Turn } from "../../core/turns/turns.ts";
@@ -21,7 +21,7 @@ export function undoTurn(
   function needFor({ root, relative }: FileChange): Need | undefined {
     const folder = [own, ...others, ...memory].find((candidate) => candidate.root === root);
     if (!folder) return undefined;
-    if (folder.kind === "skills") return isSeen(folder, relative) ? skillNeed(relative) : undefined;
+    if (folder.readOnly) return isSeen(folder, relative) ? folder.readOnly.needToUndo(relative) : undefined;
     return pathNeed(memory.includes(folder) ? "memory.write" : "files.write", folder, relative);
   }
 

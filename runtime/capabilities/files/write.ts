@@ -4,7 +4,6 @@ import { Refusal } from "../../core/errors.ts";
 import { contentToKeep, hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
 import { writeInside } from "../../core/files/confined.ts";
 import { checkRoom } from "../../core/files/disk.ts";
-import { SKILLS_ARE_READ_ONLY } from "../../core/files/folders.ts";
 import type { Records } from "../../core/records.ts";
 import { counted } from "../../core/text.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
@@ -37,7 +36,7 @@ export function writingTools(
     { turn, chat, verdict }: ToolContext,
   ): Promise<Plan> {
     const file = locate(typed, workspaces.foldersOf(chat));
-    if (file.folder.kind === "skills") throw new Refusal(SKILLS_ARE_READ_ONLY);
+    if (file.folder.readOnly) throw new Refusal(file.folder.readOnly.reason);
     refuseGit(file);
     const need = needOf("files.write", file, chat);
     const reading = needOf("files.read", file, chat);

@@ -1,6 +1,5 @@
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import { isProgram } from "../../core/people/tokens.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { isObject, refusalWithSchema } from "../../core/tools/arguments.ts";
@@ -11,6 +10,7 @@ import { addressOf } from "./accounts.ts";
 import type { Integrations } from "./integrations.ts";
 import { fullName, isVisibleTo, type ListedTool, requiredOf } from "./listing.ts";
 import { resultOf } from "./mcp/content.ts";
+import { say } from "./phrases.ts";
 
 /** The resource of a personal connection's tools, so that what a member allows themselves never opens the team's. */
 export const OWN_ACCOUNT = "own account";

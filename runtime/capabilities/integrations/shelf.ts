@@ -26,7 +26,7 @@ export class IntegrationShelf implements Shelf, Adviser {
     private readonly integrations: Integrations,
     private readonly gate: Gate,
     private readonly clock: Clock,
-    private readonly onlooker: Onlooker,
+    private readonly onlooker: () => Onlooker,
   ) {}
 
   find(name: string): Tool | undefined {
@@ -47,7 +47,7 @@ export class IntegrationShelf implements Shelf, Adviser {
     const asker = this.gate.askerOf(context.turn);
     const isOpen = (name: string): boolean => context.verdict(needOfServer(name)) !== "deny";
     const usable = this.integrations.visibleTo(asker).filter(({ server }) => isOpen(server.name));
-    const notes = await Promise.all(usable.map((connection) => this.prepare(connection, search)));
+    const notes = await Promise.all(usable.map((connection) => this.learnTools(connection, search)));
 
     const mayAdd =
       !asker.chat.external &&
@@ -58,7 +58,7 @@ export class IntegrationShelf implements Shelf, Adviser {
   }
 
   /** Learns the tools of a server that is new. A query that names one which is not connected parks the turn. */
-  private async prepare(connection: Connection, { query, isAnswered, signal }: Search): Promise<string[]> {
+  private async learnTools(connection: Connection, { query, isAnswered, signal }: Search): Promise<string[]> {
     const { integrations, clock } = this;
     const { name, description } = connection.server;
     const state = integrations.servers.stateOf(connection);
@@ -130,10 +130,10 @@ export class IntegrationShelf implements Shelf, Adviser {
             server,
             name,
             input,
-            app: this.onlooker.callerOf(turn),
+            app: this.onlooker().callerOf(turn),
             isDenied: verdict({ scope, resource: "" }) === "deny",
           },
-          this.onlooker,
+          this.onlooker(),
         ),
     };
   }

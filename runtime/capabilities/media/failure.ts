@@ -1,5 +1,6 @@
 import { Refusal } from "../../core/errors.ts";
-import { say, type Words } from "../../core/language/phrase.ts";
+import type { Words } from "../../core/language/phrase.ts";
+import { say } from "./phrases.ts";
 import type { Provider } from "./settings.ts";
 
 export interface Nature {

@@ -1,41 +1,52 @@
-import type { ReportFault } from "../../core/errors.ts";
-import type { Tool } from "../../core/tools/tool.ts";
-import { Deliverables } from "../files/deliverable.ts";
+import { UNFINISHED } from "../../core/data/sweep.ts";
+import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
+import type { Deliverables } from "../files/deliverable.ts";
 import { Errands } from "./errands.ts";
 import { Meter } from "./meter.ts";
-import type { MediaOptions } from "./parts.ts";
+import type { MediaSettings } from "./settings.ts";
 import { audioTranscribe, imageGenerate, videoGenerate, voiceSend } from "./tools.ts";
 import { VideoJobs } from "./video-jobs.ts";
 import { VideoOrders } from "./video-orders.ts";
 import { VideoWatch } from "./video-watch.ts";
-import { VoiceNotes } from "./voice-notes.ts";
+import { VoiceNotes, withTranscripts } from "./voice-notes.ts";
 
-export interface Media {
-  readonly tools: readonly Tool[];
-  readonly voiceNotes: VoiceNotes;
-  readonly videos: VideoJobs;
-  /** Call it before any turn runs. */
-  start(reportFault: ReportFault): void;
-  /** Gives the requests that are under way a while to end, since they are paid for either way. */
-  stop(graceMs: number): Promise<void>;
+declare module "../capability.ts" {
+  interface CapabilitySettings {
+    readonly media: MediaSettings;
+  }
 }
 
-export function openMedia(options: MediaOptions): Media {
-  const { records, workspaces, clock, takesFiles } = options;
-  const deliverables = new Deliverables(workspaces, records, takesFiles);
-  const parts = { ...options, deliverables, meter: new Meter(options) };
-  const errands = new Errands(clock);
-  const videos = new VideoJobs(records);
+export const scopes = ["media.transcribe", "media.speak", "media.image", "media.video"];
+
+export function open(
+  deps: CapabilityDeps,
+  deliverables: Deliverables,
+): CapabilityWith<{ readonly videos: VideoJobs }> {
+  const parts = { ...deps, deliverables, meter: new Meter(deps) };
+  const errands = new Errands(deps.clock);
+  const videos = new VideoJobs(deps.records);
   const watch = new VideoWatch(parts, videos, errands);
   const orders = new VideoOrders(parts, videos, watch, errands);
+  const voiceNotes = new VoiceNotes(parts, errands);
   return {
+    service: { videos },
     tools: [audioTranscribe(parts), voiceSend(parts), imageGenerate(parts), videoGenerate(parts, orders)],
-    voiceNotes: new VoiceNotes(parts, errands),
-    videos,
-    start: (reportFault) => watch.start(reportFault),
+    context: voiceNotes,
+    messageText: withTranscripts,
+    attachmentAdded: (stored, file) => voiceNotes.add(stored, file),
+    start: () => watch.start(deps.reportFault),
     stop(graceMs) {
       watch.stop();
       return errands.stop(graceMs);
     },
+    cancel: (matches) => videos.cancel(matches),
+    data: () => ({
+      erase: (theirs) => theirs.run("DELETE FROM video_jobs WHERE turn_id IN their_turns"),
+      sweep: (sweep) =>
+        sweep.remove({
+          table: "video_jobs",
+          where: `ended AND charged_at < @history AND turn_id NOT IN ${UNFINISHED}`,
+        }),
+    }),
   };
 }

@@ -3,8 +3,8 @@ import { localDay } from "../../core/local-time.ts";
 import { spentBudget, spentNotice } from "../../core/permissions/budgets.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Usage } from "../../core/turns/usage.ts";
+import type { CapabilityDeps } from "../capability.ts";
 import { natureOf } from "./failure.ts";
-import type { MediaOptions } from "./parts.ts";
 import type { MediaKind, Provider } from "./settings.ts";
 
 /** What a provider says that a request used. Each says something else, and many say nothing. */
@@ -37,7 +37,7 @@ const TOKENS_PER_UNIT: Readonly<Record<MediaKind, number>> = {
  * so that one that is stopped, or cut short by a crash, has still been counted.
  */
 export class Meter {
-  constructor(private readonly parts: Pick<MediaOptions, "records" | "settings" | "clock">) {}
+  constructor(private readonly parts: Pick<CapabilityDeps, "records" | "settings" | "clock">) {}
 
   refuseIfSpent({ askerId, chatId }: Turn): void {
     const { records, settings } = this.parts;

@@ -4,7 +4,7 @@ import { imageTypeOf } from "../../core/files/media-types.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import { locate, needOf, pathInput } from "../files/locate.ts";
 import { soundFormatOf } from "./formats.ts";
-import { loadRequests, type MediaParts, providerFor } from "./parts.ts";
+import { type MediaParts, providerFor } from "./parts.ts";
 import { MAX_VIDEO_SECONDS, type MediaKind, type ProviderOf } from "./settings.ts";
 import { transcribeFile } from "./transcription.ts";
 import type { VideoOrders } from "./video-orders.ts";
@@ -85,7 +85,7 @@ export function voiceSend(parts: MediaParts): Tool<z.infer<typeof speakInput>> {
         ...basics,
         also: fileOf(format === "opus" ? "ogg" : "mp3").needs,
         async run(signal) {
-          const { Client, speak } = await loadRequests();
+          const { Client, speak } = await import("./provider/requests.ts");
           const client = new Client(provider, parts, signal);
           const order = { turn, provider, units: text.length / 1000 };
           const { sound } = await parts.meter.spend(order, () => speak(client, text, format), signal);
@@ -118,7 +118,7 @@ export function imageGenerate(parts: MediaParts): Tool<z.infer<typeof imageInput
         ...basics,
         also: fileOf("png").needs,
         async run(signal) {
-          const { Client, draw } = await loadRequests();
+          const { Client, draw } = await import("./provider/requests.ts");
           const client = new Client(provider, parts, signal);
           const order = { turn: context.turn, provider, units: 1 };
           const drawn = await parts.meter.spend(order, () => draw(client, prompt, shape), signal);

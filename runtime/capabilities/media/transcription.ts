@@ -1,11 +1,11 @@
 import { backoffMs, sleep } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import { natureOf } from "./failure.ts";
 import { soundFormatOf } from "./formats.ts";
-import { loadRequests, type MediaParts, providerFor } from "./parts.ts";
+import { type MediaParts, providerFor } from "./parts.ts";
+import { say } from "./phrases.ts";
 
 const MAX_MEGABYTES = 25;
 const MAX_ATTEMPTS = 3;
@@ -31,7 +31,7 @@ export async function transcribeFile(
 
   const provider = providerFor("transcription", parts);
   const order = { turn, provider, units: file.size / BYTES_PER_MINUTE };
-  const { Client, transcribe } = await loadRequests();
+  const { Client, transcribe } = await import("./provider/requests.ts");
   const request = () => transcribe(new Client(provider, parts, signal), file.bytes, format);
   for (let attempt = 1; ; attempt++) {
     signal.throwIfAborted();

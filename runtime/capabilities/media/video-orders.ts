@@ -3,7 +3,7 @@ import { Refusal } from "../../core/errors.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Errands } from "./errands.ts";
 import { natureOf } from "./failure.ts";
-import { loadRequests, type MediaParts } from "./parts.ts";
+import type { MediaParts } from "./parts.ts";
 import type { ProviderOf } from "./settings.ts";
 import type { VideoJobs } from "./video-jobs.ts";
 import type { VideoWatch } from "./video-watch.ts";
@@ -44,7 +44,7 @@ export class VideoOrders {
     const order = { turn, provider, units: wish.seconds };
 
     return this.errands.run(async (signal) => {
-      const { Client, submitVideo } = await loadRequests();
+      const { Client, submitVideo } = await import("./provider/requests.ts");
       const { id, chargedAt } = await store.persist(() => {
         if (records.turns.get(turn.id).state !== "running") throw new Refusal("The turn was stopped.");
         this.refuseIfUnwanted(wish, turn);

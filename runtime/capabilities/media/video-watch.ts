@@ -1,12 +1,13 @@
 import { HOUR_MS, SECOND_MS } from "../../core/clock.ts";
 import { Refusal, type ReportFault } from "../../core/errors.ts";
-import { mapWords, say, sentences, type Words } from "../../core/language/phrase.ts";
+import { mapWords, sentences, type Words } from "../../core/language/phrase.ts";
 import { isWelcome } from "../../core/permissions/gate.ts";
 import { sessionOf, type Turn } from "../../core/turns/turns.ts";
 import type { Errands } from "./errands.ts";
 import { natureOf } from "./failure.ts";
 import { videoFormatOf } from "./formats.ts";
-import { loadRequests, type MediaParts, providerFor } from "./parts.ts";
+import { type MediaParts, providerFor } from "./parts.ts";
+import { say } from "./phrases.ts";
 import type { VideoJob, VideoJobs } from "./video-jobs.ts";
 
 export const POLL_MS = 20 * SECOND_MS;
@@ -95,7 +96,7 @@ export class VideoWatch {
   /** Whether it is still being made. Otherwise it has been delivered, or this throws why not. */
   private async ask(job: VideoJob, url: string, signal: AbortSignal): Promise<boolean> {
     const { records, meter } = this.parts;
-    const { Client, progressAt } = await loadRequests();
+    const { Client, progressAt } = await import("./provider/requests.ts");
     const provider = providerFor("video", this.parts);
     const client = new Client(provider, this.parts, signal);
     if (!client.isOwn(new URL(url)))

@@ -1,13 +1,17 @@
 import PQueue from "p-queue";
-import { type StoredAttachment, withTranscripts } from "../../core/chats/attachments.ts";
+import type { NewAttachment, StoredAttachment } from "../../core/chats/attachments.ts";
 import { Refusal } from "../../core/errors.ts";
-import { mapWords, say, sentences, type Words } from "../../core/language/phrase.ts";
+import { mapWords, sentences, type Words } from "../../core/language/phrase.ts";
 import { shorten } from "../../core/text.ts";
+import type { Adviser } from "../../core/turns/adviser.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Errands } from "./errands.ts";
 import { BudgetSpent } from "./meter.ts";
 import type { MediaParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { transcribeFile } from "./transcription.ts";
+
+type Note = Pick<StoredAttachment, "id" | "messageId">;
 
 const AT_ONCE = 8;
 /** Some two hours of speech. */
@@ -17,7 +21,7 @@ const MAX_TRANSCRIPT_LENGTH = 100_000;
  * Turns the voice notes that ask for a turn into their messages' text, before the turn begins. From then on they
  * are searched, exported and erased as if they had been typed.
  */
-export class VoiceNotes {
+export class VoiceNotes implements Adviser {
   private readonly slots = new PQueue({ concurrency: AT_ONCE });
 
   constructor(
@@ -25,16 +29,27 @@ export class VoiceNotes {
     private readonly errands: Errands,
   ) {}
 
-  /** Call it once the turn's files are downloaded. Resolves when each note has its transcript, or is given up. */
-  async settledFor(turn: Turn): Promise<void> {
-    for (const note of this.parts.records.attachments.unheardIn(turn.id)) {
+  /** Some platforms send a transcript along. */
+  add({ id, messageId }: Note, { voice }: NewAttachment & { voice?: { transcript?: string } }): void {
+    if (!voice) return;
+    this.parts.records.store.run("UPDATE attachments SET voice = 'unheard' WHERE id = ?", id);
+    if (voice.transcript) this.keep({ id, messageId }, shorten(voice.transcript, MAX_TRANSCRIPT_LENGTH));
+  }
+
+  isReady(turn: Turn): boolean {
+    return this.unheardIn(turn).length === 0;
+  }
+
+  /** Resolves when each note has its transcript, or is given up. */
+  async prepare(turn: Turn): Promise<void> {
+    for (const note of this.unheardIn(turn)) {
       const { path } = note;
       if (path) await this.errands.run((signal) => this.slots.add(() => this.hear(note, path, turn, signal)));
     }
   }
 
-  private async hear(note: StoredAttachment, path: string, turn: Turn, signal: AbortSignal): Promise<void> {
-    const { store, turns, attachments } = this.parts.records;
+  private async hear(note: Note, path: string, turn: Turn, signal: AbortSignal): Promise<void> {
+    const { store, turns } = this.parts.records;
     if (signal.aborted || turns.get(turn.id).state !== "queued") return;
     try {
       const words = await this.wordsIn(path, turn, signal);
@@ -43,7 +58,7 @@ export class VoiceNotes {
       if (signal.aborted) return;
       if (!(error instanceof Refusal)) throw error;
       await store.persist(() => {
-        const isWanted = attachments.markHeard(note.id, null);
+        const isWanted = this.markHeard(note.id, null);
         // The turn meets the same budget at once, and ends with the usual notices.
         if (isWanted && !(error instanceof BudgetSpent)) this.tell(turn, error.words);
       }, signal);
@@ -64,15 +79,30 @@ export class VoiceNotes {
     return shorten(words, MAX_TRANSCRIPT_LENGTH);
   }
 
-  private keep({ id, messageId }: StoredAttachment, transcript: string): void {
-    const { attachments, messages } = this.parts.records;
-    if (attachments.markHeard(id, transcript))
+  private keep({ id, messageId }: Note, transcript: string): void {
+    const { messages } = this.parts.records;
+    if (this.markHeard(id, transcript))
       messages.edit(messageId, withTranscripts(messages.get(messageId).text, [{ transcript }]));
+  }
+
+  /** A note that was only overheard belongs to no turn, and is not transcribed. */
+  private unheardIn({ id }: Turn): (Note & { path: string | null })[] {
+    return this.parts.records.store.all(
+      `SELECT id, message_id AS messageId, path FROM attachments
+       WHERE message_id IN (SELECT id FROM messages WHERE turn_id = ?) AND voice = 'unheard' AND problem IS NULL ORDER BY id`,
+      id,
+    );
+  }
+
+  /** Without a transcript it is given up. False when its message was deleted meanwhile. */
+  private markHeard(id: number, transcript: string | null): boolean {
+    const sql = "UPDATE attachments SET voice = 'heard', transcript = ? WHERE id = ? AND voice = 'unheard'";
+    return this.parts.records.store.run(sql, transcript, id).changes > 0;
   }
 
   /** With nothing else to answer, the turn ends here and no model is asked. */
   private tell(turn: Turn, problem: Words): void {
-    const { messages, attachments, turns } = this.parts.records;
+    const { store, messages, turns } = this.parts.records;
     if (turns.get(turn.id).state !== "queued") return;
     const cause = mapWords(problem, this.parts.messenger.literal);
     const text = sentences(
@@ -81,12 +111,17 @@ export class VoiceNotes {
       say`You can type it instead.`,
     );
 
+    const otherFiles = "SELECT 1 FROM attachments WHERE message_id = ? AND voice IS NULL";
     const hasMore =
-      attachments.unheardIn(turn.id).length > 0 ||
-      messages
-        .ofTurn(turn.id)
-        .some(({ id, text }) => text || attachments.ofMessage(id).some((file) => !file.isVoice));
+      !this.isReady(turn) ||
+      messages.ofTurn(turn.id).some(({ id, text }) => text || store.get(otherFiles, id));
     if (hasMore) turns.notify(turn, { kind: "notice", text });
     else turns.end(turn.id, "failed", text);
   }
+}
+
+/** A message's text, from what was typed and what was spoken. */
+export function withTranscripts(typed: string, notes: readonly { transcript?: string | null }[]): string {
+  const spoken = notes.flatMap(({ transcript }) => (transcript ? `[voice message] ${transcript}` : []));
+  return [typed, ...spoken].filter(Boolean).join("\n");
 }

@@ -1,15 +1,16 @@
 /** A save or a removal from an editor. It names the version that it began from, and applies to no other. */
+
 import { z } from "zod";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { hashOf } from "../../core/files/changes.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { looksBinary } from "../../core/text.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { diffOf } from "../files/diff.ts";
 import { encodeLike, survivesEditing } from "./encoding.ts";
 import { type Entry, editableText, editedText, MAX_FILE_BYTES, readEntry } from "./entry.ts";
+import { say } from "./phrases.ts";
 import { nameInput } from "./reading-tools.ts";
 import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
 import {

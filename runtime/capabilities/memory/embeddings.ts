@@ -1,5 +1,13 @@
 import { z } from "zod";
-import type { EmbeddingSettings } from "../settings.ts";
+
+export interface EmbeddingSettings {
+  readonly baseUrl: string;
+  readonly apiKey: string | undefined;
+  readonly model: string;
+  /** The cosine below which a passage has nothing to do with a query. */
+  readonly minSimilarity: number;
+  readonly proxy: string | undefined;
+}
 
 /** The endpoint works, but not for one of these texts, or not for so many. */
 export class TextRefused extends Error {}

@@ -6,9 +6,8 @@ import type { Store } from "../../core/store/store.ts";
 import { shorten } from "../../core/text.ts";
 import type { Payer } from "../../core/turns/usage.ts";
 import { Watchdog } from "../../core/watchdog.ts";
-import type { EmbeddingSettings } from "../settings.ts";
 import { type EmbeddingMeter, payerOf, type Text } from "./embedding-meter.ts";
-import { embed, TextRefused } from "./embeddings.ts";
+import { type EmbeddingSettings, embed, TextRefused } from "./embeddings.ts";
 import type { Match } from "./memory-index.ts";
 import { type IndexedFile, Vectors } from "./vectors.ts";
 

@@ -1,9 +1,10 @@
 import { z } from "zod";
-import { lines, say } from "../../core/language/phrase.ts";
+import { lines } from "../../core/language/phrase.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { readEntry } from "./entry.ts";
 import type { Memory } from "./memory.ts";
+import { say } from "./phrases.ts";
 import { forModel, forPerson } from "./showing.ts";
 import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
 import { sourceOf } from "./sources.ts";

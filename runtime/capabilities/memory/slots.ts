@@ -3,11 +3,11 @@ import { join, posix } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { type Folder, type MemoryScope, pathIn, pathNeed, prefixOf } from "../../core/files/folders.ts";
-import { say } from "../../core/language/phrase.ts";
 import { newCode } from "../../core/people/codes.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { SHARED, type Workspaces } from "../../core/workspaces.ts";
 import { isMemoryName } from "./layout.ts";
+import { say } from "./phrases.ts";
 
 /** A memory file, whether or not it exists. */
 export interface Slot {

@@ -1,17 +1,16 @@
-import { say } from "../../core/language/phrase.ts";
-import type { Records } from "../../core/records.ts";
-import { takeFromApps } from "../apps/privacy.ts";
-import { removeNumbered } from "./folders.ts";
-import { EARLIER_VERSIONS } from "./items.ts";
-import type { Reach } from "./reach.ts";
 import {
   blankOutbox,
-  type RemovalParts,
   removeAttachments,
   removeMessages,
+  removeNumbered,
   removeTranscript,
-} from "./removal.ts";
-import { LIST, type Theirs } from "./theirs.ts";
+} from "../../core/data/removal.ts";
+import { LIST, type Theirs } from "../../core/data/theirs.ts";
+import type { Records } from "../../core/records.ts";
+import type { PrivacyParts } from "./folders.ts";
+import { EARLIER_VERSIONS } from "./items.ts";
+import { say } from "./phrases.ts";
+import type { Reach } from "./reach.ts";
 import * as traces from "./traces.ts";
 
 const INTERRUPTED = say`I had to stop, because someone's data was erased from this conversation. Please ask again.`;
@@ -39,20 +38,16 @@ const OWN_ROWS = [
   "DELETE FROM devices WHERE account IN their_accounts",
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",
   "DELETE FROM link_requests WHERE first IN their_accounts OR second IN their_accounts",
-  "DELETE FROM integration_accounts WHERE person_id IN them",
-  "DELETE FROM video_jobs WHERE turn_id IN their_turns",
-  "DELETE FROM sign_ins WHERE person_id IN them",
-  "UPDATE chats SET title = '' WHERE id IN their_chats OR id IN (SELECT chat_id FROM schedules WHERE author_id IN them)",
-  "DELETE FROM schedules WHERE author_id IN them",
+  "UPDATE chats SET title = '' WHERE id IN their_chats",
   `DELETE FROM ${EARLIER_VERSIONS}`,
 ];
 
 /** Takes a person's words out of every table. Call it inside a write. */
-export function eraseRows(theirs: Theirs, reach: Reach, now: number, parts: RemovalParts): void {
+export function eraseRows(theirs: Theirs, reach: Reach, now: number, parts: PrivacyParts): void {
   const { store } = parts.records;
   const conversations = new Set(reach.conversations.map(({ conversationId }) => conversationId));
 
-  takeFromApps(theirs);
+  for (const rule of parts.rules) rule.erase?.(theirs);
   interrupt(parts.records, conversations, theirs.ids());
   blankOutbox(store, reach.outbox);
   parts.records.turns.clearResults(reach.notices);

@@ -1,14 +1,13 @@
 import { rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Clock } from "../../core/clock.ts";
+import { LIST, Theirs } from "../../core/data/theirs.ts";
 import { readInside } from "../../core/files/confined.ts";
 import { backupsOf } from "../../core/store/open.ts";
 import { eraseRows } from "./erase-rows.ts";
-import { entriesElsewhere, foldersOf, removeFolder, walk } from "./folders.ts";
+import { entriesElsewhere, foldersOf, type PrivacyParts, removeFolder, walk } from "./folders.ts";
 import { itemsOf } from "./items.ts";
 import { type Reach, reachOf } from "./reach.ts";
-import { rewriteChatIndex } from "./removal.ts";
-import { LIST, type PrivacyParts, Theirs } from "./theirs.ts";
 import { THEIR_MESSAGES } from "./traces.ts";
 
 /** How much of an entry is looked for in the chats of others. */
@@ -20,9 +19,8 @@ export interface Holdings {
   readonly memoryEntries: number;
   readonly files: number;
   readonly auditRows: number;
-  readonly schedules: number;
-  /** Those of the task board whose title or notes they wrote. */
-  readonly cards: number;
+  /** What the capabilities count, by name. */
+  readonly others: Readonly<Record<string, number>>;
   /** Outside their own direct chats: the transcripts that go, so that the agent starts afresh there. */
   readonly conversations: number;
   /** Other people's messages that lose a quote, and Foyer's answers to others that lose a line. */
@@ -46,8 +44,7 @@ export async function holdingsOf(personId: number, parts: PrivacyParts): Promise
     memoryEntries: counts.memory,
     files: counts.files,
     auditRows: theirs.count("audit WHERE person_id IN them"),
-    schedules: theirs.count("schedules WHERE author_id IN them"),
-    cards: theirs.count("tasks WHERE title_by IN them OR notes_by IN them"),
+    others: Object.assign({}, ...parts.rules.map((rule) => rule.holdings?.(theirs))),
     conversations: theirs.count(
       `conversations WHERE id IN ${LIST} AND id IN (SELECT conversation_id FROM steps)
          AND session_id NOT IN (SELECT id FROM sessions WHERE chat_id IN their_chats)`,
@@ -66,7 +63,7 @@ export async function erase(
   personId: number,
   parts: PrivacyParts & { readonly clock: Clock },
 ): Promise<void> {
-  const { records, workspaces, memory, clock } = parts;
+  const { records, workspaces, clock } = parts;
   const { store } = records;
   const theirs = new Theirs(store, personId);
   const entries = await entriesElsewhere(theirs, parts);
@@ -76,18 +73,21 @@ export async function erase(
   for (const { root } of foldersOf(theirs, workspaces)) await removeFolder(root);
   workspaces.scaled.pruneAll();
 
-  await memory.purge();
-  await rewriteChatIndex(store);
+  for (const rule of parts.rules) await rule.afterErase?.(personId);
   for (const path of backupsOf(store.path)) rmSync(path, { force: true });
   store.rewrite();
 }
 
-function reachWith(theirs: Theirs, entries: readonly string[], { records, workspaces }: PrivacyParts): Reach {
+function reachWith(
+  theirs: Theirs,
+  entries: readonly string[],
+  { records, workspaces, rules }: PrivacyParts,
+): Reach {
   const versions = entries
     .map((entry) => join(workspaces.root, entry))
     .map((path) => ({
       path,
       bytes: readInside(dirname(path), basename(path), MAX_ENTRY_BYTES)?.bytes ?? null,
     }));
-  return reachOf(theirs, itemsOf(theirs, versions, records), records);
+  return reachOf(theirs, itemsOf(theirs, versions, rules), rules, records);
 }

@@ -1,9 +1,11 @@
 /** The parts of an export that come from the database. */
+
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import type { StoredMessage } from "../../core/chats/messages.ts";
+import type { ExportedFile } from "../../core/data/rules.ts";
+import { paged, type Theirs } from "../../core/data/theirs.ts";
 import { localTime } from "../../core/local-time.ts";
 import type { Records } from "../../core/records.ts";
-import { paged, type Theirs } from "./theirs.ts";
 
 const PAGE = 200;
 
@@ -16,16 +18,22 @@ groups/        What you said in each group, and the files that you sent there.
 workspaces/    In each workspace, your files and your memory, and the entries that you saved for a group or for
                everyone. The files that you sent in a direct chat are in the folder "inbox".
 audit.jsonl    Each use of a tool that you asked for, and what was decided about it.
-usage.jsonl    The tokens that your questions used.
-tasks.jsonl    What you wrote on the task board, and the cards that are yours.
-schedules.jsonl  Your reminders and other schedules.`;
+usage.jsonl    The tokens that your questions used.`;
 
-export function readme(theirs: Theirs, { people }: Records, timezone: string): string {
+export function readme(
+  theirs: Theirs,
+  files: readonly ExportedFile[],
+  { people }: Records,
+  timezone: string,
+): string {
   const accounts = theirs.accounts().map((address) => {
     return `  ${address}, ${JSON.stringify(people.find(address)?.name)}, ${people.roleOf(address) ?? "no role"}`;
   });
+  const listed = files.map(({ name, about }) => `${name.padEnd(13)}  ${about}`);
   const times = `Times in the chats are those of ${timezone}. A folder that would be empty is left out.`;
-  return ["What Foyer holds for these accounts:", ...accounts, "", CONTENTS, "", times, ""].join("\n");
+  return ["What Foyer holds for these accounts:", ...accounts, "", CONTENTS, ...listed, "", times, ""].join(
+    "\n",
+  );
 }
 
 /** Of a group, only the person's own lines, and not what they quoted. */
@@ -69,8 +77,4 @@ export function* tableLines(theirs: Theirs, table: keyof typeof FIELDS): Generat
                FROM ${table} WHERE rowid > ? AND +person_id IN them ORDER BY rowid LIMIT ${PAGE}`;
   for (const { json } of paged<{ id: number; json: string }>((last) => theirs.all(sql, last?.id ?? 0)))
     yield `${json}\n`;
-}
-
-export function scheduleLines(theirs: Theirs): string[] {
-  return theirs.each<string>("SELECT definition || char(10) FROM schedules WHERE author_id IN them");
 }

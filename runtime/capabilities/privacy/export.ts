@@ -1,12 +1,12 @@
 import { closeSync, existsSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import { fileRootsOf } from "../../core/data/removal.ts";
+import { Theirs } from "../../core/data/theirs.ts";
 import { messageOf } from "../../core/errors.ts";
 import { openInside } from "../../core/files/confined.ts";
-import { cardLines } from "../apps/privacy.ts";
-import { chatText, readme, scheduleLines, tableLines } from "./export-text.ts";
-import { entriesElsewhere, fileRootsOf, foldersOf, walk } from "./folders.ts";
-import { type PrivacyParts, Theirs } from "./theirs.ts";
+import { chatText, readme, tableLines } from "./export-text.ts";
+import { entriesElsewhere, foldersOf, type PrivacyParts, walk } from "./folders.ts";
 
 const CHUNK_BYTES = 96 * 1024;
 
@@ -31,7 +31,8 @@ function* pieces(
   parts: PrivacyParts,
 ): Generator<Piece> {
   const { records, workspaces } = parts;
-  yield* written("README.txt", [readme(theirs, records, timezone)]);
+  const files = parts.rules.flatMap((rule) => rule.export?.(theirs) ?? []);
+  yield* written("README.txt", [readme(theirs, files, records, timezone)]);
 
   const chatIds = theirs.each(
     "SELECT id FROM their_chats UNION SELECT chat_id FROM messages WHERE person_id IN them",
@@ -51,8 +52,7 @@ function* pieces(
   for (const path of entries)
     yield* copied(join("workspaces", path), join(workspaces.root, dirname(path)), basename(path));
 
-  yield* written("schedules.jsonl", scheduleLines(theirs));
-  yield* written("tasks.jsonl", cardLines(theirs));
+  for (const { name, lines } of files) yield* written(name, lines);
   yield* written("audit.jsonl", tableLines(theirs, "audit"));
   yield* written("usage.jsonl", tableLines(theirs, "usage"));
 }

@@ -2,11 +2,12 @@
  * Works out what erasing a person takes from other people's rows, and changes nothing. The preview and the erasure
  * both go by it. Text is compared only where a record shows that their words were put before that chat.
  */
+import type { DataRules } from "../../core/data/rules.ts";
+import { paged, type Theirs } from "../../core/data/theirs.ts";
 import type { Records } from "../../core/records.ts";
 import { entriesIn } from "../memory/sources.ts";
 import { Echoes, hasName } from "./echoes.ts";
 import type { Item } from "./items.ts";
-import { paged, type Theirs } from "./theirs.ts";
 import * as traces from "./traces.ts";
 
 export interface Reach {
@@ -36,7 +37,12 @@ interface Showing {
   readonly texts: readonly string[];
 }
 
-export function reachOf(theirs: Theirs, items: readonly Item[], records: Records): Reach {
+export function reachOf(
+  theirs: Theirs,
+  items: readonly Item[],
+  rules: readonly DataRules[],
+  records: Records,
+): Reach {
   const { store } = records;
   const lines = traces.linesOutsideDirectChats(theirs);
   const quotes = traces.quotesOf(theirs, lines);
@@ -56,7 +62,7 @@ export function reachOf(theirs: Theirs, items: readonly Item[], records: Records
     ...recalled(theirs, items, records),
     ...recalledEarlier(items, records),
     ...readByCalls(items, records),
-    ...reportedByApps(items, records),
+    ...rules.flatMap((rule) => toldAsContext(rule, items, records)),
     ...posted(items, records),
   ];
   const conversations = new Map(
@@ -107,6 +113,10 @@ function repeating<Row extends { chatId: number; text: string }>(
   return found;
 }
 
+function familiesOf(items: readonly Item[]): string[] {
+  return [...new Set(items.map(({ family }) => family))];
+}
+
 function ofFamily(items: readonly Item[], family: Item["family"]): Item[] {
   return items.filter((item) => item.family === family);
 }
@@ -150,9 +160,8 @@ function recalledEarlier(items: readonly Item[], records: Records): Showing[] {
 
 /** The audit log says which turns have read the board or the schedules, and which commands have shown memory too. */
 function readByCalls(items: readonly Item[], records: Records): Showing[] {
-  return (["memory", "tasks", "schedules"] as const).flatMap((family) => {
+  return familiesOf(items).flatMap((family) => {
     const some = ofFamily(items, family);
-    if (some.length === 0) return [];
     const turns = records.store.all<{ id: number }>(
       `SELECT DISTINCT turns.id FROM audit JOIN turns ON turns.id = audit.origin_id OR turns.origin_id = audit.origin_id
        WHERE decision = 'allowed' AND instr(needs, ?)`,
@@ -171,17 +180,18 @@ function readByCalls(items: readonly Item[], records: Records): Showing[] {
   });
 }
 
-/** The task board tells the conversation beside it what it shows, in a line of the turn's opening. */
-function reportedByApps(items: readonly Item[], records: Records): Showing[] {
-  const cards = ofFamily(items, "tasks");
-  if (cards.length === 0) return [];
+/** Finds the items that a capability has told a conversation of, in a line of a turn's opening. */
+function toldAsContext({ shared }: DataRules, items: readonly Item[], records: Records): Showing[] {
+  const some = shared ? ofFamily(items, shared.scopePrefix) : [];
+  if (!shared?.contextLine || some.length === 0) return [];
+  const { has, pattern } = shared.contextLine;
   const sql = `SELECT steps.id, ${PLACE}, entry ->> 'text' AS text FROM steps ${WITH_CHAT}
-               WHERE steps.id > ? AND instr(entry, 'is open beside this conversation')`;
-  const reports = [...rowsOf(records, sql)].map((row) => ({
+               WHERE steps.id > ? AND instr(entry, ?)`;
+  const told = [...rowsOf(records, sql, has)].map((row) => ({
     ...row,
-    text: row.text.match(/^\[The app .*$/gm)?.join("\n") ?? "",
+    text: row.text.match(pattern)?.join("\n") ?? "",
   }));
-  return repeating(reports, cards, records);
+  return repeating(told, some, records);
 }
 
 /** What a schedule posts is a line of that chat, which a model is shown as its own. */
@@ -219,7 +229,7 @@ function ownLines(chatId: number, tellsOfThem: (line: string) => boolean, { stor
 
 /** When someone else asked to change an item, the request shows what the item said. */
 function shownOnCards(items: readonly Item[], records: Records): string[] {
-  return (["memory", "schedules"] as const).flatMap((family) => {
+  return familiesOf(items).flatMap((family) => {
     const requests = records.store.all<{ id: string; chatId: number; text: string }>(
       `SELECT id, chat_id AS chatId, request ->> 'detail' AS text FROM waits
        WHERE text IS NOT NULL AND request ->> '$.needs[0].scope' = ?`,

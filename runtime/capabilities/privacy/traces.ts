@@ -1,8 +1,8 @@
 /** Finds where a person's words are, in their own rows and in the rows of others. It changes nothing. */
 import { DAY_MS } from "../../core/clock.ts";
+import { LIST, type Theirs } from "../../core/data/theirs.ts";
 import type { Store } from "../../core/store/store.ts";
 import { lettersOf } from "./echoes.ts";
-import { LIST, type Theirs } from "./theirs.ts";
 
 export interface Line {
   readonly id: number;

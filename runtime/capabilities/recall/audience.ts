@@ -1,8 +1,9 @@
 import { type Chat, groupsTitled, homeIdOf, isGroup, namesOf } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say, sentences, type Words } from "../../core/language/phrase.ts";
+import { sentences, type Words } from "../../core/language/phrase.ts";
 import type { Plan, ToolContext } from "../../core/tools/tool.ts";
 import type { RecallParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 
 export const SCOPE = "chat.read";
 

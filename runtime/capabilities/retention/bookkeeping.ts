@@ -1,24 +1,27 @@
 /** Foyer's records of its own work. A row goes only when nothing that stays refers to it. */
+
 import { DAY_MS } from "../../core/clock.ts";
-import { LIST } from "../privacy/theirs.ts";
-import { type Sweep, UNFINISHED } from "./sweep.ts";
+import type { DataRules } from "../../core/data/rules.ts";
+import { type Sweep, UNFINISHED } from "../../core/data/sweep.ts";
+import { LIST } from "../../core/data/theirs.ts";
 
 /** Erasing a person goes by these rows to find what was posted for them, and the transcripts that read their words. */
-const LEADS_TO_WORDS = `at >= @message AND decision = 'allowed' AND (
-  tool = 'chat_post' OR (instr(needs, '"chat.read"') OR instr(needs, '"tasks.') OR instr(needs, '"schedules.')) AND EXISTS (
-    SELECT 1 FROM turns CROSS JOIN steps USING (conversation_id) WHERE turns.id = audit.origin_id))`;
+function leadsToWords(rules: readonly DataRules[]): string {
+  const scopes = ['"chat.read"', ...rules.flatMap(({ shared }) => (shared ? `"${shared.scopePrefix}.` : []))];
+  return `at >= @message AND decision = 'allowed' AND (
+    tool = 'chat_post' OR (${scopes.map((scope) => `instr(needs, '${scope}')`).join(" OR ")}) AND EXISTS (
+      SELECT 1 FROM turns CROSS JOIN steps USING (conversation_id) WHERE turns.id = audit.origin_id))`;
+}
 
 /** A channel that has been away catches up from where it left off, and is sent the last of that again. */
 const MAY_COME_AGAIN = `EXISTS (SELECT 1 FROM coverage WHERE instr(key, source || ' ') = 1 AND at > min(since, until) - ${DAY_MS})`;
 
 const HAS_NO_MESSAGES = "NOT EXISTS (SELECT 1 FROM messages WHERE messages.session_id = sessions.id)";
 
-/** A schedule may post to a thread, and only its session says that the thread is a token's. */
 const IS_SPENT = `active_at < @history AND thread != '' AND sessions.model IS NULL AND sessions.agent IS NULL
-  AND ${HAS_NO_MESSAGES}
-  AND (token_id IS NULL OR NOT EXISTS (SELECT 1 FROM schedules WHERE instr(definition, json_quote(thread))))`;
+  AND ${HAS_NO_MESSAGES}`;
 
-export async function sweepBookkeeping(sweep: Sweep): Promise<void> {
+export async function sweepBookkeeping(sweep: Sweep, rules: readonly DataRules[]): Promise<void> {
   // A signed webhook can be replayed by whoever has seen it, so its receipt is kept for longer.
   await sweep.remove({
     table: "receipts",
@@ -31,13 +34,9 @@ export async function sweepBookkeeping(sweep: Sweep): Promise<void> {
   });
   await sweep.remove({
     table: "audit",
-    where: `at < @audit AND origin_id NOT IN ${UNFINISHED} AND NOT (${LEADS_TO_WORDS})`,
+    where: `at < @audit AND origin_id NOT IN ${UNFINISHED} AND NOT (${leadsToWords(rules)})`,
   });
   await sweepWaits(sweep);
-  await sweep.remove({
-    table: "video_jobs",
-    where: `ended AND charged_at < @history AND turn_id NOT IN ${UNFINISHED}`,
-  });
   await sweep.remove({
     table: "outbox",
     where: `state IN ('sent', 'dismissed') AND coalesce(settled_at, created_at) < @history

@@ -1,9 +1,9 @@
 /** Files that Foyer has saved, beside the database and in it. One can be large, so a write takes few. */
 import { rm, stat } from "node:fs/promises";
+import { removeNumbered } from "../../core/data/removal.ts";
+import { type Sweep, UNFINISHED } from "../../core/data/sweep.ts";
+import { LIST } from "../../core/data/theirs.ts";
 import { backupsOf } from "../../core/store/open.ts";
-import { removeNumbered } from "../privacy/folders.ts";
-import { LIST } from "../privacy/theirs.ts";
-import { type Sweep, UNFINISHED } from "./sweep.ts";
 
 const FEW = 10;
 const GONE = "it was removed, since files are kept only for a time";

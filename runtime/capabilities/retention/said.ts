@@ -1,7 +1,9 @@
 /** What was said and sent, which goes only where `retention.messageDays` is set. */
+
 import { DAY_MS } from "../../core/clock.ts";
-import { blankOutbox, removeMessages, removeTranscript } from "../privacy/removal.ts";
-import { BATCH, type Sweep, UNFINISHED } from "./sweep.ts";
+import { blankOutbox, removeMessages, removeTranscript } from "../../core/data/removal.ts";
+import { BATCH, type Sweep, UNFINISHED } from "../../core/data/sweep.ts";
+import { LIST } from "../../core/data/theirs.ts";
 
 export async function sweepSaid(sweep: Sweep): Promise<void> {
   await sweep.inBatches(0, (after) => messagesAfter(after, sweep));
@@ -10,7 +12,6 @@ export async function sweepSaid(sweep: Sweep): Promise<void> {
     { table: "outbox", where: "created_at < @message AND text != '' AND state IN ('sent', 'dismissed')" },
     (list) => blankOutbox(sweep.store, JSON.parse(list)),
   );
-  await sweep.remove({ table: "app_showings", where: "at < @message" });
 }
 
 /** With the search's count of each day that this empties. Call it inside a write. */
@@ -80,4 +81,31 @@ function endOfTurn(stepId: number, { store }: Sweep): number {
     stepId,
   );
   return next ? next.id - 1 : Number.MAX_SAFE_INTEGER;
+}
+
+// What schedules and triggers did. What they posted is a message of the chat that got it, and stays with that.
+
+/** Unattended work has a session for each run. What it posted is a message of the chat that got it, and stays. */
+export async function sweepUnattended(sweep: Sweep): Promise<void> {
+  const { store } = sweep;
+
+  await sweep.each(
+    {
+      table: "sessions",
+      where: `active_at < @history AND (SELECT unattended FROM chats WHERE id = chat_id) IS NOT NULL
+              AND EXISTS (SELECT 1 FROM messages WHERE session_id = sessions.id
+                          UNION ALL SELECT 1 FROM conversations CROSS JOIN steps ON conversation_id = conversations.id
+                                    WHERE session_id = sessions.id)
+              AND NOT EXISTS (SELECT 1 FROM turns WHERE session_id = sessions.id AND id IN ${UNFINISHED})`,
+      batch: 50,
+    },
+    (list) => {
+      const sql = `SELECT id, chat_id AS chatId, sent_at AS sentAt FROM messages WHERE session_id IN ${LIST}`;
+      dropMessages(store.all(sql, list), sweep);
+      store.run(
+        `DELETE FROM steps WHERE conversation_id IN (SELECT id FROM conversations WHERE session_id IN ${LIST})`,
+        list,
+      );
+    },
+  );
 }

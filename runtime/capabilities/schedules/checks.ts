@@ -1,10 +1,11 @@
 import { isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say, type Words } from "../../core/language/phrase.ts";
+import type { Words } from "../../core/language/phrase.ts";
 import { isWelcome } from "../../core/permissions/gate.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { type Definition, targetsOf } from "./definition.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { authorIn, needsOf } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
 

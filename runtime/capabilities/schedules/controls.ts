@@ -1,10 +1,12 @@
 /** What can be done to a schedule without asking anything anew. Call each inside a write. */
+
 import { Refusal } from "../../core/errors.ts";
-import { say, type Words } from "../../core/language/phrase.ts";
+import type { Words } from "../../core/language/phrase.ts";
 import { AUTHOR_GONE, refuseIfClockIsDoubted, refuseIfStranded } from "./checks.ts";
 import { vacate } from "./housing.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import type { Schedule } from "./schedules.ts";
 import { nextAfter } from "./time/timing.ts";
 

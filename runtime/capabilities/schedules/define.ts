@@ -11,12 +11,11 @@ import {
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import { Refusal, reading } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import { shorten } from "../../core/text.ts";
 import { actionInput } from "../actions/actions.ts";
-import { SCOPES } from "../settings.ts";
 import { type Definition, type Job, KINDS, type Target } from "./definition.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import type { Spec } from "./spec.ts";
 import { cronTiming, type Timing, upcoming } from "./time/timing.ts";
 import { readWhen, timezoneNamed } from "./time/when.ts";
@@ -165,13 +164,13 @@ function targetNamed(typed: string, asking: Asking, { records, findDestination }
 }
 
 /** An MCP server's tools may not be known before it has been connected. */
-function scopeNamed(typed: string, { tools, settings }: ScheduleParts): string {
+function scopeNamed(typed: string, { tools, settings, scopes }: ScheduleParts): string {
   const scope = typed.trim().toLowerCase();
   const isOfServer =
     settings().mcp.some(({ name }) => scope.startsWith(`mcp.${name}.`)) && !scope.includes("*");
-  if (isOfServer || [...SCOPES, ...tools.all().map((tool) => tool.scope)].includes(scope)) return scope;
+  if (isOfServer || [...scopes, ...tools.all().map((tool) => tool.scope)].includes(scope)) return scope;
   throw new Refusal(
-    `There is no scope "${typed}". There are ${SCOPES.join(", ")}, action.NAME and mcp.SERVER.TOOL.`,
+    `There is no scope "${typed}". There are ${scopes.join(", ")}, action.NAME and mcp.SERVER.TOOL.`,
   );
 }
 

@@ -1,6 +1,6 @@
 import type { AgentName } from "../../core/agents/settings.ts";
 import type { Spot } from "../../core/chats/sessions.ts";
-import type { Budget } from "../../core/permissions/budgets.ts";
+import type { Budget } from "../../core/turns/usage.ts";
 import type { Timing } from "./time/timing.ts";
 
 export const KINDS = ["text", "prompt", "monitor", "action", "digest"] as const;

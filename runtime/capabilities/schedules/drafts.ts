@@ -1,7 +1,6 @@
 import type { Chat } from "../../core/chats/chats.ts";
 import { isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
 import { refuseIfClockIsDoubted, refuseIfStranded } from "./checks.ts";
@@ -10,6 +9,7 @@ import type { Definition, Target } from "./definition.ts";
 import { lastIdBefore } from "./digest/lines.ts";
 import { house } from "./housing.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { authorIn, chatFor, needsOf } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
 import { nextAfter } from "./time/timing.ts";

@@ -1,11 +1,12 @@
 /** How often someone's schedules may call a model before an owner is asked. */
+
 import { isDeepStrictEqual } from "node:util";
 import { DAY_MS } from "../../core/clock.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { callsModel } from "./definition.ts";
 import type { Draft } from "./drafts.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { nextAfter, type Timing } from "./time/timing.ts";
 
 const MAX_RUNS_PER_DAY = 100;

@@ -1,4 +1,4 @@
-import { say, sentences, type Words } from "../../core/language/phrase.ts";
+import { sentences, type Words } from "../../core/language/phrase.ts";
 import { keptNotice, type OutboxFile } from "../../core/outbox/outbox.ts";
 import { spentBudget } from "../../core/permissions/budgets.ts";
 import type { Turn, TurnHandler } from "../../core/turns/turns.ts";
@@ -7,6 +7,7 @@ import { callsModel } from "./definition.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { Outcomes } from "./outcomes.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import type { Run } from "./runs.ts";
 
 export const RUN_HANDLER = "schedule";

@@ -1,10 +1,11 @@
 /** A schedule's chat, from its making to its end. Call these inside a write. */
+
 import { isDeepStrictEqual } from "node:util";
 import type { Chat } from "../../core/chats/chats.ts";
-import { say } from "../../core/language/phrase.ts";
 import { type Definition, targetsOf } from "./definition.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { chatFor } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
 

@@ -1,5 +1,6 @@
-import type { ReportFault } from "../../core/errors.ts";
-import type { Tool } from "../../core/tools/tool.ts";
+import { wordsIn } from "../../core/language/phrase.ts";
+import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
+import { haltAllOf } from "./controls.ts";
 import { RUN_HANDLER, RunHandler } from "./handler.ts";
 import { Launcher } from "./launcher.ts";
 import { Outcomes } from "./outcomes.ts";
@@ -10,22 +11,11 @@ import { Ticker } from "./ticker.ts";
 import { digestNow, scheduleCreate, scheduleRemind, scheduleUpdate } from "./tools/making.ts";
 import { scheduleControl, scheduleList, staySilent } from "./tools/managing.ts";
 
-export interface Scheduling {
-  /** What this capability's functions take. */
-  readonly parts: ScheduleParts;
-  readonly tools: readonly Tool[];
-  /** Nothing fires before this. */
-  start(reportFault: ReportFault): void;
-  stop(): Promise<void>;
-}
+export const scopes = ["schedules.read", "schedules.write"];
 
-export function openScheduling(given: Omit<ScheduleParts, "schedules" | "runs">): Scheduling {
-  const { store, outbox, turns } = given.records;
-  const parts = {
-    ...given,
-    schedules: new Schedules(store, given.clock),
-    runs: new Runs(store, given.clock),
-  };
+export function open(deps: CapabilityDeps): CapabilityWith<ScheduleParts> {
+  const { store, outbox, turns } = deps.records;
+  const parts = { ...deps, schedules: new Schedules(store, deps.clock), runs: new Runs(store, deps.clock) };
   const outcomes = new Outcomes(parts);
   turns.addHandler(RUN_HANDLER, new RunHandler(parts, outcomes));
   outbox.on("undelivered", (id, problem) => {
@@ -39,21 +29,25 @@ export function openScheduling(given: Omit<ScheduleParts, "schedules" | "runs">)
   let ticker: Ticker | undefined;
   let launcher: Launcher | undefined;
 
-  function start(reportFault: ReportFault): void {
-    launcher = new Launcher(parts, outcomes, reportFault);
-    ticker = new Ticker(parts, reportFault);
-  }
-
-  async function stop(): Promise<void> {
-    ticker?.stop();
-    await launcher?.stop();
-  }
-
   const making = [scheduleCreate(parts), scheduleUpdate(parts), scheduleRemind(parts), digestNow(parts)];
   return {
-    parts,
+    service: parts,
     tools: [...making, scheduleList(parts), scheduleControl(parts), staySilent(parts, outcomes)],
-    start,
-    stop,
+    start() {
+      launcher = new Launcher(parts, outcomes, deps.reportFault);
+      ticker = new Ticker(parts, deps.reportFault);
+    },
+    async drain() {
+      ticker?.stop();
+      await launcher?.stop();
+    },
+    revoke: (who) => "personId" in who && haltAllOf(who.personId, parts),
+    data: async () => (await import("./data.ts")).schedulesData(parts),
+    problems: () => ({
+      all: parts.schedules
+        .halted()
+        .map(({ id, pauseReason }) => `Schedule ${id} is paused. ${wordsIn(pauseReason ?? "", "en")}`),
+      listedBy: "foyer schedules",
+    }),
   };
 }

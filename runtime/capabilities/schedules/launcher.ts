@@ -3,7 +3,7 @@ import { messageOf, Refusal, type ReportFault } from "../../core/errors.ts";
 import type { Words } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { lifetime, unlessAborted } from "../../core/signals.ts";
-import type { ToolCall } from "../../core/tools/tool.ts";
+import type { ToolCall } from "../../core/turns/transcript.ts";
 import { actionInput } from "../actions/actions.ts";
 import { checked, Withdrawn } from "./checks.ts";
 import { halt } from "./controls.ts";
@@ -61,7 +61,7 @@ export class Launcher {
       const digest = await this.finishedDigest(run, schedule);
       if (schedule.job.kind === "digest" && !digest) {
         const lookUps = stageModels(schedule, this.parts).map((model) =>
-          this.parts.discovery.describe(model),
+          this.parts.agents.discovery.describe(model),
         );
         await unlessAborted(Promise.all(lookUps), this.life.signal);
       }

@@ -1,7 +1,8 @@
 import { isGroup } from "../../core/chats/chats.ts";
-import { say, sentences, type Words } from "../../core/language/phrase.ts";
+import { sentences, type Words } from "../../core/language/phrase.ts";
 import { grouped } from "../../core/text.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import type { Schedule } from "./schedules.ts";
 import { momentInWords } from "./time/in-words.ts";
 import { MAX_COUNTED } from "./time/timing.ts";

@@ -1,16 +1,17 @@
 /** Where a schedule's runs take place, and what they need permission for. */
+
 import { type Chat, isGroup, namesOf, standingIn, type Unattended } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { actionInput, actionNeed } from "../actions/actions.ts";
+import type { ActionSettings } from "../actions/params.ts";
 import { type Located, locate, needOf } from "../files/locate.ts";
-import { postNeed } from "../posting/chat-post.ts";
-import type { ActionSettings } from "../settings.ts";
+import { postNeed } from "../posting/index.ts";
 import { type Definition, targetsOf } from "./definition.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 
 export const STAY_SILENT = "stay_silent";
 
@@ -108,7 +109,7 @@ export function actionNamed(name: string, { settings }: ScheduleParts): ActionSe
 
 export function fileFor(folder: string, name: string, origin: Chat, { workspaces }: ScheduleParts): Located {
   const file = locate(`${folder}/${name}.md`, workspaces.foldersOf(origin));
-  if (file.folder.kind === "skills" || file.relative.toLowerCase().split("/").includes(".git"))
+  if (file.folder.readOnly || file.relative.toLowerCase().split("/").includes(".git"))
     throw new Refusal(`Results cannot be filed in ${folder}.`);
   return file;
 }

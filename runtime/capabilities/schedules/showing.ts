@@ -1,9 +1,10 @@
 /** Schedules in words, for people and for models alike. */
 
 import { MINUTE_MS } from "../../core/clock.ts";
-import { joined, lines, say, type Words } from "../../core/language/phrase.ts";
+import { joined, lines, type Words } from "../../core/language/phrase.ts";
 import type { Definition, Job, Target } from "./definition.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { hasFailed, type Run, type RunState } from "./runs.ts";
 import type { Schedule } from "./schedules.ts";
 import { momentInWords, timingInWords } from "./time/in-words.ts";

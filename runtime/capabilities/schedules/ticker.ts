@@ -1,11 +1,11 @@
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { ReportFault } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import { localDay } from "../../core/local-time.ts";
 import { lifetime } from "../../core/signals.ts";
 import { halt } from "./controls.ts";
 import { tellOfMissed, WAS_DOWN } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import type { Schedule } from "./schedules.ts";
 import { backlogOf, nextAfter, type Timing } from "./time/timing.ts";
 

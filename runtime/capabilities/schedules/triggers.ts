@@ -1,5 +1,5 @@
 import { MINUTE_MS } from "../../core/clock.ts";
-import type { Budget } from "../../core/permissions/budgets.ts";
+import type { Budget } from "../../core/turns/usage.ts";
 import type { Definition, Target } from "./definition.ts";
 import { house } from "./housing.ts";
 import type { ScheduleParts } from "./parts.ts";

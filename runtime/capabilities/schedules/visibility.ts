@@ -1,8 +1,8 @@
 import { type Chat, homeIdOf, isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { say } from "../../core/language/phrase.ts";
 import { targetsOf } from "./definition.ts";
 import type { ScheduleParts } from "./parts.ts";
+import { say } from "./phrases.ts";
 import { isSameAudience } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
 

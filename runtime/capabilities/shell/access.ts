@@ -22,7 +22,7 @@ export function accessTo(folders: Folders, asked: Asked | undefined, context: To
 
     const isAsked = folder === asked?.folder;
     if (!may("files.read", isAsked)) return { folder, level: "none" };
-    if (folder.kind === "skills") return { folder, level: "read" };
+    if (folder.readOnly) return { folder, level: "read" };
     return { folder, level: may("files.write", isAsked && asked.write) ? "write" : "read" };
   });
 }

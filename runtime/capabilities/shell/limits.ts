@@ -1,16 +1,22 @@
-/**
- * Bounds a command's memory, processes and disk by measuring them while it runs. The kernel's own limits cannot do
- * it alone: they go by process or by file, that on processes spares root, and a cgroup takes root or systemd.
- */
 import { statSync } from "node:fs";
 import { totalmem } from "node:os";
 import { MIB, RESERVES_LEFT_BY_COMMANDS, spaceAt } from "../../core/files/disk.ts";
 import { sum } from "../../core/numbers.ts";
 import { grouped } from "../../core/text.ts";
-import type { ShellSettings } from "../settings.ts";
 import type { HardLimits } from "./command.ts";
 import type { Finished, Guard } from "./process.ts";
 import { ProcessTree, type Usage } from "./usage.ts";
+
+export interface ShellSettings {
+  /** False runs commands on the host itself, and asks for each one. */
+  readonly sandbox: boolean;
+  /** The most that a command may take, with all that it starts. */
+  readonly timeoutSeconds: number;
+  readonly memoryMegabytes: number;
+  /** Threads count too. */
+  readonly processes: number;
+  readonly diskMegabytes: number;
+}
 
 const MAX_FILE_BYTES = 1024 * MIB;
 const MAX_DEFAULT_MEGABYTES = 4096;

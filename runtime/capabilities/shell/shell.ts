@@ -3,16 +3,15 @@ import { z } from "zod";
 import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { type Folders, folderNeed, SKILLS_ARE_READ_ONLY } from "../../core/files/folders.ts";
-import { say } from "../../core/language/phrase.ts";
+import { type Folders, folderNeed } from "../../core/files/folders.ts";
 import type { Need } from "../../core/permissions/need.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
-import type { ShellSettings } from "../settings.ts";
 import { type Asked, accessTo, describeAccess } from "./access.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import { commandLaunch } from "./command.ts";
-import { CommandLimits } from "./limits.ts";
+import { CommandLimits, type ShellSettings } from "./limits.ts";
 import { workspaceMounts } from "./mounts.ts";
+import { say } from "./phrases.ts";
 import { findBubblewrap, workingBubblewrap } from "./probe.ts";
 import { type Finished, hostEnvironment, type Launch, runProcess } from "./process.ts";
 import { FolderQueue } from "./queue.ts";
@@ -128,7 +127,7 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
     const cwd = folders.own.root;
     const writable = asked?.write ? [cwd, asked.folder.root] : [cwd];
     const hints = folders.others
-      .filter((folder) => folder === asked?.folder || folder.kind === "skills")
+      .filter((folder) => folder === asked?.folder || folder.readOnly)
       .map(({ name, root }) => `Without the sandbox, ${name} is at ${root}.`);
     return report(await runBounded(call, { writable, cwd, env: hostEnvironment(parts.path) }, signal), hints);
   }
@@ -165,7 +164,7 @@ function checkCommand(command: string): void {
 function askedFolder({ folder: name, write = false }: ShellInput, { others }: Folders): Asked | undefined {
   if (!name) return undefined;
   const folder = others.find((other) => other.name === name);
-  if (folder?.kind === "skills" && write) throw new Refusal(SKILLS_ARE_READ_ONLY);
+  if (folder?.readOnly && write) throw new Refusal(folder.readOnly.reason);
   if (folder) return { folder, write };
   const choices = others.length > 0 ? `, or use one of: ${others.map((other) => other.name).join(", ")}` : "";
   throw new Refusal(`There is no folder "${name}" here. Leave folder out for this chat's own${choices}.`);

@@ -1,30 +1,20 @@
-import type { Chat } from "../../core/chats/chats.ts";
-import { type Folder, skillNeed } from "../../core/files/folders.ts";
-import type { Gate } from "../../core/permissions/gate.ts";
-import type { Tool } from "../../core/tools/tool.ts";
-import type { Adviser } from "../../core/turns/adviser.ts";
-import { Library, type SkillParts } from "./library.ts";
+import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
+import { Library, skillNeed } from "./library.ts";
 import { skillsPrompt } from "./prompt.ts";
 import { skillPropose } from "./propose.ts";
 
-export interface Skills {
-  readonly library: Library;
-  readonly tools: readonly Tool[];
-  readonly adviser: Adviser;
-  foldersOf(chat: Chat): Folder[];
-  /** For `foyer status`: the skills that cannot be read, each with its cause. */
-  problems(): string[];
-}
+export const scopes = ["skills.write"];
 
-export function openSkills(parts: SkillParts, gate: Gate): Skills {
-  const library = new Library(parts);
+export function open(deps: CapabilityDeps): CapabilityWith<{ readonly library: Library }> {
+  const { records, gate, settings } = deps;
+  const library = new Library({ ...deps, proxy: () => settings().web.proxy });
   return {
-    library,
-    tools: [skillPropose(library, parts.records)],
-    adviser: {
+    service: { library },
+    tools: [skillPropose(library, records)],
+    context: {
       standing: (chat) => skillsPrompt(library.seenBy(chat), gate.openToAllIn(chat)(skillNeed(""))),
     },
     foldersOf: (chat) => library.foldersOf(chat),
-    problems: () => library.problems(),
+    problems: () => ({ all: library.problems(), listedBy: "foyer skills" }),
   };
 }

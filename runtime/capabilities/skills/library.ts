@@ -6,6 +6,7 @@ import { codeOf, Refusal } from "../../core/errors.ts";
 import { checkRoom } from "../../core/files/disk.ts";
 import type { Folder } from "../../core/files/folders.ts";
 import { realPath } from "../../core/files/paths.ts";
+import type { Need } from "../../core/permissions/need.ts";
 import type { Records } from "../../core/records.ts";
 import { SKILLS, type Workspaces } from "../../core/workspaces.ts";
 import { type Bundle, bundleOf, isScript } from "./bundle.ts";
@@ -18,6 +19,11 @@ import type { GitParts } from "./sources/git.ts";
 /** The last version of each skill that an installation replaced. */
 const PREVIOUS = ".previous";
 const INCOMING = ".incoming-";
+
+const READ_ONLY = {
+  reason: "skills/ is read-only. To add or change a skill, use skill_propose.",
+  needToUndo: skillNeed,
+};
 
 export interface SkillParts extends GitParts {
   readonly records: Records;
@@ -70,7 +76,9 @@ export class Library {
 
   foldersOf(chat: Chat): Folder[] {
     const only = this.seenBy(chat).map(({ name }) => name);
-    return only.length > 0 ? [{ kind: "skills", name: SKILLS, root: this.rootOf(chat.workspace), only }] : [];
+    return only.length > 0
+      ? [{ kind: "provided", name: SKILLS, root: this.rootOf(chat.workspace), only, readOnly: READ_ONLY }]
+      : [];
   }
 
   problems(): string[] {
@@ -189,4 +197,9 @@ async function onDisk<T>(work: () => Promise<T>): Promise<T> {
       ? new Refusal(`The folder of skills cannot be used (${code}). Check the disk and its permissions.`)
       : error;
   }
+}
+
+/** What it takes to write a path in `skills`. Rules name the skill as a whole. */
+export function skillNeed(relative: string): Need {
+  return { scope: "skills.write", resource: relative.split("/")[0] ?? "" };
 }

@@ -4,13 +4,13 @@ import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { contentToKeep, hashOf } from "../../core/files/changes.ts";
 import { writeInside } from "../../core/files/confined.ts";
-import { skillNeed } from "../../core/files/folders.ts";
-import { say } from "../../core/language/phrase.ts";
 import type { Records } from "../../core/records.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { SKILLS } from "../../core/workspaces.ts";
 import { checkApart, checkPath, LITTER } from "./bundle.ts";
 import type { Library } from "./library.ts";
+import { skillNeed } from "./library.ts";
+import { say } from "./phrases.ts";
 import { INTERNAL } from "./placements.ts";
 import { MAX_DESCRIPTION_LENGTH, SKILL_FILE, skillName } from "./skill-file.ts";
 

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { SECOND_MS } from "../../core/clock.ts";
 import type { Verdict } from "../../core/permissions/need.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
-import type { WebSettings } from "../settings.ts";
 import type { Resolver } from "./route.ts";
+import type { WebSettings } from "./settings.ts";
 import { fetchableUrl } from "./url.ts";
 
 const SCOPE = "web.fetch";

@@ -1,9 +1,9 @@
 import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { Refusal } from "../../core/errors.ts";
-import type { WebSettings } from "../settings.ts";
 import { isPublicAddress } from "./address.ts";
 import type { Route } from "./exchange.ts";
+import type { WebSettings } from "./settings.ts";
 
 /** Gives every address of a host name. */
 export type Resolver = (host: string) => Promise<readonly string[]>;

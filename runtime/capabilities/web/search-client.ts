@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
-import type { SearchSettings } from "../settings.ts";
 import { exchange, jsonOf, type Route, readBody } from "./exchange.ts";
 import { rawText } from "./html/elements.ts";
 import { oneLine } from "./html/inline.ts";
 import { parseTree } from "./html/tree.ts";
 import { PROVIDERS, type Provider } from "./search-providers.ts";
+import type { SearchSettings } from "./settings.ts";
 import { MAX_URL_LENGTH } from "./url.ts";
 
 const MAX_ANSWER_BYTES = 2_000_000;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
-import type { SearchSettings } from "../settings.ts";
 import type { WebRequest } from "./exchange.ts";
+import type { SearchSettings } from "./settings.ts";
 
 export interface Provider {
   readonly name: string;

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
-import type { SearchSettings, WebSettings } from "../settings.ts";
 import type { SearchResult } from "./search-client.ts";
+import type { SearchSettings, WebSettings } from "./settings.ts";
 
 const DEFAULT_COUNT = 5;
 const TIMEOUT_MS = 30 * SECOND_MS;

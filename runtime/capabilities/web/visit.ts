@@ -2,10 +2,10 @@ import type { Response } from "undici";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import type { Verdict } from "../../core/permissions/need.ts";
 import { unlessAborted } from "../../core/signals.ts";
-import type { WebSettings } from "../settings.ts";
 import { exchange, readBody } from "./exchange.ts";
 import { checkReadable, type Download, MAX_PAGE_BYTES, pageText } from "./page.ts";
 import { addressesOf, type Resolver, routeTo } from "./route.ts";
+import type { WebSettings } from "./settings.ts";
 import { differsByWww, fetchableUrl } from "./url.ts";
 
 const MAX_REDIRECTS = 5;

@@ -1,7 +1,10 @@
+import type { Clock } from "../clock.ts";
 import type { Language, Words } from "../language/phrase.ts";
-import type { ToolCall, ToolSpec } from "../tools/tool.ts";
-import type { AssistantEntry, Transcript } from "../turns/transcript.ts";
+import type { Settings } from "../settings.ts";
+import type { ToolSpec } from "../tools/tool.ts";
+import type { AssistantEntry, ToolCall, Transcript } from "../turns/transcript.ts";
 import type { Usage } from "../turns/usage.ts";
+import type { OpenFetch } from "./models/transport.ts";
 
 export interface Agent {
   /**
@@ -50,3 +53,14 @@ export type AgentEvent =
   /** One plain sentence for the chat, with the remedy. */
   | { readonly type: "failed"; readonly reason: Words }
   | { readonly type: "cancelled" };
+
+export interface AgentParts {
+  /** Foyer's home. Each CLI gets a folder in it. */
+  readonly home: string;
+  /** The host's PATH, on which programs are looked for. */
+  readonly path: string;
+  readonly version: string;
+  readonly clock: Clock;
+  readonly openFetch: OpenFetch;
+  settings(): Settings;
+}

@@ -1,24 +1,9 @@
-import type { Clock } from "../clock.ts";
-import type { Settings } from "../settings.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, AgentParts } from "./agent.ts";
 import { BuiltinAgent } from "./builtin/agent.ts";
 import type { CliAgent } from "./cli/agent.ts";
 import { ModelClient } from "./models/client.ts";
 import { ModelDiscovery } from "./models/discovery.ts";
-import type { OpenFetch } from "./models/transport.ts";
 import type { AgentName, CliName } from "./settings.ts";
-
-export interface AgentParts {
-  /** Foyer's home. Each CLI gets a folder in it. */
-  readonly home: string;
-  /** The host's PATH, on which programs are looked for. */
-  readonly path: string;
-  readonly version: string;
-  readonly clock: Clock;
-  readonly openFetch: OpenFetch;
-  settings(): Settings;
-}
-
 /** The agents by name. A CLI's code is loaded when its first turn comes. */
 export class Agents {
   readonly discovery: ModelDiscovery;

@@ -1,5 +1,5 @@
-import { say, type Words } from "../language/phrase.ts";
-import type { Settings } from "../settings.ts";
+import type { Words } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import type { ModelApi, ModelSettings } from "./models/settings.ts";
 
 export const CLI_AGENTS = ["codex", "claude-code"] as const;
@@ -13,6 +13,15 @@ export const CLIS: Readonly<Record<CliName, { title: string; program: string; ap
   "claude-code": { title: "Claude Code", program: "claude", api: "anthropic" },
 };
 
+export interface AgentSettings {
+  /** The first is the default. */
+  readonly models: readonly ModelSettings[];
+  /** The default one. */
+  readonly agent: AgentName;
+  /** The agents, beside the built-in one, that the configuration names. */
+  readonly clis: readonly CliSettings[];
+}
+
 export interface CliSettings {
   readonly name: CliName;
   /** The program, and any arguments that come before Foyer's. */
@@ -25,17 +34,17 @@ export interface CliSettings {
 }
 
 /** The agents that the configuration names, the default first. */
-export function agentsNamed({ agent, clis }: Pick<Settings, "agent" | "clis">): AgentName[] {
+export function agentsNamed({ agent, clis }: Pick<AgentSettings, "agent" | "clis">): AgentName[] {
   return [...new Set<AgentName>([agent, "builtin", ...clis.map(({ name }) => name)])];
 }
 
 /** Those of them that have something to answer with. */
-export function usableAgents(settings: Settings): AgentName[] {
+export function usableAgents(settings: AgentSettings): AgentName[] {
   return agentsNamed(settings).filter((name) => modelsOf(name, settings).length > 0);
 }
 
 /** The models that an agent can use, its default first. */
-export function modelsOf(agent: AgentName, { models, clis }: Settings): readonly ModelSettings[] {
+export function modelsOf(agent: AgentName, { models, clis }: AgentSettings): readonly ModelSettings[] {
   if (agent === "builtin") return models;
   const own = clis.find(({ name }) => name === agent)?.model;
   return own ? [own, ...models.filter(({ id, api }) => id !== own.id && api === own.api)] : [];
@@ -49,7 +58,7 @@ export function notSetUp(agent: AgentName): Words {
 export function unfitModel(
   agent: AgentName,
   modelId: string | null | undefined,
-  { models }: Pick<Settings, "models">,
+  { models }: Pick<AgentSettings, "models">,
 ): Words | undefined {
   const model = models.find(({ id }) => id === modelId);
   if (agent === "builtin" || !model || model.api === CLIS[agent].api) return undefined;

@@ -13,8 +13,7 @@ export interface StoredAttachment {
   /** In the folder of the chat's audience. */
   readonly path: string | null;
   readonly problem: string | null;
-  readonly isVoice: 0 | 1;
-  /** A voice note's words. They are in its message's text too. */
+  /** A text that stands for the file, which a model is then not shown. It is in the message's text too. */
   readonly transcript: string | null;
 }
 
@@ -22,36 +21,21 @@ export interface NewAttachment {
   readonly ref: string;
   readonly name: string;
   readonly mediaType: string;
-  readonly voice?: { readonly transcript?: string };
-}
-
-/** A message's text, from what was typed and what was spoken. */
-export function withTranscripts(typed: string, notes: readonly { transcript?: string | null }[]): string {
-  const spoken = notes.flatMap(({ transcript }) => (transcript ? `[voice message] ${transcript}` : []));
-  return [typed, ...spoken].filter(Boolean).join("\n");
 }
 
 // CROSS JOIN makes SQLite start from the few pending files, not from all of a session's messages.
 const SELECT = `SELECT attachments.id, message_id AS messageId, chat_id AS chatId, turn_id AS turnId, ref, name,
-                       media_type AS mediaType, path, problem, voice IS NOT NULL AS isVoice, transcript
+                       media_type AS mediaType, path, problem, transcript
                 FROM attachments CROSS JOIN messages ON messages.id = message_id`;
 const PENDING = "path IS NULL AND problem IS NULL";
 
 export class Attachments {
   constructor(private readonly store: Store) {}
 
-  add(messageId: number, file: NewAttachment, problem?: string): void {
-    this.store.run(
-      `INSERT INTO attachments (message_id, ref, name, media_type, problem, voice, transcript)
-       VALUES (?, ?, ?, ?, ?, ?, ?)`,
-      messageId,
-      file.ref,
-      file.name,
-      file.mediaType,
-      problem ?? null,
-      file.voice ? (file.voice.transcript ? "heard" : "unheard") : null,
-      file.voice?.transcript ?? null,
-    );
+  /** Gives its id. */
+  add(messageId: number, { ref, name, mediaType }: NewAttachment, problem?: string): number {
+    const sql = "INSERT INTO attachments (message_id, ref, name, media_type, problem) VALUES (?, ?, ?, ?, ?)";
+    return this.store.run(sql, messageId, ref, name, mediaType, problem ?? null).id;
   }
 
   ofMessage(messageId: number): StoredAttachment[] {
@@ -70,21 +54,6 @@ export class Attachments {
       turn.id,
       turn.id,
     );
-  }
-
-  /** The voice notes that a turn waits for. One that was only overheard belongs to no turn. */
-  unheardIn(turnId: number): StoredAttachment[] {
-    return this.store.all(
-      `${SELECT} WHERE message_id IN (SELECT id FROM messages WHERE turn_id = ?)
-                   AND voice = 'unheard' AND problem IS NULL ORDER BY attachments.id`,
-      turnId,
-    );
-  }
-
-  /** Without a transcript it is given up. False when its message was deleted meanwhile. */
-  markHeard(id: number, transcript: string | null): boolean {
-    const sql = "UPDATE attachments SET voice = 'heard', transcript = ? WHERE id = ? AND voice = 'unheard'";
-    return this.store.run(sql, transcript, id).changes > 0;
   }
 
   /** False when its message was deleted meanwhile. */

@@ -1,8 +1,8 @@
 import type { IdLedger } from "../people/id-ledger.ts";
 import type { Account } from "../people/people.ts";
-import type { Budget } from "../permissions/budgets.ts";
-import type { GroupMode, Roster } from "../settings.ts";
+import type { GroupMode, Roster } from "../people/roster.ts";
 import type { Store } from "../store/store.ts";
+import type { Budget } from "../turns/usage.ts";
 
 export interface Chat {
   readonly id: number;

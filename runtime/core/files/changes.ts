@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { messageOf, Refusal } from "../errors.ts";
-import { say, type Words } from "../language/phrase.ts";
+import type { Words } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import type { Store } from "../store/store.ts";
 import type { Turn } from "../turns/turns.ts";
 import { readInside, removeInside, writeInside } from "./confined.ts";

@@ -1,7 +1,8 @@
 /** The room on a disk, and the reserve of it that only Foyer's own database may use. */
+
 import { statfsSync } from "node:fs";
 import { Refusal } from "../errors.ts";
-import { say } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 
 export const MIB = 2 ** 20;
 

@@ -3,24 +3,29 @@ import { exactly } from "../permissions/patterns.ts";
 
 /** A folder that a turn can name. */
 export interface Folder {
-  readonly kind: "own" | "shared" | "attached" | "skills";
+  readonly kind: "own" | "shared" | "attached" | "provided";
   /** The first part of its paths. Empty for the turn's own folder, where all other paths lie. */
   readonly name: string;
   /** Its real path on the host. It exists. */
   readonly root: string;
   /** Where this is given, the turn sees these folders in it and nothing else. */
   readonly only?: readonly string[];
+  /** Set for a folder that only the capability which provides it changes. */
+  readonly readOnly?: {
+    /** What a model is told when it tries. */
+    readonly reason: string;
+    /** What it takes to undo one of that capability's changes. */
+    needToUndo(relative: string): Need;
+  };
 }
 
 export interface Folders {
   readonly own: Folder;
-  /** `shared`, the attached folders and `skills`, as far as this audience has them. */
+  /** `shared`, the attached folders and the provided ones, as far as this audience has them. */
   readonly others: readonly Folder[];
-  /** First parts of paths that never lead into the own folder: those of `others`, and `shared` and `skills` even where unseen. */
+  /** First parts of paths that never lead into the own folder: those of `others`, and the reserved names even where unseen. */
   readonly reserved: readonly string[];
 }
-
-export const SKILLS_ARE_READ_ONLY = "skills/ is read-only. To add or change a skill, use skill_propose.";
 
 export type FileScope = "files.read" | "files.write";
 export type MemoryScope = "memory.read" | "memory.write";
@@ -59,9 +64,4 @@ export function pathNeed(scope: FileScope | MemoryScope, folder: Folder, relativ
 export function folderNeed(scope: FileScope, folder: Folder, { reserved }: Folders): Need {
   const except = folder.kind === "own" ? reserved.map((name) => `${name}/`) : [];
   return { ...pathNeed(scope, folder, ""), tree: { except }, grant: `${prefixOf(folder)}*` };
-}
-
-/** What it takes to write a path in `skills`. Rules name the skill as a whole. */
-export function skillNeed(relative: string): Need {
-  return { scope: "skills.write", resource: relative.split("/")[0] ?? "" };
 }

@@ -1,5 +1,3 @@
-import { CHINESE } from "./chinese/index.ts";
-
 export const LANGUAGES = ["en", "zh"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
@@ -10,18 +8,27 @@ export function wordsIn(words: Words, language: Language): string {
   return typeof words === "string" ? words : words[language];
 }
 
+/** Marks a phrase that people read in a chat. The outbox picks the language, once it knows who will read it. */
+export interface Say {
+  (pieces: TemplateStringsArray, ...values: (Words | number)[]): Words;
+  readonly chinese: Readonly<Record<string, string>>;
+}
+
 /**
- * Marks a phrase that people read in a chat. Its English text, with `{0}`, `{1}` for the values, is its key in
- * the catalogue. The outbox picks the language, since only then is it known who will read it.
+ * Makes the `say` of one folder from its Simplified Chinese. The key is the English text, with `{0}`, `{1}` for the
+ * values. Commands, settings and scopes are not translated.
  */
-export function say(pieces: TemplateStringsArray, ...values: (Words | number)[]): Words {
-  const key = pieces.reduce((text, piece, index) => `${text}{${index - 1}}${piece}`);
-  return inEach((language) =>
-    ((language === "zh" ? CHINESE[key] : key) ?? key).replace(/\{(\d+)\}/g, (_, index: string) => {
-      const value = values[Number(index)] ?? "";
-      return typeof value === "number" ? String(value) : wordsIn(value, language);
-    }),
-  );
+export function translator(chinese: Say["chinese"]): Say {
+  function say(pieces: TemplateStringsArray, ...values: (Words | number)[]): Words {
+    const key = pieces.reduce((text, piece, index) => `${text}{${index - 1}}${piece}`);
+    return inEach((language) =>
+      ((language === "zh" ? chinese[key] : key) ?? key).replace(/\{(\d+)\}/g, (_, index: string) => {
+        const value = values[Number(index)] ?? "";
+        return typeof value === "number" ? String(value) : wordsIn(value, language);
+      }),
+    );
+  }
+  return Object.assign(say, { chinese });
 }
 
 /** Leaves out the parts that are false or undefined. */
@@ -41,7 +48,7 @@ export function sentences(...parts: (Words | false | undefined)[]): Words {
 }
 
 export function listed(parts: readonly Words[], conjunction: "and" | "or"): Words {
-  return joined(parts, conjunction === "and" ? say` and ` : say` or `);
+  return joined(parts, conjunction === "and" ? { en: " and ", zh: " 和 " } : { en: " or ", zh: " 或 " });
 }
 
 export function mapWords(words: Words, change: (text: string) => string): Words {

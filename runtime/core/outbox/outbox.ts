@@ -3,7 +3,8 @@ import { EventEmitter } from "node:events";
 import type { Spot } from "../chats/sessions.ts";
 import { TOKEN_THREAD } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
-import { type Language, say, type Words, wordsIn } from "../language/phrase.ts";
+import { type Language, type Words, wordsIn } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import type { Store } from "../store/store.ts";
 
 /**
@@ -122,7 +123,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
       this.clock.now(),
     );
     // A token's holder reads it from here, and the chat must not.
-    if (this.isTokens(to)) this.markSent(id, undefined);
+    if (to.thread.startsWith(TOKEN_THREAD)) this.markSent(id, undefined);
     else this.announce(to.chatId);
     return id;
   }
@@ -295,13 +296,6 @@ export class Outbox extends EventEmitter<OutboxEvents> {
 
   forgetMessageIds(chatId: number): void {
     this.store.run("UPDATE outbox SET reply_to = NULL, message_id = NULL WHERE chat_id = ?", chatId);
-  }
-
-  private isTokens({ chatId, thread }: Spot): boolean {
-    // The owner's apps have such a thread without a token.
-    if (thread.startsWith(TOKEN_THREAD)) return true;
-    const sql = "SELECT 1 FROM sessions WHERE chat_id = ? AND thread = ? AND token_id IS NOT NULL";
-    return this.store.get(sql, chatId, thread) !== undefined;
   }
 
   private announce(chatId: number): void {

@@ -1,6 +1,6 @@
-import type { Role, Roster } from "../settings.ts";
 import type { Store } from "../store/store.ts";
 import type { IdLedger } from "./id-ledger.ts";
+import type { Role, Roster } from "./roster.ts";
 
 /** A person on one platform. The address is who they are; the name is only what they call themselves. */
 export interface Account {

@@ -1,6 +1,7 @@
 import { type Clock, DAY_MS, HOUR_MS } from "../clock.ts";
 import { Refusal, type ReportFault } from "../errors.ts";
-import { say, type Words } from "../language/phrase.ts";
+import type { Words } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import type { Records } from "../records.ts";
 import { lifetime } from "../signals.ts";
 import { isOpen, type Turn } from "../turns/turns.ts";

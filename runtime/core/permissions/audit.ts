@@ -1,7 +1,7 @@
 import type { Clock } from "../clock.ts";
 import type { Store } from "../store/store.ts";
 import { shorten } from "../text.ts";
-import type { ToolOutcome } from "../tools/tool.ts";
+import type { ToolOutcome } from "../turns/transcript.ts";
 import type { Turn } from "../turns/turns.ts";
 import type { Need } from "./need.ts";
 

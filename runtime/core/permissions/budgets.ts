@@ -1,21 +1,13 @@
 import type { Chat } from "../chats/chats.ts";
 import type { Clock } from "../clock.ts";
-import { listed, say, type Words } from "../language/phrase.ts";
+import { listed, type Words } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import { localDay } from "../local-time.ts";
 import type { Records } from "../records.ts";
-import type { Settings } from "../settings.ts";
+import type { Budgets, Settings, Whose } from "../settings.ts";
 import { grouped } from "../text.ts";
 import type { Turn } from "../turns/turns.ts";
-
-export interface Budget {
-  readonly tokensPerDay?: number;
-  readonly usdPerDay?: number;
-}
-
-/** `unattended` is for all of one person's schedules together, or for one trigger. It is part of their `person`. */
-export type Whose = "person" | "unattended" | "chat" | "schedule" | "total";
-export type Budgets = Readonly<Partial<Record<Whose, Budget>>>;
-
+import type { Budget } from "../turns/usage.ts";
 export interface Standing {
   readonly whose: Whose;
   /** Names the budget and its day. */

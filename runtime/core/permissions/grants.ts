@@ -1,6 +1,6 @@
 import { type Chat, homeIdOf } from "../chats/chats.ts";
 import type { Clock } from "../clock.ts";
-import type { Role } from "../settings.ts";
+import type { Role } from "../people/roster.ts";
 import type { Store } from "../store/store.ts";
 import type { Rule } from "./rules.ts";
 

@@ -1,7 +1,7 @@
 /** The decision itself, as a pure function of the rules. */
 import { type Chat, isGroup, namesOf } from "../chats/chats.ts";
+import type { Role } from "../people/roster.ts";
 import type { Token } from "../people/tokens.ts";
-import type { Role } from "../settings.ts";
 import type { Need, Verdict } from "./need.ts";
 import { covers, matches, reachesInto } from "./patterns.ts";
 

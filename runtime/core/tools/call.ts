@@ -13,6 +13,7 @@ import type { Settings } from "../settings.ts";
 import { unlessAborted } from "../signals.ts";
 import { shorten } from "../text.ts";
 import { prepareFile } from "../turns/file-view.ts";
+import type { ToolCall, ToolOutcome } from "../turns/transcript.ts";
 import { isTypedCall, type Turn } from "../turns/turns.ts";
 import { DECISION, MustWait, type PlannedCall, type Wait } from "../turns/waits.ts";
 import { Watchdog } from "../watchdog.ts";
@@ -20,7 +21,7 @@ import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
 import { noSuchTool, parseArguments, type ToolRegistry, type UnwrappedCall, unwrap } from "./registry.ts";
 import { MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
-import type { Plan, Result, Tool, ToolCall, ToolOutcome } from "./tool.ts";
+import type { Plan, Result, Tool } from "./tool.ts";
 
 export interface CallParts {
   readonly records: Records;

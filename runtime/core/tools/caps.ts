@@ -1,4 +1,5 @@
-import { say, type Words } from "../language/phrase.ts";
+import type { Words } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import type { Subject } from "../permissions/audit.ts";
 import type { Settings } from "../settings.ts";
 import type { ToolRegistry } from "./registry.ts";

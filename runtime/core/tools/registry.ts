@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { Refusal } from "../errors.ts";
+import type { ToolCall } from "../turns/transcript.ts";
 import { isObject, refusalWithSchema, withoutNulls } from "./arguments.ts";
-import type { Tool, ToolCall, ToolContext, ToolSpec } from "./tool.ts";
+import type { Tool, ToolContext, ToolSpec } from "./tool.ts";
 
 /** No tool of its own: the call that it carries is judged and audited as if it had been made directly. */
 export const TOOL_CALL: ToolSpec = {

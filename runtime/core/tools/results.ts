@@ -3,7 +3,8 @@ import { messageOf } from "../errors.ts";
 import { writeInside } from "../files/confined.ts";
 import { grouped, sliceWhole } from "../text.ts";
 import type { FileView } from "../turns/file-view.ts";
-import type { Image, ResultFile } from "./tool.ts";
+import type { Image } from "../turns/transcript.ts";
+import type { ResultFile } from "./tool.ts";
 
 export const MAX_RESULT_LENGTH = 24_000;
 const SHOWN_OF_LARGE_RESULT = 12_000;

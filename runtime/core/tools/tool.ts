@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Chat } from "../chats/chats.ts";
 import type { Words } from "../language/phrase.ts";
 import type { Need, Verdict } from "../permissions/need.ts";
+import type { Image, SentFile, Source } from "../turns/transcript.ts";
 import type { Turn } from "../turns/turns.ts";
 
 export interface Tool<Input = unknown> {
@@ -75,23 +76,6 @@ export interface Result {
   readonly sources?: readonly Source[];
 }
 
-/** A memory entry that a model is shown. It is recorded, so that it can be taken out of the conversation again. */
-export interface Source {
-  readonly name: string;
-  /** It differs whenever the entry's file may. Empty when it is not known. */
-  readonly stamp: string;
-  /** An account. */
-  readonly author?: string | null;
-  readonly text: string;
-}
-
-/** A file that a call handed to its chat. Where the chat takes none, a client can offer it for download. */
-export interface SentFile {
-  /** As the file tools spell it. */
-  readonly path: string;
-  readonly mediaType: string;
-}
-
 export interface ResultFile {
   readonly content: Uint8Array;
   readonly mediaType: string;
@@ -109,27 +93,4 @@ export interface ToolSpec {
   readonly name: string;
   readonly description: string;
   readonly inputSchema: Record<string, unknown>;
-}
-
-export interface ToolCall {
-  readonly id: string;
-  readonly name: string;
-  /** JSON, as the model wrote it, and so perhaps not valid. */
-  readonly input: string;
-}
-
-export interface Image {
-  /** In the folder of the chat's audience or, with a `version`, as the file tools spell it. */
-  readonly path: string;
-  readonly mediaType: string;
-  /** Of one that a call has read where it lies. The call was allowed this version, so no later one is shown. */
-  readonly version?: string;
-}
-
-export interface ToolOutcome {
-  readonly text: string;
-  readonly isError: boolean;
-  readonly images?: readonly Image[];
-  readonly sent?: readonly SentFile[];
-  readonly sources?: readonly Source[];
 }

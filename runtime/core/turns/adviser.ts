@@ -1,5 +1,5 @@
 import type { Chat } from "../chats/chats.ts";
-import type { Source } from "../tools/tool.ts";
+import type { Source } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 
 export interface Advice {
@@ -11,6 +11,10 @@ export interface Advice {
 export interface Adviser {
   /** Added to the instructions, so it must stay the same from turn to turn, whoever asks. */
   standing?(chat: Chat): string;
+  /** Work that a turn has to wait for. It runs once the turn's files are downloaded, and takes no slot. */
+  prepare?(turn: Turn): Promise<void>;
+  /** False when `prepare` has to run again, because another message has joined the turn. */
+  isReady?(turn: Turn): boolean;
   /** Added to the message that opens a turn. */
   recall?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<string | Advice>;
   /** Takes what it has told a conversation out of it again, where that no longer holds. It runs before each step. */

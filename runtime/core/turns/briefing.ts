@@ -4,9 +4,8 @@ import { type StoredMessage, speakerOf } from "../chats/messages.ts";
 import { localTime } from "../local-time.ts";
 import type { Records } from "../records.ts";
 import { shorten } from "../text.ts";
-import type { Image, Source } from "../tools/tool.ts";
 import type { FileView } from "./file-view.ts";
-import type { UserEntry } from "./transcript.ts";
+import type { Image, Source, UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 import type { Wait } from "./waits.ts";
 

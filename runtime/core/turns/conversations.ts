@@ -1,6 +1,5 @@
 import type { Store } from "../store/store.ts";
-import type { Source } from "../tools/tool.ts";
-import type { AssistantEntry, Entry, Step, Transcript } from "./transcript.ts";
+import type { AssistantEntry, Entry, Source, Step, Transcript } from "./transcript.ts";
 
 /** How far back a summary that had to be dropped is written anew, since that takes model calls. */
 const MAX_STEPS_TO_SUMMARISE_AGAIN = 1000;

@@ -33,7 +33,7 @@ export async function recall(
 export function begin(
   turnId: number,
   recalled: Recalled,
-  parts: CallParts & { waits: WaitService },
+  parts: CallParts & { waits: WaitService; advisers: readonly Adviser[] },
 ): Turn | undefined {
   const { records, clock, settings } = parts;
   const turn = records.turns.get(turnId);
@@ -42,7 +42,7 @@ export function begin(
   if (turn.state === "queued" && turn.work.kind === "agent") {
     // Another message may have joined the turn since it was found ready.
     if (turn.readyAt > clock.now() || records.attachments.pendingFor(turn).length > 0) return undefined;
-    if (records.attachments.unheardIn(turnId).length > 0) return undefined;
+    if (parts.advisers.some((adviser) => adviser.isReady?.(turn) === false)) return undefined;
     // Or outsiders may have joined the chat.
     if (!isDeepStrictEqual(records.chats.get(turn.chatId), recalled.chat)) return undefined;
     // Or a file may have come while images were scaled.

@@ -107,15 +107,16 @@ function inResult(result: string, time: string, message: StoredMessage, text: st
 
 /** Foyer's copies of what it has answered since a step lose what they repeat word for word. */
 function rewordAnswers(store: Store, conversationId: number, stepId: number, retraction: Retraction): void {
-  const turns = "turn_id IN (SELECT turn_id FROM steps WHERE conversation_id = ? AND id >= ?)";
-  for (const [table, isAnswer, also] of [
-    ["messages", "author IS NULL", ""],
-    ["outbox", "state = 'sent'", ", parts = NULL"],
+  const turns = "(SELECT turn_id FROM steps WHERE conversation_id = ? AND id >= ?)";
+  for (const [table, column, isAnswer, also] of [
+    ["messages", "text", `turn_id IN ${turns} AND author IS NULL`, ""],
+    ["outbox", "text", `turn_id IN ${turns} AND state = 'sent'`, ", parts = NULL"],
+    ["turns", "result", `id IN ${turns}`, ""],
   ]) {
-    const sql = `SELECT id, text FROM ${table} WHERE ${turns} AND ${isAnswer}`;
+    const sql = `SELECT id, ${column} AS text FROM ${table} WHERE ${isAnswer}`;
     for (const { id, text } of store.all<{ id: number; text: string }>(sql, conversationId, stepId)) {
       const rest = withoutCopies(text, retraction);
-      if (rest !== text) store.run(`UPDATE ${table} SET text = ?${also} WHERE id = ?`, rest, id);
+      if (rest !== text) store.run(`UPDATE ${table} SET ${column} = ?${also} WHERE id = ?`, rest, id);
     }
   }
 }

@@ -1,20 +1,29 @@
 import type { AgentEvent } from "../agents/agent.ts";
 import type { Agents } from "../agents/agents.ts";
 import type { Chat } from "../chats/chats.ts";
-import { mapWords, say } from "../language/phrase.ts";
+import { mapWords } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import { localDay } from "../local-time.ts";
 import { type BudgetNotifier, spentNotice, standings } from "../permissions/budgets.ts";
 import type { Records } from "../records.ts";
 import { fenced } from "../text.ts";
 import { Call, type CallParts } from "../tools/call.ts";
 import { specsIn } from "../tools/listing.ts";
-import type { Result, ToolCall, ToolOutcome } from "../tools/tool.ts";
+import type { Result } from "../tools/tool.ts";
 import type { Adviser } from "./adviser.ts";
 import { imageReader } from "./file-view.ts";
 import { instructionsFor } from "./instructions.ts";
 import { choiceAt, type Wish } from "./model-choice.ts";
 import { begin, recall } from "./opening.ts";
-import { currentAnswers, currentTurn, type Entry, type Transcript, unansweredCalls } from "./transcript.ts";
+import {
+  currentAnswers,
+  currentTurn,
+  type Entry,
+  type ToolCall,
+  type ToolOutcome,
+  type Transcript,
+  unansweredCalls,
+} from "./transcript.ts";
 import { sessionOf, type Turn } from "./turns.ts";
 import type { Usage } from "./usage.ts";
 import type { WaitService } from "./wait-service.ts";

@@ -1,6 +1,6 @@
 import { sleep, within } from "../clock.ts";
 import { messageOf, type ReportFault } from "../errors.ts";
-import { say } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import { unlessAborted } from "../signals.ts";
 import { choiceAt } from "./model-choice.ts";
 import { type RunParts, runTurn } from "./runner.ts";
@@ -106,7 +106,7 @@ export class Scheduler {
     const { clock, records } = this.parts;
     if (turn.state === "queued" && turn.work.kind === "agent") {
       if (turn.readyAt > clock.now()) await sleep(clock, turn.readyAt - clock.now(), signal);
-      await unlessAborted(this.gather(turn), signal);
+      await unlessAborted(this.prepare(turn), signal);
     }
     const claimant = { personId: turn.askerId, isUnattended: records.chats.isUnattended(turn.chatId) };
     const inSlot = (): Promise<void> =>
@@ -114,6 +114,11 @@ export class Scheduler {
         if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.parts, signal);
       });
     await (this.cliSlotsFor(turn)?.run(claimant, inSlot) ?? inSlot());
+  }
+
+  private async prepare(turn: Turn): Promise<void> {
+    await this.gather(turn);
+    for (const adviser of this.parts.advisers) await adviser.prepare?.(turn);
   }
 
   /** A CLI holds fewer conversations than there are slots, so those are shared out too. */

@@ -4,10 +4,10 @@ import type { Session, Spot } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
 import type { Words } from "../language/phrase.ts";
 import type { Letter, Outbox, OutboxFile } from "../outbox/outbox.ts";
-import type { Role } from "../settings.ts";
+import type { Role } from "../people/roster.ts";
 import type { Store } from "../store/store.ts";
-import type { ToolCall } from "../tools/tool.ts";
 import type { Conversations } from "./conversations.ts";
+import type { ToolCall } from "./transcript.ts";
 
 /** Who makes the request on the asker's behalf: the asker themselves, or a token, an app or a schedule. */
 export type Actor = { readonly kind: "person" } | { readonly kind: "program"; readonly label: string };

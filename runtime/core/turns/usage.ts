@@ -2,6 +2,11 @@ import type { Clock } from "../clock.ts";
 import type { Store } from "../store/store.ts";
 import type { Spent } from "./usage-report.ts";
 
+export interface Budget {
+  readonly tokensPerDay?: number;
+  readonly usdPerDay?: number;
+}
+
 export interface Tokens {
   /** Includes the cached ones. */
   readonly inputTokens: number;

@@ -3,7 +3,7 @@ import { type Clock, DAY_MS } from "../clock.ts";
 import { newCode, tidyCode } from "../people/codes.ts";
 import type { Subject } from "../permissions/audit.ts";
 import type { Store } from "../store/store.ts";
-import type { ToolCall } from "../tools/tool.ts";
+import type { ToolCall } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 
 /** A wait is `approved` once what it waited for has come, whether that was a yes or something else. */

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { phraseKeys } from "../../runtime/phrases.ts";
+import { phraseKeys, sourcesIn } from "../../runtime/phrases.ts";
 
 const FOLDER = "desktop-lite/ui";
 
@@ -13,6 +13,6 @@ test("every phrase of the interface has one Chinese form, with the same values, 
   const entries = catalogues.flatMap((catalogue) => Object.entries<string>(catalogue));
   const valuesIn = (text: string) => String(text.match(/\{\d+\}/g)?.sort());
 
-  expect(entries.map(([english]) => english).sort()).toEqual(phraseKeys("t", [FOLDER]).sort());
+  expect(entries.map(([english]) => english).sort()).toEqual(phraseKeys("t", sourcesIn(FOLDER)).sort());
   expect(entries.filter(([english, chinese]) => valuesIn(english) !== valuesIn(chinese))).toEqual([]);
 });

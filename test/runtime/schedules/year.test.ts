@@ -1,10 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../../gateway/config/config.ts";
 import { define } from "../../../runtime/capabilities/schedules/define.ts";
 import { draftOf, save } from "../../../runtime/capabilities/schedules/drafts.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { openRuntime } from "../../../runtime/runtime.ts";
-import { scratchHome } from "../../support/home.ts";
+import { configFileOf, scratchHome } from "../../support/home.ts";
 import { seeded } from "../../support/random.ts";
 
 const START = Date.parse("2027-01-01T00:05:00Z");
@@ -59,7 +58,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
   const random = seeded(seed);
   const home = scratchHome({ channels: { telegram: { token: "1:a", members: [1] } } });
   onTestFinished(home.remove);
-  const config = loadConfig(home, {});
+  const config = configFileOf(home, {}).load();
   const clock = new StillClock();
   const faults = [];
 
@@ -78,7 +77,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
   let runtime = start();
   const commit = () => runtime.records.store.write(() => {});
   async function rest() {
-    const { schedules, runs } = runtime.scheduling.parts;
+    const { schedules, runs } = runtime.scheduling;
     do {
       clock.moveTo(clock.time);
       await commit();
@@ -99,7 +98,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
   }
 
   while (clock.time < END) {
-    clock.moveTo(Math.min(runtime.scheduling.parts.schedules.nextDueAt(), END));
+    clock.moveTo(Math.min(runtime.scheduling.schedules.nextDueAt(), END));
     if (random() < 0.06) {
       // Before an occurrence is taken, between that and its post, or after both.
       for (let commits = Math.floor(random() * 3); commits > 0; commits--) await commit();

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test } from "vitest";
-import { SEARCH_PROVIDERS, type SearchSettings } from "../../../runtime/capabilities/settings.ts";
 import { searchWeb, webSearch } from "../../../runtime/capabilities/web/search.ts";
+import { SEARCH_PROVIDERS, type SearchSettings } from "../../../runtime/capabilities/web/settings.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { startProxy } from "../../fakes/proxy.ts";
 import { startSearch } from "../../fakes/search.ts";

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { onTestFinished } from "vitest";
-import type { WebSettings } from "../../../runtime/capabilities/settings.ts";
+import type { WebSettings } from "../../../runtime/capabilities/web/settings.ts";
 import type { ToolContext } from "../../../runtime/core/tools/tool.ts";
 import { serve } from "../../fakes/http.ts";
 

@@ -1,9 +1,9 @@
 import { DAY_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { say } from "../../../core/language/phrase.ts";
 import { addressOf, digest } from "../accounts.ts";
 import { reasonOf } from "../network.ts";
 import type { Parts } from "../parts.ts";
+import { say } from "../phrases.ts";
 import { type Connection, keyOf, type ServerSettings, signInEndpoint } from "../settings.ts";
 import type { Vault } from "../vault.ts";
 import { type Answer, CLIENT_DOCUMENT_PATH, loopbackReturn, newState, RETURN_PATH } from "./address.ts";

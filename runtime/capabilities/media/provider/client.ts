@@ -2,12 +2,13 @@ import { z } from "zod";
 import { errorText, quotable } from "../../../core/agents/models/failure.ts";
 import { MINUTE_MS } from "../../../core/clock.ts";
 import { codeOf, Refusal } from "../../../core/errors.ts";
-import { say, type Words } from "../../../core/language/phrase.ts";
+import type { Words } from "../../../core/language/phrase.ts";
 import { Watchdog } from "../../../core/watchdog.ts";
+import type { CapabilityDeps } from "../../capability.ts";
 import { exchange, jsonOf, type Route, readBody } from "../../web/exchange.ts";
 import { addressesOf, routeTo } from "../../web/route.ts";
 import { type Nature, ProviderFailure } from "../failure.ts";
-import type { MediaOptions } from "../parts.ts";
+import { say } from "../phrases.ts";
 import type { Provider } from "../settings.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -26,7 +27,7 @@ type Answer = Parameters<typeof readBody>[0];
 export class Client<Settings extends Provider = Provider> {
   constructor(
     readonly provider: Settings,
-    private readonly parts: MediaOptions,
+    private readonly parts: CapabilityDeps,
     private readonly signal: AbortSignal,
   ) {}
 

@@ -2,7 +2,6 @@ import { tokensOf } from "../../../core/agents/builtin/tokens.ts";
 import type { ModelSettings } from "../../../core/agents/models/settings.ts";
 import { speakerOf } from "../../../core/chats/messages.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { say } from "../../../core/language/phrase.ts";
 import { localTime } from "../../../core/local-time.ts";
 import { instructionsFor } from "../../../core/turns/instructions.ts";
 import { choiceAt } from "../../../core/turns/model-choice.ts";
@@ -10,6 +9,7 @@ import { type Line, Lines } from "../../recall/lines.ts";
 import { contentOf, indented } from "../../recall/wording.ts";
 import type { DigestJob } from "../definition.ts";
 import type { ScheduleParts } from "../parts.ts";
+import { say } from "../phrases.ts";
 import type { Progress, Run } from "../runs.ts";
 import type { Schedule } from "../schedules.ts";
 import { idsBetween, newestId } from "./lines.ts";
@@ -70,7 +70,11 @@ export function stageModels(schedule: Schedule, { records, settings }: ScheduleP
 
 /** By the smallest window, since a fallback model would have to cut. */
 function roomFor(schedule: Schedule, parts: ScheduleParts): number {
-  const { records, workspaces, discovery } = parts;
+  const {
+    records,
+    workspaces,
+    agents: { discovery },
+  } = parts;
   const windows = stageModels(schedule, parts)
     .map((model) => discovery.known(model))
     .map(({ contextTokens, maxOutputTokens }) => contextTokens - maxOutputTokens);

@@ -1,6 +1,7 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
-import { joined, mapWords, say, type Words } from "../../../core/language/phrase.ts";
+import { joined, mapWords, type Words } from "../../../core/language/phrase.ts";
 import { localTime } from "../../../core/local-time.ts";
+import { say } from "../phrases.ts";
 import { cronOf, type Timing } from "./timing.ts";
 
 const DAYS = [

@@ -1,8 +1,9 @@
 /** Single times as people type them, in English and Chinese. */
+
 import type { Component, ParsedResult, ParsingReference } from "chrono-node";
 import { Refusal } from "../../../core/errors.ts";
-import { say } from "../../../core/language/phrase.ts";
 import { fromWall, toWall } from "../../../core/local-time.ts";
+import { say } from "../phrases.ts";
 
 /** Something that was read out of a text, and the text without it. */
 export interface Found<T> {

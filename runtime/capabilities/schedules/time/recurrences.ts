@@ -1,7 +1,8 @@
 /** "Every weekday at 9" and "每周一早上九点", which chrono does not read. */
+
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { say } from "../../../core/language/phrase.ts";
+import { say } from "../phrases.ts";
 import { type Found, leadingTimeOfDay, MORNING } from "./moments.ts";
 
 export type Recurrence = { readonly cron: string } | { readonly everyMs: number };

@@ -1,6 +1,6 @@
 import { Cron } from "croner";
 import { messageOf, Refusal } from "../../../core/errors.ts";
-import { say } from "../../../core/language/phrase.ts";
+import { say } from "../phrases.ts";
 
 export type Timing = { readonly timezone: string } & (
   | { readonly cron: string }

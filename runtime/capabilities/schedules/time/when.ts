@@ -1,6 +1,6 @@
 import { Refusal } from "../../../core/errors.ts";
-import { say } from "../../../core/language/phrase.ts";
 import { zoneNamed } from "../../../core/local-time.ts";
+import { say } from "../phrases.ts";
 import { momentInWords } from "./in-words.ts";
 import { type Found, findMoment } from "./moments.ts";
 import { findRecurrence } from "./recurrences.ts";

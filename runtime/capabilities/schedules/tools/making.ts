@@ -1,12 +1,12 @@
 /** The tools that make a schedule or change what it does. All that it will need is asked with them, on one card. */
+
 import { z } from "zod";
 import { isGroup } from "../../../core/chats/chats.ts";
 import { HOUR_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { say } from "../../../core/language/phrase.ts";
 import type { Need } from "../../../core/permissions/need.ts";
 import type { Plan, Result, Tool, ToolContext } from "../../../core/tools/tool.ts";
-import { postNeed } from "../../posting/chat-post.ts";
+import { postNeed } from "../../posting/index.ts";
 import { runNow } from "../controls.ts";
 import { type Asking, define } from "../define.ts";
 import type { Definition } from "../definition.ts";
@@ -14,6 +14,7 @@ import { targetsOf } from "../definition.ts";
 import { type Draft, draftOf, save } from "../drafts.ts";
 import { FREQUENT, isTooFrequent } from "../frequency.ts";
 import type { ScheduleParts } from "../parts.ts";
+import { say } from "../phrases.ts";
 import { described, inFull } from "../showing.ts";
 import { MAX_TEXT_LENGTH, specSchema } from "../spec.ts";
 import { findWhen } from "../time/when.ts";

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { isGroup } from "../../../core/chats/chats.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { joined, lines, say, type Words } from "../../../core/language/phrase.ts";
+import { joined, lines, type Words } from "../../../core/language/phrase.ts";
 import type { Tool } from "../../../core/tools/tool.ts";
 import { pause, remove, resume, runNow } from "../controls.ts";
 import type { Outcomes } from "../outcomes.ts";
 import type { ScheduleParts } from "../parts.ts";
+import { say } from "../phrases.ts";
 import { STAY_SILENT } from "../rights.ts";
 import { hasFailed } from "../runs.ts";
 import type { Schedule } from "../schedules.ts";

@@ -1,5 +1,6 @@
 import { type Clock, SECOND_MS, sleep } from "../../clock.ts";
-import { say, type Words, wordsIn } from "../../language/phrase.ts";
+import { type Words, wordsIn } from "../../language/phrase.ts";
+import { say } from "../../language/phrases.ts";
 import type { Settings } from "../../settings.ts";
 import { unlessAborted } from "../../signals.ts";
 import { unwrap } from "../../tools/registry.ts";

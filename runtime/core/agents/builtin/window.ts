@@ -1,7 +1,13 @@
 /** Decides what of a conversation fits into a model's window. Pure, and it changes nothing that is stored. */
 import { sum } from "../../numbers.ts";
-import type { Image } from "../../tools/tool.ts";
-import { byTurn, type Entry, imagesOf, type Step, type Transcript } from "../../turns/transcript.ts";
+import {
+  byTurn,
+  type Entry,
+  type Image,
+  imagesOf,
+  type Step,
+  type Transcript,
+} from "../../turns/transcript.ts";
 import { clip, fairShare, tokensOf } from "./tokens.ts";
 
 const ENTRY_OVERHEAD_TOKENS = 30;

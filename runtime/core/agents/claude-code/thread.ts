@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import { say } from "../../language/phrase.ts";
+import { say } from "../../language/phrases.ts";
 import type { Child } from "../cli/child.ts";
 import type { CliThread, ThreadHost, ThreadSetup } from "../cli/driver.ts";
 import { CliFailure } from "../cli/failure.ts";

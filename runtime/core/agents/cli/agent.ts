@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
-import type { AgentParts } from "../agents.ts";
+import type { Agent, AgentContext, AgentEvent, AgentParts } from "../agent.ts";
 import { BuiltinAgent } from "../builtin/agent.ts";
 import type { ModelDiscovery } from "../models/discovery.ts";
 import { type CliName, type CliSettings, modelsOf, notSetUp } from "../settings.ts";

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { say } from "../../language/phrase.ts";
+import { say } from "../../language/phrases.ts";
 import { shorten } from "../../text.ts";
 import type { CliName } from "../settings.ts";
 import { CliFailure, declined, garbled, lookIntoIt } from "./failure.ts";

@@ -1,19 +1,12 @@
-import type { ToolCall, ToolSpec } from "../../tools/tool.ts";
+import type { ToolSpec } from "../../tools/tool.ts";
+import type { ToolCall } from "../../turns/transcript.ts";
 import type { CallTokens } from "../models/cost.ts";
 import type { ModelSettings } from "../models/settings.ts";
-import type { Installation } from "./installation.ts";
+import type { CliProgram, Installation } from "./installation.ts";
 import type { Line, Result, UserLine } from "./lines.ts";
 
 /** All that differs between the CLIs. A driver translates, and decides nothing. */
-export interface Driver {
-  readonly npmPackage: string;
-  /** The release that the lock-down was tested with. Older ones may ignore a switch. */
-  readonly minVersion: string;
-  readonly signInArguments: readonly string[];
-  /** They exit with 0 when the CLI is signed in. */
-  readonly statusArguments: readonly string[];
-  /** Its environment beyond the common one. `home` is where it keeps its sign-in and settings. */
-  variables(home: string): Record<string, string>;
+export interface Driver extends CliProgram {
   connect(installation: Installation): OpenThread;
 }
 

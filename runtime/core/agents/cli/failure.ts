@@ -1,4 +1,5 @@
-import { say, type Words } from "../../language/phrase.ts";
+import type { Words } from "../../language/phrase.ts";
+import { say } from "../../language/phrases.ts";
 import { explainFailure, type FailureKind, inSeconds, quotable, StepFailure } from "../models/failure.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import { CLIS, type CliName } from "../settings.ts";

@@ -5,13 +5,24 @@ import { rm } from "node:fs/promises";
 import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { SECOND_MS } from "../../clock.ts";
-import { say } from "../../language/phrase.ts";
-import type { AgentParts } from "../agents.ts";
+import { say } from "../../language/phrases.ts";
+import type { AgentParts } from "../agent.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import type { CliName, CliSettings } from "../settings.ts";
 import { Child, type Launch, type Listener, spawnTethered, untether } from "./child.ts";
-import type { Driver } from "./driver.ts";
 import { CliFailure, garbled, lookIntoIt, SignedOut, silent } from "./failure.ts";
+
+/** How a CLI is installed, signed in and started. */
+export interface CliProgram {
+  readonly npmPackage: string;
+  /** The release that the lock-down was tested with. Older ones may ignore a switch. */
+  readonly minVersion: string;
+  readonly signInArguments: readonly string[];
+  /** They exit with 0 when the CLI is signed in. */
+  readonly statusArguments: readonly string[];
+  /** Its environment beyond the common one. `home` is where it keeps its sign-in and settings. */
+  variables(home: string): Record<string, string>;
+}
 
 export interface Printed {
   readonly code: number | null;
@@ -42,7 +53,7 @@ export class Installation {
 
   constructor(
     readonly settings: CliSettings,
-    readonly driver: Driver,
+    readonly driver: CliProgram,
     readonly parts: Pick<AgentParts, "home" | "path" | "version" | "clock">,
   ) {
     this.name = settings.name;

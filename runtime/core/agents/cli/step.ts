@@ -1,4 +1,4 @@
-import type { ToolCall } from "../../tools/tool.ts";
+import type { ToolCall } from "../../turns/transcript.ts";
 import { MAX_ANSWER_LENGTH } from "../models/client.ts";
 import type { CallTokens } from "../models/cost.ts";
 import { endless } from "../models/failure.ts";

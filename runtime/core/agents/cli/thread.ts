@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { unlessAborted } from "../../signals.ts";
 import { parseArguments } from "../../tools/registry.ts";
-import type { ToolCall } from "../../tools/tool.ts";
+import type { ToolCall } from "../../turns/transcript.ts";
 import { inputOf } from "../models/answer.ts";
 import type { CliThread, OpenThread, Report, ThreadSetup } from "./driver.ts";
 import { type AssistantLine, digestOf, type Line, type Result } from "./lines.ts";

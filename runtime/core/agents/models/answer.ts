@@ -4,7 +4,7 @@ import type {
   SharedV3ProviderMetadata,
 } from "@ai-sdk/provider";
 import { parseArguments } from "../../tools/registry.ts";
-import type { ToolCall } from "../../tools/tool.ts";
+import type { ToolCall } from "../../turns/transcript.ts";
 
 export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
 type Content = AssistantMessage["content"][number];

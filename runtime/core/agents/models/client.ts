@@ -1,6 +1,6 @@
 import type { LanguageModelV3, LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import { type Clock, MINUTE_MS } from "../../clock.ts";
-import { say } from "../../language/phrase.ts";
+import { say } from "../../language/phrases.ts";
 import type { AssistantEntry } from "../../turns/transcript.ts";
 import type { Usage } from "../../turns/usage.ts";
 import { Watchdog } from "../../watchdog.ts";

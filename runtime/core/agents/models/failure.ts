@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { SECOND_MS } from "../../clock.ts";
 import { codeOf, messageOf, Refusal } from "../../errors.ts";
-import { listed, say, type Words } from "../../language/phrase.ts";
+import { listed, type Words } from "../../language/phrase.ts";
+import { say } from "../../language/phrases.ts";
 import { grouped, shorten } from "../../text.ts";
 import type { Usage } from "../../turns/usage.ts";
 import { ERROR_TEXTS } from "./quirks.ts";

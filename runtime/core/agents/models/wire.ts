@@ -1,6 +1,7 @@
 /** What a provider is sent in place of Foyer's own names and schemas. It holds for the CLIs' requests too. */
 import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
-import type { ToolCall, ToolSpec } from "../../tools/tool.ts";
+import type { ToolSpec } from "../../tools/tool.ts";
+import type { ToolCall } from "../../turns/transcript.ts";
 import { quirksOf } from "./quirks.ts";
 import type { ModelSettings } from "./settings.ts";
 

@@ -1,0 +1,35 @@
+import type { Platforms } from "../../runtime/capabilities/capability.ts";
+import { addressOf, parseAddress } from "../address.ts";
+import type { LiveConfig } from "../config/live.ts";
+import { channelOf, type Link, placeOf } from "./link.ts";
+
+/** Answers chat recall's questions to the platforms. One that cannot tell has confirmed nothing. */
+export function platformsOf(config: LiveConfig, linkOf: (id: string) => Link | undefined): Platforms {
+  return {
+    addressOf(typed) {
+      const { channel, id } = parseAddress(typed);
+      const known = config.current.channels.find((candidate) => candidate.id === channel.toLowerCase());
+      const parsed = known?.platform.id.safeParse(id).data;
+      return known && parsed ? addressOf(known.id, parsed) : undefined;
+    },
+
+    async confirms(group, accounts) {
+      const { channel, id } = parseAddress(group.address);
+      const answers = accounts
+        .map(parseAddress)
+        .filter((account) => account.channel === channel)
+        .map(async (account) => linkOf(channel)?.channel.hasMember?.(id, account.id));
+      return (await Promise.allSettled(answers)).some(
+        (answer) => answer.status === "fulfilled" && answer.value,
+      );
+    },
+
+    async linkTo(chat, thread, platformId) {
+      const link = linkOf(channelOf(chat));
+      if (!link?.channel.linkTo) return undefined;
+      return placeOf(link, chat, thread)
+        .then((place) => link.channel.linkTo?.(place, platformId))
+        .catch(() => undefined);
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import { literal } from "../../../formatters/literal.ts";
+import { actionInput, actionUsage } from "../../../runtime/capabilities/actions/actions.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
+import { lines, sentences, type Words } from "../../../runtime/core/language/phrase.ts";
+import type { Basics } from "../../basics.ts";
+import { type Command, type Invocation, typeCall } from "../../ingress/commands.ts";
+import { problemText } from "../../labels.ts";
+import { say } from "./phrases.ts";
+
+export function actionCommands({ records, config }: Basics): Command[] {
+  function run([name, ...words]: readonly string[], invocation: Invocation): Words | undefined {
+    const { actions } = config.current;
+    if (actions.length === 0)
+      return say`No action is declared. An owner can add one under \`actions\` in foyer.yaml.`;
+
+    const action = actions.find((candidate) => candidate.name === name?.toLowerCase());
+    if (!action) {
+      // What runs on the host is no business of outsiders.
+      if (invocation.chat.external) return say`There is no such action.`;
+      return lines(
+        sentences(name !== undefined && say`There is no such action.`, say`Send \`!run\` with one of these:`),
+        ...actions.map((action) => `- ${literal(actionUsage(action))}: ${literal(action.description)}`),
+      );
+    }
+
+    let input: unknown;
+    try {
+      input = actionInput(action, words);
+    } catch (error) {
+      throw error instanceof Refusal ? new Refusal(problemText(error.words)) : error;
+    }
+    return typeCall(records, invocation, `action_${action.name}`, input);
+  }
+
+  return [
+    {
+      name: "run",
+      arguments: "[ACTION]",
+      summary: say`run an action that an owner has declared, or list them`,
+      run,
+    },
+  ];
+}

@@ -1,0 +1,83 @@
+/** Makes an app's surface ready for one frame. */
+
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { App, Source } from "../../../runtime/capabilities/apps/app.ts";
+import { readPage } from "../../../runtime/capabilities/apps/built.ts";
+import { type Standing, standingOf } from "../../../runtime/capabilities/apps/permissions.ts";
+import type { ServedPage } from "../../../runtime/capabilities/apps/surfaces.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
+import { type Language, wordsIn } from "../../../runtime/core/language/phrase.ts";
+import type { Asker } from "../../../runtime/core/permissions/rules.ts";
+import type { Runtime } from "../../../runtime/runtime.ts";
+import { PACKAGE_ROOT } from "../../version.ts";
+import { type FramedDocument, siteDocument, surfaceDocument } from "./documents.ts";
+import { framingOf } from "./framing.ts";
+import { say } from "./phrases.ts";
+
+export interface Opener {
+  readonly asker: Asker;
+  /** Where their browser has the companion from. */
+  readonly origin: string;
+  readonly language: Language;
+  readonly signal: AbortSignal;
+}
+
+export interface Opening extends Standing {
+  /** Undefined for a site that cannot be shown in a frame. */
+  readonly document: FramedDocument | undefined;
+  /** Foyer's host could not reach the site. */
+  readonly isUnreachable?: boolean;
+}
+
+export async function open(app: App, opener: Opener, runtime: Runtime): Promise<Opening> {
+  const { asker, signal } = opener;
+  const { library, surfaces } = runtime.apps;
+  if (app.problem) throw new Refusal(app.problem);
+  await surfaces.discover(asker, signal, app);
+  if (library.missing(app, asker).length > 0)
+    throw new Refusal(say`${app.name} needs an integration that is not connected.`);
+  if (app.source.kind === "site") return openSite(app, app.source, opener, runtime);
+
+  const { html, declared } = await pageOf(app, opener, runtime);
+  const standing = standingOf(app, declared, asker, runtime.gate);
+  return { ...standing, document: surfaceDocument(html, standing.granted) };
+}
+
+async function pageOf(app: App, { asker, signal }: Opener, { apps }: Runtime): Promise<ServedPage> {
+  const { source, name, allow } = app;
+  if (source.kind === "board") return { html: await shipped("tasks.html"), declared: [] };
+  if (source.kind !== "files")
+    return apps.surfaces.read(app, apps.showing(app, asker)?.surface, asker, signal);
+  // Browsers take a later doctype, <html> and <head> in their stride, so the page need not be parsed to get this in first.
+  return { html: (await shipped("prelude.html")) + readPage(source.folder, name), declared: allow };
+}
+
+async function openSite(
+  app: App,
+  site: Extract<Source, { kind: "site" }>,
+  { asker, origin, language, signal }: Opener,
+  { gate, clock }: Runtime,
+): Promise<Opening> {
+  const { url, frame } = site;
+  if (new URL(url).origin === origin)
+    throw new Refusal(
+      say`This site has Foyer's own origin, so it could act as you. Give it a host name or a port of its own.`,
+    );
+
+  const standing = standingOf(app, app.allow, asker, gate);
+  const isMixed = origin.startsWith("https:") && /^http:\/\/(?!(localhost|127\.0\.0\.1)([:/]|$))/i.test(url);
+  if (isMixed || frame === false) return { ...standing, document: undefined };
+  const framing = frame ? "allowed" : await framingOf(site, origin, clock, signal);
+  return {
+    ...standing,
+    document:
+      framing === "refused" ? undefined : siteDocument(url, wordsIn(app.title, language), standing.granted),
+    isUnreachable: framing === "unknown",
+  };
+}
+
+/** Read at each opening, so that an unused app costs no memory. */
+function shipped(name: string): Promise<string> {
+  return readFile(join(PACKAGE_ROOT, "dist/apps", name), "utf8");
+}

@@ -1,0 +1,202 @@
+/** What the companion asks on behalf of an open surface. The surface itself can reach none of it. */
+
+import { z } from "zod";
+import { callingAppOf } from "../../../runtime/capabilities/apps/app.ts";
+import { Flood } from "../../../runtime/capabilities/apps/calls.ts";
+import { MAX_CONTEXT_LENGTH } from "../../../runtime/capabilities/apps/context.ts";
+import { ALLOW_SCOPE } from "../../../runtime/capabilities/apps/permissions.ts";
+import { ALLOW_TOOL } from "../../../runtime/capabilities/apps/tools.ts";
+import { digest } from "../../../runtime/capabilities/integrations/accounts.ts";
+import { requiredOf } from "../../../runtime/capabilities/integrations/listing.ts";
+import { SECOND_MS } from "../../../runtime/core/clock.ts";
+import { matches } from "../../../runtime/core/permissions/patterns.ts";
+import { Watchdog } from "../../../runtime/core/watchdog.ts";
+import type { ApiParts } from "../../feature.ts";
+import { NotFound, TooMany } from "../../http/failures.ts";
+import { isCallersTurn } from "../../http/own-chat.ts";
+import { type Call, type Route, route } from "../../http/route.ts";
+import { untilEnded } from "../../http/waiting.ts";
+import { callersSpot, sessionId } from "../conversations/sessions.ts";
+import { approvalSchema, describeApproval } from "../permissions/approval-views.ts";
+import { featuresOf } from "./documents.ts";
+import type { Frames } from "./frames.ts";
+import { open } from "./opening.ts";
+import { appInput, appNamed, appView, describeApp } from "./views.ts";
+
+/** A browser has six connections to a server, and a slow tool must not take them from the chat. */
+const PATIENCE_MS = SECOND_MS;
+const MAX_ARGUMENTS_LENGTH = 1_000_000;
+
+const object = z.record(z.string(), z.unknown());
+const callView = z.object({
+  id: z.int(),
+  approval: approvalSchema.nullable().describe("The decision or the sign-in that it waits for"),
+  result: object.nullable().describe("As MCP has it. Null until the call has ended"),
+});
+
+export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }): Route[] {
+  const { basics, runtime, frames } = parts;
+  const { records, config, clock } = basics;
+  const { apps } = runtime;
+
+  function describeCall(id: number, call: Call): z.infer<typeof callView> {
+    const { waitsFor, result = null } = apps.calls.progressOf(records.turns.get(id));
+    return { id, result, approval: waitsFor ? describeApproval(waitsFor, call, parts) : null };
+  }
+
+  async function follow(starting: Promise<number>, call: Call): Promise<z.infer<typeof callView>> {
+    const id = await starting.catch((error: unknown) => {
+      throw error instanceof Flood ? new TooMany(error.words) : error;
+    });
+    const patience = new Watchdog(clock, PATIENCE_MS, call.signal);
+    await untilEnded(id, patience.signal, records).finally(() => patience.dismiss());
+    return describeCall(id, call);
+  }
+
+  return [
+    route({
+      name: "getApp",
+      summary: "One app, and whether an open surface of it is out of date. No server is asked",
+      method: "GET",
+      path: "/api/v1/apps/{name}",
+      access: "person",
+      input: appInput,
+      output: appView.extend({
+        edition: z.string().describe("When it changes, the surface has to be opened again"),
+        showing: z.string().describe("When it changes, there is something new to show"),
+      }),
+      async handle(named, { caller, language }) {
+        const { app, asker } = await appNamed(named, caller, parts);
+        const rules = [...config.current.rules, ...records.grants.relevant(ALLOW_SCOPE, asker.chat)].filter(
+          ({ scope, resource }) =>
+            matches(scope, ALLOW_SCOPE) && (resource.startsWith(`${app.key} `) || /^\S*\*/.test(resource)),
+        );
+        return {
+          ...describeApp(app, asker, language, parts),
+          edition: digest(JSON.stringify([app, rules.map(({ id }) => id)])),
+          showing: apps.stampOf(app, asker),
+        };
+      },
+    }),
+    route({
+      name: "getAppShowing",
+      summary:
+        "The agent's latest call of an app in the caller's own audience, or the task board as it stands",
+      method: "GET",
+      path: "/api/v1/apps/{name}/showing",
+      access: "person",
+      input: appInput,
+      output: z.object({ input: object, result: object }).nullable(),
+      async handle(named, { caller }) {
+        const { app, asker } = await appNamed(named, caller, parts);
+        const showing = apps.showing(app, asker);
+        return showing ? { input: showing.input, result: showing.result } : null;
+      },
+    }),
+    route({
+      name: "openApp",
+      summary: "Make an app's surface ready for one frame",
+      method: "POST",
+      path: "/api/v1/apps/{name}/open",
+      access: "person",
+      input: appInput.extend({
+        origin: z.url({ protocol: /^https?$/ }).describe("Of the page that will frame it"),
+      }),
+      output: z.object({
+        address: z
+          .string()
+          .nullable()
+          .describe("It works once, within a minute. Null for a site that cannot be framed"),
+        features: z.string().describe("For the frame's `allow`"),
+        granted: z.array(z.string()),
+        unaccepted: z.array(z.string()).describe("What it has declared and runs without"),
+        is_unreachable: z.boolean().describe("Foyer's host could not reach the site"),
+        entry: z
+          .string()
+          .nullable()
+          .describe("The tool to call, without arguments, when there is nothing to show"),
+      }),
+      async handle({ origin, ...named }, { caller, language, signal }) {
+        const { app, asker } = await appNamed(named, caller, parts);
+        const opening = await open(app, { asker, origin: new URL(origin).origin, language, signal }, runtime);
+        const entry = app.source.kind === "server" ? apps.surfaces.entryOf(app, asker) : undefined;
+        return {
+          address: opening.document ? frames.offer(opening.document, caller.account) : null,
+          features: featuresOf(opening.granted),
+          granted: [...opening.granted],
+          unaccepted: [...opening.unaccepted],
+          is_unreachable: opening.isUnreachable ?? false,
+          entry:
+            typeof entry?.target === "object" && requiredOf(entry).length === 0 ? entry.target.tool : null,
+        };
+      },
+    }),
+    route({
+      name: "callAppTool",
+      summary: "Make a surface's tool call, through the gate. It waits a second for the result",
+      method: "POST",
+      path: "/api/v1/apps/{name}/calls",
+      access: "person",
+      input: appInput.extend({
+        tool: z.string().max(500).describe("Also `resources/read` and `resources/list`"),
+        arguments: object
+          .refine((given) => JSON.stringify(given).length <= MAX_ARGUMENTS_LENGTH, {
+            error: "may have at most a million characters",
+          })
+          .default({}),
+      }),
+      output: callView,
+      async handle({ tool, arguments: given, ...named }, call) {
+        const { app, asker } = await appNamed(named, call.caller, parts);
+        return follow(apps.calls.start(app, asker, tool, given), call);
+      },
+    }),
+    route({
+      name: "getAppCall",
+      summary: "How one of the caller's surface calls stands. Its result is kept for at least two minutes",
+      method: "GET",
+      path: "/api/v1/app-calls/{id}",
+      access: "person",
+      input: z.strictObject({ id: z.coerce.number().int() }),
+      output: callView,
+      handle({ id }, call) {
+        const turn = records.turns.find(id);
+        if (turn && callingAppOf(turn) && isCallersTurn(call.caller, turn, records))
+          return describeCall(id, call);
+        throw new NotFound("There is no such call.");
+      },
+    }),
+    route({
+      name: "allowApp",
+      summary: "Accept what an app has declared. From a member, it is put to the owners",
+      method: "POST",
+      path: "/api/v1/apps/{name}/allow",
+      access: "person",
+      input: appInput.extend({ permissions: z.array(z.string().max(1000)).max(200) }),
+      output: callView,
+      async handle({ permissions, ...named }, call) {
+        const { app, asker } = await appNamed(named, call.caller, parts);
+        const input = JSON.stringify({ name: app.name, permissions });
+        return follow(
+          apps.calls.submit(app, asker, { kind: "person" }, { id: "typed", name: ALLOW_TOOL, input }),
+          call,
+        );
+      },
+    }),
+    route({
+      name: "setAppContext",
+      summary: "What a surface says of itself, for the next turn of one of the caller's sessions",
+      method: "PUT",
+      path: "/api/v1/apps/{name}/context",
+      access: "person",
+      input: appInput.extend({ session_id: sessionId, text: z.string().max(MAX_CONTEXT_LENGTH) }),
+      output: z.object({}),
+      async handle({ text, session_id, ...named }, { caller }) {
+        const { app, asker } = await appNamed(named, caller, parts);
+        const spot = await callersSpot({ session_id, workspace_id: named.workspace_id }, caller, parts);
+        apps.context.set(app.name, asker.personId, spot, text);
+        return {};
+      },
+    }),
+  ];
+}

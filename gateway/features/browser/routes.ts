@@ -1,0 +1,195 @@
+import { z } from "zod";
+import type { Station } from "../../../runtime/capabilities/browser/browsers.ts";
+import { NotAtHelm, type Person } from "../../../runtime/capabilities/browser/helm.ts";
+import { inputEvent } from "../../../runtime/capabilities/browser/input.ts";
+import type { Destination } from "../../../runtime/capabilities/browser/navigation.ts";
+import { ACT, pageUrl, readNeed } from "../../../runtime/capabilities/browser/sites.ts";
+import { type Chat, isGroup } from "../../../runtime/core/chats/chats.ts";
+import type { Verdict } from "../../../runtime/core/permissions/need.ts";
+import type { Asker } from "../../../runtime/core/permissions/rules.ts";
+import { readAddress } from "../../config/addresses.ts";
+import type { ApiParts } from "../../feature.ts";
+import { addressSchema, groupNamed } from "../../http/addresses.ts";
+import type { Caller } from "../../http/caller.ts";
+import { Conflict, Forbidden, NotFound } from "../../http/failures.ts";
+import { callersChat } from "../../http/own-chat.ts";
+import { type Call, type Route, route } from "../../http/route.ts";
+import { Watchers } from "../../http/watchers.ts";
+import { workspaceField } from "../../http/workspace-id.ts";
+import { eventSchema, stateOf, stateSchema } from "./views.ts";
+
+const MAX_EVENTS = 500;
+
+const whose = z.strictObject({
+  group: addressSchema
+    .optional()
+    .describe("For owners: a group's address. Without it, the caller's own browser"),
+  workspace_id: workspaceField,
+});
+
+interface Visitor extends Station {
+  readonly person: Person;
+  readonly asker: Asker;
+}
+
+/** Watching an audience's browser, and taking it over. Nothing that passes through here is logged or audited. */
+export function browserRoutes(parts: ApiParts): Route[] {
+  const { records, config } = parts.basics;
+  const { gate, browsers } = parts.runtime;
+  const watchers = new Watchers();
+
+  async function visitorOf(
+    caller: Caller,
+    { group, workspace_id }: z.output<typeof whose>,
+  ): Promise<Visitor> {
+    const own = await callersChat(caller, workspace_id, parts);
+    const account = records.people.find(caller.account);
+    if (!account) throw new Error(`A caller who has a chat and no account: ${caller.account}`);
+
+    const chat = group === undefined ? own : await groupFor(caller, group);
+    const asker = gate.personIn(account.personId, chat.id, "");
+    const person = {
+      id: account.personId,
+      name: account.name,
+      permit: (site: string) => permitOf(asker, site),
+    };
+    return { ...browsers.of(chat), person, asker };
+  }
+
+  async function groupFor({ account }: Caller, typed: string): Promise<Chat> {
+    if (records.people.roleOf(account) !== "owner")
+      throw new Forbidden("Only an owner can use a group's browser.");
+    const { address } = readAddress(typed, config.current.channels);
+    // One that foyer.yaml names may never have spoken.
+    const isUnmet = config.current.roster.groups.has(address) && !records.chats.find(address);
+    const chat = isUnmet
+      ? await records.store.write(() => groupNamed(typed, parts))
+      : records.chats.find(address);
+    if (!chat || !isGroup(chat) || chat.mode === null)
+      throw new NotFound("That is no approved group. A person's browser is for them alone.");
+    return chat;
+  }
+
+  /** Nobody is asked about a person's own clicks. Denials hold, and only an owner's word opens a private host. */
+  function permitOf(asker: Asker, site: string): Verdict {
+    const { verdict } = gate.judge(readNeed(site), asker);
+    const isPrivate = config.current.web.privateHosts.includes(site);
+    return verdict === "ask" && (asker.role === "owner" || !isPrivate) ? "allow" : verdict;
+  }
+
+  function browserRoute<Input extends typeof whose>(
+    definition: Pick<Route, "name" | "summary" | "method" | "path" | "events"> & { input: Input },
+    act: (visitor: Visitor, input: z.output<Input>, call: Call) => unknown,
+  ): Route {
+    return route({
+      ...definition,
+      output: stateSchema,
+      access: "person",
+      async handle(input, call) {
+        const visitor = await visitorOf(call.caller, input);
+        try {
+          await act(visitor, input, call);
+        } catch (error) {
+          if (error instanceof NotAtHelm) throw new Conflict(error.words);
+          // A caller who has gone is no fault.
+          if (!call.signal.aborted) throw error;
+        }
+        return stateOf(visitor.screen.view, visitor.person);
+      },
+    });
+  }
+
+  return [
+    browserRoute(
+      {
+        name: "watchBrowser",
+        summary: "Whether the browser is open, and where. As a stream, that and its picture as they change",
+        method: "GET",
+        path: "/api/v1/browser",
+        input: whose,
+        events: eventSchema,
+      },
+      async ({ screen, person }, _input, { caller, emit, drained, signal }) => {
+        if (!drained) return;
+        await watchers.admit(caller, async () => {
+          for await (const seen of screen.watch(person, signal)) {
+            if (Buffer.isBuffer(seen)) emit({ type: "frame", data: seen.toString("base64") });
+            else emit({ type: "state", state: stateOf(seen, person) });
+            await drained();
+          }
+        });
+      },
+    ),
+    browserRoute(
+      {
+        name: "takeOverBrowser",
+        summary: "Take the browser over from the agent, and open it if it is closed",
+        method: "POST",
+        path: "/api/v1/browser/take-over",
+        input: whose,
+      },
+      ({ helm, person, asker }, _input, { signal }) => {
+        if (
+          [readNeed(""), { scope: ACT, resource: "" }].some(
+            (need) => gate.judge(need, asker).verdict === "deny",
+          )
+        )
+          throw new Forbidden("A rule denies you the browser here.");
+        return helm.take(person, signal);
+      },
+    ),
+    browserRoute(
+      {
+        name: "handBackBrowser",
+        summary: "Give the browser back to the agent",
+        method: "POST",
+        path: "/api/v1/browser/hand-back",
+        input: whose,
+      },
+      ({ helm, person }) => helm.handBack(person),
+    ),
+    browserRoute(
+      {
+        name: "navigateBrowser",
+        summary: "Go to an address, go back or reload, having taken over",
+        method: "POST",
+        path: "/api/v1/browser/navigate",
+        input: whose.extend({
+          to: z
+            .string()
+            .trim()
+            .min(1)
+            .describe('"back", "reload", or an address, with https:// unless it says otherwise'),
+        }),
+      },
+      ({ helm, person }, { to }, { signal }) => helm.go(person, destinationOf(to), signal),
+    ),
+    browserRoute(
+      {
+        name: "sendBrowserInput",
+        summary:
+          "Use the mouse and the keyboard, having taken over. Send one request at a time, to keep the order",
+        method: "POST",
+        path: "/api/v1/browser/input",
+        input: whose.extend({ events: z.array(inputEvent).max(MAX_EVENTS) }),
+      },
+      ({ helm, person }, { events }, { signal }) => helm.send(person, events, signal),
+    ),
+    browserRoute(
+      {
+        name: "answerBrowserDialog",
+        summary: "Answer the page's alert, confirm or prompt, having taken over",
+        method: "POST",
+        path: "/api/v1/browser/dialog",
+        input: whose.extend({ accept: z.boolean(), text: z.string().max(10_000).optional() }),
+      },
+      ({ helm, person }, { accept, text }) => helm.answer(person, accept, text),
+    ),
+  ];
+}
+
+/** As an address bar takes it: `example.com:8443/a` has no scheme, and `about:blank` has one. */
+function destinationOf(typed: string): Destination {
+  if (typed === "back" || typed === "reload") return typed;
+  return pageUrl(/^[a-z][\w+-]*:(?!\d)/i.test(typed) ? typed : `https://${typed}`);
+}

@@ -1,0 +1,119 @@
+import { z } from "zod";
+import { usableAgents } from "../../../runtime/core/agents/settings.ts";
+import { isoTime } from "../../../runtime/core/local-time.ts";
+import type { Device } from "../../../runtime/core/people/devices.ts";
+import type { ApiParts } from "../../feature.ts";
+import type { Caller } from "../../http/caller.ts";
+import { NotFound } from "../../http/failures.ts";
+import { callersChat } from "../../http/own-chat.ts";
+import { type Route, route } from "../../http/route.ts";
+import { personView } from "../../http/views.ts";
+import { VERSION } from "../../version.ts";
+
+const time = z.iso.datetime();
+
+const deviceSchema = z.object({
+  id: z.int(),
+  label: z.string(),
+  person: personView,
+  current: z.boolean().describe("It is the one that asks"),
+  signed_in_at: time,
+  last_used_at: time,
+});
+
+export function deviceRoutes(parts: ApiParts): Route[] {
+  const { config, records } = parts.basics;
+  const { store, devices, people } = records;
+  const personAt = (address: string) => ({ address, name: people.find(address)?.name ?? "" });
+
+  function seenBy({ account, isOwner }: Caller): Device[] {
+    const own = people.linkedWith(account);
+    return devices.all().filter((device) => isOwner || own.includes(device.account));
+  }
+
+  function describe(
+    { id, label, account, createdAt, usedAt }: Device,
+    caller: Caller,
+  ): z.infer<typeof deviceSchema> {
+    return {
+      id,
+      label,
+      person: personAt(account),
+      current: id === caller.device?.id,
+      signed_in_at: isoTime(createdAt),
+      last_used_at: isoTime(usedAt),
+    };
+  }
+
+  return [
+    route({
+      name: "whoAmI",
+      summary: "Whom the caller acts as",
+      method: "GET",
+      path: "/api/v1/me",
+      access: "person",
+      input: z.strictObject({}),
+      output: personView.extend({
+        is_owner: z.boolean(),
+        device_id: z.int().nullable(),
+        workspaces: z.array(z.string()).describe("Those that they can work in"),
+        is_set_up: z.boolean().describe("False until an agent has a model to answer with"),
+        timezone: z.string(),
+        version: z.string(),
+      }),
+      handle(_, { caller: { account, isOwner, token, device } }) {
+        const { workspaces, timezone } = config.current;
+        return {
+          ...personAt(account),
+          is_owner: isOwner,
+          device_id: device?.id ?? null,
+          workspaces: token ? [records.chats.get(token.chatId).workspace] : workspaces.map(({ id }) => id),
+          is_set_up: usableAgents(config.current).length > 0,
+          timezone,
+          version: VERSION,
+        };
+      },
+    }),
+    route({
+      name: "inviteDevice",
+      summary: "Make a one-time code with which a device signs in as the caller, at POST /auth/sign-in",
+      method: "POST",
+      path: "/api/v1/devices",
+      access: "person",
+      input: z.strictObject({}),
+      output: z.object({ code: z.string(), expires_at: time, public_url: z.string().nullable() }),
+      async handle(_, { caller }) {
+        // Makes sure that the account is on record.
+        await callersChat(caller, undefined, parts);
+        const { code, expiresAt } = await store.write(() => devices.invite(caller.account));
+        return { code, expires_at: isoTime(expiresAt), public_url: config.current.publicUrl ?? null };
+      },
+    }),
+    route({
+      name: "listDevices",
+      summary: "Where people are signed in. A member sees their own",
+      method: "GET",
+      path: "/api/v1/devices",
+      access: "person",
+      input: z.strictObject({}),
+      output: z.array(deviceSchema),
+      handle: (_, { caller }) => seenBy(caller).map((device) => describe(device, caller)),
+    }),
+    route({
+      name: "revokeDevice",
+      summary: "Sign a device out",
+      method: "DELETE",
+      path: "/api/v1/devices/{id}",
+      access: "person",
+      input: z.strictObject({ id: z.coerce.number().int() }),
+      output: deviceSchema,
+      handle: ({ id }, { caller }) =>
+        store.write(() => {
+          const device = seenBy(caller).find((candidate) => candidate.id === id);
+          if (!device) throw new NotFound("No device has that id. `foyer devices` lists them.");
+          devices.revoke(id);
+          return describe(device, caller);
+        }),
+    }),
+  ];
+}

@@ -1,0 +1,118 @@
+import { isGroup } from "../../../runtime/core/chats/chats.ts";
+import { DAY_MS } from "../../../runtime/core/clock.ts";
+import { joined, lines, sentences, type Words } from "../../../runtime/core/language/phrase.ts";
+import { dollars, standings } from "../../../runtime/core/permissions/budgets.ts";
+import { grouped } from "../../../runtime/core/text.ts";
+import { isUnread, type Turn } from "../../../runtime/core/turns/turns.ts";
+import type { Tokens } from "../../../runtime/core/turns/usage.ts";
+import type { WaitService } from "../../../runtime/core/turns/wait-service.ts";
+import type { Basics } from "../../basics.ts";
+import { type Command, type Invocation, threadOf } from "../../ingress/commands.ts";
+import { choiceCommands } from "./choice-commands.ts";
+import { say } from "./phrases.ts";
+
+const BUDGET_TITLES = {
+  person: say`You`,
+  unattended: say`Your schedules`,
+  chat: say`This chat`,
+  schedule: say`This schedule`,
+  total: say`Everyone`,
+};
+
+export function turnCommands(basics: Basics, waits: WaitService): Command[] {
+  const { records, config, clock } = basics;
+  const { people, sessions, conversations, messages, turns, usage } = records;
+
+  function mayStop({ account, role }: Invocation, turn: Turn): boolean {
+    return role === "owner" || turn.askerId === people.find(account)?.personId;
+  }
+
+  /** Cancels the matching turns that the sender may stop, parked ones too. */
+  function cancel(invocation: Invocation, matches: (turn: Turn) => boolean): number {
+    return waits.cancelTasks((turn) => matches(turn) && mayStop(invocation, turn));
+  }
+
+  function startAfresh(_words: unknown, invocation: Invocation): Words {
+    const session = sessions.enter(invocation.spot);
+    const isOwn = (turn: Turn): boolean =>
+      isAbout(invocation, turn) && turn.askerId === people.find(invocation.account)?.personId;
+    // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
+    const stopped = cancel(
+      invocation,
+      (turn) => (turn.sessionId === session.id || isOwn(turn)) && !isUnread(turn),
+    );
+    conversations.begin(session.id, messages.lastId(session.id));
+    return sentences(
+      stopped > 0 ? say`Stopped, and started a new conversation.` : say`Started a new conversation.`,
+      say`I can still search what was said before.`,
+    );
+  }
+
+  function stop(_words: unknown, invocation: Invocation): Words {
+    const isHere = (turn: Turn): boolean => isAbout(invocation, turn);
+    if (cancel(invocation, isHere) > 0) return say`Stopped.`;
+
+    const parked = records.waits.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
+    return [...turns.open(), ...parked].some(isHere)
+      ? say`Only the asker or an owner can stop that.`
+      : say`Nothing is running here.`;
+  }
+
+  function tokensUsed(_words: unknown, { chat, account, role }: Invocation): Words {
+    const personId = people.find(account)?.personId ?? 0;
+    const subjects: [Words, { personId?: number; chatId?: number }][] = isGroup(chat)
+      ? [
+          [say`This group`, { chatId: chat.id }],
+          [say`You, in this group`, { chatId: chat.id, personId }],
+        ]
+      : [[say`You`, { personId }]];
+    if (role === "owner" && !isGroup(chat)) subjects.push([say`Everyone`, {}]);
+
+    const used = subjects.map(([title, of]) => {
+      const within = (days: number): Words => describeTokens(usage.since(clock.now() - days * DAY_MS, of));
+      return lines(
+        joined(["**", title, "**"]),
+        say`- Last 24 hours: ${within(1)}`,
+        say`- Last 30 days: ${within(30)}`,
+      );
+    });
+    const budgets = standings(personId, chat, { records, clock, settings: () => config.current })
+      .filter(({ whose }) => whose !== "total" || !chat.external)
+      .map(({ whose, text, isSpent }) =>
+        joined(["- ", BUDGET_TITLES[whose], ": ", text, isSpent && say` (spent)`]),
+      );
+    return joined([...used, budgets.length > 0 && lines(say`**Today's budgets**`, ...budgets)], "\n\n");
+  }
+
+  /** Having written is all it takes: that opens the window for what was held. */
+  function more(_words: unknown, { chat }: Invocation): Words {
+    return records.outbox.next(chat.id) ? "" : say`That was all.`;
+  }
+
+  return [
+    { name: "more", run: more },
+    { name: "new", hint: "conversation", summary: say`start a new conversation`, run: startAfresh },
+    { name: "stop", summary: say`stop what I am working on`, run: stop },
+    ...choiceCommands(basics),
+    {
+      name: "usage",
+      hint: "tokens, budgets",
+      summary: say`the tokens used, and the budgets`,
+      run: tokensUsed,
+    },
+  ];
+}
+
+/** A token's sessions lie in its chat, but are none of the threads that the top level speaks for. */
+function isAbout(invocation: Invocation, { chatId, thread, deliver }: Turn): boolean {
+  const about = threadOf(invocation);
+  return chatId === invocation.chat.id && (about === undefined ? deliver.to === "chat" : thread === about);
+}
+
+function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): Words {
+  const cached = cachedTokens > 0 ? say` (${grouped(cachedTokens)} cached)` : "";
+  return joined([
+    say`${grouped(inputTokens)} tokens in${cached}, ${grouped(outputTokens)} out`,
+    usd > 0 && `, ${dollars(usd)}`,
+  ]);
+}

@@ -1,0 +1,122 @@
+/** The caller's past conversations, with all that was said and done in them. */
+import { z } from "zod";
+import { isoTime } from "../../../runtime/core/local-time.ts";
+import { sessionOfThread } from "../../../runtime/core/people/tokens.ts";
+import type { Moment } from "../../../runtime/core/turns/timeline.ts";
+import type { ApiParts } from "../../feature.ts";
+import { NotFound } from "../../http/failures.ts";
+import { callersChat } from "../../http/own-chat.ts";
+import { type Route, route } from "../../http/route.ts";
+import { workspaceField } from "../../http/workspace-id.ts";
+import { callersSpot, sessionInput } from "./sessions.ts";
+import { courseOf, describeTurn, readableArguments, turnSchema } from "./turn-views.ts";
+
+const paging = {
+  limit: z.coerce.number().int().min(1).max(100).default(30),
+  before: z
+    .string()
+    .regex(/^\d{1,15}(-\d{1,15}){1,2}$/, { error: "must be the `next` of an earlier page" })
+    .optional()
+    .describe("The `next` of the page before"),
+};
+const next = z.string().nullable().describe("Null on the last page");
+
+const summarySchema = z.object({
+  id: z.string(),
+  title: z.string().describe("How its first question began"),
+  active_at: z.iso.datetime(),
+  state: z.enum(["idle", "working", "waiting"]).describe("It is `waiting` for an approval or a sign-in"),
+});
+const noteSchema = z
+  .object({ type: z.literal("note"), id: z.int(), at: z.iso.datetime(), text: z.string() })
+  .describe("Markdown from outside any turn, such as a command's answer or a reminder");
+
+export function timelineRoutes(parts: ApiParts): Route[] {
+  const { records } = parts.basics;
+  const { timeline, sessions, turns, outbox } = records;
+
+  // Drafts are never stored, and someone who comes back in mid-answer should not have to wait for the next word.
+  const drafts = new Map<number, string>();
+  turns.on("draft", ({ id }, text) => drafts.set(id, text)).on("ended", ({ id }) => drafts.delete(id));
+
+  return [
+    route({
+      name: "listSessions",
+      summary: "The caller's own sessions, the most recently used first",
+      method: "GET",
+      path: "/api/v1/sessions",
+      access: "person",
+      input: z.strictObject({ workspace_id: workspaceField, ...paging }),
+      output: z.object({ sessions: z.array(summarySchema), next }),
+      async handle({ workspace_id, limit, before }, { caller }) {
+        const chat = await callersChat(caller, workspace_id, parts);
+        const [activeAt, id = 0] = numbersIn(before);
+        const from = activeAt === undefined ? undefined : { activeAt, id };
+        const found = timeline.sessions(chat.id, caller.token?.id ?? null, limit + 1, from);
+        return {
+          sessions: found.slice(0, limit).map(({ thread, opening, activeAt, isWorking, isWaiting }) => ({
+            id: sessionOfThread(thread),
+            title: opening.replace(/\s+/g, " ").trim(),
+            active_at: isoTime(activeAt),
+            state: isWaiting ? ("waiting" as const) : isWorking ? ("working" as const) : ("idle" as const),
+          })),
+          next: nextOf(found, limit, (last) => [last.activeAt, last.id]),
+        };
+      },
+    }),
+    route({
+      name: "listSessionTurns",
+      summary: "A session's turns with their steps, the newest first. One that has not begun has none",
+      method: "GET",
+      path: "/api/v1/sessions/{session_id}/turns",
+      access: "person",
+      input: sessionInput.extend(paging),
+      output: z.object({ items: z.array(z.discriminatedUnion("type", [turnSchema, noteSchema])), next }),
+      async handle({ limit, before, ...named }, call) {
+        const session = sessions.find(await callersSpot(named, call.caller, parts));
+        const [at, isNote, id = 0] = numbersIn(before);
+        const from: Moment | undefined = at === undefined ? undefined : { at, isNote: isNote ? 1 : 0, id };
+        const found = session ? timeline.moments(session, limit + 1, from) : [];
+        return {
+          items: found
+            .slice(0, limit)
+            .map(({ id, at, isNote }) =>
+              isNote
+                ? { type: "note" as const, id, at: isoTime(at), text: outbox.get(id).text }
+                : describeTurn(turns.get(id), drafts.get(id) ?? "", call, parts),
+            ),
+          next: nextOf(found, limit, (last) => [last.at, last.isNote, last.id]),
+        };
+      },
+    }),
+    route({
+      name: "getSessionStep",
+      summary: "The arguments and the result of one step",
+      method: "GET",
+      path: "/api/v1/sessions/{session_id}/turns/{turn_id}/steps/{number}",
+      access: "person",
+      input: sessionInput.extend({
+        turn_id: z.coerce.number().int(),
+        number: z.coerce.number().int().min(1),
+      }),
+      output: z.object({ arguments: z.string(), result: z.string().nullable() }),
+      async handle({ turn_id, number, ...named }, { caller }) {
+        const session = sessions.find(await callersSpot(named, caller, parts));
+        const course = session && timeline.has(session, turn_id) ? courseOf(turns.get(turn_id), records) : [];
+        const deed = course.filter((item) => typeof item !== "string")[number - 1];
+        if (!deed) throw new NotFound("There is no such step.");
+        return { arguments: readableArguments(deed.call), result: deed.outcome?.text ?? null };
+      },
+    }),
+  ];
+}
+
+function numbersIn(cursor: string | undefined): number[] {
+  return cursor?.split("-").map(Number) ?? [];
+}
+
+/** `found` was asked for with room for one more than a page. */
+function nextOf<T>(found: readonly T[], limit: number, placeOf: (last: T) => number[]): string | null {
+  const last = found[limit - 1];
+  return last && found.length > limit ? placeOf(last).join("-") : null;
+}

@@ -1,0 +1,139 @@
+/** A turn as its asker sees it: what they asked, and then what was said and done, in order. */
+import { basename } from "node:path";
+import { z } from "zod";
+import { isoTime } from "../../../runtime/core/local-time.ts";
+import type { Records } from "../../../runtime/core/records.ts";
+import { shorten, visible } from "../../../runtime/core/text.ts";
+import { parseArguments, unwrap } from "../../../runtime/core/tools/registry.ts";
+import type { ToolCall, ToolOutcome } from "../../../runtime/core/turns/transcript.ts";
+import { isOpen, type Turn } from "../../../runtime/core/turns/turns.ts";
+import type { ApiParts } from "../../feature.ts";
+import type { Call } from "../../http/route.ts";
+import { approvalSchema, describeApproval } from "../permissions/approval-views.ts";
+
+const GIST_LENGTH = 200;
+
+const fileSchema = z.object({
+  name: z.string(),
+  path: z.string().nullable().describe("As the file tools spell it. Null while it is not saved"),
+  media_type: z.string(),
+});
+
+const partSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("text"), text: z.string().describe("Markdown") }),
+  z.object({
+    type: z.literal("step"),
+    number: z.int().describe("Its place among the turn's steps, from 1"),
+    tool: z.string(),
+    gist: z.string().describe("The start of its first argument"),
+    state: z.enum(["running", "done", "failed", "unfinished"]),
+    images: z.array(fileSchema),
+    sent: z.array(fileSchema).describe("The files that it handed to the asker"),
+  }),
+]);
+type Part = z.infer<typeof partSchema>;
+
+export const turnSchema = z.object({
+  type: z.literal("turn"),
+  id: z.int(),
+  at: z.iso.datetime(),
+  state: z.enum(["queued", "running", "paused", "done", "failed", "cancelled", "parked"]),
+  asked: z
+    .object({ text: z.string(), files: z.array(fileSchema) })
+    .nullable()
+    .describe("Null for a command's turn, and for one that follows an approval"),
+  parts: z.array(partSchema),
+  draft: z.string().describe("The whole answer so far, while it is being written"),
+  failure: z.string().nullable().describe("Markdown: why there is no answer"),
+  approval: approvalSchema.nullable().describe("What it was parked for"),
+});
+
+export interface Deed {
+  readonly call: ToolCall;
+  outcome?: ToolOutcome;
+}
+
+export function describeTurn(
+  turn: Turn,
+  draft: string,
+  call: Call,
+  parts: ApiParts,
+): z.infer<typeof turnSchema> {
+  const { records } = parts.basics;
+  const course = courseOf(turn, records);
+  const deeds = course.filter((item) => typeof item !== "string");
+  const told = records.turns.resultOf(turn.id)?.text;
+  // A command's turn has no transcript, and retention may have taken an old one.
+  if (turn.state === "done" && told && deeds.length === course.length) course.push(told);
+
+  const approval = turn.state === "parked" ? records.waits.ofTurn(turn.id) : undefined;
+  return {
+    type: "turn",
+    id: turn.id,
+    at: isoTime(turn.createdAt),
+    state: turn.state,
+    asked: askedIn(turn, records),
+    parts: course.map((item) =>
+      typeof item === "string"
+        ? { type: "text", text: item }
+        : describeStep(item, deeds.indexOf(item) + 1, turn),
+    ),
+    draft,
+    failure: (turn.state === "failed" && told) || null,
+    approval: approval ? describeApproval(approval, call, parts) : null,
+  };
+}
+
+/** Texts and calls, in order. A call that waited for approval is told of once, in the turn that made it. */
+export function courseOf(turn: Turn, { waits, timeline }: Records): (string | Deed)[] {
+  const before = turn.waitId ? waits.get(turn.waitId) : undefined;
+  const approved = before?.state === "approved" && turn.work.kind === "agent" ? before.request.calls : [];
+  const deeds: Deed[] = approved.map((call) => ({ call: unwrap(call) }));
+  const course: (string | Deed)[] = [...deeds];
+
+  for (const entry of timeline.entries(turn.id)) {
+    if (entry.role === "assistant") {
+      const asked = entry.calls.map((call) => ({ call: unwrap(call) }));
+      course.push(...(entry.text.trim() ? [entry.text] : []), ...asked);
+      deeds.push(...asked);
+    } else if (entry.role !== "user") {
+      const answered = deeds.shift();
+      if (answered) answered.outcome = entry;
+    }
+  }
+  const parked = turn.state === "parked" ? (waits.ofTurn(turn.id)?.request.calls.length ?? 0) : 0;
+  return course.slice(0, Math.max(course.length - parked, 0));
+}
+
+export function readableArguments({ input }: ToolCall): string {
+  return visible(JSON.stringify(parseArguments(input), null, 2) ?? input);
+}
+
+function describeStep({ call, outcome }: Deed, number: number, { state }: Turn): Part {
+  const first = Object.values(parseArguments(call.input) ?? {}).find((value) => typeof value === "string");
+  const fileOf = ({ path, mediaType }: { path: string; mediaType: string }): z.infer<typeof fileSchema> => ({
+    name: basename(path),
+    path,
+    media_type: mediaType,
+  });
+  return {
+    type: "step",
+    number,
+    tool: visible(call.name),
+    gist: visible(shorten(first ?? "", GIST_LENGTH).replace(/\s+/g, " ")),
+    state: outcome ? (outcome.isError ? "failed" : "done") : isOpen(state) ? "running" : "unfinished",
+    images: outcome?.images?.map(fileOf) ?? [],
+    sent: outcome?.sent?.map(fileOf) ?? [],
+  };
+}
+
+function askedIn({ id }: Turn, { messages, attachments }: Records): z.infer<typeof turnSchema>["asked"] {
+  const asked = messages.ofTurn(id).filter(({ author }) => author !== null);
+  if (asked.length === 0) return null;
+  return {
+    text: asked.map(({ text }) => text).join("\n\n"),
+    files: asked
+      .flatMap((message) => attachments.ofMessage(message.id))
+      .map(({ name, path, mediaType }) => ({ name: visible(name), path, media_type: mediaType })),
+  };
+}

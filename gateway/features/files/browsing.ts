@@ -1,0 +1,152 @@
+import { closeSync, fstatSync } from "node:fs";
+import { z } from "zod";
+import { type Located, locate, needOf, pathInput } from "../../../runtime/capabilities/files/locate.ts";
+import { type Listed, listInside, openInside, readInside } from "../../../runtime/core/files/confined.ts";
+import { isSeen, pathIn } from "../../../runtime/core/files/folders.ts";
+import { imageTypeOf } from "../../../runtime/core/files/media-types.ts";
+import { isoTime } from "../../../runtime/core/local-time.ts";
+import { decodeText, looksBinary } from "../../../runtime/core/text.ts";
+import type { ApiParts } from "../../feature.ts";
+import { type Route, route } from "../../http/route.ts";
+import {
+  demand,
+  groupsOf,
+  nextOffset,
+  pageSchema,
+  standpointOf,
+  whereSchema,
+} from "../../http/standpoint.ts";
+import { workspaceField } from "../../http/workspace-id.ts";
+import { isWritable } from "./changes.ts";
+import { orNotFound, readableFile } from "./download.ts";
+
+const MAX_PREVIEW_BYTES = 200_000;
+const NAMES = new Intl.Collator("en", { numeric: true });
+
+const factsSchema = z.object({ size: z.int().nullable(), changed_at: z.iso.datetime().nullable() });
+const NO_FACTS = { size: null, changed_at: null };
+
+export function fileBrowsingRoutes(parts: ApiParts): Route[] {
+  const { workspaces } = parts.runtime;
+  return [
+    route({
+      name: "listPlaces",
+      summary: "The folders that the caller's own chat sees, and for an owner each group's",
+      method: "GET",
+      path: "/api/v1/places",
+      access: "person",
+      input: z.strictObject({ workspace_id: workspaceField }),
+      output: z.array(
+        z.object({
+          kind: z.enum(["own", "shared", "attached", "group"]).describe("All but `attached` have memory too"),
+          title: z.string().describe("A group's, or a folder's name"),
+          path: z.string().describe("What its paths start with"),
+          group: z.int().nullable(),
+        }),
+      ),
+      async handle(where, { caller }) {
+        const { chat } = await standpointOf(caller, where, parts);
+        const { own, others } = workspaces.foldersOf(chat);
+        return [
+          ...[own, ...others].flatMap(({ kind, name }) =>
+            kind === "provided" ? [] : { kind, title: name, path: name && `${name}/`, group: null },
+          ),
+          ...groupsOf(caller, chat, parts).map(({ id, title, address }) => {
+            return { kind: "group" as const, title: title || address, path: "", group: id };
+          }),
+        ];
+      },
+    }),
+    route({
+      name: "listFiles",
+      summary: "A folder: its folders and then its files, by name. What a rule denies is not named",
+      method: "GET",
+      path: "/api/v1/files",
+      access: "person",
+      input: pageSchema.extend({
+        path: z.string().max(1000).default("").describe("Empty for the chat's own folder"),
+      }),
+      output: z.object({
+        items: z.array(
+          factsSchema.extend({
+            name: z.string(),
+            kind: z.enum(["folder", "file", "other"]).describe("A link is `other`"),
+            is_writable: z.boolean(),
+          }),
+        ),
+        is_writable: z.boolean().describe("Whether the caller can upload to it"),
+        next: nextOffset,
+      }),
+      async handle({ path, offset, limit, ...where }, { caller }) {
+        const standpoint = await standpointOf(caller, where, parts);
+        const { chat } = standpoint;
+        const folders = workspaces.foldersOf(chat);
+        const place = locate(path || ".", folders);
+        const self = inside(place, { name: "", kind: "folder" });
+        demand(standpoint, needOf("files.read", self, chat));
+
+        const all = orNotFound(place, () => listInside(place.folder.root, place.relative))
+          .filter(({ name }) => place.path !== "" || !folders.reserved.includes(name))
+          .sort(
+            (a, b) =>
+              Number(b.kind === "folder") - Number(a.kind === "folder") || NAMES.compare(a.name, b.name),
+          );
+        const items = all.slice(offset, offset + limit).flatMap((listed) => {
+          const item = inside(place, listed);
+          if (!isSeen(item.folder, item.relative) || standpoint.isDenied(needOf("files.read", item, chat)))
+            return [];
+          const facts = listed.kind === "file" ? factsOf(item) : NO_FACTS;
+          return { ...listed, ...facts, is_writable: isWritable(item, standpoint) };
+        });
+        const next = all.length > offset + limit ? offset + limit : null;
+        return { items, is_writable: isWritable(self, standpoint), next };
+      },
+    }),
+    route({
+      name: "previewFile",
+      summary: "What a file is, going by its content, and the first 200 kB of a text",
+      method: "GET",
+      path: "/api/v1/files/preview",
+      access: "person",
+      input: whereSchema.extend({ path: pathInput }),
+      output: factsSchema.extend({
+        image_type: z.string().nullable().describe("For PNG, JPEG, GIF and WebP"),
+        text: z.string().nullable(),
+        is_whole: z.boolean(),
+      }),
+      async handle({ path, ...where }, { caller }) {
+        const file = readableFile(path, await standpointOf(caller, where, parts), parts);
+        const { bytes, whole } = orNotFound(file, () =>
+          readInside(file.folder.root, file.relative, MAX_PREVIEW_BYTES),
+        );
+        const image_type = imageTypeOf(bytes) ?? null;
+        const text = decodeText(bytes);
+        return {
+          ...factsOf(file),
+          image_type,
+          text: image_type || looksBinary(text) ? null : text,
+          is_whole: whole,
+        };
+      },
+    }),
+  ];
+}
+
+/** As rules see it: a folder's path ends in a slash. */
+function inside({ folder, relative: parent }: Located, { name, kind }: Listed): Located {
+  const joined = [parent, name].filter(Boolean).join("/");
+  const relative = kind === "folder" && joined ? `${joined}/` : joined;
+  return { folder, relative, path: pathIn(folder, relative) };
+}
+
+/** A file that cannot be opened is listed all the same. */
+function factsOf({ folder, relative }: Located): z.infer<typeof factsSchema> {
+  try {
+    const file = openInside(folder.root, relative);
+    const { size, mtimeMs } = fstatSync(file);
+    closeSync(file);
+    return { size, changed_at: isoTime(Math.round(mtimeMs)) };
+  } catch {
+    return NO_FACTS;
+  }
+}

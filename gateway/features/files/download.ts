@@ -1,0 +1,44 @@
+import { createReadStream } from "node:fs";
+import { type Located, locate, needOf, pathInput } from "../../../runtime/capabilities/files/locate.ts";
+import { codeOf } from "../../../runtime/core/errors.ts";
+import { openInside } from "../../../runtime/core/files/confined.ts";
+import type { ApiParts } from "../../feature.ts";
+import { NotFound } from "../../http/failures.ts";
+import { bytesRoute, type Route } from "../../http/route.ts";
+import { demand, type Standpoint, standpointOf, whereSchema } from "../../http/standpoint.ts";
+import { say } from "./phrases.ts";
+
+export function downloadRoutes(parts: ApiParts): Route[] {
+  return [
+    bytesRoute({
+      name: "downloadFile",
+      summary: "The bytes of a file that the caller's chat sees",
+      method: "GET",
+      path: "/api/v1/files/content",
+      access: "person",
+      input: whereSchema.extend({ path: pathInput.describe("As a tool in that chat spells it") }),
+      async handle({ path, ...where }, { caller }) {
+        const file = readableFile(path, await standpointOf(caller, where, parts), parts);
+        return createReadStream("", {
+          fd: orNotFound(file, () => openInside(file.folder.root, file.relative)),
+        });
+      },
+    }),
+  ];
+}
+
+export function readableFile(path: string, standpoint: Standpoint, { runtime }: ApiParts): Located {
+  const file = locate(path, runtime.workspaces.foldersOf(standpoint.chat));
+  demand(standpoint, needOf("files.read", file, standpoint.chat));
+  return file;
+}
+
+export function orNotFound<T>({ path }: Located, read: () => T | undefined): T {
+  try {
+    const found = read();
+    if (found !== undefined) return found;
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+  }
+  throw new NotFound(say`\`${path}\` does not exist.`);
+}

@@ -1,0 +1,6 @@
+import type { Feature } from "../../feature.ts";
+
+export const history: Feature = {
+  cli: async (program) => (await import("./cli.ts")).addImportCommand(program),
+  open: async () => ({ routes: async (parts) => (await import("./routes.ts")).historyRoutes(parts) }),
+};

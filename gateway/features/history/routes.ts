@@ -1,0 +1,85 @@
+import { z } from "zod";
+import { momentOf } from "../../../runtime/capabilities/recall/span.ts";
+import { DAY_MS } from "../../../runtime/core/clock.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
+import { isoTime } from "../../../runtime/core/local-time.ts";
+import type { ApiParts } from "../../feature.ts";
+import { addressSchema, groupNamed } from "../../http/addresses.ts";
+import { Unavailable } from "../../http/failures.ts";
+import { type Route, route } from "../../http/route.ts";
+import { Importer } from "./importer.ts";
+
+const DEFAULT_DAYS = 30;
+const MAX_DAYS = 7300;
+
+const input = z.strictObject({
+  address: addressSchema.describe("CHANNEL:CHAT"),
+  days: z.int().min(1).max(MAX_DAYS).optional().describe(`How far back. By default ${DEFAULT_DAYS}`),
+  since: z
+    .string()
+    .max(40)
+    .optional()
+    .describe("In place of `days`: a date or a time, in the configured timezone"),
+});
+
+const counts = z.object({
+  imported: z.int(),
+  skipped: z.int().describe("Kept already, or a command, or Foyer's own"),
+});
+const result = counts.extend({ address: z.string(), since: z.iso.datetime() });
+
+const event = z.discriminatedUnion("type", [
+  counts.extend({
+    type: z.literal("progress"),
+    done: z.number().describe("From 0 to 1"),
+    through: z.iso.datetime().describe("Everything before this is in"),
+    wait_ms: z.number().optional().describe("The platform makes Foyer wait for so long"),
+  }),
+  z.object({ type: z.literal("result"), result }),
+  z.object({ type: z.literal("error"), error: z.string() }),
+]);
+
+export function historyRoutes(parts: ApiParts): Route[] {
+  const { records, config, clock } = parts.basics;
+  const importer = new Importer(parts.basics, parts.connections, parts.commands, parts.keeper);
+
+  function startOf({ days, since }: z.output<typeof input>): number {
+    const now = clock.now();
+    if (since === undefined) return now - (days ?? DEFAULT_DAYS) * DAY_MS;
+    if (days !== undefined) throw new Refusal("Give `days` or `since`, not both.");
+    const start = momentOf(since, config.current.timezone);
+    if (start >= now || start < now - MAX_DAYS * DAY_MS)
+      throw new Refusal(`since: must lie within the last ${MAX_DAYS} days.`);
+    return start;
+  }
+
+  return [
+    route({
+      name: "importHistory",
+      summary: "Import a listened group's past, for as long as the caller stays",
+      method: "POST",
+      path: "/api/v1/chats/{address}/import",
+      input,
+      output: result,
+      events: event,
+      async handle(asked, { signal, emit }) {
+        const since = startOf(asked);
+        const chat = await records.store.write(() => groupNamed(asked.address, parts));
+        let total = { imported: 0, skipped: 0 };
+        for await (const { through, done, waitMs, ...counted } of importer.run(chat, since, signal)) {
+          total = counted;
+          emit({
+            type: "progress",
+            ...total,
+            done,
+            through: isoTime(through),
+            wait_ms: waitMs,
+          });
+        }
+        if (signal.aborted)
+          throw new Unavailable("Foyer is stopping. Run the import again after its next start.");
+        return { address: chat.address, since: isoTime(since), ...total };
+      },
+    }),
+  ];
+}

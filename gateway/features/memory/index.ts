@@ -1,0 +1,13 @@
+import type { Feature } from "../../feature.ts";
+
+export const memory: Feature = {
+  config: async () => (await import("./config.ts")).embeddingsSection,
+  cli: async (program) => (await import("./cli.ts")).addMemoryCommands(program),
+  open: async ({ runtime }) => ({
+    commands: (await import("./commands.ts")).memoryCommands(runtime),
+    routes: async (parts) => [
+      ...(await import("./routes.ts")).memoryRoutes(parts),
+      ...(await import("./editor-routes.ts")).memoryEditorRoutes(parts),
+    ],
+  }),
+};

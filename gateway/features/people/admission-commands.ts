@@ -1,0 +1,96 @@
+import { type Chat, isGroup } from "../../../runtime/core/chats/chats.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
+import { joined, mapWords, sentences, type Words } from "../../../runtime/core/language/phrase.ts";
+import type { Role } from "../../../runtime/core/people/roster.ts";
+import type { Basics } from "../../basics.ts";
+import type { Admission } from "../../ingress/admission.ts";
+import type { Command, Invocation } from "../../ingress/commands.ts";
+import { chatLabel, ROLE_LABELS } from "../../labels.ts";
+import { say } from "./phrases.ts";
+
+const PERSON_WORDS = ["member", "owner"];
+const GROUP_WORDS = ["mention", "listen", "internal", "external"];
+
+/** What an owner's `/approve` and `/deny` do when they are about a person or a group. */
+export interface Doorkeeper {
+  approve(words: readonly string[], here: Chat): Words;
+  deny(words: readonly string[], here: Chat): Words;
+  waiting(): Words[];
+}
+
+export function claimCommand({ records }: Basics, admission: Admission): Command {
+  function claim(words: readonly string[], { chat, account }: Invocation): Words {
+    if (!records.claim.code()) return say`This Foyer has an owner already. They can let you in.`;
+    const isRight = records.claim.redeem(words.join(""));
+    if (isGroup(chat)) {
+      admission.refreshClaim();
+      return sentences(
+        say`Send that in a direct chat with me.`,
+        isRight && say`Others have seen this code, so \`foyer status\` now shows a new one.`,
+      );
+    }
+    if (!isRight)
+      return say`That is not the code. \`foyer status\` on the server shows it; send it as \`!claim CODE\`.`;
+    return admission.admit(account, "owner") ? "" : say`You are an owner already.`;
+  }
+
+  return { name: "claim", worksOutside: () => true, run: claim };
+}
+
+export function doorkeeper({ records }: Basics, admission: Admission): Doorkeeper {
+  /** The chat that a code names or, without one, the group that the command was sent in. */
+  function subject(words: readonly string[], here: Chat): Chat {
+    const code = words.find((word) => ![...PERSON_WORDS, ...GROUP_WORDS].includes(word.toLowerCase()));
+    return code || !isGroup(here) ? admission.requester(code ?? "") : here;
+  }
+
+  function approve(words: readonly string[], here: Chat): Words {
+    const chat = subject(words, here);
+    const said = words.map((word) => word.toLowerCase());
+    const allowed = isGroup(chat) ? GROUP_WORDS : PERSON_WORDS;
+    if (said.filter((word) => !allowed.includes(word)).length > (chat === here ? 0 : 1)) {
+      throw new Refusal(say`I did not understand all of that. It takes: ${allowed.join(", ")}.`);
+    }
+
+    if (chat.account !== null) {
+      const role: Role = said.includes("owner") ? "owner" : "member";
+      admission.admit(chat.account, role);
+      return say`${label(chat, here)} is now ${ROLE_LABELS[role]}, and has been told.`;
+    }
+
+    const mode = said.includes("listen")
+      ? "listen"
+      : said.includes("mention")
+        ? "mention"
+        : (chat.mode ?? "mention");
+    const saidExternal = said.includes("external") || (said.includes("internal") ? false : undefined);
+    const external = saidExternal ?? chat.external;
+    const isNews = admission.approveGroup(chat, mode, saidExternal);
+    if (isNews && chat === here) return "";
+    return say`${label(chat, here)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`;
+  }
+
+  function deny(words: readonly string[], here: Chat): Words {
+    const chat = subject(words, here);
+    if (isGroup(chat)) admission.withdrawGroup(chat);
+    else admission.decline(chat);
+    return chat === here
+      ? say`I no longer read this group. An owner can undo that with \`!approve\`.`
+      : say`Declined.`;
+  }
+
+  function waiting(): Words[] {
+    return records.entryRequests
+      .waiting()
+      .map(({ code, chatId }) => joined([`- \`${code}\`: `, chatLabel(records.chats.get(chatId))]));
+  }
+
+  return { approve, deny, waiting };
+}
+
+/** A group is told nothing about other chats. */
+function label(chat: Chat, here: Chat): Words {
+  if (chat === here) return say`This group`;
+  if (isGroup(here)) return isGroup(chat) ? say`That group` : say`That person`;
+  return mapWords(chatLabel(chat), (text) => text.replace(/^the group/, "The group"));
+}

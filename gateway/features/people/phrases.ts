@@ -1,0 +1,44 @@
+import { translator } from "../../../runtime/core/language/phrase.ts";
+
+export const say = translator({
+  "This Foyer has an owner already. They can let you in.":
+    "这个 Foyer 已经有管理员了，可以请管理员批准你加入。",
+  "Send that in a direct chat with me.": "请在私聊里把它发给我。",
+  "Others have seen this code, so `foyer status` now shows a new one.":
+    "别人已经看到了这个认领码，所以 `foyer status` 现在会显示一个新的。",
+  "That is not the code. `foyer status` on the server shows it; send it as `!claim CODE`.":
+    "认领码不对。在服务器上运行 `foyer status` 可以看到它，再用 `!claim 认领码` 发给我。",
+  "You are an owner already.": "你已经是管理员了。",
+  "I did not understand all of that. It takes: {0}.": "有些内容我没看懂。可用的选项：{0}。",
+  "{0} is now {1}, and has been told.": "{0}现在是{1}了，我已经通知对方。",
+  "{0} is approved: `{1}`, {2}.": "{0}已批准：`{1}`，{2}。",
+  external: "外部群",
+  internal: "内部群",
+  "I no longer read this group. An owner can undo that with `!approve`.":
+    "我不再读取这个群。管理员可以用 `!approve` 恢复。",
+  "Declined.": "已拒绝。",
+  "This group": "本群",
+  "That group": "那个群",
+  "That person": "对方",
+  "Send `!link` from an account that I know, and it gets a code for this one.":
+    "请先用我认识的账号发送 `!link`，那边会得到一个用于本账号的代码。",
+  "Within ten minutes, send me `!link {0}` from your other account, in a direct chat.":
+    "请在十分钟内，用你的另一个账号私聊发送 `!link {0}`。",
+  "That code is wrong or has expired. `!link` gives a new one.":
+    "代码有误或已过期。发送 `!link` 可获取新代码。",
+  "Send that from your other account.": "请用你的另一个账号发送。",
+  "Those two accounts are linked already.": "这两个账号已经关联。",
+  "Yes, that is me": "是我本人",
+  No: "不是",
+  "Now say yes from {0} too: `!link yes {1}`": "请再用 {0} 确认一次：`!link yes {1}`",
+  "The accounts were not linked.": "账号没有关联。",
+  "Is {0} your own account?": "{0} 是你本人的账号吗？",
+  "Once linked, it has your memory, files, direct chats and rights.":
+    "关联之后，它将拥有你的记忆、文件、私聊记录和权限。",
+  "Send `!link yes {0}` or `!link no {1}`.": "请发送 `!link yes {0}` 或 `!link no {1}`。",
+  "Linked with {0}. What I remember about you is now the same in both.":
+    "已与 {0} 关联。两个账号现在共用我对你的记忆。",
+  "join your accounts on two platforms": "关联你在两个平台上的账号",
+  "I am still working for one of those accounts. Try again when I have answered.":
+    "我还在处理其中一个账号的请求，请等我回答后再试。",
+});

@@ -1,0 +1,136 @@
+/** Which approvals a caller sees, and how. */
+
+import { z } from "zod";
+import { missingConnectionOf } from "../../../runtime/capabilities/integrations/sign-in-wait.ts";
+import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { isoTime } from "../../../runtime/core/local-time.ts";
+import { whyNotRun } from "../../../runtime/core/permissions/approvals.ts";
+import { withoutText } from "../../../runtime/core/permissions/audit.ts";
+import { grantOf } from "../../../runtime/core/permissions/need.ts";
+import type { Records } from "../../../runtime/core/records.ts";
+import { visible } from "../../../runtime/core/text.ts";
+import type { Turn } from "../../../runtime/core/turns/turns.ts";
+import {
+  DECISION,
+  DURATIONS,
+  WAIT_LIFETIME_MS,
+  WAIT_STATES,
+  type Wait,
+} from "../../../runtime/core/turns/waits.ts";
+import { argumentsOf, durationsFor, warningsOf } from "../../egress/approval-card.ts";
+import type { ApiParts } from "../../feature.ts";
+import type { Caller } from "../../http/caller.ts";
+import type { Call } from "../../http/route.ts";
+import { chatView, needView, personView, viewsOf } from "../../http/views.ts";
+
+const time = z.iso.datetime();
+
+export const approvalSchema = z.object({
+  id: z.string().describe("Also the code that people type"),
+  state: z.enum(WAIT_STATES),
+  asker: personView,
+  token: z.string().nullable().describe("The named token that it was asked with"),
+  chat: chatView,
+  tool: z.string(),
+  connect: z
+    .string()
+    .nullable()
+    .describe("Set when it waits for this integration to be connected, and not for a decision"),
+  arguments: z.unknown(),
+  ...needView.shape,
+  needs: z
+    .array(
+      needView.extend({
+        pattern: z.string().describe("What a lasting approval allows, unless it is narrowed"),
+      }),
+    )
+    .describe("All that no rule allows. `scope` and `resource` repeat the first"),
+  detail: z.string().describe("The arguments as a card shows them: for an edit, a diff"),
+  warnings: z.array(z.string()),
+  durations: z
+    .array(z.enum(DURATIONS))
+    .describe("For how long the caller can allow it. Empty if they cannot"),
+  duration: z.enum(DURATIONS).nullable(),
+  decided_by: z.string().nullable(),
+  not_run: z.string().nullable().describe("Why nothing was done, where it was approved and then not run"),
+  created_at: time,
+  expires_at: time,
+  decided_at: time.nullable(),
+});
+export type ApprovalView = z.infer<typeof approvalSchema>;
+
+/** A named token sees what it asked for. A member sees what they asked for, and what they may decide. */
+export function maySee(caller: Caller, approval: Wait, parts: ApiParts): boolean {
+  if (mayDecide(caller, approval, parts)) return true;
+  const turn = parts.basics.records.turns.get(approval.turnId);
+  return caller.device ? turn.askerId === caller.token?.personId : turn.tokenId === caller.token?.id;
+}
+
+function mayDecide({ account, isOwner, device }: Caller, approval: Wait, { desk }: ApiParts): boolean {
+  return isOwner || (device !== undefined && desk.mayDecide(account, approval));
+}
+
+/** What a card says beyond the arguments is for those who decide. */
+export function describeApproval(
+  approval: Wait,
+  { caller, language }: Pick<Call, "caller" | "language">,
+  parts: ApiParts,
+): ApprovalView {
+  const { id, state, duration, decidedBy, createdAt, decidedAt, turnId } = approval;
+  const { records } = parts.basics;
+  const views = viewsOf(records);
+  const turn = records.turns.get(turnId);
+  const request = isHiddenFrom(caller, approval, turn, records)
+    ? { ...approval.request, ...withoutText(approval.request), detail: undefined }
+    : approval.request;
+  const token = records.tokens.ofTurn(turnId);
+  const decides = mayDecide(caller, approval, parts);
+  const warnings = decides ? warningsOf(request, records.chats.get(turn.chatId), token) : [];
+  const notRun = whyNotRun(approval, records);
+  const needs = request.needs.map((need) => ({
+    scope: need.scope,
+    resource: visible(need.resource),
+    pattern: grantOf(need),
+  }));
+  return {
+    id,
+    state,
+    asker: views.person(turn.askerId),
+    token: token?.name ?? null,
+    chat: views.chat(turn),
+    tool: request.tool,
+    connect: missingConnectionOf(approval)?.name ?? null,
+    arguments: JSON.parse(request.arguments),
+    scope: needs[0]?.scope ?? "",
+    resource: needs[0]?.resource ?? "",
+    needs,
+    detail: decides ? parts.runtime.redact(argumentsOf(request)) : request.arguments,
+    warnings: warnings.map((warning) => wordsIn(warning, language)),
+    durations: decides ? durationsFor(request, caller.isOwner) : [],
+    duration,
+    decided_by: decidedBy,
+    not_run: notRun ? wordsIn(notRun, language) : null,
+    created_at: isoTime(createdAt),
+    expires_at: isoTime(createdAt + WAIT_LIFETIME_MS),
+    decided_at: decidedAt === null ? null : isoTime(decidedAt),
+  };
+}
+
+/** Owners may decide what is a member's own, and see it for that. Once it has ended without them, it is the member's alone. */
+function isHiddenFrom(
+  { account }: Caller,
+  { state, decidedBy, request }: Wait,
+  turn: Turn,
+  { people, audit }: Records,
+): boolean {
+  const isAsker = (address: string): boolean => people.find(address)?.personId === turn.askerId;
+  if (state === "pending" || isAsker(account) || (decidedBy !== null && !isAsker(decidedBy))) return false;
+  return audit.staysPrivate(turn, request.needs);
+}
+
+export function pendingFor(call: Call, parts: ApiParts): ApprovalView[] {
+  return parts.basics.records.waits
+    .pending(DECISION)
+    .filter((approval) => maySee(call.caller, approval, parts))
+    .map((approval) => describeApproval(approval, call, parts));
+}

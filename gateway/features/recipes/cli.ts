@@ -1,0 +1,186 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Command } from "commander";
+import { codeOf, Refusal } from "../../../runtime/core/errors.ts";
+import { counted, visible } from "../../../runtime/core/text.ts";
+import { call, collect, located } from "../../cli/gateway-client.ts";
+import { commandLine, print, show, table, wantsJson } from "../../cli/output.ts";
+import { agree, askInputs, type Order } from "./cli-dialogue.ts";
+import { installed, listed, previewed, removed } from "./cli-text.ts";
+
+interface SourceOptions {
+  hub?: string;
+  ref?: string;
+  path?: string;
+  set?: string[];
+  scripts?: true;
+}
+
+interface InstallOptions extends SourceOptions {
+  yes?: true;
+  sha256?: string;
+}
+
+interface ExportOptions {
+  name?: string;
+  description?: string;
+  session?: string;
+  chat?: string;
+}
+
+const REF_HELP = "for git: a branch, a tag or a whole commit id";
+
+export function addRecipeCommands(program: Command): void {
+  const recipes = program
+    .command("recipes")
+    .description("install, remove and export bundles of skills, integrations, actions and schedules")
+    .option("--workspace <id>", 'the workspace; without it, "default"');
+  const workspace = (): { workspace_id?: string } => ({ workspace_id: recipes.opts().workspace });
+  const fromSource = (verb: string, description: string): Command =>
+    recipes
+      .command(verb)
+      .description(description)
+      .argument("<source>", "a name in the hub, ./FOLDER, a zip file or a git URL")
+      .option("--set <key=value>", "give an input; may be repeated", collect)
+      .option("--hub <hub>", "a git URL or a folder in which to look the name up")
+      .option("--ref <ref>", REF_HELP)
+      .option("--path <folder>", "the recipe's folder, where the source holds several")
+      .option("--scripts", "print its skills' scripts too");
+
+  function orderOf(typed: string, { hub, ref, path, set = [] }: SourceOptions): Order {
+    const source = /^[a-z][a-z\d-]*$/i.test(typed) ? typed : located(typed);
+    return {
+      source,
+      hub: hub && located(hub),
+      ref,
+      path,
+      inputs: Object.fromEntries(set.map(pairOf)),
+      ...workspace(),
+    };
+  }
+
+  recipes
+    .command("list", { isDefault: true })
+    .description("list what is installed, and what was changed since")
+    .action(async (_options, command: Command) => {
+      const none = `None yet. \`${commandLine("recipes browse")}\` shows some.`;
+      show(command, await call("listRecipes", workspace()), (all) => listed(all) || none);
+    });
+
+  recipes
+    .command("browse")
+    .description("list the recipes of a hub")
+    .argument("[hub]", "a git URL or a folder; without it, `recipes.hub`, or those that come with Foyer")
+    .option("--ref <ref>", REF_HELP)
+    .action(async (hub: string | undefined, { ref }: SourceOptions, command: Command) => {
+      show(command, await call("browseRecipes", { hub: hub && located(hub), ref }), (found) => {
+        const rows = table(found.recipes.map(({ name, description }) => [name, description]));
+        const install = commandLine(`recipes install NAME${hub ? ` --hub ${found.source}` : ""}`);
+        return visible(`${rows}\n\n\`${install}\` shows what one adds, and asks.`);
+      });
+    });
+
+  fromSource("preview", "show what a recipe adds and asks for, and install nothing").action(
+    async (source: string, options: SourceOptions, command: Command) => {
+      show(command, await call("previewRecipe", orderOf(source, options)), (found) =>
+        previewed(found, options.scripts),
+      );
+    },
+  );
+
+  fromSource("install", "show what a recipe adds and asks for, and install it once you agree")
+    .option("--yes", "install without asking")
+    .option("--sha256 <hash>", "install without asking, if it is what the preview with this hash showed")
+    .action(async (source: string, options: InstallOptions, command: Command) => {
+      const given = orderOf(source, options);
+      const order = options.sha256
+        ? { ...given, sha256: options.sha256 }
+        : await agreed(given, options, command);
+      show(command, await call("installRecipe", order), installed);
+    });
+
+  recipes
+    .command("remove")
+    .description("take back what a recipe added, except what you have changed since")
+    .argument("<name>")
+    .action(async (name: string, _options, command: Command) => {
+      show(command, await call("removeRecipe", { name, ...workspace() }), removed);
+    });
+
+  recipes
+    .command("export")
+    .description("save the workspace's setup, or a conversation of yours, as a recipe without secrets")
+    .argument("<folder>", "a new or empty one")
+    .option("--session <id>", "the last conversation of this session; that of `foyer chat` is terminal")
+    .option("--chat <account>", "the last conversation of your own direct chat, as CHANNEL:USER")
+    .option("--name <name>", "without it, the folder's")
+    .option("--description <text>")
+    .action(async (typed: string, { name, description, session, chat }: ExportOptions, command: Command) => {
+      const folder = resolve(typed);
+      const usual = basename(folder).replace(/[^a-z\d]+/gi, "-");
+      const { files, warnings } = await call("exportRecipe", {
+        name: name ?? usual,
+        description,
+        session_id: session,
+        chat,
+        ...workspace(),
+      });
+      saveInto(folder, files);
+      const saved = `Saved ${counted(files.length, "file")} in ${folder}. Read them before you share them.`;
+      show(command, { folder, files: files.map(({ path }) => path), warnings }, () =>
+        [...warnings, saved].join("\n"),
+      );
+    });
+}
+
+/** Shows the preview, and gives the order that the owner agreed to. Where nobody can be asked, it says how to go on. */
+async function agreed(
+  given: Order,
+  { yes, scripts }: InstallOptions,
+  command: Command,
+): Promise<Order & { sha256: string }> {
+  const canAsk = !yes && !wantsJson(command) && process.stdin.isTTY && process.stdout.isTTY;
+  const order = canAsk ? await askInputs(given) : given;
+  const preview = await call("previewRecipe", order);
+  const { name, inputs, sha256 } = preview;
+  if (sha256 === null) {
+    const problems = inputs.filter(({ problem }) => problem);
+    const lines = problems.map(
+      ({ name, description, problem }) => `--set ${name}=…${description && ` (${description})`}: ${problem}`,
+    );
+    throw new Refusal(visible(lines.join("\n")));
+  }
+
+  if (!wantsJson(command)) print(`${previewed(preview, scripts)}\n`);
+  else if (!yes) show(command, preview, String);
+  if (canAsk) await agree(`Install ${name}?`);
+  else if (!yes)
+    throw new Refusal(
+      `Nothing is installed yet. To install exactly this, run the command again with --sha256 ${sha256}`,
+    );
+  return { ...order, sha256 };
+}
+
+function pairOf(typed: string): [string, string] {
+  const [key = "", ...value] = typed.split("=");
+  if (value.length === 0) throw new Refusal("--set takes KEY=VALUE.");
+  return [key.trim().toLowerCase().replaceAll("-", "_"), value.join("=")];
+}
+
+function saveInto(folder: string, files: readonly { path: string; data: string; script: boolean }[]): void {
+  try {
+    if (existsSync(folder) && readdirSync(folder).length > 0)
+      throw new Refusal(`${folder} is not empty. Name a new folder.`);
+    for (const { path, data, script } of files) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), Buffer.from(data, "base64"), {
+        flag: "wx",
+        mode: script ? 0o755 : 0o644,
+      });
+    }
+  } catch (error) {
+    throw codeOf(error)
+      ? new Refusal(`${folder} cannot be written (${codeOf(error)}). Name another.`)
+      : error;
+  }
+}

@@ -1,0 +1,179 @@
+/** All that installing a recipe would do. The preview and the installation are both made from it. */
+import { stringify } from "yaml";
+import type { Draft } from "../../../runtime/capabilities/schedules/drafts.ts";
+import type { Candidate } from "../../../runtime/capabilities/skills/sources/candidate.ts";
+import type { Chat } from "../../../runtime/core/chats/chats.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
+import { type Config, readDocument } from "../../config/config.ts";
+import { ConfigDocument, referencesIn } from "../../config/document.ts";
+import { ConfigError } from "../../config/problems.ts";
+import type { FeatureDeps } from "../../feature.ts";
+import { checkClashes, warningsOf } from "./checks.ts";
+import { Filler } from "./filling.ts";
+import type { Answer } from "./inputs.ts";
+import { fingerprint, type Piece } from "./installed.ts";
+import { passageOf, withoutMarks } from "./instructions.ts";
+import { INSTRUCTIONS_FILE, SECTIONS, type Section } from "./manifest.ts";
+import { draftInWords, draftSchedule, schedulingUnder } from "./schedules.ts";
+import {
+  type Additions,
+  additionsOf,
+  addTo,
+  markOf,
+  ruleInWords,
+  type Written,
+  writtenIn,
+} from "./settings.ts";
+import type { Recipe } from "./sources.ts";
+
+/** A piece, with what an owner is shown of it. */
+export interface Item extends Piece {
+  readonly summary: string;
+  readonly detail: string;
+  readonly skill?: Candidate;
+}
+
+export interface Plan {
+  readonly items: readonly Item[];
+  readonly additions: Additions;
+  readonly variables: ReadonlyMap<string, string>;
+  readonly instructions: string;
+  readonly drafts: readonly Draft[];
+  readonly notes: string | null;
+  readonly warnings: readonly string[];
+  /** Of the recipe's files and of all that is shown, and of no secret. */
+  readonly sha256: string;
+}
+
+/** `chat` is the owner's own in the workspace. Throws a `Refusal` for whatever would fail. */
+export async function planOf(
+  recipe: Recipe,
+  answers: readonly Answer[],
+  chat: Chat,
+  parts: FeatureDeps,
+): Promise<Plan> {
+  const { manifest, document, skills } = recipe;
+  const { workspace } = chat;
+  const filler = new Filler(answers, workspace, document);
+  const additions = additionsOf(manifest, filler);
+  const used = additions.entries.flatMap(({ settings }) => referencesIn(JSON.stringify(settings)));
+  const variables = new Map(
+    answers.flatMap(({ variable, value }) =>
+      variable && used.includes(variable) ? [[variable, value] as const] : [],
+    ),
+  );
+  const instructions = withoutMarks(recipe.instructions);
+  const notes = manifest.notes === undefined ? null : filler.text(manifest.notes, ["notes"]);
+  const { before, after, config } = tryOut(recipe, additions, variables, workspace, parts);
+
+  const scheduling = schedulingUnder(config, parts.runtime.scheduling);
+  const drafts: Draft[] = [];
+  for (const [name, entry] of Object.entries(manifest.schedules)) {
+    const settings = filler.entry(entry, ["schedules", name]);
+    if (settings) drafts.push(await draftSchedule(name, settings, document, chat, scheduling));
+  }
+
+  const items: Item[] = [
+    ...(instructions
+      ? [
+          item(
+            "instructions",
+            INSTRUCTIONS_FILE,
+            instructions,
+            "For every chat of the workspace",
+            instructions,
+          ),
+        ]
+      : []),
+    ...skills.map((skill) => ({ ...item("skill", skill.name, skill.sha256, skill.description), skill })),
+    ...additions.entries.map(({ section, name }) => entryItem(section, name, after)),
+    ...after.permissions.slice(before.permissions.length).map((rule) => ({
+      ...item("rule", ruleInWords(rule), rule),
+      hadTwin: before.permissions.map(fingerprint).includes(fingerprint(rule)),
+    })),
+    ...drafts.map((draft) =>
+      item(
+        "schedule",
+        draft.definition.name,
+        null,
+        "Runs with an owner's rights",
+        draftInWords(draft, scheduling),
+      ),
+    ),
+    ...[...variables].map(([name, value]) => item("secret", name, value, "Kept in .env")),
+  ];
+  if (items.length === 0) throw new Refusal(`${manifest.name} would add nothing.`);
+  checkClashes(items, manifest.name, chat, before, parts);
+  parts.runtime.skills.library.checkRoom(workspace, skills.length);
+  if (instructions) passageOf(workspace, manifest.name, parts).checkRoom(instructions);
+
+  const shown = items.map(({ kind, name, summary, detail }) => [kind, name, summary, detail]);
+  const sha256 = fingerprint([recipe.sha256, workspace, shown]);
+  return {
+    items,
+    additions,
+    variables,
+    instructions,
+    drafts,
+    notes,
+    sha256,
+    warnings: warningsOf(recipe, additions, config, workspace, parts),
+  };
+}
+
+function item(kind: Piece["kind"], name: string, content: unknown, summary = "", detail = ""): Item {
+  return { kind, name, hash: fingerprint(content), summary, detail };
+}
+
+function entryItem(section: Section, name: string, written: Written): Item {
+  const settings = written[section][name] ?? {};
+  return item(
+    SECTIONS[section],
+    name,
+    settings,
+    summaryOf(section, name, settings),
+    stringify(settings, { schema: "failsafe", lineWidth: 0 }).trimEnd(),
+  );
+}
+
+function summaryOf(section: Section, name: string, settings: Record<string, unknown>): string {
+  if (section === "triggers") return `Takes POST /hooks/${name.toLowerCase()}`;
+  if (section === "apps") {
+    const what = settings.url ?? (settings.mcp ? `the surface of ${settings.mcp}` : "Foyer's task board");
+    return `Shows ${what} beside the conversation${settings.allow ? `, and lets it use ${settings.allow}` : ""}`;
+  }
+  const command = settings.run ?? settings.command;
+  return command
+    ? `Runs on the host, outside the sandbox: ${JSON.stringify(command)}`
+    : `Connects to ${settings.url}`;
+}
+
+/** Makes the edit on a copy, and reads that as Foyer would. What is wrong is told by its line in the recipe. */
+function tryOut(
+  recipe: Recipe,
+  additions: Additions,
+  secrets: ReadonlyMap<string, string>,
+  workspace: string,
+  { basics }: FeatureDeps,
+): { before: Written; after: Written; config: Config } {
+  const { file, home } = basics.config;
+  const draft = readDocument(home);
+  file.parse(draft);
+  const before = writtenIn(draft);
+  addTo(draft, additions, markOf(workspace, recipe.manifest.name));
+
+  try {
+    const saved = new ConfigDocument(home.config, draft.toString());
+    const config = file.parse(saved, Object.fromEntries(secrets));
+    return { before, after: writtenIn(saved), config };
+  } catch (error) {
+    if (!(error instanceof ConfigError)) throw error;
+    throw new ConfigError(
+      error.problems.map(({ key = "", text }) => {
+        const [section, index, ...rest] = key.split(".");
+        const rule = section === "permissions" && additions.rules[Number(index) - before.permissions.length];
+        return recipe.document.problem(rule ? [...rule.path, ...rest] : key.split("."), text);
+      }),
+    );
+  }
+}

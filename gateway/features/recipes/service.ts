@@ -1,0 +1,22 @@
+import type { FeatureDeps } from "../../feature.ts";
+import { Installations } from "./installed.ts";
+import { say } from "./phrases.ts";
+
+/** Takes back what a crash left half installed or half removed. Await it before anything runs. */
+export async function recoverRecipes(parts: FeatureDeps): Promise<void> {
+  const { records, owners } = parts.basics;
+  const installations = new Installations(records.store);
+  for (const installation of installations.all().filter(({ state }) => state !== "installed")) {
+    const { workspace, name } = installation;
+    try {
+      const { takeBack } = await import("./removal.ts");
+      parts.runtime.skills.library.sweep(workspace);
+      await takeBack(installation, installations, parts);
+      owners.warn(
+        say`Foyer stopped while it was installing or removing the recipe ${name}, so that is now removed.`,
+      );
+    } catch (error) {
+      owners.reportFault(error, `taking back the recipe ${name}`);
+    }
+  }
+}

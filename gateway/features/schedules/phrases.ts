@@ -1,0 +1,22 @@
+import { translator } from "../../../runtime/core/language/phrase.ts";
+
+export const say = translator({
+  "Just tell me what to schedule, or use these:": "直接告诉我要安排什么，或使用以下命令：",
+  "- The other kinds are `text:`, `prompt:` and `action:`. A cron expression works as the time too.":
+    "- 其他类型有 `text:`、`prompt:` 和 `action:`。时间也可以用中文或 cron 表达式。",
+  "- `!schedules edit ID`, with whichever of those parts changes":
+    "- `!schedules edit ID`，后面加上要修改的部分",
+  "Say when and what, as in `!remind in 20 minutes to stretch`.":
+    "请说明时间和内容，例如 `!remind in 20 minutes to stretch`，或“!remind 20分钟后喝水”。",
+  "A digest goes back between an hour and 31 days.": "摘要可回溯一小时到 31 天。",
+  "Name the groups, as in `!digest 3d #eng, #support`.": "请指明群名，例如 `!digest 3d #eng, #support`。",
+  "set a reminder": "设置提醒",
+  "list, add and change schedules": "查看、添加和修改定时任务",
+  "sum up what was said": "总结聊天内容",
+  "A schedule takes up to {0} characters.": "定时任务的内容最多 {0} 个字符。",
+  "Foyer paused this one, so it has to be asked for anew. Send `!schedules resume {0}` in a chat.":
+    "这个定时任务是 Foyer 暂停的，需要重新申请。请在会话中发送 `!schedules resume {0}`。",
+  "The trigger `{0}` is turning webhooks away. {1}": "触发器 `{0}` 正在拒收 webhook。{1}",
+  "It takes {0} a minute (`perMinute`), and a hundred that have not ended.":
+    "它每分钟最多接收 {0} 个（`perMinute`），未结束的最多一百个。",
+});

@@ -1,0 +1,233 @@
+import { z } from "zod";
+import { pause, remove, resume, runNow } from "../../../runtime/capabilities/schedules/controls.ts";
+import { define } from "../../../runtime/capabilities/schedules/define.ts";
+import { draftOf, save } from "../../../runtime/capabilities/schedules/drafts.ts";
+import type { Schedule } from "../../../runtime/capabilities/schedules/schedules.ts";
+import { type Spec, specSchema } from "../../../runtime/capabilities/schedules/spec.ts";
+import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
+import { upcoming } from "../../../runtime/capabilities/schedules/time/timing.ts";
+import { readWhen, timezoneNamed } from "../../../runtime/capabilities/schedules/time/when.ts";
+import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { isoTime } from "../../../runtime/core/local-time.ts";
+import type { ApiParts } from "../../feature.ts";
+import { Forbidden, NotFound } from "../../http/failures.ts";
+import { callersChat } from "../../http/own-chat.ts";
+import { type Call, type Route, route } from "../../http/route.ts";
+import { workspaceField } from "../../http/workspace-id.ts";
+import { say } from "./phrases.ts";
+import { runView, scheduleView, viewRun, viewSchedule } from "./views.ts";
+
+type ScheduleView = z.infer<typeof scheduleView>;
+
+const named = z.strictObject({ id: z.coerce.number().int() });
+const page = {
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+  before: z.coerce.number().int().optional().describe("Only runs with a lower id"),
+};
+
+/**
+ * An owner's word is the approval, though a rule that denies something still wins. A member sees and controls
+ * what they made, and makes or changes one by asking for it, which passes the gate.
+ */
+export function scheduleRoutes(api: ApiParts): Route[] {
+  const parts = api.runtime.scheduling;
+  const { records, schedules, runs, clock } = parts;
+
+  function find(id: number, { caller }: Call): Schedule {
+    const schedule = schedules.find(id);
+    if (schedule?.timing && (caller.isOwner || schedule.authorId === caller.token?.personId)) return schedule;
+    throw new NotFound("There is no such schedule. `foyer schedules` lists them.");
+  }
+
+  async function put(
+    spec: Spec,
+    before: Schedule | undefined,
+    call: Call,
+    { workspace, resumes }: { workspace?: string | null; resumes?: boolean } = {},
+  ): Promise<ScheduleView> {
+    const { caller } = call;
+    const ofBefore = before && records.chats.get(before.chatId).workspace;
+    const chat = await callersChat(caller, caller.token ? workspace : (ofBefore ?? workspace), api);
+    const asking = { authorId: chat.personId ?? 0, isOwner: true, chat, thread: "", at: clock.now() };
+    const draft = await draftOf(
+      await define(spec, before ?? {}, asking, parts),
+      before,
+      asking,
+      parts,
+      resumes,
+    );
+    // Taking it over would move it to the caller's workspace, and so to other memory and files.
+    if (ofBefore && draft.origin.workspace !== ofBefore)
+      throw new Forbidden(
+        `That schedule is in the workspace "${ofBefore}". To change it, sign in with \`foyer open\` on the server.`,
+      );
+    return viewSchedule(await records.store.write(() => save(draft, caller.account, parts)), call, parts);
+  }
+
+  function change(id: number, order: typeof pause, call: Call): Promise<ScheduleView> {
+    return records.store.write(() => {
+      order(find(id, call), parts);
+      return viewSchedule(find(id, call), call, parts);
+    });
+  }
+
+  function resumeOrTakeOver(id: number, call: Call): Promise<ScheduleView> {
+    const schedule = find(id, call);
+    if (!schedule.pauseReason) return change(id, resume, call);
+    if (call.caller.isOwner) return put({}, schedule, call, { resumes: true });
+    throw new Forbidden(
+      say`Foyer paused this one, so it has to be asked for anew. Send \`!schedules resume ${id}\` in a chat.`,
+    );
+  }
+
+  function history(
+    scheduleId: number | undefined,
+    { limit, before }: { limit: number; before?: number },
+    call: Call,
+  ): z.infer<typeof runView>[] {
+    if (scheduleId === undefined) return [];
+    return runs.latest(scheduleId, limit, before).map((run) => viewRun(run, call, parts));
+  }
+
+  return [
+    route({
+      name: "listSchedules",
+      summary: "The schedules, oldest first",
+      method: "GET",
+      path: "/api/v1/schedules",
+      access: "person",
+      input: z.strictObject({
+        limit: page.limit,
+        after: z.coerce.number().int().default(0).describe("Only those with a higher id"),
+        finished: z.stringbool().default(true).describe("False leaves out those that have no further runs"),
+      }),
+      output: z.array(scheduleView),
+      handle: ({ after, limit, finished }, call) =>
+        schedules
+          .listed(after, limit, {
+            authorId: call.caller.isOwner ? undefined : call.caller.token?.personId,
+            withFinished: finished,
+          })
+          .map((schedule) => viewSchedule(schedule, call, parts)),
+    }),
+    route({
+      name: "createSchedule",
+      summary: "Make a schedule",
+      method: "POST",
+      path: "/api/v1/schedules",
+      input: specSchema.required({ when: true, to: true }).extend({ workspace_id: workspaceField }),
+      output: scheduleView,
+      handle: ({ workspace_id, ...spec }, call) => put(spec, undefined, call, { workspace: workspace_id }),
+    }),
+    route({
+      name: "previewSchedule",
+      summary: "Say a rule in words, with its next times",
+      method: "GET",
+      path: "/api/v1/schedules/preview",
+      input: specSchema.pick({ timezone: true }).extend({
+        when: z.string().max(200),
+        from: z.iso.datetime({ offset: true }).optional(),
+        count: z.coerce.number().int().min(1).max(1000).default(3),
+      }),
+      output: z.object({ rule: z.string(), next_runs: z.array(z.iso.datetime()) }),
+      async handle({ when, timezone, from, count }, { language }) {
+        const start = from ? Date.parse(from) : clock.now();
+        const timing = await readWhen(
+          when,
+          timezone ? timezoneNamed(timezone) : parts.settings().timezone,
+          start,
+        );
+        return {
+          rule: wordsIn(timingInWords(timing), language),
+          next_runs: upcoming(timing, start, count).map(isoTime),
+        };
+      },
+    }),
+    route({
+      name: "getSchedule",
+      summary: "One schedule",
+      method: "GET",
+      path: "/api/v1/schedules/{id}",
+      access: "person",
+      input: named,
+      output: scheduleView,
+      handle: ({ id }, call) => viewSchedule(find(id, call), call, parts),
+    }),
+    route({
+      name: "updateSchedule",
+      summary: "Change what is given, and take the schedule over. A paused one stays paused",
+      method: "PUT",
+      path: "/api/v1/schedules/{id}",
+      input: specSchema.extend(named.shape),
+      output: scheduleView,
+      handle: ({ id, ...spec }, call) => put(spec, find(id, call), call),
+    }),
+    route({
+      name: "pauseSchedule",
+      summary: "Pause a schedule",
+      method: "POST",
+      path: "/api/v1/schedules/{id}/pause",
+      access: "person",
+      input: named,
+      output: scheduleView,
+      handle: ({ id }, call) => change(id, pause, call),
+    }),
+    route({
+      name: "resumeSchedule",
+      summary: "Resume a schedule. One that Foyer has paused is taken over",
+      method: "POST",
+      path: "/api/v1/schedules/{id}/resume",
+      access: "person",
+      input: named,
+      output: scheduleView,
+      handle: ({ id }, call) => resumeOrTakeOver(id, call),
+    }),
+    route({
+      name: "runSchedule",
+      summary: "Run a schedule now, beside its usual times",
+      method: "POST",
+      path: "/api/v1/schedules/{id}/runs",
+      access: "person",
+      input: named,
+      output: z.object({ run_id: z.int() }),
+      handle: ({ id }, call) => records.store.write(() => ({ run_id: runNow(find(id, call), parts) })),
+    }),
+    route({
+      name: "deleteSchedule",
+      summary: "Delete a schedule with its history, and cancel a run that is under way",
+      method: "DELETE",
+      path: "/api/v1/schedules/{id}",
+      access: "person",
+      input: named,
+      output: z.object({ id: z.int() }),
+      async handle({ id }, call) {
+        await records.store.write(() => remove(find(id, call), parts));
+        return { id };
+      },
+    }),
+    route({
+      name: "listScheduleRuns",
+      summary: "A schedule's runs and their deliveries, newest first",
+      method: "GET",
+      path: "/api/v1/schedules/{id}/runs",
+      access: "person",
+      input: named.extend(page),
+      output: z.array(runView),
+      handle: ({ id, ...input }, call) => history(find(id, call).id, input, call),
+    }),
+    route({
+      name: "listTriggerRuns",
+      summary: "A trigger's runs and their deliveries, newest first",
+      method: "GET",
+      path: "/api/v1/triggers/{name}/runs",
+      input: z.strictObject({ name: z.string().max(100).toLowerCase(), ...page }),
+      output: z.array(runView),
+      handle({ name, ...input }, call) {
+        const known = schedules.ofTrigger(name);
+        if (!known && !api.basics.config.current.triggers.some((trigger) => trigger.name === name))
+          throw new NotFound("There is no such key under `triggers` in foyer.yaml.");
+        return history(known?.id, input, call);
+      },
+    }),
+  ];
+}

@@ -1,0 +1,173 @@
+import * as prompts from "@clack/prompts";
+import { PLATFORMS } from "../../../../channels/registry.ts";
+import { PRESETS } from "../../../../runtime/core/agents/models/presets.ts";
+import { MODEL_APIS } from "../../../../runtime/core/agents/models/settings.ts";
+import { printable } from "../../../cli/output.ts";
+import type { ConfigFile } from "../../../config/config.ts";
+import { checkSandbox, checkSearch } from "../checks.ts";
+import { Draft, type Values } from "../draft.ts";
+import { checkModel, describeModel, providerModels } from "../model-check.ts";
+import { SIGN_IN_PRESET } from "../openrouter.ts";
+import { missingStarterRules } from "../starter-rules.ts";
+import { offerAgents } from "./agents.ts";
+import { setUpChannel } from "./guided-channel.ts";
+import { whatNext } from "./next.ts";
+import { keyBySignIn } from "./openrouter.ts";
+import { answer, askText, required, untilItWorks } from "./prompting.ts";
+
+const OTHER = "other";
+const DONE = "done";
+
+/** Each part is saved as soon as it works, so leaving halfway loses nothing. */
+export async function guide(file: ConfigFile): Promise<void> {
+  prompts.intro("Foyer setup");
+  const [current] = new Draft(file).ids("models");
+  const hasAgent = await offerAgents(file);
+  const message = current ? `Replace the model "${current}"?` : "Also add a model, for the built-in agent?";
+  const wantsModel =
+    !(current || hasAgent) || (await answer(prompts.confirm({ message, initialValue: false })));
+  if (wantsModel) await setUpModel(file, current ?? "main");
+
+  for (;;) {
+    const platforms = [...PLATFORMS].map(([value, { title }]) => ({ value, label: title }));
+    const hasChannel = new Draft(file).ids("channels").length > 0;
+    const type = await answer(
+      prompts.select({
+        message: "Connect a chat platform?",
+        options: [...platforms, { value: DONE, label: "No, finish" }],
+        initialValue: hasChannel ? DONE : undefined,
+      }),
+    );
+    const platform = PLATFORMS.get(type);
+    if (!platform) break;
+    await setUpChannel(file, type, platform);
+  }
+  await setUpSearch(file);
+  await setUpRules(file);
+  prompts.outro(await whatNext());
+}
+
+function setUpModel(file: ConfigFile, id: string): Promise<void> {
+  let last: Values = {};
+  return untilItWorks(
+    file,
+    async (draft) => {
+      last = await askForModel(last, draft, id);
+      draft.setModel(id, last);
+    },
+    (draft) => checkModel(draft, id),
+  );
+}
+
+/** Offers the last answers again, so that one slip does not mean typing everything anew. */
+async function askForModel(last: Values, draft: Draft, id: string): Promise<Values> {
+  const presets = Object.entries(PRESETS).map(([value, { title }]) => ({ value, label: title }));
+  const name = await answer(
+    prompts.select({
+      message: "Which provider has your model?",
+      options: [...presets, { value: OTHER, label: "Another address" }],
+      initialValue: last.model ? (last.preset ?? OTHER) : undefined,
+      maxItems: 12,
+    }),
+  );
+  const preset = PRESETS[name];
+  const earlier = (last.preset ?? OTHER) === name ? last : {};
+  const values: Record<string, string | undefined> = { preset: preset && name };
+
+  if (!preset?.needsKey || !preset.baseUrl)
+    values.baseUrl = await askText("Its address", earlier.baseUrl ?? preset?.baseUrl);
+  if (!preset) {
+    const options = MODEL_APIS.map((value) => ({
+      value,
+      hint: value === "openai" ? "chat completions, as most do" : undefined,
+    }));
+    values.api = await answer(prompts.select({ message: "Which API does it speak?", options }));
+  }
+  const signsIn =
+    name === SIGN_IN_PRESET &&
+    (await answer(
+      prompts.confirm({
+        message: "Sign in to OpenRouter, rather than type a key?",
+        initialValue: !earlier.apiKey,
+      }),
+    ));
+  if (signsIn) {
+    values.apiKey = await keyBySignIn(draft);
+  } else if (preset?.needsKey ?? true) {
+    const hint = earlier.apiKey ? " (Enter keeps the last one)" : preset ? "" : " (Enter for none)";
+    values.apiKey =
+      (await answer(
+        prompts.password({ message: `API key${hint}`, validate: hint ? undefined : required }),
+      )) || earlier.apiKey;
+  }
+  draft.setProvider(id, values);
+  const offered = await providerModels(draft, id);
+  const options = offered.map((model) => ({
+    value: model.id,
+    label: printable(model.id),
+    hint: describeModel(model),
+  }));
+  const chosen =
+    options.length > 0
+      ? await answer(
+          prompts.autocomplete({
+            message: "Which model? Type to narrow the list",
+            options: [...options, { value: OTHER, label: "Another name", hint: "" }],
+            maxItems: 12,
+          }),
+        )
+      : OTHER;
+  const model =
+    chosen && chosen !== OTHER
+      ? chosen
+      : await askText("The model's name, as the provider spells it", earlier.model);
+  // A window that was set for the model before this one would be wrong for it.
+  return { ...values, model, contextTokens: "" };
+}
+
+async function setUpSearch(file: ConfigFile): Promise<void> {
+  const current = new Draft(file).config().web.search?.provider;
+  const provider = await answer(
+    prompts.select({
+      message: "Let the agent search the web?",
+      options: [
+        { value: DONE, label: current ? `Keep ${current}` : "Not now" },
+        { value: "tavily", label: "Tavily", hint: "works without a key, within a small quota" },
+        { value: "brave", label: "Brave", hint: "needs a key" },
+        { value: "searxng", label: "SearXNG", hint: "your own instance" },
+      ],
+    }),
+  );
+  if (provider === DONE) return;
+
+  async function fill(draft: Draft): Promise<void> {
+    const isKeyless = provider === "tavily";
+    const keyPrompt = {
+      message: `API key${isKeyless ? " (Enter for none)" : ""}`,
+      validate: isKeyless ? undefined : required,
+    };
+    if (provider === "searxng") draft.setSearch({ provider, url: await askText("Its address") });
+    else draft.setSearch({ provider, apiKey: await answer(prompts.password(keyPrompt)) });
+  }
+  await untilItWorks(file, fill, checkSearch);
+}
+
+async function setUpRules(file: ConfigFile): Promise<void> {
+  const missing = missingStarterRules(new Draft(file).config());
+  if (missing.length === 0) return;
+  const chosen = await answer(
+    prompts.multiselect({
+      message:
+        "An owner is asked before the agent does anything that no rule allows. What may it do for members unasked?",
+      options: missing.map(({ label, rule }) => ({ value: rule.allow, label: String(label) })),
+      initialValues: missing.map(({ rule }) => rule.allow),
+      required: false,
+    }),
+  );
+  if (chosen.length === 0) return;
+  await untilItWorks(
+    file,
+    async (draft) => draft.addRules(missing.filter(({ rule }) => chosen.includes(rule.allow))),
+    checkSandbox,
+  );
+}

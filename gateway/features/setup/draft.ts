@@ -1,0 +1,165 @@
+import { isMap, isSeq } from "yaml";
+import type { Credential } from "../../../channels/port.ts";
+import { PLATFORMS } from "../../../channels/registry.ts";
+import { blame, Refusal } from "../../../runtime/core/errors.ts";
+import { addressOf } from "../../address.ts";
+import { type ChannelConfig, refuseNewDuplicates } from "../../config/channels.ts";
+import { type Config, type ConfigFile, readDocument } from "../../config/config.ts";
+import { type ConfigDocument, referencesIn } from "../../config/document.ts";
+import { updateEnvFile } from "../../config/env-file.ts";
+import { saveFile } from "../../config/home.ts";
+import type { VariableChanges } from "../../config/live.ts";
+import { findId } from "../../config/models.ts";
+import { tidy } from "../../config/values.ts";
+import { say } from "./phrases.ts";
+import type { StarterRule } from "./starter-rules.ts";
+
+/** A value that is undefined stays as it is, and an empty one is taken out. */
+export type Values = Readonly<Record<string, string | undefined>>;
+export type Section = "models" | "channels" | "agents";
+
+/** What belongs to one provider, and must not be carried over to the next. The key least of all. */
+const PROVIDER_KEYS = ["preset", "api", "baseUrl", "apiKey", "headers", "extraBody"];
+
+/** Changes to the configuration, which can be tried before they are saved. Secrets go to `.env`. */
+export class Draft {
+  /** Given the last two, it writes into an edit of the running configuration, which does the saving. */
+  constructor(
+    readonly file: ConfigFile,
+    private readonly document: ConfigDocument = readDocument(file.home),
+    private readonly variables: VariableChanges = new Map(),
+  ) {}
+
+  /** As they are written. */
+  ids(section: Section): string[] {
+    const node = this.document.yaml.get(section);
+    return isMap(node) ? node.items.map((pair) => String(pair.key)) : [];
+  }
+
+  set(path: readonly string[], values: Values): void {
+    const { yaml } = this.document;
+    for (const [key, value] of Object.entries(values)) {
+      if (value) this.document.set([...path, key], tidy(value));
+      else if (value === "" && yaml.hasIn([...path, key])) yaml.deleteIn([...path, key]);
+    }
+  }
+
+  setModel(id: string, { apiKey, ...values }: Values): void {
+    const path = this.pathOf("models", id);
+    const entry = this.document.yaml.getIn(path);
+    const isAnotherProvider =
+      isMap(entry) && ["preset", "baseUrl"].some((key) => values[key] && values[key] !== entry.get(key));
+    if (isAnotherProvider) for (const key of PROVIDER_KEYS) entry.delete(key);
+
+    this.set(path, { ...values, apiKey: this.reference(path, "apiKey", apiKey) });
+  }
+
+  /** Enough of a model to ask its provider for a list. A draft with this is not to be saved. */
+  setProvider(id: string, values: Values): void {
+    this.setModel(id, { ...values, model: "unchosen" });
+  }
+
+  setChannel(id: string, type: string, values: Values): void {
+    const path = this.pathOf("channels", id);
+    const references = this.credentialsOf(id, type)
+      .filter(({ isPublic }) => !isPublic)
+      .map(({ key }) => [key, this.reference(path, key, values[key])]);
+    this.set(path, { type: id === type ? undefined : type, ...values, ...Object.fromEntries(references) });
+  }
+
+  addOwner(id: string, userId: string): void {
+    if (this.config().roster.accounts.get(addressOf(id.toLowerCase(), userId)) === "owner") return;
+    const path = [...this.pathOf("channels", id), "owners"];
+    const owners = this.document.yaml.getIn(path);
+    if (isSeq(owners)) owners.add(this.document.yaml.createNode(userId));
+    else this.document.set(path, owners ? `${owners}, ${userId}` : userId);
+  }
+
+  /** With the secrets that were kept for it. A variable that the user named may serve something else too. */
+  remove(section: Section, id: string): void {
+    const before = this.references();
+    this.document.yaml.deleteIn(this.pathOf(section, id));
+    const after = this.references();
+    const isOwn = (name: string): boolean => name.replace(/^(FOYER_)+/, "").startsWith(variableFor(id, ""));
+    for (const name of before.filter((name) => isOwn(name) && !after.includes(name)))
+      this.variables.set(name, undefined);
+  }
+
+  setSearch({ apiKey, ...values }: Values): void {
+    const path = ["web", "search"] as const;
+    this.set(["web"], { search: "" });
+    this.set(path, { ...values, apiKey: this.reference(path, "apiKey", apiKey) });
+  }
+
+  addRules(starters: readonly StarterRule[]): void {
+    for (const { rule } of starters) this.document.append("permissions", rule);
+  }
+
+  /** Throws a `ConfigError` when the result would not load. */
+  config(): Config {
+    return this.file.parse(this.document, Object.fromEntries(this.variables));
+  }
+
+  /** The secrets first, so that a running Foyer never reads a name that is not set. */
+  save(): void {
+    const { channels } = this.config();
+    if (channels.some(({ duplicates }) => duplicates)) refuseNewDuplicates(channels, this.savedChannels());
+    if (this.variables.size > 0) updateEnvFile(this.file.home.env, Object.fromEntries(this.variables));
+    saveFile(this.file.home.config, this.document.toString());
+  }
+
+  /** None while the saved file does not load. */
+  private savedChannels(): readonly ChannelConfig[] {
+    try {
+      return this.file.load().channels;
+    } catch {
+      return [];
+    }
+  }
+
+  /** Of the entry with that id in any letter case, or of a new one. */
+  private pathOf(section: Section, id: string): [Section, string] {
+    const node = this.document.yaml.get(section);
+    // A section that was emptied reads `{}`, and would keep all that is added to it on one line.
+    if (isMap(node) && node.items.length === 0) node.flow = false;
+    return [section, findId(this.ids(section), id) ?? id];
+  }
+
+  /** A channel from outside the repository is known only through its own entry. */
+  private credentialsOf(id: string, type: string): readonly Credential[] {
+    const platform = this.document.yaml.hasIn([...this.pathOf("channels", id), "module"])
+      ? this.config().channels.find((channel) => channel.id === id.toLowerCase())?.platform
+      : PLATFORMS.get(type);
+    return platform?.credentials ?? [];
+  }
+
+  private references(): string[] {
+    return referencesIn(this.document.toString());
+  }
+
+  /** Keeps a secret for `.env`, and gives what stands for it in `foyer.yaml`. */
+  private reference(path: readonly [string, string], key: string, typed = ""): string | undefined {
+    const [, id] = path;
+    const secret = tidy(typed);
+    if (!secret || /^\$\{\w+\}$/.test(secret)) return secret || undefined;
+    if (/\s/.test(secret))
+      throw blame(
+        key,
+        new Refusal(say`The ${key} for ${id} has a space or a line break in it. Copy it again.`),
+      );
+
+    const own = referencesIn(String(this.document.yaml.getIn([...path, key])));
+    const others = this.references().filter((name) => !own.includes(name));
+    let name = variableFor(id, key);
+    // The environment has the last word, so a name that it gives another value would never be read from the file.
+    while (others.includes(name) || (this.file.environment[name] ?? secret) !== secret)
+      name = `FOYER_${name}`;
+    this.variables.set(name, secret);
+    return `\${${name}}`;
+  }
+}
+
+function variableFor(id: string, key: string): string {
+  const ascii = id.replace(/[^\w.-]/g, (letter) => `U${letter.charCodeAt(0).toString(16)}`);
+  return `${ascii}_${key.replace(/[A-Z]/g, "_$&")}`.replace(/\W/g, "_").toUpperCase();
+}

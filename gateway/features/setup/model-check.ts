@@ -1,0 +1,211 @@
+/** Tries a model as a chat would use it, and lists what its provider offers. */
+
+import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openNetwork } from "../../../channels/network.ts";
+import type { AgentContext } from "../../../runtime/core/agents/agent.ts";
+import { BuiltinAgent } from "../../../runtime/core/agents/builtin/agent.ts";
+import { ModelClient } from "../../../runtime/core/agents/models/client.ts";
+import {
+  type ListedModel,
+  listModels,
+  ModelDiscovery,
+} from "../../../runtime/core/agents/models/discovery.ts";
+import type { ModelSettings } from "../../../runtime/core/agents/models/settings.ts";
+import { type Chat, DEFAULT_WORKSPACE } from "../../../runtime/core/chats/chats.ts";
+import { SECOND_MS, systemClock } from "../../../runtime/core/clock.ts";
+import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
+import { sentences } from "../../../runtime/core/language/phrase.ts";
+import { grouped } from "../../../runtime/core/text.ts";
+import { specsIn } from "../../../runtime/core/tools/listing.ts";
+import { instructionsFor } from "../../../runtime/core/turns/instructions.ts";
+import type { Entry, Step } from "../../../runtime/core/turns/transcript.ts";
+import { openRuntime } from "../../../runtime/runtime.ts";
+import { LOCAL_OWNER } from "../../address.ts";
+import type { Config } from "../../config/config.ts";
+import { closest } from "../../config/problems.ts";
+import { type Checked, refusalOf } from "./checks.ts";
+import type { Draft } from "./draft.ts";
+import { say } from "./phrases.ts";
+
+const MODEL_KEYS = ["apiKey", "model", "baseUrl", "contextTokens"];
+const LIST_TIMEOUT_MS = 10 * SECOND_MS;
+/** Below it, the instructions and the answer leave a conversation little room. */
+const SMALL_WINDOW_TOKENS = 8192;
+const MAX_STEPS = 3;
+
+const HEADING = '[Setup | direct chat | from "Foyer" (owner)]';
+const QUESTION = `${HEADING}\nThis is a test of the connection. Call tool_search once, for "reminder", and then reply with OK.`;
+const FOLLOW_UP = `${HEADING}\nThank you. Reply with OK.`;
+const CALL = { id: "check", name: "tool_search", input: '{"query":"reminder"}' };
+const RESULT = "The test's call arrived. Make no other.";
+
+const openFetch = async (proxy: string | undefined): Promise<typeof fetch> =>
+  (await openNetwork(proxy)).fetch;
+
+/** A short conversation through the agent's own loop: a tool call, its result, an answer and a follow-up. */
+export async function checkModel(
+  draft: Draft,
+  id: string,
+  signal: AbortSignal = new AbortController().signal,
+): Promise<Checked> {
+  const config = draft.config();
+  const model = { ...modelIn(config, id), fallback: undefined };
+  const discovery = new ModelDiscovery(systemClock, openFetch);
+  const agent = new BuiltinAgent({
+    client: new ModelClient(systemClock, openFetch),
+    discovery,
+    clock: systemClock,
+    settings: () => ({ models: [model], limits: config.limits }),
+    patienceMs: SECOND_MS,
+  });
+
+  const madeCall = await converse(agent, realRequest(draft, config), signal).catch(async (error: unknown) => {
+    const key = MODEL_KEYS.find((name) => messageOf(error).includes(`models.${model.id}.${name}`));
+    const offered = key === "model" ? await providerModels(draft, id) : [];
+    const names = closest(
+      model.model,
+      offered.map((other) => other.id),
+    ).slice(0, 5);
+    const hint = names.length > 0 && say`The nearest that it lists: ${names.join(", ")}.`;
+    throw refusalOf(
+      error instanceof Refusal ? new Refusal(sentences(error.words, hint)) : error,
+      config,
+      key,
+    );
+  });
+
+  const served = discovery.known(model);
+  const warnings = [
+    !madeCall &&
+      `${model.model} did not call the tool that it was asked to. Foyer does all its work through tools, so choose a model that is trained for them.`,
+    served.contextTokens < SMALL_WINDOW_TOKENS &&
+      `A window of ${grouped(served.contextTokens)} tokens holds only a few messages. Raise it at the server, or in models.${model.id}.contextTokens if the server's is larger.`,
+  ];
+  const text = `The model ${model.model} answers (${describeModel(served)}).`;
+  return { id, text, warnings: warnings.filter((warning) => warning !== false) };
+}
+
+/** Empty where the provider has no list, or cannot be reached: a model can be named without it. */
+export async function providerModels(draft: Draft, id: string): Promise<ListedModel[]> {
+  const model = modelIn(draft.config(), id);
+  const listing = listModels(model, await openFetch(model.proxy), AbortSignal.timeout(LIST_TIMEOUT_MS));
+  return (await listing.catch(() => [])).toSorted((a, b) => a.id.localeCompare(b.id));
+}
+
+export function describeModel({ contextTokens, vision, price }: Omit<ListedModel, "id">): string {
+  const facts = [
+    contextTokens && `a window of ${grouped(contextTokens)} tokens`,
+    vision === false && "no images",
+    price && `$${price.input} in and $${price.output} out for a million tokens`,
+  ];
+  return facts.filter(Boolean).join(", ");
+}
+
+function modelIn({ models }: Config, id: string): ModelSettings {
+  const model = models.find((candidate) => candidate.id.toLowerCase() === id.toLowerCase());
+  if (!model) throw new Refusal(`There is no model ${id}.`);
+  return model;
+}
+
+type Request = Pick<AgentContext, "instructions" | "tools">;
+
+/** Gives whether the model made a call of its own. One that made none is shown a history with a call all the same. */
+async function converse(agent: BuiltinAgent, request: Request, signal: AbortSignal): Promise<boolean> {
+  const transcript = { summary: "", steps: [] as Step[] };
+  let count = 0;
+  const add = (entry: Entry): void => void transcript.steps.push({ id: ++count, entry });
+  const context: AgentContext = {
+    ...request,
+    conversationId: 0,
+    transcript,
+    model: undefined,
+    language: "en",
+    stepsBefore: 0,
+    callTool: async ({ id }) => add({ role: "tool", callId: id, text: RESULT, isError: false }),
+    checkBudget: async () => {},
+    readImage: async () => undefined,
+    signal,
+  };
+
+  async function ask(text: string): Promise<number> {
+    add({ role: "user", text, images: [] });
+    let steps = 0;
+    for await (const event of agent.run(context)) {
+      if (event.type === "failed") throw new Refusal(event.reason);
+      if (event.type === "step" || event.type === "done") add(event.entry);
+      if (event.type === "summary") {
+        transcript.summary = event.text;
+        transcript.steps = transcript.steps.filter(({ id }) => id > event.through);
+      }
+      if (event.type === "step" && ++steps === MAX_STEPS) break;
+    }
+    signal.throwIfAborted();
+    return steps;
+  }
+
+  const madeCall = (await ask(QUESTION)) > 0;
+  if (!madeCall) {
+    transcript.steps.pop();
+    add({ role: "assistant", text: "", calls: [CALL] });
+    await context.callTool(CALL);
+    add({ role: "assistant", text: "OK", calls: [] });
+  }
+  await ask(FOLLOW_UP);
+  return madeCall;
+}
+
+/** What an owner's direct chat would be sent. A runtime on a scratch home says it, so that the real one stays as it is. */
+function realRequest({ file: { home, environment } }: Draft, config: Config): Request {
+  const scratch = mkdtempSync(join(tmpdir(), "foyer-check-"));
+  const instructions = join("workspaces", DEFAULT_WORKSPACE, "AGENTS.md");
+  const unused = (): never => {
+    throw new Error("No turn runs in a check.");
+  };
+  try {
+    if (existsSync(join(home.root, instructions)))
+      cpSync(join(home.root, instructions), join(scratch, instructions), { dereference: true });
+    const { records, workspaces, tools, advisers } = openRuntime({
+      home: scratch,
+      path: environment.PATH ?? "",
+      version: "",
+      clock: systemClock,
+      settings: () => config,
+      redact: (text) => text,
+      takesFiles: () => true,
+      showsVoice: () => true,
+      commandUsages: () => [],
+      reportFault: unused,
+      hide: unused,
+      openFetch: unused,
+      findDestination: unused,
+      platforms: { addressOf: unused, confirms: unused, linkTo: unused },
+      messenger: { directChat: unused, warnOwners: unused, literal: unused },
+    });
+    try {
+      return {
+        instructions: instructionsFor(OWNERS_CHAT, workspaces, advisers),
+        tools: specsIn(OWNERS_CHAT, tools),
+      };
+    } finally {
+      records.store.close();
+    }
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const OWNERS_CHAT: Chat = {
+  id: 1,
+  address: LOCAL_OWNER,
+  formerAddress: null,
+  platform: "Foyer",
+  title: "",
+  personId: 1,
+  account: LOCAL_OWNER,
+  mode: null,
+  external: false,
+  workspace: DEFAULT_WORKSPACE,
+  configured: false,
+};

@@ -1,0 +1,98 @@
+/** What the routes that edit models and channels share. */
+
+import { z } from "zod";
+import { Refusal } from "../../../../runtime/core/errors.ts";
+import { mapWords, type Words } from "../../../../runtime/core/language/phrase.ts";
+import { referencesIn } from "../../../config/document.ts";
+import type { LiveConfig } from "../../../config/live.ts";
+import { findId } from "../../../config/models.ts";
+import { ConfigError } from "../../../config/problems.ts";
+import { name, tidy } from "../../../config/values.ts";
+import { BadFields, NotFound } from "../../../http/failures.ts";
+import type { Checked } from "../checks.ts";
+import { Draft, type Section } from "../draft.ts";
+import { say } from "../phrases.ts";
+
+/** A variable is refused: it would let a form read any secret of the server's, or send it elsewhere. */
+export const typed = z
+  .string()
+  .max(4000)
+  .overwrite(tidy)
+  .refine((text) => referencesIn(text).length === 0, {
+    error: "must be the value itself. Only foyer.yaml can name a variable.",
+  });
+
+export const entry = {
+  id: z.string().trim().pipe(name).describe("Its key in foyer.yaml"),
+  replace: z.boolean().default(false).describe("Change the one with that id. Otherwise the id must be new"),
+};
+
+export const savedSchema = z.object({ id: z.string(), warnings: z.array(z.string()) });
+
+export interface Entry {
+  readonly section: Section;
+  readonly id: string;
+  readonly replace: boolean;
+}
+
+export function checkId(draft: Draft, { section, id, replace }: Entry): void {
+  const exists = findId(draft.ids(section), id) !== undefined;
+  if (replace && !exists) throw new NotFound(say`foyer.yaml has no ${id} under \`${section}\`.`);
+  if (exists && !replace) throw new BadFields({ id: say`That name is taken. Choose another.` });
+}
+
+/** Makes the change in the files as they are now, so that an edit made during a check is not undone. */
+export function save(config: LiveConfig, change: (draft: Draft) => void): void {
+  config.edit((document, _saved, variables) => change(new Draft(config.file, document, variables)));
+}
+
+/** Saves a change only once it has passed its check. */
+export async function checkAndSave(
+  config: LiveConfig,
+  change: (draft: Draft) => void,
+  check: (draft: Draft) => Promise<Checked>,
+): Promise<z.infer<typeof savedSchema>> {
+  const trial = new Draft(config.file);
+  change(trial);
+  const { id, warnings } = await check(trial);
+  save(config, change);
+  return { id, warnings: [...warnings] };
+}
+
+export function remove(config: LiveConfig, section: Section, id: string): { id: string } {
+  save(config, (draft) => {
+    checkId(draft, { section, id, replace: true });
+    draft.remove(section, id);
+  });
+  return { id };
+}
+
+/** Puts a failure beside the field that gave the setting. `credentials` are the keys that came under that name. */
+export function blameSetting(
+  error: unknown,
+  { section, id }: Entry,
+  credentials: readonly string[] = [],
+): unknown {
+  const fieldOf = (key: string): string =>
+    credentials.includes(key) ? `credentials.${key}` : key.replace(/[A-Z]/g, "_$&").toLowerCase();
+  if (error instanceof Refusal && error.field)
+    return new BadFields({ [fieldOf(error.field)]: mapWords(error.words, inPageWords) });
+  if (!(error instanceof ConfigError)) return error;
+
+  const fields: Record<string, Words> = {};
+  const prefix = `${section}.${id}.`.toLowerCase();
+  for (const { key = "", text } of error.problems) {
+    if (!`${key}.`.toLowerCase().startsWith(prefix)) return error;
+    fields[fieldOf(key.slice(prefix.length)) || "id"] = text;
+  }
+  return new BadFields(fields);
+}
+
+/** The remedies of platforms and models send their reader to the terminal or the file. A form is neither. */
+export function inPageWords(text: string): string {
+  return text
+    .replace(/with `foyer setup`/g, "here")
+    .replace(/([Rr])un `foyer setup[^`]*`/g, (_, r) => `${r === "R" ? "Ask" : "ask"} for a QR code`)
+    .replace(/; [^;]* in foyer\.yaml\./, ".")
+    .replace(/；[^；]*foyer\.yaml[^；。]*。/, "。");
+}

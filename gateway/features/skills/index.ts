@@ -1,0 +1,9 @@
+import type { Feature } from "../../feature.ts";
+
+export const skills: Feature = {
+  cli: async (program) => (await import("./cli.ts")).addSkillCommands(program),
+  open: async ({ runtime }) => ({
+    commands: (await import("./commands.ts")).skillCommands(runtime),
+    routes: async (parts) => (await import("./routes.ts")).skillRoutes(parts),
+  }),
+};

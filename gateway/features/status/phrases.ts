@@ -1,0 +1,26 @@
+import { translator } from "../../../runtime/core/language/phrase.ts";
+
+export const say = translator({
+  owner: "管理员",
+  member: "成员",
+  guest: "访客",
+  "connecting.": "正在连接。",
+  "connected.": "已连接。",
+  "reconnecting.": "正在重连。",
+  "stopped.": "已停止。",
+  external: "外部群",
+  internal: "内部群",
+  "- You: {0} (`{1}`)": "- 你：{0}（`{1}`）",
+  "- This group: `{0}`, {1} (`{2}`)": "- 本群：`{0}`，{1}（`{2}`）",
+  "- Agent: `{0}`": "- 智能体：`{0}`",
+  "- Model: {0}": "- 模型：{0}",
+  "- Working on: {0}": "- 正在处理：{0}",
+  nothing: "无",
+  "1 request": "1 个请求",
+  "{0} requests": "{0} 个请求",
+  "- Waiting for approval: {0}": "- 等待审批：{0}",
+  "- Waiting for a sign-in: {0}": "- 等待登录：{0}",
+  "who you are to me, and what I am doing": "你的身份，以及我正在做什么",
+  "- Waiting to be let in: {0}. `!approve` lists them.": "- 等待加入：{0}。`!approve` 可以列出。",
+  "- Undelivered: {0}. `foyer outbox` lists them.": "- 未送达：{0}。`foyer outbox` 可以列出。",
+});

@@ -1,0 +1,5 @@
+import type { Feature } from "../../feature.ts";
+
+export const web: Feature = {
+  config: async () => (await import("./config.ts")).webSection,
+};

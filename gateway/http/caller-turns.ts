@@ -1,0 +1,159 @@
+import { randomUUID } from "node:crypto";
+import type { Message } from "../../channels/port.ts";
+import type { AgentName } from "../../runtime/core/agents/settings.ts";
+import type { Chat } from "../../runtime/core/chats/chats.ts";
+import { TOKEN_THREAD } from "../../runtime/core/chats/sessions.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import { lines, type Words } from "../../runtime/core/language/phrase.ts";
+import { isProgram, reaches, type Token } from "../../runtime/core/people/tokens.ts";
+import type { TurnRequest } from "../../runtime/core/turns/turns.ts";
+import type { Basics } from "../basics.ts";
+import type { Link } from "../connections/link.ts";
+import type { Call as CommandCall, Commands } from "../ingress/commands.ts";
+import type { Keeper } from "../ingress/keeper.ts";
+import { FloodGuard } from "../ingress/limits.ts";
+import { say } from "../phrases.ts";
+import type { Caller } from "./caller.ts";
+import { AwaitsApproval, Forbidden, TooMany, Unavailable } from "./failures.ts";
+import type { Call } from "./route.ts";
+import type { TurnResult } from "./turn-result.ts";
+import { untilEnded } from "./waiting.ts";
+
+export interface Question {
+  readonly message: Message;
+  /** The caller's name for the session. */
+  readonly session: string;
+  readonly agent?: AgentName;
+  readonly model?: string;
+}
+
+export interface CallRequest {
+  readonly name: string;
+  readonly input: unknown;
+  readonly id?: string;
+}
+
+/** The commands that stay inside the session or become a tool call. Any other would use all of the person's rights. */
+const TOKEN_COMMANDS = ["new", "stop", "model", "agent", "remember", "memory", "forget"];
+/** Times `limits.messagesPerMinute`, since an agent's tool calls come faster than anyone types. */
+const RATE_FACTOR = 5;
+
+/** Makes turns of what callers of the API send. Their results go to the caller, and never to a chat. */
+export class CallerTurns {
+  private readonly floods: FloodGuard;
+
+  constructor(
+    private readonly basics: Basics,
+    private readonly local: Link,
+    private readonly commands: Commands,
+    private readonly keeper: Keeper,
+  ) {
+    this.floods = new FloodGuard(basics.clock);
+  }
+
+  /** Gives the turn that will answer, or a command's answer. The question is on disk when this resolves. */
+  async ask(
+    caller: Caller,
+    chat: Chat,
+    { message, session: name, agent, model }: Question,
+  ): Promise<{ turnId: number } | { answer: string }> {
+    const { store, turns, people, outbox } = this.basics.records;
+    const { account, token } = caller;
+    const command = this.commands.parse(message.text);
+    if (token && command?.name !== "stop") this.checkRate(token);
+    if (command && isProgram(token)) checkCommand(command, token);
+    const refusals = message.attachments.flatMap((file) => this.keeper.refusalOf(this.local, file) ?? []);
+    if (refusals.length > 0) throw new Refusal(lines(...refusals));
+
+    return store.write(() => {
+      const request = this.requestOf(caller, chat, name);
+      const { session, asker, actor, deliver } = request;
+      const senderName = people.find(account)?.name ?? "";
+      if (!command) {
+        const turnId = turns.submit({ ...request, work: { kind: "agent", agent, model } });
+        const sender = { ...message.sender, name: senderName };
+        this.keeper.keep(this.local, session, { ...message, sender }, { turnId, account });
+        return { turnId };
+      }
+      const answer = this.commands.run(command, {
+        link: this.local,
+        chat,
+        spot: session,
+        account,
+        role: asker.role,
+        actor,
+        deliver,
+        message: { senderName, replyTo: undefined },
+      });
+      // Stored as in any chat, so that the session shows it.
+      if (answer) outbox.add(session, { kind: "notice", text: answer });
+      const [turn] = turns.latest(session.id, 1);
+      return answer === undefined && turn ? { turnId: turn.id } : { answer: String(answer) };
+    });
+  }
+
+  /** Makes one tool call in a chat's audience, through the gate and with no model, and waits for its turn to end. */
+  async call(
+    caller: Caller,
+    chat: Chat,
+    { name, input, id = "api" }: CallRequest,
+    signal: AbortSignal,
+  ): Promise<TurnResult & { turn_id: number }> {
+    const { records } = this.basics;
+    if (isProgram(caller.token)) this.checkRate(caller.token);
+    const work = { kind: "call", call: { id, name, input: JSON.stringify(input) }, verbatim: true } as const;
+    const turnId = await records.store.write(() =>
+      records.turns.submit({ ...this.requestOf(caller, chat), work }),
+    );
+    const result = await untilEnded(turnId, signal, records);
+    if (!result) throw new Unavailable("Foyer is stopping, and goes on with the call after its next start.");
+    return { ...result, turn_id: turnId };
+  }
+
+  /** The same for a route. It gives the tool's `data`, or throws what the caller is to be answered. */
+  async dataOf({ caller, signal }: Call, chat: Chat, request: CallRequest): Promise<unknown> {
+    const { turns, audit } = this.basics.records;
+    const { status, text, approval_id, turn_id } = await this.call(caller, chat, request, signal);
+    if (status === "done") return turns.resultOf(turn_id)?.data;
+    if (approval_id) throw new AwaitsApproval(approval_id);
+    if (status === "cancelled") throw new Refusal("The request was cancelled.");
+    const scope = audit.deniedScopeOf(turn_id);
+    if (scope === undefined) throw new Refusal(text);
+    throw new Forbidden(isProgram(caller.token) || !scope ? text : ruleDenies(scope));
+  }
+
+  /** Without a name, it is the session of the caller's tool calls, which no caller can name. Call it inside a write. */
+  requestOf({ account, token }: Caller, chat: Chat, sessionName?: string): Omit<TurnRequest, "work"> {
+    const { tokens, sessions, people } = this.basics.records;
+    return {
+      session: token
+        ? tokens.enter(token, sessionName ?? "", chat.id)
+        : sessions.enter({ chatId: chat.id, thread: sessionName ?? TOKEN_THREAD }),
+      asker: { personId: people.find(account)?.personId ?? 0, role: people.roleOf(account) ?? "guest" },
+      actor: isProgram(token) ? { kind: "program", label: `token:${token.id}` } : { kind: "person" },
+      deliver: { to: "caller" },
+    };
+  }
+
+  private checkRate({ id }: Token): void {
+    const { config, clock } = this.basics;
+    const limit = RATE_FACTOR * config.current.limits.messagesPerMinute;
+    if (this.floods.count(String(id), { id: randomUUID(), sentAt: clock.now() }, limit) === undefined) return;
+    throw new TooMany(
+      `That is more than ${limit} requests in a minute, so nothing was done. Send it again later, or raise \`limits.messagesPerMinute\` in foyer.yaml.`,
+    );
+  }
+}
+
+export function ruleDenies(scope: string): Words {
+  return say`A rule denies \`${scope}\` there.`;
+}
+
+function checkCommand({ name }: CommandCall, token: Token): void {
+  // It searches the memory before it makes a call, and which call it makes reveals what it found.
+  if (name === "forget" && !reaches(token, "memory.read"))
+    throw new Forbidden("/forget takes memory.read, which is not among this token's scopes.");
+  if (TOKEN_COMMANDS.includes(name)) return;
+  const known = TOKEN_COMMANDS.map((command) => `/${command}`).join(" ");
+  throw new Forbidden(`A named token cannot send /${name}. Its commands are: ${known}`);
+}

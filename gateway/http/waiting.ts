@@ -1,0 +1,64 @@
+/** Waiting for turns and approvals. Both are rows, so a wait that is given up can be taken up again, also after a restart. */
+import { SECOND_MS } from "../../runtime/core/clock.ts";
+import type { Token } from "../../runtime/core/people/tokens.ts";
+import type { Records } from "../../runtime/core/records.ts";
+import type { Wait } from "../../runtime/core/turns/waits.ts";
+import { Watchdog } from "../../runtime/core/watchdog.ts";
+import type { Basics } from "../basics.ts";
+import { NotFound } from "./failures.ts";
+import { type TurnResult, turnResult } from "./turn-result.ts";
+
+export const MAX_WAIT_SECONDS = 240;
+
+/** To a token, the approvals of others do not exist. */
+export function approvalOf(token: Token, id: string, { waits, turns }: Records): Wait {
+  const approval = waits.find(id);
+  if (approval && turns.get(approval.turnId).tokenId === token.id) return approval;
+  throw new NotFound("This token has asked for no approval with that id.");
+}
+
+/** Undefined when `signal` aborts first. The turn goes on regardless. */
+export async function untilEnded(
+  turnId: number,
+  signal: AbortSignal,
+  records: Records,
+): Promise<TurnResult | undefined> {
+  const result = (): TurnResult | undefined => turnResult(records, records.turns.get(turnId));
+  await until(() => result() !== undefined, signal, records);
+  return result();
+}
+
+/** The approval, once it is decided and the turn that follows has ended, or as it stands after `seconds`. */
+export async function untilOver(
+  { id }: Wait,
+  seconds: number,
+  signal: AbortSignal,
+  { records, clock }: Basics,
+): Promise<Wait> {
+  function isOver(): boolean {
+    const approval = records.waits.get(id);
+    if (approval.continuationId === null) return approval.state !== "pending";
+    return turnResult(records, records.turns.get(approval.continuationId)) !== undefined;
+  }
+
+  const patience = new Watchdog(clock, seconds * SECOND_MS, signal);
+  if (seconds > 0) await until(isOver, patience.signal, records);
+  patience.dismiss();
+  return records.waits.get(id);
+}
+
+function until(isSo: () => boolean, signal: AbortSignal, { waits, turns }: Records): Promise<void> {
+  return new Promise((resolve) => {
+    function check(): void {
+      if (!signal.aborted && !isSo()) return;
+      waits.off("changed", check);
+      turns.off("ended", check);
+      signal.removeEventListener("abort", check);
+      resolve();
+    }
+    waits.on("changed", check);
+    turns.on("ended", check);
+    signal.addEventListener("abort", check);
+    check();
+  });
+}

@@ -1,0 +1,142 @@
+import type { Chat } from "../../runtime/core/chats/chats.ts";
+import type { Spot } from "../../runtime/core/chats/sessions.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
+import { joined, lines, type Words } from "../../runtime/core/language/phrase.ts";
+import type { Role } from "../../runtime/core/people/roster.ts";
+import type { Records } from "../../runtime/core/records.ts";
+import type { TurnRequest } from "../../runtime/core/turns/turns.ts";
+import type { Link } from "../connections/link.ts";
+import { say } from "./phrases.ts";
+
+/** Who sent a message, and where. */
+export interface Invocation extends Pick<TurnRequest, "actor" | "deliver"> {
+  readonly link: Link;
+  readonly chat: Chat;
+  readonly spot: Spot;
+  readonly account: string;
+  readonly role: Role | "guest";
+  readonly message: { readonly senderName: string; readonly replyTo: string | undefined };
+}
+
+/** The thread that a command is about. Where answers open threads, the top level speaks for them all. */
+export function threadOf({ link, spot }: Invocation): string | undefined {
+  return spot.thread === "" && link.channel.threads ? undefined : spot.thread;
+}
+
+/** Has a command's sender make a tool call, through the gate and with no model. The call's turn gives the answer. */
+export function typeCall(
+  { people, sessions, turns }: Records,
+  { spot, account, role, actor, deliver, message }: Invocation,
+  name: string,
+  input: unknown,
+): undefined {
+  const call = { id: "typed", name, input: JSON.stringify(input) };
+  turns.submit({
+    session: sessions.enter(spot),
+    asker: { personId: people.meet(account, message.senderName).personId, role },
+    actor,
+    work: { kind: "call", call, verbatim: actor.kind === "program" },
+    deliver,
+    message: { replyTo: message.replyTo },
+  });
+  return undefined;
+}
+
+/** Runs inside the write that receives it, so it happens exactly once and waits for no turn. */
+export interface Command {
+  readonly name: string;
+  readonly arguments?: string;
+  /** Its line in the help. A command without one is not listed. */
+  readonly summary?: Words;
+  /** A few words for the model, where the name does not say what it does. */
+  readonly hint?: string;
+  /** All that follows its name is one word, with its line breaks. */
+  readonly takesText?: boolean;
+  /** Whether a text is meant for it even without its name. The whole text is then its one word. */
+  claims?(text: string): boolean;
+  /** Whether it also works for a stranger, or in a group that is not approved. */
+  worksOutside?(role: Invocation["role"]): boolean;
+  /**
+   * Gives the answer as Markdown: empty when the chat is told in another way, and undefined when a turn will answer.
+   * It may throw a `Refusal`.
+   */
+  run(words: readonly string[], invocation: Invocation): Words | undefined;
+}
+
+export interface Call {
+  readonly name: string;
+  readonly words: readonly string[];
+  /** Undefined for a name that is no command. */
+  readonly command: Command | undefined;
+}
+
+/** Chinese keyboards type the wide forms. Backticks and bold come along when a command is copied from a notice. */
+const CALL = /^[`*]*([/!／！])([a-z]{1,20})([^\S\n][^\n]{0,2000}?)?[`*]*$/i;
+const CALL_WITH_TEXT = /^[/!／！]([a-z]{1,20})(?:[\s:：]\s*(.+))?$/is;
+
+export class Commands {
+  private readonly commands: Command[] = [
+    { name: "help", summary: say`this list`, run: () => this.help() },
+    // Chat apps send /start when someone opens a bot's chat.
+    { name: "start", run: () => this.help() },
+  ];
+
+  /** The help lists them in the order in which they are added. */
+  add(...commands: Command[]): void {
+    this.commands.push(...commands);
+  }
+
+  /** For the model. It is shorter than the help, since every request carries it. */
+  usages(): string[] {
+    return this.commands
+      .filter(({ summary }) => summary)
+      .map(({ name, arguments: usage, hint }) =>
+        [`/${name}`, usage, hint && `(${hint})`].filter(Boolean).join(" "),
+      );
+  }
+
+  /** Text such as "/etc/hosts", "!important" or "/tmp is full" is no call, and goes to the agent. */
+  parse(text: string): Call | undefined {
+    const claimant = this.commands.find((command) => command.claims?.(text));
+    if (claimant) return { name: claimant.name, words: [text], command: claimant };
+    return this.parseWithText(text.trim()) ?? this.parseWithWords(text.trim());
+  }
+
+  private parseWithText(text: string): Call | undefined {
+    const [, typed, rest] = CALL_WITH_TEXT.exec(text) ?? [];
+    const command = this.commands.find(({ name, takesText }) => takesText && name === typed?.toLowerCase());
+    return command && { name: command.name, words: rest ? [rest] : [], command };
+  }
+
+  private parseWithWords(text: string): Call | undefined {
+    const [, mark, typed, rest = ""] = CALL.exec(text) ?? [];
+    if (!typed) return undefined;
+
+    const name = typed.toLowerCase();
+    const words = rest.split(/\s+/).filter(Boolean);
+    const command = this.commands.find((candidate) => candidate.name === name);
+    return command || (mark === "/" && words.length === 0) ? { name, words, command } : undefined;
+  }
+
+  run({ name, words, command }: Call, invocation: Invocation): Words | undefined {
+    if (!command) return say`I have no command \`/${name}\`. Send \`!help\` for the list.`;
+    try {
+      return command.run(words, invocation);
+    } catch (error) {
+      if (error instanceof Refusal) return error.words;
+      throw error;
+    }
+  }
+
+  private help(): Words {
+    const entries = this.commands.map(
+      ({ name, arguments: usage, summary }) =>
+        summary && joined([`- \`${[`/${name}`, usage].join(" ").trim()}\`: `, summary]),
+    );
+    return lines(
+      say`Ask me anything; in a group, mention me. Commands start with \`/\` or \`!\`.`,
+      "",
+      ...entries,
+    );
+  }
+}

@@ -1,0 +1,48 @@
+import type { Command } from "commander";
+import { SECOND_MS } from "../../../runtime/core/clock.ts";
+import { show } from "../../cli/output.ts";
+import type { CliContext } from "../../feature.ts";
+import type { Finding, Report } from "./check.ts";
+
+/** Counted from the start of the process. It leaves time to print and exit within two seconds. */
+const DEADLINE_MS = 1750;
+/** What a machine that was slow to start still gives the checks. */
+const LEAST_MS = 750;
+const MODEL_MS = 50 * SECOND_MS;
+const MAX_SECONDS = 86_400;
+
+const HEADINGS = { failed: "FAILED", warning: "warning", unchecked: "not checked" };
+
+export function addDoctorCommand(program: Command, { configFile, features }: CliContext): void {
+  program
+    .command("doctor")
+    .description("check the installation, and give a remedy for each problem")
+    .option("--timeout <seconds>", "how long the checks may take (default: under 2, and 50 for a model)")
+    .action(async ({ timeout }: { timeout?: string }, command: Command) => {
+      const seconds = Number(timeout);
+      if (timeout !== undefined && !(seconds > 0 && seconds <= MAX_SECONDS))
+        command.error("--timeout takes seconds, such as 60, and at most a day's.");
+
+      const { examine } = await import("./doctor.ts");
+      const allowedMs = seconds * SECOND_MS || Math.max(DEADLINE_MS - performance.now(), LEAST_MS);
+      const report = await examine(
+        await configFile(),
+        features,
+        AbortSignal.timeout(Math.ceil(allowedMs)),
+        AbortSignal.timeout(Math.ceil(seconds * SECOND_MS) || MODEL_MS),
+      );
+      show(command, report, describe);
+      // A check that ran out of time may still hold a socket.
+      process.stdout.write("", () => process.exit(report.ok ? 0 : 1));
+    });
+}
+
+function describe({ checks }: Report): string {
+  const entry = (name: string, { level, text }: Finding): string =>
+    `${name}: ${HEADINGS[level]}\n${text.replace(/^/gm, "  ")}`;
+  const passed = checks.filter(({ findings }) => findings.length === 0).map(({ name }) => name);
+  return [
+    ...checks.flatMap(({ name, findings }) => findings.map((finding) => entry(name, finding))),
+    ...(passed.length > 0 ? [`Fine: ${passed.join(", ")}.`] : []),
+  ].join("\n\n");
+}

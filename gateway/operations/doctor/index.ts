@@ -1,0 +1,5 @@
+import type { Feature } from "../../feature.ts";
+
+export const doctor: Feature = {
+  cli: async (program, context) => (await import("./cli.ts")).addDoctorCommand(program, context),
+};

@@ -1,0 +1,123 @@
+import { randomBytes } from "node:crypto";
+import { appendFileSync, statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { MINUTE_MS } from "../../../runtime/core/clock.ts";
+import { MIB, RESERVES_LEFT_BY_COMMANDS, type Space, spaceAt } from "../../../runtime/core/files/disk.ts";
+import type { Words } from "../../../runtime/core/language/phrase.ts";
+import { grouped } from "../../../runtime/core/text.ts";
+import type { Basics } from "../../basics.ts";
+import { say } from "./phrases.ts";
+
+const MAX_BALLAST_BYTES = 8 * MIB;
+/** Given up a part at a time, so that whatever fills the disk does not take all of it at once. */
+const BALLAST_PARTS = 4;
+/** In reserves: owners are warned below the first, and warned anew only after the disk has been above the second. */
+const LOW = 4;
+const RECOVERED = 5;
+const IDLE_CHECK_MS = 4 * MINUTE_MS;
+
+/** A file that only holds space. Other programs respect no reserve, so this is what Foyer has when they fill the disk. */
+export class Ballast {
+  private readonly path: string;
+  private bytes: number;
+
+  constructor(private readonly home: string) {
+    this.path = join(home, "ballast");
+    this.bytes = this.size();
+  }
+
+  /** Gives up a part of it, if the disk is full. */
+  release(): void {
+    if (this.bytes === 0) return;
+    const space = spaceAt(this.home);
+    if (space.freeBytes >= partOf(space) / 4) return;
+    const size = this.size();
+    this.bytes = Math.max(0, size - partOf(space));
+    if (size > 0) truncateSync(this.path, this.bytes);
+  }
+
+  /** Its bytes are random, since a disk may compress zeros to nothing. */
+  refill(space: Space): void {
+    const missing = BALLAST_PARTS * partOf(space) - this.bytes;
+    if (missing <= 0) return;
+    this.bytes += missing;
+    appendFileSync(this.path, Buffer.alloc(missing, randomBytes(MIB / 4)), { mode: 0o600 });
+  }
+
+  private size(): number {
+    return statSync(this.path, { throwIfNoEntry: false })?.size ?? 0;
+  }
+}
+
+function partOf({ reserveBytes }: Space): number {
+  return Math.floor(Math.min(MAX_BALLAST_BYTES, reserveBytes) / BALLAST_PARTS);
+}
+
+/** Looks at the home's disk before each commit and now and then: it makes room for the database, and warns the owners. */
+export class DiskWatch {
+  private told: Level = Level.roomy;
+  private cancelTimer = (): void => {};
+
+  constructor(
+    private readonly basics: Basics,
+    private readonly home: string,
+    private readonly ballast: Ballast,
+  ) {}
+
+  start(): void {
+    this.basics.records.store.on("committing", this.check);
+    this.checkAndWait();
+  }
+
+  stop(): void {
+    this.cancelTimer();
+  }
+
+  private checkAndWait(): void {
+    this.check();
+    this.cancelTimer = this.basics.clock.after(IDLE_CHECK_MS, () => this.checkAndWait());
+  }
+
+  private readonly check = (): void => {
+    try {
+      const space = spaceAt(this.home);
+      this.warn(space);
+      if (space.freeBytes >= RESERVES_LEFT_BY_COMMANDS * space.reserveBytes) {
+        this.ballast.refill(space);
+      } else {
+        this.basics.records.store.reuseLog();
+        this.ballast.release();
+      }
+    } catch (error) {
+      this.basics.owners.reportFault(error, "keeping room on the disk");
+    }
+  };
+
+  private warn(space: Space): void {
+    if (space.freeBytes >= RECOVERED * space.reserveBytes) this.told = Level.roomy;
+    if (levelOf(space) <= this.told) return;
+    this.told = levelOf(space);
+    this.basics.owners.warn(warningOf(space));
+  }
+}
+
+/** For the status. */
+export function diskProblem(path: string): string | undefined {
+  const space = spaceAt(path);
+  return levelOf(space) === Level.roomy ? undefined : String(warningOf(space));
+}
+
+const Level = { roomy: 0, low: 1, full: 2 } as const;
+type Level = (typeof Level)[keyof typeof Level];
+
+function levelOf({ freeBytes, reserveBytes }: Space): Level {
+  if (freeBytes < reserveBytes) return Level.full;
+  return freeBytes < LOW * reserveBytes ? Level.low : Level.roomy;
+}
+
+function warningOf(space: Space): Words {
+  const free = grouped(Math.floor(space.freeBytes / MIB));
+  return levelOf(space) === Level.full
+    ? say`The server's disk is full, with ${free} MB left. Foyer still answers, but saves no more files. Delete some under Files in the companion, or free space on the server.`
+    : say`The server's disk is getting full, with ${free} MB left. Soon Foyer will save no more files. Delete some under Files in the companion, or free space on the server.`;
+}

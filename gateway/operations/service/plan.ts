@@ -1,0 +1,35 @@
+import { delimiter, isAbsolute } from "node:path";
+import { Refusal } from "../../../runtime/core/errors.ts";
+
+/** What a service manager is to run. */
+export interface Plan {
+  readonly argv: readonly string[];
+  readonly variables: { readonly FOYER_HOME: string; readonly PATH: string };
+}
+
+/** One service manager, on this machine and for this user. Its methods throw a `Refusal` with the remedy. */
+export interface Manager {
+  readonly file: string;
+  readonly text: string;
+  /** The command that shows Foyer's log. */
+  readonly logs: string;
+  /** Starts Foyer now, or anew, and at every boot. Gives what is left for the user to do. */
+  install(): Promise<string[]>;
+  uninstall(): Promise<void>;
+}
+
+const USUAL_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/** The service finds the programs that this terminal finds. Nothing else of its environment is kept. */
+export function planFor(program: readonly string[], home: string, path = ""): Plan {
+  const folders = path
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder) && !folder.includes("/node_modules/"));
+  const plan = {
+    argv: [...program, "start"],
+    variables: { FOYER_HOME: home, PATH: [...new Set([...folders, ...USUAL_PATH])].join(delimiter) },
+  };
+  const odd = [...plan.argv, ...Object.values(plan.variables)].find((text) => /\p{Cc}/u.test(text));
+  if (odd) throw new Refusal(`${JSON.stringify(odd)} holds a control character. Rename that folder.`);
+  return plan;
+}

@@ -1,0 +1,117 @@
+import type { Agents } from "../core/agents/agents.ts";
+import type { OpenFetch } from "../core/agents/models/transport.ts";
+import type { NewAttachment, StoredAttachment } from "../core/chats/attachments.ts";
+import type { Chat } from "../core/chats/chats.ts";
+import type { DataRules } from "../core/data/rules.ts";
+import type { ReportFault } from "../core/errors.ts";
+import type { Folder } from "../core/files/folders.ts";
+import type { Words } from "../core/language/phrase.ts";
+import type { Settings } from "../core/settings.ts";
+import type { CallParts } from "../core/tools/call.ts";
+import type { Shelf } from "../core/tools/registry.ts";
+import type { Tool } from "../core/tools/tool.ts";
+import type { Adviser } from "../core/turns/adviser.ts";
+import type { Turn } from "../core/turns/turns.ts";
+import type { WaitService } from "../core/turns/wait-service.ts";
+
+/**
+ * Something that the agent can do, built on the core. Its `index.ts` exports `open`, which gives this, and the
+ * `scopes` that its tools need. Every member is optional.
+ */
+export interface Capability {
+  readonly tools?: readonly Tool[];
+  /** Tools that come and go with the configuration. They are never listed, so the prompt's prefix stays the same. */
+  configuredTools?(): readonly Tool[];
+  readonly toolProvider?: Shelf;
+  readonly context?: Adviser;
+  /** Folders that it adds to those of a chat. */
+  foldersOf?(chat: Chat): readonly Folder[];
+  /** Gives the text to store for an incoming or edited message. */
+  messageText?(text: string, files: readonly StoredAttachment[]): string;
+  /** Called inside the write that stores an attachment. `file` is as the channel described it. */
+  attachmentAdded?(stored: { id: number; messageId: number }, file: NewAttachment): void;
+
+  /** Called before any turn runs. Nothing may happen by itself before this. */
+  start?(): void;
+  /** Called after `start`, and after every change of the configuration. */
+  reconfigure?(): void;
+  /** The first step of a stop, while the channels are still open: it begins nothing more. */
+  drain?(): Promise<void>;
+  /** The last step, once the turns have stopped. */
+  stop?(graceMs: number): Promise<void> | void;
+
+  /** A person or a group has lost access, or outsiders have joined the group. Called inside the write. */
+  revoke?(who: Revoked): void;
+  /** Ends the background work of the matching turns, and gives how much that was. Called inside the write. */
+  cancel?(matches: (turn: Turn) => boolean): number;
+  data?(): Promise<DataRules> | DataRules;
+  /** What is wrong now, for the status, and the command that lists it all. */
+  problems?(): { readonly all: readonly string[]; readonly listedBy: string };
+}
+
+export type Revoked = { readonly personId: number } | { readonly groupId: number };
+
+/** With what the gateway and other capabilities use of it. */
+export type CapabilityWith<Service> = Capability & { readonly service: Service };
+
+/** Each capability that has settings adds them here with `declare module`. Its feature reads them from foyer.yaml. */
+// biome-ignore lint/suspicious/noEmptyInterface: it is filled by declaration merging
+export interface CapabilitySettings {}
+
+/** What the gateway gives the runtime. */
+export interface Host {
+  readonly home: string;
+  /** The PATH on which programs are looked for. */
+  readonly path: string;
+  readonly version: string;
+  readonly openFetch: OpenFetch;
+  readonly findDestination: FindDestination;
+  readonly platforms: Platforms;
+  readonly messenger: Messenger;
+  readonly reportFault: ReportFault;
+  takesFiles(chat: Chat): boolean;
+  /** Whether Opus in Ogg arrives there as a voice message. */
+  showsVoice(chat: Chat): boolean;
+  /** The chat commands, each with its arguments. */
+  commandUsages(): readonly string[];
+  settings(): Settings & CapabilitySettings;
+  redact(text: string): string;
+  /** Adds a holder's current tokens to what `redact` hides. */
+  hide(holder: string, secrets: readonly string[]): void;
+}
+
+/** What every capability is opened with. Another capability that it needs is a further argument. */
+export interface CapabilityDeps extends Host, Omit<CallParts, "settings"> {
+  readonly agents: Agents;
+  readonly waits: WaitService;
+  /** Every scope, except those of actions and MCP tools. */
+  readonly scopes: readonly string[];
+}
+
+export interface Destination {
+  readonly chat: Chat;
+  readonly thread: string;
+}
+
+/** Reads an address or a group's title. Throws a `Refusal` unless Foyer may post there. Call it inside a write. */
+export type FindDestination = (typed: string) => Destination;
+
+/** What only the gateway can find out. */
+export interface Platforms {
+  /** An address in its one spelling, or undefined for a text that is none. It says nothing of whether the chat exists. */
+  addressOf(typed: string): string | undefined;
+  /** Whether the platform confirms that one of the accounts is in a group. It never rejects. */
+  confirms(group: Chat, accounts: readonly string[]): Promise<boolean>;
+  /** An address that opens a message in the platform's app. It never rejects. */
+  linkTo(chat: Chat, thread: string, platformId: string): Promise<string | undefined>;
+}
+
+/** How the gateway reaches people. Call its methods inside a write. */
+export interface Messenger {
+  /** Someone's direct chat on a platform, even if they have never written. */
+  directChat(account: string): Chat | undefined;
+  /** For what has no author in any chat: the owners' chats, the log and `foyer status`. */
+  warnOwners(words: Words): void;
+  /** Markdown that reads as this text, whatever it holds. */
+  literal(text: string): string;
+}

@@ -1,0 +1,101 @@
+import type { DataRules } from "../core/data/rules.ts";
+import * as actions from "./actions/index.ts";
+import type { Apps } from "./apps/apps.ts";
+import * as apps from "./apps/index.ts";
+import type { Browsers } from "./browser/browsers.ts";
+import * as browser from "./browser/index.ts";
+import type { Capability, CapabilityDeps } from "./capability.ts";
+import * as documents from "./documents/index.ts";
+import type { DocumentWorker } from "./documents/worker/worker.ts";
+import * as files from "./files/index.ts";
+import * as help from "./help/index.ts";
+import * as integrations from "./integrations/index.ts";
+import type { Integrations } from "./integrations/integrations.ts";
+import * as media from "./media/index.ts";
+import type { VideoJobs } from "./media/video-jobs.ts";
+import * as memory from "./memory/index.ts";
+import type { Memory } from "./memory/memory.ts";
+import * as posting from "./posting/index.ts";
+import * as privacy from "./privacy/index.ts";
+import * as recall from "./recall/index.ts";
+import * as retention from "./retention/index.ts";
+import * as schedules from "./schedules/index.ts";
+import type { ScheduleParts } from "./schedules/parts.ts";
+import * as shell from "./shell/index.ts";
+import * as skills from "./skills/index.ts";
+import type { Library } from "./skills/library.ts";
+import * as web from "./web/index.ts";
+
+/** The configuration is checked against these before any capability is opened. */
+export const CAPABILITY_SCOPES = [
+  recall,
+  posting,
+  files,
+  memory,
+  skills,
+  schedules,
+  shell,
+  web,
+  browser,
+  media,
+  integrations,
+  apps,
+].flatMap(({ scopes }) => scopes);
+
+/** What the gateway's features use of the capabilities. */
+export interface Services {
+  readonly memory: Memory;
+  readonly recall: recall.Recall;
+  readonly files: files.Files;
+  readonly integrations: Integrations;
+  readonly skills: { readonly library: Library };
+  readonly apps: Apps;
+  readonly scheduling: ScheduleParts;
+  readonly browsers: Browsers;
+  readonly media: { readonly videos: VideoJobs };
+  readonly privacy: privacy.Privacy;
+}
+
+/**
+ * The one list of capabilities. Its order is that of their lines in the prompt: what all chats are told comes
+ * before what differs between them, so that providers can cache it.
+ */
+export function openCapabilities(
+  deps: CapabilityDeps,
+  worker: DocumentWorker,
+): Services & { readonly capabilities: readonly Capability[] } {
+  const capabilities: Capability[] = [];
+  function add<Service>(capability: Capability & { readonly service?: Service }): Service {
+    capabilities.push(capability);
+    return capability.service as Service;
+  }
+  const loadRules = (): Promise<DataRules[]> =>
+    Promise.all(capabilities.map((capability) => capability.data?.() ?? {}));
+
+  const memoryService = add(memory.open(deps));
+  const recallService = add(recall.open(deps));
+  add(help.open(deps));
+  add(posting.open(deps));
+  const filesService = add(files.open(deps, worker));
+  add(shell.open(deps));
+  add(web.open(deps));
+  const integrationsService = add(integrations.open(deps, () => appsService));
+  add(actions.open(deps));
+  const skillsService = add(skills.open(deps));
+  const appsService: Apps = add(apps.open(deps, integrationsService));
+  add(documents.open(deps, worker, filesService.deliverables));
+  add(retention.open(deps, loadRules));
+  return {
+    capabilities,
+    memory: memoryService,
+    recall: recallService,
+    files: filesService,
+    integrations: integrationsService,
+    skills: skillsService,
+    apps: appsService,
+    scheduling: add(schedules.open(deps)),
+    browsers: add(browser.open(deps)),
+    media: add(media.open(deps, filesService.deliverables)),
+    privacy: add(privacy.open(deps, memoryService, loadRules)),
+  };
+}

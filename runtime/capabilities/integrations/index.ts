@@ -1,0 +1,39 @@
+import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
+import { Integrations } from "./integrations.ts";
+import { withoutSignInAddresses } from "./oauth/address.ts";
+import type { Onlooker } from "./plan.ts";
+import type { ServerSettings } from "./settings.ts";
+import { IntegrationShelf } from "./shelf.ts";
+
+declare module "../capability.ts" {
+  interface CapabilitySettings {
+    readonly mcp: readonly ServerSettings[];
+  }
+}
+
+export const scopes = ["integrations.connect"];
+
+/** `apps` is asked only during calls, since apps are themselves built on integrations. */
+export function open(deps: CapabilityDeps, apps: () => Onlooker): CapabilityWith<Integrations> {
+  const { records, gate, clock, settings } = deps;
+  const integrations = new Integrations({
+    ...deps,
+    store: records.store,
+    settings: () => ({ servers: settings().mcp, publicUrl: settings().publicUrl }),
+  });
+  const tools = new IntegrationShelf(integrations, gate, clock, apps);
+  return {
+    service: integrations,
+    toolProvider: tools,
+    context: tools,
+    messageText: withoutSignInAddresses,
+    stop: () => integrations.stop(),
+    revoke: (who) => "personId" in who && integrations.forgetPerson(who.personId),
+    data: () => ({
+      erase(theirs) {
+        theirs.run("DELETE FROM integration_accounts WHERE person_id IN them");
+        theirs.run("DELETE FROM sign_ins WHERE person_id IN them");
+      },
+    }),
+  };
+}

@@ -1,0 +1,46 @@
+import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
+import { memoryEdit } from "./edit.ts";
+import { EmbeddingMeter } from "./embedding-meter.ts";
+import type { EmbeddingSettings } from "./embeddings.ts";
+import { Memory } from "./memory.ts";
+import { memoryRead, memorySearch } from "./reading-tools.ts";
+import { memoryRecall } from "./recall.ts";
+import { memoryCorrect, memoryForget, memorySave } from "./writing-tools.ts";
+
+declare module "../capability.ts" {
+  interface CapabilitySettings {
+    readonly embeddings: EmbeddingSettings | undefined;
+  }
+}
+
+export const scopes = ["memory.read", "memory.write"];
+
+export function open(deps: CapabilityDeps): CapabilityWith<Memory> {
+  const { records, workspaces, gate, clock, openFetch, settings } = deps;
+  const memory = new Memory({
+    store: records.store,
+    workspaces,
+    clock,
+    openFetch,
+    meter: new EmbeddingMeter(deps),
+    embeddings: () => settings().embeddings,
+  });
+  const writing = { memory, records, workspaces, clock, timezone: () => settings().timezone };
+  return {
+    service: memory,
+    tools: [
+      memorySave(writing),
+      memorySearch(memory),
+      memoryRead(workspaces),
+      memoryCorrect(writing),
+      memoryForget(writing),
+      memoryEdit(writing),
+    ],
+    context: memoryRecall(memory, records, workspaces, gate),
+    start: () => memory.start(deps.reportFault),
+    reconfigure: () => memory.followSettings(),
+    stop: () => memory.stop(),
+    data: () => ({ afterErase: () => memory.purge() }),
+    problems: () => ({ all: memory.problems(), listedBy: "foyer memory reindex" }),
+  };
+}

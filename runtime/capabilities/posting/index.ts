@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { isGroup, namesOf } from "../../core/chats/chats.ts";
+import type { Spot } from "../../core/chats/sessions.ts";
+import type { Clock } from "../../core/clock.ts";
+import type { Need } from "../../core/permissions/need.ts";
+import type { Records } from "../../core/records.ts";
+import type { Tool } from "../../core/tools/tool.ts";
+import type { Capability, CapabilityDeps, Destination, FindDestination } from "../capability.ts";
+import { say } from "./phrases.ts";
+
+export const MAX_POST_LENGTH = 100_000;
+
+const input = z.object({
+  to: z
+    .string()
+    .max(200)
+    .describe("A group's exact title, or an address: CHANNEL:CHAT, CHANNEL:CHAT:THREAD or CHANNEL:USER"),
+  text: z.string().trim().min(1).max(MAX_POST_LENGTH).describe("Markdown"),
+});
+
+/** Queues a post, and keeps it so that the agent there knows what people are replying to. Call it inside a write. */
+export function post(
+  { sessions, messages, outbox }: Records,
+  spot: Spot,
+  text: string,
+  now: number,
+  fallback?: Spot,
+): number {
+  const session = sessions.enter(spot);
+  messages.add(session, { text, sentAt: now });
+  return outbox.add(session, { kind: "reply", text, fallback });
+}
+
+export function postNeed({ chat, thread }: Destination): Need {
+  const address = chat.account ?? chat.address;
+  const names = namesOf(chat);
+  const aliases = thread ? [...names, ...names.map((name) => `${name}:${thread}`)] : names;
+  const readers = isGroup(chat)
+    ? say`Everyone in “${chat.title || address}”${chat.external ? say`, outsiders too,` : ""}`
+    : chat.title;
+  return { scope: "chat.post", resource: address, aliases, warning: say`${readers} will read this.` };
+}
+
+function chatPost(
+  records: Records,
+  clock: Clock,
+  findDestination: FindDestination,
+): Tool<z.infer<typeof input>> {
+  return {
+    name: "chat_post",
+    description: "Post a message to another chat, group or person, on any platform.",
+    keywords: "announce broadcast notify forward tell channel DM 发消息 转发 通知 告诉 公告 私信 其他群 频道",
+    topic: "posting to other chats",
+    input,
+    scope: "chat.post",
+    readOnly: false,
+    sendsMessage: true,
+    async plan({ to, text }) {
+      const { chat, thread } = await records.store.write(() => findDestination(to));
+      const need = postNeed({ chat, thread });
+      const address = need.resource;
+      return {
+        need,
+        // A title can pass to another group, and outsiders can join one.
+        basis: `${chat.id} ${chat.external}`,
+        detail: `To ${address}${thread && `, thread ${thread}`}:\n${text}`,
+        async run() {
+          await records.store.write(() => post(records, { chatId: chat.id, thread }, text, clock.now()));
+          return `It is on its way to ${address}.`;
+        },
+      };
+    },
+  };
+}
+
+export const scopes = ["chat.post"];
+
+export function open({ records, clock, findDestination }: CapabilityDeps): Capability {
+  return { tools: [chatPost(records, clock, findDestination)] };
+}

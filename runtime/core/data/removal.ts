@@ -1,0 +1,100 @@
+/** What retention and erasing share. Files go before their rows, so that a crash leaves no file that nothing names. */
+
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { Chat } from "../chats/chats.ts";
+import { HOUR_MS } from "../clock.ts";
+import { listInside, removeInside } from "../files/confined.ts";
+import type { Records } from "../records.ts";
+import type { Store } from "../store/store.ts";
+import { audienceOf, type Workspaces } from "../workspaces.ts";
+import { LIST } from "./theirs.ts";
+
+export interface RemovalParts {
+  readonly records: Records;
+  readonly workspaces: Workspaces;
+}
+
+/** With their attachments. Triggers take them out of the index. Call it inside a write. */
+export function removeMessages(parts: RemovalParts, ids: readonly number[]): void {
+  const list = JSON.stringify(ids);
+  removeAttachments(parts, `message_id IN ${LIST}`, list);
+  parts.records.store.run(`DELETE FROM messages WHERE id IN ${LIST}`, list);
+}
+
+export function removeAttachments(parts: RemovalParts, where: string, list: string): void {
+  const { store } = parts.records;
+  const sql = `SELECT id, (SELECT chat_id FROM messages WHERE messages.id = message_id) AS chatId
+               FROM attachments WHERE ${where}`;
+  removeNumbered(parts, "inbox", store.all(sql, list));
+  store.run(`DELETE FROM attachments WHERE ${where}`, list);
+}
+
+/**
+ * Removes a conversation's steps up to one, and its summary. The steps behind the summary go too: no model is
+ * shown them again, and so a summary always covers the oldest step that is left. Call it inside a write.
+ */
+export function removeTranscript(parts: RemovalParts, conversationId: number, throughStep: number): void {
+  const { store } = parts.records;
+  const { summarised } = store.one<{ summarised: number }>(
+    "UPDATE conversations SET summary = '' WHERE id = ? RETURNING summarised_through AS summarised",
+    conversationId,
+  );
+  const steps = "steps WHERE conversation_id = ? AND id <= ?";
+  const through = Math.max(throughStep, summarised);
+  const calls = `SELECT id, chat_id AS chatId FROM audit WHERE origin_id IN (SELECT turn_id FROM ${steps})`;
+  removeNumbered(parts, "results", store.all(calls, conversationId, through));
+  store.run(`DELETE FROM ${steps}`, conversationId, through);
+}
+
+/** The rows stay, since others refer to them. One that is still waiting now only takes its preview away. */
+export function blankOutbox(store: Store, ids: readonly number[]): void {
+  const list = JSON.stringify(ids);
+  store.run(`DELETE FROM outbox_files WHERE outbox_id IN ${LIST}`, list);
+  store.run(
+    `UPDATE outbox SET text = '', parts = NULL, buttons = NULL, problem = NULL,
+                       state = iif(state = 'undelivered', 'dismissed', state)
+     WHERE id IN ${LIST}`,
+    list,
+  );
+}
+
+/** A chat may have been in any workspace. */
+export function fileRootsOf(chat: Chat, workspaces: Workspaces): string[] {
+  return workspaces
+    .onDisk()
+    .map((workspace) => join(workspaces.root, workspace, "files", audienceOf(chat)))
+    .filter((root) => existsSync(root));
+}
+
+/**
+ * Removes the files that Foyer named after rows: attachments in `inbox`, and large tool results in `results`.
+ * Going by the name also finds a download that was cut short, whose row has no path. With `madeAt`, a file that
+ * was not written about then is spared: it is someone's own with such a name, or they have worked on it.
+ */
+export function removeNumbered(
+  { records, workspaces }: RemovalParts,
+  folder: "inbox" | "results",
+  rows: readonly { id: number; chatId: number; madeAt?: number }[],
+): void {
+  for (const chatId of new Set(rows.map((row) => row.chatId))) {
+    const byId = new Map(rows.filter((row) => row.chatId === chatId).map((row) => [String(row.id), row]));
+    for (const root of fileRootsOf(records.chats.get(chatId), workspaces)) {
+      if (!listInside(root, "").some(({ name, kind }) => name === folder && kind === "folder")) continue;
+      for (const { name, kind } of listInside(root, folder)) {
+        const row = byId.get(NUMBERED[folder].exec(name)?.[1] ?? "");
+        if (!row || kind === "folder") continue;
+        if (row.madeAt === undefined || wasWrittenAbout(row.madeAt, join(root, folder, name))) {
+          removeInside(root, `${folder}/${name}`);
+          workspaces.scaled.prune(root, `${folder}/${name}`);
+        }
+      }
+    }
+  }
+}
+
+function wasWrittenAbout(time: number, path: string): boolean {
+  return Math.abs((lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? time) - time) < HOUR_MS;
+}
+
+const NUMBERED = { inbox: /^(\d+)-/, results: /^(\d+)(?:\.txt|-\d+\.\w+)$/ };

@@ -1,0 +1,39 @@
+import type { Chat } from "../chats/chats.ts";
+import type { Sweep } from "./sweep.ts";
+import type { Theirs } from "./theirs.ts";
+
+/** What export, erase and retention do with one capability's data. */
+export interface DataRules {
+  /** Counts for the preview of an erasure, by their name in the API. */
+  holdings?(theirs: Theirs): Readonly<Record<string, number>>;
+  export?(theirs: Theirs): readonly ExportedFile[];
+  /** Called inside the write, while the person's names and messages are still there. */
+  erase?(theirs: Theirs): void;
+  /** For what is outside the database, and for indexes. It must be safe to repeat. */
+  afterErase?(personId: number): Promise<void> | void;
+  /** Removes what is older than the retention settings allow. */
+  sweep?(sweep: Sweep): Promise<void>;
+  /** For data that other people can be shown. Erasing also removes the copies in their conversations. */
+  readonly shared?: {
+    /** The first part of the scopes whose calls can show it, such as `tasks`. */
+    readonly scopePrefix: string;
+    items(theirs: Theirs): readonly SharedItem[];
+    /** Where the capability also tells the model of it unasked: words that such a line has, and the whole line. */
+    readonly contextLine?: { readonly has: string; readonly pattern: RegExp };
+  };
+}
+
+export interface ExportedFile {
+  readonly name: string;
+  /** Its line in the export's README. */
+  readonly about: string;
+  readonly lines: Iterable<string>;
+}
+
+export interface SharedItem {
+  readonly text: string;
+  /** Whether a chat could be shown it at all. The same words anywhere else are someone else's. */
+  isSeenIn(chat: Chat): boolean;
+  /** The chats that it has been posted to unasked. */
+  readonly postedIn?: readonly number[];
+}

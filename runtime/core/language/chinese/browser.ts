@@ -1,4 +1,0 @@
-export const browser = {
-  "This acts on the site as whoever is signed in to that chat's browser.":
-    "这会以该聊天的浏览器中已登录的身份在网站上操作。",
-};

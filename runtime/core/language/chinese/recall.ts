@@ -1,6 +1,0 @@
-export const recall = {
-  "This reads the group “{0}”.": "这会读取群“{0}”的消息。",
-  "This reads the direct chat of {0}.": "这会读取 {0} 的私聊消息。",
-  "Foyer knows no such chat.": "Foyer 不知道有这个聊天。",
-  "{0} will see the result.": "{0} 会看到结果。",
-};

@@ -33,6 +33,7 @@ const { metafile } = await build({
     "playwright-core",
     "@slack/bolt",
     "undici",
+    "encoding-sniffer",
   ],
   alias: {
     // Feishu's SDK sheds its REST client only as an ES module, and even then reads `__dirname`.

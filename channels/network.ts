@@ -1,6 +1,7 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import { json } from "node:stream/consumers";
+import { ReadableStream } from "node:stream/web";
 import type { Network } from "./port.ts";
 
 /** The way out through `proxy`, or the direct way when there is none. */
@@ -20,15 +21,16 @@ export async function openNetwork(proxy: string | undefined): Promise<Network> {
   };
 }
 
+/** For the runtime, which cannot import this. */
+export async function openFetch(proxy: string | undefined, use?: "model"): Promise<typeof fetch> {
+  return use === "model" && !proxy ? directFetch : (await openNetwork(proxy)).fetch;
+}
+
 /** `fetch` spends most of a small call on setting up web streams. This gives the answer's JSON, whatever its status. */
-function postJson(url: string, body: string, signal: AbortSignal): Promise<unknown> {
-  const { request } = url.startsWith("http:") ? http : https;
-  const options = { method: "POST", headers: { "content-type": "application/json" }, signal };
-  return new Promise((resolve, reject) => {
-    request(url, options, (response) => resolve(json(response)))
-      .on("error", reject)
-      .end(body);
-  });
+async function postJson(url: string, body: string, signal: AbortSignal): Promise<unknown> {
+  return json(
+    await request(url, body, { method: "POST", headers: { "content-type": "application/json" }, signal }),
+  );
 }
 
 const CODES_BEFORE_ANY_BYTE = new Set([
@@ -48,4 +50,36 @@ export function networkFault(error: unknown): { reason: string; neverSent: boole
   const code = "code" in root && typeof root.code === "string" ? root.code : undefined;
   const reason = root.message.replace(/https?:\/\/\S+/g, "the server") || code || root.name;
   return { reason, neverSent: code !== undefined && CODES_BEFORE_ANY_BYTE.has(code) };
+}
+
+/**
+ * `fetch` for a provider that is reached without a proxy, with no body or one of text. Node's own takes a tenth of
+ * a turn's time for what such a request never needs, and is left whatever is out of the ordinary.
+ */
+export const directFetch: typeof fetch = async (url, init = {}) => {
+  const { body = "" } = init;
+  if (typeof url !== "string" || typeof body !== "string") return fetch(url, init);
+
+  const answer = await request(new URL(url).href, body, {
+    method: init.method,
+    headers: { ...Object.fromEntries(new Headers(init.headers)), "accept-encoding": "identity" },
+    signal: init.signal ?? undefined,
+  });
+  const { statusCode: status = 0, statusMessage: statusText, rawHeaders } = answer;
+  if (status >= 300 && status < 400) {
+    answer.destroy();
+    return fetch(url, init);
+  }
+  const headers = new Headers();
+  for (let index = 0; index < rawHeaders.length; index += 2)
+    headers.append(rawHeaders[index] ?? "", rawHeaders[index + 1] ?? "");
+  return new Response(ReadableStream.from(answer), { status, statusText, headers });
+};
+
+export /** The one client for the requests that every message makes. It follows no redirect. */
+function request(url: string, body: string, options: http.RequestOptions): Promise<http.IncomingMessage> {
+  const client = url.startsWith("http:") ? http : https;
+  return new Promise((resolve, reject) =>
+    client.request(url, options, resolve).on("error", reject).end(body),
+  );
 }

@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import { LocalChannel } from "../channels/local/index.ts";
-import { openNetwork } from "../channels/network.ts";
+import { openFetch } from "../channels/network.ts";
 import { literal } from "../formatters/literal.ts";
-import { type Clock, SECOND_MS, within } from "../runtime/core/clock.ts";
+import { within } from "../runtime/core/async.ts";
+import { type Clock, SECOND_MS } from "../runtime/core/clock.ts";
 import { ApprovalService } from "../runtime/core/permissions/approvals.ts";
 import type { Tool } from "../runtime/core/tools/tool.ts";
 import { Scheduler } from "../runtime/core/turns/scheduler.ts";
@@ -97,7 +98,7 @@ export async function startGateway({
     settings: () => config.current,
     redact: secrets.redact,
     hide: (holder, values) => secrets.rotate(holder, values),
-    openFetch: async (proxy) => (await openNetwork(proxy)).fetch,
+    openFetch,
     reportFault: (error, doing) => owners.reportFault(error, doing),
     findDestination: (typed) => findDestination(typed, basics),
     platforms: platformsOf(config, (id) => connections.link(id)),

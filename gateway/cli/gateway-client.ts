@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, extname, resolve } from "node:path";
+import { basename, resolve } from "node:path";
+import mime from "mime";
 import { type Callable, FoyerClient, FoyerError, type Operations } from "../../desktop-lite/client/client.ts";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { findHome, readFile, readToken } from "../config/home.ts";
@@ -7,15 +8,6 @@ import { commandLine } from "./output.ts";
 
 /** In base64, this is what the API's limit on a request leaves room for. */
 const MAX_UPLOAD_BYTES = 70 * 1024 * 1024;
-
-const MEDIA_TYPES: Readonly<Record<string, string>> = {
-  ".png": "image/png",
-  ".jpg": "image/jpeg",
-  ".jpeg": "image/jpeg",
-  ".gif": "image/gif",
-  ".webp": "image/webp",
-  ".pdf": "application/pdf",
-};
 
 /** Runs `work` with a client of the gateway that is running in this home. */
 export async function withGateway<T>(work: (client: FoyerClient) => Promise<T>): Promise<T> {
@@ -54,7 +46,7 @@ export function readAttachments(paths: readonly string[] = []): Operations["run"
       if (total > MAX_UPLOAD_BYTES)
         throw new Refusal("The files come to more than 70 MB. Send fewer or smaller ones.");
       const data = readFileSync(path).toString("base64");
-      return { name: basename(path), mime_type: MEDIA_TYPES[extname(path).toLowerCase()], data };
+      return { name: basename(path), mime_type: mime.getType(path) ?? undefined, data };
     } catch (error) {
       throw codeOf(error) ? new Refusal(`${path} cannot be read (${codeOf(error)}). Check the path.`) : error;
     }

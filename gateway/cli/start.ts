@@ -2,10 +2,9 @@ import { systemClock } from "../../runtime/core/clock.ts";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { LOCAL_OWNER, OWNER_NAME } from "../address.ts";
 import { findHome } from "../config/home.ts";
-import { forwardHint, signInLink } from "../features/companion/link.ts";
 import { type Gateway, startGateway } from "../gateway.ts";
 import { readable } from "../log.ts";
-import { commandLine, print } from "./output.ts";
+import { commandLine, forwardHint, print, signInLink } from "./output.ts";
 
 export async function start(): Promise<void> {
   // A log that cannot be written, to a full disk or a closed pipe, must not end the service.

@@ -1,5 +1,6 @@
 import { ChannelError, type ChatInfo, type History, type Inbound, type Place } from "../../channels/port.ts";
-import { backoffMs, DAY_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { backoffMs, retry } from "../../runtime/core/async.ts";
+import { DAY_MS, SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import { addressOf, parseAddress } from "../address.ts";
@@ -92,19 +93,17 @@ export class CatchUp {
   }
 
   private async readFirst(place: Place, closing: AbortSignal): Promise<void> {
-    for (let failures = 1; ; failures++) {
-      try {
-        return await this.read(place);
-      } catch (error) {
-        const known = error instanceof ChannelError ? error : undefined;
-        const waitMs = Math.max(known?.retryAfterMs ?? 0, backoffMs(failures));
-        if (known?.permanent || error instanceof StorageError || waitMs > this.patienceMs) return;
-        this.patienceMs -= waitMs;
-        await sleep(this.basics.clock, waitMs, closing);
-        // The message is in the history too, where the next start finds it in its place.
-        closing.throwIfAborted();
-      }
-    }
+    const waitMs = (error: unknown, failures: number): number | undefined => {
+      const known = error instanceof ChannelError ? error : undefined;
+      const ms = Math.max(known?.retryAfterMs ?? 0, backoffMs(failures));
+      if (known?.permanent || error instanceof StorageError || ms > this.patienceMs) return undefined;
+      this.patienceMs -= ms;
+      return ms;
+    };
+    // At a close the message is dropped. It is in the history too, where the next start finds it in its place.
+    await retry(this.basics.clock, closing, () => this.read(place), waitMs).catch(() =>
+      closing.throwIfAborted(),
+    );
   }
 
   /** Reads each place once. A read that failed is forgotten, so that it can be tried again. */
@@ -126,19 +125,12 @@ export class CatchUp {
 
   /** Waits out rate limits and a full disk for as long as they last. Gives nothing once the connection is gone. */
   private async insist<T>(work: () => Promise<T>): Promise<T | undefined> {
-    let failures = 0;
-    while (!this.signal.aborted) {
-      try {
-        return await work();
-      } catch (error) {
-        if (this.signal.aborted) break;
-        const known = error instanceof ChannelError ? error : undefined;
-        const isPassing = known?.retryAfterMs !== undefined || error instanceof StorageError;
-        failures++;
-        if (known?.permanent || (failures >= MAX_ATTEMPTS && !isPassing)) throw error;
-        await sleep(this.basics.clock, known?.retryAfterMs ?? backoffMs(failures), this.signal);
-      }
-    }
-    return undefined;
+    if (this.signal.aborted) return undefined;
+    return retry(this.basics.clock, this.signal, work, (error, failures) => {
+      const known = error instanceof ChannelError ? error : undefined;
+      const isPassing = known?.retryAfterMs !== undefined || error instanceof StorageError;
+      if (known?.permanent || (failures >= MAX_ATTEMPTS && !isPassing)) return undefined;
+      return known?.retryAfterMs ?? backoffMs(failures);
+    }).catch((error: unknown) => (this.signal.aborted ? undefined : Promise.reject(error)));
   }
 }

@@ -1,14 +1,15 @@
+import PQueue from "p-queue";
 import { openNetwork } from "../../channels/network.ts";
 import { ChannelError, type Identity, type Inbox, type Network, type Notes } from "../../channels/port.ts";
-import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { backoffMs, lifetime, retry, sleep } from "../../runtime/core/async.ts";
+import { type Clock, SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf, Refusal } from "../../runtime/core/errors.ts";
-import { lifetime } from "../../runtime/core/signals.ts";
+import { whileDiskFails } from "../../runtime/core/store/store.ts";
 import type { Basics } from "../basics.ts";
 import { type ChannelConfig, duplicateProblem } from "../config/channels.ts";
 import { isOnThisMachine } from "../config/values.ts";
 import { say } from "../phrases.ts";
 import type { Accept, Link, LinkState, LinkStatus } from "./link.ts";
-import { patiently } from "./patience.ts";
 import { Stint } from "./stint.ts";
 
 /** A connection that lasted this long was healthy, so the next is tried at once. */
@@ -150,4 +151,11 @@ export class Connection {
       for (const warning of this.identity?.warnings ?? []) basics.log.warn({ channel }, warning);
     }
   }
+}
+
+/** For a platform that never delivers a message twice: while the disk is full, events wait in memory, in order. */
+export function patiently(accept: Accept, clock: Clock, signal: AbortSignal): Accept {
+  const line = new PQueue({ concurrency: 1 });
+  return (source, events) =>
+    line.add(() => retry(clock, signal, () => accept(source, events), whileDiskFails));
 }

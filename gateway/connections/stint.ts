@@ -1,9 +1,9 @@
 import type { Inbound } from "../../channels/port.ts";
+import { lifetime, sleep } from "../../runtime/core/async.ts";
 import type { Coverage } from "../../runtime/core/chats/receipts.ts";
-import { MINUTE_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { MINUTE_MS, SECOND_MS } from "../../runtime/core/clock.ts";
 import { sentences } from "../../runtime/core/language/phrase.ts";
 import { localSecond } from "../../runtime/core/local-time.ts";
-import { lifetime } from "../../runtime/core/signals.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import type { Basics } from "../basics.ts";
 import { say } from "../phrases.ts";

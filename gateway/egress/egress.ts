@@ -1,8 +1,7 @@
-import { within } from "../../runtime/core/clock.ts";
+import { lifetime, unlessAborted, within } from "../../runtime/core/async.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { lines } from "../../runtime/core/language/phrase.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
-import { lifetime, unlessAborted } from "../../runtime/core/signals.ts";
 import type { Basics } from "../basics.ts";
 import { channelOf } from "../connections/link.ts";
 import { chatLabel, problemText } from "../labels.ts";

@@ -1,9 +1,9 @@
 import { ChannelError, type Delivery, type Place } from "../../channels/port.ts";
+import { backoffMs, sleep, unlessAborted } from "../../runtime/core/async.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
-import { backoffMs, HOUR_MS, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { HOUR_MS, SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
-import { unlessAborted } from "../../runtime/core/signals.ts";
 import { addressOf } from "../address.ts";
 import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";

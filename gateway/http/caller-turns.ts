@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import type { Message } from "../../channels/port.ts";
 import type { AgentName } from "../../runtime/core/agents/settings.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
@@ -6,12 +5,12 @@ import { TOKEN_THREAD } from "../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { lines, type Words } from "../../runtime/core/language/phrase.ts";
 import { isProgram, reaches, type Token } from "../../runtime/core/people/tokens.ts";
+import { RateLimiter } from "../../runtime/core/rate-limiter.ts";
 import type { TurnRequest } from "../../runtime/core/turns/turns.ts";
 import type { Basics } from "../basics.ts";
 import type { Link } from "../connections/link.ts";
 import type { Call as CommandCall, Commands } from "../ingress/commands.ts";
 import type { Keeper } from "../ingress/keeper.ts";
-import { FloodGuard } from "../ingress/limits.ts";
 import { say } from "../phrases.ts";
 import type { Caller } from "./caller.ts";
 import { AwaitsApproval, Forbidden, TooMany, Unavailable } from "./failures.ts";
@@ -40,7 +39,7 @@ const RATE_FACTOR = 5;
 
 /** Makes turns of what callers of the API send. Their results go to the caller, and never to a chat. */
 export class CallerTurns {
-  private readonly floods: FloodGuard;
+  private readonly requests: RateLimiter;
 
   constructor(
     private readonly basics: Basics,
@@ -48,7 +47,7 @@ export class CallerTurns {
     private readonly commands: Commands,
     private readonly keeper: Keeper,
   ) {
-    this.floods = new FloodGuard(basics.clock);
+    this.requests = new RateLimiter(basics.clock);
   }
 
   /** Gives the turn that will answer, or a command's answer. The question is on disk when this resolves. */
@@ -136,9 +135,9 @@ export class CallerTurns {
   }
 
   private checkRate({ id }: Token): void {
-    const { config, clock } = this.basics;
+    const { config } = this.basics;
     const limit = RATE_FACTOR * config.current.limits.messagesPerMinute;
-    if (this.floods.count(String(id), { id: randomUUID(), sentAt: clock.now() }, limit) === undefined) return;
+    if (this.requests.take(id, limit)) return;
     throw new TooMany(
       `That is more than ${limit} requests in a minute, so nothing was done. Send it again later, or raise \`limits.messagesPerMinute\` in foyer.yaml.`,
     );

@@ -1,6 +1,7 @@
 import type { RequestListener } from "node:http";
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
-import { SECOND_MS, within } from "../../runtime/core/clock.ts";
+import { within } from "../../runtime/core/async.ts";
+import { SECOND_MS } from "../../runtime/core/clock.ts";
 import type { Basics } from "../basics.ts";
 import { type Caller, checkAccess, hasLostStanding, type Identify } from "./caller.ts";
 import { type Failure, failureOf, statusOf } from "./failures.ts";

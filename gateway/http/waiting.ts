@@ -1,9 +1,10 @@
 /** Waiting for turns and approvals. Both are rows, so a wait that is given up can be taken up again, also after a restart. */
+
+import { Deadline } from "../../runtime/core/async.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
 import type { Records } from "../../runtime/core/records.ts";
 import type { Wait } from "../../runtime/core/turns/waits.ts";
-import { Watchdog } from "../../runtime/core/watchdog.ts";
 import type { Basics } from "../basics.ts";
 import { NotFound } from "./failures.ts";
 import { type TurnResult, turnResult } from "./turn-result.ts";
@@ -41,9 +42,9 @@ export async function untilOver(
     return turnResult(records, records.turns.get(approval.continuationId)) !== undefined;
   }
 
-  const patience = new Watchdog(clock, seconds * SECOND_MS, signal);
-  if (seconds > 0) await until(isOver, patience.signal, records);
-  patience.dismiss();
+  const deadline = new Deadline(clock, seconds * SECOND_MS, signal);
+  if (seconds > 0) await until(isOver, deadline.signal, records);
+  deadline.clear();
   return records.waits.get(id);
 }
 

@@ -3,17 +3,16 @@ import { pipeline } from "node:stream/promises";
 import PQueue from "p-queue";
 import { ChannelError } from "../../channels/port.ts";
 import { literal } from "../../formatters/literal.ts";
+import { backoffMs, Deadline, lifetime, retry } from "../../runtime/core/async.ts";
 import type { StoredAttachment } from "../../runtime/core/chats/attachments.ts";
-import { backoffMs, SECOND_MS, sleep } from "../../runtime/core/clock.ts";
+import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { createInside, removeInside } from "../../runtime/core/files/confined.ts";
 import { NO_ROOM, roomBeyondReserve } from "../../runtime/core/files/disk.ts";
 import { safeName } from "../../runtime/core/files/paths.ts";
 import { mapWords, type Words } from "../../runtime/core/language/phrase.ts";
-import { lifetime } from "../../runtime/core/signals.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
-import { Watchdog } from "../../runtime/core/watchdog.ts";
 import type { Workspaces } from "../../runtime/core/workspaces.ts";
 import { LOCAL } from "../address.ts";
 import type { Basics } from "../basics.ts";
@@ -96,21 +95,18 @@ export class Downloads {
         ? LOCAL
         : channelOf(chat);
 
-    for (let attempt = 1; ; attempt++) {
+    const attempt = async (): Promise<boolean> => {
       const link = await this.connections.waitForLink(channel, signal);
-      if (!link) return;
-      try {
+      if (link)
         await this.slots.add(() =>
           this.save(link, attachment.ref, this.workspaces.ownFolder(chat).root, path),
         );
-        break;
-      } catch (error) {
-        if (signal.aborted) return;
-        const known = error instanceof ChannelError ? error : undefined;
-        if (known?.permanent || isForRoom(error) || attempt === MAX_ATTEMPTS)
-          return this.giveUp(attachment, error);
-        await sleep(this.basics.clock, known?.retryAfterMs ?? backoffMs(attempt), signal);
-      }
+      return link !== undefined;
+    };
+    try {
+      if (!(await retry(this.basics.clock, signal, attempt, waitAfter))) return;
+    } catch (error) {
+      return signal.aborted ? undefined : this.giveUp(attachment, error);
     }
     const isWanted = await store.persist(() => attachments.markSaved(attachment.id, path), signal);
     if (!isWanted) removeInside(this.workspaces.ownFolder(chat).root, path);
@@ -120,12 +116,12 @@ export class Downloads {
   private async save(link: Link, ref: string, root: string, path: string): Promise<void> {
     const maxBytes = this.maxBytes(link);
     const file = createWriteStream("", { fd: createInside(root, path), flush: true });
-    const watchdog = new Watchdog(this.basics.clock, STALL_MS, this.life.signal);
+    const deadline = new Deadline(this.basics.clock, STALL_MS, this.life.signal);
 
     async function* chunks(): AsyncGenerator<Uint8Array> {
       let bytes = 0;
-      for await (const chunk of (await link.channel.files?.download(ref, watchdog.signal)) ?? []) {
-        watchdog.feed();
+      for await (const chunk of (await link.channel.files?.download(ref, deadline.signal)) ?? []) {
+        deadline.extend();
         bytes += chunk.length;
         if (bytes > maxBytes) throw new ChannelError(String(sizeProblem(maxBytes)), { permanent: true });
         if (chunk.length > roomBeyondReserve(root)) throw new Refusal(NO_ROOM);
@@ -137,9 +133,9 @@ export class Downloads {
       await pipeline(chunks, file);
     } catch (error) {
       removeInside(root, path);
-      throw watchdog.stalled ? new ChannelError("the download stalled") : error;
+      throw deadline.isOver ? new ChannelError("the download stalled") : error;
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
     }
   }
 
@@ -155,4 +151,10 @@ export class Downloads {
         turns.notify(turns.get(turnId), { kind: "notice", text: fileNotice(name, problem) });
     }, this.life.signal);
   }
+}
+
+function waitAfter(error: unknown, failures: number): number | undefined {
+  const known = error instanceof ChannelError ? error : undefined;
+  if (known?.permanent || isForRoom(error) || failures === MAX_ATTEMPTS) return undefined;
+  return known?.retryAfterMs ?? backoffMs(failures);
 }

@@ -1,7 +1,7 @@
+import { lifetime, within } from "../../runtime/core/async.ts";
 import { type Chat, homeIdOf, isGroup } from "../../runtime/core/chats/chats.ts";
-import { MINUTE_MS, SECOND_MS, within } from "../../runtime/core/clock.ts";
+import { MINUTE_MS, SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
-import { lifetime } from "../../runtime/core/signals.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { parseAddress } from "../address.ts";
 import type { Basics } from "../basics.ts";

@@ -2,6 +2,7 @@ import type { ChatInfo, Inbound, Message, Moved, Press } from "../../channels/po
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
 import { lines, type Words } from "../../runtime/core/language/phrase.ts";
+import { RateLimiter } from "../../runtime/core/rate-limiter.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import { addressOf } from "../address.ts";
 import type { Basics } from "../basics.ts";
@@ -11,7 +12,7 @@ import { isAddressed } from "./addressing.ts";
 import type { Admission } from "./admission.ts";
 import type { Call, Commands, Invocation } from "./commands.ts";
 import type { Keeper } from "./keeper.ts";
-import { FloodGuard, floodNotice, sizeRefusal } from "./limits.ts";
+import { floodNotice, floodStart, sizeRefusal } from "./limits.ts";
 import type { Revisions } from "./revisions.ts";
 
 /** What the sender is told at once, if anything. */
@@ -19,7 +20,7 @@ type Notice = Words | undefined;
 
 /** Decides what becomes of everything that arrives. Each event is decided and stored in one write. */
 export class Ingress {
-  private readonly floods: FloodGuard;
+  private readonly floods: RateLimiter;
 
   constructor(
     private readonly basics: Basics,
@@ -29,7 +30,7 @@ export class Ingress {
     private readonly revisions: Revisions,
     private readonly windows: Windows,
   ) {
-    this.floods = new FloodGuard(basics.clock);
+    this.floods = new RateLimiter(basics.clock);
   }
 
   /** Only a failing disk holds a batch back. An event that trips Foyer up would otherwise block its channel for ever. */
@@ -97,9 +98,9 @@ export class Ingress {
     // Someone who has flooded must still be able to stop it.
     const isCounted = call?.name !== "stop";
     const sent = { id: `${message.chat.id} ${message.id}`, sentAt: message.sentAt };
-    const floodStart = isCounted ? this.floods.count(account, sent, limit) : undefined;
-    if (floodStart !== undefined) {
-      return this.basics.records.receipts.issue(`flood ${account} ${floodStart}`)
+    const minute = isCounted ? floodStart(this.floods, account, sent, limit) : undefined;
+    if (minute !== undefined) {
+      return this.basics.records.receipts.issue(`flood ${account} ${minute}`)
         ? floodNotice(limit)
         : undefined;
     }

@@ -1,6 +1,7 @@
 import type { Message } from "../../channels/port.ts";
-import { type Clock, MINUTE_MS } from "../../runtime/core/clock.ts";
+import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import type { RateLimiter } from "../../runtime/core/rate-limiter.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import type { Config } from "../config/config.ts";
 import { say } from "./phrases.ts";
@@ -25,38 +26,18 @@ export function floodNotice(limit: number): Words {
   );
 }
 
-interface Minute {
-  readonly start: number;
-  /** By id, so that a message that could not be stored and comes again counts once. */
-  readonly messages: Set<string>;
-}
-
-/** Counts by when messages were sent, so that a backlog which arrives at once after downtime is no flood. */
-export class FloodGuard {
-  private readonly minutes = new Map<string, Minute>();
-  private sweptAt = 0;
-
-  constructor(private readonly clock: Clock) {}
-
-  /** When the sender's minute began, if this message is over its limit. */
-  count(sender: string, { id, sentAt }: Pick<Message, "id" | "sentAt">, limit: number): number | undefined {
-    let minute = this.minutes.get(sender);
-    if (!minute || Math.abs(sentAt - minute.start) >= MINUTE_MS) {
-      this.sweep();
-      minute = { start: sentAt, messages: new Set() };
-      this.minutes.set(sender, minute);
-    }
-
-    if (minute.messages.size < limit) minute.messages.add(id);
-    return minute.messages.has(id) ? undefined : minute.start;
-  }
-
-  private sweep(): void {
-    const now = this.clock.now();
-    if (now - this.sweptAt < MINUTE_MS) return;
-    this.sweptAt = now;
-    for (const [sender, { start }] of this.minutes) {
-      if (now - start > 2 * MINUTE_MS) this.minutes.delete(sender);
-    }
-  }
+/**
+ * Counts a message in its sender's minute. If it is over the limit, gives when that minute began. It goes by when
+ * messages were sent, so a backlog that arrives at once is no flood, and by id, so one that comes again counts once.
+ */
+export function floodStart(
+  limiter: RateLimiter,
+  sender: string,
+  { id, sentAt }: Pick<Message, "id" | "sentAt">,
+  limit: number,
+): number | undefined {
+  const window = limiter.window(sender, { count: limit, perMs: MINUTE_MS });
+  // All of a minute's messages are dated at its start, so that they expire together.
+  if (window.free(sentAt) > 0) window.uses.set(id, window.oldestAt ?? sentAt);
+  return window.uses.has(id) ? undefined : window.oldestAt;
 }

@@ -78,7 +78,7 @@ export function openCapabilities(
   add(posting.open(deps));
   const filesService = add(files.open(deps, worker));
   add(shell.open(deps));
-  add(web.open(deps));
+  add(web.open(deps, worker));
   const integrationsService = add(integrations.open(deps, () => appsService));
   add(actions.open(deps));
   const skillsService = add(skills.open(deps));

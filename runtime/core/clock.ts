@@ -20,29 +20,3 @@ export const systemClock: Clock = {
     return () => clearTimeout(timer);
   },
 };
-
-/** Resolves after `ms`, or as soon as `signal` aborts. It never rejects, so check the signal afterwards. */
-export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
-  if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => {
-    const cancel = clock.after(ms, wake);
-    signal.addEventListener("abort", wake);
-
-    function wake(): void {
-      cancel();
-      signal.removeEventListener("abort", wake);
-      resolve();
-    }
-  });
-}
-
-/** Waits for `work`, but for no longer than `ms`. */
-export async function within(clock: Clock, ms: number, work: Promise<unknown>): Promise<void> {
-  const finished = new AbortController();
-  await Promise.race([work, sleep(clock, ms, finished.signal)]).finally(() => finished.abort());
-}
-
-/** One second after the first failure, doubling up to `maxMs`. */
-export function backoffMs(failures: number, maxMs: number = MINUTE_MS): number {
-  return Math.min(SECOND_MS * 2 ** (failures - 1), maxMs);
-}

@@ -1,14 +1,26 @@
+import { isUtf8 } from "node:buffer";
 import { readSync } from "node:fs";
+import { createRequire } from "node:module";
 
-/** Text as editors save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ends. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes).replace(/\r\n?/g, "\n");
+/** What people save text in: Unicode, and what Windows uses in China and in the West. */
+const ENCODINGS = ["utf-8", "utf-16", "utf-16le", "utf-16be", "gb18030", "windows-1252"];
+const load = createRequire(import.meta.url);
+
+/** The one way from bytes to text. Its lines end in `\n`, and half a character at the end is left out. */
+export function decodeText(bytes: Uint8Array, encoding: string = encodingOf(bytes)): string {
+  // Unless it streams, Node 20 takes Windows-1252 for Latin-1, which has no €.
+  return new TextDecoder(encoding).decode(bytes, { stream: true }).replace(/\r\n?/g, "\n");
 }
 
-export function encodingOf([first, second]: Uint8Array): string {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return "utf-16be";
-  return "utf-8";
+/** In lower case, as `TextDecoder` names it. */
+export function encodingOf(bytes: Uint8Array): string {
+  // The detector would say the same, and its tables take 50 MB.
+  if (isUtf8(bytes) && !bytes.includes(0)) return "utf-8";
+  const { detect }: typeof import("jschardet") = load("jschardet");
+  const { getEncoding }: typeof import("encoding-sniffer") = load("encoding-sniffer");
+  const detected = detect(bytes, { detectEncodings: ENCODINGS }).encoding?.replace("16-", "16");
+  // The detector does not say which way round a byte order mark is.
+  return getEncoding(bytes, { maxBytes: 3, defaultEncoding: detected ?? "utf-8" }).toLowerCase();
 }
 
 /** A few undecodable bytes are an accent in an old encoding. Many, or a zero, are no text. */

@@ -4,10 +4,8 @@ import { Commands } from "../../gateway/ingress/commands.ts";
 import { openOffice } from "../support/schedules.ts";
 import { fuzzing, textOf } from "./fuzzing.ts";
 
-const commands = new Commands([
-  { name: "run", run: () => "" },
-  { name: "remember", takesText: true, run: () => "" },
-]);
+const commands = new Commands();
+commands.add({ name: "run", run: () => "" }, { name: "remember", takesText: true, run: () => "" });
 const marks = fc.constantFrom("/", "!", "／", "！");
 
 test("only what begins as a command is one, and no word of it is lost", () => {

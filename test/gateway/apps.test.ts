@@ -5,7 +5,6 @@ import { serve } from "../fakes/http.ts";
 import { BOARD, callAs, gauge, putApp } from "../support/apps.ts";
 import { signedIn } from "../support/devices.ts";
 import { ALLOW_ALL, mcp, search } from "../support/integrations.ts";
-import { storeOf } from "../support/privacy.ts";
 import { install, recipeOf } from "../support/recipes.ts";
 import { openTracker } from "../support/signing-in.ts";
 import { contentOf, openWorkshop, put } from "../support/workshop.ts";
@@ -85,9 +84,7 @@ test("a surface's call is asked even of an owner, once, and outlasts a restart; 
 test("a surface that calls without end is held to a pace, and its old results are not kept", async () => {
   const team = await openWorkshop(BOARD);
   const first = await callAs(team.api, "tasks", "tasks_list");
-  const copy = `INSERT INTO turns (session_id, conversation_id, asker_id, asker_role, state, ready_at, created_at, ended_at)
-                SELECT session_id, conversation_id, asker_id, asker_role, state, ready_at, created_at, ended_at FROM turns WHERE id = ?`;
-  await storeOf(team).write(() => Array.from({ length: 299 }, () => storeOf(team).run(copy, first.id)));
+  for (let count = 1; count < 300; count++) await callAs(team.api, "tasks", "tasks_list");
   await expect(callAs(team.api, "tasks", "tasks_list")).rejects.toThrow("300 calls within a minute");
 
   team.clock.advance(3 * MINUTE_MS);

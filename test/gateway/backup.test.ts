@@ -3,13 +3,12 @@ import { createHash, randomBytes } from "node:crypto";
 import fs, { existsSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { Readable } from "node:stream";
 import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { findHome, prepareHome } from "../../gateway/config/home.ts";
 import { backUp } from "../../gateway/operations/backup/backup.ts";
 import { checkBackup, restore } from "../../gateway/operations/backup/restore.ts";
-import { headerOf, readTar } from "../../gateway/operations/backup/tar.ts";
+import { readTar, writeTar } from "../../gateway/operations/backup/tar.ts";
 import { systemClock } from "../../runtime/core/clock.ts";
 import { formatOf, openStore } from "../../runtime/core/store/open.ts";
 import { DATABASE_FORMAT, MIGRATIONS } from "../../runtime/schema/index.ts";
@@ -157,7 +156,7 @@ describe("backing up", () => {
 
   test("a size beyond tar's own 8 GB is read back", async () => {
     const entry = { path: "film", kind: "file", mode: 0o600, changedAt: now, bytes: 9 * 2 ** 30 };
-    const { value } = await readTar(Readable.from([headerOf(entry)])).next();
+    const { value } = await readTar(writeTar([[entry, Array(100).fill(Buffer.alloc(2 ** 20))]])).next();
     expect(value[0]).toEqual(entry);
   });
 });

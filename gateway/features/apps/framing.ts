@@ -1,8 +1,8 @@
 /** A browser does not tell a page that a site has refused to be framed, so Foyer asks the site beforehand. */
 import { openNetwork } from "../../../channels/network.ts";
+import { Deadline } from "../../../runtime/core/async.ts";
 import { type Clock, SECOND_MS } from "../../../runtime/core/clock.ts";
 import { matches } from "../../../runtime/core/permissions/patterns.ts";
-import { Watchdog } from "../../../runtime/core/watchdog.ts";
 
 const PATIENCE_MS = 5 * SECOND_MS;
 const MAX_REDIRECTS = 5;
@@ -14,12 +14,12 @@ export async function framingOf(
   clock: Clock,
   signal: AbortSignal,
 ): Promise<"allowed" | "refused" | "unknown"> {
-  const patience = new Watchdog(clock, PATIENCE_MS, signal);
+  const deadline = new Deadline(clock, PATIENCE_MS, signal);
   try {
     const { fetch } = await openNetwork(site.proxy);
     let url = new URL(site.url);
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
-      const { status, headers, body } = await fetch(url, { redirect: "manual", signal: patience.signal });
+      const { status, headers, body } = await fetch(url, { redirect: "manual", signal: deadline.signal });
       await body?.cancel();
       const location = status >= 300 && status < 400 && headers.get("location");
       if (!location) return allowsFraming(headers, new URL(companion)) ? "allowed" : "refused";
@@ -31,7 +31,7 @@ export async function framingOf(
   } catch {
     return "unknown";
   } finally {
-    patience.dismiss();
+    deadline.clear();
   }
 }
 

@@ -8,9 +8,9 @@ import { ALLOW_SCOPE } from "../../../runtime/capabilities/apps/permissions.ts";
 import { ALLOW_TOOL } from "../../../runtime/capabilities/apps/tools.ts";
 import { digest } from "../../../runtime/capabilities/integrations/accounts.ts";
 import { requiredOf } from "../../../runtime/capabilities/integrations/listing.ts";
+import { Deadline } from "../../../runtime/core/async.ts";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { matches } from "../../../runtime/core/permissions/patterns.ts";
-import { Watchdog } from "../../../runtime/core/watchdog.ts";
 import type { ApiParts } from "../../feature.ts";
 import { NotFound, TooMany } from "../../http/failures.ts";
 import { isCallersTurn } from "../../http/own-chat.ts";
@@ -48,8 +48,8 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
     const id = await starting.catch((error: unknown) => {
       throw error instanceof Flood ? new TooMany(error.words) : error;
     });
-    const patience = new Watchdog(clock, PATIENCE_MS, call.signal);
-    await untilEnded(id, patience.signal, records).finally(() => patience.dismiss());
+    const deadline = new Deadline(clock, PATIENCE_MS, call.signal);
+    await untilEnded(id, deadline.signal, records).finally(() => deadline.clear());
     return describeCall(id, call);
   }
 

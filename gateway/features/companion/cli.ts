@@ -1,9 +1,8 @@
 import { spawn } from "node:child_process";
 import type { Command } from "commander";
 import { call } from "../../cli/gateway-client.ts";
-import { commandLine, show, table, timeOf, wantsJson } from "../../cli/output.ts";
+import { commandLine, forwardHint, show, signInLink, table, timeOf, wantsJson } from "../../cli/output.ts";
 import { findHome, readFile } from "../../config/home.ts";
-import { forwardHint, signInLink } from "./link.ts";
 
 export function addDeviceCommands(program: Command): void {
   program

@@ -1,8 +1,8 @@
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
 import { lines } from "../../../runtime/core/language/phrase.ts";
 import type { Basics } from "../../basics.ts";
+import { signInLink } from "../../cli/output.ts";
 import type { Command } from "../../ingress/commands.ts";
-import { signInLink } from "./link.ts";
 import { say } from "./phrases.ts";
 
 export function openCommand({ records, config }: Basics): Command {

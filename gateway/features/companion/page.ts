@@ -1,8 +1,9 @@
 import { readFile } from "node:fs/promises";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { FastifyReply, FastifyRequest } from "fastify";
+import mime from "mime";
 import { codeOf } from "../../../runtime/core/errors.ts";
 import type { Basics } from "../../basics.ts";
 import { NotFound } from "../../http/failures.ts";
@@ -12,13 +13,6 @@ import { PACKAGE_ROOT } from "../../version.ts";
 
 /** The build leaves each file there gzipped. They are read at each request, so an unused page costs no memory. */
 const FOLDER = join(PACKAGE_ROOT, "dist/ui");
-
-const TYPES: Readonly<Record<string, string>> = {
-  ".html": "text/html; charset=utf-8",
-  ".js": "text/javascript; charset=utf-8",
-  ".css": "text/css; charset=utf-8",
-  ".svg": "image/svg+xml",
-};
 
 /** Nothing is loaded from elsewhere or sent elsewhere, and no string can become markup or script. */
 const POLICY = [
@@ -67,7 +61,7 @@ async function send(
   const missing = new NotFound(
     "The companion has no such file. Reload the page, or in a clone run `npm run build`.",
   );
-  const type = TYPES[extname(path)];
+  const type = mime.getType(path)?.replace(/^text\/.*/, "$&; charset=utf-8");
   if (!type || !/^(assets\/)?\w[\w.-]{0,100}$/.test(path)) throw missing;
 
   const gzipped = await readFile(join(FOLDER, `${path}.gz`)).catch((error: unknown) => {

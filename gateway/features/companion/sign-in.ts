@@ -1,11 +1,16 @@
 import { z } from "zod";
+import { MINUTE_MS } from "../../../runtime/core/clock.ts";
+import { RateLimiter } from "../../../runtime/core/rate-limiter.ts";
 import type { Basics } from "../../basics.ts";
 import { BadFields, TooMany } from "../../http/failures.ts";
 import { checkHost, checkOrigin } from "../../http/origin.ts";
 import { parseInput } from "../../http/serve.ts";
 import type { Entrance } from "../../http/server.ts";
-import { Guesses } from "./guesses.ts";
 import { say } from "./phrases.ts";
+
+const FROM_ONE = { count: 10, perMs: 5 * MINUTE_MS };
+/** This one stops someone who has many addresses. */
+const FROM_ALL = { count: 1000, perMs: 5 * MINUTE_MS };
 
 const input = z.strictObject({
   code: z.string().max(100),
@@ -17,22 +22,25 @@ const input = z.strictObject({
  * and a home server has other services on its other ports.
  */
 export function signInEntrance({ records, config, clock, log }: Basics): Entrance {
-  const guesses = new Guesses(clock);
+  const guesses = new RateLimiter(clock);
 
   return (scope) => {
     scope.post("/auth/sign-in", { bodyLimit: 1024 }, async (request, reply) => {
       checkHost(request, config.current.server);
       checkOrigin(request, config.current.server);
       const { code, device } = parseInput(input, request.body);
-      const forgive = guesses.count(request.ip);
-      if (!forgive) throw new TooMany(say`There were too many wrong codes. Try again in five minutes.`);
+      // A try is counted before it is judged, so that many at once get no further than one after the other.
+      const windows = [guesses.window(request.ip, FROM_ONE), guesses.window("", FROM_ALL)];
+      if (windows.some((window) => window.free(clock.now()) <= 0))
+        throw new TooMany(say`There were too many wrong codes. Try again in five minutes.`);
+      for (const window of windows) window.take(clock.now(), request.id);
 
       const token = await records.store.write(() => records.devices.signIn(code, device));
       if (!token) {
         log.warn({ from: request.ip }, "A sign-in with a wrong code was refused.");
         throw new BadFields({ code: say`That code is wrong, used or expired. Get a new one.` });
       }
-      forgive();
+      for (const window of windows) window.uses.delete(request.id);
       reply.header("cache-control", "no-store");
       return { token };
     });

@@ -1,7 +1,7 @@
 import { ChannelError, type History, type Message, type Place } from "../../../channels/port.ts";
 import type { Span } from "../../../runtime/capabilities/recall/span.ts";
-import { backoffMs, type Clock, DAY_MS, MINUTE_MS, sleep } from "../../../runtime/core/clock.ts";
-import { unlessAborted } from "../../../runtime/core/signals.ts";
+import { backoffMs, sleep, unlessAborted } from "../../../runtime/core/async.ts";
+import { type Clock, DAY_MS, MINUTE_MS } from "../../../runtime/core/clock.ts";
 
 const MIN_WIDTH_MS = MINUTE_MS;
 const MAX_WIDTH_MS = 14 * DAY_MS;

@@ -3,7 +3,7 @@
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openNetwork } from "../../../channels/network.ts";
+import { openFetch } from "../../../channels/network.ts";
 import type { AgentContext } from "../../../runtime/core/agents/agent.ts";
 import { BuiltinAgent } from "../../../runtime/core/agents/builtin/agent.ts";
 import { ModelClient } from "../../../runtime/core/agents/models/client.ts";
@@ -40,9 +40,6 @@ const QUESTION = `${HEADING}\nThis is a test of the connection. Call tool_search
 const FOLLOW_UP = `${HEADING}\nThank you. Reply with OK.`;
 const CALL = { id: "check", name: "tool_search", input: '{"query":"reminder"}' };
 const RESULT = "The test's call arrived. Make no other.";
-
-const openFetch = async (proxy: string | undefined): Promise<typeof fetch> =>
-  (await openNetwork(proxy)).fetch;
 
 /** A short conversation through the agent's own loop: a tool call, its result, an answer and a follow-up. */
 export async function checkModel(

@@ -26,7 +26,7 @@ import {
   type Manifest,
   type Shortage,
 } from "./format.ts";
-import { headerOf, paddingAfter, TAR_END, type TarEntry } from "./tar.ts";
+import { type TarEntry, writeTar } from "./tar.ts";
 
 export interface BackupOptions {
   readonly now: number;
@@ -71,7 +71,7 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
     };
     if (damage) manifest.left_out.unshift(damage);
     await pipeline(
-      blocksOf(copy, manifest),
+      writeTar(entriesOf(copy, manifest)),
       // Attachments hardly shrink, and the database shrinks almost as well at the fastest level.
       createGzip({ level: 1, chunkSize: CHUNK_BYTES }),
       fs.createWriteStream(draft, { flags: "wx", mode: 0o600 }),
@@ -117,21 +117,21 @@ async function takeSoundCopy(database: string, copy: string): Promise<LeftOut | 
   return { path: DATABASE, reason: `It is damaged, and all that is whole was saved. ${lossIn(lost)}` };
 }
 
-/** The whole tar. It fills in the manifest on its way, and ends with it. */
-function* blocksOf(copy: string, manifest: Manifest): Generator<Buffer> {
+/** All that the archive holds. It fills in the manifest on its way, and ends with it. */
+function* entriesOf(copy: string, manifest: Manifest): Generator<[TarEntry, Iterable<Buffer>?]> {
   const { home: root, left_out: leftOut } = manifest;
   const own = { mode: 0o700, changedAt: Date.parse(manifest.created_at), bytes: 0 };
-  yield headerOf({ ...own, kind: "folder", path: ARCHIVE_FOLDER });
-  yield headerOf({ ...own, kind: "folder", path: ARCHIVED_HOME });
-  if (fs.existsSync(copy)) yield* fileBlocks(DATABASE, fs.openSync(copy, "r"), manifest);
+  yield [{ ...own, kind: "folder", path: ARCHIVE_FOLDER }];
+  yield [{ ...own, kind: "folder", path: ARCHIVED_HOME }];
+  if (fs.existsSync(copy)) yield* fileEntry(DATABASE, fs.openSync(copy, "r"), manifest);
 
   for (const entry of contentsOf(root, leftOut)) {
     const { path, kind, target = "" } = entry;
     if (kind === "file") {
       const descriptor = orLeftOut(path, leftOut, () => openInside(root, path));
-      if (descriptor !== undefined) yield* fileBlocks(path, descriptor, manifest);
+      if (descriptor !== undefined) yield* fileEntry(path, descriptor, manifest);
     } else {
-      yield headerInHome(entry);
+      yield [inHome(entry)];
       manifest.items.push(kind === "link" ? { path, kind, target } : { path, kind });
     }
   }
@@ -139,12 +139,15 @@ function* blocksOf(copy: string, manifest: Manifest): Generator<Buffer> {
   const text = Buffer.from(`${JSON.stringify(manifest, null, 1)}\n`);
   if (text.length > MAX_MANIFEST_BYTES)
     throw new Refusal(`${root} holds more than the million files that a backup takes. Move some out.`);
-  yield headerOf({ ...own, kind: "file", path: ARCHIVED_MANIFEST, mode: 0o600, bytes: text.length });
-  yield* [text, paddingAfter(text.length), TAR_END];
+  yield [{ ...own, kind: "file", path: ARCHIVED_MANIFEST, mode: 0o600, bytes: text.length }, [text]];
 }
 
 /** Foyer replaces a file by renaming, so what is read through one descriptor is one version of it. */
-function* fileBlocks(path: string, descriptor: number, manifest: Manifest): Generator<Buffer> {
+function* fileEntry(
+  path: string,
+  descriptor: number,
+  manifest: Manifest,
+): Generator<[TarEntry, Iterable<Buffer>]> {
   function read(position: number, bytes: number): Buffer {
     const chunk = Buffer.alloc(bytes);
     for (let filled = 0, got = 1; filled < bytes && got > 0; filled += got)
@@ -158,14 +161,15 @@ function* fileBlocks(path: string, descriptor: number, manifest: Manifest): Gene
       manifest.left_out.push({ path, reason: "It is another backup." });
       return;
     }
-    yield headerInHome({ path, kind: "file", mode: mode & 0o777, changedAt: mtimeMs, bytes: size });
     const hash = createHash("sha256");
-    for (let position = 0; position < size; position += CHUNK_BYTES) {
-      const chunk = read(position, Math.min(CHUNK_BYTES, size - position));
-      hash.update(chunk);
-      yield chunk;
+    function* chunks(): Generator<Buffer> {
+      for (let position = 0; position < size; position += CHUNK_BYTES) {
+        const chunk = read(position, Math.min(CHUNK_BYTES, size - position));
+        hash.update(chunk);
+        yield chunk;
+      }
     }
-    yield paddingAfter(size);
+    yield [inHome({ path, kind: "file", mode: mode & 0o777, changedAt: mtimeMs, bytes: size }), chunks()];
     manifest.items.push({ path, kind: "file", bytes: size, sha256: hash.digest("hex") });
     if (fs.fstatSync(descriptor).mtimeMs !== mtimeMs)
       manifest.left_out.push({ path, reason: "It changed while it was read, so its copy may not be whole." });
@@ -174,6 +178,6 @@ function* fileBlocks(path: string, descriptor: number, manifest: Manifest): Gene
   }
 }
 
-function headerInHome(entry: TarEntry): Buffer {
-  return headerOf({ ...entry, path: `${ARCHIVED_HOME}/${entry.path}` });
+function inHome(entry: TarEntry): TarEntry {
+  return { ...entry, path: `${ARCHIVED_HOME}/${entry.path}` };
 }

@@ -1,4 +1,4 @@
-import { within } from "../../../runtime/core/clock.ts";
+import { within } from "../../../runtime/core/async.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { Basics } from "../../basics.ts";
 import type { OpenFeature } from "../../feature.ts";

@@ -1,8 +1,9 @@
 /** Reads a backup, and trusts nothing in it. */
+
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { join, posix } from "node:path";
-import { pipeline } from "node:stream";
+import { pipeline, type Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 import { isDeepStrictEqual } from "node:util";
 import { createGunzip } from "node:zlib";
@@ -73,7 +74,7 @@ function requireBackup(file: string): void {
 }
 
 async function readEntries(
-  tar: AsyncIterable<Buffer>,
+  tar: Readable,
   { into, only = () => true }: Unpacking,
 ): Promise<{ items: Item[]; written: unknown }> {
   const items: Item[] = [];

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { statSync } from "node:fs";
+import { unlessAborted } from "../../../runtime/core/async.ts";
 import { messageOf } from "../../../runtime/core/errors.ts";
-import { unlessAborted } from "../../../runtime/core/signals.ts";
 import type { Config, ConfigFile } from "../../config/config.ts";
 import { type Home, readToken } from "../../config/home.ts";
 import type { Feature } from "../../feature.ts";

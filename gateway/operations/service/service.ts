@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { FoyerClient } from "../../../desktop-lite/client/client.ts";
-import { type Clock, MINUTE_MS, SECOND_MS, sleep } from "../../../runtime/core/clock.ts";
+import { sleep } from "../../../runtime/core/async.ts";
+import { type Clock, MINUTE_MS, SECOND_MS } from "../../../runtime/core/clock.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { ConfigFile, type ConfigSection } from "../../config/config.ts";
 import { findHome, type Home, readFile, readToken } from "../../config/home.ts";

@@ -6,6 +6,7 @@ import { MINUTE_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Words } from "../../core/language/phrase.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
+import { RateLimiter } from "../../core/rate-limiter.ts";
 import { shorten } from "../../core/text.ts";
 import type { ToolCall } from "../../core/turns/transcript.ts";
 import { type Actor, isOpen, type Turn, type TurnHandler } from "../../core/turns/turns.ts";
@@ -35,10 +36,14 @@ export interface Progress {
 }
 
 export class SurfaceCalls implements TurnHandler {
+  private readonly limiter: RateLimiter;
+
   constructor(
     private readonly parts: AppParts,
     private readonly library: Library,
-  ) {}
+  ) {
+    this.limiter = new RateLimiter(parts.clock);
+  }
 
   /** Gives the id of its turn. `name` is the surface's word for the tool. */
   async start(app: App, asker: Asker, name: string, input: unknown): Promise<number> {
@@ -116,17 +121,12 @@ export class SurfaceCalls implements TurnHandler {
   }
 
   private checkPace(personId: number, sessionId: number, waiting: number): void {
-    const { records, clock } = this.parts;
+    const { records } = this.parts;
     const running = records.turns.open().filter((turn) => turn.askerId === personId && callingAppOf(turn));
-    const limitAgo = records.store.get<{ at: number }>(
-      "SELECT created_at AS at FROM turns WHERE session_id = ? ORDER BY id DESC LIMIT 1 OFFSET ?",
-      sessionId,
-      MAX_PER_MINUTE - 1,
-    );
-    if (limitAgo && limitAgo.at > clock.now() - MINUTE_MS)
-      throw new Flood(say`This app has made ${MAX_PER_MINUTE} calls within a minute, which is the limit.`);
     if (running.length >= MAX_RUNNING || waiting >= MAX_WAITING)
       throw new Flood(say`Too many calls of this app are running or waiting for approval.`);
+    if (!this.limiter.take(sessionId, MAX_PER_MINUTE))
+      throw new Flood(say`This app has made ${MAX_PER_MINUTE} calls within a minute, which is the limit.`);
   }
 }
 

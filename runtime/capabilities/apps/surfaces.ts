@@ -1,10 +1,10 @@
 /** Fetches what a surface is made of, from the app's files or from its server. */
 
 import { z } from "zod";
+import { Deadline } from "../../core/async.ts";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
-import { Watchdog } from "../../core/watchdog.ts";
 import { type ListedTool, needOfServer, requiredOf } from "../integrations/listing.ts";
 import { Unauthorised } from "../integrations/oauth/types.ts";
 import type { Connection } from "../integrations/settings.ts";
@@ -92,16 +92,16 @@ export class Surfaces {
     signal: AbortSignal,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const patience = new Watchdog(this.parts.clock, PATIENCE_MS, signal);
+    const deadline = new Deadline(this.parts.clock, PATIENCE_MS, signal);
     try {
-      return await work(patience.signal);
+      return await work(deadline.signal);
     } catch (error) {
       if (error instanceof Unauthorised)
         throw new Refusal(say`${server.name} needs an integration that is not connected.`);
-      if (!patience.signal.aborted) throw error;
+      if (!deadline.signal.aborted) throw error;
       throw new Refusal(say`${server.name} has not answered within 20 seconds. It may still be starting.`);
     } finally {
-      patience.dismiss();
+      deadline.clear();
     }
   }
 }

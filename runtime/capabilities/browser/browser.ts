@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { BrowserContext, Dialog, Download, Page, Request } from "playwright-core";
-import { type Clock, SECOND_MS, sleep } from "../../core/clock.ts";
+import { sleep } from "../../core/async.ts";
+import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { shorten } from "../../core/text.ts";
 import { incomingFolder, launchChromium } from "./chromium.ts";
 import { guardNavigation } from "./guard.ts";

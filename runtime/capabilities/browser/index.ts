@@ -1,4 +1,4 @@
-import { within } from "../../core/clock.ts";
+import { within } from "../../core/async.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { Browsers } from "./browsers.ts";
 import type { BrowserSettings } from "./settings.ts";

@@ -6,10 +6,9 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer, isIPv6, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
+import { Deadline, lifetime } from "../../core/async.ts";
 import { SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf, Refusal } from "../../core/errors.ts";
-import { lifetime } from "../../core/signals.ts";
-import { Watchdog } from "../../core/watchdog.ts";
 import { addressesOf, routeTo } from "../web/route.ts";
 import { tunnel } from "../web/tunnel.ts";
 import { fetchableUrl } from "../web/url.ts";
@@ -45,17 +44,17 @@ export async function startProxy(user: ProxyUser, parts: BrowserParts): Promise<
   const clients = new Set<Socket>();
 
   async function serve(client: Socket): Promise<void> {
-    const watchdog = new Watchdog(parts.clock, CONNECT_MS, life.signal);
+    const deadline = new Deadline(parts.clock, CONNECT_MS, life.signal);
     try {
-      const { host, port } = await readRequest(client, watchdog.signal);
-      const target = await reach(host, port, watchdog.signal);
+      const { host, port } = await readRequest(client, deadline.signal);
+      const target = await reach(host, port, deadline.signal);
       client.write(CONNECTED);
       pipeline(client, target, client, () => target.destroy());
     } catch (error) {
       if (error instanceof Refusal) user.failed(error.message);
       client.end(REFUSED, () => client.destroy());
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
     }
   }
 

@@ -1,9 +1,8 @@
 import { EventEmitter } from "node:events";
 import PQueue from "p-queue";
+import { Deadline, unlessAborted } from "../../core/async.ts";
 import { MINUTE_MS, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { unlessAborted } from "../../core/signals.ts";
-import { Watchdog } from "../../core/watchdog.ts";
 import type { Browser } from "./browser.ts";
 import type { BrowserParts } from "./settings.ts";
 
@@ -59,20 +58,20 @@ export class Seat extends EventEmitter<{ changed: [] }> {
   use<T>(use: Use, work: (browser: Browser, signal: AbortSignal) => Promise<T>): Promise<T> {
     return this.queue.add(async () => {
       use.signal.throwIfAborted();
-      const watchdog = new Watchdog(this.parts.clock, use.timeoutMs ?? STEP_MS, use.signal);
+      const deadline = new Deadline(this.parts.clock, use.timeoutMs ?? STEP_MS, use.signal);
       this.cancelIdle();
       try {
         const browser = await this.opened(use.opens);
-        watchdog.signal.throwIfAborted();
-        const result = await unlessAborted(work(browser, watchdog.signal), watchdog.signal);
-        watchdog.signal.throwIfAborted();
+        deadline.signal.throwIfAborted();
+        const result = await unlessAborted(work(browser, deadline.signal), deadline.signal);
+        deadline.signal.throwIfAborted();
         return result as T;
       } catch (error) {
-        if (!watchdog.stalled) throw error;
+        if (!deadline.isOver) throw error;
         await this.close();
         throw new Refusal("The page took too long, so the browser was closed. It can be opened again.");
       } finally {
-        watchdog.dismiss();
+        deadline.clear();
         this.rest();
       }
     });

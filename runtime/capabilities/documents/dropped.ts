@@ -1,3 +1,4 @@
+import { Deadline } from "../../core/async.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import { pathNeed } from "../../core/files/folders.ts";
@@ -6,7 +7,6 @@ import type { Records } from "../../core/records.ts";
 import type { Adviser } from "../../core/turns/adviser.ts";
 import { fileLines } from "../../core/turns/briefing.ts";
 import { type FileView, viewFile } from "../../core/turns/file-view.ts";
-import { Watchdog } from "../../core/watchdog.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { DocumentWorker } from "./worker/worker.ts";
 
@@ -40,20 +40,20 @@ export function droppedDocuments({ worker, records, workspaces, gate, clock }: P
         path && isWanted(path) ? { ...rest, path } : [],
       );
 
-      const watchdog = new Watchdog(clock, PATIENCE_MS, signal);
+      const deadline = new Deadline(clock, PATIENCE_MS, signal);
       const texts: string[] = [];
       // One after the other, which leaves a worker free for other chats.
       for (const document of documents.slice(0, MAX_FILES)) {
         const view = await worker
-          .read(own.root, document.path, { name: document.path }, watchdog.signal)
+          .read(own.root, document.path, { name: document.path }, deadline.signal)
           .then(
             ({ text }): FileView => ({ kind: "text", text: text.trimEnd() }),
             (error): FileView => ({ kind: "unread", reason: messageOf(error) }),
           );
-        if (watchdog.signal.aborted) break;
+        if (deadline.signal.aborted) break;
         texts.push(fileLines(document, view));
       }
-      watchdog.dismiss();
+      deadline.clear();
       return texts.join("\n");
     },
   };

@@ -1,9 +1,10 @@
 import { basename, extname, join, relative as relativeTo } from "node:path";
+import mime from "mime";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { existsInside, readInside, writeInside } from "../../core/files/confined.ts";
 import { NO_ROOM, roomBeyondReserve } from "../../core/files/disk.ts";
-import { mediaTypeOf } from "../../core/files/media-types.ts";
+import { imageTypeOf } from "../../core/files/media-types.ts";
 import { isWithin } from "../../core/files/paths.ts";
 import { keptNotice } from "../../core/outbox/outbox.ts";
 import type { Need } from "../../core/permissions/need.ts";
@@ -118,4 +119,10 @@ export class Deliverables {
 export function sendingNeed(file: Located, chat: Chat): Need {
   const { resource, aliases } = needOf("files.read", file, chat);
   return { scope: "files.send", resource, aliases, reads: true, free: file.folder.kind === "own" };
+}
+
+export function mediaTypeOf(name: string, start: Buffer): string {
+  // A platform would refuse a picture or a recording that is not what its name says.
+  const byName = mime.getType(name)?.match(/^(text|application)\/.*/)?.[0];
+  return imageTypeOf(start) ?? byName ?? "application/octet-stream";
 }

@@ -1,11 +1,11 @@
 import { EventEmitter } from "node:events";
 import { join } from "node:path";
 import type { OpenFetch } from "../../core/agents/models/transport.ts";
+import { lifetime, within } from "../../core/async.ts";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
-import { type Clock, SECOND_MS, within } from "../../core/clock.ts";
+import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
-import { lifetime } from "../../core/signals.ts";
 import type { Store } from "../../core/store/store.ts";
 import { Accounts, type Hide } from "./accounts.ts";
 import { Pool } from "./mcp/pool.ts";

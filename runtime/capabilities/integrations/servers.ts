@@ -1,7 +1,7 @@
+import { Deadline } from "../../core/async.ts";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { withoutNulls } from "../../core/tools/arguments.ts";
-import { Watchdog } from "../../core/watchdog.ts";
 import type { ListedTool } from "./listing.ts";
 import type { Lease } from "./mcp/lease.ts";
 import type { Pool } from "./mcp/pool.ts";
@@ -64,16 +64,16 @@ export class Servers {
 
   /** Like `list`, for someone who cannot wait long. */
   async discover(connection: Connection, signal: AbortSignal): Promise<void> {
-    const patience = new Watchdog(this.parts.clock, DISCOVERY_MS, signal);
+    const deadline = new Deadline(this.parts.clock, DISCOVERY_MS, signal);
     try {
-      await this.list(connection, patience.signal);
+      await this.list(connection, deadline.signal);
     } catch (error) {
-      if (!patience.stalled) throw error;
+      if (!deadline.isOver) throw error;
       const problem = "It had not started after 20 seconds. Search for it by name to try again.";
       this.noteTrouble(connection, problem);
       throw new Error(`${connection.server.name}: ${problem}`);
     } finally {
-      patience.dismiss();
+      deadline.clear();
     }
   }
 

@@ -1,5 +1,5 @@
-import { type Clock, within } from "../../core/clock.ts";
-import { lifetime } from "../../core/signals.ts";
+import { lifetime, within } from "../../core/async.ts";
+import type { Clock } from "../../core/clock.ts";
 
 /** Requests that outlast their turn. They are being paid for, so only Foyer's own stop cuts them short. */
 export class Errands {

@@ -1,4 +1,4 @@
-import { backoffMs, sleep } from "../../core/clock.ts";
+import { backoffMs, retry } from "../../core/async.ts";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
 import type { Turn } from "../../core/turns/turns.ts";
@@ -33,15 +33,13 @@ export async function transcribeFile(
   const order = { turn, provider, units: file.size / BYTES_PER_MINUTE };
   const { Client, transcribe } = await import("./provider/requests.ts");
   const request = () => transcribe(new Client(provider, parts, signal), file.bytes, format);
-  for (let attempt = 1; ; attempt++) {
+  async function attempt(): Promise<string> {
     signal.throwIfAborted();
     parts.meter.refuseIfSpent(turn);
-    try {
-      return (await parts.meter.spend(order, request, signal)).text;
-    } catch (error) {
-      const { isPassing, wasRefused } = natureOf(error);
-      if (!isPassing || !wasRefused || attempt === MAX_ATTEMPTS) throw error;
-      await sleep(parts.clock, backoffMs(attempt), signal);
-    }
+    return (await parts.meter.spend(order, request, signal)).text;
   }
+  return retry(parts.clock, signal, attempt, (error, failures) => {
+    const { isPassing, wasRefused } = natureOf(error);
+    return isPassing && wasRefused && failures < MAX_ATTEMPTS ? backoffMs(failures) : undefined;
+  });
 }

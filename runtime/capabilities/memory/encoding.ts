@@ -1,17 +1,11 @@
-/** Between a memory file's bytes and its text, whose lines always end in `\n`. */
-import { isUtf8 } from "node:buffer";
 import { decodeText, encodingOf } from "../../core/text.ts";
 
 const WESTERN = "windows-1252";
 const MARK = "\ufeff";
 
-export function textOf(bytes: Buffer): string {
-  return decodeText(isWestern(bytes) ? Buffer.from(rawTextOf(bytes)) : bytes);
-}
-
-/** False when some bytes are in no known encoding, and so would be lost by a save. */
+/** False when some bytes are in an encoding that Foyer cannot write, and so would be lost by a save. */
 export function survivesEditing(bytes: Buffer): boolean {
-  return encode(rawTextOf(bytes), encodingIn(bytes)).equals(bytes);
+  return encode(rawTextOf(bytes), encodingOf(bytes)).equals(bytes);
 }
 
 /**
@@ -21,20 +15,12 @@ export function survivesEditing(bytes: Buffer): boolean {
 export function encodeLike(file: Buffer, text: string): Buffer {
   const raw = rawTextOf(file);
   const lines = withLineEndsOf(raw.replace(MARK, ""), text);
-  const bytes = encode(raw.startsWith(MARK) ? MARK + lines : lines, encodingIn(file));
-  return textOf(bytes) === text ? bytes : Buffer.from(MARK + lines);
+  const bytes = encode(raw.startsWith(MARK) ? MARK + lines : lines, encodingOf(file));
+  return decodeText(bytes) === text ? bytes : Buffer.from(MARK + lines);
 }
 
-/** Western Windows programs still save in their old encoding. It shows by accents that stand alone among letters. */
-function isWestern(bytes: Buffer): boolean {
-  return !isUtf8(bytes) && !bytes.includes(0) && !/[\x80-\xff]{4}/.test(bytes.toString("latin1"));
-}
-
-function encodingIn(bytes: Buffer): string {
-  return isWestern(bytes) ? WESTERN : encodingOf(bytes);
-}
-
-function rawTextOf(bytes: Buffer, encoding = encodingIn(bytes)): string {
+/** With its byte order mark and its own line ends. */
+function rawTextOf(bytes: Buffer, encoding = encodingOf(bytes)): string {
   // Unless it streams, Node 20 takes Windows-1252 for Latin-1, which has no € and no curly quotes.
   return new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes, { stream: encoding === WESTERN });
 }

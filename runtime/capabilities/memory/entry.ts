@@ -1,9 +1,9 @@
 /** What a memory file holds. */
+
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
 import { splitFrontMatter } from "../../core/files/front-matter.ts";
-import { looksBinary } from "../../core/text.ts";
-import { textOf } from "./encoding.ts";
+import { decodeText, looksBinary } from "../../core/text.ts";
 
 export const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
@@ -36,7 +36,7 @@ export function readEntry(root: string, relative: string): Entry | undefined {
   const file = readInside(root, relative, MAX_FILE_BYTES);
   if (!file) return undefined;
   if (!file.whole) throw new Refusal(`${relative} is larger than 2 MB. Split it into several files.`);
-  const text = textOf(file.bytes);
+  const text = decodeText(file.bytes);
   if (looksBinary(text)) throw new Refusal(`${relative} is not text in a known encoding. Save it as UTF-8.`);
   return { bytes: file.bytes, ...partsOf(text) };
 }

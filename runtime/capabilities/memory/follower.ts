@@ -1,8 +1,8 @@
 import { type FSWatcher, mkdirSync, watch } from "node:fs";
 import { join, posix } from "node:path";
+import { lifetime } from "../../core/async.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf, type ReportFault } from "../../core/errors.ts";
-import { lifetime } from "../../core/signals.ts";
 import type { Store } from "../../core/store/store.ts";
 import { type Entry, readEntry } from "./entry.ts";
 import { audienceFolderOf, leadsToMemory } from "./layout.ts";

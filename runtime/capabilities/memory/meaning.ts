@@ -1,11 +1,10 @@
 import type { OpenFetch } from "../../core/agents/models/transport.ts";
-import { backoffMs, type Clock, MINUTE_MS, SECOND_MS, sleep } from "../../core/clock.ts";
+import { backoffMs, Deadline, lifetime, sleep } from "../../core/async.ts";
+import { type Clock, MINUTE_MS, SECOND_MS } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
-import { lifetime } from "../../core/signals.ts";
 import type { Store } from "../../core/store/store.ts";
 import { shorten } from "../../core/text.ts";
 import type { Payer } from "../../core/turns/usage.ts";
-import { Watchdog } from "../../core/watchdog.ts";
 import { type EmbeddingMeter, payerOf, type Text } from "./embedding-meter.ts";
 import { type EmbeddingSettings, embed, TextRefused } from "./embeddings.ts";
 import type { Match } from "./memory-index.ts";
@@ -172,18 +171,18 @@ export class Meaning {
     if (!this.connection || this.connection.proxy !== proxy)
       this.connection = { proxy, fetch: openFetch(proxy) };
 
-    const watchdog = new Watchdog(clock, timeoutMs, this.life.signal);
+    const deadline = new Deadline(clock, timeoutMs, this.life.signal);
     try {
       const input = texts.map(({ text }) => text);
-      const { vectors, tokens } = await embed(input, settings, await this.connection.fetch, watchdog.signal);
+      const { vectors, tokens } = await embed(input, settings, await this.connection.fetch, deadline.signal);
       this.failure = undefined;
       await this.parts.meter.charge(texts, tokens);
       return vectors;
     } catch (error) {
-      if (watchdog.stalled) throw new Error(`It gave no answer in ${timeoutMs / SECOND_MS} seconds.`);
+      if (deadline.isOver) throw new Error(`It gave no answer in ${timeoutMs / SECOND_MS} seconds.`);
       throw error instanceof TypeError ? new Error("It cannot be reached. Check embeddings.baseUrl.") : error;
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
     }
   }
 

@@ -1,8 +1,7 @@
 import { readInside } from "../../core/files/confined.ts";
 import type { Folder } from "../../core/files/folders.ts";
 import type { Store } from "../../core/store/store.ts";
-import { shorten } from "../../core/text.ts";
-import { textOf } from "./encoding.ts";
+import { decodeText, shorten } from "../../core/text.ts";
 import { partsOf } from "./entry.ts";
 import { type Slot, slotIn } from "./slots.ts";
 
@@ -54,7 +53,7 @@ export class MemoryTree {
 export function titleOf({ folder, relative }: Slot): string {
   try {
     const file = readInside(folder.root, relative, MAX_TITLED_BYTES);
-    const { fields, body } = partsOf(file?.whole ? textOf(file.bytes) : "");
+    const { fields, body } = partsOf(file?.whole ? decodeText(file.bytes) : "");
     return shorten(fields.title ?? /[^\s#>*-].*/.exec(body)?.[0] ?? "", MAX_TITLE_LENGTH);
   } catch {
     return "";

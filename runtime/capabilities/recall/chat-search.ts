@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { SECOND_MS, within } from "../../core/clock.ts";
+import { within } from "../../core/async.ts";
+import { SECOND_MS } from "../../core/clock.ts";
 import { termsOf } from "../../core/search/words.ts";
 import { StorageError } from "../../core/store/store.ts";
 import { shorten, sliceWhole } from "../../core/text.ts";

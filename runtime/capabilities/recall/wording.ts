@@ -1,6 +1,7 @@
 import PQueue from "p-queue";
+import { within } from "../../core/async.ts";
 import { speakerOf } from "../../core/chats/messages.ts";
-import { SECOND_MS, within } from "../../core/clock.ts";
+import { SECOND_MS } from "../../core/clock.ts";
 import { localTime } from "../../core/local-time.ts";
 import { shorten } from "../../core/text.ts";
 import type { Line } from "./lines.ts";

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { DAY_MS, MINUTE_MS, sleep } from "../../core/clock.ts";
+import { sleep } from "../../core/async.ts";
+import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { DataRules } from "../../core/data/rules.ts";
 import type { RetentionSettings, SweepParts } from "../../core/data/sweep.ts";
 import type { ReportFault } from "../../core/errors.ts";

@@ -1,8 +1,8 @@
 import PQueue from "p-queue";
+import { lifetime, unlessAborted } from "../../core/async.ts";
 import { messageOf, Refusal, type ReportFault } from "../../core/errors.ts";
 import type { Words } from "../../core/language/phrase.ts";
 import type { Need } from "../../core/permissions/need.ts";
-import { lifetime, unlessAborted } from "../../core/signals.ts";
 import type { ToolCall } from "../../core/turns/transcript.ts";
 import { actionInput } from "../actions/actions.ts";
 import { checked, Withdrawn } from "./checks.ts";

@@ -1,7 +1,7 @@
+import { lifetime } from "../../core/async.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { ReportFault } from "../../core/errors.ts";
 import { localDay } from "../../core/local-time.ts";
-import { lifetime } from "../../core/signals.ts";
 import { halt } from "./controls.ts";
 import { tellOfMissed, WAS_DOWN } from "./notices.ts";
 import type { ScheduleParts } from "./parts.ts";

@@ -1,7 +1,7 @@
-import { type Clock, within } from "../../core/clock.ts";
+import { unlessAborted, within } from "../../core/async.ts";
+import type { Clock } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { isWithin } from "../../core/files/paths.ts";
-import { unlessAborted } from "../../core/signals.ts";
 import type { Access } from "./access.ts";
 
 interface Place {

@@ -1,6 +1,7 @@
 import { isIP, type LookupFunction } from "node:net";
 import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from "undici";
 import { codeOf, Refusal } from "../../core/errors.ts";
+import { decodeText } from "../../core/text.ts";
 
 export type Route =
   | { readonly kind: "direct" }
@@ -65,7 +66,7 @@ export async function readBody(response: Response, maxBytes: number): Promise<Bo
 /** Undefined for what is no JSON. */
 export function jsonOf(bytes: Buffer): unknown {
   try {
-    return JSON.parse(new TextDecoder().decode(bytes));
+    return JSON.parse(decodeText(bytes, "utf-8"));
   } catch {
     return undefined;
   }

@@ -1,4 +1,5 @@
 import type { Capability, CapabilityDeps } from "../capability.ts";
+import type { DocumentWorker } from "../documents/worker/worker.ts";
 import { webFetch } from "./fetch.ts";
 import { webSearch } from "./search.ts";
 import type { WebSettings } from "./settings.ts";
@@ -11,6 +12,6 @@ declare module "../capability.ts" {
 
 export const scopes = ["web.fetch", "web.search"];
 
-export function open({ settings }: CapabilityDeps): Capability {
-  return { tools: [webFetch(() => settings().web), webSearch(() => settings().web)] };
+export function open({ settings }: CapabilityDeps, worker: DocumentWorker): Capability {
+  return { tools: [webFetch(() => settings().web, worker), webSearch(() => settings().web)] };
 }

@@ -1,15 +1,14 @@
+import { DomUtils, parseDocument } from "htmlparser2";
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
 import { exchange, jsonOf, type Route, readBody } from "./exchange.ts";
-import { rawText } from "./html/elements.ts";
-import { oneLine } from "./html/inline.ts";
-import { parseTree } from "./html/tree.ts";
 import { PROVIDERS, type Provider } from "./search-providers.ts";
 import type { SearchSettings } from "./settings.ts";
 import { MAX_URL_LENGTH } from "./url.ts";
 
 const MAX_ANSWER_BYTES = 2_000_000;
+const MAX_MARKUP_LENGTH = 5000;
 const TITLE_LENGTH = 200;
 const EXCERPT_LENGTH = 600;
 
@@ -50,7 +49,8 @@ export async function askProvider(
 
 /** One odd entry, such as a SearXNG engine's answer without a link, does not spoil the rest. */
 function resultsIn(entries: readonly unknown[], count: number, { writesHtml }: Provider): SearchResult[] {
-  const plain = (text: string): string => oneLine(writesHtml ? rawText(parseTree(text).root) : text);
+  const plain = (text: string): string =>
+    (writesHtml ? textOfHtml(text.slice(0, MAX_MARKUP_LENGTH)) : text).replace(/\s+/g, " ").trim();
   return entries
     .flatMap((entry) => resultSchema.safeParse(entry).data ?? [])
     .slice(0, count)
@@ -67,4 +67,8 @@ function failure({ name }: Provider, status: number): string {
     return `${name} redirects elsewhere: set web.search.url in foyer.yaml to its final address.`;
   }
   return `${name} gave no list of results (HTTP status ${status}): check web.search in foyer.yaml.`;
+}
+
+function textOfHtml(html: string): string {
+  return DomUtils.innerText(parseDocument(html).children);
 }

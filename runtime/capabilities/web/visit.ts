@@ -1,7 +1,8 @@
 import type { Response } from "undici";
+import { unlessAborted } from "../../core/async.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import type { Verdict } from "../../core/permissions/need.ts";
-import { unlessAborted } from "../../core/signals.ts";
+import type { DocumentWorker } from "../documents/worker/worker.ts";
 import { exchange, readBody } from "./exchange.ts";
 import { checkReadable, type Download, MAX_PAGE_BYTES, pageText } from "./page.ts";
 import { addressesOf, type Resolver, routeTo } from "./route.ts";
@@ -16,6 +17,7 @@ export interface Visit {
   readonly settings: WebSettings;
   readonly resolver: Resolver | undefined;
   readonly signal: AbortSignal;
+  readonly worker: Pick<DocumentWorker, "run">;
   verdictOn(host: string): Verdict;
 }
 
@@ -26,7 +28,7 @@ export async function visit(start: URL, options: Visit): Promise<string> {
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const answer = await get(url, options);
     if (!(answer instanceof URL)) {
-      const text = pageText(answer, url);
+      const text = await pageText(answer, (html) => toMarkdown(html, url, options));
       return url.href === start.href ? text : `[Redirected to ${url.href}]\n\n${text}`;
     }
 
@@ -40,6 +42,12 @@ export async function visit(start: URL, options: Visit): Promise<string> {
     url = answer;
   }
   throw new Refusal(`The page redirects more than ${MAX_REDIRECTS} times. It may need cookies or a sign-in.`);
+}
+
+function toMarkdown(html: string, url: URL, { worker, signal }: Visit): Promise<string> {
+  return worker.run("page", { html, url: url.href }, signal).catch((error: unknown) => {
+    throw error instanceof Refusal ? new Refusal(`The page cannot be read: ${error.message}.`) : error;
+  });
 }
 
 /** What is at `url`, or where it has moved to. */

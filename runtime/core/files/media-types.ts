@@ -1,5 +1,4 @@
-import { isUtf8 } from "node:buffer";
-import { extname } from "node:path";
+import { encodingOf } from "../text.ts";
 import type { FileHead } from "./confined.ts";
 
 const IMAGE_SIGNATURES: readonly (readonly [RegExp, string])[] = [
@@ -17,15 +16,6 @@ const RARER_IMAGE_SIGNATURES: typeof IMAGE_SIGNATURES = [
   [/^(II\*\0|MM\0\*)/, "image/tiff"],
 ];
 
-const OFFICE = "application/vnd.openxmlformats-officedocument";
-const BY_EXTENSION: Readonly<Record<string, string>> = {
-  ".csv": "text/csv",
-  ".docx": `${OFFICE}.wordprocessingml.document`,
-  ".pdf": "application/pdf",
-  ".pptx": `${OFFICE}.presentationml.presentation`,
-  ".xlsx": `${OFFICE}.spreadsheetml.sheet`,
-};
-
 /** Goes by the content: platforms mislabel files, and providers refuse an image of the wrong type. */
 export function imageTypeOf(bytes: Buffer, signatures = IMAGE_SIGNATURES): string | undefined {
   const start = bytes.toString("latin1", 0, 12);
@@ -36,10 +26,6 @@ export function anyImageTypeOf(bytes: Buffer): string | undefined {
   return imageTypeOf(bytes) ?? imageTypeOf(bytes, RARER_IMAGE_SIGNATURES);
 }
 
-export function mediaTypeOf(name: string, start: Buffer): string {
-  return imageTypeOf(start) ?? BY_EXTENSION[extname(name).toLowerCase()] ?? "application/octet-stream";
-}
-
 /** What a document's first bytes say that it is packed in. Office's old formats are compound files. */
 export function containerOf(name: string, bytes: Buffer): "pdf" | "zip" | "compound" | undefined {
   const start = bytes.toString("latin1", 0, 1024);
@@ -48,18 +34,11 @@ export function containerOf(name: string, bytes: Buffer): "pdf" | "zip" | "compo
   return start.startsWith("\xd0\xcf\x11\xe0") ? "compound" : undefined;
 }
 
-/** Whether it may be text, but in no Unicode encoding. Of a file that goes on, the last character may be cut. */
-export function isOldEncoding(bytes: Buffer, isWhole: boolean): boolean {
-  const hasMark = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)/.test(bytes.toString("latin1", 0, 3));
-  if (hasMark || isUtf8(bytes) || bytes.includes(0)) return false;
-  // A stray byte in a long log does not make its other characters any less UTF-8.
-  const beyondAscii = new TextDecoder().decode(bytes, { stream: !isWhole }).replace(/\p{ASCII}+/gu, "");
-  return beyondAscii.replaceAll("\ufffd", "").length < beyondAscii.length * 0.9;
-}
-
 /** Whether it takes more to read a file than decoding Unicode. */
-export function isDocument(name: string, { bytes, whole }: FileHead): boolean {
+export function isDocument(name: string, { bytes }: FileHead): boolean {
   return (
-    /\.(pdf|docx|xlsx|pptx|[ct]sv)$/i.test(name) || !!containerOf(name, bytes) || isOldEncoding(bytes, whole)
+    /\.(pdf|docx|xlsx|pptx|[ct]sv)$/i.test(name) ||
+    !!containerOf(name, bytes) ||
+    !encodingOf(bytes).startsWith("utf-")
   );
 }

@@ -1,9 +1,9 @@
+import { lifetime } from "../async.ts";
 import { type Clock, DAY_MS, HOUR_MS } from "../clock.ts";
 import { Refusal, type ReportFault } from "../errors.ts";
 import type { Words } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import type { Records } from "../records.ts";
-import { lifetime } from "../signals.ts";
 import { isOpen, type Turn } from "../turns/turns.ts";
 import type { WaitKind, WaitService } from "../turns/wait-service.ts";
 import { DECISION, type Duration, type Wait } from "../turns/waits.ts";

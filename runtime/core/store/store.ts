@@ -1,6 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { Database, RunResult, Statement } from "better-sqlite3";
-import { type Clock, SECOND_MS, sleep } from "../clock.ts";
+import { retry } from "../async.ts";
+import { type Clock, SECOND_MS } from "../clock.ts";
 import { codeOf, messageOf } from "../errors.ts";
 import { emptyDamagedIndexes, isDamage, REPAIR_ADVICE } from "./damage.ts";
 
@@ -20,6 +21,11 @@ const FAULT_STANDS_MS = 30 * SECOND_MS;
 
 /** The disk let a write down. The same write may succeed later. */
 export class StorageError extends Error {}
+
+/** For `retry`. */
+export function whileDiskFails(error: unknown): number | undefined {
+  return error instanceof StorageError ? RETRY_MS : undefined;
+}
 
 /** The one SQLite file. It knows no table: each part of the runtime brings its own SQL. */
 export class Store extends EventEmitter<{ committing: []; committed: []; damaged: [] }> {
@@ -84,15 +90,8 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
   }
 
   /** Like `write`, but waits out a full disk: for results that would be costly to come by again. */
-  async persist<T>(work: () => T, signal: AbortSignal): Promise<T> {
-    for (;;) {
-      try {
-        return await this.write(work);
-      } catch (error) {
-        if (!(error instanceof StorageError) || signal.aborted) throw error;
-        await sleep(this.clock, RETRY_MS, signal);
-      }
-    }
+  persist<T>(work: () => T, signal: AbortSignal): Promise<T> {
+    return retry(this.clock, signal, () => this.write(work), whileDiskFails);
   }
 
   /** Runs `effect` once the current write is on disk, and never if that write fails. */

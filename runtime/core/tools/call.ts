@@ -1,3 +1,4 @@
+import { Deadline, unlessAborted } from "../async.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Images } from "../files/images.ts";
@@ -10,13 +11,11 @@ import type { Need } from "../permissions/need.ts";
 import type { Asker, Rule } from "../permissions/rules.ts";
 import type { Records } from "../records.ts";
 import type { Settings } from "../settings.ts";
-import { unlessAborted } from "../signals.ts";
 import { shorten } from "../text.ts";
 import { prepareFile } from "../turns/file-view.ts";
 import type { ToolCall, ToolOutcome } from "../turns/transcript.ts";
 import { isTypedCall, type Turn } from "../turns/turns.ts";
 import { DECISION, MustWait, type PlannedCall, type Wait } from "../turns/waits.ts";
-import { Watchdog } from "../watchdog.ts";
 import type { Workspaces } from "../workspaces.ts";
 import { capReached } from "./caps.ts";
 import { noSuchTool, parseArguments, type ToolRegistry, type UnwrappedCall, unwrap } from "./registry.ts";
@@ -242,16 +241,16 @@ export class Call {
 
   /** Undefined when the turn is stopped. It gives up on time even on work that pays its signal no heed. */
   private async timed<T>(ms: number, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
-    const watchdog = new Watchdog(this.parts.clock, ms, this.signal);
+    const deadline = new Deadline(this.parts.clock, ms, this.signal);
     try {
-      const result = await unlessAborted(work(watchdog.signal), watchdog.signal);
-      if (watchdog.stalled)
+      const result = await unlessAborted(work(deadline.signal), deadline.signal);
+      if (deadline.isOver)
         throw new Refusal(
           `The tool was given up after ${ms / SECOND_MS} seconds. It may have done part of its work.`,
         );
       return result;
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
     }
   }
 

@@ -1,7 +1,6 @@
-import { sleep, within } from "../clock.ts";
+import { sleep, unlessAborted, within } from "../async.ts";
 import { messageOf, type ReportFault } from "../errors.ts";
 import { say } from "../language/phrases.ts";
-import { unlessAborted } from "../signals.ts";
 import { choiceAt } from "./model-choice.ts";
 import { type RunParts, runTurn } from "./runner.ts";
 import { Slots } from "./slots.ts";

@@ -1,9 +1,9 @@
+import { lifetime } from "../async.ts";
 import type { Clock } from "../clock.ts";
 import type { ReportFault } from "../errors.ts";
 import type { Words } from "../language/phrase.ts";
 import { type Gate, isWelcome } from "../permissions/gate.ts";
 import type { Records } from "../records.ts";
-import { lifetime } from "../signals.ts";
 import type { Turn } from "./turns.ts";
 import { WAIT_LIFETIME_MS, type Wait, type WaitEnd, type WaitingCall } from "./waits.ts";
 

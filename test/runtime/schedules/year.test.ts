@@ -70,9 +70,11 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
       settings: () => config,
       redact: String,
       messenger,
+      reportFault: (error) => faults.push(error),
     });
-    runtime.scheduling.start((error) => faults.push(error));
-    return runtime;
+    const scheduler = runtime.capabilities.find(({ service }) => service === runtime.scheduling);
+    scheduler.start();
+    return { ...runtime, scheduler };
   }
   let runtime = start();
   const commit = () => runtime.records.store.write(() => {});
@@ -89,7 +91,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
     chats.meet("telegram:1", "Telegram", "Max", people.meet("telegram:1", "Max")),
   );
   for (const { time, ...job } of JOBS) {
-    const { parts } = runtime.scheduling;
+    const parts = runtime.scheduling;
     const asking = { authorId: chat.personId, isOwner: false, chat, thread: "", at: START };
     const when = `${time.slice(3)} ${time.slice(0, 2)} * * *`;
     const definition = await define({ ...job, when, kind: "text", text: job.timezone }, {}, asking, parts);
@@ -102,7 +104,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
     if (random() < 0.06) {
       // Before an occurrence is taken, between that and its post, or after both.
       for (let commits = Math.floor(random() * 3); commits > 0; commits--) await commit();
-      void runtime.scheduling.stop();
+      void runtime.scheduler.drain();
       runtime.records.store.close();
       clock.timers.clear();
       clock.time = Math.min(clock.time + Math.floor(random() ** 3 * 120 * HOUR_MS), END);
@@ -112,7 +114,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
   }
 
   const letters = runtime.records.store.all("SELECT text, created_at AS at FROM outbox ORDER BY id");
-  await runtime.scheduling.stop();
+  await runtime.scheduler.drain();
   runtime.records.store.close();
   expect(faults).toEqual([]);
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { skillsPrompt } from "../../../runtime/capabilities/skills/prompt.ts";
 import { Shelf } from "../../../runtime/capabilities/skills/shelf.ts";
+import { parseSkillFile } from "../../../runtime/capabilities/skills/skill-file.ts";
 import { folderOf, skillText } from "./support.ts";
 
 const load = (content: string | Buffer) => new Shelf(folderOf({ "export/SKILL.md": content })).read()[0];
@@ -42,7 +43,6 @@ test.each([
     "cut off at 1,024",
   ],
   ["another name", skillText("import", "Exports"), "Exports", "its folder's name"],
-  ["an old encoding", Buffer.from(skillText("export", "Café"), "latin1"), "Caf\ufffd", "Save it as UTF-8"],
   ["allowed-tools", skillText("export", "Exports\nallowed-tools: Bash"), "Exports", "has no effect"],
 ])("a skill with %s loads, with a warning", (_, content, description, warning) => {
   expect(load(content)).toMatchObject({
@@ -93,4 +93,9 @@ test("the prompt cuts only the longest descriptions, and counts the skills that 
   expect(prompt).toContain(`- s0: ${"~".repeat(50)}\n- s1: ${"~".repeat(149)}…\n`);
   expect(prompt.match(/[~…]/g)).toHaveLength(10_000);
   expect(prompt).toMatch(/- s99: .*\n\[and 20 more: file_list skills\]$/);
+});
+
+test("a skill in Windows-1252 keeps its accents", () => {
+  const file = Buffer.from(skillText("export", "Café"), "latin1");
+  expect(parseSkillFile(file)).toMatchObject({ description: "Café", warnings: [] });
 });

@@ -65,6 +65,7 @@ describe("an archive is refused", () => {
     zip.writeUInt32LE(value, zip.lastIndexOf("PK\x01\x02") + offset);
     return zip;
   }
+  const DEFLATED = 8;
   const many = () => Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`f${index}`, ""]));
 
   test.each([
@@ -78,7 +79,7 @@ describe("an archive is refused", () => {
     ["that is too large", () => altered(withFile("x"), 24, 50 * 2 ** 20), "more than 50 MB"],
     ["that is larger than it says", () => altered(withFile("x", Buffer.alloc(2 ** 20)), 24, 10), "damaged"],
     ["with a wrong checksum", () => altered(withFile("x"), 16, 0), "damaged"],
-    ["with a password", () => altered(withFile("x"), 8, 1), "has a password"],
+    ["with a password", () => altered(withFile("x"), 8, 1 | (DEFLATED << 16)), "has a password"],
     ["that is cut short", () => zipOf(REPORT).subarray(0, -12), "damaged"],
     ["that is empty", () => Buffer.alloc(0), "no zip file"],
     ["without a skill", () => zipOf({ "README.md": "Hi" }), "no SKILL.md"],

@@ -1,13 +1,18 @@
+import { tmpdir } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { DocumentWorker } from "../../../runtime/capabilities/documents/worker/worker.ts";
 import { webFetch } from "../../../runtime/capabilities/web/fetch.ts";
-import { contextWith, NEVER, startAnswering, startSite, webSettings } from "./support.ts";
+import { SECOND_MS } from "../../../runtime/core/clock.ts";
+import { TestClock } from "../../support/clock.ts";
+import { contextWith, NEVER, startAnswering, startSite, webSettings, worker } from "./support.ts";
 
 const CUT = "[The page is too large, so this is only its beginning.]\n\n";
 const HELLO_IN_GBK = Buffer.from("c4e3bac3", "hex");
 
 async function fetchPage(url: string): Promise<string> {
-  const tool = webFetch(() => webSettings({ privateHosts: ["127.0.0.1"] }));
+  const tool = webFetch(() => webSettings({ privateHosts: ["127.0.0.1"] }), worker);
   return (await tool.plan({ url }, contextWith())).run(NEVER);
 }
 
@@ -88,4 +93,21 @@ test("a body that breaks off is an error", async () => {
     response.writeHead(200, { "content-type": "text/plain" }).write("half", () => request.socket.destroy());
   });
   await expect(fetchPage(site.url)).rejects.toThrow(/^The request to 127.0.0.1:\d+ failed/);
+});
+
+test("a page of too many elements is cut", async () => {
+  const text = await served("text/html", `${"<p>a".repeat(20)}${"<meta>".repeat(150_000)}end`);
+  expect(text).toBe(CUT + Array(20).fill("a").join("\n\n"));
+});
+
+test("the real worker converts a page, and gives up on one that takes too long, while this process goes on", async () => {
+  const clock = new TestClock();
+  const real = new DocumentWorker(clock, { path: process.env.PATH, home: tmpdir() });
+  const convert = (html: string) => real.run("page", { html, url: "https://example.test/" }, NEVER);
+  expect(await convert("<h2>Hi</h2>")).toBe("## Hi");
+
+  const outcome = convert(`${"<b><i>".repeat(100_000)}deep`).catch(({ message }) => message);
+  await setImmediate();
+  clock.advance(20 * SECOND_MS);
+  expect(await outcome).toBe("it takes more than 20 seconds. Try the browser");
 });

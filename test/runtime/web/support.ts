@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { onTestFinished } from "vitest";
+import { htmlToMarkdown } from "../../../runtime/capabilities/web/html.ts";
 import type { WebSettings } from "../../../runtime/capabilities/web/settings.ts";
 import type { ToolContext } from "../../../runtime/core/tools/tool.ts";
 import { serve } from "../../fakes/http.ts";
@@ -29,3 +30,6 @@ export async function startSite(handle: (request: IncomingMessage, response: Ser
 export function startAnswering(status: number, headers: Record<string, string>, body: string | Buffer = "") {
   return startSite((_request, response) => response.writeHead(status, headers).end(body));
 }
+
+/** In this process, since starting the real one from its sources takes a second. */
+export const worker = { run: async (_job, page) => htmlToMarkdown(page) };

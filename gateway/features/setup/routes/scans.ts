@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Scanner } from "../../../../channels/port.ts";
+import { unlessAborted } from "../../../../runtime/core/async.ts";
 import { Refusal } from "../../../../runtime/core/errors.ts";
 import { mapWords } from "../../../../runtime/core/language/phrase.ts";
-import { unlessAborted } from "../../../../runtime/core/signals.ts";
 import type { ApiParts } from "../../../feature.ts";
 import { NotFound } from "../../../http/failures.ts";
 import { type Call, type Route, route } from "../../../http/route.ts";

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import { crc32 } from "node:zlib";
-import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 import { Refusal } from "../../../core/errors.ts";
+import { Zip, type ZipEntry } from "../../../core/files/zip.ts";
 import { grouped } from "../../../core/text.ts";
 import { DAMAGED, ENCRYPTED } from "./causes.ts";
 import { all, type Element, parseXml, type Takers } from "./xml.ts";
@@ -20,22 +19,22 @@ export interface Relation {
   readonly target: string;
 }
 
-/** The zip file that an Office document is. No entry unpacks to more than the size that it declares. */
+/** The zip file that an Office document is. */
 export class Archive {
   private constructor(
-    private readonly zip: ZipFile,
-    private readonly entries: ReadonlyMap<string, Entry>,
+    private readonly zip: Zip,
+    private readonly entries: ReadonlyMap<string, ZipEntry>,
   ) {}
 
   static async open(bytes: Buffer): Promise<Archive> {
-    const zip = await fromBufferPromise(bytes, { lazyEntries: true });
+    const zip = await Zip.open(bytes);
     if (zip.entryCount > MAX_ENTRIES)
       throw new Refusal(`it holds ${grouped(zip.entryCount)} files, and so looks like a zip bomb`);
-    const entries = new Map<string, Entry>();
+    const entries = new Map<string, ZipEntry>();
     let megabytes = 0;
-    for await (const entry of zip.eachEntry()) {
+    for await (const [name, entry] of zip.entries()) {
       if (entry.isEncrypted()) throw new Refusal(ENCRYPTED);
-      entries.set(entry.fileName.toLowerCase(), entry);
+      entries.set(name.toString().replaceAll("\\", "/").toLowerCase(), entry);
       megabytes += entry.uncompressedSize / MEGABYTE;
     }
 
@@ -55,7 +54,7 @@ export class Archive {
     if (path === undefined) return undefined;
     const entry = this.entries.get(path.toLowerCase());
     if (!entry) throw new Refusal(DAMAGED);
-    return (await parseXml(this.checked(entry), takers)).children[0];
+    return (await parseXml(this.zip.read(entry), takers)).children[0];
   }
 
   /** What a part refers to. The path of the archive itself is empty. */
@@ -68,15 +67,6 @@ export class Archive {
       const target = TargetMode === "External" ? Target : posix.resolve("/", folder, Target).slice(1);
       return { id: Id, kind: posix.basename(Type), target };
     });
-  }
-
-  private async *checked(entry: Entry): AsyncGenerator<Uint8Array> {
-    let sum = 0;
-    for await (const chunk of await this.zip.openReadStreamPromise(entry)) {
-      sum = crc32(chunk, sum);
-      yield chunk;
-    }
-    if (sum !== entry.crc32) throw new Refusal(DAMAGED);
   }
 }
 

@@ -21,7 +21,7 @@ async function readingOf({ name, raw }: ReadRequest, file: number): Promise<Read
     return bytes.subarray(0, readSync(file, bytes, { position: 0 }));
   };
   const container = containerOf(name, head(1024));
-  if (!container && /\.(pdf|docx|xlsx|pptx)$/i.test(name) && !textIn(head(4096), false))
+  if (!container && /\.(pdf|docx|xlsx|pptx)$/i.test(name) && !textIn(head(4096)))
     throw new Refusal(size === 0 ? "it is empty. Ask for it again" : DAMAGED);
   if (!container && (raw || !/\.[ct]sv$/i.test(name))) return plainText(head(MAX_TEXT_BYTES), size);
 

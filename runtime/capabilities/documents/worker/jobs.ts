@@ -1,4 +1,5 @@
-/** What passes between Foyer and the process that reads and makes documents, and scales images. */
+/** What passes between Foyer and the process that reads and makes documents, scales images and converts web pages. */
+import type { Page } from "../../web/html.ts";
 import type { Chart, Sheet } from "../inputs.ts";
 import type { Block } from "../make/blocks.ts";
 import type { Part, PartWanted } from "../read/part.ts";
@@ -33,6 +34,7 @@ export interface Jobs {
   read(request: ReadRequest): Promise<Part>;
   /** The image itself comes on standard input. */
   scale(image: { readonly size: number }): Promise<Uint8Array>;
+  page(page: Page): Promise<string>;
   workbook(sheets: readonly Sheet[]): Promise<Made>;
   word(writing: Writing): Promise<Made>;
   slides(writing: Writing): Promise<Made>;

@@ -7,6 +7,7 @@ import type { Answer, Jobs, Manuscript, Order, Writing } from "./jobs.ts";
 const JOBS: Jobs = {
   read: async (request) => (await import("../read/file.ts")).readPart(request),
   scale: async ({ size }) => (await import("../images.ts")).scaleImage(received(size)),
+  page: async (page) => (await import("../../web/html.ts")).htmlToMarkdown(page),
   workbook: async (sheets) => (await import("../make/workbook.ts")).makeWorkbook(sheets),
   word: async (writing) => (await import("../make/word.ts")).makeWord(await parsed(writing)),
   slides: async (writing) => (await import("../make/slides.ts")).makeSlides(await parsed(writing)),

@@ -4,13 +4,13 @@ import { closeSync, createReadStream, fstatSync, type ReadStream } from "node:fs
 import { constants } from "node:os";
 import { finished } from "node:stream";
 import PQueue from "p-queue";
+import { Deadline } from "../../../core/async.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { openInside } from "../../../core/files/confined.ts";
 import { MIB } from "../../../core/files/disk.ts";
 import type { FileAt } from "../../../core/files/scaled-copies.ts";
 import { grouped } from "../../../core/text.ts";
-import { Watchdog } from "../../../core/watchdog.ts";
 import { signalGroup } from "../../shell/process.ts";
 import { DAMAGED } from "../read/causes.ts";
 import type { Part } from "../read/part.ts";
@@ -19,8 +19,13 @@ import { type Host, Launcher } from "./launch.ts";
 
 const AT_ONCE = 2;
 const IMAGES_AHEAD = 2;
+const PAGE_SECONDS = 20;
 const MAX_IMAGE_MEGABYTES = 100;
 const LIMITS = { seconds: 60, megabytes: 1024 };
+const REMEDIES: Partial<Record<JobName, string>> = {
+  scale: "Ask for a smaller copy",
+  page: "Try the browser",
+};
 /** For a tool's plan: a job's own time, and its wait behind others. */
 export const JOB_TIMEOUT_MS = 5 * MINUTE_MS;
 
@@ -35,6 +40,8 @@ export class DocumentWorker {
   private readonly slots = new PQueue({ concurrency: AT_ONCE });
   /** Images have a queue of their own, so that they and documents never wait for each other. */
   private readonly imageSlot = new PQueue({ concurrency: 1 });
+  /** So have web pages, which are given less time. */
+  private readonly pageSlots = new PQueue({ concurrency: AT_ONCE });
   /** How many images of each folder wait or are being scaled. */
   private readonly openImages = new Map<string, number>();
   /** The process that has just scaled an image. */
@@ -71,7 +78,7 @@ export class DocumentWorker {
       end(child);
       return output;
     };
-    return this.slots.add(work, { signal });
+    return (job === "page" ? this.pageSlots : this.slots).add(work, { signal });
   }
 
   /**
@@ -116,27 +123,28 @@ export class DocumentWorker {
     start: () => Promise<ChildProcess>,
     signal: AbortSignal,
   ): Promise<{ child: ChildProcess; output: OutputOf<Name> }> {
-    const { seconds, megabytes } = this.limits;
-    const watchdog = new Watchdog(this.clock, seconds * SECOND_MS, signal);
+    const { megabytes } = this.limits;
+    const seconds = order.job === "page" ? Math.min(this.limits.seconds, PAGE_SECONDS) : this.limits.seconds;
+    const deadline = new Deadline(this.clock, seconds * SECOND_MS, signal);
     let child: ChildProcess | undefined;
     let answer: Answer<Name> | undefined;
     try {
       child = await start();
-      watchdog.signal.addEventListener("abort", () => end(child));
-      if (watchdog.signal.aborted) end(child);
+      deadline.signal.addEventListener("abort", () => end(child));
+      if (deadline.signal.aborted) end(child);
       // A process that is gone before it has the order is told by its end.
       child.send(order, () => {});
       answer = await answerOf<Name>(child);
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
     }
-    if (answer && "output" in answer && !watchdog.signal.aborted) return { child, output: answer.output };
+    if (answer && "output" in answer && !deadline.signal.aborted) return { child, output: answer.output };
 
     end(child);
     if (answer && "problem" in answer) throw new Refusal(answer.problem);
     const killedBy = signalOf(child);
-    const remedy = order.job === "scale" ? "Ask for a smaller copy" : "Split it into smaller files";
-    if (watchdog.stalled) throw new Refusal(`it takes more than ${seconds} seconds. ${remedy}`);
+    const remedy = REMEDIES[order.job] ?? "Split it into smaller files";
+    if (deadline.isOver) throw new Refusal(`it takes more than ${seconds} seconds. ${remedy}`);
     if (killedBy === "SIGKILL" || killedBy === "SIGABRT")
       throw new Refusal(`it needs more than ${grouped(megabytes)} MB of memory. ${remedy}`);
     throw new Refusal(`the process that worked on it crashed (${killedBy ?? `exit code ${child.exitCode}`})`);

@@ -1,6 +1,6 @@
+import { unlessAborted } from "../../../core/async.ts";
 import { MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { unlessAborted } from "../../../core/signals.ts";
 import type { ListedTool } from "../listing.ts";
 import type { Refresher } from "../oauth/refresher.ts";
 import type { Parts } from "../parts.ts";

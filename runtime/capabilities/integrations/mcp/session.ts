@@ -13,10 +13,9 @@ import {
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
+import { Deadline, unlessAborted } from "../../../core/async.ts";
 import { type Clock, DAY_MS, SECOND_MS } from "../../../core/clock.ts";
 import { messageOf, Refusal } from "../../../core/errors.ts";
-import { unlessAborted } from "../../../core/signals.ts";
-import { Watchdog } from "../../../core/watchdog.ts";
 import { type Listing, listingOf } from "../listing.ts";
 import type { Fetch } from "../network.ts";
 import type { Endpoint, Program } from "../settings.ts";
@@ -79,16 +78,15 @@ export class Session {
   /** Throws `SessionLost` if the server has not got over a request that was given up. */
   async check(signal: AbortSignal): Promise<void> {
     if (!this.isSuspect) return;
-    const patience = new Watchdog(this.parts.clock, PING_PATIENCE_MS, signal);
+    const deadline = new Deadline(this.parts.clock, PING_PATIENCE_MS, signal);
     try {
-      await this.request("ping", {}, patience.signal);
+      await this.request("ping", {}, deadline.signal);
     } catch (error) {
       signal.throwIfAborted();
       // Even an error is a sign of life.
-      if (patience.stalled || !(error instanceof McpError))
-        throw new SessionLost("It has stopped answering.");
+      if (deadline.isOver || !(error instanceof McpError)) throw new SessionLost("It has stopped answering.");
     } finally {
-      patience.dismiss();
+      deadline.clear();
     }
     this.isSuspect = false;
   }

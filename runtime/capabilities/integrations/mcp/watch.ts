@@ -1,5 +1,5 @@
+import { lifetime } from "../../../core/async.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { lifetime } from "../../../core/signals.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;
 

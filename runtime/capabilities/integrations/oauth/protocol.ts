@@ -3,9 +3,9 @@ import * as sdk from "@modelcontextprotocol/sdk/client/auth.js";
 import type { OAuthTokens } from "@modelcontextprotocol/sdk/shared/auth.js";
 import { checkResourceAllowed } from "@modelcontextprotocol/sdk/shared/auth-utils.js";
 import { LATEST_PROTOCOL_VERSION } from "@modelcontextprotocol/sdk/types.js";
+import { Deadline } from "../../../core/async.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { Watchdog } from "../../../core/watchdog.ts";
 import { type Fetch, metered } from "../network.ts";
 import type { Endpoint } from "../settings.ts";
 import { type Answer, clientMetadata } from "./address.ts";
@@ -196,9 +196,9 @@ async function bounded<T>(
   { endpoint, fetch, clock, signal }: Line,
   work: (fetch: Fetch) => Promise<T>,
 ): Promise<T> {
-  const watchdog = new Watchdog(clock, PATIENCE_MS, signal);
+  const deadline = new Deadline(clock, PATIENCE_MS, signal);
   const ending = new AbortController();
-  const ended = AbortSignal.any([watchdog.signal, ending.signal]);
+  const ended = AbortSignal.any([deadline.signal, ending.signal]);
   try {
     return await work(async (url, init) => {
       checkScheme(new URL(url), endpoint);
@@ -209,9 +209,9 @@ async function bounded<T>(
       });
     });
   } catch (error) {
-    throw watchdog.stalled ? new Refusal("Its sign-in service did not answer within 30 seconds.") : error;
+    throw deadline.isOver ? new Refusal("Its sign-in service did not answer within 30 seconds.") : error;
   } finally {
-    watchdog.dismiss();
+    deadline.clear();
     ending.abort();
   }
 }

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { errorText, quotable } from "../../../core/agents/models/failure.ts";
+import { Deadline } from "../../../core/async.ts";
 import { MINUTE_MS } from "../../../core/clock.ts";
 import { codeOf, Refusal } from "../../../core/errors.ts";
 import type { Words } from "../../../core/language/phrase.ts";
-import { Watchdog } from "../../../core/watchdog.ts";
 import type { CapabilityDeps } from "../../capability.ts";
 import { exchange, jsonOf, type Route, readBody } from "../../web/exchange.ts";
 import { addressesOf, routeTo } from "../../web/route.ts";
@@ -113,12 +113,12 @@ export class Client<Settings extends Provider = Provider> {
   }
 
   private async attempt(work: (signal: AbortSignal) => Promise<Buffer>): Promise<Buffer> {
-    const watchdog = new Watchdog(this.parts.clock, TIMEOUT_MINUTES * MINUTE_MS, this.signal);
+    const deadline = new Deadline(this.parts.clock, TIMEOUT_MINUTES * MINUTE_MS, this.signal);
     try {
-      return await work(watchdog.signal);
+      return await work(deadline.signal);
     } catch (error) {
       if (this.signal.aborted || error instanceof Refusal) throw error;
-      if (watchdog.stalled)
+      if (deadline.isOver)
         throw this.failure(say`did not answer within ${TIMEOUT_MINUTES} minutes`, { isPassing: true });
       const code = codeOf(error instanceof Error ? error.cause : undefined) ?? "EPROTO";
       throw this.failure(say`cannot be reached (${code}); try again later, or ${check("baseUrl, proxy")}`, {
@@ -126,7 +126,7 @@ export class Client<Settings extends Provider = Provider> {
         wasRefused: NEVER_SENT.test(code),
       });
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
     }
   }
 

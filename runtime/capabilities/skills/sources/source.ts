@@ -1,12 +1,16 @@
 /** Where skills, recipes and hubs are read from. */
+
+import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { codeOf, Refusal } from "../../../core/errors.ts";
 import { type Entry, MAX_BYTES } from "../bundle.ts";
 import { SKILL_FILE } from "../skill-file.ts";
 import { folderEntries } from "./folder.ts";
 import { type GitParts, gitSource, publicAddress, takeFromCommit } from "./git.ts";
-import { zipEntries } from "./zip.ts";
+
+const UNIX_FILE_TYPES: Readonly<Record<number, Entry["kind"]>> = { 0: "file", 8: "file", 10: "link" };
 
 export interface Source {
   /** The full path of a folder, a zip file or a Markdown file; a git URL; or a zip file's content. */
@@ -39,7 +43,7 @@ export async function takeFrom<Taken>(
   if (ref !== undefined)
     throw new Refusal("A ref goes with a git URL. For a repository on this machine, use file://.");
   if (typeof from !== "string")
-    return { ...(await take(zipEntries(from), path)), source: "upload", commit: null };
+    return { ...(await take(await zipEntries(from), path)), source: "upload", commit: null };
   try {
     return { ...(await take(await entriesAt(from), path)), source: from, commit: null };
   } catch (error) {
@@ -60,4 +64,35 @@ async function entriesAt(from: string): Promise<Entry[]> {
 
   const content = await readFile(from);
   return /\.md$/i.test(from) ? [entryOf(SKILL_FILE, content)] : zipEntries(content);
+}
+
+/** Nothing is unpacked until an entry is read. */
+async function zipEntries(content: Buffer): Promise<Entry[]> {
+  function refuse(error: unknown): never {
+    throw error instanceof Refusal
+      ? error
+      : new Refusal("That is no zip file, or a damaged one. Download or pack it again.");
+  }
+  const unsupported = (trait: string): Refusal =>
+    new Refusal(`That zip file ${trait}. Unpack it yourself, and install the folder.`);
+  const { Zip } = await import("../../../core/files/zip.ts");
+  const entries: Entry[] = [];
+  try {
+    const zip = await Zip.open(content);
+    for await (const [name, entry] of zip.entries()) {
+      if (entry.isEncrypted()) throw unsupported("has a password");
+      if (!entry.canDecodeFileData()) throw unsupported("is packed by a rare method");
+      if (!isUtf8(name)) throw unsupported("has names that are not in UTF-8");
+      entries.push({
+        // PowerShell writes backslashes.
+        path: name.toString().replaceAll("\\", "/").replace(/^\.\//, ""),
+        kind: UNIX_FILE_TYPES[entry.externalFileAttributes >>> 28] ?? "special file",
+        size: entry.uncompressedSize,
+        read: () => buffer(zip.read(entry)).catch(refuse),
+      });
+    }
+  } catch (error) {
+    refuse(error);
+  }
+  return entries.filter(({ path }) => !/(^|\/)$/.test(path));
 }

@@ -1,8 +1,8 @@
-import { type Clock, SECOND_MS, sleep } from "../../clock.ts";
+import { sleep, unlessAborted } from "../../async.ts";
+import { type Clock, SECOND_MS } from "../../clock.ts";
 import { type Words, wordsIn } from "../../language/phrase.ts";
 import { say } from "../../language/phrases.ts";
 import type { Settings } from "../../settings.ts";
-import { unlessAborted } from "../../signals.ts";
 import { unwrap } from "../../tools/registry.ts";
 import { type AssistantEntry, currentAnswers, currentTurn, unansweredCalls } from "../../turns/transcript.ts";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";

@@ -1,4 +1,4 @@
-import { backoffMs } from "../../clock.ts";
+import { backoffMs } from "../../async.ts";
 import { grouped } from "../../text.ts";
 import { currentTurn, type Omission, type Step, type Transcript } from "../../turns/transcript.ts";
 import type { FailureKind, StepFailure } from "../models/failure.ts";

@@ -1,6 +1,6 @@
+import { Deadline } from "../../async.ts";
 import type { Clock } from "../../clock.ts";
 import type { Usage } from "../../turns/usage.ts";
-import { Watchdog } from "../../watchdog.ts";
 import type { ModelCaller, ModelReply } from "../models/client.ts";
 import { priced, reckonUsage } from "../models/cost.ts";
 import { checkStep, explainFailure, StepFailure } from "../models/failure.ts";
@@ -38,13 +38,13 @@ export class Seat implements ModelCaller {
     signal: AbortSignal,
   ): AsyncGenerator<string, ModelReply> {
     const { installation } = this.connection;
-    const watchdog = new Watchdog(this.clock, model.stallMs, signal);
+    const deadline = new Deadline(this.clock, model.stallMs, signal);
     const step = new Step(model);
     try {
       const thread = this.send(model, request);
       while (!step.end) {
-        const report = await thread.nextReport(watchdog.signal);
-        watchdog.feed();
+        const report = await thread.nextReport(deadline.signal);
+        deadline.extend();
         if (report.type === "broken") throw report.error;
         if (report.type === "refused") throw refusalOf(installation.name, model, report);
         step.add(report);
@@ -53,15 +53,15 @@ export class Seat implements ModelCaller {
       thread.finish(step);
       return replyOf(step, model, request);
     } catch (error) {
-      this.thread?.close(watchdog.stalled);
+      this.thread?.close(deadline.isOver);
       if (!signal.aborted) installation.doubt();
       const stopped = signal.aborted ? explainFailure(error, model) : error;
-      const failure = watchdog.stalled ? silent(installation.name, model.stallMs) : stopped;
-      if (failure instanceof StepFailure && (step.hasBegun || watchdog.signal.aborted))
+      const failure = deadline.isOver ? silent(installation.name, model.stallMs) : stopped;
+      if (failure instanceof StepFailure && (step.hasBegun || deadline.signal.aborted))
         failure.usage = usageOf(step, model, request);
       throw failure;
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
       if (!step.end) this.close();
     }
   }

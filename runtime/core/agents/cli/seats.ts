@@ -1,5 +1,5 @@
+import { unlessAborted } from "../../async.ts";
 import type { Clock } from "../../clock.ts";
-import { unlessAborted } from "../../signals.ts";
 import type { CliSettings } from "../settings.ts";
 import { type Connection, Seat } from "./seat.ts";
 

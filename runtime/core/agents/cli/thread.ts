@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { unlessAborted } from "../../signals.ts";
+import { unlessAborted } from "../../async.ts";
 import { parseArguments } from "../../tools/registry.ts";
 import type { ToolCall } from "../../turns/transcript.ts";
 import { inputOf } from "../models/answer.ts";

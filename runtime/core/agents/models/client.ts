@@ -1,16 +1,16 @@
 import type { LanguageModelV3, LanguageModelV3FunctionTool } from "@ai-sdk/provider";
+import { Deadline } from "../../async.ts";
 import { type Clock, MINUTE_MS } from "../../clock.ts";
 import { say } from "../../language/phrases.ts";
 import type { AssistantEntry } from "../../turns/transcript.ts";
 import type { Usage } from "../../turns/usage.ts";
-import { Watchdog } from "../../watchdog.ts";
 import { Answer } from "./answer.ts";
 import { reckonUsage, usageOf } from "./cost.ts";
 import { checkStep, endless, explainFailure, inSeconds, ModelFailure, overflow } from "./failure.ts";
 import { loadProvider, providerOptions } from "./providers.ts";
 import { ERROR_TEXTS, quirksOf } from "./quirks.ts";
 import { connectionKey, type ModelSettings, originOf } from "./settings.ts";
-import { fetchFor, modelFetch, type OpenFetch } from "./transport.ts";
+import { modelFetch, type OpenFetch } from "./transport.ts";
 import type { ModelRequest } from "./wire.ts";
 
 export interface ModelReply {
@@ -51,10 +51,10 @@ export class ModelClient implements ModelCaller {
   ): AsyncGenerator<string, ModelReply> {
     const { clock } = this;
     const provider = await this.providerFor(model);
-    const watchdog = new Watchdog(clock, model.stallMs, signal);
+    const deadline = new Deadline(clock, model.stallMs, signal);
     let lastPartAt = clock.now();
-    this.listeners.set(watchdog.signal, () => {
-      if (clock.now() - lastPartAt < MAX_SILENT_THINKING_MS) watchdog.feed();
+    this.listeners.set(deadline.signal, () => {
+      if (clock.now() - lastPartAt < MAX_SILENT_THINKING_MS) deadline.extend();
     });
 
     const answer = new Answer();
@@ -71,7 +71,7 @@ export class ModelClient implements ModelCaller {
         ),
         maxOutputTokens: model.maxOutputTokens,
         providerOptions: providerOptions(model, prompt),
-        abortSignal: watchdog.signal,
+        abortSignal: deadline.signal,
       });
       hasBegun = true;
       for await (const part of stream) {
@@ -84,14 +84,14 @@ export class ModelClient implements ModelCaller {
       if (answer.omittedThinkTag) this.omitThinkTag.add(originOf(model));
       return replyOf(answer, model, usage());
     } catch (error) {
-      const failure = watchdog.stalled
+      const failure = deadline.isOver
         ? new ModelFailure("final", model, say`went silent for ${inSeconds(model.stallMs)}; try again`)
         : explainFailure(error, model);
       // A provider charges for a call that it has taken on, also when that is stopped or comes to nothing.
-      if (hasBegun || watchdog.signal.aborted) failure.usage = usage();
+      if (hasBegun || deadline.signal.aborted) failure.usage = usage();
       throw failure;
     } finally {
-      watchdog.dismiss();
+      deadline.clear();
     }
   }
 
@@ -103,7 +103,7 @@ export class ModelClient implements ModelCaller {
   }
 
   private async connect(model: ModelSettings): Promise<LanguageModelV3> {
-    const send = await fetchFor(model, this.openFetch);
+    const send = await this.openFetch(model.proxy, "model");
     return loadProvider(
       model,
       modelFetch(model, send, (request) => this.listeners.get(request)?.()),

@@ -1,10 +1,10 @@
 /** Asks a model's server what it offers: its models, and their windows, vision and prices. */
 import { z } from "zod";
+import { Deadline } from "../../async.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../clock.ts";
-import { Watchdog } from "../../watchdog.ts";
 import { limitsOf } from "./quirks.ts";
 import { connectionKey, type ModelLimits, type ModelSettings, type Price, rootOf } from "./settings.ts";
-import { fetchFor, type OpenFetch } from "./transport.ts";
+import type { OpenFetch } from "./transport.ts";
 
 export interface ListedModel extends Partial<ModelLimits> {
   readonly id: string;
@@ -60,10 +60,10 @@ export class ModelDiscovery {
   }
 
   private async lookUp(model: ModelSettings, key: string): Promise<void> {
-    const send = await fetchFor(model, this.openFetch);
+    const send = await this.openFetch(model.proxy, "model");
     const ask = async (url: string, body?: object, patienceMs = PATIENCE_MS): Promise<unknown> => {
-      const watchdog = new Watchdog(this.clock, patienceMs, new AbortController().signal);
-      return askServer(model, send, watchdog.signal, url, body).finally(() => watchdog.dismiss());
+      const deadline = new Deadline(this.clock, patienceMs);
+      return askServer(model, send, deadline.signal, url, body).finally(() => deadline.clear());
     };
     const models = modelsIn(await ask(listAddress(model)));
     const listed = models.find(({ id }) => isSameModel(id, model.model));

@@ -1,16 +1,10 @@
-/** How a request reaches a model's provider, beneath the SDKs. */
-import * as http from "node:http";
-import * as https from "node:https";
 import { ReadableStream } from "node:stream/web";
 import { isObject } from "../../tools/arguments.ts";
 import { quirksOf } from "./quirks.ts";
 import type { JsonObject, ModelSettings } from "./settings.ts";
 
-export type OpenFetch = (proxy: string | undefined) => Promise<typeof fetch>;
-
-export async function fetchFor({ proxy }: ModelSettings, openFetch: OpenFetch): Promise<typeof fetch> {
-  return proxy ? openFetch(proxy) : directFetch;
-}
+/** A model's requests are many and plain, so they get a lighter client. */
+export type OpenFetch = (proxy: string | undefined, use?: "model") => Promise<typeof fetch>;
 
 /** Adds `effort` and `extraBody` to each request, and reports each sign of life: the SDKs drop pings and comments. */
 export function modelFetch(
@@ -54,40 +48,4 @@ function merged(target: unknown, patch: unknown): unknown {
   const base = isObject(target) ? target : {};
   const changed = Object.entries(patch).map(([key, value]) => [key, merged(base[key], value)]);
   return { ...base, ...Object.fromEntries(changed) };
-}
-
-/**
- * `fetch` for a provider that is reached without a proxy, with no body or one of text. Node's own takes a tenth of
- * a turn's time for what such a request never needs, and is left whatever is out of the ordinary.
- */
-export const directFetch: typeof fetch = async (url, init = {}) => {
-  const { body = "" } = init;
-  if (typeof url !== "string" || typeof body !== "string") return fetch(url, init);
-
-  const answer = await request(url, body, init);
-  const { statusCode: status = 0, statusMessage: statusText, rawHeaders } = answer;
-  if (status >= 300 && status < 400) {
-    answer.destroy();
-    return fetch(url, init);
-  }
-  const headers = new Headers();
-  for (let index = 0; index < rawHeaders.length; index += 2)
-    headers.append(rawHeaders[index] ?? "", rawHeaders[index + 1] ?? "");
-  return new Response(ReadableStream.from(answer), { status, statusText, headers });
-};
-
-function request(
-  url: string,
-  body: string,
-  { method, headers, signal }: RequestInit,
-): Promise<http.IncomingMessage> {
-  const client = new URL(url).protocol === "http:" ? http : https;
-  const options = {
-    method,
-    headers: { ...Object.fromEntries(new Headers(headers)), "accept-encoding": "identity" },
-    signal: signal ?? undefined,
-  };
-  return new Promise((resolve, reject) =>
-    client.request(url, options, resolve).on("error", reject).end(body),
-  );
 }

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
-import { directFetch } from "../../runtime/core/agents/models/transport.ts";
+import { directFetch } from "../../channels/network.ts";
 import { serve } from "../fakes/http.ts";
 
 async function provider(answer) {

@@ -100,11 +100,11 @@ function marked(marker: string, content: string, before: string, after: string):
   if (core === "") return content;
   const leading = content.slice(0, content.length - content.trimStart().length);
   const trailing = content.slice(content.trimEnd().length);
-  const opening = marker + shield(core.at(0), leading || before);
-  const closing = shield(core.at(-1), trailing || after) + marker;
+  const opening = marker + separator(core.at(0), leading || before);
+  const closing = separator(core.at(-1), trailing || after) + marker;
   return leading + opening + core + closing + trailing;
 }
 
-function shield(inside = "", outside: string): string {
+function separator(inside = "", outside: string): string {
   return WORD_CHARACTER.test(inside) || outside === " " ? "" : ZERO_WIDTH_SPACE;
 }

@@ -81,11 +81,11 @@ function styled(marker: string, content: string, before: string, after: string):
   if (core === "") return content;
   const leading = content.slice(0, content.length - content.trimStart().length);
   const trailing = content.slice(content.trimEnd().length);
-  const opening = cushion(core.at(0), leading.at(-1) ?? before);
-  const closing = cushion(core.at(-1), trailing.at(0) ?? after);
+  const opening = separator(core.at(0), leading.at(-1) ?? before);
+  const closing = separator(core.at(-1), trailing.at(0) ?? after);
   return leading + marker + opening + core + closing + marker + trailing;
 }
 
-function cushion(inside = "", outside: string): string {
+function separator(inside = "", outside: string): string {
   return PUNCTUATION.test(inside) && !BOUNDARY.test(outside) ? ZERO_WIDTH_SPACE : "";
 }

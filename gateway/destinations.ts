@@ -1,12 +1,12 @@
 import type { Destination } from "../runtime/capabilities/capability.ts";
 import { groupsTitled, isGroup } from "../runtime/core/chats/chats.ts";
 import { Refusal } from "../runtime/core/errors.ts";
-import type { Basics } from "./basics.ts";
 import { readAddress } from "./config/addresses.ts";
+import type { GatewayContext } from "./context.ts";
 
 /** Foyer posts only where it may also answer: to someone who was let in, or to an approved group. Call it inside a write. */
-export function findDestination(typed: string, basics: Basics): Destination {
-  const { chats, people } = basics.records;
+export function findDestination(typed: string, context: GatewayContext): Destination {
+  const { chats, people } = context.repos;
   // A title can be anything, so it never stands in for what could be an address.
   const titled = typed.includes(":") ? [] : groupsTitled(typed, chats.groups());
   if (titled.length > 1)
@@ -19,14 +19,14 @@ export function findDestination(typed: string, basics: Basics): Destination {
     `${typed} is neither an approved group nor a member. \`!status\` in a chat shows its address.`,
   );
   if (!typed.includes(":")) throw unknown;
-  const { roster, channels } = basics.config.current;
+  const { roster, channels } = context.config.current;
   const { address, thread, platform } = readAddress(typed, channels);
 
   const known = roster.groups.has(address)
-    ? chats.meet(address, platform.title, undefined)
+    ? chats.upsert(address, platform.title, undefined)
     : chats.find(address);
   const isPerson = roster.accounts.has(address) || people.find(address) !== undefined;
-  const chat = known ?? (isPerson ? basics.owners.directChat(address) : undefined);
+  const chat = known ?? (isPerson ? context.owners.directChat(address) : undefined);
   if (!chat || !(isGroup(chat) ? chat.mode : people.roleOf(chat.account ?? ""))) throw unknown;
   return { chat, thread };
 }

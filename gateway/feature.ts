@@ -3,21 +3,21 @@ import type { LocalChannel } from "../channels/local/index.ts";
 import type { ApprovalService } from "../runtime/core/permissions/approvals.ts";
 import type { Tool } from "../runtime/core/tools/tool.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { Basics } from "./basics.ts";
 import type { ConfigFile, ConfigSection } from "./config/config.ts";
 import type { Connections } from "./connections/connections.ts";
-import type { ChatHerald } from "./egress/notifier.ts";
+import type { GatewayContext } from "./context.ts";
+import type { ChatNotifier } from "./egress/notifier.ts";
 import type { Identify } from "./http/caller.ts";
 import type { CallerTurns } from "./http/caller-turns.ts";
 import type { Route } from "./http/route.ts";
-import type { Entrance } from "./http/server.ts";
+import type { HttpEndpoint } from "./http/server.ts";
 import type { Admission } from "./ingress/admission.ts";
 import type { Command, Commands } from "./ingress/commands.ts";
 import type { Ingress } from "./ingress/ingress.ts";
-import type { Keeper } from "./ingress/keeper.ts";
+import type { MessageRecorder } from "./ingress/recorder.ts";
 import type { Revocations } from "./ingress/revocations.ts";
 import type { ScheduledBackups } from "./operations/backup/scheduled.ts";
-import type { Check, Patient } from "./operations/doctor/check.ts";
+import type { Check, CheckContext } from "./operations/doctor/check.ts";
 import type { Status } from "./status.ts";
 
 /**
@@ -27,7 +27,7 @@ import type { Status } from "./status.ts";
 export interface Feature {
   config?(): Promise<ConfigSection>;
   cli?(program: Program, context: CliContext): Promise<void>;
-  checks?(patient: Patient): Promise<Check[]>;
+  checks?(subject: CheckContext): Promise<Check[]>;
   /** Called once, when a gateway is put together. */
   open?(deps: FeatureDeps): Promise<OpenFeature>;
 }
@@ -37,8 +37,8 @@ export interface OpenFeature {
   readonly commands?: readonly Command[];
   /** Those that need the gateway, for instance to edit foyer.yaml. All others belong to a capability. */
   readonly tools?: readonly Tool[];
-  routes?(parts: ApiParts): Promise<readonly Route[]>;
-  endpoints?(parts: ApiParts): Promise<readonly Entrance[]>;
+  routes?(deps: ApiDeps): Promise<readonly Route[]>;
+  endpoints?(deps: ApiDeps): Promise<readonly HttpEndpoint[]>;
   /** Cleans up after a crash, before anything runs. */
   recover?(): Promise<void> | void;
   start?(): void;
@@ -50,23 +50,23 @@ export interface OpenFeature {
 }
 
 export interface FeatureDeps {
-  readonly basics: Basics;
+  readonly context: GatewayContext;
   readonly runtime: Runtime;
   readonly connections: Connections;
   readonly local: LocalChannel;
   readonly ingress: Ingress;
   readonly commands: Commands;
-  readonly keeper: Keeper;
+  readonly recorder: MessageRecorder;
   readonly admission: Admission;
   readonly revocations: Revocations;
-  readonly desk: ApprovalService;
-  readonly herald: ChatHerald;
+  readonly approvalService: ApprovalService;
+  readonly notifier: ChatNotifier;
   readonly backups: ScheduledBackups;
   status(): Status;
 }
 
 /** What routes and endpoints are made with. */
-export interface ApiParts extends FeatureDeps {
+export interface ApiDeps extends FeatureDeps {
   readonly callerTurns: CallerTurns;
   readonly identify: Identify;
 }

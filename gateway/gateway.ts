@@ -10,22 +10,22 @@ import { Scheduler } from "../runtime/core/turns/scheduler.ts";
 import type { Turn } from "../runtime/core/turns/turns.ts";
 import { openRuntime, type Runtime } from "../runtime/runtime.ts";
 import { LOCAL_OWNER } from "./address.ts";
-import type { Basics } from "./basics.ts";
 import type { Config } from "./config/config.ts";
 import { type Environment, type Home, prepareHome, readToken, saveFile } from "./config/home.ts";
 import { LiveConfig } from "./config/live.ts";
 import { needsRestart } from "./config/server.ts";
 import { Connections } from "./connections/connections.ts";
-import { channelOf } from "./connections/link.ts";
+import { channelOf } from "./connections/open-channel.ts";
 import { Outages } from "./connections/outages.ts";
 import { platformsOf } from "./connections/platforms.ts";
+import type { GatewayContext } from "./context.ts";
 import { findDestination } from "./destinations.ts";
 import { Egress } from "./egress/egress.ts";
-import { ChatHerald } from "./egress/notifier.ts";
+import { ChatNotifier } from "./egress/notifier.ts";
 import { Pacer } from "./egress/pacer.ts";
 import { Previews } from "./egress/previews.ts";
+import { SendWindowTracker } from "./egress/send-windows.ts";
 import { TypingSigns } from "./egress/typing.ts";
-import { Windows } from "./egress/windows.ts";
 import type { FeatureDeps, OpenFeature } from "./feature.ts";
 import { configFileOf, FEATURES } from "./features/index.ts";
 import { listen } from "./http/listeners.ts";
@@ -34,7 +34,7 @@ import { Commands } from "./ingress/commands.ts";
 import { Downloads } from "./ingress/downloads.ts";
 import { GuestChecks } from "./ingress/guest-checks.ts";
 import { Ingress } from "./ingress/ingress.ts";
-import { Keeper } from "./ingress/keeper.ts";
+import { MessageRecorder } from "./ingress/recorder.ts";
 import { Revisions } from "./ingress/revisions.ts";
 import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
@@ -62,7 +62,7 @@ export interface Gateway {
   readonly url: string;
   readonly tlsPort: number | undefined;
   readonly runtime: Runtime;
-  readonly basics: Basics;
+  readonly context: GatewayContext;
   readonly connections: Connections;
   status(): Status;
   stop(): Promise<void>;
@@ -100,69 +100,69 @@ export async function startGateway({
     hide: (holder, values) => secrets.rotate(holder, values),
     openFetch,
     reportFault: (error, doing) => owners.reportFault(error, doing),
-    findDestination: (typed) => findDestination(typed, basics),
-    platforms: platformsOf(config, (id) => connections.link(id)),
+    findDestination: (typed) => findDestination(typed, context),
+    platforms: platformsOf(config, (id) => connections.openChannel(id)),
     messenger: {
       directChat: (account) => owners.directChat(account),
       warnOwners: (words) => owners.warn(words, "markdown"),
       literal,
     },
     takesFiles: (chat) => chat.account !== LOCAL_OWNER,
-    showsVoice: (chat) => connections.link(channelOf(chat))?.channel.files?.showsVoice === true,
+    showsVoice: (chat) => connections.openChannel(channelOf(chat))?.channel.files?.showsVoice === true,
     commandUsages: () => commands.usages(),
   });
-  const { records, capabilities, waits } = runtime;
-  const owners = new Owners(records, config, clock, log);
-  const basics: Basics = { records, config, owners, clock, log };
+  const { repos, capabilities, waits } = runtime;
+  const owners = new Owners(repos, config, clock, log);
+  const context: GatewayContext = { repos, config, owners, clock, log };
 
   const local = new LocalChannel();
-  const connections = new Connections(basics, local);
-  const outages = new Outages(basics, connections);
+  const connections = new Connections(context, local);
+  const outages = new Outages(context, connections);
 
   const pacer = new Pacer(clock);
-  const previews = new Previews(basics, connections, pacer);
-  const typing = new TypingSigns(basics, connections);
-  const windows = new Windows(basics);
-  const egress = new Egress({ basics, connections, pacer, windows }, previews);
-  const herald = new ChatHerald(basics, secrets.redact);
-  const desk = new ApprovalService(records, runtime.gate, waits, herald, clock);
-  waits.addKind(desk);
+  const previews = new Previews(context, connections, pacer);
+  const typing = new TypingSigns(context, connections);
+  const windows = new SendWindowTracker(context);
+  const egress = new Egress({ context, connections, pacer, windows }, previews);
+  const notifier = new ChatNotifier(context, secrets.redact);
+  const approvalService = new ApprovalService(repos, runtime.gate, waits, notifier, clock);
+  waits.addKind(approvalService);
 
-  const revocations = new Revocations(basics, runtime);
-  const admission = new Admission(basics, revocations);
-  const guestChecks = new GuestChecks(basics, connections, admission);
-  const downloads = new Downloads(basics, connections, runtime.workspaces);
-  const keeper = new Keeper(basics, downloads, capabilities);
-  const revisions = new Revisions(basics, runtime.workspaces, keeper);
-  const ingress = new Ingress(basics, admission, commands, keeper, revisions, windows);
+  const revocations = new Revocations(context, runtime);
+  const admission = new Admission(context, revocations);
+  const guestChecks = new GuestChecks(context, connections, admission);
+  const downloads = new Downloads(context, connections, runtime.workspaces);
+  const recorder = new MessageRecorder(context, downloads, capabilities);
+  const revisions = new Revisions(context, runtime.workspaces, recorder);
+  const ingress = new Ingress(context, admission, commands, recorder, revisions, windows);
 
   async function gather(turn: Turn): Promise<void> {
     await guestChecks.before(turn);
-    await fetchThread(turn, basics, connections, keeper);
+    await fetchThread(turn, context, connections, recorder);
     await downloads.settledFor(turn);
   }
-  const scheduler = new Scheduler({ ...runtime, budgetNotifier: herald }, gather, owners.reportFault);
+  const scheduler = new Scheduler({ ...runtime, budgetNotifier: notifier }, gather, owners.reportFault);
 
   function status(): Status {
     const problems = features.flatMap((feature) => feature.problems?.() ?? []);
     // The status quotes errors, and errors quote credentials.
     return JSON.parse(
-      secrets.redact(JSON.stringify(readStatus(basics, connections, egress, capabilities, problems))),
+      secrets.redact(JSON.stringify(readStatus(context, connections, egress, capabilities, problems))),
     );
   }
-  const backups = openBackups(basics, runtime);
+  const backups = openBackups(context, runtime);
   const deps: FeatureDeps = {
-    basics,
+    context,
     runtime,
     connections,
     local,
     ingress,
     commands,
-    keeper,
+    recorder,
     admission,
     revocations,
-    desk,
-    herald,
+    approvalService,
+    notifier,
     backups: backups.scheduled,
     status,
   };
@@ -179,14 +179,14 @@ export async function startGateway({
     secrets.add([token, ...current.secrets]);
     log.level = current.logLevel;
     connections.follow(current.channels, ingress.accept);
-    return records.store.write(() => admission.followRoster(previous.roster));
+    return repos.store.write(() => admission.followRoster(previous.roster));
   }
 
   for (const feature of features) await feature.recover?.();
-  const server = await listen(home.root, basics, async () =>
+  const server = await listen(home.root, context, async () =>
     (await import("./http/app.ts")).openApp(deps, features, token),
   ).catch((error: unknown) => {
-    records.store.close();
+    repos.store.close();
     throw error;
   });
   saveFile(home.url, `${server.url}\n`);
@@ -197,12 +197,12 @@ export async function startGateway({
   for (const component of components) component.start?.();
   for (const component of components) component.reconfigure?.();
   await Promise.all([scheduler.start(), applied]);
-  await reportUnclaimed(basics).catch((error: unknown) =>
+  await reportUnclaimed(context).catch((error: unknown) =>
     owners.reportFault(error, "looking for unclaimed folders"),
   );
   downloads.fetchPending();
   waits.start(owners.reportFault);
-  desk.start(owners.reportFault);
+  approvalService.start(owners.reportFault);
 
   config.on("changed", (current, previous) => {
     applyConfig(current, previous).catch((error: unknown) =>
@@ -224,7 +224,7 @@ export async function startGateway({
     outages.close();
     guestChecks.close();
     waits.stop();
-    desk.stop();
+    approvalService.stop();
     await Promise.all(capabilities.map((capability) => capability.drain?.()));
     await within(clock, CLOSE_GRACE_MS, connections.close());
     await scheduler
@@ -239,9 +239,9 @@ export async function startGateway({
       ...components.map((component) => component.stop?.(SEND_GRACE_MS)),
     ]);
     rmSync(home.url, { force: true });
-    records.clockGuard.stop();
+    repos.clockGuard.stop();
     owners.flushFaults();
-    records.store.close();
+    repos.store.close();
   }
 
   let stopped: Promise<void> | undefined;
@@ -249,7 +249,7 @@ export async function startGateway({
     url: server.url,
     tlsPort: server.tlsPort,
     runtime,
-    basics,
+    context,
     connections,
     status,
     stop: () => (stopped ??= stop()),

@@ -2,7 +2,7 @@
 
 import { literal } from "../formatters/literal.ts";
 import type { Chat } from "../runtime/core/chats/chats.ts";
-import { mapWords, type Words } from "../runtime/core/language/phrase.ts";
+import { type LocalizedText, mapText } from "../runtime/core/language/phrase.ts";
 import { shorten } from "../runtime/core/text.ts";
 import { say } from "./phrases.ts";
 
@@ -15,7 +15,7 @@ export function personLabel(account: string, name: string | undefined): string {
   return name ? `${literal(shorten(name, MAX_NAME_LENGTH))} (\`${account}\`)` : `\`${account}\``;
 }
 
-export function chatLabel({ account, address, title, unattended }: Chat): Words {
+export function chatLabel({ account, address, title, unattended }: Chat): LocalizedText {
   if (unattended)
     return say`the unattended run of “${literal(shorten(title, MAX_NAME_LENGTH))}” (\`${address}\`)`;
   if (account !== null) return personLabel(account, title);
@@ -25,8 +25,8 @@ export function chatLabel({ account, address, title, unattended }: Chat): Words 
 }
 
 /** A problem in plain words, as Markdown. Its `commands` stay code, and nothing else in it is markup. */
-export function problemText(problem: Words): Words {
-  return mapWords(problem, (plain) =>
+export function problemText(problem: LocalizedText): LocalizedText {
+  return mapText(problem, (plain) =>
     plain.replace(/(`[^`\n]+`)|[^`\s][^`\n]*(?<!\s)|`/g, (piece, code?: string) => code ?? literal(piece)),
   );
 }

@@ -1,10 +1,10 @@
 import type { Chat } from "../runtime/core/chats/chats.ts";
 import { type Clock, MINUTE_MS } from "../runtime/core/clock.ts";
 import { messageOf, type ReportFault } from "../runtime/core/errors.ts";
-import type { Words } from "../runtime/core/language/phrase.ts";
+import type { LocalizedText } from "../runtime/core/language/phrase.ts";
 import { localDay } from "../runtime/core/local-time.ts";
 import type { Choice } from "../runtime/core/outbox/outbox.ts";
-import type { Records } from "../runtime/core/records.ts";
+import type { Repositories } from "../runtime/core/repositories.ts";
 import { addressOf, BY_USER, LOCAL_OWNER, parseAddress } from "./address.ts";
 import type { LiveConfig } from "./config/live.ts";
 import { problemText } from "./labels.ts";
@@ -27,7 +27,7 @@ export class Owners {
   private untold: { count: number; doing: string; cause: string; cancel(): void } | undefined;
 
   constructor(
-    private readonly records: Records,
+    private readonly repos: Repositories,
     private readonly config: LiveConfig,
     private readonly clock: Clock,
     private readonly log: Log,
@@ -35,26 +35,26 @@ export class Owners {
 
   /** The owners' accounts on chat platforms. */
   accounts(): string[] {
-    const { people } = this.records;
+    const { people } = this.repos;
     return people
       .admitted()
       .filter((account) => account !== LOCAL_OWNER && people.roleOf(account) === "owner");
   }
 
   /** Queues a report in each owner's direct chat. Call it inside a write. */
-  tell(text: Words, choices?: readonly Choice[]): void {
+  tell(text: LocalizedText, choices?: readonly Choice[]): void {
     for (const account of this.accounts()) {
       const chat = this.directChat(account);
-      if (chat) this.records.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text, choices });
+      if (chat) this.repos.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text, choices });
     }
   }
 
   /** Tells of trouble: in the log, in `foyer status` and in the owners' chats. */
-  warn(words: Words, form: "plain" | "markdown" = "plain"): void {
+  warn(words: LocalizedText, form: "plain" | "markdown" = "plain"): void {
     const text = String(words);
     this.log.warn(text);
     this.recent.splice(0, this.recent.push({ text, at: this.clock.now() }) - KEPT_REPORTS);
-    this.records.store
+    this.repos.store
       .write(() => this.tell(form === "plain" ? problemText(words) : words))
       .catch((err: unknown) => this.log.error({ err }, "The owners' chats could not be told."));
   }
@@ -86,7 +86,7 @@ export class Owners {
 
   /** Tells of a clock that has jumped, and then that it is trusted again. */
   watchClock(): void {
-    const { clockGuard } = this.records;
+    const { clockGuard } = this.repos;
     clockGuard.on("doubted", () => this.warn(clockGuard.problem(this.config.current.timezone) ?? ""));
     clockGuard.on("trusted", () => {
       const today = localDay(this.clock.now(), this.config.current.timezone);
@@ -97,14 +97,14 @@ export class Owners {
 
   /** Someone's direct chat, even if they have never written. Undefined when their channel is gone. Call it inside a write. */
   directChat(account: string): Chat | undefined {
-    const { chats, people } = this.records;
+    const { chats, people } = this.repos;
     const { channel, id } = parseAddress(account);
     const platform = this.config.current.channels.find((candidate) => candidate.id === channel)?.platform;
     if (!platform) return undefined;
 
     const known = chats.directWith(account);
     if (known) return known;
-    const person = people.find(account) ?? people.meet(account, id);
-    return chats.meet(addressOf(channel, BY_USER + id), platform.title, person.name, person);
+    const person = people.find(account) ?? people.upsert(account, id);
+    return chats.upsert(addressOf(channel, BY_USER + id), platform.title, person.name, person);
   }
 }

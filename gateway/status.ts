@@ -5,8 +5,8 @@ import { usableAgents } from "../runtime/core/agents/settings.ts";
 import { isGroup } from "../runtime/core/chats/chats.ts";
 import { isoTime } from "../runtime/core/local-time.ts";
 import { LOCAL_OWNER } from "./address.ts";
-import type { Basics } from "./basics.ts";
 import type { Connections } from "./connections/connections.ts";
+import type { GatewayContext } from "./context.ts";
 import type { Egress } from "./egress/egress.ts";
 import { unclaimedProblem } from "./ingress/unclaimed.ts";
 import { VERSION } from "./version.ts";
@@ -57,20 +57,20 @@ export type Status = z.infer<typeof statusSchema>;
 
 /** The whole installation at a glance, for owners. */
 export function readStatus(
-  { records, config, owners }: Basics,
+  { repos, config, owners }: GatewayContext,
   connections: Connections,
   egress: Egress,
   capabilities: readonly Capability[],
   featureProblems: readonly (string | undefined)[],
 ): Status {
-  const { chats, turns, outbox, entryRequests, claim, store } = records;
+  const { chats, turns, outbox, entryRequests, claim, store } = repos;
   const { models, channels, budgets, workspaces } = config.current;
   const countsMoney = Object.values(budgets).some((budget) => budget?.usdPerDay !== undefined);
   const unpriced = models.filter(({ price }) => countsMoney && !price).map(({ id }) => id);
   const unnamed = chats
     .boundWorkspaces(LOCAL_OWNER)
     .filter((id) => !workspaces.some((known) => known.id === id));
-  const clockProblem = records.clockGuard.problem(config.current.timezone);
+  const clockProblem = repos.clockGuard.problem(config.current.timezone);
   const open = turns.open();
   const running = open.filter((turn) => turn.state === "running").length;
 
@@ -88,11 +88,11 @@ export function readStatus(
       problem: status.problem ?? null,
       warnings: [...(identity?.warnings ?? [])],
     })),
-    turns: { running, queued: open.length - running, parked: records.waits.countPending() },
+    turns: { running, queued: open.length - running, parked: repos.waits.countPending() },
     waiting: outbox.backlog().map(({ chatId, count }) => ({
       chat: chats.get(chatId).address,
       count,
-      problem: egress.holdUp(chatId) ?? null,
+      problem: egress.delayReason(chatId) ?? null,
     })),
     undelivered: outbox.undelivered(MAX_UNDELIVERED).map(({ id, chatId, thread, problem, createdAt }) => ({
       id,
@@ -114,7 +114,7 @@ export function readStatus(
       store.problem,
       config.problem,
       clockProblem && String(clockProblem),
-      unclaimedProblem(records),
+      unclaimedProblem(repos),
       ...featureProblems,
       models.length === 0 && config.current.agent === "builtin" && String(NO_MODEL),
       unpriced.length > 0 && `\`usdPerDay\` does not count what has no \`price\`: ${unpriced.join(", ")}.`,

@@ -7,11 +7,11 @@ import type { Clock } from "./core/clock.ts";
 import { Images } from "./core/files/images.ts";
 import { METRICS_SCOPE } from "./core/people/tokens.ts";
 import { Gate } from "./core/permissions/gate.ts";
-import { openRecords } from "./core/records.ts";
+import { openRepositories } from "./core/repositories.ts";
 import { DATABASE, openStore } from "./core/store/open.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
-import { searchAdviser, toolSearch } from "./core/tools/search.ts";
-import type { Adviser } from "./core/turns/adviser.ts";
+import { searchContext, toolSearch } from "./core/tools/search.ts";
+import type { ContextProvider } from "./core/turns/context-provider.ts";
 import { WaitService } from "./core/turns/wait-service.ts";
 import { Workspaces } from "./core/workspaces.ts";
 import { MIGRATIONS } from "./schema/index.ts";
@@ -21,26 +21,26 @@ export const SCOPES = [...CAPABILITY_SCOPES, "tools.search", METRICS_SCOPE];
 
 export interface Runtime extends CapabilityDeps, Services {
   readonly capabilities: readonly Capability[];
-  readonly advisers: readonly Adviser[];
+  readonly contextProviders: readonly ContextProvider[];
 }
 
 /** Opens the store in `home` and joins the capabilities to the core. Nothing runs until it is started. */
 export function openRuntime(host: Host & { readonly clock: Clock }): Runtime {
   const { home, clock, settings, redact } = host;
-  const records = openRecords(openStore(join(home, DATABASE), clock, MIGRATIONS), clock, settings, redact);
+  const repos = openRepositories(openStore(join(home, DATABASE), clock, MIGRATIONS), clock, settings, redact);
   const workspaces = new Workspaces(home, () => settings().folders);
-  const gate = new Gate(records, settings, clock);
+  const gate = new Gate(repos, settings, clock);
   const tools = new ToolRegistry();
   const worker = new DocumentWorker(clock, host);
   const deps: CapabilityDeps = {
     ...host,
-    records,
+    repos,
     workspaces,
     gate,
     tools,
     images: new Images(workspaces.scaled, (file, signal) => worker.scale(file, signal)),
     agents: new Agents(host),
-    waits: new WaitService(records, gate, clock),
+    waits: new WaitService(repos, gate, clock),
     scopes: SCOPES,
   };
 
@@ -48,10 +48,10 @@ export function openRuntime(host: Host & { readonly clock: Clock }): Runtime {
   for (const capability of opened.capabilities) {
     tools.register(...(capability.tools ?? []));
     if (capability.configuredTools) tools.addSource(capability.configuredTools);
-    if (capability.toolProvider) tools.addShelf(capability.toolProvider);
+    if (capability.toolProvider) tools.addProvider(capability.toolProvider);
     if (capability.foldersOf) workspaces.addSource(capability.foldersOf);
   }
   tools.register(toolSearch(tools));
-  const advisers = [searchAdviser, ...opened.capabilities.flatMap(({ context }) => context ?? [])];
-  return { ...deps, ...opened, advisers };
+  const contextProviders = [searchContext, ...opened.capabilities.flatMap(({ context }) => context ?? [])];
+  return { ...deps, ...opened, contextProviders };
 }

@@ -88,7 +88,7 @@ export class Api {
       slackApiUrl: this.url,
       retryConfig: { retries: 0 },
       rejectRateLimitedCalls: true,
-      fetch: async (url, init) => vetted(await this.network.fetch(url, { ...init, signal })),
+      fetch: async (url, init) => checkedResponse(await this.network.fetch(url, { ...init, signal })),
     };
   }
 
@@ -114,7 +114,7 @@ export class Api {
 }
 
 /** Catches the two answers that the SDK would misreport. */
-async function vetted(response: Response): Promise<Response> {
+async function checkedResponse(response: Response): Promise<Response> {
   const { status, headers } = response;
   const isNotJson = status === 200 && !headers.get("content-type")?.includes("json");
   const isVagueLimit = status === 429 && !/^\d/.test(headers.get("retry-after") ?? "");

@@ -35,8 +35,8 @@ async function download(
     response = await client.fetchFile(file.file_path ?? "", signal);
   } catch (error) {
     const failure = client.explain(error);
-    const hopeless = isBadRequest(failure) && !failure.reason.includes("temporarily");
-    throw hopeless ? new ChannelError(describe(failure), { permanent: true }) : toChannelError(failure);
+    const permanent = isBadRequest(failure) && !failure.reason.includes("temporarily");
+    throw permanent ? new ChannelError(describe(failure), { permanent: true }) : toChannelError(failure);
   }
 
   if (response.ok && response.body)

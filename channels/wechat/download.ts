@@ -18,9 +18,9 @@ export async function download(
   signal: AbortSignal,
 ): Promise<AsyncIterable<Uint8Array>> {
   const source = fromRef(ref, client.token);
-  if (!source) throw hopeless("The file was sent before the last WeChat login.");
+  if (!source) throw permanentError("The file was sent before the last WeChat login.");
   const url = addressOf(source, client.hosts);
-  if (!url) throw hopeless("The file is on a host that is not WeChat's.");
+  if (!url) throw permanentError("The file is on a host that is not WeChat's.");
 
   const explain = (error: unknown): ChannelError => toFailure(error, client.token);
   const response = await follow(client, url, signal).catch((error: unknown) =>
@@ -60,10 +60,10 @@ function lastBlock(decipher: Decipher): Uint8Array {
   try {
     return decipher.final();
   } catch {
-    throw hopeless("The file does not fit the key that WeChat sent with it.");
+    throw permanentError("The file does not fit the key that WeChat sent with it.");
   }
 }
 
-function hopeless(message: string): ChannelError {
+function permanentError(message: string): ChannelError {
   return new ChannelError(message, { permanent: true });
 }

@@ -4,13 +4,13 @@ import { type Content, contentOf, UNREADABLE } from "./content.ts";
 import { toRef } from "./refs.ts";
 import { FROM_BOT, messageSchema, type RawQuote } from "./updates.ts";
 
-export interface Heard {
+export interface ReceivedMessage {
   readonly message: Message;
   readonly contextToken: string | undefined;
 }
 
 /** Never throws. Gives nothing for the bot's own messages, a group's, and one that has no sender or no id. */
-export function translate(raw: unknown, token: string): Heard | undefined {
+export function translate(raw: unknown, token: string): ReceivedMessage | undefined {
   const update = messageSchema.safeParse(raw).data;
   const id = update?.message_id ?? update?.seq;
   if (!update || !id || update.message_type === FROM_BOT || update.group_id) return undefined;

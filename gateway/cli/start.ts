@@ -21,7 +21,7 @@ export async function start(): Promise<void> {
     if (!/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/.test(codeOf(error) ?? "")) throw error;
     throw new Refusal(`The disk that holds ${home.root} is full. Free some space, and start Foyer again.`);
   });
-  const { log, owners, config } = gateway.basics;
+  const { log, owners, config } = gateway.context;
 
   // Left to Node, either would print the whole error, and an SDK's errors hold tokens.
   process.on("unhandledRejection", (error) => owners.reportFault(error, "working in the background"));
@@ -48,13 +48,13 @@ export async function start(): Promise<void> {
 }
 
 /** A link in a service's log is a key to the installation, so one is printed only while that is still empty. */
-async function wayIn({ url, basics: { config, records, owners } }: Gateway): Promise<string> {
+async function wayIn({ url, context: { config, repos, owners } }: Gateway): Promise<string> {
   const { models, channels, server } = config.current;
   const byCommand = `To open it in a browser: ${commandLine("open")}`;
-  if (models.length + channels.length + records.devices.all().length > 0) return byCommand;
+  if (models.length + channels.length + repos.devices.all().length > 0) return byCommand;
 
-  const invitation = await records.store
-    .write(() => records.devices.invite(records.people.meet(LOCAL_OWNER, OWNER_NAME).address))
+  const invitation = await repos.store
+    .write(() => repos.devices.invite(repos.people.upsert(LOCAL_OWNER, OWNER_NAME).address))
     .catch((error: unknown) => owners.reportFault(error, "making a sign-in link"));
   if (!invitation) return byCommand;
   return [

@@ -25,7 +25,7 @@ const NO_COMMAND = "must be a program, or a list: [program, argument, …].";
 export const agent = oneOf(AGENTS);
 
 /** What the rest of the configuration says that bears on the agents. */
-interface Surroundings {
+interface AgentsContext {
   readonly models: readonly ModelSettings[];
   readonly workspaces: readonly WorkspaceSettings[];
   readonly proxy: string | undefined;
@@ -35,7 +35,7 @@ interface Surroundings {
 type Entry = z.infer<ReturnType<typeof entrySchema>>;
 
 /** Reads `agent` and `agents`. A CLI is used only if one of them, or a workspace, names it. */
-export function agentsSchema(around: Surroundings): z.ZodType<Pick<Settings, "agent" | "clis">> {
+export function agentsSchema(around: AgentsContext): z.ZodType<Pick<Settings, "agent" | "clis">> {
   const { models, workspaces } = around;
   const agents = section({
     codex: entrySchema("codex", models).optional(),
@@ -75,7 +75,7 @@ function entrySchema(name: CliName, models: readonly ModelSettings[]) {
   });
 }
 
-function resolveCli(name: CliName, entry: Entry, { models, proxy, home }: Surroundings): CliSettings {
+function resolveCli(name: CliName, entry: Entry, { models, proxy, home }: AgentsContext): CliSettings {
   const [program = CLIS[name].program, ...args] = entry.command ?? [];
   const signIn: ModelSettings = {
     ...SIGN_IN,

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Platform } from "../../channels/port.ts";
 import { PLATFORMS } from "../../channels/registry.ts";
 import { blame, Refusal } from "../../runtime/core/errors.ts";
-import type { Language, Words } from "../../runtime/core/language/phrase.ts";
+import type { Language, LocalizedText } from "../../runtime/core/language/phrase.ts";
 import type { GroupMode, Role, Roster } from "../../runtime/core/people/roster.ts";
 import { addressOf, LOCAL, LOCAL_OWNER, parseAddress } from "../address.ts";
 import { say } from "../phrases.ts";
@@ -49,7 +49,7 @@ function groupSchema(platform: Platform) {
 }
 
 /** Why no group can have a mode on a platform, if that is so. */
-export function modeProblem({ title, groups = "all" }: Platform, mode: GroupMode): Words | undefined {
+export function modeProblem({ title, groups = "all" }: Platform, mode: GroupMode): LocalizedText | undefined {
   if (groups === "none") return say`${title} lets no bot into a group.`;
   if (groups === "mentions" && mode === "listen")
     return say`${title} gives a bot only the messages that mention it, so there is nothing to listen to. Use \`mention\`.`;
@@ -150,7 +150,7 @@ function isSameBot(one: ChannelConfig, other: ChannelConfig): boolean {
   return sharesSecret && (platform === PLATFORMS.get(type) || isDeepStrictEqual(settings, other.settings));
 }
 
-export function duplicateProblem({ id, duplicates = "" }: ChannelConfig): Words {
+export function duplicateProblem({ id, duplicates = "" }: ChannelConfig): LocalizedText {
   return say`\`${id}\` and \`${duplicates}\` have the same bot's credentials, and a bot can serve only one channel. Remove one of them, or give it a bot of its own.`;
 }
 

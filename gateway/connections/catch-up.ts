@@ -4,9 +4,9 @@ import { DAY_MS, SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import { addressOf, parseAddress } from "../address.ts";
-import type { Basics } from "../basics.ts";
+import type { GatewayContext } from "../context.ts";
 import { say } from "../phrases.ts";
-import { type Accept, placeOf, type Source } from "./link.ts";
+import { type Accept, type InboundSource, placeOf } from "./open-channel.ts";
 
 const THREAD_AGE_MS = 7 * DAY_MS;
 const THREADS_PER_CHAT = 50;
@@ -20,10 +20,10 @@ export class CatchUp {
   private patienceMs = PATIENCE_MS;
 
   constructor(
-    private readonly source: Source,
+    private readonly source: InboundSource,
     private readonly history: History,
     private readonly since: number,
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly accept: Accept,
     private readonly signal: AbortSignal,
   ) {}
@@ -38,10 +38,10 @@ export class CatchUp {
   }
 
   async all(): Promise<void> {
-    const { id, title } = this.source.link;
+    const { id, title } = this.source.openChannel;
     const missed: string[] = [];
     const attempt = <T>(what: string, work: () => Promise<T>): Promise<T | undefined> =>
-      this.insist(work).catch((error: unknown) => void missed.push(`\`${what}\` (${messageOf(error)})`));
+      this.retried(work).catch((error: unknown) => void missed.push(`\`${what}\` (${messageOf(error)})`));
 
     const chats = (await attempt(id, () => this.history.chats(this.signal))) ?? [];
     if (this.history.omitsDirectChats) {
@@ -56,38 +56,40 @@ export class CatchUp {
 
     if (missed.length === 0) return;
     const more = missed.length > 3 ? say` and ${missed.length - 3} more` : "";
-    this.basics.owners.warn(
+    this.context.owners.warn(
       say`Messages sent on ${title} while Foyer was away may be lost. It could not read ${missed.slice(0, 3).join(", ")}${more}.`,
     );
   }
 
   /** Those who were let in, and whoever else has a direct chat that Foyer answers in. */
   private peopleHere(): string[] {
-    const { people, chats } = this.basics.records;
+    const { people, chats } = this.context.repos;
     return [...new Set([...people.admitted(), ...chats.directAccounts()])].filter(
-      (account) => parseAddress(account).channel === this.source.link.id && people.roleOf(account),
+      (account) => parseAddress(account).channel === this.source.openChannel.id && people.roleOf(account),
     );
   }
 
   private async directChat(account: string): Promise<string> {
-    const { link } = this.source;
-    const known = this.basics.records.chats.directWith(account);
-    return known ? (await placeOf(link, known, "")).chat : link.channel.directChat(parseAddress(account).id);
+    const { openChannel } = this.source;
+    const known = this.context.repos.chats.directWith(account);
+    return known
+      ? (await placeOf(openChannel, known, "")).chat
+      : openChannel.channel.directChat(parseAddress(account).id);
   }
 
   /** A group is unread until an owner approves it. */
   private mayRead(chat: ChatInfo): boolean {
-    const address = addressOf(this.source.link.id, chat.id);
-    const { records, config } = this.basics;
+    const address = addressOf(this.source.openChannel.id, chat.id);
+    const { repos, config } = this.context;
     return (
       chat.kind === "direct" ||
-      Boolean(records.chats.find(address)?.mode ?? config.current.roster.groups.get(address))
+      Boolean(repos.chats.find(address)?.mode ?? config.current.roster.groups.get(address))
     );
   }
 
   private placesIn({ id }: ChatInfo): Place[] {
-    const { chats, sessions } = this.basics.records;
-    const chat = chats.find(addressOf(this.source.link.id, id));
+    const { chats, sessions } = this.context.repos;
+    const chat = chats.find(addressOf(this.source.openChannel.id, id));
     const threads = chat ? sessions.activeThreads(chat.id, this.since - THREAD_AGE_MS, THREADS_PER_CHAT) : [];
     return [{ chat: id }, ...threads.map((thread) => ({ chat: id, thread }))];
   }
@@ -101,7 +103,7 @@ export class CatchUp {
       return ms;
     };
     // At a close the message is dropped. It is in the history too, where the next start finds it in its place.
-    await retry(this.basics.clock, closing, () => this.read(place), waitMs).catch(() =>
+    await retry(this.context.clock, closing, () => this.read(place), waitMs).catch(() =>
       closing.throwIfAborted(),
     );
   }
@@ -124,9 +126,9 @@ export class CatchUp {
   }
 
   /** Waits out rate limits and a full disk for as long as they last. Gives nothing once the connection is gone. */
-  private async insist<T>(work: () => Promise<T>): Promise<T | undefined> {
+  private async retried<T>(work: () => Promise<T>): Promise<T | undefined> {
     if (this.signal.aborted) return undefined;
-    return retry(this.basics.clock, this.signal, work, (error, failures) => {
+    return retry(this.context.clock, this.signal, work, (error, failures) => {
       const known = error instanceof ChannelError ? error : undefined;
       const isPassing = known?.retryAfterMs !== undefined || error instanceof StorageError;
       if (known?.permanent || (failures >= MAX_ATTEMPTS && !isPassing)) return undefined;

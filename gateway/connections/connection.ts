@@ -5,12 +5,12 @@ import { backoffMs, lifetime, retry, sleep } from "../../runtime/core/async.ts";
 import { type Clock, SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { whileDiskFails } from "../../runtime/core/store/store.ts";
-import type { Basics } from "../basics.ts";
 import { type ChannelConfig, duplicateProblem } from "../config/channels.ts";
 import { isOnThisMachine } from "../config/values.ts";
+import type { GatewayContext } from "../context.ts";
 import { say } from "../phrases.ts";
-import type { Accept, Link, LinkState, LinkStatus } from "./link.ts";
-import { Stint } from "./stint.ts";
+import { ConnectionEpoch } from "./epoch.ts";
+import type { Accept, ChannelState, ChannelStatus, OpenChannel } from "./open-channel.ts";
 
 /** A connection that lasted this long was healthy, so the next is tried at once. */
 const HEALTHY_MS = 30 * SECOND_MS;
@@ -18,9 +18,9 @@ const MAX_BACKOFF_MS = 30 * SECOND_MS;
 
 /** One channel's connection, made again and again until it is closed or the platform says that it is pointless. */
 export class Connection {
-  link: Link | undefined;
+  openChannel: OpenChannel | undefined;
   identity: Identity | undefined;
-  status: LinkStatus;
+  status: ChannelStatus;
 
   private readonly life = lifetime();
   private running: Promise<void> = Promise.resolve();
@@ -29,18 +29,18 @@ export class Connection {
 
   constructor(
     readonly config: ChannelConfig,
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly accept: Accept,
     private readonly onChange: () => void,
   ) {
-    this.status = { state: "connecting", since: basics.clock.now() };
+    this.status = { state: "connecting", since: context.clock.now() };
   }
 
   start(): void {
     this.running = this.run().catch((error: unknown) => {
       const problem = messageOf(error);
       this.enter("stopped", problem);
-      this.basics.owners.warn(say`The channel \`${this.config.id}\` has stopped. ${problem}`);
+      this.context.owners.warn(say`The channel \`${this.config.id}\` has stopped. ${problem}`);
     });
   }
 
@@ -50,16 +50,18 @@ export class Connection {
   }
 
   private async run(): Promise<void> {
-    const { clock } = this.basics;
+    const { clock } = this.context;
     const { signal } = this.life;
     if (this.config.duplicates) throw new Refusal(duplicateProblem(this.config));
-    const link = await this.open();
-    const accept = link.channel.deliversOnce ? patiently(this.accept, clock, signal) : this.accept;
+    const openChannel = await this.open();
+    const accept = openChannel.channel.deliversOnce
+      ? bufferedOnFullDisk(this.accept, clock, signal)
+      : this.accept;
 
     let failures = 0;
     while (!signal.aborted) {
       const startedAt = clock.now();
-      const failure = await this.listen(link, accept);
+      const failure = await this.listen(openChannel, accept);
       if (signal.aborted) return;
       if (failure?.permanent) throw failure;
 
@@ -72,11 +74,11 @@ export class Connection {
     }
   }
 
-  private async open(): Promise<Link> {
+  private async open(): Promise<OpenChannel> {
     const { id, platform, settings, proxy, pacing, streaming } = this.config;
     const channel = await platform.open(settings, this.notingDates(await openNetwork(proxy)), this.notes());
-    const status = (): LinkStatus => this.status;
-    this.link = {
+    const status = (): ChannelStatus => this.status;
+    this.openChannel = {
       id,
       title: platform.title,
       channel,
@@ -87,11 +89,11 @@ export class Connection {
       },
     };
     this.onChange();
-    return this.link;
+    return this.openChannel;
   }
 
   private notingDates(network: Network): Network {
-    const { clockGuard } = this.basics.records;
+    const { clockGuard } = this.context.repos;
     const noting: typeof fetch = async (input, init) => {
       const response = await network.fetch(input, init);
       const time = Date.parse(response.headers.get("date") ?? "");
@@ -106,7 +108,7 @@ export class Connection {
   }
 
   private notes(): Notes {
-    const { store, channelNotes } = this.basics.records;
+    const { store, channelNotes } = this.context.repos;
     const { id } = this.config;
     return {
       get: (key) => channelNotes.get(id, key),
@@ -115,46 +117,51 @@ export class Connection {
   }
 
   /** Holds one connection to its end, and gives the failure that ended it, if any. */
-  private async listen(link: Link, accept: Accept): Promise<ChannelError | undefined> {
-    let stint: Stint | undefined;
+  private async listen(openChannel: OpenChannel, accept: Accept): Promise<ChannelError | undefined> {
+    let epoch: ConnectionEpoch | undefined;
     const inbox: Inbox = {
       connected: (identity) => {
         this.identity = identity;
         this.enter("connected");
-        stint ??= new Stint({ link, botId: identity.id }, this.basics, accept, this.platformTime);
+        epoch ??= new ConnectionEpoch(
+          { openChannel, botId: identity.id },
+          this.context,
+          accept,
+          this.platformTime,
+        );
       },
       accept: (events) =>
-        stint?.accept(events, this.life.signal) ??
+        epoch?.accept(events, this.life.signal) ??
         Promise.reject(new Error("Events came before the connection.")),
     };
 
     let failure: ChannelError | undefined;
     try {
-      await link.channel.listen(inbox, this.life.signal);
+      await openChannel.channel.listen(inbox, this.life.signal);
     } catch (error) {
       failure = error instanceof ChannelError ? error : new ChannelError(messageOf(error));
     }
-    await stint?.end(failure === undefined);
+    await epoch?.end(failure === undefined);
     return failure;
   }
 
-  private enter(state: LinkState, problem?: string): void {
-    const { status, basics } = this;
+  private enter(state: ChannelState, problem?: string): void {
+    const { status, context } = this;
     if (state === status.state && problem === status.problem) return;
-    this.status = { state, problem, since: state === status.state ? status.since : basics.clock.now() };
+    this.status = { state, problem, since: state === status.state ? status.since : context.clock.now() };
     this.onChange();
 
     const channel = this.config.id;
-    if (state === "reconnecting" && problem) basics.log.warn({ channel }, `Reconnecting: ${problem}`);
-    if (state === "connected") basics.log.info({ channel }, `Connected as ${this.identity?.name}`);
+    if (state === "reconnecting" && problem) context.log.warn({ channel }, `Reconnecting: ${problem}`);
+    if (state === "connected") context.log.info({ channel }, `Connected as ${this.identity?.name}`);
     if (state === "connected" && status.state === "connecting") {
-      for (const warning of this.identity?.warnings ?? []) basics.log.warn({ channel }, warning);
+      for (const warning of this.identity?.warnings ?? []) context.log.warn({ channel }, warning);
     }
   }
 }
 
 /** For a platform that never delivers a message twice: while the disk is full, events wait in memory, in order. */
-export function patiently(accept: Accept, clock: Clock, signal: AbortSignal): Accept {
+export function bufferedOnFullDisk(accept: Accept, clock: Clock, signal: AbortSignal): Accept {
   const line = new PQueue({ concurrency: 1 });
   return (source, events) =>
     line.add(() => retry(clock, signal, () => accept(source, events), whileDiskFails));

@@ -2,24 +2,24 @@ import { EventEmitter, once } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { Channel } from "../../channels/port.ts";
 import { LOCAL } from "../address.ts";
-import type { Basics } from "../basics.ts";
 import type { ChannelConfig } from "../config/channels.ts";
+import type { GatewayContext } from "../context.ts";
 import { Connection } from "./connection.ts";
-import type { Accept, Link } from "./link.ts";
+import type { Accept, OpenChannel } from "./open-channel.ts";
 
 /** Keeps one connection for each configured channel, and follows the configuration as it changes. */
 export class Connections {
-  readonly local: Link;
+  readonly local: OpenChannel;
   /** Tells when a channel's state has changed. */
   readonly changes = new EventEmitter<{ change: [] }>().setMaxListeners(0);
   private readonly connections = new Map<string, Connection>();
   private readonly closing = new Set<Promise<void>>();
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     localChannel: Channel,
   ) {
-    const status = { state: "connected", since: basics.clock.now() } as const;
+    const status = { state: "connected", since: context.clock.now() } as const;
     this.local = {
       id: LOCAL,
       title: "Foyer's own API",
@@ -35,16 +35,16 @@ export class Connections {
   }
 
   /** The link, if it is worth sending on: a channel that is reconnecting may still take messages. */
-  link(id: string): Link | undefined {
-    const link = id === LOCAL ? this.local : this.connections.get(id)?.link;
-    return link?.status.state === "stopped" ? undefined : link;
+  openChannel(id: string): OpenChannel | undefined {
+    const openChannel = id === LOCAL ? this.local : this.connections.get(id)?.openChannel;
+    return openChannel?.status.state === "stopped" ? undefined : openChannel;
   }
 
   /** Waits for as long as the channel is stopped. Undefined once it is removed, or when `signal` aborts. */
-  async waitForLink(id: string, signal: AbortSignal): Promise<Link | undefined> {
-    while (!signal.aborted && !this.basics.config.current.roster.isRemoved(id)) {
-      const link = this.link(id);
-      if (link) return link;
+  async waitForChannel(id: string, signal: AbortSignal): Promise<OpenChannel | undefined> {
+    while (!signal.aborted && !this.context.config.current.roster.isRemoved(id)) {
+      const openChannel = this.openChannel(id);
+      if (openChannel) return openChannel;
       await once(this.changes, "change", { signal }).catch(() => {});
     }
     return undefined;
@@ -61,7 +61,7 @@ export class Connections {
     }
 
     for (const config of configs.filter(({ id }) => !this.connections.has(id))) {
-      const connection = new Connection(config, this.basics, accept, () => this.changes.emit("change"));
+      const connection = new Connection(config, this.context, accept, () => this.changes.emit("change"));
       this.connections.set(config.id, connection);
       connection.start();
     }

@@ -1,8 +1,8 @@
 import { MINUTE_MS, SECOND_MS } from "../../runtime/core/clock.ts";
-import { sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import { type LocalizedText, sentences } from "../../runtime/core/language/phrase.ts";
 import { localTime } from "../../runtime/core/local-time.ts";
 import { parseAddress } from "../address.ts";
-import type { Basics } from "../basics.ts";
+import type { GatewayContext } from "../context.ts";
 import { problemText } from "../labels.ts";
 import { say } from "../phrases.ts";
 import type { Connection } from "./connection.ts";
@@ -28,7 +28,7 @@ export class Outages {
   private cancelTimer = (): void => {};
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connections: Connections,
   ) {
     connections.changes.on("change", this.review);
@@ -46,11 +46,11 @@ export class Outages {
     }
     for (const connection of live) this.follow(connection);
     this.cancelTimer();
-    if (this.outages.size > 0) this.cancelTimer = this.basics.clock.after(STEADY_MS, this.review);
+    if (this.outages.size > 0) this.cancelTimer = this.context.clock.after(STEADY_MS, this.review);
   };
 
   private follow({ config: { id }, status }: Connection): void {
-    const { clock, config, owners } = this.basics;
+    const { clock, config, owners } = this.context;
     const outage = this.outages.get(id) ?? { since: status.since, told: new Set() };
     const timeOf = (at: number): string => localTime(at, config.current.timezone);
 
@@ -75,16 +75,16 @@ export class Outages {
 
   /** When the whole network comes back, the first channel to connect is not to report the others. */
   private reaches(account: string): boolean {
-    const status = this.connections.link(parseAddress(account).channel)?.status;
-    return status?.state === "connected" && this.basics.clock.now() - status.since >= STEADY_MS;
+    const status = this.connections.openChannel(parseAddress(account).channel)?.status;
+    return status?.state === "connected" && this.context.clock.now() - status.since >= STEADY_MS;
   }
 
-  private tell(accounts: readonly string[], words: Words): void {
-    const { records, owners } = this.basics;
-    records.store
+  private tell(accounts: readonly string[], words: LocalizedText): void {
+    const { repos, owners } = this.context;
+    repos.store
       .write(() => {
         for (const chat of accounts.flatMap((account) => owners.directChat(account) ?? []))
-          records.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text: problemText(words) });
+          repos.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text: problemText(words) });
       })
       .catch((error: unknown) => owners.reportFault(error, "telling of an outage"));
   }

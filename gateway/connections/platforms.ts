@@ -1,10 +1,10 @@
 import type { Platforms } from "../../runtime/capabilities/capability.ts";
 import { addressOf, parseAddress } from "../address.ts";
 import type { LiveConfig } from "../config/live.ts";
-import { channelOf, type Link, placeOf } from "./link.ts";
+import { channelOf, type OpenChannel, placeOf } from "./open-channel.ts";
 
 /** Answers chat recall's questions to the platforms. One that cannot tell has confirmed nothing. */
-export function platformsOf(config: LiveConfig, linkOf: (id: string) => Link | undefined): Platforms {
+export function platformsOf(config: LiveConfig, linkOf: (id: string) => OpenChannel | undefined): Platforms {
   return {
     addressOf(typed) {
       const { channel, id } = parseAddress(typed);
@@ -25,10 +25,10 @@ export function platformsOf(config: LiveConfig, linkOf: (id: string) => Link | u
     },
 
     async linkTo(chat, thread, platformId) {
-      const link = linkOf(channelOf(chat));
-      if (!link?.channel.linkTo) return undefined;
-      return placeOf(link, chat, thread)
-        .then((place) => link.channel.linkTo?.(place, platformId))
+      const openChannel = linkOf(channelOf(chat));
+      if (!openChannel?.channel.linkTo) return undefined;
+      return placeOf(openChannel, chat, thread)
+        .then((place) => openChannel.channel.linkTo?.(place, platformId))
         .catch(() => undefined);
     },
   };

@@ -2,10 +2,10 @@
 
 import { literal } from "../../formatters/literal.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
-import { joined, lines, listed, mapWords, type Words } from "../../runtime/core/language/phrase.ts";
+import { joined, type LocalizedText, lines, listed, mapText } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
-import type { Need } from "../../runtime/core/permissions/need.ts";
+import type { PermissionRequest } from "../../runtime/core/permissions/request.ts";
 import { fenced, shorten, sliceWhole, visible } from "../../runtime/core/text.ts";
 import {
   DURATIONS,
@@ -21,7 +21,7 @@ import { say } from "./phrases.ts";
 const MAX_SHOWN_BYTES = 1500;
 const MAX_RESOURCE_LENGTH = 150;
 
-const DURATION_LABELS: Readonly<Record<Duration, Words>> = {
+const DURATION_LABELS: Readonly<Record<Duration, LocalizedText>> = {
   once: say`Once`,
   hour: say`For an hour`,
   day: say`For a day`,
@@ -33,7 +33,7 @@ const DURATION_LABELS: Readonly<Record<Duration, Words>> = {
 export interface CardFacts {
   readonly approval: Wait;
   /** As Markdown. */
-  readonly asker: Words;
+  readonly asker: LocalizedText;
   readonly chat: Chat;
   readonly token?: Token;
 }
@@ -53,7 +53,7 @@ export function durationsFor({ needs }: PlannedCall, isOwner: boolean): Duration
   return DURATIONS.filter((duration) => isOwner || duration !== "members");
 }
 
-export function warningsOf({ needs }: PlannedCall, chat: Chat, token?: Token): Words[] {
+export function warningsOf({ needs }: PlannedCall, chat: Chat, token?: Token): LocalizedText[] {
   const warnings = needs.flatMap((need) => need.warning ?? []);
   if (token)
     return [...warnings, say`This is asked with the token “${token.name}”, whose holder gets the result.`];
@@ -62,7 +62,7 @@ export function warningsOf({ needs }: PlannedCall, chat: Chat, token?: Token): W
   return [...warnings, ...(isGroup(chat) ? [audience] : [])];
 }
 
-export function needsLabel(needs: readonly Need[]): Words {
+export function needsLabel(needs: readonly PermissionRequest[]): LocalizedText {
   const labels = needs.map(({ scope, resource, tree }) => {
     const what = literal(shorten(visible(resource), MAX_RESOURCE_LENGTH));
     if (!what) return `\`${scope}\``;
@@ -71,14 +71,14 @@ export function needsLabel(needs: readonly Need[]): Words {
   return listed(labels, "and");
 }
 
-export function durationLabel(duration: Duration): Words {
-  return mapWords(DURATION_LABELS[duration], (label) => label.toLowerCase());
+export function durationLabel(duration: Duration): LocalizedText {
+  return mapText(DURATION_LABELS[duration], (label) => label.toLowerCase());
 }
 
 export function openCard(
   facts: CardFacts,
   durations: readonly Duration[],
-): { text: Words; choices: Choice[] } {
+): { text: LocalizedText; choices: Choice[] } {
   const { id, request } = facts.approval;
   const lasting = durations.flatMap((duration) => REACHES[duration] ?? []);
   const granted = request.needs.map((need) => ({
@@ -104,13 +104,13 @@ export function openCard(
 }
 
 /** A card has room for few buttons, so a day and a week are left to the companion and to those who type them. */
-const REACHES: Readonly<Partial<Record<Duration, Words>>> = {
+const REACHES: Readonly<Partial<Record<Duration, LocalizedText>>> = {
   hour: say`\`hour\` for this asker in that chat`,
   chat: say`\`chat\` for anyone in it`,
   members: say`\`members\` for members anywhere`,
 };
 
-const STATES: Readonly<Record<WaitState, Words>> = {
+const STATES: Readonly<Record<WaitState, LocalizedText>> = {
   pending: say`**Pending**`,
   approved: say`**Approved**`,
   declined: say`**Declined**`,
@@ -119,11 +119,15 @@ const STATES: Readonly<Record<WaitState, Words>> = {
 };
 
 /** `decider` is Markdown. */
-export function closedCard(facts: CardFacts, decider: string | undefined, notRun?: Words): Words {
+export function closedCard(
+  facts: CardFacts,
+  decider: string | undefined,
+  notRun?: LocalizedText,
+): LocalizedText {
   const { state, duration } = facts.approval;
   const end = decider ? say`${STATES[state]} by ${decider}` : STATES[state];
   const decision = duration ? say`${end}: ${durationLabel(duration)}.` : say`${end}.`;
-  return lines(body(facts), decision, notRun && mapWords(notRun, (text) => `⚠ ${literal(text)}`));
+  return lines(body(facts), decision, notRun && mapText(notRun, (text) => `⚠ ${literal(text)}`));
 }
 
 /** The id of the approval that a text is the card of in any language, or the name of the card's file. */
@@ -131,7 +135,7 @@ export function cardIdIn(text: string): string | undefined {
   return /^\P{L}*(?:Approval |审批 |approval[-_])([A-Z\d]{6})\b/u.exec(text)?.[1];
 }
 
-function body({ approval: { id, request }, asker, chat, token }: CardFacts): Words {
+function body({ approval: { id, request }, asker, chat, token }: CardFacts): LocalizedText {
   const all = argumentsOf(request);
   const shown = shownPart(all);
   const where = isGroup(chat) || chat.unattended ? chatLabel(chat) : say`their direct chat`;
@@ -139,7 +143,7 @@ function body({ approval: { id, request }, asker, chat, token }: CardFacts): Wor
     say`**Approval ${id}**`,
     say`${asker} asks in ${where} for ${needsLabel(request.needs)}.`,
     ...warningsOf(request, chat, token).map((warning) =>
-      mapWords(warning, (text) => `⚠ ${literal(shorten(text, 300))}`),
+      mapText(warning, (text) => `⚠ ${literal(shorten(text, 300))}`),
     ),
     `\`${request.tool}\`:`,
     fenced(shown, request.tool.startsWith("file_") && request.detail ? "diff" : ""),

@@ -2,7 +2,7 @@ import { sleep } from "../../runtime/core/async.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import type { Clock } from "../../runtime/core/clock.ts";
 import { RateLimiter, type RateWindow } from "../../runtime/core/rate-limiter.ts";
-import type { Link } from "../connections/link.ts";
+import type { OpenChannel } from "../connections/open-channel.ts";
 
 /** Keeps sends within each platform's limits, overall and for each chat. */
 export class Pacer {
@@ -17,14 +17,14 @@ export class Pacer {
    * Undefined when `signal` aborts first.
    */
   async send<T>(
-    link: Link,
+    openChannel: OpenChannel,
     chat: Chat,
     send: () => Promise<T>,
     signal: AbortSignal,
     yields = false,
   ): Promise<T | undefined> {
     while (!signal.aborted) {
-      const windows = this.windowsFor(link, chat);
+      const windows = this.windowsFor(openChannel, chat);
       const [own, overall] = windows;
       const now = this.clock.now();
       const waitMs = Math.max(
@@ -39,8 +39,8 @@ export class Pacer {
   }
 
   /** Sends now, but only if that leaves a quarter of each limit for messages that matter more. */
-  async sendIfSpare<T>(link: Link, chat: Chat, send: () => Promise<T>): Promise<T | undefined> {
-    const windows = this.windowsFor(link, chat);
+  async sendIfSpare<T>(openChannel: OpenChannel, chat: Chat, send: () => Promise<T>): Promise<T | undefined> {
+    const windows = this.windowsFor(openChannel, chat);
     const hasSpare = windows.every((window) => window.free(this.clock.now()) - 1 >= window.rate.count / 4);
     return hasSpare ? this.count(windows, send) : undefined;
   }
@@ -55,7 +55,7 @@ export class Pacer {
     return send().finally(mark);
   }
 
-  private windowsFor({ id, channel: { pace }, pacing }: Link, chat: Chat): RateWindow[] {
+  private windowsFor({ id, channel: { pace }, pacing }: OpenChannel, chat: Chat): RateWindow[] {
     if (!pace || !pacing) return [];
     const own = this.limiter.window(`${id} ${chat.id}`, isGroup(chat) ? pace.group : pace.direct);
     return pace.overall ? [own, this.limiter.window(id, pace.overall)] : [own];

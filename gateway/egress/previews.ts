@@ -2,9 +2,9 @@ import type { Channel, Delivery, Part, Place } from "../../channels/port.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
-import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
-import { channelOf, placeOf } from "../connections/link.ts";
+import { channelOf, placeOf } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
 import type { Pacer } from "./pacer.ts";
 
 /** Counted from the first word, or a short answer from a slow model would flash up as a preview too. */
@@ -16,11 +16,11 @@ const MAX_DRAFT_LENGTH = 50_000;
 export class Previews {
   private readonly live = new Map<number, Preview>();
 
-  constructor(basics: Basics, connections: Connections, pacer: Pacer) {
-    const { turns } = basics.records;
+  constructor(context: GatewayContext, connections: Connections, pacer: Pacer) {
+    const { turns } = context.repos;
     turns.on("draft", (turn, text) => {
       if (!text || turn.deliver.to !== "chat") return;
-      const preview = this.live.get(turn.id) ?? new Preview(turn.id, basics, connections, pacer);
+      const preview = this.live.get(turn.id) ?? new Preview(turn.id, context, connections, pacer);
       this.live.set(turn.id, preview);
       preview.update(text);
     });
@@ -49,7 +49,7 @@ class Preview {
 
   constructor(
     private readonly turnId: number,
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connections: Connections,
     private readonly pacer: Pacer,
   ) {
@@ -69,7 +69,7 @@ class Preview {
 
   private pause(ms: number): void {
     if (this.over) return;
-    this.cancelPause = this.basics.clock.after(ms, () => {
+    this.cancelPause = this.context.clock.after(ms, () => {
       this.idle = true;
       this.proceed();
     });
@@ -79,31 +79,33 @@ class Preview {
     if (this.over || !this.idle || this.draft === this.shown) return;
     this.idle = false;
     this.updating = this.show(this.draft).catch((err: unknown) =>
-      this.basics.log.debug({ err }, "A preview was given up."),
+      this.context.log.debug({ err }, "A preview was given up."),
     );
   }
 
   /** It goes on only if it ends by pausing. */
   private async show(draft: string): Promise<void> {
-    const { turns, chats, outbox, previews } = this.basics.records;
+    const { turns, chats, outbox, previews } = this.context.repos;
     const turn = turns.get(this.turnId);
     const chat = chats.get(turn.chatId);
-    const link = this.connections.link(channelOf(chat));
-    const edits = link?.channel.edits;
+    const openChannel = this.connections.openChannel(channelOf(chat));
+    const edits = openChannel?.channel.edits;
     const post = previews.of(turn.id);
     // Another post after an unconfirmed one could leave two previews.
-    if (!link?.streaming || !edits || post?.messageId === null) return;
+    if (!openChannel?.streaming || !edits || post?.messageId === null) return;
 
     const gapMs = isGroup(chat) ? edits.gapMs.group : edits.gapMs.direct;
-    const part = link.channel.format(`${draft.slice(-MAX_DRAFT_LENGTH).trimEnd()} …`, { draft: true }).at(-1);
+    const part = openChannel.channel
+      .format(`${draft.slice(-MAX_DRAFT_LENGTH).trimEnd()} …`, { draft: true })
+      .at(-1);
     // A new preview must not overtake what is waiting for this chat.
     if (!part || (!post && outbox.next(chat.id))) return this.pause(gapMs);
 
-    const place = await placeOf(link, chat, turn.thread);
-    const delivery = await this.pacer.sendIfSpare(link, chat, () =>
+    const place = await placeOf(openChannel, chat, turn.thread);
+    const delivery = await this.pacer.sendIfSpare(openChannel, chat, () =>
       post?.messageId
         ? edits.apply(place, post.messageId, { key: post.key, part, draft: true })
-        : this.post(link.channel, place, turn, part),
+        : this.post(openChannel.channel, place, turn, part),
     );
     if (delivery?.kind === "sent") this.shown = draft;
     if (delivery?.kind === "refused" || delivery?.kind === "held") return;
@@ -111,7 +113,7 @@ class Preview {
   }
 
   private async post(channel: Channel, place: Place, turn: Turn, part: Part): Promise<Delivery> {
-    const { store, previews } = this.basics.records;
+    const { store, previews } = this.context.repos;
     const key = await store.write(() => previews.announce(turn.id, turn.chatId));
     const delivery = await channel.send(place, {
       key,

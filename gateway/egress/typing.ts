@@ -1,7 +1,7 @@
 import type { Turn } from "../../runtime/core/turns/turns.ts";
-import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
-import { channelOf, placeOf } from "../connections/link.ts";
+import { channelOf, placeOf } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
 
 interface Sign {
   shown: Promise<void>;
@@ -13,10 +13,10 @@ export class TypingSigns {
   private readonly signs = new Map<number, Sign>();
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connections: Connections,
   ) {
-    const { turns } = basics.records;
+    const { turns } = context.repos;
     turns.on("queued", (turn) => this.show(turn));
     // A turn that the last process left was not queued in this one.
     turns.on("started", (turn) => this.signs.has(turn.id) || this.show(turn));
@@ -28,8 +28,8 @@ export class TypingSigns {
   }
 
   private show(turn: Turn): void {
-    const refreshMs = this.connections.link(this.channelOf(turn))?.channel.typing?.refreshMs;
-    const cancelRefresh = refreshMs ? this.basics.clock.after(refreshMs, () => this.show(turn)) : () => {};
+    const refreshMs = this.connections.openChannel(this.channelOf(turn))?.channel.typing?.refreshMs;
+    const cancelRefresh = refreshMs ? this.context.clock.after(refreshMs, () => this.show(turn)) : () => {};
     this.signs.set(turn.id, { shown: this.call("show", turn), cancelRefresh });
   }
 
@@ -43,16 +43,16 @@ export class TypingSigns {
 
   private async call(action: "show" | "hide", turn: Turn): Promise<void> {
     try {
-      const link = this.connections.link(this.channelOf(turn));
-      if (!link?.channel.typing?.[action] || !turn.replyTo) return;
-      const place = await placeOf(link, this.basics.records.chats.get(turn.chatId), turn.thread);
-      await link.channel.typing[action](place, turn.replyTo);
+      const openChannel = this.connections.openChannel(this.channelOf(turn));
+      if (!openChannel?.channel.typing?.[action] || !turn.replyTo) return;
+      const place = await placeOf(openChannel, this.context.repos.chats.get(turn.chatId), turn.thread);
+      await openChannel.channel.typing[action](place, turn.replyTo);
     } catch (err) {
-      this.basics.log.debug({ err }, "A typing sign was skipped.");
+      this.context.log.debug({ err }, "A typing sign was skipped.");
     }
   }
 
   private channelOf(turn: Turn): string {
-    return channelOf(this.basics.records.chats.get(turn.chatId));
+    return channelOf(this.context.repos.chats.get(turn.chatId));
   }
 }

@@ -9,20 +9,20 @@ export async function openApp(
   features: readonly OpenFeature[],
   homeToken: string,
 ): Promise<App> {
-  const { basics, connections, runtime, commands, keeper } = deps;
-  const identify = identifier(homeToken, basics, runtime.gate);
+  const { context, connections, runtime, commands, recorder } = deps;
+  const identify = identifier(homeToken, context, runtime.gate);
   const parts = {
     ...deps,
     identify,
-    callerTurns: new CallerTurns(basics, connections.local, commands, keeper),
+    callerTurns: new CallerTurns(context, connections.local, commands, recorder),
   };
   const routes = await Promise.all(features.map((feature) => feature.routes?.(parts) ?? []));
-  const entrances = await Promise.all(features.map((feature) => feature.endpoints?.(parts) ?? []));
+  const endpoints = await Promise.all(features.map((feature) => feature.endpoints?.(parts) ?? []));
   return buildApp({
-    basics,
+    context,
     identify,
     redact: runtime.redact,
     routes: routes.flat(),
-    entrances: entrances.flat(),
+    endpoints: endpoints.flat(),
   });
 }

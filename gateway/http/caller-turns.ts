@@ -3,18 +3,18 @@ import type { AgentName } from "../../runtime/core/agents/settings.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { TOKEN_THREAD } from "../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
-import { lines, type Words } from "../../runtime/core/language/phrase.ts";
+import { type LocalizedText, lines } from "../../runtime/core/language/phrase.ts";
 import { isProgram, reaches, type Token } from "../../runtime/core/people/tokens.ts";
 import { RateLimiter } from "../../runtime/core/rate-limiter.ts";
 import type { TurnRequest } from "../../runtime/core/turns/turns.ts";
-import type { Basics } from "../basics.ts";
-import type { Link } from "../connections/link.ts";
-import type { Call as CommandCall, Commands } from "../ingress/commands.ts";
-import type { Keeper } from "../ingress/keeper.ts";
+import type { OpenChannel } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
+import type { Commands, ParsedCommand } from "../ingress/commands.ts";
+import type { MessageRecorder } from "../ingress/recorder.ts";
 import { say } from "../phrases.ts";
 import type { Caller } from "./caller.ts";
 import { AwaitsApproval, Forbidden, TooMany, Unavailable } from "./failures.ts";
-import type { Call } from "./route.ts";
+import type { RequestContext } from "./route.ts";
 import type { TurnResult } from "./turn-result.ts";
 import { untilEnded } from "./waiting.ts";
 
@@ -42,12 +42,12 @@ export class CallerTurns {
   private readonly requests: RateLimiter;
 
   constructor(
-    private readonly basics: Basics,
-    private readonly local: Link,
+    private readonly context: GatewayContext,
+    private readonly local: OpenChannel,
     private readonly commands: Commands,
-    private readonly keeper: Keeper,
+    private readonly recorder: MessageRecorder,
   ) {
-    this.requests = new RateLimiter(basics.clock);
+    this.requests = new RateLimiter(context.clock);
   }
 
   /** Gives the turn that will answer, or a command's answer. The question is on disk when this resolves. */
@@ -56,12 +56,12 @@ export class CallerTurns {
     chat: Chat,
     { message, session: name, agent, model }: Question,
   ): Promise<{ turnId: number } | { answer: string }> {
-    const { store, turns, people, outbox } = this.basics.records;
+    const { store, turns, people, outbox } = this.context.repos;
     const { account, token } = caller;
     const command = this.commands.parse(message.text);
     if (token && command?.name !== "stop") this.checkRate(token);
     if (command && isProgram(token)) checkCommand(command, token);
-    const refusals = message.attachments.flatMap((file) => this.keeper.refusalOf(this.local, file) ?? []);
+    const refusals = message.attachments.flatMap((file) => this.recorder.refusalOf(this.local, file) ?? []);
     if (refusals.length > 0) throw new Refusal(lines(...refusals));
 
     return store.write(() => {
@@ -71,13 +71,13 @@ export class CallerTurns {
       if (!command) {
         const turnId = turns.submit({ ...request, work: { kind: "agent", agent, model } });
         const sender = { ...message.sender, name: senderName };
-        this.keeper.keep(this.local, session, { ...message, sender }, { turnId, account });
+        this.recorder.keep(this.local, session, { ...message, sender }, { turnId, account });
         return { turnId };
       }
       const answer = this.commands.run(command, {
-        link: this.local,
+        openChannel: this.local,
         chat,
-        spot: session,
+        threadRef: session,
         account,
         role: asker.role,
         actor,
@@ -98,20 +98,20 @@ export class CallerTurns {
     { name, input, id = "api" }: CallRequest,
     signal: AbortSignal,
   ): Promise<TurnResult & { turn_id: number }> {
-    const { records } = this.basics;
+    const { repos } = this.context;
     if (isProgram(caller.token)) this.checkRate(caller.token);
     const work = { kind: "call", call: { id, name, input: JSON.stringify(input) }, verbatim: true } as const;
-    const turnId = await records.store.write(() =>
-      records.turns.submit({ ...this.requestOf(caller, chat), work }),
+    const turnId = await repos.store.write(() =>
+      repos.turns.submit({ ...this.requestOf(caller, chat), work }),
     );
-    const result = await untilEnded(turnId, signal, records);
+    const result = await untilEnded(turnId, signal, repos);
     if (!result) throw new Unavailable("Foyer is stopping, and goes on with the call after its next start.");
     return { ...result, turn_id: turnId };
   }
 
   /** The same for a route. It gives the tool's `data`, or throws what the caller is to be answered. */
-  async dataOf({ caller, signal }: Call, chat: Chat, request: CallRequest): Promise<unknown> {
-    const { turns, audit } = this.basics.records;
+  async dataOf({ caller, signal }: RequestContext, chat: Chat, request: CallRequest): Promise<unknown> {
+    const { turns, audit } = this.context.repos;
     const { status, text, approval_id, turn_id } = await this.call(caller, chat, request, signal);
     if (status === "done") return turns.resultOf(turn_id)?.data;
     if (approval_id) throw new AwaitsApproval(approval_id);
@@ -123,7 +123,7 @@ export class CallerTurns {
 
   /** Without a name, it is the session of the caller's tool calls, which no caller can name. Call it inside a write. */
   requestOf({ account, token }: Caller, chat: Chat, sessionName?: string): Omit<TurnRequest, "work"> {
-    const { tokens, sessions, people } = this.basics.records;
+    const { tokens, sessions, people } = this.context.repos;
     return {
       session: token
         ? tokens.enter(token, sessionName ?? "", chat.id)
@@ -135,7 +135,7 @@ export class CallerTurns {
   }
 
   private checkRate({ id }: Token): void {
-    const { config } = this.basics;
+    const { config } = this.context;
     const limit = RATE_FACTOR * config.current.limits.messagesPerMinute;
     if (this.requests.take(id, limit)) return;
     throw new TooMany(
@@ -144,11 +144,11 @@ export class CallerTurns {
   }
 }
 
-export function ruleDenies(scope: string): Words {
+export function ruleDenies(scope: string): LocalizedText {
   return say`A rule denies \`${scope}\` there.`;
 }
 
-function checkCommand({ name }: CommandCall, token: Token): void {
+function checkCommand({ name }: ParsedCommand, token: Token): void {
   // It searches the memory before it makes a call, and which call it makes reveals what it found.
   if (name === "forget" && !reaches(token, "memory.read"))
     throw new Forbidden("/forget takes memory.read, which is not among this token's scopes.");

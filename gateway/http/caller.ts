@@ -3,7 +3,7 @@ import type { Device } from "../../runtime/core/people/devices.ts";
 import { hashOfSecret, METRICS_SCOPE, type Token } from "../../runtime/core/people/tokens.ts";
 import { type Gate, isWelcome } from "../../runtime/core/permissions/gate.ts";
 import { LOCAL_OWNER } from "../address.ts";
-import type { Basics } from "../basics.ts";
+import type { GatewayContext } from "../context.ts";
 import { Forbidden, Unauthorised } from "./failures.ts";
 
 /** Whom a request acts as. */
@@ -26,8 +26,8 @@ const UNKNOWN =
 const FOR_OWNERS =
   "A named token cannot do that. It takes the owner's token, from the file `token` in Foyer's home.";
 
-export function identifier(homeToken: string, { records, owners, log }: Basics, gate: Gate): Identify {
-  const { store, tokens, devices, people } = records;
+export function identifier(homeToken: string, { repos, owners, log }: GatewayContext, gate: Gate): Identify {
+  const { store, tokens, devices, people } = repos;
   // A failing disk is reported by the store, and is no reason to refuse a read.
   const unrecorded = (err: unknown): void => log.warn({ err }, "A token's use was not recorded.");
 
@@ -81,11 +81,13 @@ export function checkAccess(
 }
 
 /** Whether someone who had signed in has since been signed out, or been given another role or workspace. */
-export function hasLostStanding({ account, isOwner, token, device }: Caller, { records }: Basics): boolean {
-  if (device && !records.devices.find(device.id)) return true;
+export function hasLostStanding(
+  { account, isOwner, token, device }: Caller,
+  { repos }: GatewayContext,
+): boolean {
+  if (device && !repos.devices.find(device.id)) return true;
   if (!token) return false;
   return (
-    records.tokens.get(token.id).state !== "active" ||
-    isOwner !== (records.people.roleOf(account) === "owner")
+    repos.tokens.get(token.id).state !== "active" || isOwner !== (repos.people.roleOf(account) === "owner")
   );
 }

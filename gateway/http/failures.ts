@@ -1,12 +1,12 @@
 import type { FastifyError } from "fastify";
 import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
-import { joined, type Language, type Words, wordsIn } from "../../runtime/core/language/phrase.ts";
+import { joined, type Language, type LocalizedText, localize } from "../../runtime/core/language/phrase.ts";
 import { isDamage } from "../../runtime/core/store/damage.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 
 /** What is wrong with the request, by the field that a form shows it beside. */
 export class BadFields extends Refusal {
-  constructor(readonly fields: Readonly<Record<string, Words>>) {
+  constructor(readonly fields: Readonly<Record<string, LocalizedText>>) {
     const problems = Object.entries(fields).map(([name, why]) => joined([name !== "" && name, why], ": "));
     super(joined(problems, "; "));
   }
@@ -61,16 +61,17 @@ export function statusOf(error: unknown): number {
 }
 
 export function failureOf(error: unknown, language: Language, redact: (text: string) => string): Failure {
-  const said = error instanceof Refusal ? wordsIn(error.words, language) : messageOf(error);
+  const said = error instanceof Refusal ? localize(error.words, language) : messageOf(error);
   const fields = fieldsOf(error);
   return {
     error: redact(HINTS[codeOf(error) ?? ""] ?? said),
     approval_id: error instanceof AwaitsApproval ? error.approvalId : undefined,
-    fields: fields && Object.fromEntries(fields.map(([name, why]) => [name, redact(wordsIn(why, language))])),
+    fields:
+      fields && Object.fromEntries(fields.map(([name, why]) => [name, redact(localize(why, language))])),
   };
 }
 
-function fieldsOf(error: unknown): [string, Words][] | undefined {
+function fieldsOf(error: unknown): [string, LocalizedText][] | undefined {
   if (error instanceof BadFields) return Object.entries(error.fields);
   return error instanceof Refusal && error.field ? [[error.field, error.words]] : undefined;
 }

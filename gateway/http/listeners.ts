@@ -3,7 +3,7 @@ import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { codeOf, Refusal } from "../../runtime/core/errors.ts";
-import type { Basics } from "../basics.ts";
+import type { GatewayContext } from "../context.ts";
 import type { App } from "./server.ts";
 
 /** Longer than the minute for which proxies keep a connection, so that they never reuse one as it closes. */
@@ -17,8 +17,12 @@ export interface Listeners {
 }
 
 /** Takes the ports at once. Fastify and the routes are loaded for the first request, since chats need neither. */
-export async function listen(home: string, basics: Basics, openApp: () => Promise<App>): Promise<Listeners> {
-  const { host, port, tls } = basics.config.current.server;
+export async function listen(
+  home: string,
+  context: GatewayContext,
+  openApp: () => Promise<App>,
+): Promise<Listeners> {
+  const { host, port, tls } = context.config.current.server;
   let app: Promise<App> | undefined;
 
   const serve: RequestListener = (request, response) => {
@@ -26,7 +30,7 @@ export async function listen(home: string, basics: Basics, openApp: () => Promis
     app.then(
       ({ serve }) => serve(request, response),
       (error: unknown) => {
-        basics.owners.reportFault(error, "loading the API");
+        context.owners.reportFault(error, "loading the API");
         response.writeHead(500, { "content-type": "application/json" });
         response.end(JSON.stringify({ error: "The API could not be loaded. Restart Foyer." }));
       },
@@ -36,7 +40,7 @@ export async function listen(home: string, basics: Basics, openApp: () => Promis
   const plain = await opened(createServer(serve), { host, port }, "server");
   const secure = await (tls &&
     import("./tls.ts")
-      .then(({ tlsServer }) => opened(tlsServer(tls, home, serve, basics), tls, "server.tls"))
+      .then(({ tlsServer }) => opened(tlsServer(tls, home, serve, context), tls, "server.tls"))
       .catch((error: unknown) => {
         plain.close();
         throw error;

@@ -1,20 +1,20 @@
 /** The caller's chat: the audience in which their sessions and searches resolve. */
 
 import { type Chat, DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
-import type { Records } from "../../runtime/core/records.ts";
+import type { Repositories } from "../../runtime/core/repositories.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER, OWNER_NAME } from "../address.ts";
-import type { ApiParts } from "../feature.ts";
+import type { ApiDeps } from "../feature.ts";
 import type { Caller } from "./caller.ts";
 import { Forbidden } from "./failures.ts";
 import { workspaceNamed } from "./workspace-id.ts";
 export async function callersChat(
   { token }: Caller,
   typedWorkspace: string | null | undefined,
-  parts: ApiParts,
+  deps: ApiDeps,
 ): Promise<Chat> {
-  if (!token) return ownChat(typedWorkspace, parts);
-  const chat = parts.basics.records.chats.get(token.chatId);
+  if (!token) return ownChat(typedWorkspace, deps);
+  const chat = deps.context.repos.chats.get(token.chatId);
   const typed = typedWorkspace?.trim().toLowerCase();
   if (typed && typed !== chat.workspace)
     throw new Forbidden(`This token is for the workspace "${chat.workspace}". Leave workspace_id out.`);
@@ -22,15 +22,15 @@ export async function callersChat(
 }
 
 /** The owner has a direct chat in each workspace. */
-export async function ownChat(typedWorkspace: string | null | undefined, parts: ApiParts): Promise<Chat> {
-  const { store, chats, people } = parts.basics.records;
-  const workspace = workspaceNamed(typedWorkspace, parts.basics);
+export async function ownChat(typedWorkspace: string | null | undefined, deps: ApiDeps): Promise<Chat> {
+  const { store, chats, people } = deps.context.repos;
+  const workspace = workspaceNamed(typedWorkspace, deps.context);
   const address = workspace === DEFAULT_WORKSPACE ? LOCAL_OWNER : `${LOCAL_OWNER}.${workspace}`;
   return (
     chats.find(address) ??
     store.write(() => {
-      const owner = people.meet(LOCAL_OWNER, OWNER_NAME);
-      const { id } = chats.meet(address, parts.connections.local.title, OWNER_NAME, owner);
+      const owner = people.upsert(LOCAL_OWNER, OWNER_NAME);
+      const { id } = chats.upsert(address, deps.connections.local.title, OWNER_NAME, owner);
       chats.setWorkspace(id, workspace);
       return chats.get(id);
     })
@@ -38,7 +38,11 @@ export async function ownChat(typedWorkspace: string | null | undefined, parts: 
 }
 
 /** Whether a turn lies in one of the caller's own sessions, and not merely in their audience. */
-export function isCallersTurn({ token }: Caller, { tokenId, chatId }: Turn, { chats }: Records): boolean {
+export function isCallersTurn(
+  { token }: Caller,
+  { tokenId, chatId }: Turn,
+  { chats }: Repositories,
+): boolean {
   if (token) return tokenId === token.id;
   return tokenId === null && chats.get(chatId).account === LOCAL_OWNER;
 }

@@ -25,10 +25,10 @@ export interface Route<Input extends z.ZodObject = z.ZodObject, Output extends z
   readonly access?: "person" | "audience";
   /** In place of one JSON value: JSON Lines that are each an `output`, or a file's bytes. */
   readonly answersWith?: "lines" | "bytes";
-  handle(input: z.output<Input>, call: Call): Promise<z.input<Output>> | z.input<Output>;
+  handle(input: z.output<Input>, call: RequestContext): Promise<z.input<Output>> | z.input<Output>;
 }
 
-export interface Call {
+export interface RequestContext {
   readonly caller: Caller;
   /** By `Accept-Language`, for what Foyer says in its own words. */
   readonly language: Language;
@@ -50,7 +50,7 @@ export function linesRoute<Input extends z.ZodObject, Output extends z.ZodType>(
   definition: Omit<Route<Input, Output>, "handle"> & {
     handle(
       input: z.output<Input>,
-      call: Call,
+      call: RequestContext,
     ): Iterable<z.input<Output>> | Promise<Iterable<z.input<Output>>>;
   },
 ): Route {
@@ -60,7 +60,10 @@ export function linesRoute<Input extends z.ZodObject, Output extends z.ZodType>(
 /** A download. It is never given a type of its own, so no browser takes a stored file for a page of Foyer's. */
 export function bytesRoute<Input extends z.ZodObject>(
   definition: Omit<Route<Input>, "handle" | "output"> & {
-    handle(input: z.output<Input>, call: Call): Uint8Array | Readable | Promise<Uint8Array | Readable>;
+    handle(
+      input: z.output<Input>,
+      call: RequestContext,
+    ): Uint8Array | Readable | Promise<Uint8Array | Readable>;
   },
 ): Route {
   return { ...definition, output: z.unknown(), answersWith: "bytes" } as Route;

@@ -9,9 +9,9 @@ import { EventStream } from "./event-stream.ts";
 import type { Failure } from "./failures.ts";
 import { BadFields } from "./failures.ts";
 import { MEDIA_TYPES } from "./openapi.ts";
-import { type Call, hasBody, type Route } from "./route.ts";
+import { hasBody, type RequestContext, type Route } from "./route.ts";
 
-export interface Serving extends Omit<Call, "emit"> {
+export interface Serving extends Omit<RequestContext, "emit"> {
   readonly clock: Clock;
   explain(error: unknown): Failure;
 }

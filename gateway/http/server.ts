@@ -2,7 +2,7 @@ import type { RequestListener } from "node:http";
 import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
 import { within } from "../../runtime/core/async.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
-import type { Basics } from "../basics.ts";
+import type { GatewayContext } from "../context.ts";
 import { type Caller, checkAccess, hasLostStanding, type Identify } from "./caller.ts";
 import { type Failure, failureOf, statusOf } from "./failures.ts";
 import { describeApi, OPENAPI_PATH } from "./openapi.ts";
@@ -15,7 +15,7 @@ const BODY_LIMIT_WITH_FILES = 100 * 1024 * 1024;
 const API_HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 
 /** Routes that are not behind the API's token, and so prove for themselves who is calling. Each has a scope of its own. */
-export type Entrance = (scope: FastifyInstance, signalOf: SignalOf) => void;
+export type HttpEndpoint = (scope: FastifyInstance, signalOf: SignalOf) => void;
 
 /** Gives a signal that aborts when the caller has gone, or Foyer is stopping. A stop waits a moment for the answer. */
 type SignalOf = (reply: FastifyReply) => AbortSignal;
@@ -23,8 +23,8 @@ type SignalOf = (reply: FastifyReply) => AbortSignal;
 export interface AppOptions {
   readonly identify: Identify;
   readonly routes: readonly Route[];
-  readonly entrances: readonly Entrance[];
-  readonly basics: Basics;
+  readonly endpoints: readonly HttpEndpoint[];
+  readonly context: GatewayContext;
   redact(text: string): string;
 }
 
@@ -34,8 +34,8 @@ export interface App {
   finish(): Promise<void>;
 }
 
-export async function buildApp({ identify, routes, entrances, basics, redact }: AppOptions): Promise<App> {
-  const { config, clock, records } = basics;
+export async function buildApp({ identify, routes, endpoints, context, redact }: AppOptions): Promise<App> {
+  const { config, clock, repos } = context;
   const { trustedProxies } = config.current.server;
   // Zod validates, so Fastify need not load its own compilers.
   const compilersFactory = { buildValidator: unused, buildSerializer: unused };
@@ -51,10 +51,10 @@ export async function buildApp({ identify, routes, entrances, basics, redact }: 
     const controller = new AbortController();
     const closed = new Promise((resolve) => reply.raw.once("close", resolve));
     const check = (): unknown => isOver?.() && controller.abort();
-    if (isOver) records.store.on("committed", check);
+    if (isOver) repos.store.on("committed", check);
     calls.set(controller, closed);
     void closed.then(() => {
-      records.store.off("committed", check);
+      repos.store.off("committed", check);
       calls.delete(controller);
       controller.abort();
     });
@@ -64,12 +64,12 @@ export async function buildApp({ identify, routes, entrances, basics, redact }: 
   function explain(error: unknown, request: FastifyRequest): Failure {
     // Work that ended because its caller hung up is no fault.
     const wasLeft = request.socket.destroyed && error instanceof Error && error.name === "AbortError";
-    if (statusOf(error) === 500 && !wasLeft) basics.owners.reportFault(error, "serving the API");
+    if (statusOf(error) === 500 && !wasLeft) context.owners.reportFault(error, "serving the API");
     return failureOf(error, languageOf(request), redact);
   }
 
   const unguarded = new Set<string | undefined>();
-  for (const mount of entrances) {
+  for (const mount of endpoints) {
     app.register(async (scope) => {
       scope.addHook("onRoute", ({ url }) => void unguarded.add(url));
       mount(scope, signalOf);
@@ -107,7 +107,7 @@ export async function buildApp({ identify, routes, entrances, basics, redact }: 
           clock,
           language: languageOf(request),
           // A stream outlasts the check that let it in.
-          signal: signalOf(reply, route.events && caller.device && (() => hasLostStanding(caller, basics))),
+          signal: signalOf(reply, route.events && caller.device && (() => hasLostStanding(caller, context))),
           explain: (error) => explain(error, request),
         });
         return reply;

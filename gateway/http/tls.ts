@@ -5,8 +5,8 @@ import { resolve } from "node:path";
 import { createSecureContext, type SecureContextOptions } from "node:tls";
 import { HOUR_MS } from "../../runtime/core/clock.ts";
 import { messageOf, Refusal } from "../../runtime/core/errors.ts";
-import type { Basics } from "../basics.ts";
 import type { ServerConfig } from "../config/server.ts";
+import type { GatewayContext } from "../context.ts";
 
 type TlsConfig = NonNullable<ServerConfig["tls"]>;
 
@@ -18,7 +18,7 @@ export function tlsServer(
   tls: TlsConfig,
   home: string,
   serve: RequestListener,
-  { clock, owners }: Basics,
+  { clock, owners }: GatewayContext,
 ): Server {
   const server = createServer(readCertificate(tls, home), serve);
   let lastProblem = "";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { sessionOfThread } from "../../runtime/core/people/tokens.ts";
-import type { Records } from "../../runtime/core/records.ts";
+import type { Repositories } from "../../runtime/core/repositories.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 
 export const turnResultSchema = z.object({
@@ -15,7 +15,10 @@ export const turnResultSchema = z.object({
 export type TurnResult = z.infer<typeof turnResultSchema>;
 
 /** Undefined until the turn has ended. */
-export function turnResult({ usage, waits, turns }: Records, { id, thread }: Turn): TurnResult | undefined {
+export function turnResult(
+  { usage, waits, turns }: Repositories,
+  { id, thread }: Turn,
+): TurnResult | undefined {
   const result = turns.resultOf(id);
   if (!result) return undefined;
   const { state, text } = result;

@@ -1,7 +1,7 @@
 /** How people, chats and needs appear in more than one route. */
 import { z } from "zod";
-import type { Spot } from "../../runtime/core/chats/sessions.ts";
-import type { Records } from "../../runtime/core/records.ts";
+import type { ThreadRef } from "../../runtime/core/chats/sessions.ts";
+import type { Repositories } from "../../runtime/core/repositories.ts";
 
 export const personView = z.object({ address: z.string(), name: z.string() });
 export const chatView = z.object({ address: z.string(), title: z.string(), thread: z.string().nullable() });
@@ -9,10 +9,10 @@ export const needView = z.object({ scope: z.string(), resource: z.string() });
 
 export interface Views {
   person(id: number): z.infer<typeof personView>;
-  chat(spot: Spot): z.infer<typeof chatView>;
+  chat(threadRef: ThreadRef): z.infer<typeof chatView>;
 }
 
-export function viewsOf({ people, chats }: Records): Views {
+export function viewsOf({ people, chats }: Repositories): Views {
   return {
     person(id) {
       const [account] = people.accountsOf(id);

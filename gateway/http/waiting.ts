@@ -3,16 +3,16 @@
 import { Deadline } from "../../runtime/core/async.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
-import type { Records } from "../../runtime/core/records.ts";
+import type { Repositories } from "../../runtime/core/repositories.ts";
 import type { Wait } from "../../runtime/core/turns/waits.ts";
-import type { Basics } from "../basics.ts";
+import type { GatewayContext } from "../context.ts";
 import { NotFound } from "./failures.ts";
 import { type TurnResult, turnResult } from "./turn-result.ts";
 
 export const MAX_WAIT_SECONDS = 240;
 
 /** To a token, the approvals of others do not exist. */
-export function approvalOf(token: Token, id: string, { waits, turns }: Records): Wait {
+export function approvalOf(token: Token, id: string, { waits, turns }: Repositories): Wait {
   const approval = waits.find(id);
   if (approval && turns.get(approval.turnId).tokenId === token.id) return approval;
   throw new NotFound("This token has asked for no approval with that id.");
@@ -22,10 +22,10 @@ export function approvalOf(token: Token, id: string, { waits, turns }: Records):
 export async function untilEnded(
   turnId: number,
   signal: AbortSignal,
-  records: Records,
+  repos: Repositories,
 ): Promise<TurnResult | undefined> {
-  const result = (): TurnResult | undefined => turnResult(records, records.turns.get(turnId));
-  await until(() => result() !== undefined, signal, records);
+  const result = (): TurnResult | undefined => turnResult(repos, repos.turns.get(turnId));
+  await until(() => result() !== undefined, signal, repos);
   return result();
 }
 
@@ -34,21 +34,21 @@ export async function untilOver(
   { id }: Wait,
   seconds: number,
   signal: AbortSignal,
-  { records, clock }: Basics,
+  { repos, clock }: GatewayContext,
 ): Promise<Wait> {
   function isOver(): boolean {
-    const approval = records.waits.get(id);
+    const approval = repos.waits.get(id);
     if (approval.continuationId === null) return approval.state !== "pending";
-    return turnResult(records, records.turns.get(approval.continuationId)) !== undefined;
+    return turnResult(repos, repos.turns.get(approval.continuationId)) !== undefined;
   }
 
   const deadline = new Deadline(clock, seconds * SECOND_MS, signal);
-  if (seconds > 0) await until(isOver, deadline.signal, records);
+  if (seconds > 0) await until(isOver, deadline.signal, repos);
   deadline.clear();
-  return records.waits.get(id);
+  return repos.waits.get(id);
 }
 
-function until(isSo: () => boolean, signal: AbortSignal, { waits, turns }: Records): Promise<void> {
+function until(isSo: () => boolean, signal: AbortSignal, { waits, turns }: Repositories): Promise<void> {
   return new Promise((resolve) => {
     function check(): void {
       if (!signal.aborted && !isSo()) return;

@@ -1,20 +1,20 @@
 /** What is said at the door. Commands are shown with `!`, which every platform passes on. */
 
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
-import { sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import { type LocalizedText, sentences } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
 import type { GroupMode, Role } from "../../runtime/core/people/roster.ts";
 import { chatLabel } from "../labels.ts";
 import { say } from "./phrases.ts";
 
-export const WELCOMES: Readonly<Record<Role, Words>> = {
+export const WELCOMES: Readonly<Record<Role, LocalizedText>> = {
   member: say`You have been let in. Ask me anything, or send \`!help\`.`,
   owner: say`You are now an owner of this Foyer. Ask me anything, or send \`!help\`.`,
 };
 
 const APPROVED = say`An owner has approved this group.`;
 
-const MODE_NOTICES: Readonly<Record<GroupMode, Words>> = {
+const MODE_NOTICES: Readonly<Record<GroupMode, LocalizedText>> = {
   mention: sentences(APPROVED, say`Mention me to ask something; I keep only what is addressed to me.`),
   listen: sentences(
     APPROVED,
@@ -22,7 +22,7 @@ const MODE_NOTICES: Readonly<Record<GroupMode, Words>> = {
   ),
 };
 
-export function groupWelcome(mode: GroupMode, external: boolean): Words {
+export function groupWelcome(mode: GroupMode, external: boolean): LocalizedText {
   return sentences(
     MODE_NOTICES[mode],
     external && say`It is external, so I use none of the team's shared files, memory or instructions here.`,
@@ -33,7 +33,7 @@ export function groupWelcome(mode: GroupMode, external: boolean): Words {
 export function outsiderNotices(
   chat: Chat,
   cause: "organisation" | "public" | "guest",
-): { toGroup: Words; toOwners: Words } {
+): { toGroup: LocalizedText; toOwners: LocalizedText } {
   const [here, there] = {
     organisation: [
       say`People from outside your organisation are in this group.`,
@@ -60,7 +60,7 @@ export function outsiderNotices(
   };
 }
 
-export function ownerlessNotice(code: string): Words {
+export function ownerlessNotice(code: string): LocalizedText {
   return sentences(
     say`This Foyer has no owner yet.`,
     say`If it is yours, send me \`!claim CODE\` in a direct chat, with the code that \`foyer status\` shows.`,
@@ -68,7 +68,7 @@ export function ownerlessNotice(code: string): Words {
   );
 }
 
-export function waitingNotice(chat: Chat, code: string): Words {
+export function waitingNotice(chat: Chat, code: string): LocalizedText {
   if (isGroup(chat)) {
     return sentences(
       say`I do not read this group until an owner approves it.`,
@@ -81,7 +81,11 @@ export function waitingNotice(chat: Chat, code: string): Words {
   );
 }
 
-export function requestCard(chat: Chat, code: string, canListen: boolean): [text: Words, choices: Choice[]] {
+export function requestCard(
+  chat: Chat,
+  code: string,
+  canListen: boolean,
+): [text: LocalizedText, choices: Choice[]] {
   const decline = { label: say`Decline`, command: `/deny ${code}` };
   if (!isGroup(chat)) {
     return [

@@ -2,15 +2,15 @@ import type { ChatInfo } from "../../channels/port.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
-import type { Words } from "../../runtime/core/language/phrase.ts";
+import type { LocalizedText } from "../../runtime/core/language/phrase.ts";
 import type { EntryRequest } from "../../runtime/core/people/entry-requests.ts";
 import type { GroupMode, Role, Roster } from "../../runtime/core/people/roster.ts";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import { LOCAL_OWNER, parseAddress } from "../address.ts";
-import type { Basics } from "../basics.ts";
 import { modeProblem } from "../config/channels.ts";
 import { unlistAccount, unlistGroup, unlistRules } from "../config/roster-edits.ts";
-import { channelOf } from "../connections/link.ts";
+import { channelOf } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
 import {
   groupWelcome,
   outsiderNotices,
@@ -31,27 +31,27 @@ const THE_PUBLIC = "*";
 /** Lets people and groups in, and out again. Whoever is let in is told so. Call its methods inside a write. */
 export class Admission {
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly revocations: Revocations,
   ) {}
 
   /** Asks the owners to let a stranger or a group in, unless they have been asked already. */
   request(chat: Chat): EntryRequest {
-    const { entryRequests } = this.basics.records;
+    const { entryRequests } = this.context.repos;
     const known = entryRequests.forChat(chat.id);
     if (known) return known;
 
     const request = entryRequests.open(chat.id);
     if (entryRequests.waiting().length <= MAX_CARDS)
-      this.basics.owners.tell(...requestCard(chat, request.code, !this.modeProblem(chat, "listen")));
+      this.context.owners.tell(...requestCard(chat, request.code, !this.modeProblem(chat, "listen")));
     return request;
   }
 
   /** What to tell a chat that is not let in: at most once a minute, and nothing once it has been declined. */
-  turnAway(chat: Chat): Words | undefined {
-    const { entryRequests, claim } = this.basics.records;
+  refuseEntry(chat: Chat): LocalizedText | undefined {
+    const { entryRequests, claim } = this.context.repos;
     const { code, declined, toldAt } = this.request(chat);
-    if (declined || this.basics.clock.now() - (toldAt ?? 0) < MINUTE_MS) return undefined;
+    if (declined || this.context.clock.now() - (toldAt ?? 0) < MINUTE_MS) return undefined;
 
     entryRequests.markTold(code);
     return claim.code() ? ownerlessNotice(code) : waitingNotice(chat, code);
@@ -59,14 +59,14 @@ export class Admission {
 
   /** The chat that is waiting under a code. */
   requester(code: string): Chat {
-    const request = this.basics.records.entryRequests.byCode(code);
+    const request = this.context.repos.entryRequests.byCode(code);
     if (!request)
       throw new Refusal(say`No request has that code. It may have expired, or been decided already.`);
-    return this.basics.records.chats.get(request.chatId);
+    return this.context.repos.chats.get(request.chatId);
   }
 
   decline(chat: Chat): void {
-    const { entryRequests } = this.basics.records;
+    const { entryRequests } = this.context.repos;
     const request = entryRequests.forChat(chat.id) ?? entryRequests.open(chat.id);
     if (request.declined) return;
     entryRequests.decline(request.code);
@@ -76,22 +76,22 @@ export class Admission {
 
   /** Never lowers a role. False when the person had it already. */
   admit(account: string, role: Role, name?: string): boolean {
-    const { people } = this.basics.records;
-    if (this.basics.config.current.roster.isRemoved(account))
+    const { people } = this.context.repos;
+    if (this.context.config.current.roster.isRemoved(account))
       throw new Refusal(`The channel of ${account} was removed. Add it again first.`);
     const before = people.roleOf(account);
     if (before === role || before === "owner") return false;
 
-    const person = people.find(account) ?? people.meet(account, name ?? parseAddress(account).id);
+    const person = people.find(account) ?? people.upsert(account, name ?? parseAddress(account).id);
     people.setRole(person.personId, role);
     this.welcome(account, role);
     return true;
   }
 
   remove(account: string): void {
-    const { records, config } = this.basics;
+    const { repos, config } = this.context;
     const { roster, rules } = config.current;
-    const accounts = records.people.linkedWith(account);
+    const accounts = repos.people.linkedWith(account);
     if (account === LOCAL_OWNER)
       throw new Refusal("That is the holder of the home's token, who is always an owner.");
     if (accounts.includes(LOCAL_OWNER))
@@ -99,9 +99,9 @@ export class Admission {
         `That account is linked to the home's token. Run \`foyer people unlink ${account}\` first.`,
       );
     // A removed channel's people would have their role again if it came back.
-    if (!records.people.roleOf(account) && !roster.isRemoved(account))
+    if (!repos.people.roleOf(account) && !roster.isRemoved(account))
       throw new Refusal(`${account} is neither an owner nor a member.`);
-    if (accounts.some((address) => roster.isOpenTo(address)) && records.people.roleOf(account) !== "owner") {
+    if (accounts.some((address) => roster.isOpenTo(address)) && repos.people.roleOf(account) !== "owner") {
       throw new Refusal(
         'That channel admits everyone. Replace `members: "*"` in foyer.yaml with a list first.',
       );
@@ -119,15 +119,15 @@ export class Admission {
       if (stillNamed) throw namedByVariable(stillNamed);
     }
 
-    const person = records.people.find(account);
+    const person = repos.people.find(account);
     if (!person) return;
-    records.people.setRole(person.personId, null);
+    repos.people.setRole(person.personId, null);
     this.revocations.ofPerson(person.personId);
   }
 
   /** False when nothing changes. `saidExternal` is undefined where the owner left that as it is. */
   approveGroup(chat: Chat, mode: GroupMode, saidExternal: boolean | undefined): boolean {
-    const { chats } = this.basics.records;
+    const { chats } = this.context.repos;
     const external = saidExternal ?? chat.external;
     const problem = this.modeProblem(chat, mode);
     if (problem) throw new Refusal(problem);
@@ -143,7 +143,7 @@ export class Admission {
   /** What was kept stays. Nothing more is, and the group does not ask again for a week. */
   withdrawGroup(chat: Chat): void {
     this.unlist(chat);
-    this.basics.records.chats.setMode(chat.id, null);
+    this.context.repos.chats.setMode(chat.id, null);
     this.revocations.ofGroup(chat);
     this.decline(chat);
   }
@@ -154,25 +154,25 @@ export class Admission {
    */
   followOutsiders(chat: Chat, report: Pick<ChatInfo, "external" | "guests" | "isPublic">): Chat {
     const reported = [...(report.guests ?? []), ...(report.isPublic ? [THE_PUBLIC] : [])];
-    const added = this.basics.records.chats.addOutsiders(chat.id, reported);
+    const added = this.context.repos.chats.addOutsiders(chat.id, reported);
     if (chat.external || (!report.external && added.length === 0)) return chat;
 
     const cause = report.external ? "organisation" : added.includes(THE_PUBLIC) ? "public" : "guest";
     const notices = chat.mode === null ? undefined : outsiderNotices(chat, cause);
     if (notices) {
-      this.basics.records.chats.setUnconfirmed(chat.id, true);
-      this.basics.owners.tell(notices.toOwners);
+      this.context.repos.chats.setUnconfirmed(chat.id, true);
+      this.context.owners.tell(notices.toOwners);
     }
     // The switch holds back whatever is waiting for the group, so the group is told after it.
     this.revocations.setExternal(chat, true);
     if (notices) this.tell(chat, notices.toGroup);
-    return this.basics.records.chats.get(chat.id);
+    return this.context.repos.chats.get(chat.id);
   }
 
   /** After the configuration has changed: whoever was waiting and is now named in it is told. */
   followRoster(previous: Roster): void {
     this.revocations.followRoster(previous);
-    const { entryRequests, chats, people } = this.basics.records;
+    const { entryRequests, chats, people } = this.context.repos;
     for (const { chatId } of entryRequests.waiting()) {
       const chat = chats.get(chatId);
       const role = chat.account === null ? undefined : people.roleOf(chat.account);
@@ -184,40 +184,40 @@ export class Admission {
 
   /** There is a claim code for just as long as no chat has an owner. */
   refreshClaim(): void {
-    const { claim } = this.basics.records;
-    if (this.basics.owners.accounts().length === 0) claim.offer();
+    const { claim } = this.context.repos;
+    if (this.context.owners.accounts().length === 0) claim.offer();
     else claim.withdraw();
   }
 
-  private modeProblem(chat: Chat, mode: GroupMode): Words | undefined {
-    const channel = this.basics.config.current.channels.find(({ id }) => id === channelOf(chat));
+  private modeProblem(chat: Chat, mode: GroupMode): LocalizedText | undefined {
+    const channel = this.context.config.current.channels.find(({ id }) => id === channelOf(chat));
     return channel && modeProblem(channel.platform, mode);
   }
 
   private welcome(account: string, role: Role): void {
-    const chat = this.basics.owners.directChat(account);
+    const chat = this.context.owners.directChat(account);
     if (role === "owner") this.refreshClaim();
     if (!chat) return;
-    this.basics.records.entryRequests.close(chat.id);
+    this.context.repos.entryRequests.close(chat.id);
     this.tell(chat, WELCOMES[role]);
   }
 
   private welcomeGroup(chat: Chat, mode: GroupMode): void {
-    this.basics.records.entryRequests.close(chat.id);
+    this.context.repos.entryRequests.close(chat.id);
     this.tell(chat, groupWelcome(mode, chat.external));
   }
 
   /** The configuration has the last word on a group that it names, so a later decision takes the group out of it. */
   private unlist(chat: Chat): void {
     if (!chat.configured) return;
-    this.basics.config.edit((document) => {
+    this.context.config.edit((document) => {
       for (const address of [chat.address, chat.formerAddress]) unlistGroup(document, address ?? "");
     });
-    if (this.basics.records.chats.get(chat.id).configured) throw namedByVariable(chat.address);
+    if (this.context.repos.chats.get(chat.id).configured) throw namedByVariable(chat.address);
   }
 
-  private tell(chat: Chat, text: Words): void {
-    this.basics.records.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text });
+  private tell(chat: Chat, text: LocalizedText): void {
+    this.context.repos.outbox.add({ chatId: chat.id, thread: "" }, { kind: "report", text });
   }
 }
 

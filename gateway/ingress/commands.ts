@@ -1,39 +1,39 @@
 import type { Chat } from "../../runtime/core/chats/chats.ts";
-import type { Spot } from "../../runtime/core/chats/sessions.ts";
+import type { ThreadRef } from "../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
-import { joined, lines, type Words } from "../../runtime/core/language/phrase.ts";
+import { joined, type LocalizedText, lines } from "../../runtime/core/language/phrase.ts";
 import type { Role } from "../../runtime/core/people/roster.ts";
-import type { Records } from "../../runtime/core/records.ts";
+import type { Repositories } from "../../runtime/core/repositories.ts";
 import type { TurnRequest } from "../../runtime/core/turns/turns.ts";
-import type { Link } from "../connections/link.ts";
+import type { OpenChannel } from "../connections/open-channel.ts";
 import { say } from "./phrases.ts";
 
 /** Who sent a message, and where. */
 export interface Invocation extends Pick<TurnRequest, "actor" | "deliver"> {
-  readonly link: Link;
+  readonly openChannel: OpenChannel;
   readonly chat: Chat;
-  readonly spot: Spot;
+  readonly threadRef: ThreadRef;
   readonly account: string;
   readonly role: Role | "guest";
   readonly message: { readonly senderName: string; readonly replyTo: string | undefined };
 }
 
 /** The thread that a command is about. Where answers open threads, the top level speaks for them all. */
-export function threadOf({ link, spot }: Invocation): string | undefined {
-  return spot.thread === "" && link.channel.threads ? undefined : spot.thread;
+export function threadOf({ openChannel, threadRef }: Invocation): string | undefined {
+  return threadRef.thread === "" && openChannel.channel.threads ? undefined : threadRef.thread;
 }
 
 /** Has a command's sender make a tool call, through the gate and with no model. The call's turn gives the answer. */
 export function typeCall(
-  { people, sessions, turns }: Records,
-  { spot, account, role, actor, deliver, message }: Invocation,
+  { people, sessions, turns }: Repositories,
+  { threadRef, account, role, actor, deliver, message }: Invocation,
   name: string,
   input: unknown,
 ): undefined {
   const call = { id: "typed", name, input: JSON.stringify(input) };
   turns.submit({
-    session: sessions.enter(spot),
-    asker: { personId: people.meet(account, message.senderName).personId, role },
+    session: sessions.enter(threadRef),
+    asker: { personId: people.upsert(account, message.senderName).personId, role },
     actor,
     work: { kind: "call", call, verbatim: actor.kind === "program" },
     deliver,
@@ -47,7 +47,7 @@ export interface Command {
   readonly name: string;
   readonly arguments?: string;
   /** Its line in the help. A command without one is not listed. */
-  readonly summary?: Words;
+  readonly summary?: LocalizedText;
   /** A few words for the model, where the name does not say what it does. */
   readonly hint?: string;
   /** All that follows its name is one word, with its line breaks. */
@@ -60,10 +60,10 @@ export interface Command {
    * Gives the answer as Markdown: empty when the chat is told in another way, and undefined when a turn will answer.
    * It may throw a `Refusal`.
    */
-  run(words: readonly string[], invocation: Invocation): Words | undefined;
+  run(words: readonly string[], invocation: Invocation): LocalizedText | undefined;
 }
 
-export interface Call {
+export interface ParsedCommand {
   readonly name: string;
   readonly words: readonly string[];
   /** Undefined for a name that is no command. */
@@ -96,19 +96,19 @@ export class Commands {
   }
 
   /** Text such as "/etc/hosts", "!important" or "/tmp is full" is no call, and goes to the agent. */
-  parse(text: string): Call | undefined {
+  parse(text: string): ParsedCommand | undefined {
     const claimant = this.commands.find((command) => command.claims?.(text));
     if (claimant) return { name: claimant.name, words: [text], command: claimant };
     return this.parseWithText(text.trim()) ?? this.parseWithWords(text.trim());
   }
 
-  private parseWithText(text: string): Call | undefined {
+  private parseWithText(text: string): ParsedCommand | undefined {
     const [, typed, rest] = CALL_WITH_TEXT.exec(text) ?? [];
     const command = this.commands.find(({ name, takesText }) => takesText && name === typed?.toLowerCase());
     return command && { name: command.name, words: rest ? [rest] : [], command };
   }
 
-  private parseWithWords(text: string): Call | undefined {
+  private parseWithWords(text: string): ParsedCommand | undefined {
     const [, mark, typed, rest = ""] = CALL.exec(text) ?? [];
     if (!typed) return undefined;
 
@@ -118,7 +118,7 @@ export class Commands {
     return command || (mark === "/" && words.length === 0) ? { name, words, command } : undefined;
   }
 
-  run({ name, words, command }: Call, invocation: Invocation): Words | undefined {
+  run({ name, words, command }: ParsedCommand, invocation: Invocation): LocalizedText | undefined {
     if (!command) return say`I have no command \`/${name}\`. Send \`!help\` for the list.`;
     try {
       return command.run(words, invocation);
@@ -128,7 +128,7 @@ export class Commands {
     }
   }
 
-  private help(): Words {
+  private help(): LocalizedText {
     const entries = this.commands.map(
       ({ name, arguments: usage, summary }) =>
         summary && joined([`- \`${[`/${name}`, usage].join(" ").trim()}\`: `, summary]),

@@ -10,14 +10,14 @@ import { codeOf, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import { createInside, removeInside } from "../../runtime/core/files/confined.ts";
 import { NO_ROOM, roomBeyondReserve } from "../../runtime/core/files/disk.ts";
 import { safeName } from "../../runtime/core/files/paths.ts";
-import { mapWords, type Words } from "../../runtime/core/language/phrase.ts";
+import { type LocalizedText, mapText } from "../../runtime/core/language/phrase.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import type { Workspaces } from "../../runtime/core/workspaces.ts";
 import { LOCAL } from "../address.ts";
-import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
-import { channelOf, type Link } from "../connections/link.ts";
+import { channelOf, type OpenChannel } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
 import { say } from "./phrases.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -25,12 +25,12 @@ const AT_ONCE = 8;
 const MAX_ATTEMPTS = 4;
 const STALL_MS = 30 * SECOND_MS;
 
-export function sizeProblem(maxBytes: number): Words {
+export function sizeProblem(maxBytes: number): LocalizedText {
   return say`it is larger than the ${Math.floor(maxBytes / MEGABYTE)} MB that I can take here`;
 }
 
-export function fileNotice(name: string, problem: Words): Words {
-  const cause = mapWords(problem, (text) => literal(text.replace(/\.$/, "")));
+export function fileNotice(name: string, problem: LocalizedText): LocalizedText {
+  const cause = mapText(problem, (text) => literal(text.replace(/\.$/, "")));
   return say`I could not take the file “${literal(shorten(name, 100))}”: ${cause}.`;
 }
 
@@ -45,22 +45,22 @@ export class Downloads {
   private readonly life = lifetime();
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connections: Connections,
     private readonly workspaces: Workspaces,
   ) {}
 
-  maxBytes({ channel }: Link): number {
+  maxBytes({ channel }: OpenChannel): number {
     return Math.min(
       channel.files?.maxDownloadBytes ?? 0,
-      this.basics.config.current.limits.fileMegabytes * MEGABYTE,
+      this.context.config.current.limits.fileMegabytes * MEGABYTE,
     );
   }
 
   fetchPending(): void {
-    for (const attachment of this.basics.records.attachments.pending()) {
+    for (const attachment of this.context.repos.attachments.pending()) {
       this.settle(attachment).catch((error: unknown) =>
-        this.basics.owners.reportFault(error, "saving an attachment"),
+        this.context.owners.reportFault(error, "saving an attachment"),
       );
     }
   }
@@ -68,7 +68,7 @@ export class Downloads {
   /** Resolves once each file that the turn needs is saved, or given up. */
   async settledFor(turn: Turn): Promise<void> {
     await Promise.all(
-      this.basics.records.attachments.pendingFor(turn).map((attachment) => this.settle(attachment)),
+      this.context.repos.attachments.pendingFor(turn).map((attachment) => this.settle(attachment)),
     );
   }
 
@@ -86,7 +86,7 @@ export class Downloads {
   }
 
   private async download(attachment: StoredAttachment): Promise<void> {
-    const { store, chats, attachments, turns } = this.basics.records;
+    const { store, chats, attachments, turns } = this.context.repos;
     const { signal } = this.life;
     const chat = chats.get(attachment.chatId);
     const path = `inbox/${attachment.id}-${safeName(attachment.name)}`;
@@ -96,15 +96,15 @@ export class Downloads {
         : channelOf(chat);
 
     const attempt = async (): Promise<boolean> => {
-      const link = await this.connections.waitForLink(channel, signal);
-      if (link)
+      const openChannel = await this.connections.waitForChannel(channel, signal);
+      if (openChannel)
         await this.slots.add(() =>
-          this.save(link, attachment.ref, this.workspaces.ownFolder(chat).root, path),
+          this.save(openChannel, attachment.ref, this.workspaces.ownFolder(chat).root, path),
         );
-      return link !== undefined;
+      return openChannel !== undefined;
     };
     try {
-      if (!(await retry(this.basics.clock, signal, attempt, waitAfter))) return;
+      if (!(await retry(this.context.clock, signal, attempt, waitAfter))) return;
     } catch (error) {
       return signal.aborted ? undefined : this.giveUp(attachment, error);
     }
@@ -113,14 +113,14 @@ export class Downloads {
   }
 
   /** The size is counted as it arrives, since the one that was announced may be missing or wrong. */
-  private async save(link: Link, ref: string, root: string, path: string): Promise<void> {
-    const maxBytes = this.maxBytes(link);
+  private async save(openChannel: OpenChannel, ref: string, root: string, path: string): Promise<void> {
+    const maxBytes = this.maxBytes(openChannel);
     const file = createWriteStream("", { fd: createInside(root, path), flush: true });
-    const deadline = new Deadline(this.basics.clock, STALL_MS, this.life.signal);
+    const deadline = new Deadline(this.context.clock, STALL_MS, this.life.signal);
 
     async function* chunks(): AsyncGenerator<Uint8Array> {
       let bytes = 0;
-      for await (const chunk of (await link.channel.files?.download(ref, deadline.signal)) ?? []) {
+      for await (const chunk of (await openChannel.channel.files?.download(ref, deadline.signal)) ?? []) {
         deadline.extend();
         bytes += chunk.length;
         if (bytes > maxBytes) throw new ChannelError(String(sizeProblem(maxBytes)), { permanent: true });
@@ -141,7 +141,7 @@ export class Downloads {
 
   /** The agent learns of it from the attachment, and the asker from a notice. */
   private giveUp({ id, name, turnId }: StoredAttachment, error: unknown): Promise<void> {
-    const { store, attachments, turns } = this.basics.records;
+    const { store, attachments, turns } = this.context.repos;
     const code = codeOf(error);
     const cause = code ? `it could not be saved on the server (${code})` : messageOf(error);
     const problem = isForRoom(error) ? NO_ROOM : cause;

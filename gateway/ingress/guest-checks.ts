@@ -4,9 +4,9 @@ import { MINUTE_MS, SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { parseAddress } from "../address.ts";
-import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
-import { channelOf, type Link, type LinkStatus } from "../connections/link.ts";
+import { type ChannelStatus, channelOf, type OpenChannel } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
 import { chatLabel, problemText } from "../labels.ts";
 import type { Admission } from "./admission.ts";
 import { say } from "./phrases.ts";
@@ -25,21 +25,25 @@ interface Check {
  */
 export class GuestChecks {
   /** By chat, for each stretch in which a channel is connected. */
-  private readonly checks = new WeakMap<LinkStatus, Map<number, Check>>();
+  private readonly checks = new WeakMap<ChannelStatus, Map<number, Check>>();
   /** The channels whose last check failed. The owners have been told. */
   private readonly failing = new Set<string>();
   private readonly life = lifetime();
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connections: Connections,
     private readonly admission: Admission,
   ) {
     connections.changes.on("change", () => {
-      for (const { link } of connections.all()) {
-        if (link?.channel.guests && link.status.state === "connected" && !this.checks.has(link.status))
-          this.checkAll(link).catch((error: unknown) =>
-            basics.owners.reportFault(error, "looking for guests"),
+      for (const { openChannel } of connections.all()) {
+        if (
+          openChannel?.channel.guests &&
+          openChannel.status.state === "connected" &&
+          !this.checks.has(openChannel.status)
+        )
+          this.checkAll(openChannel).catch((error: unknown) =>
+            context.owners.reportFault(error, "looking for guests"),
           );
       }
     });
@@ -47,46 +51,47 @@ export class GuestChecks {
 
   /** A turn waits for its group's first check. Later ones run beside it. */
   async before(turn: Turn): Promise<void> {
-    const { chats } = this.basics.records;
+    const { chats } = this.context.repos;
     const chat = chats.get(homeIdOf(chats.get(turn.chatId)));
-    const link = this.connections.link(channelOf(chat));
-    if (link?.channel.guests && isGroup(chat))
-      await within(this.basics.clock, PATIENCE_MS, this.check(link, chat));
+    const openChannel = this.connections.openChannel(channelOf(chat));
+    if (openChannel?.channel.guests && isGroup(chat))
+      await within(this.context.clock, PATIENCE_MS, this.check(openChannel, chat));
   }
 
   close(): void {
     this.life.abort();
   }
 
-  private async checkAll(link: Link): Promise<void> {
-    this.checks.set(link.status, new Map());
-    const approved = this.basics.records.chats.groups().filter(({ mode }) => mode !== null);
-    for (const chat of approved.filter((group) => channelOf(group) === link.id)) await this.check(link, chat);
+  private async checkAll(openChannel: OpenChannel): Promise<void> {
+    this.checks.set(openChannel.status, new Map());
+    const approved = this.context.repos.chats.groups().filter(({ mode }) => mode !== null);
+    for (const chat of approved.filter((group) => channelOf(group) === openChannel.id))
+      await this.check(openChannel, chat);
   }
 
-  private async check(link: Link, chat: Chat): Promise<void> {
-    const now = this.basics.clock.now();
-    const checks = this.checks.get(link.status) ?? new Map<number, Check>();
-    this.checks.set(link.status, checks);
+  private async check(openChannel: OpenChannel, chat: Chat): Promise<void> {
+    const now = this.context.clock.now();
+    const checks = this.checks.get(openChannel.status) ?? new Map<number, Check>();
+    this.checks.set(openChannel.status, checks);
     const last = checks.get(chat.id);
     if (last && now - last.at < RECHECK_MS) return last.done;
 
-    const asking = this.ask(link, chat).then((isAnswered) => void (isAnswered || checks.delete(chat.id)));
+    const asking = this.ask(openChannel, chat).then(
+      (isAnswered) => void (isAnswered || checks.delete(chat.id)),
+    );
     const done = last?.done ?? asking;
     checks.set(chat.id, { at: now, done });
     return done;
   }
 
-  private async ask({ id, channel }: Link, chat: Chat): Promise<boolean> {
-    const { records, owners } = this.basics;
+  private async ask({ id, channel }: OpenChannel, chat: Chat): Promise<boolean> {
+    const { repos, owners } = this.context;
     const { signal } = this.life;
     try {
       const guests = (await channel.guests?.(parseAddress(chat.address).id, signal)) ?? [];
       signal.throwIfAborted();
       if (guests.length > 0)
-        await records.store.write(() =>
-          this.admission.followOutsiders(records.chats.get(chat.id), { guests }),
-        );
+        await repos.store.write(() => this.admission.followOutsiders(repos.chats.get(chat.id), { guests }));
       this.failing.delete(id);
       return true;
     } catch (error) {

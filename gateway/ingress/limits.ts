@@ -1,6 +1,6 @@
 import type { Message } from "../../channels/port.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
-import { sentences, type Words } from "../../runtime/core/language/phrase.ts";
+import { type LocalizedText, sentences } from "../../runtime/core/language/phrase.ts";
 import type { RateLimiter } from "../../runtime/core/rate-limiter.ts";
 import { grouped } from "../../runtime/core/text.ts";
 import type { Config } from "../config/config.ts";
@@ -8,7 +8,10 @@ import { say } from "./phrases.ts";
 
 export const MAX_ATTACHMENTS = 20;
 
-export function sizeRefusal({ text, attachments }: Message, limits: Config["limits"]): Words | undefined {
+export function sizeRefusal(
+  { text, attachments }: Message,
+  limits: Config["limits"],
+): LocalizedText | undefined {
   if (text.length > limits.messageCharacters) {
     const sizes = say`${grouped(text.length)} characters, and I take ${grouped(limits.messageCharacters)}`;
     return say`That message has ${sizes}. Please send it in parts, or as a text file.`;
@@ -19,7 +22,7 @@ export function sizeRefusal({ text, attachments }: Message, limits: Config["limi
   return undefined;
 }
 
-export function floodNotice(limit: number): Words {
+export function floodNotice(limit: number): LocalizedText {
   return sentences(
     say`That is more than ${limit} messages in a minute.`,
     say`I am skipping this one, and any more of yours until the minute is over, so please send those again afterwards.`,

@@ -7,39 +7,39 @@ import { removeInside } from "../../runtime/core/files/confined.ts";
 import { DELETED, reword } from "../../runtime/core/turns/rewording.ts";
 import { audienceOf, type Workspaces } from "../../runtime/core/workspaces.ts";
 import { addressOf } from "../address.ts";
-import type { Basics } from "../basics.ts";
-import type { Link } from "../connections/link.ts";
-import type { Keeper } from "./keeper.ts";
+import type { OpenChannel } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
+import type { MessageRecorder } from "./recorder.ts";
 
 /** Lets what is kept follow edits and deletions. It keeps nothing new, and starts no turn. */
 export class Revisions {
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly workspaces: Workspaces,
-    private readonly keeper: Keeper,
+    private readonly recorder: MessageRecorder,
   ) {}
 
   /** Call it inside a write. */
-  follow(link: Link, revision: Revision): void {
-    const { records } = this.basics;
-    const { timezone } = this.basics.config.current;
-    const chat = records.chats.find(addressOf(link.id, revision.chatId));
+  follow(openChannel: OpenChannel, revision: Revision): void {
+    const { repos } = this.context;
+    const { timezone } = this.context.config.current;
+    const chat = repos.chats.find(addressOf(openChannel.id, revision.chatId));
     if (!chat || (isGroup(chat) && chat.mode === null)) return;
 
     const typed = revision.text;
-    for (const message of records.messages.copiesOf(chat.id, revision.messageId)) {
+    for (const message of repos.messages.copiesOf(chat.id, revision.messageId)) {
       const text =
-        typed === null ? null : this.keeper.textOf(typed, records.attachments.ofMessage(message.id));
+        typed === null ? null : this.recorder.textOf(typed, repos.attachments.ofMessage(message.id));
       if (message.text === text) continue;
-      reword(records, chat, message, text, timezone);
-      records.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));
+      reword(repos, chat, message, text, timezone);
+      repos.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));
       if (text === null) this.remove(chat, message);
-      else records.messages.edit(message.id, text);
+      else repos.messages.edit(message.id, text);
     }
   }
 
   private remove(chat: Chat, { id, turnId }: StoredMessage): void {
-    const { messages, attachments, turns } = this.basics.records;
+    const { messages, attachments, turns } = this.context.repos;
     // Before the commit, so that no crash leaves a file that nothing points to.
     for (const { path } of attachments.ofMessage(id)) if (path) this.removeFile(chat, path);
     messages.remove(id);
@@ -58,7 +58,7 @@ export class Revisions {
         this.workspaces.scaled.prune(root, path);
       } catch (error) {
         if (codeOf(error) !== "ENOENT")
-          this.basics.owners.reportFault(error, "removing a deleted message's file");
+          this.context.owners.reportFault(error, "removing a deleted message's file");
       }
     }
   }

@@ -1,24 +1,24 @@
 import type { Revoked } from "../../runtime/capabilities/capability.ts";
 import { type Chat, homeIdOf } from "../../runtime/core/chats/chats.ts";
-import type { Words } from "../../runtime/core/language/phrase.ts";
+import type { LocalizedText } from "../../runtime/core/language/phrase.ts";
 import { sum } from "../../runtime/core/numbers.ts";
 import type { Roster } from "../../runtime/core/people/roster.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import type { Basics } from "../basics.ts";
+import type { GatewayContext } from "../context.ts";
 import { chatLabel } from "../labels.ts";
 import { say } from "./phrases.ts";
 
 /** What ends when someone is shown out or outsiders come in, by whichever road. Call its methods inside a write. */
 export class Revocations {
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly runtime: Pick<Runtime, "capabilities" | "waits" | "workspaces">,
   ) {}
 
   ofPerson(personId: number): void {
-    const { grants, devices } = this.basics.records;
+    const { grants, devices } = this.context.repos;
     grants.revokeOfPerson(personId);
     devices.revokeOfPerson(personId);
     this.revoke({ personId });
@@ -27,7 +27,7 @@ export class Revocations {
   }
 
   ofGroup({ id }: Chat): void {
-    const { grants } = this.basics.records;
+    const { grants } = this.context.repos;
     grants.revokeInChat(id);
     this.revoke({ groupId: id });
     this.ofTokens((token) => token.chatId === id);
@@ -35,7 +35,7 @@ export class Revocations {
   }
 
   ofTokens(matches: (token: Token) => boolean): void {
-    const { tokens } = this.basics.records;
+    const { tokens } = this.context.repos;
     for (const { id } of tokens.all().filter(matches)) {
       const isIts = (turn: Turn): boolean => turn.tokenId === id;
       tokens.revoke(id);
@@ -45,9 +45,9 @@ export class Revocations {
 
   /** What was allowed, said, saved or recalled in a room of colleagues was not meant for outsiders. */
   setExternal(chat: Chat, external: boolean): void {
-    const { records, owners } = this.basics;
+    const { repos, owners } = this.context;
     const { id, address } = chat;
-    if (!records.chats.setExternal(id, external)) return;
+    if (!repos.chats.setExternal(id, external)) return;
     if (!external) {
       this.restore(chat);
       return;
@@ -55,7 +55,7 @@ export class Revocations {
     this.revoke({ groupId: id });
     if (
       chat.mode !== null &&
-      records.outbox.withhold(id, "It was written before its group turned external.") > 0
+      repos.outbox.withhold(id, "It was written before its group turned external.") > 0
     )
       owners.tell(
         say`I have held back what I had written for ${chatLabel(chat)} before it turned external. \`foyer outbox\` lists it, and can still send it.`,
@@ -65,9 +65,9 @@ export class Revocations {
       say`This group is now external, so what was under way here is cancelled. Please ask again.`,
     );
     // Undoing a change would write earlier content into the new folder.
-    records.changes.forgetChat(id);
+    repos.changes.forgetChat(id);
     // The folders move before the commit, so that no crash leaves them with an external group.
-    if (![records.chats.setHistoryAside(id), this.runtime.workspaces.setAside(chat)].includes(true)) return;
+    if (![repos.chats.setHistoryAside(id), this.runtime.workspaces.setAside(chat)].includes(true)) return;
     owners.tell(
       say`I have set aside the earlier files, memory and history of ${chatLabel(chat)}, so that outsiders cannot ask me for them. \`foyer chats restore ${address}\` brings them back, for the outsiders too.`,
     );
@@ -75,16 +75,15 @@ export class Revocations {
 
   /** Brings back what was set aside when a group turned external. False when there is nothing. */
   restore(chat: Chat): boolean {
-    return [
-      this.basics.records.chats.restoreHistory(chat.id),
-      this.runtime.workspaces.restore(chat),
-    ].includes(true);
+    return [this.context.repos.chats.restoreHistory(chat.id), this.runtime.workspaces.restore(chat)].includes(
+      true,
+    );
   }
 
   /** Nothing of the old workspace comes along in a conversation, nor does a yes to its files, nor a token. */
   setWorkspace({ id, workspace }: Chat, to: string): void {
     if (workspace === to) return;
-    this.basics.records.chats.setWorkspace(id, to);
+    this.context.repos.chats.setWorkspace(id, to);
     this.ofTokens((token) => token.chatId === id);
     this.startAfresh(
       id,
@@ -105,8 +104,8 @@ export class Revocations {
   }
 
   /** Messages that have not been looked at yet are answered in the new conversations. */
-  private startAfresh(chatId: number, notice: Words): void {
-    const { grants, turns, conversations, outbox, chats } = this.basics.records;
+  private startAfresh(chatId: number, notice: LocalizedText): void {
+    const { grants, turns, conversations, outbox, chats } = this.context.repos;
     grants.revokeInChat(chatId);
     // A schedule's run that works in this chat's place writes to the same folder.
     const isUnderWay = (turn: Turn): boolean =>
@@ -119,7 +118,7 @@ export class Revocations {
 
   /** Does for an edit of `foyer.yaml` what the same decision does anywhere else. */
   followRoster(previous: Roster): void {
-    const { records, config } = this.basics;
+    const { repos, config } = this.context;
     const { roster } = config.current;
     const isLive = (address: string): boolean => !roster.isRemoved(address);
     this.ofRemovedChannels(previous);
@@ -127,14 +126,14 @@ export class Revocations {
 
     const wereLetIn = new Set([
       ...previous.accounts.keys(),
-      ...records.chats.directAccounts().filter(previous.isOpenTo),
+      ...repos.chats.directAccounts().filter(previous.isOpenTo),
     ]);
     for (const account of [...wereLetIn].filter(isLive)) {
-      const person = records.people.find(account);
-      if (person && !records.people.roleOf(account)) this.ofPerson(person.personId);
+      const person = repos.people.find(account);
+      if (person && !repos.people.roleOf(account)) this.ofPerson(person.personId);
     }
     for (const address of new Set([...previous.groups.keys(), ...roster.groups.keys()].filter(isLive))) {
-      const chat = records.chats.find(address);
+      const chat = repos.chats.find(address);
       if (!chat || chat.account !== null) continue;
       if (chat.mode === null) this.ofGroup(chat);
 
@@ -146,10 +145,10 @@ export class Revocations {
 
   /** Only an external group has something set aside. If the database says otherwise, it has lost the switch. */
   private keepExternal(): void {
-    const { records, owners } = this.basics;
+    const { repos, owners } = this.context;
     const ids = this.runtime.workspaces.groupsSetAside();
     if (ids.length === 0) return;
-    for (const chat of records.chats.groups().filter(({ id, external }) => !external && ids.includes(id))) {
+    for (const chat of repos.chats.groups().filter(({ id, external }) => !external && ids.includes(id))) {
       owners.tell(
         say`My database had lost the fact that ${chatLabel(chat)} is external, so I have marked it again.`,
       );
@@ -162,8 +161,8 @@ export class Revocations {
    * way. Nothing is deleted that could not be made again, since the channel may come back.
    */
   private ofRemovedChannels(previous: Roster): void {
-    const { records, config, owners } = this.basics;
-    const { chats, people, devices, entryRequests } = records;
+    const { repos, config, owners } = this.context;
+    const { chats, people, devices, entryRequests } = repos;
     const { isRemoved } = config.current.roster;
     const isCutOff = ({ chatId, askerId }: Turn): boolean =>
       isRemoved(chats.get(homeIdOf(chats.get(chatId))).address) ||

@@ -2,10 +2,10 @@ import type { Message } from "../../channels/port.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
-import type { Basics } from "../basics.ts";
 import type { Connections } from "../connections/connections.ts";
-import { channelOf, placeOf } from "../connections/link.ts";
-import type { Keeper } from "./keeper.ts";
+import { channelOf, placeOf } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
+import type { MessageRecorder } from "./recorder.ts";
 
 const TIMEOUT_MS = 10 * SECOND_MS;
 const MAX_MESSAGES = 50;
@@ -13,26 +13,26 @@ const MAX_MESSAGES = 50;
 /** Someone who asks in a thread means the thread, so what was said there before comes along. */
 export async function fetchThread(
   turn: Turn,
-  basics: Basics,
+  context: GatewayContext,
   connections: Connections,
-  keeper: Keeper,
+  recorder: MessageRecorder,
 ): Promise<void> {
   if (!turn.thread || !turn.replyTo || turn.waitId) return;
-  const { store, chats, messages, sessions } = basics.records;
+  const { store, chats, messages, sessions } = context.repos;
   const chat = chats.get(turn.chatId);
-  const link = connections.link(channelOf(chat));
-  const { history, threads } = link?.channel ?? {};
-  if (!link || !history || !threads || threads.under(turn.replyTo) === turn.thread) return;
+  const openChannel = connections.openChannel(channelOf(chat));
+  const { history, threads } = openChannel?.channel ?? {};
+  if (!openChannel || !history || !threads || threads.under(turn.replyTo) === turn.thread) return;
 
   const timeout = new AbortController();
-  const cancelTimeout = basics.clock.after(TIMEOUT_MS, () => timeout.abort());
+  const cancelTimeout = context.clock.after(TIMEOUT_MS, () => timeout.abort());
   let thread: Message[];
   try {
-    thread = await history.read(await placeOf(link, chat, turn.thread), 0, timeout.signal);
+    thread = await history.read(await placeOf(openChannel, chat, turn.thread), 0, timeout.signal);
   } catch (error) {
     const text = `[The earlier messages of this thread could not be fetched: ${messageOf(error)}]`;
     await store.write(() =>
-      messages.add(sessions.enter(turn), { author: "Foyer", text, sentAt: basics.clock.now() }),
+      messages.add(sessions.enter(turn), { author: "Foyer", text, sentAt: context.clock.now() }),
     );
     return;
   } finally {
@@ -45,7 +45,8 @@ export async function fetchThread(
   const others = replies.filter((message) => message.sender.kind !== "self").slice(1 - MAX_MESSAGES);
   await store.write(() => {
     for (const message of first ? [first, ...others] : []) {
-      if (!messages.has(turn.sessionId, message.id)) keeper.keep(link, sessions.enter(turn), message);
+      if (!messages.has(turn.sessionId, message.id))
+        recorder.keep(openChannel, sessions.enter(turn), message);
     }
   });
 }

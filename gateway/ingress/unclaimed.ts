@@ -1,18 +1,18 @@
 /** What the owners are told of folders that a lost or replaced database has left without a person or a group. */
 
 import { lines } from "../../runtime/core/language/phrase.ts";
-import type { Records } from "../../runtime/core/records.ts";
-import type { Basics } from "../basics.ts";
+import type { Repositories } from "../../runtime/core/repositories.ts";
+import type { GatewayContext } from "../context.ts";
 import { say } from "./phrases.ts";
 
 const MAX_LISTED = 10;
 
 /** Call it at each start. No folder is reported twice. */
-export async function reportUnclaimed({ records, owners }: Basics): Promise<void> {
-  const folders = records.ids.unclaimed();
+export async function reportUnclaimed({ repos, owners }: GatewayContext): Promise<void> {
+  const folders = repos.ids.unclaimed();
   if (folders.length === 0) return;
-  const news = await records.store.write(() =>
-    folders.filter(({ name }) => records.receipts.issue(`unclaimed ${name}`)),
+  const news = await repos.store.write(() =>
+    folders.filter(({ name }) => repos.receipts.issue(`unclaimed ${name}`)),
   );
   if (news.length === 0) return;
 
@@ -31,7 +31,7 @@ export async function reportUnclaimed({ records, owners }: Basics): Promise<void
   );
 }
 
-export function unclaimedProblem({ ids }: Records): string | false {
+export function unclaimedProblem({ ids }: Repositories): string | false {
   return (
     ids.unclaimed().length > 0 &&
     "Some folders of memory and files belong to nobody whom the database knows. `foyer folders` lists them."

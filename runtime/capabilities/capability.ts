@@ -5,12 +5,12 @@ import type { Chat } from "../core/chats/chats.ts";
 import type { DataRules } from "../core/data/rules.ts";
 import type { ReportFault } from "../core/errors.ts";
 import type { Folder } from "../core/files/folders.ts";
-import type { Words } from "../core/language/phrase.ts";
+import type { LocalizedText } from "../core/language/phrase.ts";
 import type { Settings } from "../core/settings.ts";
-import type { CallParts } from "../core/tools/call.ts";
-import type { Shelf } from "../core/tools/registry.ts";
+import type { CallDeps } from "../core/tools/call.ts";
+import type { ToolProvider } from "../core/tools/registry.ts";
 import type { Tool } from "../core/tools/tool.ts";
-import type { Adviser } from "../core/turns/adviser.ts";
+import type { ContextProvider } from "../core/turns/context-provider.ts";
 import type { Turn } from "../core/turns/turns.ts";
 import type { WaitService } from "../core/turns/wait-service.ts";
 
@@ -22,8 +22,8 @@ export interface Capability {
   readonly tools?: readonly Tool[];
   /** Tools that come and go with the configuration. They are never listed, so the prompt's prefix stays the same. */
   configuredTools?(): readonly Tool[];
-  readonly toolProvider?: Shelf;
-  readonly context?: Adviser;
+  readonly toolProvider?: ToolProvider;
+  readonly context?: ContextProvider;
   /** Folders that it adds to those of a chat. */
   foldersOf?(chat: Chat): readonly Folder[];
   /** Gives the text to store for an incoming or edited message. */
@@ -81,7 +81,7 @@ export interface Host {
 }
 
 /** What every capability is opened with. Another capability that it needs is a further argument. */
-export interface CapabilityDeps extends Host, Omit<CallParts, "settings"> {
+export interface CapabilityDeps extends Host, Omit<CallDeps, "settings"> {
   readonly agents: Agents;
   readonly waits: WaitService;
   /** Every scope, except those of actions and MCP tools. */
@@ -111,7 +111,7 @@ export interface Messenger {
   /** Someone's direct chat on a platform, even if they have never written. */
   directChat(account: string): Chat | undefined;
   /** For what has no author in any chat: the owners' chats, the log and `foyer status`. */
-  warnOwners(words: Words): void;
+  warnOwners(words: LocalizedText): void;
   /** Markdown that reads as this text, whatever it holds. */
   literal(text: string): string;
 }

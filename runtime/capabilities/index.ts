@@ -19,11 +19,11 @@ import * as posting from "./posting/index.ts";
 import * as privacy from "./privacy/index.ts";
 import * as recall from "./recall/index.ts";
 import * as retention from "./retention/index.ts";
+import type { ScheduleDeps } from "./schedules/deps.ts";
 import * as schedules from "./schedules/index.ts";
-import type { ScheduleParts } from "./schedules/parts.ts";
 import * as shell from "./shell/index.ts";
 import * as skills from "./skills/index.ts";
-import type { Library } from "./skills/library.ts";
+import type { SkillLibrary } from "./skills/library.ts";
 import * as web from "./web/index.ts";
 
 /** The configuration is checked against these before any capability is opened. */
@@ -48,9 +48,9 @@ export interface Services {
   readonly recall: recall.Recall;
   readonly files: files.Files;
   readonly integrations: Integrations;
-  readonly skills: { readonly library: Library };
+  readonly skills: { readonly library: SkillLibrary };
   readonly apps: Apps;
-  readonly scheduling: ScheduleParts;
+  readonly scheduling: ScheduleDeps;
   readonly browsers: Browsers;
   readonly media: { readonly videos: VideoJobs };
   readonly privacy: privacy.Privacy;

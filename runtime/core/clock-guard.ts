@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import { type Clock, DAY_MS, HOUR_MS, MINUTE_MS } from "./clock.ts";
-import { sentences, type Words } from "./language/phrase.ts";
+import { type LocalizedText, sentences } from "./language/phrase.ts";
 import { say } from "./language/phrases.ts";
 import { localDay } from "./local-time.ts";
 import type { Store } from "./store/store.ts";
@@ -12,7 +12,7 @@ const PLAUSIBLE_MS = 90 * DAY_MS;
 const SHORT_WAIT_MS = 15 * MINUTE_MS;
 const LONG_WAIT_MS = 7 * DAY_MS;
 
-interface Doubt {
+interface ClockJump {
   /** When the clock is believed after all, counted as `knownAt` is. Never, once a platform has disagreed. */
   endsAt: number;
   readonly gapMs: number;
@@ -26,7 +26,7 @@ export class ClockGuard extends EventEmitter<{ doubted: []; trusted: [] }> {
   /** The last time that was trusted, plus the time that Foyer has run since. */
   private knownAt: number;
   private lastTick: number;
-  private doubt: Doubt | undefined;
+  private doubt: ClockJump | undefined;
   private isStarted = false;
   private cancelTimer = (): void => {};
 
@@ -86,7 +86,7 @@ export class ClockGuard extends EventEmitter<{ doubted: []; trusted: [] }> {
   }
 
   /** For the owners, while the clock is doubted. */
-  problem(timezone: string): Words | undefined {
+  problem(timezone: string): LocalizedText | undefined {
     if (!this.doubt) return undefined;
     const today = localDay(this.clock.now(), timezone);
     const days = Math.round(this.doubt.gapMs / DAY_MS);

@@ -1,12 +1,12 @@
-import { type Words, wordsIn } from "./language/phrase.ts";
+import { type LocalizedText, localize } from "./language/phrase.ts";
 
 /** Something that Foyer will not do as asked. Its message is for the asker, and names the remedy. */
 export class Refusal extends Error {
   /** The part of the request that it is about, for a form to show it beside. */
   field?: string;
 
-  constructor(readonly words: Words) {
-    super(wordsIn(words, "en"));
+  constructor(readonly words: LocalizedText) {
+    super(localize(words, "en"));
   }
 }
 

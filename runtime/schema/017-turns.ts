@@ -23,6 +23,8 @@ UPDATE turns SET deliver_to = 'handler', handler = 'app' WHERE call ->> 'id' = '
 UPDATE turns SET program = 'app:' || (call ->> '$.app.name'), verbatim = 1, call = json_remove(call, '$.app')
 WHERE call -> 'app' IS NOT NULL;
 
+UPDATE schedules SET definition = replace(definition, '"isErrand":', '"isOneOff":');
+
 ALTER TABLE approvals RENAME TO waits;
 ALTER TABLE waits ADD COLUMN kind TEXT NOT NULL DEFAULT 'decision';
 UPDATE waits SET kind = 'sign-in', request = json_set(json_remove(request, '$.connection'),

@@ -24,7 +24,7 @@ async function openWithCodex(config = {}) {
     return team.texts(chat).at(-1);
   };
   const lastModel = () =>
-    team.gateway.runtime.records.store.get("SELECT model FROM usage ORDER BY rowid DESC").model;
+    team.gateway.runtime.repos.store.get("SELECT model FROM usage ORDER BY rowid DESC").model;
   return Object.assign(team, { cli, say, lastModel });
 }
 

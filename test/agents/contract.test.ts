@@ -123,7 +123,7 @@ describe.for(AGENTS)("%s", (agent) => {
     await team.reply("/stop");
     await expect.poll(() => team.model.open).toBe(0);
 
-    const isCalling = new Promise((resolve) => team.gateway.runtime.records.turns.once("tool", resolve));
+    const isCalling = new Promise((resolve) => team.gateway.runtime.repos.turns.once("tool", resolve));
     await team.tell({ from: team.member, text: "act" });
     await isCalling;
     await team.reply("/stop");

@@ -15,21 +15,21 @@ export async function timeGate(): Promise<number[]> {
   }));
   const home = scratchHome({ permissions });
   const config = configFileOf(home, {}).load();
-  const { records, gate } = openRuntime({
+  const { repos, gate } = openRuntime({
     home: home.root,
     clock: systemClock,
     settings: () => config,
     redact: (text) => text,
   });
 
-  const turn = await records.store.write(() => {
-    const person = records.people.meet("chat:ann", "Ann");
+  const turn = await repos.store.write(() => {
+    const person = repos.people.upsert("chat:ann", "Ann");
     const chats = Array.from({ length: CHATS }, (_, index) =>
-      records.chats.meet(`chat:${index}`, "Chat", "Crew"),
+      repos.chats.upsert(`chat:${index}`, "Chat", "Crew"),
     );
-    for (const chat of chats) records.chats.setMode(chat.id, "mention");
+    for (const chat of chats) repos.chats.setMode(chat.id, "mention");
     for (let index = 0; index < GRANTED_RULES; index++) {
-      records.grants.add({
+      repos.grants.add({
         scope: "web.fetch",
         resource: `host${index}.example`,
         chatId: chats[index % CHATS].id,
@@ -48,7 +48,7 @@ export async function timeGate(): Promise<number[]> {
     );
     return performance.now() - start;
   });
-  records.store.close();
+  repos.store.close();
   home.remove();
   if (verdicts.size !== 3) throw new Error("The rules were meant to allow some, deny some and ask some.");
   return times;

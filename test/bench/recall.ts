@@ -10,7 +10,7 @@ import { join } from "node:path";
 import { openRecall } from "../../runtime/capabilities/recall/index.ts";
 import { DAY_MS, systemClock } from "../../runtime/core/clock.ts";
 import { localDay } from "../../runtime/core/local-time.ts";
-import { openRecords } from "../../runtime/core/records.ts";
+import { openRepositories } from "../../runtime/core/repositories.ts";
 import { openStore } from "../../runtime/core/store/open.ts";
 import { MIGRATIONS } from "../../runtime/schema/index.ts";
 import { configFileOf, scratchHome } from "../support/home.ts";
@@ -36,10 +36,10 @@ export async function measureRecall(lines = 1_000_000): Promise<RecallFigures> {
   const config = configFileOf(home, {}).load();
   const store = openStore(join(home.root, "foyer.db"), systemClock, MIGRATIONS);
   try {
-    const records = openRecords(store, systemClock, () => config, String);
-    const recall = openRecall({ records, clock: systemClock, settings: () => config });
+    const repos = openRepositories(store, systemClock, () => config, String);
+    const recall = openRecall({ repos, clock: systemClock, settings: () => config });
     const random = seeded(1);
-    const pickChat = await fill(records, lines, random);
+    const pickChat = await fill(repos, lines, random);
 
     const indexStart = performance.now();
     await recall.index.catchUp();
@@ -70,7 +70,7 @@ export async function measureRecall(lines = 1_000_000): Promise<RecallFigures> {
 async function fill({ store, chats, sessions, messages }, lines: number, random: () => number) {
   const places = await store.write(() =>
     Array.from({ length: CHATS }, (_, index) => {
-      const chat = chats.meet(`chat:${index}`, "Chat", "Crew");
+      const chat = chats.upsert(`chat:${index}`, "Chat", "Crew");
       return { chat, session: sessions.enter({ chatId: chat.id, thread: "" }) };
     }),
   );

@@ -72,7 +72,7 @@ export function connections(kind: Kind) {
 
   test("what the platform loses is said in Chinese too", async () => {
     const team = await openKind(kind);
-    const { loses } = team.gateway.connections.link(team.platform.type).channel.offline;
+    const { loses } = team.gateway.connections.openChannel(team.platform.type).channel.offline;
     expect(loses).toEqual({ en: expect.any(String), zh: expect.stringMatching(/^[^a-z]+$/i) });
   });
 
@@ -139,7 +139,7 @@ export function connections(kind: Kind) {
   test("a full disk acknowledges nothing, and the message is answered once there is room", async () => {
     const team = await openKind(kind);
     await team.ask({ from: team.member, text: "before" });
-    const { store } = team.gateway.runtime.records;
+    const { store } = team.gateway.runtime.repos;
     await store.write(() => {
       store.run("CREATE TABLE ballast (bytes BLOB)");
       store.run("INSERT INTO ballast SELECT zeroblob(freelist_count * 4096) FROM pragma_freelist_count");

@@ -60,8 +60,8 @@ export function previews(kind: Kind) {
     const reply = await team.ask({ from: team.member, text: "quick" });
     const previewed = await streamSlowly(team, [markdown.slice(0, 70), markdown.slice(70)]);
 
-    const { records, owners } = team.gateway.basics;
-    await records.store.write(() => owners.tell(markdown));
+    const { repos, owners } = team.gateway.context;
+    await repos.store.write(() => owners.tell(markdown));
     await team.settled();
     const notice = team.platform.messages(team.platform.direct(team.owner))[1];
 

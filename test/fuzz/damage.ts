@@ -9,14 +9,14 @@ const junk = fc.oneof(
   textOf(["a", "1", " ", "<", ">", "@", "%", "{", '"', "\\", "$&", "(", "*"], 6),
 );
 
-export const damages = fc.record({ spot: fc.nat(), junk, cut: fc.boolean() }, { noNullPrototype: true });
+export const damages = fc.record({ threadRef: fc.nat(), junk, cut: fc.boolean() }, { noNullPrototype: true });
 
 /** A copy in which one value is replaced, left out or cut short. It reaches into JSON inside a string too. */
-export function damaged(payload, { spot, junk, cut }) {
+export function damaged(payload, { threadRef, junk, cut }) {
   const variants = [
     ...variantsOf(payload, (value) => (cut && typeof value === "string" ? half(value) : junk)),
   ];
-  return variants[spot % variants.length];
+  return variants[threadRef % variants.length];
 }
 
 function* variantsOf(value, replace): Generator<unknown> {

@@ -48,7 +48,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
 
   test("a press that arrives before the card's send has returned counts", async () => {
     const team = await openWorkshop({}, {}, start);
-    const link = team.gateway.connections.link(team.platform.type);
+    const link = team.gateway.connections.openChannel(team.platform.type);
     const { send } = link.channel;
     const returned = gate();
     link.channel.send = async (to, message) => {

@@ -90,7 +90,7 @@ test("nothing from one audience is in another's model requests", { timeout: 120_
         "outbox.* FROM outbox JOIN chats ON chats.id = chat_id AND kind != 'report'",
         `steps.*, summary FROM steps JOIN conversations ON conversations.id = conversation_id
          JOIN sessions ON sessions.id = session_id JOIN chats ON chats.id = chat_id`,
-      ].map((rows) => team.gateway.runtime.records.store.all(`SELECT ${rows} WHERE account = ?`, account)),
+      ].map((rows) => team.gateway.runtime.repos.store.all(`SELECT ${rows} WHERE account = ?`, account)),
     );
 
   const events = {

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { FoyerClient } from "../../desktop-lite/client/client.ts";
 import { readToken } from "../../gateway/config/home.ts";
-import { GONE_MS } from "../../runtime/capabilities/browser/helm.ts";
+import { GONE_MS } from "../../runtime/capabilities/browser/takeover.ts";
 import { startModel } from "../fakes/model/index.ts";
 import { PASSWORD, startSite } from "../fakes/site.ts";
 import {

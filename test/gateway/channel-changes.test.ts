@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
-import { Draft } from "../../gateway/features/setup/draft.ts";
+import { ConfigDraft } from "../../gateway/features/setup/draft.ts";
 import { startWechat } from "../fakes/wechat/index.ts";
 import { codeFor } from "../support/devices.ts";
 import { configFileOf } from "../support/home.ts";
@@ -84,7 +84,7 @@ test("the same bot is refused a second channel, by the API, by setup and in foye
     team.api.call("saveChannel", { id: "second", type: "telegram", credentials: { token }, api_url: apiUrl }),
   ).rejects.toMatchObject({ fields: { "credentials.token": expect.stringContaining("same bot") } });
 
-  const draft = new Draft(configFileOf(team.home, {}));
+  const draft = new ConfigDraft(configFileOf(team.home, {}));
   draft.setChannel("second", "telegram", { token, apiUrl });
   expect(() => draft.save()).toThrow("same bot");
 

@@ -253,15 +253,15 @@ describe("while Foyer runs", () => {
 
   test("a change to .env applies, and a channel that did not change is not restarted", async () => {
     const team = await openTeam(startTelegram);
-    const link = team.gateway.connections.link("telegram");
+    const link = team.gateway.connections.openChannel("telegram");
     writeFileSync(team.home.env, "KEY=an-old-key");
     await team.reconfigure({ models: { main: { ...team.model.settings(), apiKey: "${KEY}" } } });
     expect((await team.ask({ from: team.member, text: "hi" })).text).toContain("refused the API key");
 
     writeFileSync(team.home.env, `KEY=${team.model.apiKey}`);
-    await expect.poll(() => team.gateway.basics.config.current.models[0].apiKey).toBe(team.model.apiKey);
+    await expect.poll(() => team.gateway.context.config.current.models[0].apiKey).toBe(team.model.apiKey);
     expect((await team.ask({ from: team.member, text: "hi" })).text).toBe("You said: hi");
-    expect(team.gateway.connections.link("telegram")).toBe(link);
+    expect(team.gateway.connections.openChannel("telegram")).toBe(link);
   });
 
   test("a file that is emptied switches nothing off", async () => {

@@ -21,7 +21,7 @@ test("an answer that cannot be stored waits for room, and is not asked for again
   await team.tell({ from: team.member, text: "hi" });
   await expect.poll(() => team.model.requests).toHaveLength(1);
 
-  const { store } = team.gateway.runtime.records;
+  const { store } = team.gateway.runtime.repos;
   store.get("PRAGMA max_page_count = 1");
   model.open();
   await expect.poll(() => store.problem).toContain("The disk is full");
@@ -66,7 +66,7 @@ test("a token that a failure quotes is in no log, no status and no chat", async 
   ];
 
   // An adapter hides its own token. This one stands for an SDK error that gets past it.
-  const { channel } = team.gateway.connections.link("telegram");
+  const { channel } = team.gateway.connections.openChannel("telegram");
   const send = channel.send;
   channel.send = async (to, message) =>
     to.chat === team.member.id
@@ -74,7 +74,7 @@ test("a token that a failure quotes is in no log, no status and no chat", async 
       : send(to, message);
   await team.tell({ from: team.member, text: "hi" });
   await team.settled();
-  team.gateway.basics.log.warn({ nested: { url: `/bot${token}/x` }, err: new Error(token) }, token);
+  team.gateway.context.log.warn({ nested: { url: `/bot${token}/x` }, err: new Error(token) }, token);
 
   const everything = JSON.stringify([
     team.log,

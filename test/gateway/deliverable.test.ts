@@ -10,8 +10,8 @@ const send = (path: string) => call("file_send", { path });
 
 test("a new file takes the next free name, in the own folder only, and rules still hold", async () => {
   const team = await openWorkshop({ permissions: [{ deny: "files.send", resource: "./secret*" }] });
-  const { tools, workspaces, records } = team.gateway.runtime;
-  const deliverables = new Deliverables(workspaces, records, () => true);
+  const { tools, workspaces, repos } = team.gateway.runtime;
+  const deliverables = new Deliverables(workspaces, repos, () => true);
   tools.register({
     name: "make",
     description: "Make a file",
@@ -55,7 +55,7 @@ test("a file over the platform's limit, or Foyer's, stays where it is and the ch
     expect.stringMatching(/I send files of up to 50 MB.*people\/1\/huge\.bin/),
     "Done.",
   ]);
-  expect(team.gateway.runtime.records.outbox.undelivered(1)).toEqual([]);
+  expect(team.gateway.runtime.repos.outbox.undelivered(1)).toEqual([]);
 });
 
 test("a file that the platform refuses is told to the chat, and kept for an owner to send again", async () => {
@@ -76,7 +76,7 @@ test("where a chat takes no files, the stored outcome names the file for a clien
     results[1] ?? { calls: [call("file_write", { path: "a.csv", content: "x" }), send("a.csv")] };
   await team.api.call("run", { instruction: "go" });
 
-  const { turns, conversations } = team.gateway.runtime.records;
+  const { turns, conversations } = team.gateway.runtime.repos;
   const { steps } = conversations.transcript(turns.get(1).conversationId);
   expect(steps.findLast(({ entry }) => entry.role === "tool").entry).toMatchObject({
     isError: false,

@@ -108,7 +108,7 @@ test("each digest starts where the last delivered one ended, and a quiet period 
 test("more than the window holds is read in stages, an enormous message too, with nothing cut or left behind", async () => {
   const team = await openNewsroom({ model: { contextTokens: 8000 } });
   team.model.contextTokens = 8000;
-  const { store, chats, sessions, messages } = team.gateway.runtime.records;
+  const { store, chats, sessions, messages } = team.gateway.runtime.repos;
   await team.say("fact0");
   const lines = Array.from({ length: 80 }, (_, n) => `fact${n + 1} ${"and so on ".repeat(50)}`);
   await store.write(() => {

@@ -14,7 +14,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { FEATURES } from "../../gateway/features/index.ts";
-import { Dates } from "../../gateway/operations/doctor/clock.ts";
+import { ServerDates } from "../../gateway/operations/doctor/clock.ts";
 import { examine } from "../../gateway/operations/doctor/doctor.ts";
 import { spaceFindings } from "../../gateway/operations/doctor/storage.ts";
 import { HOUR_MS, systemClock } from "../../runtime/core/clock.ts";
@@ -120,7 +120,7 @@ test("a running gateway speaks for its channels, and no platform is signed in to
 
 test("a running gateway's dead channel and stuck queue are failures", async () => {
   const team = await openTeam(startTelegram);
-  team.gateway.runtime.records.turns.removeAllListeners("queued");
+  team.gateway.runtime.repos.turns.removeAllListeners("queued");
   await team.tell({ from: team.member, text: "hi" });
   team.platform.revoke();
   await team.clock.hurry(() => team.gateway.status().channels[0].state === "stopped");
@@ -178,7 +178,7 @@ test("the clock is held against a configured service's", async () => {
     /^failed: This machine is 60 minutes behind the provider of "main".*timedatectl/,
   );
 
-  const dates = new Dates();
+  const dates = new ServerDates();
   const check = dates.check(new Promise(() => {}));
   dates.note("Slack", {
     url: "https://slack.example/",

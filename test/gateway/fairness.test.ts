@@ -9,7 +9,7 @@ const SECRET = "a-secret-of-some-length";
 
 /** Books tokens as if a call had used them, for a person in a chat. */
 function spend(team, account: string, chat: string, inputTokens: number) {
-  const { store, usage, people, chats } = team.gateway.runtime.records;
+  const { store, usage, people, chats } = team.gateway.runtime.repos;
   const payer = { askerId: people.find(account).personId, chatId: chats.find(chat).id };
   const used = { model: "main", inputTokens, cachedTokens: 0, outputTokens: 0, usd: 0 };
   return store.write(() => usage.record(payer, used, "2027-03-05"));
@@ -70,7 +70,7 @@ test.each([
   [{ person: { tokensPerDay: "none" } }, undefined, undefined],
   [{ unattended: { tokensPerDay: "none" } }, 20_000_000, undefined],
 ])("the budgets %j leave a person %s tokens and their schedules %s", async (budgets, person, unattended) => {
-  const { current } = (await openOffice({ budgets })).gateway.basics.config;
+  const { current } = (await openOffice({ budgets })).gateway.context.config;
   expect([current.budgets.person.tokensPerDay, current.budgets.unattended.tokensPerDay]).toEqual([
     person,
     unattended,
@@ -164,7 +164,7 @@ test("schedules that are made at the same moment do not slip under that limit to
 
 test("faults that follow one within ten minutes are told when these are over, or at a stop", async () => {
   const team = await openOffice();
-  const fault = (text: string) => team.gateway.basics.owners.reportFault(new Error(text), "testing");
+  const fault = (text: string) => team.gateway.context.owners.reportFault(new Error(text), "testing");
   const told = () => matching(team.direct(team.owner), /fault/);
   for (const text of ["first", "second", "third"]) fault(text);
   await expect.poll(told).toEqual([expect.stringContaining("first")]);

@@ -14,7 +14,7 @@ test("a member sees their own and the shared files, and changes only their own",
   const team = await openWorkshop({ permissions: [{ deny: "files.read", resource: "shared/hr/*" }] });
   const [olga, max] = [await signedIn(team, team.owner), await signedIn(team, team.member)];
   const { id: group, folder } = await groupOf(team);
-  const maxsChat = team.gateway.runtime.records.chats.directWith(team.address(team.member.id)).id;
+  const maxsChat = team.gateway.runtime.repos.chats.directWith(team.address(team.member.id)).id;
   put(team.ownFolder(team.owner), "diary.md", "Olga's");
   put(folder("files"), "plan.md", "the group's");
   put(team.shared, "rota.md", "Monday");

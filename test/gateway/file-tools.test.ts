@@ -107,7 +107,7 @@ test("a link that appears between the gate's word and the write is not followed"
   const team = await openWorkshop(EVERYTHING);
   await team.work({ from: team.member }, write("notes/first.md"));
   const [own, outside] = [team.ownFolder(team.member), hostFolder()];
-  team.gateway.runtime.records.turns.once("tool", () => {
+  team.gateway.runtime.repos.turns.once("tool", () => {
     rmSync(join(own, "notes"), { recursive: true });
     symlinkSync(outside, join(own, "notes"));
   });
@@ -356,9 +356,9 @@ describe("/undo", () => {
       permissions: [{ deny: "files.write" }, { deny: "memory.write", resource: "shared/*" }],
     });
     await team.ask({ from: team.member, text: "hello" });
-    const { records, workspaces } = team.gateway.runtime;
-    const turn = records.turns.get(1);
-    const folders = workspaces.memoryOf(records.chats.get(turn.chatId));
+    const { repos, workspaces } = team.gateway.runtime;
+    const turn = repos.turns.get(1);
+    const folders = workspaces.memoryOf(repos.chats.get(turn.chatId));
     for (const { kind, root } of folders) {
       put(root, "a.md", "new");
       const change = {
@@ -367,7 +367,7 @@ describe("/undo", () => {
         before: Buffer.from("old"),
         afterHash: hashOf(Buffer.from("new")),
       };
-      await records.store.write(() => records.changes.addFile(turn, { ...change, label: `${kind} memory` }));
+      await repos.store.write(() => repos.changes.addFile(turn, { ...change, label: `${kind} memory` }));
     }
 
     expect(await undo(team)).toBe(

@@ -6,7 +6,7 @@ import { openTeam, PLATFORMS, png } from "../support/team.ts";
 
 test("a file that is larger than was announced is cut off and refused", async () => {
   const team = await openTeam(startTelegram, { config: { limits: { fileMegabytes: 1 } } });
-  const { files } = team.gateway.connections.link("telegram").channel;
+  const { files } = team.gateway.connections.openChannel("telegram").channel;
   files.download = async () => [Buffer.alloc(2 ** 20), Buffer.alloc(1)];
 
   await team.ask({ from: team.member, text: "look", files: [textFile("small.txt", "tiny")] });
@@ -16,7 +16,7 @@ test("a file that is larger than was announced is cut off and refused", async ()
 
 test("a download that a stop cut short is done after the next start, before the turn", async () => {
   const team = await openTeam(startTelegram);
-  const { files } = team.gateway.connections.link("telegram").channel;
+  const { files } = team.gateway.connections.openChannel("telegram").channel;
   files.download = (_ref, signal) => new Promise((_, reject) => signal.addEventListener("abort", reject));
   await team.tell({ from: team.member, text: "look", files: [png()] });
 

@@ -60,7 +60,7 @@ test("a tool gets all the time that the configuration gives it", async () => {
 
 test("a queued turn that nothing takes up is stuck, and a restart mends it", async () => {
   const team = await openTeam(startTelegram);
-  team.gateway.runtime.records.turns.removeAllListeners("queued");
+  team.gateway.runtime.repos.turns.removeAllListeners("queued");
   team.clock.advance(HOUR_MS);
   await team.tell({ from: team.member, text: "hi" });
   expect(await health(team)).toBe("200 ok");
@@ -92,7 +92,7 @@ test("a platform's outage is not a stuck outbox, but a send that never ends is",
   team.platform.onSend = undefined;
   await team.skipWaits();
 
-  team.gateway.connections.link("telegram").channel.send = () => NEVER;
+  team.gateway.connections.openChannel("telegram").channel.send = () => NEVER;
   await team.tell({ from: team.member, text: "again" });
   await expect.poll(() => team.gateway.status().waiting).toHaveLength(1);
   await expect.poll(() => team.gateway.status().channels[0].state).toBe("connected");
@@ -121,7 +121,7 @@ async function withSecondChannel() {
     },
     async toldAfter(ms: number) {
       team.clock.advance(ms);
-      await team.gateway.runtime.records.store.write(() => {});
+      await team.gateway.runtime.repos.store.write(() => {});
       const onTelegram = () =>
         team.gateway.status().waiting.filter(({ chat }) => chat.startsWith("telegram"));
       await expect.poll(onTelegram).toEqual([]);

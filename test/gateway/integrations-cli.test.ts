@@ -80,7 +80,7 @@ test("foyer integrations adds a program, chooses its tools and removes it", asyn
   const run = (...words: string[]) => runFoyer(team.home, ["integrations", ...words]);
   await run("add", "odd", "--env", "API_KEY=a secret # value", "--", ...program(UNRULY, "1").command);
   expect((await run("tools", "odd", "--allow", "pid,filler_0")).stdout).toMatch(/^filler_0 +allowed/m);
-  expect(team.gateway.basics.config.current.mcp[0].reach).toMatchObject({
+  expect(team.gateway.context.config.current.mcp[0].reach).toMatchObject({
     env: { API_KEY: "a secret # value" },
   });
   expect(await team.work({ from: team.member }, mcp("odd__filler_0"))).toEqual(["0"]);

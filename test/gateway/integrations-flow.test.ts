@@ -60,7 +60,7 @@ describe("a turn that needs what is not connected", () => {
   test("a rule that was taken away meanwhile is asked for, and nobody can approve in place of a sign-in", async () => {
     const team = await openTracker();
     await team.work({ from: team.member }, WHOAMI);
-    const [{ id }] = team.gateway.runtime.records.waits.pending("sign-in");
+    const [{ id }] = team.gateway.runtime.repos.waits.pending("sign-in");
     await expect(team.api.call("approve", { id })).rejects.toThrow("waits for a sign-in");
     expect((await team.ask({ from: team.member, text: `/deny ${id}` })).text).toContain("may not");
     await team.reconfigure({ permissions: [] });
@@ -206,7 +206,7 @@ describe("a personal connection", () => {
     const team = await openPersonal();
     await team.connect(team.owner, "olga");
     await team.connect(team.member, "max");
-    const { store, people } = team.gateway.runtime.records;
+    const { store, people } = team.gateway.runtime.repos;
     const [into, from] = [team.owner, team.member].map(({ id }) => people.find(team.address(id)).personId);
     await store.write(() => people.merge(from, into));
     expect(await team.work({ from: team.owner }, WHOAMI)).toEqual(["You are max."]);

@@ -26,7 +26,7 @@ test("Foyer writes them to .env, and only the plain ones to foyer.yaml and to a 
     expect(text).not.toMatch(/hidden|hid4/);
     expect(text).toContain("eu-central-2");
   }
-  expect(team.gateway.basics.config.current.mcp[0].reach.env).toEqual({ ...env, REGION: "eu-central-2" });
+  expect(team.gateway.context.config.current.mcp[0].reach.env).toEqual({ ...env, REGION: "eu-central-2" });
   await expect(team.api.call("putIntegration", { id: "db", plain: ["REGOIN"] })).rejects.toThrow("REGOIN");
 });
 
@@ -67,5 +67,5 @@ test("a recipe's text input that goes only there is kept as a secret", async () 
   await install(team.api, { source: recipeOf(recipe), inputs: { pass: "hidden-one", region: "eu-1" } });
   expect(readFileSync(team.home.config, "utf8")).not.toContain("hidden");
   expect(readFileSync(team.home.config, "utf8")).toContain("eu-1");
-  expect(team.gateway.basics.config.current.mcp[0].reach.env.DB_PASS).toBe("hidden-one");
+  expect(team.gateway.context.config.current.mcp[0].reach.env.DB_PASS).toBe("hidden-one");
 });

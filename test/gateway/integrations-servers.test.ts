@@ -211,7 +211,7 @@ describe("a server's life", () => {
   test("a list that an earlier release stored, without instructions, is still searched", async () => {
     const team = await openWith({ odd: program(UNRULY) });
     await team.use(search("odd"));
-    const { store } = team.gateway.runtime.records;
+    const { store } = team.gateway.runtime.repos;
     await store.write(() => store.run("UPDATE integration_accounts SET tools = tools -> 'tools'"));
     await team.restart();
     expect(await team.use(search("odd__pid"))).toEqual([expect.stringMatching(/^\{"name":"odd__pid"/)]);
@@ -228,7 +228,7 @@ describe("a server's life", () => {
   test("/stop cancels a call at the server", async () => {
     const team = await openWith({ odd: program(UNRULY) });
     await team.use(mcp("odd__pid"));
-    const started = new Promise((resolve) => team.gateway.runtime.records.turns.once("tool", resolve));
+    const started = new Promise((resolve) => team.gateway.runtime.repos.turns.once("tool", resolve));
     const working = team.use(mcp("odd__wait"));
     await started;
     await team.ask({ from: team.owner, text: "/stop" });

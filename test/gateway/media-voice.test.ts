@@ -47,7 +47,7 @@ test("a transcript is searched, exported and erased like typed text, and outlast
   );
 
   const { runtime } = team.gateway;
-  const pieces = [...(await exportOf(runtime.records.people.find(who).personId, "UTC", runtime))];
+  const pieces = [...(await exportOf(runtime.repos.people.find(who).personId, "UTC", runtime))];
   expect(String(pieces.find(({ path }) => path.startsWith("direct-chats/")).bytes)).toContain(`buy ${WORD}`);
 
   await team.api.call("erasePerson", { who });

@@ -76,7 +76,7 @@ test("each person sees their own and the shared memory, and only an owner a grou
   const team = await openWorkshop({ permissions: [{ deny: "memory.read", resource: "shared/hr/*" }] });
   const [olga, max] = [await signedIn(team, team.owner), await signedIn(team, team.member)];
   const { id: group, folder } = await groupOf(team);
-  const maxsChat = team.gateway.runtime.records.chats.directWith(team.address(team.member.id)).id;
+  const maxsChat = team.gateway.runtime.repos.chats.directWith(team.address(team.member.id)).id;
   const diary = put(team.ownMemory(team.owner), "diary.md", "quince of Olga");
   put(team.ownMemory(team.member), "list.md", "quince of Max");
   put(folder("memory"), "plan.md", "quince of the group");

@@ -70,7 +70,7 @@ test("the provider's own copy of an answer goes too, and the person still reads 
   const next = await team.say("and the door code now?");
   expect(next).not.toContain(WORD);
   expect(next).toContain(NEW);
-  expect(team.gateway.runtime.records.timeline.entries(turnId).at(-1).text).toBe(`Try ${WORD}.`);
+  expect(team.gateway.runtime.repos.timeline.entries(turnId).at(-1).text).toBe(`Try ${WORD}.`);
 });
 
 test("a summary that covers it is written anew", async () => {

@@ -195,7 +195,7 @@ test("a long file gets its vectors from Qwen, which takes ten texts, and from an
 test("a start embeds the files that were left without vectors, and a refused one is named until it is mended", async () => {
   const team = await withEmbeddings({ "long.md": LONG, "odd.md": "An unembeddable doctor." });
   await expect.poll(() => team.found("car?")).toEqual(["long.md"]);
-  const { store } = team.gateway.runtime.records;
+  const { store } = team.gateway.runtime.repos;
   await store.write(() => store.run("DELETE FROM memory_vectors"));
 
   await team.restart();

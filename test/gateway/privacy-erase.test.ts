@@ -65,7 +65,7 @@ async function withTalkativeMember(start) {
       WORD,
     ),
   );
-  const id = runtime.records.people.find(team.address(from.id)).personId;
+  const id = runtime.repos.people.find(team.address(from.id)).personId;
   put(join(runtime.workspaces.root, "old", "memory/people", String(id)), "note.md", WORD);
   put(join(runtime.workspaces.root, "old", "files/people", String(id)), "locked/note.md", WORD);
   chmodSync(join(runtime.workspaces.root, "old", "files/people", String(id), "locked"), 0o500);

@@ -36,7 +36,7 @@ test("what was said too long ago leaves every file, and the rest stays", async (
   await team.ask({ from, text: "a newer question", files: [textFile("new.txt", "new")] });
   await age(team, 29);
   const folder = team.gateway.runtime.workspaces.ownFolder(
-    team.gateway.runtime.records.chats.directWith(team.address(from.id)),
+    team.gateway.runtime.repos.chats.directWith(team.address(from.id)),
   ).root;
   put(folder, "inbox/notes.md", "mine");
   expect(columnsWith(storeOf(team), WORD)).toEqual([
@@ -77,7 +77,7 @@ test("it runs at the start and then daily, and takes no message once it is unset
 
 test("a summary goes with the first turn that it covers, and a later one stays", async () => {
   const team = await openTeam(startTelegram);
-  const { conversations } = team.gateway.runtime.records;
+  const { conversations } = team.gateway.runtime.repos;
   const summarise = (text: string) =>
     storeOf(team).write(() => conversations.summarise(1, text, conversations.transcript(1).steps.at(-1).id));
   await team.ask({ from: team.member, text: "one" });
@@ -109,7 +109,7 @@ test("an open turn, a pending approval and an undelivered reply are left alone",
   await age(team, 31);
   await turnOn(team);
   expect(texts(team)).toEqual(["job 0", "slow"]);
-  expect(team.gateway.runtime.records.outbox.undelivered(10).map(({ text }) => text)).toContain("Done.");
+  expect(team.gateway.runtime.repos.outbox.undelivered(10).map(({ text }) => text)).toContain("Done.");
   answer.open();
   await team.decide();
   expect(contentOf(team.shared, "a.md")).toBe("approved late");
@@ -120,7 +120,7 @@ test("an open turn, a pending approval and an undelivered reply are left alone",
 test("a backlog of many batches is worked off, also after a stop in the middle", async () => {
   const team = await openTeam(startTelegram);
   await team.ask({ from: team.member, text: "hi" });
-  const { messages, sessions, conversations, outbox } = team.gateway.runtime.records;
+  const { messages, sessions, conversations, outbox } = team.gateway.runtime.repos;
   const store = storeOf(team);
   await store.write(() => {
     const session = sessions.enter({

@@ -29,7 +29,7 @@ test.each(PLATFORMS)("on $name, search follows an edit, which starts no turn", a
 });
 
 function textOf(team, { chat, id }): string | undefined {
-  const { chats, messages } = team.gateway.runtime.records;
+  const { chats, messages } = team.gateway.runtime.repos;
   return messages.byPlatformId(chats.find(team.address(chat)).id, id)?.text;
 }
 
@@ -67,8 +67,8 @@ test("a deleted message is gone with its file, its copy in a thread and its plac
   const inThread = { from: team.member, ...team.inGroup, thread: posted.id };
   await team.ask({ ...inThread, text: "is that safe?" });
   expect(team.model.requests[0].raw).toMatch(/hunter2.*swordfish/);
-  const { workspaces, records } = team.gateway.runtime;
-  const inbox = join(workspaces.ownFolder(records.chats.find(team.address(team.group))).root, "inbox");
+  const { workspaces, repos } = team.gateway.runtime;
+  const inbox = join(workspaces.ownFolder(repos.chats.find(team.address(team.group))).root, "inbox");
   expect(existsSync(inbox) && readdirSync(inbox)).not.toEqual([]);
 
   await remove(team, posted);

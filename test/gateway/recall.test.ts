@@ -102,8 +102,8 @@ describe("the index", () => {
     const team = await openListening();
     await team.keep([...many(3000, "hay"), "needle"]);
     expect(await team.inside(search("needle"))).toContain("needle");
-    const { records, recall } = team.gateway.runtime;
-    await records.store.write(() => records.store.run("DELETE FROM chat_index"));
+    const { repos, recall } = team.gateway.runtime;
+    await repos.store.write(() => repos.store.run("DELETE FROM chat_index"));
     expect(await team.inside(search("hay"))).toBe(NOTHING);
 
     const rebuilt = recall.index.rebuild();

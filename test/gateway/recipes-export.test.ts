@@ -70,7 +70,7 @@ test("a workspace's export holds no secret, no address and nothing private, and 
   expect(await team.api.call("listSchedules", {})).toHaveLength(4);
 
   const { source, bytes, warnings } = await exported(team);
-  const secrets = [...team.gateway.basics.config.current.secrets.filter(Boolean), readToken(team.home)];
+  const secrets = [...team.gateway.context.config.current.secrets.filter(Boolean), readToken(team.home)];
   for (const text of [...secrets, "hidden", "telegram:", "pills", "payroll"])
     expect(bytes).not.toContain(text);
   expect(warnings.join("\n")).toMatch(

@@ -193,7 +193,7 @@ test.each(["chat_index_data", "chat_index_config", "chat_index_progress", "memor
     const searchBoth = () =>
       Promise.allSettled([
         team.gateway.runtime.recall.index.catchUp(),
-        (async () => team.gateway.runtime.records.store.all("SELECT rowid FROM chat_index('harbour')"))(),
+        (async () => team.gateway.runtime.repos.store.all("SELECT rowid FROM chat_index('harbour')"))(),
         team.api.call("searchMemory", { q: "Petrel" }),
       ]);
     await searchBoth();
@@ -205,7 +205,7 @@ test.each(["chat_index_data", "chat_index_config", "chat_index_progress", "memor
     ]);
     expect(await team.api.call("searchMemory", { q: "Petrel" })).toHaveLength(1);
     expect(team.gateway.status().problems).toEqual([]);
-    expect(team.gateway.runtime.records.store.all("PRAGMA integrity_check")).toEqual([
+    expect(team.gateway.runtime.repos.store.all("PRAGMA integrity_check")).toEqual([
       { integrity_check: "ok" },
     ]);
   },

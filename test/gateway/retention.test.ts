@@ -110,7 +110,7 @@ test("a pending approval keeps its turn's records, and an undelivered message st
 
 test("receipts stay for a channel that has yet to catch up, and a webhook's for a year", async () => {
   const team = await openWorkshop();
-  const { receipts, store } = team.gateway.runtime.records;
+  const { receipts, store } = team.gateway.runtime.repos;
   const keys = ["away bot chat 1", "hook alerts 1", "other bot chat 1"];
   await store.write(() => {
     for (const key of keys) receipts.issue(key);

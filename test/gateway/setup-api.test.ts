@@ -5,7 +5,7 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { PLATFORMS } from "../../channels/registry.ts";
 import { FoyerClient, signIn } from "../../desktop-lite/client/client.ts";
-import { Draft } from "../../gateway/features/setup/draft.ts";
+import { ConfigDraft } from "../../gateway/features/setup/draft.ts";
 import { checkModel } from "../../gateway/features/setup/model-check.ts";
 import { sendJson, serve } from "../fakes/http.ts";
 import { KINDS } from "../fakes/kinds.ts";
@@ -226,7 +226,7 @@ describe("a model", () => {
     const provider = await started(startModel(name));
     const home = scratchHome({ models: { main: provider.settings() } });
     onTestFinished(home.remove);
-    expect(await checkModel(new Draft(configFileOf(home, {})), "main")).toMatchObject({ warnings: [] });
+    expect(await checkModel(new ConfigDraft(configFileOf(home, {})), "main")).toMatchObject({ warnings: [] });
     expect([provider.requests.length, ...provider.refusals, ...provider.violations]).toEqual([3]);
   });
 

@@ -135,7 +135,7 @@ test("an installation is audited with what was installed", async () => {
   const team = await openTeam(startTelegram);
   const { sha256 } = await team.api.call("previewSkill", { zip });
   await team.api.call("installSkill", { zip, sha256 });
-  expect(team.gateway.runtime.records.audit.find({ tool: "skill_install" }, 9, "ASC")).toMatchObject([
+  expect(team.gateway.runtime.repos.audit.find({ tool: "skill_install" }, 9, "ASC")).toMatchObject([
     { needs: [{ resource: "report" }], arguments: expect.stringContaining(sha256), outcome: "ok" },
   ]);
 });

@@ -36,7 +36,7 @@ test("a named token is refused on every route but those that stay inside its aud
 test("a token is stored as a hash, and its use costs no commit each time", async () => {
   const team = await openCrew();
   const { secret, api } = await issue(team, ["memory.read"]);
-  const { store } = team.gateway.runtime.records;
+  const { store } = team.gateway.runtime.repos;
   const stored = () => store.write(() => store.one("SELECT used_at FROM tokens").used_at);
   const lastUse = async () => Date.parse((await team.api.call("listTokens", {}))[0].last_used_at);
 

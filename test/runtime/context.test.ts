@@ -72,7 +72,7 @@ describe.each(["in one step", "one after another"])(
 
     test("of 23 kB, in the history", async () => {
       const { team, pages, results } = await readFourPages(how, 23_000);
-      const steps = team.gateway.runtime.records.store.all("SELECT entry FROM steps");
+      const steps = team.gateway.runtime.repos.store.all("SELECT entry FROM steps");
       expect(results.join()).toContain("left out for lack of room");
       expect(steps.map(({ entry }) => JSON.parse(entry).text)).toEqual(expect.arrayContaining(pages));
     });

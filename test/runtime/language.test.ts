@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { sentences, translator, wordsIn } from "../../runtime/core/language/phrase.ts";
+import { localize, sentences, translator } from "../../runtime/core/language/phrase.ts";
 import { phraseKeys, sourcesIn } from "./phrases.ts";
 
 const SOURCES = sourcesIn("runtime", "gateway");
@@ -32,5 +32,5 @@ test("a value is never taken for a placeholder, and a phrase survives being stor
   });
   const phrase = sentences(say`Approved ${"{1} $&"}: ${say`Once`}.`, say`Stopped.`);
   expect(String(phrase)).toBe("Approved {1} $&: Once. Stopped.");
-  expect(wordsIn(JSON.parse(JSON.stringify(phrase)), "zh")).toBe("已批准 {1} $&：仅此一次。已停止。");
+  expect(localize(JSON.parse(JSON.stringify(phrase)), "zh")).toBe("已批准 {1} $&：仅此一次。已停止。");
 });

@@ -299,7 +299,7 @@ test("a model that has once reasoned without an opening tag gets no preview of i
   team.model.script = () => ({ text: ["a secret thought", "\n</think>", "Yes."] });
   await team.api.call("run", { instruction: "hi" });
   const drafts = [];
-  team.gateway.runtime.records.turns.on("draft", (_, draft) => drafts.push(draft));
+  team.gateway.runtime.repos.turns.on("draft", (_, draft) => drafts.push(draft));
   await team.api.call("run", { instruction: "hi" });
   expect(drafts).toEqual(["Yes."]);
 });
@@ -316,7 +316,7 @@ test.each([
 ])("of the content %j, the chat gets %j", async (text, shown) => {
   const team = await openTeam(startTelegram, { model: { model: "fake-thinking" } });
   const drafts = [];
-  team.gateway.runtime.records.turns.on("draft", (_, draft) => drafts.push(draft));
+  team.gateway.runtime.repos.turns.on("draft", (_, draft) => drafts.push(draft));
   team.model.script = () => ({ text });
   expect((await team.api.call("run", { instruction: "hi" })).text).toBe(shown);
   expect(drafts.join()).not.toContain("secret");

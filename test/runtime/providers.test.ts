@@ -59,10 +59,10 @@ describe.each(NAMES)("on %s", (provider) => {
       );
 
     await team.tell({ from: team.owner, text: "write it down" });
-    await expect.poll(() => team.gateway.runtime.records.waits.pending().length).toBe(1);
+    await expect.poll(() => team.gateway.runtime.repos.waits.pending().length).toBe(1);
     await team.settled();
     await team.restart();
-    const [{ id }] = team.gateway.runtime.records.waits.pending();
+    const [{ id }] = team.gateway.runtime.repos.waits.pending();
     await say(`/approve ${id}`);
     await expect.poll(() => team.direct(team.owner).at(-1)).toBe("Done.");
 
@@ -77,7 +77,7 @@ describe.each(NAMES)("on %s", (provider) => {
     while (summaries() === before) await work(`find more ${"in many words ".repeat(250)}`);
     await work("find fact-6");
 
-    const { store } = team.gateway.runtime.records;
+    const { store } = team.gateway.runtime.repos;
     expect(store.all("SELECT state FROM turns WHERE state NOT IN ('done', 'parked')")).toEqual([]);
     expect(store.all("SELECT tool, problem FROM audit WHERE decision = 'invalid'")).toEqual([]);
     expect(new Set(team.model.requests.at(-1).raw.match(/fact-\d+/g)).size).toBe(6);
@@ -94,7 +94,7 @@ async function twoTurns(provider: ProviderName, model = {}) {
   const run = (instruction: string) => team.api.call("run", { instruction, session_id: "s" });
   await run("find it");
   const second = await run("thanks");
-  const { usd } = team.gateway.runtime.records.store.get("SELECT usd FROM usage ORDER BY rowid DESC");
+  const { usd } = team.gateway.runtime.repos.store.get("SELECT usd FROM usage ORDER BY rowid DESC");
   return { team, second, usd };
 }
 
@@ -149,7 +149,7 @@ test("a fallback to Gemini takes a turn over in its middle", async () => {
 test("a reserved name changes on the wire alone", async () => {
   const { team } = await twoTurns("xai");
   expect(team.model.requests[0].tools).toContain("foyer_tool_search");
-  const tools = team.gateway.runtime.records.store.all("SELECT tool FROM audit ORDER BY id");
+  const tools = team.gateway.runtime.repos.store.all("SELECT tool FROM audit ORDER BY id");
   expect(tools).toEqual([{ tool: "tool_search" }, { tool: "chat_search" }]);
 });
 
@@ -166,7 +166,7 @@ test.each([
     team.model.contextTokens = 300_000;
     await team.ask({ from: team.member, text: "look", files: [png()] });
 
-    const [model] = team.gateway.basics.config.current.models;
+    const [model] = team.gateway.context.config.current.models;
     expect(team.gateway.runtime.agents.discovery.known(model).contextTokens).toBe(300_000);
     expect(
       team.model.requests.map(({ body, messages }) => [body.max_tokens, messages[0].images.length > 0]),

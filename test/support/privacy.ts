@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 
-export const storeOf = (team) => team.gateway.runtime.records.store;
+export const storeOf = (team) => team.gateway.runtime.repos.store;
 
 /** Stemming leaves it as it is, and no other word begins like it, so the indexes hold it whole. */
 export const WORD = "zqwombax";

@@ -23,9 +23,9 @@ export async function openListening(
 
     /** Puts lines straight into the group's history, each a text or `{ text, sentAt }`. */
     keep(lines: (string | object)[]) {
-      const { store, chats, sessions, messages } = team.gateway.runtime.records;
+      const { store, chats, sessions, messages } = team.gateway.runtime.repos;
       return store.write(() => {
-        const chat = chats.meet(team.address(team.group), "Platform", undefined);
+        const chat = chats.upsert(team.address(team.group), "Platform", undefined);
         const session = sessions.enter({ chatId: chat.id, thread: "" });
         for (const line of lines) {
           const fields = typeof line === "string" ? { text: line } : line;

@@ -25,7 +25,7 @@ export async function openTracker({ server, config, group, start, ...options }: 
   function links(user: User): string[] {
     const sql =
       "SELECT text FROM outbox JOIN chats ON chats.id = chat_id WHERE account = ? ORDER BY outbox.id";
-    const sent = team.gateway.runtime.records.store.all<{ text: string }>(sql, team.address(user.id));
+    const sent = team.gateway.runtime.repos.store.all<{ text: string }>(sql, team.address(user.id));
     return sent.flatMap(({ text }) => /\[Sign in at .*?\]\((.*?)\)/.exec(text)?.[1] ?? []);
   }
   const outcomes = (user: User) =>

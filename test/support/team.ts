@@ -100,9 +100,9 @@ export async function openTeam<Fake extends FakePlatform>(
 
     /** Saves another configuration, and waits until it runs. */
     async reconfigure(changes: object) {
-      const before = team.gateway.basics.config.current;
+      const before = team.gateway.context.config.current;
       home.configure({ ...config, ...changes });
-      await expect.poll(() => team.gateway.basics.config.current !== before).toBe(true);
+      await expect.poll(() => team.gateway.context.config.current !== before).toBe(true);
     },
 
     address: (id: string) => `${platform.type}:${id}`,

@@ -40,7 +40,7 @@ export async function openWorkshop(
 
   const workspace = join(team.home.root, "workspaces/default");
   const audienceOf = (user: User) =>
-    `people/${team.gateway.runtime.records.people.find(team.address(user.id)).personId}`;
+    `people/${team.gateway.runtime.repos.people.find(team.address(user.id)).personId}`;
 
   return Object.assign(team, {
     shared: join(workspace, "files/shared"),

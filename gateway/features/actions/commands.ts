@@ -1,14 +1,14 @@
 import { literal } from "../../../formatters/literal.ts";
 import { actionInput, actionUsage } from "../../../runtime/capabilities/actions/actions.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { lines, sentences, type Words } from "../../../runtime/core/language/phrase.ts";
-import type { Basics } from "../../basics.ts";
+import { type LocalizedText, lines, sentences } from "../../../runtime/core/language/phrase.ts";
+import type { GatewayContext } from "../../context.ts";
 import { type Command, type Invocation, typeCall } from "../../ingress/commands.ts";
 import { problemText } from "../../labels.ts";
 import { say } from "./phrases.ts";
 
-export function actionCommands({ records, config }: Basics): Command[] {
-  function run([name, ...words]: readonly string[], invocation: Invocation): Words | undefined {
+export function actionCommands({ repos, config }: GatewayContext): Command[] {
+  function run([name, ...words]: readonly string[], invocation: Invocation): LocalizedText | undefined {
     const { actions } = config.current;
     if (actions.length === 0)
       return say`No action is declared. An owner can add one under \`actions\` in foyer.yaml.`;
@@ -29,7 +29,7 @@ export function actionCommands({ records, config }: Basics): Command[] {
     } catch (error) {
       throw error instanceof Refusal ? new Refusal(problemText(error.words)) : error;
     }
-    return typeCall(records, invocation, `action_${action.name}`, input);
+    return typeCall(repos, invocation, `action_${action.name}`, input);
   }
 
   return [

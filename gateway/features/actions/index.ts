@@ -2,5 +2,5 @@ import type { Feature } from "../../feature.ts";
 
 export const actions: Feature = {
   config: async () => (await import("./config.ts")).actionsSection,
-  open: async ({ basics }) => ({ commands: (await import("./commands.ts")).actionCommands(basics) }),
+  open: async ({ context }) => ({ commands: (await import("./commands.ts")).actionCommands(context) }),
 };

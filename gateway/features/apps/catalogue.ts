@@ -1,14 +1,19 @@
 import entries from "../../../apps/catalogue.json" with { type: "json" };
-import { type Language, sentences, type Words, wordsIn } from "../../../runtime/core/language/phrase.ts";
-import type { Basics } from "../../basics.ts";
+import {
+  type Language,
+  type LocalizedText,
+  localize,
+  sentences,
+} from "../../../runtime/core/language/phrase.ts";
+import type { GatewayContext } from "../../context.ts";
 import { addApp } from "./edits.ts";
 import { say } from "./phrases.ts";
 
 /** An app that can be installed by its name. Being listed here makes Foyer contact nobody. */
 export interface Listing {
   readonly name: string;
-  readonly title: Words;
-  readonly description: Words;
+  readonly title: LocalizedText;
+  readonly description: LocalizedText;
   readonly builtin?: boolean;
   readonly server?: { readonly url?: string; readonly command?: readonly string[] };
   /** The scopes that installing it allows to members. */
@@ -22,7 +27,7 @@ export function listingNamed(name: string): Listing | undefined {
 }
 
 /** What an owner should know before installing it. */
-export function effectsOf({ server, allow }: Listing): Words {
+export function effectsOf({ server, allow }: Listing): LocalizedText {
   return sentences(
     server?.url && say`What its tools are asked goes to ${new URL(server.url).host}.`,
     server?.command && say`It runs \`${server.command.join(" ")}\` on Foyer's host, outside the sandbox.`,
@@ -30,9 +35,9 @@ export function effectsOf({ server, allow }: Listing): Words {
   );
 }
 
-export function installListed(listing: Listing, language: Language, { config }: Basics): void {
+export function installListed(listing: Listing, language: Language, { config }: GatewayContext): void {
   const { name, server, allow } = listing;
-  const [title, description] = [wordsIn(listing.title, language), wordsIn(listing.description, language)];
+  const [title, description] = [localize(listing.title, language), localize(listing.description, language)];
   const entry = listing.builtin ? { builtin: true } : { title, description, mcp: name };
   addApp(config, name, entry, { server: server && { description, ...server }, allow });
 }

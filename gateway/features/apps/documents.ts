@@ -1,6 +1,6 @@
 /** The two kinds of document that the companion puts in a frame, each with the policy that confines it. */
 import { createHash } from "node:crypto";
-import { originsFor, type Reach } from "../../../runtime/capabilities/apps/permissions.ts";
+import { type DeviceFeature, originsFor } from "../../../runtime/capabilities/apps/permissions.ts";
 
 export interface FramedDocument {
   readonly html: string;
@@ -26,7 +26,7 @@ export function featuresOf(granted: readonly string[]): string {
  * That it goes to no other site is seen to by the companion's `frame-src`, since no page can forbid itself that.
  */
 export function surfaceDocument(html: string, granted: readonly string[]): FramedDocument {
-  const from = (reach: Reach): string => originsFor(reach, granted).join(" ");
+  const from = (reach: DeviceFeature): string => originsFor(reach, granted).join(" ");
   return {
     html,
     policy: [

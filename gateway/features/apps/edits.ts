@@ -6,14 +6,14 @@ import { ALLOW_SCOPE } from "../../../runtime/capabilities/apps/permissions.ts";
 import { blame, Refusal } from "../../../runtime/core/errors.ts";
 import type { Rule } from "../../../runtime/core/permissions/rules.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
-import type { Basics } from "../../basics.ts";
 import type { Config } from "../../config/config.ts";
 import type { LiveConfig } from "../../config/live.ts";
 import { unlistRules } from "../../config/roster-edits.ts";
+import type { GatewayContext } from "../../context.ts";
 import { removeServer } from "../integrations/server-edits.ts";
 import { say } from "./phrases.ts";
 
-interface Belongings {
+interface AppResources {
   /** An MCP server of the app's name. */
   readonly server?: object;
   /** Scopes for members. */
@@ -25,7 +25,7 @@ export function addApp(
   config: LiveConfig,
   name: string,
   entry: object,
-  { server, allow = [] }: Belongings = {},
+  { server, allow = [] }: AppResources = {},
 ): void {
   config.edit((document, saved) => {
     const taken = [...saved.apps, ...(server ? saved.mcp : [])];
@@ -45,10 +45,10 @@ export function serverGoingWith({ name, server }: App, { apps, mcp }: Config): s
 
 export async function removeInstalled(
   app: App,
-  basics: Basics,
+  context: GatewayContext,
   { apps, integrations }: Runtime,
 ): Promise<void> {
-  const { config, records } = basics;
+  const { config, repos } = context;
   const isBoard = app.source.kind === "board";
   const server = serverGoingWith(app, config.current);
   if (!server && !config.current.apps.some(({ name }) => name === app.name)) {
@@ -67,10 +67,10 @@ export async function removeInstalled(
       section.items = section.items.filter(({ key }) => String(key).toLowerCase() !== app.name);
     unlistRules(document, saved, isIts);
   });
-  if (server) await removeServer(basics, integrations, server);
-  await records.store.write(() => {
+  if (server) await removeServer(context, integrations, server);
+  await repos.store.write(() => {
     apps.forget(app.key);
     if (isBoard) apps.board.clear();
-    for (const { id } of records.grants.all().filter(isIts)) records.grants.revoke(Number(id));
+    for (const { id } of repos.grants.all().filter(isIts)) repos.grants.revoke(Number(id));
   });
 }

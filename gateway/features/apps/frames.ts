@@ -2,10 +2,10 @@ import { randomBytes } from "node:crypto";
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { MINUTE_MS } from "../../../runtime/core/clock.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { NotFound } from "../../http/failures.ts";
 import { checkHost } from "../../http/origin.ts";
-import type { Entrance } from "../../http/server.ts";
+import type { HttpEndpoint } from "../../http/server.ts";
 import type { FramedDocument } from "./documents.ts";
 import { say } from "./phrases.ts";
 
@@ -29,20 +29,20 @@ interface Waiting extends FramedDocument {
 export class Frames {
   private readonly waiting = new Map<string, Waiting>();
 
-  constructor(private readonly basics: Basics) {}
+  constructor(private readonly context: GatewayContext) {}
 
   /** Gives the address, relative to the companion's. */
   offer(document: FramedDocument, account: string): string {
     const theirs = [...this.waiting].filter(([, other]) => other.account === account);
     for (const [unused] of theirs.slice(0, 1 - MAX_WAITING)) this.take(unused);
     const ticket = randomBytes(24).toString("hex");
-    const cancelExpiry = this.basics.clock.after(MINUTE_MS, () => this.waiting.delete(ticket));
+    const cancelExpiry = this.context.clock.after(MINUTE_MS, () => this.waiting.delete(ticket));
     this.waiting.set(ticket, { ...document, account, cancelExpiry });
     return `surfaces/${ticket}`;
   }
 
-  readonly entrance: Entrance = (scope) => {
-    scope.addHook("onRequest", async (request) => checkHost(request, this.basics.config.current.server));
+  readonly endpoint: HttpEndpoint = (scope) => {
+    scope.addHook("onRequest", async (request) => checkHost(request, this.context.config.current.server));
     scope.addHook("onClose", async () => {
       for (const ticket of this.waiting.keys()) this.take(ticket);
     });

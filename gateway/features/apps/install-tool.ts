@@ -4,7 +4,7 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import { sentences } from "../../../runtime/core/language/phrase.ts";
 import type { Tool } from "../../../runtime/core/tools/tool.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { APP_CATALOGUE, effectsOf, installListed, listingNamed } from "./catalogue.ts";
 import { say } from "./phrases.ts";
 
@@ -13,7 +13,7 @@ const TIMEOUT_MS = 3 * MINUTE_MS;
 const input = z.object({ name: z.string().toLowerCase().max(40) });
 
 /** It lives here since it writes to `foyer.yaml`. */
-export function installTool(basics: Basics, { apps, gate }: Runtime): Tool<z.infer<typeof input>> {
+export function installTool(context: GatewayContext, { apps, gate }: Runtime): Tool<z.infer<typeof input>> {
   const names = APP_CATALOGUE.map(({ name }) => name).join(", ");
   return {
     name: "app_install",
@@ -28,13 +28,13 @@ export function installTool(basics: Basics, { apps, gate }: Runtime): Tool<z.inf
       if (!listing) throw new Refusal(`name: must be one of ${names}.`);
 
       // The call is made again after a sign-in, and then finds it installed.
-      const isThere = basics.config.current.apps.some((app) => app.name === name);
+      const isThere = context.config.current.apps.some((app) => app.name === name);
       const warning = sentences(say`This adds ${listing.title} to foyer.yaml.`, effectsOf(listing));
       return {
         need: isThere ? { resource: name, free: true } : { resource: name, alwaysAsk: true, warning },
         timeoutMs: TIMEOUT_MS,
         async run(signal) {
-          if (!isThere) installListed(listing, basics.config.current.languageAt(chat.address), basics);
+          if (!isThere) installListed(listing, context.config.current.languageAt(chat.address), context);
           const asker = gate.askerOf(turn);
           const app = apps.library.find(name, asker);
           if (app) await apps.library.connect(app, asker, signal);

@@ -4,10 +4,10 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { App, Source } from "../../../runtime/capabilities/apps/app.ts";
 import { readPage } from "../../../runtime/capabilities/apps/built.ts";
-import { type Standing, standingOf } from "../../../runtime/capabilities/apps/permissions.ts";
+import { type PermissionState, standingOf } from "../../../runtime/capabilities/apps/permissions.ts";
 import type { ServedPage } from "../../../runtime/capabilities/apps/surfaces.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { type Language, wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { type Language, localize } from "../../../runtime/core/language/phrase.ts";
 import type { Asker } from "../../../runtime/core/permissions/rules.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import { PACKAGE_ROOT } from "../../version.ts";
@@ -15,7 +15,7 @@ import { type FramedDocument, siteDocument, surfaceDocument } from "./documents.
 import { framingOf } from "./framing.ts";
 import { say } from "./phrases.ts";
 
-export interface Opener {
+export interface AppViewer {
   readonly asker: Asker;
   /** Where their browser has the companion from. */
   readonly origin: string;
@@ -23,14 +23,14 @@ export interface Opener {
   readonly signal: AbortSignal;
 }
 
-export interface Opening extends Standing {
+export interface Opening extends PermissionState {
   /** Undefined for a site that cannot be shown in a frame. */
   readonly document: FramedDocument | undefined;
   /** Foyer's host could not reach the site. */
   readonly isUnreachable?: boolean;
 }
 
-export async function open(app: App, opener: Opener, runtime: Runtime): Promise<Opening> {
+export async function open(app: App, opener: AppViewer, runtime: Runtime): Promise<Opening> {
   const { asker, signal } = opener;
   const { library, surfaces } = runtime.apps;
   if (app.problem) throw new Refusal(app.problem);
@@ -44,7 +44,7 @@ export async function open(app: App, opener: Opener, runtime: Runtime): Promise<
   return { ...standing, document: surfaceDocument(html, standing.granted) };
 }
 
-async function pageOf(app: App, { asker, signal }: Opener, { apps }: Runtime): Promise<ServedPage> {
+async function pageOf(app: App, { asker, signal }: AppViewer, { apps }: Runtime): Promise<ServedPage> {
   const { source, name, allow } = app;
   if (source.kind === "board") return { html: await shipped("tasks.html"), declared: [] };
   if (source.kind !== "files")
@@ -56,7 +56,7 @@ async function pageOf(app: App, { asker, signal }: Opener, { apps }: Runtime): P
 async function openSite(
   app: App,
   site: Extract<Source, { kind: "site" }>,
-  { asker, origin, language, signal }: Opener,
+  { asker, origin, language, signal }: AppViewer,
   { gate, clock }: Runtime,
 ): Promise<Opening> {
   const { url, frame } = site;
@@ -72,7 +72,7 @@ async function openSite(
   return {
     ...standing,
     document:
-      framing === "refused" ? undefined : siteDocument(url, wordsIn(app.title, language), standing.granted),
+      framing === "refused" ? undefined : siteDocument(url, localize(app.title, language), standing.granted),
     isUnreachable: framing === "unknown",
   };
 }

@@ -4,12 +4,12 @@ import { z } from "zod";
 import { APP_NAME, APP_NAME_RULE } from "../../../runtime/capabilities/apps/app.ts";
 import { FILES, fileOf, removeBuilt } from "../../../runtime/capabilities/apps/built.ts";
 import { needOf } from "../../../runtime/capabilities/files/locate.ts";
-import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { localize } from "../../../runtime/core/language/phrase.ts";
 import { referencesIn } from "../../config/document.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
+import { accessOf, demand } from "../../http/access.ts";
 import { BadFields, Forbidden, NotFound } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
-import { demand, standpointOf } from "../../http/standpoint.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
 import { byField } from "../integrations/routes.ts";
 import { APP_CATALOGUE, effectsOf, installListed, listingNamed } from "./catalogue.ts";
@@ -26,8 +26,8 @@ const text = z
   .refine((typed) => referencesIn(typed).length === 0, { error: "cannot read a variable here." });
 const installed = z.object({ name: z.string() });
 
-export function appRoutes(parts: ApiParts & { readonly frames: Frames }): Route[] {
-  const { basics, runtime } = parts;
+export function appRoutes(deps: ApiDeps & { readonly frames: Frames }): Route[] {
+  const { context, runtime } = deps;
   const { library, surfaces } = runtime.apps;
 
   return [
@@ -48,9 +48,9 @@ export function appRoutes(parts: ApiParts & { readonly frames: Frames }): Route[
       }),
       output: z.array(appView),
       async handle({ workspace_id, discover }, { caller, language, signal }) {
-        const asker = await standpointOf(caller, { workspace_id }, parts);
+        const asker = await accessOf(caller, { workspace_id }, deps);
         if (discover) await surfaces.discover(asker, signal);
-        return library.list(asker).map((app) => describeApp(app, asker, language, parts));
+        return library.list(asker).map((app) => describeApp(app, asker, language, deps));
       },
     }),
     route({
@@ -70,9 +70,9 @@ export function appRoutes(parts: ApiParts & { readonly frames: Frames }): Route[
       handle: (_, { language }) =>
         APP_CATALOGUE.map((listing) => ({
           name: listing.name,
-          title: wordsIn(listing.title, language),
-          description: wordsIn(listing.description, language),
-          effects: wordsIn(effectsOf(listing), language),
+          title: localize(listing.title, language),
+          description: localize(listing.description, language),
+          effects: localize(effectsOf(listing), language),
         })),
     }),
     route({
@@ -85,7 +85,7 @@ export function appRoutes(parts: ApiParts & { readonly frames: Frames }): Route[
       handle({ name }, { language }) {
         const listing = listingNamed(name);
         if (!listing) throw new NotFound(say`There is no such app here.`);
-        installListed(listing, language, basics);
+        installListed(listing, language, context);
         return { name };
       },
     }),
@@ -112,7 +112,7 @@ export function appRoutes(parts: ApiParts & { readonly frames: Frames }): Route[
         if (!APP_NAME.test(name)) throw new BadFields({ name: `The name ${APP_NAME_RULE}` });
         try {
           addApp(
-            basics.config,
+            context.config,
             name,
             Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== "")),
           );
@@ -132,21 +132,21 @@ export function appRoutes(parts: ApiParts & { readonly frames: Frames }): Route[
       input: appInput,
       output: appView,
       async handle(named, { caller, language }) {
-        const { app, asker } = await appNamed(named, caller, parts);
-        const removed = describeApp(app, asker, language, parts);
+        const { app, asker } = await appNamed(named, caller, deps);
+        const removed = describeApp(app, asker, language, deps);
         if (app.source.kind !== "files") {
           if (!caller.isOwner) throw new Forbidden("Only an owner can do that.");
-          await removeInstalled(app, basics, runtime);
+          await removeInstalled(app, context, runtime);
           return removed;
         }
         const { folder } = app.source;
         for (const file of FILES)
           demand(asker, needOf("files.write", { folder, relative: fileOf(app.name, file) }, asker.chat));
-        await basics.records.store.write(() => runtime.apps.forget(app.key));
+        await context.repos.store.write(() => runtime.apps.forget(app.key));
         removeBuilt(folder, app.name);
         return removed;
       },
     }),
-    ...appSurfaceRoutes(parts),
+    ...appSurfaceRoutes(deps),
   ];
 }

@@ -11,12 +11,12 @@ import { requiredOf } from "../../../runtime/capabilities/integrations/listing.t
 import { Deadline } from "../../../runtime/core/async.ts";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { matches } from "../../../runtime/core/permissions/patterns.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { NotFound, TooMany } from "../../http/failures.ts";
 import { isCallersTurn } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { untilEnded } from "../../http/waiting.ts";
-import { callersSpot, sessionId } from "../conversations/sessions.ts";
+import { callersThread, sessionId } from "../conversations/sessions.ts";
 import { approvalSchema, describeApproval } from "../permissions/approval-views.ts";
 import { featuresOf } from "./documents.ts";
 import type { Frames } from "./frames.ts";
@@ -34,22 +34,22 @@ const callView = z.object({
   result: object.nullable().describe("As MCP has it. Null until the call has ended"),
 });
 
-export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }): Route[] {
-  const { basics, runtime, frames } = parts;
-  const { records, config, clock } = basics;
+export function appSurfaceRoutes(deps: ApiDeps & { readonly frames: Frames }): Route[] {
+  const { context, runtime, frames } = deps;
+  const { repos, config, clock } = context;
   const { apps } = runtime;
 
-  function describeCall(id: number, call: Call): z.infer<typeof callView> {
-    const { waitsFor, result = null } = apps.calls.progressOf(records.turns.get(id));
-    return { id, result, approval: waitsFor ? describeApproval(waitsFor, call, parts) : null };
+  function describeCall(id: number, call: RequestContext): z.infer<typeof callView> {
+    const { waitsFor, result = null } = apps.calls.progressOf(repos.turns.get(id));
+    return { id, result, approval: waitsFor ? describeApproval(waitsFor, call, deps) : null };
   }
 
-  async function follow(starting: Promise<number>, call: Call): Promise<z.infer<typeof callView>> {
+  async function follow(starting: Promise<number>, call: RequestContext): Promise<z.infer<typeof callView>> {
     const id = await starting.catch((error: unknown) => {
       throw error instanceof Flood ? new TooMany(error.words) : error;
     });
     const deadline = new Deadline(clock, PATIENCE_MS, call.signal);
-    await untilEnded(id, deadline.signal, records).finally(() => deadline.clear());
+    await untilEnded(id, deadline.signal, repos).finally(() => deadline.clear());
     return describeCall(id, call);
   }
 
@@ -66,13 +66,13 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
         showing: z.string().describe("When it changes, there is something new to show"),
       }),
       async handle(named, { caller, language }) {
-        const { app, asker } = await appNamed(named, caller, parts);
-        const rules = [...config.current.rules, ...records.grants.relevant(ALLOW_SCOPE, asker.chat)].filter(
+        const { app, asker } = await appNamed(named, caller, deps);
+        const rules = [...config.current.rules, ...repos.grants.relevant(ALLOW_SCOPE, asker.chat)].filter(
           ({ scope, resource }) =>
             matches(scope, ALLOW_SCOPE) && (resource.startsWith(`${app.key} `) || /^\S*\*/.test(resource)),
         );
         return {
-          ...describeApp(app, asker, language, parts),
+          ...describeApp(app, asker, language, deps),
           edition: digest(JSON.stringify([app, rules.map(({ id }) => id)])),
           showing: apps.stampOf(app, asker),
         };
@@ -88,7 +88,7 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
       input: appInput,
       output: z.object({ input: object, result: object }).nullable(),
       async handle(named, { caller }) {
-        const { app, asker } = await appNamed(named, caller, parts);
+        const { app, asker } = await appNamed(named, caller, deps);
         const showing = apps.showing(app, asker);
         return showing ? { input: showing.input, result: showing.result } : null;
       },
@@ -117,7 +117,7 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
           .describe("The tool to call, without arguments, when there is nothing to show"),
       }),
       async handle({ origin, ...named }, { caller, language, signal }) {
-        const { app, asker } = await appNamed(named, caller, parts);
+        const { app, asker } = await appNamed(named, caller, deps);
         const opening = await open(app, { asker, origin: new URL(origin).origin, language, signal }, runtime);
         const entry = app.source.kind === "server" ? apps.surfaces.entryOf(app, asker) : undefined;
         return {
@@ -147,7 +147,7 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
       }),
       output: callView,
       async handle({ tool, arguments: given, ...named }, call) {
-        const { app, asker } = await appNamed(named, call.caller, parts);
+        const { app, asker } = await appNamed(named, call.caller, deps);
         return follow(apps.calls.start(app, asker, tool, given), call);
       },
     }),
@@ -160,8 +160,8 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
       input: z.strictObject({ id: z.coerce.number().int() }),
       output: callView,
       handle({ id }, call) {
-        const turn = records.turns.find(id);
-        if (turn && callingAppOf(turn) && isCallersTurn(call.caller, turn, records))
+        const turn = repos.turns.find(id);
+        if (turn && callingAppOf(turn) && isCallersTurn(call.caller, turn, repos))
           return describeCall(id, call);
         throw new NotFound("There is no such call.");
       },
@@ -175,7 +175,7 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
       input: appInput.extend({ permissions: z.array(z.string().max(1000)).max(200) }),
       output: callView,
       async handle({ permissions, ...named }, call) {
-        const { app, asker } = await appNamed(named, call.caller, parts);
+        const { app, asker } = await appNamed(named, call.caller, deps);
         const input = JSON.stringify({ name: app.name, permissions });
         return follow(
           apps.calls.submit(app, asker, { kind: "person" }, { id: "typed", name: ALLOW_TOOL, input }),
@@ -192,9 +192,9 @@ export function appSurfaceRoutes(parts: ApiParts & { readonly frames: Frames }):
       input: appInput.extend({ session_id: sessionId, text: z.string().max(MAX_CONTEXT_LENGTH) }),
       output: z.object({}),
       async handle({ text, session_id, ...named }, { caller }) {
-        const { app, asker } = await appNamed(named, caller, parts);
-        const spot = await callersSpot({ session_id, workspace_id: named.workspace_id }, caller, parts);
-        apps.context.set(app.name, asker.personId, spot, text);
+        const { app, asker } = await appNamed(named, caller, deps);
+        const threadRef = await callersThread({ session_id, workspace_id: named.workspace_id }, caller, deps);
+        apps.context.set(app.name, asker.personId, threadRef, text);
         return {};
       },
     }),

@@ -6,11 +6,11 @@ import { fileOf } from "../../../runtime/capabilities/apps/built.ts";
 import { BOARD_TOOLS } from "../../../runtime/capabilities/apps/tasks/tools.ts";
 import { fullName } from "../../../runtime/capabilities/integrations/listing.ts";
 import { pathIn } from "../../../runtime/core/files/folders.ts";
-import { type Language, wordsIn } from "../../../runtime/core/language/phrase.ts";
-import type { ApiParts } from "../../feature.ts";
+import { type Language, localize } from "../../../runtime/core/language/phrase.ts";
+import type { ApiDeps } from "../../feature.ts";
+import { type AccessContext, accessOf } from "../../http/access.ts";
 import type { Caller } from "../../http/caller.ts";
 import { NotFound } from "../../http/failures.ts";
-import { type Standpoint, standpointOf } from "../../http/standpoint.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
 import { serverGoingWith } from "./edits.ts";
 import { say } from "./phrases.ts";
@@ -40,19 +40,19 @@ export const appView = z.object({
 export async function appNamed(
   { name, workspace_id }: z.infer<typeof appInput>,
   caller: Caller,
-  parts: ApiParts,
-): Promise<{ app: App; asker: Standpoint }> {
-  const asker = await standpointOf(caller, { workspace_id }, parts);
-  const app = parts.runtime.apps.library.find(name, asker);
+  deps: ApiDeps,
+): Promise<{ app: App; asker: AccessContext }> {
+  const asker = await accessOf(caller, { workspace_id }, deps);
+  const app = deps.runtime.apps.library.find(name, asker);
   if (!app) throw new NotFound(say`There is no such app here.`);
   return { app, asker };
 }
 
 export function describeApp(
   app: App,
-  asker: Standpoint,
+  asker: AccessContext,
   language: Language,
-  { basics, runtime }: ApiParts,
+  { context, runtime }: ApiDeps,
 ): z.infer<typeof appView> {
   const { library } = runtime.apps;
   const { name, source, server } = app;
@@ -62,8 +62,8 @@ export function describeApp(
     .map((tool) => fullName(server ?? "", tool.name));
   return {
     name,
-    title: wordsIn(app.title, language),
-    description: wordsIn(app.description, language),
+    title: localize(app.title, language),
+    description: localize(app.description, language),
     kind: source.kind,
     url: source.kind === "site" ? source.url : null,
     path: source.kind === "files" ? pathIn(source.folder, fileOf(name)) : null,
@@ -72,6 +72,6 @@ export function describeApp(
     missing: library.missing(app, asker),
     tools: source.kind === "board" ? BOARD_TOOLS : shown,
     problem: app.problem ?? null,
-    removes_server: serverGoingWith(app, basics.config.current) !== undefined,
+    removes_server: serverGoingWith(app, context.config.current) !== undefined,
   };
 }

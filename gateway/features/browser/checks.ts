@@ -5,10 +5,10 @@ import { hostEnvironment, runProcess } from "../../../runtime/capabilities/shell
 import { systemClock } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { shorten } from "../../../runtime/core/text.ts";
-import { allows, type Check, failed, type Patient } from "../../operations/doctor/check.ts";
+import { allows, type Check, type CheckContext, failed } from "../../operations/doctor/check.ts";
 
 /** Only where it is named, allowed or has been used: most installations have no Chromium and need none. */
-export function browserChecks({ home, config, environment: { PATH = "" }, signal }: Patient): Check[] {
+export function browserChecks({ home, config, environment: { PATH = "" }, signal }: CheckContext): Check[] {
   const { command } = config.browser;
   const isAllowed = allows(config, "browser.read") || allows(config, "browser.act");
   if (!command && !isAllowed && !existsSync(join(home.root, "browser"))) return [];

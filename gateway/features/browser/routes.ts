@@ -1,19 +1,19 @@
 import { z } from "zod";
-import type { Station } from "../../../runtime/capabilities/browser/browsers.ts";
-import { NotAtHelm, type Person } from "../../../runtime/capabilities/browser/helm.ts";
+import type { AudienceBrowser } from "../../../runtime/capabilities/browser/browsers.ts";
 import { inputEvent } from "../../../runtime/capabilities/browser/input.ts";
 import type { Destination } from "../../../runtime/capabilities/browser/navigation.ts";
 import { ACT, pageUrl, readNeed } from "../../../runtime/capabilities/browser/sites.ts";
+import { NotInControl, type Person } from "../../../runtime/capabilities/browser/takeover.ts";
 import { type Chat, isGroup } from "../../../runtime/core/chats/chats.ts";
-import type { Verdict } from "../../../runtime/core/permissions/need.ts";
+import type { Verdict } from "../../../runtime/core/permissions/request.ts";
 import type { Asker } from "../../../runtime/core/permissions/rules.ts";
 import { readAddress } from "../../config/addresses.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { addressSchema, groupNamed } from "../../http/addresses.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, Forbidden, NotFound } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { Watchers } from "../../http/watchers.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
 import { eventSchema, stateOf, stateSchema } from "./views.ts";
@@ -27,23 +27,20 @@ const whose = z.strictObject({
   workspace_id: workspaceField,
 });
 
-interface Visitor extends Station {
+interface Viewer extends AudienceBrowser {
   readonly person: Person;
   readonly asker: Asker;
 }
 
 /** Watching an audience's browser, and taking it over. Nothing that passes through here is logged or audited. */
-export function browserRoutes(parts: ApiParts): Route[] {
-  const { records, config } = parts.basics;
-  const { gate, browsers } = parts.runtime;
+export function browserRoutes(deps: ApiDeps): Route[] {
+  const { repos, config } = deps.context;
+  const { gate, browsers } = deps.runtime;
   const watchers = new Watchers();
 
-  async function visitorOf(
-    caller: Caller,
-    { group, workspace_id }: z.output<typeof whose>,
-  ): Promise<Visitor> {
-    const own = await callersChat(caller, workspace_id, parts);
-    const account = records.people.find(caller.account);
+  async function visitorOf(caller: Caller, { group, workspace_id }: z.output<typeof whose>): Promise<Viewer> {
+    const own = await callersChat(caller, workspace_id, deps);
+    const account = repos.people.find(caller.account);
     if (!account) throw new Error(`A caller who has a chat and no account: ${caller.account}`);
 
     const chat = group === undefined ? own : await groupFor(caller, group);
@@ -57,14 +54,12 @@ export function browserRoutes(parts: ApiParts): Route[] {
   }
 
   async function groupFor({ account }: Caller, typed: string): Promise<Chat> {
-    if (records.people.roleOf(account) !== "owner")
+    if (repos.people.roleOf(account) !== "owner")
       throw new Forbidden("Only an owner can use a group's browser.");
     const { address } = readAddress(typed, config.current.channels);
     // One that foyer.yaml names may never have spoken.
-    const isUnmet = config.current.roster.groups.has(address) && !records.chats.find(address);
-    const chat = isUnmet
-      ? await records.store.write(() => groupNamed(typed, parts))
-      : records.chats.find(address);
+    const isUnmet = config.current.roster.groups.has(address) && !repos.chats.find(address);
+    const chat = isUnmet ? await repos.store.write(() => groupNamed(typed, deps)) : repos.chats.find(address);
     if (!chat || !isGroup(chat) || chat.mode === null)
       throw new NotFound("That is no approved group. A person's browser is for them alone.");
     return chat;
@@ -79,7 +74,7 @@ export function browserRoutes(parts: ApiParts): Route[] {
 
   function browserRoute<Input extends typeof whose>(
     definition: Pick<Route, "name" | "summary" | "method" | "path" | "events"> & { input: Input },
-    act: (visitor: Visitor, input: z.output<Input>, call: Call) => unknown,
+    act: (visitor: Viewer, input: z.output<Input>, call: RequestContext) => unknown,
   ): Route {
     return route({
       ...definition,
@@ -90,7 +85,7 @@ export function browserRoutes(parts: ApiParts): Route[] {
         try {
           await act(visitor, input, call);
         } catch (error) {
-          if (error instanceof NotAtHelm) throw new Conflict(error.words);
+          if (error instanceof NotInControl) throw new Conflict(error.words);
           // A caller who has gone is no fault.
           if (!call.signal.aborted) throw error;
         }
@@ -128,14 +123,14 @@ export function browserRoutes(parts: ApiParts): Route[] {
         path: "/api/v1/browser/take-over",
         input: whose,
       },
-      ({ helm, person, asker }, _input, { signal }) => {
+      ({ takeover, person, asker }, _input, { signal }) => {
         if (
           [readNeed(""), { scope: ACT, resource: "" }].some(
             (need) => gate.judge(need, asker).verdict === "deny",
           )
         )
           throw new Forbidden("A rule denies you the browser here.");
-        return helm.take(person, signal);
+        return takeover.take(person, signal);
       },
     ),
     browserRoute(
@@ -146,7 +141,7 @@ export function browserRoutes(parts: ApiParts): Route[] {
         path: "/api/v1/browser/hand-back",
         input: whose,
       },
-      ({ helm, person }) => helm.handBack(person),
+      ({ takeover, person }) => takeover.handBack(person),
     ),
     browserRoute(
       {
@@ -162,7 +157,7 @@ export function browserRoutes(parts: ApiParts): Route[] {
             .describe('"back", "reload", or an address, with https:// unless it says otherwise'),
         }),
       },
-      ({ helm, person }, { to }, { signal }) => helm.go(person, destinationOf(to), signal),
+      ({ takeover, person }, { to }, { signal }) => takeover.go(person, destinationOf(to), signal),
     ),
     browserRoute(
       {
@@ -173,7 +168,7 @@ export function browserRoutes(parts: ApiParts): Route[] {
         path: "/api/v1/browser/input",
         input: whose.extend({ events: z.array(inputEvent).max(MAX_EVENTS) }),
       },
-      ({ helm, person }, { events }, { signal }) => helm.send(person, events, signal),
+      ({ takeover, person }, { events }, { signal }) => takeover.send(person, events, signal),
     ),
     browserRoute(
       {
@@ -183,7 +178,7 @@ export function browserRoutes(parts: ApiParts): Route[] {
         path: "/api/v1/browser/dialog",
         input: whose.extend({ accept: z.boolean(), text: z.string().max(10_000).optional() }),
       },
-      ({ helm, person }, { accept, text }) => helm.answer(person, accept, text),
+      ({ takeover, person }, { accept, text }) => takeover.answer(person, accept, text),
     ),
   ];
 }

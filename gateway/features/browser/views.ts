@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Person } from "../../../runtime/capabilities/browser/helm.ts";
 import { VIEWPORT } from "../../../runtime/capabilities/browser/input.ts";
 import type { View } from "../../../runtime/capabilities/browser/screen.ts";
+import type { Person } from "../../../runtime/capabilities/browser/takeover.ts";
 
 export const stateSchema = z.object({
   open: z.boolean(),

@@ -2,18 +2,18 @@ import { z } from "zod";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { audienceOf } from "../../../runtime/core/workspaces.ts";
 import { findDestination } from "../../destinations.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { addressSchema } from "../../http/addresses.ts";
 import { NotFound } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
 
-export function folderRoutes({ basics, runtime, revocations }: ApiParts): Route[] {
-  const { store, ids } = basics.records;
+export function folderRoutes({ context, runtime, revocations }: ApiDeps): Route[] {
+  const { store, ids } = context.repos;
 
   function give(folder: string, to: string): { folder: string; to: string } {
     if (!ids.unclaimed().some(({ name }) => name === folder))
       throw new NotFound(`${folder} is not among the unclaimed folders. \`foyer folders\` lists them.`);
-    const { chat } = findDestination(to, basics);
+    const { chat } = findDestination(to, context);
     const theirs = audienceOf(chat);
     if (folder.split("/")[0] !== theirs.split("/")[0])
       throw new Refusal("A folder in people/ goes only to a person, and one in chats/ only to a group.");

@@ -6,10 +6,10 @@ export const chats: Feature = {
     (await import("./workspace-cli.ts")).addWorkspaceCommands(program);
   },
   open: async () => ({
-    routes: async (parts) => [
-      ...(await import("./routes.ts")).chatRoutes(parts),
-      ...(await import("./folder-routes.ts")).folderRoutes(parts),
-      ...(await import("./workspace-routes.ts")).workspaceRoutes(parts),
+    routes: async (deps) => [
+      ...(await import("./routes.ts")).chatRoutes(deps),
+      ...(await import("./folder-routes.ts")).folderRoutes(deps),
+      ...(await import("./workspace-routes.ts")).workspaceRoutes(deps),
     ],
   }),
 };

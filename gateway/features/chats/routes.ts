@@ -3,7 +3,7 @@ import { MAX_POST_LENGTH, post } from "../../../runtime/capabilities/posting/ind
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { findDestination } from "../../destinations.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { addressSchema, groupNamed } from "../../http/addresses.ts";
 import { attachmentsSchema, decodeFiles } from "../../http/attachments.ts";
 import { type Route, route } from "../../http/route.ts";
@@ -23,12 +23,12 @@ function describe({ address, title, mode, external, configured }: Chat): Group {
   return { address, title, mode, external, configured };
 }
 
-export function chatRoutes(parts: ApiParts): Route[] {
-  const { basics, admission, revocations } = parts;
-  const { store, chats, outbox } = basics.records;
+export function chatRoutes(deps: ApiDeps): Route[] {
+  const { context, admission, revocations } = deps;
+  const { store, chats, outbox } = context.repos;
 
   function list(): Group[] {
-    const unmet = [...basics.config.current.roster.groups]
+    const unmet = [...context.config.current.roster.groups]
       .filter(([address]) => !chats.find(address))
       .map(([address, settings]) => ({ address, title: "", ...settings, configured: true }));
     return [...chats.groups().map(describe), ...unmet];
@@ -53,7 +53,7 @@ export function chatRoutes(parts: ApiParts): Route[] {
       output: group,
       handle: ({ address, mode, external }) =>
         store.write(() => {
-          const chat = groupNamed(address, parts);
+          const chat = groupNamed(address, deps);
           admission.approveGroup(chat, mode ?? chat.mode ?? "mention", external);
           return describe(chats.get(chat.id));
         }),
@@ -67,7 +67,7 @@ export function chatRoutes(parts: ApiParts): Route[] {
       output: group,
       handle: ({ address }) =>
         store.write(() => {
-          const chat = groupNamed(address, parts);
+          const chat = groupNamed(address, deps);
           admission.withdrawGroup(chat);
           return describe(chats.get(chat.id));
         }),
@@ -81,7 +81,7 @@ export function chatRoutes(parts: ApiParts): Route[] {
       output: group,
       handle: ({ address }) =>
         store.write(() => {
-          const chat = groupNamed(address, parts);
+          const chat = groupNamed(address, deps);
           if (!revocations.restore(chat)) throw new Refusal("Nothing of that group is set aside.");
           return describe(chat);
         }),
@@ -102,11 +102,11 @@ export function chatRoutes(parts: ApiParts): Route[] {
         if (!text.trim() && attachments.length === 0)
           throw new Refusal("There is nothing to post. Give a text or a file.");
         return store.write(() => {
-          const { chat, thread } = findDestination(address, basics);
-          const spot = { chatId: chat.id, thread };
-          const ids = text.trim() ? [post(basics.records, spot, text, basics.clock.now())] : [];
+          const { chat, thread } = findDestination(address, context);
+          const threadRef = { chatId: chat.id, thread };
+          const ids = text.trim() ? [post(context.repos, threadRef, text, context.clock.now())] : [];
           return {
-            outbox_ids: [...ids, ...decodeFiles(attachments).map((file) => outbox.addFile(spot, file))],
+            outbox_ids: [...ids, ...decodeFiles(attachments).map((file) => outbox.addFile(threadRef, file))],
           };
         });
       },

@@ -9,7 +9,7 @@ import { agent } from "../../config/agents.ts";
 import { findId } from "../../config/models.ts";
 import { workspaceId } from "../../config/workspaces.ts";
 import { findDestination } from "../../destinations.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { addressSchema } from "../../http/addresses.ts";
 import { Conflict } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
@@ -29,11 +29,11 @@ const createInput = z.strictObject({
   instructions: z.string().max(20_000).optional().describe("The first content of its AGENTS.md"),
 });
 
-export function workspaceRoutes({ basics, runtime, revocations }: ApiParts): Route[] {
-  const { records, config } = basics;
+export function workspaceRoutes({ context, runtime, revocations }: ApiDeps): Route[] {
+  const { repos, config } = context;
 
   function describe({ id, model, agent }: WorkspaceSettings): z.infer<typeof workspace> {
-    const chats = records.chats.all().filter((chat) => chat.workspace === id && isInUse(chat));
+    const chats = repos.chats.all().filter((chat) => chat.workspace === id && isInUse(chat));
     return {
       id,
       path: join(runtime.workspaces.root, id),
@@ -46,7 +46,7 @@ export function workspaceRoutes({ basics, runtime, revocations }: ApiParts): Rou
   function isInUse({ account, mode }: Chat): boolean {
     return account === null
       ? mode !== null
-      : account !== LOCAL_OWNER && Boolean(records.people.roleOf(account));
+      : account !== LOCAL_OWNER && Boolean(repos.people.roleOf(account));
   }
 
   function create({ id, agent, instructions, ...input }: z.infer<typeof createInput>): WorkspaceSettings {
@@ -73,8 +73,8 @@ export function workspaceRoutes({ basics, runtime, revocations }: ApiParts): Rou
     if (parseAddress(address).channel === LOCAL)
       throw new Refusal("The terminal and the API name their workspace in each request.");
     // A group can be bound before it is approved, so that it never sees the default workspace.
-    const chat = records.chats.find(address) ?? findDestination(address, basics).chat;
-    const itsRows = records.chats
+    const chat = repos.chats.find(address) ?? findDestination(address, context).chat;
+    const itsRows = repos.chats
       .all()
       .filter((row) => row.id === chat.id || (row.account && row.account === chat.account));
     for (const row of itsRows) revocations.setWorkspace(row, id);
@@ -111,8 +111,8 @@ export function workspaceRoutes({ basics, runtime, revocations }: ApiParts): Rou
       }),
       output: z.object({ address: z.string(), workspace_id: z.string() }),
       handle: ({ address, workspace_id }) =>
-        records.store.write(() => {
-          const id = workspaceNamed(workspace_id, basics);
+        repos.store.write(() => {
+          const id = workspaceNamed(workspace_id, context);
           const chat = bind(address, id);
           return { address: chat.account ?? chat.address, workspace_id: id };
         }),

@@ -5,10 +5,10 @@ import { gunzip } from "node:zlib";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import mime from "mime";
 import { codeOf } from "../../../runtime/core/errors.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { NotFound } from "../../http/failures.ts";
 import { checkHost } from "../../http/origin.ts";
-import type { Entrance } from "../../http/server.ts";
+import type { HttpEndpoint } from "../../http/server.ts";
 import { PACKAGE_ROOT } from "../../version.ts";
 
 /** The build leaves each file there gzipped. They are read at each request, so an unused page costs no memory. */
@@ -41,7 +41,7 @@ const HEADERS = {
 };
 
 /** The companion's own files. They hold nothing of the installation, so they need no token. */
-export function companionPage({ config }: Basics): Entrance {
+export function companionPage({ config }: GatewayContext): HttpEndpoint {
   return (scope) => {
     scope.addHook("onRequest", async (request) => checkHost(request, config.current.server));
     scope.get("/", (request, reply) => send("index.html", "no-cache", request, reply));

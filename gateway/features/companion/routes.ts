@@ -2,7 +2,7 @@ import { z } from "zod";
 import { usableAgents } from "../../../runtime/core/agents/settings.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { Device } from "../../../runtime/core/people/devices.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { NotFound } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
@@ -21,9 +21,9 @@ const deviceSchema = z.object({
   last_used_at: time,
 });
 
-export function deviceRoutes(parts: ApiParts): Route[] {
-  const { config, records } = parts.basics;
-  const { store, devices, people } = records;
+export function deviceRoutes(deps: ApiDeps): Route[] {
+  const { config, repos } = deps.context;
+  const { store, devices, people } = repos;
   const personAt = (address: string) => ({ address, name: people.find(address)?.name ?? "" });
 
   function seenBy({ account, isOwner }: Caller): Device[] {
@@ -67,7 +67,7 @@ export function deviceRoutes(parts: ApiParts): Route[] {
           ...personAt(account),
           is_owner: isOwner,
           device_id: device?.id ?? null,
-          workspaces: token ? [records.chats.get(token.chatId).workspace] : workspaces.map(({ id }) => id),
+          workspaces: token ? [repos.chats.get(token.chatId).workspace] : workspaces.map(({ id }) => id),
           is_set_up: usableAgents(config.current).length > 0,
           timezone,
           version: VERSION,
@@ -84,7 +84,7 @@ export function deviceRoutes(parts: ApiParts): Route[] {
       output: z.object({ code: z.string(), expires_at: time, public_url: z.string().nullable() }),
       async handle(_, { caller }) {
         // Makes sure that the account is on record.
-        await callersChat(caller, undefined, parts);
+        await callersChat(caller, undefined, deps);
         const { code, expiresAt } = await store.write(() => devices.invite(caller.account));
         return { code, expires_at: isoTime(expiresAt), public_url: config.current.publicUrl ?? null };
       },

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { RateLimiter } from "../../../runtime/core/rate-limiter.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { BadFields, TooMany } from "../../http/failures.ts";
 import { checkHost, checkOrigin } from "../../http/origin.ts";
 import { parseInput } from "../../http/serve.ts";
-import type { Entrance } from "../../http/server.ts";
+import type { HttpEndpoint } from "../../http/server.ts";
 import { say } from "./phrases.ts";
 
 const FROM_ONE = { count: 10, perMs: 5 * MINUTE_MS };
@@ -21,7 +21,7 @@ const input = z.strictObject({
  * Trades a one-time code for a device's secret. That is no cookie: a browser sends those to every port of a host,
  * and a home server has other services on its other ports.
  */
-export function signInEntrance({ records, config, clock, log }: Basics): Entrance {
+export function signInEndpoint({ repos, config, clock, log }: GatewayContext): HttpEndpoint {
   const guesses = new RateLimiter(clock);
 
   return (scope) => {
@@ -35,7 +35,7 @@ export function signInEntrance({ records, config, clock, log }: Basics): Entranc
         throw new TooMany(say`There were too many wrong codes. Try again in five minutes.`);
       for (const window of windows) window.take(clock.now(), request.id);
 
-      const token = await records.store.write(() => records.devices.signIn(code, device));
+      const token = await repos.store.write(() => repos.devices.signIn(code, device));
       if (!token) {
         log.warn({ from: request.ip }, "A sign-in with a wrong code was refused.");
         throw new BadFields({ code: say`That code is wrong, used or expired. Get a new one.` });

@@ -1,12 +1,12 @@
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
 import { DAY_MS } from "../../../runtime/core/clock.ts";
-import { joined, lines, sentences, type Words } from "../../../runtime/core/language/phrase.ts";
-import { dollars, standings } from "../../../runtime/core/permissions/budgets.ts";
+import { joined, type LocalizedText, lines, sentences } from "../../../runtime/core/language/phrase.ts";
+import { budgetStatuses, dollars } from "../../../runtime/core/permissions/budgets.ts";
 import { grouped } from "../../../runtime/core/text.ts";
 import { isUnread, type Turn } from "../../../runtime/core/turns/turns.ts";
 import type { Tokens } from "../../../runtime/core/turns/usage.ts";
 import type { WaitService } from "../../../runtime/core/turns/wait-service.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { type Command, type Invocation, threadOf } from "../../ingress/commands.ts";
 import { choiceCommands } from "./choice-commands.ts";
 import { say } from "./phrases.ts";
@@ -19,9 +19,9 @@ const BUDGET_TITLES = {
   total: say`Everyone`,
 };
 
-export function turnCommands(basics: Basics, waits: WaitService): Command[] {
-  const { records, config, clock } = basics;
-  const { people, sessions, conversations, messages, turns, usage } = records;
+export function turnCommands(context: GatewayContext, waits: WaitService): Command[] {
+  const { repos, config, clock } = context;
+  const { people, sessions, conversations, messages, turns, usage } = repos;
 
   function mayStop({ account, role }: Invocation, turn: Turn): boolean {
     return role === "owner" || turn.askerId === people.find(account)?.personId;
@@ -32,8 +32,8 @@ export function turnCommands(basics: Basics, waits: WaitService): Command[] {
     return waits.cancelTasks((turn) => matches(turn) && mayStop(invocation, turn));
   }
 
-  function startAfresh(_words: unknown, invocation: Invocation): Words {
-    const session = sessions.enter(invocation.spot);
+  function startAfresh(_words: unknown, invocation: Invocation): LocalizedText {
+    const session = sessions.enter(invocation.threadRef);
     const isOwn = (turn: Turn): boolean =>
       isAbout(invocation, turn) && turn.askerId === people.find(invocation.account)?.personId;
     // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
@@ -48,19 +48,19 @@ export function turnCommands(basics: Basics, waits: WaitService): Command[] {
     );
   }
 
-  function stop(_words: unknown, invocation: Invocation): Words {
+  function stop(_words: unknown, invocation: Invocation): LocalizedText {
     const isHere = (turn: Turn): boolean => isAbout(invocation, turn);
     if (cancel(invocation, isHere) > 0) return say`Stopped.`;
 
-    const parked = records.waits.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
+    const parked = repos.waits.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));
     return [...turns.open(), ...parked].some(isHere)
       ? say`Only the asker or an owner can stop that.`
       : say`Nothing is running here.`;
   }
 
-  function tokensUsed(_words: unknown, { chat, account, role }: Invocation): Words {
+  function tokensUsed(_words: unknown, { chat, account, role }: Invocation): LocalizedText {
     const personId = people.find(account)?.personId ?? 0;
-    const subjects: [Words, { personId?: number; chatId?: number }][] = isGroup(chat)
+    const subjects: [LocalizedText, { personId?: number; chatId?: number }][] = isGroup(chat)
       ? [
           [say`This group`, { chatId: chat.id }],
           [say`You, in this group`, { chatId: chat.id, personId }],
@@ -69,14 +69,15 @@ export function turnCommands(basics: Basics, waits: WaitService): Command[] {
     if (role === "owner" && !isGroup(chat)) subjects.push([say`Everyone`, {}]);
 
     const used = subjects.map(([title, of]) => {
-      const within = (days: number): Words => describeTokens(usage.since(clock.now() - days * DAY_MS, of));
+      const within = (days: number): LocalizedText =>
+        describeTokens(usage.since(clock.now() - days * DAY_MS, of));
       return lines(
         joined(["**", title, "**"]),
         say`- Last 24 hours: ${within(1)}`,
         say`- Last 30 days: ${within(30)}`,
       );
     });
-    const budgets = standings(personId, chat, { records, clock, settings: () => config.current })
+    const budgets = budgetStatuses(personId, chat, { repos, clock, settings: () => config.current })
       .filter(({ whose }) => whose !== "total" || !chat.external)
       .map(({ whose, text, isSpent }) =>
         joined(["- ", BUDGET_TITLES[whose], ": ", text, isSpent && say` (spent)`]),
@@ -85,15 +86,15 @@ export function turnCommands(basics: Basics, waits: WaitService): Command[] {
   }
 
   /** Having written is all it takes: that opens the window for what was held. */
-  function more(_words: unknown, { chat }: Invocation): Words {
-    return records.outbox.next(chat.id) ? "" : say`That was all.`;
+  function more(_words: unknown, { chat }: Invocation): LocalizedText {
+    return repos.outbox.next(chat.id) ? "" : say`That was all.`;
   }
 
   return [
     { name: "more", run: more },
     { name: "new", hint: "conversation", summary: say`start a new conversation`, run: startAfresh },
     { name: "stop", summary: say`stop what I am working on`, run: stop },
-    ...choiceCommands(basics),
+    ...choiceCommands(context),
     {
       name: "usage",
       hint: "tokens, budgets",
@@ -109,7 +110,7 @@ function isAbout(invocation: Invocation, { chatId, thread, deliver }: Turn): boo
   return chatId === invocation.chat.id && (about === undefined ? deliver.to === "chat" : thread === about);
 }
 
-function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): Words {
+function describeTokens({ inputTokens, cachedTokens, outputTokens, usd }: Tokens): LocalizedText {
   const cached = cachedTokens > 0 ? say` (${grouped(cachedTokens)} cached)` : "";
   return joined([
     say`${grouped(inputTokens)} tokens in${cached}, ${grouped(outputTokens)} out`,

@@ -5,9 +5,9 @@ import { sessionOfThread } from "../../../runtime/core/people/tokens.ts";
 import type { Turn } from "../../../runtime/core/turns/turns.ts";
 import type { Wait } from "../../../runtime/core/turns/waits.ts";
 import { DECISION } from "../../../runtime/core/turns/waits.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { isCallersTurn } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { Watchers } from "../../http/watchers.ts";
 import { approvalSchema, describeApproval, maySee, pendingFor } from "../permissions/approval-views.ts";
 
@@ -25,7 +25,7 @@ const eventSchema = z.discriminatedUnion("type", [
 ]);
 
 /** Every event carries a state and none a difference, so a listener who comes back has nothing to catch up on. */
-export function eventRoutes(parts: ApiParts): Route[] {
+export function eventRoutes(deps: ApiDeps): Route[] {
   const watchers = new Watchers();
   return [
     route({
@@ -42,13 +42,13 @@ export function eventRoutes(parts: ApiParts): Route[] {
       output: z.array(approvalSchema),
       events: eventSchema,
       async handle({ stream, all }, call) {
-        const pending = pendingFor(call, parts);
+        const pending = pendingFor(call, deps);
         if (!stream) return pending;
 
         await watchers.admit(call.caller, async () => {
           call.emit({ type: "pending", approvals: pending });
           const watches = all ? [watchApprovals, watchChanges, watchDrafts] : [watchApprovals];
-          const ends = watches.map((watch) => watch(call, parts));
+          const ends = watches.map((watch) => watch(call, deps));
           if (!call.signal.aborted) await once(call.signal, "abort");
           for (const end of ends) end();
         });
@@ -58,41 +58,44 @@ export function eventRoutes(parts: ApiParts): Route[] {
   ];
 }
 
-function watchApprovals(call: Call, parts: ApiParts): () => void {
-  const { waits } = parts.basics.records;
+function watchApprovals(call: RequestContext, deps: ApiDeps): () => void {
+  const { waits } = deps.context.repos;
   function tell(approval: Wait): void {
-    if (approval.kind !== DECISION || !maySee(call.caller, approval, parts)) return;
-    call.emit({ type: "approval", approval: describeApproval(approval, call, parts) });
+    if (approval.kind !== DECISION || !maySee(call.caller, approval, deps)) return;
+    call.emit({ type: "approval", approval: describeApproval(approval, call, deps) });
   }
   waits.on("changed", tell);
   return () => waits.off("changed", tell);
 }
 
-function watchChanges(call: Call, { basics: { records, config, clock }, connections }: ApiParts): () => void {
+function watchChanges(
+  call: RequestContext,
+  { context: { repos, config, clock }, connections }: ApiDeps,
+): () => void {
   const tell = spaced(clock, CHANGE_GAP_MS, call.signal, () => call.emit({ type: "changed" }));
-  records.store.on("committed", tell);
+  repos.store.on("committed", tell);
   config.on("changed", tell).on("rejected", tell);
   connections.changes.on("change", tell);
   return () => {
-    records.store.off("committed", tell);
+    repos.store.off("committed", tell);
     config.off("changed", tell).off("rejected", tell);
     connections.changes.off("change", tell);
   };
 }
 
-function watchDrafts(call: Call, { basics: { records, clock } }: ApiParts): () => void {
+function watchDrafts(call: RequestContext, { context: { repos, clock } }: ApiDeps): () => void {
   const drafts = new Map<number, { session_id: string; text: string }>();
   const flush = spaced(clock, DRAFT_GAP_MS, call.signal, () => {
     for (const [turn_id, draft] of drafts) call.emit({ type: "draft", turn_id, ...draft });
     drafts.clear();
   });
   function tell(turn: Turn, text: string): void {
-    if (!isCallersTurn(call.caller, turn, records)) return;
+    if (!isCallersTurn(call.caller, turn, repos)) return;
     drafts.set(turn.id, { session_id: sessionOfThread(turn.thread), text });
     flush();
   }
-  records.turns.on("draft", tell);
-  return () => records.turns.off("draft", tell);
+  repos.turns.on("draft", tell);
+  return () => repos.turns.off("draft", tell);
 }
 
 /** Runs `action` at once, and for all the calls that come within the gap, once more at its end. */

@@ -2,13 +2,13 @@ import type { Feature } from "../../feature.ts";
 
 export const conversations: Feature = {
   cli: async (program) => (await import("./cli.ts")).addChatCommand(program),
-  open: async ({ basics, runtime }) => ({
-    commands: (await import("./commands.ts")).turnCommands(basics, runtime.waits),
-    routes: async (parts) => [
-      ...(await import("./run.ts")).runRoutes(parts),
-      ...(await import("./sessions.ts")).sessionRoutes(parts),
-      ...(await import("./timeline.ts")).timelineRoutes(parts),
-      ...(await import("./events.ts")).eventRoutes(parts),
+  open: async ({ context, runtime }) => ({
+    commands: (await import("./commands.ts")).turnCommands(context, runtime.waits),
+    routes: async (deps) => [
+      ...(await import("./run.ts")).runRoutes(deps),
+      ...(await import("./sessions.ts")).sessionRoutes(deps),
+      ...(await import("./timeline.ts")).timelineRoutes(deps),
+      ...(await import("./events.ts")).eventRoutes(deps),
     ],
   }),
 };

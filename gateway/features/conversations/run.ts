@@ -6,11 +6,11 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import type { Turn, Turns } from "../../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER, OWNER_NAME, parseAddress } from "../../address.ts";
 import { findId } from "../../config/models.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { attachmentsSchema, decodeFiles } from "../../http/attachments.ts";
 import { Unavailable } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { commandResult, type TurnResult, turnResultSchema } from "../../http/turn-result.ts";
 import { untilEnded } from "../../http/waiting.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
@@ -44,9 +44,9 @@ const runEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), error: z.string() }),
 ]);
 
-export function runRoutes(parts: ApiParts): Route[] {
-  const { basics, local, callerTurns } = parts;
-  const { records, config, clock } = basics;
+export function runRoutes(deps: ApiDeps): Route[] {
+  const { context, local, callerTurns } = deps;
+  const { repos, config, clock } = context;
   const { id: owner } = parseAddress(LOCAL_OWNER);
 
   function modelOf(typed: string | null | undefined): string | undefined {
@@ -70,14 +70,14 @@ export function runRoutes(parts: ApiParts): Route[] {
     return agent;
   }
 
-  async function run(input: z.output<typeof runInput>, call: Call): Promise<TurnResult> {
+  async function run(input: z.output<typeof runInput>, call: RequestContext): Promise<TurnResult> {
     const model = modelOf(input.model_id);
     const agent = agentOf(input.provider_id, model);
     const session = input.session_id ?? randomUUID();
     if (!input.instruction.trim() && input.attachments.length === 0)
       throw new Refusal("instruction: is empty.");
 
-    const chat = await callersChat(call.caller, input.workspace_id, parts);
+    const chat = await callersChat(call.caller, input.workspace_id, deps);
     const exchange = local.open(decodeFiles(input.attachments));
     try {
       const message: Message = {
@@ -97,14 +97,14 @@ export function runRoutes(parts: ApiParts): Route[] {
       const taken = await callerTurns.ask(call.caller, chat, { message, session, agent, model });
       call.emit({ type: "accepted", session_id: session });
       if ("answer" in taken) return commandResult(taken.answer, session);
-      const stopStreaming = streamTurn(records.turns, taken.turnId, call);
-      const result = await untilEnded(taken.turnId, call.signal, records).finally(stopStreaming);
+      const stopStreaming = streamTurn(repos.turns, taken.turnId, call);
+      const result = await untilEnded(taken.turnId, call.signal, repos).finally(stopStreaming);
       if (result) return result;
       throw new Unavailable(
         `Foyer is stopping. It will answer after its next start, in the session ${session}.`,
       );
     } finally {
-      exchange.close(records.attachments.pending());
+      exchange.close(repos.attachments.pending());
     }
   }
 
@@ -125,7 +125,7 @@ export function runRoutes(parts: ApiParts): Route[] {
 }
 
 /** Sends a turn's drafts and tool calls as events, until the function that it gives is called. */
-function streamTurn(turns: Turns, turnId: number, call: Call): () => void {
+function streamTurn(turns: Turns, turnId: number, call: RequestContext): () => void {
   let sent = "";
 
   function onDraft({ id }: Turn, text: string): void {

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { AGENTS, usableAgents } from "../../../runtime/core/agents/settings.ts";
-import type { Session, Spot } from "../../../runtime/core/chats/sessions.ts";
+import type { Session, ThreadRef } from "../../../runtime/core/chats/sessions.ts";
 import { TOKEN_THREAD } from "../../../runtime/core/chats/sessions.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import { threadOfSession } from "../../../runtime/core/people/tokens.ts";
 import { choiceAt } from "../../../runtime/core/turns/model-choice.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { NotFound } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
@@ -35,20 +35,20 @@ const messageSchema = z.object({
 const choiceSchema = z.object({ id: z.string(), is_default: z.boolean() });
 
 /** An id resolves only inside the caller's own chat, and there each token has sessions of its own. */
-export async function callersSpot(
+export async function callersThread(
   { session_id, workspace_id }: Named,
   caller: Caller,
-  parts: ApiParts,
-): Promise<Spot> {
-  const chat = await callersChat(caller, workspace_id, parts);
+  deps: ApiDeps,
+): Promise<ThreadRef> {
+  const chat = await callersChat(caller, workspace_id, deps);
   return { chatId: chat.id, thread: caller.token ? threadOfSession(caller.token, session_id) : session_id };
 }
 
-export function sessionRoutes(parts: ApiParts): Route[] {
-  const { records, config } = parts.basics;
+export function sessionRoutes(deps: ApiDeps): Route[] {
+  const { repos, config } = deps.context;
 
   async function sessionNamed(named: Named, caller: Caller): Promise<Session> {
-    const session = records.sessions.find(await callersSpot(named, caller, parts));
+    const session = repos.sessions.find(await callersThread(named, caller, deps));
     if (!session) throw new NotFound("There is no such session.");
     return session;
   }
@@ -65,7 +65,7 @@ export function sessionRoutes(parts: ApiParts): Route[] {
       }),
       output: z.array(messageSchema),
       handle: async (input, { caller }) =>
-        records.messages
+        repos.messages
           .latest((await sessionNamed(input, caller)).id, input.limit, input.before)
           .map(({ id, author, text, sentAt }) => {
             return {
@@ -85,9 +85,9 @@ export function sessionRoutes(parts: ApiParts): Route[] {
       input: pageInput,
       output: z.array(turnResultSchema),
       handle: async (input, { caller }) =>
-        records.turns
+        repos.turns
           .latest((await sessionNamed(input, caller)).id, input.limit)
-          .flatMap((turn) => turnResult(records, turn) ?? []),
+          .flatMap((turn) => turnResult(repos, turn) ?? []),
     }),
     route({
       name: "getSessionChoices",
@@ -105,11 +105,11 @@ export function sessionRoutes(parts: ApiParts): Route[] {
         max_file_bytes: z.int(),
       }),
       async handle({ provider_id, ...named }, { caller }) {
-        const spot = await callersSpot(named, caller, parts);
+        const threadRef = await callersThread(named, caller, deps);
         const settings = config.current;
         const usable = usableAgents(settings);
-        const usual = choiceAt(spot, records, settings).agent;
-        const { models, model } = choiceAt(spot, records, settings, {
+        const usual = choiceAt(threadRef, repos, settings).agent;
+        const { models, model } = choiceAt(threadRef, repos, settings, {
           agent: usable.find((id) => id === provider_id),
         });
         return {

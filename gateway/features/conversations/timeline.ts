@@ -3,13 +3,13 @@ import { z } from "zod";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import { sessionOfThread } from "../../../runtime/core/people/tokens.ts";
 import type { Moment } from "../../../runtime/core/turns/timeline.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { NotFound } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
 import { type Route, route } from "../../http/route.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
-import { callersSpot, sessionInput } from "./sessions.ts";
-import { courseOf, describeTurn, readableArguments, turnSchema } from "./turn-views.ts";
+import { callersThread, sessionInput } from "./sessions.ts";
+import { describeTurn, eventsOf, readableArguments, turnSchema } from "./turn-views.ts";
 
 const paging = {
   limit: z.coerce.number().int().min(1).max(100).default(30),
@@ -31,9 +31,9 @@ const noteSchema = z
   .object({ type: z.literal("note"), id: z.int(), at: z.iso.datetime(), text: z.string() })
   .describe("Markdown from outside any turn, such as a command's answer or a reminder");
 
-export function timelineRoutes(parts: ApiParts): Route[] {
-  const { records } = parts.basics;
-  const { timeline, sessions, turns, outbox } = records;
+export function timelineRoutes(deps: ApiDeps): Route[] {
+  const { repos } = deps.context;
+  const { timeline, sessions, turns, outbox } = repos;
 
   // Drafts are never stored, and someone who comes back in mid-answer should not have to wait for the next word.
   const drafts = new Map<number, string>();
@@ -49,7 +49,7 @@ export function timelineRoutes(parts: ApiParts): Route[] {
       input: z.strictObject({ workspace_id: workspaceField, ...paging }),
       output: z.object({ sessions: z.array(summarySchema), next }),
       async handle({ workspace_id, limit, before }, { caller }) {
-        const chat = await callersChat(caller, workspace_id, parts);
+        const chat = await callersChat(caller, workspace_id, deps);
         const [activeAt, id = 0] = numbersIn(before);
         const from = activeAt === undefined ? undefined : { activeAt, id };
         const found = timeline.sessions(chat.id, caller.token?.id ?? null, limit + 1, from);
@@ -73,7 +73,7 @@ export function timelineRoutes(parts: ApiParts): Route[] {
       input: sessionInput.extend(paging),
       output: z.object({ items: z.array(z.discriminatedUnion("type", [turnSchema, noteSchema])), next }),
       async handle({ limit, before, ...named }, call) {
-        const session = sessions.find(await callersSpot(named, call.caller, parts));
+        const session = sessions.find(await callersThread(named, call.caller, deps));
         const [at, isNote, id = 0] = numbersIn(before);
         const from: Moment | undefined = at === undefined ? undefined : { at, isNote: isNote ? 1 : 0, id };
         const found = session ? timeline.moments(session, limit + 1, from) : [];
@@ -83,7 +83,7 @@ export function timelineRoutes(parts: ApiParts): Route[] {
             .map(({ id, at, isNote }) =>
               isNote
                 ? { type: "note" as const, id, at: isoTime(at), text: outbox.get(id).text }
-                : describeTurn(turns.get(id), drafts.get(id) ?? "", call, parts),
+                : describeTurn(turns.get(id), drafts.get(id) ?? "", call, deps),
             ),
           next: nextOf(found, limit, (last) => [last.at, last.isNote, last.id]),
         };
@@ -101,11 +101,11 @@ export function timelineRoutes(parts: ApiParts): Route[] {
       }),
       output: z.object({ arguments: z.string(), result: z.string().nullable() }),
       async handle({ turn_id, number, ...named }, { caller }) {
-        const session = sessions.find(await callersSpot(named, caller, parts));
-        const course = session && timeline.has(session, turn_id) ? courseOf(turns.get(turn_id), records) : [];
-        const deed = course.filter((item) => typeof item !== "string")[number - 1];
-        if (!deed) throw new NotFound("There is no such step.");
-        return { arguments: readableArguments(deed.call), result: deed.outcome?.text ?? null };
+        const session = sessions.find(await callersThread(named, caller, deps));
+        const events = session && timeline.has(session, turn_id) ? eventsOf(turns.get(turn_id), repos) : [];
+        const use = events.filter((item) => typeof item !== "string")[number - 1];
+        if (!use) throw new NotFound("There is no such step.");
+        return { arguments: readableArguments(use.call), result: use.outcome?.text ?? null };
       },
     }),
   ];

@@ -2,13 +2,13 @@
 import { basename } from "node:path";
 import { z } from "zod";
 import { isoTime } from "../../../runtime/core/local-time.ts";
-import type { Records } from "../../../runtime/core/records.ts";
+import type { Repositories } from "../../../runtime/core/repositories.ts";
 import { shorten, visible } from "../../../runtime/core/text.ts";
 import { parseArguments, unwrap } from "../../../runtime/core/tools/registry.ts";
 import type { ToolCall, ToolOutcome } from "../../../runtime/core/turns/transcript.ts";
 import { isOpen, type Turn } from "../../../runtime/core/turns/turns.ts";
-import type { ApiParts } from "../../feature.ts";
-import type { Call } from "../../http/route.ts";
+import type { ApiDeps } from "../../feature.ts";
+import type { RequestContext } from "../../http/route.ts";
 import { approvalSchema, describeApproval } from "../permissions/approval-views.ts";
 
 const GIST_LENGTH = 200;
@@ -48,7 +48,7 @@ export const turnSchema = z.object({
   approval: approvalSchema.nullable().describe("What it was parked for"),
 });
 
-export interface Deed {
+export interface ToolUse {
   readonly call: ToolCall;
   outcome?: ToolOutcome;
 }
@@ -56,60 +56,60 @@ export interface Deed {
 export function describeTurn(
   turn: Turn,
   draft: string,
-  call: Call,
-  parts: ApiParts,
+  call: RequestContext,
+  deps: ApiDeps,
 ): z.infer<typeof turnSchema> {
-  const { records } = parts.basics;
-  const course = courseOf(turn, records);
-  const deeds = course.filter((item) => typeof item !== "string");
-  const told = records.turns.resultOf(turn.id)?.text;
+  const { repos } = deps.context;
+  const events = eventsOf(turn, repos);
+  const uses = events.filter((item) => typeof item !== "string");
+  const told = repos.turns.resultOf(turn.id)?.text;
   // A command's turn has no transcript, and retention may have taken an old one.
-  if (turn.state === "done" && told && deeds.length === course.length) course.push(told);
+  if (turn.state === "done" && told && uses.length === events.length) events.push(told);
 
-  const approval = turn.state === "parked" ? records.waits.ofTurn(turn.id) : undefined;
+  const approval = turn.state === "parked" ? repos.waits.ofTurn(turn.id) : undefined;
   return {
     type: "turn",
     id: turn.id,
     at: isoTime(turn.createdAt),
     state: turn.state,
-    asked: askedIn(turn, records),
-    parts: course.map((item) =>
+    asked: askedIn(turn, repos),
+    parts: events.map((item) =>
       typeof item === "string"
         ? { type: "text", text: item }
-        : describeStep(item, deeds.indexOf(item) + 1, turn),
+        : describeStep(item, uses.indexOf(item) + 1, turn),
     ),
     draft,
     failure: (turn.state === "failed" && told) || null,
-    approval: approval ? describeApproval(approval, call, parts) : null,
+    approval: approval ? describeApproval(approval, call, deps) : null,
   };
 }
 
 /** Texts and calls, in order. A call that waited for approval is told of once, in the turn that made it. */
-export function courseOf(turn: Turn, { waits, timeline }: Records): (string | Deed)[] {
+export function eventsOf(turn: Turn, { waits, timeline }: Repositories): (string | ToolUse)[] {
   const before = turn.waitId ? waits.get(turn.waitId) : undefined;
   const approved = before?.state === "approved" && turn.work.kind === "agent" ? before.request.calls : [];
-  const deeds: Deed[] = approved.map((call) => ({ call: unwrap(call) }));
-  const course: (string | Deed)[] = [...deeds];
+  const uses: ToolUse[] = approved.map((call) => ({ call: unwrap(call) }));
+  const events: (string | ToolUse)[] = [...uses];
 
   for (const entry of timeline.entries(turn.id)) {
     if (entry.role === "assistant") {
       const asked = entry.calls.map((call) => ({ call: unwrap(call) }));
-      course.push(...(entry.text.trim() ? [entry.text] : []), ...asked);
-      deeds.push(...asked);
+      events.push(...(entry.text.trim() ? [entry.text] : []), ...asked);
+      uses.push(...asked);
     } else if (entry.role !== "user") {
-      const answered = deeds.shift();
+      const answered = uses.shift();
       if (answered) answered.outcome = entry;
     }
   }
   const parked = turn.state === "parked" ? (waits.ofTurn(turn.id)?.request.calls.length ?? 0) : 0;
-  return course.slice(0, Math.max(course.length - parked, 0));
+  return events.slice(0, Math.max(events.length - parked, 0));
 }
 
 export function readableArguments({ input }: ToolCall): string {
   return visible(JSON.stringify(parseArguments(input), null, 2) ?? input);
 }
 
-function describeStep({ call, outcome }: Deed, number: number, { state }: Turn): Part {
+function describeStep({ call, outcome }: ToolUse, number: number, { state }: Turn): Part {
   const first = Object.values(parseArguments(call.input) ?? {}).find((value) => typeof value === "string");
   const fileOf = ({ path, mediaType }: { path: string; mediaType: string }): z.infer<typeof fileSchema> => ({
     name: basename(path),
@@ -127,7 +127,7 @@ function describeStep({ call, outcome }: Deed, number: number, { state }: Turn):
   };
 }
 
-function askedIn({ id }: Turn, { messages, attachments }: Records): z.infer<typeof turnSchema>["asked"] {
+function askedIn({ id }: Turn, { messages, attachments }: Repositories): z.infer<typeof turnSchema>["asked"] {
   const asked = messages.ofTurn(id).filter(({ author }) => author !== null);
   if (asked.length === 0) return null;
   return {

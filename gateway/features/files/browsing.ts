@@ -6,16 +6,9 @@ import { isSeen, pathIn } from "../../../runtime/core/files/folders.ts";
 import { imageTypeOf } from "../../../runtime/core/files/media-types.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import { decodeText, looksBinary } from "../../../runtime/core/text.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
+import { accessOf, demand, groupsOf, nextOffset, pageSchema, whereSchema } from "../../http/access.ts";
 import { type Route, route } from "../../http/route.ts";
-import {
-  demand,
-  groupsOf,
-  nextOffset,
-  pageSchema,
-  standpointOf,
-  whereSchema,
-} from "../../http/standpoint.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
 import { isWritable } from "./changes.ts";
 import { orNotFound, readableFile } from "./download.ts";
@@ -26,8 +19,8 @@ const NAMES = new Intl.Collator("en", { numeric: true });
 const factsSchema = z.object({ size: z.int().nullable(), changed_at: z.iso.datetime().nullable() });
 const NO_FACTS = { size: null, changed_at: null };
 
-export function fileBrowsingRoutes(parts: ApiParts): Route[] {
-  const { workspaces } = parts.runtime;
+export function fileBrowsingRoutes(deps: ApiDeps): Route[] {
+  const { workspaces } = deps.runtime;
   return [
     route({
       name: "listPlaces",
@@ -45,13 +38,13 @@ export function fileBrowsingRoutes(parts: ApiParts): Route[] {
         }),
       ),
       async handle(where, { caller }) {
-        const { chat } = await standpointOf(caller, where, parts);
+        const { chat } = await accessOf(caller, where, deps);
         const { own, others } = workspaces.foldersOf(chat);
         return [
           ...[own, ...others].flatMap(({ kind, name }) =>
             kind === "provided" ? [] : { kind, title: name, path: name && `${name}/`, group: null },
           ),
-          ...groupsOf(caller, chat, parts).map(({ id, title, address }) => {
+          ...groupsOf(caller, chat, deps).map(({ id, title, address }) => {
             return { kind: "group" as const, title: title || address, path: "", group: id };
           }),
         ];
@@ -78,12 +71,12 @@ export function fileBrowsingRoutes(parts: ApiParts): Route[] {
         next: nextOffset,
       }),
       async handle({ path, offset, limit, ...where }, { caller }) {
-        const standpoint = await standpointOf(caller, where, parts);
-        const { chat } = standpoint;
+        const access = await accessOf(caller, where, deps);
+        const { chat } = access;
         const folders = workspaces.foldersOf(chat);
         const place = locate(path || ".", folders);
         const self = inside(place, { name: "", kind: "folder" });
-        demand(standpoint, needOf("files.read", self, chat));
+        demand(access, needOf("files.read", self, chat));
 
         const all = orNotFound(place, () => listInside(place.folder.root, place.relative))
           .filter(({ name }) => place.path !== "" || !folders.reserved.includes(name))
@@ -93,13 +86,13 @@ export function fileBrowsingRoutes(parts: ApiParts): Route[] {
           );
         const items = all.slice(offset, offset + limit).flatMap((listed) => {
           const item = inside(place, listed);
-          if (!isSeen(item.folder, item.relative) || standpoint.isDenied(needOf("files.read", item, chat)))
+          if (!isSeen(item.folder, item.relative) || access.isDenied(needOf("files.read", item, chat)))
             return [];
           const facts = listed.kind === "file" ? factsOf(item) : NO_FACTS;
-          return { ...listed, ...facts, is_writable: isWritable(item, standpoint) };
+          return { ...listed, ...facts, is_writable: isWritable(item, access) };
         });
         const next = all.length > offset + limit ? offset + limit : null;
-        return { items, is_writable: isWritable(self, standpoint), next };
+        return { items, is_writable: isWritable(self, access), next };
       },
     }),
     route({
@@ -115,7 +108,7 @@ export function fileBrowsingRoutes(parts: ApiParts): Route[] {
         is_whole: z.boolean(),
       }),
       async handle({ path, ...where }, { caller }) {
-        const file = readableFile(path, await standpointOf(caller, where, parts), parts);
+        const file = readableFile(path, await accessOf(caller, where, deps), deps);
         const { bytes, whole } = orNotFound(file, () =>
           readInside(file.folder.root, file.relative, MAX_PREVIEW_BYTES),
         );

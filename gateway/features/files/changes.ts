@@ -5,23 +5,23 @@ import { type Located, locate, needOf, pathInput } from "../../../runtime/capabi
 import { existsAlready, isProtected, PROTECTED } from "../../../runtime/capabilities/files/transfer.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { readInside } from "../../../runtime/core/files/confined.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
+import { type AccessContext, accessOf, demand, whereSchema } from "../../http/access.ts";
 import { attachmentsSchema } from "../../http/attachments.ts";
 import { BadFields, Conflict, Forbidden } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
-import { demand, type Standpoint, standpointOf, whereSchema } from "../../http/standpoint.ts";
 import { orNotFound } from "./download.ts";
 import { say } from "./phrases.ts";
 
 const MAX_UPLOAD_BYTES = 50_000_000;
 
-export function fileChangeRoutes(parts: ApiParts): Route[] {
+export function fileChangeRoutes(deps: ApiDeps): Route[] {
   /** A link is not followed here, since whoever names it does not mean to change what it leads to. */
-  function writableFile(path: string, standpoint: Standpoint): Located {
-    const folders = parts.runtime.workspaces.foldersOf(standpoint.chat);
+  function writableFile(path: string, access: AccessContext): Located {
+    const folders = deps.runtime.workspaces.foldersOf(access.chat);
     const file = locate(path, folders);
     if (isProtected(file)) throw new Forbidden(PROTECTED);
-    demand(standpoint, needOf("files.write", file, standpoint.chat));
+    demand(access, needOf("files.write", file, access.chat));
     if (file.relative !== posix.join(locate(posix.dirname(path), folders).relative, posix.basename(path)))
       throw new Refusal(say`\`${path}\` is a link or a folder.`);
     return file;
@@ -42,22 +42,22 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
       }),
       output: z.object({ path: z.string() }),
       async handle({ path, data, if_exists, ...where }, call) {
-        const standpoint = await standpointOf(call.caller, where, parts);
+        const access = await accessOf(call.caller, where, deps);
         const content = Buffer.from(data, "base64");
         if (content.length > MAX_UPLOAD_BYTES)
           throw new BadFields({ data: say`A file can have up to 50 MB.` });
 
-        let file = writableFile(path, standpoint);
+        let file = writableFile(path, access);
         for (let copy = 2; if_exists === "rename" && exists(file); copy++)
-          file = writableFile(numbered(path, copy), standpoint);
+          file = writableFile(numbered(path, copy), access);
         if (exists(file) && if_exists !== "replace") throw new Conflict(existsAlready(file));
 
         const id = randomUUID();
         const input = { path: file.path, bytes: content.length, replaces: exists(file) };
-        const { contents } = parts.runtime.files.transfers;
+        const { contents } = deps.runtime.files.transfers;
         contents.set(id, content);
-        await parts.callerTurns
-          .dataOf(call, standpoint.chat, { id, name: "file_upload", input })
+        await deps.callerTurns
+          .dataOf(call, access.chat, { id, name: "file_upload", input })
           .catch((error: unknown) => {
             // Another upload has taken the name meanwhile.
             throw !input.replaces && exists(file) ? new Conflict(existsAlready(file)) : error;
@@ -75,18 +75,18 @@ export function fileChangeRoutes(parts: ApiParts): Route[] {
       input: whereSchema.extend({ path: pathInput }),
       output: z.object({ path: z.string() }),
       async handle({ path, ...where }, call) {
-        const standpoint = await standpointOf(call.caller, where, parts);
-        const file = writableFile(path, standpoint);
+        const access = await accessOf(call.caller, where, deps);
+        const file = writableFile(path, access);
         const { size } = orNotFound(file, () => readInside(file.folder.root, file.relative, 0));
         const input = { path: file.path, bytes: size };
-        await parts.callerTurns.dataOf(call, standpoint.chat, { name: "file_delete", input });
+        await deps.callerTurns.dataOf(call, access.chat, { name: "file_delete", input });
         return { path: file.path };
       },
     }),
   ];
 }
 
-export function isWritable(file: Located, { may, chat }: Standpoint): boolean {
+export function isWritable(file: Located, { may, chat }: AccessContext): boolean {
   return !isProtected(file) && may(needOf("files.write", file, chat));
 }
 

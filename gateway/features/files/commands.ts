@@ -1,19 +1,19 @@
 import { literal } from "../../../formatters/literal.ts";
 import { undoTurn } from "../../../runtime/capabilities/files/undo.ts";
 import type { Undone } from "../../../runtime/core/files/changes.ts";
-import { lines, mapWords, type Words } from "../../../runtime/core/language/phrase.ts";
+import { type LocalizedText, lines, mapText } from "../../../runtime/core/language/phrase.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import { type Command, type Invocation, threadOf } from "../../ingress/commands.ts";
 import { say } from "./phrases.ts";
 
 export function undoCommand(runtime: Runtime): Command {
-  const { people, turns, changes } = runtime.records;
+  const { people, turns, changes } = runtime.repos;
 
-  function undo(_words: unknown, invocation: Invocation): Words {
-    const { spot, account, role, message } = invocation;
-    const person = people.meet(account, message.senderName);
+  function undo(_words: unknown, invocation: Invocation): LocalizedText {
+    const { threadRef, account, role, message } = invocation;
+    const person = people.upsert(account, message.senderName);
     const askerId = role === "owner" ? undefined : person.personId;
-    const originId = changes.lastTurn(spot.chatId, threadOf(invocation), askerId);
+    const originId = changes.lastTurn(threadRef.chatId, threadOf(invocation), askerId);
     if (originId === undefined) return say`There is nothing of yours to undo here.`;
     if (turns.open().some((turn) => turn.originId === originId))
       return say`I am still working on that. Send \`!stop\` first.`;
@@ -28,12 +28,12 @@ export function undoCommand(runtime: Runtime): Command {
   };
 }
 
-function describe({ restored, removed, kept, lasting }: Undone): Words {
+function describe({ restored, removed, kept, lasting }: Undone): LocalizedText {
   return lines(
     ...restored.map((label) => say`- Restored ${literal(label)}.`),
     ...removed.map((label) => say`- Removed ${literal(label)}, which was new.`),
     ...kept.map(({ label, reason }) => {
-      const cause = mapWords(reason, (text) => literal(text.replace(/\.$/, "")));
+      const cause = mapText(reason, (text) => literal(text.replace(/\.$/, "")));
       return say`- Left ${literal(label)} as it is: ${cause}.`;
     }),
     ...lasting.map((tool) => say`- I cannot undo what \`${tool}\` did.`),

@@ -2,13 +2,13 @@ import { createReadStream } from "node:fs";
 import { type Located, locate, needOf, pathInput } from "../../../runtime/capabilities/files/locate.ts";
 import { codeOf } from "../../../runtime/core/errors.ts";
 import { openInside } from "../../../runtime/core/files/confined.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
+import { type AccessContext, accessOf, demand, whereSchema } from "../../http/access.ts";
 import { NotFound } from "../../http/failures.ts";
 import { bytesRoute, type Route } from "../../http/route.ts";
-import { demand, type Standpoint, standpointOf, whereSchema } from "../../http/standpoint.ts";
 import { say } from "./phrases.ts";
 
-export function downloadRoutes(parts: ApiParts): Route[] {
+export function downloadRoutes(deps: ApiDeps): Route[] {
   return [
     bytesRoute({
       name: "downloadFile",
@@ -18,7 +18,7 @@ export function downloadRoutes(parts: ApiParts): Route[] {
       access: "person",
       input: whereSchema.extend({ path: pathInput.describe("As a tool in that chat spells it") }),
       async handle({ path, ...where }, { caller }) {
-        const file = readableFile(path, await standpointOf(caller, where, parts), parts);
+        const file = readableFile(path, await accessOf(caller, where, deps), deps);
         return createReadStream("", {
           fd: orNotFound(file, () => openInside(file.folder.root, file.relative)),
         });
@@ -27,9 +27,9 @@ export function downloadRoutes(parts: ApiParts): Route[] {
   ];
 }
 
-export function readableFile(path: string, standpoint: Standpoint, { runtime }: ApiParts): Located {
-  const file = locate(path, runtime.workspaces.foldersOf(standpoint.chat));
-  demand(standpoint, needOf("files.read", file, standpoint.chat));
+export function readableFile(path: string, access: AccessContext, { runtime }: ApiDeps): Located {
+  const file = locate(path, runtime.workspaces.foldersOf(access.chat));
+  demand(access, needOf("files.read", file, access.chat));
   return file;
 }
 

@@ -3,10 +3,10 @@ import type { Feature } from "../../feature.ts";
 export const files: Feature = {
   open: async ({ runtime }) => ({
     commands: [(await import("./commands.ts")).undoCommand(runtime)],
-    routes: async (parts) => [
-      ...(await import("./download.ts")).downloadRoutes(parts),
-      ...(await import("./browsing.ts")).fileBrowsingRoutes(parts),
-      ...(await import("./changes.ts")).fileChangeRoutes(parts),
+    routes: async (deps) => [
+      ...(await import("./download.ts")).downloadRoutes(deps),
+      ...(await import("./browsing.ts")).fileBrowsingRoutes(deps),
+      ...(await import("./changes.ts")).fileChangeRoutes(deps),
     ],
   }),
 };

@@ -1,12 +1,12 @@
 import { ChannelError, type History, type Message } from "../../../channels/port.ts";
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import type { Basics } from "../../basics.ts";
 import type { Connections } from "../../connections/connections.ts";
-import { channelOf, type Link, placeOf } from "../../connections/link.ts";
+import { channelOf, type OpenChannel, placeOf } from "../../connections/open-channel.ts";
+import type { GatewayContext } from "../../context.ts";
 import { cardIdIn } from "../../egress/approval-card.ts";
 import type { Commands } from "../../ingress/commands.ts";
-import type { Keeper } from "../../ingress/keeper.ts";
+import type { MessageRecorder } from "../../ingress/recorder.ts";
 import { slicesOf } from "./slices.ts";
 
 /** One write holds up the process, so a slice is stored in parts. */
@@ -26,30 +26,30 @@ export interface Progress {
 /** Brings a listened group's past into what is kept. It starts no turn, and can be cut short and run again. */
 export class Importer {
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connections: Connections,
     private readonly commands: Commands,
-    private readonly keeper: Keeper,
+    private readonly recorder: MessageRecorder,
   ) {}
 
   /** Reads from `since` until now. It ends early when `signal` aborts. */
   async *run(chat: Chat, since: number, signal: AbortSignal): AsyncGenerator<Progress> {
-    const { records, clock } = this.basics;
-    const { link, history } = this.sourceOf(chat);
+    const { repos, clock } = this.context;
+    const { openChannel, history } = this.sourceOf(chat);
     const span = { since, until: clock.now() };
-    const keptSince = records.messages.keptSince(chat.id) ?? span.until;
+    const keptSince = repos.messages.keptSince(chat.id) ?? span.until;
     let imported = 0;
     let read = 0;
 
     try {
-      const slices = slicesOf(history, await placeOf(link, chat, ""), span, clock, signal);
+      const slices = slicesOf(history, await placeOf(openChannel, chat, ""), span, clock, signal);
       for await (const { messages, through, waitMs } of slices) {
         this.checkListened(chat);
         const wanted = messages.filter((message) => this.isWanted(message, keptSince));
         for (let start = 0; start < wanted.length; start += WRITE_SIZE) {
           if (signal.aborted) return;
-          imported += await records.store.write(() =>
-            this.keep(link, chat, wanted.slice(start, start + WRITE_SIZE)),
+          imported += await repos.store.write(() =>
+            this.keep(openChannel, chat, wanted.slice(start, start + WRITE_SIZE)),
           );
         }
         read += messages.length;
@@ -64,24 +64,26 @@ export class Importer {
     } catch (error) {
       if (!(error instanceof ChannelError)) throw error;
       throw new Refusal(
-        `${link.title} would not give the history: ${error.message.replace(/\.$/, "")}. ` +
+        `${openChannel.title} would not give the history: ${error.message.replace(/\.$/, "")}. ` +
           "What was imported stays, and another run skips it.",
       );
     }
   }
 
-  private sourceOf(chat: Chat): { link: Link; history: History } {
-    const link = this.connections.link(channelOf(chat));
-    if (!link) throw new Refusal(`The channel ${channelOf(chat)} is not running. \`foyer status\` says why.`);
-    const { history } = link.channel;
-    if (!history) throw new Refusal(`${link.title} gives bots no history, so there is nothing to import.`);
+  private sourceOf(chat: Chat): { openChannel: OpenChannel; history: History } {
+    const openChannel = this.connections.openChannel(channelOf(chat));
+    if (!openChannel)
+      throw new Refusal(`The channel ${channelOf(chat)} is not running. \`foyer status\` says why.`);
+    const { history } = openChannel.channel;
+    if (!history)
+      throw new Refusal(`${openChannel.title} gives bots no history, so there is nothing to import.`);
     this.checkListened(chat);
-    return { link, history };
+    return { openChannel, history };
   }
 
   /** Also as it goes, since an owner may take that back meanwhile. */
   private checkListened({ id, address }: Chat): void {
-    if (this.basics.records.chats.get(id).mode === "listen") return;
+    if (this.context.repos.chats.get(id).mode === "listen") return;
     throw new Refusal(
       `Only a listened group can be imported. Run \`foyer chats approve ${address} --mode listen\` first.`,
     );
@@ -93,14 +95,14 @@ export class Importer {
     return sender.kind === "bot" || forwardedFrom !== undefined || !this.commands.parse(text)?.command;
   }
 
-  private keep(link: Link, chat: Chat, wanted: readonly Message[]): number {
-    const { messages, sessions } = this.basics.records;
+  private keep(openChannel: OpenChannel, chat: Chat, wanted: readonly Message[]): number {
+    const { messages, sessions } = this.context.repos;
     let count = 0;
     for (const message of wanted) {
       if (messages.byPlatformId(chat.id, message.id)) continue;
       // Catching up after downtime reads the threads that were active lately, and an old one is none of them.
       const session = sessions.enter({ chatId: chat.id, thread: message.thread ?? "" }, message.sentAt);
-      this.keeper.keep(link, session, message, { imported: true });
+      this.recorder.keep(openChannel, session, message, { imported: true });
       count++;
     }
     return count;

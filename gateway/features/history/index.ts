@@ -2,5 +2,5 @@ import type { Feature } from "../../feature.ts";
 
 export const history: Feature = {
   cli: async (program) => (await import("./cli.ts")).addImportCommand(program),
-  open: async () => ({ routes: async (parts) => (await import("./routes.ts")).historyRoutes(parts) }),
+  open: async () => ({ routes: async (deps) => (await import("./routes.ts")).historyRoutes(deps) }),
 };

@@ -3,7 +3,7 @@ import { momentOf } from "../../../runtime/capabilities/recall/span.ts";
 import { DAY_MS } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { addressSchema, groupNamed } from "../../http/addresses.ts";
 import { Unavailable } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
@@ -39,9 +39,9 @@ const event = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), error: z.string() }),
 ]);
 
-export function historyRoutes(parts: ApiParts): Route[] {
-  const { records, config, clock } = parts.basics;
-  const importer = new Importer(parts.basics, parts.connections, parts.commands, parts.keeper);
+export function historyRoutes(deps: ApiDeps): Route[] {
+  const { repos, config, clock } = deps.context;
+  const importer = new Importer(deps.context, deps.connections, deps.commands, deps.recorder);
 
   function startOf({ days, since }: z.output<typeof input>): number {
     const now = clock.now();
@@ -64,7 +64,7 @@ export function historyRoutes(parts: ApiParts): Route[] {
       events: event,
       async handle(asked, { signal, emit }) {
         const since = startOf(asked);
-        const chat = await records.store.write(() => groupNamed(asked.address, parts));
+        const chat = await repos.store.write(() => groupNamed(asked.address, deps));
         let total = { imported: 0, skipped: 0 };
         for await (const { through, done, waitMs, ...counted } of importer.run(chat, since, signal)) {
           total = counted;

@@ -9,12 +9,12 @@ import {
   missingConnectionOf,
   SIGN_IN,
 } from "../../../runtime/capabilities/integrations/sign-in-wait.ts";
-import { lines, sentences, type Words } from "../../../runtime/core/language/phrase.ts";
-import type { Letter } from "../../../runtime/core/outbox/outbox.ts";
+import { type LocalizedText, lines, sentences } from "../../../runtime/core/language/phrase.ts";
+import type { OutboxMessage } from "../../../runtime/core/outbox/outbox.ts";
 import type { WaitKind } from "../../../runtime/core/turns/wait-service.ts";
 import type { Wait } from "../../../runtime/core/turns/waits.ts";
 import { LOCAL_OWNER } from "../../address.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { personLabel } from "../../labels.ts";
 import type { Item } from "./checklist.ts";
 import { say } from "./phrases.ts";
@@ -27,7 +27,7 @@ export class ConnectCards implements WaitKind {
   readonly label = say`a sign-in`;
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly integrations: Integrations,
   ) {}
 
@@ -37,9 +37,9 @@ export class ConnectCards implements WaitKind {
   }
 
   /** What the asker is told holds no link. */
-  opened(wait: Wait): Words {
+  opened(wait: Wait): LocalizedText {
     const { name, personal } = wait.request.subject as MissingConnection;
-    const { turns, people, waits, tokens } = this.basics.records;
+    const { turns, people, waits, tokens } = this.context.repos;
     const { askerId, tokenId } = turns.get(wait.turnId);
     const server = this.integrations.named(name);
     const signIn = server && this.integrations.signIns.openFor(connectionOf(server, askerId));
@@ -57,12 +57,12 @@ export class ConnectCards implements WaitKind {
         ? lines(say`**Connect ${name}**`, sentences(why, say`\`!connect ${name}\` sets it up.`))
         : setupCard(name, why);
       const text = signIn ? signInCard(signIn, personal ? undefined : why) : setup;
-      tellHolders(this.basics, personal ? askerId : null, { kind: "notice", text });
+      tellHolders(this.context, personal ? askerId : null, { kind: "notice", text });
     }
 
     const inCompanion = tokenId !== null && tokens.get(tokenId).isCompanion;
     const holds = personal || people.roleOf(asker?.address ?? "") === "owner";
-    function remedy(): Words {
+    function remedy(): LocalizedText {
       // The terminal and the companion share this owner's sessions.
       if (asker?.address === LOCAL_OWNER)
         return say`Connect it under Integrations in the companion, or run \`foyer connect ${name}\`.`;
@@ -80,14 +80,18 @@ export class ConnectCards implements WaitKind {
 }
 
 /** A person, or for the team's connection its owners. Call it inside a write. */
-export function tellHolders({ records, owners }: Basics, personId: number | null, letter: Letter): void {
+export function tellHolders(
+  { repos, owners }: GatewayContext,
+  personId: number | null,
+  outgoing: OutboxMessage,
+): void {
   const accounts =
-    personId === null ? owners.accounts() : records.people.accountsOf(personId).map(({ address }) => address);
+    personId === null ? owners.accounts() : repos.people.accountsOf(personId).map(({ address }) => address);
   for (const chat of accounts.flatMap((account) => owners.directChat(account) ?? []))
-    records.outbox.add({ chatId: chat.id, thread: "" }, letter);
+    repos.outbox.add({ chatId: chat.id, thread: "" }, outgoing);
 }
 
-export function signInCard({ connection, attempt }: SignIn, why?: Words): Words {
+export function signInCard({ connection, attempt }: SignIn, why?: LocalizedText): LocalizedText {
   const { name, personal } = connection.server;
   const link = attempt.link.replace(/[()\\]/g, (symbol) => `%${symbol.charCodeAt(0).toString(16)}`);
   return lines(
@@ -103,7 +107,7 @@ export function signInCard({ connection, attempt }: SignIn, why?: Words): Words 
 }
 
 /** For what no link can mend. */
-export function setupCard(name: string, why?: Words): Words {
+export function setupCard(name: string, why?: LocalizedText): LocalizedText {
   const wanted =
     serviceNamed(name)?.needs === "own_app"
       ? say`It takes an OAuth app of your own.`
@@ -118,7 +122,7 @@ export function setupCard(name: string, why?: Words): Words {
   );
 }
 
-export function connectedCard(name: string, items: readonly Item[]): Pick<Letter, "text" | "choices"> {
+export function connectedCard(name: string, items: readonly Item[]): Pick<OutboxMessage, "text" | "choices"> {
   const offered = items.filter(({ ticked, allowed }) => ticked && !allowed);
   const connected = say`${name} is connected. Its tools: ${items.length}.`;
   if (offered.length === 0) return { text: lines(connected, allowedLine(items)) };
@@ -133,21 +137,21 @@ export function connectedCard(name: string, items: readonly Item[]): Pick<Letter
   };
 }
 
-export function allowedLine(items: readonly Item[]): Words {
+export function allowedLine(items: readonly Item[]): LocalizedText {
   const allowed = items.filter((item) => item.allowed);
   const partly = partlyLine(items);
   if (allowed.length === 0) return partly ?? say`Each use is asked first.`;
   return lines(say`These work unasked: ${namesOf(allowed)}.`, partly);
 }
 
-function partlyLine(items: readonly Item[]): Words | undefined {
+function partlyLine(items: readonly Item[]): LocalizedText | undefined {
   const partly = items.filter(({ exceptions }) => exceptions.some(({ effect }) => effect === "allow"));
   return partly.length > 0
     ? say`These work unasked for some people or in some chats: ${namesOf(partly)}.`
     : undefined;
 }
 
-function namesOf(items: readonly Item[]): Words {
+function namesOf(items: readonly Item[]): LocalizedText {
   const names = items
     .slice(0, MAX_NAMED_TOOLS)
     .map(({ name }) => `\`${name}\``)

@@ -8,12 +8,12 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import { matches } from "../../../runtime/core/permissions/patterns.ts";
 import { isFor, type Rule } from "../../../runtime/core/permissions/rules.ts";
 import { shorten } from "../../../runtime/core/text.ts";
-import type { Basics } from "../../basics.ts";
 import { unlistRules } from "../../config/roster-edits.ts";
+import type { GatewayContext } from "../../context.ts";
 import { say } from "./phrases.ts";
 
 /** `removable` says that unticking its tool ends it. */
-type Bearing = Rule & { readonly removable: boolean };
+type RelevantRule = Rule & { readonly removable: boolean };
 
 export interface Item extends ListedTool {
   readonly scope: string;
@@ -22,7 +22,7 @@ export interface Item extends ListedTool {
   /** It is allowed by a rule that `allow` cannot take back, such as a wider one that was written by hand. */
   readonly fixed: boolean;
   /** The rules by which it is otherwise for some people, in some chats or for a time. */
-  readonly exceptions: readonly Bearing[];
+  readonly exceptions: readonly RelevantRule[];
   /** How a checklist starts out: as it is, or with what claims only to read while nothing is allowed yet. */
   readonly ticked: boolean;
 }
@@ -34,11 +34,11 @@ export class Checklist {
   private readonly subject: Parameters<typeof isFor>[1];
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connection: Connection,
     private readonly tools: readonly ListedTool[],
   ) {
-    const { people } = basics.records;
+    const { people } = context.repos;
     const { personId } = connection;
     const accounts = personId === null ? [] : people.accountsOf(personId).map(({ address }) => address);
     this.subject = accounts[0] ? { accounts, role: people.roleOf(accounts[0]) ?? "guest" } : MEMBER;
@@ -68,7 +68,7 @@ export class Checklist {
    * A rule that was written by hand stays, unless it is what a tick would write. Call it inside a write.
    */
   allow(names: readonly string[], by: string, leave: readonly string[] = []): void {
-    const { config, records } = this.basics;
+    const { config, repos } = this.context;
     const { server, personId } = this.connection;
     const scopesOf = (some: readonly string[]) => new Set(some.map((name) => scopeOf(server.name, name)));
     const known = scopesOf(this.tools.map(({ name }) => name));
@@ -79,12 +79,11 @@ export class Checklist {
     const [scopes, staying] = [scopesOf(names), scopesOf([...names, ...leave])];
     const removable = this.rules().filter((rule) => rule.removable && known.has(rule.scope));
     const ended = new Set(removable.filter(({ scope }) => !staying.has(scope)).map(({ id }) => id));
-    for (const { id } of records.grants.all()) if (ended.has(id)) records.grants.revoke(Number(id));
+    for (const { id } of repos.grants.all()) if (ended.has(id)) repos.grants.revoke(Number(id));
     for (const rule of removable) if (this.isGeneral(rule)) scopes.delete(rule.scope);
 
     if (personId !== null) {
-      for (const scope of scopes)
-        records.grants.add({ scope, resource: OWN_ACCOUNT, personId, grantedBy: by });
+      for (const scope of scopes) repos.grants.add({ scope, resource: OWN_ACCOUNT, personId, grantedBy: by });
       return;
     }
     config.edit((document, saved) => {
@@ -96,12 +95,12 @@ export class Checklist {
   }
 
   /** Every rule that the gate could apply to a call through this connection. */
-  private rules(): Bearing[] {
-    const { config, records, clock } = this.basics;
+  private rules(): RelevantRule[] {
+    const { config, repos, clock } = this.context;
     const { personId } = this.connection;
     const isTeams = personId === null;
     const chatOf = ({ where }: Rule) =>
-      where && (records.chats.find(where.address) ?? records.chats.directWith(where.address));
+      where && (repos.chats.find(where.address) ?? repos.chats.directWith(where.address));
     // A personal connection is asked about each time outside its holder's own chats.
     const reachesHolder = (rule: Rule): boolean =>
       isFor(rule, this.subject) &&
@@ -110,7 +109,7 @@ export class Checklist {
     return [
       ...config.current.rules.map((rule) => ({ ...rule, removable: isTeams && this.isTick(rule) })),
       // One member cannot end what was allowed for all.
-      ...records.grants
+      ...repos.grants
         .all()
         .map((rule) => ({ ...rule, removable: isTeams || !(rule.who && "role" in rule.who) })),
     ].filter(

@@ -7,9 +7,9 @@ import {
   signInEndpoint,
 } from "../../../runtime/capabilities/integrations/settings.ts";
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
-import { joined, lines, type Words } from "../../../runtime/core/language/phrase.ts";
+import { joined, type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
 import { typeCall } from "../../ingress/commands.ts";
 import { allowedLine } from "./cards.ts";
@@ -19,7 +19,7 @@ import type { Connecting } from "./connecting.ts";
 import { say } from "./phrases.ts";
 import { mayKnowOf } from "./visibility.ts";
 
-const STATES: Readonly<Record<State, Words>> = {
+const STATES: Readonly<Record<State, LocalizedText>> = {
   connected: say`connected.`,
   needs_sign_in: say`needs a sign-in.`,
   needs_token: say`needs a valid token.`,
@@ -30,16 +30,16 @@ const STATES: Readonly<Record<State, Words>> = {
 const USAGE = say`\`!connect NAME\` connects a service, such as \`notion\`. After the name, \`switch\` signs in with another account, \`off\` signs out, and \`allow\` chooses the tools that work unasked.`;
 
 export function connectCommand(
-  basics: Basics,
+  context: GatewayContext,
   { integrations, gate }: Runtime,
   connecting: Connecting,
 ): Command {
-  const { records, config } = basics;
+  const { repos, config } = context;
 
-  function run([text = ""]: readonly string[], invocation: Invocation): Words | undefined {
+  function run([text = ""]: readonly string[], invocation: Invocation): LocalizedText | undefined {
     const { chat, role, account, message } = invocation;
     if (isGroup(chat)) return say`Send that to me in a direct chat.`;
-    const { personId } = records.people.meet(account, message.senderName);
+    const { personId } = repos.people.upsert(account, message.senderName);
     const holds = (connection: Connection): boolean =>
       connection.personId === null ? role === "owner" : connection.personId === personId;
 
@@ -57,7 +57,7 @@ export function connectCommand(
     if (!/^[\w-]{1,40}$/.test(name))
       return say`That is neither a name nor the whole address that a sign-in ends at.`;
     if (verb === "" || verb === "switch")
-      return typeCall(records, invocation, CONNECT_TOOL, { name, switch_account: verb === "switch" });
+      return typeCall(repos, invocation, CONNECT_TOOL, { name, switch_account: verb === "switch" });
 
     const server = servers.find((candidate) => candidate.name === name);
     if (!server || (verb !== "off" && verb !== "allow")) return USAGE;
@@ -66,13 +66,13 @@ export function connectCommand(
     return verb === "off" ? disconnect(connection) : allow(connection, rest, account);
   }
 
-  function receive(answer: Answer, holds: (connection: Connection) => boolean): Words {
+  function receive(answer: Answer, holds: (connection: Connection) => boolean): LocalizedText {
     const signIn = integrations.signIns.receive(answer, holds);
-    records.store.afterCommit(() => connecting.finishUnwatched(signIn));
+    repos.store.afterCommit(() => connecting.finishUnwatched(signIn));
     return say`Got it. I am finishing the sign-in to ${signIn.connection.server.name}.`;
   }
 
-  function list(servers: readonly ServerSettings[], personId: number): Words {
+  function list(servers: readonly ServerSettings[], personId: number): LocalizedText {
     const entries = servers.map((server) => {
       const state = STATES[integrations.servers.stateOf(connectionOf(server, personId))];
       return joined([`- \`${server.name}\``, server.personal && say` (your own account)`, ": ", state]);
@@ -80,7 +80,7 @@ export function connectCommand(
     return lines(...entries, entries.length > 0 && "", USAGE);
   }
 
-  function disconnect(connection: Connection): Words {
+  function disconnect(connection: Connection): LocalizedText {
     const { name } = connection.server;
     if (!signInEndpoint(connection.server))
       return say`${name} has no sign-in. Its credentials are in foyer.yaml.`;
@@ -88,10 +88,10 @@ export function connectCommand(
     return say`I have forgotten the sign-in to ${name}.`;
   }
 
-  function allow(connection: Connection, named: readonly string[], account: string): Words {
+  function allow(connection: Connection, named: readonly string[], account: string): LocalizedText {
     const tools = integrations.accounts.toolsOf(connection);
     if (!tools) return say`Send \`!connect ${connection.server.name}\` first.`;
-    const checklist = new Checklist(basics, connection, tools);
+    const checklist = new Checklist(context, connection, tools);
     const ticked = checklist.items().flatMap(({ name, ticked }) => (ticked ? [name] : []));
     const all = tools.map(({ name }) => name);
     if (named.length === 0) checklist.allow(ticked, account, all);

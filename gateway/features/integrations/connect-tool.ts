@@ -7,12 +7,12 @@ import { type Connection, signInEndpoint } from "../../../runtime/capabilities/i
 import { NotConnected } from "../../../runtime/capabilities/integrations/sign-in-wait.ts";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import type { Words } from "../../../runtime/core/language/phrase.ts";
+import type { LocalizedText } from "../../../runtime/core/language/phrase.ts";
 import type { Asker } from "../../../runtime/core/permissions/rules.ts";
 import type { Plan, Result, Tool } from "../../../runtime/core/tools/tool.ts";
 import { isTypedCall } from "../../../runtime/core/turns/turns.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { connectedCard, setupCard, signInCard } from "./cards.ts";
 import { Checklist } from "./checklist.ts";
 import { say } from "./phrases.ts";
@@ -28,7 +28,7 @@ const input = z.object({
 const TIMEOUT_MS = 150 * SECOND_MS;
 const UNKNOWN = say`There is no such integration here. \`!connect\` lists them.`;
 
-interface Wish {
+interface ConnectRequest {
   readonly asker: Asker;
   readonly name: string;
   readonly switches: boolean;
@@ -37,11 +37,14 @@ interface Wish {
 }
 
 /** For the agent and for `/connect`. It lives here since it can add a service to `foyer.yaml`. */
-export function connectTool(basics: Basics, { integrations, gate }: Runtime): Tool<z.infer<typeof input>> {
-  const visible = ({ asker, name }: Wish): Connection | undefined =>
+export function connectTool(
+  context: GatewayContext,
+  { integrations, gate }: Runtime,
+): Tool<z.infer<typeof input>> {
+  const visible = ({ asker, name }: ConnectRequest): Connection | undefined =>
     integrations.visibleTo(asker).find(({ server }) => server.name === name);
 
-  async function connect(wish: Wish, signal: AbortSignal): Promise<Result> {
+  async function connect(wish: ConnectRequest, signal: AbortSignal): Promise<Result> {
     const connection = visible(wish);
     if (!connection) throw new Refusal(UNKNOWN);
     const { name } = wish;
@@ -55,7 +58,7 @@ export function connectTool(basics: Basics, { integrations, gate }: Runtime): To
     try {
       const list = () => integrations.servers.list(connection, signal);
       const tools = await (getsTheLink ? list() : integrations.orConnect(connection, list));
-      const { text } = connectedCard(name, new Checklist(basics, connection, tools).items());
+      const { text } = connectedCard(name, new Checklist(context, connection, tools).items());
       const told = getsTheLink ? text : say`${name} is connected. Its tools: ${tools.length}.`;
       return { text: `${name} is connected. tool_search finds its tools.`, told };
     } catch (error) {
@@ -65,7 +68,7 @@ export function connectTool(basics: Basics, { integrations, gate }: Runtime): To
     }
   }
 
-  function planFor(service: Service, wish: Wish): Omit<Plan, "timeoutMs"> {
+  function planFor(service: Service, wish: ConnectRequest): Omit<Plan, "timeoutMs"> {
     const { id: name, title, needs, url } = service;
     if (needs === "token" || needs === "own_app") {
       return {
@@ -80,7 +83,7 @@ export function connectTool(basics: Basics, { integrations, gate }: Runtime): To
     return {
       need: { resource: name, alwaysAsk: true, warning },
       run(signal) {
-        putServer(basics.config, name, {});
+        putServer(context.config, name, {});
         return connect(wish, signal);
       },
     };
@@ -112,6 +115,6 @@ export function connectTool(basics: Basics, { integrations, gate }: Runtime): To
   };
 }
 
-function offer(card: Words): Result {
+function offer(card: LocalizedText): Result {
   return { text: "The asker was shown how to connect it.", told: card };
 }

@@ -7,7 +7,7 @@ import { missingConnectionOf, SIGN_IN } from "../../../runtime/capabilities/inte
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import type { WaitService } from "../../../runtime/core/turns/wait-service.ts";
 import type { Wait } from "../../../runtime/core/turns/waits.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { problemText } from "../../labels.ts";
 import { connectedCard, tellHolders } from "./cards.ts";
 import { Checklist } from "./checklist.ts";
@@ -19,15 +19,15 @@ export class Connecting {
   private readonly failures = new Map<string, string>();
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly integrations: Integrations,
     private readonly waits: WaitService,
   ) {}
 
   start(): void {
-    this.basics.config.on("changed", () => this.follow());
+    this.context.config.on("changed", () => this.follow());
     // A sign-in can end in the moment between a call's failure and its parking.
-    this.basics.records.waits.on("changed", ({ state, kind }) => {
+    this.context.repos.waits.on("changed", ({ state, kind }) => {
       if (state === "pending" && kind === SIGN_IN) this.follow();
     });
     for (const signIn of this.integrations.signIns.answered()) this.finishUnwatched(signIn);
@@ -43,7 +43,7 @@ export class Connecting {
     const { accounts, signIns } = this.integrations;
     if (!accounts.signedIn(connection)) return undefined;
     const stamp = accounts.stampOf(connection);
-    const waits = this.basics.records.waits.pending(SIGN_IN);
+    const waits = this.context.repos.waits.pending(SIGN_IN);
     return waits.some((wait) => missingConnectionOf(wait)?.stamp === stamp)
       ? signIns.openFor(connection)
       : undefined;
@@ -60,7 +60,7 @@ export class Connecting {
 
   /** Throws a `Refusal` for an answer that is unknown, used or declined. */
   async answer(answer: Answer, mayAnswer: (connection: Connection) => boolean): Promise<Connection> {
-    const signIn = await this.basics.records.store.write(() =>
+    const signIn = await this.context.repos.store.write(() =>
       this.integrations.signIns.receive(answer, mayAnswer),
     );
     await this.tracked(this.finish(signIn));
@@ -70,7 +70,7 @@ export class Connecting {
   /** Its holders are told how it ends. */
   finishUnwatched(signIn: SignIn): void {
     this.tracked(this.finish(signIn)).catch((error: unknown) => {
-      if (!(error instanceof Refusal)) this.basics.owners.reportFault(error, "finishing a sign-in");
+      if (!(error instanceof Refusal)) this.context.owners.reportFault(error, "finishing a sign-in");
     });
   }
 
@@ -78,15 +78,15 @@ export class Connecting {
     const { signIns, servers, signal } = this.integrations;
     const { connection } = signIn;
     const { name } = connection.server;
-    const tell = (letter: ReturnType<typeof connectedCard>): Promise<void> =>
-      this.basics.records.store.write(() =>
-        tellHolders(this.basics, connection.personId, { kind: "notice", ...letter }),
+    const tell = (outgoing: ReturnType<typeof connectedCard>): Promise<void> =>
+      this.context.repos.store.write(() =>
+        tellHolders(this.context, connection.personId, { kind: "notice", ...outgoing }),
       );
     this.forgetFailure(connection);
     try {
       await signIns.finish(signIn);
       const tools = await servers.list(connection, signal);
-      await tell(connectedCard(name, new Checklist(this.basics, connection, tools).items()));
+      await tell(connectedCard(name, new Checklist(this.context, connection, tools).items()));
     } catch (error) {
       if (signal.aborted) throw new Refusal("Foyer is stopping. It finishes the sign-in when it is back.");
       const reason = error instanceof Unauthorised ? "It does not accept the account." : messageOf(error);
@@ -101,12 +101,12 @@ export class Connecting {
   }
 
   private follow(): void {
-    const { records, owners } = this.basics;
+    const { repos, owners } = this.context;
     if (this.integrations.signal.aborted) return;
     this.integrations.follow();
-    const due = (): Wait[] => records.waits.pending(SIGN_IN).filter((wait) => this.hasChanged(wait));
+    const due = (): Wait[] => repos.waits.pending(SIGN_IN).filter((wait) => this.hasChanged(wait));
     if (due().length === 0) return;
-    const released = records.store.persist(() => {
+    const released = repos.store.persist(() => {
       for (const wait of due()) this.waits.fulfil(wait);
     }, this.integrations.signal);
     this.tracked(released).catch((error: unknown) => owners.reportFault(error, "going on after a sign-in"));
@@ -116,7 +116,7 @@ export class Connecting {
   private hasChanged(wait: Wait): boolean {
     const missing = missingConnectionOf(wait);
     const server = missing && this.integrations.named(missing.name);
-    const { askerId } = this.basics.records.turns.get(wait.turnId);
+    const { askerId } = this.context.repos.turns.get(wait.turnId);
     return (
       missing?.stamp !== (server ? this.integrations.accounts.stampOf(connectionOf(server, askerId)) : "")
     );

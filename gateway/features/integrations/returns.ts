@@ -6,18 +6,18 @@ import {
   RETURN_PATH,
 } from "../../../runtime/capabilities/integrations/oauth/address.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { NotFound } from "../../http/failures.ts";
-import type { Entrance } from "../../http/server.ts";
+import type { HttpEndpoint } from "../../http/server.ts";
 import type { Connecting } from "./connecting.ts";
 import { PAGE_HEADERS } from "./page.ts";
 
 /** Where a browser comes back from a sign-in. The one-time `state` is all that proves who it is. */
 export function signInReturns(
-  { config }: Basics,
+  { config }: GatewayContext,
   connecting: Connecting,
   redact: (text: string) => string,
-): Entrance {
+): HttpEndpoint {
   async function pageFor(address: string): Promise<[status: number, text: string]> {
     const answer = answerIn(address);
     if (!answer) return [400, "This is not the end of a sign-in. Start again from the link in your chat."];

@@ -10,7 +10,7 @@ import { putServer, removeServer } from "./server-edits.ts";
 import {
   connectionNamed,
   describeIntegration,
-  type IntegrationApiParts,
+  type IntegrationApiDeps,
   integrationId as id,
   integrationView,
   isShownTo,
@@ -32,11 +32,11 @@ const serviceView = z.object({
   note: z.string().nullable(),
 });
 
-export function integrationRoutes(parts: IntegrationApiParts): Route[] {
-  const { basics, runtime } = parts;
+export function integrationRoutes(deps: IntegrationApiDeps): Route[] {
+  const { context, runtime } = deps;
   const { integrations } = runtime;
   const describe = async (id: string, caller: Caller) =>
-    describeIntegration((await connectionNamed(id, caller, runtime)).server, caller, parts);
+    describeIntegration((await connectionNamed(id, caller, runtime)).server, caller, deps);
 
   return [
     route({
@@ -48,9 +48,9 @@ export function integrationRoutes(parts: IntegrationApiParts): Route[] {
       input: z.strictObject({}),
       output: z.array(integrationView),
       handle: (_, { caller }) =>
-        basics.config.current.mcp
+        context.config.current.mcp
           .filter((server) => isShownTo(caller, server, runtime))
-          .map((server) => describeIntegration(server, caller, parts)),
+          .map((server) => describeIntegration(server, caller, deps)),
     }),
     route({
       name: "listServices",
@@ -107,7 +107,7 @@ export function integrationRoutes(parts: IntegrationApiParts): Route[] {
       handle({ id, client_id: clientId, client_secret: clientSecret, ...change }, { caller }) {
         if (!SERVER_NAME.test(id)) throw new BadFields({ id: `The name ${SERVER_NAME_RULE}` });
         try {
-          putServer(basics.config, id, { ...change, clientId, clientSecret });
+          putServer(context.config, id, { ...change, clientId, clientSecret });
         } catch (error) {
           throw byField(`mcp.${id}.`, error);
         }
@@ -123,7 +123,7 @@ export function integrationRoutes(parts: IntegrationApiParts): Route[] {
       output: integrationView,
       async handle({ id }, { caller }) {
         const removed = await describe(id, caller);
-        await removeServer(basics, integrations, id);
+        await removeServer(context, integrations, id);
         return removed;
       },
     }),

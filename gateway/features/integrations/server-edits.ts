@@ -8,13 +8,13 @@ import {
 } from "../../../runtime/capabilities/integrations/catalogue.ts";
 import type { Integrations } from "../../../runtime/capabilities/integrations/integrations.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import type { Basics } from "../../basics.ts";
 import type { Config } from "../../config/config.ts";
 import { CREDENTIAL_NAME } from "../../config/credentials.ts";
 import type { ConfigDocument } from "../../config/document.ts";
 import type { LiveConfig, VariableChanges } from "../../config/live.ts";
 import { unlistRules } from "../../config/roster-edits.ts";
 import { tidy } from "../../config/values.ts";
+import type { GatewayContext } from "../../context.ts";
 import { SERVER_NAME, SERVER_NAME_RULE } from "./config.ts";
 
 /** With `service`, `url` or `command` it replaces the entry. Otherwise it changes what it names. */
@@ -55,7 +55,7 @@ export function putServer(config: LiveConfig, name: string, change: ServerChange
 
 /** With its tokens, and with what was allowed of its tools, which must not pass to a later server of that name. */
 export async function removeServer(
-  { config, records }: Basics,
+  { config, repos }: GatewayContext,
   integrations: Integrations,
   name: string,
 ): Promise<void> {
@@ -65,9 +65,9 @@ export async function removeServer(
     new Entry(document, name, variables).remove();
     unlistRules(document, saved, isIts);
   });
-  await records.store.write(() => {
+  await repos.store.write(() => {
     integrations.forgetServer(name);
-    for (const { id } of records.grants.all().filter(isIts)) records.grants.revoke(Number(id));
+    for (const { id } of repos.grants.all().filter(isIts)) repos.grants.revoke(Number(id));
   });
 }
 

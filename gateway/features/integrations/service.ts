@@ -4,17 +4,19 @@ import { connectCommand } from "./commands.ts";
 import { connectTool } from "./connect-tool.ts";
 import { Connecting } from "./connecting.ts";
 
-export function openIntegrations({ basics, runtime }: FeatureDeps): OpenFeature {
-  const connecting = new Connecting(basics, runtime.integrations, runtime.waits);
-  runtime.waits.addKind(new ConnectCards(basics, runtime.integrations));
+export function openIntegrations({ context, runtime }: FeatureDeps): OpenFeature {
+  const connecting = new Connecting(context, runtime.integrations, runtime.waits);
+  runtime.waits.addKind(new ConnectCards(context, runtime.integrations));
   return {
-    commands: [connectCommand(basics, runtime, connecting)],
-    tools: [connectTool(basics, runtime)],
-    routes: async (parts) => [
-      ...(await import("./routes.ts")).integrationRoutes({ ...parts, connecting }),
-      ...(await import("./use-routes.ts")).integrationUseRoutes({ ...parts, connecting }),
+    commands: [connectCommand(context, runtime, connecting)],
+    tools: [connectTool(context, runtime)],
+    routes: async (deps) => [
+      ...(await import("./routes.ts")).integrationRoutes({ ...deps, connecting }),
+      ...(await import("./use-routes.ts")).integrationUseRoutes({ ...deps, connecting }),
     ],
-    endpoints: async () => [(await import("./returns.ts")).signInReturns(basics, connecting, runtime.redact)],
+    endpoints: async () => [
+      (await import("./returns.ts")).signInReturns(context, connecting, runtime.redact),
+    ],
     start: () => connecting.start(),
     stop: () => connecting.stop(),
   };

@@ -6,13 +6,13 @@ import { type Connection, signInEndpoint } from "../../../runtime/capabilities/i
 import { Refusal } from "../../../runtime/core/errors.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, Forbidden, NotFound } from "../../http/failures.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { reachOf, reachSchema } from "../permissions/rules.ts";
 import { Checklist } from "./checklist.ts";
 import {
   connectionNamed,
   describeIntegration,
-  type IntegrationApiParts,
+  type IntegrationApiDeps,
   integrationId as id,
   integrationView,
 } from "./views.ts";
@@ -36,10 +36,10 @@ const checklistView = z.array(
 );
 
 /** Signing in and out, and choosing tools. A member does so for their personal connections alone. */
-export function integrationUseRoutes(parts: IntegrationApiParts): Route[] {
-  const { basics, runtime, connecting } = parts;
-  const { integrations, records } = runtime;
-  const describe = ({ server }: Connection, caller: Caller) => describeIntegration(server, caller, parts);
+export function integrationUseRoutes(deps: IntegrationApiDeps): Route[] {
+  const { context, runtime, connecting } = deps;
+  const { integrations, repos } = runtime;
+  const describe = ({ server }: Connection, caller: Caller) => describeIntegration(server, caller, deps);
 
   function ask(connection: Connection, signal: AbortSignal): Promise<ListedTool[] | Unauthorised> {
     return integrations.servers
@@ -47,12 +47,12 @@ export function integrationUseRoutes(parts: IntegrationApiParts): Route[] {
       .catch((error: unknown) => (error instanceof Unauthorised ? error : Promise.reject(error)));
   }
 
-  async function checklistOf(id: string, { caller, signal }: Call): Promise<Checklist> {
+  async function checklistOf(id: string, { caller, signal }: RequestContext): Promise<Checklist> {
     const connection = await connectionNamed(id, caller, runtime);
     const tools = integrations.accounts.toolsOf(connection) ?? (await ask(connection, signal));
     if (tools instanceof Unauthorised)
       throw new Conflict(`${id} is not connected. Run \`foyer connect ${id}\`.`);
-    return new Checklist(basics, connection, tools);
+    return new Checklist(context, connection, tools);
   }
 
   function itemsOf(checklist: Checklist): z.infer<typeof checklistView> {
@@ -60,7 +60,7 @@ export function integrationUseRoutes(parts: IntegrationApiParts): Route[] {
       .items()
       .map(({ name, description, scope, claimsReadOnly, allowed, denied, fixed, ticked, ...item }) => {
         const exceptions = item.exceptions.map((rule) => ({
-          ...reachOf(rule, records),
+          ...reachOf(rule, repos),
           removable: rule.removable,
         }));
         return {
@@ -127,7 +127,7 @@ export function integrationUseRoutes(parts: IntegrationApiParts): Route[] {
           throw new Refusal(
             "That is not the whole address that a sign-in ends at. It has `code=` and `state=` in it.",
           );
-        const own = records.people.find(caller.account)?.personId;
+        const own = repos.people.find(caller.account)?.personId;
         const holds = ({ personId }: Connection): boolean =>
           personId === null ? caller.isOwner : personId === own;
         return describe(await connecting.answer(answer, holds), caller);
@@ -152,13 +152,13 @@ export function integrationUseRoutes(parts: IntegrationApiParts): Route[] {
         const { server, personId: own } = await connectionNamed(id, caller, runtime);
         if (person !== undefined && !caller.isOwner) throw new Forbidden("Only an owner can do that.");
         if (!signInEndpoint(server)) throw new Refusal(`${id} has no sign-in. Remove it instead.`);
-        const personId = person === undefined ? own : records.people.find(person)?.personId;
+        const personId = person === undefined ? own : repos.people.find(person)?.personId;
         if (
           personId === undefined ||
           (person !== undefined && !integrations.accounts.holdersOf(server).includes(personId ?? 0))
         )
           throw new NotFound(`That person has no connection to ${id}. \`foyer integrations\` shows who has.`);
-        await records.store.write(() => integrations.disconnect({ server, personId }));
+        await repos.store.write(() => integrations.disconnect({ server, personId }));
         return describe({ server, personId }, caller);
       },
     }),
@@ -188,7 +188,7 @@ export function integrationUseRoutes(parts: IntegrationApiParts): Route[] {
       output: checklistView,
       async handle({ id, allowed, leave }, call) {
         const checklist = await checklistOf(id, call);
-        await records.store.write(() => checklist.allow(allowed, call.caller.account, leave));
+        await repos.store.write(() => checklist.allow(allowed, call.caller.account, leave));
         return itemsOf(checklist);
       },
     }),

@@ -10,10 +10,10 @@ import {
   type ServerSettings,
   signInEndpoint,
 } from "../../../runtime/capabilities/integrations/settings.ts";
-import type { Records } from "../../../runtime/core/records.ts";
+import type { Repositories } from "../../../runtime/core/repositories.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import { LOCAL_OWNER, OWNER_NAME } from "../../address.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Forbidden, NotFound } from "../../http/failures.ts";
 import { personView, viewsOf } from "../../http/views.ts";
@@ -55,7 +55,7 @@ export const integrationCapability = z.object({
 });
 
 /** Before the terminal's owner has been met, they have no personal one. */
-function ownConnection(server: ServerSettings, account: string, { people }: Records): Connection {
+function ownConnection(server: ServerSettings, account: string, { people }: Repositories): Connection {
   return connectionOf(server, people.find(account)?.personId ?? 0);
 }
 
@@ -65,28 +65,28 @@ export function isShownTo({ isOwner, token }: Caller, server: ServerSettings, { 
 
 /** The connection that the caller may act on: their own to a personal server, or for an owner the team's. */
 export async function connectionNamed(id: string, caller: Caller, runtime: Runtime): Promise<Connection> {
-  const { integrations, records } = runtime;
+  const { integrations, repos } = runtime;
   const server = integrations.named(id);
   if (!server || !isShownTo(caller, server, runtime))
     throw new NotFound("There is no such integration. `foyer integrations` lists them.");
   if (!caller.isOwner && !server.personal) throw new Forbidden("Only an owner can do that.");
-  if (!records.people.find(LOCAL_OWNER))
-    await records.store.write(() => records.people.meet(LOCAL_OWNER, OWNER_NAME));
-  return ownConnection(server, caller.account, records);
+  if (!repos.people.find(LOCAL_OWNER))
+    await repos.store.write(() => repos.people.upsert(LOCAL_OWNER, OWNER_NAME));
+  return ownConnection(server, caller.account, repos);
 }
 
-export interface IntegrationApiParts extends ApiParts {
+export interface IntegrationApiDeps extends ApiDeps {
   readonly connecting: Connecting;
 }
 
 export function describeIntegration(
   server: ServerSettings,
   { account, isOwner }: Caller,
-  { basics, connecting, runtime: { integrations, records, redact } }: IntegrationApiParts,
+  { context, connecting, runtime: { integrations, repos, redact } }: IntegrationApiDeps,
 ): z.infer<typeof integrationView> {
   const { name, description, personal, reach } = server;
   const { servers, accounts } = integrations;
-  const connection = ownConnection(server, account, records);
+  const connection = ownConnection(server, account, repos);
   const holds = isOwner || personal;
   const told = (problem: string | undefined): string | null => (holds && problem ? redact(problem) : null);
   const { clientId, clientMetadataUrl } = signInEndpoint(server)?.oauth ?? {};
@@ -99,12 +99,12 @@ export function describeIntegration(
     state: connecting.widerSignIn(connection) ? "needs_sign_in" : servers.stateOf(connection),
     problem: told(servers.troubleOf(connection)?.problem),
     credentials: reach.kind === "program" ? null : signInEndpoint(server) ? "sign_in" : "token",
-    returns_to: basics.config.current.publicUrl ? "public" : loopback,
+    returns_to: context.config.current.publicUrl ? "public" : loopback,
     account_id: accounts.signedIn(connection)?.id ?? null,
     sign_in_problem: told(connecting.failureOf(connection)),
     may_connect: holds,
     tools: accounts.toolsOf(connection)?.length ?? null,
-    people: isOwner ? accounts.holdersOf(server).map(viewsOf(records).person) : [],
+    people: isOwner ? accounts.holdersOf(server).map(viewsOf(repos).person) : [],
   };
 }
 
@@ -113,11 +113,11 @@ export function integrationCapabilities(
   servers: readonly ServerSettings[],
   account: string,
   integrations: Integrations,
-  records: Records,
+  repos: Repositories,
 ) {
   return servers.flatMap((server) => {
     const { name: id, description, personal } = server;
-    const connection = ownConnection(server, account, records);
+    const connection = ownConnection(server, account, repos);
     const tools = (integrations.accounts.toolsOf(connection) ?? []).map((tool) => ({
       id: fullName(id, tool.name),
       kind: "tool" as const,

@@ -1,7 +1,7 @@
 import { isMemoryName } from "../../../runtime/capabilities/memory/layout.ts";
 import { MAX_QUERY_LENGTH } from "../../../runtime/capabilities/memory/reading-tools.ts";
 import { MAX_ENTRY_LENGTH } from "../../../runtime/capabilities/memory/writing-tools.ts";
-import { lines, type Words } from "../../../runtime/core/language/phrase.ts";
+import { type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import { grouped, sliceWhole } from "../../../runtime/core/text.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
@@ -11,8 +11,8 @@ import { say } from "./phrases.ts";
 /** With its colon, since "shared folders are on the NAS" is a thing to remember too. */
 const SHARED = /^shared\s*[:：]\s*/i;
 
-export function memoryCommands({ records, memory }: Runtime): Command[] {
-  function remember([typed = ""]: readonly string[], invocation: Invocation): Words | undefined {
+export function memoryCommands({ repos, memory }: Runtime): Command[] {
+  function remember([typed = ""]: readonly string[], invocation: Invocation): LocalizedText | undefined {
     const text = typed.replace(SHARED, "");
     if (!text) {
       return lines(
@@ -22,19 +22,19 @@ export function memoryCommands({ records, memory }: Runtime): Command[] {
     }
     if (text.length > MAX_ENTRY_LENGTH)
       return say`An entry takes up to ${grouped(MAX_ENTRY_LENGTH)} characters. Please save that in parts.`;
-    return typeCall(records, invocation, "memory_save", { text, shared: SHARED.test(typed) });
+    return typeCall(repos, invocation, "memory_save", { text, shared: SHARED.test(typed) });
   }
 
   function search([query = ""]: readonly string[], invocation: Invocation): undefined {
-    return typeCall(records, invocation, "memory_search", { query: sliceWhole(query, 0, MAX_QUERY_LENGTH) });
+    return typeCall(repos, invocation, "memory_search", { query: sliceWhole(query, 0, MAX_QUERY_LENGTH) });
   }
 
   /** Words that fit several entries, or only a part of one, bring up the candidates with their names. */
-  function forget([typed = ""]: readonly string[], invocation: Invocation): Words | undefined {
+  function forget([typed = ""]: readonly string[], invocation: Invocation): LocalizedText | undefined {
     const said = typed.replace(/^[`*]+|[`*:]+$/g, "");
     const isName = isMemoryName(said) && said.length < 1000;
     const name = isName ? said : memory.onlyEntryWith(invocation.chat, said)?.name;
-    return name ? typeCall(records, invocation, "memory_forget", { name }) : search([said], invocation);
+    return name ? typeCall(repos, invocation, "memory_forget", { name }) : search([said], invocation);
   }
 
   return [

@@ -2,27 +2,27 @@ import { z } from "zod";
 import { EDIT_TOOL, type Edit, planEdit, versionOf } from "../../../runtime/capabilities/memory/edit.ts";
 import { editableText, readEntry } from "../../../runtime/capabilities/memory/entry.ts";
 import {
+  type EntryRef,
+  entryNamed,
+  entryRefIn,
   folderFor,
   needOf,
-  type Slot,
-  slotIn,
-  slotNamed,
-} from "../../../runtime/capabilities/memory/slots.ts";
+} from "../../../runtime/capabilities/memory/entry-refs.ts";
 import { titleOf } from "../../../runtime/capabilities/memory/tree.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import { SHARED } from "../../../runtime/core/workspaces.ts";
-import type { ApiParts } from "../../feature.ts";
-import { AwaitsApproval, Conflict } from "../../http/failures.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import type { ApiDeps } from "../../feature.ts";
 import {
+  type AccessContext,
+  accessOf,
   demand,
   nextOffset,
   pageSchema,
-  type Standpoint,
-  standpointOf,
   whereSchema,
-} from "../../http/standpoint.ts";
+} from "../../http/access.ts";
+import { AwaitsApproval, Conflict } from "../../http/failures.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 
 const named = whereSchema.extend({
   name: z.string().min(1).max(1000).describe("As chats and tools spell it"),
@@ -37,32 +37,32 @@ const outcomeSchema = z.object({
 });
 
 /** Memory as a tree of whole files, for the companion. */
-export function memoryEditorRoutes(parts: ApiParts): Route[] {
-  const { memory, workspaces } = parts.runtime;
-  const { records, clock, config } = parts.basics;
-  const writing = { memory, records, workspaces, clock, timezone: () => config.current.timezone };
+export function memoryEditorRoutes(deps: ApiDeps): Route[] {
+  const { memory, workspaces } = deps.runtime;
+  const { repos, clock, config } = deps.context;
+  const writing = { memory, repos, workspaces, clock, timezone: () => config.current.timezone };
 
-  function readable(name: string, standpoint: Standpoint): Slot {
-    const slot = slotNamed(name, standpoint.chat, workspaces);
-    demand(standpoint, needOf("memory.read", slot));
-    return slot;
+  function readable(name: string, access: AccessContext): EntryRef {
+    const ref = entryNamed(name, access.chat, workspaces);
+    demand(access, needOf("memory.read", ref));
+    return ref;
   }
 
   /** It is planned here first, so that a conflict is answered as one, in the reader's language. */
   async function apply(
     edit: Edit,
-    standpoint: Standpoint,
-    call: Call,
+    access: AccessContext,
+    call: RequestContext,
   ): Promise<z.infer<typeof outcomeSchema>> {
-    const { chat, personId } = standpoint;
-    const slot = readable(edit.name, standpoint);
+    const { chat, personId } = access;
+    const ref = readable(edit.name, access);
     try {
-      const { after } = planEdit(slot, edit, { askerId: personId, chat }, writing);
-      await parts.callerTurns.dataOf(call, chat, { name: EDIT_TOOL, input: edit });
+      const { after } = planEdit(ref, edit, { askerId: personId, chat }, writing);
+      await deps.callerTurns.dataOf(call, chat, { name: EDIT_TOOL, input: edit });
       return { approval_id: null, version: after && versionOf({ bytes: after }) };
     } catch (error) {
       if (error instanceof AwaitsApproval) return { approval_id: error.approvalId, version: null };
-      const hasChanged = versionOf(readEntry(slot.folder.root, slot.relative)) !== edit.version;
+      const hasChanged = versionOf(readEntry(ref.folder.root, ref.relative)) !== edit.version;
       throw hasChanged && error instanceof Refusal ? new Conflict(error.words) : error;
     }
   }
@@ -93,22 +93,22 @@ export function memoryEditorRoutes(parts: ApiParts): Route[] {
         next: nextOffset,
       }),
       async handle({ folder, offset, limit, ...where }, { caller }) {
-        const { chat, may } = await standpointOf(caller, where, parts);
+        const { chat, may } = await accessOf(caller, where, deps);
         const isShared = folder.startsWith(`${SHARED}/`);
         const root = folderFor(chat, isShared, workspaces);
         const found = memory.tree.page(
-          slotIn(root, folder.slice(isShared ? SHARED.length + 1 : 0)),
+          entryRefIn(root, folder.slice(isShared ? SHARED.length + 1 : 0)),
           offset,
           limit + 1,
         );
         const items = found
           .slice(0, limit)
           // An own folder of that name could not be told from the shared one.
-          .filter(({ slot }) => slot.name !== `${SHARED}/` && may(needOf("memory.read", slot)))
-          .map(({ slot, changedAt }) =>
+          .filter(({ ref }) => ref.name !== `${SHARED}/` && may(needOf("memory.read", ref)))
+          .map(({ ref, changedAt }) =>
             changedAt === null
-              ? { name: slot.name, title: "", changed_at: null }
-              : { name: slot.name, title: titleOf(slot), changed_at: isoTime(changedAt) },
+              ? { name: ref.name, title: "", changed_at: null }
+              : { name: ref.name, title: titleOf(ref), changed_at: isoTime(changedAt) },
           );
         return { items, next: found.length > limit ? offset + limit : null };
       },
@@ -130,16 +130,16 @@ export function memoryEditorRoutes(parts: ApiParts): Route[] {
           .describe("What the gate would do with the caller's edit"),
       }),
       async handle({ name, ...where }, { caller }) {
-        const standpoint = await standpointOf(caller, where, parts);
-        const slot = readable(name, standpoint);
-        const entry = readEntry(slot.folder.root, slot.relative);
-        const need = { ...needOf("memory.write", slot), personal: slot.folder.kind === "own" };
+        const access = await accessOf(caller, where, deps);
+        const ref = readable(name, access);
+        const entry = readEntry(ref.folder.root, ref.relative);
+        const need = { ...needOf("memory.write", ref), personal: ref.folder.kind === "own" };
         return {
           version: versionOf(entry),
           text: entry ? editableText(entry) : "",
           author: entry?.author ?? null,
           date: entry?.fields.date ?? null,
-          saving: standpoint.may(need) ? "allowed" : standpoint.isDenied(need) ? "denied" : "asked",
+          saving: access.may(need) ? "allowed" : access.isDenied(need) ? "denied" : "asked",
         } as const;
       },
     }),
@@ -152,7 +152,7 @@ export function memoryEditorRoutes(parts: ApiParts): Route[] {
       input: named.extend({ version: version.nullable(), text: z.string().describe("Up to 2 MB") }),
       output: outcomeSchema,
       handle: async ({ name, version, text, ...where }, call) =>
-        apply({ name, version, text }, await standpointOf(call.caller, where, parts), call),
+        apply({ name, version, text }, await accessOf(call.caller, where, deps), call),
     }),
     route({
       name: "deleteMemoryFile",
@@ -163,7 +163,7 @@ export function memoryEditorRoutes(parts: ApiParts): Route[] {
       input: named.extend({ version }),
       output: outcomeSchema,
       handle: async ({ name, version, ...where }, call) =>
-        apply({ name, version, text: null }, await standpointOf(call.caller, where, parts), call),
+        apply({ name, version, text: null }, await accessOf(call.caller, where, deps), call),
     }),
   ];
 }

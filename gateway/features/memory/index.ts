@@ -5,9 +5,9 @@ export const memory: Feature = {
   cli: async (program) => (await import("./cli.ts")).addMemoryCommands(program),
   open: async ({ runtime }) => ({
     commands: (await import("./commands.ts")).memoryCommands(runtime),
-    routes: async (parts) => [
-      ...(await import("./routes.ts")).memoryRoutes(parts),
-      ...(await import("./editor-routes.ts")).memoryEditorRoutes(parts),
+    routes: async (deps) => [
+      ...(await import("./routes.ts")).memoryRoutes(deps),
+      ...(await import("./editor-routes.ts")).memoryEditorRoutes(deps),
     ],
   }),
 };

@@ -1,16 +1,21 @@
 import { posix } from "node:path";
 import { z } from "zod";
 import { type Entry, readEntry } from "../../../runtime/capabilities/memory/entry.ts";
+import {
+  type EntryRef,
+  entryNamed,
+  needOf,
+  noSuchEntry,
+} from "../../../runtime/capabilities/memory/entry-refs.ts";
 import { MAX_QUERY_LENGTH } from "../../../runtime/capabilities/memory/reading-tools.ts";
-import { needOf, noSuchEntry, type Slot, slotNamed } from "../../../runtime/capabilities/memory/slots.ts";
 import { MAX_ENTRY_LENGTH } from "../../../runtime/capabilities/memory/writing-tools.ts";
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
-import type { Need } from "../../../runtime/core/permissions/need.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { PermissionRequest } from "../../../runtime/core/permissions/request.ts";
+import type { ApiDeps } from "../../feature.ts";
+import { accessOf, demand, whereSchema } from "../../http/access.ts";
 import { NotFound } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
-import { demand, standpointOf, whereSchema } from "../../http/standpoint.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
 
 const text = z.string().trim().min(1).max(MAX_ENTRY_LENGTH);
@@ -29,18 +34,18 @@ const entrySchema = z.object({
 type View = z.infer<typeof entrySchema>;
 
 /** The caller's own memory and the shared one. Changes are tool calls. */
-export function memoryRoutes(parts: ApiParts): Route[] {
-  const { memory, recall, workspaces, gate } = parts.runtime;
-  const { callerTurns } = parts;
+export function memoryRoutes(deps: ApiDeps): Route[] {
+  const { memory, recall, workspaces, gate } = deps.runtime;
+  const { callerTurns } = deps;
 
-  function folderPathOf(slot: Pick<Slot, "folder">): string {
-    return memory.pathOf(slot.folder).replace(/^[^/]+\//, "");
+  function folderPathOf(ref: Pick<EntryRef, "folder">): string {
+    return memory.pathOf(ref.folder).replace(/^[^/]+\//, "");
   }
 
-  function describe(slot: Slot, { author, fields, body }: Entry, passage = body): View {
+  function describe(ref: EntryRef, { author, fields, body }: Entry, passage = body): View {
     return {
-      name: slot.name,
-      path: posix.join(folderPathOf(slot), slot.relative),
+      name: ref.name,
+      path: posix.join(folderPathOf(ref), ref.relative),
       text: passage.trim(),
       author: author ?? null,
       chat: fields.chat ?? null,
@@ -48,42 +53,51 @@ export function memoryRoutes(parts: ApiParts): Route[] {
     };
   }
 
-  function entryIn(slot: Slot): Entry {
-    const entry = readEntry(slot.folder.root, slot.relative);
+  function entryIn(ref: EntryRef): Entry {
+    const entry = readEntry(ref.folder.root, ref.relative);
     if (!entry) throw new NotFound(noSuchEntry().words);
     return entry;
   }
 
-  function allows({ caller: { token } }: Call, need: Need): boolean {
+  function allows({ caller: { token } }: RequestContext, need: PermissionRequest): boolean {
     return !token || gate.judge(need, gate.holderOf(token)).verdict === "allow";
   }
 
   /** A read that the gate would not allow is put to it as a call, which is then denied and audited. */
-  async function checkRead(call: Call, chat: Chat, need: Need, name: string, input: object): Promise<void> {
+  async function checkRead(
+    call: RequestContext,
+    chat: Chat,
+    need: PermissionRequest,
+    name: string,
+    input: object,
+  ): Promise<void> {
     if (!allows(call, need)) await callerTurns.dataOf(call, chat, { name, input });
   }
 
   async function find(
     { name, workspace_id }: z.infer<typeof named>,
-    call: Call,
-  ): Promise<{ chat: Chat; slot: Slot }> {
-    const chat = await callersChat(call.caller, workspace_id, parts);
+    call: RequestContext,
+  ): Promise<{ chat: Chat; ref: EntryRef }> {
+    const chat = await callersChat(call.caller, workspace_id, deps);
     const folder = workspaces
       .memoryOf(chat)
       .find((folder) => name.startsWith(`${folderPathOf({ folder })}/`));
     const typed = folder ? posix.join(folder.name, name.slice(folderPathOf({ folder }).length + 1)) : name;
-    const slot = slotNamed(typed, chat, workspaces);
-    await checkRead(call, chat, needOf("memory.read", slot), "memory_read", { name: slot.name });
-    return { chat, slot };
+    const ref = entryNamed(typed, chat, workspaces);
+    await checkRead(call, chat, needOf("memory.read", ref), "memory_read", { name: ref.name });
+    return { chat, ref };
   }
 
   /** The tools treat an entry that may not be read as absent, so a denial of that is reported here. */
-  async function change(call: Call, chat: Chat, slot: Slot, name: string, input: object): Promise<void> {
-    demand(
-      await standpointOf(call.caller, { workspace_id: chat.workspace }, parts),
-      needOf("memory.read", slot),
-    );
-    await callerTurns.dataOf(call, chat, { name, input: { name: slot.name, ...input } });
+  async function change(
+    call: RequestContext,
+    chat: Chat,
+    ref: EntryRef,
+    name: string,
+    input: object,
+  ): Promise<void> {
+    demand(await accessOf(call.caller, { workspace_id: chat.workspace }, deps), needOf("memory.read", ref));
+    await callerTurns.dataOf(call, chat, { name, input: { name: ref.name, ...input } });
   }
 
   return [
@@ -101,13 +115,13 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       output: z.array(entrySchema),
       async handle({ q, limit, ...where }, call) {
         const { token, device } = call.caller;
-        const { chat, may } = await standpointOf(call.caller, where, parts);
+        const { chat, may } = await accessOf(call.caller, where, deps);
         await checkRead(call, chat, { scope: "memory.read", resource: "", free: true }, "memory_search", {
           query: q,
         });
-        const mayRead = (slot: Slot): boolean => !(token || device) || may(needOf("memory.read", slot));
+        const mayRead = (ref: EntryRef): boolean => !(token || device) || may(needOf("memory.read", ref));
         const hits = await memory.search(chat, q, limit, mayRead, token?.personId);
-        return hits.map(({ slot, entry, passage }) => describe(slot, entry, passage));
+        return hits.map(({ ref, entry, passage }) => describe(ref, entry, passage));
       },
     }),
     route({
@@ -119,10 +133,10 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: z.strictObject({ text, shared: z.boolean().default(false), workspace_id: workspaceField }),
       output: entrySchema,
       async handle({ text, shared, workspace_id }, call) {
-        const chat = await callersChat(call.caller, workspace_id, parts);
+        const chat = await callersChat(call.caller, workspace_id, deps);
         const saved = await callerTurns.dataOf(call, chat, { name: "memory_save", input: { text, shared } });
-        const slot = slotNamed(z.object({ name: z.string() }).parse(saved).name, chat, workspaces);
-        return describe(slot, entryIn(slot));
+        const ref = entryNamed(z.object({ name: z.string() }).parse(saved).name, chat, workspaces);
+        return describe(ref, entryIn(ref));
       },
     }),
     route({
@@ -134,8 +148,8 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: named,
       output: entrySchema,
       async handle(input, call) {
-        const { slot } = await find(input, call);
-        return describe(slot, entryIn(slot));
+        const { ref } = await find(input, call);
+        return describe(ref, entryIn(ref));
       },
     }),
     route({
@@ -147,10 +161,10 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: named.extend({ text }),
       output: entrySchema,
       async handle({ text, ...input }, call) {
-        const { chat, slot } = await find(input, call);
-        entryIn(slot);
-        await change(call, chat, slot, "memory_correct", { text });
-        return describe(slot, entryIn(slot));
+        const { chat, ref } = await find(input, call);
+        entryIn(ref);
+        await change(call, chat, ref, "memory_correct", { text });
+        return describe(ref, entryIn(ref));
       },
     }),
     route({
@@ -162,10 +176,10 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: named,
       output: entrySchema,
       async handle(input, call) {
-        const { chat, slot } = await find(input, call);
-        const entry = entryIn(slot);
-        await change(call, chat, slot, "memory_forget", {});
-        return describe(slot, entry);
+        const { chat, ref } = await find(input, call);
+        const entry = entryIn(ref);
+        await change(call, chat, ref, "memory_forget", {});
+        return describe(ref, entry);
       },
     }),
     route({
@@ -176,7 +190,7 @@ export function memoryRoutes(parts: ApiParts): Route[] {
       input: z.strictObject({}),
       output: z.object({ files: z.int(), problems: z.array(z.string()) }),
       async handle() {
-        parts.runtime.records.store.mendSearchIndexes();
+        deps.runtime.repos.store.repairSearchIndexes();
         const [files] = await Promise.all([memory.rebuild(), recall.index.rebuild()]);
         return { files, problems: memory.problems() };
       },

@@ -1,8 +1,8 @@
 import { type Chat, isGroup } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { joined, mapWords, sentences, type Words } from "../../../runtime/core/language/phrase.ts";
+import { joined, type LocalizedText, mapText, sentences } from "../../../runtime/core/language/phrase.ts";
 import type { Role } from "../../../runtime/core/people/roster.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import type { Admission } from "../../ingress/admission.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
 import { chatLabel, ROLE_LABELS } from "../../labels.ts";
@@ -12,16 +12,16 @@ const PERSON_WORDS = ["member", "owner"];
 const GROUP_WORDS = ["mention", "listen", "internal", "external"];
 
 /** What an owner's `/approve` and `/deny` do when they are about a person or a group. */
-export interface Doorkeeper {
-  approve(words: readonly string[], here: Chat): Words;
-  deny(words: readonly string[], here: Chat): Words;
-  waiting(): Words[];
+export interface AdmissionDecisions {
+  approve(words: readonly string[], here: Chat): LocalizedText;
+  deny(words: readonly string[], here: Chat): LocalizedText;
+  waiting(): LocalizedText[];
 }
 
-export function claimCommand({ records }: Basics, admission: Admission): Command {
-  function claim(words: readonly string[], { chat, account }: Invocation): Words {
-    if (!records.claim.code()) return say`This Foyer has an owner already. They can let you in.`;
-    const isRight = records.claim.redeem(words.join(""));
+export function claimCommand({ repos }: GatewayContext, admission: Admission): Command {
+  function claim(words: readonly string[], { chat, account }: Invocation): LocalizedText {
+    if (!repos.claim.code()) return say`This Foyer has an owner already. They can let you in.`;
+    const isRight = repos.claim.redeem(words.join(""));
     if (isGroup(chat)) {
       admission.refreshClaim();
       return sentences(
@@ -37,14 +37,14 @@ export function claimCommand({ records }: Basics, admission: Admission): Command
   return { name: "claim", worksOutside: () => true, run: claim };
 }
 
-export function doorkeeper({ records }: Basics, admission: Admission): Doorkeeper {
+export function admissionDecisions({ repos }: GatewayContext, admission: Admission): AdmissionDecisions {
   /** The chat that a code names or, without one, the group that the command was sent in. */
   function subject(words: readonly string[], here: Chat): Chat {
     const code = words.find((word) => ![...PERSON_WORDS, ...GROUP_WORDS].includes(word.toLowerCase()));
     return code || !isGroup(here) ? admission.requester(code ?? "") : here;
   }
 
-  function approve(words: readonly string[], here: Chat): Words {
+  function approve(words: readonly string[], here: Chat): LocalizedText {
     const chat = subject(words, here);
     const said = words.map((word) => word.toLowerCase());
     const allowed = isGroup(chat) ? GROUP_WORDS : PERSON_WORDS;
@@ -70,7 +70,7 @@ export function doorkeeper({ records }: Basics, admission: Admission): Doorkeepe
     return say`${label(chat, here)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`;
   }
 
-  function deny(words: readonly string[], here: Chat): Words {
+  function deny(words: readonly string[], here: Chat): LocalizedText {
     const chat = subject(words, here);
     if (isGroup(chat)) admission.withdrawGroup(chat);
     else admission.decline(chat);
@@ -79,18 +79,18 @@ export function doorkeeper({ records }: Basics, admission: Admission): Doorkeepe
       : say`Declined.`;
   }
 
-  function waiting(): Words[] {
-    return records.entryRequests
+  function waiting(): LocalizedText[] {
+    return repos.entryRequests
       .waiting()
-      .map(({ code, chatId }) => joined([`- \`${code}\`: `, chatLabel(records.chats.get(chatId))]));
+      .map(({ code, chatId }) => joined([`- \`${code}\`: `, chatLabel(repos.chats.get(chatId))]));
   }
 
   return { approve, deny, waiting };
 }
 
 /** A group is told nothing about other chats. */
-function label(chat: Chat, here: Chat): Words {
+function label(chat: Chat, here: Chat): LocalizedText {
   if (chat === here) return say`This group`;
   if (isGroup(here)) return isGroup(chat) ? say`That group` : say`That person`;
-  return mapWords(chatLabel(chat), (text) => text.replace(/^the group/, "The group"));
+  return mapText(chatLabel(chat), (text) => text.replace(/^the group/, "The group"));
 }

@@ -1,11 +1,11 @@
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { sentences, type Words } from "../../../runtime/core/language/phrase.ts";
-import type { Letter } from "../../../runtime/core/outbox/outbox.ts";
+import { type LocalizedText, sentences } from "../../../runtime/core/language/phrase.ts";
+import type { OutboxMessage } from "../../../runtime/core/outbox/outbox.ts";
 import type { LinkRequest } from "../../../runtime/core/people/link-requests.ts";
 import type { Account } from "../../../runtime/core/people/people.ts";
 import { LOCAL_OWNER } from "../../address.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
 import { personLabel } from "../../labels.ts";
 import type { Linking } from "./linking.ts";
@@ -15,10 +15,10 @@ import { say } from "./phrases.ts";
  * One account gets a code, the other presents it, and then each says yes to the other by name.
  * So nobody is linked by being talked into reading a code out, or into typing one in.
  */
-export function linkCommand({ records }: Basics, linking: Linking): Command {
-  const { people, chats, linkRequests, outbox } = records;
+export function linkCommand({ repos }: GatewayContext, linking: Linking): Command {
+  const { people, chats, linkRequests, outbox } = repos;
 
-  function run(words: readonly string[], { chat, account, role }: Invocation): Words {
+  function run(words: readonly string[], { chat, account, role }: Invocation): LocalizedText {
     if (isGroup(chat)) return say`Send that in a direct chat with me.`;
     if (words.length === 0) {
       if (role === "guest")
@@ -38,7 +38,7 @@ export function linkCommand({ records }: Basics, linking: Linking): Command {
     return answer === "yes" ? agree(request, account) : decline(request, account);
   }
 
-  function present(request: LinkRequest, second: string): Words {
+  function present(request: LinkRequest, second: string): LocalizedText {
     const { first, code } = request;
     if (second === first) return say`Send that from your other account.`;
     if (people.linkedWith(first).includes(second)) return say`Those two accounts are linked already.`;
@@ -55,7 +55,7 @@ export function linkCommand({ records }: Basics, linking: Linking): Command {
     return "";
   }
 
-  function agree(request: LinkRequest, account: string): Words {
+  function agree(request: LinkRequest, account: string): LocalizedText {
     const other = otherOf(request, account);
     if (request.agreed !== other) {
       linkRequests.update({ ...request, agreed: account });
@@ -67,13 +67,13 @@ export function linkCommand({ records }: Basics, linking: Linking): Command {
     return linked(other);
   }
 
-  function decline(request: LinkRequest, account: string): Words {
+  function decline(request: LinkRequest, account: string): LocalizedText {
     linkRequests.close(request.code);
     tell(otherOf(request, account), { text: say`The accounts were not linked.` });
     return say`The accounts were not linked.`;
   }
 
-  function question(other: string, code: string): Words {
+  function question(other: string, code: string): LocalizedText {
     return sentences(
       say`Is ${labelOf(other)} your own account?`,
       say`Once linked, it has your memory, files, direct chats and rights.`,
@@ -81,13 +81,13 @@ export function linkCommand({ records }: Basics, linking: Linking): Command {
     );
   }
 
-  function linked(other: string): Words {
+  function linked(other: string): LocalizedText {
     return say`Linked with ${labelOf(other)}. What I remember about you is now the same in both.`;
   }
 
-  function tell(account: string, letter: Omit<Letter, "kind">): void {
+  function tell(account: string, outgoing: Omit<OutboxMessage, "kind">): void {
     const chat = chats.directWith(account);
-    if (chat) outbox.add({ chatId: chat.id, thread: "" }, { ...letter, kind: "notice" });
+    if (chat) outbox.add({ chatId: chat.id, thread: "" }, { ...outgoing, kind: "notice" });
   }
 
   function accountAt(address: string): Account {

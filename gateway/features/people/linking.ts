@@ -2,7 +2,7 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import type { Account } from "../../../runtime/core/people/people.ts";
 import { isUnread } from "../../../runtime/core/turns/turns.ts";
 import type { Workspaces } from "../../../runtime/core/workspaces.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import type { Admission } from "../../ingress/admission.ts";
 import type { Revocations } from "../../ingress/revocations.ts";
 import { say } from "./phrases.ts";
@@ -10,14 +10,14 @@ import { say } from "./phrases.ts";
 /** Makes two accounts one person, and parts them again. Call `link` and `unlink` inside a write. */
 export class Linking {
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly workspaces: Workspaces,
     private readonly admission: Admission,
     private readonly revocations: Revocations,
   ) {}
 
   link(one: Account, other: Account): void {
-    const { store, people, turns, chats, entryRequests } = this.basics.records;
+    const { store, people, turns, chats, entryRequests } = this.context.repos;
     const ids = [one.personId, other.personId];
     const [into, from] = [Math.min(...ids), Math.max(...ids)];
     if (into === from) throw new Refusal(say`Those two accounts are linked already.`);
@@ -35,7 +35,7 @@ export class Linking {
 
   /** The memory, the files and a role that foyer.yaml does not give stay with the other accounts. */
   unlink({ address, personId }: Account): void {
-    const { people, chats, turns, conversations } = this.basics.records;
+    const { people, chats, turns, conversations } = this.context.repos;
     if (people.accountsOf(personId).length < 2)
       throw new Refusal(`${address} is linked to no other account.`);
     if (turns.open().some((turn) => turn.askerId === personId))
@@ -52,11 +52,11 @@ export class Linking {
   /** Also at each start, since a crash can come between the link and the move. */
   moveFolders(): void {
     try {
-      for (const { from, into } of this.basics.records.people.merges())
+      for (const { from, into } of this.context.repos.people.merges())
         this.workspaces.merge(`people/${from}`, `people/${into}`);
       this.workspaces.scaled.pruneAll();
     } catch (error) {
-      this.basics.owners.reportFault(error, "joining the folders of linked accounts");
+      this.context.owners.reportFault(error, "joining the folders of linked accounts");
     }
   }
 }

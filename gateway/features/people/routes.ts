@@ -2,7 +2,7 @@ import { z } from "zod";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import type { Account } from "../../../runtime/core/people/people.ts";
 import { addressOf, parseAddress } from "../../address.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { accountNamed, addressSchema, groupNamed } from "../../http/addresses.ts";
 import { Unavailable } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
@@ -19,35 +19,36 @@ const person = z.object({
 type Person = z.infer<typeof person>;
 const linkedAccounts = z.object({ accounts: z.array(z.string()) });
 
-export function peopleRoutes(parts: ApiParts & { readonly linking: Linking }): Route[] {
-  const { basics, admission, connections, linking } = parts;
-  const { store, people } = basics.records;
+export function peopleRoutes(deps: ApiDeps & { readonly linking: Linking }): Route[] {
+  const { context, admission, connections, linking } = deps;
+  const { store, people } = context.repos;
 
   function describe(address: string): Person {
     return {
       address,
       name: people.find(address)?.name ?? null,
       role: people.roleOf(address) ?? "member",
-      configured: basics.config.current.roster.accounts.has(address),
+      configured: context.config.current.roster.accounts.has(address),
       linked: people.linkedWith(address).filter((other) => other !== address),
     };
   }
 
   /** Recorded now, if it has never written. Call it inside a write. */
   function accountOf(typed: string): Account {
-    const address = accountNamed(typed, parts);
-    return people.find(address) ?? people.meet(address, parseAddress(address).id);
+    const address = accountNamed(typed, deps);
+    return people.find(address) ?? people.upsert(address, parseAddress(address).id);
   }
 
   /** Where the platform does not list a group's people, those who were heard there stand in. */
   async function peopleIn(group: string): Promise<{ address: string; name: string }[]> {
-    const chat = await store.write(() => groupNamed(group, parts));
+    const chat = await store.write(() => groupNamed(group, deps));
     if (chat.mode === null) throw new Refusal("Approve the group first, with `foyer chats approve`.");
     const { channel, id } = parseAddress(chat.address);
-    const link = connections.link(channel);
-    if (!link) throw new Unavailable(`The channel ${channel} is not running. \`foyer status\` says why.`);
-    if (link.channel.members) {
-      const members = await link.channel
+    const openChannel = connections.openChannel(channel);
+    if (!openChannel)
+      throw new Unavailable(`The channel ${channel} is not running. \`foyer status\` says why.`);
+    if (openChannel.channel.members) {
+      const members = await openChannel.channel
         .members(id)
         .catch((error: unknown) => Promise.reject(new Unavailable(messageOf(error))));
       return members.map((member) => ({ address: addressOf(channel, member.id), name: member.name }));
@@ -81,7 +82,7 @@ export function peopleRoutes(parts: ApiParts & { readonly linking: Linking }): R
       output: person,
       handle: ({ who, role }) =>
         store.write(() => {
-          const account = accountNamed(who, parts);
+          const account = accountNamed(who, deps);
           admission.admit(account, role);
           return describe(account);
         }),
@@ -141,7 +142,7 @@ export function peopleRoutes(parts: ApiParts & { readonly linking: Linking }): R
       output: z.object({ address: z.string() }),
       handle: ({ who }) =>
         store.write(() => {
-          const address = accountNamed(who, parts);
+          const address = accountNamed(who, deps);
           if (who.includes(":")) admission.remove(address);
           else admission.decline(admission.requester(who));
           admission.refreshClaim();

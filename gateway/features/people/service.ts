@@ -3,11 +3,11 @@ import { claimCommand } from "./admission-commands.ts";
 import { linkCommand } from "./link-command.ts";
 import { Linking } from "./linking.ts";
 
-export function openPeople({ basics, runtime, admission, revocations }: FeatureDeps): OpenFeature {
-  const linking = new Linking(basics, runtime.workspaces, admission, revocations);
+export function openPeople({ context, runtime, admission, revocations }: FeatureDeps): OpenFeature {
+  const linking = new Linking(context, runtime.workspaces, admission, revocations);
   return {
-    commands: [linkCommand(basics, linking), claimCommand(basics, admission)],
+    commands: [linkCommand(context, linking), claimCommand(context, admission)],
     recover: () => linking.moveFolders(),
-    routes: async (parts) => (await import("./routes.ts")).peopleRoutes({ ...parts, linking }),
+    routes: async (deps) => (await import("./routes.ts")).peopleRoutes({ ...deps, linking }),
   };
 }

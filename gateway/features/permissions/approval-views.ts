@@ -2,12 +2,12 @@
 
 import { z } from "zod";
 import { missingConnectionOf } from "../../../runtime/capabilities/integrations/sign-in-wait.ts";
-import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { localize } from "../../../runtime/core/language/phrase.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import { whyNotRun } from "../../../runtime/core/permissions/approvals.ts";
 import { withoutText } from "../../../runtime/core/permissions/audit.ts";
-import { grantOf } from "../../../runtime/core/permissions/need.ts";
-import type { Records } from "../../../runtime/core/records.ts";
+import { grantOf } from "../../../runtime/core/permissions/request.ts";
+import type { Repositories } from "../../../runtime/core/repositories.ts";
 import { visible } from "../../../runtime/core/text.ts";
 import type { Turn } from "../../../runtime/core/turns/turns.ts";
 import {
@@ -18,9 +18,9 @@ import {
   type Wait,
 } from "../../../runtime/core/turns/waits.ts";
 import { argumentsOf, durationsFor, warningsOf } from "../../egress/approval-card.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
-import type { Call } from "../../http/route.ts";
+import type { RequestContext } from "../../http/route.ts";
 import { chatView, needView, personView, viewsOf } from "../../http/views.ts";
 
 const time = z.iso.datetime();
@@ -60,33 +60,37 @@ export const approvalSchema = z.object({
 export type ApprovalView = z.infer<typeof approvalSchema>;
 
 /** A named token sees what it asked for. A member sees what they asked for, and what they may decide. */
-export function maySee(caller: Caller, approval: Wait, parts: ApiParts): boolean {
-  if (mayDecide(caller, approval, parts)) return true;
-  const turn = parts.basics.records.turns.get(approval.turnId);
+export function maySee(caller: Caller, approval: Wait, deps: ApiDeps): boolean {
+  if (mayDecide(caller, approval, deps)) return true;
+  const turn = deps.context.repos.turns.get(approval.turnId);
   return caller.device ? turn.askerId === caller.token?.personId : turn.tokenId === caller.token?.id;
 }
 
-function mayDecide({ account, isOwner, device }: Caller, approval: Wait, { desk }: ApiParts): boolean {
-  return isOwner || (device !== undefined && desk.mayDecide(account, approval));
+function mayDecide(
+  { account, isOwner, device }: Caller,
+  approval: Wait,
+  { approvalService }: ApiDeps,
+): boolean {
+  return isOwner || (device !== undefined && approvalService.mayDecide(account, approval));
 }
 
 /** What a card says beyond the arguments is for those who decide. */
 export function describeApproval(
   approval: Wait,
-  { caller, language }: Pick<Call, "caller" | "language">,
-  parts: ApiParts,
+  { caller, language }: Pick<RequestContext, "caller" | "language">,
+  deps: ApiDeps,
 ): ApprovalView {
   const { id, state, duration, decidedBy, createdAt, decidedAt, turnId } = approval;
-  const { records } = parts.basics;
-  const views = viewsOf(records);
-  const turn = records.turns.get(turnId);
-  const request = isHiddenFrom(caller, approval, turn, records)
+  const { repos } = deps.context;
+  const views = viewsOf(repos);
+  const turn = repos.turns.get(turnId);
+  const request = isHiddenFrom(caller, approval, turn, repos)
     ? { ...approval.request, ...withoutText(approval.request), detail: undefined }
     : approval.request;
-  const token = records.tokens.ofTurn(turnId);
-  const decides = mayDecide(caller, approval, parts);
-  const warnings = decides ? warningsOf(request, records.chats.get(turn.chatId), token) : [];
-  const notRun = whyNotRun(approval, records);
+  const token = repos.tokens.ofTurn(turnId);
+  const decides = mayDecide(caller, approval, deps);
+  const warnings = decides ? warningsOf(request, repos.chats.get(turn.chatId), token) : [];
+  const notRun = whyNotRun(approval, repos);
   const needs = request.needs.map((need) => ({
     scope: need.scope,
     resource: visible(need.resource),
@@ -104,12 +108,12 @@ export function describeApproval(
     scope: needs[0]?.scope ?? "",
     resource: needs[0]?.resource ?? "",
     needs,
-    detail: decides ? parts.runtime.redact(argumentsOf(request)) : request.arguments,
-    warnings: warnings.map((warning) => wordsIn(warning, language)),
+    detail: decides ? deps.runtime.redact(argumentsOf(request)) : request.arguments,
+    warnings: warnings.map((warning) => localize(warning, language)),
     durations: decides ? durationsFor(request, caller.isOwner) : [],
     duration,
     decided_by: decidedBy,
-    not_run: notRun ? wordsIn(notRun, language) : null,
+    not_run: notRun ? localize(notRun, language) : null,
     created_at: isoTime(createdAt),
     expires_at: isoTime(createdAt + WAIT_LIFETIME_MS),
     decided_at: decidedAt === null ? null : isoTime(decidedAt),
@@ -121,16 +125,16 @@ function isHiddenFrom(
   { account }: Caller,
   { state, decidedBy, request }: Wait,
   turn: Turn,
-  { people, audit }: Records,
+  { people, audit }: Repositories,
 ): boolean {
   const isAsker = (address: string): boolean => people.find(address)?.personId === turn.askerId;
   if (state === "pending" || isAsker(account) || (decidedBy !== null && !isAsker(decidedBy))) return false;
   return audit.staysPrivate(turn, request.needs);
 }
 
-export function pendingFor(call: Call, parts: ApiParts): ApprovalView[] {
-  return parts.basics.records.waits
+export function pendingFor(call: RequestContext, deps: ApiDeps): ApprovalView[] {
+  return deps.context.repos.waits
     .pending(DECISION)
-    .filter((approval) => maySee(call.caller, approval, parts))
-    .map((approval) => describeApproval(approval, call, parts));
+    .filter((approval) => maySee(call.caller, approval, deps))
+    .map((approval) => describeApproval(approval, call, deps));
 }

@@ -2,26 +2,26 @@ import { z } from "zod";
 import { reading } from "../../../runtime/core/errors.ts";
 import type { Answer } from "../../../runtime/core/permissions/approvals.ts";
 import { DURATIONS, type Wait } from "../../../runtime/core/turns/waits.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, NotFound } from "../../http/failures.ts";
 import { isCallersTurn } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { turnResult, turnResultSchema } from "../../http/turn-result.ts";
 import { MAX_WAIT_SECONDS, untilOver } from "../../http/waiting.ts";
 import { type ApprovalView, approvalSchema, describeApproval, maySee, pendingFor } from "./approval-views.ts";
 
 const id = z.string().max(20);
 
-export function approvalRoutes(parts: ApiParts): Route[] {
-  const { basics, desk } = parts;
-  const { records } = basics;
-  const { store, waits, turns } = records;
+export function approvalRoutes(deps: ApiDeps): Route[] {
+  const { context, approvalService } = deps;
+  const { repos } = context;
+  const { store, waits, turns } = repos;
 
   /** One that a caller may not see does not exist for them. */
   function named(id: string, caller: Caller): Wait {
     const approval = waits.find(id);
-    if (approval && maySee(caller, approval, parts)) return approval;
+    if (approval && maySee(caller, approval, deps)) return approval;
     throw new NotFound(
       caller.isOwner
         ? "No approval has that id. `foyer approvals list` shows the pending ones."
@@ -29,13 +29,20 @@ export function approvalRoutes(parts: ApiParts): Route[] {
     );
   }
 
-  async function decide(id: string, answer: Answer, call: Call, patterns?: string[]): Promise<ApprovalView> {
-    const ruling = await store.write(() => {
+  async function decide(
+    id: string,
+    answer: Answer,
+    call: RequestContext,
+    patterns?: string[],
+  ): Promise<ApprovalView> {
+    const result = await store.write(() => {
       const approval = named(id, call.caller);
-      return reading("patterns", () => desk.decide(approval, call.caller.account, answer, patterns));
+      return reading("patterns", () =>
+        approvalService.decide(approval, call.caller.account, answer, patterns),
+      );
     });
-    if ("refusal" in ruling) throw new Conflict(ruling.refusal);
-    return describeApproval(ruling.approval, call, parts);
+    if ("refusal" in result) throw new Conflict(result.refusal);
+    return describeApproval(result.approval, call, deps);
   }
 
   return [
@@ -47,7 +54,7 @@ export function approvalRoutes(parts: ApiParts): Route[] {
       access: "person",
       input: z.strictObject({}),
       output: z.array(approvalSchema),
-      handle: (_, call) => pendingFor(call, parts),
+      handle: (_, call) => pendingFor(call, deps),
     }),
     route({
       name: "getApproval",
@@ -68,11 +75,10 @@ export function approvalRoutes(parts: ApiParts): Route[] {
         result: turnResultSchema.nullable().describe("The turn that followed, if it was the caller's own"),
       }),
       async handle({ id, wait }, call) {
-        const approval = await untilOver(named(id, call.caller), wait, call.signal, basics);
+        const approval = await untilOver(named(id, call.caller), wait, call.signal, context);
         const next = approval.continuationId === null ? undefined : turns.get(approval.continuationId);
-        const result =
-          next && isCallersTurn(call.caller, next, records) ? turnResult(records, next) : undefined;
-        return { ...describeApproval(approval, call, parts), result: result ?? null };
+        const result = next && isCallersTurn(call.caller, next, repos) ? turnResult(repos, next) : undefined;
+        return { ...describeApproval(approval, call, deps), result: result ?? null };
       },
     }),
     route({

@@ -8,7 +8,7 @@ import {
   withoutText,
 } from "../../../runtime/core/permissions/audit.ts";
 import { moment } from "../../config/values.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { linesRoute, type Route, route } from "../../http/route.ts";
 import { chatView, needView, personView, viewsOf } from "../../http/views.ts";
@@ -44,8 +44,8 @@ const entrySchema = z.object({
   problem: z.string().nullable(),
 });
 
-export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
-  const views = viewsOf(records);
+export function auditRoutes({ context: { repos } }: ApiDeps): Route[] {
+  const views = viewsOf(repos);
 
   function filterOf(
     { who, chat, ...rest }: z.output<typeof filterSchema>,
@@ -54,8 +54,8 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
     // A member gets their own rows, and learns nothing of who or what else there is.
     if (!isOwner) return { ...rest, personId: token?.personId ?? 0 };
 
-    const personId = who && records.people.find(who)?.personId;
-    const chatId = chat && records.chats.find(chat)?.id;
+    const personId = who && repos.people.find(who)?.personId;
+    const chatId = chat && repos.chats.find(chat)?.id;
     if (who && !personId)
       throw new Refusal("who: Foyer knows nobody at that address. `foyer people` lists them.");
     if (chat && !chatId)
@@ -64,14 +64,14 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
   }
 
   function describe(whole: AuditRow, { account }: Caller): z.infer<typeof entrySchema> {
-    const isHidden = whole.isPrivate === 1 && whole.personId !== records.people.find(account)?.personId;
+    const isHidden = whole.isPrivate === 1 && whole.personId !== repos.people.find(account)?.personId;
     const row = isHidden ? hidden(whole) : whole;
     const { id, tool, needs, decision, outcome, problem } = row;
     return {
       id,
       at: isoTime(row.at),
       asker: views.person(row.personId),
-      token: records.tokens.ofTurn(row.originId)?.name ?? null,
+      token: repos.tokens.ofTurn(row.originId)?.name ?? null,
       chat: views.chat(row),
       tool,
       private: isHidden,
@@ -87,7 +87,7 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
 
   function* everything(filter: AuditFilter, caller: Caller): Generator<z.infer<typeof entrySchema>> {
     for (let afterId: number | undefined = 0; afterId !== undefined; ) {
-      const rows: AuditRow[] = records.audit.find({ ...filter, afterId }, EXPORT_BATCH, "ASC");
+      const rows: AuditRow[] = repos.audit.find({ ...filter, afterId }, EXPORT_BATCH, "ASC");
       yield* rows.map((row) => describe(row, caller));
       afterId = rows.at(-1)?.id;
     }
@@ -106,7 +106,7 @@ export function auditRoutes({ basics: { records } }: ApiParts): Route[] {
       }),
       output: z.array(entrySchema),
       handle: ({ limit, before, ...filter }, { caller }) =>
-        records.audit
+        repos.audit
           .find({ ...filterOf(filter, caller), beforeId: before }, limit, "DESC")
           .map((row) => describe(row, caller)),
     }),

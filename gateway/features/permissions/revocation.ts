@@ -1,9 +1,9 @@
 /** What the gate would do, once a rule is gone, with the calls that it applies to. */
 import { type Chat, DEFAULT_WORKSPACE } from "../../../runtime/core/chats/chats.ts";
-import type { Need } from "../../../runtime/core/permissions/need.ts";
 import { contains } from "../../../runtime/core/permissions/patterns.ts";
+import type { PermissionRequest } from "../../../runtime/core/permissions/request.ts";
 import { type Asker, judge, type Rule } from "../../../runtime/core/permissions/rules.ts";
-import type { Records } from "../../../runtime/core/records.ts";
+import type { Repositories } from "../../../runtime/core/repositories.ts";
 
 export const OUTCOMES = ["asked", "allowed", "partly_allowed", "denied"] as const;
 
@@ -11,12 +11,12 @@ type Outcome = (typeof OUTCOMES)[number];
 type Person = Pick<Asker, "personId" | "accounts" | "role">;
 
 /** It judges sample calls: the most general ones of the rule, and those that it shares with each other rule. */
-export function outcomeWithout(rule: Rule, all: readonly Rule[], records: Records, now: number): Outcome {
+export function outcomeWithout(rule: Rule, all: readonly Rule[], repos: Repositories, now: number): Outcome {
   const others = all.filter(
     ({ id, scope }) => id !== rule.id && (contains(scope, rule.scope) || contains(rule.scope, scope)),
   );
   const verdicts = (sources: readonly Rule[], rules: readonly Rule[]) =>
-    samplesOf(sources, records)
+    samplesOf(sources, repos)
       .filter(({ need, asker }) => judge(need, asker, [rule], now).verdict === rule.effect)
       .map(({ need, asker }) => judge(need, asker, rules, now).verdict);
 
@@ -30,25 +30,25 @@ export function outcomeWithout(rule: Rule, all: readonly Rule[], records: Record
 }
 
 /** Every mix of the rules' scopes, resources, people and places. */
-function samplesOf(rules: readonly Rule[], records: Records): { need: Need; asker: Asker }[] {
+function samplesOf(rules: readonly Rule[], repos: Repositories): { need: PermissionRequest; asker: Asker }[] {
   // No name holds this character, so only a star matches it.
   const sample = (pattern: string): string => pattern.replace(/\\(.)|\*/gs, (_, escaped) => escaped ?? "\0");
   const needs = rules.flatMap(({ scope }) =>
     rules.map(({ resource }) => ({ scope: sample(scope), resource: sample(resource) })),
   );
   const askers = rules.flatMap(({ where }) => {
-    const chat = chatAt(where?.address, records);
+    const chat = chatAt(where?.address, repos);
     // Only one person asks in a direct chat.
     const people = chat.account
-      ? [personWith(chat.account, records)]
-      : rules.flatMap((rule) => peopleOf(rule, records));
+      ? [personWith(chat.account, repos)]
+      : rules.flatMap((rule) => peopleOf(rule, repos));
     return people.map((person) => ({ ...person, chat, thread: where?.thread ?? "" }));
   });
   return needs.flatMap((need) => askers.map((asker) => ({ need, asker })));
 }
 
 /** A chat that has not been met has only what rules go by. */
-function chatAt(address: string | undefined, { chats }: Records): Chat {
+function chatAt(address: string | undefined, { chats }: Repositories): Chat {
   const known = address && (chats.find(address) ?? chats.directWith(address));
   const workspace = /^workspace:(.*)/.exec(address ?? "")?.[1] ?? DEFAULT_WORKSPACE;
   return (
@@ -57,11 +57,11 @@ function chatAt(address: string | undefined, { chats }: Records): Chat {
   );
 }
 
-function peopleOf({ who }: Rule, records: Records): Person[] {
-  if (who && "account" in who) return [personWith(who.account, records)];
+function peopleOf({ who }: Rule, repos: Repositories): Person[] {
+  if (who && "account" in who) return [personWith(who.account, repos)];
   return (["guest", "member", "owner"] as const).map((role) => ({ personId: 0, accounts: [], role }));
 }
 
-function personWith(account: string, { people }: Records): Person {
+function personWith(account: string, { people }: Repositories): Person {
   return { personId: 0, accounts: people.linkedWith(account), role: people.roleOf(account) ?? "guest" };
 }

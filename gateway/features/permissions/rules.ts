@@ -2,9 +2,9 @@ import { z } from "zod";
 import { namesOf } from "../../../runtime/core/chats/chats.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { Rule } from "../../../runtime/core/permissions/rules.ts";
-import type { Records } from "../../../runtime/core/records.ts";
+import type { Repositories } from "../../../runtime/core/repositories.ts";
 import { unlistRules } from "../../config/roster-edits.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Forbidden, NotFound } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
@@ -31,7 +31,7 @@ type RuleView = z.infer<typeof ruleSchema>;
 
 export function reachOf(
   { effect, who, where, until }: Rule,
-  { chats, people }: Records,
+  { chats, people }: Repositories,
 ): z.infer<typeof reachSchema> {
   const chat = where && (chats.find(where.address) ?? chats.directWith(where.address));
   return {
@@ -44,13 +44,13 @@ export function reachOf(
   };
 }
 
-export function ruleRoutes({ basics: { records, config, clock } }: ApiParts): Route[] {
-  const { store, grants, people, chats } = records;
+export function ruleRoutes({ context: { repos, config, clock } }: ApiDeps): Route[] {
+  const { store, grants, people, chats } = repos;
 
   function describe(rule: Rule, source: string, caller: Caller): RuleView {
     const { id, scope, resource } = rule;
     const revocable = caller.isOwner || people.linkedWith(caller.account).includes(source);
-    return { id, scope, resource, ...reachOf(rule, records), source, revocable };
+    return { id, scope, resource, ...reachOf(rule, repos), source, revocable };
   }
 
   /** For a member: what names them, and what holds for all in their direct chats or everywhere. */
@@ -96,7 +96,7 @@ export function ruleRoutes({ basics: { records, config, clock } }: ApiParts): Ro
       input: z.strictObject({ id: z.string() }),
       output: z.object({ outcome: z.enum(OUTCOMES) }),
       handle: ({ id }, { caller }) => ({
-        outcome: outcomeWithout(ruleWith(id, caller), rulesFor(caller), records, clock.now()),
+        outcome: outcomeWithout(ruleWith(id, caller), rulesFor(caller), repos, clock.now()),
       }),
     }),
     route({

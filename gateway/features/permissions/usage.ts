@@ -5,7 +5,7 @@ import { localDay } from "../../../runtime/core/local-time.ts";
 import { unattendedBudget } from "../../../runtime/core/permissions/budgets.ts";
 import type { Budget } from "../../../runtime/core/turns/usage.ts";
 import { type Spent, spentBy } from "../../../runtime/core/turns/usage-report.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { type Route, route } from "../../http/route.ts";
 import { viewsOf } from "../../http/views.ts";
 
@@ -19,18 +19,18 @@ const standing = spent.extend({
   address: z.string(),
   budget: budgetView,
 });
-type Standing = z.infer<typeof standing>;
+type BudgetView = z.infer<typeof standing>;
 
-export function usageRoutes({ basics: { records, config, clock } }: ApiParts): Route[] {
-  const { store, chats } = records;
-  const views = viewsOf(records);
+export function usageRoutes({ context: { repos, config, clock } }: ApiDeps): Route[] {
+  const { store, chats } = repos;
+  const views = viewsOf(repos);
 
-  function ofPerson({ key, ...used }: Spent & { key: number }): Standing {
+  function ofPerson({ key, ...used }: Spent & { key: number }): BudgetView {
     return { kind: "person", ...views.person(key), ...used, budget: tightest(config.current.budgets.person) };
   }
 
   /** A direct chat is listed only where chats have a budget, since it would repeat its person. */
-  function ofChat({ key, ...used }: Spent & { key: number }): Standing[] {
+  function ofChat({ key, ...used }: Spent & { key: number }): BudgetView[] {
     const { budgets } = config.current;
     const chat = chats.get(key);
     const named = { name: chat.title, address: chat.address, ...used };

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import type { Piece } from "../../../runtime/capabilities/privacy/export.ts";
+import type { ExportChunk } from "../../../runtime/capabilities/privacy/export.ts";
 import { LOCAL_OWNER, parseAddress } from "../../address.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { accountNamed, addressSchema } from "../../http/addresses.ts";
 import { NotFound } from "../../http/failures.ts";
 import { linesRoute, type Route, route } from "../../http/route.ts";
@@ -39,19 +39,19 @@ const pieceSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("end") }),
 ]);
 
-export function privacyRoutes(parts: ApiParts): Route[] {
-  const { basics, admission, revocations, runtime } = parts;
-  const { config } = basics;
-  const { store, people } = basics.records;
+export function privacyRoutes(deps: ApiDeps): Route[] {
+  const { context, admission, revocations, runtime } = deps;
+  const { config } = context;
+  const { store, people } = context.repos;
 
   /** Someone whom foyer.yaml names may never have written. */
   async function personNamed(typed: string): Promise<number> {
-    const address = accountNamed(typed, parts);
+    const address = accountNamed(typed, deps);
     const known = people.find(address);
     if (known) return known.personId;
     if (!config.current.roster.accounts.has(address))
       throw new NotFound(`Foyer holds nothing of ${address}. Check the address: it is CHANNEL:USER.`);
-    return store.write(() => people.meet(address, parseAddress(address).id).personId);
+    return store.write(() => people.upsert(address, parseAddress(address).id).personId);
   }
 
   const keepsRole = (address: string): boolean =>
@@ -62,7 +62,7 @@ export function privacyRoutes(parts: ApiParts): Route[] {
     const { memoryEntries, auditRows, changedMessages, others, ...rest } =
       await runtime.privacy.holdingsOf(personId);
     const keeps_role = accounts.some(({ address }) => keepsRole(address));
-    rest.backups.push(...(await parts.backups.erasable()).map((path) => basename(path)));
+    rest.backups.push(...(await deps.backups.erasable()).map((path) => basename(path)));
     return {
       accounts,
       keeps_role,
@@ -76,7 +76,7 @@ export function privacyRoutes(parts: ApiParts): Route[] {
   }
 
   /** As `removePerson` does, but also for someone who has no role to lose. */
-  function showOut(personId: number): void {
+  function removeAccess(personId: number): void {
     const accounts = people.accountsOf(personId).map(({ address }) => address);
     const [first = LOCAL_OWNER] = accounts;
     const role = accounts.includes(LOCAL_OWNER) ? undefined : people.roleOf(first);
@@ -106,8 +106,8 @@ export function privacyRoutes(parts: ApiParts): Route[] {
       async handle({ who }) {
         const personId = await personNamed(who);
         const held = await describe(personId);
-        await store.write(() => showOut(personId));
-        await parts.backups.erasing(() => runtime.privacy.erase(personId));
+        await store.write(() => removeAccess(personId));
+        await deps.backups.erasing(() => runtime.privacy.erase(personId));
         return held;
       },
     }),
@@ -124,7 +124,7 @@ export function privacyRoutes(parts: ApiParts): Route[] {
   ];
 }
 
-function* encoded(pieces: Iterable<Piece>): Generator<z.infer<typeof pieceSchema>> {
+function* encoded(pieces: Iterable<ExportChunk>): Generator<z.infer<typeof pieceSchema>> {
   for (const piece of pieces) {
     yield "bytes" in piece
       ? { type: "data", path: piece.path, data: piece.bytes.toString("base64") }

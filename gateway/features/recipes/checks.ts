@@ -15,10 +15,10 @@ export function checkClashes(
   recipe: string,
   chat: Chat,
   written: Written,
-  parts: FeatureDeps,
+  deps: FeatureDeps,
 ): void {
-  const { runtime } = parts;
-  const { home, environment } = parts.basics.config.file;
+  const { runtime } = deps;
+  const { home, environment } = deps.context.config.file;
   const variables = readVariables(home, environment);
   const schedules = runtime.scheduling.schedules.ofAuthor(chat.personId ?? 0);
   const inFile = (section: Section, name: string): string | undefined =>
@@ -26,8 +26,7 @@ export function checkClashes(
 
   const remedies: Record<Piece["kind"], (name: string) => string | false | undefined> = {
     instructions: () =>
-      passageOf(chat.workspace, recipe, parts).read() !== undefined &&
-      `Delete the passage of ${recipe} there`,
+      passageOf(chat.workspace, recipe, deps).read() !== undefined && `Delete the passage of ${recipe} there`,
     skill: (name) =>
       runtime.skills.library.find(chat.workspace, name) && `Run \`foyer skills remove ${name}\``,
     integration: (name) => inFile("mcp", name),
@@ -57,9 +56,9 @@ export function warningsOf(
   { entries }: Additions,
   config: Config,
   workspace: string,
-  { basics }: FeatureDeps,
+  { context }: FeatureDeps,
 ): string[] {
-  const { chats } = basics.records;
+  const { chats } = context.repos;
   const isAway = (address: string, index: number): boolean => {
     const chat = chats.find(address) ?? chats.directWith(address);
     return chat !== undefined && (chat.external || (index === 0 && chat.workspace !== workspace));

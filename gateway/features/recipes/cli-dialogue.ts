@@ -4,13 +4,13 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import { visible } from "../../../runtime/core/text.ts";
 import { call } from "../../cli/gateway-client.ts";
 
-export type Order = Operations["previewRecipe"]["input"];
+export type InstallRequest = Operations["previewRecipe"]["input"];
 type Input = Operations["previewRecipe"]["output"]["inputs"][number];
 
 const DECLINED = "Nothing was installed.";
 
 /** Asks for each input that `--set` did not give, and again for any that has a problem. */
-export async function askInputs(order: Order): Promise<Order> {
+export async function askInputs(order: InstallRequest): Promise<InstallRequest> {
   const { log } = await import("@clack/prompts");
   const inputs = { ...order.inputs };
   for (let round = 0; ; round++) {

@@ -5,7 +5,7 @@ import { codeOf, Refusal } from "../../../runtime/core/errors.ts";
 import { counted, visible } from "../../../runtime/core/text.ts";
 import { call, collect, located } from "../../cli/gateway-client.ts";
 import { commandLine, print, show, table, wantsJson } from "../../cli/output.ts";
-import { agree, askInputs, type Order } from "./cli-dialogue.ts";
+import { agree, askInputs, type InstallRequest } from "./cli-dialogue.ts";
 import { installed, listed, previewed, removed } from "./cli-text.ts";
 
 interface SourceOptions {
@@ -47,7 +47,7 @@ export function addRecipeCommands(program: Command): void {
       .option("--path <folder>", "the recipe's folder, where the source holds several")
       .option("--scripts", "print its skills' scripts too");
 
-  function orderOf(typed: string, { hub, ref, path, set = [] }: SourceOptions): Order {
+  function orderOf(typed: string, { hub, ref, path, set = [] }: SourceOptions): InstallRequest {
     const source = /^[a-z][a-z\d-]*$/i.test(typed) ? typed : located(typed);
     return {
       source,
@@ -135,10 +135,10 @@ export function addRecipeCommands(program: Command): void {
 
 /** Shows the preview, and gives the order that the owner agreed to. Where nobody can be asked, it says how to go on. */
 async function agreed(
-  given: Order,
+  given: InstallRequest,
   { yes, scripts }: InstallOptions,
   command: Command,
-): Promise<Order & { sha256: string }> {
+): Promise<InstallRequest & { sha256: string }> {
   const canAsk = !yes && !wantsJson(command) && process.stdin.isTTY && process.stdout.isTTY;
   const order = canAsk ? await askInputs(given) : given;
   const preview = await call("previewRecipe", order);

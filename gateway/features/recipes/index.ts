@@ -5,6 +5,6 @@ export const recipes: Feature = {
   cli: async (program) => (await import("./cli.ts")).addRecipeCommands(program),
   open: async (deps) => ({
     recover: async () => (await import("./service.ts")).recoverRecipes(deps),
-    routes: async (parts) => (await import("./routes.ts")).recipeRoutes(parts),
+    routes: async (deps) => (await import("./routes.ts")).recipeRoutes(deps),
   }),
 };

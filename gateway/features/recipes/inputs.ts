@@ -6,12 +6,12 @@ import { DEFAULT_WORKSPACE } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { grouped } from "../../../runtime/core/text.ts";
 import { LOCAL_OWNER } from "../../address.ts";
-import type { Basics } from "../../basics.ts";
 import { isPlain, plainNames } from "../../config/credentials.ts";
 import { referencesIn } from "../../config/document.ts";
 import { findId } from "../../config/models.ts";
 import { suggest } from "../../config/problems.ts";
 import { tidy } from "../../config/values.ts";
+import type { GatewayContext } from "../../context.ts";
 import { findDestination } from "../../destinations.ts";
 import type { Input, Manifest } from "./manifest.ts";
 
@@ -35,7 +35,7 @@ export async function answersTo(
   manifest: Manifest,
   given: Readonly<Record<string, string>>,
   workspace: string,
-  basics: Basics,
+  context: GatewayContext,
 ): Promise<Answer[]> {
   const { name: recipe, inputs } = manifest;
   const typed = new Map(
@@ -56,7 +56,12 @@ export async function answersTo(
       const input: Input = isSecret ? { ...declared, type: "secret" } : declared;
       const variable = input.type === "secret" ? variableFor(workspace, recipe, name) : undefined;
       try {
-        return { ...input, name, variable, value: await checked(input, tidy(typed.get(name) ?? ""), basics) };
+        return {
+          ...input,
+          name,
+          variable,
+          value: await checked(input, tidy(typed.get(name) ?? ""), context),
+        };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return { ...input, name, variable, value: "", problem: error.message };
@@ -66,10 +71,10 @@ export async function answersTo(
 }
 
 /** What a form can offer. A chat that is not among them may still be typed. */
-export function choicesFor({ type }: Input, { records, config }: Basics): Choice[] {
+export function choicesFor({ type }: Input, { repos, config }: GatewayContext): Choice[] {
   if (type === "model") return config.current.models.map(({ id, model }) => ({ value: id, label: model }));
   if (type !== "chat" && type !== "chats") return [];
-  const { chats, people } = records;
+  const { chats, people } = repos;
   const approved = [
     ...chats
       .groups()
@@ -104,7 +109,7 @@ function variableFor(workspace: string, recipe: string, input: string): string {
   return words.join("_").replace(/\W/g, "_").toUpperCase();
 }
 
-async function checked(input: Input, typed: string, basics: Basics): Promise<string> {
+async function checked(input: Input, typed: string, context: GatewayContext): Promise<string> {
   const text = typed || input.default || (input.generate ? randomBytes(24).toString("hex") : "");
   if (!text && input.optional) return "";
   if (!text) throw new Refusal("It is needed.");
@@ -121,19 +126,19 @@ async function checked(input: Input, typed: string, basics: Basics): Promise<str
         throw new Refusal("It cannot be kept in .env with those quotes. Leave them out.");
       return text;
     case "time":
-      await readWhen(text, basics.config.current.timezone, basics.clock.now());
+      await readWhen(text, context.config.current.timezone, context.clock.now());
       return text;
     case "model":
-      return modelNamed(text, basics);
+      return modelNamed(text, context);
     case "chat":
-      return addressesOf([text], basics);
+      return addressesOf([text], context);
     case "chats":
-      return addressesOf(text.split(/[,，]/).map(tidy).filter(Boolean), basics);
+      return addressesOf(text.split(/[,，]/).map(tidy).filter(Boolean), context);
   }
 }
 
 /** By its key, or by the provider's name for it, which is the same in every installation. */
-function modelNamed(typed: string, { config }: Basics): string {
+function modelNamed(typed: string, { config }: GatewayContext): string {
   const { models } = config.current;
   const ids = models.map(({ id }) => id);
   const id = findId(ids, typed) ?? models.find(({ model }) => model === typed)?.id;
@@ -141,11 +146,11 @@ function modelNamed(typed: string, { config }: Basics): string {
   return id;
 }
 
-function addressesOf(places: readonly string[], basics: Basics): Promise<string> {
+function addressesOf(places: readonly string[], context: GatewayContext): Promise<string> {
   if (places.length === 0) throw new Refusal("It names no chat.");
-  return basics.records.store.write(() =>
+  return context.repos.store.write(() =>
     places
-      .map((typed) => findDestination(typed, basics))
+      .map((typed) => findDestination(typed, context))
       .map(({ chat, thread }) => [chat.account ?? chat.address, thread].filter(Boolean).join(":"))
       .join(","),
   );

@@ -28,7 +28,7 @@ export interface Piece {
 }
 
 /** `gone` is what the owner has deleted already. */
-export type Standing = "unchanged" | "changed" | "gone";
+export type PieceState = "unchanged" | "changed" | "gone";
 
 export interface Installation {
   readonly workspace: string;
@@ -47,7 +47,7 @@ export function fingerprint(value: unknown): string {
 }
 
 /** By what is in a piece's place now, if anything. */
-export function standingOf({ hash }: Piece, found: unknown): Standing {
+export function standingOf({ hash }: Piece, found: unknown): PieceState {
   if (found === undefined) return "gone";
   return fingerprint(found) === hash ? "unchanged" : "changed";
 }

@@ -1,6 +1,6 @@
 /** All that installing a recipe would do. The preview and the installation are both made from it. */
 import { stringify } from "yaml";
-import type { Draft } from "../../../runtime/capabilities/schedules/drafts.ts";
+import type { ScheduleDraft } from "../../../runtime/capabilities/schedules/drafts.ts";
 import type { Candidate } from "../../../runtime/capabilities/skills/sources/candidate.ts";
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
@@ -33,12 +33,12 @@ export interface Item extends Piece {
   readonly skill?: Candidate;
 }
 
-export interface Plan {
+export interface InstallPlan {
   readonly items: readonly Item[];
   readonly additions: Additions;
   readonly variables: ReadonlyMap<string, string>;
   readonly instructions: string;
-  readonly drafts: readonly Draft[];
+  readonly drafts: readonly ScheduleDraft[];
   readonly notes: string | null;
   readonly warnings: readonly string[];
   /** Of the recipe's files and of all that is shown, and of no secret. */
@@ -50,8 +50,8 @@ export async function planOf(
   recipe: Recipe,
   answers: readonly Answer[],
   chat: Chat,
-  parts: FeatureDeps,
-): Promise<Plan> {
+  deps: FeatureDeps,
+): Promise<InstallPlan> {
   const { manifest, document, skills } = recipe;
   const { workspace } = chat;
   const filler = new Filler(answers, workspace, document);
@@ -64,10 +64,10 @@ export async function planOf(
   );
   const instructions = withoutMarks(recipe.instructions);
   const notes = manifest.notes === undefined ? null : filler.text(manifest.notes, ["notes"]);
-  const { before, after, config } = tryOut(recipe, additions, variables, workspace, parts);
+  const { before, after, config } = tryOut(recipe, additions, variables, workspace, deps);
 
-  const scheduling = schedulingUnder(config, parts.runtime.scheduling);
-  const drafts: Draft[] = [];
+  const scheduling = schedulingUnder(config, deps.runtime.scheduling);
+  const drafts: ScheduleDraft[] = [];
   for (const [name, entry] of Object.entries(manifest.schedules)) {
     const settings = filler.entry(entry, ["schedules", name]);
     if (settings) drafts.push(await draftSchedule(name, settings, document, chat, scheduling));
@@ -103,9 +103,9 @@ export async function planOf(
     ...[...variables].map(([name, value]) => item("secret", name, value, "Kept in .env")),
   ];
   if (items.length === 0) throw new Refusal(`${manifest.name} would add nothing.`);
-  checkClashes(items, manifest.name, chat, before, parts);
-  parts.runtime.skills.library.checkRoom(workspace, skills.length);
-  if (instructions) passageOf(workspace, manifest.name, parts).checkRoom(instructions);
+  checkClashes(items, manifest.name, chat, before, deps);
+  deps.runtime.skills.library.checkRoom(workspace, skills.length);
+  if (instructions) passageOf(workspace, manifest.name, deps).checkRoom(instructions);
 
   const shown = items.map(({ kind, name, summary, detail }) => [kind, name, summary, detail]);
   const sha256 = fingerprint([recipe.sha256, workspace, shown]);
@@ -117,7 +117,7 @@ export async function planOf(
     drafts,
     notes,
     sha256,
-    warnings: warningsOf(recipe, additions, config, workspace, parts),
+    warnings: warningsOf(recipe, additions, config, workspace, deps),
   };
 }
 
@@ -154,9 +154,9 @@ function tryOut(
   additions: Additions,
   secrets: ReadonlyMap<string, string>,
   workspace: string,
-  { basics }: FeatureDeps,
+  { context }: FeatureDeps,
 ): { before: Written; after: Written; config: Config } {
-  const { file, home } = basics.config;
+  const { file, home } = context.config;
   const draft = readDocument(home);
   file.parse(draft);
   const before = writtenIn(draft);

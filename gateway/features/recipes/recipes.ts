@@ -7,14 +7,14 @@ import type { FeatureDeps } from "../../feature.ts";
 import { type Answer, answersTo } from "./inputs.ts";
 import { fingerprint, type Installation, Installations, type Piece } from "./installed.ts";
 import { passageOf } from "./instructions.ts";
-import { type Plan, planOf } from "./plan.ts";
+import { type InstallPlan, planOf } from "./plan.ts";
 import { type Removal, takeBack } from "./removal.ts";
 import { contentOf } from "./schedules.ts";
 import { addTo, keyOf, markOf, writtenIn } from "./settings.ts";
 import { type Recipe, Sources } from "./sources.ts";
 
 /** What an owner asks to have installed. `chat` is their own in the workspace. */
-export interface Order {
+export interface InstallRequest {
   readonly recipe: Recipe;
   readonly inputs: Readonly<Record<string, string>>;
   readonly chat: Chat;
@@ -23,7 +23,7 @@ export interface Order {
 export interface Preview {
   readonly answers: readonly Answer[];
   /** Undefined while an input has a problem. */
-  readonly plan: Plan | undefined;
+  readonly plan: InstallPlan | undefined;
 }
 
 /**
@@ -35,26 +35,26 @@ export class Recipes {
   readonly installations: Installations;
   private readonly queue = new PQueue({ concurrency: 1 });
 
-  constructor(readonly parts: FeatureDeps) {
-    const { config, clock, records } = parts.basics;
-    const git = { clock, path: parts.runtime.path, proxy: () => config.current.web.proxy };
+  constructor(readonly deps: FeatureDeps) {
+    const { config, clock, repos } = deps.context;
+    const git = { clock, path: deps.runtime.path, proxy: () => config.current.web.proxy };
     this.sources = new Sources(git, config.home.root, () => config.current.recipes.hub);
-    this.installations = new Installations(records.store);
+    this.installations = new Installations(repos.store);
   }
 
-  async preview({ recipe, inputs, chat }: Order): Promise<Preview> {
+  async preview({ recipe, inputs, chat }: InstallRequest): Promise<Preview> {
     const { name } = recipe.manifest;
     if (this.installations.find(chat.workspace, name))
       throw new Refusal(
         `${name} is installed already. To install it anew, first run \`foyer recipes remove ${name}\`.`,
       );
-    const answers = await answersTo(recipe.manifest, inputs, chat.workspace, this.parts.basics);
+    const answers = await answersTo(recipe.manifest, inputs, chat.workspace, this.deps.context);
     const isComplete = answers.every(({ problem }) => !problem);
-    return { answers, plan: isComplete ? await planOf(recipe, answers, chat, this.parts) : undefined };
+    return { answers, plan: isComplete ? await planOf(recipe, answers, chat, this.deps) : undefined };
   }
 
   /** Gives nothing, and changes nothing, unless the plan is still the one with that hash. */
-  install(order: Order, sha256: string): Promise<Installation | undefined> {
+  install(order: InstallRequest, sha256: string): Promise<Installation | undefined> {
     return this.queue.add(async () => {
       const { answers, plan } = await this.preview(order);
       if (!plan)
@@ -63,12 +63,12 @@ export class Recipes {
         );
       if (plan.sha256 !== sha256) return undefined;
 
-      const begun = begin(order, plan, this.parts.basics.clock.now());
-      await this.parts.basics.records.store.write(() => this.installations.put(begun));
+      const begun = begin(order, plan, this.deps.context.clock.now());
+      await this.deps.context.repos.store.write(() => this.installations.put(begun));
       try {
         return await this.apply(begun, order.recipe, plan);
       } catch (error) {
-        const outcome = await takeBack(begun, this.installations, this.parts).then(
+        const outcome = await takeBack(begun, this.installations, this.deps).then(
           () => "Nothing was installed.",
           () =>
             `What was added could not be taken back. Once that is mended, run \`foyer recipes remove ${begun.name}\`.`,
@@ -81,28 +81,28 @@ export class Recipes {
   /** Undefined where there is no such recipe. */
   remove(workspace: string, name: string): Promise<Removal | undefined> {
     return this.queue.add(async () => {
-      const { basics } = this.parts;
+      const { context } = this.deps;
       const found = this.installations.find(workspace, name);
       if (!found) return undefined;
       // A file with a slip in it could not be edited, and that is better known before anything is gone.
-      basics.config.file.load();
+      context.config.file.load();
       const removing: Installation = { ...found, state: "removing" };
-      await basics.records.store.write(() => this.installations.put(removing));
-      return takeBack(removing, this.installations, this.parts).catch((error: unknown) => {
+      await context.repos.store.write(() => this.installations.put(removing));
+      return takeBack(removing, this.installations, this.deps).catch((error: unknown) => {
         throw explained(error, "A part of the recipe is still there. Once that is mended, remove it again.");
       });
     });
   }
 
-  private async apply(begun: Installation, { skills }: Recipe, plan: Plan): Promise<Installation> {
+  private async apply(begun: Installation, { skills }: Recipe, plan: InstallPlan): Promise<Installation> {
     const { workspace, name } = begun;
-    const { basics, runtime } = this.parts;
+    const { context, runtime } = this.deps;
     const { additions, instructions, drafts } = plan;
 
     for (const skill of skills) await runtime.skills.library.install(workspace, skill);
-    if (instructions) passageOf(workspace, name, this.parts).add(instructions);
+    if (instructions) passageOf(workspace, name, this.deps).add(instructions);
     if (additions.entries.length + additions.rules.length > 0) {
-      basics.config.edit((document, _, variables) => {
+      context.config.edit((document, _, variables) => {
         const written = writtenIn(document);
         if (additions.entries.some(({ section, name }) => keyOf(written, section, name)))
           throw new Refusal("foyer.yaml was changed meanwhile.");
@@ -111,7 +111,7 @@ export class Recipes {
       });
     }
 
-    return basics.records.store.write(() => {
+    return context.repos.store.write(() => {
       const schedules = drafts
         .map((draft) => save(draft, LOCAL_OWNER, runtime.scheduling))
         .map(
@@ -134,7 +134,11 @@ export class Recipes {
 }
 
 /** Without its schedules, which are saved in the write that marks it as installed. */
-function begin({ recipe, chat }: Order, { items, notes }: Plan, installedAt: number): Installation {
+function begin(
+  { recipe, chat }: InstallRequest,
+  { items, notes }: InstallPlan,
+  installedAt: number,
+): Installation {
   const { manifest, source, commit } = recipe;
   const { name, description } = manifest;
   const pieces = items

@@ -5,10 +5,16 @@ import { readDocument } from "../../config/config.ts";
 import { referencesIn } from "../../config/document.ts";
 import { readEnvFile, updateEnvFile } from "../../config/env-file.ts";
 import type { FeatureDeps } from "../../feature.ts";
-import { type Installation, type Installations, type Piece, type Standing, standingOf } from "./installed.ts";
+import {
+  type Installation,
+  type Installations,
+  type Piece,
+  type PieceState,
+  standingOf,
+} from "./installed.ts";
 import { passageOf } from "./instructions.ts";
 import { contentOf } from "./schedules.ts";
-import { markOf, ruleInWords, Traces, writtenIn } from "./settings.ts";
+import { InstalledEntries, markOf, ruleInWords, writtenIn } from "./settings.ts";
 
 const IN_FILE: readonly Piece["kind"][] = ["integration", "app", "action", "trigger", "rule"];
 
@@ -22,20 +28,20 @@ export interface Removal {
 }
 
 /** How each of its pieces stands now. */
-export async function survey(
+export async function inspectPieces(
   { workspace, name, pieces }: Installation,
-  parts: FeatureDeps,
-): Promise<Map<Piece, Standing>> {
-  const { runtime } = parts;
-  const { home } = parts.basics.config;
-  const traces = new Traces(readDocument(home), markOf(workspace, name), pieces);
+  deps: FeatureDeps,
+): Promise<Map<Piece, PieceState>> {
+  const { runtime } = deps;
+  const { home } = deps.context.config;
+  const traces = new InstalledEntries(readDocument(home), markOf(workspace, name), pieces);
 
-  async function look(piece: Piece): Promise<Standing> {
+  async function look(piece: Piece): Promise<PieceState> {
     switch (piece.kind) {
       case "instructions":
-        return standingOf(piece, passageOf(workspace, name, parts).read());
+        return standingOf(piece, passageOf(workspace, name, deps).read());
       case "skill":
-        return standingOf(piece, await skillHash(workspace, piece.name, parts));
+        return standingOf(piece, await skillHash(workspace, piece.name, deps));
       case "secret":
         return standingOf(piece, readEnvFile(home.env)[piece.name]);
       case "schedule": {
@@ -52,61 +58,61 @@ export async function survey(
 export async function takeBack(
   installation: Installation,
   installations: Installations,
-  parts: FeatureDeps,
+  deps: FeatureDeps,
 ): Promise<Removal> {
   const { workspace, name, pieces } = installation;
-  const { basics, runtime } = parts;
+  const { context, runtime } = deps;
   const { library } = runtime.skills;
-  const standings = await survey(installation, parts);
-  const going = pieces.filter((piece) => standings.get(piece) !== "changed");
+  const budgetStatuses = await inspectPieces(installation, deps);
+  const going = pieces.filter((piece) => budgetStatuses.get(piece) !== "changed");
   const ofKind = (kind: Piece["kind"]): Piece[] => going.filter((piece) => piece.kind === kind);
 
   // The schedules go first, so that none runs without its action or its skill.
-  await basics.records.store.write(() => {
+  await context.repos.store.write(() => {
     const scheduling = runtime.scheduling;
     for (const { id = 0 } of ofKind("schedule")) {
       const schedule = scheduling.schedules.find(id);
       if (schedule) removeSchedule(schedule, scheduling);
     }
   });
-  if (going.some((piece) => IN_FILE.includes(piece.kind) && standings.get(piece) === "unchanged"))
-    editOut(installation, parts);
-  const inUse = forgetSecrets(ofKind("secret"), parts);
-  if (ofKind("instructions").length > 0) passageOf(workspace, name, parts).remove();
+  if (going.some((piece) => IN_FILE.includes(piece.kind) && budgetStatuses.get(piece) === "unchanged"))
+    editOut(installation, deps);
+  const inUse = forgetSecrets(ofKind("secret"), deps);
+  if (ofKind("instructions").length > 0) passageOf(workspace, name, deps).remove();
   for (const skill of ofKind("skill")) await library.remove({ workspace, name: skill.name });
 
-  await basics.records.store.write(() => {
+  await context.repos.store.write(() => {
     // What an installation never got to add may have a past of its own under that name.
-    if (installation.state === "removing") for (const piece of going) forgetUseOf(piece, parts);
+    if (installation.state === "removing") for (const piece of going) forgetUseOf(piece, deps);
     installations.forget(installation);
   });
 
   const kept = (some: readonly Piece[], reason: string): Kept[] =>
     some.map(({ kind, name }) => ({ kind, name, reason }));
   return {
-    removed: going.filter((piece) => standings.get(piece) === "unchanged" && !inUse.includes(piece)),
+    removed: going.filter((piece) => budgetStatuses.get(piece) === "unchanged" && !inUse.includes(piece)),
     kept: [
       ...kept(
         pieces.filter((piece) => !going.includes(piece)),
         "It was changed since.",
       ),
       ...kept(inUse, "foyer.yaml still reads it."),
-      ...rulesAbout(going, parts),
+      ...rulesAbout(going, deps),
     ],
   };
 }
 
-function editOut({ workspace, name, pieces }: Installation, { basics }: FeatureDeps): void {
-  basics.config.edit((document) => {
-    const traces = new Traces(document, markOf(workspace, name), pieces);
+function editOut({ workspace, name, pieces }: Installation, { context }: FeatureDeps): void {
+  context.config.edit((document) => {
+    const traces = new InstalledEntries(document, markOf(workspace, name), pieces);
     for (const piece of pieces.filter(({ kind }) => IN_FILE.includes(kind)))
       if (traces.standingOf(piece) === "unchanged") traces.remove(piece);
   });
 }
 
 /** Gives those that have to stay, since `foyer.yaml` reads them. */
-function forgetSecrets(secrets: readonly Piece[], { basics }: FeatureDeps): Piece[] {
-  const { home } = basics.config;
+function forgetSecrets(secrets: readonly Piece[], { context }: FeatureDeps): Piece[] {
+  const { home } = context.config;
   const read = referencesIn(JSON.stringify(readDocument(home).written()));
   const unused = Object.keys(readEnvFile(home.env)).filter(
     (variable) => !read.includes(variable) && secrets.some(({ name }) => name === variable),
@@ -116,20 +122,20 @@ function forgetSecrets(secrets: readonly Piece[], { basics }: FeatureDeps): Piec
 }
 
 /** Sign-ins, runs and lasting approvals, which the next thing of that name must not inherit. */
-function forgetUseOf(piece: Piece, { basics: { records }, runtime }: FeatureDeps): void {
+function forgetUseOf(piece: Piece, { context: { repos }, runtime }: FeatureDeps): void {
   const name = piece.name.toLowerCase();
   const scheduling = runtime.scheduling;
   const trigger = piece.kind === "trigger" && scheduling.schedules.ofTrigger(name);
   if (trigger) removeSchedule(trigger, scheduling);
   if (piece.kind === "integration") runtime.integrations.forgetServer(name);
   if (piece.kind === "app") runtime.apps.forget(name);
-  for (const { id, scope } of records.grants.all())
-    if (isScopeOf(piece, scope)) records.grants.revoke(Number(id));
+  for (const { id, scope } of repos.grants.all())
+    if (isScopeOf(piece, scope)) repos.grants.revoke(Number(id));
 }
 
 /** The owner's own rules for what is gone. */
-function rulesAbout(pieces: readonly Piece[], { basics }: FeatureDeps): Kept[] {
-  const { home } = basics.config;
+function rulesAbout(pieces: readonly Piece[], { context }: FeatureDeps): Kept[] {
+  const { home } = context.config;
   const isAbout = (piece: Piece, scope = "", where = ""): boolean =>
     isScopeOf(piece, scope) || (piece.kind === "trigger" && where === `trigger:${piece.name}`);
   return writtenIn(readDocument(home))

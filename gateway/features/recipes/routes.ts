@@ -5,19 +5,19 @@ import type { Session } from "../../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { threadOfSession } from "../../../runtime/core/people/tokens.ts";
 import { readAddress } from "../../config/addresses.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { addressSchema } from "../../http/addresses.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, Forbidden, NotFound } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
 import { sessionId } from "../conversations/sessions.ts";
 import { outlineConversation } from "./export/conversation.ts";
 import { Outline } from "./export/outline.ts";
 import { outlineWorkspace } from "./export/workspace.ts";
 import { recipeName } from "./manifest.ts";
-import type { Order } from "./recipes.ts";
+import type { InstallRequest } from "./recipes.ts";
 import { Recipes } from "./recipes.ts";
 import { installedSchema, installedView, pieceSchema, previewSchema, previewView } from "./views.ts";
 
@@ -51,12 +51,15 @@ const exportInput = z.strictObject({
   workspace_id: workspaceField,
 });
 
-export function recipeRoutes(api: ApiParts): Route[] {
-  const { basics } = api;
+export function recipeRoutes(api: ApiDeps): Route[] {
+  const { context } = api;
   const recipes = new Recipes(api);
-  const { records, config } = basics;
+  const { repos, config } = context;
 
-  async function orderOf(input: z.infer<typeof orderInput>, { caller, signal }: Call): Promise<Order> {
+  async function orderOf(
+    input: z.infer<typeof orderInput>,
+    { caller, signal }: RequestContext,
+  ): Promise<InstallRequest> {
     const { source, zip, hub, ref, path, inputs = {} } = input;
     if ((source === undefined) === (zip === undefined)) throw new Refusal("Give either source or zip.");
     const chat = await callersChat(caller, input.workspace_id, api);
@@ -72,17 +75,17 @@ export function recipeRoutes(api: ApiParts): Route[] {
   ): Session {
     if (session_id && chat) throw new Refusal("Give either session_id or chat.");
     const name = session_id ?? "";
-    let spot = { chatId: own.id, thread: token ? threadOfSession(token, name) : name };
+    let threadRef = { chatId: own.id, thread: token ? threadOfSession(token, name) : name };
     if (chat) {
       const { address, thread } = readAddress(chat, config.current.channels);
-      const direct = records.chats.directWith(address) ?? records.chats.find(address);
+      const direct = repos.chats.directWith(address) ?? repos.chats.find(address);
       if (!direct || direct.personId !== own.personId)
         throw new Forbidden(
           `That is not known as your own direct chat. If it is, first run \`foyer people link ${account} CHANNEL:USER\`.`,
         );
-      spot = { chatId: direct.id, thread };
+      threadRef = { chatId: direct.id, thread };
     }
-    const session = records.sessions.find(spot);
+    const session = repos.sessions.find(threadRef);
     if (!session) throw new NotFound("There is no such session.");
     return session;
   }
@@ -102,7 +105,7 @@ export function recipeRoutes(api: ApiParts): Route[] {
           recipes.installations
             .all()
             .filter(({ workspace }) => !workspace_id || workspace === workspace_id.toLowerCase())
-            .map((installation) => installedView(installation, recipes.parts)),
+            .map((installation) => installedView(installation, recipes.deps)),
         ),
     }),
     route({
@@ -131,7 +134,7 @@ export function recipeRoutes(api: ApiParts): Route[] {
       carriesFiles: true,
       async handle(input, call) {
         const order = await orderOf(input, call);
-        return previewView(order.recipe, await recipes.preview(order), basics);
+        return previewView(order.recipe, await recipes.preview(order), context);
       },
     }),
     route({
@@ -148,7 +151,7 @@ export function recipeRoutes(api: ApiParts): Route[] {
         const installation = await recipes.install(await orderOf(input, call), input.sha256);
         if (!installation)
           throw new Conflict("That is not what was shown, so nothing was installed. Preview it again.");
-        return installedView(installation, recipes.parts);
+        return installedView(installation, recipes.deps);
       },
     }),
     route({
@@ -192,10 +195,10 @@ export function recipeRoutes(api: ApiParts): Route[] {
         const { name, description } = input;
         const own = await callersChat(caller, input.workspace_id, api);
         const isConversation = (input.session_id ?? input.chat) !== undefined;
-        const outline = new Outline(recipes.parts);
+        const outline = new Outline(recipes.deps);
         if (isConversation)
-          await outlineConversation(outline, name, ownSession(input, own, caller), recipes.parts);
-        else await outlineWorkspace(outline, own, recipes.parts);
+          await outlineConversation(outline, name, ownSession(input, own, caller), recipes.deps);
+        else await outlineWorkspace(outline, own, recipes.deps);
 
         const usual = isConversation
           ? "Asks what a conversation asked, on a schedule."

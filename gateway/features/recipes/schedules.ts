@@ -3,10 +3,10 @@ import { z } from "zod";
 import { actionTool } from "../../../runtime/capabilities/actions/actions.ts";
 import { define } from "../../../runtime/capabilities/schedules/define.ts";
 import { KINDS } from "../../../runtime/capabilities/schedules/definition.ts";
-import { type Draft, draftOf } from "../../../runtime/capabilities/schedules/drafts.ts";
-import type { ScheduleParts } from "../../../runtime/capabilities/schedules/parts.ts";
+import type { ScheduleDeps } from "../../../runtime/capabilities/schedules/deps.ts";
+import { inFull } from "../../../runtime/capabilities/schedules/describe.ts";
+import { draftOf, type ScheduleDraft } from "../../../runtime/capabilities/schedules/drafts.ts";
 import type { Schedule } from "../../../runtime/capabilities/schedules/schedules.ts";
-import { inFull } from "../../../runtime/capabilities/schedules/showing.ts";
 import { MAX_TEXT_LENGTH, type Spec, specSchema } from "../../../runtime/capabilities/schedules/spec.ts";
 import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
@@ -68,15 +68,15 @@ const scheduleSchema = section({
   );
 
 /** The scheduling as it will be under another configuration, since a schedule may need the recipe's own actions. */
-export function schedulingUnder(config: Config, parts: ScheduleParts): ScheduleParts {
-  const { records, clock } = parts;
+export function schedulingUnder(config: Config, deps: ScheduleDeps): ScheduleDeps {
+  const { repos, clock } = deps;
   const settings = (): Config => config;
   const tools = new ToolRegistry();
   tools.register(
-    ...parts.tools.all(),
+    ...deps.tools.all(),
     ...config.actions.map((action) => actionTool(action, { clock, path: "" })),
   );
-  return { ...parts, settings, tools, gate: new Gate(records, settings, clock) };
+  return { ...deps, settings, tools, gate: new Gate(repos, settings, clock) };
 }
 
 export async function draftSchedule(
@@ -84,8 +84,8 @@ export async function draftSchedule(
   settings: object,
   document: ConfigDocument,
   chat: Chat,
-  parts: ScheduleParts,
-): Promise<Draft> {
+  deps: ScheduleDeps,
+): Promise<ScheduleDraft> {
   const path = ["schedules", name];
   const spec = parseAt(
     path,
@@ -93,9 +93,9 @@ export async function draftSchedule(
     specSchema,
     document,
   );
-  const asking = { authorId: chat.personId ?? 0, isOwner: true, chat, thread: "", at: parts.clock.now() };
+  const asking = { authorId: chat.personId ?? 0, isOwner: true, chat, thread: "", at: deps.clock.now() };
   try {
-    const draft = await draftOf(await define(spec, {}, asking, parts), undefined, asking, parts);
+    const draft = await draftOf(await define(spec, {}, asking, deps), undefined, asking, deps);
     const denied = draft.needs.find(({ ruledOut }) => ruledOut);
     if (denied)
       throw new Refusal(`would need ${denied.scope}, which a rule denies. \`foyer rules\` lists them.`);
@@ -106,13 +106,13 @@ export async function draftSchedule(
 }
 
 /** A text's further lines are indented, so that none can pass for one of the facts. */
-export function draftInWords({ definition, needs }: Draft, parts: ScheduleParts): string {
+export function draftInWords({ definition, needs }: ScheduleDraft, deps: ScheduleDeps): string {
   const indented = (text: string): string => text.replaceAll("\n", "\n    ");
   const allowed = needs.map(({ scope, resource, grant = resource, alwaysAsk }) => {
     const what = indented(/^\*?$/.test(grant) ? scope : `${scope} on ${grant}`);
     return alwaysAsk ? `- Gets the rule: allow ${what}` : `- May use, with no rule of its own: ${what}`;
   });
-  return [String(inFull({ ...definition, allow: [] }, parts, indented)), ...allowed].join("\n");
+  return [String(inFull({ ...definition, allow: [] }, deps, indented)), ...allowed].join("\n");
 }
 
 /** What an edit changes. Pausing and running leave it as it is. */

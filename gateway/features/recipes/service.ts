@@ -3,15 +3,15 @@ import { Installations } from "./installed.ts";
 import { say } from "./phrases.ts";
 
 /** Takes back what a crash left half installed or half removed. Await it before anything runs. */
-export async function recoverRecipes(parts: FeatureDeps): Promise<void> {
-  const { records, owners } = parts.basics;
-  const installations = new Installations(records.store);
+export async function recoverRecipes(deps: FeatureDeps): Promise<void> {
+  const { repos, owners } = deps.context;
+  const installations = new Installations(repos.store);
   for (const installation of installations.all().filter(({ state }) => state !== "installed")) {
     const { workspace, name } = installation;
     try {
       const { takeBack } = await import("./removal.ts");
-      parts.runtime.skills.library.sweep(workspace);
-      await takeBack(installation, installations, parts);
+      deps.runtime.skills.library.sweep(workspace);
+      await takeBack(installation, installations, deps);
       owners.warn(
         say`Foyer stopped while it was installing or removing the recipe ${name}, so that is now removed.`,
       );

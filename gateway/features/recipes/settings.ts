@@ -3,7 +3,7 @@ import { isCollection, isMap, isNode, isSeq } from "yaml";
 import { z } from "zod";
 import type { ConfigDocument, Path } from "../../config/document.ts";
 import type { Filler } from "./filling.ts";
-import { fingerprint, type Piece, type Standing, standingOf } from "./installed.ts";
+import { fingerprint, type Piece, type PieceState, standingOf } from "./installed.ts";
 import { type Manifest, SECTION_KEYS, SECTIONS, type Section } from "./manifest.ts";
 
 const entries = z.record(z.string(), z.record(z.string(), z.unknown())).catch({});
@@ -75,7 +75,7 @@ export function keyOf(written: Written, section: Section, name: string): string 
 }
 
 /** Finds an installed recipe's pieces in the file as it is now, and takes them out. */
-export class Traces {
+export class InstalledEntries {
   private readonly written: Written;
   private readonly rules: { node: unknown; hash: string; mark: string | undefined }[];
   private readonly claimed = new Map<Piece, unknown>();
@@ -102,7 +102,7 @@ export class Traces {
     }
   }
 
-  standingOf(piece: Piece): Standing {
+  standingOf(piece: Piece): PieceState {
     if (piece.kind !== "rule") {
       const { section, key } = this.placeOf(piece) ?? {};
       return standingOf(piece, section && key && this.written[section][key]);
@@ -127,7 +127,7 @@ export class Traces {
     if (!hasComments) yaml.delete(key);
   }
 
-  private unclaimed(): Traces["rules"] {
+  private unclaimed(): InstalledEntries["rules"] {
     const taken = new Set(this.claimed.values());
     return this.rules.filter(({ node }) => !taken.has(node));
   }

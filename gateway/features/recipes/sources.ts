@@ -10,7 +10,7 @@ import {
   LITTER,
 } from "../../../runtime/capabilities/skills/bundle.ts";
 import { type Candidate, candidateOf } from "../../../runtime/capabilities/skills/sources/candidate.ts";
-import type { GitParts } from "../../../runtime/capabilities/skills/sources/git.ts";
+import type { GitDeps } from "../../../runtime/capabilities/skills/sources/git.ts";
 import { entryOf, type Provenance, takeFrom } from "../../../runtime/capabilities/skills/sources/source.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { SKILLS } from "../../../runtime/core/workspaces.ts";
@@ -70,7 +70,7 @@ export interface Hub extends Provenance {
 
 export class Sources {
   constructor(
-    private readonly git: GitParts,
+    private readonly git: GitDeps,
     private readonly home: string,
     private readonly configuredHub: () => string | undefined,
   ) {}

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { isoTime } from "../../../runtime/core/local-time.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import type { FeatureDeps } from "../../feature.ts";
 import { filesSchema, filesView } from "../skills/views.ts";
 import { choicesFor } from "./inputs.ts";
 import { type Installation, PIECE_KINDS, RECIPE_STATES } from "./installed.ts";
 import { INPUT_TYPES } from "./manifest.ts";
 import type { Preview } from "./recipes.ts";
-import { survey } from "./removal.ts";
+import { inspectPieces } from "./removal.ts";
 import type { Recipe } from "./sources.ts";
 
 export const pieceSchema = z.object({ kind: z.enum(PIECE_KINDS), name: z.string() });
@@ -65,7 +65,7 @@ export const installedSchema = aboutSchema.extend({
 export function previewView(
   { manifest, text, source, commit }: Recipe,
   { answers, plan }: Preview,
-  basics: Basics,
+  context: GatewayContext,
 ): z.infer<typeof previewSchema> {
   return {
     name: manifest.name,
@@ -80,7 +80,7 @@ export function previewView(
       description: answer.description,
       required: !answer.optional && !answer.generate && answer.default === undefined,
       default: answer.default ?? null,
-      choices: choicesFor(answer, basics),
+      choices: choicesFor(answer, context),
       value: answer.type === "secret" ? null : answer.value,
       problem: answer.problem ?? null,
     })),
@@ -98,15 +98,15 @@ export function previewView(
 
 export async function installedView(
   installation: Installation,
-  parts: FeatureDeps,
+  deps: FeatureDeps,
 ): Promise<z.infer<typeof installedSchema>> {
   const { workspace, installedAt, pieces: _, ...about } = installation;
-  const standings = await survey(installation, parts);
+  const budgetStatuses = await inspectPieces(installation, deps);
   return {
     ...about,
     workspace_id: workspace,
     installed_at: isoTime(installedAt),
-    pieces: [...standings].map(([{ kind, name, id }, standing]) => ({
+    pieces: [...budgetStatuses].map(([{ kind, name, id }, standing]) => ({
       kind,
       name,
       standing,

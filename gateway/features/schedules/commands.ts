@@ -2,7 +2,7 @@ import { KINDS } from "../../../runtime/capabilities/schedules/definition.ts";
 import { MAX_TEXT_LENGTH, type Spec } from "../../../runtime/capabilities/schedules/spec.ts";
 import { ORDERS } from "../../../runtime/capabilities/schedules/tools/managing.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { lines, type Words } from "../../../runtime/core/language/phrase.ts";
+import { type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import { grouped } from "../../../runtime/core/text.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
@@ -27,16 +27,16 @@ const HELP = lines(
   "- `!schedules show|pause|resume|run|delete ID`",
 );
 
-export function scheduleCommands({ records, scheduling }: Runtime): Command[] {
-  function remind([sentence]: readonly string[], invocation: Invocation): Words | undefined {
+export function scheduleCommands({ repos, scheduling }: Runtime): Command[] {
+  function remind([sentence]: readonly string[], invocation: Invocation): LocalizedText | undefined {
     if (!sentence) return say`Say when and what, as in \`!remind in 20 minutes to stretch\`.`;
-    return typeCall(records, invocation, "schedule_remind", { sentence: withinLimit(sentence) });
+    return typeCall(repos, invocation, "schedule_remind", { sentence: withinLimit(sentence) });
   }
 
-  function manage([typed = ""]: readonly string[], invocation: Invocation): Words | undefined {
+  function manage([typed = ""]: readonly string[], invocation: Invocation): LocalizedText | undefined {
     const [, word = "", rest = ""] = /^([a-z]*)\s*(.*)$/is.exec(withinLimit(typed)) ?? [];
     const verb = SYNONYMS[word.toLowerCase()] ?? word.toLowerCase();
-    const call = (name: string, input: object): undefined => typeCall(records, invocation, name, input);
+    const call = (name: string, input: object): undefined => typeCall(repos, invocation, name, input);
     if (!verb && !rest) return call("schedule_list", {});
     if (verb === "add") {
       const spec = specIn(rest);
@@ -54,14 +54,14 @@ export function scheduleCommands({ records, scheduling }: Runtime): Command[] {
     return ORDERS.some((order) => order === verb) ? call("schedule_control", { id, order: verb }) : HELP;
   }
 
-  function digest([typed = ""]: readonly string[], invocation: Invocation): Words | undefined {
+  function digest([typed = ""]: readonly string[], invocation: Invocation): LocalizedText | undefined {
     const [period = "", count = "24", unit = "h"] = PERIOD.exec(withinLimit(typed)) ?? [];
     const hours = Number(count) * (/^[h小]/i.test(unit) ? 1 : 24);
     if (hours === 0 || hours > 31 * 24) return say`A digest goes back between an hour and 31 days.`;
     const chats = placesIn(typed.slice(period.length));
     if (!chats && invocation.chat.account !== null)
       return say`Name the groups, as in \`!digest 3d #eng, #support\`.`;
-    return typeCall(records, invocation, "chat_digest", { hours, chats });
+    return typeCall(repos, invocation, "chat_digest", { hours, chats });
   }
 
   return [

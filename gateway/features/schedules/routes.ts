@@ -7,12 +7,12 @@ import { type Spec, specSchema } from "../../../runtime/capabilities/schedules/s
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
 import { upcoming } from "../../../runtime/capabilities/schedules/time/timing.ts";
 import { readWhen, timezoneNamed } from "../../../runtime/capabilities/schedules/time/when.ts";
-import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { localize } from "../../../runtime/core/language/phrase.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { Forbidden, NotFound } from "../../http/failures.ts";
 import { callersChat } from "../../http/own-chat.ts";
-import { type Call, type Route, route } from "../../http/route.ts";
+import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { workspaceField } from "../../http/workspace-id.ts";
 import { say } from "./phrases.ts";
 import { runView, scheduleView, viewRun, viewSchedule } from "./views.ts";
@@ -29,11 +29,11 @@ const page = {
  * An owner's word is the approval, though a rule that denies something still wins. A member sees and controls
  * what they made, and makes or changes one by asking for it, which passes the gate.
  */
-export function scheduleRoutes(api: ApiParts): Route[] {
-  const parts = api.runtime.scheduling;
-  const { records, schedules, runs, clock } = parts;
+export function scheduleRoutes(api: ApiDeps): Route[] {
+  const deps = api.runtime.scheduling;
+  const { repos, schedules, runs, clock } = deps;
 
-  function find(id: number, { caller }: Call): Schedule {
+  function find(id: number, { caller }: RequestContext): Schedule {
     const schedule = schedules.find(id);
     if (schedule?.timing && (caller.isOwner || schedule.authorId === caller.token?.personId)) return schedule;
     throw new NotFound("There is no such schedule. `foyer schedules` lists them.");
@@ -42,18 +42,18 @@ export function scheduleRoutes(api: ApiParts): Route[] {
   async function put(
     spec: Spec,
     before: Schedule | undefined,
-    call: Call,
+    call: RequestContext,
     { workspace, resumes }: { workspace?: string | null; resumes?: boolean } = {},
   ): Promise<ScheduleView> {
     const { caller } = call;
-    const ofBefore = before && records.chats.get(before.chatId).workspace;
+    const ofBefore = before && repos.chats.get(before.chatId).workspace;
     const chat = await callersChat(caller, caller.token ? workspace : (ofBefore ?? workspace), api);
     const asking = { authorId: chat.personId ?? 0, isOwner: true, chat, thread: "", at: clock.now() };
     const draft = await draftOf(
-      await define(spec, before ?? {}, asking, parts),
+      await define(spec, before ?? {}, asking, deps),
       before,
       asking,
-      parts,
+      deps,
       resumes,
     );
     // Taking it over would move it to the caller's workspace, and so to other memory and files.
@@ -61,17 +61,17 @@ export function scheduleRoutes(api: ApiParts): Route[] {
       throw new Forbidden(
         `That schedule is in the workspace "${ofBefore}". To change it, sign in with \`foyer open\` on the server.`,
       );
-    return viewSchedule(await records.store.write(() => save(draft, caller.account, parts)), call, parts);
+    return viewSchedule(await repos.store.write(() => save(draft, caller.account, deps)), call, deps);
   }
 
-  function change(id: number, order: typeof pause, call: Call): Promise<ScheduleView> {
-    return records.store.write(() => {
-      order(find(id, call), parts);
-      return viewSchedule(find(id, call), call, parts);
+  function change(id: number, order: typeof pause, call: RequestContext): Promise<ScheduleView> {
+    return repos.store.write(() => {
+      order(find(id, call), deps);
+      return viewSchedule(find(id, call), call, deps);
     });
   }
 
-  function resumeOrTakeOver(id: number, call: Call): Promise<ScheduleView> {
+  function resumeOrTakeOver(id: number, call: RequestContext): Promise<ScheduleView> {
     const schedule = find(id, call);
     if (!schedule.pauseReason) return change(id, resume, call);
     if (call.caller.isOwner) return put({}, schedule, call, { resumes: true });
@@ -83,10 +83,10 @@ export function scheduleRoutes(api: ApiParts): Route[] {
   function history(
     scheduleId: number | undefined,
     { limit, before }: { limit: number; before?: number },
-    call: Call,
+    call: RequestContext,
   ): z.infer<typeof runView>[] {
     if (scheduleId === undefined) return [];
-    return runs.latest(scheduleId, limit, before).map((run) => viewRun(run, call, parts));
+    return runs.latest(scheduleId, limit, before).map((run) => viewRun(run, call, deps));
   }
 
   return [
@@ -108,7 +108,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
             authorId: call.caller.isOwner ? undefined : call.caller.token?.personId,
             withFinished: finished,
           })
-          .map((schedule) => viewSchedule(schedule, call, parts)),
+          .map((schedule) => viewSchedule(schedule, call, deps)),
     }),
     route({
       name: "createSchedule",
@@ -134,11 +134,11 @@ export function scheduleRoutes(api: ApiParts): Route[] {
         const start = from ? Date.parse(from) : clock.now();
         const timing = await readWhen(
           when,
-          timezone ? timezoneNamed(timezone) : parts.settings().timezone,
+          timezone ? timezoneNamed(timezone) : deps.settings().timezone,
           start,
         );
         return {
-          rule: wordsIn(timingInWords(timing), language),
+          rule: localize(timingInWords(timing), language),
           next_runs: upcoming(timing, start, count).map(isoTime),
         };
       },
@@ -151,7 +151,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
       access: "person",
       input: named,
       output: scheduleView,
-      handle: ({ id }, call) => viewSchedule(find(id, call), call, parts),
+      handle: ({ id }, call) => viewSchedule(find(id, call), call, deps),
     }),
     route({
       name: "updateSchedule",
@@ -190,7 +190,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
       access: "person",
       input: named,
       output: z.object({ run_id: z.int() }),
-      handle: ({ id }, call) => records.store.write(() => ({ run_id: runNow(find(id, call), parts) })),
+      handle: ({ id }, call) => repos.store.write(() => ({ run_id: runNow(find(id, call), deps) })),
     }),
     route({
       name: "deleteSchedule",
@@ -201,7 +201,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
       input: named,
       output: z.object({ id: z.int() }),
       async handle({ id }, call) {
-        await records.store.write(() => remove(find(id, call), parts));
+        await repos.store.write(() => remove(find(id, call), deps));
         return { id };
       },
     }),
@@ -224,7 +224,7 @@ export function scheduleRoutes(api: ApiParts): Route[] {
       output: z.array(runView),
       handle({ name, ...input }, call) {
         const known = schedules.ofTrigger(name);
-        if (!known && !api.basics.config.current.triggers.some((trigger) => trigger.name === name))
+        if (!known && !api.context.config.current.triggers.some((trigger) => trigger.name === name))
           throw new NotFound("There is no such key under `triggers` in foyer.yaml.");
         return history(known?.id, input, call);
       },

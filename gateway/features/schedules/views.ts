@@ -1,17 +1,17 @@
 import { z } from "zod";
 import { KINDS } from "../../../runtime/capabilities/schedules/definition.ts";
-import type { ScheduleParts } from "../../../runtime/capabilities/schedules/parts.ts";
+import type { ScheduleDeps } from "../../../runtime/capabilities/schedules/deps.ts";
+import { nextRuns } from "../../../runtime/capabilities/schedules/describe.ts";
 import { hasFailed, RUN_STATES, type Run } from "../../../runtime/capabilities/schedules/runs.ts";
 import { SCHEDULE_STATES, type Schedule } from "../../../runtime/capabilities/schedules/schedules.ts";
-import { nextRuns } from "../../../runtime/capabilities/schedules/showing.ts";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
 import { asShownTo, isHiddenFrom } from "../../../runtime/capabilities/schedules/visibility.ts";
-import type { Spot } from "../../../runtime/core/chats/sessions.ts";
+import type { ThreadRef } from "../../../runtime/core/chats/sessions.ts";
 import { MINUTE_MS } from "../../../runtime/core/clock.ts";
-import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { localize } from "../../../runtime/core/language/phrase.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { Caller } from "../../http/caller.ts";
-import type { Call } from "../../http/route.ts";
+import type { RequestContext } from "../../http/route.ts";
 import { personView, viewsOf } from "../../http/views.ts";
 
 export const scheduleView = z.object({
@@ -68,30 +68,30 @@ export const runView = z.object({
 
 export function viewSchedule(
   whole: Schedule,
-  { caller, language }: Call,
-  parts: ScheduleParts,
+  { caller, language }: RequestContext,
+  deps: ScheduleDeps,
 ): z.infer<typeof scheduleView> {
-  const personId = parts.records.people.find(caller.account)?.personId;
-  const schedule = asShownTo(personId, whole, parts);
+  const personId = deps.repos.people.find(caller.account)?.personId;
+  const schedule = asShownTo(personId, whole, deps);
   const { id, name, state, pauseReason, timing, job, fallback, budget, graceMs } = schedule;
   return {
     id,
     name,
-    private: isHiddenFrom(personId, whole, parts),
+    private: isHiddenFrom(personId, whole, deps),
     state,
-    pause_reason: pauseReason && wordsIn(pauseReason, language),
-    rule: timing ? wordsIn(timingInWords(timing), language) : "",
+    pause_reason: pauseReason && localize(pauseReason, language),
+    rule: timing ? localize(timingInWords(timing), language) : "",
     cron: timing && "cron" in timing ? timing.cron : null,
-    timezone: timing?.timezone ?? parts.settings().timezone,
+    timezone: timing?.timezone ?? deps.settings().timezone,
     next_runs: nextRuns(schedule).map(isoTime),
     kind: job.kind,
     text: job.kind === "action" ? null : job.text,
     chats:
-      job.kind === "digest" ? job.chatIds.map((chatId) => addressAt({ chatId, thread: "" }, parts)) : null,
+      job.kind === "digest" ? job.chatIds.map((chatId) => addressAt({ chatId, thread: "" }, deps)) : null,
     action: job.kind === "action" ? [job.action, ...job.words] : null,
-    to: schedule.to.map((spot) => addressAt(spot, parts)),
-    to_titles: schedule.to.map((spot) => titleAt(spot, parts)),
-    fallback: fallback ? addressAt(fallback, parts) : null,
+    to: schedule.to.map((threadRef) => addressAt(threadRef, deps)),
+    to_titles: schedule.to.map((threadRef) => titleAt(threadRef, deps)),
+    fallback: fallback ? addressAt(fallback, deps) : null,
     allow: [...schedule.allow],
     file_in: schedule.fileIn ?? null,
     grace_minutes: graceMs === undefined ? null : graceMs / MINUTE_MS,
@@ -99,15 +99,15 @@ export function viewSchedule(
     agent: schedule.agent ?? null,
     tokens_per_day: budget?.tokensPerDay ?? null,
     usd_per_day: budget?.usdPerDay ?? null,
-    author: viewsOf(parts.records).person(schedule.authorId),
-    workspace_id: parts.records.chats.get(schedule.chatId).workspace,
+    author: viewsOf(deps.repos).person(schedule.authorId),
+    workspace_id: deps.repos.chats.get(schedule.chatId).workspace,
   };
 }
 
-export function viewRun(run: Run, { caller }: Call, parts: ScheduleParts): z.infer<typeof runView> {
+export function viewRun(run: Run, { caller }: RequestContext, deps: ScheduleDeps): z.infer<typeof runView> {
   const { id, state, dueAt, occurrences, startedAt, endedAt, problem } = run;
-  const personId = parts.records.people.find(caller.account)?.personId;
-  const isHidden = isHiddenFrom(personId, parts.schedules.get(run.scheduleId), parts);
+  const personId = deps.repos.people.find(caller.account)?.personId;
+  const isHidden = isHiddenFrom(personId, deps.schedules.get(run.scheduleId), deps);
   return {
     id,
     state,
@@ -116,28 +116,28 @@ export function viewRun(run: Run, { caller }: Call, parts: ScheduleParts): z.inf
     started_at: isoTime(startedAt),
     ended_at: endedAt === null ? null : isoTime(endedAt),
     problem: isHidden ? null : problem,
-    posts: parts.runs.postsOf(id).map((post) => ({
+    posts: deps.runs.postsOf(id).map((post) => ({
       outbox_id: post.id,
-      to: addressAt(post, parts),
-      to_title: titleAt(post, parts),
+      to: addressAt(post, deps),
+      to_title: titleAt(post, deps),
       state: hasFailed(post) ? "undelivered" : post.state === "sent" ? "delivered" : "waiting",
       problem: post.problem,
-      text: !isHidden && mayRead(caller, post, parts) ? post.text : "",
+      text: !isHidden && mayRead(caller, post, deps) ? post.text : "",
     })),
   };
 }
 
-function addressAt({ chatId, thread }: Spot, { records }: ScheduleParts): string {
-  const { account, address } = records.chats.get(chatId);
+function addressAt({ chatId, thread }: ThreadRef, { repos }: ScheduleDeps): string {
+  const { account, address } = repos.chats.get(chatId);
   return [account ?? address, thread].filter(Boolean).join(":");
 }
 
-function titleAt(spot: Spot, parts: ScheduleParts): string {
-  return parts.records.chats.get(spot.chatId).title || addressAt(spot, parts);
+function titleAt(threadRef: ThreadRef, deps: ScheduleDeps): string {
+  return deps.repos.chats.get(threadRef.chatId).title || addressAt(threadRef, deps);
 }
 
 /** Whoever signs in is one person, an owner too. */
-function mayRead({ account, device }: Caller, { chatId }: Spot, { records }: ScheduleParts): boolean {
-  const { personId } = records.chats.get(chatId);
-  return !device || personId === null || personId === records.people.find(account)?.personId;
+function mayRead({ account, device }: Caller, { chatId }: ThreadRef, { repos }: ScheduleDeps): boolean {
+  const { personId } = repos.chats.get(chatId);
+  return !device || personId === null || personId === repos.people.find(account)?.personId;
 }

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { ScheduleParts } from "../../../runtime/capabilities/schedules/parts.ts";
-import { type Arrival, receive } from "../../../runtime/capabilities/schedules/triggers.ts";
+import type { ScheduleDeps } from "../../../runtime/capabilities/schedules/deps.ts";
+import { receive, type WebhookDelivery } from "../../../runtime/capabilities/schedules/triggers.ts";
 import { HOUR_MS } from "../../../runtime/core/clock.ts";
 import { codeOf, Refusal } from "../../../runtime/core/errors.ts";
-import type { Words } from "../../../runtime/core/language/phrase.ts";
-import type { Basics } from "../../basics.ts";
-import type { Entrance } from "../../http/server.ts";
+import type { LocalizedText } from "../../../runtime/core/language/phrase.ts";
+import type { GatewayContext } from "../../context.ts";
+import type { HttpEndpoint } from "../../http/server.ts";
 import type { TriggerConfig } from "./config.ts";
 import { say } from "./phrases.ts";
 import { actionOf, filled, forModel, readPayload } from "./webhook-payload.ts";
@@ -17,7 +17,10 @@ const BODY_LIMIT = 1024 * 1024;
 type Hook = FastifyRequest<{ Params: { name: string }; Body: Buffer | undefined }>;
 
 /** `POST /hooks/NAME`. Nothing is parsed before it is proved, and nothing is answered before it is on disk. */
-export function hookEntrance({ records, config, owners, clock }: Basics, parts: ScheduleParts): Entrance {
+export function webhookEndpoint(
+  { repos, config, owners, clock }: GatewayContext,
+  deps: ScheduleDeps,
+): HttpEndpoint {
   const warnedAt = new Map<string, number>();
 
   function triggerOf({ params }: Hook): TriggerConfig | undefined {
@@ -25,12 +28,12 @@ export function hookEntrance({ records, config, owners, clock }: Basics, parts: 
   }
 
   /** The same answer for a name that does not exist, so that names cannot be found by trying. */
-  function turnAway(reply: FastifyReply): FastifyReply {
+  function refuseEntry(reply: FastifyReply): FastifyReply {
     return reply.code(401).send({ error: "No trigger of this name takes that signature or bearer secret." });
   }
 
   /** Its sender may never look at the answer. */
-  function warn({ name }: TriggerConfig, cause: Words): void {
+  function warn({ name }: TriggerConfig, cause: LocalizedText): void {
     if (clock.now() - (warnedAt.get(name) ?? 0) < HOUR_MS) return;
     warnedAt.set(name, clock.now());
     owners.warn(say`The trigger \`${name}\` is turning webhooks away. ${cause}`);
@@ -39,11 +42,11 @@ export function hookEntrance({ records, config, owners, clock }: Basics, parts: 
   async function take(request: Hook, reply: FastifyReply): Promise<FastifyReply> {
     const trigger = triggerOf(request);
     if (!trigger || !isGenuine(trigger, request.headers, request.body ?? Buffer.alloc(0)))
-      return turnAway(reply);
+      return refuseEntry(reply);
     try {
       const arrival = arrivalOf(request, trigger);
       if (!arrival) return reply.send({ status: "ignored" });
-      const status = await records.store.write(() => receive(trigger, arrival, parts));
+      const status = await repos.store.write(() => receive(trigger, arrival, deps));
       if (status !== "busy") return reply.code(status === "accepted" ? 202 : 200).send({ status });
     } catch (error) {
       if (error instanceof Refusal) warn(trigger, error.words);
@@ -66,7 +69,7 @@ export function hookEntrance({ records, config, owners, clock }: Basics, parts: 
       bodyLimit: BODY_LIMIT,
       async onRequest(request: Hook, reply) {
         const trigger = triggerOf(request);
-        if (!trigger || !mayBeGenuine(trigger, request.headers)) return turnAway(reply);
+        if (!trigger || !mayBeGenuine(trigger, request.headers)) return refuseEntry(reply);
       },
       errorHandler(error, _request, reply) {
         if (codeOf(error) !== "FST_ERR_CTP_BODY_TOO_LARGE") throw error;
@@ -78,7 +81,10 @@ export function hookEntrance({ records, config, owners, clock }: Basics, parts: 
 }
 
 /** Undefined for an event that the trigger is not for. */
-function arrivalOf({ headers, body = Buffer.alloc(0) }: Hook, trigger: TriggerConfig): Arrival | undefined {
+function arrivalOf(
+  { headers, body = Buffer.alloc(0) }: Hook,
+  trigger: TriggerConfig,
+): WebhookDelivery | undefined {
   const payload = readPayload(body, headers["content-type"] ?? "");
   const event =
     trigger.proof === "github" ? String(headers["x-github-event"] ?? "").slice(0, 100) : undefined;

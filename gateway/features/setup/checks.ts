@@ -5,11 +5,11 @@ import { sandboxProblem } from "../../../runtime/capabilities/shell/probe.ts";
 import { searchWeb } from "../../../runtime/capabilities/web/search.ts";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { blame, messageOf, Refusal } from "../../../runtime/core/errors.ts";
-import { mapWords } from "../../../runtime/core/language/phrase.ts";
+import { mapText } from "../../../runtime/core/language/phrase.ts";
 import { type ChannelConfig, refuseNewDuplicates } from "../../config/channels.ts";
 import type { Config } from "../../config/config.ts";
 import { Secrets } from "../../secrets.ts";
-import type { Draft } from "./draft.ts";
+import type { ConfigDraft } from "./draft.ts";
 
 export interface Checked {
   readonly id: string;
@@ -19,7 +19,7 @@ export interface Checked {
 
 const TIMEOUT_MS = 20 * SECOND_MS;
 
-export async function checkChannel(draft: Draft, id: string): Promise<Checked> {
+export async function checkChannel(draft: ConfigDraft, id: string): Promise<Checked> {
   const config = draft.config();
   const channel = config.channels.find((candidate) => candidate.id === id.toLowerCase());
   if (!channel) throw new Refusal(`There is no channel ${id}.`);
@@ -33,7 +33,7 @@ export async function checkChannel(draft: Draft, id: string): Promise<Checked> {
   return { id, text: `${platform.title} knows the bot as ${bot.name}.`, warnings: bot.warnings };
 }
 
-export async function checkSearch(draft: Draft): Promise<Checked> {
+export async function checkSearch(draft: ConfigDraft): Promise<Checked> {
   const config = draft.config();
   const { search } = config.web;
   if (!search) throw new Refusal("No search provider is set.");
@@ -44,7 +44,7 @@ export async function checkSearch(draft: Draft): Promise<Checked> {
 }
 
 /** Never fails: without a sandbox the shell is off, and all else works. */
-export async function checkSandbox(draft: Draft): Promise<Checked> {
+export async function checkSandbox(draft: ConfigDraft): Promise<Checked> {
   const problem = draft.config().shell.sandbox
     ? await sandboxProblem(draft.file.environment.PATH ?? "")
     : undefined;
@@ -65,6 +65,6 @@ function culpritOf(error: unknown, { platform, settings }: ChannelConfig): strin
 export function refusalOf(error: unknown, config: Config, key?: string): Refusal {
   const secrets = new Secrets();
   secrets.add(config.secrets);
-  const words = mapWords(error instanceof Refusal ? error.words : messageOf(error), secrets.redact);
+  const words = mapText(error instanceof Refusal ? error.words : messageOf(error), secrets.redact);
   return key ? blame(key, new Refusal(words)) : new Refusal(words);
 }

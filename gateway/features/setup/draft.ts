@@ -22,7 +22,7 @@ export type Section = "models" | "channels" | "agents";
 const PROVIDER_KEYS = ["preset", "api", "baseUrl", "apiKey", "headers", "extraBody"];
 
 /** Changes to the configuration, which can be tried before they are saved. Secrets go to `.env`. */
-export class Draft {
+export class ConfigDraft {
   /** Given the last two, it writes into an edit of the running configuration, which does the saving. */
   constructor(
     readonly file: ConfigFile,

@@ -2,5 +2,5 @@ import type { Feature } from "../../feature.ts";
 
 export const setup: Feature = {
   cli: async (program, context) => (await import("./cli/command.ts")).addSetupCommand(program, context),
-  open: async () => ({ routes: async (parts) => (await import("./routes/routes.ts")).setupRoutes(parts) }),
+  open: async () => ({ routes: async (deps) => (await import("./routes/routes.ts")).setupRoutes(deps) }),
 };

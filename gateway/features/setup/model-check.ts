@@ -26,7 +26,7 @@ import { LOCAL_OWNER } from "../../address.ts";
 import type { Config } from "../../config/config.ts";
 import { closest } from "../../config/problems.ts";
 import { type Checked, refusalOf } from "./checks.ts";
-import type { Draft } from "./draft.ts";
+import type { ConfigDraft } from "./draft.ts";
 import { say } from "./phrases.ts";
 
 const MODEL_KEYS = ["apiKey", "model", "baseUrl", "contextTokens"];
@@ -43,7 +43,7 @@ const RESULT = "The test's call arrived. Make no other.";
 
 /** A short conversation through the agent's own loop: a tool call, its result, an answer and a follow-up. */
 export async function checkModel(
-  draft: Draft,
+  draft: ConfigDraft,
   id: string,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Checked> {
@@ -85,7 +85,7 @@ export async function checkModel(
 }
 
 /** Empty where the provider has no list, or cannot be reached: a model can be named without it. */
-export async function providerModels(draft: Draft, id: string): Promise<ListedModel[]> {
+export async function providerModels(draft: ConfigDraft, id: string): Promise<ListedModel[]> {
   const model = modelIn(draft.config(), id);
   const listing = listModels(model, await openFetch(model.proxy), AbortSignal.timeout(LIST_TIMEOUT_MS));
   return (await listing.catch(() => [])).toSorted((a, b) => a.id.localeCompare(b.id));
@@ -154,7 +154,7 @@ async function converse(agent: BuiltinAgent, request: Request, signal: AbortSign
 }
 
 /** What an owner's direct chat would be sent. A runtime on a scratch home says it, so that the real one stays as it is. */
-function realRequest({ file: { home, environment } }: Draft, config: Config): Request {
+function realRequest({ file: { home, environment } }: ConfigDraft, config: Config): Request {
   const scratch = mkdtempSync(join(tmpdir(), "foyer-check-"));
   const instructions = join("workspaces", DEFAULT_WORKSPACE, "AGENTS.md");
   const unused = (): never => {
@@ -163,7 +163,7 @@ function realRequest({ file: { home, environment } }: Draft, config: Config): Re
   try {
     if (existsSync(join(home.root, instructions)))
       cpSync(join(home.root, instructions), join(scratch, instructions), { dereference: true });
-    const { records, workspaces, tools, advisers } = openRuntime({
+    const { repos, workspaces, tools, contextProviders } = openRuntime({
       home: scratch,
       path: environment.PATH ?? "",
       version: "",
@@ -182,11 +182,11 @@ function realRequest({ file: { home, environment } }: Draft, config: Config): Re
     });
     try {
       return {
-        instructions: instructionsFor(OWNERS_CHAT, workspaces, advisers),
+        instructions: instructionsFor(OWNERS_CHAT, workspaces, contextProviders),
         tools: specsIn(OWNERS_CHAT, tools),
       };
     } finally {
-      records.store.close();
+      repos.store.close();
     }
   } finally {
     rmSync(scratch, { recursive: true, force: true });

@@ -5,7 +5,7 @@ import { MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { blame, Refusal } from "../../../runtime/core/errors.ts";
 import type { Config } from "../../config/config.ts";
 import { refusalOf } from "./checks.ts";
-import type { Draft, Values } from "./draft.ts";
+import type { ConfigDraft, Values } from "./draft.ts";
 
 const PATIENCE_MS = 10 * MINUTE_MS;
 
@@ -21,7 +21,7 @@ export async function scanChannel(
   { id, type, values }: ScanRequest,
   scanner: Scanner,
   signal: AbortSignal = new AbortController().signal,
-): Promise<(draft: Draft) => void> {
+): Promise<(draft: ConfigDraft) => void> {
   const existing = config.channels.find(
     (channel) => channel.id === id.toLowerCase() && channel.type === type,
   );

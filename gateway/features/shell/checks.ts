@@ -1,9 +1,9 @@
 import { whyUnsandboxed } from "../../../runtime/capabilities/documents/worker/launch.ts";
 import { sandboxProblem } from "../../../runtime/capabilities/shell/probe.ts";
 import { shorten } from "../../../runtime/core/text.ts";
-import { allows, type Check, failed, type Patient, warning } from "../../operations/doctor/check.ts";
+import { allows, type Check, type CheckContext, failed, warning } from "../../operations/doctor/check.ts";
 
-export function sandboxChecks({ home, config, environment }: Patient): Check[] {
+export function sandboxChecks({ home, config, environment }: CheckContext): Check[] {
   if (!config.shell.sandbox) return [];
   const level = allows(config, "shell.run") ? failed : warning;
   return [

@@ -1,6 +1,6 @@
 import { literal } from "../../../formatters/literal.ts";
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
-import { lines, type Words } from "../../../runtime/core/language/phrase.ts";
+import { type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import { shorten } from "../../../runtime/core/text.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
@@ -10,7 +10,7 @@ const MAX_LISTED = 50;
 const DESCRIPTION_LENGTH = 150;
 
 export function skillCommands({ skills: { library } }: Runtime): Command[] {
-  function list(_words: unknown, { chat, role }: Invocation): Words {
+  function list(_words: unknown, { chat, role }: Invocation): LocalizedText {
     const skills = library.seenBy(chat);
     const isPrivate = role === "owner" && !isGroup(chat);
     const broken = isPrivate ? library.list(chat.workspace).filter(({ problem }) => problem) : [];

@@ -4,6 +4,6 @@ export const skills: Feature = {
   cli: async (program) => (await import("./cli.ts")).addSkillCommands(program),
   open: async ({ runtime }) => ({
     commands: (await import("./commands.ts")).skillCommands(runtime),
-    routes: async (parts) => (await import("./routes.ts")).skillRoutes(parts),
+    routes: async (deps) => (await import("./routes.ts")).skillRoutes(deps),
   }),
 };

@@ -7,7 +7,7 @@ import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import type { ToolOutcome } from "../../../runtime/core/turns/transcript.ts";
 import { LOCAL_OWNER } from "../../address.ts";
 import { readAddress } from "../../config/addresses.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { addressSchema } from "../../http/addresses.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, NotFound } from "../../http/failures.ts";
@@ -37,12 +37,12 @@ const sourceInput = z.strictObject({
   workspace_id: workspaceField,
 });
 
-export function skillRoutes(parts: ApiParts): Route[] {
-  const { basics, runtime } = parts;
+export function skillRoutes(deps: ApiDeps): Route[] {
+  const { context, runtime } = deps;
   const { library } = runtime.skills;
 
   function skillNamed({ name, workspace_id }: z.infer<typeof named>): Skill {
-    const workspace = workspaceNamed(workspace_id, basics);
+    const workspace = workspaceNamed(workspace_id, context);
     const skill = library.find(workspace, name) ?? library.find(workspace, name.toLowerCase());
     if (!skill)
       throw new NotFound(
@@ -53,8 +53,8 @@ export function skillRoutes(parts: ApiParts): Route[] {
 
   function chatNamed(typed: string): string {
     if ([INTERNAL, LOCAL_OWNER].includes(typed.toLowerCase())) return typed.toLowerCase();
-    const { roster, channels } = basics.config.current;
-    const { chats, people } = basics.records;
+    const { roster, channels } = context.config.current;
+    const { chats, people } = context.repos;
     const { address, thread } = readAddress(typed, channels);
     if (thread) throw new Refusal(`A skill is given to a whole chat, not to a thread. Use ${address}.`);
     if (
@@ -79,12 +79,12 @@ export function skillRoutes(parts: ApiParts): Route[] {
     name: string,
     facts: object,
   ): Promise<(outcome: ToolOutcome) => Promise<void>> {
-    const { store, turns, audit } = basics.records;
-    const chat = await callersChat(caller, undefined, parts);
+    const { store, turns, audit } = context.repos;
+    const chat = await callersChat(caller, undefined, deps);
     const call = { id: "api", name: "skill_install", input: JSON.stringify(facts) };
     const id = await store.write(() => {
       const turn = turns.recordDone({
-        ...parts.callerTurns.requestOf(caller, chat),
+        ...deps.callerTurns.requestOf(caller, chat),
         work: { kind: "call", call },
       });
       const subject = { tool: call.name, arguments: call.input, needs: [skillNeed(name)] };
@@ -101,7 +101,7 @@ export function skillRoutes(parts: ApiParts): Route[] {
       path: "/api/v1/skills",
       input: z.strictObject({ workspace_id: workspaceField }),
       output: z.array(skillSchema),
-      handle: ({ workspace_id }) => library.list(workspaceNamed(workspace_id, basics)).map(skillView),
+      handle: ({ workspace_id }) => library.list(workspaceNamed(workspace_id, context)).map(skillView),
     }),
     route({
       name: "previewSkill",
@@ -118,7 +118,7 @@ export function skillRoutes(parts: ApiParts): Route[] {
       }),
       carriesFiles: true,
       async handle(input, { signal }) {
-        const workspace = workspaceNamed(input.workspace_id, basics);
+        const workspace = workspaceNamed(input.workspace_id, context);
         const candidate = await inspect(input, signal);
         const { name, description, warnings, source, commit, sha256 } = candidate;
         const replaces = library.find(workspace, name) !== undefined;
@@ -141,7 +141,7 @@ export function skillRoutes(parts: ApiParts): Route[] {
       output: skillSchema,
       carriesFiles: true,
       async handle(input, { signal, caller }) {
-        const workspace = workspaceNamed(input.workspace_id, basics);
+        const workspace = workspaceNamed(input.workspace_id, context);
         const chats = input.chats?.map(chatNamed);
         const candidate = await inspect(input, signal);
         if (candidate.sha256 !== input.sha256)

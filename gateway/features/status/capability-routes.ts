@@ -2,7 +2,7 @@ import { z } from "zod";
 import { DEFAULT_WORKSPACE } from "../../../runtime/core/chats/chats.ts";
 import { reaches, type Token } from "../../../runtime/core/people/tokens.ts";
 import { isListed, specOf, TOOL_CALL } from "../../../runtime/core/tools/registry.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { type Route, route } from "../../http/route.ts";
 import { integrationCapabilities, integrationCapability } from "../integrations/views.ts";
 
@@ -26,9 +26,9 @@ const skillCapability = z.object({
 });
 
 export function capabilityRoutes({
-  basics: { records, config },
+  context: { repos, config },
   runtime: { tools, skills, integrations },
-}: ApiParts): Route[] {
+}: ApiDeps): Route[] {
   function toolCapabilities(): z.infer<typeof toolCapability>[] {
     const all = tools
       .all()
@@ -55,7 +55,7 @@ export function capabilityRoutes({
   }
 
   function reachedBy(token: Token): (z.infer<typeof toolCapability> | z.infer<typeof skillCapability>)[] {
-    const chat = records.chats.get(token.chatId);
+    const chat = repos.chats.get(token.chatId);
     const seen = skills.library.seenBy(chat).map(({ name }) => `${chat.workspace}/${name}`);
     return [
       ...toolCapabilities().filter(({ scope }) => scope === null || reaches(token, scope)),
@@ -80,7 +80,7 @@ export function capabilityRoutes({
           : [
               ...toolCapabilities(),
               ...skillCapabilities(),
-              ...integrationCapabilities(config.current.mcp, account, integrations, records),
+              ...integrationCapabilities(config.current.mcp, account, integrations, repos),
             ],
     }),
   ];

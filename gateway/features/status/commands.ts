@@ -1,9 +1,9 @@
 import { NO_MODEL } from "../../../runtime/core/agents/builtin/agent.ts";
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
-import { joined, lines, type Words } from "../../../runtime/core/language/phrase.ts";
+import { joined, type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import { choiceAt } from "../../../runtime/core/turns/model-choice.ts";
 import { DECISION } from "../../../runtime/core/turns/waits.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
 import { problemText } from "../../labels.ts";
 import type { Status } from "../../status.ts";
@@ -18,13 +18,13 @@ const STATES = {
   stopped: say`stopped.`,
 };
 
-export function statusCommand({ records, config }: Basics, readStatus: () => Status): Command {
-  function aboutHere({ chat, spot, account, role }: Invocation): Words {
-    const { agent, model } = choiceAt(spot, records, config.current);
-    const parked = records.waits.pendingIn(chat.id);
+export function statusCommand({ repos, config }: GatewayContext, readStatus: () => Status): Command {
+  function aboutHere({ chat, threadRef, account, role }: Invocation): LocalizedText {
+    const { agent, model } = choiceAt(threadRef, repos, config.current);
+    const parked = repos.waits.pendingIn(chat.id);
     const asked = parked.flatMap(({ id, kind }) => (kind === DECISION ? id : []));
     const signIns = parked.length - asked.length;
-    const open = records.turns.open().filter((turn) => turn.chatId === chat.id).length;
+    const open = repos.turns.open().filter((turn) => turn.chatId === chat.id).length;
     const kind = chat.external ? say`external` : say`internal`;
     return lines(
       say`- You: ${ROLES[role]} (\`${account}\`)`,
@@ -48,7 +48,7 @@ export function statusCommand({ records, config }: Basics, readStatus: () => Sta
   };
 }
 
-function aboutInstallation({ version, channels, undelivered, requests, problems }: Status): Words {
+function aboutInstallation({ version, channels, undelivered, requests, problems }: Status): LocalizedText {
   return lines(
     "",
     `**Foyer ${version}**`,

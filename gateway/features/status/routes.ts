@@ -3,7 +3,7 @@ import { isGroup } from "../../../runtime/core/chats/chats.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { OutboxItem } from "../../../runtime/core/outbox/outbox.ts";
 import { shorten } from "../../../runtime/core/text.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { NotFound } from "../../http/failures.ts";
 import { type Route, route } from "../../http/route.ts";
@@ -23,13 +23,13 @@ const undeliveredSchema = z.object({
   created_at: z.iso.datetime(),
 });
 
-export function statusRoutes({ basics: { records }, status }: ApiParts): Route[] {
+export function statusRoutes({ context: { repos }, status }: ApiDeps): Route[] {
   function describe(item: OutboxItem, caller: Caller): z.infer<typeof undeliveredSchema> {
-    const chat = records.chats.get(item.chatId);
-    const maySee = isGroup(chat) || records.people.linkedWith(caller.account).includes(chat.account ?? "");
+    const chat = repos.chats.get(item.chatId);
+    const maySee = isGroup(chat) || repos.people.linkedWith(caller.account).includes(chat.account ?? "");
     return {
       id: item.id,
-      chat: viewsOf(records).chat(item),
+      chat: viewsOf(repos).chat(item),
       problem: item.problem ?? "",
       excerpt: maySee ? shorten(item.text, EXCERPT_LENGTH) : null,
       created_at: isoTime(item.createdAt),
@@ -37,7 +37,7 @@ export function statusRoutes({ basics: { records }, status }: ApiParts): Route[]
   }
 
   async function resolve(id: number, state: "waiting" | "dismissed"): Promise<{ id: number }> {
-    const isKnown = await records.store.write(() => records.outbox.resolve(id, state));
+    const isKnown = await repos.store.write(() => repos.outbox.resolve(id, state));
     if (!isKnown) throw new NotFound(`No undelivered message has the id ${id}. \`foyer outbox\` lists them.`);
     return { id };
   }
@@ -64,11 +64,11 @@ export function statusRoutes({ basics: { records }, status }: ApiParts): Route[]
       }),
       handle: ({ limit }, { caller }) => ({
         waiting: status().waiting.map(({ chat: address, count, problem }) => ({
-          chat: { address, title: records.chats.find(address)?.title ?? "", thread: null },
+          chat: { address, title: repos.chats.find(address)?.title ?? "", thread: null },
           count,
           problem: problem && inPageWords(problem),
         })),
-        undelivered: records.outbox.undelivered(limit).map((item) => describe(item, caller)),
+        undelivered: repos.outbox.undelivered(limit).map((item) => describe(item, caller)),
       }),
     }),
     route({

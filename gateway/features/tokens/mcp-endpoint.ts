@@ -2,13 +2,13 @@ import type { FastifyRequest } from "fastify";
 import { isProgram, type Token } from "../../../runtime/core/people/tokens.ts";
 import type { Identify } from "../../http/caller.ts";
 import { Forbidden } from "../../http/failures.ts";
-import type { Entrance } from "../../http/server.ts";
-import type { ServingParts } from "./mcp-tools.ts";
+import type { HttpEndpoint } from "../../http/server.ts";
+import type { McpServerDeps } from "./mcp-tools.ts";
 
 const LOOPBACK_ORIGIN = /^https?:\/\/(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
 /** `/mcp`, over Streamable HTTP. It has no sessions, so a request has the rights of its own token and no others. */
-export function mcpEntrance(identify: Identify, parts: ServingParts): Entrance {
+export function mcpEndpoint(identify: Identify, deps: McpServerDeps): HttpEndpoint {
   async function tokenOf({ headers: { origin, authorization } }: FastifyRequest): Promise<Token> {
     // Only browsers send one.
     if (origin !== undefined && !LOOPBACK_ORIGIN.test(origin))
@@ -35,7 +35,7 @@ export function mcpEntrance(identify: Identify, parts: ServingParts): Entrance {
       }
       const signal = signalOf(reply);
       const { answer } = await import("./mcp-server.ts");
-      return answer(await tokenOf(request), asWebRequest(request), signal, parts);
+      return answer(await tokenOf(request), asWebRequest(request), signal, deps);
     });
   };
 }

@@ -12,7 +12,7 @@ import type { Token } from "../../../runtime/core/people/tokens.ts";
 import { StorageError } from "../../../runtime/core/store/store.ts";
 import { Unavailable } from "../../http/failures.ts";
 import { VERSION } from "../../version.ts";
-import { callTool, failure, isServed, listTools, type ServingParts } from "./mcp-tools.ts";
+import { callTool, failure, isServed, listTools, type McpServerDeps } from "./mcp-tools.ts";
 
 const INSTRUCTIONS =
   "Foyer is a team's assistant. These tools act as one person, and “this chat” is that person's own chats or one group. " +
@@ -26,7 +26,7 @@ export async function answer(
   token: Token,
   request: Request,
   signal: AbortSignal,
-  parts: ServingParts,
+  deps: McpServerDeps,
 ): Promise<Response> {
   const server = new Server(
     { name: "foyer", version: VERSION },
@@ -34,16 +34,16 @@ export async function answer(
   );
   // It could reach only a request of its own batch, whose answer the transport would then wait for in vain.
   server.removeNotificationHandler("notifications/cancelled");
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(token, parts) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(token, deps) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input = {} } }) => {
-    if (!isServed(name, parts))
+    if (!isServed(name, deps))
       throw new McpError(ErrorCode.InvalidParams, "There is no such tool here. tools/list has them all.");
     try {
-      return await callTool(token, { name, input }, signal, parts);
+      return await callTool(token, { name, input }, signal, deps);
     } catch (error) {
       if ([Refusal, Unavailable, StorageError].some((kind) => error instanceof kind))
         return failure(messageOf(error));
-      parts.basics.owners.reportFault(error, "serving /mcp");
+      deps.context.owners.reportFault(error, "serving /mcp");
       return failure(
         "Something went wrong inside Foyer. Try again, and tell an owner if it keeps happening.",
       );

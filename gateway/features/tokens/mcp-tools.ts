@@ -3,13 +3,13 @@ import { z } from "zod";
 import { reaches, type Token } from "../../../runtime/core/people/tokens.ts";
 import { isSetUp, specOf, type ToolRegistry } from "../../../runtime/core/tools/registry.ts";
 import type { Tool } from "../../../runtime/core/tools/tool.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import type { CallerTurns } from "../../http/caller-turns.ts";
 import { type TurnResult, turnResult } from "../../http/turn-result.ts";
 import { approvalOf, MAX_WAIT_SECONDS, untilOver } from "../../http/waiting.ts";
 
-export interface ServingParts {
-  readonly basics: Basics;
+export interface McpServerDeps {
+  readonly context: GatewayContext;
   readonly callerTurns: CallerTurns;
   readonly tools: ToolRegistry;
 }
@@ -31,12 +31,12 @@ function isOwn({ scope }: Tool): boolean {
 }
 
 /** Also one that the token does not reach: that is for the gate to deny, and to audit. */
-export function isServed(name: string, { tools }: ServingParts): boolean {
+export function isServed(name: string, { tools }: McpServerDeps): boolean {
   const tool = tools.find(name);
   return name === APPROVAL_WAIT.name || (tool !== undefined && isOwn(tool));
 }
 
-export function listTools(token: Token, { tools }: ServingParts): McpTool[] {
+export function listTools(token: Token, { tools }: McpServerDeps): McpTool[] {
   const reached = tools.all().filter((tool) => isOwn(tool) && isSetUp(tool) && reaches(token, tool.scope));
   return [...reached, APPROVAL_WAIT].map((tool) => {
     const spec = specOf(tool);
@@ -49,12 +49,12 @@ export async function callTool(
   token: Token,
   call: { name: string; input: unknown },
   signal: AbortSignal,
-  parts: ServingParts,
+  deps: McpServerDeps,
 ): Promise<CallToolResult> {
-  if (call.name === APPROVAL_WAIT.name) return waitForApproval(token, call.input, signal, parts);
+  if (call.name === APPROVAL_WAIT.name) return waitForApproval(token, call.input, signal, deps);
   const caller = { account: token.account, isOwner: false, token };
   return answerOf(
-    await parts.callerTurns.call(caller, parts.basics.records.chats.get(token.chatId), call, signal),
+    await deps.callerTurns.call(caller, deps.context.repos.chats.get(token.chatId), call, signal),
   );
 }
 
@@ -62,18 +62,18 @@ async function waitForApproval(
   token: Token,
   written: unknown,
   signal: AbortSignal,
-  { basics }: ServingParts,
+  { context }: McpServerDeps,
 ): Promise<CallToolResult> {
-  const { records } = basics;
+  const { repos } = context;
   const input = APPROVAL_WAIT.input.safeParse(written);
   if (!input.success) return failure(`Invalid arguments:\n${z.prettifyError(input.error)}`);
 
-  const asked = approvalOf(token, input.data.approval_id, records);
-  const { id, state, continuationId } = await untilOver(asked, input.data.seconds, signal, basics);
+  const asked = approvalOf(token, input.data.approval_id, repos);
+  const { id, state, continuationId } = await untilOver(asked, input.data.seconds, signal, context);
   if (state === "pending") return pending(id);
   if (state !== "approved" || continuationId === null)
     return failure(`Not run: approval ${id} is ${state}. Do not look for a way round it.`);
-  const result = turnResult(records, records.turns.get(continuationId));
+  const result = turnResult(repos, repos.turns.get(continuationId));
   return result ? answerOf(result) : pending(id, "is approved, and still running");
 }
 

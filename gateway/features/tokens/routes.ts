@@ -8,7 +8,7 @@ import { LOCAL_OWNER } from "../../address.ts";
 import { scope } from "../../config/permissions.ts";
 import { name as nameSchema } from "../../config/values.ts";
 import { findDestination } from "../../destinations.ts";
-import type { ApiParts } from "../../feature.ts";
+import type { ApiDeps } from "../../feature.ts";
 import { accountNamed, addressSchema } from "../../http/addresses.ts";
 import { Conflict, NotFound } from "../../http/failures.ts";
 import { ownChat } from "../../http/own-chat.ts";
@@ -52,9 +52,9 @@ const tokenSchema = z.object({
   last_used_at: time.nullable(),
 });
 
-export function tokenRoutes(parts: ApiParts): Route[] {
-  const { basics, revocations } = parts;
-  const { store, tokens, people, chats } = basics.records;
+export function tokenRoutes(deps: ApiDeps): Route[] {
+  const { context, revocations } = deps;
+  const { store, tokens, people, chats } = context.repos;
 
   function describe(token: Token): z.infer<typeof tokenSchema> {
     const chat = chats.get(token.chatId);
@@ -72,7 +72,7 @@ export function tokenRoutes(parts: ApiParts): Route[] {
   }
 
   function groupOf(typed: string): Chat {
-    const { chat, thread } = findDestination(typed.trim(), basics);
+    const { chat, thread } = findDestination(typed.trim(), context);
     if (!isGroup(chat) || thread) throw new Refusal("group: must be a whole group. A person goes in `who`.");
     return chat;
   }
@@ -85,17 +85,17 @@ export function tokenRoutes(parts: ApiParts): Route[] {
       throw new Conflict(`There is a token "${name}" already. Revoke it, or choose another name.`);
     if (namesake) revocations.ofTokens(({ id }) => id === namesake.id);
 
-    const account = accountNamed(input.who, parts);
-    const direct = terminal ?? (people.roleOf(account) && basics.owners.directChat(account));
+    const account = accountNamed(input.who, deps);
+    const direct = terminal ?? (people.roleOf(account) && context.owners.directChat(account));
     if (!direct)
       throw new Refusal(`who: ${account} is neither an owner nor a member. \`foyer people\` lists them.`);
     const chat = input.group == null ? direct : groupOf(input.group);
-    if (input.workspace_id && workspaceNamed(input.workspace_id, basics) !== chat.workspace) {
+    if (input.workspace_id && workspaceNamed(input.workspace_id, context) !== chat.workspace) {
       throw new Refusal(
         `workspace_id: that chat is in "${chat.workspace}", and so are its tokens. \`foyer workspaces bind\` moves it.`,
       );
     }
-    const expiresAt = days ? basics.clock.now() + days * DAY_MS : null;
+    const expiresAt = days ? context.clock.now() + days * DAY_MS : null;
     return tokens.create({ name, account, chatId: chat.id, scopes: [...new Set(scopes)], expiresAt });
   }
 
@@ -118,7 +118,7 @@ export function tokenRoutes(parts: ApiParts): Route[] {
       output: tokenSchema.extend({ secret: z.string().describe("It is given only this once") }),
       async handle(given, { caller }) {
         const input = { ...given, who: given.who ?? caller.account };
-        const terminal = input.who === LOCAL_OWNER ? await ownChat(input.workspace_id, parts) : undefined;
+        const terminal = input.who === LOCAL_OWNER ? await ownChat(input.workspace_id, deps) : undefined;
         const { token, secret } = await store.write(() => create(input, terminal));
         return { ...describe(token), secret };
       },

@@ -1,8 +1,8 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Runtime } from "../../../runtime/runtime.ts";
-import type { Basics } from "../../basics.ts";
 import { readFile } from "../../config/home.ts";
+import type { GatewayContext } from "../../context.ts";
 import { say } from "./phrases.ts";
 
 /** A repair leaves this file in the home, with what was lost. */
@@ -20,18 +20,18 @@ export class DamageWatch {
   private isStopped = false;
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly runtime: Runtime,
   ) {
-    basics.records.store.on("damaged", this.notice);
+    context.repos.store.on("damaged", this.notice);
   }
 
   /** At the first start after a repair, the owners hear what it could not save. */
   tellOfRepair(): void {
-    const note = join(this.basics.config.home.root, REPAIRED_NOTE);
+    const note = join(this.context.config.home.root, REPAIRED_NOTE);
     if (!existsSync(note)) return;
     const lost = readFile(note);
-    this.basics.owners.warn(
+    this.context.owners.warn(
       lost
         ? say`Foyer's database was repaired. Some records could not be saved: ${lost}. Memory and files are untouched. Check that people and groups still have the access that they should, with \`foyer people\` and \`foyer chats\`.`
         : say`Foyer's database was repaired, and nothing was lost.`,
@@ -43,7 +43,7 @@ export class DamageWatch {
     if (this.problem) return;
     this.problem = String(DAMAGED);
     // Not at once, since the query that found the damage may be inside a write.
-    this.running = this.running.then(() => this.mend());
+    this.running = this.running.then(() => this.repair());
   };
 
   stop(): Promise<void> {
@@ -51,24 +51,24 @@ export class DamageWatch {
     return this.running;
   }
 
-  private mend(): void {
+  private repair(): void {
     if (this.isStopped) return;
-    const { records, owners, log } = this.basics;
-    let isMended = false;
+    const { repos, owners, log } = this.context;
+    let isRepaired = false;
     try {
-      isMended = records.store.mendSearchIndexes();
+      isRepaired = repos.store.repairSearchIndexes();
     } catch (err) {
       log.warn({ err }, "The database could not be mended while Foyer runs.");
     }
-    if (isMended) this.problem = undefined;
+    if (isRepaired) this.problem = undefined;
     else owners.warn(DAMAGED);
 
     // An index may have been emptied either way. A stop does not wait, since indexing goes on after the next start.
     const { memory, recall } = this.runtime;
     Promise.all([memory.purge(), recall.index.catchUp()]).then(
-      () => isMended && !this.isStopped && owners.warn(REBUILT),
+      () => isRepaired && !this.isStopped && owners.warn(REBUILT),
       (error: unknown) =>
-        isMended && !this.isStopped && owners.reportFault(error, "rebuilding the search index"),
+        isRepaired && !this.isStopped && owners.reportFault(error, "rebuilding the search index"),
     );
   }
 }

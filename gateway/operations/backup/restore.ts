@@ -11,7 +11,7 @@ import { realPath } from "../../../runtime/core/files/paths.ts";
 import { DATABASE, formatOf, restoringMarkOf, takeLock } from "../../../runtime/core/store/open.ts";
 import { grouped } from "../../../runtime/core/text.ts";
 import { type Home, saveFile } from "../../config/home.ts";
-import { RESTORED_NOTE } from "./aftermath.ts";
+import { RESTORED_NOTE } from "./after-restore.ts";
 import { SET_ASIDE, staysPut, UNFINISHED } from "./contents.ts";
 import { damageIn, relocate } from "./database.ts";
 import { explained, flush } from "./draft.ts";

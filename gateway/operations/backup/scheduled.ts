@@ -6,15 +6,15 @@ import { nextAfter } from "../../../runtime/capabilities/schedules/time/timing.t
 import { sleep } from "../../../runtime/core/async.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { messageOf } from "../../../runtime/core/errors.ts";
-import type { Words } from "../../../runtime/core/language/phrase.ts";
+import type { LocalizedText } from "../../../runtime/core/language/phrase.ts";
 import { isDamage } from "../../../runtime/core/store/damage.ts";
 import { DATABASE } from "../../../runtime/core/store/open.ts";
-import type { Basics } from "../../basics.ts";
 import type { Config } from "../../config/config.ts";
+import type { GatewayContext } from "../../context.ts";
 import { BACKUPS_FOLDER, type BackupSettings } from "./config.ts";
 import type { LeftOut } from "./format.ts";
 import { say } from "./phrases.ts";
-import type { Rota } from "./rota.ts";
+import type { BackupRotation } from "./rotation.ts";
 
 /** After a start, the messages that have been waiting come first. */
 export const FIRST_WAIT_MS = 10 * MINUTE_MS;
@@ -37,14 +37,14 @@ export class ScheduledBackups {
   private state: "new" | "started" | "stopped" = "new";
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly onDamage: () => void,
   ) {}
 
   follow({ backups, timezone }: Config): void {
     const plan = backups && {
       ...backups,
-      folder: resolve(this.basics.config.home.root, backups.folder),
+      folder: resolve(this.context.config.home.root, backups.folder),
       timezone,
     };
     const waitMs = this.state === "new" ? FIRST_WAIT_MS : 0;
@@ -64,7 +64,7 @@ export class ScheduledBackups {
 
   /** The scheduled backups in the home, which erasing a person deletes. A folder that an owner named is theirs. */
   async erasable(): Promise<string[]> {
-    return (await (await this.rotaInHome())?.paths()) ?? [];
+    return (await (await this.rotationInHome())?.paths()) ?? [];
   }
 
   /** Runs `erase` while no backup is taken, deletes those that hold what it erased, and takes a new one. */
@@ -72,11 +72,11 @@ export class ScheduledBackups {
     this.life.abort();
     const erased = this.running.then(async () => {
       await erase();
-      const rota = await this.rotaInHome();
-      if (!rota) return;
-      await this.guardAgainstSetback(rota);
-      await rota.removeUnfinished();
-      for (const path of await rota.paths()) await rm(path, { force: true });
+      const rotation = await this.rotationInHome();
+      if (!rotation) return;
+      await this.guardAgainstSetback(rotation);
+      await rotation.removeUnfinished();
+      for (const path of await rotation.paths()) await rm(path, { force: true });
     });
     // The caller hears of a failure.
     this.running = erased.catch(() => {});
@@ -92,18 +92,18 @@ export class ScheduledBackups {
       this.running = this.running.then(() => this.run(plan, waitMs, life.signal));
   }
 
-  private async rotaInHome(): Promise<Rota | undefined> {
-    const folder = join(this.basics.config.home.root, BACKUPS_FOLDER);
+  private async rotationInHome(): Promise<BackupRotation | undefined> {
+    const folder = join(this.context.config.home.root, BACKUPS_FOLDER);
     return existsSync(folder) ? this.rotaIn(folder) : undefined;
   }
 
-  private async rotaIn(folder: string): Promise<Rota> {
-    const { Rota } = await import("./rota.ts");
-    return new Rota(this.basics.config.home, folder);
+  private async rotaIn(folder: string): Promise<BackupRotation> {
+    const { BackupRotation } = await import("./rotation.ts");
+    return new BackupRotation(this.context.config.home, folder);
   }
 
   private async run(plan: Plan, firstWaitMs: number, signal: AbortSignal): Promise<void> {
-    const { clock } = this.basics;
+    const { clock } = this.context;
     let lastAt: number | undefined;
     const waitMs = (): number =>
       lastAt === undefined || lastAt > clock.now() ? 0 : (nextAfter(plan, lastAt) ?? Infinity) - clock.now();
@@ -121,18 +121,18 @@ export class ScheduledBackups {
 
   /** Gives the time of the newest backup, or nothing after a failure. */
   private async takeIfDue(plan: Plan, signal: AbortSignal): Promise<number | undefined> {
-    const { clock, log } = this.basics;
+    const { clock, log } = this.context;
     try {
-      const rota = await this.rotaIn(plan.folder);
-      await this.guardAgainstSetback(rota);
-      const backups = await rota.list();
+      const rotation = await this.rotaIn(plan.folder);
+      await this.guardAgainstSetback(rotation);
+      const backups = await rotation.list();
       const now = clock.now();
       // One from the future was taken under a wrong clock.
       const lastAt = backups.find(({ at }) => at <= now)?.at;
       const dueAt = lastAt === undefined ? undefined : (nextAfter(plan, lastAt) ?? Infinity);
       if (dueAt !== undefined && dueAt > now) return lastAt;
 
-      const outcome = await rota.take(now, this.idsGiven() ?? 0, signal);
+      const outcome = await rotation.take(now, this.idsGiven() ?? 0, signal);
       if (!("file" in outcome)) {
         const [needed, free] = [outcome.needed_bytes, outcome.free_bytes].map((bytes) =>
           Math.round(bytes / 1e6),
@@ -142,7 +142,7 @@ export class ScheduledBackups {
         );
         return undefined;
       }
-      if (dueAt !== undefined && now - dueAt < JUMP_MS) await rota.rotate(now, plan.keep);
+      if (dueAt !== undefined && now - dueAt < JUMP_MS) await rotation.rotate(now, plan.keep);
       log.info({ file: outcome.file }, "A backup was written.");
       this.noteSuccess(outcome.gaps);
       return now;
@@ -154,10 +154,10 @@ export class ScheduledBackups {
   }
 
   /** Backups of a database that has begun again must not push out the last one of the database that was lost. */
-  private async guardAgainstSetback(rota: Rota): Promise<void> {
-    const { owners } = this.basics;
+  private async guardAgainstSetback(rotation: BackupRotation): Promise<void> {
+    const { owners } = this.context;
     const ids = this.idsGiven();
-    const kept = ids !== undefined && (await rota.keepIfSetBack(ids));
+    const kept = ids !== undefined && (await rotation.keepIfSetBack(ids));
     if (kept)
       owners.warn(
         say`Foyer's database holds less than it did at the last backup, so it was lost or replaced. That backup is kept as ${kept}. Restore it with \`foyer restore\`, or delete it if you do not need it.`,
@@ -167,7 +167,7 @@ export class ScheduledBackups {
   /** Unknown where damage hides it, which must not stop a backup. */
   private idsGiven(): number | undefined {
     try {
-      return this.basics.records.store.one<{ ids: number }>("SELECT total(seq) AS ids FROM sqlite_sequence")
+      return this.context.repos.store.one<{ ids: number }>("SELECT total(seq) AS ids FROM sqlite_sequence")
         .ids;
     } catch (error) {
       if (isDamage(error)) return undefined;
@@ -184,11 +184,11 @@ export class ScheduledBackups {
     if (!gap) return;
     const words = say`The scheduled backup lacks ${gap.path}, so save that in another way. ${gap.reason}`;
     this.problem = String(words);
-    if (this.problem !== known) this.basics.owners.warn(words);
+    if (this.problem !== known) this.context.owners.warn(words);
   }
 
-  private report(words: Words): void {
-    const { clock, owners } = this.basics;
+  private report(words: LocalizedText): void {
+    const { clock, owners } = this.context;
     this.problem = String(words);
     if (Math.abs(clock.now() - this.toldAt) < DAY_MS) return;
     this.toldAt = clock.now();

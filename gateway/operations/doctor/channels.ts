@@ -1,10 +1,14 @@
 import type { ChannelConfig } from "../../config/channels.ts";
-import { type Check, type Finding, failed, type Patient, unchecked, warning } from "./check.ts";
-import type { Dates } from "./clock.ts";
-import type { Gateway } from "./running.ts";
+import { type Check, type CheckContext, type Finding, failed, unchecked, warning } from "./check.ts";
+import type { ServerDates } from "./clock.ts";
+import type { GatewayState } from "./running.ts";
 
 /** Each channel's credentials, and what its platform says of the bot's permissions. */
-export function channelChecks({ config, signal }: Patient, asked: Promise<Gateway>, dates: Dates): Check[] {
+export function channelChecks(
+  { config, signal }: CheckContext,
+  asked: Promise<GatewayState>,
+  dates: ServerDates,
+): Check[] {
   async function check({ id, platform, settings, proxy }: ChannelConfig): Promise<Finding[]> {
     const gateway = await asked;
     // On some platforms a second sign-in throws the first off, so a gateway that may be running speaks for itself.

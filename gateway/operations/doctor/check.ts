@@ -16,7 +16,7 @@ export interface Report {
 }
 
 /** What is examined. */
-export interface Patient {
+export interface CheckContext {
   readonly home: Home;
   readonly environment: Environment;
   readonly config: Config;

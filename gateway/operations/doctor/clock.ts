@@ -14,7 +14,7 @@ interface Reading {
 }
 
 /** Compares the clock with the `Date` of answers that the other checks get anyway, so no further host is asked. */
-export class Dates {
+export class ServerDates {
   private readonly readings: Reading[] = [];
   private agree = (): void => {};
   private readonly agreed = new Promise<void>((resolve) => {

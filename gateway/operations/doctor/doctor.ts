@@ -7,8 +7,8 @@ import { type Home, readToken } from "../../config/home.ts";
 import type { Feature } from "../../feature.ts";
 import { Secrets } from "../../secrets.ts";
 import { channelChecks } from "./channels.ts";
-import { type Check, type Finding, failed, type Patient, type Report, unchecked } from "./check.ts";
-import { Dates } from "./clock.ts";
+import { type Check, type CheckContext, type Finding, failed, type Report, unchecked } from "./check.ts";
+import { ServerDates } from "./clock.ts";
 import { agentChecks, askProvidersTheTime, modelChecks } from "./models.ts";
 import { risksCheck } from "./risks.ts";
 import { askGateway, gatewayCheck } from "./running.ts";
@@ -42,9 +42,9 @@ export async function examine(
     return runAll([configuration, ...storage], secrets, signal);
   }
   secrets.add(config.secrets);
-  const patient = { home, environment, config, configFile, signal };
-  const ofFeatures = await Promise.all(features.map((feature) => feature.checks?.(patient) ?? []));
-  return runAll([...checksOf(patient, ofFeatures.flat(), modelSignal), ...storage], secrets, signal);
+  const subject = { home, environment, config, configFile, signal };
+  const ofFeatures = await Promise.all(features.map((feature) => feature.checks?.(subject) ?? []));
+  return runAll([...checksOf(subject, ofFeatures.flat(), modelSignal), ...storage], secrets, signal);
 }
 
 function homeProblem({ root }: Home): string | undefined {
@@ -57,13 +57,13 @@ function homeProblem({ root }: Home): string | undefined {
   return undefined;
 }
 
-function checksOf(patient: Patient, ofFeatures: readonly Check[], modelSignal: AbortSignal): Check[] {
-  const { agent, models } = patient.config;
+function checksOf(subject: CheckContext, ofFeatures: readonly Check[], modelSignal: AbortSignal): Check[] {
+  const { agent, models } = subject.config;
   const lacksModel = agent === "builtin" && models.length === 0;
-  const gateway = askGateway(patient);
-  const dates = new Dates();
-  const channels = channelChecks(patient, gateway, dates).map(begun);
-  const asked = [...channels.map(({ run }) => run()), ...askProvidersTheTime(patient, dates)];
+  const gateway = askGateway(subject);
+  const dates = new ServerDates();
+  const channels = channelChecks(subject, gateway, dates).map(begun);
+  const asked = [...channels.map(({ run }) => run()), ...askProvidersTheTime(subject, dates)];
   return [
     {
       name: "configuration",
@@ -71,11 +71,11 @@ function checksOf(patient: Patient, ofFeatures: readonly Check[], modelSignal: A
     },
     gatewayCheck(gateway),
     ...channels,
-    ...modelChecks(patient, modelSignal),
-    ...agentChecks(patient),
+    ...modelChecks(subject, modelSignal),
+    ...agentChecks(subject),
     ...ofFeatures,
     dates.check(Promise.allSettled(asked)),
-    risksCheck(patient),
+    risksCheck(subject),
   ];
 }
 

@@ -6,14 +6,14 @@ import type { Rule } from "../../../runtime/core/permissions/rules.ts";
 import { addressOf } from "../../address.ts";
 import type { Config } from "../../config/config.ts";
 import { isOnThisMachine } from "../../config/values.ts";
-import { type Check, type Patient, warning } from "./check.ts";
+import { type Check, type CheckContext, warning } from "./check.ts";
 
 /** Allowed for any resource, each lets text that the agent reads carry off what it has seen. */
 const WAYS_OUT = ["shell.network", "web.fetch", "browser.read", "browser.act"];
 const FOR_OTHERS = 0o077;
 
 /** These are the owner's to choose, so none is a failure. */
-export function risksCheck({ home, config }: Patient): Check {
+export function risksCheck({ home, config }: CheckContext): Check {
   const { server, shell, browser, rules } = config;
   const host = isIPv6(server.host) ? `[${server.host}]` : server.host;
   return {

@@ -5,10 +5,10 @@ import { NO_MODEL } from "../../../runtime/core/agents/builtin/agent.ts";
 import { messageOf } from "../../../runtime/core/errors.ts";
 import { counted } from "../../../runtime/core/text.ts";
 import { readFile, readToken } from "../../config/home.ts";
-import { type Check, failed, type Patient, warning } from "./check.ts";
+import { type Check, type CheckContext, failed, warning } from "./check.ts";
 
 /** A gateway that is `unreadable` may be running all the same. */
-export type Gateway =
+export type GatewayState =
   | { readonly state: "stopped" }
   | { readonly state: "unreadable"; readonly problem: string }
   | {
@@ -20,7 +20,7 @@ export type Gateway =
 const healthSchema = z.object({ status: z.string() });
 
 /** It never rejects. */
-export async function askGateway({ home, signal }: Patient): Promise<Gateway> {
+export async function askGateway({ home, signal }: CheckContext): Promise<GatewayState> {
   try {
     const url = readFile(home.url).trim();
     if (!url) return { state: "stopped" };
@@ -38,7 +38,7 @@ export async function askGateway({ home, signal }: Patient): Promise<Gateway> {
   }
 }
 
-export function gatewayCheck(asked: Promise<Gateway>): Check {
+export function gatewayCheck(asked: Promise<GatewayState>): Check {
   return {
     name: "gateway",
     async run() {

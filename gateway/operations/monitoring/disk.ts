@@ -3,9 +3,9 @@ import { appendFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { MINUTE_MS } from "../../../runtime/core/clock.ts";
 import { MIB, RESERVES_LEFT_BY_COMMANDS, type Space, spaceAt } from "../../../runtime/core/files/disk.ts";
-import type { Words } from "../../../runtime/core/language/phrase.ts";
+import type { LocalizedText } from "../../../runtime/core/language/phrase.ts";
 import { grouped } from "../../../runtime/core/text.ts";
-import type { Basics } from "../../basics.ts";
+import type { GatewayContext } from "../../context.ts";
 import { say } from "./phrases.ts";
 
 const MAX_BALLAST_BYTES = 8 * MIB;
@@ -59,13 +59,13 @@ export class DiskWatch {
   private cancelTimer = (): void => {};
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly home: string,
     private readonly ballast: Ballast,
   ) {}
 
   start(): void {
-    this.basics.records.store.on("committing", this.check);
+    this.context.repos.store.on("committing", this.check);
     this.checkAndWait();
   }
 
@@ -75,7 +75,7 @@ export class DiskWatch {
 
   private checkAndWait(): void {
     this.check();
-    this.cancelTimer = this.basics.clock.after(IDLE_CHECK_MS, () => this.checkAndWait());
+    this.cancelTimer = this.context.clock.after(IDLE_CHECK_MS, () => this.checkAndWait());
   }
 
   private readonly check = (): void => {
@@ -85,11 +85,11 @@ export class DiskWatch {
       if (space.freeBytes >= RESERVES_LEFT_BY_COMMANDS * space.reserveBytes) {
         this.ballast.refill(space);
       } else {
-        this.basics.records.store.reuseLog();
+        this.context.repos.store.reuseLog();
         this.ballast.release();
       }
     } catch (error) {
-      this.basics.owners.reportFault(error, "keeping room on the disk");
+      this.context.owners.reportFault(error, "keeping room on the disk");
     }
   };
 
@@ -97,7 +97,7 @@ export class DiskWatch {
     if (space.freeBytes >= RECOVERED * space.reserveBytes) this.told = Level.roomy;
     if (levelOf(space) <= this.told) return;
     this.told = levelOf(space);
-    this.basics.owners.warn(warningOf(space));
+    this.context.owners.warn(warningOf(space));
   }
 }
 
@@ -115,7 +115,7 @@ function levelOf({ freeBytes, reserveBytes }: Space): Level {
   return freeBytes < LOW * reserveBytes ? Level.low : Level.roomy;
 }
 
-function warningOf(space: Space): Words {
+function warningOf(space: Space): LocalizedText {
   const free = grouped(Math.floor(space.freeBytes / MIB));
   return levelOf(space) === Level.full
     ? say`The server's disk is full, with ${free} MB left. Foyer still answers, but saves no more files. Delete some under Files in the companion, or free space on the server.`

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import type { Tokens } from "../../../runtime/core/turns/usage.ts";
-import type { Basics } from "../../basics.ts";
 import type { Connections } from "../../connections/connections.ts";
+import type { GatewayContext } from "../../context.ts";
 import { VERSION } from "../../version.ts";
 import type { Health } from "./health.ts";
 import { Buckets, by, counter, gauge, histogram } from "./metrics-format.ts";
@@ -21,19 +21,19 @@ export class WorkMetrics {
   private countedUntil: number;
 
   constructor(
-    private readonly basics: Basics,
+    private readonly context: GatewayContext,
     private readonly connections: Connections,
     private readonly health: Health,
   ) {
-    this.countedUntil = basics.clock.now();
-    basics.records.turns.on("ended", ({ state, createdAt }) => {
+    this.countedUntil = context.clock.now();
+    context.repos.turns.on("ended", ({ state, createdAt }) => {
       this.ended[state] = (this.ended[state] ?? 0) + 1;
       this.durations.add(this.secondsSince(createdAt));
     });
   }
 
   read(): string[] {
-    const { waits, store } = this.basics.records;
+    const { waits, store } = this.context.repos;
     const states = this.connections.all().flatMap(({ config: { id, type }, status }) =>
       LINK_STATES.map((state) => ({
         labels: { channel: id, type, state },
@@ -57,7 +57,7 @@ export class WorkMetrics {
   }
 
   private turns(): string[] {
-    const open = this.basics.records.turns.open();
+    const open = this.context.repos.turns.open();
     const queued = open.filter(({ state }) => state !== "running");
     const counts = { queued: queued.length, running: open.length - queued.length };
     const age = this.secondsSince(queued[0]?.createdAt);
@@ -70,7 +70,7 @@ export class WorkMetrics {
   }
 
   private outbox(): string[] {
-    const { oldestAt, ...counts } = this.basics.records.outbox.figures();
+    const { oldestAt, ...counts } = this.context.repos.outbox.figures();
     return [
       gauge("foyer_outbox_messages", "Messages being delivered, or refused.", by("state", counts)),
       gauge(
@@ -82,11 +82,11 @@ export class WorkMetrics {
   }
 
   private usage(): string[] {
-    const { records, clock, config } = this.basics;
+    const { repos, clock, config } = this.context;
     // A series that starts at zero lets Prometheus see its first rise.
     for (const { id } of config.current.models) this.spent.set(id, this.spent.get(id) ?? NOTHING);
     const now = Math.max(clock.now(), this.countedUntil);
-    for (const { model, ...added } of records.usage.between(this.countedUntil, now)) {
+    for (const { model, ...added } of repos.usage.between(this.countedUntil, now)) {
       const before = this.spent.get(model) ?? NOTHING;
       this.spent.set(model, {
         inputTokens: before.inputTokens + added.inputTokens,
@@ -108,7 +108,7 @@ export class WorkMetrics {
   }
 
   private secondsSince(at: number | null | undefined): number {
-    return at == null ? 0 : Math.max(0, this.basics.clock.now() - at) / SECOND_MS;
+    return at == null ? 0 : Math.max(0, this.context.clock.now() - at) / SECOND_MS;
   }
 }
 

@@ -5,7 +5,7 @@ import { codeOf, Refusal } from "../../../runtime/core/errors.ts";
 import type { Environment } from "../../config/home.ts";
 
 /** The machine, as the user who installs the service sees it. */
-export interface Host {
+export interface ServiceHost {
   readonly platform: NodeJS.Platform;
   readonly uid: number;
   readonly homeFolder: string;
@@ -14,7 +14,7 @@ export interface Host {
   readonly program: readonly string[];
 }
 
-export interface Ran {
+export interface CommandResult {
   readonly output: string;
   /** Why it did not succeed. */
   readonly failure: string | undefined;
@@ -24,7 +24,7 @@ export function run(
   [program = "", ...args]: readonly string[],
   env: Environment,
   as?: { readonly uid: number; readonly gid: number },
-): Promise<Ran> {
+): Promise<CommandResult> {
   return new Promise((resolve) => {
     execFile(program, args, { env, cwd: "/", ...as }, (error, stdout, stderr) => {
       const cause =

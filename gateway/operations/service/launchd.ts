@@ -3,14 +3,14 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { type Host, run, writeDefinition } from "./host.ts";
-import type { Manager, Plan } from "./plan.ts";
+import { run, type ServiceHost, writeDefinition } from "./host.ts";
+import type { Manager, ServicePlan } from "./plan.ts";
 
 const LABEL = "foyer-gateway";
 const STOP_SECONDS = 20;
 
 /** A launch agent, which runs while its user is logged in. */
-export function launchd(plan: Plan, { uid, homeFolder, environment }: Host): Manager {
+export function launchd(plan: ServicePlan, { uid, homeFolder, environment }: ServiceHost): Manager {
   const file = join(homeFolder, "Library/LaunchAgents", `${LABEL}.plist`);
   const log = join(homeFolder, "Library/Logs/foyer.log");
   const text = plistFor(plan, log);
@@ -48,7 +48,7 @@ export function launchd(plan: Plan, { uid, homeFolder, environment }: Host): Man
   };
 }
 
-function plistFor({ argv, variables }: Plan, log: string): string {
+function plistFor({ argv, variables }: ServicePlan, log: string): string {
   const assignments = Object.entries(variables).map(([name, value]) => `<key>${name}</key>${string(value)}`);
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">

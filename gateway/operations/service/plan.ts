@@ -2,7 +2,7 @@ import { delimiter, isAbsolute } from "node:path";
 import { Refusal } from "../../../runtime/core/errors.ts";
 
 /** What a service manager is to run. */
-export interface Plan {
+export interface ServicePlan {
   readonly argv: readonly string[];
   readonly variables: { readonly FOYER_HOME: string; readonly PATH: string };
 }
@@ -21,7 +21,7 @@ export interface Manager {
 const USUAL_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /** The service finds the programs that this terminal finds. Nothing else of its environment is kept. */
-export function planFor(program: readonly string[], home: string, path = ""): Plan {
+export function planFor(program: readonly string[], home: string, path = ""): ServicePlan {
   const folders = path
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !folder.includes("/node_modules/"));

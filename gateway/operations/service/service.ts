@@ -6,7 +6,7 @@ import { type Clock, MINUTE_MS, SECOND_MS } from "../../../runtime/core/clock.ts
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { ConfigFile, type ConfigSection } from "../../config/config.ts";
 import { findHome, type Home, readFile, readToken } from "../../config/home.ts";
-import { type Host, run } from "./host.ts";
+import { run, type ServiceHost } from "./host.ts";
 import { launchd } from "./launchd.ts";
 import { type Manager, planFor } from "./plan.ts";
 import { systemd } from "./systemd.ts";
@@ -29,7 +29,7 @@ export interface Installed {
 }
 
 /** The service as this user would install it. Root has to name the ordinary user that it runs as. */
-export async function serviceFor(host: Host, user?: string): Promise<Service> {
+export async function serviceFor(host: ServiceHost, user?: string): Promise<Service> {
   if (host.uid === 0 && host.platform === "linux" && user === undefined) {
     throw new Refusal(
       "Foyer should not run as root. Name an ordinary user with --run-as NAME (`useradd --create-home foyer` makes one).",
@@ -65,14 +65,14 @@ export async function install(
 }
 
 /** Stops Foyer and removes the service. Its home stays. */
-export async function uninstall(host: Host): Promise<{ file: string; removed: boolean }> {
+export async function uninstall(host: ServiceHost): Promise<{ file: string; removed: boolean }> {
   const { manager } = serviceIn(host.homeFolder, host);
   const removed = existsSync(manager.file);
   if (removed) await manager.uninstall();
   return { file: manager.file, removed };
 }
 
-function serviceIn(homeFolder: string, host: Host, user?: string): Service {
+function serviceIn(homeFolder: string, host: ServiceHost, user?: string): Service {
   const { platform, uid, environment, program } = host;
   const home = findHome({ FOYER_HOME: environment.FOYER_HOME?.trim() || join(homeFolder, ".foyer") });
   const plan = planFor(program, home.root, environment.PATH);
@@ -84,7 +84,7 @@ function serviceIn(homeFolder: string, host: Host, user?: string): Service {
 }
 
 /** Refuses a user who could not be the service's. */
-async function homeFolderOf(user: string, { environment, program }: Host): Promise<string> {
+async function homeFolderOf(user: string, { environment, program }: ServiceHost): Promise<string> {
   const entry = /^\w[\w.-]*$/.test(user) ? (await run(["getent", "passwd", user], environment)).output : "";
   const [, , uid, gid, , folder] = entry.split(":");
   if (!folder) throw new Refusal(`There is no user "${user}". \`useradd --create-home NAME\` makes one.`);

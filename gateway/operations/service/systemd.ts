@@ -1,14 +1,18 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { type Host, run, writeDefinition } from "./host.ts";
-import type { Manager, Plan } from "./plan.ts";
+import { run, type ServiceHost, writeDefinition } from "./host.ts";
+import type { Manager, ServicePlan } from "./plan.ts";
 import { unitFor } from "./unit.ts";
 
 const UNIT = "foyer.service";
 
 /** Root's manager gets a system unit that runs as `user`. Anyone else's gets a user unit. */
-export function systemd(plan: Plan, { uid, homeFolder, environment }: Host, user?: string): Manager {
+export function systemd(
+  plan: ServicePlan,
+  { uid, homeFolder, environment }: ServiceHost,
+  user?: string,
+): Manager {
   const isSystem = uid === 0;
   const scope = isSystem ? [] : ["--user"];
   const userFolder = join(environment.XDG_CONFIG_HOME || join(homeFolder, ".config"), "systemd/user");

@@ -1,4 +1,4 @@
-import type { Plan } from "./plan.ts";
+import type { ServicePlan } from "./plan.ts";
 
 /** `OOMPolicy` has the kernel end the command that took the memory, and leave Foyer running. */
 const LIMITS = `# These bound Foyer and all that it starts, so that a runaway command cannot take the machine down.
@@ -28,7 +28,7 @@ PrivateDevices=yes
 `;
 
 /** A user unit, or with `user` a system unit that runs as them. */
-export function unitFor({ argv, variables }: Plan, user?: string): string {
+export function unitFor({ argv, variables }: ServicePlan, user?: string): string {
   const [program = "", ...args] = argv;
   const command = [program, ...args.map((word) => word.replaceAll("$", "$$$$"))].map(quoted).join(" ");
   const assignments = Object.entries(variables).map(

@@ -3,16 +3,16 @@ import { existsSync } from "node:fs";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
-import type { Adviser } from "../../core/turns/adviser.ts";
+import type { ContextProvider } from "../../core/turns/context-provider.ts";
 import { listLine } from "../../core/turns/instructions.ts";
 import { hostEnvironment, runProcess } from "../shell/process.ts";
 import { type ActionSettings, type ActionValues, inputSchema } from "./params.ts";
 
 export { actionInput, actionUsage } from "./words.ts";
 
-export interface ActionParts {
+export interface ActionDeps {
   readonly clock: Clock;
   /** The PATH on which the program is looked for, and which it gets. */
   readonly path: string;
@@ -21,7 +21,7 @@ export interface ActionParts {
 /** For ending the processes, so that the action's own time-out, which has its output, comes first. */
 const OVERHEAD_MS = 10 * SECOND_MS;
 
-export function actionTool(action: ActionSettings, parts: ActionParts): Tool<ActionValues> {
+export function actionTool(action: ActionSettings, deps: ActionDeps): Tool<ActionValues> {
   return {
     name: `action_${action.name}`,
     description: action.description,
@@ -41,14 +41,14 @@ export function actionTool(action: ActionSettings, parts: ActionParts): Tool<Act
           .update(JSON.stringify([argv, action.cwd, action.env]))
           .digest("hex"),
         timeoutMs: action.timeoutSeconds * SECOND_MS + OVERHEAD_MS,
-        run: (signal) => runAction(action, argv, parts, signal),
+        run: (signal) => runAction(action, argv, deps, signal),
       };
     },
   };
 }
 
 /** Outsiders are not told of the actions, here as by `/run`. */
-export function actionsAdviser(actions: () => readonly ActionSettings[], gate: Gate): Adviser {
+export function actionsContext(actions: () => readonly ActionSettings[], gate: Gate): ContextProvider {
   return {
     standing(chat) {
       const isOpen = gate.openToAllIn(chat);
@@ -60,7 +60,7 @@ export function actionsAdviser(actions: () => readonly ActionSettings[], gate: G
   };
 }
 
-export function actionNeed({ name, params }: ActionSettings, input: ActionValues): Need {
+export function actionNeed({ name, params }: ActionSettings, input: ActionValues): PermissionRequest {
   return { scope: `action.${name}`, resource: params.map((param) => String(input[param.name])).join(" ") };
 }
 
@@ -80,7 +80,7 @@ function quoted(argument: string): string {
 async function runAction(
   action: ActionSettings,
   argv: readonly string[],
-  { clock, path }: ActionParts,
+  { clock, path }: ActionDeps,
   signal: AbortSignal,
 ): Promise<string> {
   const { name, cwd, timeoutSeconds } = action;

@@ -1,5 +1,5 @@
 import type { Capability, CapabilityDeps } from "../capability.ts";
-import { actionsAdviser, actionTool } from "./actions.ts";
+import { actionsContext, actionTool } from "./actions.ts";
 import type { ActionSettings } from "./params.ts";
 
 declare module "../capability.ts" {
@@ -11,6 +11,6 @@ declare module "../capability.ts" {
 export function open({ settings, gate, clock, path }: CapabilityDeps): Capability {
   return {
     configuredTools: () => settings().actions.map((action) => actionTool(action, { clock, path })),
-    context: actionsAdviser(() => settings().actions, gate),
+    context: actionsContext(() => settings().actions, gate),
   };
 }

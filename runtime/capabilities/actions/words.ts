@@ -1,5 +1,5 @@
 import { Refusal } from "../../core/errors.ts";
-import type { Words } from "../../core/language/phrase.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
 import { type ActionParam, type ActionSettings, type ActionValues, valueSchema } from "./params.ts";
 import { say } from "./phrases.ts";
 
@@ -68,6 +68,6 @@ function placeholder(param: ActionParam): string {
   return param.type === "boolean" ? `${param.name}: yes|no` : param.name;
 }
 
-function misuse(action: ActionSettings, problem: Words): Refusal {
+function misuse(action: ActionSettings, problem: LocalizedText): Refusal {
   return new Refusal(say`${problem} Usage: /run ${actionUsage(action)}`);
 }

@@ -1,5 +1,5 @@
 import type { Folder } from "../../core/files/folders.ts";
-import type { Words } from "../../core/language/phrase.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
 import type { Actor, Turn } from "../../core/turns/turns.ts";
 
 /** An entry of `apps` in the configuration. */
@@ -31,8 +31,8 @@ export interface App {
   readonly name: string;
   /** What stands for it in a rule. Two audiences can each have built an app of the same name. */
   readonly key: string;
-  readonly title: Words;
-  readonly description: Words;
+  readonly title: LocalizedText;
+  readonly description: LocalizedText;
   readonly source: Source;
   /** The MCP server that is its own. */
   readonly server?: string;

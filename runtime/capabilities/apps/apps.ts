@@ -1,14 +1,14 @@
 import { exactly } from "../../core/permissions/patterns.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
-import type { Offer, Shelf } from "../../core/tools/registry.ts";
+import type { Offer, ToolProvider } from "../../core/tools/registry.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Turn } from "../../core/turns/turns.ts";
-import type { Answered, CallingApp, Onlooker } from "../integrations/plan.ts";
+import type { Answered, CallingApp, ToolResultListener } from "../integrations/plan.ts";
 import { type App, BOARD, callingAppOf } from "./app.ts";
 import { APP_HANDLER, SurfaceCalls, textResult } from "./calls.ts";
 import { SurfaceContext } from "./context.ts";
-import { Library } from "./library.ts";
-import type { AppParts } from "./parts.ts";
+import type { AppDeps } from "./deps.ts";
+import { AppLibrary } from "./library.ts";
 import { ALLOW_SCOPE } from "./permissions.ts";
 import { type Showing, Showings } from "./showings.ts";
 import { Surfaces } from "./surfaces.ts";
@@ -19,8 +19,8 @@ import { appTools } from "./tools.ts";
 const ABOUT_TASKS = /task|card|board|kanban|to-?do|任务|看板|待办/i;
 
 /** Surfaces beside the conversation, and the one that comes with Foyer. As a shelf, it holds the task board's tools. */
-export class Apps implements Shelf, Onlooker {
-  readonly library: Library;
+export class Apps implements ToolProvider, ToolResultListener {
+  readonly library: AppLibrary;
   readonly surfaces: Surfaces;
   readonly calls: SurfaceCalls;
   readonly context: SurfaceContext;
@@ -30,17 +30,17 @@ export class Apps implements Shelf, Onlooker {
   private readonly showings: Showings;
   private readonly boardTools: readonly Tool[];
 
-  constructor(private readonly parts: AppParts) {
-    this.library = new Library(parts);
-    this.surfaces = new Surfaces(parts, this.library);
-    this.calls = new SurfaceCalls(parts, this.library);
-    parts.records.turns.addHandler(APP_HANDLER, this.calls);
-    this.context = new SurfaceContext(parts.clock);
-    this.board = new Board(parts.records.store);
-    this.showings = new Showings(parts);
-    this.tools = appTools(parts, this.library, this.showings);
-    this.boardTools = boardTools(parts, this.board, (chat) => this.library.wayTo({ name: BOARD }, chat));
-    parts.integrations.on("forgotten", (server) => {
+  constructor(private readonly deps: AppDeps) {
+    this.library = new AppLibrary(deps);
+    this.surfaces = new Surfaces(deps, this.library);
+    this.calls = new SurfaceCalls(deps, this.library);
+    deps.repos.turns.addHandler(APP_HANDLER, this.calls);
+    this.context = new SurfaceContext(deps.clock);
+    this.board = new Board(deps.repos.store);
+    this.showings = new Showings(deps);
+    this.tools = appTools(deps, this.library, this.showings);
+    this.boardTools = boardTools(deps, this.board, (chat) => this.library.wayTo({ name: BOARD }, chat));
+    deps.integrations.on("forgotten", (server) => {
       for (const name of [server, ...this.namesOf(server)]) this.forget(name);
     });
   }
@@ -59,7 +59,7 @@ export class Apps implements Shelf, Onlooker {
   callerOf(turn: Turn): CallingApp | undefined {
     const name = callingAppOf(turn);
     if (name === undefined) return undefined;
-    return { server: this.library.installed(name, this.parts.gate.askerOf(turn))?.server };
+    return { server: this.library.installed(name, this.deps.gate.askerOf(turn))?.server };
   }
 
   /** Takes the agent's call of a server's tool to the surfaces of that server's apps. */
@@ -96,7 +96,7 @@ export class Apps implements Shelf, Onlooker {
 
   /** What it showed and what was accepted for it, which the next app of that name must not inherit. Call it inside a write. */
   forget(key: string): void {
-    const { grants } = this.parts.records;
+    const { grants } = this.deps.repos;
     this.showings.forget(key);
     for (const { id, scope, resource } of grants.all())
       if (scope === ALLOW_SCOPE && resource.startsWith(`${exactly(key)} `)) grants.revoke(Number(id));
@@ -104,10 +104,10 @@ export class Apps implements Shelf, Onlooker {
 
   /** The entries of `apps` whose own server it is. */
   private namesOf(server: string): string[] {
-    return this.parts.settings().apps.flatMap(({ name, mcp }) => (mcp === server ? name : []));
+    return this.deps.settings().apps.flatMap(({ name, mcp }) => (mcp === server ? name : []));
   }
 
   private hasBoard(): boolean {
-    return this.parts.settings().apps.some(({ builtin }) => builtin);
+    return this.deps.settings().apps.some(({ builtin }) => builtin);
   }
 }

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { TOKEN_THREAD } from "../../core/chats/sessions.ts";
 import { MINUTE_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import type { Words } from "../../core/language/phrase.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { RateLimiter } from "../../core/rate-limiter.ts";
 import { shorten } from "../../core/text.ts";
@@ -14,8 +14,8 @@ import type { Wait } from "../../core/turns/waits.ts";
 import { fullName } from "../integrations/listing.ts";
 import type { App, SurfaceResult } from "./app.ts";
 import { actorOf, callingAppOf } from "./app.ts";
-import type { Library } from "./library.ts";
-import type { AppParts } from "./parts.ts";
+import type { AppDeps } from "./deps.ts";
+import type { AppLibrary } from "./library.ts";
 import { say } from "./phrases.ts";
 import { BOARD_TOOLS } from "./tasks/tools.ts";
 
@@ -39,10 +39,10 @@ export class SurfaceCalls implements TurnHandler {
   private readonly limiter: RateLimiter;
 
   constructor(
-    private readonly parts: AppParts,
-    private readonly library: Library,
+    private readonly deps: AppDeps,
+    private readonly library: AppLibrary,
   ) {
-    this.limiter = new RateLimiter(parts.clock);
+    this.limiter = new RateLimiter(deps.clock);
   }
 
   /** Gives the id of its turn. `name` is the surface's word for the tool. */
@@ -53,7 +53,7 @@ export class SurfaceCalls implements TurnHandler {
 
   submit({ name }: App, asker: Asker, actor: Actor, call: ToolCall): Promise<number> {
     const work = { kind: "call", call, verbatim: actor.kind === "program" } as const;
-    const { store, sessions, tokens, turns, waits } = this.parts.records;
+    const { store, sessions, tokens, turns, waits } = this.deps.repos;
     const { token, chat, personId, role } = asker;
     // No caller can give a session such a name, and what is said in it is sent nowhere.
     const thread = `${TOKEN_THREAD}app/${name}`;
@@ -75,25 +75,25 @@ export class SurfaceCalls implements TurnHandler {
 
   /** An app that polls would otherwise fill the disk with results that it has long since shown. */
   ended({ sessionId }: Turn): void {
-    const { records, clock } = this.parts;
-    const old = records.store.all<{ id: number }>(
+    const { repos, clock } = this.deps;
+    const old = repos.store.all<{ id: number }>(
       `SELECT id FROM turns WHERE result != '' AND ended_at < ? AND id IN
          (SELECT id FROM turns WHERE session_id = ? ORDER BY id DESC LIMIT ?)`,
       clock.now() - RESULT_LIFETIME_MS,
       sessionId,
       (2 * MAX_PER_MINUTE * RESULT_LIFETIME_MS) / MINUTE_MS,
     );
-    records.turns.clearResults(old.map(({ id }) => id));
+    repos.turns.clearResults(old.map(({ id }) => id));
   }
 
-  warning(turn: Turn): Words | undefined {
+  warning(turn: Turn): LocalizedText | undefined {
     const name = callingAppOf(turn);
     return name && say`The app \`${name}\` has made this call.`;
   }
 
   /** It follows the call through its approvals and sign-ins. */
   progressOf(turn: Turn): Progress {
-    const { waits, turns } = this.parts.records;
+    const { waits, turns } = this.deps.repos;
     if (turn.state === "parked") {
       const approval = waits.ofTurn(turn.id);
       if (approval?.state === "pending") return { waitsFor: approval };
@@ -121,8 +121,8 @@ export class SurfaceCalls implements TurnHandler {
   }
 
   private checkPace(personId: number, sessionId: number, waiting: number): void {
-    const { records } = this.parts;
-    const running = records.turns.open().filter((turn) => turn.askerId === personId && callingAppOf(turn));
+    const { repos } = this.deps;
+    const running = repos.turns.open().filter((turn) => turn.askerId === personId && callingAppOf(turn));
     if (running.length >= MAX_RUNNING || waiting >= MAX_WAITING)
       throw new Flood(say`Too many calls of this app are running or waiting for approval.`);
     if (!this.limiter.take(sessionId, MAX_PER_MINUTE))

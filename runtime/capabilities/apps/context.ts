@@ -1,6 +1,6 @@
-import type { Spot } from "../../core/chats/sessions.ts";
+import type { ThreadRef } from "../../core/chats/sessions.ts";
 import { type Clock, HOUR_MS } from "../../core/clock.ts";
-import type { Adviser } from "../../core/turns/adviser.ts";
+import type { ContextProvider } from "../../core/turns/context-provider.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 
 export const MAX_CONTEXT_LENGTH = 8000;
@@ -9,7 +9,7 @@ const MAX_KEPT = 500;
 const MAX_APPS_IN_TURN = 4;
 const LIFETIME_MS = 12 * HOUR_MS;
 
-interface Note extends Spot {
+interface Note extends ThreadRef {
   readonly app: string;
   readonly personId: number;
   readonly text: string;
@@ -22,15 +22,15 @@ interface Note extends Spot {
  * What surfaces say of themselves, for the next turn of the conversation that each stands beside. A slider says so many
  * times a second, so it is kept in memory, and each note takes the place of its app's last.
  */
-export class SurfaceContext implements Adviser {
+export class SurfaceContext implements ContextProvider {
   private notes: Note[] = [];
 
   constructor(private readonly clock: Clock) {}
 
   /** An empty text takes the last one back. */
-  set(app: string, personId: number, spot: Spot, text: string): void {
-    const others = this.fresh().filter((note) => note.app !== app || !isAt(note, spot));
-    const added = text ? [{ ...spot, app, personId, text, at: this.clock.now() }] : [];
+  set(app: string, personId: number, threadRef: ThreadRef, text: string): void {
+    const others = this.fresh().filter((note) => note.app !== app || !isAt(note, threadRef));
+    const added = text ? [{ ...threadRef, app, personId, text, at: this.clock.now() }] : [];
     this.notes = [...others, ...added].slice(-MAX_KEPT);
   }
 
@@ -52,7 +52,7 @@ export class SurfaceContext implements Adviser {
   }
 }
 
-function isAt(note: Note, { chatId, thread }: Spot): boolean {
+function isAt(note: Note, { chatId, thread }: ThreadRef): boolean {
   return note.chatId === chatId && note.thread === thread;
 }
 

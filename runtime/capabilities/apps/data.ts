@@ -1,14 +1,15 @@
 /** What apps hold of one person. */
+
+import type { PersonQuery } from "../../core/data/person-query.ts";
 import type { DataRules, SharedItem } from "../../core/data/rules.ts";
-import type { Theirs } from "../../core/data/theirs.ts";
 
 export const appsData: DataRules = {
-  holdings: (theirs) => ({ cards: theirs.count("tasks WHERE title_by IN them OR notes_by IN them") }),
-  export: (theirs) => [
+  holdings: (person) => ({ cards: person.count("tasks WHERE title_by IN them OR notes_by IN them") }),
+  export: (person) => [
     {
       name: "tasks.jsonl",
       about: "What you wrote on the task board, and the cards that are yours.",
-      lines: cardLines(theirs),
+      lines: cardLines(person),
     },
   ],
   erase: eraseCards,
@@ -26,8 +27,8 @@ const IS_FOR_THEM = `(assignee != '' AND assignee COLLATE NOCASE IN (
   UNION SELECT author FROM messages WHERE person_id IN them AND author IS NOT NULL))`;
 
 /** The cards that they wrote or were given, without what others wrote there. */
-function cardLines(theirs: Theirs): string[] {
-  return theirs.each<string>(
+function cardLines(person: PersonQuery): string[] {
+  return person.each<string>(
     `SELECT json_object('workspace', workspace, 'id', id, 'title', iif(title_by IN them, title, NULL),
                         'notes', iif(notes_by IN them, notes, NULL), 'assigned_to_them', ${IS_FOR_THEM}) || char(10)
      FROM tasks WHERE title_by IN them OR notes_by IN them OR ${IS_FOR_THEM}`,
@@ -35,7 +36,7 @@ function cardLines(theirs: Theirs): string[] {
 }
 
 /** A card goes with its title, unless someone else's notes are on it. Call it inside a write, while their name is still known. */
-function eraseCards(theirs: Theirs): void {
+function eraseCards(person: PersonQuery): void {
   const changed = "version = version + 1, changes = changes + 1";
   for (const sql of [
     `UPDATE tasks SET notes = '', notes_by = NULL, ${changed} WHERE notes_by IN them`,
@@ -44,11 +45,11 @@ function eraseCards(theirs: Theirs): void {
     `UPDATE tasks SET assignee = '', ${changed} WHERE ${IS_FOR_THEM}`,
     "DELETE FROM app_showings WHERE person_id IN them",
   ])
-    theirs.run(sql);
+    person.run(sql);
 }
 
-function cards(theirs: Theirs): SharedItem[] {
-  const rows = theirs.all<{ workspace: string; text: string }>(
+function cards(person: PersonQuery): SharedItem[] {
+  const rows = person.all<{ workspace: string; text: string }>(
     `SELECT workspace, title AS text FROM tasks WHERE title_by IN them
      UNION ALL SELECT workspace, notes FROM tasks WHERE notes_by IN them`,
   );

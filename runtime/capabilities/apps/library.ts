@@ -1,24 +1,24 @@
 import { type Chat, DEFAULT_WORKSPACE } from "../../core/chats/chats.ts";
 import { type Folder, pathNeed } from "../../core/files/folders.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { type ListedTool, needOfServer } from "../integrations/listing.ts";
 import type { Connection } from "../integrations/settings.ts";
 import { NotConnected } from "../integrations/sign-in-wait.ts";
 import { type App, type AppSettings, BOARD, integrationsOf } from "./app.ts";
 import { builtApp, FILES, fileOf, isIn, namesIn } from "./built.ts";
-import type { AppParts } from "./parts.ts";
+import type { AppDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 import { READ_TASKS } from "./tasks/board.ts";
 
 export const OPEN_SCOPE = "apps.open";
 
 /** Which apps there are for whom. It reads the configuration, stored tool lists and files, and starts nothing. */
-export class Library {
-  constructor(private readonly parts: AppParts) {}
+export class AppLibrary {
+  constructor(private readonly deps: AppDeps) {}
 
   list(asker: Asker): App[] {
-    const { apps, mcp } = this.parts.settings();
+    const { apps, mcp } = this.deps.settings();
     const names = [...apps, ...mcp].map(({ name }) => name);
     const built = this.foldersOf(asker.chat).flatMap(namesIn);
     return [...new Set([...names, ...built])].flatMap((name) => this.find(name, asker) ?? []);
@@ -28,12 +28,13 @@ export class Library {
   find(name: string, asker: Asker): App | undefined {
     if (asker.chat.external) return undefined;
     const app = this.installed(name, asker) ?? this.built(name, asker.chat);
-    const isDenied = (need: Need): boolean => this.parts.gate.judge(need, asker).verdict === "deny";
+    const isDenied = (need: PermissionRequest): boolean =>
+      this.deps.gate.judge(need, asker).verdict === "deny";
     return app && !needsOf(app).some(isDenied) ? app : undefined;
   }
 
   installed(name: string, asker: Asker): App | undefined {
-    const { apps } = this.parts.settings();
+    const { apps } = this.deps.settings();
     const entry = apps.find((app) => app.name === name);
     if (entry) return appOf(entry);
 
@@ -46,12 +47,12 @@ export class Library {
   }
 
   connectionOf(server: string | undefined, asker: Asker): Connection | undefined {
-    return this.parts.integrations.visibleTo(asker).find((visible) => visible.server.name === server);
+    return this.deps.integrations.visibleTo(asker).find((visible) => visible.server.name === server);
   }
 
   toolsOf(server: string | undefined, asker: Asker): ListedTool[] {
     const connection = this.connectionOf(server, asker);
-    return (connection && this.parts.integrations.accounts.toolsOf(connection)) ?? [];
+    return (connection && this.deps.integrations.accounts.toolsOf(connection)) ?? [];
   }
 
   /** The tools of a server whose results have a surface. */
@@ -63,13 +64,13 @@ export class Library {
   missing(app: App, asker: Asker): string[] {
     return integrationsOf(app).filter((name) => {
       const connection = this.connectionOf(name, asker);
-      return !connection || this.parts.integrations.servers.stateOf(connection).startsWith("needs");
+      return !connection || this.deps.integrations.servers.stateOf(connection).startsWith("needs");
     });
   }
 
   /** For a tool's `run`: it parks the turn, with a Connect card, at the first integration that is missing. */
   async connect(app: App, asker: Asker, signal: AbortSignal): Promise<void> {
-    const { integrations } = this.parts;
+    const { integrations } = this.deps;
     for (const name of integrationsOf(app)) {
       const connection = this.connectionOf(name, asker);
       if (!connection) throw new NotConnected({ name, personal: false, stamp: "" });
@@ -80,7 +81,7 @@ export class Library {
 
   /** Tells a model how people get to a surface. */
   wayTo({ name }: Pick<App, "name">, { workspace }: Chat): string {
-    const { publicUrl } = this.parts.settings();
+    const { publicUrl } = this.deps.settings();
     const place = workspace === DEFAULT_WORKSPACE ? name : `${name}@${workspace}`;
     if (publicUrl) return `[Link to the app in your answer: ${publicUrl}/#/apps/${place}]`;
     return `[There is no link to give. Say that it is in Foyer's companion, under Apps, as "${name}". Sending !open in a direct chat signs one in there.]`;
@@ -93,7 +94,7 @@ export class Library {
 
   /** Nobody signs in as a group, so a group's own folder holds no app. */
   private foldersOf(chat: Chat): Folder[] {
-    const { own, others } = this.parts.workspaces.foldersOf(chat);
+    const { own, others } = this.deps.workspaces.foldersOf(chat);
     return [...(chat.personId === null ? [] : [own]), ...others.filter(({ kind }) => kind === "shared")];
   }
 }
@@ -113,8 +114,8 @@ function appOf({ name, title, description, builtin, url, frame, proxy, mcp, ...a
 }
 
 /** A rule that denies any of these hides the app. */
-function needsOf({ name, server, source }: App): Need[] {
-  const needs: Need[] = [{ scope: OPEN_SCOPE, resource: name }];
+function needsOf({ name, server, source }: App): PermissionRequest[] {
+  const needs: PermissionRequest[] = [{ scope: OPEN_SCOPE, resource: name }];
   if (server) needs.push(needOfServer(server));
   if (source.kind === "board") needs.push(READ_TASKS);
   if (source.kind === "files")

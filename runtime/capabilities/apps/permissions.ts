@@ -4,7 +4,7 @@
  */
 import { z } from "zod";
 import type { Gate } from "../../core/permissions/gate.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import type { App } from "./app.ts";
 
@@ -20,7 +20,7 @@ const DEVICES = {
   clipboardWrite: "clipboard",
 } as const;
 
-export type Reach = (typeof REACHES)[keyof typeof REACHES];
+export type DeviceFeature = (typeof REACHES)[keyof typeof REACHES];
 
 /** It goes into a header, so nothing but an origin passes. */
 const ORIGIN = /(https?|wss?):\/\/(\*\.)?[a-z\d-]{1,63}(\.[a-z\d-]{1,63}){0,9}(:\d{1,5})?/;
@@ -58,15 +58,15 @@ export function declaredIn(meta: unknown): string[] {
   return [...new Set(valid)].slice(0, MAX_PERMISSIONS);
 }
 
-export function originsFor(reach: Reach, permissions: readonly string[]): string[] {
+export function originsFor(reach: DeviceFeature, permissions: readonly string[]): string[] {
   return permissions.flatMap((one) => (one.startsWith(`${reach}:`) ? one.slice(reach.length + 1) : []));
 }
 
-export function acceptanceOf({ key }: Pick<App, "key">, asked: string): Need {
+export function acceptanceOf({ key }: Pick<App, "key">, asked: string): PermissionRequest {
   return { scope: ALLOW_SCOPE, resource: `${key} ${asked}` };
 }
 
-export interface Standing {
+export interface PermissionState {
   readonly granted: readonly string[];
   readonly unaccepted: readonly string[];
 }
@@ -75,7 +75,7 @@ export interface Standing {
  * A surface has what it declares now and an owner has accepted. Its integrations count as part of that, since a way out
  * that was accepted for a weather app was not accepted for one that has since come to read mail.
  */
-export function standingOf(app: App, declared: readonly string[], asker: Asker, gate: Gate): Standing {
+export function standingOf(app: App, declared: readonly string[], asker: Asker, gate: Gate): PermissionState {
   const verdictOn = (asked: string) => gate.judge(acceptanceOf(app, asked), asker).verdict;
   const isWritten = (asked: string): boolean => app.source.kind !== "files" && app.allow.includes(asked);
   const isAccepted = (asked: string): boolean =>

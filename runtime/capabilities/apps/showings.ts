@@ -1,6 +1,6 @@
 import type { Chat } from "../../core/chats/chats.ts";
 import type { App, SurfaceResult } from "./app.ts";
-import type { AppParts } from "./parts.ts";
+import type { AppDeps } from "./deps.ts";
 
 /** A call of the agent's, for a surface to show. */
 export interface Showing {
@@ -15,12 +15,12 @@ const THEIRS = "app_showings WHERE app = ? AND person_id = ? AND workspace = ?";
 
 /** The latest for each app and person. Only people sign in, so what a tool returns in a group reaches no surface. */
 export class Showings {
-  constructor(private readonly parts: AppParts) {}
+  constructor(private readonly deps: AppDeps) {}
 
   /** False when no surface will show it. */
   async keep({ key }: App, { personId, workspace }: Chat, showing: Showing): Promise<boolean> {
-    const { records, clock, redact } = this.parts;
-    const { store } = records;
+    const { repos, clock, redact } = this.deps;
+    const { store } = repos;
     const json = redact(JSON.stringify(showing));
     if (personId === null || json.length > MAX_LENGTH) return false;
     await store.write(() => {
@@ -34,17 +34,17 @@ export class Showings {
   /** Each has a new one. */
   idOf({ key }: App, { personId, workspace }: Chat): number | undefined {
     const sql = `SELECT id FROM ${THEIRS} ORDER BY id DESC`;
-    return this.parts.records.store.get<{ id: number }>(sql, key, personId, workspace)?.id;
+    return this.deps.repos.store.get<{ id: number }>(sql, key, personId, workspace)?.id;
   }
 
   latest({ key }: App, { personId, workspace }: Chat): Showing | undefined {
     const sql = `SELECT showing FROM ${THEIRS} ORDER BY id DESC`;
-    const row = this.parts.records.store.get<{ showing: string }>(sql, key, personId, workspace);
+    const row = this.deps.repos.store.get<{ showing: string }>(sql, key, personId, workspace);
     return row && JSON.parse(row.showing);
   }
 
   /** Call it inside a write. */
   forget(key: string): void {
-    this.parts.records.store.run("DELETE FROM app_showings WHERE app = ?", key);
+    this.deps.repos.store.run("DELETE FROM app_showings WHERE app = ?", key);
   }
 }

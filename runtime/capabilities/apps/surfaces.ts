@@ -10,8 +10,8 @@ import { Unauthorised } from "../integrations/oauth/types.ts";
 import type { Connection } from "../integrations/settings.ts";
 import { type App, integrationsOf } from "./app.ts";
 import { MAX_PAGE_BYTES } from "./built.ts";
-import type { Library } from "./library.ts";
-import type { AppParts } from "./parts.ts";
+import type { AppDeps } from "./deps.ts";
+import type { AppLibrary } from "./library.ts";
 import { declaredIn } from "./permissions.ts";
 import { say } from "./phrases.ts";
 
@@ -40,13 +40,13 @@ const listed = z.object({ uri: z.string(), _meta: meta });
 
 export class Surfaces {
   constructor(
-    private readonly parts: AppParts,
-    private readonly library: Library,
+    private readonly deps: AppDeps,
+    private readonly library: AppLibrary,
   ) {}
 
   /** Asks the servers that have never been asked, since only then is it known what they bring or want. */
   async discover(asker: Asker, signal: AbortSignal, app?: App): Promise<void> {
-    const { integrations, gate } = this.parts;
+    const { integrations, gate } = this.deps;
     const isDenied = ({ server }: Connection): boolean =>
       gate.judge(needOfServer(server.name), asker).verdict === "deny";
     const unasked = integrations
@@ -65,10 +65,10 @@ export class Surfaces {
   }
 
   async read(app: App, uri: string | undefined, asker: Asker, signal: AbortSignal): Promise<ServedPage> {
-    const { servers } = this.parts.integrations;
+    const { servers } = this.deps.integrations;
     const connection = this.library.connectionOf(app.server, asker);
     if (!connection) throw new Refusal(say`${app.name} needs an integration that is not connected.`);
-    return this.patiently(connection, signal, async (signal) => {
+    return this.bufferedOnFullDisk(connection, signal, async (signal) => {
       if (servers.stateOf(connection) !== "connected") await servers.list(connection, signal);
       const wanted = uri ?? this.entryOf(app, asker)?.surface;
       if (!wanted) throw new Refusal(say`The server ${connection.server.name} brings no surface.`);
@@ -87,12 +87,12 @@ export class Surfaces {
     });
   }
 
-  private async patiently<T>(
+  private async bufferedOnFullDisk<T>(
     { server }: Connection,
     signal: AbortSignal,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const deadline = new Deadline(this.parts.clock, PATIENCE_MS, signal);
+    const deadline = new Deadline(this.deps.clock, PATIENCE_MS, signal);
     try {
       return await work(deadline.signal);
     } catch (error) {

@@ -13,8 +13,8 @@ import { serviceNamed } from "../integrations/catalogue.ts";
 import { APP_NAME, APP_NAME_RULE, type App } from "./app.ts";
 import { fileOf, MANIFEST_FILE, MAX_PAGE_BYTES, manifestSchema, PAGE_FILE } from "./built.ts";
 import { textResult } from "./calls.ts";
-import { type Library, OPEN_SCOPE } from "./library.ts";
-import type { AppParts } from "./parts.ts";
+import type { AppDeps } from "./deps.ts";
+import { type AppLibrary, OPEN_SCOPE } from "./library.ts";
 import { ALLOW_SCOPE, acceptable, acceptanceOf, MAX_PERMISSIONS, standingOf } from "./permissions.ts";
 import { say } from "./phrases.ts";
 import type { Showings } from "./showings.ts";
@@ -48,9 +48,9 @@ const HOW_TO_WRITE = `Build a small app, such as a dashboard, form or chart, tha
 - foyer.context(text), which tells you at the next turn what the person did, and foyer.say(text), which offers them a message to send you.
 Plain HTML is styled for light and dark already. For colours use var(--color-text-secondary), --color-background-secondary, --color-border-primary and --color-text-info.`;
 
-export function appTools(parts: AppParts, library: Library, showings: Showings): Tool[] {
-  const { gate, integrations, records, workspaces } = parts;
-  const [fileWrite] = writingTools(workspaces, records);
+export function appTools(deps: AppDeps, library: AppLibrary, showings: Showings): Tool[] {
+  const { gate, integrations, repos, workspaces } = deps;
+  const [fileWrite] = writingTools(workspaces, repos);
 
   function named(name: string, asker: Asker): App {
     const app = library.find(name, asker);
@@ -167,13 +167,13 @@ export function appTools(parts: AppParts, library: Library, showings: Showings):
       return {
         need: { resource: app.key, alwaysAsk: isNew, free: !isNew, warning, ruledOut },
         async run() {
-          const decider = turn.waitId && records.waits.get(turn.waitId).decidedBy;
+          const decider = turn.waitId && repos.waits.get(turn.waitId).decidedBy;
           const grantedBy = decider || asker.token?.account || asker.accounts[0] || "";
           const isOwn = app.source.kind === "files" && app.source.folder.kind === "own";
           const who = isOwn ? { personId: asker.personId } : { role: "member" as const };
-          await records.store.write(() => {
+          await repos.store.write(() => {
             for (const { resource } of needs.filter((need) => verdict(need) === "ask"))
-              records.grants.add({ scope: ALLOW_SCOPE, resource: exactly(resource), grantedBy, ...who });
+              repos.grants.add({ scope: ALLOW_SCOPE, resource: exactly(resource), grantedBy, ...who });
           });
           return `${name} now has them, as far as it declares them.`;
         },

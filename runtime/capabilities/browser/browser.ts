@@ -7,8 +7,8 @@ import { incomingFolder, launchChromium } from "./chromium.ts";
 import { guardNavigation } from "./guard.ts";
 import { startProxy } from "./proxy.ts";
 import { MARK_TYPED_FIELDS } from "./secrets.ts";
-import type { BrowserParts } from "./settings.ts";
-import { type Permit, siteOf } from "./sites.ts";
+import type { BrowserDeps } from "./settings.ts";
+import { type SiteCheck, siteOf } from "./sites.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const MAX_TABS = 5;
@@ -19,8 +19,8 @@ const QUIET_MS = 300;
 const SETTLE_MS = 5 * SECOND_MS;
 
 /** The terms on which the browser is used. They hold until the next use, since pages also move by themselves. */
-export interface Terms {
-  readonly permit: Permit;
+export interface UsePolicy {
+  readonly permit: SiteCheck;
   /** The one in which the agent is at work. */
   readonly conversationId?: number;
   /** What becomes of a page's question. Without it, it is dismissed. */
@@ -31,7 +31,7 @@ export interface Terms {
 
 /** One running Chromium. The newest tab is the one in use, so a pop-up comes to the front until it closes. */
 export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
-  terms: Terms = { permit: () => "deny" };
+  policy: UsePolicy = { permit: () => "deny" };
   /** What each conversation was last shown of this page, and so what its refs mean. A group's threads share a browser. */
   readonly shown = new Map<number | undefined, Snapshot>();
   /** A question that waits for the person who has taken over. */
@@ -43,20 +43,20 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
   private readonly requests = new Set<Request>();
   private activeAt = 0;
 
-  private constructor(folder: string, parts: BrowserParts) {
+  private constructor(folder: string, deps: BrowserDeps) {
     super();
     this.incoming = incomingFolder(folder);
-    this.clock = parts.clock;
+    this.clock = deps.clock;
   }
 
-  static async open(folder: string, parts: BrowserParts): Promise<Browser> {
-    const browser = new Browser(folder, parts);
+  static async open(folder: string, deps: BrowserDeps): Promise<Browser> {
+    const browser = new Browser(folder, deps);
     const proxy = await startProxy(
-      { permit: (site) => browser.terms.permit(site), failed: (reason) => browser.note(reason) },
-      parts,
+      { permit: (site) => browser.policy.permit(site), failed: (reason) => browser.note(reason) },
+      deps,
     );
     try {
-      browser.context = await launchChromium(folder, proxy.port, parts);
+      browser.context = await launchChromium(folder, proxy.port, deps);
       browser.context.once("close", proxy.close);
       await browser.listen();
       return browser;
@@ -84,8 +84,8 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
     return this.page ?? this.context.newPage();
   }
 
-  begin(terms: Terms): void {
-    this.terms = terms;
+  begin(policy: UsePolicy): void {
+    this.policy = policy;
     this.requests.clear();
     this.notes.clear();
   }
@@ -97,7 +97,7 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
 
   show(snapshot: Snapshot): void {
     for (const [id, { identity }] of this.shown) if (identity !== snapshot.identity) this.shown.delete(id);
-    this.shown.set(this.terms.conversationId, snapshot);
+    this.shown.set(this.policy.conversationId, snapshot);
   }
 
   note(text: string): void {
@@ -134,7 +134,7 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
     if (!whole) throw new Error("Playwright gave no browser for the profile.");
     await guardNavigation(whole, {
       mayOpen: (address) => this.mayOpen(address),
-      wantsFile: () => this.terms.onDownload !== undefined,
+      wantsFile: () => this.policy.onDownload !== undefined,
     });
   }
 
@@ -147,14 +147,14 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
     });
     page.on("crash", () => {
       this.note("The page crashed, and its tab was closed.");
-      unheeded(page.close());
+      ignoreFailure(page.close());
     });
     page.on("download", (download) => {
-      if (this.terms.onDownload) return this.terms.onDownload(download);
+      if (this.policy.onDownload) return this.policy.onDownload(download);
       this.note("That is a file, and it was not saved. browser_download saves files.");
-      unheeded(download.cancel());
+      ignoreFailure(download.cancel());
     });
-    for (const oldest of this.tabs.slice(0, -MAX_TABS)) unheeded(oldest.close());
+    for (const oldest of this.tabs.slice(0, -MAX_TABS)) ignoreFailure(oldest.close());
     this.activeAt = this.clock.now();
     changed();
   }
@@ -162,7 +162,7 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
   private mayOpen(address: string): boolean {
     this.activeAt = this.clock.now();
     const site = siteOf(address);
-    const verdict = site ? this.terms.permit(site) : "deny";
+    const verdict = site ? this.policy.permit(site) : "deny";
     if (verdict === "deny") this.note(`A rule denies ${site ?? "that address"}, so it was not opened.`);
     if (verdict === "ask")
       this.note(
@@ -172,32 +172,32 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
   }
 
   private onDialog(dialog: Dialog): void {
-    const { dialogs } = this.terms;
+    const { dialogs } = this.policy;
     if (dialog.type() === "beforeunload") {
-      unheeded(dialog.accept());
+      ignoreFailure(dialog.accept());
     } else if (dialogs === "show" && !this.dialog) {
       this.dialog = dialog;
       this.emit("changed");
     } else {
       const isAccepted = dialogs === "accept" || dialog.type() === "alert";
       const site = siteOf(dialog.page()?.url() ?? "");
-      const isReadable = site !== undefined && this.terms.permit(site) === "allow";
+      const isReadable = site !== undefined && this.policy.permit(site) === "allow";
       const answer = isAccepted ? "OK" : "Cancel (browser_click with `confirm` answers OK)";
       if (isReadable)
         this.note(`The page said ${JSON.stringify(shorten(dialog.message(), 500))}, and got ${answer}.`);
-      unheeded(isAccepted ? dialog.accept() : dialog.dismiss());
+      ignoreFailure(isAccepted ? dialog.accept() : dialog.dismiss());
     }
   }
 
   answerDialog(isAccepted: boolean, text?: string): void {
     const { dialog } = this;
     this.dialog = undefined;
-    if (dialog) unheeded(isAccepted ? dialog.accept(text) : dialog.dismiss());
+    if (dialog) ignoreFailure(isAccepted ? dialog.accept(text) : dialog.dismiss());
     this.emit("changed");
   }
 }
 
 /** For tidying that fails only when its page has gone already. */
-export function unheeded(work: Promise<unknown>): void {
+export function ignoreFailure(work: Promise<unknown>): void {
   work.catch(() => {});
 }

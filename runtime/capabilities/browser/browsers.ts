@@ -6,10 +6,10 @@ import { Refusal } from "../../core/errors.ts";
 import type { People } from "../../core/people/people.ts";
 import { counted } from "../../core/text.ts";
 import { audienceOf } from "../../core/workspaces.ts";
-import { Helm } from "./helm.ts";
 import { Screen } from "./screen.ts";
-import { Seat } from "./seat.ts";
-import type { BrowserParts } from "./settings.ts";
+import { BrowserSession } from "./session.ts";
+import type { BrowserDeps } from "./settings.ts";
+import { BrowserTakeover } from "./takeover.ts";
 
 /** A browser that was used this lately is probably between two steps of a task. */
 const IN_USE_MS = MINUTE_MS;
@@ -17,9 +17,9 @@ const IN_USE_MS = MINUTE_MS;
 const KEPT_MS = HOUR_MS;
 
 /** An audience's browser, who steers it, and what it shows. */
-export interface Station {
-  readonly seat: Seat;
-  readonly helm: Helm;
+export interface AudienceBrowser {
+  readonly session: BrowserSession;
+  readonly takeover: BrowserTakeover;
   readonly screen: Screen;
 }
 
@@ -27,30 +27,32 @@ export interface Station {
 export class Browsers {
   private readonly root: string;
   /** By the folder of their profile. */
-  private readonly stations = new Map<string, Station & { askedAt: number }>();
+  private readonly browsers = new Map<string, AudienceBrowser & { askedAt: number }>();
   private removals: Promise<unknown> = Promise.resolve();
 
   constructor(
     home: string,
     private readonly people: People,
-    readonly parts: BrowserParts,
+    readonly deps: BrowserDeps,
   ) {
     this.root = join(home, "browser");
   }
 
-  of(chat: Chat): Station {
+  of(chat: Chat): AudienceBrowser {
     // By its very name, a profile from before the outsiders came is never theirs, even if its removal failed.
     const folder = join(this.root, audienceOf(chat), chat.workspace + (chat.external ? "+external" : ""));
-    let station = this.stations.get(folder);
-    if (!station) {
+    let browser = this.browsers.get(folder);
+    if (!browser) {
       this.dropVacant();
-      const seat = new Seat(folder, this.parts, () => Promise.all([this.makeRoom(), this.removals]));
-      const helm = new Helm(seat, this.parts.clock);
-      station = { seat, helm, screen: new Screen(seat, helm), askedAt: 0 };
-      this.stations.set(folder, station);
+      const session = new BrowserSession(folder, this.deps, () =>
+        Promise.all([this.makeRoom(), this.removals]),
+      );
+      const takeover = new BrowserTakeover(session, this.deps.clock);
+      browser = { session, takeover, screen: new Screen(session, takeover), askedAt: 0 };
+      this.browsers.set(folder, browser);
     }
-    station.askedAt = this.parts.clock.now();
-    return station;
+    browser.askedAt = this.deps.clock.now();
+    return browser;
   }
 
   /** With the profiles of whoever was joined to them by a link. */
@@ -64,14 +66,14 @@ export class Browsers {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([...[...this.stations.values()].map(({ seat }) => seat.leave()), this.removals]);
+    await Promise.all([...[...this.browsers.values()].map(({ session }) => session.leave()), this.removals]);
   }
 
   private remove(audiences: readonly string[]): Promise<void> {
     const roots = audiences.map((audience) => join(this.root, audience));
-    const closings = [...this.stations]
+    const closings = [...this.browsers]
       .filter(([folder]) => roots.some((root) => folder.startsWith(root + sep)))
-      .map(([folder, { seat }]) => this.stations.delete(folder) && seat.leave());
+      .map(([folder, { session }]) => this.browsers.delete(folder) && session.leave());
 
     const removed = Promise.all([this.removals, ...closings]).then(async () => {
       for (const root of roots) await rm(root, { recursive: true, force: true, maxRetries: 5 });
@@ -82,22 +84,22 @@ export class Browsers {
 
   /** Every chat that ever called a browser tool would otherwise keep one in memory. */
   private dropVacant(): void {
-    const before = this.parts.clock.now() - KEPT_MS;
-    for (const [folder, { seat, screen, askedAt }] of this.stations)
-      if (askedAt < before && seat.isVacant && !screen.isWatched) this.stations.delete(folder);
+    const before = this.deps.clock.now() - KEPT_MS;
+    for (const [folder, { session, screen, askedAt }] of this.browsers)
+      if (askedAt < before && session.isVacant && !screen.isWatched) this.browsers.delete(folder);
   }
 
   /** The browser that has rested longest gives way. Its sign-ins stay in its profile. */
   private makeRoom(): Promise<void> | undefined {
-    const { maxOpen } = this.parts.settings().browser;
-    const open = [...this.stations.values()].filter(({ seat }) => seat.isOpen);
+    const { maxOpen } = this.deps.settings().browser;
+    const open = [...this.browsers.values()].filter(({ session }) => session.isOpen);
     if (open.length < maxOpen) return undefined;
 
-    const restedSince = this.parts.clock.now() - IN_USE_MS;
+    const restedSince = this.deps.clock.now() - IN_USE_MS;
     const [oldest] = open
-      .filter(({ seat, helm }) => !seat.isBusy && !helm.holder && seat.usedAt <= restedSince)
-      .sort((a, b) => a.seat.usedAt - b.seat.usedAt);
-    if (oldest) return oldest.seat.close();
+      .filter(({ session, takeover }) => !session.isBusy && !takeover.holder && session.usedAt <= restedSince)
+      .sort((a, b) => a.session.usedAt - b.session.usedAt);
+    if (oldest) return oldest.session.close();
     throw new Refusal(
       `Other chats are using the ${counted(maxOpen, "browser")} that may be open at once. Try again in a minute. An owner can raise browser.maxOpen in foyer.yaml.`,
     );

@@ -8,7 +8,7 @@ import { shorten } from "../../core/text.ts";
 import { VIEWPORT } from "./input.ts";
 import { findChromium } from "./program.ts";
 import { NOWHERE } from "./proxy.ts";
-import type { BrowserParts } from "./settings.ts";
+import type { BrowserDeps } from "./settings.ts";
 
 const START_MS = 30 * SECOND_MS;
 
@@ -54,7 +54,7 @@ export function incomingFolder(folder: string): string {
 export async function launchChromium(
   folder: string,
   proxyPort: number,
-  { path, settings }: BrowserParts,
+  { path, settings }: BrowserDeps,
 ): Promise<BrowserContext> {
   const { browser, timezone } = settings();
   const program = findChromium(browser.command, path);

@@ -9,7 +9,7 @@ import { listInside, writeInside } from "../../core/files/confined.ts";
 import { checkRoom } from "../../core/files/disk.ts";
 import { safeName } from "../../core/files/paths.ts";
 import { grouped, shorten } from "../../core/text.ts";
-import { type Browser, unheeded } from "./browser.ts";
+import { type Browser, ignoreFailure } from "./browser.ts";
 import { siteOf } from "./sites.ts";
 
 const FOLDER = "downloads";
@@ -31,15 +31,15 @@ export async function download(
   { root, clock, mayWrite }: Destination,
   signal: AbortSignal,
 ): Promise<string> {
-  const { terms } = browser;
+  const { policy } = browser;
   let file: Download | undefined;
   const started = new Promise<void>((resolve) => {
     function onDownload(first: Download): void {
-      browser.terms = terms;
+      browser.policy = policy;
       file = first;
       resolve();
     }
-    browser.terms = { ...terms, onDownload };
+    browser.policy = { ...policy, onDownload };
   });
 
   try {
@@ -56,7 +56,7 @@ export async function download(
 
     // A frame can fetch a file from anywhere, with that site's sign-in.
     const site = siteOf(file.url());
-    if (site && terms.permit(site) !== "allow")
+    if (site && policy.permit(site) !== "allow")
       throw new Refusal(
         `The file is on another site, which needs permission of its own: ${shorten(file.url(), 2048)}`,
       );
@@ -67,9 +67,9 @@ export async function download(
     writeInside(root, path, bytes);
     return `Saved as ${path} (${grouped(bytes.length)} bytes). file_send sends it to this chat.`;
   } finally {
-    if (browser.terms.onDownload) browser.terms = terms;
+    if (browser.policy.onDownload) browser.policy = policy;
     const taken = file;
-    if (taken) unheeded(taken.cancel().then(() => taken.delete()));
+    if (taken) ignoreFailure(taken.cancel().then(() => taken.delete()));
   }
 }
 

@@ -4,7 +4,7 @@
  */
 import type { Browser } from "playwright-core";
 
-export interface Judge {
+export interface RequestPolicy {
   mayOpen(address: string): boolean;
   /** While it holds, whatever is no HTML is saved, though Chromium could show it. */
   wantsFile(): boolean;
@@ -24,7 +24,7 @@ interface Paused {
   readonly responseHeaders?: Header[];
 }
 
-export async function guardNavigation(browser: Browser, judge: Judge): Promise<void> {
+export async function guardNavigation(browser: Browser, judge: RequestPolicy): Promise<void> {
   const cdp = await browser.newBrowserCDPSession();
 
   async function onRequest({ requestId, frameId, request }: Paused): Promise<unknown> {

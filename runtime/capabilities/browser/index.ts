@@ -13,14 +13,14 @@ declare module "../capability.ts" {
 export const scopes = ["browser.read", "browser.act"];
 
 export function open(deps: CapabilityDeps): CapabilityWith<Browsers> {
-  const { records, workspaces, clock } = deps;
-  const browsers = new Browsers(deps.home, records.people, deps);
+  const { repos, workspaces, clock } = deps;
+  const browsers = new Browsers(deps.home, repos.people, deps);
   return {
     service: browsers,
     tools: browserTools(browsers, workspaces),
     stop: (graceMs) => within(clock, graceMs, browsers.stop()),
     revoke: (who) =>
-      records.store.afterCommit(() => {
+      repos.store.afterCommit(() => {
         const removed =
           "personId" in who ? browsers.forgetPerson(who.personId) : browsers.forgetGroup(who.groupId);
         removed.catch((error: unknown) => deps.reportFault(error, "removing a browser's profile"));

@@ -1,13 +1,13 @@
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { shorten } from "../../core/text.ts";
 import type { Plan, Result, ToolContext } from "../../core/tools/tool.ts";
 import type { Browser } from "./browser.ts";
-import type { Browsers, Station } from "./browsers.ts";
+import type { AudienceBrowser, Browsers } from "./browsers.ts";
 import { say } from "./phrases.ts";
 import { findChromium } from "./program.ts";
-import { NO_PAGE, STEP_MS } from "./seat.ts";
+import { NO_PAGE, STEP_MS } from "./session.ts";
 import { ACT, permitFor, readNeed } from "./sites.ts";
 import type * as Steps from "./steps.ts";
 
@@ -21,7 +21,7 @@ type Work<Extra extends unknown[] = []> = (
 interface Action {
   readonly ref: string;
   /** For the card. */
-  readonly deed: string;
+  readonly summary: string;
   readonly confirm?: boolean;
   /** The tool's own, where that is not `browser.act`. */
   readonly scope?: string;
@@ -35,14 +35,14 @@ const TAKEN_OVER =
 
 /** Says which sites a call needs, and holds the browser to those while it runs. */
 export class Planner {
-  private readonly station: Station;
+  private readonly audience: AudienceBrowser;
 
   constructor(
     private readonly browsers: Browsers,
     private readonly context: ToolContext,
     private readonly timeoutMs = STEP_MS,
   ) {
-    this.station = browsers.of(context.chat);
+    this.audience = browsers.of(context.chat);
   }
 
   within(timeoutMs: number): Planner {
@@ -51,37 +51,37 @@ export class Planner {
 
   /** Going to an address. Chromium is not even started before the gate has spoken. */
   visit(url: URL, work: Work): Plan {
-    const { path, settings } = this.browsers.parts;
+    const { path, settings } = this.browsers.deps;
     const program = findChromium(settings().browser.command, path);
     if (program instanceof Refusal) return refusing(program.message);
-    if (this.station.helm.holder) return refusing(TAKEN_OVER);
+    if (this.audience.takeover.holder) return refusing(TAKEN_OVER);
     return { need: readNeed(url.hostname), ...this.running([url.hostname], { opens: true }, work) };
   }
 
   /** Looking at the page that is open, and at its frames from `others`. */
   look(others: readonly string[], work: Work): Plan {
-    const site = this.station.seat.browser?.site;
-    if (!site || this.station.helm.holder) return this.unusable();
+    const site = this.audience.session.browser?.site;
+    if (!site || this.audience.takeover.holder) return this.unusable();
     return { need: readNeed(site), also: others.map(readNeed), ...this.running([site, ...others], {}, work) };
   }
 
   /** Acting on an element. The answer is the page, so that is read too. */
-  async act({ ref, deed, confirm, scope = ACT }: Action, work: Work<[Steps.Target]>): Promise<Plan> {
-    const { seat, helm } = this.station;
-    if (!seat.browser?.site || helm.holder) return this.unusable();
+  async act({ ref, summary, confirm, scope = ACT }: Action, work: Work<[Steps.Target]>): Promise<Plan> {
+    const { session, takeover } = this.audience;
+    if (!session.browser?.site || takeover.holder) return this.unusable();
     const steps = await import("./steps.ts");
     const locate = (browser: Browser) => steps.locate(browser, this.context.turn.conversationId, ref);
     const use = { signal: new AbortController().signal, timeoutMs: LOCATE_MS };
-    const { site, pageSite, address, label, basis } = await seat.use(use, locate);
+    const { site, pageSite, address, label, basis } = await session.use(use, locate);
 
     const warning = say`This acts on the site as whoever is signed in to that chat's browser.`;
-    const acting: Need = { scope: ACT, resource: site, reads: true, warning };
+    const acting: PermissionRequest = { scope: ACT, resource: site, reads: true, warning };
     const [need, other] = scope === ACT ? [acting, readNeed(site)] : [readNeed(site), acting];
     return {
       need,
       also: site === pageSite ? [other] : [other, readNeed(pageSite)],
       // A query can hold what a person has typed.
-      detail: `${deed}\nElement: ${label}\nPage: ${shorten(address.replace(/[?#].*/, ""), 300)}`,
+      detail: `${summary}\nElement: ${label}\nPage: ${shorten(address.replace(/[?#].*/, ""), 300)}`,
       basis,
       ...this.running([site, pageSite], { confirm }, async (steps, browser, signal) => {
         const target = await locate(browser);
@@ -93,7 +93,7 @@ export class Planner {
   }
 
   private unusable(): Plan {
-    return refusing(this.station.helm.holder ? TAKEN_OVER : NO_PAGE);
+    return refusing(this.audience.takeover.holder ? TAKEN_OVER : NO_PAGE);
   }
 
   private running(
@@ -101,7 +101,7 @@ export class Planner {
     { opens, confirm }: { opens?: boolean; confirm?: boolean },
     work: Work,
   ): Pick<Plan, "run" | "timeoutMs"> {
-    const { seat, helm } = this.station;
+    const { session, takeover } = this.audience;
     const { timeoutMs } = this;
     const { conversationId } = this.context.turn;
     const permit = permitFor(sites, (site) => this.context.verdict(readNeed(site)));
@@ -109,15 +109,15 @@ export class Planner {
       // It may have to wait for another thread's step first.
       timeoutMs: timeoutMs + STEP_MS,
       run: (signal) =>
-        seat.use({ signal, opens, timeoutMs }, async (browser, signal) => {
+        session.use({ signal, opens, timeoutMs }, async (browser, signal) => {
           const steps = await import("./steps.ts");
-          if (helm.holder) throw new Refusal(TAKEN_OVER);
+          if (takeover.holder) throw new Refusal(TAKEN_OVER);
           browser.begin({ permit, conversationId, dialogs: confirm ? "accept" : undefined });
           try {
             return await work(steps, browser, signal);
           } finally {
             // The OK was for this click, and not for what the page asks later.
-            if (browser.terms.dialogs === "accept") browser.terms = { permit };
+            if (browser.policy.dialogs === "accept") browser.policy = { permit };
           }
         }),
     };

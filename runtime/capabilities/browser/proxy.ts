@@ -12,8 +12,8 @@ import { codeOf, messageOf, Refusal } from "../../core/errors.ts";
 import { addressesOf, routeTo } from "../web/route.ts";
 import { tunnel } from "../web/tunnel.ts";
 import { fetchableUrl } from "../web/url.ts";
-import type { BrowserParts } from "./settings.ts";
-import type { Permit } from "./sites.ts";
+import type { BrowserDeps } from "./settings.ts";
+import type { SiteCheck } from "./sites.ts";
 
 /** Where Chromium's own services are pointed. It is never looked up. */
 export const NOWHERE = "nowhere.invalid";
@@ -29,7 +29,7 @@ const CONNECTED = Uint8Array.of(VERSION, 0, 0, 1, 0, 0, 0, 0, 0, 0);
 const REFUSED = Uint8Array.of(VERSION, 2, 0, 1, 0, 0, 0, 0, 0, 0);
 
 export interface ProxyUser {
-  readonly permit: Permit;
+  readonly permit: SiteCheck;
   /** Hears why a site was not reached, which SOCKS has no way to tell the browser. */
   failed(reason: string): void;
 }
@@ -39,12 +39,12 @@ export interface Proxy {
   close(): void;
 }
 
-export async function startProxy(user: ProxyUser, parts: BrowserParts): Promise<Proxy> {
+export async function startProxy(user: ProxyUser, deps: BrowserDeps): Promise<Proxy> {
   const life = lifetime();
   const clients = new Set<Socket>();
 
   async function serve(client: Socket): Promise<void> {
-    const deadline = new Deadline(parts.clock, CONNECT_MS, life.signal);
+    const deadline = new Deadline(deps.clock, CONNECT_MS, life.signal);
     try {
       const { host, port } = await readRequest(client, deadline.signal);
       const target = await reach(host, port, deadline.signal);
@@ -60,7 +60,7 @@ export async function startProxy(user: ProxyUser, parts: BrowserParts): Promise<
 
   async function reach(host: string, port: number, signal: AbortSignal): Promise<Duplex> {
     if (host === NOWHERE) throw new Error("Chromium is calling home.");
-    const { web } = parts.settings();
+    const { web } = deps.settings();
     const verdict = user.permit(host);
     if (verdict === "deny") throw new Refusal(`A rule denies ${host}.`);
     // Or any page on the internet could send requests into the team's own network.
@@ -69,7 +69,7 @@ export async function startProxy(user: ProxyUser, parts: BrowserParts): Promise<
         `${host} is a private host, and takes requests only where browser.read is allowed on it.`,
       );
 
-    const route = routeTo(host, await addressesOf(host, parts.resolver), web);
+    const route = routeTo(host, await addressesOf(host, deps.resolver), web);
     return tunnel(host, port, route, signal).catch((error: unknown) => {
       if (error instanceof Refusal) throw error;
       const way = route.kind === "proxy" ? " through the proxy" : "";

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import type { Page } from "playwright-core";
-import type { Helm, Person } from "./helm.ts";
 import { VIEWPORT } from "./input.ts";
-import type { Seat } from "./seat.ts";
+import type { BrowserSession } from "./session.ts";
+import type { BrowserTakeover, Person } from "./takeover.ts";
 
 const JPEG_QUALITY = 70;
 const FRAMES_PER_SECOND = 15;
@@ -23,10 +23,10 @@ export class Screen {
   private frame: Buffer | undefined;
 
   constructor(
-    private readonly seat: Seat,
-    private readonly helm: Helm,
+    private readonly session: BrowserSession,
+    private readonly takeover: BrowserTakeover,
   ) {
-    seat.on("changed", () => this.follow());
+    session.on("changed", () => this.follow());
   }
 
   get isWatched(): boolean {
@@ -34,8 +34,8 @@ export class Screen {
   }
 
   get view(): View {
-    const { browser } = this.seat;
-    const { holder } = this.helm;
+    const { browser } = this.session;
+    const { holder } = this.takeover;
     return {
       isOpen: browser !== undefined,
       url: browser?.site && browser.page?.url(),
@@ -49,12 +49,12 @@ export class Screen {
    * at the time that it is asked for, so a slow reader skips frames and nothing piles up.
    */
   async *watch(person: Person, signal: AbortSignal): AsyncGenerator<View | Buffer> {
-    const leave = this.helm.attend(person);
+    const leave = this.takeover.attend(person);
     this.watchers++;
     this.follow();
     try {
       let [toldView, toldFrame]: [string?, Buffer?] = [];
-      while (!signal.aborted && !this.seat.isGone) {
+      while (!signal.aborted && !this.session.isGone) {
         const { view, frame } = this;
         if (JSON.stringify(view) !== toldView) {
           toldView = JSON.stringify(view);
@@ -74,7 +74,7 @@ export class Screen {
   }
 
   private follow(): void {
-    const page = this.isWatched ? this.seat.browser?.page : undefined;
+    const page = this.isWatched ? this.session.browser?.page : undefined;
     const earlier = this.filmed;
     if (page !== earlier) {
       this.filmed = page;

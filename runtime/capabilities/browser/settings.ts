@@ -11,7 +11,7 @@ export interface BrowserSettings {
   readonly maxOpen: number;
 }
 
-export interface BrowserParts {
+export interface BrowserDeps {
   readonly clock: Clock;
   /** The host's PATH. */
   readonly path: string;

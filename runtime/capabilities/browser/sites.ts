@@ -1,5 +1,5 @@
 /** Permission is per site, and a site is a host name as `web_fetch` spells it. */
-import type { Need, Verdict } from "../../core/permissions/need.ts";
+import type { PermissionRequest, Verdict } from "../../core/permissions/request.ts";
 import { differsByWww, fetchableUrl } from "../web/url.ts";
 
 export const READ = "browser.read";
@@ -9,14 +9,14 @@ export const ACT = "browser.act";
  * What holds for a site while someone uses the browser. Only an allowed site is opened or read. One that would
  * be asked may still serve a page its pictures and scripts, if it is public. A denied one gets no request at all.
  */
-export type Permit = (site: string) => Verdict;
+export type SiteCheck = (site: string) => Verdict;
 
-export function readNeed(site: string): Need {
+export function readNeed(site: string): PermissionRequest {
   return { scope: READ, resource: site, reads: true };
 }
 
 /** The sites that the gate has let a call through for, and beside them whatever the rules say. */
-export function permitFor(granted: readonly string[], rules: Permit): Permit {
+export function permitFor(granted: readonly string[], rules: SiteCheck): SiteCheck {
   return (site) => {
     const verdict = rules(site);
     const isGranted = granted.some((other) => other === site || differsByWww(other, site));

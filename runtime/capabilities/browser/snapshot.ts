@@ -5,7 +5,7 @@ import { SECOND_MS } from "../../core/clock.ts";
 import { shorten } from "../../core/text.ts";
 import { parseUrl } from "../web/url.ts";
 import { hiding, secretFields, secretsIn } from "./secrets.ts";
-import { type Permit, siteOf } from "./sites.ts";
+import { type SiteCheck, siteOf } from "./sites.ts";
 
 export interface Element {
   /** Its role and name. */
@@ -64,7 +64,7 @@ export function locatorOf(page: Page, ref: string): Locator {
 }
 
 /** Of a page on `site`. A frame from another site is that site's, and is read only where that is allowed. */
-export async function takeSnapshot(page: Page, site: string, permit: Permit): Promise<Snapshot> {
+export async function takeSnapshot(page: Page, site: string, permit: SiteCheck): Promise<Snapshot> {
   const { loadedAt, base, hasEditor } = factsSchema.parse(await page.evaluate(FACTS));
   // Before and after, since a page may empty a field at any moment.
   const frames = page.frames().filter((frame) => siteOf(frame.url()) === site);
@@ -116,7 +116,7 @@ export async function takeSnapshot(page: Page, site: string, permit: Permit): Pr
 }
 
 /** What a picture of the page has to cover: what a snapshot would leave out. */
-export async function masksOf(frame: Frame, site: string, permit: Permit): Promise<Locator[]> {
+export async function masksOf(frame: Frame, site: string, permit: SiteCheck): Promise<Locator[]> {
   const masks = [secretFields(frame)];
   for (const holder of await frame.locator("iframe, frame, object, embed").all()) {
     const inner = await frameIn(holder);

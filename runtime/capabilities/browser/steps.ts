@@ -7,7 +7,7 @@ import type { Result } from "../../core/tools/tool.ts";
 import type { Browser } from "./browser.ts";
 import { causeOf, navigate } from "./navigation.ts";
 import { unmark } from "./secrets.ts";
-import type { Permit } from "./sites.ts";
+import type { SiteCheck } from "./sites.ts";
 import { type Element, locatorOf, masksOf, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 export { download } from "./download.ts";
@@ -39,10 +39,10 @@ export async function readWhenSettled(browser: Browser, signal: AbortSignal): Pr
 
 export async function read(browser: Browser, part: number, signal: AbortSignal): Promise<string> {
   const news = (): string[] => browser.news.map((note) => `[${note}]`);
-  const snapshot = await look(browser, browser.terms.permit).catch(async () => {
+  const snapshot = await look(browser, browser.policy.permit).catch(async () => {
     // A page that moves on while it is read takes the reading with it.
     await browser.settle(signal);
-    return look(browser, browser.terms.permit);
+    return look(browser, browser.policy.permit);
   });
   if (!snapshot) {
     const { site } = browser;
@@ -65,11 +65,11 @@ export async function read(browser: Browser, part: number, signal: AbortSignal):
 }
 
 /** The page in use, if it may be read. A service worker can bring a tab to a site without any request. */
-function readable({ page, site }: Browser, permit: Permit): { page: Page; site: string } | undefined {
+function readable({ page, site }: Browser, permit: SiteCheck): { page: Page; site: string } | undefined {
   return page && site && permit(site) === "allow" ? { page, site } : undefined;
 }
 
-async function look(browser: Browser, permit: Permit): Promise<Snapshot | undefined> {
+async function look(browser: Browser, permit: SiteCheck): Promise<Snapshot | undefined> {
   const at = readable(browser, permit);
   if (!at) return undefined;
   const snapshot = await takeSnapshot(at.page, at.site, permit);
@@ -135,7 +135,7 @@ export async function type(
 }
 
 export async function screenshot(browser: Browser, whole: boolean, signal: AbortSignal): Promise<Result> {
-  const { permit } = browser.terms;
+  const { permit } = browser.policy;
   const at = readable(browser, permit);
   const content = await at?.page.screenshot({
     fullPage: whole,

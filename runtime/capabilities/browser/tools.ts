@@ -18,9 +18,8 @@ const ref = z
   .describe("From the page as it was last read, such as e12");
 
 export function browserTools(browsers: Browsers, workspaces: Workspaces): Tool[] {
-  const { parts } = browsers;
-  const isSetUp = (): boolean =>
-    typeof findChromium(parts.settings().browser.command, parts.path) === "string";
+  const { deps } = browsers;
+  const isSetUp = (): boolean => typeof findChromium(deps.settings().browser.command, deps.path) === "string";
 
   function tool<Input>(
     definition: Omit<Tool<Input>, "plan">,
@@ -98,8 +97,8 @@ export function browserTools(browsers: Browsers, workspaces: Workspaces): Tool[]
       readOnly: false,
     },
     ({ ref, confirm }, planner) => {
-      const deed = confirm ? "Click, and answer OK if the page asks" : "Click";
-      return planner.act({ ref, deed, confirm }, async (steps, browser, signal, target) => {
+      const summary = confirm ? "Click, and answer OK if the page asks" : "Click";
+      return planner.act({ ref, summary, confirm }, async (steps, browser, signal, target) => {
         await steps.click(target, signal);
         return steps.readWhenSettled(browser, signal);
       });
@@ -121,8 +120,8 @@ export function browserTools(browsers: Browsers, workspaces: Workspaces): Tool[]
       readOnly: false,
     },
     ({ ref, text, submit }, planner) => {
-      const deed = `Type ${JSON.stringify(text)}${submit ? ", and press Enter" : ""}`;
-      return planner.act({ ref, deed }, async (steps, browser, signal, target) => {
+      const summary = `Type ${JSON.stringify(text)}${submit ? ", and press Enter" : ""}`;
+      return planner.act({ ref, summary }, async (steps, browser, signal, target) => {
         await steps.type(target, text, submit, signal);
         return steps.readWhenSettled(browser, signal);
       });
@@ -143,21 +142,21 @@ export function browserTools(browsers: Browsers, workspaces: Workspaces): Tool[]
       const own = workspaces.ownFolder(chat);
       const destination = {
         root: own.root,
-        clock: parts.clock,
+        clock: deps.clock,
         mayWrite: (path: string) =>
           verdict({ ...pathNeed("files.write", own, path), free: true }) === "allow",
       };
-      const patient = planner.within(DOWNLOAD_MS);
+      const slow = planner.within(DOWNLOAD_MS);
       if (input.ref !== undefined && input.url === undefined) {
-        const action = { ref: input.ref, deed: "Click, and save the file that comes", scope: READ };
-        return patient.act(action, (steps, browser, signal, target) =>
+        const action = { ref: input.ref, summary: "Click, and save the file that comes", scope: READ };
+        return slow.act(action, (steps, browser, signal, target) =>
           steps.download(browser, () => steps.click(target, signal), destination, signal),
         );
       }
       if (input.url === undefined || input.ref !== undefined)
         throw new Refusal("Give either `url` or `ref`.");
       const url = pageUrl(input.url);
-      return patient.visit(url, (steps, browser, signal) =>
+      return slow.visit(url, (steps, browser, signal) =>
         steps.download(browser, () => steps.navigate(browser, url, signal), destination, signal),
       );
     },

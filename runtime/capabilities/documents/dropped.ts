@@ -3,9 +3,9 @@ import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import { pathNeed } from "../../core/files/folders.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
-import type { Records } from "../../core/records.ts";
-import type { Adviser } from "../../core/turns/adviser.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import { fileLines } from "../../core/turns/briefing.ts";
+import type { ContextProvider } from "../../core/turns/context-provider.ts";
 import { type FileView, viewFile } from "../../core/turns/file-view.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { DocumentWorker } from "./worker/worker.ts";
@@ -13,9 +13,9 @@ import type { DocumentWorker } from "./worker/worker.ts";
 const MAX_FILES = 4;
 const PATIENCE_MS = 20 * SECOND_MS;
 
-interface Parts {
+interface DroppedDeps {
   readonly worker: DocumentWorker;
-  readonly records: Records;
+  readonly repos: Repositories;
   readonly workspaces: Workspaces;
   readonly gate: Gate;
   readonly clock: Clock;
@@ -25,12 +25,10 @@ interface Parts {
  * Puts the first part of each document that came with a question into the message that asks it. One that a rule
  * guards, that takes long or that is one too many is left to `file_read`, which the message names.
  */
-export function droppedDocuments({ worker, records, workspaces, gate, clock }: Parts): Adviser {
+export function droppedDocuments({ worker, repos, workspaces, gate, clock }: DroppedDeps): ContextProvider {
   return {
     async recall(turn, chat, signal) {
-      const attached = records.messages
-        .ofTurn(turn.id)
-        .flatMap(({ id }) => records.attachments.ofMessage(id));
+      const attached = repos.messages.ofTurn(turn.id).flatMap(({ id }) => repos.attachments.ofMessage(id));
       if (attached.length === 0) return "";
       const own = workspaces.ownFolder(chat);
       const isWanted = (path: string): boolean =>

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { Deliverables } from "../files/deliverable.ts";
 import { type Located, locate, needOf, pathInput } from "../files/locate.ts";
 import { chartInput, sheetsInput } from "./inputs.ts";
-import type { Made } from "./worker/jobs.ts";
+import type { MadeFile } from "./worker/jobs.ts";
 import { type DocumentWorker, JOB_TIMEOUT_MS } from "./worker/worker.ts";
 
 const MAX_PICTURE_BYTES = 50 * 1024 * 1024;
@@ -28,8 +28,8 @@ export function documentTools(
   function plan(
     name: string,
     context: ToolContext,
-    make: (signal: AbortSignal) => Promise<Made>,
-    reads: Need[] = [],
+    make: (signal: AbortSignal) => Promise<MadeFile>,
+    reads: PermissionRequest[] = [],
   ): Plan {
     const {
       needs: [need, ...sending],

@@ -2,7 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { z } from "zod";
 import { listInside, readInside } from "../../core/files/confined.ts";
 import { type Folders, isSeen, pathIn, pathNeed } from "../../core/files/folders.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { decodeText, looksBinary, shorten, sliceWhole } from "../../core/text.ts";
 import type { Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
@@ -74,7 +74,7 @@ export function fileSearch(workspaces: Workspaces): Tool<z.infer<typeof searchIn
   };
 }
 
-function browsing({ folder, relative }: Located): Need {
+function browsing({ folder, relative }: Located): PermissionRequest {
   return pathNeed("files.read", folder, relative && `${relative}/`);
 }
 

@@ -7,8 +7,8 @@ import { NO_ROOM, roomBeyondReserve } from "../../core/files/disk.ts";
 import { imageTypeOf } from "../../core/files/media-types.ts";
 import { isWithin } from "../../core/files/paths.ts";
 import { keptNotice } from "../../core/outbox/outbox.ts";
-import type { Need } from "../../core/permissions/need.ts";
-import type { Records } from "../../core/records.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import { counted } from "../../core/text.ts";
 import type { Result, ToolContext } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
@@ -18,29 +18,29 @@ import { say } from "./phrases.ts";
 /** A file waits for its chat in the database, so a larger one is not offered to any platform. */
 const MAX_SENT_BYTES = 50 * 1024 * 1024;
 
-type Asking = Pick<ToolContext, "turn" | "chat">;
+type Requester = Pick<ToolContext, "turn" | "chat">;
 
 /** A new file that a tool is about to make. */
 export interface Deliverable {
   /** What saving and sending it take, for a plan's `also`. They are free unless a rule denies them. */
-  readonly needs: readonly [write: Need, ...send: Need[]];
+  readonly needs: readonly [write: PermissionRequest, ...send: PermissionRequest[]];
   /** Saves and sends it. The media type goes by the content and the name, unless it is given. */
-  deliver(content: Uint8Array, mediaType?: string, alongside?: Alongside): Promise<Result>;
+  deliver(content: Uint8Array, mediaType?: string, alongside?: OnQueued): Promise<Result>;
 }
 
 /** Runs inside the write that queues the file, so that a crash leaves both or neither. */
-type Alongside = (path: string) => void;
+type OnQueued = (path: string) => void;
 
 /** The one way in which a tool hands a file to its chat. */
 export class Deliverables {
   constructor(
     private readonly workspaces: Workspaces,
-    private readonly records: Pick<Records, "store" | "turns">,
+    private readonly repos: Pick<Repositories, "store" | "turns">,
     private readonly takesFiles: (chat: Chat) => boolean,
   ) {}
 
   /** Touches nothing yet. A name that is taken gets a number, so no file is ever replaced. */
-  plan(path: string, asking: Asking): Deliverable {
+  plan(path: string, asking: Requester): Deliverable {
     const planned = this.vacancy(path, asking.chat);
     const writing = { ...needOf("files.write", planned, asking.chat), free: true };
     return {
@@ -57,12 +57,12 @@ export class Deliverables {
   }
 
   /** Nothing, in a chat that takes no files. */
-  needsToSend(file: Located, asking: Asking): Need[] {
+  needsToSend(file: Located, asking: Requester): PermissionRequest[] {
     return this.isSentIn(asking) ? [sendingNeed(file, asking.chat)] : [];
   }
 
   /** Sends a file that exists. The gate has spoken by now. */
-  async send(file: Located, asking: Asking, knownType?: string, alongside?: Alongside): Promise<Result> {
+  async send(file: Located, asking: Requester, knownType?: string, alongside?: OnQueued): Promise<Result> {
     const isSent = this.isSentIn(asking);
     const found = readInside(file.folder.root, file.relative, isSent ? MAX_SENT_BYTES : 1024);
     if (!found) throw new Refusal(`${file.path} does not exist.`);
@@ -70,7 +70,7 @@ export class Deliverables {
     const mediaType = knownType ?? mediaTypeOf(name, found.bytes);
     const sent = [{ path: file.path, mediaType }];
     const onHost = join(file.folder.root, file.relative);
-    const { store, turns } = this.records;
+    const { store, turns } = this.repos;
     const queue = (add?: () => void): Promise<void> =>
       store.write(() => {
         alongside?.(file.path);
@@ -98,7 +98,7 @@ export class Deliverables {
     return { text: `${file.path} is too large to send. The chat has been told where it is.`, sent };
   }
 
-  private isSentIn({ turn, chat }: Asking): boolean {
+  private isSentIn({ turn, chat }: Requester): boolean {
     return turn.deliver.to !== "caller" && this.takesFiles(chat);
   }
 
@@ -116,7 +116,7 @@ export class Deliverables {
   }
 }
 
-export function sendingNeed(file: Located, chat: Chat): Need {
+export function sendingNeed(file: Located, chat: Chat): PermissionRequest {
   const { resource, aliases } = needOf("files.read", file, chat);
   return { scope: "files.send", resource, aliases, reads: true, free: file.folder.kind === "own" };
 }

@@ -1,7 +1,7 @@
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
-import { foldersAdviser } from "./adviser.ts";
 import { fileList, fileSearch } from "./browse.ts";
+import { foldersContext } from "./context.ts";
 import { Deliverables } from "./deliverable.ts";
 import { fileRead } from "./read.ts";
 import { fileSend } from "./send.ts";
@@ -16,19 +16,19 @@ export interface Files {
 }
 
 export function open(deps: CapabilityDeps, worker: DocumentWorker): CapabilityWith<Files> {
-  const { workspaces, records, images, gate } = deps;
-  const deliverables = new Deliverables(workspaces, records, deps.takesFiles);
-  const transfers = new FileTransfers(workspaces, records);
+  const { workspaces, repos, images, gate } = deps;
+  const deliverables = new Deliverables(workspaces, repos, deps.takesFiles);
+  const transfers = new FileTransfers(workspaces, repos);
   return {
     service: { deliverables, transfers },
     tools: [
       fileRead(workspaces, worker, images),
-      ...writingTools(workspaces, records),
+      ...writingTools(workspaces, repos),
       fileList(workspaces),
       fileSearch(workspaces),
       fileSend(workspaces, deliverables),
       ...transfers.tools,
     ],
-    context: foldersAdviser(workspaces, gate),
+    context: foldersContext(workspaces, gate),
   };
 }

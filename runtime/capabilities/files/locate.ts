@@ -11,7 +11,7 @@ import {
   pathIn,
   pathNeed,
 } from "../../core/files/folders.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 
 export const pathInput = z.string().min(1).max(1000);
 
@@ -46,7 +46,11 @@ export function locate(typed: string, { own, others, reserved }: Folders): Locat
   return { folder, relative, path: pathIn(folder, relative) };
 }
 
-export function needOf(scope: FileScope, { folder, relative }: Omit<Located, "path">, chat: Chat): Need {
+export function needOf(
+  scope: FileScope,
+  { folder, relative }: Omit<Located, "path">,
+  chat: Chat,
+): PermissionRequest {
   return { ...pathNeed(scope, folder, relative), personal: folder.kind === "own" && !isGroup(chat) };
 }
 

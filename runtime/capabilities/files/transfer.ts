@@ -6,8 +6,8 @@ import { Refusal } from "../../core/errors.ts";
 import { hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
 import { readInside, removeInside, writeInside } from "../../core/files/confined.ts";
 import { roomBeyondReserve } from "../../core/files/disk.ts";
-import type { Words } from "../../core/language/phrase.ts";
-import type { Records } from "../../core/records.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { type Located, locate, needOf, pathInput } from "./locate.ts";
@@ -23,7 +23,7 @@ export class FileTransfers {
 
   constructor(
     private readonly workspaces: Workspaces,
-    private readonly records: Records,
+    private readonly repos: Repositories,
   ) {
     const common = { scope: "files.write", readOnly: false, undoable: true, typedOnly: true };
     this.tools = [
@@ -56,7 +56,7 @@ export class FileTransfers {
     mayExist: boolean,
     { turn, chat }: ToolContext,
   ): Plan {
-    const { store, changes } = this.records;
+    const { store, changes } = this.repos;
     const file = locate(path, this.workspaces.foldersOf(chat));
     const { folder, relative } = file;
     if (isProtected(file)) throw new Refusal(PROTECTED);
@@ -90,6 +90,6 @@ export function isProtected({ folder, relative }: Located): boolean {
   return folder.readOnly !== undefined || relative.toLowerCase().split(posix.sep).includes(".git");
 }
 
-export function existsAlready({ path }: Located): Words {
+export function existsAlready({ path }: Located): LocalizedText {
   return say`\`${path}\` exists already.`;
 }

@@ -1,7 +1,7 @@
 import type { FileChange, Undone } from "../../core/files/changes.ts";
 import { isSeen, pathNeed } from "../../core/files/folders.ts";
-import type { Need } from "../../core/permissions/need.ts";
-import type { CallParts } from "../../core/tools/call.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
+import type { CallDeps } from "../../core/tools/call.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 
 /**
@@ -11,22 +11,22 @@ import type { Turn } from "../../core/turns/turns.ts";
 export function undoTurn(
   origin: Turn,
   by: { personId: number; address: string },
-  { records, gate, workspaces }: CallParts,
+  { repos, gate, workspaces }: CallDeps,
 ): Undone {
   const turn = { ...origin, askerId: by.personId };
   const asker = gate.askerOf(turn);
   const { own, others } = workspaces.foldersOf(asker.chat);
   const memory = workspaces.memoryOf(asker.chat);
 
-  function needFor({ root, relative }: FileChange): Need | undefined {
+  function needFor({ root, relative }: FileChange): PermissionRequest | undefined {
     const folder = [own, ...others, ...memory].find((candidate) => candidate.root === root);
     if (!folder) return undefined;
     if (folder.readOnly) return isSeen(folder, relative) ? folder.readOnly.needToUndo(relative) : undefined;
     return pathNeed(memory.includes(folder) ? "memory.write" : "files.write", folder, relative);
   }
 
-  const allowed = new Map<string, Need>();
-  const undone = records.changes.undo(origin.id, (change) => {
+  const allowed = new Map<string, PermissionRequest>();
+  const undone = repos.changes.undo(origin.id, (change) => {
     const need = needFor(change);
     if (!need || gate.judge(need, asker).verdict === "deny") return false;
     allowed.set(change.label, need);
@@ -36,7 +36,7 @@ export function undoTurn(
   workspaces.pruneScaled(asker.chat);
 
   const needs = [...undone.restored, ...undone.removed].flatMap((label) => allowed.get(label) ?? []);
-  const auditId = records.audit.add(turn, { tool: "undo", arguments: "{}", needs }, "allowed", by.address);
-  records.audit.finish(auditId, { text: "", isError: false });
+  const auditId = repos.audit.add(turn, { tool: "undo", arguments: "{}", needs }, "allowed", by.address);
+  repos.audit.finish(auditId, { text: "", isError: false });
   return undone;
 }

@@ -4,7 +4,7 @@ import { Refusal } from "../../core/errors.ts";
 import { contentToKeep, hashOf, MAX_UNDOABLE_BYTES } from "../../core/files/changes.ts";
 import { writeInside } from "../../core/files/confined.ts";
 import { checkRoom } from "../../core/files/disk.ts";
-import type { Records } from "../../core/records.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import { counted } from "../../core/text.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Turn } from "../../core/turns/turns.ts";
@@ -26,7 +26,7 @@ type Change = (before: Buffer | undefined, path: string) => string;
 
 export function writingTools(
   workspaces: Workspaces,
-  { store, changes }: Records,
+  { store, changes }: Repositories,
 ): [Tool<z.infer<typeof writeInput>>, Tool<z.infer<typeof editInput>>] {
   /** An edit tells of the file's content even when it fails, so it needs to be read too. */
   async function plan(

@@ -1,9 +1,9 @@
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { Integrations } from "./integrations.ts";
 import { withoutSignInAddresses } from "./oauth/address.ts";
-import type { Onlooker } from "./plan.ts";
+import type { ToolResultListener } from "./plan.ts";
 import type { ServerSettings } from "./settings.ts";
-import { IntegrationShelf } from "./shelf.ts";
+import { McpToolProvider } from "./tool-provider.ts";
 
 declare module "../capability.ts" {
   interface CapabilitySettings {
@@ -14,14 +14,14 @@ declare module "../capability.ts" {
 export const scopes = ["integrations.connect"];
 
 /** `apps` is asked only during calls, since apps are themselves built on integrations. */
-export function open(deps: CapabilityDeps, apps: () => Onlooker): CapabilityWith<Integrations> {
-  const { records, gate, clock, settings } = deps;
+export function open(deps: CapabilityDeps, apps: () => ToolResultListener): CapabilityWith<Integrations> {
+  const { repos, gate, clock, settings } = deps;
   const integrations = new Integrations({
     ...deps,
-    store: records.store,
+    store: repos.store,
     settings: () => ({ servers: settings().mcp, publicUrl: settings().publicUrl }),
   });
-  const tools = new IntegrationShelf(integrations, gate, clock, apps);
+  const tools = new McpToolProvider(integrations, gate, clock, apps);
   return {
     service: integrations,
     toolProvider: tools,
@@ -30,9 +30,9 @@ export function open(deps: CapabilityDeps, apps: () => Onlooker): CapabilityWith
     stop: () => integrations.stop(),
     revoke: (who) => "personId" in who && integrations.forgetPerson(who.personId),
     data: () => ({
-      erase(theirs) {
-        theirs.run("DELETE FROM integration_accounts WHERE person_id IN them");
-        theirs.run("DELETE FROM sign_ins WHERE person_id IN them");
+      erase(person) {
+        person.run("DELETE FROM integration_accounts WHERE person_id IN them");
+        person.run("DELETE FROM sign_ins WHERE person_id IN them");
       },
     }),
   };

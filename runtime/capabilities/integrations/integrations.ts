@@ -8,11 +8,11 @@ import { Refusal } from "../../core/errors.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import type { Store } from "../../core/store/store.ts";
 import { Accounts, type Hide } from "./accounts.ts";
+import type { IntegrationDeps } from "./deps.ts";
 import { Pool } from "./mcp/pool.ts";
 import { Refresher } from "./oauth/refresher.ts";
 import { type SignInSettings, SignIns } from "./oauth/sign-ins.ts";
 import { Unauthorised } from "./oauth/types.ts";
-import type { Parts } from "./parts.ts";
 import { Servers } from "./servers.ts";
 import { type Connection, connectionOf, type ServerSettings, signInEndpoint } from "./settings.ts";
 import { NotConnected } from "./sign-in-wait.ts";
@@ -52,7 +52,7 @@ export class Integrations extends EventEmitter<IntegrationEvents> {
     const vault = new Vault(join(options.home, "key"));
     const fetches = new Map<string | undefined, ReturnType<OpenFetch>>();
     this.accounts = new Accounts(store, vault, options.hide);
-    const parts: Parts = {
+    const deps: IntegrationDeps = {
       store,
       clock,
       accounts: this.accounts,
@@ -63,10 +63,10 @@ export class Integrations extends EventEmitter<IntegrationEvents> {
         return { endpoint, clock, fetch: await fetch, signal: this.life.signal };
       },
     };
-    this.refresher = new Refresher(parts);
-    this.pool = new Pool({ ...parts, refresher: this.refresher, path, version });
-    this.servers = new Servers(parts, this.pool);
-    this.signIns = new SignIns(parts, vault, options.settings);
+    this.refresher = new Refresher(deps);
+    this.pool = new Pool({ ...deps, refresher: this.refresher, path, version });
+    this.servers = new Servers(deps, this.pool);
+    this.signIns = new SignIns(deps, vault, options.settings);
   }
 
   /** Aborts when Foyer stops. */

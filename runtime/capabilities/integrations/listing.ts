@@ -1,7 +1,7 @@
 /** A server's tools, under the names that Foyer gives them. */
 
 import { z } from "zod";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { shorten } from "../../core/text.ts";
 
 export interface ListedTool {
@@ -115,6 +115,6 @@ export function scopeOf(server: string, tool: string): string {
 }
 
 /** A rule that denies this denies the whole server. */
-export function needOfServer(server: string): Need {
+export function needOfServer(server: string): PermissionRequest {
   return { scope: scopeOf(server, "*"), resource: "" };
 }

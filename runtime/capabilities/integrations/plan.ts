@@ -42,7 +42,7 @@ export interface Answered {
 }
 
 /** What MCP calls need to know of apps. */
-export interface Onlooker {
+export interface ToolResultListener {
   callerOf(turn: Turn): CallingApp | undefined;
   /** Hears the answer to an agent's call. What it gives is added to the result. */
   answered(call: Answered, asker: Asker): Promise<string | undefined>;
@@ -53,7 +53,7 @@ export function planCall(
   integrations: Integrations,
   asker: Asker,
   { server, name, input, app, isDenied }: Asked,
-  onlooker: Onlooker,
+  resultListener: ToolResultListener,
 ): Plan {
   // What a server keeps from the model is for its own app, and for no other.
   const isWanted = (tool: ListedTool): boolean =>
@@ -80,7 +80,7 @@ export function planCall(
         const answer = await integrations.orConnect(connection, call);
         const result = resultOf(answer.result, answer.tool.surface !== undefined);
         if (app) return JSON.stringify(answer.result);
-        const note = await onlooker.answered({ ...answer, server, input: checked }, asker);
+        const note = await resultListener.answered({ ...answer, server, input: checked }, asker);
         return note ? { ...result, text: `${result.text}\n${note}` } : result;
       } catch (error) {
         if (app || !(error instanceof Refusal) || !BAD_ARGUMENTS.test(error.message)) throw error;

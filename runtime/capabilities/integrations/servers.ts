@@ -2,13 +2,13 @@ import { Deadline } from "../../core/async.ts";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { withoutNulls } from "../../core/tools/arguments.ts";
+import type { IntegrationDeps } from "./deps.ts";
 import type { ListedTool } from "./listing.ts";
 import type { Lease } from "./mcp/lease.ts";
 import type { Pool } from "./mcp/pool.ts";
-import type { Session } from "./mcp/session.ts";
+import type { McpSession } from "./mcp/session.ts";
 import { reasonOf } from "./network.ts";
 import { Unauthorised } from "./oauth/types.ts";
-import type { Parts } from "./parts.ts";
 import { type Connection, keyOf, signInEndpoint } from "./settings.ts";
 
 export const STATES = ["connected", "needs_sign_in", "needs_token", "failing", "unused"] as const;
@@ -17,23 +17,23 @@ export type State = (typeof STATES)[number];
 /** How long anyone waits for a server whose tools are not known yet. The server goes on starting after that. */
 const DISCOVERY_MS = 20 * SECOND_MS;
 
-export interface Trouble {
+export interface ServerFailure {
   readonly problem: string;
   readonly at: number;
 }
 
 /** Lists and calls a connection's tools, and knows how it stands. What fails throws `Unauthorised` or a `Refusal`. */
 export class Servers {
-  private readonly troubles = new Map<string, Trouble & { stamp: string }>();
+  private readonly troubles = new Map<string, ServerFailure & { stamp: string }>();
 
   constructor(
-    private readonly parts: Parts,
+    private readonly deps: IntegrationDeps,
     private readonly pool: Pool,
   ) {}
 
   /** From what is stored. No server is asked. */
   stateOf(connection: Connection): State {
-    const { accounts } = this.parts;
+    const { accounts } = this.deps;
     if (this.lacksSignIn(connection)) return "needs_sign_in";
     if (accounts.wasRefused(connection))
       return signInEndpoint(connection.server) ? "needs_sign_in" : "needs_token";
@@ -42,13 +42,13 @@ export class Servers {
   }
 
   /** Why it could not be started, the last time that was tried. */
-  troubleOf(connection: Connection): Trouble | undefined {
+  troubleOf(connection: Connection): ServerFailure | undefined {
     const trouble = this.troubles.get(keyOf(connection));
-    return trouble?.stamp === this.parts.accounts.stampOf(connection) ? trouble : undefined;
+    return trouble?.stamp === this.deps.accounts.stampOf(connection) ? trouble : undefined;
   }
 
   noteTrouble(connection: Connection, problem: string): void {
-    const { accounts, clock } = this.parts;
+    const { accounts, clock } = this.deps;
     this.troubles.set(keyOf(connection), { problem, at: clock.now(), stamp: accounts.stampOf(connection) });
   }
 
@@ -57,14 +57,14 @@ export class Servers {
     // One that is only now started lists its tools anyway.
     const wasRunning = this.pool.isRunning(connection);
     return this.use(connection, signal, async (session, lease) => {
-      const justListed = wasRunning ? undefined : this.parts.accounts.toolsOf(connection);
+      const justListed = wasRunning ? undefined : this.deps.accounts.toolsOf(connection);
       return justListed ?? lease.relist(session, signal);
     });
   }
 
   /** Like `list`, for someone who cannot wait long. */
   async discover(connection: Connection, signal: AbortSignal): Promise<void> {
-    const deadline = new Deadline(this.parts.clock, DISCOVERY_MS, signal);
+    const deadline = new Deadline(this.deps.clock, DISCOVERY_MS, signal);
     try {
       await this.list(connection, deadline.signal);
     } catch (error) {
@@ -85,7 +85,7 @@ export class Servers {
     signal: AbortSignal,
   ): Promise<{ tool: ListedTool; result: Record<string, unknown> }> {
     return this.use(connection, signal, async (session, lease) => {
-      const tools = this.parts.accounts.toolsOf(connection) ?? (await lease.relist(session, signal));
+      const tools = this.deps.accounts.toolsOf(connection) ?? (await lease.relist(session, signal));
       const tool = tools.find(isWanted);
       if (!tool) throw new Refusal("It has no such tool. tool_search finds those that it has.");
       const result = await ask(session, tool, input, signal);
@@ -105,17 +105,15 @@ export class Servers {
   }
 
   private lacksSignIn(connection: Connection): boolean {
-    return (
-      signInEndpoint(connection.server)?.oauth !== undefined && !this.parts.accounts.signedIn(connection)
-    );
+    return signInEndpoint(connection.server)?.oauth !== undefined && !this.deps.accounts.signedIn(connection);
   }
 
   private async use<T>(
     connection: Connection,
     signal: AbortSignal,
-    work: (session: Session, lease: Lease) => Promise<T>,
+    work: (session: McpSession, lease: Lease) => Promise<T>,
   ): Promise<T> {
-    const { store, accounts } = this.parts;
+    const { store, accounts } = this.deps;
     if (this.lacksSignIn(connection)) throw new Unauthorised();
     const stamp = accounts.stampOf(connection);
     let hasStarted = false;
@@ -145,7 +143,7 @@ export class Servers {
 }
 
 async function ask(
-  session: Session,
+  session: McpSession,
   { target, inputSchema }: ListedTool,
   input: Record<string, unknown>,
   signal: AbortSignal,

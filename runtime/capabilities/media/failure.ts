@@ -1,9 +1,9 @@
 import { Refusal } from "../../core/errors.ts";
-import type { Words } from "../../core/language/phrase.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
 import { say } from "./phrases.ts";
 import type { Provider } from "./settings.ts";
 
-export interface Nature {
+export interface FailureTraits {
   /** The provider never took the request on, so it cost nothing. */
   readonly wasRefused?: boolean;
   /** The same request may work later. */
@@ -14,13 +14,13 @@ export interface Nature {
 export class ProviderFailure extends Refusal {
   constructor(
     provider: Provider,
-    what: Words,
-    readonly nature: Nature = {},
+    what: LocalizedText,
+    readonly nature: FailureTraits = {},
   ) {
     super(say`The provider of media.${provider.kind} ${what}.`);
   }
 }
 
-export function natureOf(error: unknown): Nature {
+export function traitsOf(error: unknown): FailureTraits {
   return error instanceof ProviderFailure ? error.nature : {};
 }

@@ -1,7 +1,7 @@
 import { UNFINISHED } from "../../core/data/sweep.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { Deliverables } from "../files/deliverable.ts";
-import { Errands } from "./errands.ts";
+import { BackgroundJobs } from "./background-jobs.ts";
 import { Meter } from "./meter.ts";
 import type { MediaSettings } from "./settings.ts";
 import { audioTranscribe, imageGenerate, videoGenerate, voiceSend } from "./tools.ts";
@@ -23,11 +23,11 @@ export function open(
   deliverables: Deliverables,
 ): CapabilityWith<{ readonly videos: VideoJobs }> {
   const parts = { ...deps, deliverables, meter: new Meter(deps) };
-  const errands = new Errands(deps.clock);
-  const videos = new VideoJobs(deps.records);
-  const watch = new VideoWatch(parts, videos, errands);
-  const orders = new VideoOrders(parts, videos, watch, errands);
-  const voiceNotes = new VoiceNotes(parts, errands);
+  const background = new BackgroundJobs(deps.clock);
+  const videos = new VideoJobs(deps.repos);
+  const watch = new VideoWatch(parts, videos, background);
+  const orders = new VideoOrders(parts, videos, watch, background);
+  const voiceNotes = new VoiceNotes(parts, background);
   return {
     service: { videos },
     tools: [audioTranscribe(parts), voiceSend(parts), imageGenerate(parts), videoGenerate(parts, orders)],
@@ -37,11 +37,11 @@ export function open(
     start: () => watch.start(deps.reportFault),
     stop(graceMs) {
       watch.stop();
-      return errands.stop(graceMs);
+      return background.stop(graceMs);
     },
     cancel: (matches) => videos.cancel(matches),
     data: () => ({
-      erase: (theirs) => theirs.run("DELETE FROM video_jobs WHERE turn_id IN their_turns"),
+      erase: (person) => person.run("DELETE FROM video_jobs WHERE turn_id IN their_turns"),
       sweep: (sweep) =>
         sweep.remove({
           table: "video_jobs",

@@ -4,7 +4,7 @@ import { spentBudget, spentNotice } from "../../core/permissions/budgets.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Usage } from "../../core/turns/usage.ts";
 import type { CapabilityDeps } from "../capability.ts";
-import { natureOf } from "./failure.ts";
+import { traitsOf } from "./failure.ts";
 import type { MediaKind, Provider } from "./settings.ts";
 
 /** What a provider says that a request used. Each says something else, and many say nothing. */
@@ -15,7 +15,7 @@ export interface Reported {
   readonly usd?: number;
 }
 
-export interface Order {
+export interface MeteredRequest {
   readonly turn: Turn;
   readonly provider: Provider;
   /** In the unit of the provider's price. */
@@ -37,47 +37,47 @@ const TOKENS_PER_UNIT: Readonly<Record<MediaKind, number>> = {
  * so that one that is stopped, or cut short by a crash, has still been counted.
  */
 export class Meter {
-  constructor(private readonly parts: Pick<CapabilityDeps, "records" | "settings" | "clock">) {}
+  constructor(private readonly deps: Pick<CapabilityDeps, "repos" | "settings" | "clock">) {}
 
   refuseIfSpent({ askerId, chatId }: Turn): void {
-    const { records, settings } = this.parts;
-    const spent = spentBudget(askerId, records.chats.get(chatId), this.parts);
+    const { repos, settings } = this.deps;
+    const spent = spentBudget(askerId, repos.chats.get(chatId), this.deps);
     if (spent) throw new BudgetSpent(spentNotice(spent, settings().timezone));
   }
 
   async spend<Answer extends { readonly used: Reported }>(
-    order: Order,
+    order: MeteredRequest,
     request: () => Promise<Answer>,
     signal: AbortSignal,
   ): Promise<Answer> {
-    const { store } = this.parts.records;
+    const { store } = this.deps.repos;
     const chargedAt = await store.persist(() => this.charge(order), signal);
     try {
       const answer = await request();
       await store.persist(() => this.correct(order, chargedAt, answer.used), signal);
       return answer;
     } catch (error) {
-      if (natureOf(error).wasRefused) await store.persist(() => this.waive(order, chargedAt), signal);
+      if (traitsOf(error).wasRefused) await store.persist(() => this.waive(order, chargedAt), signal);
       throw error;
     }
   }
 
   /** Gives the time by which the charge is known. Call it, and the two below, inside a write. */
-  charge(order: Order): number {
-    const { records, settings, clock } = this.parts;
-    return records.usage.record(order.turn, usageOf(order, {}), localDay(clock.now(), settings().timezone));
+  charge(order: MeteredRequest): number {
+    const { repos, settings, clock } = this.deps;
+    return repos.usage.record(order.turn, usageOf(order, {}), localDay(clock.now(), settings().timezone));
   }
 
-  correct(order: Order, chargedAt: number, used: Reported): void {
-    this.parts.records.usage.amend(order.turn.id, chargedAt, usageOf(order, used));
+  correct(order: MeteredRequest, chargedAt: number, used: Reported): void {
+    this.deps.repos.usage.amend(order.turn.id, chargedAt, usageOf(order, used));
   }
 
-  waive(order: Order, chargedAt: number): void {
+  waive(order: MeteredRequest, chargedAt: number): void {
     this.correct(order, chargedAt, { units: 0 });
   }
 }
 
-function usageOf({ provider, units: ordered }: Order, used: Reported): Usage {
+function usageOf({ provider, units: ordered }: MeteredRequest, used: Reported): Usage {
   const { units = ordered, inputTokens = 0, outputTokens = 0 } = used;
   const reckoned = inputTokens + outputTokens > 0 ? 0 : Math.ceil(units * TOKENS_PER_UNIT[provider.kind]);
   const isHeard = provider.kind === "transcription";

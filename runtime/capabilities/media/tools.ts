@@ -3,8 +3,8 @@ import { MINUTE_MS } from "../../core/clock.ts";
 import { imageTypeOf } from "../../core/files/media-types.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import { locate, needOf, pathInput } from "../files/locate.ts";
+import { type MediaDeps, providerFor } from "./deps.ts";
 import { soundFormatOf } from "./formats.ts";
-import { type MediaParts, providerFor } from "./parts.ts";
 import { MAX_VIDEO_SECONDS, type MediaKind, type ProviderOf } from "./settings.ts";
 import { transcribeFile } from "./transcription.ts";
 import type { VideoOrders } from "./video-orders.ts";
@@ -28,14 +28,14 @@ const videoInput = z.object({
 function prepare<Kind extends MediaKind>(
   kind: Kind,
   { turn }: ToolContext,
-  parts: MediaParts,
-): { provider: ProviderOf<Kind>; basics: Omit<Plan, "run"> } {
-  const provider = providerFor(kind, parts);
-  parts.meter.refuseIfSpent(turn);
-  return { provider, basics: { need: { resource: provider.model }, timeoutMs: TIMEOUT_MS } };
+  deps: MediaDeps,
+): { provider: ProviderOf<Kind>; common: Omit<Plan, "run"> } {
+  const provider = providerFor(kind, deps);
+  deps.meter.refuseIfSpent(turn);
+  return { provider, common: { need: { resource: provider.model }, timeoutMs: TIMEOUT_MS } };
 }
 
-export function audioTranscribe(parts: MediaParts): Tool<z.infer<typeof transcribeInput>> {
+export function audioTranscribe(deps: MediaDeps): Tool<z.infer<typeof transcribeInput>> {
   return {
     name: "audio_transcribe",
     description:
@@ -45,24 +45,24 @@ export function audioTranscribe(parts: MediaParts): Tool<z.infer<typeof transcri
     topic: "transcribing recordings",
     input: transcribeInput,
     scope: "media.transcribe",
-    isSetUp: () => parts.settings().media.transcription !== undefined,
+    isSetUp: () => deps.settings().media.transcription !== undefined,
     // It changes nothing, but running it again after a crash would be paid for again.
     readOnly: false,
     plan({ path }, context) {
       const { turn, chat } = context;
-      const file = locate(path, parts.workspaces.foldersOf(chat));
+      const file = locate(path, deps.workspaces.foldersOf(chat));
       const recording = { root: file.folder.root, path: file.relative };
       return {
-        ...prepare("transcription", context, parts).basics,
+        ...prepare("transcription", context, deps).common,
         also: [needOf("files.read", file, chat)],
         run: async (signal) =>
-          (await transcribeFile(recording, turn, parts, signal)) || "No words were heard.",
+          (await transcribeFile(recording, turn, deps, signal)) || "No words were heard.",
       };
     },
   };
 }
 
-export function voiceSend(parts: MediaParts): Tool<z.infer<typeof speakInput>> {
+export function voiceSend(deps: MediaDeps): Tool<z.infer<typeof speakInput>> {
   return {
     name: "voice_send",
     description:
@@ -71,24 +71,23 @@ export function voiceSend(parts: MediaParts): Tool<z.infer<typeof speakInput>> {
     topic: "voice messages",
     input: speakInput,
     scope: "media.speak",
-    isSetUp: () => parts.settings().media.speech !== undefined,
+    isSetUp: () => deps.settings().media.speech !== undefined,
     readOnly: false,
     sendsMessage: true,
     plan({ text }, context) {
       const { turn, chat } = context;
-      const { provider, basics } = prepare("speech", context, parts);
+      const { provider, common } = prepare("speech", context, deps);
       // OpenRouter makes no Opus.
-      const format =
-        provider.format ?? (provider.api === "openai" && parts.showsVoice(chat) ? "opus" : "mp3");
-      const fileOf = (extension: string) => parts.deliverables.plan(`media/voice.${extension}`, context);
+      const format = provider.format ?? (provider.api === "openai" && deps.showsVoice(chat) ? "opus" : "mp3");
+      const fileOf = (extension: string) => deps.deliverables.plan(`media/voice.${extension}`, context);
       return {
-        ...basics,
+        ...common,
         also: fileOf(format === "opus" ? "ogg" : "mp3").needs,
         async run(signal) {
           const { Client, speak } = await import("./provider/requests.ts");
-          const client = new Client(provider, parts, signal);
+          const client = new Client(provider, deps, signal);
           const order = { turn, provider, units: text.length / 1000 };
-          const { sound } = await parts.meter.spend(order, () => speak(client, text, format), signal);
+          const { sound } = await deps.meter.spend(order, () => speak(client, text, format), signal);
           const made = soundFormatOf(sound);
           if (!made) throw client.unreadable();
           return fileOf(made.extension).deliver(sound, made.mediaType);
@@ -98,7 +97,7 @@ export function voiceSend(parts: MediaParts): Tool<z.infer<typeof speakInput>> {
   };
 }
 
-export function imageGenerate(parts: MediaParts): Tool<z.infer<typeof imageInput>> {
+export function imageGenerate(deps: MediaDeps): Tool<z.infer<typeof imageInput>> {
   return {
     name: "image_generate",
     description:
@@ -108,20 +107,20 @@ export function imageGenerate(parts: MediaParts): Tool<z.infer<typeof imageInput
     topic: "generating images",
     input: imageInput,
     scope: "media.image",
-    isSetUp: () => parts.settings().media.image !== undefined,
+    isSetUp: () => deps.settings().media.image !== undefined,
     readOnly: false,
     sendsMessage: true,
     plan({ prompt, shape }, context) {
-      const { provider, basics } = prepare("image", context, parts);
-      const fileOf = (extension: string) => parts.deliverables.plan(`media/image.${extension}`, context);
+      const { provider, common } = prepare("image", context, deps);
+      const fileOf = (extension: string) => deps.deliverables.plan(`media/image.${extension}`, context);
       return {
-        ...basics,
+        ...common,
         also: fileOf("png").needs,
         async run(signal) {
           const { Client, draw } = await import("./provider/requests.ts");
-          const client = new Client(provider, parts, signal);
+          const client = new Client(provider, deps, signal);
           const order = { turn: context.turn, provider, units: 1 };
-          const drawn = await parts.meter.spend(order, () => draw(client, prompt, shape), signal);
+          const drawn = await deps.meter.spend(order, () => draw(client, prompt, shape), signal);
           const image = await drawn.fetch();
           const mediaType = imageTypeOf(image);
           if (!mediaType) throw client.unreadable();
@@ -132,7 +131,7 @@ export function imageGenerate(parts: MediaParts): Tool<z.infer<typeof imageInput
   };
 }
 
-export function videoGenerate(parts: MediaParts, orders: VideoOrders): Tool<z.infer<typeof videoInput>> {
+export function videoGenerate(deps: MediaDeps, orders: VideoOrders): Tool<z.infer<typeof videoInput>> {
   return {
     name: "video_generate",
     description:
@@ -141,16 +140,16 @@ export function videoGenerate(parts: MediaParts, orders: VideoOrders): Tool<z.in
     topic: "generating video",
     input: videoInput,
     scope: "media.video",
-    isSetUp: () => parts.settings().media.video !== undefined,
+    isSetUp: () => deps.settings().media.video !== undefined,
     readOnly: false,
     sendsMessage: true,
     plan(input, context) {
-      const { provider, basics } = prepare("video", context, parts);
+      const { provider, common } = prepare("video", context, deps);
       const wish = { ...input, seconds: input.seconds ?? provider.seconds };
       orders.refuseIfUnwanted(wish, context.turn);
       return {
-        ...basics,
-        also: parts.deliverables.plan("media/video.mp4", context).needs,
+        ...common,
+        also: deps.deliverables.plan("media/video.mp4", context).needs,
         basis: `${wish.seconds} seconds`,
         async run() {
           await orders.submit(wish, context.turn, provider);

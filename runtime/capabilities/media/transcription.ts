@@ -2,9 +2,9 @@ import { backoffMs, retry } from "../../core/async.ts";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
 import type { Turn } from "../../core/turns/turns.ts";
-import { natureOf } from "./failure.ts";
+import { type MediaDeps, providerFor } from "./deps.ts";
+import { traitsOf } from "./failure.ts";
 import { soundFormatOf } from "./formats.ts";
-import { type MediaParts, providerFor } from "./parts.ts";
 import { say } from "./phrases.ts";
 
 const MAX_MEGABYTES = 25;
@@ -16,7 +16,7 @@ const BYTES_PER_MINUTE = 240_000;
 export async function transcribeFile(
   { root, path }: { root: string; path: string },
   turn: Turn,
-  parts: MediaParts,
+  deps: MediaDeps,
   signal: AbortSignal,
 ): Promise<string> {
   const file = readInside(root, path, MAX_MEGABYTES * 2 ** 20);
@@ -29,17 +29,17 @@ export async function transcribeFile(
       say`It is in none of the formats that I transcribe: Ogg, MP3, MP4, WAV, FLAC, WebM and AMR.`,
     );
 
-  const provider = providerFor("transcription", parts);
+  const provider = providerFor("transcription", deps);
   const order = { turn, provider, units: file.size / BYTES_PER_MINUTE };
   const { Client, transcribe } = await import("./provider/requests.ts");
-  const request = () => transcribe(new Client(provider, parts, signal), file.bytes, format);
+  const request = () => transcribe(new Client(provider, deps, signal), file.bytes, format);
   async function attempt(): Promise<string> {
     signal.throwIfAborted();
-    parts.meter.refuseIfSpent(turn);
-    return (await parts.meter.spend(order, request, signal)).text;
+    deps.meter.refuseIfSpent(turn);
+    return (await deps.meter.spend(order, request, signal)).text;
   }
-  return retry(parts.clock, signal, attempt, (error, failures) => {
-    const { isPassing, wasRefused } = natureOf(error);
+  return retry(deps.clock, signal, attempt, (error, failures) => {
+    const { isPassing, wasRefused } = traitsOf(error);
     return isPassing && wasRefused && failures < MAX_ATTEMPTS ? backoffMs(failures) : undefined;
   });
 }

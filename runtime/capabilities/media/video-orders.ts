@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { Refusal } from "../../core/errors.ts";
 import type { Turn } from "../../core/turns/turns.ts";
-import type { Errands } from "./errands.ts";
-import { natureOf } from "./failure.ts";
-import type { MediaParts } from "./parts.ts";
+import type { BackgroundJobs } from "./background-jobs.ts";
+import type { MediaDeps } from "./deps.ts";
+import { traitsOf } from "./failure.ts";
 import type { ProviderOf } from "./settings.ts";
 import type { VideoJobs } from "./video-jobs.ts";
 import type { VideoWatch } from "./video-watch.ts";
@@ -11,7 +11,7 @@ import type { VideoWatch } from "./video-watch.ts";
 /** What a video costs may be known only once it is made, so this bounds how far a budget can be overshot. */
 const MAX_OPEN_FOR_ONE = 3;
 
-export interface Wish {
+export interface VideoRequest {
   readonly prompt: string;
   readonly seconds: number;
   readonly shape: "landscape" | "portrait";
@@ -20,14 +20,14 @@ export interface Wish {
 /** Submits each video at most once: its row is on disk before the request leaves. */
 export class VideoOrders {
   constructor(
-    private readonly parts: MediaParts,
+    private readonly deps: MediaDeps,
     private readonly jobs: VideoJobs,
     private readonly watch: VideoWatch,
-    private readonly errands: Errands,
+    private readonly background: BackgroundJobs,
   ) {}
 
   /** An agent that was told after a crash that its call may not have worked is apt to repeat it. */
-  refuseIfUnwanted(wish: Wish, turn: Turn): void {
+  refuseIfUnwanted(wish: VideoRequest, turn: Turn): void {
     if (this.jobs.has(fingerprintOf(wish, turn)))
       throw new Refusal(
         "This video was ordered already, and is not ordered twice. Foyer tells the chat what comes of it.",
@@ -38,15 +38,15 @@ export class VideoOrders {
       );
   }
 
-  submit(wish: Wish, turn: Turn, provider: ProviderOf<"video">): Promise<void> {
-    const { records, meter } = this.parts;
-    const { store } = records;
+  submit(wish: VideoRequest, turn: Turn, provider: ProviderOf<"video">): Promise<void> {
+    const { repos, meter } = this.deps;
+    const { store } = repos;
     const order = { turn, provider, units: wish.seconds };
 
-    return this.errands.run(async (signal) => {
+    return this.background.run(async (signal) => {
       const { Client, submitVideo } = await import("./provider/requests.ts");
       const { id, chargedAt } = await store.persist(() => {
-        if (records.turns.get(turn.id).state !== "running") throw new Refusal("The turn was stopped.");
+        if (repos.turns.get(turn.id).state !== "running") throw new Refusal("The turn was stopped.");
         this.refuseIfUnwanted(wish, turn);
         const chargedAt = meter.charge(order);
         return { id: this.jobs.add(turn, fingerprintOf(wish, turn), wish.seconds, chargedAt), chargedAt };
@@ -54,7 +54,7 @@ export class VideoOrders {
 
       try {
         const url = await submitVideo(
-          new Client(provider, this.parts, signal),
+          new Client(provider, this.deps, signal),
           wish.prompt,
           wish.seconds,
           wish.shape,
@@ -65,7 +65,7 @@ export class VideoOrders {
         // One that is cut short by a stop is found at the next start.
         if (signal.aborted) throw error;
         await store.persist(() => {
-          if (!natureOf(error).wasRefused) return this.watch.giveUpUnconfirmed({ id, turn });
+          if (!traitsOf(error).wasRefused) return this.watch.giveUpUnconfirmed({ id, turn });
           this.jobs.remove(id);
           meter.waive(order, chargedAt);
         }, signal);
@@ -75,7 +75,7 @@ export class VideoOrders {
   }
 }
 
-function fingerprintOf({ prompt, seconds, shape }: Wish, { originId }: Turn): string {
+function fingerprintOf({ prompt, seconds, shape }: VideoRequest, { originId }: Turn): string {
   return createHash("sha256")
     .update(JSON.stringify([originId, prompt, seconds, shape]))
     .digest("hex");

@@ -4,15 +4,15 @@ import { z } from "zod";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { hashOf } from "../../core/files/changes.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { looksBinary } from "../../core/text.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { diffOf } from "../files/diff.ts";
 import { encodeLike, survivesEditing } from "./encoding.ts";
 import { type Entry, editableText, editedText, MAX_FILE_BYTES, readEntry } from "./entry.ts";
+import { type EntryRef, entryNamed, needOf, noSuchEntry } from "./entry-refs.ts";
 import { say } from "./phrases.ts";
 import { nameInput } from "./reading-tools.ts";
-import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
 import {
   ChangedSince,
   change,
@@ -20,7 +20,7 @@ import {
   isPersonal,
   originOf,
   WRITES,
-  type WritingParts,
+  type WritingDeps,
 } from "./writing-tools.ts";
 
 export const EDIT_TOOL = "memory_edit";
@@ -37,7 +37,7 @@ export type Edit = z.infer<typeof editInput>;
 export interface PlannedEdit {
   readonly before: Entry | undefined;
   readonly after: Buffer | null;
-  readonly need: Need;
+  readonly need: PermissionRequest;
 }
 
 export function versionOf(entry: Pick<Entry, "bytes"> | undefined): string | null {
@@ -45,7 +45,10 @@ export function versionOf(entry: Pick<Entry, "bytes"> | undefined): string | nul
 }
 
 /** The entry as it is now, which has to be that version. */
-export function entryAtVersion({ folder, relative, name }: Slot, version: string | null): Entry | undefined {
+export function entryAtVersion(
+  { folder, relative, name }: EntryRef,
+  version: string | null,
+): Entry | undefined {
   const entry = readEntry(folder.root, relative);
   if (versionOf(entry) === version) return entry;
   throw new ChangedSince(
@@ -56,16 +59,16 @@ export function entryAtVersion({ folder, relative, name }: Slot, version: string
 }
 
 export function planEdit(
-  slot: Slot,
+  ref: EntryRef,
   { version, text }: Edit,
   by: { askerId: number; chat: Chat },
-  parts: WritingParts,
+  deps: WritingDeps,
 ): PlannedEdit {
-  const before = entryAtVersion(slot, version);
+  const before = entryAtVersion(ref, version);
   if (!before && text === null) throw noSuchEntry();
-  const wroteIt = before !== undefined && isAuthor(by, before, parts);
-  const personal = isPersonal(text === null ? "remove" : "rewrite", slot, by.chat, wroteIt);
-  const need = { ...needOf("memory.write", slot), personal };
+  const wroteIt = before !== undefined && isAuthor(by, before, deps);
+  const personal = isPersonal(text === null ? "remove" : "rewrite", ref, by.chat, wroteIt);
+  const need = { ...needOf("memory.write", ref), personal };
   if (text === null) return { before, after: null, need };
 
   if (before && !survivesEditing(before.bytes))
@@ -73,7 +76,7 @@ export function planEdit(
       say`Part of this file is in an unknown encoding. Convert it to UTF-8 before you edit it.`,
     );
   if (looksBinary(text)) throw new Refusal(say`That is not text.`);
-  const whole = editedText(before, text.replace(/\r\n?/g, "\n"), originOf(by, by.chat, parts));
+  const whole = editedText(before, text.replace(/\r\n?/g, "\n"), originOf(by, by.chat, deps));
   const after = before ? encodeLike(before.bytes, whole) : Buffer.from(whole);
   if (after.length > MAX_FILE_BYTES)
     throw new Refusal(say`An entry holds up to 2 MB. Split this into several.`);
@@ -81,7 +84,7 @@ export function planEdit(
 }
 
 /** An edit that waits for approval is planned again after the yes, and so fails if another came first. */
-export function memoryEdit(parts: WritingParts): Tool<Edit> {
+export function memoryEdit(deps: WritingDeps): Tool<Edit> {
   return {
     ...WRITES,
     name: EDIT_TOOL,
@@ -89,15 +92,15 @@ export function memoryEdit(parts: WritingParts): Tool<Edit> {
     input: editInput,
     typedOnly: true,
     async plan(edit, { turn, chat, verdict }) {
-      const slot = slotNamed(edit.name, chat, parts.workspaces);
-      if (verdict(needOf("memory.read", slot)) !== "allow") throw noSuchEntry();
-      const { before, after, need } = planEdit(slot, edit, { ...turn, chat }, parts);
+      const ref = entryNamed(edit.name, chat, deps.workspaces);
+      if (verdict(needOf("memory.read", ref)) !== "allow") throw noSuchEntry();
+      const { before, after, need } = planEdit(ref, edit, { ...turn, chat }, deps);
       return {
         need,
-        detail: await diffOf(slot.name, before && editableText(before), edit.text ?? ""),
+        detail: await diffOf(ref.name, before && editableText(before), edit.text ?? ""),
         async run() {
-          await change(turn, slot, before, after, parts);
-          return { text: "Done.", told: after ? say`Saved \`${slot.name}\`.` : say`Forgotten.` };
+          await change(turn, ref, before, after, deps);
+          return { text: "Done.", told: after ? say`Saved \`${ref.name}\`.` : say`Forgotten.` };
         },
       };
     },

@@ -21,19 +21,19 @@ export class EmbeddingMeter {
 
   isSpent({ askerId, chatId }: Payer): boolean {
     if (askerId === undefined || chatId === undefined) return false;
-    return spentBudget(askerId, this.deps.records.chats.get(chatId), this.deps) !== undefined;
+    return spentBudget(askerId, this.deps.repos.chats.get(chatId), this.deps) !== undefined;
   }
 
   /** The endpoint's count for a request is shared out by the length of its texts. Without one, that is the count. */
   charge(texts: readonly Text[], reported: number | undefined): Promise<void> {
-    const { records, clock, settings } = this.deps;
+    const { repos, clock, settings } = this.deps;
     const estimate = texts.reduce((sum, { text }) => sum + tokensOf(text), 0);
     const scale = reported === undefined ? 1 : reported / Math.max(estimate, 1);
     const day = localDay(clock.now(), settings().timezone);
-    return records.store.write(() => {
+    return repos.store.write(() => {
       for (const { text, payer } of texts) {
         const inputTokens = Math.round(tokensOf(text) * scale);
-        records.usage.record(
+        repos.usage.record(
           payer,
           { model: "embeddings", inputTokens, cachedTokens: 0, outputTokens: 0, usd: 0 },
           day,

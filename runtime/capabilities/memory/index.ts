@@ -16,16 +16,16 @@ declare module "../capability.ts" {
 export const scopes = ["memory.read", "memory.write"];
 
 export function open(deps: CapabilityDeps): CapabilityWith<Memory> {
-  const { records, workspaces, gate, clock, openFetch, settings } = deps;
+  const { repos, workspaces, gate, clock, openFetch, settings } = deps;
   const memory = new Memory({
-    store: records.store,
+    store: repos.store,
     workspaces,
     clock,
     openFetch,
     meter: new EmbeddingMeter(deps),
     embeddings: () => settings().embeddings,
   });
-  const writing = { memory, records, workspaces, clock, timezone: () => settings().timezone };
+  const writing = { memory, repos, workspaces, clock, timezone: () => settings().timezone };
   return {
     service: memory,
     tools: [
@@ -36,7 +36,7 @@ export function open(deps: CapabilityDeps): CapabilityWith<Memory> {
       memoryForget(writing),
       memoryEdit(writing),
     ],
-    context: memoryRecall(memory, records, workspaces, gate),
+    context: memoryRecall(memory, repos, workspaces, gate),
     start: () => memory.start(deps.reportFault),
     reconfigure: () => memory.followSettings(),
     stop: () => memory.stop(),

@@ -13,19 +13,19 @@ import type { Workspaces } from "../../core/workspaces.ts";
 import type { EmbeddingMeter } from "./embedding-meter.ts";
 import type { EmbeddingSettings } from "./embeddings.ts";
 import { type Entry, readEntry } from "./entry.ts";
-import { Follower } from "./follower.ts";
+import { type EntryRef, entryRefIn } from "./entry-refs.ts";
+import { FileWatcher } from "./file-watcher.ts";
 import { audienceFolderOf } from "./layout.ts";
-import { Meaning } from "./meaning.ts";
 import { type Match, MemoryIndex } from "./memory-index.ts";
 import { passagesOf } from "./passages.ts";
 import { fused } from "./ranking.ts";
-import { type Slot, slotIn } from "./slots.ts";
+import { SemanticSearch } from "./semantic-search.ts";
 import { MemoryTree } from "./tree.ts";
 
 /** Unasked, a match is offered only if it scores at least this share of the best. */
 const RECALL_SHARE = 0.25;
 
-export interface MemoryParts {
+export interface MemoryDeps {
   readonly store: Store;
   readonly workspaces: Workspaces;
   readonly clock: Clock;
@@ -35,7 +35,7 @@ export interface MemoryParts {
 }
 
 export interface Hit {
-  readonly slot: Slot;
+  readonly ref: EntryRef;
   readonly entry: Entry;
   /** The lines that match best, as the file has them now. */
   readonly passage: string;
@@ -46,35 +46,42 @@ export interface Hit {
 export class Memory {
   readonly tree: MemoryTree;
   private readonly index: MemoryIndex;
-  private readonly follower: Follower;
-  private readonly meaning: Meaning;
+  private readonly watcher: FileWatcher;
+  private readonly semanticSearch: SemanticSearch;
 
-  constructor(private readonly parts: MemoryParts) {
-    const { store, workspaces, clock, openFetch, meter } = parts;
+  constructor(private readonly deps: MemoryDeps) {
+    const { store, workspaces, clock, openFetch, meter } = deps;
     const passagesAt = (path: string): string[] => passagesOf(this.entryAt(path)?.body ?? "");
     this.tree = new MemoryTree(store, (folder) => this.pathOf(folder));
     this.index = new MemoryIndex(store);
-    this.meaning = new Meaning({ store, clock, openFetch, meter, settings: parts.embeddings, passagesAt });
-    this.follower = new Follower({
+    this.semanticSearch = new SemanticSearch({
+      store,
+      clock,
+      openFetch,
+      meter,
+      settings: deps.embeddings,
+      passagesAt,
+    });
+    this.watcher = new FileWatcher({
       root: workspaces.root,
       store,
       index: this.index,
       clock,
-      onIndexed: () => this.meaning.wake(),
+      onIndexed: () => this.semanticSearch.wake(),
     });
   }
 
   start(reportFault: ReportFault): void {
-    this.follower.start(reportFault);
+    this.watcher.start(reportFault);
   }
 
   /** The configuration may now name an embeddings endpoint, or another model. */
   followSettings(): void {
-    this.meaning.wake();
+    this.semanticSearch.wake();
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.follower.stop(), this.meaning.stop()]);
+    await Promise.all([this.watcher.stop(), this.semanticSearch.stop()]);
   }
 
   /** Best first, or newest first for an empty query. It waits for indexing that is under way. */
@@ -82,14 +89,14 @@ export class Memory {
     chat: Chat,
     query: string,
     limit: number,
-    mayRead?: (slot: Slot) => boolean,
+    mayRead?: (ref: EntryRef) => boolean,
     askerId?: number,
   ): Promise<Hit[]> {
-    await this.follower.sync();
+    await this.watcher.sync();
     const folders = this.foldersOf(chat);
     if (!query.trim()) return this.hitsOf(this.index.latest(folders, limit), chat, limit, mayRead);
     const byWords = this.index.search(folders, [...termsOf(query), ...dateWordsOf(query)]);
-    const byMeaning = await this.meaning.search(folders, query, { askerId, chatId: chat.id });
+    const byMeaning = await this.semanticSearch.search(folders, query, { askerId, chatId: chat.id });
     return this.hitsOf(fused(byWords, byMeaning), chat, limit, mayRead);
   }
 
@@ -98,53 +105,53 @@ export class Memory {
     chat: Chat,
     message: string,
     limit: number,
-    mayRead: (slot: Slot) => boolean,
+    mayRead: (ref: EntryRef) => boolean,
     askerId?: number,
   ): Promise<Hit[]> {
     const folders = this.foldersOf(chat);
     if (!this.index.hasAny(folders)) return [];
     const byWords = this.index.search(folders, [...keyWordsOf(message), ...dateWordsOf(message)]);
     const strong = byWords.filter(({ score }) => score >= (byWords[0]?.score ?? 0) * RECALL_SHARE);
-    const byMeaning = await this.meaning.search(folders, message, { askerId, chatId: chat.id });
+    const byMeaning = await this.semanticSearch.search(folders, message, { askerId, chatId: chat.id });
     return this.hitsOf(fused(strong, byMeaning), chat, limit, mayRead);
   }
 
   /** The one short entry that has all of these words, if there is just one. */
-  onlyEntryWith(chat: Chat, words: string): Slot | undefined {
+  onlyEntryWith(chat: Chat, words: string): EntryRef | undefined {
     const [only, other] = this.hitsOf(
       this.index.withAll(this.foldersOf(chat), keyWordsOf(words), 2),
       chat,
       2,
     );
-    return only?.isWhole && !other ? only.slot : undefined;
+    return only?.isWhole && !other ? only.ref : undefined;
   }
 
   /** Writes a file, or removes it when there is no content. Search has the change once this resolves. */
-  async change({ folder, relative }: Slot, content: Uint8Array | null): Promise<void> {
+  async change({ folder, relative }: EntryRef, content: Uint8Array | null): Promise<void> {
     mkdirSync(folder.root, { recursive: true, mode: 0o700 });
     if (content) writeInside(folder.root, relative, content);
     else removeInside(folder.root, relative);
-    await this.follower.sync(posix.join(this.pathOf(folder), relative));
+    await this.watcher.sync(posix.join(this.pathOf(folder), relative));
   }
 
   /** Throws the index away and makes it anew from the files. Gives their number. */
   async rebuild(): Promise<number> {
-    await this.follower.sync();
-    await this.parts.store.write(() => this.index.clear());
-    await this.follower.sync("");
+    await this.watcher.sync();
+    await this.deps.store.write(() => this.index.clear());
+    await this.watcher.sync("");
     return this.index.count();
   }
 
   /** The files of any audience that name one of these accounts as their author, relative to the workspaces' folder. */
   async writtenBy(accounts: readonly string[]): Promise<string[]> {
-    await this.follower.sync("");
+    await this.watcher.sync("");
     return this.index.writtenBy(accounts);
   }
 
   /** Leaves no word of a deleted file in the index. */
   async purge(): Promise<void> {
-    await this.follower.sync("");
-    await this.parts.store.write(() => this.index.dropDeletedWords());
+    await this.watcher.sync("");
+    await this.deps.store.write(() => this.index.dropDeletedWords());
   }
 
   /** For `foyer status`. */
@@ -152,18 +159,18 @@ export class Memory {
     const files = this.index
       .unreadable()
       .map(({ path, problem }) => `workspaces/${path} is left out of memory. ${problem}`);
-    return [this.follower.problem, this.meaning.problem, this.meaning.refusals, ...files].filter(
+    return [this.watcher.problem, this.semanticSearch.problem, this.semanticSearch.refusals, ...files].filter(
       (problem) => problem !== undefined,
     );
   }
 
   /** Relative to the workspaces' folder. */
   pathOf({ root }: Folder): string {
-    return relativeTo(this.parts.workspaces.root, root).split(sep).join("/");
+    return relativeTo(this.deps.workspaces.root, root).split(sep).join("/");
   }
 
   private foldersOf(chat: Chat): string[] {
-    return this.parts.workspaces.memoryOf(chat).map((folder) => this.pathOf(folder));
+    return this.deps.workspaces.memoryOf(chat).map((folder) => this.pathOf(folder));
   }
 
   /** The text comes from the files, so what was deleted a moment ago is never shown. */
@@ -171,22 +178,22 @@ export class Memory {
     matches: readonly Match[],
     chat: Chat,
     limit: number,
-    mayRead?: (slot: Slot) => boolean,
+    mayRead?: (ref: EntryRef) => boolean,
   ): Hit[] {
     const folders = new Map(
-      this.parts.workspaces.memoryOf(chat).map((folder) => [this.pathOf(folder), folder]),
+      this.deps.workspaces.memoryOf(chat).map((folder) => [this.pathOf(folder), folder]),
     );
     const hits: Hit[] = [];
     for (const { path, passage } of matches) {
       if (hits.length === limit) break;
       const audience = audienceFolderOf(path) ?? "";
       const folder = folders.get(audience);
-      const slot = folder && slotIn(folder, posix.relative(audience, path));
-      const entry = slot && mayRead?.(slot) !== false ? this.entryAt(path) : undefined;
-      if (!slot || !entry) continue;
+      const ref = folder && entryRefIn(folder, posix.relative(audience, path));
+      const entry = ref && mayRead?.(ref) !== false ? this.entryAt(path) : undefined;
+      if (!ref || !entry) continue;
       const passages = passagesOf(entry.body);
       hits.push({
-        slot,
+        ref,
         entry,
         passage: passages[passage] ?? passages[0] ?? "",
         isWhole: passages.length <= 1,
@@ -199,7 +206,7 @@ export class Memory {
   private entryAt(path: string): Entry | undefined {
     const folder = audienceFolderOf(path) ?? "";
     try {
-      return readEntry(join(this.parts.workspaces.root, folder), posix.relative(folder, path));
+      return readEntry(join(this.deps.workspaces.root, folder), posix.relative(folder, path));
     } catch {
       return undefined;
     }

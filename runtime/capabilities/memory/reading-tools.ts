@@ -3,10 +3,10 @@ import { lines } from "../../core/language/phrase.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { readEntry } from "./entry.ts";
+import { type EntryRef, entryNamed, needOf, noSuchEntry } from "./entry-refs.ts";
 import type { Memory } from "./memory.ts";
 import { say } from "./phrases.ts";
 import { forModel, forPerson } from "./showing.ts";
-import { needOf, noSuchEntry, type Slot, slotNamed } from "./slots.ts";
 import { sourceOf } from "./sources.ts";
 
 export const MAX_QUERY_LENGTH = 2000;
@@ -29,7 +29,7 @@ export function memorySearch(memory: Memory): Tool<z.infer<typeof searchInput>> 
     plan: ({ query }, { turn, chat, verdict }) => ({
       need: { resource: "", free: true, reads: true },
       async run() {
-        const mayRead = (slot: Slot): boolean => verdict(needOf("memory.read", slot)) === "allow";
+        const mayRead = (ref: EntryRef): boolean => verdict(needOf("memory.read", ref)) === "allow";
         const hits = await memory.search(chat, query, HITS, mayRead, turn.askerId);
         const none = query.trim()
           ? say`I remember nothing about that here.`
@@ -56,13 +56,13 @@ export function memoryRead(workspaces: Workspaces): Tool<z.infer<typeof readInpu
     scope: "memory.read",
     readOnly: true,
     plan({ name }, { chat }) {
-      const slot = slotNamed(name, chat, workspaces);
+      const ref = entryNamed(name, chat, workspaces);
       return {
-        need: needOf("memory.read", slot),
+        need: needOf("memory.read", ref),
         async run() {
-          const entry = readEntry(slot.folder.root, slot.relative);
+          const entry = readEntry(ref.folder.root, ref.relative);
           if (!entry) throw noSuchEntry();
-          const hit = { slot, entry, passage: entry.body, isWhole: true };
+          const hit = { ref, entry, passage: entry.body, isWhole: true };
           return { text: forModel(hit), sources: [sourceOf(hit)] };
         },
       };

@@ -1,11 +1,11 @@
 import { tokensOf } from "../../core/agents/builtin/tokens.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
-import type { Records } from "../../core/records.ts";
-import type { Adviser } from "../../core/turns/adviser.ts";
+import type { Repositories } from "../../core/repositories.ts";
+import type { ContextProvider } from "../../core/turns/context-provider.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
+import { type EntryRef, needOf } from "./entry-refs.ts";
 import type { Hit, Memory } from "./memory.ts";
 import { forModel } from "./showing.ts";
-import { needOf, type Slot } from "./slots.ts";
 import { dropOutdated, sourceOf } from "./sources.ts";
 
 const MAX_ENTRIES = 5;
@@ -13,14 +13,19 @@ const MAX_TOKENS = 800;
 const MAX_QUESTION_LENGTH = 2000;
 
 /** Puts the entries that bear on a question into the message that asks it, and so leaves the prompt's prefix alone. */
-export function memoryRecall(memory: Memory, records: Records, workspaces: Workspaces, gate: Gate): Adviser {
-  const { messages, conversations } = records;
+export function memoryRecall(
+  memory: Memory,
+  repos: Repositories,
+  workspaces: Workspaces,
+  gate: Gate,
+): ContextProvider {
+  const { messages, conversations } = repos;
   return {
     standing: () => "Before you say that you do not know something, try memory_search.",
     async recall(turn, chat) {
       const asked = messages.ofTurn(turn.id).flatMap(({ text, quote }) => [text, quote ?? ""]);
-      const mayRead = (slot: Slot): boolean =>
-        gate.judge(needOf("memory.read", slot), gate.askerOf(turn)).verdict === "allow";
+      const mayRead = (ref: EntryRef): boolean =>
+        gate.judge(needOf("memory.read", ref), gate.askerOf(turn)).verdict === "allow";
       const hits = await memory.recall(
         chat,
         asked.join("\n").slice(0, MAX_QUESTION_LENGTH),
@@ -36,7 +41,7 @@ export function memoryRecall(memory: Memory, records: Records, workspaces: Works
         sources: chosen.map(sourceOf),
       };
     },
-    revise: (turn, chat, signal) => dropOutdated(turn, chat, { records, workspaces }, signal),
+    revise: (turn, chat, signal) => dropOutdated(turn, chat, { repos, workspaces }, signal),
   };
 }
 

@@ -2,38 +2,38 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
-import type { Records } from "../../core/records.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import type { StoredSource } from "../../core/turns/conversations.ts";
 import { retract } from "../../core/turns/retraction.ts";
-import type { Source } from "../../core/turns/transcript.ts";
+import type { ContextSource } from "../../core/turns/transcript.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { readEntry } from "./entry.ts";
+import { type EntryRef, entryNamed } from "./entry-refs.ts";
 import type { Hit } from "./memory.ts";
 import { linesOf } from "./passages.ts";
 import { HEADING } from "./showing.ts";
-import { type Slot, slotNamed } from "./slots.ts";
 import { stampOf } from "./walk.ts";
 
 const OUTDATED = "[Left out: this memory has since been changed or deleted.]";
 
-export function sourceOf({ slot, entry, passage }: Hit): Source {
-  return { name: slot.name, stamp: stampAt(slot), author: entry.account, text: passage };
+export function sourceOf({ ref, entry, passage }: Hit): ContextSource {
+  return { name: ref.name, stamp: stampAt(ref), author: entry.account, text: passage };
 }
 
 /** It asks the files and not the index, so it does not matter who changed them, or how long ago. */
 export async function dropOutdated(
   { conversationId }: Turn,
   chat: Chat,
-  { records, workspaces }: { records: Records; workspaces: Workspaces },
+  { repos, workspaces }: { repos: Repositories; workspaces: Workspaces },
   signal: AbortSignal,
 ): Promise<void> {
-  const { store, conversations } = records;
+  const { store, conversations } = repos;
 
   /** An entry that cannot be read, or that the chat no longer reaches, counts as deleted. */
-  function look(name: string, read: (slot: Slot) => string): string {
+  function look(name: string, read: (ref: EntryRef) => string): string {
     try {
-      return read(slotNamed(name, chat, workspaces));
+      return read(entryNamed(name, chat, workspaces));
     } catch {
       return "";
     }
@@ -60,7 +60,7 @@ export async function dropOutdated(
     const [first] = outdated;
     if (!first) return;
     const before = outdated.map(({ text }) => text).join("\n");
-    retract(records, conversationId, first.stepId, {
+    retract(repos, conversationId, first.stepId, {
       before,
       after: body,
       mark: OUTDATED,
@@ -108,7 +108,7 @@ function withoutPassage(shown: string, name: string, passage: string): string {
   return start === 0 ? `(${name})\n${OUTDATED}` : shown;
 }
 
-function stampAt({ folder, relative }: Slot): string {
+function stampAt({ folder, relative }: EntryRef): string {
   const stats = lstatSync(join(folder.root, relative), { throwIfNoEntry: false });
   return stats ? stampOf(stats) : "";
 }

@@ -3,7 +3,7 @@ import type { Folder } from "../../core/files/folders.ts";
 import type { Store } from "../../core/store/store.ts";
 import { decodeText, shorten } from "../../core/text.ts";
 import { partsOf } from "./entry.ts";
-import { type Slot, slotIn } from "./slots.ts";
+import { type EntryRef, entryRefIn } from "./entry-refs.ts";
 
 /** A larger file goes by its name alone, so that a page never takes long to read. */
 const MAX_TITLED_BYTES = 64 * 1024;
@@ -11,7 +11,7 @@ const MAX_TITLE_LENGTH = 120;
 
 export interface Branch {
   /** A folder's ends in a slash. */
-  readonly slot: Slot;
+  readonly ref: EntryRef;
   /** Null for a folder. */
   readonly changedAt: number | null;
 }
@@ -26,7 +26,7 @@ export class MemoryTree {
   ) {}
 
   /** What lies directly in a folder: its folders by name, then its entries, the newest first. */
-  page({ folder, relative }: Slot, offset: number, limit: number): Branch[] {
+  page({ folder, relative }: EntryRef, offset: number, limit: number): Branch[] {
     const audience = this.pathOf(folder);
     const prefix = `${audience}/${relative}`;
     const rest = "substr(path, length(@prefix) + 1)";
@@ -45,12 +45,12 @@ export class MemoryTree {
     );
     return [...folders.slice(offset), ...entries]
       .slice(0, limit)
-      .map(({ name, changedAt }) => ({ slot: slotIn(folder, relative + name), changedAt }));
+      .map(({ name, changedAt }) => ({ ref: entryRefIn(folder, relative + name), changedAt }));
   }
 }
 
 /** The title in an entry's front matter, or else its first line. Empty when it cannot be had. */
-export function titleOf({ folder, relative }: Slot): string {
+export function titleOf({ folder, relative }: EntryRef): string {
   try {
     const file = readInside(folder.root, relative, MAX_TITLED_BYTES);
     const { fields, body } = partsOf(file?.whole ? decodeText(file.bytes) : "");

@@ -5,18 +5,26 @@ import { Refusal } from "../../core/errors.ts";
 import { hashOf } from "../../core/files/changes.ts";
 import { lines, sentences } from "../../core/language/phrase.ts";
 import { localDay } from "../../core/local-time.ts";
-import type { Records } from "../../core/records.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { diffOf } from "../files/diff.ts";
 import { correctedEntry, type Entry, newEntry, type Origin, readEntry } from "./entry.ts";
+import {
+  type EntryRef,
+  entryNamed,
+  entryRefIn,
+  folderFor,
+  needOf,
+  newEntryRef,
+  noSuchEntry,
+} from "./entry-refs.ts";
 import type { Memory } from "./memory.ts";
 import { linesOf, passagesOf } from "./passages.ts";
 import { say } from "./phrases.ts";
 import { nameInput } from "./reading-tools.ts";
 import { forPerson } from "./showing.ts";
-import { folderFor, freeSlot, needOf, noSuchEntry, type Slot, slotIn, slotNamed } from "./slots.ts";
 
 export const MAX_ENTRY_LENGTH = 20_000;
 
@@ -32,9 +40,9 @@ const correctInput = z.object({
 });
 const forgetInput = z.object({ name: nameInput });
 
-export interface WritingParts {
+export interface WritingDeps {
   readonly memory: Memory;
-  readonly records: Records;
+  readonly repos: Repositories;
   readonly workspaces: Workspaces;
   readonly clock: Clock;
   timezone(): string;
@@ -42,7 +50,7 @@ export interface WritingParts {
 
 export const WRITES = { scope: "memory.write", readOnly: false, undoable: true };
 
-export function memorySave(parts: WritingParts): Tool<z.infer<typeof saveInput>> {
+export function memorySave(deps: WritingDeps): Tool<z.infer<typeof saveInput>> {
   return {
     ...WRITES,
     name: "memory_save",
@@ -50,20 +58,20 @@ export function memorySave(parts: WritingParts): Tool<z.infer<typeof saveInput>>
     input: saveInput,
     everyday: true,
     plan({ text, shared = false }, { turn, chat }) {
-      const folder = folderFor(chat, shared, parts.workspaces);
+      const folder = folderFor(chat, shared, deps.workspaces);
       const warning = shared ? say`Every chat of the team will be able to recall this.` : undefined;
       return {
-        need: { ...needOf("memory.write", slotIn(folder, "")), free: !shared, warning },
+        need: { ...needOf("memory.write", entryRefIn(folder, "")), free: !shared, warning },
         async run() {
-          const origin = originOf(turn, chat, parts);
-          const slot = freeSlot(folder, origin.date);
-          await change(turn, slot, undefined, newEntry(text, origin), parts);
+          const origin = originOf(turn, chat, deps);
+          const ref = newEntryRef(folder, origin.date);
+          await change(turn, ref, undefined, newEntry(text, origin), deps);
           const own = isGroup(chat) ? say`Remembered for this group` : say`Remembered for you`;
           return {
-            text: `Saved as ${slot.name}.`,
-            data: { name: slot.name },
-            sources: [{ name: slot.name, stamp: "", author: origin.account, text }],
-            told: say`${shared ? say`Remembered for the whole team` : own}, as \`${slot.name}\`.`,
+            text: `Saved as ${ref.name}.`,
+            data: { name: ref.name },
+            sources: [{ name: ref.name, stamp: "", author: origin.account, text }],
+            told: say`${shared ? say`Remembered for the whole team` : own}, as \`${ref.name}\`.`,
           };
         },
       };
@@ -71,7 +79,7 @@ export function memorySave(parts: WritingParts): Tool<z.infer<typeof saveInput>>
   };
 }
 
-export function memoryCorrect(parts: WritingParts): Tool<z.infer<typeof correctInput>> {
+export function memoryCorrect(deps: WritingDeps): Tool<z.infer<typeof correctInput>> {
   return {
     ...WRITES,
     name: "memory_correct",
@@ -80,26 +88,26 @@ export function memoryCorrect(parts: WritingParts): Tool<z.infer<typeof correctI
     input: correctInput,
     async plan({ name, old, text }, context) {
       const { turn, chat } = context;
-      const { slot, entry } = existing(name, context, parts);
+      const { ref, entry } = existing(name, context, deps);
       const body = old === undefined ? text : replaced(entry.body, old, text);
       if (!body.trim()) throw new Refusal("Nothing would be left of that entry. Use memory_forget.");
-      const personal = isPersonal("rewrite", slot, chat, isAuthor(turn, entry, parts));
+      const personal = isPersonal("rewrite", ref, chat, isAuthor(turn, entry, deps));
       return {
-        ...(await planOf(slot, entry, `${body.trim()}\n`, personal)),
+        ...(await planOf(ref, entry, `${body.trim()}\n`, personal)),
         async run() {
-          const origin = originOf(turn, chat, parts);
-          await change(turn, slot, entry, correctedEntry(entry, body, origin), parts);
+          const origin = originOf(turn, chat, deps);
+          await change(turn, ref, entry, correctedEntry(entry, body, origin), deps);
           const unchanged = new Set(linesOf(entry.body));
           const written = linesOf(body).filter((line) => !unchanged.has(line));
-          const source = { name: slot.name, stamp: "", author: origin.account, text: written.join("\n") };
-          return { text: `Corrected ${slot.name}.`, sources: [source] };
+          const source = { name: ref.name, stamp: "", author: origin.account, text: written.join("\n") };
+          return { text: `Corrected ${ref.name}.`, sources: [source] };
         },
       };
     },
   };
 }
 
-export function memoryForget(parts: WritingParts): Tool<z.infer<typeof forgetInput>> {
+export function memoryForget(deps: WritingDeps): Tool<z.infer<typeof forgetInput>> {
   return {
     ...WRITES,
     name: "memory_forget",
@@ -108,15 +116,15 @@ export function memoryForget(parts: WritingParts): Tool<z.infer<typeof forgetInp
     input: forgetInput,
     async plan({ name }, context) {
       const { turn, chat } = context;
-      const { slot, entry } = existing(name, context, parts);
-      const personal = isPersonal("remove", slot, chat, isAuthor(turn, entry, parts));
+      const { ref, entry } = existing(name, context, deps);
+      const personal = isPersonal("remove", ref, chat, isAuthor(turn, entry, deps));
       return {
-        ...(await planOf(slot, entry, "", personal)),
+        ...(await planOf(ref, entry, "", personal)),
         async run() {
-          await change(turn, slot, entry, null, parts);
-          const gone = forPerson({ slot, entry, passage: passagesOf(entry.body)[0] ?? "", isWhole: false });
+          await change(turn, ref, entry, null, deps);
+          const gone = forPerson({ ref, entry, passage: passagesOf(entry.body)[0] ?? "", isWhole: false });
           return {
-            text: `Forgot ${slot.name}.`,
+            text: `Forgot ${ref.name}.`,
             told: lines(sentences(say`Forgotten.`, say`\`!undo\` brings it back.`), gone),
           };
         },
@@ -126,28 +134,38 @@ export function memoryForget(parts: WritingParts): Tool<z.infer<typeof forgetInp
 }
 
 /** Whether a member may decide a change. An author who could rewrite their entry in `shared` could put anything there. */
-export function isPersonal(kind: "rewrite" | "remove", slot: Slot, chat: Chat, isAuthor: boolean): boolean {
-  return slot.folder.kind === "own" ? !isGroup(chat) || isAuthor : kind === "remove" && isAuthor;
+export function isPersonal(
+  kind: "rewrite" | "remove",
+  ref: EntryRef,
+  chat: Chat,
+  isAuthor: boolean,
+): boolean {
+  return ref.folder.kind === "own" ? !isGroup(chat) || isAuthor : kind === "remove" && isAuthor;
 }
 
 /** What may not be read is treated as absent, since a card or an error would tell of its content. */
 function existing(
   name: string,
   { chat, verdict }: ToolContext,
-  parts: WritingParts,
-): { slot: Slot; entry: Entry } {
-  const slot = slotNamed(name, chat, parts.workspaces);
-  const mayRead = verdict(needOf("memory.read", slot)) === "allow";
-  const entry = mayRead ? readEntry(slot.folder.root, slot.relative) : undefined;
+  deps: WritingDeps,
+): { ref: EntryRef; entry: Entry } {
+  const ref = entryNamed(name, chat, deps.workspaces);
+  const mayRead = verdict(needOf("memory.read", ref)) === "allow";
+  const entry = mayRead ? readEntry(ref.folder.root, ref.relative) : undefined;
   if (!entry) throw noSuchEntry();
-  return { slot, entry };
+  return { ref, entry };
 }
 
-async function planOf(slot: Slot, entry: Entry, body: string, personal: boolean): Promise<Omit<Plan, "run">> {
+async function planOf(
+  ref: EntryRef,
+  entry: Entry,
+  body: string,
+  personal: boolean,
+): Promise<Omit<Plan, "run">> {
   return {
-    need: { ...needOf("memory.write", slot), personal },
+    need: { ...needOf("memory.write", ref), personal },
     basis: hashOf(entry.bytes),
-    detail: await diffOf(slot.name, entry.body, body),
+    detail: await diffOf(ref.name, entry.body, body),
   };
 }
 
@@ -164,14 +182,14 @@ export class ChangedSince extends Refusal {}
 /** Recorded first, for `/undo`. */
 export async function change(
   turn: Turn,
-  slot: Slot,
+  ref: EntryRef,
   before: Entry | undefined,
   after: Buffer | null,
-  { memory, records }: WritingParts,
+  { memory, repos }: WritingDeps,
 ): Promise<void> {
-  const { folder, relative, name } = slot;
-  await records.store.write(() =>
-    records.changes.addFile(turn, {
+  const { folder, relative, name } = ref;
+  await repos.store.write(() =>
+    repos.changes.addFile(turn, {
       label: `memory/${name}`,
       root: folder.root,
       relative,
@@ -181,23 +199,19 @@ export async function change(
   );
   if (hashOf(readEntry(folder.root, relative)?.bytes) !== hashOf(before?.bytes))
     throw new ChangedSince(`${name} has just been changed by someone else. Read it again.`);
-  await memory.change(slot, after);
+  await memory.change(ref, after);
 }
 
-export function isAuthor(
-  { askerId }: Pick<Turn, "askerId">,
-  entry: Entry,
-  { records }: WritingParts,
-): boolean {
-  return records.people.accountsOf(askerId).some(({ address }) => address === entry.account);
+export function isAuthor({ askerId }: Pick<Turn, "askerId">, entry: Entry, { repos }: WritingDeps): boolean {
+  return repos.people.accountsOf(askerId).some(({ address }) => address === entry.account);
 }
 
 export function originOf(
   { askerId }: Pick<Turn, "askerId">,
   chat: Chat,
-  { records, clock, timezone }: WritingParts,
+  { repos, clock, timezone }: WritingDeps,
 ): Origin {
-  const accounts = records.people.accountsOf(askerId);
+  const accounts = repos.people.accountsOf(askerId);
   const { name = "", address = "" } =
     accounts.find(({ address }) => address === chat.account) ?? accounts[0] ?? {};
   return { name, account: address, chat: chat.address, date: localDay(clock.now(), timezone()) };

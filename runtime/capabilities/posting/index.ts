@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { isGroup, namesOf } from "../../core/chats/chats.ts";
-import type { Spot } from "../../core/chats/sessions.ts";
+import type { ThreadRef } from "../../core/chats/sessions.ts";
 import type { Clock } from "../../core/clock.ts";
-import type { Need } from "../../core/permissions/need.ts";
-import type { Records } from "../../core/records.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import type { Capability, CapabilityDeps, Destination, FindDestination } from "../capability.ts";
 import { say } from "./phrases.ts";
@@ -20,18 +20,18 @@ const input = z.object({
 
 /** Queues a post, and keeps it so that the agent there knows what people are replying to. Call it inside a write. */
 export function post(
-  { sessions, messages, outbox }: Records,
-  spot: Spot,
+  { sessions, messages, outbox }: Repositories,
+  threadRef: ThreadRef,
   text: string,
   now: number,
-  fallback?: Spot,
+  fallback?: ThreadRef,
 ): number {
-  const session = sessions.enter(spot);
+  const session = sessions.enter(threadRef);
   messages.add(session, { text, sentAt: now });
   return outbox.add(session, { kind: "reply", text, fallback });
 }
 
-export function postNeed({ chat, thread }: Destination): Need {
+export function postNeed({ chat, thread }: Destination): PermissionRequest {
   const address = chat.account ?? chat.address;
   const names = namesOf(chat);
   const aliases = thread ? [...names, ...names.map((name) => `${name}:${thread}`)] : names;
@@ -42,7 +42,7 @@ export function postNeed({ chat, thread }: Destination): Need {
 }
 
 function chatPost(
-  records: Records,
+  repos: Repositories,
   clock: Clock,
   findDestination: FindDestination,
 ): Tool<z.infer<typeof input>> {
@@ -56,7 +56,7 @@ function chatPost(
     readOnly: false,
     sendsMessage: true,
     async plan({ to, text }) {
-      const { chat, thread } = await records.store.write(() => findDestination(to));
+      const { chat, thread } = await repos.store.write(() => findDestination(to));
       const need = postNeed({ chat, thread });
       const address = need.resource;
       return {
@@ -65,7 +65,7 @@ function chatPost(
         basis: `${chat.id} ${chat.external}`,
         detail: `To ${address}${thread && `, thread ${thread}`}:\n${text}`,
         async run() {
-          await records.store.write(() => post(records, { chatId: chat.id, thread }, text, clock.now()));
+          await repos.store.write(() => post(repos, { chatId: chat.id, thread }, text, clock.now()));
           return `It is on its way to ${address}.`;
         },
       };
@@ -75,6 +75,6 @@ function chatPost(
 
 export const scopes = ["chat.post"];
 
-export function open({ records, clock, findDestination }: CapabilityDeps): Capability {
-  return { tools: [chatPost(records, clock, findDestination)] };
+export function open({ repos, clock, findDestination }: CapabilityDeps): Capability {
+  return { tools: [chatPost(repos, clock, findDestination)] };
 }

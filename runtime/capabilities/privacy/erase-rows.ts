@@ -1,3 +1,4 @@
+import { LIST, type PersonQuery } from "../../core/data/person-query.ts";
 import {
   blankOutbox,
   removeAttachments,
@@ -5,12 +6,11 @@ import {
   removeNumbered,
   removeTranscript,
 } from "../../core/data/removal.ts";
-import { LIST, type Theirs } from "../../core/data/theirs.ts";
-import type { Records } from "../../core/records.ts";
-import type { PrivacyParts } from "./folders.ts";
+import type { Repositories } from "../../core/repositories.ts";
+import type { ErasurePlan } from "./erasure-plan.ts";
+import type { PrivacyDeps } from "./folders.ts";
 import { EARLIER_VERSIONS } from "./items.ts";
 import { say } from "./phrases.ts";
-import type { Reach } from "./reach.ts";
 import * as traces from "./traces.ts";
 
 const INTERRUPTED = say`I had to stop, because someone's data was erased from this conversation. Please ask again.`;
@@ -43,43 +43,47 @@ const OWN_ROWS = [
 ];
 
 /** Takes a person's words out of every table. Call it inside a write. */
-export function eraseRows(theirs: Theirs, reach: Reach, now: number, parts: PrivacyParts): void {
-  const { store } = parts.records;
-  const conversations = new Set(reach.conversations.map(({ conversationId }) => conversationId));
+export function eraseRows(person: PersonQuery, plan: ErasurePlan, now: number, deps: PrivacyDeps): void {
+  const { store } = deps.repos;
+  const conversations = new Set(plan.conversations.map(({ conversationId }) => conversationId));
 
-  for (const rule of parts.rules) rule.erase?.(theirs);
-  interrupt(parts.records, conversations, theirs.ids());
-  blankOutbox(store, reach.outbox);
-  parts.records.turns.clearResults(reach.notices);
-  for (const id of conversations) removeTranscript(parts, id, Number.MAX_SAFE_INTEGER);
-  removeAttachments(parts, `id IN ${LIST}`, JSON.stringify(traces.quotedFiles(theirs, reach.quotes)));
-  removeMessages(parts, theirs.each(`SELECT id FROM ${traces.THEIR_MESSAGES}`));
+  for (const rule of deps.rules) rule.erase?.(person);
+  interrupt(deps.repos, conversations, person.ids());
+  blankOutbox(store, plan.outbox);
+  deps.repos.turns.clearResults(plan.notices);
+  for (const id of conversations) removeTranscript(deps, id, Number.MAX_SAFE_INTEGER);
+  removeAttachments(deps, `id IN ${LIST}`, JSON.stringify(traces.quotedFiles(person, plan.quotes)));
+  removeMessages(deps, person.each(`SELECT id FROM ${traces.THEIR_MESSAGES}`));
   store.run(
     `UPDATE messages SET quote = NULL WHERE id IN ${LIST}`,
-    JSON.stringify(reach.quotes.map(({ id }) => id)),
+    JSON.stringify(plan.quotes.map(({ id }) => id)),
   );
-  for (const { table, id, text } of reach.rewritten)
+  for (const { table, id, text } of plan.rewritten)
     store.run(`UPDATE ${table} SET ${REWRITES[table]} WHERE id = ?`, text, id);
   store.run(
     `UPDATE waits SET request = json_remove(request, '$.detail') WHERE id IN ${LIST}`,
-    JSON.stringify(reach.approvals),
+    JSON.stringify(plan.approvals),
   );
 
   removeNumbered(
-    parts,
+    deps,
     "results",
-    theirs.all("SELECT id, chat_id AS chatId FROM audit WHERE person_id IN them"),
+    person.all("SELECT id, chat_id AS chatId FROM audit WHERE person_id IN them"),
   );
-  for (const sql of OWN_ROWS) theirs.run(sql);
+  for (const sql of OWN_ROWS) person.run(sql);
   // Someone who has never written is known by their id in the same way.
-  theirs.run(
+  person.run(
     "UPDATE accounts SET name = substr(address, instr(address, ':') + 1), erased_at = ? WHERE person_id IN them",
     now,
   );
 }
 
 /** A turn that has begun holds its transcript in memory, and would go on sending it to the model. */
-function interrupt({ turns }: Records, conversations: ReadonlySet<number>, people: readonly number[]): void {
+function interrupt(
+  { turns }: Repositories,
+  conversations: ReadonlySet<number>,
+  people: readonly number[],
+): void {
   turns.cancel(({ askerId }) => people.includes(askerId));
   for (const { id, conversationId, state, work } of turns.open()) {
     if (state !== "queued" && work.kind === "agent" && conversations.has(conversationId))

@@ -2,10 +2,10 @@
 
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import type { StoredMessage } from "../../core/chats/messages.ts";
+import { type PersonQuery, paged } from "../../core/data/person-query.ts";
 import type { ExportedFile } from "../../core/data/rules.ts";
-import { paged, type Theirs } from "../../core/data/theirs.ts";
 import { localTime } from "../../core/local-time.ts";
-import type { Records } from "../../core/records.ts";
+import type { Repositories } from "../../core/repositories.ts";
 
 const PAGE = 200;
 
@@ -21,12 +21,12 @@ audit.jsonl    Each use of a tool that you asked for, and what was decided about
 usage.jsonl    The tokens that your questions used.`;
 
 export function readme(
-  theirs: Theirs,
+  person: PersonQuery,
   files: readonly ExportedFile[],
-  { people }: Records,
+  { people }: Repositories,
   timezone: string,
 ): string {
-  const accounts = theirs.accounts().map((address) => {
+  const accounts = person.accounts().map((address) => {
     return `  ${address}, ${JSON.stringify(people.find(address)?.name)}, ${people.roleOf(address) ?? "no role"}`;
   });
   const listed = files.map(({ name, about }) => `${name.padEnd(13)}  ${about}`);
@@ -37,22 +37,27 @@ export function readme(
 }
 
 /** Of a group, only the person's own lines, and not what they quoted. */
-export function* chatText(theirs: Theirs, chat: Chat, records: Records, timezone: string): Generator<string> {
+export function* chatText(
+  person: PersonQuery,
+  chat: Chat,
+  repos: Repositories,
+  timezone: string,
+): Generator<string> {
   const kind = isGroup(chat) ? `The group ${JSON.stringify(chat.title)}` : "A direct chat";
   yield `${kind} on ${chat.platform} (${chat.address})\n`;
 
   // Some platforms give whole seconds, which would put a question before the answer to the last one.
-  const rows = theirs.all<{ id: number; thread: string }>(
+  const rows = person.all<{ id: number; thread: string }>(
     `SELECT messages.id, thread FROM messages JOIN sessions ON sessions.id = session_id
      WHERE messages.chat_id = ? AND (person_id IN them OR messages.chat_id IN their_chats)
      ORDER BY sent_at / 1000, messages.id`,
     chat.id,
   );
   for (const { id, thread } of rows) {
-    const message = records.store.get<Said>(SAID, id);
+    const message = repos.store.get<Said>(SAID, id);
     if (!message) continue;
     const { sentAt, author, text, quote, forwardedFrom } = message;
-    const files = records.attachments.ofMessage(id);
+    const files = repos.attachments.ofMessage(id);
     const lines = [
       !isGroup(chat) && quote?.replace(/^/gm, "> "),
       forwardedFrom && `[Forwarded from ${forwardedFrom}]`,
@@ -71,10 +76,10 @@ const FIELDS = {
           'output_tokens', output_tokens, 'usd', usd`,
 };
 
-export function* tableLines(theirs: Theirs, table: keyof typeof FIELDS): Generator<string> {
+export function* tableLines(person: PersonQuery, table: keyof typeof FIELDS): Generator<string> {
   const sql = `SELECT rowid AS id, json_object('at', strftime('%Y-%m-%dT%H:%M:%fZ', at / 1000.0, 'unixepoch'),
                  'chat', (SELECT address FROM chats WHERE chats.id = chat_id), ${FIELDS[table]}) AS json
                FROM ${table} WHERE rowid > ? AND +person_id IN them ORDER BY rowid LIMIT ${PAGE}`;
-  for (const { json } of paged<{ id: number; json: string }>((last) => theirs.all(sql, last?.id ?? 0)))
+  for (const { json } of paged<{ id: number; json: string }>((last) => person.all(sql, last?.id ?? 0)))
     yield `${json}\n`;
 }

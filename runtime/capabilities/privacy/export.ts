@@ -1,49 +1,49 @@
 import { closeSync, existsSync, readSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
+import { PersonQuery } from "../../core/data/person-query.ts";
 import { fileRootsOf } from "../../core/data/removal.ts";
-import { Theirs } from "../../core/data/theirs.ts";
 import { messageOf } from "../../core/errors.ts";
 import { openInside } from "../../core/files/confined.ts";
 import { chatText, readme, tableLines } from "./export-text.ts";
-import { entriesElsewhere, foldersOf, type PrivacyParts, walk } from "./folders.ts";
+import { entriesElsewhere, foldersOf, type PrivacyDeps, walk } from "./folders.ts";
 
 const CHUNK_BYTES = 96 * 1024;
 
 /** A file comes as one or more pieces in a row. */
-export type Piece =
+export type ExportChunk =
   { readonly path: string; readonly bytes: Buffer } | { readonly path: string; readonly problem: string };
 
 /** Everything of a person's, as the files of a folder. Each piece is read only when it is asked for. */
 export async function exportOf(
   personId: number,
   timezone: string,
-  parts: PrivacyParts,
-): Promise<Iterable<Piece>> {
-  const theirs = new Theirs(parts.records.store, personId);
-  return pieces(theirs, await entriesElsewhere(theirs, parts), timezone, parts);
+  deps: PrivacyDeps,
+): Promise<Iterable<ExportChunk>> {
+  const person = new PersonQuery(deps.repos.store, personId);
+  return pieces(person, await entriesElsewhere(person, deps), timezone, deps);
 }
 
 function* pieces(
-  theirs: Theirs,
+  person: PersonQuery,
   entries: readonly string[],
   timezone: string,
-  parts: PrivacyParts,
-): Generator<Piece> {
-  const { records, workspaces } = parts;
-  const files = parts.rules.flatMap((rule) => rule.export?.(theirs) ?? []);
-  yield* written("README.txt", [readme(theirs, files, records, timezone)]);
+  deps: PrivacyDeps,
+): Generator<ExportChunk> {
+  const { repos, workspaces } = deps;
+  const files = deps.rules.flatMap((rule) => rule.export?.(person) ?? []);
+  yield* written("README.txt", [readme(person, files, repos, timezone)]);
 
-  const chatIds = theirs.each(
+  const chatIds = person.each(
     "SELECT id FROM their_chats UNION SELECT chat_id FROM messages WHERE person_id IN them",
   );
-  for (const chat of chatIds.map((id) => records.chats.get(id))) {
+  for (const chat of chatIds.map((id) => repos.chats.get(id))) {
     const folder = `${isGroup(chat) ? "groups" : "direct-chats"}/${chat.id}`;
-    yield* written(`${folder}.txt`, chatText(theirs, chat, records, timezone));
-    if (isGroup(chat)) yield* groupAttachments(theirs, chat, folder, parts);
+    yield* written(`${folder}.txt`, chatText(person, chat, repos, timezone));
+    if (isGroup(chat)) yield* groupAttachments(person, chat, folder, deps);
   }
 
-  for (const { workspace, kind, root } of foldersOf(theirs, workspaces)) {
+  for (const { workspace, kind, root } of foldersOf(person, workspaces)) {
     for (const { path, problem } of walk(root)) {
       const target = join("workspaces", workspace, kind, "people", basename(root), path);
       yield* problem ? [{ path: target, problem }] : copied(target, root, path);
@@ -53,19 +53,19 @@ function* pieces(
     yield* copied(join("workspaces", path), join(workspaces.root, dirname(path)), basename(path));
 
   for (const { name, lines } of files) yield* written(name, lines);
-  yield* written("audit.jsonl", tableLines(theirs, "audit"));
-  yield* written("usage.jsonl", tableLines(theirs, "usage"));
+  yield* written("audit.jsonl", tableLines(person, "audit"));
+  yield* written("usage.jsonl", tableLines(person, "usage"));
 }
 
 /** Those of a direct chat are in the person's own folder. */
 function* groupAttachments(
-  theirs: Theirs,
+  person: PersonQuery,
   chat: Chat,
   folder: string,
-  parts: PrivacyParts,
-): Generator<Piece> {
-  const roots = fileRootsOf(chat, parts.workspaces);
-  const paths = theirs.each<string>(
+  deps: PrivacyDeps,
+): Generator<ExportChunk> {
+  const roots = fileRootsOf(chat, deps.workspaces);
+  const paths = person.each<string>(
     `SELECT path FROM attachments JOIN messages ON messages.id = message_id
      WHERE chat_id = ? AND person_id IN them AND path IS NOT NULL`,
     chat.id,
@@ -77,7 +77,7 @@ function* groupAttachments(
   }
 }
 
-function* written(path: string, texts: Iterable<string>): Generator<Piece> {
+function* written(path: string, texts: Iterable<string>): Generator<ExportChunk> {
   let unsent = "";
   for (const text of texts) {
     unsent += text;
@@ -88,7 +88,7 @@ function* written(path: string, texts: Iterable<string>): Generator<Piece> {
   yield { path, bytes: Buffer.from(unsent) };
 }
 
-function* copied(path: string, root: string, relative: string): Generator<Piece> {
+function* copied(path: string, root: string, relative: string): Generator<ExportChunk> {
   let file: number | undefined;
   try {
     file = openInside(root, relative);

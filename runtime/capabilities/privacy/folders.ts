@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { chmod, lstat, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { PersonQuery } from "../../core/data/person-query.ts";
 import type { DataRules } from "../../core/data/rules.ts";
-import type { Theirs } from "../../core/data/theirs.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
 import { type Listed, listInside } from "../../core/files/confined.ts";
-import type { Records } from "../../core/records.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { Memory } from "../memory/memory.ts";
 
-export interface PrivacyParts {
-  readonly records: Records;
+export interface PrivacyDeps {
+  readonly repos: Repositories;
   readonly workspaces: Workspaces;
   readonly memory: Memory;
   /** What every capability does with its data. */
@@ -30,8 +30,8 @@ export interface Found {
 }
 
 /** Those that exist, in every workspace. */
-export function foldersOf(theirs: Theirs, workspaces: Workspaces): OwnFolder[] {
-  const folders = theirs.ids().flatMap((id) =>
+export function foldersOf(person: PersonQuery, workspaces: Workspaces): OwnFolder[] {
+  const folders = person.ids().flatMap((id) =>
     workspaces.onDisk().flatMap((workspace) =>
       (["files", "memory"] as const).map((kind) => {
         return { workspace, kind, root: join(workspaces.root, workspace, kind, "people", String(id)) };
@@ -42,10 +42,10 @@ export function foldersOf(theirs: Theirs, workspaces: Workspaces): OwnFolder[] {
 }
 
 /** What a person saved to the memory of groups and to the shared one, as paths under the workspaces' root. */
-export async function entriesElsewhere(theirs: Theirs, parts: PrivacyParts): Promise<string[]> {
-  const { workspaces, memory } = parts;
-  const written = await memory.writtenBy(theirs.accounts());
-  const own = foldersOf(theirs, workspaces).map(({ root }) => `${root}/`);
+export async function entriesElsewhere(person: PersonQuery, deps: PrivacyDeps): Promise<string[]> {
+  const { workspaces, memory } = deps;
+  const written = await memory.writtenBy(person.accounts());
+  const own = foldersOf(person, workspaces).map(({ root }) => `${root}/`);
   return written.filter((path) => !own.some((root) => join(workspaces.root, path).startsWith(root)));
 }
 

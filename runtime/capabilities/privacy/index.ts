@@ -2,14 +2,14 @@ import type { DataRules } from "../../core/data/rules.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { Memory } from "../memory/memory.ts";
 import type { Holdings } from "./erase.ts";
-import type { Piece } from "./export.ts";
-import type { PrivacyParts } from "./folders.ts";
+import type { ExportChunk } from "./export.ts";
+import type { PrivacyDeps } from "./folders.ts";
 
 export interface Privacy {
   /** What erasing the person would remove. */
   holdingsOf(personId: number): Promise<Holdings>;
   erase(personId: number): Promise<void>;
-  exportOf(personId: number): Promise<Iterable<Piece>>;
+  exportOf(personId: number): Promise<Iterable<ExportChunk>>;
 }
 
 export function open(
@@ -17,7 +17,7 @@ export function open(
   memory: Memory,
   loadRules: () => Promise<DataRules[]>,
 ): CapabilityWith<Privacy> {
-  const parts = async (): Promise<CapabilityDeps & PrivacyParts> => ({
+  const parts = async (): Promise<CapabilityDeps & PrivacyDeps> => ({
     ...deps,
     memory,
     rules: await loadRules(),

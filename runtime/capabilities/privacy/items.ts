@@ -2,8 +2,8 @@
 
 import { basename } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
+import type { PersonQuery } from "../../core/data/person-query.ts";
 import type { DataRules, SharedItem } from "../../core/data/rules.ts";
-import type { Theirs } from "../../core/data/theirs.ts";
 import { splitFrontMatter } from "../../core/files/front-matter.ts";
 import { decodeText } from "../../core/text.ts";
 import { audienceOf } from "../../core/workspaces.ts";
@@ -24,12 +24,16 @@ export const EARLIER_VERSIONS = `changes
   WHERE label GLOB 'memory/*' AND root NOT GLOB '*/memory/people/*'
     AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(before, CAST('(' || address || ')' AS BLOB)))`;
 
-export function itemsOf(theirs: Theirs, entries: readonly Version[], rules: readonly DataRules[]): Item[] {
-  const earlier = theirs.all<Version>(
+export function itemsOf(
+  person: PersonQuery,
+  entries: readonly Version[],
+  rules: readonly DataRules[],
+): Item[] {
+  const earlier = person.all<Version>(
     `SELECT root || '/' || relative AS path, before AS bytes FROM ${EARLIER_VERSIONS}`,
   );
   const others = rules.flatMap(
-    ({ shared }) => shared?.items(theirs).map((item) => ({ ...item, family: shared.scopePrefix })) ?? [],
+    ({ shared }) => shared?.items(person).map((item) => ({ ...item, family: shared.scopePrefix })) ?? [],
   );
   return [...[...entries, ...earlier].map(entryItem), ...others];
 }

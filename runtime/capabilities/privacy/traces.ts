@@ -1,8 +1,8 @@
 /** Finds where a person's words are, in their own rows and in the rows of others. It changes nothing. */
 import { DAY_MS } from "../../core/clock.ts";
-import { LIST, type Theirs } from "../../core/data/theirs.ts";
+import { LIST, type PersonQuery } from "../../core/data/person-query.ts";
 import type { Store } from "../../core/store/store.ts";
-import { lettersOf } from "./echoes.ts";
+import { lettersOf } from "./repeats.ts";
 
 export interface Line {
   readonly id: number;
@@ -17,7 +17,7 @@ export interface Quoting {
   readonly chatId: number;
 }
 
-export interface Place {
+export interface ConversationRef {
   readonly conversationId: number;
   readonly chatId: number;
 }
@@ -38,8 +38,8 @@ export const THEIR_MESSAGES = `messages
   WHERE chat_id IN their_chats OR person_id IN them OR turn_id IN their_turns
      OR id IN ${TYPED_CALLS} OR (author IS NULL AND turn_id IS NULL AND (chat_id, text) IN ${POSTS})`;
 
-export function linesOutsideDirectChats(theirs: Theirs): Line[] {
-  return theirs.all(
+export function linesOutsideDirectChats(person: PersonQuery): Line[] {
+  return person.all(
     `SELECT * FROM (SELECT id, chat_id AS chatId, text, author IS NULL AND turn_id IS NOT NULL AS isAnswer
                     FROM ${THEIR_MESSAGES})
      WHERE chatId NOT IN their_chats`,
@@ -47,22 +47,22 @@ export function linesOutsideDirectChats(theirs: Theirs): Line[] {
 }
 
 /** Every name that they have gone by. */
-export function namesOf(theirs: Theirs): string[] {
-  return theirs.each<string>(
+export function namesOf(person: PersonQuery): string[] {
+  return person.each<string>(
     `SELECT name FROM accounts WHERE person_id IN them AND name != ''
      UNION SELECT author FROM messages WHERE person_id IN them AND author != ''`,
   );
 }
 
 /** A quote is stored as a name and a text, so it is known by its text, or by a name that nobody else has. */
-export function quotesOf(theirs: Theirs, lines: readonly Line[]): Quoting[] {
-  const others = new Set(theirs.each<string>("SELECT name FROM accounts WHERE person_id NOT IN them"));
-  const names = namesOf(theirs)
+export function quotesOf(person: PersonQuery, lines: readonly Line[]): Quoting[] {
+  const others = new Set(person.each<string>("SELECT name FROM accounts WHERE person_id NOT IN them"));
+  const names = namesOf(person)
     .filter((name) => !others.has(name))
     .map((name) => JSON.stringify(name));
-  const channels = theirs.accounts().map((address) => address.slice(0, address.indexOf(":") + 1));
+  const channels = person.accounts().map((address) => address.slice(0, address.indexOf(":") + 1));
   const texts = new Set(lines.map(({ chatId, text }) => `${chatId} ${lettersOf(text)}`));
-  const quotes = theirs.all<Quoting & { address: string; quote: string }>(
+  const quotes = person.all<Quoting & { address: string; quote: string }>(
     `SELECT messages.id, chat_id AS chatId, address, quote FROM messages JOIN chats ON chats.id = chat_id
      WHERE quote IS NOT NULL`,
   );
@@ -75,8 +75,8 @@ export function quotesOf(theirs: Theirs, lines: readonly Line[]): Quoting[] {
 }
 
 /** A quote brings the files of the quoted message along, as if they were the quoter's. */
-export function quotedFiles(theirs: Theirs, quotes: readonly Quoting[]): number[] {
-  return theirs.each(
+export function quotedFiles(person: PersonQuery, quotes: readonly Quoting[]): number[] {
+  return person.each(
     `SELECT attachments.id FROM attachments JOIN messages ON messages.id = message_id
      WHERE message_id IN ${LIST} AND (instr(quote, name) OR (chat_id, name) IN (
        SELECT chat_id, name FROM attachments JOIN messages ON messages.id = message_id WHERE person_id IN them))`,
@@ -85,8 +85,8 @@ export function quotedFiles(theirs: Theirs, quotes: readonly Quoting[]): number[
 }
 
 /** Where they have asked or spoken, or been quoted. */
-export function chatsWith(theirs: Theirs, rows: readonly { chatId: number }[]): number[] {
-  const asked = theirs.each(
+export function chatsWith(person: PersonQuery, rows: readonly { chatId: number }[]): number[] {
+  const asked = person.each(
     `SELECT id FROM their_chats
      UNION SELECT chat_id FROM sessions WHERE id IN (SELECT session_id FROM turns WHERE asker_id IN them)`,
   );
@@ -94,8 +94,8 @@ export function chatsWith(theirs: Theirs, rows: readonly { chatId: number }[]): 
 }
 
 /** A time before which nothing of theirs was in a chat. A platform's clock may be ahead of ours, so it is a day early. */
-export function firstTraceIn(theirs: Theirs, chatId: number, messages: readonly Quoting[]): number {
-  const [first = 0] = theirs.each(
+export function firstTraceIn(person: PersonQuery, chatId: number, messages: readonly Quoting[]): number {
+  const [first = 0] = person.each(
     `SELECT coalesce(min(at), 0) FROM (
        SELECT sent_at AS at FROM messages WHERE id IN ${LIST}
        UNION ALL SELECT created_at FROM sessions JOIN turns ON session_id = sessions.id
@@ -107,7 +107,7 @@ export function firstTraceIn(theirs: Theirs, chatId: number, messages: readonly 
 }
 
 /** Any conversation of a chat may have been shown its lines, and so may one that has read the chat, unless it ended before. */
-export function conversationsIn(store: Store, chatId: number, since: number): Place[] {
+export function conversationsIn(store: Store, chatId: number, since: number): ConversationRef[] {
   return store.all(
     `WITH names AS (SELECT value FROM chats, json_each(json_array(address, former_address, account))
                     WHERE chats.id = @chatId)
@@ -123,11 +123,11 @@ export function conversationsIn(store: Store, chatId: number, since: number): Pl
 
 /** What was or would be sent to them, for them, or about them. `chatIds` are where they have been. */
 export function outboxOf(
-  theirs: Theirs,
+  person: PersonQuery,
   chatIds: readonly number[],
   approvalIds: readonly string[],
 ): number[] {
-  return theirs.each(
+  return person.each(
     `SELECT id FROM outbox WHERE text != '' AND (
        chat_id IN their_chats OR turn_id IN their_turns OR (chat_id, text) IN ${POSTS}
        OR text IN (SELECT 'approval-' || id || '.txt' FROM their_approvals)
@@ -152,8 +152,8 @@ export function outboxOf(
 }
 
 /** Other people's turns that ended in a notice which names them, as someone who decides or by their address. */
-export function noticesNaming(theirs: Theirs): number[] {
-  return theirs.each(
+export function noticesNaming(person: PersonQuery): number[] {
+  return person.each(
     `SELECT id FROM turns WHERE state != 'done' AND result != ''
        AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(result, '\`' || address || '\`'))
      UNION SELECT waits.turn_id FROM waits JOIN approval_cards ON approval_id = waits.id

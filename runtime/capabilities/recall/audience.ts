@@ -1,14 +1,14 @@
 import { type Chat, groupsTitled, homeIdOf, isGroup, namesOf } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import { sentences, type Words } from "../../core/language/phrase.ts";
+import { type LocalizedText, sentences } from "../../core/language/phrase.ts";
 import type { Plan, ToolContext } from "../../core/tools/tool.ts";
-import type { RecallParts } from "./parts.ts";
+import type { RecallDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 
 export const SCOPE = "chat.read";
 
 /** The chats that a call reads, and what the gate is to judge. */
-export interface Reach extends Pick<Plan, "need" | "basis"> {
+export interface ChatSelection extends Pick<Plan, "need" | "basis"> {
   readonly chatIds: readonly number[];
   /** For the model: "this chat" or "that chat". */
   readonly name: string;
@@ -21,21 +21,21 @@ export interface Reach extends Pick<Plan, "need" | "basis"> {
 export async function reachOf(
   named: string | undefined,
   context: ToolContext,
-  parts: RecallParts,
-): Promise<Reach> {
-  const { chats, people } = parts.records;
+  deps: RecallDeps,
+): Promise<ChatSelection> {
+  const { chats, people } = deps.repos;
   const here = context.chat;
   const typed = named?.trim();
-  if (!typed) return ownReach(context, parts);
+  if (!typed) return ownReach(context, deps);
 
-  const address = parts.platforms.addressOf(typed);
+  const address = deps.platforms.addressOf(typed);
   const chat = address
     ? (chats.directWith(address) ?? chats.find(address))
-    : await titled(typed, context, parts);
-  if (audienceOf(here, parts).some(({ id }) => id === chat?.id)) return ownReach(context, parts);
+    : await titled(typed, context, deps);
+  if (audienceOf(here, deps).some(({ id }) => id === chat?.id)) return ownReach(context, deps);
 
   const accounts = people.accountsOf(context.turn.askerId).map((account) => account.address);
-  const free = !isGroup(here) && chat?.mode === "listen" && (await parts.platforms.confirms(chat, accounts));
+  const free = !isGroup(here) && chat?.mode === "listen" && (await deps.platforms.confirms(chat, accounts));
   return {
     name: "that chat",
     chatIds: chat ? [chat.id] : [],
@@ -53,27 +53,27 @@ export async function reachOf(
   };
 }
 
-function audienceOf(here: Chat, { records }: RecallParts): Chat[] {
-  if (here.personId === null) return [records.chats.get(homeIdOf(here))];
-  return records.chats.ofPerson(here.personId).filter(({ workspace }) => workspace === here.workspace);
+function audienceOf(here: Chat, { repos }: RecallDeps): Chat[] {
+  if (here.personId === null) return [repos.chats.get(homeIdOf(here))];
+  return repos.chats.ofPerson(here.personId).filter(({ workspace }) => workspace === here.workspace);
 }
 
-function ownReach({ chat: here, verdict }: ToolContext, parts: RecallParts): Reach {
-  const needOf = (chat: Chat): Reach["need"] => ({
+function ownReach({ chat: here, verdict }: ToolContext, deps: RecallDeps): ChatSelection {
+  const needOf = (chat: Chat): ChatSelection["need"] => ({
     resource: chat.account ?? chat.address,
     aliases: namesOf(chat),
     free: true,
     reads: true,
   });
-  const allowed = audienceOf(here, parts).filter(
+  const allowed = audienceOf(here, deps).filter(
     (chat) => verdict({ ...needOf(chat), scope: SCOPE }) !== "deny",
   );
   return { name: "this chat", chatIds: allowed.map(({ id }) => id), need: needOf(here) };
 }
 
-async function titled(typed: string, context: ToolContext, parts: RecallParts): Promise<Chat> {
-  const groups = groupsTitled(typed, parts.records.chats.groups());
-  const isKnown = await Promise.all(groups.map((group) => isKnownToAsker(group, context, parts)));
+async function titled(typed: string, context: ToolContext, deps: RecallDeps): Promise<Chat> {
+  const groups = groupsTitled(typed, deps.repos.chats.groups());
+  const isKnown = await Promise.all(groups.map((group) => isKnownToAsker(group, context, deps)));
   const [group, another] = groups.filter((_, index) => isKnown[index]);
   if (group && !another) return group;
 
@@ -88,7 +88,7 @@ async function titled(typed: string, context: ToolContext, parts: RecallParts): 
 async function isKnownToAsker(
   group: Chat,
   { chat: here, turn, verdict }: ToolContext,
-  { records: { people }, platforms }: RecallParts,
+  { repos: { people }, platforms }: RecallDeps,
 ): Promise<boolean> {
   const accounts = people.accountsOf(turn.askerId).map(({ address }) => address);
   const need = { scope: SCOPE, resource: group.address, aliases: namesOf(group), reads: true };
@@ -100,7 +100,7 @@ async function isKnownToAsker(
   );
 }
 
-function sourceOf(chat: Chat | undefined): Words {
+function sourceOf(chat: Chat | undefined): LocalizedText {
   if (!chat) return say`Foyer knows no such chat.`;
   const name = chat.title || chat.address;
   return isGroup(chat) ? say`This reads the group “${name}”.` : say`This reads the direct chat of ${name}.`;

@@ -3,9 +3,9 @@ import { DAY_MS } from "../../core/clock.ts";
 import { localTime } from "../../core/local-time.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { reachOf, SCOPE } from "./audience.ts";
+import type { RecallDeps } from "./deps.ts";
 import type { Lines, Position, Range } from "./lines.ts";
 import { readPage } from "./pages.ts";
-import type { RecallParts } from "./parts.ts";
 import { spanOf } from "./span.ts";
 
 const input = z.object({
@@ -24,10 +24,10 @@ const input = z.object({
     .describe("Given at the end of the page before"),
 });
 
-export function chatRead(lines: Lines, parts: RecallParts): Tool<z.infer<typeof input>> {
+export function chatRead(lines: Lines, deps: RecallDeps): Tool<z.infer<typeof input>> {
   async function read(range: Range, where: string): Promise<string> {
-    const { timezone } = parts.settings();
-    const { text, next } = await readPage(range, lines, parts);
+    const { timezone } = deps.settings();
+    const { text, next } = await readPage(range, lines, deps);
     if (!text) {
       const since = range.since > 0 ? `, from ${localTime(range.since, timezone)} on` : "";
       return `Nothing is kept of ${where} for that time${since}.`;
@@ -46,9 +46,9 @@ export function chatRead(lines: Lines, parts: RecallParts): Tool<z.infer<typeof 
     scope: SCOPE,
     readOnly: true,
     async plan({ chat, thread, page, ...times }, context) {
-      const { since, until } = spanOf(times, parts.settings().timezone);
-      const { name, chatIds, ...judged } = await reachOf(chat, context, parts);
-      const start = times.since || thread || page ? since : Math.min(until, parts.clock.now()) - DAY_MS;
+      const { since, until } = spanOf(times, deps.settings().timezone);
+      const { name, chatIds, ...judged } = await reachOf(chat, context, deps);
+      const start = times.since || thread || page ? since : Math.min(until, deps.clock.now()) - DAY_MS;
       const range = { chatIds, since: start, until, thread, after: page ? positionOf(page) : undefined };
       return { ...judged, run: () => read(range, name) };
     },

@@ -7,8 +7,8 @@ import { shorten, sliceWhole } from "../../core/text.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { reachOf, SCOPE } from "./audience.ts";
 import type { ChatIndex } from "./chat-index.ts";
+import type { RecallDeps } from "./deps.ts";
 import type { Lines } from "./lines.ts";
-import type { RecallParts } from "./parts.ts";
 import { type Query, rank } from "./ranking.ts";
 import { spanOf } from "./span.ts";
 import { inWords } from "./wording.ts";
@@ -25,14 +25,14 @@ const input = z.object({
   until: z.string().max(40).optional(),
 });
 
-export function chatSearch(index: ChatIndex, lines: Lines, parts: RecallParts): Tool<z.infer<typeof input>> {
+export function chatSearch(index: ChatIndex, lines: Lines, deps: RecallDeps): Tool<z.infer<typeof input>> {
   /** False when the index is being built anew, or the disk is full. What it has can still be searched. */
   async function catchUp(): Promise<boolean> {
     let isComplete = false;
     const indexed = index.catchUp().then(() => {
       isComplete = true;
     });
-    await within(parts.clock, INDEX_WAIT_MS, indexed).catch((error: unknown) => {
+    await within(deps.clock, INDEX_WAIT_MS, indexed).catch((error: unknown) => {
       if (!(error instanceof StorageError)) throw error;
     });
     return isComplete;
@@ -41,8 +41,8 @@ export function chatSearch(index: ChatIndex, lines: Lines, parts: RecallParts): 
   async function search(query: Query, where: string): Promise<string> {
     if (query.terms.length === 0) return "The query has no words in it.";
     const isComplete = await catchUp();
-    const found = rank(parts.records.store, query, MAX_MATCHES).flatMap((id) => lines.find(id) ?? []);
-    const shown = await inWords(found, (content) => excerpt(content, query.terms), parts);
+    const found = rank(deps.repos.store, query, MAX_MATCHES).flatMap((id) => lines.find(id) ?? []);
+    const shown = await inWords(found, (content) => excerpt(content, query.terms), deps);
     const text = shown.join("\n") || `Nothing in ${where} matches.`;
     return isComplete ? text : `${text}\n${BEHIND}`;
   }
@@ -55,8 +55,8 @@ export function chatSearch(index: ChatIndex, lines: Lines, parts: RecallParts): 
     readOnly: true,
     everyday: true,
     async plan({ query, chat, ...times }, context) {
-      const span = spanOf(times, parts.settings().timezone);
-      const { name, chatIds, ...judged } = await reachOf(chat, context, parts);
+      const span = spanOf(times, deps.settings().timezone);
+      const { name, chatIds, ...judged } = await reachOf(chat, context, deps);
       const exceptTurnId = context.turn.originId;
       return {
         ...judged,

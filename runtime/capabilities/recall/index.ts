@@ -14,7 +14,7 @@ export interface Recall {
 export const scopes = ["chat.read"];
 
 export function open(deps: CapabilityDeps): CapabilityWith<Recall> {
-  const { store, messages } = deps.records;
+  const { store, messages } = deps.repos;
   const lines = new Lines(store);
   const index = new ChatIndex(store, messages, lines, deps.clock);
   return {

@@ -1,6 +1,6 @@
 import { shorten } from "../../core/text.ts";
+import type { RecallDeps } from "./deps.ts";
 import type { Lines, Position, Range } from "./lines.ts";
-import type { RecallParts } from "./parts.ts";
 import { inWords } from "./wording.ts";
 
 export const PAGE_LINES = 150;
@@ -15,9 +15,9 @@ export interface Page {
   readonly next?: Position;
 }
 
-export async function readPage(range: Range, lines: Lines, parts: RecallParts): Promise<Page> {
+export async function readPage(range: Range, lines: Lines, deps: RecallDeps): Promise<Page> {
   const found = lines.read(range, PAGE_LINES + 1);
-  const shown = await inWords(found.slice(0, PAGE_LINES), (text) => shorten(text, MAX_LINE_LENGTH), parts);
+  const shown = await inWords(found.slice(0, PAGE_LINES), (text) => shorten(text, MAX_LINE_LENGTH), deps);
   while (shown.length > 1 && shown.join("\n").length > PAGE_LENGTH) shown.pop();
 
   const last = shown.length < found.length ? found[shown.length - 1] : undefined;

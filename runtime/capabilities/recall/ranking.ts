@@ -25,7 +25,7 @@ export interface Query extends Span {
 }
 
 /** The part of the index that holds one chat's lines of the query's time. */
-interface Stretch {
+interface IndexRange {
   readonly chatId: number;
   readonly firstId: number;
   readonly lastId: number;
@@ -69,7 +69,7 @@ export function rank(store: Store, query: Query, limit: number): number[] {
     .map(({ id }) => id);
 }
 
-function samplesOf(terms: readonly string[], stretch: Stretch, find: (match: string) => Hit[]): Sample[] {
+function samplesOf(terms: readonly string[], stretch: IndexRange, find: (match: string) => Hit[]): Sample[] {
   const samples = terms
     .map((term) => sampleOf(term, find(phraseOf(term)), stretch))
     .filter(({ count }) => count > 0)
@@ -86,13 +86,13 @@ function samplesOf(terms: readonly string[], stretch: Stretch, find: (match: str
 }
 
 /** A term is taken to be as frequent in all of the stretch as in the part that its sample came from. */
-function sampleOf(term: string, hits: Hit[], { firstId, lastId }: Stretch): Sample {
+function sampleOf(term: string, hits: Hit[], { firstId, lastId }: IndexRange): Sample {
   const oldest = hits[HITS_PER_TERM - 1];
   const share = oldest ? (lastId - oldest.id + 1) / (lastId - firstId + 1) : 1;
   return { term, hits, isWhole: !oldest, count: hits.length / share };
 }
 
-function stretchOf(store: Store, chatId: number, { since, until }: Span): Stretch | undefined {
+function stretchOf(store: Store, chatId: number, { since, until }: Span): IndexRange | undefined {
   return store.get(
     `SELECT chat_id AS chatId, max(min(first_id), ${setAsideThrough("chat_id")} + 1) AS firstId,
             max(last_id) AS lastId, sum(lines) AS lines
@@ -104,7 +104,12 @@ function stretchOf(store: Store, chatId: number, { since, until }: Span): Stretc
 }
 
 /** The range of rowids holds one chat, so no other chat's line can be among the hits. */
-function newestHits(store: Store, match: string, { chatId, firstId, lastId }: Stretch, query: Query): Hit[] {
+function newestHits(
+  store: Store,
+  match: string,
+  { chatId, firstId, lastId }: IndexRange,
+  query: Query,
+): Hit[] {
   return store.all(
     `SELECT id, sent_at AS sentAt, octet_length(text) AS bytes
      FROM chat_index CROSS JOIN messages ON id = chat_index.rowid & 0xffffffff

@@ -4,8 +4,8 @@ import { speakerOf } from "../../core/chats/messages.ts";
 import { SECOND_MS } from "../../core/clock.ts";
 import { localTime } from "../../core/local-time.ts";
 import { shorten } from "../../core/text.ts";
+import type { RecallDeps } from "./deps.ts";
 import type { Line } from "./lines.ts";
-import type { RecallParts } from "./parts.ts";
 
 /** Some platforms have to be asked for each link. */
 const LINKS_AT_ONCE = 4;
@@ -34,15 +34,15 @@ export function indented(content: string): string {
 export async function inWords(
   lines: readonly Line[],
   cut: (content: string) => string,
-  parts: RecallParts,
+  deps: RecallDeps,
 ): Promise<string[]> {
-  const links = await linksTo(lines, parts);
-  const { timezone } = parts.settings();
+  const links = await linksTo(lines, deps);
+  const { timezone } = deps.settings();
   const isMixed = lines.some(({ chatId }) => chatId !== lines[0]?.chatId);
   return lines.map((line) =>
     [
       localTime(line.sentAt, timezone),
-      isMixed && `[on ${parts.records.chats.get(line.chatId).platform}]`,
+      isMixed && `[on ${deps.repos.chats.get(line.chatId).platform}]`,
       line.thread && `[thread ${line.thread}]`,
       `${speakerOf(line)}: ${cut(indented(contentOf(line)))}`,
       links.get(line),
@@ -55,14 +55,14 @@ export async function inWords(
 /** Lines whose link is slow to come go without. */
 export async function linksTo(
   lines: readonly Line[],
-  { records, platforms, clock }: RecallParts,
+  { repos, platforms, clock }: RecallDeps,
 ): Promise<Map<Line, string>> {
   const links = new Map<Line, string>();
   const queue = new PQueue({ concurrency: LINKS_AT_ONCE });
   for (const line of lines) {
     const { thread, platformId } = line;
     if (platformId === null) continue;
-    const chat = records.chats.get(line.chatId);
+    const chat = repos.chats.get(line.chatId);
     void queue.add(async () => {
       const link = await platforms.linkTo(chat, thread, platformId);
       if (link) links.set(line, `<${link}>`);

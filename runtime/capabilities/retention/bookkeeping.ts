@@ -1,9 +1,9 @@
 /** Foyer's records of its own work. A row goes only when nothing that stays refers to it. */
 
 import { DAY_MS } from "../../core/clock.ts";
+import { LIST } from "../../core/data/person-query.ts";
 import type { DataRules } from "../../core/data/rules.ts";
 import { type Sweep, UNFINISHED } from "../../core/data/sweep.ts";
-import { LIST } from "../../core/data/theirs.ts";
 
 /** Erasing a person goes by these rows to find what was posted for them, and the transcripts that read their words. */
 function leadsToWords(rules: readonly DataRules[]): string {
@@ -66,7 +66,7 @@ async function sweepTurns(sweep: Sweep): Promise<void> {
       table: "turns",
       where: `ended_at < max(@history, @message) AND result != '' AND id NOT IN ${UNFINISHED}`,
     },
-    (list) => sweep.parts.records.turns.clearResults(JSON.parse(list)),
+    (list) => sweep.deps.repos.turns.clearResults(JSON.parse(list)),
   );
   // Erasing knows the result of a typed call only by its turn, so among messages a turn lasts as long as they do.
   await sweep.remove({

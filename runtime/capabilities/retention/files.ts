@@ -1,8 +1,8 @@
 /** Files that Foyer has saved, beside the database and in it. One can be large, so a write takes few. */
 import { rm, stat } from "node:fs/promises";
+import { LIST } from "../../core/data/person-query.ts";
 import { removeNumbered } from "../../core/data/removal.ts";
 import { type Sweep, UNFINISHED } from "../../core/data/sweep.ts";
-import { LIST } from "../../core/data/theirs.ts";
 import { backupsOf } from "../../core/store/open.ts";
 
 const FEW = 10;
@@ -12,7 +12,7 @@ export async function sweepFiles(sweep: Sweep): Promise<void> {
   await sweepAttachments(sweep);
   await sweepResults(sweep);
   // This also finds the copies of images that were removed by hand.
-  sweep.parts.workspaces.scaled.pruneAll(sweep.before.result);
+  sweep.deps.workspaces.scaled.pruneAll(sweep.before.result);
   await sweep.remove({
     table: "changes",
     where: `origin_id NOT IN ${UNFINISHED} AND (SELECT ended_at FROM turns WHERE id = changes.origin_id) < @undo`,
@@ -32,14 +32,14 @@ export async function sweepFiles(sweep: Sweep): Promise<void> {
 
 /** The message stays, and still names its file. */
 async function sweepAttachments(sweep: Sweep): Promise<void> {
-  const { store, parts, before } = sweep;
+  const { store, deps, before } = sweep;
   if (before.attachment === -Infinity) return;
   const where = `path IS NOT NULL AND (SELECT sent_at < @attachment AND (turn_id IS NULL OR turn_id NOT IN ${UNFINISHED})
                                        FROM messages WHERE id = message_id)`;
   await sweep.each({ table: "attachments", where }, (list) => {
     const sql = `UPDATE attachments SET path = NULL, ref = '', problem = ? WHERE id IN ${LIST}
                  RETURNING id, (SELECT chat_id FROM messages WHERE messages.id = message_id) AS chatId`;
-    removeNumbered(parts, "inbox", store.all(sql, GONE, list));
+    removeNumbered(deps, "inbox", store.all(sql, GONE, list));
   });
 }
 
@@ -47,6 +47,6 @@ function sweepResults(sweep: Sweep): Promise<void> {
   const where = `at < @result AND decision = 'allowed' AND origin_id NOT IN ${UNFINISHED}`;
   return sweep.each({ table: "audit", where }, (list) => {
     const sql = `SELECT id, chat_id AS chatId, at AS madeAt FROM audit WHERE id IN ${LIST}`;
-    removeNumbered(sweep.parts, "results", sweep.store.all(sql, list));
+    removeNumbered(sweep.deps, "results", sweep.store.all(sql, list));
   });
 }

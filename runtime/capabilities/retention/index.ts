@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { sleep } from "../../core/async.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import type { DataRules } from "../../core/data/rules.ts";
-import type { RetentionSettings, SweepParts } from "../../core/data/sweep.ts";
+import type { RetentionSettings, SweepDeps } from "../../core/data/sweep.ts";
 import type { ReportFault } from "../../core/errors.ts";
 import type { Capability, CapabilityDeps } from "../capability.ts";
 
@@ -16,7 +16,7 @@ export class Retention {
   private running: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly parts: SweepParts,
+    private readonly deps: SweepDeps,
     private readonly loadRules: () => Promise<DataRules[]>,
     private readonly reportFault: ReportFault,
   ) {}
@@ -43,7 +43,7 @@ export class Retention {
     mayWait: boolean,
     signal: AbortSignal,
   ): Promise<void> {
-    const { clock } = this.parts;
+    const { clock } = this.deps;
     if (mayWait) await sleep(clock, FIRST_WAIT_MS, signal);
     while (!signal.aborted) {
       await this.sweep(settings, signal).catch(
@@ -55,10 +55,10 @@ export class Retention {
 
   /** On a clock that has jumped ahead, everything would look old. */
   private async sweep(settings: RetentionSettings, signal: AbortSignal): Promise<void> {
-    const { clock, records } = this.parts;
-    const [{ sweepAll }, rules] = await Promise.all([import("./all.ts"), this.loadRules()]);
+    const { clock, repos } = this.deps;
+    const [{ sweepAll }, rules] = await Promise.all([import("./sweep-all.ts"), this.loadRules()]);
     while (!signal.aborted) {
-      if (records.clockGuard.isTrusted()) return sweepAll(this.parts, rules, settings, signal);
+      if (repos.clockGuard.isTrusted()) return sweepAll(this.deps, rules, settings, signal);
       await sleep(clock, MINUTE_MS, signal);
     }
   }

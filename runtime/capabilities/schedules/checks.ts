@@ -1,10 +1,10 @@
 import { isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import type { Words } from "../../core/language/phrase.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
 import { isWelcome } from "../../core/permissions/gate.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { type Definition, targetsOf } from "./definition.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 import { authorIn, needsOf } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
@@ -12,29 +12,29 @@ import type { Schedule } from "./schedules.ts";
 export const AUTHOR_GONE = say`Its author no longer has the rights that it was made with. An owner who resumes it takes it over.`;
 
 /** The schedule may not go on as it is. */
-export class Withdrawn extends Refusal {}
+export class ScheduleRevoked extends Refusal {}
 
 /**
  * Gives what a run needs, once all of that is found to be still allowed. A trigger's destinations are in the
  * configuration, which is all the permission that they need.
  */
-export async function checked(schedule: Schedule, parts: ScheduleParts): Promise<Need[]> {
-  const { records, gate } = parts;
+export async function checked(schedule: Schedule, deps: ScheduleDeps): Promise<PermissionRequest[]> {
+  const { repos, gate } = deps;
   if (schedule.originId === null) return [];
-  const origin = records.chats.get(schedule.originId);
-  const asker = authorIn(records.chats.get(schedule.chatId), schedule.authorId, origin, parts);
-  if (!isWelcome({ ...asker, chat: origin })) throw new Withdrawn(AUTHOR_GONE);
-  const change = changeInChats(schedule, parts);
-  if (change) throw new Withdrawn(change);
+  const origin = repos.chats.get(schedule.originId);
+  const asker = authorIn(repos.chats.get(schedule.chatId), schedule.authorId, origin, deps);
+  if (!isWelcome({ ...asker, chat: origin })) throw new ScheduleRevoked(AUTHOR_GONE);
+  const change = changeInChats(schedule, deps);
+  if (change) throw new ScheduleRevoked(change);
 
-  const needs = await needsOf(schedule, asker, origin, parts);
+  const needs = await needsOf(schedule, asker, origin, deps);
   for (const need of needs) {
     const { verdict } = gate.judge(need, asker);
     if (verdict === "allow") continue;
     // A platform that is down confirms nobody, which is no reason for a pause.
     if (verdict === "ask" && need.scope === "chat.read" && !isGroup(asker.chat))
       throw new Refusal(say`The platform did not confirm that you are in \`${need.resource}\`.`);
-    throw new Withdrawn(say`No rule allows it \`${need.scope}\` on \`${need.resource}\` any more.`);
+    throw new ScheduleRevoked(say`No rule allows it \`${need.scope}\` on \`${need.resource}\` any more.`);
   }
   return needs;
 }
@@ -42,9 +42,9 @@ export async function checked(schedule: Schedule, parts: ScheduleParts): Promise
 /** Why its chats are no longer as they were allowed. A run can take a day, so this is asked again before it posts. */
 export function changeInChats(
   schedule: Definition | Schedule,
-  { records }: ScheduleParts,
-): Words | undefined {
-  const { chats, people } = records;
+  { repos }: ScheduleDeps,
+): LocalizedText | undefined {
+  const { chats, people } = repos;
   for (const { chatId, external } of targetsOf(schedule)) {
     const chat = chats.get(chatId);
     if (!(chat.account === null ? chat.mode : people.roleOf(chat.account)))
@@ -63,8 +63,8 @@ export function changeInChats(
 }
 
 /** For a schedule that is about to be set going, and would only be paused again at its next run. */
-export function refuseIfStranded(id: number, definition: Definition, parts: ScheduleParts): void {
-  const change = changeInChats(definition, parts);
+export function refuseIfStranded(id: number, definition: Definition, deps: ScheduleDeps): void {
+  const change = changeInChats(definition, deps);
   if (change)
     throw new Refusal(
       say`That schedule cannot run. ${change} Change it with \`!schedules edit ${id}\`, or delete it.`,
@@ -72,8 +72,8 @@ export function refuseIfStranded(id: number, definition: Definition, parts: Sche
 }
 
 /** "In ten minutes" on a clock that is years ahead would be years away once it is put right. */
-export function refuseIfClockIsDoubted({ records }: ScheduleParts): void {
-  if (!records.clockGuard.isTrusted())
+export function refuseIfClockIsDoubted({ repos }: ScheduleDeps): void {
+  if (!repos.clockGuard.isTrusted())
     throw new Refusal(
       say`The clock of Foyer's machine may be wrong, so I cannot schedule anything now. An owner can see more with \`!status\`.`,
     );

@@ -1,40 +1,40 @@
 import { type Chat, homeIdOf } from "../../core/chats/chats.ts";
+import type { PersonQuery } from "../../core/data/person-query.ts";
 import type { DataRules, SharedItem } from "../../core/data/rules.ts";
 import type { Sweep } from "../../core/data/sweep.ts";
-import type { Theirs } from "../../core/data/theirs.ts";
-import type { Records } from "../../core/records.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import { remove } from "./controls.ts";
 import { type Definition, targetsOf } from "./definition.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
 
 const HAS_UNSETTLED_POST = `EXISTS (SELECT 1 FROM schedule_posts CROSS JOIN outbox ON outbox.id = outbox_id
                                     WHERE run_id = schedule_runs.id AND outbox.state IN ('waiting', 'undelivered'))`;
 
 const IS_OVER = `ended_at < @history AND NOT ${HAS_UNSETTLED_POST}`;
 
-export function schedulesData(parts: ScheduleParts): DataRules {
+export function schedulesData(deps: ScheduleDeps): DataRules {
   const theirSchedules = "schedules WHERE author_id IN them";
   return {
-    holdings: (theirs) => ({ schedules: theirs.count(theirSchedules) }),
-    export: (theirs) => [
+    holdings: (person) => ({ schedules: person.count(theirSchedules) }),
+    export: (person) => [
       {
         name: "schedules.jsonl",
         about: "Your reminders and other schedules.",
-        lines: theirs.each<string>(`SELECT definition || char(10) FROM ${theirSchedules}`),
+        lines: person.each<string>(`SELECT definition || char(10) FROM ${theirSchedules}`),
       },
     ],
-    erase(theirs) {
-      theirs.run(`UPDATE chats SET title = '' WHERE id IN (SELECT chat_id FROM ${theirSchedules})`);
-      theirs.run(`DELETE FROM ${theirSchedules}`);
+    erase(person) {
+      person.run(`UPDATE chats SET title = '' WHERE id IN (SELECT chat_id FROM ${theirSchedules})`);
+      person.run(`DELETE FROM ${theirSchedules}`);
     },
-    sweep: (sweep) => sweepRuns(sweep, parts),
-    shared: { scopePrefix: "schedules", items: (theirs) => sharedItems(theirs, parts.records) },
+    sweep: (sweep) => sweepRuns(sweep, deps),
+    shared: { scopePrefix: "schedules", items: (person) => sharedItems(person, deps.repos) },
   };
 }
 
 /** Owners can list every schedule, but are not shown the text of one that stays in a direct chat. */
-function sharedItems(theirs: Theirs, { chats, people }: Records): SharedItem[] {
-  const rows = theirs.all<{ chatId: number; originId: number | null; definition: string }>(
+function sharedItems(person: PersonQuery, { chats, people }: Repositories): SharedItem[] {
+  const rows = person.all<{ chatId: number; originId: number | null; definition: string }>(
     "SELECT chat_id AS chatId, origin_id AS originId, definition FROM schedules WHERE author_id IN them",
   );
   return rows.map(({ chatId, originId, definition: json }) => {
@@ -51,7 +51,7 @@ function sharedItems(theirs: Theirs, { chats, people }: Records): SharedItem[] {
   });
 }
 
-async function sweepRuns(sweep: Sweep, scheduling: ScheduleParts): Promise<void> {
+async function sweepRuns(sweep: Sweep, scheduling: ScheduleDeps): Promise<void> {
   await sweep.each(
     {
       table: "schedules",

@@ -14,7 +14,7 @@ import { Refusal, reading } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
 import { actionInput } from "../actions/actions.ts";
 import { type Definition, type Job, KINDS, type Target } from "./definition.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 import type { Spec } from "./spec.ts";
 import { cronTiming, type Timing, upcoming } from "./time/timing.ts";
@@ -23,7 +23,7 @@ import { readWhen, timezoneNamed } from "./time/when.ts";
 const MAX_NAME_LENGTH = 60;
 
 /** Who asks for a schedule, where and when. */
-export interface Asking {
+export interface ScheduleRequester {
   readonly authorId: number;
   readonly isOwner: boolean;
   readonly chat: Chat;
@@ -36,30 +36,30 @@ export interface Asking {
 export async function define(
   spec: Spec,
   before: Partial<Definition>,
-  asking: Asking,
-  parts: ScheduleParts,
+  asking: ScheduleRequester,
+  deps: ScheduleDeps,
 ): Promise<Definition> {
-  const timing = await reading("when", () => timingOf(spec, before.timing, asking, parts));
-  return parts.records.store.write(() => {
-    const job = jobOf(spec, before.job, asking, parts);
-    const targetAt = (typed: string): Target => targetNamed(typed, asking, parts);
+  const timing = await reading("when", () => timingOf(spec, before.timing, asking, deps));
+  return deps.repos.store.write(() => {
+    const job = jobOf(spec, before.job, asking, deps);
+    const targetAt = (typed: string): Target => targetNamed(typed, asking, deps);
     const to = reading("to", () => spec.to?.map(targetAt)) ?? before.to ?? [targetAt("here")];
-    const isNamedByJob = before.job === undefined || before.name === nameFor(before.job, parts);
+    const isNamedByJob = before.job === undefined || before.name === nameFor(before.job, deps);
     return {
-      name: spec.name?.replace(/\s+/g, " ") ?? (isNamedByJob ? nameFor(job, parts) : (before.name ?? "")),
+      name: spec.name?.replace(/\s+/g, " ") ?? (isNamedByJob ? nameFor(job, deps) : (before.name ?? "")),
       timing,
       job,
       to: [...new Map(to.map((target) => [`${target.chatId} ${target.thread}`, target])).values()],
       fallback: reading("fallback", () => changed(spec.fallback, before.fallback, targetAt)),
       fileIn: changed(spec.file_in, before.fileIn, (folder) => folder.replace(/\/+$/, "")),
-      ...answererOf(spec, before, parts),
+      ...answererOf(spec, before, deps),
       budget: {
         tokensPerDay: changed(spec.tokens_per_day, before.budget?.tokensPerDay, Number),
         usdPerDay: changed(spec.usd_per_day, before.budget?.usdPerDay, Number),
       },
       graceMs: changed(spec.grace_minutes, before.graceMs, (minutes) => minutes * MINUTE_MS),
       allow:
-        spec.allow?.map((entry) => ({ ...entry, scope: scopeNamed(entry.scope, parts) })) ??
+        spec.allow?.map((entry) => ({ ...entry, scope: scopeNamed(entry.scope, deps) })) ??
         before.allow ??
         [],
     };
@@ -78,7 +78,7 @@ function changed<Typed, Value>(
 function answererOf(
   spec: Spec,
   before: Partial<Definition>,
-  { settings }: ScheduleParts,
+  { settings }: ScheduleDeps,
 ): Pick<Definition, "agent" | "model"> {
   const modelIds = settings().models.map(({ id }) => id);
   const model = changed(spec.model, before.model, (typed) => oneOf(typed, modelIds));
@@ -98,13 +98,13 @@ function agentNamed(typed: string, named: readonly AgentName[]): AgentName {
 async function timingOf(
   spec: Spec,
   old: Timing | undefined,
-  { at, isOwner }: Asking,
-  parts: ScheduleParts,
+  { at, isOwner }: ScheduleRequester,
+  deps: ScheduleDeps,
 ): Promise<Timing> {
   const { timezone: typedZone } = spec;
   const timezone = typedZone
     ? reading("timezone", () => timezoneNamed(typedZone))
-    : (old?.timezone ?? parts.settings().timezone);
+    : (old?.timezone ?? deps.settings().timezone);
   const kept = old && ("cron" in old ? cronTiming(old.cron, timezone, at) : { ...old, timezone });
   const timing = spec.when ? await readWhen(spec.when, timezone, at) : kept;
   if (!timing) throw new Refusal(say`Say when it should run.`);
@@ -115,12 +115,12 @@ async function timingOf(
   return timing;
 }
 
-function jobOf(spec: Spec, old: Job | undefined, asking: Asking, parts: ScheduleParts): Job {
+function jobOf(spec: Spec, old: Job | undefined, asking: ScheduleRequester, deps: ScheduleDeps): Job {
   const kind = spec.kind ?? (spec.chats && "digest") ?? (spec.action && "action") ?? old?.kind;
   if (!kind) throw new Refusal(`Give its kind: ${KINDS.join(", ")}.`);
   if (kind === "action")
     return reading("action", () =>
-      actionJob(spec.action ?? (old?.kind === kind ? [old.action, ...old.words] : []), parts),
+      actionJob(spec.action ?? (old?.kind === kind ? [old.action, ...old.words] : []), deps),
     );
 
   const isAlike = old && old.kind !== "action" && (old.kind === "digest") === (kind === "digest");
@@ -131,40 +131,44 @@ function jobOf(spec: Spec, old: Job | undefined, asking: Asking, parts: Schedule
   }
   const kept = old?.kind === kind ? old : undefined;
   const named = (spec.chats ?? (kept ? [] : ["here"])).map((typed) =>
-    reading("chats", () => sourceNamed(typed, asking, parts).id),
+    reading("chats", () => sourceNamed(typed, asking, deps).id),
   );
   const chatIds = named.length > 0 ? [...new Set(named)] : (kept?.chatIds ?? []);
   return { kind, text, chatIds, since: kept?.since ?? asking.at - DAY_MS };
 }
 
-function actionJob([name = "", ...words]: readonly string[], parts: ScheduleParts): Job {
-  const action = parts.settings().actions.find((candidate) => candidate.name === name.toLowerCase());
+function actionJob([name = "", ...words]: readonly string[], deps: ScheduleDeps): Job {
+  const action = deps.settings().actions.find((candidate) => candidate.name === name.toLowerCase());
   if (!action) throw new Refusal(say`There is no such action.`);
   actionInput(action, words);
   return { kind: "action", action: action.name, words };
 }
 
-function sourceNamed(typed: string, asking: Asking, parts: ScheduleParts): Chat {
-  const chat = parts.records.chats.get(targetNamed(typed, asking, parts).chatId);
+function sourceNamed(typed: string, asking: ScheduleRequester, deps: ScheduleDeps): Chat {
+  const chat = deps.repos.chats.get(targetNamed(typed, asking, deps).chatId);
   if (isGroup(chat) && chat.mode === "listen") return chat;
   throw new Refusal(
     say`A digest covers groups in \`listen\` mode, and “${typed}” is not one. An owner can send \`!approve listen\` there.`,
   );
 }
 
-function targetNamed(typed: string, asking: Asking, { records, findDestination }: ScheduleParts): Target {
+function targetNamed(
+  typed: string,
+  asking: ScheduleRequester,
+  { repos, findDestination }: ScheduleDeps,
+): Target {
   const word = typed.toLowerCase();
   const isHere = word === "here" || (word === "me" && !isGroup(asking.chat));
   const own =
     word === "me"
-      ? records.people.accountsOf(asking.authorId).find(({ address }) => records.chats.directWith(address))
+      ? repos.people.accountsOf(asking.authorId).find(({ address }) => repos.chats.directWith(address))
       : undefined;
   const { chat, thread } = isHere ? asking : findDestination(own?.address ?? typed);
   return { chatId: chat.id, thread, external: chat.external };
 }
 
 /** An MCP server's tools may not be known before it has been connected. */
-function scopeNamed(typed: string, { tools, settings, scopes }: ScheduleParts): string {
+function scopeNamed(typed: string, { tools, settings, scopes }: ScheduleDeps): string {
   const scope = typed.trim().toLowerCase();
   const isOfServer =
     settings().mcp.some(({ name }) => scope.startsWith(`mcp.${name}.`)) && !scope.includes("*");
@@ -180,10 +184,10 @@ function oneOf(typed: string, known: readonly string[]): string {
   return found;
 }
 
-function nameFor(job: Job, { records }: ScheduleParts): string {
+function nameFor(job: Job, { repos }: ScheduleDeps): string {
   const titles =
     job.kind === "digest" &&
-    job.chatIds.map((id) => records.chats.get(id)).map(({ title, address }) => title || address);
+    job.chatIds.map((id) => repos.chats.get(id)).map(({ title, address }) => title || address);
   const name =
     job.kind === "action" ? [job.action, ...job.words].join(" ") : titles ? titles.join(", ") : job.text;
   return shorten(name.replace(/\s+/g, " "), MAX_NAME_LENGTH);

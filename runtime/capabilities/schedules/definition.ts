@@ -1,5 +1,5 @@
 import type { AgentName } from "../../core/agents/settings.ts";
-import type { Spot } from "../../core/chats/sessions.ts";
+import type { ThreadRef } from "../../core/chats/sessions.ts";
 import type { Budget } from "../../core/turns/usage.ts";
 import type { Timing } from "./time/timing.ts";
 
@@ -19,7 +19,7 @@ export interface DigestJob {
   readonly since: number;
 }
 
-export interface Target extends Spot {
+export interface Target extends ThreadRef {
   /** As it was when posting there was allowed. */
   readonly external: boolean;
 }
@@ -42,7 +42,7 @@ export interface Definition {
   /** What a prompt will need, beside what Foyer can tell by itself. */
   readonly allow: readonly { readonly scope: string; readonly resource: string }[];
   /** It was asked for now and once, and is no schedule to its author. */
-  readonly isErrand?: boolean;
+  readonly isOneOff?: boolean;
 }
 
 export function targetsOf({ to, fallback }: Definition): Target[] {

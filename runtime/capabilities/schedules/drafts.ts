@@ -1,16 +1,16 @@
 import type { Chat } from "../../core/chats/chats.ts";
 import { isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import type { Need } from "../../core/permissions/need.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { refuseIfClockIsDoubted, refuseIfStranded } from "./checks.ts";
-import type { Asking } from "./define.ts";
+import type { ScheduleRequester } from "./define.ts";
 import type { Definition, Target } from "./definition.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { lastIdBefore } from "./digest/lines.ts";
-import { house } from "./housing.ts";
-import type { ScheduleParts } from "./parts.ts";
 import { say } from "./phrases.ts";
 import { authorIn, chatFor, needsOf } from "./rights.ts";
+import { ensureRunChat } from "./run-chat.ts";
 import type { Schedule } from "./schedules.ts";
 import { nextAfter } from "./time/timing.ts";
 import { refuseIfHidden } from "./visibility.ts";
@@ -19,14 +19,14 @@ import { refuseIfHidden } from "./visibility.ts";
 const MAX_SCHEDULES = 200;
 
 /** A schedule that is ready to be saved, once someone has said yes to what no rule allows. */
-export interface Draft {
+export interface ScheduleDraft {
   /** The one that it replaces. */
   readonly id: number | undefined;
   readonly definition: Definition;
   readonly authorId: number;
   readonly origin: Chat;
   /** All that it will need. What is marked `alwaysAsk` is what no rule allows it. */
-  readonly needs: readonly Need[];
+  readonly needs: readonly PermissionRequest[];
   /** Without this, one that is paused stays so. */
   readonly resumes: boolean;
 }
@@ -35,41 +35,43 @@ export interface Draft {
 export async function draftOf(
   definition: Definition,
   before: Schedule | undefined,
-  asking: Asking,
-  parts: ScheduleParts,
+  asking: ScheduleRequester,
+  deps: ScheduleDeps,
   resumes = false,
-): Promise<Draft> {
-  refuseIfClockIsDoubted(parts);
-  const { records, gate, schedules } = parts;
+): Promise<ScheduleDraft> {
+  refuseIfClockIsDoubted(deps);
+  const { repos, gate, schedules } = deps;
   const { authorId } = asking;
-  refuseIfHidden(authorId, before, parts);
+  refuseIfHidden(authorId, before, deps);
   const isOverLimit = (): boolean =>
     schedules.ofAuthor(authorId).filter(({ state }) => state !== "finished").length >= MAX_SCHEDULES;
   if (!before && !asking.isOwner && isOverLimit())
     throw new Refusal(say`You have ${MAX_SCHEDULES} schedules already. Delete some first.`);
 
   // Taking a schedule over does not open its author's direct chat.
-  const old = before?.originId ? records.chats.get(before.originId) : undefined;
+  const old = before?.originId ? repos.chats.get(before.originId) : undefined;
   const origin = old && (isGroup(old) ? old.mode !== null : old.personId === authorId) ? old : asking.chat;
   const asNow = (target: Target): Target => ({
     ...target,
-    external: records.chats.get(target.chatId).external,
+    external: repos.chats.get(target.chatId).external,
   });
   const current = {
     ...definition,
     to: definition.to.map(asNow),
     fallback: definition.fallback && asNow(definition.fallback),
   };
-  if (before && (resumes || before.state !== "paused")) refuseIfStranded(before.id, current, parts);
+  if (before && (resumes || before.state !== "paused")) refuseIfStranded(before.id, current, deps);
 
   const asker = authorIn(
-    chatFor(`schedule:${before?.id ?? "new"}`, current, origin, parts),
+    chatFor(`schedule:${before?.id ?? "new"}`, current, origin, deps),
     authorId,
     origin,
-    parts,
+    deps,
   );
-  const wished = current.allow.map((entry): Need => ({ ...entry, grant: entry.resource, reads: true }));
-  const needs = [...(await needsOf(current, asker, origin, parts)), ...wished].map((need) => {
+  const wished = current.allow.map(
+    (entry): PermissionRequest => ({ ...entry, grant: entry.resource, reads: true }),
+  );
+  const needs = [...(await needsOf(current, asker, origin, deps)), ...wished].map((need) => {
     const { verdict } = gate.judge(need, asker);
     return { ...need, free: verdict === "allow", alwaysAsk: verdict === "ask", ruledOut: verdict === "deny" };
   });
@@ -77,8 +79,8 @@ export async function draftOf(
 }
 
 /** Stores it, with a rule of its own for each thing that was asked. Call it inside a write. */
-export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Schedule {
-  const { records, schedules } = parts;
+export function save(draft: ScheduleDraft, grantedBy: string, deps: ScheduleDeps): Schedule {
+  const { repos, schedules } = deps;
   const { definition, authorId, origin } = draft;
   const { job, timing } = definition;
   const before = draft.id === undefined ? undefined : schedules.find(draft.id);
@@ -87,11 +89,11 @@ export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Sch
   if (denied) throw new Refusal(say`That would need \`${denied.scope}\`, which a rule denies.`);
   const id = draft.id ?? schedules.add(authorId);
 
-  const chat = house(`schedule:${id}`, definition, origin, before, parts);
+  const chat = ensureRunChat(`schedule:${id}`, definition, origin, before, deps);
   schedules.define(id, definition, { chatId: chat.id, authorId, originId: origin.id });
-  records.grants.revokeInChat(chat.id);
+  repos.grants.revokeInChat(chat.id);
   for (const { scope, resource, grant } of draft.needs.filter(({ alwaysAsk }) => alwaysAsk))
-    records.grants.add({
+    repos.grants.add({
       scope,
       resource: grant ?? exactly(resource),
       personId: authorId,
@@ -100,11 +102,11 @@ export function save(draft: Draft, grantedBy: string, parts: ScheduleParts): Sch
     });
 
   if (job.kind === "digest" && before?.job.kind !== "digest")
-    schedules.setToldThrough(id, lastIdBefore(records.store, job));
+    schedules.setToldThrough(id, lastIdBefore(repos.store, job));
   schedules.forgiveFailures(id);
   // A single time may have passed while it waited for approval, or was paused.
-  const isOwed = timing && "at" in timing && !definition.isErrand && before?.state !== "finished";
+  const isOwed = timing && "at" in timing && !definition.isOneOff && before?.state !== "finished";
   if (before?.state === "paused" && !draft.resumes) schedules.pause(id);
-  else schedules.plan(id, isOwed ? timing.at : timing && nextAfter(timing, parts.clock.now()));
+  else schedules.plan(id, isOwed ? timing.at : timing && nextAfter(timing, deps.clock.now()));
   return schedules.get(id);
 }

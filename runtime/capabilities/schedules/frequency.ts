@@ -2,16 +2,16 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { DAY_MS } from "../../core/clock.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { callsModel } from "./definition.ts";
-import type { Draft } from "./drafts.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
+import type { ScheduleDraft } from "./drafts.ts";
 import { say } from "./phrases.ts";
 import { nextAfter, type Timing } from "./time/timing.ts";
 
 const MAX_RUNS_PER_DAY = 100;
 
-export const FREQUENT: Need = {
+export const FREQUENT: PermissionRequest = {
   scope: "schedules.write",
   resource: `more than ${MAX_RUNS_PER_DAY} model calls a day`,
   alwaysAsk: true,
@@ -20,8 +20,8 @@ export const FREQUENT: Need = {
 
 /** Paused ones count, since resuming asks nobody. An edit that leaves the times alone adds nothing. */
 export function isTooFrequent(
-  { id, definition, authorId }: Draft,
-  { schedules, clock }: ScheduleParts,
+  { id, definition, authorId }: ScheduleDraft,
+  { schedules, clock }: ScheduleDeps,
 ): boolean {
   if (!callsModel(definition.job)) return false;
   const theirs = schedules

@@ -1,12 +1,12 @@
-import { sentences, type Words } from "../../core/language/phrase.ts";
+import { type LocalizedText, sentences } from "../../core/language/phrase.ts";
 import { keptNotice, type OutboxFile } from "../../core/outbox/outbox.ts";
 import { spentBudget } from "../../core/permissions/budgets.ts";
 import type { Turn, TurnHandler } from "../../core/turns/turns.ts";
 import { changeInChats } from "./checks.ts";
 import { callsModel } from "./definition.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { tellAuthor, titleOf } from "./notices.ts";
-import type { Outcomes } from "./outcomes.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { RunOutcomes } from "./outcomes.ts";
 import { say } from "./phrases.ts";
 import type { Run } from "./runs.ts";
 
@@ -17,54 +17,54 @@ const STOPPED = say`It was stopped before it had an answer.`;
 /** Turns what a run's turn says into the run's outcome, in the write that ends the turn. */
 export class RunHandler implements TurnHandler {
   constructor(
-    private readonly parts: ScheduleParts,
-    private readonly outcomes: Outcomes,
+    private readonly deps: ScheduleDeps,
+    private readonly outcomes: RunOutcomes,
   ) {}
 
-  ended(turn: Turn, text: Words): void {
-    const { runs, records } = this.parts;
+  ended(turn: Turn, text: LocalizedText): void {
+    const { runs, repos } = this.deps;
     const run = runs.at(turn);
     if (run?.endedAt === null) this.conclude(run, turn, text);
     // The run's posts hold what it said, and nothing reads this copy.
-    records.turns.clearResults([turn.id]);
+    repos.turns.clearResults([turn.id]);
     // A digest's turn is a copy of other chats' lines, which must not outlive them.
-    if (records.chats.get(turn.chatId).unattended?.isBare) {
-      records.conversations.discard(turn.conversationId);
-      records.messages.removeOfTurn(turn.id);
+    if (repos.chats.get(turn.chatId).unattended?.isBare) {
+      repos.conversations.discard(turn.conversationId);
+      repos.messages.removeOfTurn(turn.id);
     }
   }
 
-  notify(turn: Turn, text: Words): void {
-    const run = this.parts.runs.at(turn);
-    if (run?.endedAt === null) tellAuthor(this.parts.schedules.get(run.scheduleId), text, this.parts);
+  notify(turn: Turn, text: LocalizedText): void {
+    const run = this.deps.runs.at(turn);
+    if (run?.endedAt === null) tellAuthor(this.deps.schedules.get(run.scheduleId), text, this.deps);
   }
 
   /** A video can arrive long after its run, when the schedule has other readers and so another chat. */
   sendFile(from: Turn, file: OutboxFile): void {
-    const { runs, schedules, records } = this.parts;
+    const { runs, schedules, repos } = this.deps;
     const run = runs.at(from);
     if (!run) return;
     const schedule = schedules.get(run.scheduleId);
     const change =
       schedule.chatId === from.chatId
-        ? changeInChats(schedule, this.parts)
-        : say`${titleOf(schedule, this.parts)} has other readers now, so the run that was under way is stopped.`;
-    if (change) tellAuthor(schedule, keptNotice(file.keptAt ?? file.name, change), this.parts);
-    else for (const spot of schedule.to) records.outbox.addFile(spot, file);
+        ? changeInChats(schedule, this.deps)
+        : say`${titleOf(schedule, this.deps)} has other readers now, so the run that was under way is stopped.`;
+    if (change) tellAuthor(schedule, keptNotice(file.keptAt ?? file.name, change), this.deps);
+    else for (const threadRef of schedule.to) repos.outbox.addFile(threadRef, file);
   }
 
-  private conclude(run: Run, turn: Turn, text: Words): void {
-    const { runs, schedules, records } = this.parts;
+  private conclude(run: Run, turn: Turn, text: LocalizedText): void {
+    const { runs, schedules, repos } = this.deps;
     const schedule = schedules.get(run.scheduleId);
-    const decided = turn.waitId ? records.waits.get(turn.waitId) : undefined;
+    const decided = turn.waitId ? repos.waits.get(turn.waitId) : undefined;
     const spent =
       turn.state === "failed" &&
       callsModel(schedule.job) &&
-      spentBudget(turn.askerId, records.chats.get(turn.chatId), this.parts);
+      spentBudget(turn.askerId, repos.chats.get(turn.chatId), this.deps);
 
     if (turn.state === "parked") {
       runs.moveTo(run.id, "parked");
-      tellAuthor(schedule, sentences(say`${titleOf(schedule, this.parts)} is waiting.`, text), this.parts);
+      tellAuthor(schedule, sentences(say`${titleOf(schedule, this.deps)} is waiting.`, text), this.deps);
     } else if (decided && decided.state !== "approved") {
       this.outcomes.fail(run, say`What it asked for as \`${decided.id}\` was not approved.`);
     } else if (spent) {

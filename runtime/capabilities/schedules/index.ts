@@ -1,22 +1,22 @@
-import { wordsIn } from "../../core/language/phrase.ts";
+import { localize } from "../../core/language/phrase.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { haltAllOf } from "./controls.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { RUN_HANDLER, RunHandler } from "./handler.ts";
-import { Launcher } from "./launcher.ts";
-import { Outcomes } from "./outcomes.ts";
-import type { ScheduleParts } from "./parts.ts";
+import { RunLauncher } from "./launcher.ts";
+import { RunOutcomes } from "./outcomes.ts";
 import { Runs } from "./runs.ts";
 import { Schedules } from "./schedules.ts";
-import { Ticker } from "./ticker.ts";
+import { ScheduleTimer } from "./timer.ts";
 import { digestNow, scheduleCreate, scheduleRemind, scheduleUpdate } from "./tools/making.ts";
 import { scheduleControl, scheduleList, staySilent } from "./tools/managing.ts";
 
 export const scopes = ["schedules.read", "schedules.write"];
 
-export function open(deps: CapabilityDeps): CapabilityWith<ScheduleParts> {
-  const { store, outbox, turns } = deps.records;
+export function open(deps: CapabilityDeps): CapabilityWith<ScheduleDeps> {
+  const { store, outbox, turns } = deps.repos;
   const parts = { ...deps, schedules: new Schedules(store, deps.clock), runs: new Runs(store, deps.clock) };
-  const outcomes = new Outcomes(parts);
+  const outcomes = new RunOutcomes(parts);
   turns.addHandler(RUN_HANDLER, new RunHandler(parts, outcomes));
   outbox.on("undelivered", (id, problem) => {
     const run = parts.runs.ofPost(id);
@@ -26,16 +26,16 @@ export function open(deps: CapabilityDeps): CapabilityWith<ScheduleParts> {
     const run = parts.runs.ofPost(id);
     if (run) outcomes.requeued(run);
   });
-  let ticker: Ticker | undefined;
-  let launcher: Launcher | undefined;
+  let ticker: ScheduleTimer | undefined;
+  let launcher: RunLauncher | undefined;
 
   const making = [scheduleCreate(parts), scheduleUpdate(parts), scheduleRemind(parts), digestNow(parts)];
   return {
     service: parts,
     tools: [...making, scheduleList(parts), scheduleControl(parts), staySilent(parts, outcomes)],
     start() {
-      launcher = new Launcher(parts, outcomes, deps.reportFault);
-      ticker = new Ticker(parts, deps.reportFault);
+      launcher = new RunLauncher(parts, outcomes, deps.reportFault);
+      ticker = new ScheduleTimer(parts, deps.reportFault);
     },
     async drain() {
       ticker?.stop();
@@ -46,7 +46,7 @@ export function open(deps: CapabilityDeps): CapabilityWith<ScheduleParts> {
     problems: () => ({
       all: parts.schedules
         .halted()
-        .map(({ id, pauseReason }) => `Schedule ${id} is paused. ${wordsIn(pauseReason ?? "", "en")}`),
+        .map(({ id, pauseReason }) => `Schedule ${id} is paused. ${localize(pauseReason ?? "", "en")}`),
       listedBy: "foyer schedules",
     }),
   };

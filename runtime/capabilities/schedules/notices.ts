@@ -1,17 +1,17 @@
 import { isGroup } from "../../core/chats/chats.ts";
-import { sentences, type Words } from "../../core/language/phrase.ts";
+import { type LocalizedText, sentences } from "../../core/language/phrase.ts";
 import { grouped } from "../../core/text.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 import type { Schedule } from "./schedules.ts";
 import { momentInWords } from "./time/in-words.ts";
 import { MAX_COUNTED } from "./time/timing.ts";
 
 /** As Markdown, to begin a sentence with. */
-export function titleOf(schedule: Schedule, { messenger, gate }: ScheduleParts): Words {
-  const { id, name, trigger, isErrand, authorId, chatId } = schedule;
+export function titleOf(schedule: Schedule, { messenger, gate }: ScheduleDeps): LocalizedText {
+  const { id, name, trigger, isOneOff, authorId, chatId } = schedule;
   if (trigger) return say`The trigger \`${trigger}\``;
-  if (isErrand) return say`The digest`;
+  if (isOneOff) return say`The digest`;
   // What cannot be told to its author goes to the owners and the log, and a name can be a private reminder's text.
   const isNamed = gate.personIn(authorId, chatId, "").role !== "guest";
   return isNamed ? say`Schedule ${id} (“${messenger.literal(name)}”)` : say`Schedule ${id}`;
@@ -21,10 +21,14 @@ export function titleOf(schedule: Schedule, { messenger, gate }: ScheduleParts):
  * In the author's direct chat, or else where the schedule was made, if that is all its audience. What can reach
  * its author in neither way goes to the owners. Call it inside a write.
  */
-export function tellAuthor(schedule: Schedule, text: Words, { records, messenger }: ScheduleParts): void {
-  const { people, chats, outbox } = records;
+export function tellAuthor(
+  schedule: Schedule,
+  text: LocalizedText,
+  { repos, messenger }: ScheduleDeps,
+): void {
+  const { people, chats, outbox } = repos;
   const [asked] = schedule.to;
-  if (schedule.isErrand && asked) return void outbox.add(asked, { kind: "notice", text });
+  if (schedule.isOneOff && asked) return void outbox.add(asked, { kind: "notice", text });
 
   const origin = schedule.originId === null ? undefined : chats.get(schedule.originId);
   const isAtHome = chats.get(schedule.chatId).unattended?.standsFor !== undefined;
@@ -47,15 +51,15 @@ export const WAS_DOWN = say`Foyer was not running at the time.`;
 
 export function tellOfMissed(
   schedule: Schedule,
-  { first, count, cause }: { first: number; count: number; cause: Words },
-  parts: ScheduleParts,
+  { first, count, cause }: { first: number; count: number; cause: LocalizedText },
+  deps: ScheduleDeps,
 ): void {
-  const title = titleOf(schedule, parts);
-  const when = momentInWords(first, schedule.timing?.timezone ?? parts.settings().timezone);
+  const title = titleOf(schedule, deps);
+  const when = momentInWords(first, schedule.timing?.timezone ?? deps.settings().timezone);
   const many = count >= MAX_COUNTED ? say`at least ${grouped(count)}` : count;
   const what =
     count === 1
       ? say`${title} missed its run of ${when}.`
       : say`${title} missed ${many} runs, from ${when} on.`;
-  tellAuthor(schedule, sentences(what, cause, say`\`!schedules run ${schedule.id}\` runs it now.`), parts);
+  tellAuthor(schedule, sentences(what, cause, say`\`!schedules run ${schedule.id}\` runs it now.`), deps);
 }

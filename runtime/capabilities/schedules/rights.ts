@@ -2,15 +2,15 @@
 
 import { type Chat, isGroup, namesOf, standingIn, type Unattended } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
-import type { Need } from "../../core/permissions/need.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Asker } from "../../core/permissions/rules.ts";
 import { actionInput, actionNeed } from "../actions/actions.ts";
 import type { ActionSettings } from "../actions/params.ts";
 import { type Located, locate, needOf } from "../files/locate.ts";
 import { postNeed } from "../posting/index.ts";
 import { type Definition, targetsOf } from "./definition.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 
 export const STAY_SILENT = "stay_silent";
@@ -27,10 +27,10 @@ export function chatFor(
   address: string,
   definition: Definition,
   origin: Chat | undefined,
-  { records }: ScheduleParts,
+  { repos }: ScheduleDeps,
 ): Chat {
   const { job, name: title, budget } = definition;
-  const readers = targetsOf(definition).map(({ chatId }) => records.chats.get(chatId));
+  const readers = targetsOf(definition).map(({ chatId }) => repos.chats.get(chatId));
   const isAtHome = origin !== undefined && readers.every((reader) => isSameAudience(reader, origin));
   const unattended: Unattended = {
     standsFor: isAtHome ? origin.id : undefined,
@@ -57,7 +57,7 @@ export function chatFor(
 }
 
 /** The author as the gate sees them in a schedule's chat, which need not be stored yet. */
-export function authorIn(chat: Chat, authorId: number, origin: Chat, { gate }: ScheduleParts): Asker {
+export function authorIn(chat: Chat, authorId: number, origin: Chat, { gate }: ScheduleDeps): Asker {
   return { ...gate.personIn(authorId, origin.id, ""), chat };
 }
 
@@ -66,9 +66,9 @@ export async function needsOf(
   definition: Definition,
   asker: Asker,
   origin: Chat,
-  parts: ScheduleParts,
-): Promise<Need[]> {
-  const { chats } = parts.records;
+  deps: ScheduleDeps,
+): Promise<PermissionRequest[]> {
+  const { chats } = deps.repos;
   const { job, fileIn } = definition;
   const isAtHome = asker.chat.unattended?.standsFor !== undefined;
 
@@ -79,10 +79,10 @@ export async function needsOf(
       free: isSameAudience(chat, origin) || chat.personId === asker.personId,
     };
   });
-  const reads = (job.kind === "digest" ? job.chatIds : []).map(async (id): Promise<Need> => {
+  const reads = (job.kind === "digest" ? job.chatIds : []).map(async (id): Promise<PermissionRequest> => {
     const source = chats.get(id);
     const isTheirs = async (): Promise<boolean> =>
-      !isGroup(origin) && parts.platforms.confirms(source, asker.accounts);
+      !isGroup(origin) && deps.platforms.confirms(source, asker.accounts);
     return {
       scope: "chat.read",
       resource: source.address,
@@ -92,29 +92,29 @@ export async function needsOf(
       warning: say`This reads the group “${source.title || source.address}”.`,
     };
   });
-  const action = job.kind === "action" && actionNamed(job.action, parts);
+  const action = job.kind === "action" && actionNamed(job.action, deps);
   return [
     ...(await Promise.all(reads)),
     ...(action && job.kind === "action" ? [actionNeed(action, actionInput(action, job.words))] : []),
     ...posts,
-    ...(fileIn ? [filingNeed(fileFor(fileIn, "*", origin, parts), origin)] : []),
+    ...(fileIn ? [filingNeed(fileFor(fileIn, "*", origin, deps), origin)] : []),
   ];
 }
 
-export function actionNamed(name: string, { settings }: ScheduleParts): ActionSettings {
+export function actionNamed(name: string, { settings }: ScheduleDeps): ActionSettings {
   const action = settings().actions.find((candidate) => candidate.name === name);
   if (!action) throw new Refusal(say`The action \`${name}\` is no longer declared.`);
   return action;
 }
 
-export function fileFor(folder: string, name: string, origin: Chat, { workspaces }: ScheduleParts): Located {
+export function fileFor(folder: string, name: string, origin: Chat, { workspaces }: ScheduleDeps): Located {
   const file = locate(`${folder}/${name}.md`, workspaces.foldersOf(origin));
   if (file.folder.readOnly || file.relative.toLowerCase().split("/").includes(".git"))
     throw new Refusal(`Results cannot be filed in ${folder}.`);
   return file;
 }
 
-function filingNeed(anyFile: Located, origin: Chat): Need {
+function filingNeed(anyFile: Located, origin: Chat): PermissionRequest {
   const grant = `${exactly(anyFile.path.slice(0, -"*.md".length))}*.md`;
   return { ...needOf("files.write", anyFile, origin), grant };
 }

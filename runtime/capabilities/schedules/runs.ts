@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { Spot } from "../../core/chats/sessions.ts";
+import type { ThreadRef } from "../../core/chats/sessions.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { Store } from "../../core/store/store.ts";
 
@@ -38,7 +38,7 @@ export interface Run {
 }
 
 /** One copy of a run's result, as the outbox has it. */
-export interface Post extends Spot {
+export interface Post extends ThreadRef {
   readonly id: number;
   readonly text: string;
   readonly state: "waiting" | "sent" | "undelivered" | "dismissed";
@@ -70,7 +70,7 @@ export class Runs extends EventEmitter<{ starting: [id: number] }> {
     return this.select("id = ?", id)[0];
   }
 
-  at({ thread }: Spot): Run | undefined {
+  at({ thread }: ThreadRef): Run | undefined {
     return this.find(Number(thread));
   }
 

@@ -1,6 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { Clock } from "../../core/clock.ts";
-import type { Words } from "../../core/language/phrase.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Definition } from "./definition.ts";
 
@@ -16,7 +16,7 @@ export interface Schedule extends Definition {
   /** The chat that it was made in. A trigger has none. */
   readonly originId: number | null;
   readonly state: (typeof SCHEDULE_STATES)[number];
-  readonly pauseReason: Words | null;
+  readonly pauseReason: LocalizedText | null;
   /** The first occurrence that has neither run nor been reported. */
   readonly nextAt: number | null;
   /** The id of the last message that a digest has covered. */
@@ -122,7 +122,7 @@ export class Schedules extends EventEmitter<{ planned: [] }> {
   }
 
   /** Without a reason, it was someone's wish. */
-  pause(id: number, reason?: Words): void {
+  pause(id: number, reason?: LocalizedText): void {
     const json = reason === undefined ? null : JSON.stringify(reason);
     this.store.run(
       "UPDATE schedules SET state = 'paused', next_at = NULL, pause_reason = ? WHERE id = ?",

@@ -1,8 +1,8 @@
 import { MINUTE_MS } from "../../core/clock.ts";
 import type { Budget } from "../../core/turns/usage.ts";
 import type { Definition, Target } from "./definition.ts";
-import { house } from "./housing.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
+import { ensureRunChat } from "./run-chat.ts";
 
 /** A sender's retry comes within this. The same alert after it is a reminder that it still holds. */
 const REPEAT_MS = 5 * MINUTE_MS;
@@ -19,7 +19,7 @@ export interface Trigger {
   readonly perMinute: number;
 }
 
-export interface Arrival {
+export interface WebhookDelivery {
   /** The text to post, or the payload for the model. */
   readonly input: string;
   /** Of the request's body. */
@@ -28,7 +28,7 @@ export interface Arrival {
   readonly key: string | undefined;
 }
 
-export type Reception = "accepted" | "duplicate" | "busy";
+export type WebhookOutcome = "accepted" | "duplicate" | "busy";
 
 /**
  * Stores a webhook as a run. It acts as a guest, since outsiders write its payload: only a rule for anyone, or for
@@ -36,29 +36,29 @@ export type Reception = "accepted" | "duplicate" | "busy";
  */
 export function receive(
   trigger: Trigger,
-  { input, fingerprint, key }: Arrival,
-  parts: ScheduleParts,
-): Reception {
-  const { records, runs, clock } = parts;
-  const id = keep(trigger, parts);
+  { input, fingerprint, key }: WebhookDelivery,
+  deps: ScheduleDeps,
+): WebhookOutcome {
+  const { repos, runs, clock } = deps;
+  const id = keep(trigger, deps);
   const now = clock.now();
   const recent = runs.latest(id, trigger.perMinute);
   const receipt = key && `hook ${trigger.name} ${key}`;
 
   const [last] = recent;
   const isRepeat = last?.fingerprint === fingerprint && now - last.startedAt < REPEAT_MS;
-  if (receipt ? records.receipts.has(receipt) : isRepeat) return "duplicate";
+  if (receipt ? repos.receipts.has(receipt) : isRepeat) return "duplicate";
   const lastMinute = recent.filter(({ startedAt }) => now - startedAt < MINUTE_MS);
   if (lastMinute.length >= trigger.perMinute || runs.open(id).length >= MAX_OPEN_RUNS) return "busy";
 
-  if (receipt) records.receipts.issue(receipt);
+  if (receipt) repos.receipts.issue(receipt);
   runs.begin(id, now, { input, fingerprint });
   return "accepted";
 }
 
 /** Brings the stored trigger in line with the configuration, and gives its id. */
-function keep({ name, kind, text, to, fallback, model, budget }: Trigger, parts: ScheduleParts): number {
-  const { records, schedules, findDestination } = parts;
+function keep({ name, kind, text, to, fallback, model, budget }: Trigger, deps: ScheduleDeps): number {
+  const { repos, schedules, findDestination } = deps;
   const targetAt = (typed: string): Target => {
     const { chat, thread } = findDestination(typed);
     return { chatId: chat.id, thread, external: chat.external };
@@ -74,10 +74,10 @@ function keep({ name, kind, text, to, fallback, model, budget }: Trigger, parts:
   };
 
   const address = `trigger:${name}`;
-  const { personId: authorId } = records.people.meet(address, name);
+  const { personId: authorId } = repos.people.upsert(address, name);
   const before = schedules.ofTrigger(name);
   const id = before?.id ?? schedules.add(authorId, name);
-  const chat = house(address, definition, undefined, before, parts);
+  const chat = ensureRunChat(address, definition, undefined, before, deps);
   schedules.define(id, definition, { chatId: chat.id, authorId, originId: null });
   return id;
 }

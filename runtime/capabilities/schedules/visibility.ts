@@ -1,7 +1,7 @@
 import { type Chat, homeIdOf, isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { targetsOf } from "./definition.ts";
-import type { ScheduleParts } from "./parts.ts";
+import type { ScheduleDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 import { isSameAudience } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
@@ -18,16 +18,16 @@ export interface Viewer {
 function isVisible(
   schedule: Schedule,
   { personId, isOwner, chat, isTyped }: Viewer,
-  { records }: ScheduleParts,
+  { repos }: ScheduleDeps,
 ): boolean {
-  if (schedule.originId === null || schedule.isErrand) return false;
+  if (schedule.originId === null || schedule.isOneOff) return false;
   if (!isGroup(chat) && (schedule.authorId === personId || (isOwner && isTyped))) return true;
-  const origin = records.chats.get(schedule.originId);
-  if (!isSameAudience(origin, records.chats.get(homeIdOf(chat)))) return false;
+  const origin = repos.chats.get(schedule.originId);
+  if (!isSameAudience(origin, repos.chats.get(homeIdOf(chat)))) return false;
   // Outsiders are not shown what was made before they came.
   return (
     !origin.external ||
-    (records.chats.get(schedule.chatId).external &&
+    (repos.chats.get(schedule.chatId).external &&
       targetsOf(schedule).every(({ chatId, external }) => external || chatId !== origin.id))
   );
 }
@@ -36,54 +36,47 @@ function isVisible(
 const PRIVATE = "(private)";
 
 /** It was made in its author's direct chat, posts only there, and needs nothing that anyone had to allow. */
-function isPrivate({ chatId, job, allow }: Schedule, { records }: ScheduleParts): boolean {
+function isPrivate({ chatId, job, allow }: Schedule, { repos }: ScheduleDeps): boolean {
   return (
-    job.kind !== "action" &&
-    job.kind !== "digest" &&
-    allow.length === 0 &&
-    !isGroup(records.chats.get(chatId))
+    job.kind !== "action" && job.kind !== "digest" && allow.length === 0 && !isGroup(repos.chats.get(chatId))
   );
 }
 
-export function isHiddenFrom(
-  personId: number | undefined,
-  schedule: Schedule,
-  parts: ScheduleParts,
-): boolean {
-  return schedule.authorId !== personId && isPrivate(schedule, parts);
+export function isHiddenFrom(personId: number | undefined, schedule: Schedule, deps: ScheduleDeps): boolean {
+  return schedule.authorId !== personId && isPrivate(schedule, deps);
 }
 
 /** An owner sees that a private schedule exists and when it runs, but not what it says. */
-export function asShownTo(personId: number | undefined, schedule: Schedule, parts: ScheduleParts): Schedule {
+export function asShownTo(personId: number | undefined, schedule: Schedule, deps: ScheduleDeps): Schedule {
   const { job } = schedule;
-  if (!isHiddenFrom(personId, schedule, parts) || job.kind === "action") return schedule;
+  if (!isHiddenFrom(personId, schedule, deps) || job.kind === "action") return schedule;
   return { ...schedule, name: PRIVATE, job: { ...job, text: PRIVATE }, fileIn: schedule.fileIn && PRIVATE };
 }
 
 /** Whoever changes a schedule becomes its author, and would then be shown it. */
-export function refuseIfHidden(personId: number, schedule: Schedule | undefined, parts: ScheduleParts): void {
-  if (schedule && isHiddenFrom(personId, schedule, parts))
+export function refuseIfHidden(personId: number, schedule: Schedule | undefined, deps: ScheduleDeps): void {
+  if (schedule && isHiddenFrom(personId, schedule, deps))
     throw new Refusal(
       say`That schedule is private to its author. You can pause or delete it, but not change it.`,
     );
 }
 
-export function visibleTo(viewer: Viewer, parts: ScheduleParts): Schedule[] {
-  return parts.schedules
+export function visibleTo(viewer: Viewer, deps: ScheduleDeps): Schedule[] {
+  return deps.schedules
     .listed(0, -1, { withFinished: false })
-    .filter((schedule) => isVisible(schedule, viewer, parts))
-    .map((schedule) => asShownTo(viewer.personId, schedule, parts));
+    .filter((schedule) => isVisible(schedule, viewer, deps))
+    .map((schedule) => asShownTo(viewer.personId, schedule, deps));
 }
 
-export function seenBy(id: number, viewer: Viewer, parts: ScheduleParts): Schedule {
-  const schedule = parts.schedules.find(id);
-  if (!schedule || !isVisible(schedule, viewer, parts))
+export function seenBy(id: number, viewer: Viewer, deps: ScheduleDeps): Schedule {
+  const schedule = deps.schedules.find(id);
+  if (!schedule || !isVisible(schedule, viewer, deps))
     throw new Refusal(say`There is no such schedule here.`);
-  return asShownTo(viewer.personId, schedule, parts);
+  return asShownTo(viewer.personId, schedule, deps);
 }
 
-export function managedBy(id: number, viewer: Viewer, parts: ScheduleParts): Schedule {
-  const schedule = seenBy(id, viewer, parts);
+export function managedBy(id: number, viewer: Viewer, deps: ScheduleDeps): Schedule {
+  const schedule = seenBy(id, viewer, deps);
   if (schedule.authorId !== viewer.personId && !viewer.isOwner)
     throw new Refusal(say`Only its author or an owner can change that schedule.`);
   return schedule;

@@ -1,5 +1,5 @@
 import { type FileScope, type Folder, type Folders, folderNeed } from "../../core/files/folders.ts";
-import type { Verdict } from "../../core/permissions/need.ts";
+import type { Verdict } from "../../core/permissions/request.ts";
 import type { ToolContext } from "../../core/tools/tool.ts";
 
 /** The folder that a call named, and so was let through the gate for. */

@@ -36,14 +36,14 @@ export function commandLaunch(
   command: string,
   { fileBytes, processes }: HardLimits,
   sandbox: readonly string[] = [],
-): Pick<Launch, "argv" | "maxOutputBytes" | "tethered" | "handed"> {
+): Pick<Launch, "argv" | "maxOutputBytes" | "endsWithFoyer" | "handed"> {
   const shell = existsSync("/bin/bash") ? "/bin/bash" : "/bin/sh";
   const prelude = script(PRELUDE, Math.floor(fileBytes / ULIMIT_BLOCK_BYTES));
   const inside = sandbox.length > 0 && countsByNamespace() ? script(LIMIT_PROCESSES, processes) : [];
   return {
     argv: [...prelude, ...sandbox, ...inside, shell, "-c", "--", command],
     maxOutputBytes: MAX_OUTPUT_BYTES,
-    tethered: true,
+    endsWithFoyer: true,
     handed: sandbox.length > 0 ? preallocationFilter() : undefined,
   };
 }

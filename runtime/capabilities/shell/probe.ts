@@ -51,7 +51,7 @@ async function tryOut(bwrap: string): Promise<string | undefined> {
 
 /** What a program that should just run and end said instead. Undefined when it did. */
 export async function whyNotRun(
-  program: Pick<Launch, "argv" | "tethered" | "handed">,
+  program: Pick<Launch, "argv" | "endsWithFoyer" | "handed">,
 ): Promise<string | undefined> {
   const launch = { ...program, cwd: "/", env: {}, timeoutSeconds: PROBE_SECONDS };
   return runProcess(launch, systemClock, new AbortController().signal).then(

@@ -18,7 +18,7 @@ export interface Launch {
   /** It is stopped once it has printed more. */
   readonly maxOutputBytes?: number;
   /** Its process group is killed when it exits, too. Its descriptor 3 reaches its end when Foyer dies. */
-  readonly tethered?: boolean;
+  readonly endsWithFoyer?: boolean;
   /** What it reads from its descriptor 4. */
   readonly handed?: Uint8Array;
   readonly guard?: Guard;
@@ -64,7 +64,13 @@ export async function runProcess(launch: Launch, clock: Clock, signal: AbortSign
     cwd: launch.cwd,
     env: launch.env,
     detached: true,
-    stdio: ["ignore", "pipe", "pipe", launch.tethered ? "pipe" : "ignore", launch.handed ? "pipe" : "ignore"],
+    stdio: [
+      "ignore",
+      "pipe",
+      "pipe",
+      launch.endsWithFoyer ? "pipe" : "ignore",
+      launch.handed ? "pipe" : "ignore",
+    ],
   });
   const closed = new Promise((resolve) => child.once("close", resolve));
   await once(child, "spawn");
@@ -78,11 +84,11 @@ export async function runProcess(launch: Launch, clock: Clock, signal: AbortSign
 
   const output = new Output();
   const { exited, failure } = await watch(child, output, launch, clock, signal);
-  if (!exited && !launch.tethered) {
+  if (!exited && !launch.endsWithFoyer) {
     signalGroup(child, "SIGTERM");
     await within(clock, GRACE_MS, closed);
   }
-  if (!exited || launch.tethered) signalGroup(child, "SIGKILL");
+  if (!exited || launch.endsWithFoyer) signalGroup(child, "SIGKILL");
   await within(clock, GRACE_MS, closed);
   for (const stream of child.stdio) stream?.destroy();
 

@@ -4,7 +4,7 @@ import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { type Folders, folderNeed } from "../../core/files/folders.ts";
-import type { Need } from "../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import { type Asked, accessTo, describeAccess } from "./access.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
@@ -16,7 +16,7 @@ import { findBubblewrap, workingBubblewrap } from "./probe.ts";
 import { type Finished, hostEnvironment, type Launch, runProcess } from "./process.ts";
 import { FolderQueue } from "./queue.ts";
 
-export interface ShellParts {
+export interface ShellDeps {
   settings(): ShellSettings;
   foldersOf(chat: Chat): Folders;
   readonly clock: Clock;
@@ -61,14 +61,14 @@ const ON_HOST: Plan["need"] = {
   alwaysAsk: true,
   warning: say`There is no sandbox: this command can reach the network and all that Foyer can, its secrets too.`,
 };
-const NETWORK: Need = {
+const NETWORK: PermissionRequest = {
   scope: "shell.network",
   resource: "",
   warning: say`This opens the local network too, and the services on Foyer's own machine.`,
 };
 
-export function shellRun(parts: ShellParts): Tool<ShellInput> {
-  const queue = new FolderQueue(parts.clock);
+export function shellRun(deps: ShellDeps): Tool<ShellInput> {
+  const queue = new FolderQueue(deps.clock);
   const running = new Set<CommandLimits>();
   let foundBwrap: string | undefined;
 
@@ -81,15 +81,15 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
     readOnly: false,
     everyday: true,
     // Whether it also works takes a process to find out, which is left to the first call.
-    isSetUp: () => !parts.settings().sandbox || (foundBwrap ?? findBubblewrap(parts.path)) !== undefined,
+    isSetUp: () => !deps.settings().sandbox || (foundBwrap ?? findBubblewrap(deps.path)) !== undefined,
 
     async plan(input: ShellInput, context: ToolContext): Promise<Plan> {
-      const { sandbox, timeoutSeconds } = parts.settings();
-      if (sandbox) foundBwrap ??= await workingBubblewrap(parts.path);
+      const { sandbox, timeoutSeconds } = deps.settings();
+      if (sandbox) foundBwrap ??= await workingBubblewrap(deps.path);
       const bwrap = sandbox ? foundBwrap : undefined;
 
       checkCommand(input.command);
-      const folders = parts.foldersOf(context.chat);
+      const folders = deps.foldersOf(context.chat);
       const call = { input, context, folders, asked: askedFolder(input, folders), timeoutSeconds };
       return {
         need: bwrap ? SANDBOXED : ON_HOST,
@@ -109,7 +109,7 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
     const access = accessTo(folders, call.asked, call.context);
     const leave = await queue.enter(access, timeoutSeconds * SECOND_MS, signal);
     try {
-      const home = realpathSync(parts.home);
+      const home = realpathSync(deps.home);
       const mounts = await workspaceMounts({ access, reserved: folders.reserved, home }, signal);
       const network = input.network ?? false;
       const sandbox = sandboxArgv({ bwrap, network, home, mounts });
@@ -129,7 +129,7 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
     const hints = folders.others
       .filter((folder) => folder === asked?.folder || folder.readOnly)
       .map(({ name, root }) => `Without the sandbox, ${name} is at ${root}.`);
-    return report(await runBounded(call, { writable, cwd, env: hostEnvironment(parts.path) }, signal), hints);
+    return report(await runBounded(call, { writable, cwd, env: hostEnvironment(deps.path) }, signal), hints);
   }
 
   async function runBounded(
@@ -137,7 +137,7 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
     { sandbox, writable, ...place }: Place,
     signal: AbortSignal,
   ): Promise<Finished> {
-    const guard = new CommandLimits(parts.settings(), writable, running);
+    const guard = new CommandLimits(deps.settings(), writable, running);
     try {
       const launch = {
         ...commandLaunch(input.command, guard.hard, sandbox),
@@ -145,7 +145,7 @@ export function shellRun(parts: ShellParts): Tool<ShellInput> {
         timeoutSeconds,
         guard,
       };
-      const finished = await runProcess(launch, parts.clock, signal);
+      const finished = await runProcess(launch, deps.clock, signal);
       const limit = guard.explain(finished);
       return limit ? { ...finished, failure: `${finished.failure ?? "Exit code 0."} ${limit}` } : finished;
     } finally {
@@ -170,7 +170,7 @@ function askedFolder({ folder: name, write = false }: ShellInput, { others }: Fo
   throw new Refusal(`There is no folder "${name}" here. Leave folder out for this chat's own${choices}.`);
 }
 
-function furtherNeeds({ input, folders, asked }: Call): Need[] {
+function furtherNeeds({ input, folders, asked }: Call): PermissionRequest[] {
   const needs = input.network ? [NETWORK] : [];
   if (asked) needs.push(folderNeed("files.read", asked.folder, folders));
   if (asked?.write) needs.push(folderNeed("files.write", asked.folder, folders));

@@ -6,15 +6,15 @@ import { codeOf, Refusal } from "../../core/errors.ts";
 import { checkRoom } from "../../core/files/disk.ts";
 import type { Folder } from "../../core/files/folders.ts";
 import { realPath } from "../../core/files/paths.ts";
-import type { Need } from "../../core/permissions/need.ts";
-import type { Records } from "../../core/records.ts";
+import type { PermissionRequest } from "../../core/permissions/request.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import { SKILLS, type Workspaces } from "../../core/workspaces.ts";
 import { type Bundle, bundleOf, isScript } from "./bundle.ts";
+import { MAX_SKILLS, SkillDirectory, type SkillEntry } from "./directory.ts";
 import { type Placement, Placements, reaches, UNPLACED } from "./placements.ts";
-import { MAX_SKILLS, Shelf, type Shelved } from "./shelf.ts";
 import { type Candidate, candidateFrom, type SkillSource } from "./sources/candidate.ts";
 import { folderEntries } from "./sources/folder.ts";
-import type { GitParts } from "./sources/git.ts";
+import type { GitDeps } from "./sources/git.ts";
 
 /** The last version of each skill that an installation replaced. */
 const PREVIOUS = ".previous";
@@ -25,12 +25,12 @@ const READ_ONLY = {
   needToUndo: skillNeed,
 };
 
-export interface SkillParts extends GitParts {
-  readonly records: Records;
+export interface SkillDeps extends GitDeps {
+  readonly repos: Repositories;
   readonly workspaces: Workspaces;
 }
 
-export interface Skill extends Shelved, Placement {
+export interface Skill extends SkillEntry, Placement {
   readonly workspace: string;
 }
 
@@ -41,26 +41,26 @@ export interface InstallOptions {
 }
 
 /** The skills of every workspace: what there is, who sees it, and the changes that an owner can make. */
-export class Library {
+export class SkillLibrary {
   readonly placements: Placements;
-  private readonly shelves = new Map<string, Shelf>();
+  private readonly providers = new Map<string, SkillDirectory>();
 
-  constructor(private readonly parts: SkillParts) {
-    this.placements = new Placements(parts.records.store);
+  constructor(private readonly deps: SkillDeps) {
+    this.placements = new Placements(deps.repos.store);
   }
 
   /** The real path of a workspace's folder of skills, which need not exist. */
   rootOf(workspace: string): string {
-    return realPath(join(this.parts.workspaces.root, workspace, SKILLS));
+    return realPath(join(this.deps.workspaces.root, workspace, SKILLS));
   }
 
   /** By name, with those that are disabled or cannot be read. */
   list(workspace: string): Skill[] {
     const root = this.rootOf(workspace);
-    const shelf = this.shelves.get(root) ?? new Shelf(root);
-    this.shelves.set(root, shelf);
+    const directory = this.providers.get(root) ?? new SkillDirectory(root);
+    this.providers.set(root, directory);
     const placements = this.placements.in(workspace);
-    return shelf
+    return directory
       .read()
       .map((skill) => ({ ...skill, ...(placements.get(skill.name) ?? UNPLACED), workspace }));
   }
@@ -82,7 +82,7 @@ export class Library {
   }
 
   problems(): string[] {
-    return this.parts.workspaces
+    return this.deps.workspaces
       .onDisk()
       .flatMap((workspace) => this.list(workspace))
       .filter(({ enabled, problem }) => enabled && problem)
@@ -99,7 +99,7 @@ export class Library {
 
   /** The first step of an installation. It changes nothing. */
   inspect(source: SkillSource, signal: AbortSignal): Promise<Candidate> {
-    return candidateFrom(source, this.parts, signal);
+    return candidateFrom(source, this.deps, signal);
   }
 
   /** The second step, once an owner has seen the candidate. No turn ever meets a part of it. */
@@ -115,7 +115,7 @@ export class Library {
     if (isNew) this.checkRoom(workspace);
 
     const root = this.rootOf(workspace);
-    const origin = { source, commit, sha256, installedAt: this.parts.clock.now() };
+    const origin = { source, commit, sha256, installedAt: this.deps.clock.now() };
     await onDisk(async () => {
       await mkdir(root, { recursive: true, mode: 0o700 });
       const draft = await mkdtemp(join(root, INCOMING));
@@ -131,7 +131,7 @@ export class Library {
           });
         }
         // The row comes first, so that a restricted skill is at no moment open to all.
-        await this.parts.records.store.write(() => {
+        await this.deps.repos.store.write(() => {
           if (isNew) this.placements.forget(workspace, name);
           this.placements.change(workspace, name, { chats, origin });
         });
@@ -148,7 +148,7 @@ export class Library {
     { workspace, name }: Skill,
     changes: Partial<Pick<Placement, "enabled" | "chats">>,
   ): Promise<Skill> {
-    await this.parts.records.store.write(() => this.placements.change(workspace, name, changes));
+    await this.deps.repos.store.write(() => this.placements.change(workspace, name, changes));
     return this.get(workspace, name);
   }
 
@@ -158,7 +158,7 @@ export class Library {
       setAside(root, name);
       await rm(join(root, PREVIOUS, name), { recursive: true, force: true });
     });
-    await this.parts.records.store.write(() => this.placements.forget(workspace, name));
+    await this.deps.repos.store.write(() => this.placements.forget(workspace, name));
   }
 
   /** Clears away what an installation left when Foyer was killed in it. None may be under way. */
@@ -200,6 +200,6 @@ async function onDisk<T>(work: () => Promise<T>): Promise<T> {
 }
 
 /** What it takes to write a path in `skills`. Rules name the skill as a whole. */
-export function skillNeed(relative: string): Need {
+export function skillNeed(relative: string): PermissionRequest {
   return { scope: "skills.write", resource: relative.split("/")[0] ?? "" };
 }

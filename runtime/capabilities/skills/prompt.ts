@@ -1,6 +1,6 @@
 import { fairShare } from "../../core/agents/builtin/tokens.ts";
 import { shorten } from "../../core/text.ts";
-import type { Shelved } from "./shelf.ts";
+import type { SkillEntry } from "./directory.ts";
 import { SKILL_FILE } from "./skill-file.ts";
 
 const MAX_LISTED = 100;
@@ -13,11 +13,11 @@ const KEEPING =
   "When you have learnt how to do a task that will come again, offer to keep that as a skill, with skill_propose (see tool_search).";
 
 /** The part of the instructions that names a chat's skills, and says how to add one. */
-export function skillsPrompt(skills: readonly Shelved[], mayPropose: boolean): string {
+export function skillsPrompt(skills: readonly SkillEntry[], mayPropose: boolean): string {
   return [...(mayPropose ? [KEEPING] : []), ...listOf(skills)].join("\n");
 }
 
-function listOf(skills: readonly Shelved[]): string[] {
+function listOf(skills: readonly SkillEntry[]): string[] {
   if (skills.length === 0) return [];
   const listed = skills.slice(0, MAX_LISTED);
   const share = fairShare(

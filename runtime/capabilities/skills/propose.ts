@@ -4,11 +4,11 @@ import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { contentToKeep, hashOf } from "../../core/files/changes.ts";
 import { writeInside } from "../../core/files/confined.ts";
-import type { Records } from "../../core/records.ts";
+import type { Repositories } from "../../core/repositories.ts";
 import type { Tool } from "../../core/tools/tool.ts";
 import { SKILLS } from "../../core/workspaces.ts";
 import { checkApart, checkPath, LITTER } from "./bundle.ts";
-import type { Library } from "./library.ts";
+import type { SkillLibrary } from "./library.ts";
 import { skillNeed } from "./library.ts";
 import { say } from "./phrases.ts";
 import { INTERNAL } from "./placements.ts";
@@ -30,7 +30,10 @@ const input = z.object({
     .optional(),
 });
 
-export function skillPropose(library: Library, { store, changes }: Records): Tool<z.infer<typeof input>> {
+export function skillPropose(
+  library: SkillLibrary,
+  { store, changes }: Repositories,
+): Tool<z.infer<typeof input>> {
   return {
     name: "skill_propose",
     description:

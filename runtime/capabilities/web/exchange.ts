@@ -3,7 +3,7 @@ import { Agent, type Dispatcher, fetch, ProxyAgent, type Response } from "undici
 import { codeOf, Refusal } from "../../core/errors.ts";
 import { decodeText } from "../../core/text.ts";
 
-export type Route =
+export type NetworkRoute =
   | { readonly kind: "direct" }
   /** To these addresses and no others, whatever DNS says by now. */
   | { readonly kind: "pinned"; readonly addresses: readonly string[] }
@@ -26,7 +26,7 @@ const USER_AGENT = "Mozilla/5.0 (compatible; Foyer)";
 /** One request on a connection of its own, which ends with `read`. It follows no redirect and keeps no cookie. */
 export async function exchange<Result>(
   { url, headers, body }: WebRequest,
-  route: Route,
+  route: NetworkRoute,
   signal: AbortSignal,
   read: (response: Response) => Promise<Result>,
 ): Promise<Result> {
@@ -72,7 +72,7 @@ export function jsonOf(bytes: Buffer): unknown {
   }
 }
 
-function dispatcherFor(route: Route): Dispatcher {
+function dispatcherFor(route: NetworkRoute): Dispatcher {
   switch (route.kind) {
     case "direct":
       return new Agent();

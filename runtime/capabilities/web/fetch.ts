@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { SECOND_MS } from "../../core/clock.ts";
-import type { Verdict } from "../../core/permissions/need.ts";
+import type { Verdict } from "../../core/permissions/request.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
 import type { Resolver } from "./route.ts";

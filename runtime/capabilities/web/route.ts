@@ -2,7 +2,7 @@ import { lookup } from "node:dns/promises";
 import { isIP } from "node:net";
 import { Refusal } from "../../core/errors.ts";
 import { isPublicAddress } from "./address.ts";
-import type { Route } from "./exchange.ts";
+import type { NetworkRoute } from "./exchange.ts";
 import type { WebSettings } from "./settings.ts";
 
 /** Gives every address of a host name. */
@@ -23,7 +23,7 @@ export async function addressesOf(
 }
 
 /** The way to a host that has these addresses. One that is not public is enough to refuse it. */
-export function routeTo(host: string, addresses: readonly string[], settings: WebSettings): Route {
+export function routeTo(host: string, addresses: readonly string[], settings: WebSettings): NetworkRoute {
   if (addresses.length === 0) throw new Refusal(`No address was found for ${host}. Check its spelling.`);
   if (settings.privateHosts.includes(host)) return { kind: "pinned", addresses };
   if (!addresses.every(isPublicAddress)) {

@@ -2,7 +2,7 @@ import { DomUtils, parseDocument } from "htmlparser2";
 import { z } from "zod";
 import { Refusal } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
-import { exchange, jsonOf, type Route, readBody } from "./exchange.ts";
+import { exchange, jsonOf, type NetworkRoute, readBody } from "./exchange.ts";
 import { PROVIDERS, type Provider } from "./search-providers.ts";
 import type { SearchSettings } from "./settings.ts";
 import { MAX_URL_LENGTH } from "./url.ts";
@@ -35,7 +35,7 @@ export async function askProvider(
   const provider = PROVIDERS[search.provider];
   const request = provider.request(search, query, count);
   const headers = { accept: "application/json", ...request.headers };
-  const route: Route = search.proxy ? { kind: "proxy", url: search.proxy } : { kind: "direct" };
+  const route: NetworkRoute = search.proxy ? { kind: "proxy", url: search.proxy } : { kind: "direct" };
 
   const entries = await exchange({ ...request, headers }, route, signal, async (response) => {
     const body = response.ok ? await readBody(response, MAX_ANSWER_BYTES) : undefined;

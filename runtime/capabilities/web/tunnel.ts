@@ -3,10 +3,15 @@ import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import { Client } from "undici";
 import { Refusal } from "../../core/errors.ts";
-import { answerWith, type Route } from "./exchange.ts";
+import { answerWith, type NetworkRoute } from "./exchange.ts";
 
 /** A bare connection to a host, by the route that was found for it. `signal` ends the attempt. */
-export async function tunnel(host: string, port: number, route: Route, signal: AbortSignal): Promise<Duplex> {
+export async function tunnel(
+  host: string,
+  port: number,
+  route: NetworkRoute,
+  signal: AbortSignal,
+): Promise<Duplex> {
   if (route.kind === "proxy") return throughProxy(`${host}:${port}`, new URL(route.url), signal);
 
   const lookup = route.kind === "pinned" ? answerWith(route.addresses) : undefined;

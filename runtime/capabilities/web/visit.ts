@@ -1,7 +1,7 @@
 import type { Response } from "undici";
 import { unlessAborted } from "../../core/async.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
-import type { Verdict } from "../../core/permissions/need.ts";
+import type { Verdict } from "../../core/permissions/request.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
 import { exchange, readBody } from "./exchange.ts";
 import { checkReadable, type Download, MAX_PAGE_BYTES, pageText } from "./page.ts";

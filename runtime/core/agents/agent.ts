@@ -1,5 +1,5 @@
 import type { Clock } from "../clock.ts";
-import type { Language, Words } from "../language/phrase.ts";
+import type { Language, LocalizedText } from "../language/phrase.ts";
 import type { Settings } from "../settings.ts";
 import type { ToolSpec } from "../tools/tool.ts";
 import type { AssistantEntry, ToolCall, Transcript } from "../turns/transcript.ts";
@@ -51,10 +51,10 @@ export type AgentEvent =
   | { readonly type: "step"; readonly entry: AssistantEntry; readonly usage: Usage }
   | { readonly type: "done"; readonly entry: AssistantEntry; readonly usage: Usage }
   /** One plain sentence for the chat, with the remedy. */
-  | { readonly type: "failed"; readonly reason: Words }
+  | { readonly type: "failed"; readonly reason: LocalizedText }
   | { readonly type: "cancelled" };
 
-export interface AgentParts {
+export interface AgentDeps {
   /** Foyer's home. Each CLI gets a folder in it. */
   readonly home: string;
   /** The host's PATH, on which programs are looked for. */

@@ -1,4 +1,4 @@
-import type { Agent, AgentParts } from "./agent.ts";
+import type { Agent, AgentDeps } from "./agent.ts";
 import { BuiltinAgent } from "./builtin/agent.ts";
 import type { CliAgent } from "./cli/agent.ts";
 import { ModelClient } from "./models/client.ts";
@@ -10,8 +10,8 @@ export class Agents {
   private readonly builtin: Agent;
   private readonly clis = new Map<CliName, Promise<CliAgent>>();
 
-  constructor(private readonly parts: AgentParts) {
-    const { clock, openFetch, settings } = parts;
+  constructor(private readonly deps: AgentDeps) {
+    const { clock, openFetch, settings } = deps;
     const client = new ModelClient(clock, openFetch);
     this.discovery = new ModelDiscovery(clock, openFetch);
     this.builtin = new BuiltinAgent({ client, discovery: this.discovery, clock, settings });
@@ -21,7 +21,7 @@ export class Agents {
     if (name === "builtin") return this.builtin;
     const agent =
       this.clis.get(name) ??
-      import("./cli/agent.ts").then(({ CliAgent }) => CliAgent.load(name, this.parts, this.discovery));
+      import("./cli/agent.ts").then(({ CliAgent }) => CliAgent.load(name, this.deps, this.discovery));
     this.clis.set(name, agent);
     return agent;
   }

@@ -1,4 +1,4 @@
-import type { Words } from "../language/phrase.ts";
+import type { LocalizedText } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import type { ModelApi, ModelSettings } from "./models/settings.ts";
 
@@ -50,7 +50,7 @@ export function modelsOf(agent: AgentName, { models, clis }: AgentSettings): rea
   return own ? [own, ...models.filter(({ id, api }) => id !== own.id && api === own.api)] : [];
 }
 
-export function notSetUp(agent: AgentName): Words {
+export function notSetUp(agent: AgentName): LocalizedText {
   return say`The agent \`${agent}\` is not set up; an owner can run \`foyer setup --agent ${agent}\` on the server.`;
 }
 
@@ -59,7 +59,7 @@ export function unfitModel(
   agent: AgentName,
   modelId: string | null | undefined,
   { models }: Pick<AgentSettings, "models">,
-): Words | undefined {
+): LocalizedText | undefined {
   const model = models.find(({ id }) => id === modelId);
   if (agent === "builtin" || !model || model.api === CLIS[agent].api) return undefined;
   const { title, api } = CLIS[agent];

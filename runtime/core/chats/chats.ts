@@ -143,7 +143,7 @@ export class Chats {
   }
 
   /** Records a chat and its current title. Without `person` it is a group. */
-  meet(address: string, platform: string, title: string | undefined, person?: Account): Chat {
+  upsert(address: string, platform: string, title: string | undefined, person?: Account): Chat {
     const known = this.find(address);
     if (!known) {
       const { id } = this.store.run(
@@ -170,7 +170,7 @@ export class Chats {
     chat: Pick<Chat, "address" | "platform" | "title" | "external" | "workspace">,
     unattended: Unattended,
   ): Chat {
-    const { id } = this.meet(chat.address, chat.platform, chat.title);
+    const { id } = this.upsert(chat.address, chat.platform, chat.title);
     this.store.run(
       "UPDATE chats SET mode = 'mention', external = ?, workspace = ?, unattended = ? WHERE id = ?",
       Number(chat.external),

@@ -1,8 +1,8 @@
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 
 /** Lets a chat go on under a new address, with its approval, its history and its waiting replies. */
 export function moveChat(
-  { chats, entryRequests, messages, outbox, previews, turns }: Records,
+  { chats, entryRequests, messages, outbox, previews, turns }: Repositories,
   chatId: number,
   address: string,
 ): void {

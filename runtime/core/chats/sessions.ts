@@ -5,12 +5,12 @@ import type { Store } from "../store/store.ts";
 export const TOKEN_THREAD = "token/";
 
 /** A chat, or one thread of it. The thread is opaque here, and empty for the chat's top level. */
-export interface Spot {
+export interface ThreadRef {
   readonly chatId: number;
   readonly thread: string;
 }
 
-export interface Session extends Spot {
+export interface Session extends ThreadRef {
   readonly id: number;
 }
 
@@ -22,7 +22,7 @@ export class Sessions {
     private readonly clock: Clock,
   ) {}
 
-  find({ chatId, thread }: Spot): Session | undefined {
+  find({ chatId, thread }: ThreadRef): Session | undefined {
     return this.store.get(
       "SELECT id, chat_id AS chatId, thread FROM sessions WHERE chat_id = ? AND thread = ?",
       chatId,
@@ -31,7 +31,7 @@ export class Sessions {
   }
 
   /** Finds or makes the session, and marks it as active. */
-  enter({ chatId, thread }: Spot, at: number = this.clock.now()): Session {
+  enter({ chatId, thread }: ThreadRef, at: number = this.clock.now()): Session {
     return this.store.one(
       `INSERT INTO sessions (chat_id, thread, active_at) VALUES (?, ?, ?)
        ON CONFLICT DO UPDATE SET active_at = max(active_at, excluded.active_at)
@@ -56,7 +56,7 @@ export class Sessions {
   }
 
   /** What was chosen in a thread, or else at its chat's top level. */
-  chosenAt({ chatId, thread }: Spot, what: Choosable): string | undefined {
+  chosenAt({ chatId, thread }: ThreadRef, what: Choosable): string | undefined {
     return this.store.get<{ chosen: string }>(
       `SELECT ${what} AS chosen FROM sessions WHERE chat_id = ? AND thread IN (?, '') AND ${what} IS NOT NULL
        ORDER BY thread DESC`,
@@ -65,7 +65,7 @@ export class Sessions {
     )?.chosen;
   }
 
-  choose(spot: Spot, what: Choosable, chosen: string | null): void {
-    this.store.run(`UPDATE sessions SET ${what} = ? WHERE id = ?`, chosen, this.enter(spot).id);
+  choose(threadRef: ThreadRef, what: Choosable, chosen: string | null): void {
+    this.store.run(`UPDATE sessions SET ${what} = ? WHERE id = ?`, chosen, this.enter(threadRef).id);
   }
 }

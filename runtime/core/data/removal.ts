@@ -5,28 +5,28 @@ import { join } from "node:path";
 import type { Chat } from "../chats/chats.ts";
 import { HOUR_MS } from "../clock.ts";
 import { listInside, removeInside } from "../files/confined.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import type { Store } from "../store/store.ts";
 import { audienceOf, type Workspaces } from "../workspaces.ts";
-import { LIST } from "./theirs.ts";
+import { LIST } from "./person-query.ts";
 
-export interface RemovalParts {
-  readonly records: Records;
+export interface RemovalDeps {
+  readonly repos: Repositories;
   readonly workspaces: Workspaces;
 }
 
 /** With their attachments. Triggers take them out of the index. Call it inside a write. */
-export function removeMessages(parts: RemovalParts, ids: readonly number[]): void {
+export function removeMessages(deps: RemovalDeps, ids: readonly number[]): void {
   const list = JSON.stringify(ids);
-  removeAttachments(parts, `message_id IN ${LIST}`, list);
-  parts.records.store.run(`DELETE FROM messages WHERE id IN ${LIST}`, list);
+  removeAttachments(deps, `message_id IN ${LIST}`, list);
+  deps.repos.store.run(`DELETE FROM messages WHERE id IN ${LIST}`, list);
 }
 
-export function removeAttachments(parts: RemovalParts, where: string, list: string): void {
-  const { store } = parts.records;
+export function removeAttachments(deps: RemovalDeps, where: string, list: string): void {
+  const { store } = deps.repos;
   const sql = `SELECT id, (SELECT chat_id FROM messages WHERE messages.id = message_id) AS chatId
                FROM attachments WHERE ${where}`;
-  removeNumbered(parts, "inbox", store.all(sql, list));
+  removeNumbered(deps, "inbox", store.all(sql, list));
   store.run(`DELETE FROM attachments WHERE ${where}`, list);
 }
 
@@ -34,8 +34,8 @@ export function removeAttachments(parts: RemovalParts, where: string, list: stri
  * Removes a conversation's steps up to one, and its summary. The steps behind the summary go too: no model is
  * shown them again, and so a summary always covers the oldest step that is left. Call it inside a write.
  */
-export function removeTranscript(parts: RemovalParts, conversationId: number, throughStep: number): void {
-  const { store } = parts.records;
+export function removeTranscript(deps: RemovalDeps, conversationId: number, throughStep: number): void {
+  const { store } = deps.repos;
   const { summarised } = store.one<{ summarised: number }>(
     "UPDATE conversations SET summary = '' WHERE id = ? RETURNING summarised_through AS summarised",
     conversationId,
@@ -43,7 +43,7 @@ export function removeTranscript(parts: RemovalParts, conversationId: number, th
   const steps = "steps WHERE conversation_id = ? AND id <= ?";
   const through = Math.max(throughStep, summarised);
   const calls = `SELECT id, chat_id AS chatId FROM audit WHERE origin_id IN (SELECT turn_id FROM ${steps})`;
-  removeNumbered(parts, "results", store.all(calls, conversationId, through));
+  removeNumbered(deps, "results", store.all(calls, conversationId, through));
   store.run(`DELETE FROM ${steps}`, conversationId, through);
 }
 
@@ -73,13 +73,13 @@ export function fileRootsOf(chat: Chat, workspaces: Workspaces): string[] {
  * was not written about then is spared: it is someone's own with such a name, or they have worked on it.
  */
 export function removeNumbered(
-  { records, workspaces }: RemovalParts,
+  { repos, workspaces }: RemovalDeps,
   folder: "inbox" | "results",
   rows: readonly { id: number; chatId: number; madeAt?: number }[],
 ): void {
   for (const chatId of new Set(rows.map((row) => row.chatId))) {
     const byId = new Map(rows.filter((row) => row.chatId === chatId).map((row) => [String(row.id), row]));
-    for (const root of fileRootsOf(records.chats.get(chatId), workspaces)) {
+    for (const root of fileRootsOf(repos.chats.get(chatId), workspaces)) {
       if (!listInside(root, "").some(({ name, kind }) => name === folder && kind === "folder")) continue;
       for (const { name, kind } of listInside(root, folder)) {
         const row = byId.get(NUMBERED[folder].exec(name)?.[1] ?? "");

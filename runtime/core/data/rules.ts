@@ -1,14 +1,14 @@
 import type { Chat } from "../chats/chats.ts";
+import type { PersonQuery } from "./person-query.ts";
 import type { Sweep } from "./sweep.ts";
-import type { Theirs } from "./theirs.ts";
 
 /** What export, erase and retention do with one capability's data. */
 export interface DataRules {
   /** Counts for the preview of an erasure, by their name in the API. */
-  holdings?(theirs: Theirs): Readonly<Record<string, number>>;
-  export?(theirs: Theirs): readonly ExportedFile[];
+  holdings?(person: PersonQuery): Readonly<Record<string, number>>;
+  export?(person: PersonQuery): readonly ExportedFile[];
   /** Called inside the write, while the person's names and messages are still there. */
-  erase?(theirs: Theirs): void;
+  erase?(person: PersonQuery): void;
   /** For what is outside the database, and for indexes. It must be safe to repeat. */
   afterErase?(personId: number): Promise<void> | void;
   /** Removes what is older than the retention settings allow. */
@@ -17,7 +17,7 @@ export interface DataRules {
   readonly shared?: {
     /** The first part of the scopes whose calls can show it, such as `tasks`. */
     readonly scopePrefix: string;
-    items(theirs: Theirs): readonly SharedItem[];
+    items(person: PersonQuery): readonly SharedItem[];
     /** Where the capability also tells the model of it unasked: words that such a line has, and the whole line. */
     readonly contextLine?: { readonly has: string; readonly pattern: RegExp };
   };

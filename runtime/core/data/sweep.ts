@@ -1,7 +1,7 @@
 import { type Clock, DAY_MS } from "../clock.ts";
 import type { Store } from "../store/store.ts";
-import type { RemovalParts } from "./removal.ts";
-import { LIST } from "./theirs.ts";
+import { LIST } from "./person-query.ts";
+import type { RemovalDeps } from "./removal.ts";
 
 /** For how many days each kind of thing is kept. Infinity is for ever. */
 export interface RetentionSettings {
@@ -20,7 +20,7 @@ export interface RetentionSettings {
   readonly usageDays: number;
 }
 
-export interface SweepParts extends RemovalParts {
+export interface SweepDeps extends RemovalDeps {
   readonly clock: Clock;
 }
 
@@ -53,12 +53,12 @@ export class Sweep {
   readonly before: Cutoffs;
 
   constructor(
-    readonly parts: SweepParts,
+    readonly deps: SweepDeps,
     settings: RetentionSettings,
     readonly signal: AbortSignal,
   ) {
-    this.store = parts.records.store;
-    const now = parts.clock.now();
+    this.store = deps.repos.store;
+    const now = deps.clock.now();
     const ago = (days: number): number => now - days * DAY_MS;
     this.before = {
       message: ago(settings.messageDays),

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { messageOf, Refusal } from "../errors.ts";
-import type { Words } from "../language/phrase.ts";
+import type { LocalizedText } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import type { Store } from "../store/store.ts";
 import type { Turn } from "../turns/turns.ts";
@@ -23,7 +23,7 @@ export interface Undone {
   readonly restored: string[];
   readonly removed: string[];
   /** Files that were left as they are, each with the reason. */
-  readonly kept: { label: string; reason: Words }[];
+  readonly kept: { label: string; reason: LocalizedText }[];
   /** The tools whose effects cannot be taken back. */
   readonly lasting: string[];
 }

@@ -1,5 +1,5 @@
-import type { Need } from "../permissions/need.ts";
 import { exactly } from "../permissions/patterns.ts";
+import type { PermissionRequest } from "../permissions/request.ts";
 
 /** A folder that a turn can name. */
 export interface Folder {
@@ -15,7 +15,7 @@ export interface Folder {
     /** What a model is told when it tries. */
     readonly reason: string;
     /** What it takes to undo one of that capability's changes. */
-    needToUndo(relative: string): Need;
+    needToUndo(relative: string): PermissionRequest;
   };
 }
 
@@ -47,7 +47,11 @@ export function prefixOf(folder: Folder): string {
 }
 
 /** What it takes to read or write one path. */
-export function pathNeed(scope: FileScope | MemoryScope, folder: Folder, relative: string): Need {
+export function pathNeed(
+  scope: FileScope | MemoryScope,
+  folder: Folder,
+  relative: string,
+): PermissionRequest {
   const reads = scope.endsWith(".read");
   return {
     scope,
@@ -61,7 +65,7 @@ export function pathNeed(scope: FileScope | MemoryScope, folder: Folder, relativ
 }
 
 /** What it takes to read or write anything in a folder. */
-export function folderNeed(scope: FileScope, folder: Folder, { reserved }: Folders): Need {
+export function folderNeed(scope: FileScope, folder: Folder, { reserved }: Folders): PermissionRequest {
   const except = folder.kind === "own" ? reserved.map((name) => `${name}/`) : [];
   return { ...pathNeed(scope, folder, ""), tree: { except }, grant: `${prefixOf(folder)}*` };
 }

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
-import type { Spot } from "../chats/sessions.ts";
+import type { ThreadRef } from "../chats/sessions.ts";
 import { TOKEN_THREAD } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
-import { type Language, type Words, wordsIn } from "../language/phrase.ts";
+import { type Language, type LocalizedText, localize } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import type { Store } from "../store/store.ts";
 
@@ -14,7 +14,7 @@ import type { Store } from "../store/store.ts";
 export type OutboxKind = "reply" | "notice" | "report";
 
 /** Pressing it runs `command` as the presser, so it can do nothing that typing could not. */
-export interface Choice<Label = Words> {
+export interface Choice<Label = LocalizedText> {
   readonly label: Label;
   readonly command: string;
 }
@@ -27,15 +27,15 @@ export interface OutboxFile {
   readonly keptAt?: string | null;
 }
 
-export function keptNotice(keptAt: string, reason: Words): Words {
+export function keptNotice(keptAt: string, reason: LocalizedText): LocalizedText {
   const place = `\`${keptAt.replaceAll("`", "'")}\``;
   return say`I could not send a file. ${reason} It stays on Foyer's server, as ${place}.`;
 }
 
-export interface Letter {
+export interface OutboxMessage {
   readonly kind: OutboxKind;
   /** Markdown. */
-  readonly text: Words;
+  readonly text: LocalizedText;
   readonly replyTo?: string | null;
   /** The turn that this ends, whose live preview it replaces. */
   readonly turnId?: number;
@@ -43,7 +43,7 @@ export interface Letter {
   /** An earlier item of the same chat, whose message this one is to take the place of. */
   readonly replaces?: number;
   /** Where it goes if its chat refuses it, or takes nothing until someone writes there. */
-  readonly fallback?: Spot;
+  readonly fallback?: ThreadRef;
 }
 
 interface OutboxEvents {
@@ -53,7 +53,7 @@ interface OutboxEvents {
   requeued: [id: number];
 }
 
-export interface OutboxItem extends Spot {
+export interface OutboxItem extends ThreadRef {
   readonly id: number;
   /** Random, and the same on every attempt, for platforms that can tell a repeat by it. */
   readonly key: string;
@@ -94,15 +94,15 @@ export class Outbox extends EventEmitter<OutboxEvents> {
   }
 
   /** A message's text in its chat's language. Notices are redacted, since the errors they quote can hold credentials. */
-  render(chatId: number, { kind, text }: Pick<Letter, "kind" | "text">): string {
+  render(chatId: number, { kind, text }: Pick<OutboxMessage, "kind" | "text">): string {
     const rendered = typeof text === "string" ? text : text[this.languageOf(chatId)];
     return kind === "reply" ? rendered : this.redact(rendered);
   }
 
   /** Gives the item's id. */
-  add(to: Spot, letter: Letter): number {
-    const choices = letter.choices?.map(({ label, command }) => ({
-      label: wordsIn(label, this.languageOf(to.chatId)),
+  add(to: ThreadRef, outgoing: OutboxMessage): number {
+    const choices = outgoing.choices?.map(({ label, command }) => ({
+      label: localize(label, this.languageOf(to.chatId)),
       command,
     }));
     const { id } = this.store.run(
@@ -112,14 +112,14 @@ export class Outbox extends EventEmitter<OutboxEvents> {
       randomBytes(9).toString("hex"),
       to.chatId,
       to.thread,
-      letter.kind,
-      this.render(to.chatId, letter),
-      letter.replyTo ?? null,
-      letter.turnId ?? null,
+      outgoing.kind,
+      this.render(to.chatId, outgoing),
+      outgoing.replyTo ?? null,
+      outgoing.turnId ?? null,
       choices ? JSON.stringify(choices) : null,
-      letter.replaces ?? null,
-      letter.fallback?.chatId ?? null,
-      letter.fallback?.thread ?? null,
+      outgoing.replaces ?? null,
+      outgoing.fallback?.chatId ?? null,
+      outgoing.fallback?.thread ?? null,
       this.clock.now(),
     );
     // A token's holder reads it from here, and the chat must not.
@@ -128,7 +128,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
     return id;
   }
 
-  addFile(to: Spot, file: OutboxFile, kind: OutboxKind = "reply"): number {
+  addFile(to: ThreadRef, file: OutboxFile, kind: OutboxKind = "reply"): number {
     const id = this.add(to, { kind, text: file.name });
     this.store.run(
       "INSERT INTO outbox_files (outbox_id, name, media_type, content) VALUES (?, ?, ?, ?)",
@@ -261,7 +261,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
   }
 
   /** Sends a chat's waiting items that have a fallback there, or only one of them, under a note. Gives their ids. */
-  fallBack(chatId: number, note: Words, problem: string, onlyId?: number): number[] {
+  fallBack(chatId: number, note: LocalizedText, problem: string, onlyId?: number): number[] {
     const items = this.store.all<{ id: number; to: number }>(
       `SELECT id, fallback_chat_id AS "to" FROM outbox
        WHERE chat_id = ? AND state = 'waiting' AND fallback_chat_id IS NOT NULL AND id = coalesce(?, id)`,
@@ -273,7 +273,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
         `UPDATE outbox SET chat_id = fallback_chat_id, thread = fallback_thread, fallback_chat_id = NULL, key = ?,
                            text = ? || text, parts = NULL, sent_parts = 0, problem = ? WHERE id = ?`,
         randomBytes(9).toString("hex"),
-        `${wordsIn(note, this.languageOf(to))}\n\n`,
+        `${localize(note, this.languageOf(to))}\n\n`,
         this.redact(problem),
         id,
       );

@@ -32,7 +32,7 @@ export class People {
   }
 
   /** Records an account and its current name. Being known grants nothing. */
-  meet(address: string, name: string): Account {
+  upsert(address: string, name: string): Account {
     const known = this.find(address);
     if (known?.name === name) return known;
 

@@ -1,26 +1,26 @@
 import { lifetime } from "../async.ts";
 import { type Clock, DAY_MS, HOUR_MS } from "../clock.ts";
 import { Refusal, type ReportFault } from "../errors.ts";
-import type { Words } from "../language/phrase.ts";
+import type { LocalizedText } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import { isOpen, type Turn } from "../turns/turns.ts";
 import type { WaitKind, WaitService } from "../turns/wait-service.ts";
 import { DECISION, type Duration, type Wait } from "../turns/waits.ts";
 import type { Gate } from "./gate.ts";
-import { grantOf, type Need } from "./need.ts";
 import { contains } from "./patterns.ts";
+import { grantOf, type PermissionRequest } from "./request.ts";
 import { permits } from "./rules.ts";
 
 export type Answer = Duration | "deny";
 
 /** A refusal is a result and not an error, since its audit row has to be committed. */
-export type Ruling = { readonly approval: Wait } | { readonly refusal: Words };
+export type DecisionResult = { readonly approval: Wait } | { readonly refusal: LocalizedText };
 
 /** Shows approvals to people. Each method is called inside the write that it reports. */
 export interface ApprovalNotifier {
   /** Sends the card to the accounts that may decide, and gives what the asker is told. */
-  asked(approval: Wait, deciders: readonly string[]): Words;
+  asked(approval: Wait, deciders: readonly string[]): LocalizedText;
   reminded(approval: Wait, deciders: readonly string[]): void;
   settled(approval: Wait): void;
 }
@@ -42,7 +42,7 @@ export class ApprovalService implements WaitKind {
   private readonly life = lifetime();
 
   constructor(
-    private readonly records: Records,
+    private readonly repos: Repositories,
     private readonly gate: Gate,
     private readonly waits: WaitService,
     private readonly notifier: ApprovalNotifier,
@@ -50,14 +50,14 @@ export class ApprovalService implements WaitKind {
   ) {}
 
   start(reportFault: ReportFault): void {
-    this.records.turns.on("ended", (turn) => this.correctCardsIfNotRun(turn, reportFault));
+    this.repos.turns.on("ended", (turn) => this.correctCardsIfNotRun(turn, reportFault));
   }
 
   stop(): void {
     this.life.abort();
   }
 
-  opened(approval: Wait): Words {
+  opened(approval: Wait): LocalizedText {
     return this.notifier.asked(approval, this.decidersOf(approval));
   }
 
@@ -76,13 +76,13 @@ export class ApprovalService implements WaitKind {
 
   /** An owner may also decline a wait of any other kind. */
   mayDecide(account: string, { kind, request, turnId }: Wait): boolean {
-    if (kind !== DECISION) return this.records.people.roleOf(account) === "owner";
-    return this.gate.mayDecide(account, request.needs, this.gate.askerOf(this.records.turns.get(turnId)));
+    if (kind !== DECISION) return this.repos.people.roleOf(account) === "owner";
+    return this.gate.mayDecide(account, request.needs, this.gate.askerOf(this.repos.turns.get(turnId)));
   }
 
   /** The first decision wins. `patterns` narrow what a lasting one allows, one for each need. */
-  decide(found: Wait, account: string, answer: Answer, patterns: readonly string[] = []): Ruling {
-    const { turns, audit } = this.records;
+  decide(found: Wait, account: string, answer: Answer, patterns: readonly string[] = []): DecisionResult {
+    const { turns, audit } = this.repos;
     const approval = this.waits.endIfVoid(found);
     const turn = turns.get(approval.turnId);
 
@@ -106,19 +106,19 @@ export class ApprovalService implements WaitKind {
   /** The cards have said "Approved" since the decision. */
   private correctCardsIfNotRun({ waitId }: Turn, reportFault: ReportFault): void {
     if (waitId === null || this.life.signal.aborted) return;
-    const approval = this.records.waits.get(waitId);
-    if (!whyNotRun(approval, this.records)) return;
-    this.records.store
+    const approval = this.repos.waits.get(waitId);
+    if (!whyNotRun(approval, this.repos)) return;
+    this.repos.store
       .persist(() => this.notifier.settled(approval), this.life.signal)
       .catch((error: unknown) => reportFault(error, "correcting an approval's card"));
   }
 
-  private refusalOf(approval: Wait, account: string, answer: Answer): Words | undefined {
+  private refusalOf(approval: Wait, account: string, answer: Answer): LocalizedText | undefined {
     if (!this.mayDecide(account, approval)) return say`You may not decide that. It takes an owner.`;
     if (approval.state !== "pending") return say`It is too late: that request was ${ENDS[approval.state]}.`;
     if (approval.kind !== DECISION && answer !== "deny")
       return say`That waits for ${this.waits.kindOf(approval).label}, and goes on by itself after it.`;
-    if (answer === "members" && this.records.people.roleOf(account) !== "owner") {
+    if (answer === "members" && this.repos.people.roleOf(account) !== "owner") {
       return say`Only an owner can allow something for all members.`;
     }
     const isLasting = answer !== "once" && answer !== "deny";
@@ -148,20 +148,20 @@ export class ApprovalService implements WaitKind {
     }[duration];
     for (const [index, need] of request.needs.entries()) {
       const resource = narrowed(need, patterns[index]);
-      this.records.grants.add({ scope: need.scope, resource, grantedBy, ...reach });
+      this.repos.grants.add({ scope: need.scope, resource, grantedBy, ...reach });
     }
   }
 
   private decidersOf({ request, turnId }: Wait): string[] {
-    return this.gate.decidersOf(request.needs, this.gate.askerOf(this.records.turns.get(turnId)));
+    return this.gate.decidersOf(request.needs, this.gate.askerOf(this.repos.turns.get(turnId)));
   }
 }
 
 /** Why a call that was approved has not been run and never will be, if that is so. */
 export function whyNotRun(
   { id, state, turnId, continuationId }: Wait,
-  { turns, audit }: Records,
-): Words | undefined {
+  { turns, audit }: Repositories,
+): LocalizedText | undefined {
   if (state !== "approved") return undefined;
   const last = audit.lastUnlessRun(turns.get(turnId).originId, id);
   if (!last) return undefined;
@@ -179,7 +179,7 @@ export function whyNotRun(
 }
 
 /** A decision can allow less than its card offered, but never more, and never less than the call itself. */
-function narrowed(need: Need, pattern: string | undefined): string {
+function narrowed(need: PermissionRequest, pattern: string | undefined): string {
   const offered = grantOf(need);
   if (pattern === undefined || pattern === offered) return offered;
   if (contains(offered, pattern) && permits(pattern, need)) return pattern;

@@ -3,7 +3,7 @@ import type { Store } from "../store/store.ts";
 import { shorten } from "../text.ts";
 import type { ToolOutcome } from "../turns/transcript.ts";
 import type { Turn } from "../turns/turns.ts";
-import type { Need } from "./need.ts";
+import type { PermissionRequest } from "./request.ts";
 
 /**
  * The gate's word on a call is `allowed`, `denied`, `asked` or `invalid`. What becomes of an asked one is
@@ -27,7 +27,7 @@ export interface Subject {
   readonly tool: string;
   /** JSON. */
   readonly arguments: string;
-  readonly needs: readonly Need[];
+  readonly needs: readonly PermissionRequest[];
 }
 
 export interface AuditRow extends Omit<Subject, "needs"> {
@@ -37,7 +37,7 @@ export interface AuditRow extends Omit<Subject, "needs"> {
   readonly personId: number;
   readonly chatId: number;
   readonly thread: string;
-  readonly needs: readonly Pick<Need, "scope" | "resource">[];
+  readonly needs: readonly Pick<PermissionRequest, "scope" | "resource">[];
   readonly approvalId: string | null;
   readonly decision: Decision;
   /** A rule, a person, `default` for what needs no rule, or `Foyer`. */
@@ -100,7 +100,7 @@ export class Audit {
   }
 
   /** Whether a call is made in its asker's direct chat or in its place, and reaches nothing but what is theirs. */
-  staysPrivate({ chatId, askerId }: Turn, needs: readonly Need[]): boolean {
+  staysPrivate({ chatId, askerId }: Turn, needs: readonly PermissionRequest[]): boolean {
     const accounts = this.store.all<{ address: string }>(
       `SELECT accounts.address FROM chats JOIN accounts USING (person_id)
        WHERE chats.id = (SELECT coalesce(unattended ->> 'standsFor', id) FROM chats WHERE id = ?) AND person_id = ?`,
@@ -181,7 +181,7 @@ export function withoutText({ tool, needs }: Subject): Subject {
 }
 
 /** Any scope that is not named here reaches the team, the host or the world. */
-function isOwn({ scope, resource, aliases = [] }: Need, accounts: readonly string[]): boolean {
+function isOwn({ scope, resource, aliases = [] }: PermissionRequest, accounts: readonly string[]): boolean {
   const [family] = scope.split(".");
   if (family === "files" || family === "memory")
     return resource === "" || aliases.some((path) => path.startsWith("./"));

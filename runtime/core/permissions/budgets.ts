@@ -1,25 +1,25 @@
 import type { Chat } from "../chats/chats.ts";
 import type { Clock } from "../clock.ts";
-import { listed, type Words } from "../language/phrase.ts";
+import { type LocalizedText, listed } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import { localDay } from "../local-time.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import type { Budgets, Settings, Whose } from "../settings.ts";
 import { grouped } from "../text.ts";
 import type { Turn } from "../turns/turns.ts";
 import type { Budget } from "../turns/usage.ts";
-export interface Standing {
+export interface BudgetStatus {
   readonly whose: Whose;
   /** Names the budget and its day. */
   readonly key: string;
   /** Such as "1,200 of 500,000 tokens". */
-  readonly text: Words;
+  readonly text: LocalizedText;
   readonly isLow: boolean;
   readonly isSpent: boolean;
 }
 
 export interface BudgetDeps {
-  readonly records: Records;
+  readonly repos: Repositories;
   readonly clock: Clock;
   settings(): Settings;
 }
@@ -54,11 +54,11 @@ export function unattendedBudget(budgets: Budgets, { address, unattended }: Chat
 }
 
 /** How each budget that bears on a person in a chat stands today, by the configured zone's calendar. */
-export function standings(
+export function budgetStatuses(
   personId: number,
   chat: Chat,
-  { records, clock, settings }: BudgetDeps,
-): Standing[] {
+  { repos, clock, settings }: BudgetDeps,
+): BudgetStatus[] {
   const { budgets, timezone } = settings();
   const { id: chatId, unattended } = chat;
   const day = localDay(clock.now(), timezone);
@@ -80,7 +80,7 @@ export function standings(
     const { tokensPerDay, usdPerDay } = budget ?? {};
     if (tokensPerDay === undefined && usdPerDay === undefined) return [];
 
-    const { tokens, usd } = records.usage.onDay(day, of);
+    const { tokens, usd } = repos.usage.onDay(day, of);
     const hasUsed = (share: number): boolean =>
       tokens >= share * (tokensPerDay ?? Infinity) || usd >= share * (usdPerDay ?? Infinity);
     return {
@@ -103,11 +103,11 @@ export function standings(
   });
 }
 
-export function spentBudget(personId: number, chat: Chat, deps: BudgetDeps): Standing | undefined {
-  return standings(personId, chat, deps).find(({ isSpent }) => isSpent);
+export function spentBudget(personId: number, chat: Chat, deps: BudgetDeps): BudgetStatus | undefined {
+  return budgetStatuses(personId, chat, deps).find(({ isSpent }) => isSpent);
 }
 
-export function spentNotice({ whose }: Standing, timezone: string): Words {
+export function spentNotice({ whose }: BudgetStatus, timezone: string): LocalizedText {
   const budget = {
     person: say`Your budget`,
     unattended: say`The budget for scheduled and triggered work`,
@@ -127,5 +127,5 @@ export interface BudgetNotifier {
   /** Beside the notice that the asker gets. */
   budgetSpent(turn: Turn, whose: Whose): void;
   /** Most of it is used. */
-  budgetLow(turn: Turn, standing: Standing): void;
+  budgetLow(turn: Turn, standing: BudgetStatus): void;
 }

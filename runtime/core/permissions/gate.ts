@@ -1,11 +1,11 @@
 import { type Chat, isGroup } from "../chats/chats.ts";
 import type { Clock } from "../clock.ts";
 import { reaches, type Token } from "../people/tokens.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import type { Settings } from "../settings.ts";
 import type { Turn } from "../turns/turns.ts";
-import type { Need } from "./need.ts";
 import { matches } from "./patterns.ts";
+import type { PermissionRequest } from "./request.ts";
 import { type Asker, type Judgement, judge } from "./rules.ts";
 
 type Person = Pick<Asker, "personId" | "accounts" | "role">;
@@ -15,14 +15,14 @@ const ANYONE: Person = { personId: 0, accounts: [], role: "guest" };
 /** Knows who may do what, and who may decide the rest. Everything is looked up anew for each call. */
 export class Gate {
   constructor(
-    private readonly records: Records,
+    private readonly repos: Repositories,
     private readonly settings: () => Settings,
     private readonly clock: Clock,
   ) {}
 
   /** With the role that they have now, which may be less than when they asked. */
   askerOf({ askerId, chatId, thread, tokenId }: Turn): Asker {
-    const token = tokenId === null ? undefined : this.records.tokens.get(tokenId);
+    const token = tokenId === null ? undefined : this.repos.tokens.get(tokenId);
     return { ...this.personIn(askerId, chatId, thread), token };
   }
 
@@ -32,14 +32,14 @@ export class Gate {
   }
 
   personIn(askerId: number, chatId: number, thread: string): Asker {
-    return { ...this.person(askerId), chat: this.records.chats.get(chatId), thread };
+    return { ...this.person(askerId), chat: this.repos.chats.get(chatId), thread };
   }
 
   /**
    * Tells whether a need is denied to nobody who may read a chat, in any of its threads. Foyer does not know
    * who is in a group, so there a denial counts whomever it is for.
    */
-  openToAllIn(chat: Chat): (need: Need) => boolean {
+  openToAllIn(chat: Chat): (need: PermissionRequest) => boolean {
     const denials = this.settings().rules.filter(({ effect }) => effect === "deny");
     if (denials.length === 0) return () => true;
     const rules = denials.map(({ who, where, ...rule }) => ({
@@ -51,33 +51,33 @@ export class Gate {
     return (need) => judge(need, reader, rules, this.clock.now()).verdict !== "deny";
   }
 
-  judge(need: Need, asker: Asker): Judgement {
+  judge(need: PermissionRequest, asker: Asker): Judgement {
     if (!isWelcome(asker) || (asker.token && !reaches(asker.token, need.scope))) return { verdict: "deny" };
-    const rules = [...this.settings().rules, ...this.records.grants.relevant(need.scope, asker.chat)];
+    const rules = [...this.settings().rules, ...this.repos.grants.relevant(need.scope, asker.chat)];
     return judge(need, asker, rules, this.clock.now());
   }
 
   /** Owners decide anything. A member decides the scopes that they were named for, and what is their own. */
-  mayDecide(account: string, needs: readonly Need[], asker: Asker): boolean {
-    const role = this.records.people.roleOf(account);
+  mayDecide(account: string, needs: readonly PermissionRequest[], asker: Asker): boolean {
+    const role = this.repos.people.roleOf(account);
     if (role !== "member") return role === "owner";
 
     const { approvers } = this.settings();
-    const isNamedFor = ({ scope }: Need): boolean =>
+    const isNamedFor = ({ scope }: PermissionRequest): boolean =>
       approvers.some((entry) => matches(entry.scope, scope) && entry.accounts.includes(account));
     return needs.every((need) => isNamedFor(need) || (need.personal && asker.accounts.includes(account)));
   }
 
   /** Who gets a card. What is the asker's own is put to them alone, though an owner may still decide it. */
-  decidersOf(needs: readonly Need[], asker: Asker): string[] {
+  decidersOf(needs: readonly PermissionRequest[], asker: Asker): string[] {
     if (asker.role !== "guest" && needs.every((need) => need.personal)) return [...asker.accounts];
     const named = this.settings().approvers.flatMap((entry) => entry.accounts);
-    const candidates = new Set([...this.records.people.admitted(), ...named]);
+    const candidates = new Set([...this.repos.people.admitted(), ...named]);
     return [...candidates].filter((account) => this.mayDecide(account, needs, asker));
   }
 
   private person(personId: number): Person {
-    const { people } = this.records;
+    const { people } = this.repos;
     const accounts = people.accountsOf(personId).map(({ address }) => address);
     const roles = accounts.map((account) => people.roleOf(account));
     const role = roles.includes("owner") ? "owner" : roles.includes("member") ? "member" : "guest";

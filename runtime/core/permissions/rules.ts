@@ -2,8 +2,8 @@
 import { type Chat, isGroup, namesOf } from "../chats/chats.ts";
 import type { Role } from "../people/roster.ts";
 import type { Token } from "../people/tokens.ts";
-import type { Need, Verdict } from "./need.ts";
 import { covers, matches, reachesInto } from "./patterns.ts";
+import type { PermissionRequest, Verdict } from "./request.ts";
 
 export interface Rule {
   /** A number for one that a decision made, and `config-…` for one of the configuration. */
@@ -38,7 +38,7 @@ const RANKS = { guest: 0, member: 1, owner: 2 };
 const WORKSPACE = "workspace:";
 
 /** Deny wins. What no rule allows is asked, unless it needs no rule. */
-export function judge(need: Need, asker: Asker, rules: readonly Rule[], now: number): Judgement {
+export function judge(need: PermissionRequest, asker: Asker, rules: readonly Rule[], now: number): Judgement {
   const applying = rules.filter(
     (rule) =>
       matches(rule.scope, need.scope) &&
@@ -70,16 +70,16 @@ function isIn({ where }: Rule, { chat, thread }: Asker): boolean {
   return names.includes(where.address) && (!where.thread || where.thread === thread);
 }
 
-function resourcesOf({ resource, aliases = [] }: Need): string[] {
+function resourcesOf({ resource, aliases = [] }: PermissionRequest): string[] {
   return [resource, ...aliases];
 }
 
-export function permits(pattern: string, need: Need): boolean {
+export function permits(pattern: string, need: PermissionRequest): boolean {
   return resourcesOf(need).some((name) => (need.tree ? covers(pattern, name) : matches(pattern, name)));
 }
 
 /** In any letter case and Unicode form, since some file systems take them all for one name. */
-function forbids(rule: Rule, need: Need): boolean {
+function forbids(rule: Rule, need: PermissionRequest): boolean {
   const fold = (text: string): string => text.normalize("NFC").toLowerCase();
   const pattern = fold(rule.resource);
   const except = need.tree?.except.map(fold);
@@ -89,7 +89,7 @@ function forbids(rule: Rule, need: Need): boolean {
 }
 
 /** What one person may read is not thereby the group's, unless the rule was made for that very group. */
-function wouldLeak({ who, where }: Rule, need: Need, { chat }: Asker): boolean {
+function wouldLeak({ who, where }: Rule, need: PermissionRequest, { chat }: Asker): boolean {
   const isForOnePerson = who !== undefined && "account" in who;
   const namesThisChat = where !== undefined && !where.address.startsWith(WORKSPACE);
   return need.reads === true && isGroup(chat) && isForOnePerson && !namesThisChat;

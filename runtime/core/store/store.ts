@@ -147,7 +147,7 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
   }
 
   /** Empties each search index that is damaged, and gives whether there was one. It throws if more is damaged. */
-  mendSearchIndexes(): boolean {
+  repairSearchIndexes(): boolean {
     const wasDamaged = emptyDamagedIndexes(this.db);
     if (wasDamaged) this.query("VACUUM", "run", []);
     return wasDamaged;

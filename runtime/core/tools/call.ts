@@ -2,14 +2,14 @@ import { Deadline, unlessAborted } from "../async.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Images } from "../files/images.ts";
-import { sentences, type Words } from "../language/phrase.ts";
+import { type LocalizedText, sentences } from "../language/phrase.ts";
 import { isProgram, reaches } from "../people/tokens.ts";
 import { CHANGED_SINCE_APPROVAL } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
 import type { Gate } from "../permissions/gate.ts";
-import type { Need } from "../permissions/need.ts";
+import type { PermissionRequest } from "../permissions/request.ts";
 import type { Asker, Rule } from "../permissions/rules.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import type { Settings } from "../settings.ts";
 import { shorten } from "../text.ts";
 import { prepareFile } from "../turns/file-view.ts";
@@ -22,8 +22,8 @@ import { noSuchTool, parseArguments, type ToolRegistry, type UnwrappedCall, unwr
 import { MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
 import type { Plan, Result, Tool } from "./tool.ts";
 
-export interface CallParts {
-  readonly records: Records;
+export interface CallDeps {
+  readonly repos: Repositories;
   readonly tools: ToolRegistry;
   readonly gate: Gate;
   readonly workspaces: Workspaces;
@@ -40,7 +40,7 @@ export type CallEnd =
       /** Set when the call ran. Its row is finished in the write that keeps the result. */
       readonly auditId?: number;
       /** The outcome in words for a person, where the tool has them. */
-      readonly told?: Words;
+      readonly told?: LocalizedText;
       readonly data?: unknown;
       readonly endsTurn?: boolean;
     }
@@ -52,7 +52,7 @@ export type CallEnd =
       /** Set when the call ran, and found that it has to wait. */
       readonly ran?: { readonly auditId: number; readonly problem: string };
     }
-  | { readonly kind: "capped"; readonly notice: Words }
+  | { readonly kind: "capped"; readonly notice: LocalizedText }
   | { readonly kind: "aborted" };
 
 type Answered = Extract<CallEnd, { kind: "result" }>;
@@ -65,7 +65,7 @@ const MAX_PENDING = 20;
 const MAX_WAITS = 3;
 
 /** The one road from an agent to a tool: every call is planned, judged and audited here before anything runs. */
-export class Call {
+export class ToolInvocation {
   private readonly call: UnwrappedCall;
   private readonly asker: Asker;
   private subject: Subject;
@@ -75,25 +75,25 @@ export class Call {
     private readonly turn: Turn,
     /** The wait that this very call has come out of. */
     private readonly wait: Wait | undefined,
-    private readonly parts: CallParts,
+    private readonly deps: CallDeps,
     private readonly signal: AbortSignal,
   ) {
     this.call = unwrap(written);
-    this.asker = parts.gate.askerOf(turn);
+    this.asker = deps.gate.askerOf(turn);
     const json = JSON.stringify(parseArguments(this.call.input) ?? this.call.input);
     this.subject = { tool: shorten(this.call.name, 100), arguments: json, needs: [] };
   }
 
   async make(): Promise<CallEnd> {
-    const { records, tools, settings } = this.parts;
-    if (records.turns.get(this.turn.id).startedCall === this.call.id) {
+    const { repos, tools, settings } = this.deps;
+    if (repos.turns.get(this.turn.id).startedCall === this.call.id) {
       return failure(
         "This call was interrupted, so it may or may not have taken effect. Check before you repeat it.",
       );
     }
     const notice = this.wait
       ? undefined
-      : capReached(this.subject, records.audit.callsOf(this.turn.originId), tools, settings());
+      : capReached(this.subject, repos.audit.callsOf(this.turn.originId), tools, settings());
     if (notice) return { kind: "capped", notice };
 
     // Before the plan, whose refusals can tell of what the token is not to see.
@@ -108,15 +108,15 @@ export class Call {
     try {
       planned = await this.timed(PLAN_TIMEOUT_MS, () => this.plan());
     } catch (error) {
-      const refused = await this.turnDown("invalid", "Foyer", this.parts.redact(messageOf(error)));
+      const refused = await this.turnDown("invalid", "Foyer", this.deps.redact(messageOf(error)));
       return { ...refused, told: phraseIn(error) };
     }
     return planned ? this.pass(planned.tool, planned.plan) : { kind: "aborted" };
   }
 
   private async plan(): Promise<{ tool: Tool; plan: Plan }> {
-    const { tools, gate } = this.parts;
-    const verdict = (need: Need) => gate.judge(need, this.asker).verdict;
+    const { tools, gate } = this.deps;
+    const verdict = (need: PermissionRequest) => gate.judge(need, this.asker).verdict;
     // A search hides a tool whose scope is denied, so a refusal of its arguments does not show its schema either.
     const scope = this.call.wasCarried && tools.find(this.call.name)?.scope;
     const isHidden = scope && verdict({ scope, resource: "" }) === "deny";
@@ -127,8 +127,8 @@ export class Call {
 
   /** The rules are checked for an approved call too, since they may have changed while it waited. */
   private async pass(tool: Tool, plan: Plan): Promise<CallEnd> {
-    const { gate, records } = this.parts;
-    const ofHandler = records.turns.handlerOf(this.turn)?.warning?.(this.turn);
+    const { gate, repos } = this.deps;
+    const ofHandler = repos.turns.handlerOf(this.turn)?.warning?.(this.turn);
     const warning = ofHandler ? sentences(ofHandler, plan.need.warning) : plan.need.warning;
     const needs = [{ ...plan.need, scope: tool.scope, warning }, ...(plan.also ?? [])];
     this.subject = { ...this.subject, needs };
@@ -154,10 +154,10 @@ export class Call {
     }
 
     // A person who typed the call and may decide it has decided it. A program's call is never a person's decision.
-    const typist =
+    const decider =
       isTypedCall(this.turn) &&
       this.asker.accounts.find((account) => gate.mayDecide(account, missing, this.asker));
-    if (typist) return this.run(tool, plan, request, typist);
+    if (decider) return this.run(tool, plan, request, decider);
     if (this.hasTooManyPending()) {
       return this.turnDown(
         "denied",
@@ -171,11 +171,11 @@ export class Call {
   private hasTooManyPending(): boolean {
     const { role, token, personId } = this.asker;
     if (role === "owner" && !isProgram(token)) return false;
-    return this.parts.records.waits.pendingOf(personId).length >= MAX_PENDING;
+    return this.deps.repos.waits.pendingOf(personId).length >= MAX_PENDING;
   }
 
   private async turnDown(decision: Decision, by: string, problem: string): Promise<Answered> {
-    const { store, audit } = this.parts.records;
+    const { store, audit } = this.deps.repos;
     await store.persist(
       () => audit.add(this.turn, this.subject, decision, by, { approvalId: this.wait?.id, problem }),
       this.signal,
@@ -184,7 +184,7 @@ export class Call {
   }
 
   private async run(tool: Tool, plan: Plan, request: PlannedCall, by: string): Promise<CallEnd> {
-    const { store, audit, turns, changes } = this.parts.records;
+    const { store, audit, turns, changes } = this.deps.repos;
     const markStarted = (): void => turns.markCallStarted(this.turn.id, this.call.id);
     const auditId = await store.persist(() => {
       if (turns.get(this.turn.id).state !== "running") return undefined;
@@ -215,7 +215,7 @@ export class Call {
       return { ...failure(this.fitted(text, auditId)), auditId, told: phraseIn(error) };
     } finally {
       // It may have removed or replaced an image.
-      if (!tool.readOnly) this.parts.workspaces.pruneScaled(this.asker.chat);
+      if (!tool.readOnly) this.deps.workspaces.pruneScaled(this.asker.chat);
     }
   }
 
@@ -231,9 +231,9 @@ export class Call {
       sources,
     };
     if (files.length === 0) return { kind: "result", auditId, told, data, outcome };
-    const { root } = this.parts.workspaces.ownFolder(this.asker.chat);
+    const { root } = this.deps.workspaces.ownFolder(this.asker.chat);
     const { notes, images } = await saveAttached(files, root, auditId, (path) =>
-      prepareFile(root, path, this.parts.images, this.signal),
+      prepareFile(root, path, this.deps.images, this.signal),
     );
     const shown = [...(text ? [outcome.text] : []), ...notes].join("\n");
     return { kind: "result", auditId, told, data, outcome: { ...outcome, text: shown, images } };
@@ -241,7 +241,7 @@ export class Call {
 
   /** Undefined when the turn is stopped. It gives up on time even on work that pays its signal no heed. */
   private async timed<T>(ms: number, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
-    const deadline = new Deadline(this.parts.clock, ms, this.signal);
+    const deadline = new Deadline(this.deps.clock, ms, this.signal);
     try {
       const result = await unlessAborted(work(deadline.signal), deadline.signal);
       if (deadline.isOver)
@@ -255,12 +255,12 @@ export class Call {
   }
 
   private fitted(result: string, auditId: number): string {
-    const text = this.parts.redact(result);
+    const text = this.deps.redact(result);
     if (text.length <= MAX_RESULT_LENGTH) return text || "(no output)";
     const { work } = this.turn;
     // A program may have no way to read a file from the chat's folder.
     if (work.kind === "call" && work.verbatim) return shorten(text, MAX_VERBATIM_RESULT);
-    return saveLarge(text, this.parts.workspaces.ownFolder(this.asker.chat).root, auditId);
+    return saveLarge(text, this.deps.workspaces.ownFolder(this.asker.chat).root, auditId);
   }
 }
 
@@ -270,13 +270,13 @@ function nameOf({ id, effect, scope, resource }: Rule): string {
 }
 
 function isAsApproved(now: PlannedCall, approved: PlannedCall): boolean {
-  const wasAsked = (need: Need): boolean =>
+  const wasAsked = (need: PermissionRequest): boolean =>
     approved.needs.some(({ scope, resource }) => scope === need.scope && resource === need.resource);
   return now.basis === approved.basis && now.needs.every(wasAsked);
 }
 
 /** A refusal that was worded for people, and not only for a model. */
-function phraseIn(error: unknown): Words | undefined {
+function phraseIn(error: unknown): LocalizedText | undefined {
   return error instanceof Refusal && typeof error.words !== "string" ? error.words : undefined;
 }
 

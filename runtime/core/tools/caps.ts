@@ -1,29 +1,29 @@
-import type { Words } from "../language/phrase.ts";
+import type { LocalizedText } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import type { Subject } from "../permissions/audit.ts";
 import type { Settings } from "../settings.ts";
 import type { ToolRegistry } from "./registry.ts";
 
-type Made = Pick<Subject, "tool" | "arguments">;
+type EarlierCall = Pick<Subject, "tool" | "arguments">;
 
 /** The sentence that ends the turn, if one more call would pass one of its caps. */
 export function capReached(
-  next: Made,
-  earlier: readonly Made[],
+  next: EarlierCall,
+  earlier: readonly EarlierCall[],
   tools: ToolRegistry,
   { limits }: Settings,
-): Words | undefined {
+): LocalizedText | undefined {
   const goOn = say`say “continue” if I should go on`;
   if (earlier.length >= limits.toolCallsPerTurn)
     return say`I stopped after ${limits.toolCallsPerTurn} tool calls; ${goOn}.`;
 
-  const sends = ({ tool }: Made): boolean => tools.find(tool)?.sendsMessage === true;
+  const sends = ({ tool }: EarlierCall): boolean => tools.find(tool)?.sendsMessage === true;
   if (sends(next) && earlier.filter(sends).length >= limits.messagesPerTurn) {
     return say`I stopped after sending ${limits.messagesPerTurn} messages and files in one turn; ${goOn}.`;
   }
 
   // Running the tests again after an edit is no loop, so only repeats since the last change count.
-  const isSame = (call: Made): boolean => call.tool === next.tool && call.arguments === next.arguments;
+  const isSame = (call: EarlierCall): boolean => call.tool === next.tool && call.arguments === next.arguments;
   const lastChange = earlier.findLastIndex(
     (call) => !isSame(call) && tools.find(call.tool)?.readOnly === false,
   );

@@ -37,7 +37,7 @@ export interface UnwrappedCall extends ToolCall {
 }
 
 /** Tools that are too many to make all at once, and that differ by who asks where. */
-export interface Shelf {
+export interface ToolProvider {
   /** By the name alone. Whether the tool is there for a turn is for its plan to say. */
   find(name: string): Tool | undefined;
   /** Tools of Foyer's own. */
@@ -47,7 +47,7 @@ export interface Shelf {
 }
 
 export class ToolRegistry {
-  private readonly shelves: Shelf[] = [];
+  private readonly providers: ToolProvider[] = [];
   private readonly fixed: Tool[] = [];
   private readonly sources: (() => readonly Tool[])[] = [];
 
@@ -60,20 +60,20 @@ export class ToolRegistry {
     this.sources.push(source);
   }
 
-  addShelf(shelf: Shelf): void {
-    this.shelves.push(shelf);
+  addProvider(provider: ToolProvider): void {
+    this.providers.push(provider);
   }
 
   /** Foyer's own tools that a search may find, before the gate has spoken. */
   offer(query: string, context: ToolContext): Offer {
-    const offers = this.shelves.flatMap((shelf) => shelf.offer?.(query, context) ?? []);
+    const offers = this.providers.flatMap((provider) => provider.offer?.(query, context) ?? []);
     return merged([{ tools: this.all().filter(isSetUp), notes: [] }, ...offers]);
   }
 
   /** The same for the tools of other programs. */
   async discover(search: Search, context: ToolContext): Promise<Offer> {
     return merged(
-      await Promise.all(this.shelves.flatMap((shelf) => shelf.discover?.(search, context) ?? [])),
+      await Promise.all(this.providers.flatMap((provider) => provider.discover?.(search, context) ?? [])),
     );
   }
 
@@ -99,7 +99,7 @@ export class ToolRegistry {
     return (
       this.fixed.find(isNamed) ??
       this.all().find(isNamed) ??
-      this.shelves.map((shelf) => shelf.find(name)).find(Boolean)
+      this.providers.map((provider) => provider.find(name)).find(Boolean)
     );
   }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Ranked, rank } from "../search/rank.ts";
 import { shorten } from "../text.ts";
-import type { Adviser } from "../turns/adviser.ts";
+import type { ContextProvider } from "../turns/context-provider.ts";
 import { specOf, type ToolRegistry } from "./registry.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 
@@ -17,7 +17,7 @@ const MAX_SHOWN_LENGTH = 18_000;
 const MAX_NOTES_LENGTH = 2500;
 const input = z.object({ query: z.string().max(500).describe("What you want to do, in a few words") });
 
-export const searchAdviser: Adviser = {
+export const searchContext: ContextProvider = {
   standing: () => "Most tools are not listed. Before you say that you cannot do something, try tool_search.",
 };
 

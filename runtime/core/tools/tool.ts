@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import type { Chat } from "../chats/chats.ts";
-import type { Words } from "../language/phrase.ts";
-import type { Need, Verdict } from "../permissions/need.ts";
-import type { Image, SentFile, Source } from "../turns/transcript.ts";
+import type { LocalizedText } from "../language/phrase.ts";
+import type { PermissionRequest, Verdict } from "../permissions/request.ts";
+import type { ContextSource, Image, SentFile } from "../turns/transcript.ts";
 import type { Turn } from "../turns/turns.ts";
 
 export interface Tool<Input = unknown> {
@@ -43,9 +43,9 @@ export interface Tool<Input = unknown> {
 
 export interface Plan {
   /** What the tool's own scope is needed for. */
-  readonly need: Omit<Need, "scope">;
+  readonly need: Omit<PermissionRequest, "scope">;
   /** Further scopes that this call needs. */
-  readonly also?: readonly Need[];
+  readonly also?: readonly PermissionRequest[];
   /** Shown on the card in place of the arguments, so it leaves none of them out: a diff, or a command line. */
   readonly detail?: string;
   /** All that the plan rests on beside its arguments and needs, such as a file's hash. An approval is void once this has changed. */
@@ -65,7 +65,7 @@ export interface Result {
   /** For the agent. */
   readonly text: string;
   /** For the person who typed the command, where a chat command can make the call too. Markdown. */
-  readonly told?: Words;
+  readonly told?: LocalizedText;
   /** For the route that made the call. It has to survive JSON. */
   readonly data?: unknown;
   /** They are saved in the turn's folder, and the model is shown those that are images. */
@@ -73,7 +73,7 @@ export interface Result {
   /** One that the model is shown where it lies. */
   readonly image?: Image;
   readonly sent?: readonly SentFile[];
-  readonly sources?: readonly Source[];
+  readonly sources?: readonly ContextSource[];
 }
 
 export interface ResultFile {
@@ -85,7 +85,7 @@ export interface ToolContext {
   readonly turn: Turn;
   readonly chat: Chat;
   /** What the gate would say now, for what a tool comes upon as it runs: a redirect, or a file in a folder. */
-  verdict(need: Need): Verdict;
+  verdict(need: PermissionRequest): Verdict;
 }
 
 /** A tool as a model sees it. */

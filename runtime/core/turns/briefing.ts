@@ -2,10 +2,10 @@ import type { StoredAttachment } from "../chats/attachments.ts";
 import { type Chat, isGroup } from "../chats/chats.ts";
 import { type StoredMessage, speakerOf } from "../chats/messages.ts";
 import { localTime } from "../local-time.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import { shorten } from "../text.ts";
 import type { FileView } from "./file-view.ts";
-import type { Image, Source, UserEntry } from "./transcript.ts";
+import type { ContextSource, Image, UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 import type { Wait } from "./waits.ts";
 
@@ -18,13 +18,13 @@ export interface Recalled {
   /** As it stood when the advisers were asked. */
   readonly chat: Chat;
   readonly texts: readonly string[];
-  readonly sources: readonly Source[];
+  readonly sources: readonly ContextSource[];
   /** By path. */
   readonly views: ReadonlyMap<string, FileView>;
 }
 
 /** The messages that a turn opens with. */
-export interface Material {
+export interface OpeningMessages {
   readonly asked: readonly Said[];
   readonly overheard: readonly Said[];
 }
@@ -34,34 +34,34 @@ interface Said {
   readonly files: StoredAttachment[];
 }
 
-export function materialOf(turn: Turn, chat: Chat, records: Records): Material {
+export function materialOf(turn: Turn, chat: Chat, repos: Repositories): OpeningMessages {
   const withFiles = (message: StoredMessage): Said => ({
     message,
-    files: records.attachments.ofMessage(message.id),
+    files: repos.attachments.ofMessage(message.id),
   });
   return {
-    asked: records.messages.ofTurn(turn.id).map(withFiles),
-    overheard: overheardBefore(turn, chat, records).map(withFiles),
+    asked: repos.messages.ofTurn(turn.id).map(withFiles),
+    overheard: overheardBefore(turn, chat, repos).map(withFiles),
   };
 }
 
 /** The paths of the files that `brief` needs a view of. */
-export function pathsToView({ asked, overheard }: Material): string[] {
+export function pathsToView({ asked, overheard }: OpeningMessages): string[] {
   return [...newestFiles(overheard), ...asked.flatMap(({ files }) => files)].flatMap(
     ({ path, transcript }) => (path && transcript === null ? path : []),
   );
 }
 
-function newestFiles(overheard: Material["overheard"]): StoredAttachment[] {
+function newestFiles(overheard: OpeningMessages["overheard"]): StoredAttachment[] {
   return overheard.flatMap(({ files }) => files).slice(-MAX_OVERHEARD_FILES);
 }
 
 /** Writes the entry that opens a turn. Whatever varies from turn to turn goes in here. */
 export function brief(
   turn: Turn,
-  { asked, overheard }: Material,
+  { asked, overheard }: OpeningMessages,
   { chat, texts, sources, views }: Recalled,
-  { conversations, messages }: Records,
+  { conversations, messages }: Repositories,
   timezone: string,
 ): UserEntry {
   conversations.markHeard(turn.conversationId, messages.lastId(turn.sessionId));
@@ -103,17 +103,17 @@ export function briefContinuation(
   turn: Turn,
   wait: Wait,
   ending: string,
-  records: Records,
+  repos: Repositories,
   timezone: string,
 ): UserEntry {
   const { tool, calls } = wait.request;
-  const asker = records.people.accountsOf(turn.askerId)[0]?.name;
+  const asker = repos.people.accountsOf(turn.askerId)[0]?.name;
   const later = calls.length > 1 ? ", and so were the calls that waited behind it" : "";
   const news =
     wait.state === "approved"
       ? `Your pending call to ${tool} ${ending}, and Foyer has made it for you. Go on from its result.`
       : `Your pending call to ${tool} was dropped${later}: ${ending}. Tell the asker, and do not look for a way round it.`;
-  const text = `${heading(turn, records.chats.get(turn.chatId), asker, wait.decidedAt ?? 0, timezone)}\n[${news}]`;
+  const text = `${heading(turn, repos.chats.get(turn.chatId), asker, wait.decidedAt ?? 0, timezone)}\n[${news}]`;
   return { role: "user", text, images: [] };
 }
 
@@ -121,7 +121,7 @@ export function briefContinuation(
 function overheardBefore(
   turn: Turn,
   chat: Chat,
-  { sessions, conversations, messages }: Records,
+  { sessions, conversations, messages }: Repositories,
 ): StoredMessage[] {
   const top = turn.opensThread && chat.mode === "listen" && sessions.find({ chatId: chat.id, thread: "" });
   const [sessionId, conversationId] = top

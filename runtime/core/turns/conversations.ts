@@ -1,10 +1,10 @@
 import type { Store } from "../store/store.ts";
-import type { AssistantEntry, Entry, Source, Step, Transcript } from "./transcript.ts";
+import type { AssistantEntry, ContextSource, Entry, Step, Transcript } from "./transcript.ts";
 
 /** How far back a summary that had to be dropped is written anew, since that takes model calls. */
 const MAX_STEPS_TO_SUMMARISE_AGAIN = 1000;
 
-export interface StoredSource extends Source {
+export interface StoredSource extends ContextSource {
   readonly stepId: number;
 }
 
@@ -72,7 +72,7 @@ export class Conversations {
     return { id: step.id, entry };
   }
 
-  addSource(id: number, stepId: number, { name, stamp, author, text }: Source): void {
+  addSource(id: number, stepId: number, { name, stamp, author, text }: ContextSource): void {
     this.store.run(
       "INSERT INTO step_sources (step_id, conversation_id, name, stamp, author, text) VALUES (?, ?, ?, ?, ?, ?)",
       stepId,
@@ -84,7 +84,7 @@ export class Conversations {
     );
   }
 
-  sourceStamps(id: number): Pick<Source, "name" | "stamp">[] {
+  sourceStamps(id: number): Pick<ContextSource, "name" | "stamp">[] {
     return this.store.all("SELECT DISTINCT name, stamp FROM step_sources WHERE conversation_id = ?", id);
   }
 
@@ -94,7 +94,7 @@ export class Conversations {
   }
 
   /** Whether a step that no summary hides has shown that very text. */
-  hasSource(id: number, { name, text }: Source): boolean {
+  hasSource(id: number, { name, text }: ContextSource): boolean {
     const sql = `SELECT 1 FROM step_sources WHERE conversation_id = @id AND name = @name AND text = @text
                  AND step_id > (SELECT summarised_through FROM conversations WHERE id = @id)`;
     return this.store.get(sql, { id, name, text }) !== undefined;

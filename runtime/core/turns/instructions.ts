@@ -1,6 +1,6 @@
 import type { Chat } from "../chats/chats.ts";
 import type { Workspaces } from "../workspaces.ts";
-import type { Adviser } from "./adviser.ts";
+import type { ContextProvider } from "./context-provider.ts";
 
 const INSTRUCTIONS = `You are Foyer, an assistant that a team shares in its chats.
 Each message begins with a line in brackets, written by Foyer, that says when and where it was sent and who is asking. In a group, everyone in it reads your answer.
@@ -14,8 +14,14 @@ const MAX_LIST_BYTES = 250;
  * The same bytes for every turn and every asker of a chat, and for chats that have the same things, so that
  * providers' caches hit. The team's own instructions have the last word.
  */
-export function instructionsFor(chat: Chat, workspaces: Workspaces, advisers: readonly Adviser[]): string {
-  const standing = (chat.unattended?.isBare ? [] : advisers).map((adviser) => adviser.standing?.(chat));
+export function instructionsFor(
+  chat: Chat,
+  workspaces: Workspaces,
+  contextProviders: readonly ContextProvider[],
+): string {
+  const standing = (chat.unattended?.isBare ? [] : contextProviders).map((provider) =>
+    provider.standing?.(chat),
+  );
   const advice = standing.filter(Boolean).join("\n");
   return [INSTRUCTIONS, advice, workspaces.instructions(chat)].filter(Boolean).join("\n\n");
 }

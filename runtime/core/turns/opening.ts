@@ -1,19 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
-import type { CallParts } from "../tools/call.ts";
-import type { Adviser } from "./adviser.ts";
+import type { CallDeps } from "../tools/call.ts";
 import { brief, briefContinuation, materialOf, pathsToView, type Recalled } from "./briefing.ts";
+import type { ContextProvider } from "./context-provider.ts";
 import { type FileView, prepareFile } from "./file-view.ts";
 import type { Turn } from "./turns.ts";
 import type { WaitService } from "./wait-service.ts";
 
 export async function recall(
   turn: Turn,
-  { records, advisers, workspaces, images }: CallParts & { advisers: readonly Adviser[] },
+  {
+    repos,
+    contextProviders,
+    workspaces,
+    images,
+  }: CallDeps & { contextProviders: readonly ContextProvider[] },
   signal: AbortSignal,
 ): Promise<Recalled> {
-  const chat = records.chats.get(turn.chatId);
+  const chat = repos.chats.get(turn.chatId);
   const isNew = turn.state === "queued" && turn.work.kind === "agent" && !turn.waitId;
-  const paths = isNew ? pathsToView(materialOf(turn, chat, records)) : [];
+  const paths = isNew ? pathsToView(materialOf(turn, chat, repos)) : [];
   const viewOf = async (path: string): Promise<[string, FileView]> => [
     path,
     await prepareFile(workspaces.ownFolder(chat).root, path, images, signal),
@@ -21,7 +26,7 @@ export async function recall(
   const views = new Map(await Promise.all(paths.map(viewOf)));
   const advice = await Promise.all(
     isNew && !chat.unattended?.isBare
-      ? advisers.map((adviser) => adviser.recall?.(turn, chat, signal) ?? "")
+      ? contextProviders.map((provider) => provider.recall?.(turn, chat, signal) ?? "")
       : [],
   );
   const texts = advice.map((item) => (typeof item === "string" ? item : item.text)).filter(Boolean);
@@ -33,28 +38,28 @@ export async function recall(
 export function begin(
   turnId: number,
   recalled: Recalled,
-  parts: CallParts & { waits: WaitService; advisers: readonly Adviser[] },
+  parts: CallDeps & { waits: WaitService; contextProviders: readonly ContextProvider[] },
 ): Turn | undefined {
-  const { records, clock, settings } = parts;
-  const turn = records.turns.get(turnId);
+  const { repos, clock, settings } = parts;
+  const turn = repos.turns.get(turnId);
   if (turn.state !== "queued" && turn.state !== "paused") return undefined;
 
   if (turn.state === "queued" && turn.work.kind === "agent") {
     // Another message may have joined the turn since it was found ready.
-    if (turn.readyAt > clock.now() || records.attachments.pendingFor(turn).length > 0) return undefined;
-    if (parts.advisers.some((adviser) => adviser.isReady?.(turn) === false)) return undefined;
+    if (turn.readyAt > clock.now() || repos.attachments.pendingFor(turn).length > 0) return undefined;
+    if (parts.contextProviders.some((provider) => provider.isReady?.(turn) === false)) return undefined;
     // Or outsiders may have joined the chat.
-    if (!isDeepStrictEqual(records.chats.get(turn.chatId), recalled.chat)) return undefined;
+    if (!isDeepStrictEqual(repos.chats.get(turn.chatId), recalled.chat)) return undefined;
     // Or a file may have come while images were scaled.
-    const material = materialOf(turn, recalled.chat, records);
+    const material = materialOf(turn, recalled.chat, repos);
     if (!turn.waitId && pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
     const { timezone } = settings();
-    const wait = turn.waitId ? records.waits.get(turn.waitId) : undefined;
+    const wait = turn.waitId ? repos.waits.get(turn.waitId) : undefined;
     const opening = wait
-      ? briefContinuation(turn, wait, parts.waits.kindOf(wait).describeEnd(wait), records, timezone)
-      : brief(turn, material, recalled, records, timezone);
-    records.conversations.append(turn.conversationId, turnId, opening);
+      ? briefContinuation(turn, wait, parts.waits.kindOf(wait).describeEnd(wait), repos, timezone)
+      : brief(turn, material, recalled, repos, timezone);
+    repos.conversations.append(turn.conversationId, turnId, opening);
   }
-  records.turns.start(turnId);
+  repos.turns.start(turnId);
   return turn;
 }

@@ -1,5 +1,5 @@
 /** Takes a text that was deleted or changed out of what a model has made of it. */
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import { keyWordsOf } from "../search/words.ts";
 import { parseArguments } from "../tools/registry.ts";
 import { type AssistantEntry, unansweredCalls } from "./transcript.ts";
@@ -34,7 +34,7 @@ export function withoutCopies(text: string, { before, after, mark }: Retraction)
  * have given them, and their reasoning. A summary that covers any of this is dropped. Call it inside a write.
  */
 export function retract(
-  { conversations }: Records,
+  { conversations }: Repositories,
   conversationId: number,
   stepId: number,
   retraction: Retraction,

@@ -2,7 +2,7 @@ import { type Chat, namesOf } from "../chats/chats.ts";
 import { asQuote, type StoredMessage, speakerOf } from "../chats/messages.ts";
 import { DAY_MS } from "../clock.ts";
 import { localTime } from "../local-time.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import type { Store } from "../store/store.ts";
 import { overheardLine } from "./briefing.ts";
 import { type Retraction, retract, withoutCopies } from "./retraction.ts";
@@ -29,13 +29,13 @@ const TURNS_THAT_COULD_SEE = `
  * has made of it. Call it inside a write, before the message changes.
  */
 export function reword(
-  records: Records,
+  repos: Repositories,
   chat: Chat,
   message: StoredMessage,
   text: string | null,
   timezone: string,
 ): void {
-  const { store, attachments, conversations } = records;
+  const { store, attachments, conversations } = repos;
   const files = attachments.ofMessage(message.id);
   const isGone = text === null;
   const revised = { ...message, text: text ?? DELETED };
@@ -84,7 +84,7 @@ export function reword(
   const mark = isGone ? DELETED : EDITED;
   const retraction = { before: message.text, after: text ?? "", mark, keepsOriginals: false };
   for (const [conversationId, stepId] of firstSteps) {
-    retract(records, conversationId, stepId, retraction);
+    retract(repos, conversationId, stepId, retraction);
     rewordAnswers(store, conversationId, stepId, retraction);
   }
 }

@@ -1,19 +1,19 @@
 import type { AgentEvent } from "../agents/agent.ts";
 import type { Agents } from "../agents/agents.ts";
 import type { Chat } from "../chats/chats.ts";
-import { mapWords } from "../language/phrase.ts";
+import { mapText } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import { localDay } from "../local-time.ts";
-import { type BudgetNotifier, spentNotice, standings } from "../permissions/budgets.ts";
-import type { Records } from "../records.ts";
+import { type BudgetNotifier, budgetStatuses, spentNotice } from "../permissions/budgets.ts";
+import type { Repositories } from "../repositories.ts";
 import { fenced } from "../text.ts";
-import { Call, type CallParts } from "../tools/call.ts";
+import { type CallDeps, ToolInvocation } from "../tools/call.ts";
 import { specsIn } from "../tools/listing.ts";
 import type { Result } from "../tools/tool.ts";
-import type { Adviser } from "./adviser.ts";
+import type { ContextProvider } from "./context-provider.ts";
 import { imageReader } from "./file-view.ts";
 import { instructionsFor } from "./instructions.ts";
-import { choiceAt, type Wish } from "./model-choice.ts";
+import { choiceAt, type RequestedModel } from "./model-choice.ts";
 import { begin, recall } from "./opening.ts";
 import {
   currentAnswers,
@@ -29,9 +29,9 @@ import type { Usage } from "./usage.ts";
 import type { WaitService } from "./wait-service.ts";
 import type { Wait } from "./waits.ts";
 
-export interface RunParts extends CallParts {
+export interface RunDeps extends CallDeps {
   readonly agents: Agents;
-  readonly advisers: readonly Adviser[];
+  readonly contextProviders: readonly ContextProvider[];
   readonly waits: WaitService;
   readonly budgetNotifier: BudgetNotifier;
 }
@@ -50,14 +50,14 @@ const BEHIND: ToolOutcome = { text: "Pending: this waits behind the call before 
  * Takes a turn from where it stands to its end. Returns without starting a turn that is not ready,
  * and leaves the turn open when `signal` aborts. The signal must also abort when the turn ends early.
  */
-export async function runTurn(turnId: number, parts: RunParts, signal: AbortSignal): Promise<void> {
-  const recalled = await recall(parts.records.turns.get(turnId), parts, signal);
-  const turn = await parts.records.store.persist(() => begin(turnId, recalled, parts), signal);
-  if (turn) await new Run(turn, parts, signal).toEnd();
+export async function runTurn(turnId: number, deps: RunDeps, signal: AbortSignal): Promise<void> {
+  const recalled = await recall(deps.repos.turns.get(turnId), deps, signal);
+  const turn = await deps.repos.store.persist(() => begin(turnId, recalled, deps), signal);
+  if (turn) await new TurnRun(turn, deps, signal).toEnd();
 }
 
-class Run {
-  private readonly records: Records;
+class TurnRun {
+  private readonly repos: Repositories;
   private readonly transcript: Transcript;
   /** The conversation's, when `transcript` was read. */
   private revision: number;
@@ -66,17 +66,17 @@ class Run {
 
   constructor(
     private readonly turn: Turn,
-    private readonly parts: RunParts,
+    private readonly deps: RunDeps,
     private readonly signal: AbortSignal,
   ) {
-    this.records = parts.records;
+    this.repos = deps.repos;
     // A typed call runs beside the conversation, and adds nothing to it.
     this.transcript =
       turn.work.kind === "call"
         ? { summary: "", steps: [] }
-        : this.records.conversations.transcript(turn.conversationId);
-    this.revision = this.records.conversations.revision(turn.conversationId);
-    this.wait = turn.waitId ? this.records.waits.get(turn.waitId) : undefined;
+        : this.repos.conversations.transcript(turn.conversationId);
+    this.revision = this.repos.conversations.revision(turn.conversationId);
+    this.wait = turn.waitId ? this.repos.waits.get(turn.waitId) : undefined;
   }
 
   async toEnd(): Promise<void> {
@@ -88,7 +88,7 @@ class Run {
 
   private async runCall(call: ToolCall, verbatim: boolean): Promise<void> {
     const { turn, wait } = this;
-    const { turns, messages } = this.records;
+    const { turns, messages } = this.repos;
     if (wait && wait.state !== "approved") {
       return this.commit(() =>
         turns.end(
@@ -104,12 +104,12 @@ class Run {
       if (outcome === PENDING) return;
       const end = outcome.isError ? "failed" : "done";
       if (verbatim) return turns.end(turn.id, end, outcome.text, data);
-      if (told !== undefined) return turns.end(turn.id, end, mapWords(told, this.parts.redact));
+      if (told !== undefined) return turns.end(turn.id, end, mapText(told, this.deps.redact));
       const text = fenced(outcome.text);
       // Kept as overheard, so that the agent can be asked about it.
       messages.add(sessionOf(turn), {
         text: `${call.name} ${call.input}\n${text}`,
-        sentAt: this.parts.clock.now(),
+        sentAt: this.deps.clock.now(),
       });
       turns.end(turn.id, end, text);
     });
@@ -125,19 +125,19 @@ class Run {
     }
   }
 
-  private async runAgent(wish: Wish): Promise<void> {
+  private async runAgent(wish: RequestedModel): Promise<void> {
     const { turn, transcript, signal } = this;
-    const { agents, advisers, workspaces, tools, settings } = this.parts;
-    const chat = this.records.chats.get(turn.chatId);
+    const { agents, contextProviders, workspaces, tools, settings } = this.deps;
+    const chat = this.repos.chats.get(turn.chatId);
     const keep: Keep = (call, outcome) => this.append({ role: "tool", callId: call.id, ...outcome });
 
-    const { agent, model, problem } = choiceAt(turn, this.records, settings(), wish);
+    const { agent, model, problem } = choiceAt(turn, this.repos, settings(), wish);
     if (problem) return this.take({ type: "failed", reason: problem });
 
     await this.revise(chat);
     const events = (await agents.get(agent)).run({
       conversationId: turn.conversationId,
-      instructions: instructionsFor(chat, workspaces, advisers),
+      instructions: instructionsFor(chat, workspaces, contextProviders),
       transcript,
       model: model?.id,
       language: settings().languageAt(chat.address),
@@ -150,7 +150,7 @@ class Run {
         await this.revise(chat);
       },
       checkBudget: () => this.checkBudget(),
-      readImage: imageReader(chat, transcript, this.parts, signal),
+      readImage: imageReader(chat, transcript, this.deps, signal),
       signal,
     });
     for await (const event of events) await this.take(event);
@@ -159,19 +159,19 @@ class Run {
   /** Before a model is asked, the transcript loses the messages and memory that have been changed or deleted. */
   private async revise(chat: Chat): Promise<void> {
     if (this.signal.aborted || unansweredCalls(this.transcript.steps).length > 0) return;
-    for (const adviser of this.parts.advisers) await adviser.revise?.(this.turn, chat, this.signal);
+    for (const provider of this.deps.contextProviders) await provider.revise?.(this.turn, chat, this.signal);
     if (this.isCurrent()) return;
-    const { conversations } = this.records;
+    const { conversations } = this.repos;
     this.revision = conversations.revision(this.turn.conversationId);
     Object.assign(this.transcript, conversations.transcript(this.turn.conversationId));
   }
 
   private isCurrent(): boolean {
-    return this.revision === this.records.conversations.revision(this.turn.conversationId);
+    return this.revision === this.repos.conversations.revision(this.turn.conversationId);
   }
 
   private async take(event: AgentEvent): Promise<void> {
-    const { turns, conversations, messages } = this.records;
+    const { turns, conversations, messages } = this.repos;
     const { turn, transcript } = this;
 
     switch (event.type) {
@@ -179,7 +179,7 @@ class Run {
         if (!this.signal.aborted) turns.emit("draft", turn, this.replyEndingIn(event.text));
         return;
       case "spent":
-        return this.records.store.persist(() => this.recordUsage(event.usage), this.signal);
+        return this.repos.store.persist(() => this.recordUsage(event.usage), this.signal);
       case "summary":
         await this.commit(() => {
           // One that was written from steps that have changed meanwhile is not kept.
@@ -194,7 +194,7 @@ class Run {
         return this.commit(() => {
           const text = this.replyEndingIn(event.entry.text);
           this.append(event.entry);
-          messages.add(sessionOf(turn), { text, turnId: turn.id, sentAt: this.parts.clock.now() });
+          messages.add(sessionOf(turn), { text, turnId: turn.id, sentAt: this.deps.clock.now() });
           turns.end(turn.id, "done", text);
         }, event.usage);
       case "failed":
@@ -209,8 +209,8 @@ class Run {
     const [call, ...later] = calls;
     if (!call) return;
     const { turn } = this;
-    const { turns, audit } = this.records;
-    const end = await new Call(call, turn, wait, this.parts, this.signal).make();
+    const { turns, audit } = this.repos;
+    const end = await new ToolInvocation(call, turn, wait, this.deps, this.signal).make();
 
     switch (end.kind) {
       case "result":
@@ -223,13 +223,13 @@ class Run {
         return this.commit(() => {
           if (end.ran) audit.finish(end.ran.auditId, { text: end.ran.problem, isError: true });
           const stepsTaken = turn.stepsBefore + currentAnswers(this.transcript.steps).length;
-          const notice = this.parts.waits.open(turn, end.for, { ...end.request, calls, stepsTaken });
+          const notice = this.deps.waits.open(turn, end.for, { ...end.request, calls, stepsTaken });
           keep(call, PENDING);
           for (const waiting of later) keep(waiting, BEHIND);
           turns.end(
             turn.id,
             "parked",
-            mapWords(notice, (text) => this.replyEndingIn(text)),
+            mapText(notice, (text) => this.replyEndingIn(text)),
           );
         });
       case "capped":
@@ -241,29 +241,29 @@ class Run {
   }
 
   private async checkBudget(): Promise<void> {
-    const { turn, parts } = this;
-    const { chats, receipts, turns } = this.records;
-    const all = standings(turn.askerId, chats.get(turn.chatId), parts);
+    const { turn, deps } = this;
+    const { chats, receipts, turns } = this.repos;
+    const all = budgetStatuses(turn.askerId, chats.get(turn.chatId), deps);
     const spent = all.find(({ isSpent }) => isSpent);
     if (spent) {
       return this.commit(() => {
-        if (receipts.issue(spent.key)) parts.budgetNotifier.budgetSpent(turn, spent.whose);
-        turns.end(turn.id, "failed", spentNotice(spent, parts.settings().timezone));
+        if (receipts.issue(spent.key)) deps.budgetNotifier.budgetSpent(turn, spent.whose);
+        turns.end(turn.id, "failed", spentNotice(spent, deps.settings().timezone));
       });
     }
     for (const low of all.filter(({ isLow, key }) => isLow && !receipts.has(`${key} low`)))
-      await this.commit(() => receipts.issue(`${low.key} low`) && parts.budgetNotifier.budgetLow(turn, low));
+      await this.commit(() => receipts.issue(`${low.key} low`) && deps.budgetNotifier.budgetLow(turn, low));
   }
 
   /** Call it inside a write. The transcript follows once that is on disk. */
   private append(entry: Entry): void {
-    const step = this.records.conversations.append(this.turn.conversationId, this.turn.id, entry);
-    this.records.store.afterCommit(() => this.transcript.steps.push(step));
+    const step = this.repos.conversations.append(this.turn.conversationId, this.turn.id, entry);
+    this.repos.store.afterCommit(() => this.transcript.steps.push(step));
   }
 
   /** Nothing is added to a turn that was cancelled meanwhile, though what it used still counts. */
   private commit(work: () => void, usage?: Usage): Promise<void> {
-    const { store, turns } = this.records;
+    const { store, turns } = this.repos;
     return store.persist(() => {
       if (usage) this.recordUsage(usage);
       if (turns.get(this.turn.id).state !== "running") return;
@@ -273,11 +273,7 @@ class Run {
   }
 
   private recordUsage(usage: Usage): void {
-    this.records.usage.record(
-      this.turn,
-      usage,
-      localDay(this.parts.clock.now(), this.parts.settings().timezone),
-    );
+    this.repos.usage.record(this.turn, usage, localDay(this.deps.clock.now(), this.deps.settings().timezone));
   }
 
   /** What the model says beside its tool calls belongs to the reply too, where someone is waiting for it. */

@@ -2,7 +2,7 @@ import { sleep, unlessAborted, within } from "../async.ts";
 import { messageOf, type ReportFault } from "../errors.ts";
 import { say } from "../language/phrases.ts";
 import { choiceAt } from "./model-choice.ts";
-import { type RunParts, runTurn } from "./runner.ts";
+import { type RunDeps, runTurn } from "./runner.ts";
 import { Slots } from "./slots.ts";
 import type { Turn } from "./turns.ts";
 
@@ -15,7 +15,7 @@ const CRASH_NOTICE = say`I gave up on this message, because Foyer crashed each t
 
 /** Runs each session's turns in order, and sessions side by side. It is woken by events and never polls. */
 export class Scheduler {
-  private readonly slots = new Slots(() => this.parts.settings().limits.concurrentTurns);
+  private readonly slots = new Slots(() => this.deps.settings().limits.concurrentTurns);
   private readonly directSlots = new Slots(() => DIRECT_CALLS_AT_ONCE);
   private readonly cliSlots = new Map<string, Slots>();
   private readonly draining = new Map<number, Promise<void>>();
@@ -25,14 +25,14 @@ export class Scheduler {
   private stopping = false;
 
   constructor(
-    private readonly parts: RunParts,
+    private readonly deps: RunDeps,
     private readonly gather: Gather,
     private readonly reportFault: ReportFault,
   ) {}
 
   /** Takes up what the last process left, then whatever is queued from now on. */
   async start(): Promise<void> {
-    const { store, turns } = this.parts.records;
+    const { store, turns } = this.deps.repos;
     turns.on("ended", (turn) => turn.state !== "done" && this.active.get(turn.id)?.abort());
     await store.write(() => {
       turns.pauseRunning("crash");
@@ -49,12 +49,12 @@ export class Scheduler {
   /** Gives running turns a while to end. The rest go on at the next start. */
   async stop(graceMs: number): Promise<void> {
     this.stopping = true;
-    await within(this.parts.clock, graceMs, Promise.all([this.slots.drained(), this.directSlots.drained()]));
+    await within(this.deps.clock, graceMs, Promise.all([this.slots.drained(), this.directSlots.drained()]));
     for (const controller of this.active.values()) controller.abort();
     await Promise.all([...this.draining.values(), ...this.direct]);
-    await this.parts.agents.close();
+    await this.deps.agents.close();
 
-    const { store, turns } = this.parts.records;
+    const { store, turns } = this.deps.repos;
     await store.write(() => turns.pauseRunning("stop"));
   }
 
@@ -80,7 +80,7 @@ export class Scheduler {
   private async drain(sessionId: number): Promise<void> {
     await this.suspectsTried;
     while (!this.stopping) {
-      const turn = this.parts.records.turns.next(sessionId);
+      const turn = this.deps.repos.turns.next(sessionId);
       if (!turn || !(await this.attempt(turn))) break;
     }
     this.draining.delete(sessionId);
@@ -102,29 +102,29 @@ export class Scheduler {
 
   /** Waiting for downloads takes no slot. Each turn joins the back of its asker's line, which keeps their sessions fair. */
   private async run(turn: Turn, signal: AbortSignal): Promise<void> {
-    const { clock, records } = this.parts;
+    const { clock, repos } = this.deps;
     if (turn.state === "queued" && turn.work.kind === "agent") {
       if (turn.readyAt > clock.now()) await sleep(clock, turn.readyAt - clock.now(), signal);
       await unlessAborted(this.prepare(turn), signal);
     }
-    const claimant = { personId: turn.askerId, isUnattended: records.chats.isUnattended(turn.chatId) };
+    const claimant = { personId: turn.askerId, isUnattended: repos.chats.isUnattended(turn.chatId) };
     const inSlot = (): Promise<void> =>
       (turn.work.kind === "call" ? this.directSlots : this.slots).run(claimant, async () => {
-        if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.parts, signal);
+        if (!this.stopping && !signal.aborted) await runTurn(turn.id, this.deps, signal);
       });
     await (this.cliSlotsFor(turn)?.run(claimant, inSlot) ?? inSlot());
   }
 
   private async prepare(turn: Turn): Promise<void> {
     await this.gather(turn);
-    for (const adviser of this.parts.advisers) await adviser.prepare?.(turn);
+    for (const provider of this.deps.contextProviders) await provider.prepare?.(turn);
   }
 
   /** A CLI holds fewer conversations than there are slots, so those are shared out too. */
   private cliSlotsFor(turn: Turn): Slots | undefined {
-    const { records, settings } = this.parts;
+    const { repos, settings } = this.deps;
     if (turn.work.kind === "call" || settings().clis.length === 0) return undefined;
-    const { agent } = choiceAt(turn, records, settings(), turn.work);
+    const { agent } = choiceAt(turn, repos, settings(), turn.work);
     if (agent === "builtin") return undefined;
     const size = (): number => settings().clis.find(({ name }) => name === agent)?.conversations ?? 1;
     const slots = this.cliSlots.get(agent) ?? new Slots(size);
@@ -133,7 +133,7 @@ export class Scheduler {
   }
 
   private async fail(turn: Turn, error: unknown, signal: AbortSignal): Promise<boolean> {
-    const { store, turns } = this.parts.records;
+    const { store, turns } = this.deps.repos;
     this.reportFault(error, `running turn ${turn.id}`);
     const notice = say`Something went wrong inside Foyer (${messageOf(error)}). Please try again, and tell an owner if it keeps happening.`;
     return store

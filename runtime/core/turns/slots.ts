@@ -1,5 +1,5 @@
 /** Whose work it is. A trigger counts as a person. */
-export interface Claimant {
+export interface SlotOwner {
   readonly personId: number;
   readonly isUnattended: boolean;
 }
@@ -50,7 +50,7 @@ export class Slots {
 
   constructor(private readonly size: () => number) {}
 
-  run({ personId, isUnattended }: Claimant, work: () => Promise<void>): Promise<void> {
+  run({ personId, isUnattended }: SlotOwner, work: () => Promise<void>): Promise<void> {
     const lane = isUnattended ? this.unattended : this.messages;
     const done = new Promise<void>((start) => lane.join(personId, start)).then(work).finally(() => {
       this.unfinished.delete(done);

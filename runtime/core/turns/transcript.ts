@@ -1,5 +1,5 @@
 /** A memory entry that a model is shown. It is recorded, so that it can be taken out of the conversation again. */
-export interface Source {
+export interface ContextSource {
   readonly name: string;
   /** It differs whenever the entry's file may. Empty when it is not known. */
   readonly stamp: string;
@@ -35,7 +35,7 @@ export interface ToolOutcome {
   readonly isError: boolean;
   readonly images?: readonly Image[];
   readonly sent?: readonly SentFile[];
-  readonly sources?: readonly Source[];
+  readonly sources?: readonly ContextSource[];
 }
 
 export type Entry = UserEntry | AssistantEntry | ToolEntry | OutcomeEntry;
@@ -45,7 +45,7 @@ export interface UserEntry {
   readonly role: "user";
   readonly text: string;
   readonly images: readonly Image[];
-  readonly sources?: readonly Source[];
+  readonly sources?: readonly ContextSource[];
 }
 
 export interface AssistantEntry {

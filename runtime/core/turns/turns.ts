@@ -1,9 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { AgentName } from "../agents/settings.ts";
-import type { Session, Spot } from "../chats/sessions.ts";
+import type { Session, ThreadRef } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
-import type { Words } from "../language/phrase.ts";
-import type { Letter, Outbox, OutboxFile } from "../outbox/outbox.ts";
+import type { LocalizedText } from "../language/phrase.ts";
+import type { Outbox, OutboxFile, OutboxMessage } from "../outbox/outbox.ts";
 import type { Role } from "../people/roster.ts";
 import type { Store } from "../store/store.ts";
 import type { Conversations } from "./conversations.ts";
@@ -46,7 +46,7 @@ export type TurnEnd = "done" | "failed" | "cancelled" | "parked";
 /** A `paused` turn was running when the process ended. */
 export type TurnState = "queued" | "running" | "paused" | TurnEnd;
 
-export interface Turn extends Spot, Pick<TurnRequest, "actor" | "work" | "deliver"> {
+export interface Turn extends ThreadRef, Pick<TurnRequest, "actor" | "work" | "deliver"> {
   readonly id: number;
   readonly sessionId: number;
   readonly conversationId: number;
@@ -84,12 +84,12 @@ export interface TurnResult {
 /** Takes the place of a chat for the turns that name it. Its methods are called inside the write. */
 export interface TurnHandler {
   /** Also called, with the state `cancelled`, for a parked turn that nothing will continue. */
-  ended?(turn: Turn, text: Words): void;
+  ended?(turn: Turn, text: LocalizedText): void;
   /** A message about the turn, beside its result. */
-  notify?(turn: Turn, text: Words): void;
+  notify?(turn: Turn, text: LocalizedText): void;
   sendFile?(turn: Turn, file: OutboxFile): void;
   /** What a person who decides on one of the turn's calls should know. */
-  warning?(turn: Turn): Words | undefined;
+  warning?(turn: Turn): LocalizedText | undefined;
 }
 
 interface TurnEvents {
@@ -261,7 +261,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   /** Ends a turn and delivers its result, in one write. In a chat, an empty text only removes the preview. */
-  end(id: number, state: TurnEnd, text: Words, data?: unknown): void {
+  end(id: number, state: TurnEnd, text: LocalizedText, data?: unknown): void {
     const open = this.find(id);
     if (!open || !isOpen(open.state)) return;
     const kind = state === "done" ? "reply" : "notice";
@@ -282,7 +282,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   /** Sends a message about a turn, beside its result. A caller of the API finds it in the session. */
-  notify(turn: Turn, message: Letter): void {
+  notify(turn: Turn, message: OutboxMessage): void {
     const handler = this.handlerOf(turn);
     if (handler?.notify) handler.notify(turn, message.text);
     else this.outbox.add(turn, message);

@@ -1,9 +1,9 @@
 import { lifetime } from "../async.ts";
 import type { Clock } from "../clock.ts";
 import type { ReportFault } from "../errors.ts";
-import type { Words } from "../language/phrase.ts";
+import type { LocalizedText } from "../language/phrase.ts";
 import { type Gate, isWelcome } from "../permissions/gate.ts";
-import type { Records } from "../records.ts";
+import type { Repositories } from "../repositories.ts";
 import type { Turn } from "./turns.ts";
 import { WAIT_LIFETIME_MS, type Wait, type WaitEnd, type WaitingCall } from "./waits.ts";
 
@@ -11,9 +11,9 @@ import { WAIT_LIFETIME_MS, type Wait, type WaitEnd, type WaitingCall } from "./w
 export interface WaitKind {
   readonly name: string;
   /** For people, as in "waiting for a sign-in". */
-  readonly label: Words;
+  readonly label: LocalizedText;
   /** Tells those who can end the wait, and gives what the asker is told. */
-  opened(wait: Wait): Words;
+  opened(wait: Wait): LocalizedText;
   /** Called once, halfway to the wait's expiry. */
   remind?(wait: Wait): void;
   ended?(wait: Wait): void;
@@ -31,7 +31,7 @@ export class WaitService {
   private cancelTimer = (): void => {};
 
   constructor(
-    private readonly records: Records,
+    private readonly repos: Repositories,
     private readonly gate: Gate,
     private readonly clock: Clock,
   ) {}
@@ -48,7 +48,7 @@ export class WaitService {
 
   /** One timer serves all reminders and expiries. */
   start(reportFault: ReportFault): void {
-    this.records.waits.on("changed", () => this.setTimer(reportFault));
+    this.repos.waits.on("changed", () => this.setTimer(reportFault));
     this.setTimer(reportFault);
   }
 
@@ -58,15 +58,15 @@ export class WaitService {
   }
 
   /** Gives what the asker is told. The caller parks the turn. */
-  open(turn: Turn, kind: string, request: WaitingCall): Words {
-    const wait = this.records.waits.open(turn, kind, request);
-    this.records.audit.add(turn, request, "asked", "Foyer", { approvalId: wait.id });
+  open(turn: Turn, kind: string, request: WaitingCall): LocalizedText {
+    const wait = this.repos.waits.open(turn, kind, request);
+    this.repos.audit.add(turn, request, "asked", "Foyer", { approvalId: wait.id });
     return this.kindOf(wait).opened(wait);
   }
 
   /** Continues the task, unless the wait was cancelled or its asker has lost access. */
   end(wait: Wait, end: WaitEnd): Wait {
-    const { turns, waits, audit } = this.records;
+    const { turns, waits, audit } = this.repos;
     const turn = turns.get(wait.turnId);
     const continues = end.state !== "cancelled" && isWelcome(this.gate.askerOf(turn));
     const continuationId = continues ? turns.continueAfter(turn, wait.id, wait.request.stepsTaken) : null;
@@ -82,7 +82,7 @@ export class WaitService {
   endIfVoid(wait: Wait): Wait {
     if (wait.state !== "pending") return wait;
     if (this.hasExpired(wait)) return this.end(wait, { state: "expired" });
-    const asker = this.gate.askerOf(this.records.turns.get(wait.turnId));
+    const asker = this.gate.askerOf(this.repos.turns.get(wait.turnId));
     return isWelcome(asker) ? wait : this.end(wait, { state: "cancelled" });
   }
 
@@ -93,7 +93,7 @@ export class WaitService {
 
   /** Cancels the tasks whose open or parked turn matches, and gives their number. */
   cancelTasks(matches: (turn: Turn) => boolean): number {
-    const { turns, waits } = this.records;
+    const { turns, waits } = this.repos;
     const chosen = waits.pending().filter(({ turnId }) => matches(turns.get(turnId)));
     for (const wait of chosen) this.end(wait, { state: "cancelled" });
     return chosen.length + turns.cancel(matches);
@@ -106,12 +106,12 @@ export class WaitService {
   private setTimer(reportFault: ReportFault): void {
     this.cancelTimer();
     if (this.life.signal.aborted) return;
-    const dueAt = this.records.waits.nextDueAt();
+    const dueAt = this.repos.waits.nextDueAt();
     if (dueAt === undefined) return;
 
     const ms = Math.min(Math.max(dueAt - this.clock.now(), 0), WAIT_LIFETIME_MS);
     this.cancelTimer = this.clock.after(ms, () => {
-      this.records.store
+      this.repos.store
         .persist(() => this.handleDue(), this.life.signal)
         .then(
           () => this.setTimer(reportFault),
@@ -121,11 +121,11 @@ export class WaitService {
   }
 
   private handleDue(): void {
-    for (const wait of this.records.waits.due()) {
+    for (const wait of this.repos.waits.due()) {
       if (this.hasExpired(wait)) {
         this.end(wait, { state: "expired" });
       } else {
-        this.records.waits.markReminded(wait.id);
+        this.repos.waits.markReminded(wait.id);
         this.kindOf(wait).remind?.(wait);
       }
     }

@@ -87,7 +87,7 @@ test("usage is charted against the budgets, in Chinese too", async (context) => 
   const team = await openOffice({
     budgets: { total: { tokensPerDay: 8000 }, person: { tokensPerDay: 3000 } },
   });
-  const { store, usage, turns } = team.gateway.runtime.records;
+  const { store, usage, turns } = team.gateway.runtime.repos;
   await team.ask({ from: team.owner, text: "hello" });
   await team.ask({ from: team.member, ...team.inGroup, text: "hello" });
   await store.write(() => {

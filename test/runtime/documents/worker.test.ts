@@ -3,7 +3,7 @@ import { truncateSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { Launcher } from "../../../runtime/capabilities/documents/worker/launch.ts";
+import { WorkerLauncher } from "../../../runtime/capabilities/documents/worker/launch.ts";
 import { DocumentWorker } from "../../../runtime/capabilities/documents/worker/worker.ts";
 import { systemClock } from "../../../runtime/core/clock.ts";
 import { HOST, wordFile } from "../../support/documents.ts";
@@ -60,7 +60,7 @@ test("jobs that run out of time or are stopped make way for the next", async () 
 /** Runs `body` in the place of the worker's own code, as a parser that was taken over would, and gives what it returns. */
 async function asWorker(host: typeof HOST, body: string): Promise<unknown> {
   const script = `(async () => { ${body} })().catch(({ code }) => code).then((seen) => process.send(seen))`;
-  const child = await new Launcher(host).launch(200, { execArgv: ["-e", script] }, NEVER);
+  const child = await new WorkerLauncher(host).launch(200, { execArgv: ["-e", script] }, NEVER);
   onTestFinished(() => void child.kill("SIGKILL"));
   return (await once(child, "message"))[0];
 }

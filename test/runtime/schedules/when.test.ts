@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
 import { backlogOf, upcoming } from "../../../runtime/capabilities/schedules/time/timing.ts";
 import { findWhen, readWhen } from "../../../runtime/capabilities/schedules/time/when.ts";
-import { wordsIn } from "../../../runtime/core/language/phrase.ts";
+import { localize } from "../../../runtime/core/language/phrase.ts";
 
 /** A Friday, 11:00 in Berlin, two days before the clocks go forward. */
 const NOW = Date.parse("2026-03-27T10:00:00Z");
@@ -97,7 +97,7 @@ test.each([
 
 test("a rule is said in Chinese too", async () => {
   const words = timingInWords(await readWhen("30 8 * * 1,4", "Asia/Shanghai", NOW));
-  expect(wordsIn(words, "zh")).toBe("每周一、周四 08:30（Asia/Shanghai）");
+  expect(localize(words, "zh")).toBe("每周一、周四 08:30（Asia/Shanghai）");
 });
 
 test("a time of day holds across daylight saving, and runs once when the clocks skip or repeat it", async () => {

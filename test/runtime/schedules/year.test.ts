@@ -63,7 +63,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
   const faults = [];
 
   function start() {
-    const messenger = { directChat: (account) => runtime.records.chats.directWith(account), literal: String };
+    const messenger = { directChat: (account) => runtime.repos.chats.directWith(account), literal: String };
     const runtime = openRuntime({
       home: home.root,
       clock,
@@ -77,7 +77,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
     return { ...runtime, scheduler };
   }
   let runtime = start();
-  const commit = () => runtime.records.store.write(() => {});
+  const commit = () => runtime.repos.store.write(() => {});
   async function rest() {
     const { schedules, runs } = runtime.scheduling;
     do {
@@ -86,9 +86,9 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
     } while (schedules.due(1).length + runs.open().length > 0 && faults.length === 0);
   }
 
-  const { store, people, chats } = runtime.records;
+  const { store, people, chats } = runtime.repos;
   const chat = await store.write(() =>
-    chats.meet("telegram:1", "Telegram", "Max", people.meet("telegram:1", "Max")),
+    chats.upsert("telegram:1", "Telegram", "Max", people.upsert("telegram:1", "Max")),
   );
   for (const { time, ...job } of JOBS) {
     const parts = runtime.scheduling;
@@ -105,7 +105,7 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
       // Before an occurrence is taken, between that and its post, or after both.
       for (let commits = Math.floor(random() * 3); commits > 0; commits--) await commit();
       void runtime.scheduler.drain();
-      runtime.records.store.close();
+      runtime.repos.store.close();
       clock.timers.clear();
       clock.time = Math.min(clock.time + Math.floor(random() ** 3 * 120 * HOUR_MS), END);
       runtime = start();
@@ -113,9 +113,9 @@ test("in a year of four zones, downtime and kills, every occurrence is either po
     await rest();
   }
 
-  const letters = runtime.records.store.all("SELECT text, created_at AS at FROM outbox ORDER BY id");
+  const letters = runtime.repos.store.all("SELECT text, created_at AS at FROM outbox ORDER BY id");
   await runtime.scheduler.drain();
-  runtime.records.store.close();
+  runtime.repos.store.close();
   expect(faults).toEqual([]);
 
   // Only what the reader of the chat sees is counted.

@@ -13,7 +13,7 @@ import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { type ShellInput, shellRun } from "../../../runtime/capabilities/shell/shell.ts";
 import type { Folder, Folders } from "../../../runtime/core/files/folders.ts";
-import type { Need, Verdict } from "../../../runtime/core/permissions/need.ts";
+import type { PermissionRequest, Verdict } from "../../../runtime/core/permissions/request.ts";
 import type { ToolContext } from "../../../runtime/core/tools/tool.ts";
 import { TestClock } from "../../support/clock.ts";
 
@@ -81,7 +81,7 @@ export function openShell({ verdicts = {}, sandbox = true, path = process.env.PA
   };
   const parts = { settings: () => settings, foldersOf: () => ({ ...folders }), clock, path, home };
   const tool = shellRun(parts);
-  const verdict = (need: Need) =>
+  const verdict = (need: PermissionRequest) =>
     verdicts[`${need.scope} ${need.resource}`.trim()] ?? (need.free ? "allow" : "ask");
   const plan = async (input: ShellInput) => tool.plan(tool.input.parse(input), { verdict } as ToolContext);
 

@@ -1,12 +1,13 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { SkillDirectory } from "../../../runtime/capabilities/skills/directory.ts";
 import { skillsPrompt } from "../../../runtime/capabilities/skills/prompt.ts";
-import { Shelf } from "../../../runtime/capabilities/skills/shelf.ts";
 import { parseSkillFile } from "../../../runtime/capabilities/skills/skill-file.ts";
 import { folderOf, skillText } from "./support.ts";
 
-const load = (content: string | Buffer) => new Shelf(folderOf({ "export/SKILL.md": content })).read()[0];
+const load = (content: string | Buffer) =>
+  new SkillDirectory(folderOf({ "export/SKILL.md": content })).read()[0];
 const PLAIN = skillText("export", "导出 a café's sales");
 const utf16 = (text: string) => Buffer.from(text, "utf16le");
 
@@ -67,7 +68,7 @@ test("what cannot be read is listed with its cause, and the rest work", () => {
   symlinkSync(join(root, "good"), join(root, "link"));
   mkdirSync(join(root, "vacant/scripts"), { recursive: true });
 
-  const skills = new Shelf(root).read();
+  const skills = new SkillDirectory(root).read();
   expect(Object.fromEntries(skills.map(({ name, problem }) => [name, problem]))).toEqual({
     binary: expect.stringContaining("not plain text"),
     empty: expect.stringContaining("is empty"),

@@ -18,17 +18,17 @@ export async function outlineConversation(
   outline: Outline,
   name: string,
   session: Session,
-  { basics, runtime }: FeatureDeps,
+  { context, runtime }: FeatureDeps,
 ): Promise<void> {
-  const { records, config } = basics;
-  const asked = records.turns.latest(session.id, MAX_TURNS).filter(({ work }) => work.kind === "agent");
+  const { repos, config } = context;
+  const asked = repos.turns.latest(session.id, MAX_TURNS).filter(({ work }) => work.kind === "agent");
   const last = asked.at(-1);
   if (last?.state !== "done")
     throw new Refusal("That conversation has not ended in an answer. Export it once it has.");
   const turns = asked.filter(({ conversationId }) => conversationId === last.conversationId);
 
   const prompt = turns
-    .flatMap(({ id }) => records.messages.ofTurn(id))
+    .flatMap(({ id }) => repos.messages.ofTurn(id))
     .filter(({ author, forwardedFrom, text }) => author !== null && !forwardedFrom && text)
     .map(({ text }) => text)
     .join("\n\n");
@@ -38,10 +38,10 @@ export async function outlineConversation(
     );
 
   const origins = new Set(turns.map(({ originId }) => originId));
-  const calls = records.audit
+  const calls = repos.audit
     .find({ chatId: session.chatId, since: turns[0]?.createdAt }, MAX_CALLS, "ASC")
     .filter(({ originId, outcome }) => origins.has(originId) && outcome === "ok");
-  for (const skill of runtime.skills.library.seenBy(records.chats.get(session.chatId)))
+  for (const skill of runtime.skills.library.seenBy(repos.chats.get(session.chatId)))
     if (calls.some((call) => call.arguments.includes(`${SKILLS}/${skill.name}/`)))
       await outline.addSkill(skill);
 
@@ -60,7 +60,7 @@ export async function outlineConversation(
     );
 
   const wished = last.work.kind === "agent" ? last.work.model : undefined;
-  const model = wished ?? chosenModel(session, records, config.current) ?? config.current.models[0]?.id;
+  const model = wished ?? chosenModel(session, repos, config.current) ?? config.current.models[0]?.id;
   outline.addSchedule(name, {
     when: outline.input("when", "", {
       type: "time",

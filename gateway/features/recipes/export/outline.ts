@@ -10,7 +10,7 @@ import type { FeatureDeps } from "../../../feature.ts";
 import { takesSecrets } from "../filling.ts";
 import { type Input, RECIPE_FILE, SECTION_KEYS, type Section, WORKSPACE_INPUT } from "../manifest.ts";
 import { keyOf, type Written, writtenIn } from "../settings.ts";
-import { Sieve } from "./sieve.ts";
+import { SecretFilter } from "./secret-filter.ts";
 
 const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
 
@@ -35,12 +35,12 @@ export class Outline {
   };
   private readonly permissions: object[] = [];
   private readonly files: BundledFile[] = [];
-  private readonly sieve: Sieve;
+  private readonly secretFilter: SecretFilter;
 
-  constructor(private readonly parts: FeatureDeps) {
-    const document = readDocument(parts.basics.config.home);
+  constructor(private readonly deps: FeatureDeps) {
+    const document = readDocument(deps.context.config.home);
     this.written = writtenIn(document);
-    this.sieve = new Sieve(parts, document, (warning) => this.warnings.push(warning));
+    this.secretFilter = new SecretFilter(deps, document, (warning) => this.warnings.push(warning));
   }
 
   /** Declares an input, once for each thing that it `standsFor`, and gives its placeholder. */
@@ -63,7 +63,7 @@ export class Outline {
 
   model(id: string): string {
     const { model = id } =
-      this.parts.basics.config.current.models.find((known) => known.id.toLowerCase() === id.toLowerCase()) ??
+      this.deps.context.config.current.models.find((known) => known.id.toLowerCase() === id.toLowerCase()) ??
       {};
     return this.input("model", model, { type: "model", description: "The model", default: model });
   }
@@ -99,7 +99,7 @@ export class Outline {
 
   async addSkill(skill: Skill): Promise<void> {
     try {
-      const { files } = await this.parts.runtime.skills.library.contentsOf(skill);
+      const { files } = await this.deps.runtime.skills.library.contentsOf(skill);
       for (const { path, content } of files) this.addFile(`${SKILLS}/${skill.name}/${path}`, content);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -119,10 +119,10 @@ export class Outline {
     if (filled.length + this.files.length === 0) throw new Refusal("There is nothing to export.");
 
     const manifest = JSON.stringify({ version: 1, name, description, ...Object.fromEntries(filled) });
-    const text = stringify(JSON.parse(this.sieve.text(RECIPE_FILE, manifest)), { lineWidth: 0 });
+    const text = stringify(JSON.parse(this.secretFilter.text(RECIPE_FILE, manifest)), { lineWidth: 0 });
     const files = [
       { path: RECIPE_FILE, content: Buffer.from(text) },
-      ...this.files.flatMap((file) => this.sieve.file(file)),
+      ...this.files.flatMap((file) => this.secretFilter.file(file)),
     ];
     return { files, warnings: this.warnings };
   }
@@ -139,7 +139,7 @@ export class Outline {
     if (typeof value !== "string") return value;
 
     const type = takesSecrets(path) ? "secret" : "text";
-    if (type === "secret" && this.sieve.catches(value, path, previous)) {
+    if (type === "secret" && this.secretFilter.catches(value, path, previous)) {
       const description = `The whole value of ${path.join(".")}`;
       return this.input(`${String(path[1])}_${String(path.at(-1))}`, description, { type, description });
     }

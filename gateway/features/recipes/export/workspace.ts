@@ -19,10 +19,10 @@ import { ruleInWords } from "../settings.ts";
 import { type Outline, verbatim } from "./outline.ts";
 
 /** `own` is the exporting owner's chat in it. */
-export async function outlineWorkspace(outline: Outline, own: Chat, parts: FeatureDeps): Promise<void> {
+export async function outlineWorkspace(outline: Outline, own: Chat, deps: FeatureDeps): Promise<void> {
   const { workspace } = own;
-  const { runtime, basics } = parts;
-  const { mcp, apps, actions, triggers } = basics.config.current;
+  const { runtime, context } = deps;
+  const { mcp, apps, actions, triggers } = context.config.current;
 
   const instructions = withoutMarks(readFile(instructionsPath(runtime.workspaces, workspace)));
   if (instructions) outline.addFile(INSTRUCTIONS_FILE, Buffer.from(`${instructions}\n`));
@@ -39,15 +39,15 @@ export async function outlineWorkspace(outline: Outline, own: Chat, parts: Featu
   for (const { name } of mcp) outline.addEntry("mcp", name);
   for (const { name } of apps) outline.addEntry("apps", name);
   for (const { name } of actions) outline.addEntry("actions", name);
-  const itsTriggers = triggers.filter(({ to: [first = ""] }) => workspaceAt(first, parts) === workspace);
+  const itsTriggers = triggers.filter(({ to: [first = ""] }) => workspaceAt(first, deps) === workspace);
   for (const trigger of itsTriggers) addTrigger(outline, trigger);
-  addRules(outline, workspace, itsTriggers, parts);
-  addSchedules(outline, own, parts);
+  addRules(outline, workspace, itsTriggers, deps);
+  addSchedules(outline, own, deps);
 }
 
-function workspaceAt(typed: string, { basics: { records, config } }: FeatureDeps): string {
+function workspaceAt(typed: string, { context: { repos, config } }: FeatureDeps): string {
   const { address } = readAddress(typed, config.current.channels);
-  return (records.chats.find(address) ?? records.chats.directWith(address))?.workspace ?? DEFAULT_WORKSPACE;
+  return (repos.chats.find(address) ?? repos.chats.directWith(address))?.workspace ?? DEFAULT_WORKSPACE;
 }
 
 function addTrigger(outline: Outline, { name, proof, to, fallback, model }: TriggerConfig): void {
@@ -65,14 +65,14 @@ function addRules(
   outline: Outline,
   workspace: string,
   triggers: readonly TriggerConfig[],
-  parts: FeatureDeps,
+  deps: FeatureDeps,
 ): void {
   const ownPlaces = new Map([
     [`workspace:${workspace}`, `workspace:\${${WORKSPACE_INPUT}}`],
     ...triggers.map(({ name }) => [`trigger:${name}`, `trigger:${name}`] as const),
   ]);
 
-  for (const [index, { scope, resource, who, where }] of parts.basics.config.current.rules.entries()) {
+  for (const [index, { scope, resource, who, where }] of deps.context.config.current.rules.entries()) {
     const rule = outline.written.permissions[index] ?? {};
     const place = where?.address ?? "";
     const account = who && "account" in who ? who.account : undefined;
@@ -81,7 +81,7 @@ function addRules(
       outline.warnings.push(`A rule is left out, since it means nothing elsewhere: ${ruleInWords(rule)}.`);
       continue;
     }
-    if (place && !(isChat ? workspaceAt(place, parts) === workspace : ownPlaces.has(place))) continue;
+    if (place && !(isChat ? workspaceAt(place, deps) === workspace : ownPlaces.has(place))) continue;
 
     const chat = (address: string, what: string): string =>
       outline.chat(address, `${what} of a rule on ${scope}`);
@@ -97,9 +97,9 @@ function addRules(
 }
 
 /** What someone else made in their direct chat is theirs, and is not even named. */
-function addSchedules(outline: Outline, own: Chat, parts: FeatureDeps): void {
-  const { chats } = parts.basics.records;
-  const all = parts.runtime.scheduling.schedules
+function addSchedules(outline: Outline, own: Chat, deps: FeatureDeps): void {
+  const { chats } = deps.context.repos;
+  const all = deps.runtime.scheduling.schedules
     .listed()
     .filter(({ chatId, state }) => state !== "finished" && chats.get(chatId).workspace === own.workspace);
   const chosen = all
@@ -108,7 +108,7 @@ function addSchedules(outline: Outline, own: Chat, parts: FeatureDeps): void {
       ({ authorId, originId }) =>
         authorId === own.personId || (originId !== null && isGroup(chats.get(originId))),
     );
-  for (const schedule of chosen) outline.addSchedule(nameOf(schedule), settingsOf(schedule, outline, parts));
+  for (const schedule of chosen) outline.addSchedule(nameOf(schedule), settingsOf(schedule, outline, deps));
   if (all.length > chosen.length)
     outline.warnings.push(
       `Left out as paused, single or someone's own: ${counted(all.length - chosen.length, "schedule")}.`,
@@ -123,12 +123,12 @@ function nameOf({ name, job }: Schedule): string {
 function settingsOf(
   schedule: Schedule,
   outline: Outline,
-  { basics: { records, config } }: FeatureDeps,
+  { context: { repos, config } }: FeatureDeps,
 ): object {
   const name = nameOf(schedule);
   const { id, timing, job, to, fallback, allow, fileIn, graceMs, model, budget } = schedule;
   const place = ({ chatId, thread }: Target): string => {
-    const { account, address } = records.chats.get(chatId);
+    const { account, address } = repos.chats.get(chatId);
     return outline.chat([account ?? address, thread].filter(Boolean).join(":"), `Where “${name}” posts`);
   };
   const allowance = ({ scope, resource }: Schedule["allow"][number]): string => {

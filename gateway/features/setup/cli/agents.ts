@@ -7,7 +7,7 @@ import type { Driver } from "../../../../runtime/core/agents/cli/driver.ts";
 import { DRIVERS } from "../../../../runtime/core/agents/cli/drivers.ts";
 import { CliFailure, SignedOut } from "../../../../runtime/core/agents/cli/failure.ts";
 import { Installation } from "../../../../runtime/core/agents/cli/installation.ts";
-import { Seat } from "../../../../runtime/core/agents/cli/seat.ts";
+import { CliSession } from "../../../../runtime/core/agents/cli/session.ts";
 import { CLI_AGENTS, CLIS, type CliName, findAgent } from "../../../../runtime/core/agents/settings.ts";
 import { systemClock } from "../../../../runtime/core/clock.ts";
 import { Refusal } from "../../../../runtime/core/errors.ts";
@@ -15,13 +15,13 @@ import type { ConfigFile } from "../../../config/config.ts";
 import { expandTilde } from "../../../config/home.ts";
 import { VERSION } from "../../../version.ts";
 import { type Checked, refusalOf } from "../checks.ts";
-import { Draft, type Values } from "../draft.ts";
+import { ConfigDraft, type Values } from "../draft.ts";
 import { answer, untilItWorks } from "./prompting.ts";
 
 const SIGN_IN = "";
 
 /** Puts `--agent` and its flags into the draft, and gives the check of it. */
-export function addAgent(draft: Draft, file: ConfigFile, flags: Values): () => Promise<Checked> {
+export function addAgent(draft: ConfigDraft, file: ConfigFile, flags: Values): () => Promise<Checked> {
   const name = findAgent(flags.agent ?? "", CLI_AGENTS);
   if (!name) throw new Refusal(`Give --agent with one of: ${CLI_AGENTS.join(", ")}.`);
   const typed = flags.agentCommand;
@@ -37,7 +37,7 @@ export function addAgent(draft: Draft, file: ConfigFile, flags: Values): () => P
 
 /** Asks about each CLI that is on the PATH and not set up. Gives whether any is set up afterwards. */
 export async function offerAgents(file: ConfigFile): Promise<boolean> {
-  const config = () => new Draft(file).config();
+  const config = () => new ConfigDraft(file).config();
   for (const name of CLI_AGENTS) {
     const { title, program, api } = CLIS[name];
     const isInstalled = process.env.PATH?.split(delimiter).some((folder) =>
@@ -60,18 +60,18 @@ export async function offerAgents(file: ConfigFile): Promise<boolean> {
       (draft) => checkAgent(draft, file, name),
     );
   }
-  return CLI_AGENTS.some((name) => new Draft(file).ids("agents").includes(name));
+  return CLI_AGENTS.some((name) => new ConfigDraft(file).ids("agents").includes(name));
 }
 
 /** Checks the version, signs in if that is needed, and has the CLI answer one short request. */
-async function checkAgent(draft: Draft, file: ConfigFile, name: CliName): Promise<Checked> {
+async function checkAgent(draft: ConfigDraft, file: ConfigFile, name: CliName): Promise<Checked> {
   const config = draft.config();
   const { clis, agent } = config;
   const settings = clis.find((cli) => cli.name === name);
   if (!settings) throw new Refusal(`There is no agent ${name}.`);
-  const parts = { home: file.home.root, path: process.env.PATH ?? "", version: VERSION, clock: systemClock };
+  const deps = { home: file.home.root, path: process.env.PATH ?? "", version: VERSION, clock: systemClock };
   const driver = await DRIVERS[name]();
-  const installation = new Installation(settings, driver, parts);
+  const installation = new Installation(settings, driver, deps);
   try {
     const version = await installation.version();
     // Only a request shows a sign-in that has been revoked.
@@ -107,15 +107,19 @@ async function signIn(installation: Installation): Promise<void> {
 }
 
 async function tryOut(installation: Installation, driver: Driver): Promise<void> {
-  const seat = new Seat({ installation, open: driver.connect(installation) }, systemClock);
+  const session = new CliSession({ installation, open: driver.connect(installation) }, systemClock);
   const prompt = [
     { role: "system" as const, content: "This is a test of the connection." },
     { role: "user" as const, content: [{ type: "text" as const, text: "Reply with OK." }] },
   ];
   try {
-    const reply = seat.ask(installation.settings.model, { prompt, tools: [] }, new AbortController().signal);
+    const reply = session.ask(
+      installation.settings.model,
+      { prompt, tools: [] },
+      new AbortController().signal,
+    );
     while (!(await reply.next()).done);
   } finally {
-    seat.close();
+    session.close();
   }
 }

@@ -5,7 +5,7 @@ import { print, show } from "../../../cli/output.ts";
 import type { ConfigFile } from "../../../config/config.ts";
 import { prepareHome } from "../../../config/home.ts";
 import { type Checked, checkChannel, checkSandbox, checkSearch } from "../checks.ts";
-import { Draft, type Values } from "../draft.ts";
+import { ConfigDraft, type Values } from "../draft.ts";
 import { checkModel, describeModel, providerModels } from "../model-check.ts";
 import { missingStarterRules } from "../starter-rules.ts";
 import { whatNext } from "./next.ts";
@@ -32,7 +32,7 @@ export async function setUp(
     );
   }
   prepareHome(file.home);
-  if (flags.listModels) return printModels(command, new Draft(file), flags);
+  if (flags.listModels) return printModels(command, new ConfigDraft(file), flags);
   if (isGuided) return (await import("./guided.ts")).guide(file);
 
   const checked = await applyFlags(file, flags, channelFlags, Boolean(check));
@@ -54,7 +54,7 @@ function printHandout(type: string): void {
 }
 
 /** Of the provider that the flags name, or else of the saved model's. Nothing is saved. */
-async function printModels(command: Command, draft: Draft, flags: Values): Promise<void> {
+async function printModels(command: Command, draft: ConfigDraft, flags: Values): Promise<void> {
   const { preset, api, baseUrl, apiKey, modelId = draft.ids("models")[0] ?? "main" } = flags;
   draft.setProvider(modelId, { preset, api, baseUrl, apiKey });
   const models = await providerModels(draft, modelId);
@@ -74,7 +74,7 @@ async function applyFlags(
   channelFlags: readonly ChannelFlag[],
   check: boolean,
 ): Promise<Checked[]> {
-  const draft = new Draft(file);
+  const draft = new ConfigDraft(file);
   const checks: (() => Promise<Checked>)[] = [];
   draft.set([], { proxy: flags.proxy, timezone: flags.timezone, language: flags.language });
   draft.set(["server"], { port: flags.port });

@@ -4,12 +4,12 @@ import type { Credential, Platform } from "../../../../channels/port.ts";
 import type { ConfigFile } from "../../../config/config.ts";
 import { saveFile } from "../../../config/home.ts";
 import { checkChannel } from "../checks.ts";
-import { Draft } from "../draft.ts";
+import { ConfigDraft } from "../draft.ts";
 import { answer, askText, required, untilItWorks } from "./prompting.ts";
 import { scanInTerminal } from "./scan.ts";
 
 export async function setUpChannel(file: ConfigFile, type: string, platform: Platform): Promise<void> {
-  const isTaken = new Draft(file).ids("channels").includes(type);
+  const isTaken = new ConfigDraft(file).ids("channels").includes(type);
   const id = isTaken
     ? await askText(
         `A name for this channel: keep "${type}" to replace it, or change it to add a second`,
@@ -20,7 +20,7 @@ export async function setUpChannel(file: ConfigFile, type: string, platform: Pla
   const scans = platform.scan !== undefined && (await wantsScan());
   if (!scans) showSteps(file, platform);
 
-  async function fill(draft: Draft): Promise<void> {
+  async function fill(draft: ConfigDraft): Promise<void> {
     if (scans) return scanInTerminal(draft, { id, type, values: { language } });
     const values: Record<string, string | undefined> = { language };
     for (const credential of platform.credentials)
@@ -32,7 +32,7 @@ export async function setUpChannel(file: ConfigFile, type: string, platform: Pla
 
 /** Undefined when it stays as it is. */
 async function askLanguage(file: ConfigFile, id: string): Promise<string | undefined> {
-  const current = new Draft(file).config().languageAt(id.toLowerCase());
+  const current = new ConfigDraft(file).config().languageAt(id.toLowerCase());
   const chosen = await answer(
     prompts.select({
       message: "The language of Foyer's own cards and notices there",

@@ -5,7 +5,7 @@ import { MODEL_APIS } from "../../../../runtime/core/agents/models/settings.ts";
 import { printable } from "../../../cli/output.ts";
 import type { ConfigFile } from "../../../config/config.ts";
 import { checkSandbox, checkSearch } from "../checks.ts";
-import { Draft, type Values } from "../draft.ts";
+import { ConfigDraft, type Values } from "../draft.ts";
 import { checkModel, describeModel, providerModels } from "../model-check.ts";
 import { SIGN_IN_PRESET } from "../openrouter.ts";
 import { missingStarterRules } from "../starter-rules.ts";
@@ -21,7 +21,7 @@ const DONE = "done";
 /** Each part is saved as soon as it works, so leaving halfway loses nothing. */
 export async function guide(file: ConfigFile): Promise<void> {
   prompts.intro("Foyer setup");
-  const [current] = new Draft(file).ids("models");
+  const [current] = new ConfigDraft(file).ids("models");
   const hasAgent = await offerAgents(file);
   const message = current ? `Replace the model "${current}"?` : "Also add a model, for the built-in agent?";
   const wantsModel =
@@ -30,7 +30,7 @@ export async function guide(file: ConfigFile): Promise<void> {
 
   for (;;) {
     const platforms = [...PLATFORMS].map(([value, { title }]) => ({ value, label: title }));
-    const hasChannel = new Draft(file).ids("channels").length > 0;
+    const hasChannel = new ConfigDraft(file).ids("channels").length > 0;
     const type = await answer(
       prompts.select({
         message: "Connect a chat platform?",
@@ -60,7 +60,7 @@ function setUpModel(file: ConfigFile, id: string): Promise<void> {
 }
 
 /** Offers the last answers again, so that one slip does not mean typing everything anew. */
-async function askForModel(last: Values, draft: Draft, id: string): Promise<Values> {
+async function askForModel(last: Values, draft: ConfigDraft, id: string): Promise<Values> {
   const presets = Object.entries(PRESETS).map(([value, { title }]) => ({ value, label: title }));
   const name = await answer(
     prompts.select({
@@ -126,7 +126,7 @@ async function askForModel(last: Values, draft: Draft, id: string): Promise<Valu
 }
 
 async function setUpSearch(file: ConfigFile): Promise<void> {
-  const current = new Draft(file).config().web.search?.provider;
+  const current = new ConfigDraft(file).config().web.search?.provider;
   const provider = await answer(
     prompts.select({
       message: "Let the agent search the web?",
@@ -140,7 +140,7 @@ async function setUpSearch(file: ConfigFile): Promise<void> {
   );
   if (provider === DONE) return;
 
-  async function fill(draft: Draft): Promise<void> {
+  async function fill(draft: ConfigDraft): Promise<void> {
     const isKeyless = provider === "tavily";
     const keyPrompt = {
       message: `API key${isKeyless ? " (Enter for none)" : ""}`,
@@ -153,7 +153,7 @@ async function setUpSearch(file: ConfigFile): Promise<void> {
 }
 
 async function setUpRules(file: ConfigFile): Promise<void> {
-  const missing = missingStarterRules(new Draft(file).config());
+  const missing = missingStarterRules(new ConfigDraft(file).config());
   if (missing.length === 0) return;
   const chosen = await answer(
     prompts.multiselect({

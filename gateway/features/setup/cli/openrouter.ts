@@ -1,11 +1,11 @@
 import { Refusal } from "../../../../runtime/core/errors.ts";
 import { Dialogue } from "../../../cli/dialogue.ts";
 import { webAddress } from "../../../config/values.ts";
-import type { Draft, Values } from "../draft.ts";
+import type { ConfigDraft, Values } from "../draft.ts";
 import { OpenRouterSignIn, SIGN_IN_PRESET } from "../openrouter.ts";
 
 /** What would fail later is refused before the user has signed in for nothing. */
-export function keyByFlags(draft: Draft, { preset, model, apiKey, baseUrl }: Values): Promise<string> {
+export function keyByFlags(draft: ConfigDraft, { preset, model, apiKey, baseUrl }: Values): Promise<string> {
   if (preset?.toLowerCase() !== SIGN_IN_PRESET || !model || apiKey)
     throw new Refusal("--sign-in goes with --preset openrouter and --model, in place of --api-key.");
   if (baseUrl && !webAddress.safeParse(baseUrl).success)
@@ -13,7 +13,7 @@ export function keyByFlags(draft: Draft, { preset, model, apiKey, baseUrl }: Val
   return keyBySignIn(draft, baseUrl);
 }
 
-export async function keyBySignIn(draft: Draft, baseUrl?: string): Promise<string> {
+export async function keyBySignIn(draft: ConfigDraft, baseUrl?: string): Promise<string> {
   const config = draft.config();
   const signIn = new OpenRouterSignIn(baseUrl);
   const dialogue = new Dialogue();

@@ -3,16 +3,16 @@ import { messageOf, Refusal } from "../../../../runtime/core/errors.ts";
 import { printable } from "../../../cli/output.ts";
 import type { ConfigFile } from "../../../config/config.ts";
 import type { Checked } from "../checks.ts";
-import { Draft } from "../draft.ts";
+import { ConfigDraft } from "../draft.ts";
 
 /** Asks, checks and saves, and offers another try for as long as the check fails. */
 export async function untilItWorks(
   file: ConfigFile,
-  fill: (draft: Draft) => Promise<void>,
-  check: (draft: Draft) => Promise<Checked>,
+  fill: (draft: ConfigDraft) => Promise<void>,
+  check: (draft: ConfigDraft) => Promise<Checked>,
 ): Promise<void> {
   for (;;) {
-    const draft = new Draft(file);
+    const draft = new ConfigDraft(file);
     let isValid = false;
     try {
       await fill(draft);

@@ -3,7 +3,7 @@ import { renderUnicodeCompact } from "uqr";
 import type { Scanner } from "../../../../channels/port.ts";
 import { Refusal } from "../../../../runtime/core/errors.ts";
 import { printable } from "../../../cli/output.ts";
-import type { Draft } from "../draft.ts";
+import type { ConfigDraft } from "../draft.ts";
 import { type ScanRequest, scanChannel } from "../scan.ts";
 
 const WHITE_ON_BLACK = "\x1b[38;5;231;48;5;16m";
@@ -32,7 +32,7 @@ const terminal: Scanner = {
   },
 };
 
-export async function scanInTerminal(draft: Draft, request: ScanRequest): Promise<void> {
+export async function scanInTerminal(draft: ConfigDraft, request: ScanRequest): Promise<void> {
   const change = await scanChannel(draft.config(), request, terminal);
   change(draft);
 }

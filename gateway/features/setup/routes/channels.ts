@@ -5,11 +5,11 @@ import { LANGUAGES } from "../../../../runtime/core/language/phrase.ts";
 import { RESERVED_CHANNEL_IDS } from "../../../config/channels.ts";
 import type { Config } from "../../../config/config.ts";
 import { suggest } from "../../../config/problems.ts";
-import type { ApiParts } from "../../../feature.ts";
+import type { ApiDeps } from "../../../feature.ts";
 import { BadFields } from "../../../http/failures.ts";
 import { type Route, route } from "../../../http/route.ts";
 import { statusSchema } from "../../../status.ts";
-import type { Draft, Values } from "../draft.ts";
+import type { ConfigDraft, Values } from "../draft.ts";
 import { say } from "../phrases.ts";
 import {
   blameSetting,
@@ -71,7 +71,7 @@ function isPublic({ credentials }: Platform, key: string): boolean {
   return credentials.some((credential) => credential.key === key && credential.isPublic);
 }
 
-export function channelSetupRoutes({ basics: { config }, connections, ingress, status }: ApiParts): Route[] {
+export function channelSetupRoutes({ context: { config }, connections, ingress, status }: ApiDeps): Route[] {
   function list(): z.infer<typeof channelSchema>[] {
     const health = status().channels;
     return config.current.channels.flatMap(({ id, type, platform, settings }) =>
@@ -103,7 +103,7 @@ export function channelSetupRoutes({ basics: { config }, connections, ingress, s
 
     const { checkChannel } = await import("../checks.ts");
     const target = { section: "channels", ...input } as const;
-    function change(draft: Draft): void {
+    function change(draft: ConfigDraft): void {
       checkId(draft, target);
       draft.setChannel(input.id, input.type, values);
     }

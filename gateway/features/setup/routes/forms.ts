@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { Refusal } from "../../../../runtime/core/errors.ts";
-import { mapWords, type Words } from "../../../../runtime/core/language/phrase.ts";
+import { type LocalizedText, mapText } from "../../../../runtime/core/language/phrase.ts";
 import { referencesIn } from "../../../config/document.ts";
 import type { LiveConfig } from "../../../config/live.ts";
 import { findId } from "../../../config/models.ts";
@@ -10,7 +10,7 @@ import { ConfigError } from "../../../config/problems.ts";
 import { name, tidy } from "../../../config/values.ts";
 import { BadFields, NotFound } from "../../../http/failures.ts";
 import type { Checked } from "../checks.ts";
-import { Draft, type Section } from "../draft.ts";
+import { ConfigDraft, type Section } from "../draft.ts";
 import { say } from "../phrases.ts";
 
 /** A variable is refused: it would let a form read any secret of the server's, or send it elsewhere. */
@@ -35,24 +35,24 @@ export interface Entry {
   readonly replace: boolean;
 }
 
-export function checkId(draft: Draft, { section, id, replace }: Entry): void {
+export function checkId(draft: ConfigDraft, { section, id, replace }: Entry): void {
   const exists = findId(draft.ids(section), id) !== undefined;
   if (replace && !exists) throw new NotFound(say`foyer.yaml has no ${id} under \`${section}\`.`);
   if (exists && !replace) throw new BadFields({ id: say`That name is taken. Choose another.` });
 }
 
 /** Makes the change in the files as they are now, so that an edit made during a check is not undone. */
-export function save(config: LiveConfig, change: (draft: Draft) => void): void {
-  config.edit((document, _saved, variables) => change(new Draft(config.file, document, variables)));
+export function save(config: LiveConfig, change: (draft: ConfigDraft) => void): void {
+  config.edit((document, _saved, variables) => change(new ConfigDraft(config.file, document, variables)));
 }
 
 /** Saves a change only once it has passed its check. */
 export async function checkAndSave(
   config: LiveConfig,
-  change: (draft: Draft) => void,
-  check: (draft: Draft) => Promise<Checked>,
+  change: (draft: ConfigDraft) => void,
+  check: (draft: ConfigDraft) => Promise<Checked>,
 ): Promise<z.infer<typeof savedSchema>> {
-  const trial = new Draft(config.file);
+  const trial = new ConfigDraft(config.file);
   change(trial);
   const { id, warnings } = await check(trial);
   save(config, change);
@@ -76,10 +76,10 @@ export function blameSetting(
   const fieldOf = (key: string): string =>
     credentials.includes(key) ? `credentials.${key}` : key.replace(/[A-Z]/g, "_$&").toLowerCase();
   if (error instanceof Refusal && error.field)
-    return new BadFields({ [fieldOf(error.field)]: mapWords(error.words, inPageWords) });
+    return new BadFields({ [fieldOf(error.field)]: mapText(error.words, inPageWords) });
   if (!(error instanceof ConfigError)) return error;
 
-  const fields: Record<string, Words> = {};
+  const fields: Record<string, LocalizedText> = {};
   const prefix = `${section}.${id}.`.toLowerCase();
   for (const { key = "", text } of error.problems) {
     if (!`${key}.`.toLowerCase().startsWith(prefix)) return error;

@@ -3,10 +3,10 @@ import { PRESETS } from "../../../../runtime/core/agents/models/presets.ts";
 import { MODEL_APIS } from "../../../../runtime/core/agents/models/settings.ts";
 import { reading } from "../../../../runtime/core/errors.ts";
 import { webAddress } from "../../../config/values.ts";
-import type { ApiParts } from "../../../feature.ts";
+import type { ApiDeps } from "../../../feature.ts";
 import { BadFields } from "../../../http/failures.ts";
 import { type Route, route } from "../../../http/route.ts";
-import { Draft, type Values } from "../draft.ts";
+import { ConfigDraft, type Values } from "../draft.ts";
 import { OpenRouterSignIn } from "../openrouter.ts";
 import { say } from "../phrases.ts";
 import { blameSetting, checkAndSave, checkId, entry, remove, savedSchema, typed } from "./forms.ts";
@@ -33,7 +33,7 @@ const listedModel = z.object({
   price: z.object({ input: dollars, output: dollars }).nullable(),
 });
 
-export function modelSetupRoutes({ basics: { config } }: ApiParts): Route[] {
+export function modelSetupRoutes({ context: { config } }: ApiDeps): Route[] {
   /** The latest one. Starting another gives it up. */
   let signIn: OpenRouterSignIn | undefined;
 
@@ -77,7 +77,7 @@ export function modelSetupRoutes({ basics: { config } }: ApiParts): Route[] {
           model: input.model,
           contextTokens: input.context_tokens,
         };
-        function change(draft: Draft): void {
+        function change(draft: ConfigDraft): void {
           checkId(draft, target);
           draft.setModel(input.id, values);
         }
@@ -95,7 +95,7 @@ export function modelSetupRoutes({ basics: { config } }: ApiParts): Route[] {
       output: z.object({ models: z.array(listedModel) }),
       async handle(input) {
         const { providerModels } = await import("../model-check.ts");
-        const draft = new Draft(config.file);
+        const draft = new ConfigDraft(config.file);
         draft.setProvider(input.id, await valuesOf(input));
         const models = await providerModels(draft, input.id).catch((error: unknown) =>
           Promise.reject(blameSetting(error, { section: "models", id: input.id, replace: false })),

@@ -2,14 +2,14 @@
 import { z } from "zod";
 import { PLATFORMS } from "../../../../channels/registry.ts";
 import { MODEL_APIS } from "../../../../runtime/core/agents/models/settings.ts";
-import { wordsIn } from "../../../../runtime/core/language/phrase.ts";
-import type { Records } from "../../../../runtime/core/records.ts";
+import { localize } from "../../../../runtime/core/language/phrase.ts";
+import type { Repositories } from "../../../../runtime/core/repositories.ts";
 import type { Turn } from "../../../../runtime/core/turns/turns.ts";
 import { parseAddress } from "../../../address.ts";
-import type { ApiParts } from "../../../feature.ts";
+import type { ApiDeps } from "../../../feature.ts";
 import { type Route, route } from "../../../http/route.ts";
 import { personView } from "../../../http/views.ts";
-import type { Draft } from "../draft.ts";
+import type { ConfigDraft } from "../draft.ts";
 import { missingStarterRules, resourceOf, STARTER_RULES } from "../starter-rules.ts";
 import { channelSetupRoutes } from "./channels.ts";
 import { checkAndSave, savedSchema } from "./forms.ts";
@@ -49,8 +49,8 @@ const setupSchema = z.object({
     .describe("Those on a channel, each with how far an answer in their direct chat has come"),
 });
 
-export function setupRoutes(parts: ApiParts): Route[] {
-  const { config, records, owners } = parts.basics;
+export function setupRoutes(deps: ApiDeps): Route[] {
+  const { config, repos, owners } = deps.context;
 
   return [
     route({
@@ -94,18 +94,18 @@ export function setupRoutes(parts: ApiParts): Route[] {
           starter_rules: STARTER_RULES.map((starter) => ({
             scope: starter.rule.allow,
             resource: resourceOf(starter),
-            label: wordsIn(starter.label, language),
+            label: localize(starter.label, language),
             is_written: !missing.includes(starter),
           })),
           channels,
-          claim_code: channels.length > 0 ? (records.claim.code() ?? null) : null,
+          claim_code: channels.length > 0 ? (repos.claim.code() ?? null) : null,
           owners: owners
             .accounts()
             .map((address) => ({
               address,
-              name: records.people.find(address)?.name ?? "",
+              name: repos.people.find(address)?.name ?? "",
               channel: parseAddress(address).channel,
-              reply: replyTo(address, records),
+              reply: replyTo(address, repos),
             }))
             .filter(({ channel }) => channels.includes(channel)),
         };
@@ -122,7 +122,7 @@ export function setupRoutes(parts: ApiParts): Route[] {
       output: savedSchema.pick({ warnings: true }),
       async handle({ scopes }) {
         const { checkSandbox } = await import("../checks.ts");
-        const change = (draft: Draft): void =>
+        const change = (draft: ConfigDraft): void =>
           draft.addRules(
             missingStarterRules(draft.config()).filter(({ rule }) => scopes.includes(rule.allow)),
           );
@@ -130,12 +130,12 @@ export function setupRoutes(parts: ApiParts): Route[] {
         return { warnings: scopes.includes("shell.run") ? warnings : [] };
       },
     }),
-    ...[modelSetupRoutes, channelSetupRoutes, scanRoutes].flatMap((routes) => routes(parts)),
+    ...[modelSetupRoutes, channelSetupRoutes, scanRoutes].flatMap((routes) => routes(deps)),
   ];
 }
 
 /** Only a model's answer counts, and only once the platform has taken it. */
-function replyTo(account: string, { chats, sessions, turns, outbox }: Records): Reply {
+function replyTo(account: string, { chats, sessions, turns, outbox }: Repositories): Reply {
   const chat = chats.directWith(account);
   if (!chat) return "none";
 

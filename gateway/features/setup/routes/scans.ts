@@ -3,11 +3,11 @@ import { z } from "zod";
 import type { Scanner } from "../../../../channels/port.ts";
 import { unlessAborted } from "../../../../runtime/core/async.ts";
 import { Refusal } from "../../../../runtime/core/errors.ts";
-import { mapWords } from "../../../../runtime/core/language/phrase.ts";
-import type { ApiParts } from "../../../feature.ts";
+import { mapText } from "../../../../runtime/core/language/phrase.ts";
+import type { ApiDeps } from "../../../feature.ts";
 import { NotFound } from "../../../http/failures.ts";
-import { type Call, type Route, route } from "../../../http/route.ts";
-import { Draft } from "../draft.ts";
+import { type RequestContext, type Route, route } from "../../../http/route.ts";
+import { ConfigDraft } from "../draft.ts";
 import { say } from "../phrases.ts";
 import { channelInput, readChannelForm } from "./channels.ts";
 import { blameSetting, checkId, inPageWords, save } from "./forms.ts";
@@ -23,10 +23,10 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("error"), error: z.string() }),
 ]);
 
-export function scanRoutes({ basics: { config } }: ApiParts): Route[] {
+export function scanRoutes({ context: { config } }: ApiDeps): Route[] {
   const questions = new Map<string, (answer: string) => void>();
 
-  function scannerFor({ emit, signal }: Call): Scanner {
+  function scannerFor({ emit, signal }: RequestContext): Scanner {
     return {
       show: (url) => emit({ type: "code", url }),
       tell: (text) => emit({ type: "news", text }),
@@ -57,7 +57,7 @@ export function scanRoutes({ basics: { config } }: ApiParts): Route[] {
         const { id, type } = input;
         const target = { section: "channels", ...input } as const;
         // What would keep the result from being saved is refused before anyone has scanned for nothing.
-        const draft = new Draft(config.file);
+        const draft = new ConfigDraft(config.file);
         checkId(draft, target);
         const { values } = readChannelForm(input, draft.config());
 
@@ -68,7 +68,7 @@ export function scanRoutes({ basics: { config } }: ApiParts): Route[] {
           call.signal,
         ).catch((error: unknown) => {
           if (!(error instanceof Refusal) || error.field) throw blameSetting(error, target);
-          throw new Refusal(mapWords(error.words, inPageWords));
+          throw new Refusal(mapText(error.words, inPageWords));
         });
         save(config, (draft) => {
           checkId(draft, target);

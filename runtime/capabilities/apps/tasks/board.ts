@@ -1,5 +1,5 @@
 import { Refusal } from "../../../core/errors.ts";
-import type { Need } from "../../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../../core/permissions/request.ts";
 import type { Store } from "../../../core/store/store.ts";
 import { grouped } from "../../../core/text.ts";
 
@@ -7,7 +7,7 @@ export const COLUMNS = ["todo", "doing", "done", "archived"] as const;
 export type Column = (typeof COLUMNS)[number];
 
 /** As with `shared`, whoever is in a chat of the team's may read it. */
-export const READ_TASKS: Need = { scope: "tasks.read", resource: "", free: true };
+export const READ_TASKS: PermissionRequest = { scope: "tasks.read", resource: "", free: true };
 
 export interface Card {
   readonly id: number;

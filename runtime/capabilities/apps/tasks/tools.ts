@@ -4,7 +4,7 @@ import { shorten } from "../../../core/text.ts";
 import { noSuchTool } from "../../../core/tools/registry.ts";
 import type { Plan, Tool, ToolContext } from "../../../core/tools/tool.ts";
 import { callingAppOf } from "../app.ts";
-import type { AppParts } from "../parts.ts";
+import type { AppDeps } from "../deps.ts";
 import { type Board, type Card, COLUMNS, READ_TASKS } from "./board.ts";
 
 export const BOARD_TOOLS = ["tasks_list", "tasks_add", "tasks_update"];
@@ -35,7 +35,7 @@ const updateInput = z.object({
   version: z.int().optional().describe("As you read it, so as not to write over someone's newer text"),
 });
 
-export function boardTools({ records }: AppParts, board: Board, wayThere: (chat: Chat) => string): Tool[] {
+export function boardTools({ repos }: AppDeps, board: Board, wayThere: (chat: Chat) => string): Tool[] {
   /** The board is the team's, so a group with outsiders has no such tools. */
   function planned(
     name: string,
@@ -50,7 +50,7 @@ export function boardTools({ records }: AppParts, board: Board, wayThere: (chat:
 
   function withAsker<T extends { assignee?: string }>(change: T, { turn }: ToolContext): T {
     if (change.assignee?.toLowerCase() !== "me") return change;
-    return { ...change, assignee: records.people.accountsOf(turn.askerId)[0]?.name };
+    return { ...change, assignee: repos.people.accountsOf(turn.askerId)[0]?.name };
   }
 
   const list: Tool<z.infer<typeof listInput>> = {
@@ -81,7 +81,7 @@ export function boardTools({ records }: AppParts, board: Board, wayThere: (chat:
     plan: (input, context) =>
       planned(add.name, { resource: "" }, context, async () => {
         const { chat, turn } = context;
-        const card = await records.store.write(() =>
+        const card = await repos.store.write(() =>
           board.add(chat.workspace, turn.askerId, withAsker(input, context)),
         );
         return `Added ${described(card)}`;
@@ -98,7 +98,7 @@ export function boardTools({ records }: AppParts, board: Board, wayThere: (chat:
     plan: ({ id, ...change }, context) => ({
       ...planned(update.name, { resource: "" }, context, async () => {
         const { chat, turn } = context;
-        const card = await records.store.write(() =>
+        const card = await repos.store.write(() =>
           board.change(chat.workspace, id, turn.askerId, withAsker(change, context)),
         );
         return `Now ${described(card)}`;

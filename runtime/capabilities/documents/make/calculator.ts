@@ -27,7 +27,7 @@ const FUNCTIONS: Readonly<Record<string, (values: number[]) => number>> = {
 /** A column of running totals looks at cells by the square of its length. */
 const MAX_ROWS_VISITED = 5_000_000;
 
-class Unsure extends Error {}
+class CannotCalculate extends Error {}
 
 export class Calculator {
   private readonly results = new Map<Cell, number | undefined>();
@@ -45,7 +45,7 @@ export class Calculator {
       if (tokens.length === 0 && Number.isFinite(result)) this.results.set(cell, result);
     } catch (error) {
       // A range error is a chain of formulas that is deeper than the stack.
-      if (!(error instanceof Unsure || error instanceof RangeError)) throw error;
+      if (!(error instanceof CannotCalculate || error instanceof RangeError)) throw error;
     }
     return this.results.get(cell);
   }
@@ -62,7 +62,7 @@ export class Calculator {
     while (tokens[0] === "*" || tokens[0] === "/") {
       value =
         tokens.shift() === "*" ? value * this.operand(tokens, sheet) : value / this.operand(tokens, sheet);
-      if (!Number.isFinite(value)) throw new Unsure();
+      if (!Number.isFinite(value)) throw new CannotCalculate();
     }
     return value;
   }
@@ -73,14 +73,14 @@ export class Calculator {
     if (/^[\d.]+$/.test(token)) return Number(token) / (take(tokens, "%") ? 100 : 1);
     if (!token.endsWith("(")) {
       const [cell = null] = this.cellsAt(token, sheet);
-      if (token.includes(":") || !(cell === null || typeof cell === "number")) throw new Unsure();
+      if (token.includes(":") || !(cell === null || typeof cell === "number")) throw new CannotCalculate();
       return cell ?? 0;
     }
 
     const call = FUNCTIONS[token.toUpperCase()];
-    if (!call && token !== "(") throw new Unsure();
+    if (!call && token !== "(") throw new CannotCalculate();
     const value = call ? call(this.valuesFor(tokens, sheet)) : this.terms(tokens, sheet);
-    if (!take(tokens, ")") || !Number.isFinite(value)) throw new Unsure();
+    if (!take(tokens, ")") || !Number.isFinite(value)) throw new CannotCalculate();
     return value;
   }
 
@@ -99,20 +99,20 @@ export class Calculator {
     const [, named, first, last = first] = REFERENCE.exec(reference) ?? [];
     const name = named?.replace(/^'|'$/g, "").replaceAll("''", "'").toLowerCase();
     const sheet = name ? this.sheets.find((one) => one.name.toLowerCase() === name) : from;
-    if (!sheet || !first || !last) throw new Unsure();
+    if (!sheet || !first || !last) throw new CannotCalculate();
 
     const corners = [first, last].map((address) => address.replaceAll("$", ""));
     const columns = corners.map(columnIndexOf);
     const rows = corners.map((address) => Number(address.replace(/\D/g, "")) - 2);
     this.rowsVisited += Math.min(Math.max(...rows) - Math.min(...rows), sheet.rows.length);
-    if (Math.max(...rows) < 0 || this.rowsVisited > MAX_ROWS_VISITED) throw new Unsure();
+    if (Math.max(...rows) < 0 || this.rowsVisited > MAX_ROWS_VISITED) throw new CannotCalculate();
     return sheet.rows
       .slice(Math.max(Math.min(...rows), 0), Math.max(...rows) + 1)
       .flatMap((row) => row.slice(Math.min(...columns), Math.max(...columns) + 1))
       .map((cell) => {
         if (cell === null || typeof cell === "number" || typeof cell === "string") return cell;
         const result = typeof cell === "object" && "formula" in cell ? this.resultOf(cell, sheet) : undefined;
-        if (result === undefined) throw new Unsure();
+        if (result === undefined) throw new CannotCalculate();
         return result;
       });
   }

@@ -1,6 +1,6 @@
 import { Refusal } from "../../../core/errors.ts";
 import { imageTypeOf } from "../../../core/files/media-types.ts";
-import type { Manuscript } from "../worker/jobs.ts";
+import type { ParsedDocument } from "../worker/jobs.ts";
 import type { Figure } from "./blocks.ts";
 import { printable, type Size } from "./style.ts";
 
@@ -17,7 +17,7 @@ export interface Picture extends Size {
 /** Drawn afresh: upright, no larger than a page needs, and without a photo's place and time. */
 export async function pictureOf(
   figure: Figure,
-  pictures: Manuscript["pictures"],
+  pictures: ParsedDocument["pictures"],
   chartSize?: Size,
 ): Promise<Picture> {
   const [{ createCanvas }, { decode }] = await Promise.all([

@@ -1,7 +1,7 @@
 import PptxGenJS from "pptxgenjs";
 import { Refusal } from "../../../core/errors.ts";
 import { counted } from "../../../core/text.ts";
-import type { Made, Manuscript } from "../worker/jobs.ts";
+import type { MadeFile, ParsedDocument } from "../worker/jobs.ts";
 import { type Paragraph, plainOf, type Span } from "./blocks.ts";
 import { fitted, type Picture, pictureOf } from "./pictures.ts";
 import {
@@ -24,13 +24,13 @@ import { COLORS, FONTS, hasChinese, linesOf, type Size } from "./style.ts";
 const Deck = PptxGenJS as unknown as typeof PptxGenJS.default;
 type Slide = PptxGenJS.default.Slide;
 type Run = PptxGenJS.default.TextProps;
-type Look = PptxGenJS.default.TextPropsOptions;
+type TextStyle = PptxGenJS.default.TextPropsOptions;
 
 const MAX_SLIDES = 300;
 const CAPTION_HEIGHT = 0.4;
 const PIXELS_PER_INCH = 72;
 
-export async function makeSlides({ blocks, pictures }: Manuscript): Promise<Made> {
+export async function makeSlides({ blocks, pictures }: ParsedDocument): Promise<MadeFile> {
   const sections = sectionsOf(blocks);
   const isChinese = hasChinese(JSON.stringify(blocks));
   const font = { fontFace: isChinese ? FONTS.chinese : FONTS.text, lang: isChinese ? "zh-CN" : "en-US" };
@@ -115,10 +115,10 @@ function emptyDeck(title: string, fontFace: string): PptxGenJS.default {
   return deck;
 }
 
-function addWords(slide: Slide, part: Exclude<Placed, { kind: "figure" }>, font: Look): void {
-  const look: Look = { ...font, fontSize: part.size, color: COLORS.ink };
+function addWords(slide: Slide, part: Exclude<Placed, { kind: "figure" }>, font: TextStyle): void {
+  const look: TextStyle = { ...font, fontSize: part.size, color: COLORS.ink };
   // An exact leading, so that the layout holds whichever font the reader has.
-  const frame: Look = { ...part.box, ...look, valign: "top", lineSpacing: part.size * LINE_HEIGHT };
+  const frame: TextStyle = { ...part.box, ...look, valign: "top", lineSpacing: part.size * LINE_HEIGHT };
   if (part.kind === "text") {
     slide.addText(
       part.paragraphs.flatMap((paragraph) => paragraphRuns(paragraph, part.size)),
@@ -169,9 +169,9 @@ function paragraphRuns({ spans, depth, item, quoted }: Paragraph, size: number):
   }));
 }
 
-function runsOf(spans: readonly Span[], look: Look): Run[] {
+function runsOf(spans: readonly Span[], look: TextStyle): Run[] {
   const runs = spans.flatMap(({ text, bold, italic, strike, code, link }, index): Run[] => {
-    const options: Look = {
+    const options: TextStyle = {
       bold,
       italic,
       strike: strike ? "sngStrike" : undefined,
@@ -190,12 +190,12 @@ function chartSizeIn({ w, h }: Box): Size {
   return { width: w * 68, height: h * 68 };
 }
 
-function addPicture(slide: Slide, picture: Picture, box: Box, font: Look): void {
+function addPicture(slide: Slide, picture: Picture, box: Box, font: TextStyle): void {
   const { type, content, caption, description } = picture;
   const room = box.h - (caption ? CAPTION_HEIGHT : 0);
   const { width: w, height: h } = fitted(picture, box.w, room, 1 / PIXELS_PER_INCH);
   const data = `image/${type === "jpg" ? "jpeg" : type};base64,${content.toString("base64")}`;
   slide.addImage({ data, x: box.x + (box.w - w) / 2, y: box.y, w, h, altText: description || " " });
-  const look: Look = { ...font, fontSize: 13, color: COLORS.muted, align: "center" };
+  const look: TextStyle = { ...font, fontSize: 13, color: COLORS.muted, align: "center" };
   if (caption) slide.addText(caption, { ...box, y: box.y + h, h: CAPTION_HEIGHT, ...look });
 }

@@ -1,5 +1,5 @@
 import * as docx from "docx";
-import type { Made, Manuscript } from "../worker/jobs.ts";
+import type { MadeFile, ParsedDocument } from "../worker/jobs.ts";
 import { type Block, type Paragraph, plainOf, type Span, type Table } from "./blocks.ts";
 import { fitted, type Picture, pictureOf } from "./pictures.ts";
 import { COLORS, FONTS, hasChinese, sharesOf } from "./style.ts";
@@ -11,7 +11,7 @@ const TEXT_WIDTH = PAGE.width - 2 * PAGE.margin;
 const TWIPS_PER_PIXEL = 15;
 const LETTERS_PER_LINE = 92;
 
-export async function makeWord({ blocks, pictures }: Manuscript): Promise<Made> {
+export async function makeWord({ blocks, pictures }: ParsedDocument): Promise<MadeFile> {
   const [first] = blocks;
   const title = first?.kind === "heading" && first.level === 1 ? first : undefined;
   // Under a title the sections are mostly written with ##, and are still the document's first level.

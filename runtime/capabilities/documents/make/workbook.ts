@@ -1,7 +1,7 @@
 import ExcelJS from "exceljs";
 import { Refusal } from "../../../core/errors.ts";
 import type { Cell, Sheet } from "../inputs.ts";
-import type { Made } from "../worker/jobs.ts";
+import type { MadeFile } from "../worker/jobs.ts";
 import { Calculator } from "./calculator.ts";
 import { COLORS, FONTS, hasChinese, linesOf, printable, widthOf } from "./style.ts";
 
@@ -15,7 +15,7 @@ const NEWER =
   /\b(?<!\.)(XLOOKUP|XMATCH|IFS|IFNA|SWITCH|CONCAT|TEXTJOIN|MAXIFS|MINIFS|DAYS|ISOWEEKNUM|XOR|STDEV\.[SP]|VAR\.[SP]|RANK\.EQ|PERCENTILE\.INC|QUARTILE\.INC)\(/gi;
 const QUOTED = /("(?:[^"]|"")*"|'(?:[^']|'')*')/;
 
-export async function makeWorkbook(sheets: readonly Sheet[]): Promise<Made> {
+export async function makeWorkbook(sheets: readonly Sheet[]): Promise<MadeFile> {
   const book = new ExcelJS.Workbook();
   book.creator = book.lastModifiedBy = "Foyer";
   book.calcProperties.fullCalcOnLoad = true;
@@ -34,7 +34,7 @@ export async function makeWorkbook(sheets: readonly Sheet[]): Promise<Made> {
         if (target.formula && target.result === undefined) uncalculated.push(target.address);
       }
     }
-    dress(page, sheet, font);
+    applyStyles(page, sheet, font);
   }
   const note = `Formulas such as the one in ${uncalculated[0]} are calculated when the file is opened for editing. A preview shows them empty.`;
   return {
@@ -93,7 +93,11 @@ function formulaOf(typed: string, where: string): string {
     .join("");
 }
 
-function dress(page: ExcelJS.Worksheet, { columns, rows, total }: Sheet, font: Partial<ExcelJS.Font>): void {
+function applyStyles(
+  page: ExcelJS.Worksheet,
+  { columns, rows, total }: Sheet,
+  font: Partial<ExcelJS.Font>,
+): void {
   const color = (hex: string) => ({ argb: `FF${hex}` });
   const solid = (hex: string): ExcelJS.Fill => ({ type: "pattern", pattern: "solid", fgColor: color(hex) });
   const lastRow = rows.length + 1;

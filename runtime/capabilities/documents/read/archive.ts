@@ -3,7 +3,7 @@ import { Refusal } from "../../../core/errors.ts";
 import { Zip, type ZipEntry } from "../../../core/files/zip.ts";
 import { grouped } from "../../../core/text.ts";
 import { DAMAGED, ENCRYPTED } from "./causes.ts";
-import { all, type Element, parseXml, type Takers } from "./xml.ts";
+import { all, type Element, type ElementHandlers, parseXml } from "./xml.ts";
 
 const MEGABYTE = 2 ** 20;
 const MAX_UNPACKED_MEGABYTES = 1000;
@@ -50,7 +50,7 @@ export class Archive {
   }
 
   /** Undefined without a path. A path that leads to nothing means that the file is damaged. */
-  async xml(path: string | undefined, takers: Takers = {}): Promise<Element | undefined> {
+  async xml(path: string | undefined, takers: ElementHandlers = {}): Promise<Element | undefined> {
     if (path === undefined) return undefined;
     const entry = this.entries.get(path.toLowerCase());
     if (!entry) throw new Refusal(DAMAGED);

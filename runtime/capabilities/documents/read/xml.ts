@@ -10,9 +10,9 @@ export interface Element {
 }
 
 /** Handlers by element name. What they are given is left out of the tree, so a huge sheet is never whole in memory. */
-export type Takers = Readonly<Record<string, (element: Element) => void>>;
+export type ElementHandlers = Readonly<Record<string, (element: Element) => void>>;
 
-export async function parseXml(chunks: AsyncIterable<Uint8Array>, takers: Takers): Promise<Element> {
+export async function parseXml(chunks: AsyncIterable<Uint8Array>, takers: ElementHandlers): Promise<Element> {
   const root: Element = { name: "", attributes: {}, children: [], text: "" };
   const takerOf = new Map(Object.entries(takers));
   const open: Element[] = [];

@@ -13,18 +13,18 @@ export interface ReadRequest extends PartWanted {
   readonly raw?: boolean;
 }
 
-export interface Writing {
+export interface DocumentSource {
   readonly markdown: string;
   /** The content of each picture, by its path in the text. */
   readonly pictures: ReadonlyMap<string, Uint8Array>;
 }
 
 /** A writing that has been parsed. */
-export interface Manuscript extends Pick<Writing, "pictures"> {
+export interface ParsedDocument extends Pick<DocumentSource, "pictures"> {
   readonly blocks: readonly Block[];
 }
 
-export interface Made {
+export interface MadeFile {
   readonly content: Uint8Array;
   /** What the agent should know of the result. */
   readonly notes?: readonly string[];
@@ -35,17 +35,17 @@ export interface Jobs {
   /** The image itself comes on standard input. */
   scale(image: { readonly size: number }): Promise<Uint8Array>;
   page(page: Page): Promise<string>;
-  workbook(sheets: readonly Sheet[]): Promise<Made>;
-  word(writing: Writing): Promise<Made>;
-  slides(writing: Writing): Promise<Made>;
-  chart(chart: Chart): Promise<Made>;
+  workbook(sheets: readonly Sheet[]): Promise<MadeFile>;
+  word(writing: DocumentSource): Promise<MadeFile>;
+  slides(writing: DocumentSource): Promise<MadeFile>;
+  chart(chart: Chart): Promise<MadeFile>;
 }
 
 export type JobName = keyof Jobs;
 export type InputOf<Name extends JobName> = Parameters<Jobs[Name]>[0];
 export type OutputOf<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;
 
-export interface Order<Name extends JobName = JobName> {
+export interface JobRequest<Name extends JobName = JobName> {
   readonly job: Name;
   readonly input: InputOf<Name>;
 }

@@ -10,7 +10,7 @@ import { isWithin } from "../../../core/files/paths.ts";
 import { isolationArgv } from "../../shell/bubblewrap.ts";
 import { findBubblewrap, whyNotRun } from "../../shell/probe.ts";
 
-export interface Host {
+export interface WorkerHost {
   /** The PATH on which `bwrap` is looked for. */
   readonly path: string;
   /** Foyer's home, which the worker is not to see. */
@@ -27,11 +27,11 @@ const MAIN = "runtime/capabilities/documents/worker/main";
 const IS_BUILT = !import.meta.url.endsWith(".ts");
 const { resolve } = createRequire(import.meta.url);
 
-export class Launcher {
+export class WorkerLauncher {
   /** The bubblewrap that has been seen to work. One that has not is tried again for each job. */
   private bwrap: string | undefined;
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: WorkerHost) {}
 
   /** The process leads a group, and ending that ends its sandbox too. */
   async launch(
@@ -65,7 +65,7 @@ export class Launcher {
 }
 
 /** Undefined when this Node runs in the sandbox. */
-export async function whyUnsandboxed({ path, home }: Host): Promise<string | undefined> {
+export async function whyUnsandboxed({ path, home }: WorkerHost): Promise<string | undefined> {
   const bwrap = findBubblewrap(path);
   if (!bwrap) return "bubblewrap is not installed";
   return whyNotRun({ argv: [...sandboxedNode(bwrap, home), "--version"] });

@@ -2,7 +2,7 @@
 import { readSync } from "node:fs";
 import { Worker } from "node:worker_threads";
 import { messageOf } from "../../../core/errors.ts";
-import type { Answer, Jobs, Manuscript, Order, Writing } from "./jobs.ts";
+import type { Answer, DocumentSource, JobRequest, Jobs, ParsedDocument } from "./jobs.ts";
 
 const JOBS: Jobs = {
   read: async (request) => (await import("../read/file.ts")).readPart(request),
@@ -24,7 +24,7 @@ function received(size: number): Buffer {
   return bytes;
 }
 
-async function parsed({ markdown, pictures }: Writing): Promise<Manuscript> {
+async function parsed({ markdown, pictures }: DocumentSource): Promise<ParsedDocument> {
   return { blocks: (await import("../make/markdown.ts")).blocksOf(markdown), pictures };
 }
 
@@ -41,7 +41,7 @@ const GUARD = `
 const workerData = { maxBytes: Number(process.argv[2]) * 2 ** 20, parent: process.ppid };
 new Worker(GUARD, { eval: true, execArgv: [], workerData }).unref();
 
-process.on("message", async ({ job, input }: Order) => {
+process.on("message", async ({ job, input }: JobRequest) => {
   const answer: Answer = await JOBS[job](input as never).then(
     (output) => ({ output }),
     (error: unknown) => ({ problem: messageOf(error) }),

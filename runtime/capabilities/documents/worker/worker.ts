@@ -14,8 +14,8 @@ import { grouped } from "../../../core/text.ts";
 import { signalGroup } from "../../shell/process.ts";
 import { DAMAGED } from "../read/causes.ts";
 import type { Part } from "../read/part.ts";
-import type { Answer, InputOf, JobName, Order, OutputOf, ReadRequest } from "./jobs.ts";
-import { type Host, Launcher } from "./launch.ts";
+import type { Answer, InputOf, JobName, JobRequest, OutputOf, ReadRequest } from "./jobs.ts";
+import { type WorkerHost, WorkerLauncher } from "./launch.ts";
 
 const AT_ONCE = 2;
 const IMAGES_AHEAD = 2;
@@ -46,14 +46,14 @@ export class DocumentWorker {
   private readonly openImages = new Map<string, number>();
   /** The process that has just scaled an image. */
   private spare: ChildProcess | undefined;
-  private readonly launcher: Launcher;
+  private readonly launcher: WorkerLauncher;
 
   constructor(
     private readonly clock: Clock,
-    host: Host,
+    host: WorkerHost,
     private readonly limits = LIMITS,
   ) {
-    this.launcher = new Launcher(host);
+    this.launcher = new WorkerLauncher(host);
   }
 
   /** Rejects with a `Refusal` that names the cause, in words that follow "cannot be read:". */
@@ -119,7 +119,7 @@ export class DocumentWorker {
 
   /** The process is ended unless the job succeeds. */
   private async ask<Name extends JobName>(
-    order: Order<Name>,
+    order: JobRequest<Name>,
     start: () => Promise<ChildProcess>,
     signal: AbortSignal,
   ): Promise<{ child: ChildProcess; output: OutputOf<Name> }> {

@@ -1,15 +1,15 @@
 import { unlessAborted } from "../../../core/async.ts";
 import { MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
+import type { IntegrationDeps } from "../deps.ts";
 import type { ListedTool } from "../listing.ts";
 import type { Refresher } from "../oauth/refresher.ts";
-import type { Parts } from "../parts.ts";
 import type { Connection } from "../settings.ts";
 import { serverFetch } from "./http.ts";
-import type { Session } from "./session.ts";
-import { SessionLost, Watch } from "./watch.ts";
+import { SessionLifetime, SessionLost } from "./lifetime.ts";
+import type { McpSession } from "./session.ts";
 
-export interface LeaseParts extends Parts {
+export interface LeaseDeps extends IntegrationDeps {
   readonly refresher: Refresher;
   /** The host's PATH, on which programs are looked for. */
   readonly path: string;
@@ -24,9 +24,9 @@ export class Lease {
   /** Resolves once it has ended, and its program with it. */
   readonly ended: Promise<void>;
 
-  private readonly watch = new Watch();
-  private readonly opening: Promise<Session>;
-  private session: Session | undefined;
+  private readonly watch = new SessionLifetime();
+  private readonly opening: Promise<McpSession>;
+  private session: McpSession | undefined;
   private users = 0;
   private isRetired = false;
   private isListStale = true;
@@ -36,7 +36,7 @@ export class Lease {
   constructor(
     readonly connection: Connection,
     readonly stamp: string,
-    private readonly parts: LeaseParts,
+    private readonly deps: LeaseDeps,
   ) {
     this.ended = new Promise((resolve) =>
       this.watch.signal.addEventListener("abort", () => resolve(this.release())),
@@ -49,7 +49,7 @@ export class Lease {
     return !this.isRetired && !this.watch.signal.aborted;
   }
 
-  async use<T>(work: (session: Session) => Promise<T>, signal: AbortSignal): Promise<T> {
+  async use<T>(work: (session: McpSession) => Promise<T>, signal: AbortSignal): Promise<T> {
     this.users++;
     this.cancelIdle();
     this.watch.reset();
@@ -67,9 +67,9 @@ export class Lease {
   }
 
   /** Asks for the tool list, and stores it. */
-  async relist(session: Session, signal: AbortSignal): Promise<ListedTool[]> {
+  async relist(session: McpSession, signal: AbortSignal): Promise<ListedTool[]> {
     this.isListStale = false;
-    const { store, accounts } = this.parts;
+    const { store, accounts } = this.deps;
     const listing = await session.listTools(signal);
     await store.write(() => {
       if (accounts.stampOf(this.connection) === this.stamp) accounts.keepListing(this.connection, listing);
@@ -78,7 +78,7 @@ export class Lease {
   }
 
   /** Follows a change that the server has announced. If that fails, the next call starts it anew, and so finds out why. */
-  async catchUp(session: Session, signal: AbortSignal): Promise<void> {
+  async catchUp(session: McpSession, signal: AbortSignal): Promise<void> {
     if (this.isListStale) await this.relist(session, signal).catch(() => this.retire());
   }
 
@@ -92,16 +92,16 @@ export class Lease {
     this.watch.end(new Refusal("It was stopped."));
   }
 
-  private async open(): Promise<Session> {
-    const { clock, refresher, lineTo } = this.parts;
+  private async open(): Promise<McpSession> {
+    const { clock, refresher, lineTo } = this.deps;
     const { connection, watch } = this;
     const { reach, timeoutSeconds } = connection.server;
     const cancelLimit = clock.after(timeoutSeconds * SECOND_MS, () =>
       watch.end(new Refusal(`It did not start within ${timeoutSeconds} seconds.`)),
     );
     try {
-      const { Session } = await import("./session.ts");
-      const session = new Session({ ...this.parts, watch, onListChanged: () => this.listChanged() });
+      const { McpSession } = await import("./session.ts");
+      const session = new McpSession({ ...this.deps, watch, onListChanged: () => this.listChanged() });
       this.session = session;
       if (reach.kind === "program") {
         await session.start(reach);
@@ -120,14 +120,14 @@ export class Lease {
     if (this.isListStale || !this.isUsable) return;
     this.isListStale = true;
     this.cancelRelist();
-    this.cancelRelist = this.parts.clock.after(RELIST_GAP_MS, () => {
+    this.cancelRelist = this.deps.clock.after(RELIST_GAP_MS, () => {
       if (this.session) void this.catchUp(this.session, this.watch.signal);
     });
   }
 
   private rest(): void {
     const idleMs = this.connection.server.idleMinutes * MINUTE_MS;
-    if (this.isUsable) this.cancelIdle = this.parts.clock.after(idleMs, () => this.end());
+    if (this.isUsable) this.cancelIdle = this.deps.clock.after(idleMs, () => this.end());
     else this.end();
   }
 

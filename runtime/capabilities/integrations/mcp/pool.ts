@@ -1,18 +1,18 @@
 import { type Connection, keyOf } from "../settings.ts";
-import { Lease, type LeaseParts } from "./lease.ts";
-import type { Session } from "./session.ts";
-import { SessionLost } from "./watch.ts";
+import { Lease, type LeaseDeps } from "./lease.ts";
+import { SessionLost } from "./lifetime.ts";
+import type { McpSession } from "./session.ts";
 
 /** The servers that are running. One is started by the first call that needs it, also after a crash. */
 export class Pool {
   private readonly leases = new Set<Lease>();
 
-  constructor(private readonly parts: LeaseParts) {}
+  constructor(private readonly deps: LeaseDeps) {}
 
   async use<T>(
     connection: Connection,
     signal: AbortSignal,
-    work: (session: Session, lease: Lease) => Promise<T>,
+    work: (session: McpSession, lease: Lease) => Promise<T>,
   ): Promise<T> {
     const attempt = (): Promise<T> => {
       const lease = this.leaseFor(connection);
@@ -44,13 +44,13 @@ export class Pool {
 
   /** A session belongs to the account that opened it, so another account gets another. */
   private leaseFor(connection: Connection): Lease {
-    this.parts.life.throwIfAborted();
-    const stamp = this.parts.accounts.stampOf(connection);
+    this.deps.life.throwIfAborted();
+    const stamp = this.deps.accounts.stampOf(connection);
     const running = this.find(connection);
     if (running?.stamp === stamp) return running;
     running?.retire();
 
-    const lease = new Lease(connection, stamp, this.parts);
+    const lease = new Lease(connection, stamp, this.deps);
     this.leases.add(lease);
     void lease.ended.then(() => this.leases.delete(lease));
     return lease;

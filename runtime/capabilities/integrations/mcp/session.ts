@@ -19,11 +19,11 @@ import { messageOf, Refusal } from "../../../core/errors.ts";
 import { type Listing, listingOf } from "../listing.ts";
 import type { Fetch } from "../network.ts";
 import type { Endpoint, Program } from "../settings.ts";
+import { type SessionLifetime, SessionLost } from "./lifetime.ts";
 import { ProgramTransport } from "./stdio.ts";
-import { SessionLost, type Watch } from "./watch.ts";
 
-export interface SessionParts {
-  readonly watch: Watch;
+export interface SessionDeps {
+  readonly watch: SessionLifetime;
   readonly clock: Clock;
   readonly path: string;
   readonly version: string;
@@ -42,19 +42,19 @@ const CAPABILITIES = {
 const OTHER_PROTOCOL = /(MCP error |"code"\s*:\s*)-(32022|32601)\b|protocol version is not supported/;
 const anyObject = z.looseObject({});
 
-export class Session {
+export class McpSession {
   private readonly client: Client;
   private transport: Transport | undefined;
   /** A request was given up, so the server may be hanging. */
   private isSuspect = false;
 
-  constructor(private readonly parts: SessionParts) {
-    this.client = new Client({ name: "Foyer", version: parts.version }, { capabilities: CAPABILITIES });
-    this.client.setNotificationHandler(ToolListChangedNotificationSchema, parts.onListChanged);
+  constructor(private readonly deps: SessionDeps) {
+    this.client = new Client({ name: "Foyer", version: deps.version }, { capabilities: CAPABILITIES });
+    this.client.setNotificationHandler(ToolListChangedNotificationSchema, deps.onListChanged);
   }
 
   start(program: Program): Promise<void> {
-    const { path, clock, watch } = this.parts;
+    const { path, clock, watch } = this.deps;
     return this.connect(new ProgramTransport(program, path, clock, watch));
   }
 
@@ -78,7 +78,7 @@ export class Session {
   /** Throws `SessionLost` if the server has not got over a request that was given up. */
   async check(signal: AbortSignal): Promise<void> {
     if (!this.isSuspect) return;
-    const deadline = new Deadline(this.parts.clock, PING_PATIENCE_MS, signal);
+    const deadline = new Deadline(this.deps.clock, PING_PATIENCE_MS, signal);
     try {
       await this.request("ping", {}, deadline.signal);
     } catch (error) {
@@ -154,12 +154,12 @@ export class Session {
     );
     // Its stream is the session, so one that it reopened by itself would not be initialised.
     this.client.onerror = (error) => {
-      if (error instanceof SseError) this.parts.watch.end(new Refusal("Its connection broke off."));
+      if (error instanceof SseError) this.deps.watch.end(new Refusal("Its connection broke off."));
     };
   }
 
   private async connect(transport: Transport): Promise<void> {
-    this.parts.watch.signal.throwIfAborted();
+    this.deps.watch.signal.throwIfAborted();
     this.transport = transport;
     await this.whileAlive(this.client.connect(transport, NO_LIMIT)).catch((error: unknown) => {
       // Version 2026-07-28 has no `initialize`. Over HTTP, the SDK gives the refusal only as text.
@@ -172,7 +172,7 @@ export class Session {
 
   /** Fails with the reason for which the session ended, where the SDK would only say that it did. */
   private async whileAlive<T>(work: Promise<T>): Promise<T> {
-    const { signal } = this.parts.watch;
+    const { signal } = this.deps.watch;
     const done = await unlessAborted(
       work.then((result) => ({ result })),
       signal,

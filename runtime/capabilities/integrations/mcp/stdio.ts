@@ -8,7 +8,7 @@ import { type Clock, SECOND_MS } from "../../../core/clock.ts";
 import { codeOf, Refusal } from "../../../core/errors.ts";
 import { hostEnvironment, signalGroup } from "../../shell/process.ts";
 import type { Program } from "../settings.ts";
-import type { Watch } from "./watch.ts";
+import type { SessionLifetime } from "./lifetime.ts";
 
 const GRACE_MS = SECOND_MS / 2;
 const LAST_WORDS_LENGTH = 600;
@@ -30,7 +30,7 @@ export class ProgramTransport implements Transport {
     private readonly program: Program,
     private readonly path: string,
     private readonly clock: Clock,
-    private readonly watch: Watch,
+    private readonly watch: SessionLifetime,
   ) {}
 
   async start(): Promise<void> {

@@ -16,14 +16,14 @@ const MAX_DOCUMENT_BYTES = 1024 * 1024;
 /** Some servers offer so many scopes that a link with all of them fits in no chat message. */
 const MAX_OFFERED_SCOPES_LENGTH = 1000;
 
-export interface Line {
+export interface EndpointClient {
   readonly endpoint: Endpoint;
   readonly fetch: Fetch;
   readonly clock: Clock;
   readonly signal: AbortSignal;
 }
 
-export interface Wish {
+export interface SignInRequest {
   readonly state: string;
   readonly redirectUri: string;
   /** What the server said when it turned a request away. Without it, the server is asked. */
@@ -34,10 +34,12 @@ export interface Wish {
   readonly ownDocument: string | undefined;
 }
 
-export function start(line: Line, wish: Wish): Promise<Attempt> {
+export function start(line: EndpointClient, wish: SignInRequest): Promise<Attempt> {
   const { url: serverUrl, oauth } = line.endpoint;
   return bounded(line, async (fetchFn) => {
-    const refusal = wish.refusal?.hasChallenge ? wish.refusal : await knock(line.endpoint, fetchFn);
+    const refusal = wish.refusal?.hasChallenge
+      ? wish.refusal
+      : await requestChallenge(line.endpoint, fetchFn);
     const resourceMetadataUrl = refusal.metadataUrl ? new URL(refusal.metadataUrl, serverUrl) : undefined;
     const found = await sdk.discoverOAuthServerInfo(serverUrl, { resourceMetadataUrl, fetchFn });
     const { authorizationServerUrl: url, authorizationServerMetadata: metadata } = found;
@@ -72,7 +74,7 @@ export function start(line: Line, wish: Wish): Promise<Attempt> {
   });
 }
 
-export async function exchange(line: Line, attempt: Attempt, answer: Answer): Promise<Credentials> {
+export async function exchange(line: EndpointClient, attempt: Attempt, answer: Answer): Promise<Credentials> {
   const { link: _link, verifier, redirectUri, ...authority } = attempt;
   const { metadata } = authority;
   const namesItself =
@@ -95,7 +97,7 @@ export async function exchange(line: Line, attempt: Attempt, answer: Answer): Pr
 }
 
 /** Throws `Unauthorised` when the service will not renew it, and anything else when it may do so later. */
-export function refresh(line: Line, credentials: Credentials): Promise<Credentials> {
+export function refresh(line: EndpointClient, credentials: Credentials): Promise<Credentials> {
   const { refreshToken, url } = credentials;
   if (!refreshToken) throw new Unauthorised();
   return bounded(line, async (fetch) => {
@@ -115,7 +117,7 @@ export function refresh(line: Line, credentials: Credentials): Promise<Credentia
 }
 
 /** A request without a token, for the challenge that says where the server's description is. */
-async function knock({ url, transport }: Endpoint, fetch: Fetch): Promise<Unauthorised> {
+async function requestChallenge({ url, transport }: Endpoint, fetch: Fetch): Promise<Unauthorised> {
   const params = {
     protocolVersion: LATEST_PROTOCOL_VERSION,
     capabilities: {},
@@ -129,7 +131,7 @@ async function knock({ url, transport }: Endpoint, fetch: Fetch): Promise<Unauth
 }
 
 function scopesFor(
-  { refusal, held }: Wish & { refusal: Unauthorised },
+  { refusal, held }: SignInRequest & { refusal: Unauthorised },
   configured: readonly string[] | undefined,
   offered: readonly string[],
   known: readonly string[],
@@ -145,7 +147,7 @@ function scopesFor(
 async function clientFor(
   { url, metadata, scopes }: Pick<Authority, "url" | "metadata" | "scopes">,
   { oauth }: Endpoint,
-  { redirectUri, ownDocument }: Wish,
+  { redirectUri, ownDocument }: SignInRequest,
   fetchFn: Fetch,
 ): Promise<OAuthClient> {
   if (oauth?.clientId) return { client_id: oauth.clientId, client_secret: oauth.clientSecret };
@@ -171,7 +173,7 @@ async function clientFor(
 }
 
 /** One's own app may have been given a new secret since the sign-in. */
-function requestOf({ metadata, client, resource }: Authority, { endpoint: { oauth } }: Line) {
+function requestOf({ metadata, client, resource }: Authority, { endpoint: { oauth } }: EndpointClient) {
   const isOwn = client.client_id === oauth?.clientId;
   return {
     metadata,
@@ -193,7 +195,7 @@ function checkScheme({ protocol, host }: URL, { url }: Endpoint): void {
 }
 
 async function bounded<T>(
-  { endpoint, fetch, clock, signal }: Line,
+  { endpoint, fetch, clock, signal }: EndpointClient,
   work: (fetch: Fetch) => Promise<T>,
 ): Promise<T> {
   const deadline = new Deadline(clock, PATIENCE_MS, signal);

@@ -1,7 +1,7 @@
 import { Refusal } from "../../../core/errors.ts";
 import type { SignedIn } from "../accounts.ts";
+import type { IntegrationDeps } from "../deps.ts";
 import { reasonOf } from "../network.ts";
-import type { Parts } from "../parts.ts";
 import type { Connection, Endpoint } from "../settings.ts";
 import { Unauthorised } from "./types.ts";
 
@@ -9,15 +9,15 @@ import { Unauthorised } from "./types.ts";
 export class Refresher {
   private readonly underWay = new Map<number, Promise<string>>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: IntegrationDeps) {}
 
   /** The token to send now, if anyone has signed in. `refused` is one that the server has just turned away. */
   async tokenFor(connection: Connection, endpoint: Endpoint, refused?: string): Promise<string | undefined> {
-    const signedIn = this.parts.accounts.signedIn(connection);
+    const signedIn = this.deps.accounts.signedIn(connection);
     if (!signedIn) return undefined;
     const { accessToken, refreshToken, renewAt = Infinity } = signedIn.credentials;
     if (accessToken === refused) return this.shared(connection, signedIn, endpoint);
-    if (!refreshToken || this.parts.clock.now() < renewAt) return accessToken;
+    if (!refreshToken || this.deps.clock.now() < renewAt) return accessToken;
 
     // While the sign-in service is down, the old token may well have a minute left.
     return this.shared(connection, signedIn, endpoint).catch((error: unknown) =>
@@ -45,7 +45,7 @@ export class Refresher {
     { id, credentials }: SignedIn,
     endpoint: Endpoint,
   ): Promise<string> {
-    const { store, accounts, life, lineTo } = this.parts;
+    const { store, accounts, life, lineTo } = this.deps;
     const { refresh } = await import("./protocol.ts");
     try {
       const renewed = await refresh(await lineTo(endpoint), credentials);

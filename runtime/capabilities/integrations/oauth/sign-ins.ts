@@ -1,8 +1,8 @@
 import { DAY_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { addressOf, digest } from "../accounts.ts";
+import type { IntegrationDeps } from "../deps.ts";
 import { reasonOf } from "../network.ts";
-import type { Parts } from "../parts.ts";
 import { say } from "../phrases.ts";
 import { type Connection, keyOf, type ServerSettings, signInEndpoint } from "../settings.ts";
 import type { Vault } from "../vault.ts";
@@ -42,7 +42,7 @@ export class SignIns {
   private readonly preparing = new Map<string, Promise<SignIn>>();
 
   constructor(
-    private readonly parts: Parts,
+    private readonly deps: IntegrationDeps,
     private readonly vault: Vault,
     private readonly settings: () => SignInSettings,
   ) {}
@@ -67,7 +67,7 @@ export class SignIns {
 
   /** Sees to it that there is a link for the coming day. However many calls ask for it, it is one. */
   async prepare(connection: Connection, refusal: Unauthorised | undefined): Promise<void> {
-    const { store, clock } = this.parts;
+    const { store, clock } = this.deps;
     const open = this.openFor(connection);
     if (open && (refusal?.lacking ?? []).every((scope) => open.attempt.scopes.includes(scope))) {
       const sql = "UPDATE sign_ins SET expires_at = ? WHERE id = ?";
@@ -87,7 +87,7 @@ export class SignIns {
     connection: Connection,
     { redirectUri = this.usualReturn, refusal }: { redirectUri?: string; refusal?: Unauthorised } = {},
   ): Promise<SignIn> {
-    const { store, accounts, clock, lineTo } = this.parts;
+    const { store, accounts, clock, lineTo } = this.deps;
     const { server, personId } = connection;
     const endpoint = signInEndpoint(server);
     if (!endpoint) throw new Refusal(say`${server.name} has no sign-in. Its credentials are in foyer.yaml.`);
@@ -136,13 +136,13 @@ export class SignIns {
       throw new Refusal(
         say`That address belongs to no open sign-in of yours: it was used, or is over a day old. Start again.`,
       );
-    this.parts.store.run("UPDATE sign_ins SET answer = ? WHERE id = ?", this.vault.seal(answer), signIn.id);
+    this.deps.store.run("UPDATE sign_ins SET answer = ? WHERE id = ?", this.vault.seal(answer), signIn.id);
     return { ...signIn, answer };
   }
 
   /** Trades the code for tokens, which take the place of the connection's earlier ones. */
   async finish({ id, connection, attempt, answer }: SignIn): Promise<void> {
-    const { store, accounts, life, lineTo } = this.parts;
+    const { store, accounts, life, lineTo } = this.deps;
     const endpoint = signInEndpoint(connection.server);
     try {
       if (!endpoint || !answer) throw new Refusal("It takes no sign-in any more.");
@@ -162,15 +162,15 @@ export class SignIns {
   }
 
   remove({ server, personId }: Connection): void {
-    this.parts.store.run(`DELETE FROM sign_ins WHERE ${THEIRS}`, server.name, personId);
+    this.deps.store.run(`DELETE FROM sign_ins WHERE ${THEIRS}`, server.name, personId);
   }
 
   /** Leaves out those of a server that is gone, or is no longer the same. */
   private select(condition: string, ...parameters: (string | number | null)[]): SignIn[] {
-    const rows = this.parts.store.all<Row>(
+    const rows = this.deps.store.all<Row>(
       `SELECT id, server, person_id AS personId, address, attempt, answer, created_at AS createdAt
        FROM sign_ins WHERE expires_at > ? AND ${condition} ORDER BY id`,
-      this.parts.clock.now(),
+      this.deps.clock.now(),
       ...parameters,
     );
     return rows.flatMap(({ id, personId, createdAt, ...row }) => {

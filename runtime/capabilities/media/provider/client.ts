@@ -3,11 +3,11 @@ import { errorText, quotable } from "../../../core/agents/models/failure.ts";
 import { Deadline } from "../../../core/async.ts";
 import { MINUTE_MS } from "../../../core/clock.ts";
 import { codeOf, Refusal } from "../../../core/errors.ts";
-import type { Words } from "../../../core/language/phrase.ts";
+import type { LocalizedText } from "../../../core/language/phrase.ts";
 import type { CapabilityDeps } from "../../capability.ts";
-import { exchange, jsonOf, type Route, readBody } from "../../web/exchange.ts";
+import { exchange, jsonOf, type NetworkRoute, readBody } from "../../web/exchange.ts";
 import { addressesOf, routeTo } from "../../web/route.ts";
-import { type Nature, ProviderFailure } from "../failure.ts";
+import { type FailureTraits, ProviderFailure } from "../failure.ts";
 import { say } from "../phrases.ts";
 import type { Provider } from "../settings.ts";
 
@@ -27,7 +27,7 @@ type Answer = Parameters<typeof readBody>[0];
 export class Client<Settings extends Provider = Provider> {
   constructor(
     readonly provider: Settings,
-    private readonly parts: CapabilityDeps,
+    private readonly deps: CapabilityDeps,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -38,7 +38,7 @@ export class Client<Settings extends Provider = Provider> {
         ? { body, headers: this.keyHeader }
         : { body: JSON.stringify(body), headers: { ...this.keyHeader, "content-type": "application/json" } };
     return this.attempt(async (signal) => {
-      const fetcher = await this.parts.openFetch(this.provider.proxy);
+      const fetcher = await this.deps.openFetch(this.provider.proxy);
       const url = this.provider.baseUrl + path;
       const response = await fetcher(url, { ...request, method: "POST", redirect: "manual", signal });
       return this.bodyOf(response as Answer, MAX_ANSWER_BYTES);
@@ -89,10 +89,10 @@ export class Client<Settings extends Provider = Provider> {
 
   /** Redacted before it is cut, since half a key would no longer be known for one. */
   quoted(said: string): string {
-    return quotable(this.parts.redact(said));
+    return quotable(this.deps.redact(said));
   }
 
-  failure(what: Words, nature?: Nature): ProviderFailure {
+  failure(what: LocalizedText, nature?: FailureTraits): ProviderFailure {
     return new ProviderFailure(this.provider, what, nature);
   }
 
@@ -101,11 +101,11 @@ export class Client<Settings extends Provider = Provider> {
   }
 
   /** Any other origin is held to the rule of `web_fetch`, so a provider cannot point Foyer at the local network. */
-  private async routeTo(url: URL): Promise<Route> {
+  private async routeTo(url: URL): Promise<NetworkRoute> {
     const { proxy } = this.provider;
     if (this.isOwn(url)) return proxy ? { kind: "proxy", url: proxy } : { kind: "direct" };
 
-    const { web } = this.parts.settings();
+    const { web } = this.deps.settings();
     const addresses = await addressesOf(url.hostname);
     if (addresses.length === 0)
       throw this.failure(say`cannot be reached (${url.hostname})`, { isPassing: true });
@@ -113,7 +113,7 @@ export class Client<Settings extends Provider = Provider> {
   }
 
   private async attempt(work: (signal: AbortSignal) => Promise<Buffer>): Promise<Buffer> {
-    const deadline = new Deadline(this.parts.clock, TIMEOUT_MINUTES * MINUTE_MS, this.signal);
+    const deadline = new Deadline(this.deps.clock, TIMEOUT_MINUTES * MINUTE_MS, this.signal);
     try {
       return await work(deadline.signal);
     } catch (error) {
@@ -141,7 +141,7 @@ export class Client<Settings extends Provider = Provider> {
     const said = z.object({ error: errorText }).safeParse(jsonOf(body)).data?.error ?? `HTTP ${status}`;
     // These two come from a server in between, which cannot know what became of the request.
     const wasRefused = status !== 502 && status !== 504;
-    const fail = (what: Words, isPassing = false): ProviderFailure =>
+    const fail = (what: LocalizedText, isPassing = false): ProviderFailure =>
       this.failure(what, { wasRefused, isPassing });
 
     if (status === 402 || body.includes("insufficient_quota"))
@@ -155,6 +155,6 @@ export class Client<Settings extends Provider = Provider> {
   }
 }
 
-function check(keys: string): Words {
+function check(keys: string): LocalizedText {
   return say`an owner should check its ${keys} in foyer.yaml`;
 }

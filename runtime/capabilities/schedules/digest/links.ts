@@ -1,6 +1,6 @@
 import { Lines } from "../../recall/lines.ts";
 import { linksTo } from "../../recall/wording.ts";
-import type { ScheduleParts } from "../parts.ts";
+import type { ScheduleDeps } from "../deps.ts";
 
 const MARKS = / ?\[(m\d+(?:[,;] ?m\d+)*)\]/g;
 
@@ -11,15 +11,15 @@ const MARKS = / ?\[(m\d+(?:[,;] ?m\d+)*)\]/g;
 export async function withLinks(
   digest: string,
   chatIds: readonly number[],
-  parts: ScheduleParts,
+  deps: ScheduleDeps,
 ): Promise<string> {
   const idsIn = (marks = ""): number[] => marks.match(/\d+/g)?.map(Number) ?? [];
-  const kept = new Lines(parts.records.store);
+  const kept = new Lines(deps.repos.store);
   const cited = [...new Set([...digest.matchAll(MARKS)].flatMap((match) => idsIn(match[1])))]
     .flatMap((id) => kept.find(id) ?? [])
     .filter(({ chatId }) => chatIds.includes(chatId));
 
-  const links = new Map([...(await linksTo(cited, parts))].map(([{ id }, link]) => [id, link]));
+  const links = new Map([...(await linksTo(cited, deps))].map(([{ id }, link]) => [id, link]));
   return digest.replace(MARKS, (_, marks: string) =>
     idsIn(marks)
       .map((id) => (links.has(id) ? ` [↗](${links.get(id)})` : ""))

@@ -8,7 +8,7 @@ import { choiceAt } from "../../../core/turns/model-choice.ts";
 import { type Line, Lines } from "../../recall/lines.ts";
 import { contentOf, indented } from "../../recall/wording.ts";
 import type { DigestJob } from "../definition.ts";
-import type { ScheduleParts } from "../parts.ts";
+import type { ScheduleDeps } from "../deps.ts";
 import { say } from "../phrases.ts";
 import type { Progress, Run } from "../runs.ts";
 import type { Schedule } from "../schedules.ts";
@@ -37,12 +37,12 @@ export function nextStage(
   run: Run,
   schedule: Schedule,
   job: DigestJob,
-  parts: ScheduleParts,
+  deps: ScheduleDeps,
 ): Stage | undefined {
   const after = schedule.toldThrough;
   const start = run.progress ?? {
     after,
-    through: newestId(parts.records.store),
+    through: newestId(deps.repos.store),
     read: after,
     offset: 0,
     isLast: false,
@@ -50,35 +50,35 @@ export function nextStage(
   const head = [TASK, job.text && `Its readers care most about this: ${job.text}`];
   const recap = run.input ? `${GOING_ON}\n<digest>\n${run.input}\n</digest>` : "";
 
-  const room = roomFor(schedule, parts) - tokensOf(head.join() + recap);
+  const room = roomFor(schedule, deps) - tokensOf(head.join() + recap);
   // The rest is for the estimate's error, and for a digest that grows.
-  const { texts, progress } = read(start, job, Math.min(Math.floor(room * 0.7), MAX_STAGE_TOKENS), parts);
+  const { texts, progress } = read(start, job, Math.min(Math.floor(room * 0.7), MAX_STAGE_TOKENS), deps);
   if (texts.size === 0) return undefined;
 
   const chats = [...texts].map(([chatId, lines]) => {
-    const { title, platform } = parts.records.chats.get(chatId);
+    const { title, platform } = deps.repos.chats.get(chatId);
     return `<chat name=${JSON.stringify(title)} on=${JSON.stringify(platform)}>\n${lines.join("\n")}\n</chat>`;
   });
   return { prompt: [...head, recap, ...chats].filter(Boolean).join("\n"), progress };
 }
 
 /** Those that a stage's turn could meet. Have `discovery` describe them before asking for a stage. */
-export function stageModels(schedule: Schedule, { records, settings }: ScheduleParts): ModelSettings[] {
-  const { models, model } = choiceAt({ chatId: schedule.chatId, thread: "" }, records, settings(), schedule);
+export function stageModels(schedule: Schedule, { repos, settings }: ScheduleDeps): ModelSettings[] {
+  const { models, model } = choiceAt({ chatId: schedule.chatId, thread: "" }, repos, settings(), schedule);
   return models.filter(({ id }) => id === model?.id || id === model?.fallback);
 }
 
 /** By the smallest window, since a fallback model would have to cut. */
-function roomFor(schedule: Schedule, parts: ScheduleParts): number {
+function roomFor(schedule: Schedule, deps: ScheduleDeps): number {
   const {
-    records,
+    repos,
     workspaces,
     agents: { discovery },
-  } = parts;
-  const windows = stageModels(schedule, parts)
+  } = deps;
+  const windows = stageModels(schedule, deps)
     .map((model) => discovery.known(model))
     .map(({ contextTokens, maxOutputTokens }) => contextTokens - maxOutputTokens);
-  return Math.min(...windows) - tokensOf(instructionsFor(records.chats.get(schedule.chatId), workspaces, []));
+  return Math.min(...windows) - tokensOf(instructionsFor(repos.chats.get(schedule.chatId), workspaces, []));
 }
 
 /** The lines by chat. A message that is too long for a whole stage is read over several. */
@@ -86,22 +86,22 @@ function read(
   start: Progress,
   job: DigestJob,
   room: number,
-  parts: ScheduleParts,
+  deps: ScheduleDeps,
 ): { texts: Map<number, string[]>; progress: Progress } {
   const texts = new Map<number, string[]>();
   let left = room;
   let progress = start;
 
-  for (const line of unread(start, job, parts)) {
+  for (const line of unread(start, job, deps)) {
     if (room < MIN_STAGE_TOKENS)
       throw new Refusal(say`The model's window is too small for this digest. Give it a larger model.`);
     const rest = [...contentOf(line)].slice(progress.offset);
-    const isWhole = tokensOf(shown(line, rest.join(""), parts)) < left;
+    const isWhole = tokensOf(shown(line, rest.join(""), deps)) < left;
     if (!isWhole && texts.size > 0) return { texts, progress };
 
     // No character takes more than two tokens by our estimate.
     const taken = isWhole ? rest : rest.slice(0, Math.floor(room / 2));
-    const text = shown(line, taken.join(""), parts);
+    const text = shown(line, taken.join(""), deps);
     texts.set(line.chatId, [...(texts.get(line.chatId) ?? []), text]);
     if (!isWhole) return { texts, progress: { ...progress, offset: progress.offset + taken.length } };
     left -= tokensOf(text) + 1;
@@ -113,7 +113,7 @@ function read(
 function* unread(
   { read, through }: Progress,
   job: DigestJob,
-  { records: { store } }: ScheduleParts,
+  { repos: { store } }: ScheduleDeps,
 ): Generator<Line> {
   const lines = new Lines(store);
   for (let ids = [read]; ids.length > 0; ) {
@@ -122,7 +122,7 @@ function* unread(
   }
 }
 
-function shown(line: Line, content: string, { settings }: ScheduleParts): string {
+function shown(line: Line, content: string, { settings }: ScheduleDeps): string {
   const thread = line.thread && ` [thread ${line.thread}]`;
   return `[m${line.id}] ${localTime(line.sentAt, settings().timezone)}${thread} ${speakerOf(line)}: ${indented(content)}`;
 }

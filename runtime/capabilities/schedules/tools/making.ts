@@ -4,18 +4,18 @@ import { z } from "zod";
 import { isGroup } from "../../../core/chats/chats.ts";
 import { HOUR_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
-import type { Need } from "../../../core/permissions/need.ts";
+import type { PermissionRequest } from "../../../core/permissions/request.ts";
 import type { Plan, Result, Tool, ToolContext } from "../../../core/tools/tool.ts";
 import { postNeed } from "../../posting/index.ts";
 import { runNow } from "../controls.ts";
-import { type Asking, define } from "../define.ts";
+import { define, type ScheduleRequester } from "../define.ts";
 import type { Definition } from "../definition.ts";
 import { targetsOf } from "../definition.ts";
-import { type Draft, draftOf, save } from "../drafts.ts";
+import type { ScheduleDeps } from "../deps.ts";
+import { described, inFull } from "../describe.ts";
+import { draftOf, type ScheduleDraft, save } from "../drafts.ts";
 import { FREQUENT, isTooFrequent } from "../frequency.ts";
-import type { ScheduleParts } from "../parts.ts";
 import { say } from "../phrases.ts";
-import { described, inFull } from "../showing.ts";
 import { MAX_TEXT_LENGTH, specSchema } from "../spec.ts";
 import { findWhen } from "../time/when.ts";
 import { managedBy } from "../visibility.ts";
@@ -42,7 +42,7 @@ const digestInput = specSchema.pick({ chats: true, text: true }).extend({
     .describe("How far back"),
 });
 
-export function scheduleCreate(parts: ScheduleParts): Tool<z.infer<typeof createInput>> {
+export function scheduleCreate(deps: ScheduleDeps): Tool<z.infer<typeof createInput>> {
   return {
     ...WRITES,
     name: "schedule_create",
@@ -54,17 +54,17 @@ export function scheduleCreate(parts: ScheduleParts): Tool<z.infer<typeof create
     topic: "schedules, reminders and digests",
     input: createInput,
     async plan(spec, context) {
-      const asking = askingOf(context, parts);
+      const asking = askingOf(context, deps);
       return planOf(
-        await draftOf(await define(spec, {}, asking, parts), undefined, asking, parts),
+        await draftOf(await define(spec, {}, asking, deps), undefined, asking, deps),
         context,
-        parts,
+        deps,
       );
     },
   };
 }
 
-export function scheduleUpdate(parts: ScheduleParts): Tool<z.infer<typeof updateInput>> {
+export function scheduleUpdate(deps: ScheduleDeps): Tool<z.infer<typeof updateInput>> {
   return {
     ...WRITES,
     name: "schedule_update",
@@ -73,18 +73,18 @@ export function scheduleUpdate(parts: ScheduleParts): Tool<z.infer<typeof update
     keywords: "schedule reminder reschedule postpone 修改定时任务 修改提醒 更改时间 调整 推迟 改期 改到 改成",
     input: updateInput,
     async plan({ id, resume, ...spec }, context) {
-      const asking = askingOf(context, parts);
-      const before = managedBy(id, viewerOf(context, parts), parts);
+      const asking = askingOf(context, deps);
+      const before = managedBy(id, viewerOf(context, deps), deps);
       return planOf(
-        await draftOf(await define(spec, before, asking, parts), before, asking, parts, resume),
+        await draftOf(await define(spec, before, asking, deps), before, asking, deps, resume),
         context,
-        parts,
+        deps,
       );
     },
   };
 }
 
-export function scheduleRemind(parts: ScheduleParts): Tool<z.infer<typeof remindInput>> {
+export function scheduleRemind(deps: ScheduleDeps): Tool<z.infer<typeof remindInput>> {
   return {
     ...WRITES,
     name: "schedule_remind",
@@ -92,23 +92,23 @@ export function scheduleRemind(parts: ScheduleParts): Tool<z.infer<typeof remind
     keywords: "remind alarm timer ping nudge later 提醒我 设置提醒 闹钟 叫我 倒计时 分钟后 小时后",
     input: remindInput,
     async plan({ sentence }, context) {
-      const asking = askingOf(context, parts);
+      const asking = askingOf(context, deps);
       const { value: timing, rest } = await findWhen(
         sentence.replace(FILLER, ""),
-        parts.settings().timezone,
+        deps.settings().timezone,
         asking.at,
       );
       const what = rest.replace(FILLER, "");
       if (!what) throw new Refusal(say`Say what I should remind you of.`);
-      const [account] = isGroup(context.chat) ? parts.records.people.accountsOf(asking.authorId) : [];
-      const text = `⏰ ${what}${account ? ` (${parts.messenger.literal(account.name)})` : ""}`;
-      const definition = await define({ kind: "text", text }, { timing }, asking, parts);
-      return planOf(await draftOf(definition, undefined, asking, parts), context, parts);
+      const [account] = isGroup(context.chat) ? deps.repos.people.accountsOf(asking.authorId) : [];
+      const text = `⏰ ${what}${account ? ` (${deps.messenger.literal(account.name)})` : ""}`;
+      const definition = await define({ kind: "text", text }, { timing }, asking, deps);
+      return planOf(await draftOf(definition, undefined, asking, deps), context, deps);
     },
   };
 }
 
-export function digestNow(parts: ScheduleParts): Tool<z.infer<typeof digestInput>> {
+export function digestNow(deps: ScheduleDeps): Tool<z.infer<typeof digestInput>> {
   return {
     name: "chat_digest",
     description:
@@ -119,26 +119,26 @@ export function digestNow(parts: ScheduleParts): Tool<z.infer<typeof digestInput
     readOnly: false,
     sendsMessage: true,
     async plan({ hours, ...spec }, context) {
-      const asking = askingOf(context, parts);
-      const timing = { at: asking.at, timezone: parts.settings().timezone };
-      const defined = await define({ ...spec, kind: "digest" }, { timing }, asking, parts);
+      const asking = askingOf(context, deps);
+      const timing = { at: asking.at, timezone: deps.settings().timezone };
+      const defined = await define({ ...spec, kind: "digest" }, { timing }, asking, deps);
       const definition = {
         ...defined,
         job: { ...defined.job, since: asking.at - hours * HOUR_MS },
-        isErrand: true,
+        isOneOff: true,
       };
-      const draft = await draftOf(definition, undefined, asking, parts);
+      const draft = await draftOf(definition, undefined, asking, deps);
       const [need, ...also] = draft.needs;
       if (!need) throw new Refusal(say`Name the groups for the digest.`);
       return {
         need,
-        also: [...also, ...postsOfToken(definition, context, parts)],
+        also: [...also, ...postsOfToken(definition, context, deps)],
         basis: JSON.stringify(draft.definition),
         isOneWrite: true,
         async run(_, markStarted) {
-          await parts.records.store.write(() => {
+          await deps.repos.store.write(() => {
             markStarted();
-            runNow(save(draft, deciderOf(context, parts), parts), parts);
+            runNow(save(draft, deciderOf(context, deps), deps), deps);
           });
           return {
             text: "Foyer is writing the digest, and will post it here. Do not write one yourself.",
@@ -151,9 +151,9 @@ export function digestNow(parts: ScheduleParts): Tool<z.infer<typeof digestInput
 }
 
 /** A question that opened a thread was about the chat that it was asked in. */
-function askingOf({ turn, chat }: ToolContext, { records, gate }: ScheduleParts): Asking {
+function askingOf({ turn, chat }: ToolContext, { repos, gate }: ScheduleDeps): ScheduleRequester {
   if (chat.unattended) throw new Refusal("A run cannot make or change schedules.");
-  const { opensThread, createdAt } = records.turns.get(turn.originId);
+  const { opensThread, createdAt } = repos.turns.get(turn.originId);
   const thread = opensThread || turn.tokenId !== null ? "" : turn.thread;
   return {
     authorId: turn.askerId,
@@ -164,53 +164,57 @@ function askingOf({ turn, chat }: ToolContext, { records, gate }: ScheduleParts)
   };
 }
 
-function planOf(draft: Draft, context: ToolContext, parts: ScheduleParts): Plan {
+function planOf(draft: ScheduleDraft, context: ToolContext, deps: ScheduleDeps): Plan {
   const { definition, needs } = draft;
   const { kind } = definition.job;
   const isReminder = kind === "text" && needs.every(({ scope, free }) => scope === "chat.post" && free);
   // A run has its author's rights, which are more than their token's.
   const alwaysAsk = context.turn.actor.kind === "program" && (kind === "prompt" || kind === "monitor");
-  const isOwner = parts.gate.askerOf(context.turn).role === "owner";
-  const frequency = (): Need[] => (!isOwner && isTooFrequent(draft, parts) ? [FREQUENT] : []);
+  const isOwner = deps.gate.askerOf(context.turn).role === "owner";
+  const frequency = (): PermissionRequest[] => (!isOwner && isTooFrequent(draft, deps) ? [FREQUENT] : []);
   const asked = frequency();
   return {
     need: { resource: isReminder ? "reminder" : kind, personal: true, alwaysAsk },
     also: [
       ...needs.filter(({ free, scope }) => !free || scope !== "chat.post"),
-      ...postsOfToken(definition, context, parts),
+      ...postsOfToken(definition, context, deps),
       ...asked,
     ],
-    detail: `${definition.name}\n${inFull(definition, parts, String)}`,
+    detail: `${definition.name}\n${inFull(definition, deps, String)}`,
     basis: JSON.stringify(definition),
     isOneWrite: true,
     run: (_, markStarted) =>
-      parts.records.store.write(() => {
+      deps.repos.store.write(() => {
         // Several that are made at once could each have been the last that fits.
         if (frequency().length > asked.length)
           throw new Refusal(say`Your schedules have changed meanwhile. Please ask again.`);
         markStarted();
-        return confirm(draft, context, parts);
+        return confirm(draft, context, deps);
       }),
   };
 }
 
 /** A token's own audience is no chat of its own, so it may post there only as it may anywhere. */
-function postsOfToken(definition: Definition, { turn }: ToolContext, { records }: ScheduleParts): Need[] {
+function postsOfToken(
+  definition: Definition,
+  { turn }: ToolContext,
+  { repos }: ScheduleDeps,
+): PermissionRequest[] {
   if (turn.actor.kind === "person") return [];
   return targetsOf(definition).map(({ chatId, thread }) =>
-    postNeed({ chat: records.chats.get(chatId), thread }),
+    postNeed({ chat: repos.chats.get(chatId), thread }),
   );
 }
 
 /** Foyer says what it has understood, in its own words and not through a model's. */
-function confirm(draft: Draft, context: ToolContext, parts: ScheduleParts): Result {
-  const told = described(save(draft, deciderOf(context, parts), parts), parts);
+function confirm(draft: ScheduleDraft, context: ToolContext, deps: ScheduleDeps): Result {
+  const told = described(save(draft, deciderOf(context, deps), deps), deps);
   if (context.turn.work.kind === "agent")
-    parts.records.turns.notify(context.turn, { kind: "notice", text: told });
+    deps.repos.turns.notify(context.turn, { kind: "notice", text: told });
   return { text: `Saved. The chat has been shown this, so do not repeat it:\n${told}`, told };
 }
 
-function deciderOf({ turn }: ToolContext, { records }: ScheduleParts): string {
-  const approver = turn.waitId && records.waits.get(turn.waitId).decidedBy;
-  return approver || (records.people.accountsOf(turn.askerId)[0]?.address ?? "");
+function deciderOf({ turn }: ToolContext, { repos }: ScheduleDeps): string {
+  const approver = turn.waitId && repos.waits.get(turn.waitId).decidedBy;
+  return approver || (repos.people.accountsOf(turn.askerId)[0]?.address ?? "");
 }

@@ -1,16 +1,16 @@
 import { z } from "zod";
 import { isGroup } from "../../../core/chats/chats.ts";
 import { Refusal } from "../../../core/errors.ts";
-import { joined, lines, type Words } from "../../../core/language/phrase.ts";
+import { joined, type LocalizedText, lines } from "../../../core/language/phrase.ts";
 import type { Tool } from "../../../core/tools/tool.ts";
 import { pause, remove, resume, runNow } from "../controls.ts";
-import type { Outcomes } from "../outcomes.ts";
-import type { ScheduleParts } from "../parts.ts";
+import type { ScheduleDeps } from "../deps.ts";
+import { described, inFull, inOneLine, runInWords } from "../describe.ts";
+import type { RunOutcomes } from "../outcomes.ts";
 import { say } from "../phrases.ts";
 import { STAY_SILENT } from "../rights.ts";
 import { hasFailed } from "../runs.ts";
 import type { Schedule } from "../schedules.ts";
-import { described, inFull, inOneLine, runInWords } from "../showing.ts";
 import { asShownTo, managedBy, seenBy, type Viewer, visibleTo } from "../visibility.ts";
 import { idInput, viewerOf } from "./viewer.ts";
 
@@ -22,24 +22,24 @@ export const ORDERS = ["pause", "resume", "run", "delete"] as const;
 const listInput = z.object({ id: idInput.optional().describe("For one in full, with its last runs") });
 const controlInput = z.object({ id: idInput, order: z.enum(ORDERS).describe("`run` runs it now") });
 
-export function scheduleList(parts: ScheduleParts): Tool<z.infer<typeof listInput>> {
-  function list(viewer: Viewer): Words {
-    const all = visibleTo(viewer, parts);
+export function scheduleList(deps: ScheduleDeps): Tool<z.infer<typeof listInput>> {
+  function list(viewer: Viewer): LocalizedText {
+    const all = visibleTo(viewer, deps);
     if (all.length === 0) return say`There are no schedules here. \`!schedules help\` says how to add one.`;
     const more =
       all.length > MAX_LISTED && say`…and ${all.length - MAX_LISTED} more, which \`foyer schedules\` lists.`;
-    return lines(...all.slice(0, MAX_LISTED).map((schedule) => inOneLine(schedule, parts)), more);
+    return lines(...all.slice(0, MAX_LISTED).map((schedule) => inOneLine(schedule, deps)), more);
   }
 
   /** A result was for its destinations, so only its author is shown one that did not arrive. */
-  function show(schedule: Schedule, { chat, personId, isTyped }: Viewer): Words {
-    const runs = parts.runs.latest(schedule.id, SHOWN_RUNS);
-    const history = runs.map((run) => runInWords(run, schedule.timing?.timezone ?? "UTC", parts));
+  function show(schedule: Schedule, { chat, personId, isTyped }: Viewer): LocalizedText {
+    const runs = deps.runs.latest(schedule.id, SHOWN_RUNS);
+    const history = runs.map((run) => runInWords(run, schedule.timing?.timezone ?? "UTC", deps));
     const isPrivate = isTyped && !isGroup(chat) && schedule.authorId === personId;
-    const kept = isPrivate ? runs.flatMap(({ id }) => parts.runs.postsOf(id)).find(hasFailed) : undefined;
+    const kept = isPrivate ? runs.flatMap(({ id }) => deps.runs.postsOf(id)).find(hasFailed) : undefined;
     return joined(
       [
-        described(schedule, parts),
+        described(schedule, deps),
         history.length > 0 && lines(say`**Last runs**`, ...history),
         kept && lines(say`**Not delivered**`, "", kept.text),
       ],
@@ -57,29 +57,29 @@ export function scheduleList(parts: ScheduleParts): Tool<z.infer<typeof listInpu
     plan: ({ id }, context) => ({
       need: { resource: "", free: true, reads: true },
       async run() {
-        const viewer = viewerOf(context, parts);
-        const told = id === undefined ? list(viewer) : show(seenBy(id, viewer, parts), viewer);
+        const viewer = viewerOf(context, deps);
+        const told = id === undefined ? list(viewer) : show(seenBy(id, viewer, deps), viewer);
         return { text: String(told), told };
       },
     }),
   };
 }
 
-export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof controlInput>> {
-  function obey(order: (typeof ORDERS)[number], schedule: Schedule, personId: number): Words {
+export function scheduleControl(deps: ScheduleDeps): Tool<z.infer<typeof controlInput>> {
+  function obey(order: (typeof ORDERS)[number], schedule: Schedule, personId: number): LocalizedText {
     const { id } = schedule;
     switch (order) {
       case "pause":
-        pause(schedule, parts);
+        pause(schedule, deps);
         return say`Schedule ${id} is paused.`;
       case "resume":
-        resume(schedule, parts);
-        return described(asShownTo(personId, parts.schedules.get(id), parts), parts);
+        resume(schedule, deps);
+        return described(asShownTo(personId, deps.schedules.get(id), deps), deps);
       case "run":
-        runNow(schedule, parts);
+        runNow(schedule, deps);
         return say`Schedule ${id} is running.`;
       case "delete":
-        remove(schedule, parts);
+        remove(schedule, deps);
         return say`Schedule ${id} is deleted.`;
     }
   }
@@ -94,7 +94,7 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
     readOnly: false,
     plan({ id, order }, context) {
       if (context.chat.unattended) throw new Refusal("A run cannot make or change schedules.");
-      const find = (): Schedule => managedBy(id, viewerOf(context, parts), parts);
+      const find = (): Schedule => managedBy(id, viewerOf(context, deps), deps);
       const schedule = find();
       if (order === "resume" && schedule.pauseReason)
         throw new Refusal(
@@ -106,12 +106,12 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
         need: {
           resource: order,
           personal: isOwn,
-          free: isOwn && viewerOf(context, parts).isTyped && order !== "run",
+          free: isOwn && viewerOf(context, deps).isTyped && order !== "run",
         },
-        detail: `${order} schedule ${id}: ${schedule.name}\n${inFull(schedule, parts, String)}`,
+        detail: `${order} schedule ${id}: ${schedule.name}\n${inFull(schedule, deps, String)}`,
         isOneWrite: true,
         async run(_, markStarted) {
-          const told = await parts.records.store.write(() => {
+          const told = await deps.repos.store.write(() => {
             markStarted();
             return obey(order, find(), context.turn.askerId);
           });
@@ -123,7 +123,7 @@ export function scheduleControl(parts: ScheduleParts): Tool<z.infer<typeof contr
 }
 
 /** Silence is this call, and never a word in an answer, which could as well be part of a warning. */
-export function staySilent(parts: ScheduleParts, outcomes: Outcomes): Tool<object> {
+export function staySilent(deps: ScheduleDeps, outcomes: RunOutcomes): Tool<object> {
   return {
     name: STAY_SILENT,
     description: "Ends a monitor's run without a post, since there is nothing to tell.",
@@ -134,7 +134,7 @@ export function staySilent(parts: ScheduleParts, outcomes: Outcomes): Tool<objec
     plan(_input, { turn, chat }) {
       const isMonitor = chat.unattended?.alsoListed?.includes(STAY_SILENT);
       function keepSilent(): string {
-        const run = isMonitor && parts.runs.at(turn);
+        const run = isMonitor && deps.runs.at(turn);
         if (!run) throw new Refusal("Only a monitor can stay silent. Answer as usual.");
         // After a crash, the call is made again.
         if (run.endedAt === null) outcomes.keepSilent(run);
@@ -143,7 +143,7 @@ export function staySilent(parts: ScheduleParts, outcomes: Outcomes): Tool<objec
       return {
         need: { resource: "", free: true },
         endsTurn: isMonitor,
-        run: () => parts.records.store.write(keepSilent),
+        run: () => deps.repos.store.write(keepSilent),
       };
     },
   };

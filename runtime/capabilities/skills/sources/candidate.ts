@@ -2,7 +2,7 @@ import { basename, parse } from "node:path";
 import { Refusal } from "../../../core/errors.ts";
 import { type Bundle, bundleOf } from "../bundle.ts";
 import { isSkillFile, parseSkillFile, SKILL_FILE, skillName } from "../skill-file.ts";
-import type { GitParts } from "./git.ts";
+import type { GitDeps } from "./git.ts";
 import { type Provenance, type Source, takeFrom } from "./source.ts";
 
 export interface SkillSource extends Source {
@@ -19,10 +19,10 @@ export interface Candidate extends Bundle, Provenance {
 
 export async function candidateFrom(
   given: SkillSource,
-  parts: GitParts,
+  deps: GitDeps,
   signal: AbortSignal,
 ): Promise<Candidate> {
-  return candidateOf(await takeFrom(given, bundleOf, parts, signal), given.name);
+  return candidateOf(await takeFrom(given, bundleOf, deps, signal), given.name);
 }
 
 export function candidateOf(fetched: Bundle & Provenance, givenName: string | undefined): Candidate {

@@ -25,7 +25,7 @@ const PAGE = /^(?<repository>(?:\/[^/]+){2,}?)(?:\/-)?\/(?:tree|blob)\/(?<ref>[^
 const TREE_LINE = /^(?<mode>\d+) \w+ (?<id>\w+) +(?<size>\S+)\t(?<path>.*)$/s;
 const KINDS: Readonly<Record<string, Entry["kind"]>> = { "120000": "link", "160000": "submodule" };
 
-export interface GitParts {
+export interface GitDeps {
   readonly clock: Clock;
   /** The host's PATH, on which git is looked for. */
   readonly path: string;
@@ -67,11 +67,11 @@ export function gitSource(typed: string, ref: string | undefined, path: string |
 export async function takeFromCommit<Taken>(
   { url, ref }: GitSource,
   take: (entries: readonly Entry[]) => Promise<Taken>,
-  parts: GitParts,
+  deps: GitDeps,
   signal: AbortSignal,
 ): Promise<Taken & { commit: string }> {
   const cwd = await mkdtemp(join(tmpdir(), "foyer-skill-"));
-  const env = environment(url, cwd, parts);
+  const env = environment(url, cwd, deps);
   const git = async (...args: string[]): Promise<Buffer> =>
     (await promisify(execFile)("git", args, { cwd, env, signal, encoding: "buffer", maxBuffer: MAX_BYTES }))
       .stdout;
@@ -94,7 +94,7 @@ export async function takeFromCommit<Taken>(
     const argv = [...limited, "git", ...settings.flatMap((setting) => ["-c", setting]), ...fetch];
     const { output, failure } = await runProcess(
       { argv, cwd, env, timeoutSeconds: FETCH_SECONDS },
-      parts.clock,
+      deps.clock,
       signal,
     );
     if (failure) {
@@ -136,10 +136,10 @@ export function publicAddress(url: URL): string {
 }
 
 /** Nothing of the host's own git is used: no configuration, no credentials, no prompt. */
-function environment(url: URL, scratch: string, parts: GitParts): Record<string, string> {
-  const proxy = parts.proxy();
+function environment(url: URL, scratch: string, deps: GitDeps): Record<string, string> {
+  const proxy = deps.proxy();
   return {
-    PATH: parts.path,
+    PATH: deps.path,
     HOME: scratch,
     GIT_DIR: join(scratch, "repository"),
     GIT_CONFIG_NOSYSTEM: "1",

@@ -8,7 +8,7 @@ import { codeOf, Refusal } from "../../../core/errors.ts";
 import { type Entry, MAX_BYTES } from "../bundle.ts";
 import { SKILL_FILE } from "../skill-file.ts";
 import { folderEntries } from "./folder.ts";
-import { type GitParts, gitSource, publicAddress, takeFromCommit } from "./git.ts";
+import { type GitDeps, gitSource, publicAddress, takeFromCommit } from "./git.ts";
 
 const UNIX_FILE_TYPES: Readonly<Record<number, Entry["kind"]>> = { 0: "file", 8: "file", 10: "link" };
 
@@ -31,12 +31,12 @@ export interface Provenance {
 export async function takeFrom<Taken>(
   { from, ref, path }: Source,
   take: (entries: readonly Entry[], path: string | undefined) => Promise<Taken>,
-  parts: GitParts,
+  deps: GitDeps,
   signal: AbortSignal,
 ): Promise<Taken & Provenance> {
   if (typeof from === "string" && !isAbsolute(from)) {
     const source = gitSource(from, ref, path);
-    const taken = await takeFromCommit(source, (entries) => take(entries, source.path), parts, signal);
+    const taken = await takeFromCommit(source, (entries) => take(entries, source.path), deps, signal);
     return { ...taken, source: publicAddress(source.url) };
   }
 

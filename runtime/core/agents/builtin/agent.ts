@@ -1,6 +1,6 @@
 import { sleep, unlessAborted } from "../../async.ts";
 import { type Clock, SECOND_MS } from "../../clock.ts";
-import { type Words, wordsIn } from "../../language/phrase.ts";
+import { type LocalizedText, localize } from "../../language/phrase.ts";
 import { say } from "../../language/phrases.ts";
 import type { Settings } from "../../settings.ts";
 import { unwrap } from "../../tools/registry.ts";
@@ -27,7 +27,7 @@ const PATIENCE_MS = 90 * SECOND_MS;
 /** Where another model can take over. */
 const SHORT_PATIENCE_MS = 5 * SECOND_MS;
 
-export interface LoopParts {
+export interface LoopDeps {
   readonly client: ModelCaller;
   readonly discovery: ModelDiscovery;
   readonly clock: Clock;
@@ -38,7 +38,7 @@ export interface LoopParts {
 
 /** Foyer's own tool loop, over any of the configured models. It paces the CLIs too. */
 export class BuiltinAgent implements Agent {
-  constructor(private readonly parts: LoopParts) {}
+  constructor(private readonly deps: LoopDeps) {}
 
   async *run(context: AgentContext): AsyncGenerator<AgentEvent> {
     try {
@@ -51,7 +51,7 @@ export class BuiltinAgent implements Agent {
   }
 
   private async *loop(context: AgentContext): AsyncGenerator<AgentEvent> {
-    const { settings, patienceMs = PATIENCE_MS } = this.parts;
+    const { settings, patienceMs = PATIENCE_MS } = this.deps;
     const { models, limits } = settings();
     const { stepsPerTurn } = limits;
     const candidates = fallbackChain(models, context.model).map(
@@ -98,7 +98,7 @@ export class BuiltinAgent implements Agent {
     recovery: Recovery,
     context: AgentContext,
   ): AsyncGenerator<AgentEvent, ModelReply> {
-    const { discovery, clock } = this.parts;
+    const { discovery, clock } = this.deps;
     const { signal, transcript } = context;
     recovery.beginStep();
     for (;;) {
@@ -155,7 +155,7 @@ export class BuiltinAgent implements Agent {
     await context.checkBudget();
     context.signal.throwIfAborted();
 
-    const stream = this.parts.client.ask(model, toWire(model, request), context.signal);
+    const stream = this.deps.client.ask(model, toWire(model, request), context.signal);
     try {
       let next = await stream.next();
       for (; !next.done; next = await stream.next()) {
@@ -201,8 +201,8 @@ function fallbackChain(models: readonly ModelSettings[], chosen: string | undefi
   return [...chain];
 }
 
-function withNote(entry: AssistantEntry, note: Words, { language }: AgentContext): AssistantEntry {
-  return { ...entry, text: `${entry.text}\n\n${wordsIn(note, language)}`.trim() };
+function withNote(entry: AssistantEntry, note: LocalizedText, { language }: AgentContext): AssistantEntry {
+  return { ...entry, text: `${entry.text}\n\n${localize(note, language)}`.trim() };
 }
 
 /** The end of a turn whose model made its calls and then had nothing to say. */
@@ -213,6 +213,6 @@ function wordless(model: ModelSettings, { transcript, language }: AgentContext):
   });
   const names = [...new Set(used)].map((name) => `\`${name}\``).join(", ");
   const words = say`The model wrote no answer after it used ${names}. Before you ask again, ask me what came of that, so that nothing is done twice.`;
-  const entry: AssistantEntry = { role: "assistant", text: wordsIn(words, language), calls: [] };
+  const entry: AssistantEntry = { role: "assistant", text: localize(words, language), calls: [] };
   return { entry, usage: priced(model, { input: 0, cached: 0, output: 0 }), cutOff: false };
 }

@@ -110,7 +110,7 @@ export function callsAsText(steps: readonly Step[], maxTokens = Number.POSITIVE_
     const id = work.at(-1)?.id;
     if (id === undefined) return others;
 
-    const texts = work.map(({ entry }) => retell(entry));
+    const texts = work.map(({ entry }) => describeEntry(entry));
     const share = Math.max(fairShare(texts.map(tokensOf), maxTokens), ARGUMENT_TOKENS);
     const text = texts.map((told) => clip(told, share)).join("\n");
     const images = work.flatMap(({ entry }) => imagesOf(entry));
@@ -119,7 +119,7 @@ export function callsAsText(steps: readonly Step[], maxTokens = Number.POSITIVE_
   });
 }
 
-function retell(entry: Entry): string {
+function describeEntry(entry: Entry): string {
   if (entry.role !== "assistant") return `Result: ${entry.text}`;
   const calls = entry.calls.map(({ name, input }) => `You called ${name} ${clip(input, ARGUMENT_TOKENS)}`);
   return [...(entry.text.trim() ? [`You said: ${entry.text}`] : []), ...calls].join("\n");

@@ -131,7 +131,7 @@ export class ClaudeThread implements CliThread {
   private async mcpResult({ method, params }: z.infer<typeof mcpMessage>): Promise<object> {
     switch (method) {
       case "initialize": {
-        const serverInfo = { name: SERVER, version: this.installation.parts.version };
+        const serverInfo = { name: SERVER, version: this.installation.deps.version };
         return { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo };
       }
       case "tools/list":

@@ -25,7 +25,7 @@ const KEPT_OF_ERRORS = 2000;
 /** Leaves a watcher behind that kills the process group when descriptor 3 closes, as it does when Foyer dies. */
 const TETHER = `( (read -r _ <&3; kill -s KILL 0) & ) >/dev/null 2>&1; exec "$@" 3<&-`;
 
-/** Starts a program that can outlive neither Foyer nor `untether`. A missing one exits with 127. */
+/** Starts a program that can outlive neither Foyer nor `release`. A missing one exits with 127. */
 export function spawnTethered({ argv, cwd, env }: Launch): ChildProcess {
   const child = spawn("/bin/sh", ["-c", TETHER, "sh", ...argv], {
     cwd,
@@ -34,11 +34,11 @@ export function spawnTethered({ argv, cwd, env }: Launch): ChildProcess {
     stdio: ["pipe", "pipe", "pipe", "pipe"],
   });
   child.stdin?.on("error", () => {});
-  return child.once("exit", () => untether(child));
+  return child.once("exit", () => release(child));
 }
 
 /** Not by closing its input, which a CLI takes for a failed tool call and tells the model. */
-export function untether(child: ChildProcess): void {
+export function release(child: ChildProcess): void {
   child.stdio?.[3]?.destroy();
 }
 
@@ -93,7 +93,7 @@ export class Child {
 
   close(reason: Error = new Error("It was closed.")): void {
     this.end ??= reason;
-    untether(this.process);
+    release(this.process);
     for (const { reject } of this.pending.values()) reject(reason);
     this.pending.clear();
   }

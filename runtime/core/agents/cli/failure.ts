@@ -1,4 +1,4 @@
-import type { Words } from "../../language/phrase.ts";
+import type { LocalizedText } from "../../language/phrase.ts";
 import { say } from "../../language/phrases.ts";
 import { explainFailure, type FailureKind, inSeconds, quotable, StepFailure } from "../models/failure.ts";
 import type { ModelSettings } from "../models/settings.ts";
@@ -9,7 +9,7 @@ export class CliFailure extends StepFailure {
   constructor(
     kind: FailureKind,
     name: CliName,
-    what: Words,
+    what: LocalizedText,
     /** What the CLI printed. It is for an owner's terminal, and goes to no chat and no log. */
     readonly printed = "",
   ) {
@@ -17,7 +17,7 @@ export class CliFailure extends StepFailure {
   }
 }
 
-export function lookIntoIt(name: CliName): Words {
+export function lookIntoIt(name: CliName): LocalizedText {
   return say`try again, or have an owner check it with \`foyer setup --agent ${name}\``;
 }
 

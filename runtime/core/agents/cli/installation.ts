@@ -6,10 +6,10 @@ import { delimiter, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { SECOND_MS } from "../../clock.ts";
 import { say } from "../../language/phrases.ts";
-import type { AgentParts } from "../agent.ts";
+import type { AgentDeps } from "../agent.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import type { CliName, CliSettings } from "../settings.ts";
-import { Child, type Launch, type Listener, spawnTethered, untether } from "./child.ts";
+import { Child, type Launch, type Listener, release, spawnTethered } from "./child.ts";
 import { CliFailure, garbled, lookIntoIt, SignedOut, silent } from "./failure.ts";
 
 /** How a CLI is installed, signed in and started. */
@@ -54,10 +54,10 @@ export class Installation {
   constructor(
     readonly settings: CliSettings,
     readonly driver: CliProgram,
-    readonly parts: Pick<AgentParts, "home" | "path" | "version" | "clock">,
+    readonly deps: Pick<AgentDeps, "home" | "path" | "version" | "clock">,
   ) {
     this.name = settings.name;
-    this.root = join(parts.home, "agents", this.name);
+    this.root = join(deps.home, "agents", this.name);
   }
 
   /** Removes the scratch folders that a killed Foyer has left. */
@@ -101,9 +101,9 @@ export class Installation {
       const child = spawnTethered(launch);
       this.commands.add(child.once("close", () => this.commands.delete(child)));
       let isLate = false;
-      const cancel = this.parts.clock.after(COMMAND_TIMEOUT_MS, () => {
+      const cancel = this.deps.clock.after(COMMAND_TIMEOUT_MS, () => {
         isLate = true;
-        untether(child);
+        release(child);
       });
       const streams = [child.stdout, child.stderr].map((stream) => (stream ? text(stream) : ""));
       const [[code], stdout = "", stderr = ""] = await Promise.all([
@@ -142,7 +142,7 @@ export class Installation {
 
   /** Ends the commands that still run, and waits until every process is gone. Close the children first. */
   async close(): Promise<void> {
-    for (const command of this.commands) untether(command);
+    for (const command of this.commands) release(command);
     await Promise.all(this.running);
   }
 
@@ -157,7 +157,7 @@ export class Installation {
     const proxy = model?.proxy;
     const env = {
       // A CLI from npm starts through Node, which a service's PATH may lack.
-      PATH: [this.parts.path, dirname(process.execPath)].filter(Boolean).join(delimiter),
+      PATH: [this.deps.path, dirname(process.execPath)].filter(Boolean).join(delimiter),
       HOME: scratch,
       TMPDIR: scratch,
       LANG: "C.UTF-8",

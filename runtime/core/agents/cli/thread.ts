@@ -19,7 +19,7 @@ export class Thread {
   private heard: string[] = [];
   /** The calls whose results the CLI waits for. */
   private awaited: readonly ToolCall[] = [];
-  private readonly handovers = new Map<string, Handover>();
+  private readonly handovers = new Map<string, ResultQueue>();
   /** Undefined between steps, when the CLI has no business saying anything. */
   private reports: Report[] | undefined;
   private wake = (): void => {};
@@ -108,14 +108,14 @@ export class Thread {
   }
 
   /** The CLI may ask for a result before or after Foyer has it. */
-  private handover(callId: string): Handover {
-    const handover = this.handovers.get(callId) ?? new Handover();
+  private handover(callId: string): ResultQueue {
+    const handover = this.handovers.get(callId) ?? new ResultQueue();
     this.handovers.set(callId, handover);
     return handover;
   }
 }
 
-class Handover {
+class ResultQueue {
   give: (result: Result) => void = () => {};
   readonly result = new Promise<Result>((resolve) => {
     this.give = resolve;

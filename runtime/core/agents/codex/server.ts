@@ -6,7 +6,7 @@ import type { ModelSettings } from "../models/settings.ts";
 import { CATALOGUE_ARGUMENTS, lockedCatalogue, prepare, SERVER_ARGUMENTS } from "./lockdown.ts";
 
 /** One of a server's threads. */
-export interface Guest {
+export interface ThreadListener {
   /** Undefined until the thread has been started. */
   readonly threadId: string | undefined;
   hear(method: string, params: unknown): void;
@@ -28,7 +28,7 @@ const envelope = z.object({
 
 /** A process of `codex app-server`, over JSON-RPC. It ends when its last thread leaves. */
 export class CodexServer {
-  private readonly guests = new Set<Guest>();
+  private readonly guests = new Set<ThreadListener>();
   private threadsInAll = 0;
   private isRetired = false;
   private started: Promise<Child> | undefined;
@@ -43,13 +43,13 @@ export class CodexServer {
     return !this.isRetired && this.threadsInAll < MAX_THREADS_IN_ALL;
   }
 
-  join(guest: Guest): void {
+  join(guest: ThreadListener): void {
     this.guests.add(guest);
     this.threadsInAll++;
   }
 
   /** With `isSuspect` it gets no new threads, since it may be the process that hangs. */
-  leave(guest: Guest, isSuspect: boolean): void {
+  leave(guest: ThreadListener, isSuspect: boolean): void {
     this.guests.delete(guest);
     this.isRetired ||= isSuspect || this.guests.size === 0;
     if (this.guests.size === 0) this.child?.close();
@@ -77,7 +77,7 @@ export class CodexServer {
       },
     });
     this.child = child;
-    const clientInfo = { name: "foyer", version: installation.parts.version };
+    const clientInfo = { name: "foyer", version: installation.deps.version };
     const params = { clientInfo, capabilities: { experimentalApi: true } };
     await child.request((id) => ({ id, method: "initialize", params }));
     child.send({ method: "initialized" });

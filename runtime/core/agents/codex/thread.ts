@@ -3,7 +3,7 @@ import type { CliThread, ThreadHost, ThreadSetup } from "../cli/driver.ts";
 import { garbled } from "../cli/failure.ts";
 import type { Content, Line, UserLine } from "../cli/lines.ts";
 import { TurnEvents } from "./events.ts";
-import type { CodexServer, Guest } from "./server.ts";
+import type { CodexServer, ThreadListener } from "./server.ts";
 
 const withId = z.object({ id: z.string() });
 const startedThread = z.object({ thread: withId });
@@ -14,7 +14,7 @@ const toolCall = z.object({ callId: z.string() });
 const LOCKED = { approvalPolicy: "untrusted", environments: [] };
 
 /** An ephemeral thread of `codex app-server`. */
-export class CodexThread implements CliThread, Guest {
+export class CodexThread implements CliThread, ThreadListener {
   threadId: string | undefined;
   private isClosed = false;
   /** Codex's answer to the last `turn/start`, until that turn is over. */

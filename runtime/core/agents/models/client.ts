@@ -5,7 +5,7 @@ import { say } from "../../language/phrases.ts";
 import type { AssistantEntry } from "../../turns/transcript.ts";
 import type { Usage } from "../../turns/usage.ts";
 import { Answer } from "./answer.ts";
-import { reckonUsage, usageOf } from "./cost.ts";
+import { estimateUsage, usageOf } from "./cost.ts";
 import { checkStep, endless, explainFailure, inSeconds, ModelFailure, overflow } from "./failure.ts";
 import { loadProvider, providerOptions } from "./providers.ts";
 import { ERROR_TEXTS, quirksOf } from "./quirks.ts";
@@ -59,7 +59,7 @@ export class ModelClient implements ModelCaller {
 
     const answer = new Answer();
     const usage = (): Usage =>
-      (answer.finish && usageOf(model, answer.finish.usage)) ?? reckonUsage(model, prompt, answer.written);
+      (answer.finish && usageOf(model, answer.finish.usage)) ?? estimateUsage(model, prompt, answer.written);
     // Its text may turn out to be reasoning, which no preview is to show.
     const holdsDrafts = quirksOf(model).omitsThinkTag || this.omitThinkTag.has(originOf(model));
     let hasBegun = false;

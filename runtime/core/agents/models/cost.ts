@@ -46,7 +46,7 @@ export function usageOf(model: ModelSettings, reported: LanguageModelV3Usage): U
 }
 
 /** For a call that reports nothing, so that budgets hold there too. `written` includes reasoning and arguments. */
-export function reckonUsage(model: ModelSettings, prompt: LanguageModelV3Prompt, written: string): Usage {
+export function estimateUsage(model: ModelSettings, prompt: LanguageModelV3Prompt, written: string): Usage {
   const tokensIn = (text: string): number => Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN);
   const withoutImages = JSON.stringify(prompt, (key, value) => (key === "data" ? undefined : value));
   return priced(model, { input: tokensIn(withoutImages), cached: 0, output: tokensIn(written) });

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { SECOND_MS } from "../../clock.ts";
 import { codeOf, messageOf, Refusal } from "../../errors.ts";
-import { listed, type Words } from "../../language/phrase.ts";
+import { type LocalizedText, listed } from "../../language/phrase.ts";
 import { say } from "../../language/phrases.ts";
 import { grouped, shorten } from "../../text.ts";
 import type { Usage } from "../../turns/usage.ts";
@@ -39,14 +39,14 @@ export class StepFailure extends Refusal {
 
   constructor(
     readonly kind: FailureKind,
-    sentence: Words,
+    sentence: LocalizedText,
   ) {
     super(sentence);
   }
 }
 
 export class ModelFailure extends StepFailure {
-  constructor(kind: FailureKind, model: ModelSettings, what: Words) {
+  constructor(kind: FailureKind, model: ModelSettings, what: LocalizedText) {
     super(kind, say`The model "${model.id}" ${what}.`);
   }
 }
@@ -71,7 +71,7 @@ export function checkStep(
   model: ModelSettings,
   step: { text: string; hasCalls: boolean; cutOff: boolean },
 ): void {
-  const remedy = (): Words => say`an owner can raise models.${model.id}.maxOutputTokens`;
+  const remedy = (): LocalizedText => say`an owner can raise models.${model.id}.maxOutputTokens`;
   if (step.cutOff && step.hasCalls) {
     const what = say`ran out of output in a tool call, which was not made; ask for less at once, or ${remedy()}`;
     throw new ModelFailure("cut-call", model, what);
@@ -112,8 +112,9 @@ function classify(
   model: ModelSettings,
 ): ModelFailure {
   const says = (text: keyof typeof ERROR_TEXTS): boolean => ERROR_TEXTS[text].test(`${said} ${body}`);
-  const fail = (kind: FailureKind, what: Words): ModelFailure => new ModelFailure(kind, model, what);
-  const setting = (key: Words): Words => say`an owner should check models.${model.id}.${key} in foyer.yaml`;
+  const fail = (kind: FailureKind, what: LocalizedText): ModelFailure => new ModelFailure(kind, model, what);
+  const setting = (key: LocalizedText): LocalizedText =>
+    say`an owner should check models.${model.id}.${key} in foyer.yaml`;
   const quoted = quotable(said);
 
   if (status === 429 && says("dailyQuota"))
@@ -150,7 +151,7 @@ function classify(
     : fail(says("overloaded") ? "busy" : "passing", say`broke off its answer (${quoted}); try again`);
 }
 
-export function inSeconds(ms: number): Words {
+export function inSeconds(ms: number): LocalizedText {
   return ms === SECOND_MS ? say`1 second` : say`${ms / SECOND_MS} seconds`;
 }
 

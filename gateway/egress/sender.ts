@@ -1,0 +1,229 @@
+import { randomBytes } from "node:crypto";
+import type { Button, Delivery, Outgoing, Part, Place } from "../../channels/port.ts";
+import { MINUTE_MS } from "../../runtime/core/clock.ts";
+import { type LocalizedText, localize } from "../../runtime/core/language/phrase.ts";
+import { keptNotice, type OutboxFile, type OutboxItem } from "../../runtime/core/outbox/outbox.ts";
+import { type OpenChannel, placeOf } from "../connections/open-channel.ts";
+import type { GatewayContext } from "../context.ts";
+import { problemText } from "../labels.ts";
+import { type Attempt, closedWindow, deliveryOf, type SendAttempts, Undeliverable } from "./attempts.ts";
+import { say } from "./phrases.ts";
+
+/** After this many look-ups that could not tell, a rare duplicate is better than silence. */
+const MAX_FAILED_LOOKUPS = 3;
+/** Allows for a platform's clock being behind ours. */
+const LOOKUP_MARGIN_MS = 5 * MINUTE_MS;
+
+/** Sees one outbox item through, part by part, however long that takes. */
+export class OutboxSender {
+  private failedLookups = 0;
+
+  constructor(
+    private readonly attempts: SendAttempts,
+    /** The part that is due may have arrived already. */
+    private doubtful: boolean,
+    private readonly context: GatewayContext,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  private get item(): OutboxItem {
+    return this.attempts.item;
+  }
+
+  /** Rejects with `Undeliverable`, or with the signal's reason. */
+  async deliver(): Promise<void> {
+    const { store, outbox, previews } = this.context.repos;
+    const { id, turnId } = this.item;
+    const file = outbox.fileOf(id);
+    const messageId = await (file ? this.deliverFile(file) : this.deliverText(this.item.text));
+
+    await store.persist(() => {
+      outbox.markSent(id, messageId);
+      if (turnId !== null) previews.forget(turnId);
+    }, this.signal);
+  }
+
+  /** The chat is told where a file stays that does not reach it. One that is merely too large troubles no owner. */
+  private async deliverFile(file: OutboxFile): Promise<string | undefined> {
+    const { store, outbox } = this.context.repos;
+    const { keptAt } = file;
+    const openChannel = await this.attempts.openChannel();
+    const unfit = whyUnfit(file, openChannel);
+    if (keptAt && unfit) {
+      const language = this.context.config.current.languageAt(openChannel.id);
+      return this.deliverText(localize(keptNotice(keptAt, unfit), language));
+    }
+
+    const delivery = await this.attempts.retry((openChannel, place) =>
+      this.sendFile(openChannel, place, file),
+    );
+    if (delivery.kind === "sent") return delivery.id;
+    if (keptAt) {
+      const text = keptNotice(keptAt, problemText(delivery.remedy));
+      await store.persist(() => outbox.add(this.item, { kind: "report", text }), this.signal);
+    }
+    throw new Undeliverable(delivery.remedy);
+  }
+
+  /** Gives the id of the last part's message. */
+  private async deliverText(text: string): Promise<string | undefined> {
+    const { store, outbox } = this.context.repos;
+    const { id, sentParts } = this.item;
+    const { channel } = await this.attempts.openChannel();
+    // Where sends are scarce, none goes to saying that a card has been decided.
+    if (channel.window && this.item.replaces !== null) return undefined;
+
+    const parts: Part[] = this.item.parts ? JSON.parse(this.item.parts) : channel.format(text);
+    await this.findLostPreview();
+    if (parts.length === 0) await this.removeStandIn();
+
+    let messageId: string | undefined;
+    for (const [index, part] of [...parts.entries()].slice(sentParts)) {
+      const isLast = index === parts.length - 1;
+      messageId =
+        (index === 0 && (await this.editStandIn(part, isLast))) || (await this.sendPart(part, index, isLast));
+      // A look-up can find the stand-in itself, if it became this part just before a crash.
+      if (index === 0 && messageId !== this.standIn()) await this.removeStandIn();
+      this.doubtful = false;
+      if (!isLast)
+        await store.persist(() => outbox.markProgress(id, JSON.stringify(parts), index + 1), this.signal);
+    }
+    return messageId;
+  }
+
+  /** The message whose place this one takes: a live preview, or a card that has been decided. */
+  private standIn(): string | undefined {
+    const { turnId, replacedMessage } = this.item;
+    return (
+      (turnId === null ? replacedMessage : this.context.repos.previews.of(turnId)?.messageId) ?? undefined
+    );
+  }
+
+  /** A preview whose post was never confirmed gets one look. The answer does not wait for more. */
+  private async findLostPreview(): Promise<void> {
+    const { store, previews, chats } = this.context.repos;
+    const { turnId, chatId, thread } = this.item;
+    const post = turnId === null ? undefined : previews.of(turnId);
+    if (turnId === null || post?.messageId !== null) return;
+
+    const openChannel = await this.attempts.openChannel();
+    const found = await placeOf(openChannel, chats.get(chatId), thread)
+      .then((place) => openChannel.channel.lookUp?.(place, post.key, post.postedAt - LOOKUP_MARGIN_MS))
+      .catch(() => undefined);
+    if (found) await store.persist(() => previews.confirm(turnId, found), this.signal);
+  }
+
+  /** Undefined when there is no stand-in, or it cannot be edited into this part. */
+  private async editStandIn(part: Part, isLast: boolean): Promise<string | undefined> {
+    if (!this.standIn()) return undefined;
+    const delivery = await this.attempts.retry(async (openChannel, place) => {
+      const id = this.standIn();
+      const { edits } = openChannel.channel;
+      if (!id || !edits) return { kind: "refused", remedy: "There is nothing to edit." };
+      return this.attempts.paced(openChannel, () =>
+        edits.apply(place, id, this.outgoing(openChannel, part, 0, isLast)),
+      );
+    });
+    return delivery.kind === "sent" ? delivery.id : undefined;
+  }
+
+  /** A refusal is of no account here: the message itself has arrived. */
+  private async removeStandIn(): Promise<void> {
+    const id = this.standIn();
+    if (id)
+      await this.attempts.retry(
+        async ({ channel }, place) => channel.edits?.remove(place, id) ?? { kind: "sent", id },
+      );
+  }
+
+  private sendPart(part: Part, index: number, isLast: boolean): Promise<string> {
+    return this.retried(async (openChannel, place) => {
+      const message = this.outgoing(openChannel, part, index, isLast);
+      const earlier = await this.lookUp(openChannel, place, message.key);
+      if (earlier) return earlier;
+      if (this.wouldCloseWindow(openChannel, place, isLast)) return this.announceRest(openChannel, place);
+
+      let delivery = await this.attempts.post(openChannel, place, () =>
+        openChannel.channel.send(place, message),
+      );
+      if (delivery.kind === "refused" && delivery.markup) {
+        delivery = await this.attempts.post(openChannel, place, () =>
+          openChannel.channel.send(place, { ...message, plain: true }),
+        );
+      }
+      if (delivery.kind === "unconfirmed") this.doubtful = true;
+      return delivery;
+    });
+  }
+
+  /** Settles a doubt where the platform can. Nothing means that the part is to be sent. */
+  private async lookUp({ channel }: OpenChannel, place: Place, key: string): Promise<Delivery | undefined> {
+    if (!this.doubtful || !channel.lookUp) return undefined;
+    try {
+      const id = await channel.lookUp(place, key, this.item.createdAt - LOOKUP_MARGIN_MS);
+      return id === undefined ? undefined : { kind: "sent", id };
+    } catch (error) {
+      const delivery = deliveryOf(error);
+      const isHopeless =
+        delivery.kind === "refused" || (!delivery.afterMs && ++this.failedLookups > MAX_FAILED_LOOKUPS);
+      return isHopeless ? undefined : delivery;
+    }
+  }
+
+  private async sendFile(openChannel: OpenChannel, place: Place, file: OutboxFile): Promise<Delivery> {
+    const { files } = openChannel.channel;
+    const unfit = whyUnfit(file, openChannel);
+    if (unfit || !files) return { kind: "refused", remedy: String(unfit) };
+    if (this.wouldCloseWindow(openChannel, place, true)) return this.announceRest(openChannel, place);
+    return this.attempts.post(openChannel, place, () => files.send(place, { ...file, key: this.item.key }));
+  }
+
+  /** Whether this send would be the window's last, and leave something behind that the reader knows nothing of. */
+  private wouldCloseWindow(openChannel: OpenChannel, place: Place, isLast: boolean): boolean {
+    if (this.attempts.sendsLeft(openChannel, place) !== 1 || openChannel.channel.window?.sends === 1)
+      return false;
+    return !isLast || this.context.repos.outbox.hasMoreAfter(this.item);
+  }
+
+  private async announceRest(openChannel: OpenChannel, place: Place): Promise<Delivery> {
+    const text = say`There is more, but ${openChannel.title} lets me go on only once you write. Send \`!more\`.`;
+    const [part] = openChannel.channel.format(
+      localize(text, this.context.config.current.languageAt(openChannel.id)),
+    );
+    const key = randomBytes(9).toString("hex");
+    const delivery =
+      part &&
+      (await this.attempts.post(openChannel, place, () => openChannel.channel.send(place, { key, part })));
+    return !delivery || delivery.kind === "sent" ? closedWindow(openChannel) : delivery;
+  }
+
+  private outgoing({ channel }: OpenChannel, part: Part, index: number, isLast: boolean): Outgoing {
+    const { key, replyTo, choices } = this.item;
+    // A card always says what to type as well, so it works without its buttons.
+    const buttons: Button[] = choices
+      .map(({ label, command }) => ({ label, value: command }))
+      .filter(({ value }) => isLast && Buffer.byteLength(value) <= (channel.buttons?.maxValueBytes ?? 0));
+    return {
+      key: `${key}-${index}`,
+      part,
+      buttons,
+      replyTo: index === 0 ? (replyTo ?? undefined) : undefined,
+    };
+  }
+
+  /** Gives the id of the message that was sent. */
+  private async retried(attempt: Attempt): Promise<string> {
+    const delivery = await this.attempts.retry(attempt);
+    if (delivery.kind === "refused") throw new Undeliverable(delivery.remedy);
+    return delivery.id;
+  }
+}
+
+function whyUnfit(
+  { content }: OutboxFile,
+  { title, channel: { files } }: OpenChannel,
+): LocalizedText | undefined {
+  if (!files) return say`${title} takes no files.`;
+  if (content.length <= files.maxUploadBytes) return undefined;
+  return say`${title} takes files of up to ${Math.floor(files.maxUploadBytes / 2 ** 20)} MB.`;
+}

@@ -1,0 +1,92 @@
+/**
+ * The first start after a restore. Whatever was under way in the backup has most likely been dealt with since, and
+ * the record of that is gone. So none of it is done again by itself, and whoever could be waiting for it is told.
+ */
+
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { halt } from "../../../runtime/capabilities/schedules/controls.ts";
+import type { ScheduleDeps } from "../../../runtime/capabilities/schedules/deps.ts";
+import { backlogOf, nextAfter } from "../../../runtime/capabilities/schedules/time/timing.ts";
+import { localTime } from "../../../runtime/core/local-time.ts";
+import type { Repositories } from "../../../runtime/core/repositories.ts";
+import type { Runtime } from "../../../runtime/runtime.ts";
+import { readFile } from "../../config/home.ts";
+import type { GatewayContext } from "../../context.ts";
+import { say } from "./phrases.ts";
+
+/** A restore leaves this file in the home, with the time of its backup. */
+export const RESTORED_NOTE = "restored";
+
+const MAYBE_SENT = "It was waiting in a backup that has been restored, and may have been sent already.";
+const MAYBE_RUN = say`Foyer was restored from a backup, and cannot tell whether this has run since.`;
+const ASK_AGAIN = say`Foyer was restored from a backup in which your request was still open. If it has not been dealt with since, please ask again.`;
+
+/** Call it before anything is started. It does nothing for a home that was not just restored. */
+export async function settleRestored(
+  { repos, config, owners, clock }: GatewayContext,
+  runtime: Runtime,
+): Promise<void> {
+  const note = join(config.home.root, RESTORED_NOTE);
+  const takenAt = Date.parse(readFile(note).trim());
+  if (Number.isNaN(takenAt)) return;
+
+  await repos.store.write(() => {
+    const replies = holdOutbox(repos, clock.now());
+    const schedules = skipSchedules(runtime.scheduling);
+    const requests = endRequests(repos);
+    repos.store.run("UPDATE video_jobs SET ended = 1, url = NULL WHERE ended = 0");
+    // Catching up from the backup's time would answer every message since then a second time.
+    repos.store.run("DELETE FROM coverage");
+
+    const when = localTime(takenAt, config.current.timezone);
+    owners.warn(
+      say`Foyer was restored from its backup of ${when}, and knows nothing of what came after. So that nothing happens twice, it has held back waiting messages (${replies}, see \`foyer outbox\`), ended open requests (${requests}) and skipped schedules that were due (${schedules}). Whoever was removed or erased since then is back, and so are revoked rules, tokens and devices.`,
+    );
+  });
+  rmSync(note);
+}
+
+/** As undelivered, they can be sent with one command. A preview has since become an answer, which must stay. */
+function holdOutbox({ store }: Repositories, now: number): number {
+  const settle = "UPDATE outbox SET state = ?, problem = ?, settled_at = ? WHERE state = 'waiting'";
+  store.run("DELETE FROM previews");
+  store.run(`${settle} AND (text = '' OR replaces IS NOT NULL)`, "dismissed", null, now);
+  return store.run(settle, "undelivered", MAYBE_SENT, now).changes;
+}
+
+/** One that recurs goes on from its next time. One that had a single time is paused, for its author to decide. */
+function skipSchedules(deps: ScheduleDeps): number {
+  const { schedules, runs, clock } = deps;
+  const skipped = new Set<number>();
+  for (const { id, scheduleId } of runs.open()) {
+    runs.end(id, "failed", String(MAYBE_RUN));
+    schedules.setBusy(scheduleId, false);
+    skipped.add(scheduleId);
+  }
+  for (const { id, timing, nextAt } of schedules.due(-1)) {
+    if (!timing || nextAt === null) continue;
+    runs.addMissed(id, nextAt, backlogOf(timing, nextAt, clock.now()).earlier + 1, String(MAYBE_RUN));
+    schedules.plan(id, nextAfter(timing, clock.now()));
+    skipped.add(id);
+  }
+  for (const schedule of [...skipped].map((id) => schedules.get(id))) {
+    if (schedule.state === "finished" && !schedule.isOneOff) halt(schedule, MAYBE_RUN, deps);
+  }
+  return skipped.size;
+}
+
+/** An approval's cards are left as they are, since they show what really became of it. */
+function endRequests({ turns, waits, audit }: Repositories): number {
+  const open = turns.open();
+  for (const { id } of open) turns.end(id, "failed", ASK_AGAIN);
+
+  const waiting = waits.pending();
+  for (const { id, turnId, request } of waiting) {
+    const turn = turns.get(turnId);
+    waits.close(id, { state: "cancelled" }, null);
+    audit.add(turn, request, "cancelled", "Foyer", { approvalId: id, problem: String(MAYBE_RUN) });
+    turns.notify(turn, { kind: "notice", text: ASK_AGAIN, replyTo: turn.replyTo });
+  }
+  return open.length + waiting.length;
+}

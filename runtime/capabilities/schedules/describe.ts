@@ -1,0 +1,124 @@
+/** Schedules in words, for people and for models alike. */
+
+import { MINUTE_MS } from "../../core/clock.ts";
+import { joined, type LocalizedText, lines } from "../../core/language/phrase.ts";
+import type { Definition, Job, Target } from "./definition.ts";
+import type { ScheduleDeps } from "./deps.ts";
+import { say } from "./phrases.ts";
+import { hasFailed, type Run, type RunState } from "./runs.ts";
+import type { Schedule } from "./schedules.ts";
+import { momentInWords, timingInWords } from "./time/in-words.ts";
+import { upcoming } from "./time/timing.ts";
+
+const NEXT_RUNS = 3;
+const COMMA = { en: ", ", zh: "、" };
+
+const RUN_LABELS: Readonly<Record<RunState, LocalizedText>> = {
+  starting: say`running`,
+  running: say`running`,
+  parked: say`waiting for approval`,
+  done: say`ran`,
+  silent: say`ran, with nothing to say`,
+  failed: say`failed`,
+  missed: say`missed`,
+};
+
+/** Makes users' text fit where it is shown: a card shows it as it is, and a message is Markdown. */
+type Quote = (text: string) => string;
+
+export function nextRuns({ timing, nextAt }: Schedule): number[] {
+  return timing && nextAt !== null ? [nextAt, ...upcoming(timing, nextAt, NEXT_RUNS - 1)] : [];
+}
+
+/** All that a definition says, one line for each thing. */
+export function inFull(
+  definition: Definition,
+  deps: ScheduleDeps,
+  quote: Quote = deps.messenger.literal,
+): LocalizedText {
+  const { timing, job, to, fallback, fileIn, model, agent, budget, graceMs, allow } = definition;
+  const place = (target: Target): string => placeOf(target, deps, quote);
+  const limits = [
+    budget?.tokensPerDay && `${budget.tokensPerDay} tokens`,
+    budget?.usdPerDay && `$${budget.usdPerDay}`,
+  ].filter(Boolean);
+  return lines(
+    timing && say`- When: ${timingInWords(timing)}`,
+    joined(["- ", jobInWords(job, deps, quote)]),
+    say`- To: ${joined(to.map(place), COMMA)}`,
+    fallback && say`- Failing that: ${place(fallback)}`,
+    fileIn !== undefined && say`- Filed in: ${quote(fileIn)}`,
+    allow.length > 0 &&
+      say`- May use: ${quote(allow.map(({ scope, resource }) => `${scope} ${resource}`).join(", "))}`,
+    (model ?? agent) !== undefined && say`- With: ${[agent, model].filter(Boolean).join(", ")}`,
+    limits.length > 0 && say`- At most ${limits.join(", ")} a day`,
+    graceMs !== undefined && say`- Skipped when more than ${graceMs / MINUTE_MS} minutes late`,
+  );
+}
+
+export function described(schedule: Schedule, deps: ScheduleDeps): LocalizedText {
+  const { id, name, timing } = schedule;
+  const next = nextRuns(schedule).map((at) => momentInWords(at, timing?.timezone ?? "UTC"));
+  return lines(
+    say`**Schedule ${id}: ${deps.messenger.literal(name)}**`,
+    inFull(schedule, deps),
+    next.length > 0 ? say`- Next: ${joined(next, COMMA)}` : joined(["- ", stateOf(schedule)]),
+  );
+}
+
+export function inOneLine(schedule: Schedule, { messenger }: ScheduleDeps): LocalizedText {
+  const { id, name, timing, state } = schedule;
+  return joined(
+    [
+      `- ${id}: ${messenger.literal(name)}`,
+      timing && timingInWords(timing),
+      state === "paused" && say`paused`,
+    ],
+    { en: ", ", zh: "，" },
+  );
+}
+
+/** Whether it ran and whether it was delivered are told apart. */
+export function runInWords(run: Run, timezone: string, { runs }: ScheduleDeps): LocalizedText {
+  const posts = runs.postsOf(run.id);
+  const delivery = posts.some(hasFailed)
+    ? say`not delivered`
+    : posts.some(({ state }) => state === "waiting")
+      ? say`not delivered yet`
+      : posts.length > 0 && say`delivered`;
+  const label = joined([RUN_LABELS[run.state], run.occurrences > 1 && ` ×${run.occurrences}`]);
+  return joined(["- ", momentInWords(run.dueAt, timezone), ": ", joined([label, delivery], COMMA)]);
+}
+
+function stateOf({ state, pauseReason }: Schedule): LocalizedText {
+  return state === "paused" ? say`Paused. ${pauseReason ?? ""}` : say`It has no further runs.`;
+}
+
+function jobInWords(job: Job, deps: ScheduleDeps, quote: Quote): LocalizedText {
+  switch (job.kind) {
+    case "text":
+      return say`Posts: ${quote(job.text)}`;
+    case "prompt":
+      return say`Asks the agent: ${quote(job.text)}`;
+    case "monitor":
+      return say`Checks, and speaks only if there is news: ${quote(job.text)}`;
+    case "action":
+      return say`Runs the action: ${quote([job.action, ...job.words].join(" "))}`;
+    case "digest": {
+      const sources = job.chatIds.map((chatId) => placeOf({ chatId, thread: "" }, deps, quote));
+      return joined([
+        say`A digest of: ${joined(sources, COMMA)}`,
+        job.text !== "" && ` (${quote(job.text)})`,
+      ]);
+    }
+  }
+}
+
+function placeOf(
+  { chatId, thread }: Pick<Target, "chatId" | "thread">,
+  { repos }: ScheduleDeps,
+  quote: Quote,
+): string {
+  const { title, address, account } = repos.chats.get(chatId);
+  return quote(`${title} (${[account ?? address, thread].filter(Boolean).join(":")})`.trim());
+}

@@ -1,7 +1,7 @@
 import type { Destination } from "../runtime/capabilities/capability.ts";
 import { groupsTitled, isGroup } from "../runtime/core/chats/chats.ts";
 import { Refusal } from "../runtime/core/errors.ts";
-import { readAddress } from "./config/addresses.ts";
+import { readAddress } from "./config/channels.ts";
 import type { GatewayContext } from "./context.ts";
 
 /** Foyer posts only where it may also answer: to someone who was let in, or to an approved group. Call it inside a write. */

@@ -4,7 +4,7 @@ import { z } from "zod";
 import type { Delivery, Outgoing } from "../port.ts";
 import type { Api } from "./api.ts";
 import { beforeSending, isRefusal, Rejected, toDelivery } from "./failures.ts";
-import { userOf } from "./ids.ts";
+import { userOf } from "./payloads.ts";
 
 /** The template that DingTalk shares between apps. */
 const SHARED_TEMPLATE = "02fcf2f4-5e02-4a85-b672-46d1f715543e.schema";

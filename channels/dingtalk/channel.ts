@@ -3,9 +3,9 @@ import type { Channel, Network } from "../port.ts";
 import { Api } from "./api.ts";
 import { editCard, openCard, removeCard } from "./cards.ts";
 import { createFiles } from "./files.ts";
-import { directChatOf } from "./ids.ts";
 import { Stream } from "./listen.ts";
 import { send } from "./outbound.ts";
+import { directChatOf } from "./payloads.ts";
 import type { DingTalkSettings } from "./settings.ts";
 import { Webhooks } from "./webhooks.ts";
 

@@ -5,8 +5,8 @@ import { chunksOf } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import { describe, isRefusal, toChannelError, toDelivery } from "./failures.ts";
 import { secretsIn, unanswered } from "./http.ts";
-import { isWithOutsider } from "./ids.ts";
 import { post } from "./outbound.ts";
+import { isWithOutsider } from "./payloads.ts";
 
 const MEGABYTE = 1024 * 1024;
 /** DingTalk names no limit for downloads. */

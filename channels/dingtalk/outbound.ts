@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Delivery, Outgoing } from "../port.ts";
 import type { Api } from "./api.ts";
 import { Rejected, toDelivery, Unanswered } from "./failures.ts";
-import { isWithOutsider, userOf } from "./ids.ts";
+import { isWithOutsider, userOf } from "./payloads.ts";
 import type { Webhooks } from "./webhooks.ts";
 
 const TITLE_LENGTH = 40;

@@ -1,5 +1,7 @@
-import type { z } from "zod";
+import { setTimeout as sleep } from "node:timers/promises";
+import { z } from "zod";
 import type { Network } from "../port.ts";
+import { ChannelError } from "../port.ts";
 import { withDeadline } from "../shared/requests.ts";
 import { BAD_TOKEN, DiscordFailure, explain } from "./failures.ts";
 import { REST, type RESTOptions, type RequestData } from "./sdk.ts";
@@ -71,4 +73,71 @@ function searchOf(query: Record<string, string | undefined>): URLSearchParams {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, value);
   return search;
+}
+
+const HOMES = {
+  gateway: { origin: "wss://gateway.discord.gg", hosts: /(^|\.)discord\.gg$/ },
+  files: { origin: "https://cdn.discordapp.com", hosts: /^(cdn\.discordapp\.com|media\.discordapp\.net)$/ },
+};
+
+/** Takes an address from an answer only on Discord's hosts, or that of `apiUrl`. Of any other, just the path. */
+export function trustedUrl(named: string, purpose: keyof typeof HOMES, { apiUrl }: DiscordSettings): URL {
+  const { origin, hosts } = HOMES[purpose];
+  const home = new URL(apiUrl ? new URL(apiUrl).origin : origin);
+  if (purpose === "gateway") home.protocol = home.protocol.replace("http", "ws");
+  if (!URL.canParse(named)) return home;
+
+  const url = new URL(named);
+  const isKnownHost = apiUrl ? url.hostname === home.hostname : hosts.test(url.hostname);
+  if (isKnownHost && url.protocol === home.protocol) home.host = url.host;
+  home.pathname = url.pathname;
+  home.search = url.search;
+  return home;
+}
+
+const MAX_WAIT_MS = 10_000;
+
+export interface Listing<Item> {
+  readonly route: `/${string}`;
+  readonly item: z.ZodType<Item>;
+  readonly limit: number;
+  /** The parameter that takes the id of a page's last item, to give the next page. */
+  readonly cursor: "before" | "after";
+  /** Where the first page begins, if not at the end of the list. */
+  readonly from?: string;
+  idOf(item: Item): string;
+}
+
+/** Gives a list page by page, without the items that do not fit the schema. */
+export async function* pagesOf<Item>(
+  api: Api,
+  listing: Listing<Item>,
+  signal?: AbortSignal,
+): AsyncIterable<Item[]> {
+  const { route, item, limit, cursor } = listing;
+  let position = listing.from;
+  const fetchPage = (): Promise<unknown[]> =>
+    api.get(route, z.array(z.unknown()), { query: { limit: String(limit), [cursor]: position }, signal });
+
+  for (;;) {
+    const page = await fetchPage().catch(async (error: unknown) => {
+      // The caller could only begin again, and would meet the same limit on the same page.
+      const waitMs = position && error instanceof ChannelError ? error.retryAfterMs : undefined;
+      if (!waitMs || waitMs > MAX_WAIT_MS) throw error;
+      await sleep(waitMs, undefined, { signal }).catch(() => {});
+      return fetchPage();
+    });
+    const items = page.flatMap((each) => item.safeParse(each).data ?? []);
+    yield items;
+
+    const last = items.at(-1);
+    if (page.length < limit || !last || listing.idOf(last) === position) return;
+    position = listing.idOf(last);
+  }
+}
+
+export async function allOf<Item>(api: Api, listing: Listing<Item>, signal?: AbortSignal): Promise<Item[]> {
+  const items: Item[] = [];
+  for await (const page of pagesOf(api, listing, signal)) items.push(...page);
+  return items;
 }

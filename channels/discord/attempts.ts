@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Notes } from "../port.ts";
-import { type RawMessage, snowflake } from "./payloads.ts";
-import { compareIds } from "./snowflakes.ts";
+import { compareIds, type RawMessage, snowflake } from "./payloads.ts";
 
 const NOTE = "attempts";
 /** A chat has one send under way at a time, so this is how many chats can be in doubt at once. */

@@ -2,9 +2,9 @@ import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place 
 import { chunksOf } from "../shared/requests.ts";
 import { voiceSeconds } from "../shared/voice.ts";
 import type { Api } from "./api.ts";
+import { trustedUrl } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { explain, toDelivery } from "./failures.ts";
-import { trustedUrl } from "./hosts.ts";
 import { filesIn } from "./messages.ts";
 import { once, QUIET } from "./outbound.ts";
 import { identified, rawMessage } from "./payloads.ts";

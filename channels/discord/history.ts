@@ -1,15 +1,15 @@
 import { z } from "zod";
 import type { ChatInfo, History, Message, Place } from "../port.ts";
 import type { Api } from "./api.ts";
+import { allOf, type Listing, pagesOf } from "./api.ts";
 import type { Attempts } from "./attempts.ts";
 import { chatInfoOf, type Directory, isForum, isPublicThread } from "./directory.ts";
 import { unlessRefused } from "./failures.ts";
 import { canView } from "./members.ts";
 import { toMessage } from "./messages.ts";
-import { allOf, type Listing, pagesOf } from "./pages.ts";
 import * as raw from "./payloads.ts";
+import { compareIds, idAt, timeOf } from "./payloads.ts";
 import { ChannelType, Routes } from "./sdk.ts";
-import { compareIds, idAt, timeOf } from "./snowflakes.ts";
 
 /** A thread that is read from its beginning is read for context, which its newest messages give. */
 const MAX_CONTEXT_MESSAGES = 300;

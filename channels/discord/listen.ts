@@ -1,20 +1,13 @@
 import { z } from "zod";
 import { ChannelError, type Inbox } from "../port.ts";
 import type { Api } from "./api.ts";
+import { trustedUrl } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { Events } from "./events.ts";
-import { trustedUrl } from "./hosts.ts";
+import { BAD_TOKEN, NO_MESSAGE_CONTENT } from "./failures.ts";
 import { fetchApplication, identityOf } from "./identity.ts";
-import {
-  endsSession,
-  failureOf,
-  fetchGateway,
-  identifyFrame,
-  pauseBeforeLogin,
-  resumeFrame,
-  type Session,
-} from "./logins.ts";
 import { identified, listOf, rawUser } from "./payloads.ts";
+import { GatewayCloseCodes as Close, GatewayOpcodes, GatewayIntentBits as Intent, Routes } from "./sdk.ts";
 import { type Dispatch, type Ending, Socket } from "./socket.ts";
 
 const readySchema = z.object({
@@ -107,5 +100,95 @@ export class Listener {
     this.#session = { id: ready.session_id, url: ready.resume_gateway_url, sequence };
     this.#directory.reset(ready.user);
     this.#events.expect(ready.guilds.map((guild) => guild.id));
+  }
+}
+
+// Discord allows a bot 1,000 logins a day, and resets its token at the next. Resuming a session is free.
+
+const INTENTS = Intent.Guilds | Intent.GuildMessages | Intent.DirectMessages | Intent.MessageContent;
+/** Never spent, since the count can lag and another program may share the token. */
+const RESERVE = 20;
+/** Discord takes one login in five seconds. */
+const LOGIN_GAP_MS = 5000;
+
+const FINAL_CLOSES: ReadonlyMap<number, string> = new Map([
+  [Close.AuthenticationFailed, BAD_TOKEN],
+  [Close.DisallowedIntents, NO_MESSAGE_CONTENT],
+  [Close.ShardingRequired, "The bot is in too many servers for one connection. Give Foyer a bot of its own."],
+  [Close.InvalidShard, "Discord no longer takes this kind of login. Update Foyer."],
+  [Close.InvalidAPIVersion, "Discord no longer takes this version of its protocol. Update Foyer."],
+  [Close.InvalidIntents, "Discord no longer takes these intents. Update Foyer."],
+]);
+
+const SESSION_ENDING_CLOSES = new Set([Close.NotAuthenticated, Close.InvalidSeq, Close.SessionTimedOut]);
+
+const gatewaySchema = z.object({
+  url: z.string(),
+  session_start_limit: z.object({ total: z.number(), remaining: z.number(), reset_after: z.number() }),
+});
+
+export type Gateway = z.infer<typeof gatewaySchema>;
+
+export interface Session {
+  readonly id: string;
+  readonly url: string;
+  /** Of the last event that is on disk. Resuming brings everything after it again. */
+  readonly sequence: number;
+}
+
+export function fetchGateway(api: Api, signal: AbortSignal): Promise<Gateway> {
+  return api.get(Routes.gatewayBot(), gatewaySchema, { signal });
+}
+
+export function resumeFrame(token: string, { id, sequence }: Session): object {
+  return { op: GatewayOpcodes.Resume, d: { token, session_id: id, seq: sequence } };
+}
+
+/** Goes by Discord's own count, so the limit holds across restarts. */
+export function identifyFrame(token: string, { session_start_limit: budget }: Gateway): object {
+  if (budget.remaining <= RESERVE) {
+    const minutes = Math.ceil(budget.reset_after / 60_000);
+    throw new ChannelError(
+      `The bot has nearly used up the day's logins, after which Discord would reset its token. Foyer waits ` +
+        `${minutes} minutes for new ones. Look for a restart loop, or another program with this token.`,
+      { retryAfterMs: budget.reset_after },
+    );
+  }
+  const properties = { os: process.platform, browser: "foyer", device: "foyer" };
+  return { op: GatewayOpcodes.Identify, d: { token, intents: INTENTS, properties } };
+}
+
+export function endsSession(ending: Ending): boolean {
+  return (
+    ending.kind === "invalidSession" || (ending.kind === "closed" && SESSION_ENDING_CLOSES.has(ending.code))
+  );
+}
+
+/** Once half of the logins are gone, the rest are spread over what is left of the day. */
+export function pauseBeforeLogin({ session_start_limit: budget }: Gateway, wasTurnedAway: boolean): number {
+  const isScarce = budget.remaining < budget.total / 2;
+  const spreadMs = isScarce ? budget.reset_after / Math.max(budget.remaining - RESERVE, 1) : 0;
+  return Math.max(Math.ceil(spreadMs), wasTurnedAway ? LOGIN_GAP_MS : 0);
+}
+
+/** What `listen` rejects with, if anything. */
+export function failureOf(ending: Ending, pauseMs: number): unknown {
+  const options = { retryAfterMs: pauseMs || undefined };
+  switch (ending.kind) {
+    case "asked":
+      return pauseMs ? new ChannelError("Discord asked for a fresh connection.", options) : undefined;
+    case "invalidSession":
+      return new ChannelError("Discord ended the session.", options);
+    case "closed": {
+      const remedy = FINAL_CLOSES.get(ending.code);
+      if (remedy) return new ChannelError(remedy, { permanent: true });
+      return new ChannelError(`The connection to Discord was closed (code ${ending.code}).`, options);
+    }
+    case "failed": {
+      const { error } = ending;
+      const isTooEager =
+        error instanceof ChannelError && !error.permanent && (error.retryAfterMs ?? 0) < pauseMs;
+      return isTooEager ? new ChannelError(error.message, options) : error;
+    }
   }
 }

@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { ChannelError, type Sender } from "../port.ts";
 import type { Api } from "./api.ts";
+import { allOf } from "./api.ts";
 import { isPublicThread } from "./directory.ts";
 import { hasCode } from "./failures.ts";
-import { allOf } from "./pages.ts";
+import { nameOf } from "./messages.ts";
 import {
   type GuardedChannel,
   guardedChannel,
@@ -14,7 +15,6 @@ import {
   rawMember,
 } from "./payloads.ts";
 import { ChannelType, Code, PermissionFlagsBits as Permission, Routes } from "./sdk.ts";
-import { nameOf } from "./words.ts";
 
 const NO_MEMBERS_INTENT =
   "Discord lists a server's people only to a bot with the Server Members intent. Turn it on under Privileged " +

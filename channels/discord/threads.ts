@@ -4,9 +4,9 @@ import type { Place } from "../port.ts";
 import type { Api } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { hasCode, isRefusal, unlessRefused } from "./failures.ts";
+import { nameOf, wordsOf } from "./messages.ts";
 import { rawMessage } from "./payloads.ts";
 import { Code, Routes } from "./sdk.ts";
-import { nameOf, wordsOf } from "./words.ts";
 
 /** Discord allows 100, and cuts a name short in its lists long before that. */
 const MAX_NAME_LENGTH = 60;

@@ -1,11 +1,10 @@
 import { formatFeishu } from "../../formatters/feishu.ts";
 import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
 import { Api } from "./api.ts";
-import { Directory } from "./directory.ts";
+import { Directory, hasMember, members } from "./directory.ts";
 import { files } from "./files.ts";
 import { history } from "./history.ts";
 import { listen } from "./listen.ts";
-import { hasMember, members } from "./members.ts";
 import { edits, send, typing } from "./outbound.ts";
 import { type FeishuSettings, isPerson } from "./settings.ts";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Attachment } from "../port.ts";
 import { lenient, parseJson } from "../shared/json.ts";
-import { attachment } from "./attachments.ts";
+import { mediaTypeOf } from "../shared/media-types.ts";
+import { messagePath } from "./api.ts";
 import type { RawMessage } from "./payloads.ts";
-import { cardText, readPost } from "./rich-text.ts";
 
 /** What a message holds. Mentions still stand in the text as keys, such as `@_user_1`. */
 export interface Content {
@@ -76,4 +76,95 @@ function named(type: string, body: unknown): string {
   const kind = UNREADABLE.get(type) ?? `Unreadable message of type ${type}`;
   const title = name || summary || file_name;
   return title ? `[${kind}: ${title}]` : `[${kind}]`;
+}
+
+export function attachment(messageId: string, type: "image" | "file", key: string, name: string): Attachment {
+  const mediaType = type === "image" ? "image/*" : mediaTypeOf(name);
+  return { ref: `${type}/${messageId}/${key}`, name, mediaType };
+}
+
+/** Where the API keeps the file behind an attachment's `ref`. */
+export function locate(ref: string): { path: string; type: string } {
+  const [type = "", messageId = "", key = ""] = ref.split("/");
+  return { path: `${messagePath(messageId)}/resources/${encodeURIComponent(key)}`, type };
+}
+
+const MAX_CARD_DEPTH = 20;
+const WORD_FIELDS = new Set(["title", "content", "text"]);
+/** The parts of a card that nobody sees. */
+const HIDDEN_FIELDS = new Set(["config", "behaviors", "value", "confirm"]);
+
+const textOrEmpty = z.string().catch("");
+const nodeSchema = z.object({
+  tag: textOrEmpty,
+  text: textOrEmpty,
+  href: textOrEmpty,
+  language: textOrEmpty,
+  user_id: textOrEmpty,
+  user_name: textOrEmpty,
+  emoji_type: textOrEmpty,
+  image_key: textOrEmpty,
+  file_key: textOrEmpty,
+});
+const postSchema = z.object({ title: textOrEmpty, content: z.array(z.array(nodeSchema)) });
+/** A post can come wrapped in the name of its language. */
+const inAnyLanguage = z.union([
+  postSchema,
+  z.record(z.string(), postSchema).transform((versions) => Object.values(versions)[0]),
+]);
+
+type PostNode = z.infer<typeof nodeSchema>;
+
+export function readPost(
+  messageId: string,
+  body: unknown,
+): { text: string; attachments: Attachment[] } | undefined {
+  const post = inAnyLanguage.safeParse(body).data;
+  if (!post) return undefined;
+  const lines = post.content.map((nodes) => nodes.map(textOf).join(""));
+  return {
+    text: (post.title ? [post.title, ...lines] : lines).join("\n"),
+    attachments: post.content.flat().flatMap((node) => attachmentOf(messageId, node) ?? []),
+  };
+}
+
+function textOf({ tag, text, href, language, user_id, user_name, emoji_type }: PostNode): string {
+  switch (tag) {
+    case "a":
+      return !text || text === href ? href : `${text} (${href})`;
+    case "at":
+      return user_id.startsWith("@_") ? user_id : `@${user_name || user_id}`;
+    case "code_block":
+      return `\`\`\`${language.toLowerCase()}\n${text.trimEnd()}\n\`\`\``;
+    case "emotion":
+      return `[${emoji_type}]`;
+    case "hr":
+      return "---";
+    case "text":
+    case "img":
+    case "media":
+      return text;
+    default:
+      return text || `[${tag}]`;
+  }
+}
+
+function attachmentOf(messageId: string, { tag, image_key, file_key }: PostNode): Attachment | undefined {
+  if (tag === "img") return attachment(messageId, "image", image_key, "image");
+  return tag === "media" ? attachment(messageId, "file", file_key, "video.mp4") : undefined;
+}
+
+/** The words of a card of any layout, from top to bottom. */
+export function cardText(card: unknown): string {
+  return wordsIn(card, 0)
+    .join("\n")
+    .replace(/&#(\d{1,4});|&nbsp;/g, (_, code?: string) => (code ? String.fromCharCode(Number(code)) : " "));
+}
+
+function wordsIn(node: unknown, depth: number): string[] {
+  if (typeof node !== "object" || node === null || depth > MAX_CARD_DEPTH) return [];
+  return Object.entries(node).flatMap(([field, value]: [string, unknown]) => {
+    if (typeof value === "string") return WORD_FIELDS.has(field) && value ? [value] : [];
+    return HIDDEN_FIELDS.has(field) ? [] : wordsIn(value, depth + 1);
+  });
 }

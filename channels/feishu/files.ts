@@ -3,10 +3,9 @@ import type { Delivery, Files, OutgoingFile, Place } from "../port.ts";
 import { chunksOf } from "../shared/requests.ts";
 import { voiceSeconds } from "../shared/voice.ts";
 import type { Api } from "./api.ts";
-import { locate } from "./attachments.ts";
-import type { Body } from "./cards.ts";
+import { locate } from "./content.ts";
 import { asPassing, Failure, undelivered } from "./failures.ts";
-import { post } from "./outbound.ts";
+import { type Body, post } from "./outbound.ts";
 
 const MEGABYTE = 1024 * 1024;
 const MAX_DOWNLOAD_BYTES = 100 * MEGABYTE;

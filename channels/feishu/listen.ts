@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Identity, Inbox } from "../port.ts";
+import type { ChatInfo, Identity, Inbound, Inbox, Joined, Message, Press, Revision } from "../port.ts";
 import { Steps } from "../shared/steps.ts";
 import type { Api } from "./api.ts";
 import type { Directory } from "./directory.ts";
-import { translate } from "./events.ts";
+import { toMessage } from "./messages.ts";
+import { chatChangeEvent, eventEnvelope, messageEvent, pressEvent, recallEvent } from "./payloads.ts";
 import { findEndpoint, openSocket, type SocketListener } from "./socket.ts";
 
 export async function listen(
@@ -50,4 +51,61 @@ async function receive(
     await nextTurn();
     close();
   });
+}
+
+/** Nothing for an event that is malformed or of no interest. Rejects only when a note cannot be kept. */
+export async function translate(payload: unknown, directory: Directory): Promise<Inbound | undefined> {
+  const envelope = eventEnvelope.safeParse(payload).data;
+  switch (envelope?.header.event_type) {
+    case "im.message.receive_v1":
+      return received(envelope.event, directory);
+    case "im.message.recalled_v1":
+      return recalled(envelope.event, directory);
+    case "im.chat.member.bot.added_v1":
+    case "im.chat.updated_v1":
+      return changed(envelope.event, directory);
+    case "card.action.trigger":
+      return pressed(envelope.header.event_id, envelope.event, directory);
+    default:
+      return undefined;
+  }
+}
+
+async function received(event: unknown, directory: Directory): Promise<Message | undefined> {
+  const { raw, isDirect } = messageEvent.safeParse(event).data ?? {};
+  if (!raw) return undefined;
+  if (!isDirect) return toMessage(raw, directory.group(raw.chat_id), directory);
+  // The bot's own message would not say whose chat it is in.
+  if (directory.isSelf(raw.sender.id)) return undefined;
+
+  await directory.pair(raw.sender.id, raw.chat_id);
+  return toMessage(raw, { id: raw.sender.id, kind: "direct" }, directory);
+}
+
+function recalled(event: unknown, directory: Directory): Revision | undefined {
+  const recall = recallEvent.safeParse(event).data;
+  if (!recall) return undefined;
+  const chatId = directory.counterpart(recall.chat_id) ?? recall.chat_id;
+  return { kind: "revision", chatId, messageId: recall.message_id, text: null };
+}
+
+/** The event may have been on its way for hours, so it counts only where Feishu cannot be asked. */
+async function changed(event: unknown, directory: Directory): Promise<Joined | undefined> {
+  const change = chatChangeEvent.safeParse(event).data;
+  if (!change) return undefined;
+  directory.forgetGroup(change.chat_id);
+  const group = await directory.group(change.chat_id);
+  const title = group.title ?? change.after_change?.name ?? change.name;
+  return { kind: "joined", chat: { ...group, title, external: group.external ?? change.external } };
+}
+
+async function pressed(id: string, event: unknown, directory: Directory): Promise<Press | undefined> {
+  const press = pressEvent.safeParse(event).data;
+  if (!press) return undefined;
+  const { value, direct, thread } = press.action.value;
+  const sender = directory.person(press.operator.open_id);
+  const chat: ChatInfo = direct
+    ? { id: sender.id, kind: "direct" }
+    : await directory.group(press.context.open_chat_id);
+  return { kind: "press", id, chat, thread, sender, value };
 }

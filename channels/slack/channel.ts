@@ -1,10 +1,9 @@
 import { formatSlack } from "../../formatters/slack.ts";
 import type { Channel, Network } from "../port.ts";
 import { Api } from "./api.ts";
-import { Directory } from "./directory.ts";
+import { Directory, linkTo } from "./directory.ts";
 import { files } from "./files.ts";
 import { history, lookUp } from "./history.ts";
-import { linkTo } from "./links.ts";
 import { listen } from "./listen.ts";
 import { edits, send, typing } from "./outbound.ts";
 import type { SlackSettings } from "./settings.ts";

@@ -1,8 +1,8 @@
 import type { webApi } from "@slack/bolt";
 import { z } from "zod";
-import type { ChatInfo, Sender } from "../port.ts";
+import type { ChatInfo, Place, Sender } from "../port.ts";
+import { Recent } from "../shared/recent.ts";
 import type { Api } from "./api.ts";
-import { Cache } from "./cache.ts";
 import { hasCode } from "./failures.ts";
 import { fetchSelf, type Self } from "./identity.ts";
 import {
@@ -13,6 +13,37 @@ import {
   slackFile,
   slackUser,
 } from "./payloads.ts";
+
+const MAX_ENTRIES = 2000;
+const MAX_AGE_MS = 10 * 60_000;
+
+/** Remembers answers for a while. Callers share a request that is under way, and failures are forgotten. */
+export class Cache<Value> {
+  readonly #entries = new Recent<Promise<Value>>(MAX_ENTRIES, MAX_AGE_MS);
+  readonly #load: (key: string) => Promise<Value>;
+
+  constructor(load: (key: string) => Promise<Value>) {
+    this.#load = load;
+  }
+
+  get(key: string): Promise<Value> {
+    const known = this.#entries.get(key);
+    if (known) return known;
+
+    const loading = this.#load(key);
+    this.#entries.set(key, loading);
+    loading.catch(() => this.#entries.deleteValue(loading));
+    return loading;
+  }
+
+  forget(key: string): void {
+    this.#entries.delete(key);
+  }
+
+  clear(): void {
+    this.#entries.clear();
+  }
+}
 
 /** Lookups come before the acknowledgement, which Slack wants within three seconds. */
 const LOOKUP_TIMEOUT_MS = 2000;
@@ -181,4 +212,16 @@ function chatInfoOf({ id, name, is_im, is_mpim, is_ext_shared }: SlackChat): Cha
   // A group message is named like "mpdm-ada--bob--foyer-1".
   const title = is_mpim ? name?.replace(/^mpdm-|-\d+$/g, "").replaceAll("--", ", ") : name;
   return { id, kind: "group", title, external: is_ext_shared };
+}
+
+/** Put together here, since asking Slack would cost a request for every line that is cited. */
+export async function linkTo(directory: Directory, place: Place, ts: string): Promise<string | undefined> {
+  // The id of a slash command or of an upload names no message.
+  if (!/^\d+\.\d+$/.test(ts)) return undefined;
+  const self = await directory.self().catch(() => undefined);
+  if (!self?.url) return undefined;
+
+  const link = new URL(`/archives/${place.chat}/p${ts.replace(".", "")}`, self.url);
+  if (place.thread && place.thread !== ts) link.search = `thread_ts=${place.thread}&cid=${place.chat}`;
+  return link.href;
 }

@@ -1,9 +1,15 @@
-import type { ChatInfo, Inbound } from "../port.ts";
+import type { ChatInfo, Inbound, Revision } from "../port.ts";
 import { type Directory, withGuest } from "./directory.ts";
 import { readable } from "./markup.ts";
-import { threadOf, toMessage } from "./messages.ts";
-import { type BlockActions, type EventCallback, envelope, type SlashCommand } from "./payloads.ts";
-import { toRevision } from "./revisions.ts";
+import { contentOf, isOwn, isSpoken, threadOf, toMessage } from "./messages.ts";
+import {
+  type BlockActions,
+  type EventCallback,
+  envelope,
+  type MessageEvent,
+  type SlackMessage,
+  type SlashCommand,
+} from "./payloads.ts";
 
 const NOT_A_MEMBER =
   "Foyer is not in this conversation. Use /foyer in your direct chat with it, or in a channel it was invited to.";
@@ -122,4 +128,33 @@ async function fromCommand(command: SlashCommand, directory: Directory): Promise
       traceless: true,
     },
   };
+}
+
+/** The bot's own changes are left out: a live preview makes one every few seconds. */
+export async function toRevision(event: MessageEvent, directory: Directory): Promise<Revision | undefined> {
+  const { channel: chatId, message, previous_message: previous } = event;
+  const self = await directory.self();
+  if ([message, previous].some((version) => version && isOwn(version, self))) return undefined;
+
+  // A deleted message that has replies is changed into a placeholder.
+  const goneId = message?.subtype === "tombstone" ? message.ts : event.deleted_ts;
+  if (goneId) return { kind: "revision", chatId, messageId: goneId, text: null };
+
+  if (!message || !isSpoken(message)) return undefined;
+  const text = await newText(message, previous, directory);
+  return text === undefined ? undefined : { kind: "revision", chatId, messageId: message.ts, text };
+}
+
+/** Slack also reports a link preview or a new reply as a change. */
+async function newText(
+  message: SlackMessage,
+  previous: SlackMessage | undefined,
+  directory: Directory,
+): Promise<string | undefined> {
+  const [now, before] = await Promise.all([
+    contentOf(message, directory),
+    previous && contentOf(previous, directory),
+  ]);
+  const hasChanged = before ? now.text !== before.text : message.edited !== undefined;
+  return hasChanged ? now.text : undefined;
 }

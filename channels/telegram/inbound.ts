@@ -1,13 +1,13 @@
-import type { ChatInfo, Inbound, Joined, Message, Press, Revision } from "../port.ts";
+import type { Attachment, ChatInfo, Inbound, Joined, Message, Press, Revision } from "../port.ts";
 import { asQuoted } from "../shared/voice.ts";
 import type { Bot } from "./identity.ts";
-import { attachmentOf, labelOf, withLabel } from "./media.ts";
 import { isInside } from "./members.ts";
-import { authorOf, originName, senderOf } from "./senders.ts";
-import { isNotice, unreadableLabel } from "./unreadable.ts";
+import { authorOf, fullName, originName, senderOf } from "./senders.ts";
 import {
+  MESSAGE_FIELDS,
   type RawChat,
   type RawContent,
+  type RawFile,
   type RawMembership,
   type RawMessage,
   type RawPlaced,
@@ -133,4 +133,77 @@ function isPublicPost({ is_automatic_forward, sender_chat }: RawMessage): boolea
 /** A plain chain of replies has a thread id too, but nothing can be sent to it. */
 function topicOf(message: RawPlaced): string | undefined {
   return message.is_topic_message ? message.message_thread_id?.toString() : undefined;
+}
+
+/** Telegram marks its own notices only by the field that each one sets. Some of these name a family. */
+const NOTICE_PREFIXES = [
+  ["new_chat_", "left_chat_", "delete_chat_", "chat_owner_", "chat_background_", "community_"],
+  ["group_chat_", "supergroup_chat_", "channel_chat_", "managed_bot_", "boost_added"],
+  ["forum_topic_", "general_forum_topic_", "video_chat_", "pinned_message", "message_auto_delete_"],
+  ["checklist_tasks_", "poll_option_", "giveaway_", "suggested_post_", "proximity_alert_"],
+  ["write_access_", "connected_website", "successful_payment", "refunded_payment"],
+  ["direct_message_price_", "paid_message_price_"],
+].flat();
+
+/** The objects that say where a message came from or how it is shown, and not what it holds. */
+const TRAPPINGS = /^(reply_|sender_|via_|guest_|receiver_|link_preview_|direct_messages_)/;
+
+export function isNotice(message: RawMessage): boolean {
+  return Object.keys(message).some((field) => NOTICE_PREFIXES.some((prefix) => field.startsWith(prefix)));
+}
+
+/** Content of a new kind comes in a new field. What the Bot API itself does not know comes in none. */
+export function unreadableLabel(message: RawMessage): string {
+  const kind = Object.keys(message).find(
+    (field) => typeof message[field] === "object" && !MESSAGE_FIELDS.has(field) && !TRAPPINGS.test(field),
+  );
+  return kind ? `[unreadable content: ${kind}]` : "[unreadable content]";
+}
+
+const NAMED_ONLY = [
+  "checklist",
+  "game",
+  "giveaway",
+  "invoice",
+  "paid_media",
+  "rich_message",
+  "story",
+] as const;
+
+/** A message holds one file at most. An animation also comes as a document, and is taken as that. */
+export function attachmentOf(content: RawContent): Attachment | undefined {
+  const photo = content.photo?.toSorted((a, b) => b.width * b.height - a.width * a.height)[0];
+  if (photo) return attachment(photo, "photo.jpg", "image/jpeg");
+  if (content.document) return attachment(content.document, "file", "application/octet-stream");
+  if (content.voice) return { ...attachment(content.voice, "voice.ogg", "audio/ogg"), voice: {} };
+  if (content.audio) return attachment(content.audio, "audio.mp3", "audio/mpeg");
+
+  const video = content.video ?? content.video_note;
+  return video && attachment(video, "video.mp4", "video/mp4");
+}
+
+function attachment(file: RawFile, usualName: string, usualType: string): Attachment {
+  return {
+    ref: file.file_id,
+    name: file.file_name || usualName,
+    mediaType: file.mime_type || usualType,
+    bytes: file.file_size,
+  };
+}
+
+/** Puts the name of content that is neither text nor a file, in brackets, before the words. */
+export function withLabel(content: RawContent, words: string): string {
+  const label = labelOf(content);
+  return label ? `[${label}] ${words}`.trimEnd() : words;
+}
+
+export function labelOf(content: RawContent): string | undefined {
+  const { sticker, venue, location, contact, poll, dice } = content;
+  if (sticker) return sticker.emoji ? `sticker: ${sticker.emoji}` : "sticker";
+  if (venue) return `place: ${venue.title}, ${venue.address}`;
+  if (location) return `location: ${location.latitude}, ${location.longitude}`;
+  if (contact) return `contact: ${fullName(contact)}, ${contact.phone_number}`;
+  if (poll) return `poll: ${poll.question} (${poll.options.map(({ text }) => text).join(" / ")})`;
+  if (dice) return `dice: ${dice.emoji} ${dice.value}`;
+  return NAMED_ONLY.find((kind) => content[kind])?.replace("_", " ");
 }

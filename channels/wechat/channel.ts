@@ -4,10 +4,9 @@ import { Client } from "./client.ts";
 import { download, MAX_DOWNLOAD_BYTES } from "./download.ts";
 import { botIdOf } from "./identity.ts";
 import { listen } from "./listen.ts";
-import { sendText } from "./outbound.ts";
+import { createTyping, sendText } from "./outbound.ts";
 import { Session } from "./session.ts";
 import { DEFAULT_SENDS, id, type WechatSettings } from "./settings.ts";
-import { createTyping } from "./typing.ts";
 import { MAX_UPLOAD_BYTES, sendFile } from "./upload.ts";
 
 const DAY_MS = 24 * 3_600_000;

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ChannelError, type Network, type Scanned, type Scanner } from "../port.ts";
-import { Client } from "./client.ts";
+import { Client, DEFAULT_API } from "./client.ts";
 import { Failure, unreadable } from "./failures.ts";
-import { DEFAULT_API } from "./hosts.ts";
 import { tokenWorks } from "./identity.ts";
-import { someText } from "./json.ts";
 import type { WechatSettings } from "./settings.ts";
+import { someText } from "./updates.ts";
 
 const MAX_CODES = 3;
 /** A code expires after about two minutes. This ends the wait when the server never says so. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Notes } from "../port.ts";
-import { parseExactly } from "./json.ts";
+import { parseExactly } from "./updates.ts";
 
 const noteSchema = z.object({ botId: z.string(), value: z.string(), at: z.number().optional() });
 

@@ -1,10 +1,14 @@
 import { z } from "zod";
-import { lenient } from "../shared/json.ts";
-import { someCount, someId, someText } from "./json.ts";
+import { lenient, parseJson } from "../shared/json.ts";
 
 export const ITEM = { text: 1, image: 2, voice: 3, file: 4, video: 5 } as const;
 export const FROM_BOT = 2;
 export const FINISHED = 2;
+
+/** The server writes an unset field as an empty string or a zero. */
+export const someText = lenient(z.string().min(1));
+export const someId = lenient(z.union([z.string().regex(/^(?!0$)./), z.int().positive().transform(String)]));
+export const someCount = lenient(z.coerce.number().positive());
 
 const media = lenient(z.object({ encrypt_query_param: someText, aes_key: someText, full_url: someText }));
 
@@ -42,3 +46,13 @@ export type RawMedia = z.infer<typeof media>;
 export type RawContent = z.infer<typeof contentSchema>;
 export type RawQuote = z.infer<typeof quoteSchema>;
 export type Poll = z.infer<typeof pollSchema>;
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const LONG_INTEGER = /^\d{16,}$/;
+
+/** Ids come as bare uint64 numbers, which `JSON.parse` would round, so long integers become strings. */
+export function parseExactly(json: string): unknown {
+  return parseJson(
+    json.replace(STRING_OR_NUMBER, (token) => (LONG_INTEGER.test(token) ? `"${token}"` : token)),
+  );
+}

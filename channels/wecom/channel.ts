@@ -1,10 +1,10 @@
 import { formatWecom } from "../../formatters/wecom.ts";
 import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
-import { Bot } from "./bot.ts";
 import { download, MAX_DOWNLOAD_BYTES } from "./downloads.ts";
 import { listen } from "./listen.ts";
 import { edit, remove, send } from "./outbound.ts";
 import type { WecomSettings } from "./settings.ts";
+import { Bot } from "./socket.ts";
 import { MAX_UPLOAD_BYTES, sendFile } from "./uploads.ts";
 
 /** Within both of WeCom's limits for a chat, 30 a minute and 1,000 an hour, with room for the cards of buttons. */

@@ -1,12 +1,12 @@
+import { createDecipheriv } from "node:crypto";
 import { unescape as percentDecoded } from "node:querystring";
 import { networkFault } from "../network.ts";
 import { type Attachment, ChannelError } from "../port.ts";
 import { parseJson } from "../shared/json.ts";
 import { mediaTypeOf } from "../shared/media-types.ts";
 import { chunksOf, withDeadline } from "../shared/requests.ts";
-import type { Bot } from "./bot.ts";
-import { decrypted } from "./decrypt.ts";
 import { mediaSchema, type RawMedia } from "./frames.ts";
+import type { Bot } from "./socket.ts";
 
 export const MAX_DOWNLOAD_BYTES = 100 * 1024 * 1024;
 /** The message waits this long at most, unstored, to learn its file's name. */
@@ -87,4 +87,38 @@ function linkOf({ settings: { apiUrl } }: Bot, url: string): URL {
 
 function broken(error: unknown): ChannelError {
   return new ChannelError(`The download from WeCom failed (${networkFault(error).reason}).`);
+}
+
+const KEY_BYTES = 32;
+const IV_BYTES = 16;
+/** WeCom pads to twice the cipher's block, which Node's own unpadding refuses. */
+const PADDED_TO_BYTES = 32;
+
+/** AES-256-CBC, chunk by chunk, so that a large file is never in memory whole. */
+export async function* decrypted(
+  chunks: AsyncIterable<Uint8Array>,
+  aeskey: string,
+): AsyncIterable<Uint8Array> {
+  const key = Buffer.from(aeskey, "base64");
+  if (key.length !== KEY_BYTES) throw undecipherable();
+  const decipher = createDecipheriv("aes-256-cbc", key, key.subarray(0, IV_BYTES)).setAutoPadding(false);
+
+  let tail = Buffer.alloc(0);
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    bytes += chunk.length;
+    const plain = Buffer.concat([tail, decipher.update(chunk)]);
+    tail = plain.subarray(-PADDED_TO_BYTES);
+    yield plain.subarray(0, plain.length - tail.length);
+  }
+
+  const padding = tail.at(-1) ?? 0;
+  const isPadded =
+    padding > 0 && padding <= tail.length && tail.subarray(-padding).every((byte) => byte === padding);
+  if (!isPadded || bytes % IV_BYTES !== 0) throw undecipherable();
+  yield tail.subarray(0, -padding);
+}
+
+function undecipherable(): ChannelError {
+  return new ChannelError("The file from WeCom could not be decrypted. Send it again.", { permanent: true });
 }

@@ -1,7 +1,7 @@
 import type { Attachment, ChatInfo, Message, Press, Sender } from "../port.ts";
-import type { Bot } from "./bot.ts";
 import { attachmentOf } from "./downloads.ts";
 import { frameSchema, type RawBody, type RawContent, type RawItem } from "./frames.ts";
+import type { Bot } from "./socket.ts";
 
 const MEDIA_KINDS = ["image", "file", "video"] as const;
 

@@ -1,8 +1,7 @@
 import { ChannelError, type Inbox } from "../port.ts";
-import type { Bot } from "./bot.ts";
 import { identityOf } from "./identity.ts";
 import { type Arrival, translate } from "./inbound.ts";
-import { Displaced, Socket } from "./socket.ts";
+import { type Bot, Displaced, Socket } from "./socket.ts";
 
 const RIVALRY_MS = 10 * 60_000;
 const MAX_DISPLACEMENTS = 3;

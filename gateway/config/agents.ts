@@ -8,6 +8,7 @@ import {
   type CliName,
   type CliSettings,
 } from "../../runtime/core/agents/settings.ts";
+import { DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
 import { MINUTE_MS, SECOND_MS } from "../../runtime/core/clock.ts";
 import type { Settings, WorkspaceSettings } from "../../runtime/core/settings.ts";
 import { expandTilde } from "./home.ts";
@@ -97,4 +98,28 @@ function resolveCli(name: CliName, entry: Entry, { models, proxy, home }: Agents
     conversations: entry.conversations ?? CONVERSATIONS[name],
     idleMs: (entry.idleMinutes ?? 5) * MINUTE_MS,
   };
+}
+
+/** It names a folder, so it has one letter case and no dots. */
+export const workspaceId = z
+  .string()
+  .toLowerCase()
+  .regex(/^\p{L}[\p{L}\d_-]{0,63}$/u, {
+    error: "must start with a letter and hold at most 64 letters, digits, dashes and underscores.",
+  });
+
+export function workspacesSchema(modelIds: readonly string[]): z.ZodType<WorkspaceSettings[]> {
+  return z
+    .record(
+      workspaceId,
+      section({ model: modelKey(modelIds).optional(), agent: agent.optional() }).optional(),
+    )
+    .prefault({})
+    .transform((written) =>
+      [...new Set([DEFAULT_WORKSPACE, ...Object.keys(written)])].map((id) => ({
+        id,
+        model: written[id]?.model,
+        agent: written[id]?.agent,
+      })),
+    );
 }

@@ -1,13 +1,16 @@
+import { existsSync, realpathSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
+import { loadPlatform } from "../../channels/outside.ts";
 import type { Platform } from "../../channels/port.ts";
 import { PLATFORMS } from "../../channels/registry.ts";
-import { blame, Refusal } from "../../runtime/core/errors.ts";
+import { blame, messageOf, Refusal } from "../../runtime/core/errors.ts";
 import type { Language, LocalizedText } from "../../runtime/core/language/phrase.ts";
 import type { GroupMode, Role, Roster } from "../../runtime/core/people/roster.ts";
 import { addressOf, LOCAL, LOCAL_OWNER, parseAddress } from "../address.ts";
 import { say } from "../phrases.ts";
-import { platformIn } from "./channel-module.ts";
+import { expandTilde } from "./home.ts";
 import { explainIssue, suggest } from "./problems.ts";
 import { language, listOf, name, oneOf, proxy, proxyFor, section, yesOrNo } from "./values.ts";
 
@@ -197,4 +200,40 @@ export function languagesOf(
   common: Language,
 ): (address: string) => Language {
   return (address) => entries.find(({ id }) => id === parseAddress(address).channel)?.language ?? common;
+}
+
+/** The platform in the file that a channel's `module` names, or what is wrong with that. */
+export function platformIn(module: string, home: string): Platform | string {
+  const written = resolve(home, expandTilde(module));
+  if (!existsSync(written)) return "names no file. Give its path, whole or from Foyer's home.";
+
+  const path = realpathSync(written);
+  if (path.startsWith(join(realpathSync(home), "workspaces") + sep))
+    return "lies in a workspace, where the agent can write. Move it out of there.";
+  try {
+    return loadPlatform(path);
+  } catch (error) {
+    return `cannot be loaded: ${messageOf(error).split("\n")[0]}. Mend it, and restart Foyer.`;
+  }
+}
+
+export interface Address {
+  /** Without the thread. */
+  readonly address: string;
+  readonly thread: string;
+  readonly platform: Platform;
+}
+
+/** An address as someone typed it, checked against its channel. */
+export function readAddress(typed: string, channels: readonly ChannelConfig[]): Address {
+  const { channel, id, thread } = parseAddress(typed);
+  const config = channels.find((candidate) => candidate.id === channel.toLowerCase());
+  if (!config || !id) {
+    const known = channels.map((candidate) => candidate.id).join(", ") || "none is set up";
+    throw new Refusal(`An address is CHANNEL:ID, with one of your channels (${known}).`);
+  }
+
+  const parsed = config.platform.id.safeParse(id);
+  if (!parsed.success) throw new Refusal(`The id in that address ${parsed.error.issues[0]?.message}`);
+  return { address: addressOf(config.id, parsed.data), thread, platform: config.platform };
 }

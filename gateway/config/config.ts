@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { CapabilitySettings } from "../../runtime/capabilities/capability.ts";
 import { hostTimezone } from "../../runtime/core/local-time.ts";
 import type { Settings } from "../../runtime/core/settings.ts";
-import { agentsSchema } from "./agents.ts";
+import { agentsSchema, workspacesSchema } from "./agents.ts";
 import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
 import { credentialsAmong, proxyPassword } from "./credentials.ts";
 import { ConfigDocument } from "./document.ts";
@@ -13,7 +13,6 @@ import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue, pathOf } from "./problems.ts";
 import { serverSchema } from "./server.ts";
 import { formatVersion, language, oneOf, proxy, section, timezone, wholeNumber } from "./values.ts";
-import { workspacesSchema } from "./workspaces.ts";
 
 const coreSchema = section({
   version: formatVersion,

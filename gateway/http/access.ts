@@ -9,8 +9,7 @@ import { say } from "../phrases.ts";
 import type { Caller } from "./caller.ts";
 import { ruleDenies } from "./caller-turns.ts";
 import { Forbidden, NotFound } from "./failures.ts";
-import { callersChat } from "./own-chat.ts";
-import { workspaceField } from "./workspace-id.ts";
+import { callersChat, workspaceField } from "./own-chat.ts";
 
 export const whereSchema = z.strictObject({
   workspace_id: workspaceField,

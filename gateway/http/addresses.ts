@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { LOCAL_OWNER } from "../address.ts";
-import { type Address, readAddress } from "../config/addresses.ts";
+import { type Address, readAddress } from "../config/channels.ts";
 import type { ApiDeps } from "../feature.ts";
 
 export const addressSchema = z.string().trim().min(1).max(100);

@@ -15,8 +15,7 @@ import { say } from "../phrases.ts";
 import type { Caller } from "./caller.ts";
 import { AwaitsApproval, Forbidden, TooMany, Unavailable } from "./failures.ts";
 import type { RequestContext } from "./route.ts";
-import type { TurnResult } from "./turn-result.ts";
-import { untilEnded } from "./waiting.ts";
+import { type TurnResult, untilEnded } from "./waiting.ts";
 
 export interface Question {
   readonly message: Message;

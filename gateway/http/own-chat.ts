@@ -1,13 +1,26 @@
 /** The caller's chat: the audience in which their sessions and searches resolve. */
 
+import { z } from "zod";
 import { type Chat, DEFAULT_WORKSPACE } from "../../runtime/core/chats/chats.ts";
+import { Refusal } from "../../runtime/core/errors.ts";
 import type { Repositories } from "../../runtime/core/repositories.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER, OWNER_NAME } from "../address.ts";
+import type { GatewayContext } from "../context.ts";
 import type { ApiDeps } from "../feature.ts";
 import type { Caller } from "./caller.ts";
 import { Forbidden } from "./failures.ts";
-import { workspaceNamed } from "./workspace-id.ts";
+
+export const workspaceField = z.string().max(100).nullish().describe('Without it, "default"');
+
+/** The workspace that a request names. */
+export function workspaceNamed(typed: string | null | undefined, { config }: GatewayContext): string {
+  const id = typed?.trim().toLowerCase() || DEFAULT_WORKSPACE;
+  const known = config.current.workspaces.map((workspace) => workspace.id);
+  if (!known.includes(id)) throw new Refusal(`workspace_id: must be one of: ${known.join(", ")}.`);
+  return id;
+}
+
 export async function callersChat(
   { token }: Caller,
   typedWorkspace: string | null | undefined,

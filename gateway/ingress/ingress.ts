@@ -3,12 +3,12 @@ import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
 import { type LocalizedText, lines } from "../../runtime/core/language/phrase.ts";
 import { RateLimiter } from "../../runtime/core/rate-limiter.ts";
+import type { Repositories } from "../../runtime/core/repositories.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import { addressOf } from "../address.ts";
 import type { Accept, InboundSource, OpenChannel } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
 import type { SendWindowTracker } from "../egress/send-windows.ts";
-import { isAddressed } from "./addressing.ts";
 import type { Admission } from "./admission.ts";
 import type { Commands, Invocation, ParsedCommand } from "./commands.ts";
 import { floodNotice, floodStart, sizeRefusal } from "./limits.ts";
@@ -184,4 +184,24 @@ function asCommand({ id, value, ...where }: Press, sentAt: number): Message {
     attachments: [],
     traceless: true,
   };
+}
+
+/** Whether a message is meant for Foyer. */
+export function isAddressed(
+  message: Message,
+  { openChannel, chat, threadRef, account }: Invocation,
+  repos: Repositories,
+): boolean {
+  if (message.addressed || !isGroup(chat)) return true;
+
+  const session = repos.sessions.find(threadRef);
+  const person = repos.people.find(account);
+  if (!session || !person) return false;
+
+  // Only one picture of an album carries the caption with the mention.
+  if (message.album && repos.turns.lastQueued(session.id)?.album === message.album) return true;
+  // A forum's topic is a room of its own, so only threads under a message have follow-ups.
+  const isInThread = openChannel.channel.threads !== undefined && message.thread !== undefined;
+  // By when it was sent, since catching up also brings what was said there before the first mention.
+  return isInThread && repos.messages.hadAsked(session.id, person.personId, message.sentAt);
 }

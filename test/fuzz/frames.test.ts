@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { PLATFORMS } from "../../channels/registry.ts";
-import { parseExactly } from "../../channels/wechat/json.ts";
+import { parseExactly } from "../../channels/wechat/updates.ts";
 import { connect, direct, memoryNotes } from "../channels/wecom/harness.ts";
 import { KINDS } from "../fakes/kinds.ts";
 import { toWire } from "../fakes/wechat/rules.ts";

@@ -1,6 +1,6 @@
 import Fastify from "fastify";
 import { expect, onTestFinished, test } from "vitest";
-import { EventStream } from "../../gateway/http/event-stream.ts";
+import { EventStream } from "../../gateway/http/serve.ts";
 import { TestClock } from "../support/clock.ts";
 
 const MEGABYTE = 2 ** 20;

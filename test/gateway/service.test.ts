@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { findHome } from "../../gateway/config/home.ts";
 import { planFor } from "../../gateway/operations/service/plan.ts";
 import { install, serviceFor, uninstall } from "../../gateway/operations/service/service.ts";
-import { unitFor } from "../../gateway/operations/service/unit.ts";
+import { unitFor } from "../../gateway/operations/service/systemd.ts";
 import { systemClock } from "../../runtime/core/clock.ts";
 import { TestClock } from "../support/clock.ts";
 import { configFileOf, scratchHome } from "../support/home.ts";

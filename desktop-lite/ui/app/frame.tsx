@@ -1,10 +1,11 @@
 import { WifiOff } from "lucide-react";
-import { type ReactNode, Suspense, useEffect, useState } from "react";
+import { Component, type ReactNode, Suspense, useEffect, useState } from "react";
 import { Redirect, useLocation } from "wouter";
+import { Button } from "../kit/button.tsx";
 import { useCell } from "../kit/cell.ts";
-import { Spinner } from "../kit/status.tsx";
+import { problemOf } from "../kit/problem.ts";
+import { Notice, Spinner } from "../kit/status.tsx";
 import { t } from "../language/t.ts";
-import { Boundary } from "./boundary.tsx";
 import { useLive } from "./live.ts";
 import { useMe, useWorkspace } from "./me.tsx";
 import { Sidebar, TabBar } from "./menu.tsx";
@@ -60,4 +61,25 @@ function LostConnection(): ReactNode {
       )}
     </div>
   );
+}
+
+/** Keeps a fault to the part that has it. The usual one is a script that an upgrade has replaced, which a reload mends. */
+export class Boundary extends Component<{ children: ReactNode }, { problem?: string }> {
+  override state: { problem?: string } = {};
+
+  static getDerivedStateFromError(error: unknown): { problem: string } {
+    return { problem: problemOf(error) };
+  }
+
+  override render(): ReactNode {
+    const { problem } = this.state;
+    if (problem === undefined) return this.props.children;
+    return (
+      <div className="p-6">
+        <Notice tone="bad" action={<Button onClick={() => location.reload()}>{t`Reload`}</Button>}>
+          {t`This could not be shown: ${problem}`}
+        </Notice>
+      </div>
+    );
+  }
 }

@@ -1,10 +1,12 @@
 import { Menu, Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
+import { useFoyerQuery } from "../../client/hooks.ts";
+import { useCell } from "../kit/cell.ts";
 import { Dialog } from "../kit/dialog.tsx";
 import { t } from "../language/t.ts";
 import logo from "../logo.svg";
-import { useAttention } from "./attention.ts";
+import { useLive } from "./live.ts";
 import { useMe, WorkspacePicker } from "./me.tsx";
 import { isAt, type Screen, screensFor } from "./screens.ts";
 
@@ -119,4 +121,16 @@ function Count({ value = 0 }: { value?: number }): ReactNode {
       {value}
     </span>
   );
+}
+
+/** How many things wait for the person, by the path of the screen that shows them. */
+export function useAttention(): Readonly<Record<string, number | undefined>> {
+  const approvals = useCell(useLive().approvals) ?? [];
+  const { data: status } = useFoyerQuery("getStatus", {}, { enabled: useMe().is_owner });
+  const toDecide = approvals.filter(({ state, durations }) => state === "pending" && durations.length > 0);
+  const down = status?.channels.filter(({ problem }) => problem !== null) ?? [];
+  return {
+    "/approvals": toDecide.length + (status?.requests.length ?? 0),
+    "/channels": status && down.length + status.undelivered.length + status.problems.length,
+  };
 }

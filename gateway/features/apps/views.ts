@@ -11,7 +11,7 @@ import type { ApiDeps } from "../../feature.ts";
 import { type AccessContext, accessOf } from "../../http/access.ts";
 import type { Caller } from "../../http/caller.ts";
 import { NotFound } from "../../http/failures.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
+import { workspaceField } from "../../http/own-chat.ts";
 import { serverGoingWith } from "./edits.ts";
 import { say } from "./phrases.ts";
 

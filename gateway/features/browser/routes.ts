@@ -1,22 +1,53 @@
 import { z } from "zod";
 import type { AudienceBrowser } from "../../../runtime/capabilities/browser/browsers.ts";
-import { inputEvent } from "../../../runtime/capabilities/browser/input.ts";
+import { inputEvent, VIEWPORT } from "../../../runtime/capabilities/browser/input.ts";
 import type { Destination } from "../../../runtime/capabilities/browser/navigation.ts";
+import type { View } from "../../../runtime/capabilities/browser/screen.ts";
 import { ACT, pageUrl, readNeed } from "../../../runtime/capabilities/browser/sites.ts";
 import { NotInControl, type Person } from "../../../runtime/capabilities/browser/takeover.ts";
 import { type Chat, isGroup } from "../../../runtime/core/chats/chats.ts";
 import type { Verdict } from "../../../runtime/core/permissions/request.ts";
 import type { Asker } from "../../../runtime/core/permissions/rules.ts";
-import { readAddress } from "../../config/addresses.ts";
+import { readAddress } from "../../config/channels.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { addressSchema, groupNamed } from "../../http/addresses.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, Forbidden, NotFound } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { Watchers } from "../../http/watchers.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
-import { eventSchema, stateOf, stateSchema } from "./views.ts";
+
+export const stateSchema = z.object({
+  open: z.boolean(),
+  url: z.string().nullable().describe("Null while no page of the web is shown"),
+  driver: z.enum(["agent", "you", "other"]),
+  driver_name: z.string().nullable().describe("Who has taken over"),
+  dialog: z
+    .object({ kind: z.string().describe("alert, confirm or prompt"), message: z.string() })
+    .nullable()
+    .describe("A question of the page's, which frames do not show. Input is ignored until it is answered"),
+  width: z.int().describe("Of the page, in the pixels that input is given in"),
+  height: z.int(),
+});
+type State = z.infer<typeof stateSchema>;
+
+export const eventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("state"), state: stateSchema }),
+  z.object({ type: z.literal("frame"), data: z.string().describe("A JPEG, in base64") }),
+  z.object({ type: z.literal("result"), result: stateSchema }),
+  z.object({ type: z.literal("error"), error: z.string() }),
+]);
+
+export function stateOf({ isOpen, url, holder, dialog }: View, person: Person): State {
+  return {
+    open: isOpen,
+    url: url ?? null,
+    driver: holder ? (holder.id === person.id ? "you" : "other") : "agent",
+    driver_name: holder?.name ?? null,
+    dialog: dialog ?? null,
+    ...VIEWPORT,
+  };
+}
 
 const MAX_EVENTS = 500;
 

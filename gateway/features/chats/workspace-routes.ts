@@ -5,15 +5,14 @@ import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import type { WorkspaceSettings } from "../../../runtime/core/settings.ts";
 import { LOCAL, LOCAL_OWNER, parseAddress } from "../../address.ts";
-import { agent } from "../../config/agents.ts";
+import { agent, workspaceId } from "../../config/agents.ts";
 import { findId } from "../../config/models.ts";
-import { workspaceId } from "../../config/workspaces.ts";
 import { findDestination } from "../../destinations.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { addressSchema } from "../../http/addresses.ts";
 import { Conflict } from "../../http/failures.ts";
+import { workspaceNamed } from "../../http/own-chat.ts";
 import { type Route, route } from "../../http/route.ts";
-import { workspaceNamed } from "../../http/workspace-id.ts";
 
 const workspace = z.object({
   id: z.string(),

@@ -9,11 +9,9 @@ import { findId } from "../../config/models.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { attachmentsSchema, decodeFiles } from "../../http/attachments.ts";
 import { Unavailable } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type RequestContext, type Route, route } from "../../http/route.ts";
-import { commandResult, type TurnResult, turnResultSchema } from "../../http/turn-result.ts";
-import { untilEnded } from "../../http/waiting.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
+import { commandResult, type TurnResult, turnResultSchema, untilEnded } from "../../http/waiting.ts";
 import { sizeRefusal } from "../../ingress/limits.ts";
 import { sessionId } from "./sessions.ts";
 

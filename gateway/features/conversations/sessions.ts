@@ -8,10 +8,9 @@ import { choiceAt } from "../../../runtime/core/turns/model-choice.ts";
 import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { NotFound } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type Route, route } from "../../http/route.ts";
-import { turnResult, turnResultSchema } from "../../http/turn-result.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
+import { turnResult, turnResultSchema } from "../../http/waiting.ts";
 import { MAX_ATTACHMENTS } from "../../ingress/limits.ts";
 
 export const sessionId = z

@@ -5,9 +5,8 @@ import { sessionOfThread } from "../../../runtime/core/people/tokens.ts";
 import type { Moment } from "../../../runtime/core/turns/timeline.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { NotFound } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type Route, route } from "../../http/route.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
 import { callersThread, sessionInput } from "./sessions.ts";
 import { describeTurn, eventsOf, readableArguments, turnSchema } from "./turn-views.ts";
 

@@ -8,8 +8,8 @@ import { isoTime } from "../../../runtime/core/local-time.ts";
 import { decodeText, looksBinary } from "../../../runtime/core/text.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { accessOf, demand, groupsOf, nextOffset, pageSchema, whereSchema } from "../../http/access.ts";
+import { workspaceField } from "../../http/own-chat.ts";
 import { type Route, route } from "../../http/route.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
 import { isWritable } from "./changes.ts";
 import { orNotFound, readableFile } from "./download.ts";
 

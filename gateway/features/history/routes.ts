@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { momentOf } from "../../../runtime/capabilities/recall/span.ts";
+import { momentOf } from "../../../runtime/capabilities/recall/lines.ts";
 import { DAY_MS } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";

@@ -1,4 +1,4 @@
-import { isMemoryName } from "../../../runtime/capabilities/memory/layout.ts";
+import { isMemoryName } from "../../../runtime/capabilities/memory/entry-refs.ts";
 import { MAX_QUERY_LENGTH } from "../../../runtime/capabilities/memory/reading-tools.ts";
 import { MAX_ENTRY_LENGTH } from "../../../runtime/capabilities/memory/writing-tools.ts";
 import { type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";

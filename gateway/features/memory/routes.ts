@@ -14,9 +14,8 @@ import type { PermissionRequest } from "../../../runtime/core/permissions/reques
 import type { ApiDeps } from "../../feature.ts";
 import { accessOf, demand, whereSchema } from "../../http/access.ts";
 import { NotFound } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type RequestContext, type Route, route } from "../../http/route.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
 
 const text = z.string().trim().min(1).max(MAX_ENTRY_LENGTH);
 const named = z.strictObject({

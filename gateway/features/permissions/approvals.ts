@@ -7,8 +7,7 @@ import type { Caller } from "../../http/caller.ts";
 import { Conflict, NotFound } from "../../http/failures.ts";
 import { isCallersTurn } from "../../http/own-chat.ts";
 import { type RequestContext, type Route, route } from "../../http/route.ts";
-import { turnResult, turnResultSchema } from "../../http/turn-result.ts";
-import { MAX_WAIT_SECONDS, untilOver } from "../../http/waiting.ts";
+import { MAX_WAIT_SECONDS, turnResult, turnResultSchema, untilOver } from "../../http/waiting.ts";
 import { type ApprovalView, approvalSchema, describeApproval, maySee, pendingFor } from "./approval-views.ts";
 
 const id = z.string().max(20);

@@ -4,7 +4,7 @@ import { DAY_MS } from "../../../runtime/core/clock.ts";
 import { localDay } from "../../../runtime/core/local-time.ts";
 import { unattendedBudget } from "../../../runtime/core/permissions/budgets.ts";
 import type { Budget } from "../../../runtime/core/turns/usage.ts";
-import { type Spent, spentBy } from "../../../runtime/core/turns/usage-report.ts";
+import { type Spent, spentBy } from "../../../runtime/core/turns/usage.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { type Route, route } from "../../http/route.ts";
 import { viewsOf } from "../../http/views.ts";

@@ -4,14 +4,13 @@ import { type Chat, DEFAULT_WORKSPACE } from "../../../runtime/core/chats/chats.
 import type { Session } from "../../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { threadOfSession } from "../../../runtime/core/people/tokens.ts";
-import { readAddress } from "../../config/addresses.ts";
+import { readAddress } from "../../config/channels.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { addressSchema } from "../../http/addresses.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, Forbidden, NotFound } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type RequestContext, type Route, route } from "../../http/route.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
 import { sessionId } from "../conversations/sessions.ts";
 import { outlineConversation } from "./export/conversation.ts";
 import { Outline } from "./export/outline.ts";

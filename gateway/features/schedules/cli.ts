@@ -108,7 +108,7 @@ async function preview(
   const [{ readWhen, timezoneNamed }, { upcoming }, { momentOf }] = await Promise.all([
     import("../../../runtime/capabilities/schedules/time/when.ts"),
     import("../../../runtime/capabilities/schedules/time/timing.ts"),
-    import("../../../runtime/capabilities/recall/span.ts"),
+    import("../../../runtime/capabilities/recall/lines.ts"),
   ]);
   const when = whenOf(flags);
   const count = numberOf("--count", flags.count) ?? 0;

@@ -11,9 +11,8 @@ import { localize } from "../../../runtime/core/language/phrase.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { Forbidden, NotFound } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type RequestContext, type Route, route } from "../../http/route.ts";
-import { workspaceField } from "../../http/workspace-id.ts";
 import { say } from "./phrases.ts";
 import { runView, scheduleView, viewRun, viewSchedule } from "./views.ts";
 

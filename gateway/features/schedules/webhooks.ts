@@ -1,16 +1,19 @@
-import { createHash } from "node:crypto";
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import type { IncomingHttpHeaders } from "node:http";
 import type { FastifyReply, FastifyRequest } from "fastify";
+import { literal } from "../../../formatters/literal.ts";
 import type { ScheduleDeps } from "../../../runtime/capabilities/schedules/deps.ts";
 import { receive, type WebhookDelivery } from "../../../runtime/capabilities/schedules/triggers.ts";
+import { clip } from "../../../runtime/core/agents/builtin/tokens.ts";
 import { HOUR_MS } from "../../../runtime/core/clock.ts";
 import { codeOf, Refusal } from "../../../runtime/core/errors.ts";
 import type { LocalizedText } from "../../../runtime/core/language/phrase.ts";
+import { hashOfSecret } from "../../../runtime/core/people/tokens.ts";
+import { decodeText, shorten } from "../../../runtime/core/text.ts";
 import type { GatewayContext } from "../../context.ts";
 import type { HttpEndpoint } from "../../http/server.ts";
 import type { TriggerConfig } from "./config.ts";
 import { say } from "./phrases.ts";
-import { actionOf, filled, forModel, readPayload } from "./webhook-payload.ts";
-import { isGenuine, mayBeGenuine } from "./webhook-signature.ts";
 
 const BODY_LIMIT = 1024 * 1024;
 
@@ -103,4 +106,79 @@ function arrivalOf(
     // GitHub signs only the body, so its delivery id would not stop a replay.
     key: event === undefined ? sentKey && hashOf(String(sentKey)) : fingerprint,
   };
+}
+
+// What becomes of a webhook's body: a text for a chat, or data for a model.
+
+const MAX_PAYLOAD_TOKENS = 10_000;
+const MAX_VALUE_LENGTH = 4000;
+const PLACEHOLDER = /\{([\w*-]+(?:\.[\w*-]+)*)\}/g;
+/** Two thirds of what GitHub sends is addresses of its own API. */
+const GITHUB_NOISE = /^(?!html_url$)(?:.*_)?url$|^node_id$|^gravatar_id$/;
+
+/** JSON, a form, or else the text itself. GitHub's default is a form with JSON in it. */
+export function readPayload(body: Buffer, contentType: string): unknown {
+  const text = decodeText(body);
+  // curl calls anything a form.
+  const isForm = contentType.includes("form-urlencoded") && /^[\w.-]+=\S*$/.test(text);
+  const form = isForm ? new URLSearchParams(text) : undefined;
+  try {
+    return JSON.parse(form?.get("payload") || text);
+  } catch {
+    if (contentType.includes("json")) throw new Refusal("The body is sent as JSON, and is not JSON.");
+    return form ? Object.fromEntries(form) : text;
+  }
+}
+
+export function forModel(payload: unknown, githubEvent: string | undefined): string {
+  const isNoise = (key: string): boolean => githubEvent !== undefined && GITHUB_NOISE.test(key);
+  const text =
+    typeof payload === "string"
+      ? payload
+      : JSON.stringify(payload, (key, value) => (isNoise(key) ? undefined : value));
+  return clip(githubEvent === undefined ? text : `GitHub event: ${githubEvent}\n${text}`, MAX_PAYLOAD_TOKENS);
+}
+
+/** Fills `{a.b}` from the payload. `*` stands for each item of a list, and `{body}` for a body that is plain text. */
+export function filled(template: string, payload: unknown): string {
+  const root = typeof payload === "string" ? { body: payload } : payload;
+  const text = template.replace(PLACEHOLDER, (_, path: string) => {
+    const values = path
+      .split(".")
+      .reduce<unknown[]>((found, key) => found.flatMap((value) => childrenOf(value, key)), [root]);
+    const shown = values.map((value) => (typeof value === "object" ? JSON.stringify(value) : String(value)));
+    // A field that is missing shows as such, so that no alert becomes an empty post.
+    return shorten(shown.join("\n") || `{${path}}`, MAX_VALUE_LENGTH)
+      .split("\n")
+      .map(literal)
+      .join("\n");
+  });
+  return text.trim() || "(empty)";
+}
+
+export function actionOf(payload: unknown): unknown {
+  return childrenOf(payload, "action")[0];
+}
+
+function childrenOf(value: unknown, key: string): unknown[] {
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([name, child]) =>
+    (key === "*" || name === key) && child !== null ? [child] : [],
+  );
+}
+
+/** All that can be told before the body is read. */
+export function mayBeGenuine({ proof, secret }: TriggerConfig, headers: IncomingHttpHeaders): boolean {
+  if (proof === "github") return /^sha256=[\da-f]{64}$/.test(String(headers["x-hub-signature-256"]));
+  return isSame(/^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "", secret);
+}
+
+export function isGenuine(trigger: TriggerConfig, headers: IncomingHttpHeaders, body: Buffer): boolean {
+  if (trigger.proof === "bearer") return mayBeGenuine(trigger, headers);
+  const signature = `sha256=${createHmac("sha256", trigger.secret).update(body).digest("hex")}`;
+  return isSame(String(headers["x-hub-signature-256"]), signature);
+}
+
+function isSame(sent: string, expected: string): boolean {
+  return timingSafeEqual(hashOfSecret(sent), hashOfSecret(expected));
 }

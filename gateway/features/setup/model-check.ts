@@ -18,7 +18,7 @@ import { SECOND_MS, systemClock } from "../../../runtime/core/clock.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { sentences } from "../../../runtime/core/language/phrase.ts";
 import { grouped } from "../../../runtime/core/text.ts";
-import { specsIn } from "../../../runtime/core/tools/listing.ts";
+import { specsIn } from "../../../runtime/core/tools/registry.ts";
 import { instructionsFor } from "../../../runtime/core/turns/instructions.ts";
 import type { Entry, Step } from "../../../runtime/core/turns/transcript.ts";
 import { openRuntime } from "../../../runtime/runtime.ts";

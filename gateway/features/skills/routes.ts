@@ -6,14 +6,13 @@ import type { Candidate } from "../../../runtime/capabilities/skills/sources/can
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import type { ToolOutcome } from "../../../runtime/core/turns/transcript.ts";
 import { LOCAL_OWNER } from "../../address.ts";
-import { readAddress } from "../../config/addresses.ts";
+import { readAddress } from "../../config/channels.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { addressSchema } from "../../http/addresses.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Conflict, NotFound } from "../../http/failures.ts";
-import { callersChat } from "../../http/own-chat.ts";
+import { callersChat, workspaceField, workspaceNamed } from "../../http/own-chat.ts";
 import { type Route, route } from "../../http/route.ts";
-import { workspaceField, workspaceNamed } from "../../http/workspace-id.ts";
 import { filesSchema, filesView, skillSchema, skillView } from "./views.ts";
 
 const word = z.string().trim().min(1);

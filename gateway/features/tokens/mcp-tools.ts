@@ -5,8 +5,7 @@ import { isSetUp, specOf, type ToolRegistry } from "../../../runtime/core/tools/
 import type { Tool } from "../../../runtime/core/tools/tool.ts";
 import type { GatewayContext } from "../../context.ts";
 import type { CallerTurns } from "../../http/caller-turns.ts";
-import { type TurnResult, turnResult } from "../../http/turn-result.ts";
-import { approvalOf, MAX_WAIT_SECONDS, untilOver } from "../../http/waiting.ts";
+import { approvalOf, MAX_WAIT_SECONDS, type TurnResult, turnResult, untilOver } from "../../http/waiting.ts";
 
 export interface McpServerDeps {
   readonly context: GatewayContext;

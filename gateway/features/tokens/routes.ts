@@ -11,10 +11,9 @@ import { findDestination } from "../../destinations.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { accountNamed, addressSchema } from "../../http/addresses.ts";
 import { Conflict, NotFound } from "../../http/failures.ts";
-import { ownChat } from "../../http/own-chat.ts";
+import { ownChat, workspaceNamed } from "../../http/own-chat.ts";
 import { type Route, route } from "../../http/route.ts";
 import { personView } from "../../http/views.ts";
-import { workspaceNamed } from "../../http/workspace-id.ts";
 
 const time = z.iso.datetime();
 const name = z.string().trim().toLowerCase().pipe(nameSchema);

@@ -147,7 +147,7 @@ async function runExport(
   { force }: { force?: true },
   command: Command,
 ): Promise<void> {
-  const { printExport, saveExport } = await import("./export-output.ts");
+  const { printExport, saveExport } = await import("./export.ts");
   if (typed === undefined || typed === "-") return printExport(configFile, process.stdout);
   const file = pathOf(typed);
   await saveExport(configFile, file, { mayReplace: force, signal: interruption() });

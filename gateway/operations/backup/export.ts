@@ -1,9 +1,11 @@
 /** The state as JSON, for people and their programs. Its tables are found by looking, so a new one is never missed. */
 
-import { existsSync } from "node:fs";
+import { createWriteStream, existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Writable } from "node:stream";
+import { pipeline } from "node:stream/promises";
 import Sqlite, { type Database } from "better-sqlite3";
-import { Refusal } from "../../../runtime/core/errors.ts";
+import { codeOf, Refusal } from "../../../runtime/core/errors.ts";
 import { readInside } from "../../../runtime/core/files/confined.ts";
 import { realPath } from "../../../runtime/core/files/paths.ts";
 import { DATABASE } from "../../../runtime/core/store/open.ts";
@@ -12,7 +14,8 @@ import type { ConfigFile } from "../../config/config.ts";
 import { readEnvFile } from "../../config/env-file.ts";
 import { readToken } from "../../config/home.ts";
 import { Secrets } from "../../secrets.ts";
-import { contentsOf, orLeftOut } from "./contents.ts";
+import { contentsOf, orLeftOut, requireOutOfReach } from "./contents.ts";
+import { explained, viaDraft } from "./draft.ts";
 
 type Row = Record<string, unknown>;
 
@@ -122,4 +125,22 @@ function* filesOf(root: string): Generator<Row> {
     const head = hasText ? orLeftOut(path, [], () => readInside(root, path, MAX_TEXT_BYTES)) : undefined;
     yield { bytes, path, ...(head?.whole && { text: decodeText(head.bytes) }) };
   }
+}
+
+export async function printExport(configFile: ConfigFile, output: Writable): Promise<void> {
+  await pipeline(exportOf(configFile), output, { end: false }).catch((error: unknown) => {
+    // A reader such as `head` has seen all that it wanted.
+    if (codeOf(error) !== "EPIPE") throw explained(error, "The export broke off");
+  });
+}
+
+export async function saveExport(
+  configFile: ConfigFile,
+  file: string,
+  { mayReplace = false, signal }: { mayReplace?: boolean; signal?: AbortSignal },
+): Promise<void> {
+  requireOutOfReach(file, configFile.home, configFile.environment);
+  await viaDraft(file, mayReplace, (draft) =>
+    pipeline(exportOf(configFile), createWriteStream(draft, { flags: "wx", mode: 0o600 }), { signal }),
+  );
 }

@@ -2,16 +2,24 @@ import { setMaxListeners } from "node:events";
 import { statSync } from "node:fs";
 import { unlessAborted } from "../../../runtime/core/async.ts";
 import { messageOf } from "../../../runtime/core/errors.ts";
+import type { ChannelConfig } from "../../config/channels.ts";
 import type { Config, ConfigFile } from "../../config/config.ts";
 import { type Home, readToken } from "../../config/home.ts";
 import type { Feature } from "../../feature.ts";
 import { Secrets } from "../../secrets.ts";
-import { channelChecks } from "./channels.ts";
-import { type Check, type CheckContext, type Finding, failed, type Report, unchecked } from "./check.ts";
+import {
+  type Check,
+  type CheckContext,
+  type Finding,
+  failed,
+  type Report,
+  unchecked,
+  warning,
+} from "./check.ts";
 import { ServerDates } from "./clock.ts";
 import { agentChecks, askProvidersTheTime, modelChecks } from "./models.ts";
 import { risksCheck } from "./risks.ts";
-import { askGateway, gatewayCheck } from "./running.ts";
+import { askGateway, type GatewayState, gatewayCheck } from "./running.ts";
 import { databaseChecks, diskCheck } from "./storage.ts";
 
 /**
@@ -108,4 +116,28 @@ async function findingsOf(check: Check, signal: AbortSignal): Promise<Finding[]>
   } finally {
     await check.close?.();
   }
+}
+
+/** Each channel's credentials, and what its platform says of the bot's permissions. */
+export function channelChecks(
+  { config, signal }: CheckContext,
+  asked: Promise<GatewayState>,
+  dates: ServerDates,
+): Check[] {
+  async function check({ id, platform, settings, proxy }: ChannelConfig): Promise<Finding[]> {
+    const gateway = await asked;
+    // On some platforms a second sign-in throws the first off, so a gateway that may be running speaks for itself.
+    if (gateway.state === "stopped") {
+      const bot = await platform.check(settings, await dates.network(platform.title, proxy), signal);
+      return bot.warnings.map(warning);
+    }
+    const channel = gateway.state === "running" && gateway.status.channels.find((known) => known.id === id);
+    if (!channel) return [unchecked("The running Foyer does not tell of it. Restart Foyer.")];
+    if (channel.state === "connected") return channel.warnings.map(warning);
+    return [
+      channel.problem ? failed(channel.problem) : unchecked("It is connecting. Try again in a moment."),
+    ];
+  }
+
+  return config.channels.map((channel) => ({ name: `channel ${channel.id}`, run: () => check(channel) }));
 }

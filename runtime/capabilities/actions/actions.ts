@@ -10,7 +10,7 @@ import { listLine } from "../../core/turns/instructions.ts";
 import { hostEnvironment, runProcess } from "../shell/process.ts";
 import { type ActionSettings, type ActionValues, inputSchema } from "./params.ts";
 
-export { actionInput, actionUsage } from "./words.ts";
+export { actionInput, actionUsage } from "./params.ts";
 
 export interface ActionDeps {
   readonly clock: Clock;

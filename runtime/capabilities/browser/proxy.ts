@@ -3,14 +3,16 @@
  * It speaks SOCKS5, in which the client hands over the host's name, so the addresses that are judged are the
  * ones that are connected to.
  */
+
 import { once } from "node:events";
-import { type AddressInfo, createServer, isIPv6, type Socket } from "node:net";
+import { type AddressInfo, connect, createServer, isIPv6, type Socket } from "node:net";
 import { type Duplex, pipeline } from "node:stream";
+import { Client } from "undici";
 import { Deadline, lifetime } from "../../core/async.ts";
 import { SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf, Refusal } from "../../core/errors.ts";
+import { answerWith, type NetworkRoute } from "../web/exchange.ts";
 import { addressesOf, routeTo } from "../web/route.ts";
-import { tunnel } from "../web/tunnel.ts";
 import { fetchableUrl } from "../web/url.ts";
 import type { BrowserDeps } from "./settings.ts";
 import type { SiteCheck } from "./sites.ts";
@@ -116,4 +118,46 @@ async function readRequest(client: Socket, signal: AbortSignal): Promise<{ host:
   const name = (await take(nameLength)).toString();
   const port = (await take(2)).readUInt16BE();
   return { host: fetchableUrl(`http://${isIPv6(name) ? `[${name}]` : name}`).hostname, port };
+}
+
+/** A bare connection to a host, by the route that was found for it. `signal` ends the attempt. */
+export async function tunnel(
+  host: string,
+  port: number,
+  route: NetworkRoute,
+  signal: AbortSignal,
+): Promise<Duplex> {
+  if (route.kind === "proxy") return throughProxy(`${host}:${port}`, new URL(route.url), signal);
+
+  const lookup = route.kind === "pinned" ? answerWith(route.addresses) : undefined;
+  const socket = connect({
+    host: host.replace(/^\[|\]$/g, ""),
+    port,
+    lookup,
+    autoSelectFamily: true,
+    noDelay: true,
+  });
+  try {
+    await once(socket, "connect", { signal });
+    return socket;
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+}
+
+async function throughProxy(target: string, proxy: URL, signal: AbortSignal): Promise<Duplex> {
+  const credentials = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`)).toString(
+    "base64",
+  );
+  const headers = { host: target, ...(proxy.username && { "proxy-authorization": `Basic ${credentials}` }) };
+  const client = new Client(proxy.origin);
+  try {
+    const { statusCode, socket } = await client.connect({ path: target, headers, signal });
+    if (statusCode === 200) return socket;
+    socket.on("error", () => {}).destroy();
+    throw new Refusal(`The proxy answered a request for ${target} with HTTP status ${statusCode}.`);
+  } finally {
+    await client.destroy();
+  }
 }

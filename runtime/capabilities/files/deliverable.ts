@@ -1,5 +1,6 @@
 import { basename, extname, join, relative as relativeTo } from "node:path";
 import mime from "mime";
+import { z } from "zod";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { existsInside, readInside, writeInside } from "../../core/files/confined.ts";
@@ -10,9 +11,9 @@ import { keptNotice } from "../../core/outbox/outbox.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Repositories } from "../../core/repositories.ts";
 import { counted } from "../../core/text.ts";
-import type { Result, ToolContext } from "../../core/tools/tool.ts";
+import type { Result, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
-import { type Located, locate, needOf, refuseGit } from "./locate.ts";
+import { type Located, locate, needOf, pathInput, refuseGit } from "./locate.ts";
 import { say } from "./phrases.ts";
 
 /** A file waits for its chat in the database, so a larger one is not offered to any platform. */
@@ -125,4 +126,27 @@ export function mediaTypeOf(name: string, start: Buffer): string {
   // A platform would refuse a picture or a recording that is not what its name says.
   const byName = mime.getType(name)?.match(/^(text|application)\/.*/)?.[0];
   return imageTypeOf(start) ?? byName ?? "application/octet-stream";
+}
+
+const input = z.object({ path: pathInput });
+
+export function fileSend(workspaces: Workspaces, deliverables: Deliverables): Tool<z.infer<typeof input>> {
+  return {
+    name: "file_send",
+    description: "Send a file or an image to this chat, as an attachment.",
+    keywords: "attach attachment upload deliver PDF 发送文件 附件 上传 发给我 传给我",
+    topic: "sending and searching files",
+    input,
+    scope: "files.send",
+    readOnly: false,
+    sendsMessage: true,
+    plan({ path }, context) {
+      const file = locate(path, workspaces.foldersOf(context.chat));
+      return {
+        need: sendingNeed(file, context.chat),
+        also: [needOf("files.read", file, context.chat)],
+        run: () => deliverables.send(file, context),
+      };
+    },
+  };
 }

@@ -1,10 +1,13 @@
+import { pathNeed } from "../../core/files/folders.ts";
+import type { Gate } from "../../core/permissions/gate.ts";
+import type { ContextProvider } from "../../core/turns/context-provider.ts";
+import { listLine } from "../../core/turns/instructions.ts";
+import type { Workspaces } from "../../core/workspaces.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
 import { fileList, fileSearch } from "./browse.ts";
-import { foldersContext } from "./context.ts";
-import { Deliverables } from "./deliverable.ts";
+import { Deliverables, fileSend } from "./deliverable.ts";
 import { fileRead } from "./read.ts";
-import { fileSend } from "./send.ts";
 import { FileTransfers } from "./transfer.ts";
 import { writingTools } from "./write.ts";
 
@@ -30,5 +33,18 @@ export function open(deps: CapabilityDeps, worker: DocumentWorker): CapabilityWi
       ...transfers.tools,
     ],
     context: foldersContext(workspaces, gate),
+  };
+}
+
+export function foldersContext(workspaces: Workspaces, gate: Gate): ContextProvider {
+  return {
+    standing(chat) {
+      const isOpen = gate.openToAllIn(chat);
+      const folders = workspaces.teamFoldersOf(chat).filter((one) => isOpen(pathNeed("files.read", one, "")));
+      return listLine(
+        "Folders beside this chat's own",
+        folders.map(({ name }) => `${name}/`),
+      );
+    },
   };
 }

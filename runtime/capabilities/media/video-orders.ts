@@ -3,7 +3,7 @@ import { Refusal } from "../../core/errors.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { BackgroundJobs } from "./background-jobs.ts";
 import type { MediaDeps } from "./deps.ts";
-import { traitsOf } from "./failure.ts";
+import { traitsOf } from "./meter.ts";
 import type { ProviderOf } from "./settings.ts";
 import type { VideoJobs } from "./video-jobs.ts";
 import type { VideoWatch } from "./video-watch.ts";

@@ -6,8 +6,27 @@ import { type Folder, type MemoryScope, pathIn, pathNeed, prefixOf } from "../..
 import { newCode } from "../../core/people/codes.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";
 import { SHARED, type Workspaces } from "../../core/workspaces.ts";
-import { isMemoryName } from "./layout.ts";
 import { say } from "./phrases.ts";
+
+/** Where memory lies: `WORKSPACE/memory/{shared,people/ID,chats/ID}/…`, relative to the folder of the workspaces. */
+
+const AUDIENCE = /^[^/]+\/memory\/(?:shared|(?:people|chats)\/\d+)(?=\/)/;
+
+/** The folder of the audience that a file belongs to, if it lies in one. */
+export function audienceFolderOf(path: string): string | undefined {
+  return AUDIENCE.exec(path)?.[0];
+}
+
+/** Whether memory can lie at or under a path. Editors and sync tools keep their own things under a dot. */
+export function leadsToMemory(path: string): boolean {
+  const names = path.split("/");
+  return (names[1] ?? "memory") === "memory" && !names.some((name) => name.startsWith("."));
+}
+
+/** Notepad adds `.txt` to any name. */
+export function isMemoryName(name: string): boolean {
+  return /\.(md|markdown|txt)$/i.test(name);
+}
 
 /** A memory file, whether or not it exists. */
 export interface EntryRef {

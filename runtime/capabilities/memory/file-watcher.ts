@@ -5,7 +5,7 @@ import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf, type ReportFault } from "../../core/errors.ts";
 import type { Store } from "../../core/store/store.ts";
 import { type Entry, readEntry } from "./entry.ts";
-import { audienceFolderOf, leadsToMemory } from "./layout.ts";
+import { audienceFolderOf, leadsToMemory } from "./entry-refs.ts";
 import type { FileOnDisk, MemoryIndex } from "./memory-index.ts";
 import { walk } from "./walk.ts";
 

@@ -1,7 +1,7 @@
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { memoryEdit } from "./edit.ts";
-import { EmbeddingMeter } from "./embedding-meter.ts";
 import type { EmbeddingSettings } from "./embeddings.ts";
+import { EmbeddingMeter } from "./embeddings.ts";
 import { Memory } from "./memory.ts";
 import { memoryRead, memorySearch } from "./reading-tools.ts";
 import { memoryRecall } from "./recall.ts";

@@ -10,15 +10,12 @@ import { dateWordsOf } from "../../core/search/dates.ts";
 import { keyWordsOf, termsOf } from "../../core/search/words.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
-import type { EmbeddingMeter } from "./embedding-meter.ts";
-import type { EmbeddingSettings } from "./embeddings.ts";
+import type { EmbeddingMeter, EmbeddingSettings } from "./embeddings.ts";
 import { type Entry, readEntry } from "./entry.ts";
-import { type EntryRef, entryRefIn } from "./entry-refs.ts";
+import { audienceFolderOf, type EntryRef, entryRefIn } from "./entry-refs.ts";
 import { FileWatcher } from "./file-watcher.ts";
-import { audienceFolderOf } from "./layout.ts";
 import { type Match, MemoryIndex } from "./memory-index.ts";
 import { passagesOf } from "./passages.ts";
-import { fused } from "./ranking.ts";
 import { SemanticSearch } from "./semantic-search.ts";
 import { MemoryTree } from "./tree.ts";
 
@@ -211,4 +208,18 @@ export class Memory {
       return undefined;
     }
   }
+}
+
+/** The usual constant of reciprocal rank fusion. It keeps one list's first place from outweighing all else. */
+const DAMPING = 60;
+
+/** Joins rankings whose scores cannot be compared, by their places alone. A file keeps the passage of its best place. */
+export function fused(...rankings: readonly (readonly Match[])[]): Match[] {
+  const places = rankings.flatMap((ranking) => ranking.map((match, place) => ({ match, place })));
+  const totals = new Map<string, { match: Match; score: number }>();
+  for (const { match, place } of places.sort((a, b) => a.place - b.place)) {
+    const total = totals.get(match.path) ?? { match, score: 0 };
+    totals.set(match.path, { ...total, score: total.score + 1 / (DAMPING + place) });
+  }
+  return [...totals.values()].sort((a, b) => b.score - a.score).map(({ match }) => match);
 }

@@ -5,8 +5,14 @@ import { messageOf } from "../../core/errors.ts";
 import type { Store } from "../../core/store/store.ts";
 import { shorten } from "../../core/text.ts";
 import type { Payer } from "../../core/turns/usage.ts";
-import { type EmbeddingMeter, payerOf, type Text } from "./embedding-meter.ts";
-import { type EmbeddingSettings, embed, TextRefused } from "./embeddings.ts";
+import {
+  type EmbeddingMeter,
+  type EmbeddingSettings,
+  embed,
+  payerOf,
+  type Text,
+  TextRefused,
+} from "./embeddings.ts";
 import type { Match } from "./memory-index.ts";
 import { type IndexedFile, Vectors } from "./vectors.ts";
 

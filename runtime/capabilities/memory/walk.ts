@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { lstat, readdir, stat } from "node:fs/promises";
 import { join, posix } from "node:path";
 import { codeOf } from "../../core/errors.ts";
-import { audienceFolderOf, isMemoryName, leadsToMemory } from "./layout.ts";
+import { audienceFolderOf, isMemoryName, leadsToMemory } from "./entry-refs.ts";
 import type { FileOnDisk } from "./memory-index.ts";
 
 export type Found =

@@ -5,8 +5,8 @@ import type { Tool } from "../../core/tools/tool.ts";
 import { reachOf, SCOPE } from "./audience.ts";
 import type { RecallDeps } from "./deps.ts";
 import type { Lines, Position, Range } from "./lines.ts";
-import { readPage } from "./pages.ts";
-import { spanOf } from "./span.ts";
+import { spanOf } from "./lines.ts";
+import { readPage } from "./wording.ts";
 
 const input = z.object({
   chat: z.string().max(200).optional().describe("Only for another chat: a group's title, or CHANNEL:CHAT"),

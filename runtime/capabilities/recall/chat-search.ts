@@ -9,8 +9,8 @@ import { reachOf, SCOPE } from "./audience.ts";
 import type { ChatIndex } from "./chat-index.ts";
 import type { RecallDeps } from "./deps.ts";
 import type { Lines } from "./lines.ts";
+import { spanOf } from "./lines.ts";
 import { type Query, rank } from "./ranking.ts";
-import { spanOf } from "./span.ts";
 import { inWords } from "./wording.ts";
 
 const MAX_MATCHES = 12;

@@ -3,7 +3,7 @@ import { ChatIndex, rewriteChatIndex } from "./chat-index.ts";
 import { chatRead } from "./chat-read.ts";
 import { chatSearch } from "./chat-search.ts";
 import { Lines, type Range } from "./lines.ts";
-import { type Page, readPage } from "./pages.ts";
+import { type Page, readPage } from "./wording.ts";
 
 export interface Recall {
   readonly index: ChatIndex;

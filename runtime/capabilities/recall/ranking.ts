@@ -9,7 +9,7 @@ import { DAY_MS } from "../../core/clock.ts";
 import { sum } from "../../core/numbers.ts";
 import { anyOf, phraseOf } from "../../core/search/words.ts";
 import type { Store } from "../../core/store/store.ts";
-import type { Span } from "./span.ts";
+import type { Span } from "./lines.ts";
 
 export const HITS_PER_TERM = 200;
 /** Only the rarest of a long query's common terms are worth a further query. */

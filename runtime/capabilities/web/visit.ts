@@ -1,10 +1,11 @@
+import { getEncoding } from "encoding-sniffer";
 import type { Response } from "undici";
 import { unlessAborted } from "../../core/async.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import type { Verdict } from "../../core/permissions/request.ts";
+import { decodeText, shorten, sliceWhole } from "../../core/text.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
-import { exchange, readBody } from "./exchange.ts";
-import { checkReadable, type Download, MAX_PAGE_BYTES, pageText } from "./page.ts";
+import { type Body, exchange, readBody } from "./exchange.ts";
 import { addressesOf, type Resolver, routeTo } from "./route.ts";
 import type { WebSettings } from "./settings.ts";
 import { differsByWww, fetchableUrl } from "./url.ts";
@@ -77,4 +78,66 @@ function redirectTarget(location: string, from: URL): URL {
   } catch (error) {
     throw new Refusal(`The page's redirect was not followed. ${messageOf(error)}`);
   }
+}
+
+export const MAX_PAGE_BYTES = 3_000_000;
+
+const MAX_ELEMENTS = 150_000;
+const DECLARATION_BYTES = 4096;
+const HTML_TYPE = /^(?:text\/html|application\/xhtml\+xml)$/;
+const TEXT_TYPE = /^text\/|[/+](?:x-)?(?:json|ndjson|xml|yaml|toml|markdown|javascript)$/;
+const HTML_START = /^\s*<(?:!doctype html|html|head|body)/i;
+
+export interface Download extends Body {
+  /** Empty when the server named none. */
+  readonly contentType: string;
+}
+
+/** Refuses what is not text, before any of it is downloaded. */
+export function checkReadable(contentType: string): void {
+  const type = mediaTypeOf(contentType);
+  if (type !== "" && !TEXT_TYPE.test(type)) throw unreadable(shorten(type, 100));
+}
+
+/** A download as the agent reads it. The note of a cut comes first, where a long result still shows it. */
+export async function pageText(
+  { bytes, whole, contentType }: Download,
+  toMarkdown: (html: string) => Promise<string>,
+): Promise<string> {
+  const type = mediaTypeOf(contentType);
+  const isHtml = type === "" ? HTML_START.test(bytes.toString("utf8", 0, 1024)) : HTML_TYPE.test(type);
+  const encoding = getEncoding(bytes, {
+    transportLayerEncodingLabel: /charset\s*=\s*["']?([\w-]+)/i.exec(contentType)?.[1],
+    // Of other text, only a byte order mark counts.
+    maxBytes: isHtml || type.endsWith("xml") ? DECLARATION_BYTES : 3,
+    defaultEncoding: "utf-8",
+  });
+  const source = decodeText(bytes, encoding);
+  if (type === "" && source.includes("\0")) throw unreadable("binary data");
+
+  const html = isHtml ? source.slice(0, nthTagIn(source, MAX_ELEMENTS)) : undefined;
+  const page = html === undefined ? source : await toMarkdown(html);
+  const isCut = !whole || (html ?? source).length < source.length || page.length > MAX_PAGE_BYTES;
+  const text = /\S/.test(page)
+    ? sliceWhole(page, 0, MAX_PAGE_BYTES)
+    : "The page has no text. It may need JavaScript, which web_fetch does not run.";
+  return isCut ? `[The page is too large, so this is only its beginning.]\n\n${text}` : text;
+}
+
+/** Where the start tag after the first `count` begins, if there is one. */
+function nthTagIn(html: string, count: number): number | undefined {
+  let seen = 0;
+  for (const { index } of html.matchAll(/<[a-z]/gi)) if (++seen > count) return index;
+  return undefined;
+}
+
+function mediaTypeOf(contentType: string): string {
+  return contentType
+    .replace(/[;,].*/s, "")
+    .trim()
+    .toLowerCase();
+}
+
+function unreadable(what: string): Refusal {
+  return new Refusal(`That is ${what}, and web_fetch reads only HTML, text, Markdown, JSON and XML.`);
 }

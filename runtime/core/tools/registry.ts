@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Chat } from "../chats/chats.ts";
 import { Refusal } from "../errors.ts";
 import type { ToolCall } from "../turns/transcript.ts";
 import { isObject, refusalWithSchema, withoutNulls } from "./arguments.ts";
@@ -162,4 +163,11 @@ export function parseArguments(json: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** The tools that a chat's requests list. */
+export function specsIn({ unattended }: Chat, tools: ToolRegistry): readonly ToolSpec[] {
+  if (!unattended) return tools.specs;
+  const more = (unattended.alsoListed ?? []).flatMap((name) => tools.find(name) ?? []);
+  return unattended.isBare ? [] : [...tools.specs, ...more.map((tool) => specOf(tool))];
 }

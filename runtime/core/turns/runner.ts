@@ -8,7 +8,7 @@ import { type BudgetNotifier, budgetStatuses, spentNotice } from "../permissions
 import type { Repositories } from "../repositories.ts";
 import { fenced } from "../text.ts";
 import { type CallDeps, ToolInvocation } from "../tools/call.ts";
-import { specsIn } from "../tools/listing.ts";
+import { specsIn } from "../tools/registry.ts";
 import type { Result } from "../tools/tool.ts";
 import type { ContextProvider } from "./context-provider.ts";
 import { imageReader } from "./file-view.ts";

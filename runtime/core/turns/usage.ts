@@ -1,6 +1,5 @@
 import type { Clock } from "../clock.ts";
 import type { Store } from "../store/store.ts";
-import type { Spent } from "./usage-report.ts";
 
 export interface Budget {
   readonly tokensPerDay?: number;
@@ -106,4 +105,32 @@ export class UsageLog {
       of.chatId ?? null,
     );
   }
+}
+
+export interface Spent {
+  /** In and out together, as budgets count them. */
+  readonly tokens: number;
+  readonly usd: number;
+}
+
+interface Columns {
+  day: string;
+  model: string;
+  person_id: number;
+  chat_id: number;
+}
+
+/** What was used from a day on, by one person or by all, added up by a column. The largest comes first. */
+export function spentBy<Column extends keyof Columns>(
+  column: Column,
+  { firstDay, personId }: { firstDay: string; personId?: number },
+  store: Store,
+): (Spent & { key: Columns[Column] })[] {
+  return store.all(
+    `SELECT ${column} AS key, total(input_tokens + output_tokens) AS tokens, total(usd) AS usd FROM usage
+     WHERE day >= ? AND person_id IS coalesce(?, person_id) AND ${column} IS NOT NULL
+     GROUP BY +${column} ORDER BY tokens DESC, usd DESC`,
+    firstDay,
+    personId ?? null,
+  );
 }

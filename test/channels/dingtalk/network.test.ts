@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
-import { hostsFor } from "../../../channels/dingtalk/hosts.ts";
+import { hostsFor } from "../../../channels/dingtalk/api.ts";
 import { dingtalk } from "../../../channels/dingtalk/index.ts";
 import { openNetwork } from "../../../channels/network.ts";
 import { startProxy } from "../../fakes/proxy.ts";

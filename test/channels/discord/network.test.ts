@@ -1,7 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { trustedUrl } from "../../../channels/discord/hosts.ts";
+import { trustedUrl } from "../../../channels/discord/api.ts";
 import { discord } from "../../../channels/discord/index.ts";
 import { openNetwork } from "../../../channels/network.ts";
 import { startProxy } from "../../fakes/proxy.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseExactly } from "../../../channels/wechat/json.ts";
+import { parseExactly } from "../../../channels/wechat/updates.ts";
 import { FILE, outgoing, setUp } from "./harness.ts";
 
 const words = (text, extra = {}) => ({ type: 1, text_item: { text }, ...extra });

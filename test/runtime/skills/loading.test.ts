@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SkillDirectory } from "../../../runtime/capabilities/skills/directory.ts";
-import { skillsPrompt } from "../../../runtime/capabilities/skills/prompt.ts";
+import { skillsPrompt } from "../../../runtime/capabilities/skills/index.ts";
 import { parseSkillFile } from "../../../runtime/capabilities/skills/skill-file.ts";
 import { folderOf, skillText } from "./support.ts";
 

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { isPublicAddress } from "../../../runtime/capabilities/web/address.ts";
-import { routeTo } from "../../../runtime/capabilities/web/route.ts";
+import { isPublicAddress, routeTo } from "../../../runtime/capabilities/web/route.ts";
 import { webSettings } from "./support.ts";
 
 // Both functions are pure: nothing is sent to any address in this file.

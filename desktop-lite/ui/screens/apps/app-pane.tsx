@@ -8,8 +8,7 @@ import { Button, buttonClasses } from "../../kit/button.tsx";
 import { Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import { ConnectCard } from "../integrations/connect-card.tsx";
-import { ICONS, type Named } from "./app.ts";
-import { openOutside } from "./outside.ts";
+import { ICONS, type Named, openOutside } from "./app.ts";
 import { Surface } from "./surface.tsx";
 
 type Current = Output<"getApp">;

@@ -1,5 +1,6 @@
 import { AppWindow, Globe, type LucideIcon, SquareKanban, WandSparkles } from "lucide-react";
 import type { Output } from "../../../client/hooks.ts";
+import { shell } from "../../app/session.ts";
 
 export type App = Output<"listApps">[number];
 export type Opening = Output<"openApp">;
@@ -19,4 +20,9 @@ export const ICONS: Readonly<Record<App["kind"], LucideIcon>> = {
 
 export function pathOf(name: string, sessionId?: string): string {
   return `/apps/${name}${sessionId ? `/${encodeURIComponent(sessionId)}` : ""}`;
+}
+
+/** In a window of the desktop app that has no token, or in a tab that has no hold on this one. */
+export function openOutside(url: string): unknown {
+  return shell ? shell.openIsolated(url) : window.open(url, "_blank", "noopener,noreferrer");
 }

@@ -1,3 +1,5 @@
+import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
+import { type JSONRPCMessage, JSONRPCMessageSchema } from "@modelcontextprotocol/sdk/types.js";
 import "./jitless.ts";
 import { AppBridge, type McpUiHostCapabilities } from "@modelcontextprotocol/ext-apps/app-bridge";
 import {
@@ -18,7 +20,6 @@ import { handOver } from "../chat/sending.ts";
 import type { Named, Opening } from "./app.ts";
 import { Calls } from "./calls.ts";
 import { DARK, hostContextOf } from "./look.ts";
-import { FrameTransport } from "./transport.ts";
 
 const PATIENCE_MS = 10_000;
 const PULSE_MS = 5000;
@@ -245,5 +246,46 @@ function latestOnly(work: () => Promise<void>): () => Promise<void> {
     if (isRunning) return;
     for (isRunning = true; isWanted; await work()) isWanted = false;
     isRunning = false;
+  };
+}
+
+const MAX_MESSAGES = 1000;
+const WINDOW_MS = 5000;
+
+/** In place of the standard's own, which logs every message, and neither checks an origin nor counts. */
+export class FrameTransport implements Transport {
+  onmessage?: (message: JSONRPCMessage) => void;
+  onclose?: () => void;
+
+  private count = 0;
+  private countedSince = 0;
+
+  constructor(
+    private readonly frame: HTMLIFrameElement,
+    /** "null" for a sandbox. */
+    private readonly origin: string,
+    private readonly onFlood: () => void,
+  ) {}
+
+  async start(): Promise<void> {
+    addEventListener("message", this.hear);
+  }
+
+  async send(message: JSONRPCMessage): Promise<void> {
+    this.frame.contentWindow?.postMessage(message, this.origin === "null" ? "*" : this.origin);
+  }
+
+  async close(): Promise<void> {
+    removeEventListener("message", this.hear);
+    this.onclose?.();
+  }
+
+  private readonly hear = (event: MessageEvent): void => {
+    if (!event.source || event.source !== this.frame.contentWindow || event.origin !== this.origin) return;
+    if (event.timeStamp - this.countedSince > WINDOW_MS)
+      [this.count, this.countedSince] = [0, event.timeStamp];
+    const message =
+      ++this.count > MAX_MESSAGES ? this.onFlood() : JSONRPCMessageSchema.safeParse(event.data).data;
+    if (message) this.onmessage?.(message);
   };
 }

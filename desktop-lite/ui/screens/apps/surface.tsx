@@ -10,9 +10,9 @@ import { problemOf } from "../../kit/problem.ts";
 import { Empty, Notice, Spinner } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import type { Named, Opening } from "./app.ts";
+import { openOutside } from "./app.ts";
 import { Host } from "./host.ts";
 import { Asks, Unaccepted } from "./notices.tsx";
-import { openOutside } from "./outside.ts";
 
 /** Without `allow-same-origin`, a page has no origin, and so none of this one's storage. */
 const SANDBOX = "allow-scripts allow-forms";

@@ -1,15 +1,16 @@
-import { Download, ScrollText } from "lucide-react";
+import { ChevronRight, Download, ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Input, useClient, useFoyerPages, useFoyerQuery } from "../../../client/hooks.ts";
+import { type Input, type Output, useClient, useFoyerPages, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { SearchBox } from "../../kit/fields.tsx";
-import { List, Page } from "../../kit/layout.tsx";
+import { Facts, List, Page } from "../../kit/layout.tsx";
 import { MorePages } from "../../kit/paging.tsx";
-import { Empty, Loaded } from "../../kit/status.tsx";
+import { Badge, Empty, Loaded, Notice, type Tone } from "../../kit/status.tsx";
+import { CodeBlock, Time } from "../../kit/text.tsx";
 import { saveAs } from "../../kit/transfer.tsx";
+import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
-import { AuditEntry, DECISIONS } from "./entry.tsx";
 
 const PAGE_SIZE = 50;
 
@@ -110,5 +111,72 @@ export default function Audit(): ReactNode {
       </Loaded>
       <MorePages query={query} />
     </Page>
+  );
+}
+
+export type Entry = Output<"listAudit">[number];
+
+export const DECISIONS: Readonly<Record<Entry["decision"], { title: string; tone: Tone }>> = {
+  allowed: { title: t`Ran`, tone: "good" },
+  denied: { title: t`Blocked`, tone: "bad" },
+  asked: { title: t`Asked`, tone: "warn" },
+  approved: { title: t`Allowed`, tone: "accent" },
+  declined: { title: t`Denied`, tone: "bad" },
+  expired: { title: t`Expired`, tone: "neutral" },
+  cancelled: { title: t`Cancelled`, tone: "neutral" },
+  refused: { title: t`Not theirs to decide`, tone: "bad" },
+  invalid: { title: t`Invalid call`, tone: "neutral" },
+};
+
+export function AuditEntry({ entry }: { entry: Entry }): ReactNode {
+  const { at, asker, chat, tool, needs, decision, outcome } = entry;
+  const [isOpen, setOpen] = useState(false);
+  const [need] = needs;
+  return (
+    <li>
+      <details className="group" onToggle={(event) => setOpen(event.currentTarget.open)}>
+        <summary className="flex list-none items-start gap-2 px-4 py-2.5 -outline-offset-2">
+          <ChevronRight aria-hidden className="mt-0.5 size-4 shrink-0 text-muted group-open:rotate-90" />
+          <span className="min-w-0 flex-1">
+            <span className="block truncate font-mono text-[13px]">
+              {need?.scope ?? tool} <span className="text-muted">{need?.resource}</span>
+            </span>
+            <span className="block truncate text-xs text-muted">
+              <bdi>{asker.name || asker.address}</bdi> ·{" "}
+              <bdi>{chat.address === asker.address ? t`Direct chat` : chat.title}</bdi> · <Time at={at} />
+            </span>
+          </span>
+          {outcome === "error" ? (
+            <Badge tone="bad">{t`Ran and failed`}</Badge>
+          ) : (
+            <Badge tone={DECISIONS[decision].tone}>{DECISIONS[decision].title}</Badge>
+          )}
+        </summary>
+        {isOpen && <Particulars entry={entry} />}
+      </details>
+    </li>
+  );
+}
+
+function Particulars({ entry }: { entry: Entry }): ReactNode {
+  const facts = [
+    [t`Time`, formatTime(entry.at)],
+    [t`Asker`, [entry.asker.address, entry.token].filter(Boolean).join(" · ")],
+    [t`Place`, [entry.chat.address, entry.chat.thread].filter(Boolean).join(":")],
+    [t`Tool`, entry.tool],
+    [t`Needs`, entry.needs.map(({ scope, resource }) => `${scope} ${resource}`).join("\n")],
+    [t`Decided by`, [entry.decided_by, entry.approval_id].filter(Boolean).join(" · ")],
+  ] as const;
+  return (
+    <div className="space-y-3 px-4 pb-4 sm:pl-10">
+      <Facts facts={facts} />
+      {entry.private ? (
+        <Notice>{t`This stayed in the asker's direct chat, so only they see its text.`}</Notice>
+      ) : (
+        <CodeBlock text={JSON.stringify(entry.arguments, null, 2)} />
+      )}
+      {entry.problem && <Notice tone="warn">{entry.problem}</Notice>}
+      {entry.outcome === "unknown" && <Notice>{t`It is still running, or was interrupted.`}</Notice>}
+    </div>
   );
 }

@@ -1,17 +1,16 @@
-import { Bot, Globe, Hand } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { ArrowLeft, Bot, Globe, Hand, RotateCw } from "lucide-react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { useClient, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe, useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Form, Submit } from "../../kit/form.tsx";
+import { Form, Submit, useProblems } from "../../kit/form.tsx";
 import { Empty, Notice, Spinner } from "../../kit/status.tsx";
 import { toastProblem } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
-import { AddressBar } from "./address-bar.tsx";
 import { RemoteControls } from "./controls.tsx";
-import { useBrowser, type Whose } from "./watch.ts";
+import { type BrowserState, useBrowser, type Whose } from "./watch.ts";
 
 /** The agent's browser, live: the person's own, or for an owner a group's. */
 export function BrowserPane(): ReactNode {
@@ -114,5 +113,63 @@ function PageQuestion({ whose, kind, message }: { whose: Whose; kind: string; me
         >{t`OK`}</Submit>
       </Form>
     </Dialog>
+  );
+}
+
+export function AddressBar({ whose, state }: { whose: Whose; state: BrowserState }): ReactNode {
+  const client = useClient();
+  // It stands until it is sent, even if the page moves on meanwhile.
+  const [typed, setTyped] = useState<string>();
+  const isLocked = state.driver !== "you";
+
+  async function go(to = ""): Promise<void> {
+    await client.call("navigateBrowser", { ...whose, to });
+    setTyped(undefined);
+  }
+
+  return (
+    <>
+      <Button
+        look="quiet"
+        icon={ArrowLeft}
+        label={t`The page before`}
+        disabled={isLocked}
+        onClick={() => go("back")}
+      />
+      <Button
+        look="quiet"
+        icon={RotateCw}
+        label={t`Reload`}
+        disabled={isLocked}
+        onClick={() => go("reload")}
+      />
+      <Form className="min-w-0 flex-1" onSubmit={({ to }) => go(to)}>
+        <AddressField
+          value={typed ?? state.url ?? ""}
+          onChange={({ target }) => setTyped(target.value)}
+          readOnly={isLocked}
+        />
+      </Form>
+    </>
+  );
+}
+
+function AddressField(field: ComponentProps<"input">): ReactNode {
+  const [problem] = Object.values(useProblems());
+  return (
+    <div className="space-y-1.5">
+      <input
+        name="to"
+        aria-label={t`The page's address`}
+        aria-invalid={Boolean(problem)}
+        className="control"
+        placeholder="example.com"
+        autoCapitalize="off"
+        spellCheck={false}
+        required
+        {...field}
+      />
+      {problem && <Notice tone="bad">{problem}</Notice>}
+    </div>
   );
 }

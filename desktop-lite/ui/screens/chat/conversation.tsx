@@ -1,13 +1,13 @@
-import { ArrowDown, Info, MessageCircle } from "lucide-react";
+import { ArrowDown, Info, MessageCircle, Paperclip } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
+import { useFileDrop } from "../../kit/file-drop.ts";
 import { Markdown } from "../../kit/markdown.tsx";
 import { Loaded } from "../../kit/status.tsx";
 import { Sentence } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
 import { Composer } from "./composer.tsx";
-import { DropZone } from "./drop-zone.tsx";
 import { ChosenFile } from "./files.tsx";
 import { useFollowing } from "./following.ts";
 import { isOpen, itemsOf, turnsOf, useHistory, type Where } from "./history.ts";
@@ -119,6 +119,27 @@ function Welcome(): ReactNode {
       <p className="text-sm leading-relaxed text-balance text-muted">
         <Sentence text={t`Ask a question, or attach a file. \`/help\` lists the commands.`} />
       </p>
+    </div>
+  );
+}
+
+interface Props {
+  readonly className: string;
+  onFiles(files: File[]): void;
+  readonly children: ReactNode;
+}
+
+export function DropZone({ className, onFiles, children }: Props): ReactNode {
+  const { isOver, handlers } = useFileDrop(onFiles);
+  return (
+    <div className={className} {...handlers}>
+      {children}
+      {isOver && (
+        <p className="pointer-events-none absolute inset-2 flex items-center justify-center gap-2 rounded-2xl border-2 border-dashed border-accent bg-accent-soft/90 text-base font-medium text-accent">
+          <Paperclip aria-hidden className="size-5" />
+          {t`Drop files to attach them`}
+        </p>
+      )}
     </div>
   );
 }

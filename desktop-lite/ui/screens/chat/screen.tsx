@@ -1,18 +1,21 @@
-import { History, SquarePen } from "lucide-react";
+import type { InfiniteData, UseInfiniteQueryResult } from "@tanstack/react-query";
+import { Hand, History, LoaderCircle, SquarePen } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, Redirect } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
-import { useFoyerPages } from "../../../client/hooks.ts";
+import { type Output, useFoyerPages } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button, buttonClasses } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { useTitle } from "../../kit/layout.tsx";
+import { MorePages } from "../../kit/paging.tsx";
+import { Loaded } from "../../kit/status.tsx";
+import { Time } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
 import { OpenBeside } from "../apps/offers.tsx";
 import { blankSessionId } from "./blank.ts";
 import { Conversation } from "./conversation.tsx";
 import { pageAfter } from "./history.ts";
-import { Sessions } from "./sessions.tsx";
 
 export default function Chat(): ReactNode {
   // As it is written: a route's parameters come half decoded, and a program may have given its session any name.
@@ -69,5 +72,57 @@ export default function Chat(): ReactNode {
         </Dialog>
       )}
     </div>
+  );
+}
+
+const MARKS = {
+  idle: null,
+  working: (
+    <LoaderCircle
+      role="img"
+      aria-label={t`Under way`}
+      className="size-4 shrink-0 text-muted motion-safe:animate-spin"
+    />
+  ),
+  waiting: <Hand role="img" aria-label={t`Waiting for a decision`} className="size-4 shrink-0 text-warn" />,
+};
+
+interface Props {
+  readonly query: UseInfiniteQueryResult<InfiniteData<Output<"listSessions">>>;
+  readonly current: string;
+  onPick?(): void;
+}
+
+export function Sessions({ query, current, onPick }: Props): ReactNode {
+  return (
+    <Loaded query={query}>
+      {({ pages }) => (
+        <nav aria-label={t`Conversations`} className="space-y-0.5">
+          {pages[0]?.sessions.length === 0 && (
+            <p className="px-2.5 py-2 text-muted">{t`Send a message, and the conversation is kept here.`}</p>
+          )}
+          {pages
+            .flatMap(({ sessions }) => sessions)
+            .map(({ id, title, active_at, state }) => (
+              <Link
+                key={id}
+                href={`/chat/${encodeURIComponent(id)}`}
+                aria-current={id === current ? "page" : undefined}
+                onClick={onPick}
+                className="flex items-center gap-2 rounded-lg px-2.5 py-1.5 -outline-offset-2 hover:bg-sunken aria-[current]:bg-sunken"
+              >
+                <span className="min-w-0 flex-1">
+                  <bdi className="block truncate font-medium">{title}</bdi>
+                  <span className="block text-xs text-muted">
+                    <Time at={active_at} />
+                  </span>
+                </span>
+                {MARKS[state]}
+              </Link>
+            ))}
+          <MorePages query={query} />
+        </nav>
+      )}
+    </Loaded>
   );
 }

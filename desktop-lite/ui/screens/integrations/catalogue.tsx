@@ -10,9 +10,35 @@ import { Paged } from "../../kit/paging.tsx";
 import { matches } from "../../kit/search.ts";
 import { Badge, Empty, Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { CATEGORIES } from "./categories.ts";
 import { pathOf, type Service } from "./integration.tsx";
 import { ServiceForm } from "./service-form.tsx";
+
+export const CATEGORIES: Readonly<Record<string, string>> = {
+  ai: t`AI`,
+  analytics: t`Analytics`,
+  calendar: t`Calendar`,
+  chat: t`Messaging`,
+  cloud: t`Cloud`,
+  cms: t`Websites`,
+  code: t`Development`,
+  contacts: t`Contacts`,
+  crm: t`CRM`,
+  data: t`Data`,
+  design: t`Design`,
+  docs: t`Documents`,
+  files: t`Storage`,
+  finance: t`Finance`,
+  incidents: t`Incidents`,
+  mail: t`Mail`,
+  maps: t`Maps`,
+  marketing: t`Marketing`,
+  meetings: t`Meetings`,
+  observability: t`Monitoring`,
+  projects: t`Projects`,
+  reference: t`Reference`,
+  search: t`Web search`,
+  support: t`Support`,
+};
 
 const PAGE_SIZE = 36;
 const NEEDS: Readonly<Record<Service["needs"], string>> = {

@@ -1,17 +1,18 @@
-import { Plug } from "lucide-react";
+import { ExternalLink, Plug } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useFoyerMutation } from "../../../client/hooks.ts";
-import { Button } from "../../kit/button.tsx";
+import { GATEWAY_URL, shell } from "../../app/session.ts";
+import { Button, buttonClasses } from "../../kit/button.tsx";
 import { ConfirmButton } from "../../kit/dialog.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { Folded } from "../../kit/folded.tsx";
+import { beside, Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { problemOf } from "../../kit/problem.ts";
 import { Notice } from "../../kit/status.tsx";
+import { OutsideLink } from "../../kit/text.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
 import type { Integration } from "./integration.tsx";
-import { SignIn, type SignInProps } from "./sign-in.tsx";
-import { wayBack } from "./way-back.ts";
 
 /** Connects, switches and disconnects one integration, as far as the person may. */
 export function Connection({ integration }: { integration: Integration }): ReactNode {
@@ -125,6 +126,81 @@ function TokenForm({ id, onClose }: { id: string; onClose(): void }): ReactNode 
     <Form onSubmit={submit}>
       <TokenField required />
       <Submit beside={<Button onClick={onClose}>{t`Cancel`}</Button>}>{t`Connect`}</Submit>
+    </Form>
+  );
+}
+
+// Where the browser is sent at the end of a sign-in.
+
+export interface WayBack {
+  /** Without it, the gateway's usual one. */
+  readonly redirectUri?: string;
+  /** Nothing listens there, so the person has to bring the address back. */
+  readonly needsPaste: boolean;
+}
+
+/** On the gateway's own computer, or through an SSH forward. */
+const LOOPBACK = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\]):\d+$/;
+
+export async function wayBack({ returns_to }: Integration): Promise<WayBack> {
+  if (returns_to === "public") return { needsPaste: false };
+  // The app's port may be taken.
+  const caught = await shell?.catchRedirect().catch(() => undefined);
+  if (caught) return { redirectUri: caught, needsPaste: false };
+  if (returns_to === "any" && !shell && LOOPBACK.test(GATEWAY_URL))
+    return { redirectUri: `${GATEWAY_URL}/auth/callback`, needsPaste: false };
+  return { needsPaste: true };
+}
+
+export interface SignInProps {
+  readonly link: string;
+  readonly needsPaste: boolean;
+  /** The account at the start. The sign-in is over once there is another. */
+  readonly accountId: number | null;
+  onCancel(): void;
+}
+
+/** The link is the person's to press: they see where it leads, and no browser takes it for a pop-up. */
+export function SignIn({ link, needsPaste, accountId, onCancel }: SignInProps): ReactNode {
+  return (
+    <div className="space-y-3">
+      <div className="flex flex-wrap gap-2">
+        <OutsideLink href={link} className={`${buttonClasses("primary")} max-w-full`}>
+          <span className="truncate">{t`Sign in at ${new URL(link).host}`}</span>
+          <ExternalLink aria-hidden className="size-4 shrink-0" />
+        </OutsideLink>
+        <Button onClick={onCancel}>{t`Cancel`}</Button>
+      </div>
+      <p role="status" className="text-muted">
+        {needsPaste
+          ? t`Afterwards your browser lands on a page that does not load. Copy its whole address and paste it here.`
+          : t`Waiting for you to sign in. This page notices by itself.`}
+      </p>
+      {accountId !== null && (
+        <p className="text-muted">{t`The present account serves until then. If the service offers no other, sign out there first.`}</p>
+      )}
+      {needsPaste ? (
+        <Paste />
+      ) : (
+        <Folded title={t`Did it end on a page that does not load?`}>
+          <Paste />
+        </Folded>
+      )}
+    </div>
+  );
+}
+
+function Paste(): ReactNode {
+  const finish = useFoyerMutation("finishSignIn");
+  return (
+    <Form onSubmit={({ address = "" }) => finish.mutateAsync({ address }).catch(beside("address"))}>
+      <TextField
+        name="address"
+        label={t`The address of that page`}
+        placeholder="http://localhost:…"
+        required
+      />
+      <Submit look="plain">{t`Finish the sign-in`}</Submit>
     </Form>
   );
 }

@@ -1,18 +1,20 @@
+import { useIsMutating } from "@tanstack/react-query";
 import { BookOpenText, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { useFoyerQuery } from "../../../client/hooks.ts";
+import { type ReactNode, useEffect, useState } from "react";
+import { useLocation } from "wouter";
+import { useClient, useFoyerQuery } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { classes } from "../../kit/classes.ts";
-import { SearchBox } from "../../kit/fields.tsx";
+import { Dialog } from "../../kit/dialog.tsx";
+import { SearchBox, SelectField, TextField } from "../../kit/fields.tsx";
+import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { CARD, Page } from "../../kit/layout.tsx";
 import { Empty, Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { addressOf, type Place, placeOf, useSpot } from "../files/places.ts";
+import { addressOf, type Place, placeOf, rootOf, titleOf, useSpot } from "../files/places.ts";
 import { Entry } from "./editor.tsx";
-import { NewEntry } from "./new-entry.tsx";
-import { Results } from "./results.tsx";
-import { Tree, Unsaved } from "./tree.tsx";
+import { Leaf, Tree, Unsaved } from "./tree.tsx";
 
 export default function Memory(): ReactNode {
   const query = useFoyerQuery("listPlaces", { workspace_id: useWorkspace() });
@@ -70,6 +72,110 @@ function Columns({ places }: { places: readonly Place[] }): ReactNode {
           />
         </div>
       )}
+    </div>
+  );
+}
+
+/** It only chooses the name. The file is made by the first save. */
+export function NewEntry({ places, onClose }: { places: readonly Place[]; onClose(): void }): ReactNode {
+  const client = useClient();
+  const workspace_id = useWorkspace();
+  const [, navigate] = useLocation();
+  const current = placeOf(useSpot(), places);
+
+  async function open({ name = "", place }: Record<string, string>): Promise<void> {
+    const chosen = places[Number(place)];
+    if (!chosen) return;
+    const names = name.split("/").map((part) => part.trim());
+    if (names.some((part) => part === "" || part.startsWith(".")))
+      throw fieldProblem("name", t`No part of a name can be empty or start with a dot.`);
+    if (chosen.kind !== "shared" && names.length > 1 && names[0] === "shared")
+      throw fieldProblem(
+        "name",
+        t`The folder \`shared\` is the team's. Choose it below, or use another name.`,
+      );
+
+    const { group, path: root } = rootOf(chosen);
+    const path = root + names.join("/") + (/\.(md|markdown|txt)$/i.test(name.trim()) ? "" : ".md");
+    const { version } = await client.call("openMemoryFile", { workspace_id, group, name: path });
+    if (version !== null) throw fieldProblem("name", t`An entry has that name already.`);
+    onClose();
+    navigate(addressOf("/memory", { group, path }));
+  }
+
+  return (
+    <Dialog title={t`New entry`} onClose={onClose}>
+      <Form onSubmit={open}>
+        <TextField
+          required
+          name="name"
+          maxLength={200}
+          label={t`Entry name`}
+          hint={t`Such as \`holidays\`, or \`clients/acme\` for one in a folder.`}
+        />
+        <SelectField name="place" label={t`Whose memory`} defaultValue={current && places.indexOf(current)}>
+          {places.map((place, index) => (
+            <option key={addressOf("/memory", rootOf(place))} value={index}>
+              {titleOf(place)}
+            </option>
+          ))}
+        </SelectField>
+        <Submit>{t`Start writing`}</Submit>
+      </Form>
+    </Dialog>
+  );
+}
+
+const PAUSE_MS = 200;
+const HITS = 30;
+
+/** A search finds what one chat would recall. It may cost a call to an embeddings model, so it waits for a pause. */
+export function Results({ words, places }: { words: string; places: readonly Place[] }): ReactNode {
+  const [group, setGroup] = useState<number>();
+  const [q, setQ] = useState("");
+  const input = { workspace_id: useWorkspace(), group, q, limit: HITS };
+  // Switched on again after a save or a removal, it asks anew.
+  const enabled = useIsMutating() === 0 && q !== "";
+  const query = useFoyerQuery("searchMemory", input, { enabled, live: false, keepPrevious: true });
+  const groups = places.filter(({ kind }) => kind === "group");
+
+  useEffect(() => {
+    const timer = setTimeout(() => setQ(words), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [words]);
+
+  return (
+    <div className="space-y-2">
+      {groups.length > 0 && (
+        <select
+          aria-label={t`Whose memory`}
+          className="control"
+          onChange={({ target }) => setGroup(Number(target.value) || undefined)}
+        >
+          <option value="">{t`In mine and the shared memory`}</option>
+          {groups.map(({ group, title }) => (
+            <option key={group} value={String(group)}>{t`In what ${title} recalls`}</option>
+          ))}
+        </select>
+      )}
+      <Loaded query={query}>
+        {(hits) =>
+          hits.length === 0 ? (
+            <p className="p-2 text-muted">{t`No entry matches. Try other words.`}</p>
+          ) : (
+            <ul>
+              {hits.map(({ name, text }) => (
+                <Leaf
+                  key={name}
+                  spot={{ group: name.startsWith("shared/") ? undefined : group, path: name }}
+                  title={text || name}
+                  detail={name}
+                />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
     </div>
   );
 }

@@ -4,13 +4,17 @@ import { type Input, useClient, useFoyerMutation } from "../../../client/hooks.t
 import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
+import { SelectField, TextField } from "../../kit/fields.tsx";
+import { Folded } from "../../kit/folded.tsx";
 import { Form, Submit } from "../../kit/form.tsx";
+import { Badge, Notice } from "../../kit/status.tsx";
+import { CodeBlock, Sentence } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
-import { Origin, revealed } from "../skills/files.tsx";
+import { ChatsField, titleOf } from "../skills/chats-field.tsx";
+import { Files, Origin, revealed, Warnings } from "../skills/files.tsx";
 import { type Source, SourceForm } from "../skills/source-form.tsx";
-import { InputField } from "./input-field.tsx";
 import type { Preview } from "./pieces.ts";
-import { Plan } from "./plan.tsx";
+import { KINDS } from "./pieces.ts";
 
 /** What was asked for, and what the gateway showed for it. */
 export interface Offer {
@@ -93,6 +97,71 @@ function Steps({ offer, onInstalled }: { offer: Offer } & Pick<InstallProps, "on
           >{t`Install`}</Submit>
         </Form>
       )}
+    </>
+  );
+}
+
+export function InputField(input: Preview["inputs"][number]): ReactNode {
+  const { type, description, required, choices } = input;
+  const usual = input.default ?? "";
+  const words = input.name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+  const field = {
+    name: `inputs.${input.name}`,
+    label: required || usual ? words : t`${words} (optional)`,
+    hint: description,
+  };
+
+  if (choices.length === 0)
+    return (
+      <TextField
+        {...field}
+        type={type === "secret" ? "password" : "text"}
+        defaultValue={usual}
+        required={required}
+      />
+    );
+  if (type === "chats")
+    return <ChatsField {...field} choices={choices} initial={usual ? usual.split(",") : []} />;
+  return (
+    <SelectField {...field} required={required}>
+      <option value="">{usual || t`Choose…`}</option>
+      {choices.map((choice) => (
+        <option key={choice.value} value={choice.value}>
+          {titleOf(choice)}
+        </option>
+      ))}
+    </SelectField>
+  );
+}
+
+/** All that an installation adds. It is not paged, since the owner agrees to the whole of it. */
+export function Plan({ adds, warnings, text }: Preview): ReactNode {
+  return (
+    <>
+      <Notice>{t`Exactly this is added, or nothing. Read any command: it runs on the server with all of Foyer's rights.`}</Notice>
+      <Warnings warnings={warnings} />
+      <ul className="space-y-4">
+        {adds.map(({ kind, name, summary, detail, files }) => (
+          <li key={`${kind} ${name}`} className="space-y-1.5">
+            <p className="font-medium wrap-anywhere">
+              <Badge tone="accent">{KINDS[kind]}</Badge> {revealed(name)}
+            </p>
+            {summary && (
+              <p className="text-muted">
+                <Sentence text={revealed(summary)} />
+              </p>
+            )}
+            {files.length > 0 ? (
+              <Files files={files} />
+            ) : (
+              detail && <CodeBlock text={revealed(detail.trimEnd())} />
+            )}
+          </li>
+        ))}
+      </ul>
+      <Folded title={t`The recipe as it is written`}>
+        <CodeBlock text={revealed(text.trimEnd())} />
+      </Folded>
     </>
   );
 }

@@ -1,18 +1,23 @@
-import { Check } from "lucide-react";
+import { Check, Plus } from "lucide-react";
 import type { ComponentType, ReactNode } from "react";
+import { useState } from "react";
 import { Link, Redirect, useLocation } from "wouter";
-import { useFoyerQuery } from "../../../client/hooks.ts";
-import { buttonClasses } from "../../kit/button.tsx";
+import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { Button, buttonClasses } from "../../kit/button.tsx";
 import { classes } from "../../kit/classes.ts";
+import { Checkbox } from "../../kit/fields.tsx";
+import { Form, Submit } from "../../kit/form.tsx";
 import { Page } from "../../kit/layout.tsx";
 import { Loaded } from "../../kit/status.tsx";
+import { Code } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
-import { ChannelStep } from "./channel-step.tsx";
+import { AddChannel } from "../channels/add-channel.tsx";
+import { ChannelList, Warnings } from "../channels/channel-list.tsx";
 import { ModelStep } from "./model-step.tsx";
 import { OwnerStep } from "./owner-step.tsx";
 import { hasReplied, ReplyStep } from "./reply-step.tsx";
-import { RulesStep } from "./rules-step.tsx";
 import type { Setup, StepProps } from "./step.tsx";
+import { Step } from "./step.tsx";
 
 interface Stage {
   readonly path: string;
@@ -114,5 +119,62 @@ function Progress({ setup, current }: { setup: Setup; current: Stage }): ReactNo
         ))}
       </ol>
     </nav>
+  );
+}
+
+export function ChannelStep({ setup, next }: StepProps): ReactNode {
+  const channels = useFoyerQuery("listChannels", {});
+  // Decided once, so that the form is not taken away between a scan's saving and its last word.
+  const [isAdding, setAdding] = useState(setup.channels.length === 0);
+  return (
+    <Step
+      title={t`Connect a chat platform`}
+      about={t`Foyer dials out to it, so your server needs no public address.`}
+    >
+      {isAdding ? (
+        <AddChannel taken={setup.channels} onSaved={next} />
+      ) : (
+        <>
+          <Loaded query={channels}>{(all) => all.length > 0 && <ChannelList channels={all} />}</Loaded>
+          <Button icon={Plus} onClick={() => setAdding(true)}>{t`Add a channel`}</Button>
+        </>
+      )}
+    </Step>
+  );
+}
+
+export function RulesStep({ setup: { starter_rules: rules }, next }: StepProps): ReactNode {
+  const add = useFoyerMutation("addStarterRules");
+  const [warnings, setWarnings] = useState<string[]>([]);
+  const missing = rules.filter(({ is_written }) => !is_written);
+
+  async function submit(ticked: Record<string, string>): Promise<void> {
+    const scopes = missing.map(({ scope }) => scope).filter((scope) => scope in ticked);
+    const saved = await add.mutateAsync({ scopes });
+    setWarnings(saved.warnings);
+    if (saved.warnings.length === 0) await next();
+  }
+
+  return (
+    <Step
+      title={t`What may members do unasked?`}
+      about={t`An owner is asked before the agent does anything that no rule allows. These rules spare you the most common questions.`}
+    >
+      <Form onSubmit={submit}>
+        {rules.map(({ scope, resource, label, is_written }) => (
+          <Checkbox
+            key={`${scope} ${is_written}`}
+            name={scope}
+            label={is_written ? t`${label} (already allowed)` : label}
+            hint={<Code>{resource === "*" ? scope : `${scope} ${resource}`}</Code>}
+            defaultChecked
+            disabled={is_written}
+          />
+        ))}
+        <p className="text-[13px] text-muted">{t`They are written into foyer.yaml, and can be revoked under Permissions.`}</p>
+        <Warnings warnings={warnings} />
+        {missing.length > 0 && <Submit>{t`Allow what is ticked`}</Submit>}
+      </Form>
+    </Step>
   );
 }

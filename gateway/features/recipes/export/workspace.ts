@@ -9,7 +9,7 @@ import { MINUTE_MS } from "../../../../runtime/core/clock.ts";
 import { counted } from "../../../../runtime/core/text.ts";
 import { EXTERNAL_INSTRUCTIONS_FILE } from "../../../../runtime/core/workspaces.ts";
 import { LOCAL_OWNER } from "../../../address.ts";
-import { readAddress } from "../../../config/addresses.ts";
+import { readAddress } from "../../../config/channels.ts";
 import { readFile } from "../../../config/home.ts";
 import type { FeatureDeps } from "../../../feature.ts";
 import type { TriggerConfig } from "../../schedules/config.ts";

@@ -1,13 +1,16 @@
+import JSZip from "jszip";
 import PptxGenJS from "pptxgenjs";
 import { Refusal } from "../../../core/errors.ts";
 import { counted } from "../../../core/text.ts";
 import type { MadeFile, ParsedDocument } from "../worker/jobs.ts";
-import { type Paragraph, plainOf, type Span } from "./blocks.ts";
+import { type Block, type Paragraph, plainOf, type Span } from "./blocks.ts";
 import { fitted, type Picture, pictureOf } from "./pictures.ts";
 import {
   BODY,
   type Box,
   CELL_MARGIN,
+  type Content,
+  heightOf,
   LINE_HEIGHT,
   LIST_INDENT,
   layOut,
@@ -16,8 +19,6 @@ import {
   type Placed,
   SLIDE,
 } from "./slide-layout.ts";
-import { repaired } from "./slide-repair.ts";
-import { sectionsOf } from "./slide-sections.ts";
 import { COLORS, FONTS, hasChinese, linesOf, type Size } from "./style.ts";
 
 // Its types describe a CommonJS module, and what is imported is the class itself.
@@ -198,4 +199,69 @@ function addPicture(slide: Slide, picture: Picture, box: Box, font: TextStyle): 
   slide.addImage({ data, x: box.x + (box.w - w) / 2, y: box.y, w, h, altText: description || " " });
   const look: TextStyle = { ...font, fontSize: 13, color: COLORS.muted, align: "center" };
   if (caption) slide.addText(caption, { ...box, y: box.y + h, h: CAPTION_HEIGHT, ...look });
+}
+
+/** A paragraph's settings anywhere but at its start. With them, only the last run's would count, and bullets go. */
+const REPEATED_SETTINGS = /(?<!<a:p>)<a:pPr\b[^>]*(?<!\/)>.*?<\/a:pPr>/g;
+const SHAPE_ID = /(?<=<p:cNvPr id=")\d+/g;
+/** One is declared for each slide, though there is only the first. */
+const ABSENT_MASTERS = /<Override PartName="[^"]*slideMaster(?!1\.)\d+\.xml"[^>]*>/g;
+
+/** Mends what PptxGenJS writes against the format, among it tables that have the id of another shape. */
+export async function repaired(deck: Uint8Array): Promise<Uint8Array> {
+  const zip = await JSZip.loadAsync(deck);
+  for (const part of zip.file(/^(ppt\/slides\/[^/]+|\[Content_Types\])\.xml$/)) {
+    let shapes = 0;
+    const xml = (await part.async("string"))
+      .replace(REPEATED_SETTINGS, "")
+      .replace(SHAPE_ID, () => String(++shapes))
+      .replace(ABSENT_MASTERS, "");
+    zip.file(part.name, xml);
+  }
+  return zip.generateAsync({ type: "uint8array", compression: "DEFLATE" });
+}
+
+const NOTES = /^(notes?|备注)\s*[:：]\s*/i;
+
+/** What lies under one heading. */
+export interface Section {
+  readonly title: string;
+  readonly isCover: boolean;
+  readonly contents: Content[];
+  readonly notes: string[];
+}
+
+export function sectionsOf(blocks: readonly Block[]): Section[] {
+  const sections: Section[] = [];
+  const begin = (title: string, isCover = false): Section => {
+    const section = { title, isCover, contents: [], notes: [] };
+    sections.push(section);
+    return section;
+  };
+  let current: Section | undefined;
+  for (const block of blocks) {
+    if (block.kind === "rule") current = undefined;
+    else if (block.kind === "heading" && (block.level <= 2 || !current))
+      current = begin(plainOf(block.spans), block.level === 1);
+    else {
+      current ??= begin("");
+      const text = block.kind === "paragraph" && !block.item ? plainOf(block.spans) : "";
+      if (NOTES.test(text)) current.notes.push(text.replace(NOTES, ""));
+      else current.contents.push(block.kind === "heading" ? subheading(block.spans) : block);
+    }
+  }
+  // A # heading with more than a subtitle under it was meant as an ordinary slide.
+  return sections.map((section) => ({
+    ...section,
+    isCover: section.isCover && isSubtitle(section.contents),
+  }));
+}
+
+function subheading(spans: readonly Span[]): Paragraph {
+  return { kind: "paragraph", depth: 0, spans: spans.map((span) => ({ ...span, bold: true })) };
+}
+
+function isSubtitle(contents: readonly Content[]): boolean {
+  const isProse = (content: Content): content is Paragraph => content.kind === "paragraph" && !content.item;
+  return contents.every(isProse) && heightOf(contents, BODY.w, 20) <= 1.8;
 }

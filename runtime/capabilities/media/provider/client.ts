@@ -7,7 +7,7 @@ import type { LocalizedText } from "../../../core/language/phrase.ts";
 import type { CapabilityDeps } from "../../capability.ts";
 import { exchange, jsonOf, type NetworkRoute, readBody } from "../../web/exchange.ts";
 import { addressesOf, routeTo } from "../../web/route.ts";
-import { type FailureTraits, ProviderFailure } from "../failure.ts";
+import { type FailureTraits, ProviderFailure } from "../meter.ts";
 import { say } from "../phrases.ts";
 import type { Provider } from "../settings.ts";
 

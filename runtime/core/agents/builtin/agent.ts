@@ -14,9 +14,8 @@ import { type ModelSettings, modelInUse, originOf } from "../models/settings.ts"
 import { fromWire, type ModelRequest, toWire } from "../models/wire.ts";
 import { buildPrompt } from "./prompt.ts";
 import { Recovery } from "./recovery.ts";
-import { maxSummaryTokens, summaryStage } from "./summary.ts";
 import { clip, tokensOf } from "./tokens.ts";
-import { fitInto, tokensOfEntries, turnsToSummarise } from "./window.ts";
+import { fitInto, maxSummaryTokens, summaryStage, tokensOfEntries, turnsToSummarise } from "./window.ts";
 
 export const NO_MODEL = say`No model is set up yet. An owner can add one by running \`foyer setup\` on the server.`;
 const CUT_OFF = say`_(Cut off at the model's limit on output. Say “continue” for the rest.)_`;

@@ -7,7 +7,7 @@ import type { Driver } from "./driver.ts";
 import { DRIVERS } from "./drivers.ts";
 import { Installation } from "./installation.ts";
 import type { Connection } from "./session.ts";
-import { CliSessions } from "./sessions.ts";
+import { CliSessions } from "./session.ts";
 
 /**
  * Codex or Claude Code. The CLI makes the model calls, and waits for Foyer after each, so the built-in loop can

@@ -10,7 +10,7 @@ import { Gate } from "./core/permissions/gate.ts";
 import { openRepositories } from "./core/repositories.ts";
 import { DATABASE, openStore } from "./core/store/open.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
-import { searchContext, toolSearch } from "./core/tools/search.ts";
+import { toolSearch } from "./core/tools/search.ts";
 import type { ContextProvider } from "./core/turns/context-provider.ts";
 import { WaitService } from "./core/turns/wait-service.ts";
 import { Workspaces } from "./core/workspaces.ts";
@@ -52,6 +52,6 @@ export function openRuntime(host: Host & { readonly clock: Clock }): Runtime {
     if (capability.foldersOf) workspaces.addSource(capability.foldersOf);
   }
   tools.register(toolSearch(tools));
-  const contextProviders = [searchContext, ...opened.capabilities.flatMap(({ context }) => context ?? [])];
+  const contextProviders = opened.capabilities.flatMap(({ context }) => context ?? []);
   return { ...deps, ...opened, contextProviders };
 }

@@ -1,4 +1,5 @@
 import type { DataRules } from "../core/data/rules.ts";
+import { searchContext } from "../core/tools/search.ts";
 import * as actions from "./actions/index.ts";
 import type { Apps } from "./apps/apps.ts";
 import * as apps from "./apps/index.ts";
@@ -74,6 +75,7 @@ export function openCapabilities(
 
   const memoryService = add(memory.open(deps));
   const recallService = add(recall.open(deps));
+  add({ context: searchContext });
   add(help.open(deps));
   add(posting.open(deps));
   const filesService = add(files.open(deps, worker));

@@ -179,7 +179,7 @@ test("a video whose asker is erased during its download leaves nothing", async (
   const folder = team.ownFolder(team.member);
   await team.api.call("erasePerson", { who: team.address(team.member.id) });
   download.open();
-  await team.gateway.runtime.media.stop(HOUR_MS);
+  await team.gateway.runtime.capabilities.find(({ service }) => service?.videos).stop(HOUR_MS);
   await team.settled();
 
   expect([team.files(), contentOf(folder, "media/video.mp4")]).toEqual([[], undefined]);

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { exportOf } from "../../runtime/capabilities/privacy/export.ts";
 import { MINUTE_MS } from "../../runtime/core/clock.ts";
 import { hang, MEDIA_KEY, SOUNDS, status, voiceNote } from "../fakes/media.ts";
 import { NEVER } from "../fakes/model/index.ts";
@@ -47,7 +46,7 @@ test("a transcript is searched, exported and erased like typed text, and outlast
   );
 
   const { runtime } = team.gateway;
-  const pieces = [...(await exportOf(runtime.repos.people.find(who).personId, "UTC", runtime))];
+  const pieces = [...(await runtime.privacy.exportOf(runtime.repos.people.find(who).personId))];
   expect(String(pieces.find(({ path }) => path.startsWith("direct-chats/")).bytes)).toContain(`buy ${WORD}`);
 
   await team.api.call("erasePerson", { who });

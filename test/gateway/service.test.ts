@@ -102,7 +102,7 @@ test("a service that does not come up is a failure, with the likely cause", asyn
   async function outcome(): Promise<string> {
     const clock = new TestClock();
     let message: string;
-    install(await serviceFor(host), clock).catch((error) => {
+    install(await serviceFor(host), configFileOf(home, {}).sections, clock).catch((error) => {
       message = error.message;
     });
     await expect.poll(() => clock.advance(30_000) ?? message).toBeDefined();
@@ -118,7 +118,7 @@ test("a service that does not come up is a failure, with the likely cause", asyn
 test("without a service manager nothing is written", async () => {
   const { host } = machine({ systemctl: "echo 'Failed to connect to bus' >&2; exit 1" });
   const service = await serviceFor(host);
-  await expect(install(service, systemClock)).rejects.toThrow(
+  await expect(install(service, [], systemClock)).rejects.toThrow(
     /Failed to connect.*enable-linger.*foyer start/,
   );
   expect(existsSync(service.manager.file)).toBe(false);

@@ -35,7 +35,9 @@ test("the prompt follows the folder without a restart, and holds only names and 
     /• export: Use when: exporting$/,
   );
   expect((await team.ask({ from: team.owner, text: "/skills" })).text).toContain("cannot be read: 1");
-  expect(team.gateway.runtime.skills.problems()).toEqual([expect.stringMatching(/broken .* is empty/)]);
+  expect(team.gateway.runtime.skills.library.problems()).toEqual([
+    expect.stringMatching(/broken .* is empty/),
+  ]);
 
   put(team.skills, "export/SKILL.md", skillText("export", "Edited by hand"));
   expect(await team.prompt()).toContain("- export: Edited by hand");

@@ -64,7 +64,7 @@ async function sweepTurns(sweep: Sweep): Promise<void> {
   await sweep.each(
     {
       table: "turns",
-      where: `ended_at < max(@history, @message) AND result != '' AND id NOT IN ${UNFINISHED}`,
+      where: `(ended_at < @history OR created_at < @message) AND result != '' AND id NOT IN ${UNFINISHED}`,
     },
     (list) => sweep.deps.repos.turns.clearResults(JSON.parse(list)),
   );

@@ -76,7 +76,7 @@ export const directFetch: typeof fetch = async (url, init = {}) => {
   return new Response(ReadableStream.from(answer), { status, statusText, headers });
 };
 
-export /** The one client for the requests that every message makes. It follows no redirect. */
+/** The one client for the requests that every message makes. It follows no redirect. */
 function request(url: string, body: string, options: http.RequestOptions): Promise<http.IncomingMessage> {
   const client = url.startsWith("http:") ? http : https;
   return new Promise((resolve, reject) =>

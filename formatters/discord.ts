@@ -25,12 +25,12 @@ const ANY_SYNTAX = new RegExp(
 const BARE_ADDRESS =
   /((?:https?:\/\/|mailto:)(?:[^\s<>()]|\([^\s<>()]*\))*(?:[^\s<>().,:;!?'"\]]|\([^\s<>()]*\)))/i;
 
-export function escapeSymbols(text: string): string {
+function escapeSymbols(text: string): string {
   return text.replace(ANY_SYNTAX, "\\$&");
 }
 
 /** A backslash inside an address would become part of it, so addresses are set apart as links. */
-export function withAddressesLinked(span: Span): Span[] {
+function withAddressesLinked(span: Span): Span[] {
   if (span.code || span.link) return [span];
   return span.text
     .split(BARE_ADDRESS)
@@ -39,7 +39,7 @@ export function withAddressesLinked(span: Span): Span[] {
 }
 
 /** Discord has no unstyled mode, so plain text is escaped too. Angle brackets keep a preview away. */
-export function escapePlain(text: string): string {
+function escapePlain(text: string): string {
   return withAddressesLinked({ text })
     .map((span) => (span.link ? `<${span.link}>` : escapeSymbols(span.text)))
     .join("");

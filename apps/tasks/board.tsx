@@ -135,7 +135,7 @@ const STEPS: Readonly<Record<string, readonly [across: number, down: number]>> =
 };
 
 /** What an arrow key on a card leads to: the card that it reaches, and the move that it makes with Shift. */
-export function stepFrom(
+function stepFrom(
   card: Card,
   key: string,
   cards: readonly Card[],

@@ -1,7 +1,7 @@
 import { ChannelError, type Delivery } from "../port.ts";
 
 /** A request that failed, in words that hold no secret. */
-export abstract class Failure extends Error {}
+abstract class Failure extends Error {}
 
 export class Rejected extends Failure {
   constructor(

@@ -81,13 +81,13 @@ const cardElementSchema = z.object({
   children: z.unknown().optional(),
 });
 
-export interface Content {
+interface Content {
   readonly text: string;
   readonly attachments: readonly Attachment[];
 }
 
 /** What a message or a quoted message holds. Undefined when nothing of it can be read. */
-export function readContent(type: string | undefined, raw: RawContent = {}): Content | undefined {
+function readContent(type: string | undefined, raw: RawContent = {}): Content | undefined {
   if (raw.richText) return readRichText(raw.richText);
   // The transcript is what the agent can use, and fetching the sound as well would spend a metered call.
   if (raw.recognition) return { text: `[voice message] ${raw.recognition}`, attachments: [] };

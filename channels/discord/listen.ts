@@ -127,7 +127,7 @@ const gatewaySchema = z.object({
   session_start_limit: z.object({ total: z.number(), remaining: z.number(), reset_after: z.number() }),
 });
 
-export type Gateway = z.infer<typeof gatewaySchema>;
+type Gateway = z.infer<typeof gatewaySchema>;
 
 export interface Session {
   readonly id: string;
@@ -136,16 +136,16 @@ export interface Session {
   readonly sequence: number;
 }
 
-export function fetchGateway(api: Api, signal: AbortSignal): Promise<Gateway> {
+function fetchGateway(api: Api, signal: AbortSignal): Promise<Gateway> {
   return api.get(Routes.gatewayBot(), gatewaySchema, { signal });
 }
 
-export function resumeFrame(token: string, { id, sequence }: Session): object {
+function resumeFrame(token: string, { id, sequence }: Session): object {
   return { op: GatewayOpcodes.Resume, d: { token, session_id: id, seq: sequence } };
 }
 
 /** Goes by Discord's own count, so the limit holds across restarts. */
-export function identifyFrame(token: string, { session_start_limit: budget }: Gateway): object {
+function identifyFrame(token: string, { session_start_limit: budget }: Gateway): object {
   if (budget.remaining <= RESERVE) {
     const minutes = Math.ceil(budget.reset_after / 60_000);
     throw new ChannelError(
@@ -158,21 +158,21 @@ export function identifyFrame(token: string, { session_start_limit: budget }: Ga
   return { op: GatewayOpcodes.Identify, d: { token, intents: INTENTS, properties } };
 }
 
-export function endsSession(ending: Ending): boolean {
+function endsSession(ending: Ending): boolean {
   return (
     ending.kind === "invalidSession" || (ending.kind === "closed" && SESSION_ENDING_CLOSES.has(ending.code))
   );
 }
 
 /** Once half of the logins are gone, the rest are spread over what is left of the day. */
-export function pauseBeforeLogin({ session_start_limit: budget }: Gateway, wasTurnedAway: boolean): number {
+function pauseBeforeLogin({ session_start_limit: budget }: Gateway, wasTurnedAway: boolean): number {
   const isScarce = budget.remaining < budget.total / 2;
   const spreadMs = isScarce ? budget.reset_after / Math.max(budget.remaining - RESERVE, 1) : 0;
   return Math.max(Math.ceil(spreadMs), wasTurnedAway ? LOGIN_GAP_MS : 0);
 }
 
 /** What `listen` rejects with, if anything. */
-export function failureOf(ending: Ending, pauseMs: number): unknown {
+function failureOf(ending: Ending, pauseMs: number): unknown {
   const options = { retryAfterMs: pauseMs || undefined };
   switch (ending.kind) {
     case "asked":

@@ -149,7 +149,7 @@ export function wordsOf(raw: RawContent, names: Names): string {
 }
 
 /** Takes off the backslashes that Foyer's own formatter has put in. */
-export function unescaped(text: string): string {
+function unescaped(text: string): string {
   return text.replace(ESCAPE, "$1$2");
 }
 

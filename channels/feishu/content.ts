@@ -78,7 +78,7 @@ function named(type: string, body: unknown): string {
   return title ? `[${kind}: ${title}]` : `[${kind}]`;
 }
 
-export function attachment(messageId: string, type: "image" | "file", key: string, name: string): Attachment {
+function attachment(messageId: string, type: "image" | "file", key: string, name: string): Attachment {
   const mediaType = type === "image" ? "image/*" : mediaTypeOf(name);
   return { ref: `${type}/${messageId}/${key}`, name, mediaType };
 }
@@ -115,10 +115,7 @@ const inAnyLanguage = z.union([
 
 type PostNode = z.infer<typeof nodeSchema>;
 
-export function readPost(
-  messageId: string,
-  body: unknown,
-): { text: string; attachments: Attachment[] } | undefined {
+function readPost(messageId: string, body: unknown): { text: string; attachments: Attachment[] } | undefined {
   const post = inAnyLanguage.safeParse(body).data;
   if (!post) return undefined;
   const lines = post.content.map((nodes) => nodes.map(textOf).join(""));
@@ -155,7 +152,7 @@ function attachmentOf(messageId: string, { tag, image_key, file_key }: PostNode)
 }
 
 /** The words of a card of any layout, from top to bottom. */
-export function cardText(card: unknown): string {
+function cardText(card: unknown): string {
   return wordsIn(card, 0)
     .join("\n")
     .replace(/&#(\d{1,4});|&nbsp;/g, (_, code?: string) => (code ? String.fromCharCode(Number(code)) : " "));

@@ -54,7 +54,7 @@ async function receive(
 }
 
 /** Nothing for an event that is malformed or of no interest. Rejects only when a note cannot be kept. */
-export async function translate(payload: unknown, directory: Directory): Promise<Inbound | undefined> {
+async function translate(payload: unknown, directory: Directory): Promise<Inbound | undefined> {
   const envelope = eventEnvelope.safeParse(payload).data;
   switch (envelope?.header.event_type) {
     case "im.message.receive_v1":

@@ -89,7 +89,7 @@ export interface Body {
 }
 
 /** Plain text goes as a post, in case cards are refused altogether. A post has no buttons, and previews links. */
-export function bodyOf(to: Place, message: Outgoing): Body {
+function bodyOf(to: Place, message: Outgoing): Body {
   const { part, plain, buttons } = message;
   if (!plain || part.hasLinks || buttons?.length)
     return { msg_type: "interactive", content: cardOf(to, message) };
@@ -97,7 +97,7 @@ export function bodyOf(to: Place, message: Outgoing): Body {
   return { msg_type: "post", content: JSON.stringify(post) };
 }
 
-export function cardOf(place: Place, { part, plain, buttons = [] }: Outgoing): string {
+function cardOf(place: Place, { part, plain, buttons = [] }: Outgoing): string {
   const words = plain
     ? { tag: "div", text: plainText(part.plain) }
     : { tag: "markdown", content: part.markup };

@@ -18,7 +18,7 @@ const MAX_ENTRIES = 2000;
 const MAX_AGE_MS = 10 * 60_000;
 
 /** Remembers answers for a while. Callers share a request that is under way, and failures are forgotten. */
-export class Cache<Value> {
+class Cache<Value> {
   readonly #entries = new Recent<Promise<Value>>(MAX_ENTRIES, MAX_AGE_MS);
   readonly #load: (key: string) => Promise<Value>;
 

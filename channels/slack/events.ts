@@ -131,7 +131,7 @@ async function fromCommand(command: SlashCommand, directory: Directory): Promise
 }
 
 /** The bot's own changes are left out: a live preview makes one every few seconds. */
-export async function toRevision(event: MessageEvent, directory: Directory): Promise<Revision | undefined> {
+async function toRevision(event: MessageEvent, directory: Directory): Promise<Revision | undefined> {
   const { channel: chatId, message, previous_message: previous } = event;
   const self = await directory.self();
   if ([message, previous].some((version) => version && isOwn(version, self))) return undefined;

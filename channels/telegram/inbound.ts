@@ -148,12 +148,12 @@ const NOTICE_PREFIXES = [
 /** The objects that say where a message came from or how it is shown, and not what it holds. */
 const TRAPPINGS = /^(reply_|sender_|via_|guest_|receiver_|link_preview_|direct_messages_)/;
 
-export function isNotice(message: RawMessage): boolean {
+function isNotice(message: RawMessage): boolean {
   return Object.keys(message).some((field) => NOTICE_PREFIXES.some((prefix) => field.startsWith(prefix)));
 }
 
 /** Content of a new kind comes in a new field. What the Bot API itself does not know comes in none. */
-export function unreadableLabel(message: RawMessage): string {
+function unreadableLabel(message: RawMessage): string {
   const kind = Object.keys(message).find(
     (field) => typeof message[field] === "object" && !MESSAGE_FIELDS.has(field) && !TRAPPINGS.test(field),
   );
@@ -171,7 +171,7 @@ const NAMED_ONLY = [
 ] as const;
 
 /** A message holds one file at most. An animation also comes as a document, and is taken as that. */
-export function attachmentOf(content: RawContent): Attachment | undefined {
+function attachmentOf(content: RawContent): Attachment | undefined {
   const photo = content.photo?.toSorted((a, b) => b.width * b.height - a.width * a.height)[0];
   if (photo) return attachment(photo, "photo.jpg", "image/jpeg");
   if (content.document) return attachment(content.document, "file", "application/octet-stream");
@@ -192,12 +192,12 @@ function attachment(file: RawFile, usualName: string, usualType: string): Attach
 }
 
 /** Puts the name of content that is neither text nor a file, in brackets, before the words. */
-export function withLabel(content: RawContent, words: string): string {
+function withLabel(content: RawContent, words: string): string {
   const label = labelOf(content);
   return label ? `[${label}] ${words}`.trimEnd() : words;
 }
 
-export function labelOf(content: RawContent): string | undefined {
+function labelOf(content: RawContent): string | undefined {
   const { sticker, venue, location, contact, poll, dice } = content;
   if (sticker) return sticker.emoji ? `sticker: ${sticker.emoji}` : "sticker";
   if (venue) return `place: ${venue.title}, ${venue.address}`;

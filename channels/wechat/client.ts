@@ -107,7 +107,7 @@ export interface Hosts {
   trusted(address: string | undefined): URL | undefined;
 }
 
-export function hostsFor(apiUrl = DEFAULT_API): Hosts {
+function hostsFor(apiUrl = DEFAULT_API): Hosts {
   const api = apiUrl.replace(/\/+$/, "");
   const root = new URL(api);
   const isSibling = (url: URL): boolean => url.protocol === root.protocol && url.hostname === root.hostname;

@@ -89,7 +89,7 @@ export function toRef(source: Source, token: string): string {
 }
 
 /** Nothing for a ref that was made under another token. */
-export function fromRef(ref: string, token: string): Source | undefined {
+function fromRef(ref: string, token: string): Source | undefined {
   const bytes = Buffer.from(ref, "base64url");
   try {
     const nonce = bytes.subarray(0, NONCE_BYTES);

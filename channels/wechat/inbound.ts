@@ -52,19 +52,19 @@ function quoteOf(quote: RawQuote, quoted: Content | undefined): Message["quote"]
   return quote.title ? { text: quote.title } : undefined;
 }
 
-export const UNREADABLE = "[content that cannot be read]";
+const UNREADABLE = "[content that cannot be read]";
 
 const HEX_KEY = /^[\da-f]{32}$/i;
 
 type Description = Omit<Attachment, "ref">;
 
-export interface Content {
+interface Content {
   readonly text?: string;
   readonly file?: Description & { readonly source: Source };
 }
 
 /** Nothing for an item of an unknown type. */
-export function contentOf(item: RawContent | undefined): Content | undefined {
+function contentOf(item: RawContent | undefined): Content | undefined {
   switch (item?.type) {
     case ITEM.text:
       return item.text_item && { text: item.text_item.text };

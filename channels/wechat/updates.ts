@@ -8,7 +8,7 @@ export const FINISHED = 2;
 /** The server writes an unset field as an empty string or a zero. */
 export const someText = lenient(z.string().min(1));
 export const someId = lenient(z.union([z.string().regex(/^(?!0$)./), z.int().positive().transform(String)]));
-export const someCount = lenient(z.coerce.number().positive());
+const someCount = lenient(z.coerce.number().positive());
 
 const media = lenient(z.object({ encrypt_query_param: someText, aes_key: someText, full_url: someText }));
 

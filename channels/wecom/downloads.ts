@@ -95,10 +95,7 @@ const IV_BYTES = 16;
 const PADDED_TO_BYTES = 32;
 
 /** AES-256-CBC, chunk by chunk, so that a large file is never in memory whole. */
-export async function* decrypted(
-  chunks: AsyncIterable<Uint8Array>,
-  aeskey: string,
-): AsyncIterable<Uint8Array> {
+async function* decrypted(chunks: AsyncIterable<Uint8Array>, aeskey: string): AsyncIterable<Uint8Array> {
   const key = Buffer.from(aeskey, "base64");
   if (key.length !== KEY_BYTES) throw undecipherable();
   const decipher = createDecipheriv("aes-256-cbc", key, key.subarray(0, IV_BYTES)).setAutoPadding(false);

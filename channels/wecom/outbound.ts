@@ -87,7 +87,7 @@ export async function push(bot: Bot, { chat }: Place, body: object, styled = fal
  * A card cuts long text short, so the buttons follow their message on a card that repeats its first line.
  * Best effort: the message has arrived, and it says what to type instead.
  */
-export async function pushButtons(bot: Bot, to: Place, { part, buttons }: Outgoing): Promise<void> {
+async function pushButtons(bot: Bot, to: Place, { part, buttons }: Outgoing): Promise<void> {
   if (!buttons?.length) return;
   await push(bot, to, {
     msgtype: "template_card",

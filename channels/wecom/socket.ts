@@ -108,7 +108,7 @@ export class Socket {
   }
 }
 
-export const OFFLINE: Failure = { kind: "unsent", reason: "There is no connection to WeCom." };
+const OFFLINE: Failure = { kind: "unsent", reason: "There is no connection to WeCom." };
 
 const GROUP_ID = /^wr[\w-]{22,}$/;
 

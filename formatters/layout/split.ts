@@ -9,7 +9,7 @@ interface PlacedSpan {
 }
 
 /** Laid-out lines seen as one text, so that a cut is a number and costs only as much as the part it makes. */
-export class Passage {
+class Passage {
   readonly text: string;
   readonly #placed: PlacedSpan[] = [];
   readonly #headers = new Map<Fence, Line[]>();

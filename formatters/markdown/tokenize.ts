@@ -25,7 +25,7 @@ const ANY_VERBATIM = new RegExp(
 );
 
 /** Keeps `__init__.py`, `2*3*4`, `C:\Users\.ssh` and the like as they were written. */
-export function verbatimRule(state: StateInline, silent: boolean): boolean {
+function verbatimRule(state: StateInline, silent: boolean): boolean {
   ANY_VERBATIM.lastIndex = state.pos;
   const text = ANY_VERBATIM.exec(state.src)?.[0].slice(0, state.posMax - state.pos);
   if (!text) return false;
@@ -35,10 +35,10 @@ export function verbatimRule(state: StateInline, silent: boolean): boolean {
 }
 
 /** A quote takes one level and a list two. */
-export const MAX_BLOCK_LEVEL = 16;
+const MAX_BLOCK_LEVEL = 16;
 
 /** Keeps a line that is nested too deeply as text, where markdown-it would discard the rest of the input. */
-export function tooDeepRule(state: StateBlock, line: number): boolean {
+function tooDeepRule(state: StateBlock, line: number): boolean {
   if (state.level < MAX_BLOCK_LEVEL) return false;
   state.push("paragraph_open", "p", 1);
   state.push("inline", "", 0).content = lineAt(state, line);
@@ -48,12 +48,12 @@ export function tooDeepRule(state: StateBlock, line: number): boolean {
 }
 
 /** Ends a quote at the first line without `>`, as chats do. Looking further ahead can take quadratic time. */
-export function quoteEndRule(state: StateBlock, _line: number, _end: number, silent: boolean): boolean {
+function quoteEndRule(state: StateBlock, _line: number, _end: number, silent: boolean): boolean {
   return silent && state.parentType === "blockquote";
 }
 
 /** Replaces markdown-it's rule, which cuts long rows and pads short ones. A pipe in code divides nothing. */
-export function tableRule(state: StateBlock, start: number, end: number, silent: boolean): boolean {
+function tableRule(state: StateBlock, start: number, end: number, silent: boolean): boolean {
   if (start + 1 >= end || !isRow(state, start + 1) || !isRow(state, start)) return false;
   const dividers = cellsOf(lineAt(state, start + 1));
   const header = cellsOf(lineAt(state, start));

@@ -203,7 +203,7 @@ export function languagesOf(
 }
 
 /** The platform in the file that a channel's `module` names, or what is wrong with that. */
-export function platformIn(module: string, home: string): Platform | string {
+function platformIn(module: string, home: string): Platform | string {
   const written = resolve(home, expandTilde(module));
   if (!existsSync(written)) return "names no file. Give its path, whole or from Foyer's home.";
 

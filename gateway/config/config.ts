@@ -42,7 +42,7 @@ const coreSchema = section({
   folders: z.unknown().optional(),
 });
 
-export interface CoreConfig extends Settings, Pick<z.infer<typeof coreSchema>, "server" | "logLevel"> {
+interface CoreConfig extends Settings, Pick<z.infer<typeof coreSchema>, "server" | "logLevel"> {
   readonly limits: z.infer<typeof coreSchema>["limits"];
   readonly channels: readonly ChannelConfig[];
 }
@@ -62,7 +62,7 @@ export interface ConfigSection<Key extends keyof Config = keyof Config, Written 
   secrets?(setting: Config[Key], written: Written): readonly (string | undefined)[];
 }
 
-export interface SectionContext {
+interface SectionContext {
   readonly core: CoreConfig;
   readonly home: string;
   /** The top-level `proxy`. */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { listOf, section, webAddress, wholeNumber } from "./values.ts";
 
-export const publicUrl = webAddress
+const publicUrl = webAddress
   .refine((url) => /^(https:\/\/[^/?#@]+|http:\/\/(localhost|127\.0\.0\.1)(:\d+)?)(\/[^?#]*)?$/i.test(url), {
     error: "must be an https address without a query, since services send a sign-in back to no other.",
   })

@@ -161,7 +161,7 @@ export class Connection {
 }
 
 /** For a platform that never delivers a message twice: while the disk is full, events wait in memory, in order. */
-export function bufferedOnFullDisk(accept: Accept, clock: Clock, signal: AbortSignal): Accept {
+function bufferedOnFullDisk(accept: Accept, clock: Clock, signal: AbortSignal): Accept {
   const line = new PQueue({ concurrency: 1 });
   return (source, events) =>
     line.add(() => retry(clock, signal, () => accept(source, events), whileDiskFails));

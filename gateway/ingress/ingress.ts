@@ -187,7 +187,7 @@ function asCommand({ id, value, ...where }: Press, sentAt: number): Message {
 }
 
 /** Whether a message is meant for Foyer. */
-export function isAddressed(
+function isAddressed(
   message: Message,
   { openChannel, chat, threadRef, account }: Invocation,
   repos: Repositories,

@@ -107,7 +107,7 @@ export interface Platforms {
 }
 
 /** How the gateway reaches people. Call its methods inside a write. */
-export interface Messenger {
+interface Messenger {
   /** Someone's direct chat on a platform, even if they have never written. */
   directChat(account: string): Chat | undefined;
   /** For what has no author in any chat: the owners' chats, the log and `foyer status`. */

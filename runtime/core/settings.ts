@@ -29,7 +29,7 @@ export interface WorkspaceSettings {
   readonly agent: AgentName | undefined;
 }
 
-export interface TurnLimits {
+interface TurnLimits {
   readonly concurrentTurns: number;
   readonly stepsPerTurn: number;
   readonly toolCallsPerTurn: number;

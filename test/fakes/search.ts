@@ -5,7 +5,7 @@ import { sendJson, serve } from "./http.ts";
 const API_KEY = "search-key-0123456789";
 const RESULTS_PER_PAGE = 20;
 
-export interface SearchQuery {
+interface SearchQuery {
   provider: "searxng" | "brave" | "tavily";
   query: string;
   /** SearXNG takes none. */

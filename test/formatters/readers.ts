@@ -3,7 +3,7 @@ import { formatSlack } from "../../formatters/slack.ts";
 import { formatTelegram } from "../../formatters/telegram.ts";
 
 /** What a person gets from a message. The readers share no code with the formatters. */
-export interface Reading {
+interface Reading {
   readonly text: string;
   readonly links: readonly string[];
   readonly codeBlocks: readonly string[];

@@ -10,7 +10,7 @@ import { serve } from "../fakes/http.ts";
 import { cannotRun } from "../support/sandbox.ts";
 import { OLLAMA_TEMPLATE, tinyModel } from "./tiny-model.ts";
 
-export const WINDOW = 16_384;
+const WINDOW = 16_384;
 
 export interface Server {
   baseUrl: string;

@@ -4,7 +4,7 @@
  */
 
 export const ANSWER = ["Hello", " from", " a", " real", " server."];
-export const CALL = { name: "tool_search", arguments: { query: "reminder" } };
+const CALL = { name: "tool_search", arguments: { query: "reminder" } };
 
 const CALL_TOKENS = ["<tool_call>", `\n${JSON.stringify(CALL).replace(/([:,])/g, "$1 ")}\n`, "</tool_call>"];
 const RESULT = "<tool_response>";

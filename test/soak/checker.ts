@@ -11,8 +11,6 @@ import {
 } from "./evidence.ts";
 import { Excuses } from "./excuses.ts";
 
-export type Verdict = ReturnType<typeof check>;
-
 /** Each list has a line of evidence for each case. Any under `faults` fails the soak. */
 export function check(evidence: Evidence) {
   const excuses = new Excuses(evidence);

@@ -31,7 +31,7 @@ export interface Said extends Where {
   wasAcknowledged: boolean;
 }
 
-export interface Post extends Where {
+interface Post extends Where {
   text: string;
 }
 

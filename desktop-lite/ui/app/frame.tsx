@@ -64,7 +64,7 @@ function LostConnection(): ReactNode {
 }
 
 /** Keeps a fault to the part that has it. The usual one is a script that an upgrade has replaced, which a reload mends. */
-export class Boundary extends Component<{ children: ReactNode }, { problem?: string }> {
+class Boundary extends Component<{ children: ReactNode }, { problem?: string }> {
   override state: { problem?: string } = {};
 
   static getDerivedStateFromError(error: unknown): { problem: string } {

@@ -124,7 +124,7 @@ function Count({ value = 0 }: { value?: number }): ReactNode {
 }
 
 /** How many things wait for the person, by the path of the screen that shows them. */
-export function useAttention(): Readonly<Record<string, number | undefined>> {
+function useAttention(): Readonly<Record<string, number | undefined>> {
   const approvals = useCell(useLive().approvals) ?? [];
   const { data: status } = useFoyerQuery("getStatus", {}, { enabled: useMe().is_owner });
   const toDecide = approvals.filter(({ state, durations }) => state === "pending" && durations.length > 0);

@@ -1,5 +1,5 @@
 export type Language = "en" | "zh";
-export type Catalogue = Readonly<Record<string, string>>;
+type Catalogue = Readonly<Record<string, string>>;
 
 const KEY = "foyer.language";
 

@@ -91,7 +91,7 @@ const PATIENCE_MS = 5 * SECOND_MS;
 const MAX_REDIRECTS = 5;
 
 /** A site that Foyer's host cannot reach may still be within the browser's reach, so it is given the frame. */
-export async function framingOf(
+async function framingOf(
   site: { readonly url: string; readonly proxy?: string },
   companion: string,
   clock: Clock,

@@ -17,7 +17,7 @@ import { callersChat, workspaceField } from "../../http/own-chat.ts";
 import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { Watchers } from "../../http/watchers.ts";
 
-export const stateSchema = z.object({
+const stateSchema = z.object({
   open: z.boolean(),
   url: z.string().nullable().describe("Null while no page of the web is shown"),
   driver: z.enum(["agent", "you", "other"]),
@@ -31,14 +31,14 @@ export const stateSchema = z.object({
 });
 type State = z.infer<typeof stateSchema>;
 
-export const eventSchema = z.discriminatedUnion("type", [
+const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("state"), state: stateSchema }),
   z.object({ type: z.literal("frame"), data: z.string().describe("A JPEG, in base64") }),
   z.object({ type: z.literal("result"), result: stateSchema }),
   z.object({ type: z.literal("error"), error: z.string() }),
 ]);
 
-export function stateOf({ isOpen, url, holder, dialog }: View, person: Person): State {
+function stateOf({ isOpen, url, holder, dialog }: View, person: Person): State {
   return {
     open: isOpen,
     url: url ?? null,

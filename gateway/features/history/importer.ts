@@ -118,7 +118,7 @@ const FEW_MESSAGES = 200;
 const MANY_MESSAGES = 2000;
 const MAX_ATTEMPTS = 6;
 
-export interface Slice {
+interface Slice {
   readonly messages: readonly Message[];
   /** Everything before this has now been read. */
   readonly through: number;
@@ -127,7 +127,7 @@ export interface Slice {
 }
 
 /** Reads a span from its start. It waits out rate limits for as long as they last, and ends when `signal` aborts. */
-export async function* slicesOf(
+async function* slicesOf(
   history: History,
   place: Place,
   span: Span,

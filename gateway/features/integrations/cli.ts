@@ -7,7 +7,7 @@ import { commandLine, show, table } from "../../cli/output.ts";
 
 export type Integration = Operations["putIntegration"]["output"];
 export type Service = Operations["listServices"]["output"][number];
-export type Checklist = Operations["listIntegrationTools"]["output"];
+type Checklist = Operations["listIntegrationTools"]["output"];
 
 interface AddOptions
   extends Pick<Operations["putIntegration"]["input"], "url" | "cwd" | "plain" | "personal" | "description"> {

@@ -157,7 +157,7 @@ async function chooseTools(client: FoyerClient, { id, personal }: Integration): 
   if (typeof allowed !== "symbol") await client.call("allowIntegrationTools", { id, allowed });
 }
 
-export interface Listener {
+interface Listener {
   /** The redirect address that leads here. */
   readonly address: string;
   /** The address at which the browser comes back from the sign-in with this `state`. Any other visit is turned away. */
@@ -168,7 +168,7 @@ export interface Listener {
 }
 
 /** Listens on this computer alone. It sees the code, which is of no use without the verifier that Foyer keeps. */
-export async function listenForReturn(typedPort: string = String(LOOPBACK_PORT)): Promise<Listener> {
+async function listenForReturn(typedPort: string = String(LOOPBACK_PORT)): Promise<Listener> {
   if (!/^\d{1,5}$/.test(typedPort) || Number(typedPort) > 65_535)
     throw new Refusal("--port takes a number up to 65535.");
   let awaited: { state: string; resolve(address: string): void } | undefined;

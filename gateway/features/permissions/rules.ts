@@ -124,13 +124,13 @@ export function ruleRoutes({ context: { repos, config, clock } }: ApiDeps): Rout
 
 // What the gate would do, once a rule is gone, with the calls that it applies to.
 
-export const OUTCOMES = ["asked", "allowed", "partly_allowed", "denied"] as const;
+const OUTCOMES = ["asked", "allowed", "partly_allowed", "denied"] as const;
 
 type Outcome = (typeof OUTCOMES)[number];
 type Person = Pick<Asker, "personId" | "accounts" | "role">;
 
 /** It judges sample calls: the most general ones of the rule, and those that it shares with each other rule. */
-export function outcomeWithout(rule: Rule, all: readonly Rule[], repos: Repositories, now: number): Outcome {
+function outcomeWithout(rule: Rule, all: readonly Rule[], repos: Repositories, now: number): Outcome {
   const others = all.filter(
     ({ id, scope }) => id !== rule.id && (contains(scope, rule.scope) || contains(rule.scope, scope)),
   );

@@ -187,13 +187,13 @@ function saveInto(folder: string, files: readonly { path: string; data: string; 
 
 // What `foyer recipes install` asks on a terminal.
 
-export type InstallRequest = Operations["previewRecipe"]["input"];
+type InstallRequest = Operations["previewRecipe"]["input"];
 type Input = Operations["previewRecipe"]["output"]["inputs"][number];
 
 const DECLINED = "Nothing was installed.";
 
 /** Asks for each input that `--set` did not give, and again for any that has a problem. */
-export async function askInputs(order: InstallRequest): Promise<InstallRequest> {
+async function askInputs(order: InstallRequest): Promise<InstallRequest> {
   const { log } = await import("@clack/prompts");
   const inputs = { ...order.inputs };
   for (let round = 0; ; round++) {
@@ -212,7 +212,7 @@ export async function askInputs(order: InstallRequest): Promise<InstallRequest> 
   }
 }
 
-export async function agree(message: string): Promise<void> {
+async function agree(message: string): Promise<void> {
   const { confirm } = await import("@clack/prompts");
   if ((await confirm({ message, initialValue: false })) !== true) throw new Refusal(DECLINED);
 }

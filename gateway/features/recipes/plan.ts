@@ -27,7 +27,7 @@ import {
 import type { Recipe } from "./sources.ts";
 
 /** A piece, with what an owner is shown of it. */
-export interface Item extends Piece {
+interface Item extends Piece {
   readonly summary: string;
   readonly detail: string;
   readonly skill?: Candidate;

@@ -18,7 +18,7 @@ import { InstalledEntries, markOf, ruleInWords, writtenIn } from "./settings.ts"
 
 const IN_FILE: readonly Piece["kind"][] = ["integration", "app", "action", "trigger", "rule"];
 
-export interface Kept extends Pick<Piece, "kind" | "name"> {
+interface Kept extends Pick<Piece, "kind" | "name"> {
   readonly reason: string;
 }
 

@@ -117,7 +117,7 @@ const PLACEHOLDER = /\{([\w*-]+(?:\.[\w*-]+)*)\}/g;
 const GITHUB_NOISE = /^(?!html_url$)(?:.*_)?url$|^node_id$|^gravatar_id$/;
 
 /** JSON, a form, or else the text itself. GitHub's default is a form with JSON in it. */
-export function readPayload(body: Buffer, contentType: string): unknown {
+function readPayload(body: Buffer, contentType: string): unknown {
   const text = decodeText(body);
   // curl calls anything a form.
   const isForm = contentType.includes("form-urlencoded") && /^[\w.-]+=\S*$/.test(text);
@@ -130,7 +130,7 @@ export function readPayload(body: Buffer, contentType: string): unknown {
   }
 }
 
-export function forModel(payload: unknown, githubEvent: string | undefined): string {
+function forModel(payload: unknown, githubEvent: string | undefined): string {
   const isNoise = (key: string): boolean => githubEvent !== undefined && GITHUB_NOISE.test(key);
   const text =
     typeof payload === "string"
@@ -140,7 +140,7 @@ export function forModel(payload: unknown, githubEvent: string | undefined): str
 }
 
 /** Fills `{a.b}` from the payload. `*` stands for each item of a list, and `{body}` for a body that is plain text. */
-export function filled(template: string, payload: unknown): string {
+function filled(template: string, payload: unknown): string {
   const root = typeof payload === "string" ? { body: payload } : payload;
   const text = template.replace(PLACEHOLDER, (_, path: string) => {
     const values = path
@@ -156,7 +156,7 @@ export function filled(template: string, payload: unknown): string {
   return text.trim() || "(empty)";
 }
 
-export function actionOf(payload: unknown): unknown {
+function actionOf(payload: unknown): unknown {
   return childrenOf(payload, "action")[0];
 }
 
@@ -168,12 +168,12 @@ function childrenOf(value: unknown, key: string): unknown[] {
 }
 
 /** All that can be told before the body is read. */
-export function mayBeGenuine({ proof, secret }: TriggerConfig, headers: IncomingHttpHeaders): boolean {
+function mayBeGenuine({ proof, secret }: TriggerConfig, headers: IncomingHttpHeaders): boolean {
   if (proof === "github") return /^sha256=[\da-f]{64}$/.test(String(headers["x-hub-signature-256"]));
   return isSame(/^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "", secret);
 }
 
-export function isGenuine(trigger: TriggerConfig, headers: IncomingHttpHeaders, body: Buffer): boolean {
+function isGenuine(trigger: TriggerConfig, headers: IncomingHttpHeaders, body: Buffer): boolean {
   if (trigger.proof === "bearer") return mayBeGenuine(trigger, headers);
   const signature = `sha256=${createHmac("sha256", trigger.secret).update(body).digest("hex")}`;
   return isSame(String(headers["x-hub-signature-256"]), signature);

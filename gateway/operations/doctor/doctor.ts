@@ -119,7 +119,7 @@ async function findingsOf(check: Check, signal: AbortSignal): Promise<Finding[]>
 }
 
 /** Each channel's credentials, and what its platform says of the bot's permissions. */
-export function channelChecks(
+function channelChecks(
   { config, signal }: CheckContext,
   asked: Promise<GatewayState>,
   dates: ServerDates,

@@ -11,7 +11,7 @@ import type { WorkMetrics } from "./metrics-work.ts";
 const SAMPLE_MS = 50;
 
 /** The process itself, under the names that Prometheus's own clients use. */
-export class ProcessMetrics {
+class ProcessMetrics {
   private delays: IntervalHistogram | undefined;
 
   read(): string[] {

@@ -37,7 +37,7 @@ export function inputSchema({ params }: ActionSettings): z.ZodType<ActionValues>
   return z.strictObject(Object.fromEntries(fields));
 }
 
-export function valueSchema(param: ActionParam): z.ZodType {
+function valueSchema(param: ActionParam): z.ZodType {
   switch (param.type) {
     case "choice":
       return z.enum(param.values, `must be one of ${param.values.join(", ")}`);

@@ -121,12 +121,7 @@ async function readRequest(client: Socket, signal: AbortSignal): Promise<{ host:
 }
 
 /** A bare connection to a host, by the route that was found for it. `signal` ends the attempt. */
-export async function tunnel(
-  host: string,
-  port: number,
-  route: NetworkRoute,
-  signal: AbortSignal,
-): Promise<Duplex> {
+async function tunnel(host: string, port: number, route: NetworkRoute, signal: AbortSignal): Promise<Duplex> {
   if (route.kind === "proxy") return throughProxy(`${host}:${port}`, new URL(route.url), signal);
 
   const lookup = route.kind === "pinned" ? answerWith(route.addresses) : undefined;

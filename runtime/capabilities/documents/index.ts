@@ -35,7 +35,7 @@ interface DroppedDeps {
  * Puts the first part of each document that came with a question into the message that asks it. One that a rule
  * guards, that takes long or that is one too many is left to `file_read`, which the message names.
  */
-export function droppedDocuments({ worker, repos, workspaces, gate, clock }: DroppedDeps): ContextProvider {
+function droppedDocuments({ worker, repos, workspaces, gate, clock }: DroppedDeps): ContextProvider {
   return {
     async recall(turn, chat, signal) {
       const attached = repos.messages.ofTurn(turn.id).flatMap(({ id }) => repos.attachments.ofMessage(id));

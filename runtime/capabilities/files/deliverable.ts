@@ -117,12 +117,12 @@ export class Deliverables {
   }
 }
 
-export function sendingNeed(file: Located, chat: Chat): PermissionRequest {
+function sendingNeed(file: Located, chat: Chat): PermissionRequest {
   const { resource, aliases } = needOf("files.read", file, chat);
   return { scope: "files.send", resource, aliases, reads: true, free: file.folder.kind === "own" };
 }
 
-export function mediaTypeOf(name: string, start: Buffer): string {
+function mediaTypeOf(name: string, start: Buffer): string {
   // A platform would refuse a picture or a recording that is not what its name says.
   const byName = mime.getType(name)?.match(/^(text|application)\/.*/)?.[0];
   return imageTypeOf(start) ?? byName ?? "application/octet-stream";

@@ -30,7 +30,7 @@ export interface Endpoint {
   readonly oauth: OAuthSettings | undefined;
 }
 
-export interface OAuthSettings {
+interface OAuthSettings {
   readonly clientId?: string;
   readonly clientSecret?: string;
   readonly clientMetadataUrl?: string;

@@ -44,10 +44,7 @@ export function versionOf(entry: Pick<Entry, "bytes"> | undefined): string | nul
 }
 
 /** The entry as it is now, which has to be that version. */
-export function entryAtVersion(
-  { folder, relative, name }: EntryRef,
-  version: string | null,
-): Entry | undefined {
+function entryAtVersion({ folder, relative, name }: EntryRef, version: string | null): Entry | undefined {
   const entry = readEntry(folder.root, relative);
   if (versionOf(entry) === version) return entry;
   throw new ChangedSince(
@@ -110,7 +107,7 @@ const WESTERN = "windows-1252";
 const MARK = "\ufeff";
 
 /** False when some bytes are in an encoding that Foyer cannot write, and so would be lost by a save. */
-export function survivesEditing(bytes: Buffer): boolean {
+function survivesEditing(bytes: Buffer): boolean {
   return encode(rawTextOf(bytes), encodingOf(bytes)).equals(bytes);
 }
 
@@ -118,7 +115,7 @@ export function survivesEditing(bytes: Buffer): boolean {
  * With the encoding, the byte order mark and the line ends that the file has now. A text that would
  * not be read back from that encoding is saved as UTF-8, with the mark by which Windows knows it.
  */
-export function encodeLike(file: Buffer, text: string): Buffer {
+function encodeLike(file: Buffer, text: string): Buffer {
   const raw = rawTextOf(file);
   const lines = withLineEndsOf(raw.replace(MARK, ""), text);
   const bytes = encode(raw.startsWith(MARK) ? MARK + lines : lines, encodingOf(file));

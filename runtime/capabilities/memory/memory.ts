@@ -214,7 +214,7 @@ export class Memory {
 const DAMPING = 60;
 
 /** Joins rankings whose scores cannot be compared, by their places alone. A file keeps the passage of its best place. */
-export function fused(...rankings: readonly (readonly Match[])[]): Match[] {
+function fused(...rankings: readonly (readonly Match[])[]): Match[] {
   const places = rankings.flatMap((ranking) => ranking.map((match, place) => ({ match, place })));
   const totals = new Map<string, { match: Match; score: number }>();
   for (const { match, place } of places.sort((a, b) => a.place - b.place)) {

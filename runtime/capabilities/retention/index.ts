@@ -10,7 +10,7 @@ import type { Capability, CapabilityDeps } from "../capability.ts";
 const FIRST_WAIT_MS = 10 * MINUTE_MS;
 
 /** Removes what is older than the settings allow: soon after the start, when they change, and daily. */
-export class Retention {
+class Retention {
   private settings: RetentionSettings | undefined;
   private life = new AbortController();
   private running: Promise<void> = Promise.resolve();

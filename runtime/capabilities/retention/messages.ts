@@ -15,7 +15,7 @@ export async function sweepSaid(sweep: Sweep): Promise<void> {
 }
 
 /** With the search's count of each day that this empties. Call it inside a write. */
-export function dropMessages(rows: readonly OldMessage[], { deps, store }: Sweep): void {
+function dropMessages(rows: readonly OldMessage[], { deps, store }: Sweep): void {
   removeMessages(
     deps,
     rows.map(({ id }) => id),
@@ -29,7 +29,7 @@ export function dropMessages(rows: readonly OldMessage[], { deps, store }: Sweep
   }
 }
 
-export interface OldMessage {
+interface OldMessage {
   readonly id: number;
   readonly chatId: number;
   readonly sentAt: number;

@@ -168,7 +168,7 @@ export class RunLauncher {
 const MAX_LAST_REPORT_LENGTH = 2000;
 
 /** The message that opens the turn of a prompt or a monitor. */
-export function promptFor(run: Run, schedule: Schedule, task: string, deps: ScheduleDeps): string {
+function promptFor(run: Run, schedule: Schedule, task: string, deps: ScheduleDeps): string {
   const cause = schedule.trigger ? "A webhook has started this" : "This runs on a schedule";
   const isMonitor = schedule.job.kind === "monitor";
   return [
@@ -199,11 +199,7 @@ const MARKS = / ?\[(m\d+(?:[,;] ?m\d+)*)\]/g;
  * Turns a digest's marks into links, where the platform has them. A model cites by mark, since it would garble an
  * address, and a mark that names no message of the digest's chats is dropped.
  */
-export async function withLinks(
-  digest: string,
-  chatIds: readonly number[],
-  deps: ScheduleDeps,
-): Promise<string> {
+async function withLinks(digest: string, chatIds: readonly number[], deps: ScheduleDeps): Promise<string> {
   const idsIn = (marks = ""): number[] => marks.match(/\d+/g)?.map(Number) ?? [];
   const kept = new Lines(deps.repos.store);
   const cited = [...new Set([...digest.matchAll(MARKS)].flatMap((match) => idsIn(match[1])))]

@@ -27,7 +27,7 @@ const [ALLOW, NOT_SUPPORTED] = [0x7fff0000, 0x50000 + 95];
 type Condition = readonly [offset: number, value: number];
 
 /** A classic BPF program, as bubblewrap's `--seccomp` reads it. */
-export function preallocationFilter(): Buffer {
+function preallocationFilter(): Buffer {
   const rules = SYSTEM_CALLS.flatMap(({ arch, fallocate, ioctl }) => [
     ...refuse([ARCH, arch], [NUMBER, fallocate]),
     ...REQUESTS.flatMap((request) => refuse([ARCH, arch], [NUMBER, ioctl], [SECOND_ARGUMENT, request])),

@@ -10,7 +10,7 @@ import { counted } from "../../core/text.ts";
 const KEPT_BYTES_EACH_END = 500_000;
 
 /** What a program prints, in bounded memory: the start and the end of it. */
-export class Output {
+class Output {
   private head: Buffer = Buffer.alloc(0);
   private tail: Buffer = Buffer.alloc(0);
   totalBytes = 0;

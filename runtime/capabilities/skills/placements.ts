@@ -6,7 +6,7 @@ import type { Store } from "../../core/store/store.ts";
 export const INTERNAL = "internal";
 
 /** Where an installed skill came from, and what it was pinned to. */
-export interface Origin {
+interface Origin {
   readonly source: string;
   readonly commit: string | null;
   readonly sha256: string;

@@ -80,7 +80,7 @@ function redirectTarget(location: string, from: URL): URL {
   }
 }
 
-export const MAX_PAGE_BYTES = 3_000_000;
+const MAX_PAGE_BYTES = 3_000_000;
 
 const MAX_ELEMENTS = 150_000;
 const DECLARATION_BYTES = 4096;
@@ -88,19 +88,19 @@ const HTML_TYPE = /^(?:text\/html|application\/xhtml\+xml)$/;
 const TEXT_TYPE = /^text\/|[/+](?:x-)?(?:json|ndjson|xml|yaml|toml|markdown|javascript)$/;
 const HTML_START = /^\s*<(?:!doctype html|html|head|body)/i;
 
-export interface Download extends Body {
+interface Download extends Body {
   /** Empty when the server named none. */
   readonly contentType: string;
 }
 
 /** Refuses what is not text, before any of it is downloaded. */
-export function checkReadable(contentType: string): void {
+function checkReadable(contentType: string): void {
   const type = mediaTypeOf(contentType);
   if (type !== "" && !TEXT_TYPE.test(type)) throw unreadable(shorten(type, 100));
 }
 
 /** A download as the agent reads it. The note of a cut comes first, where a long result still shows it. */
-export async function pageText(
+async function pageText(
   { bytes, whole, contentType }: Download,
   toMarkdown: (html: string) => Promise<string>,
 ): Promise<string> {

@@ -22,9 +22,7 @@ const JAPANESE = `
   これ それ あれ この その どこ いつ だれ なに 何`;
 
 /** Words that nearly every question has, and that say nothing of what it is about. */
-export const STOP_WORDS: ReadonlySet<string> = new Set(
-  `${ENGLISH} ${CHINESE} ${JAPANESE}`.trim().split(/\s+/),
-);
+const STOP_WORDS: ReadonlySet<string> = new Set(`${ENGLISH} ${CHINESE} ${JAPANESE}`.trim().split(/\s+/));
 
 /** Scripts that are written without spaces between words, or whose words carry their particles. */
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Script=Thai}ー]/gu;

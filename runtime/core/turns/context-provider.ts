@@ -2,7 +2,7 @@ import type { Chat } from "../chats/chats.ts";
 import type { ContextSource } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 
-export interface RecalledContext {
+interface RecalledContext {
   readonly text: string;
   readonly sources: readonly ContextSource[];
 }

@@ -69,13 +69,13 @@ export interface Omission {
   readonly turns?: "unanswered" | "all";
 }
 
-export interface ToolEntry extends ToolOutcome {
+interface ToolEntry extends ToolOutcome {
   readonly role: "tool";
   readonly callId: string;
 }
 
 /** The result of a call that waited for approval. It follows the entry that opens a continuation. */
-export interface OutcomeEntry extends ToolOutcome {
+interface OutcomeEntry extends ToolOutcome {
   readonly role: "outcome";
   readonly tool: string;
 }

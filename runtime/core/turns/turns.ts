@@ -12,7 +12,7 @@ import type { ToolCall } from "./transcript.ts";
 /** Who makes the request on the asker's behalf: the asker themselves, or a token, an app or a schedule. */
 export type Actor = { readonly kind: "person" } | { readonly kind: "program"; readonly label: string };
 
-export type Work =
+type Work =
   /** Without `agent` and `model`, the chat's own choice applies. */
   | { readonly kind: "agent"; readonly agent?: AgentName; readonly model?: string }
   /**
@@ -22,7 +22,7 @@ export type Work =
   | { readonly kind: "call"; readonly call: ToolCall; readonly verbatim?: boolean };
 
 /** Where the result goes. It is on the turn's row in every case, which is where a caller of the API reads it. */
-export type Recipient =
+type Recipient =
   { readonly to: "chat" } | { readonly to: "caller" } | { readonly to: "handler"; readonly name: string };
 
 export interface TurnRequest {

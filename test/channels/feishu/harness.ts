@@ -5,9 +5,9 @@ import type { Channel, Message, Network, Outgoing } from "../../../channels/port
 import { formatFeishu } from "../../../formatters/feishu.ts";
 import { Refusal, startFeishu } from "../../fakes/feishu/index.ts";
 import type { Said } from "../../fakes/platform.ts";
-import { listen, never, TestInbox } from "../telegram/harness.ts";
+import { listen, never } from "../telegram/harness.ts";
 
-export { listen, never, TestInbox };
+export { listen, never };
 
 export const direct = await openNetwork(undefined);
 

@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from "node:http";
 
 export type Api = "openai" | "openai-responses" | "anthropic";
 
-export interface ModelMessage {
+interface ModelMessage {
   role: "user" | "assistant" | "tool";
   text: string;
   /** As data URLs. */

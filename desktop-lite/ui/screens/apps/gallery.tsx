@@ -143,7 +143,7 @@ function Catalogue({ installed }: { installed: readonly App[] }): ReactNode {
   );
 }
 
-export function AddDialog({ onClose }: { onClose(): void }): ReactNode {
+function AddDialog({ onClose }: { onClose(): void }): ReactNode {
   const add = useFoyerMutation("addApp");
   const { data: integrations = [] } = useFoyerQuery("listIntegrations", {});
 

@@ -253,7 +253,7 @@ const MAX_MESSAGES = 1000;
 const WINDOW_MS = 5000;
 
 /** In place of the standard's own, which logs every message, and neither checks an origin nor counts. */
-export class FrameTransport implements Transport {
+class FrameTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
   onclose?: () => void;
 

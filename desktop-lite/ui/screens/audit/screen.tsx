@@ -114,9 +114,9 @@ export default function Audit(): ReactNode {
   );
 }
 
-export type Entry = Output<"listAudit">[number];
+type Entry = Output<"listAudit">[number];
 
-export const DECISIONS: Readonly<Record<Entry["decision"], { title: string; tone: Tone }>> = {
+const DECISIONS: Readonly<Record<Entry["decision"], { title: string; tone: Tone }>> = {
   allowed: { title: t`Ran`, tone: "good" },
   denied: { title: t`Blocked`, tone: "bad" },
   asked: { title: t`Asked`, tone: "warn" },
@@ -128,7 +128,7 @@ export const DECISIONS: Readonly<Record<Entry["decision"], { title: string; tone
   invalid: { title: t`Invalid call`, tone: "neutral" },
 };
 
-export function AuditEntry({ entry }: { entry: Entry }): ReactNode {
+function AuditEntry({ entry }: { entry: Entry }): ReactNode {
   const { at, asker, chat, tool, needs, decision, outcome } = entry;
   const [isOpen, setOpen] = useState(false);
   const [need] = needs;

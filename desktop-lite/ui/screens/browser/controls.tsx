@@ -4,12 +4,12 @@ import { toastProblem } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
 import type { BrowserState, Whose } from "./watch.ts";
 
-export type RemoteEvent = Input<"sendBrowserInput">["events"][number];
+type RemoteEvent = Input<"sendBrowserInput">["events"][number];
 
 const MAX_AT_ONCE = 500;
 
 /** Sends one request at a time, which keeps the order. Of moves that wait, only the last is sent. */
-export function inputQueue(
+function inputQueue(
   send: (events: RemoteEvent[]) => Promise<unknown>,
   fail: (error: unknown) => void,
 ): (event: RemoteEvent) => void {

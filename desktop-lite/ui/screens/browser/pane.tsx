@@ -116,7 +116,7 @@ function PageQuestion({ whose, kind, message }: { whose: Whose; kind: string; me
   );
 }
 
-export function AddressBar({ whose, state }: { whose: Whose; state: BrowserState }): ReactNode {
+function AddressBar({ whose, state }: { whose: Whose; state: BrowserState }): ReactNode {
   const client = useClient();
   // It stands until it is sent, even if the page moves on meanwhile.
   const [typed, setTyped] = useState<string>();

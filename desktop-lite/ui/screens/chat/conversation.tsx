@@ -129,7 +129,7 @@ interface Props {
   readonly children: ReactNode;
 }
 
-export function DropZone({ className, onFiles, children }: Props): ReactNode {
+function DropZone({ className, onFiles, children }: Props): ReactNode {
   const { isOver, handlers } = useFileDrop(onFiles);
   return (
     <div className={className} {...handlers}>

@@ -93,7 +93,7 @@ interface Props {
   onPick?(): void;
 }
 
-export function Sessions({ query, current, onPick }: Props): ReactNode {
+function Sessions({ query, current, onPick }: Props): ReactNode {
   return (
     <Loaded query={query}>
       {({ pages }) => (

@@ -13,7 +13,7 @@ import { t } from "../../language/t.ts";
 import { pathOf, type Service } from "./integration.tsx";
 import { ServiceForm } from "./service-form.tsx";
 
-export const CATEGORIES: Readonly<Record<string, string>> = {
+const CATEGORIES: Readonly<Record<string, string>> = {
   ai: t`AI`,
   analytics: t`Analytics`,
   calendar: t`Calendar`,

@@ -132,7 +132,7 @@ function TokenForm({ id, onClose }: { id: string; onClose(): void }): ReactNode 
 
 // Where the browser is sent at the end of a sign-in.
 
-export interface WayBack {
+interface WayBack {
   /** Without it, the gateway's usual one. */
   readonly redirectUri?: string;
   /** Nothing listens there, so the person has to bring the address back. */
@@ -142,7 +142,7 @@ export interface WayBack {
 /** On the gateway's own computer, or through an SSH forward. */
 const LOOPBACK = /^http:\/\/(localhost|127\.0\.0\.1|\[::1\]):\d+$/;
 
-export async function wayBack({ returns_to }: Integration): Promise<WayBack> {
+async function wayBack({ returns_to }: Integration): Promise<WayBack> {
   if (returns_to === "public") return { needsPaste: false };
   // The app's port may be taken.
   const caught = await shell?.catchRedirect().catch(() => undefined);
@@ -152,7 +152,7 @@ export async function wayBack({ returns_to }: Integration): Promise<WayBack> {
   return { needsPaste: true };
 }
 
-export interface SignInProps {
+interface SignInProps {
   readonly link: string;
   readonly needsPaste: boolean;
   /** The account at the start. The sign-in is over once there is another. */
@@ -161,7 +161,7 @@ export interface SignInProps {
 }
 
 /** The link is the person's to press: they see where it leads, and no browser takes it for a pop-up. */
-export function SignIn({ link, needsPaste, accountId, onCancel }: SignInProps): ReactNode {
+function SignIn({ link, needsPaste, accountId, onCancel }: SignInProps): ReactNode {
   return (
     <div className="space-y-3">
       <div className="flex flex-wrap gap-2">

@@ -77,7 +77,7 @@ function Columns({ places }: { places: readonly Place[] }): ReactNode {
 }
 
 /** It only chooses the name. The file is made by the first save. */
-export function NewEntry({ places, onClose }: { places: readonly Place[]; onClose(): void }): ReactNode {
+function NewEntry({ places, onClose }: { places: readonly Place[]; onClose(): void }): ReactNode {
   const client = useClient();
   const workspace_id = useWorkspace();
   const [, navigate] = useLocation();
@@ -130,7 +130,7 @@ const PAUSE_MS = 200;
 const HITS = 30;
 
 /** A search finds what one chat would recall. It may cost a call to an embeddings model, so it waits for a pause. */
-export function Results({ words, places }: { words: string; places: readonly Place[] }): ReactNode {
+function Results({ words, places }: { words: string; places: readonly Place[] }): ReactNode {
   const [group, setGroup] = useState<number>();
   const [q, setQ] = useState("");
   const input = { workspace_id: useWorkspace(), group, q, limit: HITS };

@@ -101,7 +101,7 @@ function Steps({ offer, onInstalled }: { offer: Offer } & Pick<InstallProps, "on
   );
 }
 
-export function InputField(input: Preview["inputs"][number]): ReactNode {
+function InputField(input: Preview["inputs"][number]): ReactNode {
   const { type, description, required, choices } = input;
   const usual = input.default ?? "";
   const words = input.name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
@@ -135,7 +135,7 @@ export function InputField(input: Preview["inputs"][number]): ReactNode {
 }
 
 /** All that an installation adds. It is not paged, since the owner agrees to the whole of it. */
-export function Plan({ adds, warnings, text }: Preview): ReactNode {
+function Plan({ adds, warnings, text }: Preview): ReactNode {
   return (
     <>
       <Notice>{t`Exactly this is added, or nothing. Read any command: it runs on the server with all of Foyer's rights.`}</Notice>

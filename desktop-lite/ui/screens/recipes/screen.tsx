@@ -54,7 +54,7 @@ export default function Recipes(): ReactNode {
   );
 }
 
-export function ExportDialog({ onClose }: { onClose(): void }): ReactNode {
+function ExportDialog({ onClose }: { onClose(): void }): ReactNode {
   const workspace_id = useWorkspace();
   const exported = useFoyerMutation("exportRecipe");
 

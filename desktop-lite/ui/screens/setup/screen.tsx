@@ -122,7 +122,7 @@ function Progress({ setup, current }: { setup: Setup; current: Stage }): ReactNo
   );
 }
 
-export function ChannelStep({ setup, next }: StepProps): ReactNode {
+function ChannelStep({ setup, next }: StepProps): ReactNode {
   const channels = useFoyerQuery("listChannels", {});
   // Decided once, so that the form is not taken away between a scan's saving and its last word.
   const [isAdding, setAdding] = useState(setup.channels.length === 0);
@@ -143,7 +143,7 @@ export function ChannelStep({ setup, next }: StepProps): ReactNode {
   );
 }
 
-export function RulesStep({ setup: { starter_rules: rules }, next }: StepProps): ReactNode {
+function RulesStep({ setup: { starter_rules: rules }, next }: StepProps): ReactNode {
   const add = useFoyerMutation("addStarterRules");
   const [warnings, setWarnings] = useState<string[]>([]);
   const missing = rules.filter(({ is_written }) => !is_written);

@@ -175,7 +175,7 @@ async function setUpRules(file: ConfigFile): Promise<void> {
   );
 }
 
-export async function setUpChannel(file: ConfigFile, type: string, platform: Platform): Promise<void> {
+async function setUpChannel(file: ConfigFile, type: string, platform: Platform): Promise<void> {
   const isTaken = new ConfigDraft(file).ids("channels").includes(type);
   const id = isTaken
     ? await askText(

@@ -208,7 +208,7 @@ const SHAPE_ID = /(?<=<p:cNvPr id=")\d+/g;
 const ABSENT_MASTERS = /<Override PartName="[^"]*slideMaster(?!1\.)\d+\.xml"[^>]*>/g;
 
 /** Mends what PptxGenJS writes against the format, among it tables that have the id of another shape. */
-export async function repaired(deck: Uint8Array): Promise<Uint8Array> {
+async function repaired(deck: Uint8Array): Promise<Uint8Array> {
   const zip = await JSZip.loadAsync(deck);
   for (const part of zip.file(/^(ppt\/slides\/[^/]+|\[Content_Types\])\.xml$/)) {
     let shapes = 0;
@@ -224,14 +224,14 @@ export async function repaired(deck: Uint8Array): Promise<Uint8Array> {
 const NOTES = /^(notes?|备注)\s*[:：]\s*/i;
 
 /** What lies under one heading. */
-export interface Section {
+interface Section {
   readonly title: string;
   readonly isCover: boolean;
   readonly contents: Content[];
   readonly notes: string[];
 }
 
-export function sectionsOf(blocks: readonly Block[]): Section[] {
+function sectionsOf(blocks: readonly Block[]): Section[] {
   const sections: Section[] = [];
   const begin = (title: string, isCover = false): Section => {
     const section = { title, isCover, contents: [], notes: [] };

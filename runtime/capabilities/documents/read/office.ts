@@ -34,7 +34,7 @@ export async function readOffice(bytes: Buffer): Promise<Reading> {
 /** What every slide repeats. */
 const FURNITURE = new Set(["sldNum", "dt", "ftr", "hdr", "sldImg"]);
 
-export async function readSlides(deck: Element, relations: Relation[], archive: Archive): Promise<Piece[]> {
+async function readSlides(deck: Element, relations: Relation[], archive: Archive): Promise<Piece[]> {
   const slides = all(child(deck, "sldIdLst"), "sldId");
   const pieces: Piece[] = [];
   for (const [index, reference] of slides.entries()) {

@@ -8,12 +8,12 @@ const ROMAN = Object.entries({ XC: 90, L: 50, XL: 40, X: 10, IX: 9, V: 5, IV: 4,
 const CHINESE_DIGITS = ["", "一", "二", "三", "四", "五", "六", "七", "八", "九"];
 
 /** A setting of Word's: the value of a child element. */
-export function setting(element: Element | undefined, ...names: string[]): string | undefined {
+function setting(element: Element | undefined, ...names: string[]): string | undefined {
   return attribute(child(element, ...names), "val");
 }
 
 /** Word stores no numbers in a list, only how to count. People ask for "clause 4.2", so they are counted here. */
-export class Numbering {
+class Numbering {
   /** For each kind of list, where each of its levels stands. */
   private readonly counters = new Map<Element, number[]>();
   private readonly begun = new Set<string>();
@@ -43,12 +43,7 @@ export class Numbering {
   }
 }
 
-export function withId(
-  parent: Element | undefined,
-  name: string,
-  key: string,
-  id?: string,
-): Element | undefined {
+function withId(parent: Element | undefined, name: string, key: string, id?: string): Element | undefined {
   return parent?.children.find((element) => element.name === name && attribute(element, key) === id);
 }
 

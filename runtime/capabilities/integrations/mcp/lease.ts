@@ -140,15 +140,10 @@ export class Lease {
 }
 
 /** Undefined when nobody has signed in. `refused` is a token that the server has just turned away. */
-export type TokenSource = (refused?: string) => Promise<string | undefined>;
+type TokenSource = (refused?: string) => Promise<string | undefined>;
 
 /** What the SDK's transports send through: it adds the credentials, renews them, and bounds what comes back. */
-export function serverFetch(
-  endpoint: Endpoint,
-  fetch: Fetch,
-  tokens: TokenSource,
-  watch: SessionLifetime,
-): Fetch {
+function serverFetch(endpoint: Endpoint, fetch: Fetch, tokens: TokenSource, watch: SessionLifetime): Fetch {
   function send(url: string | URL, init: RequestInit, token: string | undefined): Promise<Response> {
     const headers = new Headers(init.headers);
     for (const [name, value] of Object.entries(endpoint.headers)) headers.set(name, value);

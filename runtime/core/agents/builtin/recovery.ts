@@ -130,7 +130,7 @@ function noted(steps: Step[], index: number, note: string): Step[] {
 // good. What worked is stored with the step that it led to, and holds for that model alone. Nothing is deleted.
 
 /** The transcript without what this model has refused before. */
-export function withoutRefused(transcript: Transcript, origin: string): Transcript {
+function withoutRefused(transcript: Transcript, origin: string): Transcript {
   let kept: Transcript = { summary: transcript.summary, steps: [] };
   for (const step of transcript.steps) {
     const { entry } = step;
@@ -140,7 +140,7 @@ export function withoutRefused(transcript: Transcript, origin: string): Transcri
   return kept;
 }
 
-export function omit({ summary, steps }: Transcript, omission: Omission): Transcript {
+function omit({ summary, steps }: Transcript, omission: Omission): Transcript {
   const { reasoning, images = [], calls, turns } = omission;
   const past = byTurn(steps).slice(0, -1);
   const keptTurns = { all: 0, unanswered: past.findLastIndex(isAnswered) + 1 };
@@ -154,7 +154,7 @@ export function omit({ summary, steps }: Transcript, omission: Omission): Transc
 }
 
 /** What could be left out, the least first. Each differs from those before it in what it leaves of this transcript. */
-export function omissionsToTry(transcript: Transcript, imagesFirst: boolean, vision: boolean): Omission[] {
+function omissionsToTry(transcript: Transcript, imagesFirst: boolean, vision: boolean): Omission[] {
   const pathsIn = (steps: readonly Step[]): string[] =>
     vision ? steps.flatMap(({ entry }) => imagesOf(entry).map(({ path }) => path)) : [];
   const lastTaken = transcript.steps.findLastIndex(({ entry }) => entry.role === "assistant");

@@ -20,7 +20,7 @@ export interface AssistantLine {
   readonly calls: readonly { readonly id: string; readonly name: string; readonly input: unknown }[];
 }
 
-export interface ResultsLine {
+interface ResultsLine {
   readonly role: "results";
   /** In the order of their calls. */
   readonly results: readonly Result[];

@@ -141,7 +141,7 @@ function replyOf(answer: Answer, model: ModelSettings, usage: Usage): ModelReply
 }
 
 /** Loads the one SDK that a model needs. The key is always passed, or the SDK would take one from the environment. */
-export async function loadProvider(
+async function loadProvider(
   settings: ModelSettings,
   fetch: typeof globalThis.fetch,
 ): Promise<LanguageModelV3> {
@@ -160,7 +160,7 @@ export async function loadProvider(
   }
 }
 
-export function providerOptions(
+function providerOptions(
   model: ModelSettings,
   prompt: LanguageModelV3Prompt,
 ): SharedV3ProviderOptions | undefined {

@@ -89,7 +89,7 @@ export async function listModels(
 }
 
 /** Gemini and Ollama spell a name out in these ways. */
-export function isSameModel(listed: string, name: string): boolean {
+function isSameModel(listed: string, name: string): boolean {
   return [name, `models/${name}`, `${name}:latest`].includes(listed);
 }
 

@@ -2,7 +2,7 @@ export const MODEL_APIS = ["openai", "openai-responses", "anthropic"] as const;
 export type ModelApi = (typeof MODEL_APIS)[number];
 
 export const EFFORTS = ["none", "minimal", "low", "medium", "high", "xhigh", "max"] as const;
-export type Effort = (typeof EFFORTS)[number];
+type Effort = (typeof EFFORTS)[number];
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 

@@ -7,7 +7,7 @@
  */
 
 import { join } from "node:path";
-import { openRecall } from "../../runtime/capabilities/recall/index.ts";
+import { open as openRecall } from "../../runtime/capabilities/recall/index.ts";
 import { DAY_MS, systemClock } from "../../runtime/core/clock.ts";
 import { localDay } from "../../runtime/core/local-time.ts";
 import { openRepositories } from "../../runtime/core/repositories.ts";
@@ -42,7 +42,7 @@ export async function measureRecall(lines = 1_000_000): Promise<RecallFigures> {
     const pickChat = await fill(repos, lines, random);
 
     const indexStart = performance.now();
-    await recall.index.catchUp();
+    await recall.service.index.catchUp();
     const indexSeconds = (performance.now() - indexStart) / 1000;
 
     const search = recall.tools.find(({ name }) => name === "chat_search");

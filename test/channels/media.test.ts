@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { voiceSeconds } from "../../channels/shared/voice.ts";
 import { startDiscord } from "../fakes/discord/index.ts";
 import { KINDS } from "../fakes/kinds.ts";
-import { localize, SOUNDS, VIDEO, voiceNote } from "../fakes/media.ts";
+import { SOUNDS, VIDEO, voiceNote, wordsIn } from "../fakes/media.ts";
 import { TestClock } from "../support/clock.ts";
 import { openStudio } from "../support/media.ts";
 import { call } from "../support/workshop.ts";
@@ -29,7 +29,7 @@ test.each(KINDS)(
     await team.pollUntil();
 
     const [speech, video] = team.files();
-    expect(localize(speech.content)).toBe("你好");
+    expect(wordsIn(speech.content)).toBe("你好");
     expect(speech).toMatchObject(
       SHOWS_VOICE.includes(name)
         ? { form: "voice", seconds: name === "Telegram" ? 3 : 2.5 }

@@ -22,7 +22,7 @@ export const SOUNDS = {
   amr: (words: string) => Buffer.from(`#!AMR\n<<${words}>>`),
   silk: (words: string) => Buffer.from(`\x02#!SILK_V3<<${words}>>`),
 };
-const wordsIn = (sound: Buffer) => /<<(.*)>>/s.exec(sound.toString())?.[1];
+export const wordsIn = (sound: Buffer) => /<<(.*)>>/s.exec(sound.toString())?.[1];
 export const VIDEO = Buffer.from("\0\0\0\x18ftypmp42 a short film");
 
 export function voiceNote(words: string, format: keyof typeof SOUNDS = "opus"): FakeFile {

@@ -2,9 +2,9 @@ import { ZERO_WIDTH_SPACE } from "./addresses.ts";
 import { fenced, inlineCode, linkTarget } from "./commonmark.ts";
 import { formatterFor } from "./dialect.ts";
 import type { Formatter } from "./formatter.ts";
-import { utf8Length } from "./layout/characters.ts";
 import { type Inline, nest } from "./layout/nest.ts";
 import type { Section } from "./layout/sections.ts";
+import { utf8Length } from "./layout/sections.ts";
 import type { Span } from "./markdown/tree.ts";
 
 /** Feishu takes 30 KB of request, and counts styles as longer than they are. Buttons need room too. */

@@ -11,7 +11,7 @@ import { openRepositories } from "./core/repositories.ts";
 import { DATABASE, openStore } from "./core/store/open.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
 import { toolSearch } from "./core/tools/search.ts";
-import type { ContextProvider } from "./core/turns/context-provider.ts";
+import type { ContextProvider } from "./core/turns/instructions.ts";
 import { WaitService } from "./core/turns/wait-service.ts";
 import { Workspaces } from "./core/workspaces.ts";
 import { MIGRATIONS } from "./schema/index.ts";

@@ -2,14 +2,13 @@ import { formatDingTalk } from "../../formatters/dingtalk.ts";
 import type { Channel, Network } from "../port.ts";
 import { Api } from "./api.ts";
 import { editCard, openCard, removeCard } from "./cards.ts";
-import { createFiles } from "./files.ts";
 import { Stream } from "./listen.ts";
-import { send } from "./outbound.ts";
+import { createFiles, send } from "./outbound.ts";
 import { directChatOf } from "./payloads.ts";
 import type { DingTalkSettings } from "./settings.ts";
 import { Webhooks } from "./webhooks.ts";
 
-export function openChannel(settings: DingTalkSettings, network: Network): Channel {
+export function createChannel(settings: DingTalkSettings, network: Network): Channel {
   const api = new Api(settings, network);
   const webhooks = new Webhooks(api);
   return {

@@ -2,8 +2,7 @@ import { z } from "zod";
 import type { Attachment, ChatInfo, Message, Sender } from "../port.ts";
 import { mediaTypeOf } from "../shared/media-types.ts";
 import { asQuoted } from "../shared/voice.ts";
-import type { RawMessage } from "./payloads.ts";
-import { directChatOf, outsiderId, type RawContent, type RawSegment } from "./payloads.ts";
+import { directChatOf, outsiderId, type RawContent, type RawMessage, type RawSegment } from "./payloads.ts";
 
 const DIRECT_CHAT = "1";
 

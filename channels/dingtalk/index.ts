@@ -26,7 +26,7 @@ export const dingtalk: Platform<DingTalkSettings> = {
   },
 
   async open(settings, network): Promise<Channel> {
-    const { openChannel } = await import("./channel.ts");
-    return openChannel(settings, network);
+    const { createChannel } = await import("./channel.ts");
+    return createChannel(settings, network);
   },
 };

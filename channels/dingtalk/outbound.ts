@@ -1,7 +1,11 @@
+import { extname } from "node:path";
 import { z } from "zod";
 import type { Delivery, Outgoing } from "../port.ts";
+import { ChannelError, type Files, type OutgoingFile } from "../port.ts";
+import { chunksOf } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
-import { Rejected, toDelivery, Unanswered } from "./failures.ts";
+import { describe, isRefusal, Rejected, toChannelError, toDelivery, Unanswered } from "./failures.ts";
+import { secretsIn, unanswered } from "./http.ts";
 import { isWithOutsider, userOf } from "./payloads.ts";
 import type { Webhooks } from "./webhooks.ts";
 
@@ -36,7 +40,7 @@ export async function send(api: Api, webhooks: Webhooks, chat: string, message: 
 }
 
 /** The route that needs no session. Gives the message's id, or rejects with a `Failure`. */
-export async function post(api: Api, chat: string, msgKey: string, content: object): Promise<string> {
+async function post(api: Api, chat: string, msgKey: string, content: object): Promise<string> {
   const userId = userOf(chat);
   const message = { robotCode: api.robotCode, msgKey, msgParam: JSON.stringify(content) };
   const sent = await (userId === undefined
@@ -52,4 +56,78 @@ export async function post(api: Api, chat: string, msgKey: string, content: obje
 /** A Markdown message needs a title, which is what notifications and the list of chats show. */
 function titleOf(plain: string): string {
   return [...plain.trim().replace(/\s+/g, " ")].slice(0, TITLE_LENGTH).join("");
+}
+
+const MEGABYTE = 1024 * 1024;
+/** DingTalk names no limit for downloads. */
+const MAX_DOWNLOAD_BYTES = 100 * MEGABYTE;
+const MAX_UPLOAD_BYTES = 20 * MEGABYTE;
+const PICTURE_TYPES = new Set(["image/jpeg", "image/png", "image/gif", "image/bmp"]);
+
+const locationSchema = z.object({ downloadUrl: z.string() });
+
+export function createFiles(api: Api): Files {
+  return {
+    maxDownloadBytes: MAX_DOWNLOAD_BYTES,
+    maxUploadBytes: MAX_UPLOAD_BYTES,
+    download: (ref, signal) => download(api, ref, signal),
+    send: (to, file) => sendFile(api, to.chat, file),
+  };
+}
+
+/** The address is signed, so the request carries no token. `signal` ends a download that stalls. */
+async function download(api: Api, ref: string, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>> {
+  const url = await locate(api, ref, signal);
+  const explain = (error: unknown): ChannelError => toChannelError(unanswered(error, secretsIn(url)));
+  const response = await api.network
+    .fetch(url, { signal, redirect: "manual" })
+    .catch((error: unknown) => Promise.reject(explain(error)));
+
+  if (response.ok && response.body) return chunksOf(response, explain);
+  response.body?.cancel().catch(() => {});
+  throw new ChannelError(`DingTalk answered ${response.status} when asked for the file.`);
+}
+
+async function locate(api: Api, downloadCode: string, signal: AbortSignal): Promise<URL> {
+  const body = { downloadCode, robotCode: api.robotCode };
+  const { downloadUrl } = await api
+    .call("POST /v1.0/robot/messageFiles/download", body, locationSchema, signal)
+    .catch((error: unknown) => {
+      throw isRefusal(error) ? new ChannelError(describe(error), { permanent: true }) : toChannelError(error);
+    });
+
+  const url = api.hosts.download(downloadUrl);
+  if (url) return url;
+  throw new ChannelError("DingTalk named an address for the file that Foyer may not use.", {
+    permanent: true,
+  });
+}
+
+async function sendFile(api: Api, chat: string, file: OutgoingFile): Promise<Delivery> {
+  const bytes = file.content.byteLength;
+  if (bytes === 0) return { kind: "refused", remedy: "DingTalk takes no empty files." };
+  if (bytes > MAX_UPLOAD_BYTES) return { kind: "refused", remedy: "DingTalk takes files of up to 20 MB." };
+  if (isWithOutsider(chat))
+    return { kind: "refused", remedy: "DingTalk takes files only for people in the organisation." };
+
+  if (PICTURE_TYPES.has(file.mediaType)) {
+    const delivery = await deliveryOf(postPicture(api, chat, file));
+    // What DingTalk will not take as a picture, it takes as a file.
+    if (delivery.kind !== "refused") return delivery;
+  }
+  return deliveryOf(postFile(api, chat, file));
+}
+
+async function postPicture(api: Api, chat: string, { name, content }: OutgoingFile): Promise<string> {
+  return post(api, chat, "sampleImageMsg", { photoURL: await api.upload("image", name, content) });
+}
+
+async function postFile(api: Api, chat: string, { name, content }: OutgoingFile): Promise<string> {
+  const mediaId = await api.upload("file", name, content);
+  const fileType = extname(name).slice(1).toLowerCase() || "file";
+  return post(api, chat, "sampleFile", { mediaId, fileName: name, fileType });
+}
+
+function deliveryOf(posting: Promise<string>): Promise<Delivery> {
+  return posting.then((id): Delivery => ({ kind: "sent", id }), toDelivery);
 }

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import type { Network } from "../port.ts";
-import { ChannelError } from "../port.ts";
+import { ChannelError, type Network } from "../port.ts";
 import { withDeadline } from "../shared/requests.ts";
 import { BAD_TOKEN, DiscordFailure, explain } from "./failures.ts";
 import { REST, type RESTOptions, type RequestData } from "./sdk.ts";

@@ -15,12 +15,9 @@ const recordSchema = z.object({ newestId: snowflake, attempts: z.array(attemptSc
  * longer, Foyer notes a digest of what it is about to send, and the newest id that it had sent before.
  */
 export class Attempts {
-  readonly #notes: Notes;
   #known: z.infer<typeof recordSchema> | undefined;
 
-  constructor(notes: Notes) {
-    this.#notes = notes;
-  }
+  constructor(private readonly notes: Notes) {}
 
   async begin(key: string, content: string): Promise<void> {
     const { newestId, attempts } = this.#record;
@@ -43,14 +40,14 @@ export class Attempts {
   }
 
   get #record(): z.infer<typeof recordSchema> {
-    this.#known ??= recordSchema.parse(JSON.parse(this.#notes.get(NOTE) ?? '{"newestId":"0","attempts":[]}'));
+    this.#known ??= recordSchema.parse(JSON.parse(this.notes.get(NOTE) ?? '{"newestId":"0","attempts":[]}'));
     return this.#known;
   }
 
   /** A full disk does not stop a send, which still has its nonce. */
   #save(record: z.infer<typeof recordSchema>): Promise<void> {
     this.#known = record;
-    return this.#notes.set(NOTE, JSON.stringify(record)).catch(() => {});
+    return this.notes.set(NOTE, JSON.stringify(record)).catch(() => {});
   }
 }
 

@@ -16,7 +16,7 @@ import type { DiscordSettings } from "./settings.ts";
 /** Discord counts on arrival, so its window of five seconds gets some slack. */
 const CHAT_RATE = { count: 5, perMs: 5200 };
 
-export function openChannel(settings: DiscordSettings, network: Network, notes: Notes): Channel {
+export function createChannel(settings: DiscordSettings, network: Network, notes: Notes): Channel {
   const api = new Api(settings, network);
   const directory = new Directory(api);
   const attempts = new Attempts(notes);

@@ -27,12 +27,9 @@ export class Directory {
   /** The signed address of each file that arrived lately, by its `ref`. */
   readonly fileUrls = new Recent<string>(200);
 
-  readonly #api: Api;
   #self: RawUser | undefined;
 
-  constructor(api: Api) {
-    this.#api = api;
-  }
+  constructor(private readonly api: Api) {}
 
   /** A new session has not heard of the changes since the last. */
   reset(self: RawUser): void {
@@ -42,7 +39,7 @@ export class Directory {
   }
 
   async self(signal?: AbortSignal): Promise<RawUser> {
-    this.#self ??= await this.#api.get(Routes.user(), rawUser, { signal });
+    this.#self ??= await this.api.get(Routes.user(), rawUser, { signal });
     return this.#self;
   }
 
@@ -54,7 +51,7 @@ export class Directory {
 
   async channel(id: string, signal?: AbortSignal): Promise<RawChannel> {
     return (
-      this.channels.get(id) ?? this.learn(await this.#api.get(Routes.channel(id), rawChannel, { signal }))
+      this.channels.get(id) ?? this.learn(await this.api.get(Routes.channel(id), rawChannel, { signal }))
     );
   }
 
@@ -68,7 +65,7 @@ export class Directory {
   async rolesOf(guildId: string, signal?: AbortSignal): Promise<RawRole[]> {
     const roles =
       this.roles.get(guildId) ??
-      (await this.#api.get(Routes.guildRoles(guildId), listOf(rawRole), { signal }));
+      (await this.api.get(Routes.guildRoles(guildId), listOf(rawRole), { signal }));
     this.roles.set(guildId, roles);
     return roles;
   }

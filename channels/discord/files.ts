@@ -1,8 +1,7 @@
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
 import { chunksOf } from "../shared/requests.ts";
 import { voiceSeconds } from "../shared/voice.ts";
-import type { Api } from "./api.ts";
-import { trustedUrl } from "./api.ts";
+import { type Api, trustedUrl } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { explain, toDelivery } from "./failures.ts";
 import { filesIn } from "./messages.ts";

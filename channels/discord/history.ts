@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { ChatInfo, History, Message, Place } from "../port.ts";
-import type { Api } from "./api.ts";
-import { allOf, type Listing, pagesOf } from "./api.ts";
+import { type Api, allOf, type Listing, pagesOf } from "./api.ts";
 import type { Attempts } from "./attempts.ts";
 import { chatInfoOf, type Directory, isForum, isPublicThread } from "./directory.ts";
 import { unlessRefused } from "./failures.ts";
@@ -19,20 +18,17 @@ const byId = ({ id }: { id: string }): string => id;
 
 export class DiscordHistory implements History {
   readonly omitsDirectChats = true;
-  readonly #api: Api;
-  readonly #directory: Directory;
-  readonly #attempts: Attempts;
 
-  constructor(api: Api, directory: Directory, attempts: Attempts) {
-    this.#api = api;
-    this.#directory = directory;
-    this.#attempts = attempts;
-  }
+  constructor(
+    private readonly api: Api,
+    private readonly directory: Directory,
+    private readonly attempts: Attempts,
+  ) {}
 
   async chats(signal: AbortSignal): Promise<ChatInfo[]> {
     const guilds = { route: Routes.userGuilds(), item: raw.identified, limit: 200, idOf: byId };
     const chats: ChatInfo[] = [];
-    for (const { id } of await allOf(this.#api, { ...guilds, cursor: "after" }, signal)) {
+    for (const { id } of await allOf(this.api, { ...guilds, cursor: "after" }, signal)) {
       chats.push(...((await this.#chatsIn(id, signal).catch(unlessRefused)) ?? []));
     }
     return chats;
@@ -44,7 +40,7 @@ export class DiscordHistory implements History {
     signal: AbortSignal,
     untilMs?: number,
   ): Promise<Message[]> {
-    const channel = await this.#directory.channel(chat, signal);
+    const channel = await this.directory.channel(chat, signal);
     const found = await (thread
       ? this.#readThread(channel, thread, sinceMs, signal)
       : this.#readChat(channel, sinceMs, signal, untilMs));
@@ -53,7 +49,7 @@ export class DiscordHistory implements History {
     for (const each of found.sort((left, right) => compareIds(left.id, right.id))) {
       const inThread = each.channel_id === chat ? undefined : each.channel_id;
       const location = { chat: chatInfoOf(channel), thread: inThread, guildId: channel.guild_id };
-      const message = await toMessage(each, location, this.#directory, signal);
+      const message = await toMessage(each, location, this.directory, signal);
       if (message && message.sentAt >= sinceMs) messages.push(message);
     }
     return messages;
@@ -61,9 +57,9 @@ export class DiscordHistory implements History {
 
   /** It looks in the channel too, where a message goes when the bot cannot have a thread. */
   async lookUp({ chat, thread }: Place, key: string, sinceMs: number): Promise<string | undefined> {
-    const isIt = this.#attempts.recogniser(key);
+    const isIt = this.attempts.recogniser(key);
     if (!isIt) return undefined;
-    const self = await this.#directory.self();
+    const self = await this.directory.self();
     for (const channelId of thread ? [thread, chat] : [chat]) {
       const messages = await this.#list(channelId, sinceMs).catch(unlessRefused);
       const sent = messages?.findLast((message) => message.author.id === self.id && isIt(message));
@@ -74,11 +70,11 @@ export class DiscordHistory implements History {
 
   /** Discord lists a server's hidden channels too, but only the private threads that the bot is in. */
   async #chatsIn(guildId: string, signal: AbortSignal): Promise<ChatInfo[]> {
-    const self = await this.#directory.self(signal);
+    const self = await this.directory.self(signal);
     const [guild, member, channels, threads] = await Promise.all([
-      this.#api.get(Routes.guild(guildId), raw.rawGuild, { signal }),
-      this.#api.get(Routes.guildMember(guildId, self.id), raw.rawMember, { signal }),
-      this.#api.get(Routes.guildChannels(guildId), raw.listOf(raw.guardedChannel), { signal }),
+      this.api.get(Routes.guild(guildId), raw.rawGuild, { signal }),
+      this.api.get(Routes.guildMember(guildId, self.id), raw.rawMember, { signal }),
+      this.api.get(Routes.guildChannels(guildId), raw.listOf(raw.guardedChannel), { signal }),
       this.#activeThreads(guildId, signal),
     ]);
     const visible = channels.filter(
@@ -125,7 +121,7 @@ export class DiscordHistory implements History {
     if (timeOf(thread) < sinceMs || replies.some(({ id }) => id === thread)) return replies;
 
     const route = Routes.channelMessage(isForum(channel) ? thread : channel.id, thread);
-    const first = await this.#api.get(route, raw.rawMessage, { signal }).catch(unlessRefused);
+    const first = await this.api.get(route, raw.rawMessage, { signal }).catch(unlessRefused);
     return first ? [first, ...replies] : replies;
   }
 
@@ -147,7 +143,7 @@ export class DiscordHistory implements History {
     };
     const isForContext = sinceMs === 0 && untilMs === undefined;
     const messages: raw.RawMessage[] = [];
-    for await (const page of pagesOf(this.#api, listing, signal)) {
+    for await (const page of pagesOf(this.api, listing, signal)) {
       const recent = page.filter(({ id }) => timeOf(id) >= sinceMs);
       messages.push(...recent);
       if (recent.length < page.length || (isForContext && messages.length >= MAX_CONTEXT_MESSAGES)) break;
@@ -156,6 +152,6 @@ export class DiscordHistory implements History {
   }
 
   async #activeThreads(guildId: string, signal: AbortSignal): Promise<raw.RawChannel[]> {
-    return (await this.#api.get(Routes.guildActiveThreads(guildId), activeThreads, { signal })).threads;
+    return (await this.api.get(Routes.guildActiveThreads(guildId), activeThreads, { signal })).threads;
   }
 }

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { ChannelError, type Sender } from "../port.ts";
-import type { Api } from "./api.ts";
-import { allOf } from "./api.ts";
+import { type Api, allOf } from "./api.ts";
 import { isPublicThread } from "./directory.ts";
 import { hasCode } from "./failures.ts";
 import { nameOf } from "./messages.ts";

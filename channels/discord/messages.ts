@@ -2,8 +2,16 @@ import type { Attachment, Message, Sender } from "../port.ts";
 import { asQuoted } from "../shared/voice.ts";
 import type { Directory, Location } from "./directory.ts";
 import { unlessRefused } from "./failures.ts";
-import type { RawFile, RawMessage, RawPost, RawUser } from "./payloads.ts";
-import { type RawComponent, type RawContent, type RawRole, timeOf } from "./payloads.ts";
+import {
+  type RawComponent,
+  type RawContent,
+  type RawFile,
+  type RawMessage,
+  type RawPost,
+  type RawRole,
+  type RawUser,
+  timeOf,
+} from "./payloads.ts";
 import { MessageType } from "./sdk.ts";
 
 /** The other known types are Discord's own notices, such as a pin or a new thread. */

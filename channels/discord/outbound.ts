@@ -20,21 +20,17 @@ export function once(key: string): object {
 }
 
 export class Outbound {
-  readonly #api: Api;
-  readonly #directory: Directory;
-  readonly #attempts: Attempts;
-
-  constructor(api: Api, directory: Directory, attempts: Attempts) {
-    this.#api = api;
-    this.#directory = directory;
-    this.#attempts = attempts;
-  }
+  constructor(
+    private readonly api: Api,
+    private readonly directory: Directory,
+    private readonly attempts: Attempts,
+  ) {}
 
   async send(to: Place, message: Outgoing): Promise<Delivery> {
     try {
-      await this.#attempts.begin(message.key, textOf(message));
-      const id = await postAt(this.#api, this.#directory, to, (channelId) => this.#post(channelId, message));
-      await this.#attempts.confirm(id);
+      await this.attempts.begin(message.key, textOf(message));
+      const id = await postAt(this.api, this.directory, to, (channelId) => this.#post(channelId, message));
+      await this.attempts.confirm(id);
       return { kind: "sent", id };
     } catch (error) {
       return toDelivery(error, !message.plain);
@@ -45,7 +41,7 @@ export class Outbound {
     const options = { body: bodyOf(message) };
     try {
       await actAt(place, (channelId) =>
-        this.#api.call("patch", Routes.channelMessage(channelId, id), identified, options),
+        this.api.call("patch", Routes.channelMessage(channelId, id), identified, options),
       );
       return { kind: "sent", id };
     } catch (error) {
@@ -56,7 +52,7 @@ export class Outbound {
   async remove(place: Place, id: string): Promise<Delivery> {
     try {
       await actAt(place, (channelId) =>
-        this.#api.call("delete", Routes.channelMessage(channelId, id), z.unknown()),
+        this.api.call("delete", Routes.channelMessage(channelId, id), z.unknown()),
       );
       return { kind: "sent", id };
     } catch (error) {
@@ -65,13 +61,13 @@ export class Outbound {
   }
 
   async showTyping(place: Place): Promise<void> {
-    await actAt(place, (channelId) => this.#api.call("post", Routes.channelTyping(channelId), z.unknown()));
+    await actAt(place, (channelId) => this.api.call("post", Routes.channelTyping(channelId), z.unknown()));
   }
 
   async #post(channelId: string, message: Outgoing): Promise<string> {
     const post = async (extra?: object): Promise<string> => {
       const body = { ...bodyOf(message), ...once(message.key), ...extra };
-      return (await this.#api.call("post", Routes.channelMessages(channelId), identified, { body })).id;
+      return (await this.api.call("post", Routes.channelMessages(channelId), identified, { body })).id;
     };
     if (!(await this.#pointsBack(channelId, message))) return post();
 
@@ -85,7 +81,7 @@ export class Outbound {
   /** A thread stands under its question already, and in a direct chat quoting each one would be noise. */
   async #pointsBack(channelId: string, { replyTo }: Outgoing): Promise<boolean> {
     if (!replyTo || replyTo === channelId) return false;
-    const channel = await this.#directory.channel(channelId).catch(() => undefined);
+    const channel = await this.directory.channel(channelId).catch(() => undefined);
     return channel?.guild_id !== undefined;
   }
 }

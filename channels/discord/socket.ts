@@ -39,8 +39,6 @@ export interface SocketListener {
 /** One connection to Discord's gateway. It answers the hello with `login`, and keeps up the heartbeat. */
 export class Socket {
   readonly #socket: WebSocket;
-  readonly #login: object;
-  readonly #listener: SocketListener;
   readonly #greetingTimer = setTimeout(
     () => this.#fail("Discord did not open the connection in time."),
     GREETING_TIMEOUT_MS,
@@ -49,9 +47,12 @@ export class Socket {
   #isAnswered = true;
   #sequence: number | null = null;
 
-  constructor(url: URL, agent: Agent | undefined, login: object, listener: SocketListener) {
-    this.#login = login;
-    this.#listener = listener;
+  constructor(
+    url: URL,
+    agent: Agent | undefined,
+    private readonly login: object,
+    private readonly listener: SocketListener,
+  ) {
     this.#socket = new WebSocket(new URL("?v=10&encoding=json", url), { agent, perMessageDeflate: false })
       .on("message", (data) => this.#read(String(data)))
       .on("error", (error) => this.#fail(`No connection to Discord (${networkFault(error).reason}).`))
@@ -75,13 +76,13 @@ export class Socket {
     if (frame?.op === Op.Hello) this.#greet(frame.d);
     else if (frame?.op === Op.Heartbeat) this.#send({ op: Op.Heartbeat, d: this.#sequence });
     else if (frame?.op === Op.HeartbeatAck) this.#isAnswered = true;
-    else if (frame?.op === Op.Reconnect) this.#listener.ended({ kind: "asked" });
+    else if (frame?.op === Op.Reconnect) this.listener.ended({ kind: "asked" });
     else if (frame?.op === Op.InvalidSession) {
-      this.#listener.ended({ kind: frame.d === true ? "asked" : "invalidSession" });
+      this.listener.ended({ kind: frame.d === true ? "asked" : "invalidSession" });
     } else if (frame?.op === Op.Dispatch && frame.t && frame.s) {
       if (frame.t === "READY" || frame.t === "RESUMED") clearTimeout(this.#greetingTimer);
       this.#sequence = frame.s;
-      this.#listener.dispatch({ name: frame.t, data: frame.d, sequence: frame.s });
+      this.listener.dispatch({ name: frame.t, data: frame.d, sequence: frame.s });
     }
   }
 
@@ -90,7 +91,7 @@ export class Socket {
     if (!intervalMs || this.#heartbeatTimer) return;
     // Discord asks for a random first beat, so that its bots do not all beat at once.
     this.#heartbeatTimer = setTimeout(() => this.#beat(intervalMs), intervalMs * Math.random());
-    this.#send(this.#login);
+    this.#send(this.login);
   }
 
   #beat(intervalMs: number): void {
@@ -109,6 +110,6 @@ export class Socket {
   }
 
   #fail(message: string): void {
-    this.#listener.ended({ kind: "failed", error: new ChannelError(message) });
+    this.listener.ended({ kind: "failed", error: new ChannelError(message) });
   }
 }

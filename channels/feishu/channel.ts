@@ -11,7 +11,7 @@ import { type FeishuSettings, isPerson } from "./settings.ts";
 /** Feishu allows five a second. A group shares them among all its bots. */
 const CHAT_RATE = { count: 4, perMs: 1000 };
 
-export function openChannel(settings: FeishuSettings, network: Network, notes: Notes): Channel {
+export function createChannel(settings: FeishuSettings, network: Network, notes: Notes): Channel {
   const api = new Api(settings, network);
   const directory = new Directory(api, notes);
   return {

@@ -14,32 +14,30 @@ const messageAnswer = z.object({ items: z.tuple([storedMessage], z.unknown()) })
 
 /** Who and what the bot deals with. `sender`, `group` and `peek` never reject: they make do with less. */
 export class Directory {
-  readonly #api: Api;
-  readonly #notes: Notes;
   readonly #names = new Recent<string>(1000, MAX_AGE_MS);
   readonly #groups = new Recent<ChatInfo>(1000, MAX_AGE_MS);
   #bot: Bot | undefined;
 
-  constructor(api: Api, notes: Notes) {
-    this.#api = api;
-    this.#notes = notes;
-  }
+  constructor(
+    private readonly api: Api,
+    private readonly notes: Notes,
+  ) {}
 
   /** For a new connection, before which groups may have changed unheard. */
   async refresh(signal: AbortSignal): Promise<Identity> {
     this.#groups.clear();
-    const identity = await identify(this.#api, signal);
+    const identity = await identify(this.api, signal);
     this.#bot = identity;
     return identity;
   }
 
   /** `isSelf` needs this, or `refresh`, to have resolved. */
   async learnSelf(signal: AbortSignal): Promise<void> {
-    this.#bot ??= await fetchBot(this.#api, signal);
+    this.#bot ??= await fetchBot(this.api, signal);
   }
 
   isSelf(id: string | undefined): boolean {
-    return id !== undefined && (id === this.#bot?.id || id === this.#api.settings.appId);
+    return id !== undefined && (id === this.#bot?.id || id === this.api.settings.appId);
   }
 
   /** An event names nobody. The message does when it is fetched, which needs no access to the contacts. */
@@ -66,7 +64,7 @@ export class Directory {
   }
 
   async fetchGroup(id: string, timeoutMs?: number): Promise<ChatInfo> {
-    const { name, external } = await this.#api.call(chatAnswer, chatPath(id), { timeoutMs });
+    const { name, external } = await this.api.call(chatAnswer, chatPath(id), { timeoutMs });
     const group: ChatInfo = { id, kind: "group", title: name, external };
     this.#groups.set(id, group);
     return group;
@@ -77,7 +75,7 @@ export class Directory {
   }
 
   async message(id: string, request: { signal?: AbortSignal; timeoutMs?: number } = {}): Promise<RawMessage> {
-    return (await this.#api.call(messageAnswer, messagePath(id), { ...request, query: IN_FULL })).items[0];
+    return (await this.api.call(messageAnswer, messagePath(id), { ...request, query: IN_FULL })).items[0];
   }
 
   peek(id: string): Promise<RawMessage | undefined> {
@@ -87,13 +85,13 @@ export class Directory {
   /** History and recalls know a direct chat only by its own id, which only its messages reveal. */
   async pair(personId: string, chatId: string): Promise<void> {
     if (this.counterpart(personId) === chatId) return;
-    await this.#notes.set(chatId, personId);
-    await this.#notes.set(personId, chatId);
+    await this.notes.set(chatId, personId);
+    await this.notes.set(personId, chatId);
   }
 
   /** A person's direct chat, or a direct chat's person. */
   counterpart(id: string): string | undefined {
-    return this.#notes.get(id);
+    return this.notes.get(id);
   }
 }
 

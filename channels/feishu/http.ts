@@ -20,13 +20,13 @@ export interface Request {
 
 /** Requests to one of Feishu's hosts. Whatever goes wrong is a `Failure`. */
 export class Http {
-  readonly #origin: string;
-  readonly #network: Network;
   readonly #secret: string | undefined;
 
-  constructor(origin: string, network: Network, secret?: string) {
-    this.#origin = origin;
-    this.#network = network;
+  constructor(
+    private readonly origin: string,
+    private readonly network: Network,
+    secret?: string,
+  ) {
     this.#secret = secret;
   }
 
@@ -49,14 +49,12 @@ export class Http {
     token: string | undefined,
     read: (response: Response) => Promise<Answer>,
   ): Promise<Answer> {
-    const url = this.#origin + path + (request.query ? `?${new URLSearchParams(request.query)}` : "");
+    const url = this.origin + path + (request.query ? `?${new URLSearchParams(request.query)}` : "");
     try {
       return await withDeadline(request.timeoutMs ?? TIMEOUT_MS, undefined, async (deadline) => {
         // The caller's signal has to outlast the deadline, since a download is read after it.
         const signal = request.signal ? AbortSignal.any([request.signal, deadline]) : deadline;
-        return read(
-          await this.#network.fetch(url, { ...encode(request, token), signal, redirect: "manual" }),
-        );
+        return read(await this.network.fetch(url, { ...encode(request, token), signal, redirect: "manual" }));
       });
     } catch (error) {
       throw error instanceof Failure ? error : this.unanswered(error, token);

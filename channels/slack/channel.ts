@@ -11,7 +11,7 @@ import type { SlackSettings } from "./settings.ts";
 /** One message a second in each chat, with the short bursts that Slack allows. */
 const CHAT_RATE = { count: 3, perMs: 3000 };
 
-export function openChannel(settings: SlackSettings, network: Network): Channel {
+export function createChannel(settings: SlackSettings, network: Network): Channel {
   const api = new Api(settings, network);
   const directory = new Directory(api);
   return {

@@ -20,17 +20,14 @@ const MAX_AGE_MS = 10 * 60_000;
 /** Remembers answers for a while. Callers share a request that is under way, and failures are forgotten. */
 class Cache<Value> {
   readonly #entries = new Recent<Promise<Value>>(MAX_ENTRIES, MAX_AGE_MS);
-  readonly #load: (key: string) => Promise<Value>;
 
-  constructor(load: (key: string) => Promise<Value>) {
-    this.#load = load;
-  }
+  constructor(private readonly load: (key: string) => Promise<Value>) {}
 
   get(key: string): Promise<Value> {
     const known = this.#entries.get(key);
     if (known) return known;
 
-    const loading = this.#load(key);
+    const loading = this.load(key);
     this.#entries.set(key, loading);
     loading.catch(() => this.#entries.deleteValue(loading));
     return loading;
@@ -63,7 +60,6 @@ export interface KnownChat {
 
 /** Who and what is in the workspace. `sender`, `chat` and `file` never reject: they make do with less. */
 export class Directory {
-  readonly #api: Api;
   #self: Self | undefined;
   readonly #users = new Cache((user) => this.#lookUp(userAnswer, (client) => client.users.info({ user })));
   readonly #files = new Cache((file) => this.#lookUp(fileAnswer, (client) => client.files.info({ file })));
@@ -73,12 +69,10 @@ export class Directory {
   /** The workspace's guest accounts, under one key. */
   readonly #guests = new Cache(async () => (await this.#everyone()).filter(isGuest).map(({ id }) => id));
 
-  constructor(api: Api) {
-    this.#api = api;
-  }
+  constructor(private readonly api: Api) {}
 
   async self(signal?: AbortSignal): Promise<Self> {
-    this.#self ??= await fetchSelf(this.#api, signal);
+    this.#self ??= await fetchSelf(this.api, signal);
     return this.#self;
   }
 
@@ -86,7 +80,7 @@ export class Directory {
   async refresh(signal: AbortSignal): Promise<Self> {
     this.#chats.clear();
     this.#guests.clear();
-    this.#self = await fetchSelf(this.#api, signal);
+    this.#self = await fetchSelf(this.api, signal);
     return this.#self;
   }
 
@@ -133,13 +127,13 @@ export class Directory {
   }
 
   async directChat(userId: string): Promise<string> {
-    const opened = await this.#api.call(openedChat, (client) => client.conversations.open({ users: userId }));
+    const opened = await this.api.call(openedChat, (client) => client.conversations.open({ users: userId }));
     return opened.channel.id;
   }
 
   async chats(signal: AbortSignal): Promise<ChatInfo[]> {
     const query = { types: "public_channel,private_channel,mpim,im", exclude_archived: true, limit: 200 };
-    const chats = await this.#api.list(
+    const chats = await this.api.list(
       "channels",
       slackChat,
       (client, cursor) => client.users.conversations({ ...query, cursor }),
@@ -150,7 +144,7 @@ export class Directory {
 
   /** Never cached, so that someone who has left is out at once. */
   async memberIds(channel: string, signal?: AbortSignal): Promise<Set<string>> {
-    const ids = await this.#api.list(
+    const ids = await this.api.list(
       "members",
       z.string(),
       (client, cursor) => client.conversations.members({ channel, cursor, limit: 500 }),
@@ -170,16 +164,14 @@ export class Directory {
   }
 
   #everyone(): Promise<SlackUser[]> {
-    return this.#api.list("members", slackUser, (client, cursor) =>
-      client.users.list({ cursor, limit: 500 }),
-    );
+    return this.api.list("members", slackUser, (client, cursor) => client.users.list({ cursor, limit: 500 }));
   }
 
   #lookUp<Answer>(
     schema: z.ZodType<Answer>,
     request: (client: webApi.WebClient) => Promise<unknown>,
   ): Promise<Answer> {
-    return this.#api.call(schema, request, { timeoutMs: LOOKUP_TIMEOUT_MS });
+    return this.api.call(schema, request, { timeoutMs: LOOKUP_TIMEOUT_MS });
   }
 }
 

@@ -25,7 +25,7 @@ export const slack: Platform<SlackSettings> = {
   },
 
   async open(settings, network): Promise<Channel> {
-    const { openChannel } = await import("./channel.ts");
-    return openChannel(settings, network);
+    const { createChannel } = await import("./channel.ts");
+    return createChannel(settings, network);
   },
 };

@@ -1,8 +1,11 @@
+import { z } from "zod";
 import { formatTelegram } from "../../formatters/telegram.ts";
-import { type Channel, ChannelError, type Network, type Place } from "../port.ts";
-import { createClient } from "./client.ts";
+import { type Channel, ChannelError, type Inbound, type Inbox, type Network, type Place } from "../port.ts";
+import { type Client, createClient, POLL_SECONDS, sdkSignal } from "./client.ts";
+import { toChannelError } from "./failures.ts";
 import { createFiles } from "./files.ts";
-import { listen } from "./listen.ts";
+import { fetchBot, identityOf } from "./identity.ts";
+import { translate } from "./inbound.ts";
 import { hasMember, isUserId } from "./members.ts";
 import { edit, remove, send, showTyping } from "./outbound.ts";
 import type { TelegramSettings } from "./settings.ts";
@@ -10,7 +13,7 @@ import type { TelegramSettings } from "./settings.ts";
 /** A supergroup's id is this number, less the id that links use. */
 const SUPERGROUP_BASE = -1_000_000_000_000;
 
-export function openChannel(settings: TelegramSettings, network: Network): Channel {
+export function createChannel(settings: TelegramSettings, network: Network): Channel {
   const client = createClient(settings, network);
   return {
     format: formatTelegram,
@@ -54,4 +57,62 @@ async function directChat(userId: string): Promise<string> {
   throw new ChannelError(`"${userId}" is not a Telegram user's id, which is a positive number.`, {
     permanent: true,
   });
+}
+
+// Telegram remembers this list, so leaving it out would inherit another program's choice.
+const ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member"] as const;
+
+const numbered = z.object({ update_id: z.number() });
+
+async function listen(client: Client, inbox: Inbox, signal: AbortSignal): Promise<void> {
+  try {
+    await receive(client, inbox, signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
+
+/** Telegram's only acknowledgement is the offset of the next poll, which follows the commit. */
+async function receive(client: Client, inbox: Inbox, signal: AbortSignal): Promise<void> {
+  const bot = await fetchBot(client, signal);
+  let updates = await poll(client, { timeout: 0 }, signal);
+  inbox.connected(identityOf(bot));
+
+  while (!signal.aborted) {
+    const events = updates.flatMap((update) => translate(update, bot) ?? []);
+    if (events.length > 0) await inbox.accept(events);
+    stopSpinners(client, events);
+    updates = await poll(client, { offset: offsetAfter(updates), timeout: POLL_SECONDS }, signal);
+  }
+}
+
+async function poll(
+  client: Client,
+  position: { offset?: number; timeout: number },
+  signal: AbortSignal,
+): Promise<unknown[]> {
+  const updates: unknown = await client.polls
+    .getUpdates({ ...position, allowed_updates: ALLOWED_UPDATES }, sdkSignal(signal))
+    .catch((error: unknown) => {
+      throw toChannelError(client.explain(error));
+    });
+  if (!Array.isArray(updates)) throw new ChannelError("Telegram answered a poll with no list of updates.");
+  return updates;
+}
+
+/** No offset outlives an empty poll, because ids start afresh after a week without updates. */
+function offsetAfter(updates: readonly unknown[]): number | undefined {
+  if (updates.length === 0) return undefined;
+  for (const update of updates.toReversed()) {
+    const id = numbered.safeParse(update).data?.update_id;
+    if (id !== undefined) return id + 1;
+  }
+  throw new ChannelError("Telegram sent updates without ids, which cannot be acknowledged.");
+}
+
+/** Best effort: the press is stored, and Telegram refuses to answer an old one. */
+function stopSpinners(client: Client, events: readonly Inbound[]): void {
+  for (const event of events) {
+    if (event.kind === "press") client.api.answerCallbackQuery(event.id).catch(() => {});
+  }
 }

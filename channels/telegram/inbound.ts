@@ -1,20 +1,22 @@
-import type { Attachment, ChatInfo, Inbound, Joined, Message, Press, Revision } from "../port.ts";
+import type { Attachment, ChatInfo, Inbound, Joined, Message, Press, Revision, Sender } from "../port.ts";
 import { asQuoted } from "../shared/voice.ts";
 import type { Bot } from "./identity.ts";
 import { isInside } from "./members.ts";
-import { authorOf, fullName, originName, senderOf } from "./senders.ts";
 import {
   MESSAGE_FIELDS,
+  type RawAuthored,
   type RawChat,
   type RawContent,
+  type RawEntity,
   type RawFile,
   type RawMembership,
   type RawMessage,
+  type RawOrigin,
   type RawPlaced,
   type RawPress,
+  type RawUser,
   updateSchema,
 } from "./updates.ts";
-import { borrowedWords, ownWords } from "./words.ts";
 
 interface Quoted {
   readonly id?: string;
@@ -206,4 +208,107 @@ function labelOf(content: RawContent): string | undefined {
   if (poll) return `poll: ${poll.question} (${poll.options.map(({ text }) => text).join(" / ")})`;
   if (dice) return `dice: ${dice.emoji} ${dice.value}`;
   return NAMED_ONLY.find((kind) => content[kind])?.replace("_", " ");
+}
+
+/**
+ * Whoever writes in a chat's name (an anonymous admin, a channel) comes with a stand-in `from` that
+ * all of Telegram shares. They get an id that no user has and that no direct chat answers to.
+ */
+function authorOf(message: RawAuthored, bot: Bot): Sender | undefined {
+  const { sender_chat: chat, author_signature: signature } = message;
+  if (!chat) return message.from && senderOf(message.from, bot);
+
+  const title = chat.title ?? "Anonymous";
+  return {
+    id: `chat${chat.id}`,
+    name: signature ? `${title} (${signature})` : title,
+    kind: message.is_automatic_forward ? "bot" : "person",
+  };
+}
+
+function senderOf(user: RawUser, bot: Bot): Sender {
+  const id = String(user.id);
+  const name = fullName(user) || id;
+  if (user.id === bot.id) return { id, name, kind: "self" };
+  return { id, name, kind: user.is_bot ? "bot" : "person" };
+}
+
+function originName(origin: RawOrigin): string {
+  const userName = origin.sender_user ? fullName(origin.sender_user) : origin.sender_user_name;
+  return userName || (origin.sender_chat ?? origin.chat)?.title || "someone";
+}
+
+function fullName(person: { first_name?: string; last_name?: string }): string {
+  return [person.first_name, person.last_name].filter(Boolean).join(" ");
+}
+
+interface Words {
+  readonly text: string;
+  /** They mention the bot, or hold a command with its name. */
+  readonly forThisBot: boolean;
+  /** They open with a command that bears another bot's name. */
+  readonly forAnotherBot: boolean;
+}
+
+interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly insert: string;
+}
+
+/** A sender's own text or caption, less the bot's name where that only says who is meant. */
+function ownWords(content: RawContent, bot: Bot): Words {
+  const { text, entities } = source(content);
+  const handle = `@${bot.username.toLowerCase()}`;
+  const splices = linkAddresses(text, entities);
+  let forThisBot = false;
+  let forAnotherBot = false;
+
+  for (const { type, offset, length, user } of entities) {
+    const end = offset + length;
+    const word = text.slice(offset, end).toLowerCase();
+    if ((type === "mention" && word === handle) || (type === "text_mention" && user?.id === bot.id)) {
+      forThisBot = true;
+      if (offset === 0) splices.push({ start: 0, end: end + separatorLength(text.slice(end)), insert: "" });
+    } else if (type === "bot_command" && word.endsWith(handle)) {
+      forThisBot = true;
+      splices.push({ start: end - handle.length, end, insert: "" });
+    } else if (type === "bot_command" && offset === 0 && word.includes("@")) {
+      forAnotherBot = true;
+    }
+  }
+  return { text: applySplices(text, splices), forThisBot, forAnotherBot };
+}
+
+/** Quoted or forwarded words, which address nobody here and so stay whole. */
+function borrowedWords(content: RawContent): Words {
+  const { text, entities } = source(content);
+  return { text: applySplices(text, linkAddresses(text, entities)), forThisBot: false, forAnotherBot: false };
+}
+
+function source(content: RawContent): { text: string; entities: readonly RawEntity[] } {
+  return {
+    text: content.text ?? content.caption ?? "",
+    entities: content.entities ?? content.caption_entities ?? [],
+  };
+}
+
+/** Spells out each address that hides behind a label. */
+function linkAddresses(text: string, entities: readonly RawEntity[]): Splice[] {
+  return entities.flatMap(({ type, offset, length, url }) => {
+    const end = offset + length;
+    const hidden = type === "text_link" && url && text.slice(offset, end) !== url;
+    return hidden ? [{ start: end, end, insert: ` (${url})` }] : [];
+  });
+}
+
+function separatorLength(afterMention: string): number {
+  return /^(?:[,:](?=\s|$)|[，：])?\s*/.exec(afterMention)?.[0].length ?? 0;
+}
+
+/** Entities count UTF-16 units, as JavaScript does. Going backwards keeps the earlier offsets true. */
+function applySplices(text: string, splices: readonly Splice[]): string {
+  return splices
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((result, { start, end, insert }) => result.slice(0, start) + insert + result.slice(end), text);
 }

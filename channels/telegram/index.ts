@@ -20,7 +20,7 @@ export const telegram: Platform<TelegramSettings> = {
   },
 
   async open(settings, network): Promise<Channel> {
-    const { openChannel } = await import("./channel.ts");
-    return openChannel(settings, network);
+    const { createChannel } = await import("./channel.ts");
+    return createChannel(settings, network);
   },
 };

@@ -1,11 +1,10 @@
 import { formatWechat } from "../../formatters/wechat.ts";
 import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
-import { Client } from "./client.ts";
+import { Client, Session } from "./client.ts";
 import { download, MAX_DOWNLOAD_BYTES } from "./download.ts";
 import { botIdOf } from "./identity.ts";
 import { listen } from "./listen.ts";
 import { createTyping, sendText } from "./outbound.ts";
-import { Session } from "./session.ts";
 import { DEFAULT_SENDS, id, type WechatSettings } from "./settings.ts";
 import { MAX_UPLOAD_BYTES, sendFile } from "./upload.ts";
 
@@ -13,7 +12,7 @@ const DAY_MS = 24 * 3_600_000;
 /** Bursts within a second are reported to be refused like a spent count. */
 const PACE = { count: 1, perMs: 1100 };
 
-export function openChannel(settings: WechatSettings, network: Network, notes: Notes): Channel {
+export function createChannel(settings: WechatSettings, network: Network, notes: Notes): Channel {
   const client = new Client(settings, network);
   const session = new Session(notes, botIdOf(settings.token));
   return {

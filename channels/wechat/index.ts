@@ -25,7 +25,7 @@ export const wechat: Platform<WechatSettings> = {
   },
 
   async open(settings, network, notes): Promise<Channel> {
-    const { openChannel } = await import("./channel.ts");
-    return openChannel(settings, network, notes);
+    const { createChannel } = await import("./channel.ts");
+    return createChannel(settings, network, notes);
   },
 };

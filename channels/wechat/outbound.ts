@@ -1,9 +1,8 @@
 import { z } from "zod";
 import type { Delivery, Outgoing, Place, Typing } from "../port.ts";
-import type { Client } from "./client.ts";
+import type { Client, Session } from "./client.ts";
 import { toFailure } from "./failures.ts";
 import { tokenWorks, tryGreeting } from "./identity.ts";
-import type { Session } from "./session.ts";
 import { FINISHED, FROM_BOT, ITEM, someId, someText } from "./updates.ts";
 
 export const NOT_WRITTEN: Delivery = {

@@ -1,10 +1,9 @@
 import { createCipheriv, createHash, randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Delivery, OutgoingFile, Place } from "../port.ts";
-import type { Client } from "./client.ts";
+import type { Client, Session } from "./client.ts";
 import { Failure, fromStatus, toFailure, unreadable } from "./failures.ts";
 import { NOT_WRITTEN, sendItem } from "./outbound.ts";
-import type { Session } from "./session.ts";
 import { ITEM, someText } from "./updates.ts";
 
 export const MAX_UPLOAD_BYTES = 50 * 1024 * 1024;

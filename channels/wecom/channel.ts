@@ -10,7 +10,7 @@ import { MAX_UPLOAD_BYTES, sendFile } from "./uploads.ts";
 /** Within both of WeCom's limits for a chat, 30 a minute and 1,000 an hour, with room for the cards of buttons. */
 const CHAT_RATE = { count: 24, perMs: 90_000 };
 
-export function openChannel(settings: WecomSettings, network: Network, notes: Notes): Channel {
+export function createChannel(settings: WecomSettings, network: Network, notes: Notes): Channel {
   const bot = new Bot(settings, network, notes);
   return {
     format: formatWecom,

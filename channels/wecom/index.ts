@@ -24,7 +24,7 @@ export const wecom: Platform<WecomSettings> = {
   },
 
   async open(settings, network, notes): Promise<Channel> {
-    const { openChannel } = await import("./channel.ts");
-    return openChannel(settings, network, notes);
+    const { createChannel } = await import("./channel.ts");
+    return createChannel(settings, network, notes);
   },
 };

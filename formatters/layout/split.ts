@@ -1,6 +1,6 @@
 import { type Span, textOf } from "../markdown/tree.ts";
-import { graphemes } from "./characters.ts";
 import type { Fence, Line } from "./line.ts";
+import { graphemes } from "./sections.ts";
 
 interface PlacedSpan {
   readonly start: number;

@@ -7,8 +7,8 @@ import {
   type Table,
   textOf,
 } from "../markdown/tree.ts";
-import { columnsOf } from "./characters.ts";
 import { type Line, linesOf, stack } from "./line.ts";
+import { columnsOf } from "./sections.ts";
 
 const GUTTER = "  ";
 const EMPTY_CELL: Cell = [{ text: "–" }];

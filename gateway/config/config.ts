@@ -4,7 +4,6 @@ import { hostTimezone } from "../../runtime/core/local-time.ts";
 import type { Settings } from "../../runtime/core/settings.ts";
 import { agentsSchema, workspacesSchema } from "./agents.ts";
 import { type ChannelConfig, channelsSchema, languagesOf, resolveChannels, rosterOf } from "./channels.ts";
-import { credentialsAmong, proxyPassword } from "./credentials.ts";
 import { ConfigDocument } from "./document.ts";
 import { readEnvFile } from "./env-file.ts";
 import { type Environment, type Home, readFile } from "./home.ts";
@@ -12,7 +11,17 @@ import { modelsSchema, resolveModels } from "./models.ts";
 import { budgetsSchema, permissionsSchema } from "./permissions.ts";
 import { ConfigError, explainIssue, pathOf } from "./problems.ts";
 import { serverSchema } from "./server.ts";
-import { formatVersion, language, oneOf, proxy, section, timezone, wholeNumber } from "./values.ts";
+import {
+  credentialsAmong,
+  formatVersion,
+  language,
+  oneOf,
+  proxy,
+  proxyPassword,
+  section,
+  timezone,
+  wholeNumber,
+} from "./values.ts";
 
 const coreSchema = section({
   version: formatVersion,

@@ -11,10 +11,9 @@ import {
   visit,
   type YAMLError,
 } from "yaml";
-import { isPlain, plainNames } from "./credentials.ts";
 import type { Environment } from "./home.ts";
 import { ConfigError, type Problem } from "./problems.ts";
-import { tidy } from "./values.ts";
+import { isPlain, plainNames, tidy } from "./values.ts";
 
 export type Path = readonly PropertyKey[];
 

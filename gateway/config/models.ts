@@ -3,7 +3,6 @@ import { PRESETS, presetAt } from "../../runtime/core/agents/models/presets.ts";
 import { limitsOf } from "../../runtime/core/agents/models/quirks.ts";
 import { EFFORTS, MODEL_APIS, type ModelSettings } from "../../runtime/core/agents/models/settings.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
-import { plainNames } from "./credentials.ts";
 import { suggest } from "./problems.ts";
 import {
   amount,
@@ -11,6 +10,7 @@ import {
   headers,
   name,
   oneOf,
+  plainNames,
   proxy,
   proxyFor,
   section,

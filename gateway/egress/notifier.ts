@@ -1,8 +1,7 @@
 import { literal } from "../../formatters/literal.ts";
 import type { ThreadRef } from "../../runtime/core/chats/sessions.ts";
 import { type LocalizedText, listed, sentences } from "../../runtime/core/language/phrase.ts";
-import type { ApprovalNotifier } from "../../runtime/core/permissions/approvals.ts";
-import { whyNotRun } from "../../runtime/core/permissions/approvals.ts";
+import { type ApprovalNotifier, whyNotRun } from "../../runtime/core/permissions/approvals.ts";
 import type { BudgetNotifier, BudgetStatus } from "../../runtime/core/permissions/budgets.ts";
 import type { Whose } from "../../runtime/core/settings.ts";
 import { shorten } from "../../runtime/core/text.ts";

@@ -3,12 +3,10 @@ import { once } from "node:events";
 import { Readable } from "node:stream";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
-import type { Clock } from "../../runtime/core/clock.ts";
-import { SECOND_MS } from "../../runtime/core/clock.ts";
+import { type Clock, SECOND_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import type { Language } from "../../runtime/core/language/phrase.ts";
-import type { Failure } from "./failures.ts";
-import { BadFields } from "./failures.ts";
+import { BadFields, type Failure } from "./failures.ts";
 import { MEDIA_TYPES } from "./openapi.ts";
 import { hasBody, type RequestContext, type Route } from "./route.ts";
 

@@ -3,8 +3,7 @@
 import { z } from "zod";
 import { Deadline } from "../../runtime/core/async.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
-import type { Token } from "../../runtime/core/people/tokens.ts";
-import { sessionOfThread } from "../../runtime/core/people/tokens.ts";
+import { sessionOfThread, type Token } from "../../runtime/core/people/tokens.ts";
 import type { Repositories } from "../../runtime/core/repositories.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import type { Wait } from "../../runtime/core/turns/waits.ts";

@@ -1,9 +1,9 @@
 import type { Revoked } from "../../runtime/capabilities/capability.ts";
 import { type Chat, homeIdOf } from "../../runtime/core/chats/chats.ts";
 import type { LocalizedText } from "../../runtime/core/language/phrase.ts";
-import { sum } from "../../runtime/core/numbers.ts";
 import type { Roster } from "../../runtime/core/people/roster.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
+import { sum } from "../../runtime/core/text.ts";
 import { isUnread, type Turn } from "../../runtime/core/turns/turns.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import type { GatewayContext } from "../context.ts";

@@ -10,7 +10,7 @@ import type { Settings } from "../core/settings.ts";
 import type { CallDeps } from "../core/tools/call.ts";
 import type { ToolProvider } from "../core/tools/registry.ts";
 import type { Tool } from "../core/tools/tool.ts";
-import type { ContextProvider } from "../core/turns/context-provider.ts";
+import type { ContextProvider } from "../core/turns/instructions.ts";
 import type { Turn } from "../core/turns/turns.ts";
 import type { WaitService } from "../core/turns/wait-service.ts";
 

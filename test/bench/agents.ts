@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "yaml";
 import { argumentsFor, variablesFor } from "../../runtime/core/agents/claude-code/lockdown.ts";
-import { DRIVERS } from "../../runtime/core/agents/cli/drivers.ts";
 import { Installation } from "../../runtime/core/agents/cli/installation.ts";
+import { DRIVERS } from "../../runtime/core/agents/cli/session.ts";
 import {
   CATALOGUE_ARGUMENTS,
   lockedCatalogue,

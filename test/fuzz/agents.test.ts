@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { ZodError, z } from "zod";
-import { MessageStream } from "../../runtime/core/agents/claude-code/stream.ts";
+import { MessageStream } from "../../runtime/core/agents/claude-code/thread.ts";
 import { Child } from "../../runtime/core/agents/cli/child.ts";
-import { TurnEvents } from "../../runtime/core/agents/codex/events.ts";
+import { TurnEvents } from "../../runtime/core/agents/codex/thread.ts";
 import { damaged, damages } from "./damage.ts";
 import { fuzzing, textOf } from "./fuzzing.ts";
 

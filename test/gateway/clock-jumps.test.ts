@@ -19,7 +19,11 @@ async function openUsed(agoMs = 0, start?) {
   return Object.assign(team, {
     rows: () => ["audit", "usage", "steps"].map(count),
     reminders: () => team.direct(team.member).filter((text) => text.endsWith("stretch")),
-    told: (pattern: RegExp) => expect.poll(() => team.direct(team.owner).at(-1)).toMatch(pattern),
+    // The notice of the outage may arrive before or after the clock's.
+    told: (pattern: RegExp) =>
+      expect
+        .poll(() => team.direct(team.owner).findLast((text) => !text.includes("was away")))
+        .toMatch(pattern),
     async restartAfter(ms: number) {
       await team.stop();
       clock.set(ms);

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { sendJson, serve } from "../fakes/http.ts";
-import { hang, localize, MEDIA_KEY, status, voiceNote } from "../fakes/media.ts";
+import { hang, MEDIA_KEY, status, voiceNote, wordsIn } from "../fakes/media.ts";
 import { startProxy } from "../fakes/proxy.ts";
 import { configFileOf, scratchHome } from "../support/home.ts";
 import { APIS, openStudio } from "../support/media.ts";
@@ -70,7 +70,7 @@ test.each(APIS)("through %s, an image is asked for, saved, sent and counted", as
 test("speech from OpenRouter, which makes no Opus, arrives as MP3 to play", async () => {
   const team = await openStudio({}, { api: "openrouter" });
   await team.work({ from: team.member }, speak("x".repeat(200)));
-  expect(team.files().map(({ form, content }) => [form, localize(content).length])).toEqual([["audio", 200]]);
+  expect(team.files().map(({ form, content }) => [form, wordsIn(content).length])).toEqual([["audio", 200]]);
   expect(team.charges()).toEqual([{ model: "media.speech", tokens: 300, usd: 0.2 }]);
 });
 

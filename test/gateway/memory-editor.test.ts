@@ -184,7 +184,10 @@ test("a file keeps its encoding, its mark, its line ends and its front matter", 
 
   await edit(team.api, "shared/western.md", () => "€ 你好\n");
   expect(contentOf(team.sharedMemory, "western.md")).toBe("\ufeff€ 你好\r\n");
-  const gbk = Buffer.concat([Buffer.from("x".repeat(99)), Buffer.from("c4e3bac3", "hex")]);
+  const gbk = Buffer.concat([
+    Buffer.from("x".repeat(99)),
+    Buffer.from("c4e3bac3a3accac0bde7".repeat(4), "hex"),
+  ]);
   const file = put(team.sharedMemory, "gbk.md", gbk);
   await expect(edit(team.api, "shared/gbk.md", (old) => `${old}!`)).rejects.toThrow("unknown encoding");
   expect(readFileSync(file)).toEqual(gbk);

@@ -1,7 +1,7 @@
 // Searching and reading what was said.
 import { describe, expect, test } from "vitest";
 import { QUIET_MS } from "../../runtime/capabilities/recall/chat-index.ts";
-import { HITS_PER_TERM } from "../../runtime/capabilities/recall/ranking.ts";
+import { HITS_PER_TERM } from "../../runtime/capabilities/recall/tools.ts";
 import { PAGE_LINES } from "../../runtime/capabilities/recall/wording.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { NOTHING, openListening, readChat, search } from "../support/recall.ts";

@@ -1,18 +1,23 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useState } from "react";
-import { Router, useRoute } from "wouter";
+import { Router, useLocation, useRoute } from "wouter";
 import { useHashLocation } from "wouter/use-hash-location";
 import { FoyerClient } from "../../client/client.ts";
 import { ClientContext, useFoyerQuery } from "../../client/hooks.ts";
+import { Button } from "../kit/button.tsx";
 import { useCell } from "../kit/cell.ts";
-import { Loaded } from "../kit/status.tsx";
-import { Toasts } from "../kit/toast.tsx";
-import { language } from "../language/t.ts";
+import { TextField } from "../kit/fields.tsx";
+import { Form, Submit } from "../kit/form.tsx";
+import { Card, useTitle } from "../kit/layout.tsx";
+import { problemOf } from "../kit/problem.ts";
+import { Loaded, Notice, Spinner } from "../kit/status.tsx";
+import { Toasts, toastProblem } from "../kit/toast.tsx";
+import { language, switchLanguage, t } from "../language/t.ts";
+import logo from "../logo.svg";
 import { Frame } from "./frame.tsx";
 import { Live, LiveContext } from "./live.ts";
 import { MeContext } from "./me.tsx";
-import { GATEWAY_URL, token } from "./session.ts";
-import { SignIn } from "./sign-in.tsx";
+import { GATEWAY_URL, signInWith, token } from "./session.ts";
 
 export function App(): ReactNode {
   return (
@@ -55,5 +60,60 @@ function Known(): ReactNode {
         </MeContext>
       )}
     </Loaded>
+  );
+}
+
+function SignIn({ linkCode }: { linkCode: string | undefined }): ReactNode {
+  const [, navigate] = useLocation();
+  const [linkProblem, setLinkProblem] = useState<string>();
+  useTitle(t`Sign in`);
+
+  // The address is replaced, so that the code does not stay in the history.
+  useEffect(() => {
+    if (!linkCode) return;
+    signInWith(linkCode)
+      // Someone who is signed in already stays who they were, and never sees the form.
+      .catch((error: unknown) => (token.get() ? toastProblem(error) : setLinkProblem(problemOf(error))))
+      .finally(() => navigate("/", { replace: true }));
+  }, [linkCode, navigate]);
+
+  function submit({ code = "" }: Record<string, string>): Promise<void> {
+    setLinkProblem(undefined);
+    // A whole link may be pasted.
+    return signInWith(code.replace(/^.*\//, ""));
+  }
+
+  if (linkCode) return <Spinner />;
+  return (
+    <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-6 p-4 pb-24">
+      <div className="flex flex-col items-center gap-3">
+        <img src={logo} alt="" className="size-12" />
+        <h1 className="text-2xl font-semibold tracking-tight">{t`Sign in to Foyer`}</h1>
+      </div>
+      <Card className="p-5">
+        <Form onSubmit={submit}>
+          {linkProblem && <Notice tone="bad">{linkProblem}</Notice>}
+          <TextField
+            name="code"
+            label={t`One-time code`}
+            hint={t`Run \`foyer open\` on the server, or send \`!open\` to the bot in a direct chat.`}
+            placeholder="XXXX-XXXX-XXXX"
+            autoComplete="one-time-code"
+            spellCheck={false}
+            className="font-mono tracking-wider"
+            required
+            autoFocus
+          />
+          <Submit className="w-full">{t`Sign in`}</Submit>
+        </Form>
+      </Card>
+      <Button
+        look="quiet"
+        className="self-center"
+        onClick={() => switchLanguage(language === "zh" ? "en" : "zh")}
+      >
+        {language === "zh" ? "English" : "中文"}
+      </Button>
+    </main>
   );
 }

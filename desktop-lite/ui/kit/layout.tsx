@@ -1,6 +1,8 @@
 import type { LucideIcon } from "lucide-react";
+import { ArrowLeft } from "lucide-react";
 import { type ComponentProps, type ReactNode, useEffect } from "react";
 import { Link, useLocation } from "wouter";
+import { buttonClasses } from "./button.tsx";
 import { classes } from "./classes.ts";
 
 export interface PageProps {
@@ -140,5 +142,14 @@ export function Tabs({
         </Link>
       ))}
     </nav>
+  );
+}
+
+export function BackLink({ href, title }: { href: string; title: string }): ReactNode {
+  return (
+    <Link href={href} className={buttonClasses("quiet")}>
+      <ArrowLeft aria-hidden className="size-4" />
+      {title}
+    </Link>
   );
 }

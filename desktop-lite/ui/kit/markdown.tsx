@@ -2,8 +2,8 @@ import MarkdownIt, { type Token } from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import { createElement, Fragment, memo, type ReactNode } from "react";
 import { t } from "../language/t.ts";
+import { CopyButton } from "./button.tsx";
 import { Code, CodeBlock, OutsideLink } from "./text.tsx";
-import { CopyButton } from "./transfer.tsx";
 
 const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(cjkFriendly);
 // Or `notes.md` would be taken for a site in Moldova.

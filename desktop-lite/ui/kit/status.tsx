@@ -1,7 +1,9 @@
 /** How a screen says that something is well, wrong, empty or on its way. */
-import type { UseQueryResult } from "@tanstack/react-query";
+
+import type { UseInfiniteQueryResult, UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { useState } from "react";
 import { t } from "../language/t.ts";
 import { Button } from "./button.tsx";
 import { classes } from "./classes.ts";
@@ -104,5 +106,41 @@ export function Loaded<T>({ query: { data, error, refetch }, children }: LoadedP
     <Notice tone="bad" action={<Button onClick={refetch}>{t`Try again`}</Button>}>
       {problemOf(error)}
     </Notice>
+  );
+}
+
+/** Under a list that the gateway pages. */
+export function MorePages({
+  query,
+}: {
+  query: Pick<UseInfiniteQueryResult, "hasNextPage" | "fetchNextPage">;
+}): ReactNode {
+  return query.hasNextPage && <More onClick={() => query.fetchNextPage({ throwOnError: true })} />;
+}
+
+/** Pages a list that has arrived whole. */
+export function Paged<T>({
+  items,
+  size = 50,
+  children,
+}: {
+  items: readonly T[];
+  size?: number;
+  children(shown: T[]): ReactNode;
+}): ReactNode {
+  const [count, setCount] = useState(size);
+  return (
+    <>
+      {children(items.slice(0, count))}
+      {items.length > count && <More onClick={() => setCount(count + size)} />}
+    </>
+  );
+}
+
+export function More({ onClick }: { onClick(): unknown }): ReactNode {
+  return (
+    <div className="flex justify-center">
+      <Button onClick={onClick}>{t`Show more`}</Button>
+    </div>
   );
 }

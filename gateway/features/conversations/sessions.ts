@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { AGENTS, usableAgents } from "../../../runtime/core/agents/settings.ts";
-import type { Session, ThreadRef } from "../../../runtime/core/chats/sessions.ts";
-import { TOKEN_THREAD } from "../../../runtime/core/chats/sessions.ts";
+import { type Session, type ThreadRef, TOKEN_THREAD } from "../../../runtime/core/chats/sessions.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import { threadOfSession } from "../../../runtime/core/people/tokens.ts";
 import { choiceAt } from "../../../runtime/core/turns/model-choice.ts";

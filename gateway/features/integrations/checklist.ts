@@ -1,12 +1,17 @@
 /** Which of a connection's tools work unasked. It is kept as ordinary rules, and nowhere else. */
 
 import { literal } from "../../../formatters/literal.ts";
-import { type ListedTool, scopeOf } from "../../../runtime/capabilities/integrations/listing.ts";
+import {
+  type ListedTool,
+  needOfServer,
+  scopeOf,
+} from "../../../runtime/capabilities/integrations/listing.ts";
 import { OWN_ACCOUNT } from "../../../runtime/capabilities/integrations/plan.ts";
-import type { Connection } from "../../../runtime/capabilities/integrations/settings.ts";
+import type { Connection, ServerSettings } from "../../../runtime/capabilities/integrations/settings.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
+import type { Gate } from "../../../runtime/core/permissions/gate.ts";
 import { matches } from "../../../runtime/core/permissions/patterns.ts";
-import { isFor, type Rule } from "../../../runtime/core/permissions/rules.ts";
+import { type Asker, isFor, type Rule } from "../../../runtime/core/permissions/rules.ts";
 import { shorten } from "../../../runtime/core/text.ts";
 import { unlistRules } from "../../config/roster-edits.ts";
 import type { GatewayContext } from "../../context.ts";
@@ -129,4 +134,9 @@ export class Checklist {
       rule.effect === "allow" && rule.resource === "*" && !rule.scope.includes("*") && this.isGeneral(rule)
     );
   }
+}
+
+/** A member does not learn of a server that a rule denies them. */
+export function mayKnowOf({ name }: ServerSettings, asker: Asker, gate: Gate): boolean {
+  return asker.role === "owner" || gate.judge(needOfServer(name), asker).verdict !== "deny";
 }

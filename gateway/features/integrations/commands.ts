@@ -10,14 +10,12 @@ import { isGroup } from "../../../runtime/core/chats/chats.ts";
 import { joined, type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
 import type { GatewayContext } from "../../context.ts";
-import type { Command, Invocation } from "../../ingress/commands.ts";
-import { typeCall } from "../../ingress/commands.ts";
+import { type Command, type Invocation, typeCall } from "../../ingress/commands.ts";
 import { allowedLine } from "./cards.ts";
-import { Checklist } from "./checklist.ts";
+import { Checklist, mayKnowOf } from "./checklist.ts";
 import { CONNECT_TOOL } from "./connect-tool.ts";
 import type { Connecting } from "./connecting.ts";
 import { say } from "./phrases.ts";
-import { mayKnowOf } from "./visibility.ts";
 
 const STATES: Readonly<Record<State, LocalizedText>> = {
   connected: say`connected.`,

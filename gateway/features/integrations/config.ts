@@ -2,20 +2,18 @@ import { resolve } from "node:path";
 import { z } from "zod";
 import type { ServerSettings } from "../../../runtime/capabilities/integrations/settings.ts";
 import { configSection } from "../../config/config.ts";
+import { expandTilde } from "../../config/home.ts";
 import {
   CREDENTIAL_NAME,
   credentialsAmong,
-  isPlain,
-  plainNames,
-  proxyPassword,
-} from "../../config/credentials.ts";
-import { expandTilde } from "../../config/home.ts";
-import {
   headers,
+  isPlain,
   listOf,
   oneOf,
+  plainNames,
   proxy,
   proxyFor,
+  proxyPassword,
   section,
   webAddress,
   wholeNumber,

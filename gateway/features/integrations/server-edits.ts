@@ -9,11 +9,10 @@ import {
 import type { Integrations } from "../../../runtime/capabilities/integrations/integrations.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import type { Config } from "../../config/config.ts";
-import { CREDENTIAL_NAME } from "../../config/credentials.ts";
 import type { ConfigDocument } from "../../config/document.ts";
 import type { LiveConfig, VariableChanges } from "../../config/live.ts";
 import { unlistRules } from "../../config/roster-edits.ts";
-import { tidy } from "../../config/values.ts";
+import { CREDENTIAL_NAME, tidy } from "../../config/values.ts";
 import type { GatewayContext } from "../../context.ts";
 import { SERVER_NAME, SERVER_NAME_RULE } from "./config.ts";
 

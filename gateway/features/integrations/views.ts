@@ -17,8 +17,8 @@ import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
 import { Forbidden, NotFound } from "../../http/failures.ts";
 import { personView, viewsOf } from "../../http/views.ts";
+import { mayKnowOf } from "./checklist.ts";
 import type { Connecting } from "./connecting.ts";
-import { mayKnowOf } from "./visibility.ts";
 
 export const integrationId = z.string().toLowerCase().max(100);
 

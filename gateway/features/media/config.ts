@@ -9,13 +9,13 @@ import {
 } from "../../../runtime/capabilities/media/settings.ts";
 import { PRESETS } from "../../../runtime/core/agents/models/presets.ts";
 import { configSection } from "../../config/config.ts";
-import { proxyPassword } from "../../config/credentials.ts";
 import {
   amount,
   apiKey,
   oneOf,
   proxy,
   proxyFor,
+  proxyPassword,
   section,
   webAddress,
   wholeNumber,

@@ -4,8 +4,7 @@ import { MAX_ENTRY_LENGTH } from "../../../runtime/capabilities/memory/writing-t
 import { type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import { grouped, sliceWhole } from "../../../runtime/core/text.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
-import type { Command, Invocation } from "../../ingress/commands.ts";
-import { typeCall } from "../../ingress/commands.ts";
+import { type Command, type Invocation, typeCall } from "../../ingress/commands.ts";
 import { say } from "./phrases.ts";
 
 /** With its colon, since "shared folders are on the NAS" is a thing to remember too. */

@@ -1,8 +1,15 @@
 import { z } from "zod";
 import type { EmbeddingSettings } from "../../../runtime/capabilities/memory/embeddings.ts";
 import { configSection } from "../../config/config.ts";
-import { proxyPassword } from "../../config/credentials.ts";
-import { apiKey, proxy, proxyFor, section, webAddress, wholeNumber } from "../../config/values.ts";
+import {
+  apiKey,
+  proxy,
+  proxyFor,
+  proxyPassword,
+  section,
+  webAddress,
+  wholeNumber,
+} from "../../config/values.ts";
 
 const embeddingsSchema = section({
   baseUrl: webAddress,

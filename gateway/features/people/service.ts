@@ -1,7 +1,6 @@
 import type { FeatureDeps, OpenFeature } from "../../feature.ts";
 import { claimCommand } from "./admission-commands.ts";
-import { linkCommand } from "./link-command.ts";
-import { Linking } from "./linking.ts";
+import { Linking, linkCommand } from "./linking.ts";
 
 export function openPeople({ context, runtime, admission, revocations }: FeatureDeps): OpenFeature {
   const linking = new Linking(context, runtime.workspaces, admission, revocations);

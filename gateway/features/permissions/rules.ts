@@ -3,8 +3,7 @@ import { type Chat, DEFAULT_WORKSPACE, namesOf } from "../../../runtime/core/cha
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import { contains } from "../../../runtime/core/permissions/patterns.ts";
 import type { PermissionRequest } from "../../../runtime/core/permissions/request.ts";
-import type { Rule } from "../../../runtime/core/permissions/rules.ts";
-import { type Asker, judge } from "../../../runtime/core/permissions/rules.ts";
+import { type Asker, judge, type Rule } from "../../../runtime/core/permissions/rules.ts";
 import type { Repositories } from "../../../runtime/core/repositories.ts";
 import { unlistRules } from "../../config/roster-edits.ts";
 import type { ApiDeps } from "../../feature.ts";

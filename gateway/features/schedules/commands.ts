@@ -5,8 +5,7 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import { type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import { grouped } from "../../../runtime/core/text.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
-import type { Command, Invocation } from "../../ingress/commands.ts";
-import { typeCall } from "../../ingress/commands.ts";
+import { type Command, type Invocation, typeCall } from "../../ingress/commands.ts";
 import { say } from "./phrases.ts";
 
 const JOB = new RegExp(`(?:^|\\s)(${KINDS.join("|")}) ?[:：]`, "i");

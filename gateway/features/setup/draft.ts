@@ -12,7 +12,6 @@ import type { VariableChanges } from "../../config/live.ts";
 import { findId } from "../../config/models.ts";
 import { tidy } from "../../config/values.ts";
 import { say } from "./phrases.ts";
-import type { StarterRule } from "./starter-rules.ts";
 
 /** A value that is undefined stays as it is, and an empty one is taken out. */
 export type Values = Readonly<Record<string, string | undefined>>;
@@ -162,4 +161,34 @@ export class ConfigDraft {
 function variableFor(id: string, key: string): string {
   const ascii = id.replace(/[^\w.-]/g, (letter) => `U${letter.charCodeAt(0).toString(16)}`);
   return `${ascii}_${key.replace(/[A-Z]/g, "_$&")}`.replace(/\W/g, "_").toUpperCase();
+}
+
+/** What spares owners the most cards at the least risk. They are written into `foyer.yaml`, where they can be seen. */
+export const STARTER_RULES = [
+  { label: say`Search the web`, rule: { allow: "web.search", who: "member" } },
+  {
+    label: say`Edit files in a chat's own folder`,
+    rule: { allow: "files.write", resource: "./*", who: "member" },
+  },
+  {
+    label: say`Set reminders for themselves`,
+    rule: { allow: "schedules.write", resource: "reminder", who: "member" },
+  },
+  { label: say`Run commands in the sandbox, offline`, rule: { allow: "shell.run", who: "member" } },
+] as const;
+
+export type StarterRule = (typeof STARTER_RULES)[number];
+
+export function resourceOf({ rule }: StarterRule): string {
+  return "resource" in rule ? rule.resource : "*";
+}
+
+/** Those whose scope no rule allows yet. */
+export function missingStarterRules({ rules }: Config): StarterRule[] {
+  const isWritten = (starter: StarterRule): boolean =>
+    rules.some(
+      ({ effect, scope, resource }) =>
+        effect === "allow" && scope === starter.rule.allow && resource === resourceOf(starter),
+    );
+  return STARTER_RULES.filter((starter) => !isWritten(starter));
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Skill } from "../../../runtime/capabilities/skills/library.ts";
-import { skillNeed } from "../../../runtime/capabilities/skills/library.ts";
+import { type Skill, skillNeed } from "../../../runtime/capabilities/skills/library.ts";
 import { INTERNAL } from "../../../runtime/capabilities/skills/placements.ts";
 import type { Candidate } from "../../../runtime/capabilities/skills/sources/candidate.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";

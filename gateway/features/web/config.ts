@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { SEARCH_PROVIDERS, type WebSettings } from "../../../runtime/capabilities/web/settings.ts";
 import { configSection } from "../../config/config.ts";
-import { proxyPassword } from "../../config/credentials.ts";
-import { listOf, oneOf, proxyFor, section, webAddress } from "../../config/values.ts";
+import { listOf, oneOf, proxyFor, proxyPassword, section, webAddress } from "../../config/values.ts";
 
 const host = z.string().transform((typed, context) => {
   const address = `http://${typed.replace(/^https?:\/\//i, "")}`;

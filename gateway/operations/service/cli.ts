@@ -3,7 +3,7 @@ import type { Command } from "commander";
 import { systemClock } from "../../../runtime/core/clock.ts";
 import { show } from "../../cli/output.ts";
 import type { CliContext } from "../../feature.ts";
-import type { ServiceHost } from "./host.ts";
+import type { ServiceHost } from "./plan.ts";
 
 export function addServiceCommands(program: Command, { configFile }: CliContext): void {
   const service = program.command("service").description("have systemd or launchd keep Foyer running");

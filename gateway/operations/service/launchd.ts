@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { run, type ServiceHost, writeDefinition } from "./host.ts";
 import type { Manager, ServicePlan } from "./plan.ts";
+import { run, type ServiceHost, writeDefinition } from "./plan.ts";
 
 const LABEL = "foyer-gateway";
 const STOP_SECONDS = 20;

@@ -6,9 +6,8 @@ import { type Clock, MINUTE_MS, SECOND_MS } from "../../../runtime/core/clock.ts
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { ConfigFile, type ConfigSection } from "../../config/config.ts";
 import { findHome, type Home, readFile, readToken } from "../../config/home.ts";
-import { run, type ServiceHost } from "./host.ts";
 import { launchd } from "./launchd.ts";
-import { type Manager, planFor } from "./plan.ts";
+import { type Manager, planFor, run, type ServiceHost } from "./plan.ts";
 import { systemd } from "./systemd.ts";
 
 /** An upgrade may have a large database to copy and migrate first. */

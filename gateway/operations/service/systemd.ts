@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import { run, type ServiceHost, writeDefinition } from "./host.ts";
 import type { Manager, ServicePlan } from "./plan.ts";
+import { run, type ServiceHost, writeDefinition } from "./plan.ts";
 
 const UNIT = "foyer.service";
 

@@ -1,22 +1,18 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { type Clock, SECOND_MS } from "../../core/clock.ts";
+import { SECOND_MS } from "../../core/clock.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
-import type { ContextProvider } from "../../core/turns/context-provider.ts";
-import { listLine } from "../../core/turns/instructions.ts";
+import { type ContextProvider, listLine } from "../../core/turns/instructions.ts";
+import type { CapabilityDeps } from "../capability.ts";
 import { hostEnvironment, runProcess } from "../shell/process.ts";
 import { type ActionSettings, type ActionValues, inputSchema } from "./params.ts";
 
 export { actionInput, actionUsage } from "./params.ts";
 
-export interface ActionDeps {
-  readonly clock: Clock;
-  /** The PATH on which the program is looked for, and which it gets. */
-  readonly path: string;
-}
+export type ActionDeps = Pick<CapabilityDeps, "clock" | "path">;
 
 /** For ending the processes, so that the action's own time-out, which has its output, comes first. */
 const OVERHEAD_MS = 10 * SECOND_MS;

@@ -1,6 +1,8 @@
 import type { Folder } from "../../core/files/folders.ts";
 import type { LocalizedText } from "../../core/language/phrase.ts";
 import type { Actor, Turn } from "../../core/turns/turns.ts";
+import type { CapabilityDeps } from "../capability.ts";
+import type { Integrations } from "../integrations/integrations.ts";
 
 /** An entry of `apps` in the configuration. */
 export interface AppSettings {
@@ -67,4 +69,8 @@ export function callingAppOf({ actor }: Turn): string | undefined {
   return actor.kind === "program" && actor.label.startsWith(LABEL)
     ? actor.label.slice(LABEL.length)
     : undefined;
+}
+
+export interface AppDeps extends CapabilityDeps {
+  readonly integrations: Integrations;
 }

@@ -1,6 +1,6 @@
 import type { ThreadRef } from "../../core/chats/sessions.ts";
 import { type Clock, HOUR_MS } from "../../core/clock.ts";
-import type { ContextProvider } from "../../core/turns/context-provider.ts";
+import type { ContextProvider } from "../../core/turns/instructions.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 
 export const MAX_CONTEXT_LENGTH = 8000;

@@ -5,9 +5,8 @@ import type { Asker } from "../../core/permissions/rules.ts";
 import { type ListedTool, needOfServer } from "../integrations/listing.ts";
 import type { Connection } from "../integrations/settings.ts";
 import { NotConnected } from "../integrations/sign-in-wait.ts";
-import { type App, type AppSettings, BOARD, integrationsOf } from "./app.ts";
+import { type App, type AppDeps, type AppSettings, BOARD, integrationsOf } from "./app.ts";
 import { builtApp, FILES, fileOf, isIn, namesIn } from "./built.ts";
-import type { AppDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 import { READ_TASKS } from "./tasks/board.ts";
 

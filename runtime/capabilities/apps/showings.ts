@@ -1,6 +1,5 @@
 import type { Chat } from "../../core/chats/chats.ts";
-import type { App, SurfaceResult } from "./app.ts";
-import type { AppDeps } from "./deps.ts";
+import type { App, AppDeps, SurfaceResult } from "./app.ts";
 
 /** A call of the agent's, for a surface to show. */
 export interface Showing {

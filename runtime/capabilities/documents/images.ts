@@ -4,8 +4,8 @@ import { Refusal } from "../../core/errors.ts";
 import { anyImageTypeOf } from "../../core/files/media-types.ts";
 import { chunksOf } from "../../core/files/png.ts";
 import { grouped } from "../../core/text.ts";
-import type { Size } from "./make/style.ts";
-import { DAMAGED } from "./read/causes.ts";
+import type { Size } from "./make/blocks.ts";
+import { DAMAGED } from "./read/part.ts";
 
 const MAX_MEGAPIXELS = 120;
 const UNDECODED: Readonly<Record<string, string>> = { "image/heic": "HEIC", "image/tiff": "TIFF" };

@@ -1,13 +1,10 @@
 import { Deadline } from "../../core/async.ts";
-import { type Clock, SECOND_MS } from "../../core/clock.ts";
+import { SECOND_MS } from "../../core/clock.ts";
 import { messageOf } from "../../core/errors.ts";
 import { pathNeed } from "../../core/files/folders.ts";
-import type { Gate } from "../../core/permissions/gate.ts";
-import type { Repositories } from "../../core/repositories.ts";
 import { fileLines } from "../../core/turns/briefing.ts";
-import type { ContextProvider } from "../../core/turns/context-provider.ts";
 import { type FileView, viewFile } from "../../core/turns/file-view.ts";
-import type { Workspaces } from "../../core/workspaces.ts";
+import type { ContextProvider } from "../../core/turns/instructions.ts";
 import type { Capability, CapabilityDeps } from "../capability.ts";
 import type { Deliverables } from "../files/deliverable.ts";
 import { documentTools } from "./tools.ts";
@@ -23,12 +20,8 @@ export function open(deps: CapabilityDeps, worker: DocumentWorker, deliverables:
 const MAX_FILES = 4;
 const PATIENCE_MS = 20 * SECOND_MS;
 
-interface DroppedDeps {
+interface DroppedDeps extends CapabilityDeps {
   readonly worker: DocumentWorker;
-  readonly repos: Repositories;
-  readonly workspaces: Workspaces;
-  readonly gate: Gate;
-  readonly clock: Clock;
 }
 
 /**

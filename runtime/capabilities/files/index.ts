@@ -1,7 +1,6 @@
 import { pathNeed } from "../../core/files/folders.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
-import type { ContextProvider } from "../../core/turns/context-provider.ts";
-import { listLine } from "../../core/turns/instructions.ts";
+import { type ContextProvider, listLine } from "../../core/turns/instructions.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";

@@ -9,7 +9,7 @@ import type { Asker } from "../../core/permissions/rules.ts";
 import type { Store } from "../../core/store/store.ts";
 import { Accounts, type Hide } from "./accounts.ts";
 import type { IntegrationDeps } from "./deps.ts";
-import { Pool } from "./mcp/pool.ts";
+import { Pool } from "./mcp/lease.ts";
 import { Refresher } from "./oauth/refresher.ts";
 import { type SignInSettings, SignIns } from "./oauth/sign-ins.ts";
 import { Unauthorised } from "./oauth/types.ts";

@@ -5,8 +5,9 @@ import { spentBudget, spentNotice } from "../../core/permissions/budgets.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Usage } from "../../core/turns/usage.ts";
 import type { CapabilityDeps } from "../capability.ts";
+import type { Deliverables } from "../files/deliverable.ts";
 import { say } from "./phrases.ts";
-import type { MediaKind, Provider } from "./settings.ts";
+import type { MediaKind, Provider, ProviderOf } from "./settings.ts";
 
 export interface FailureTraits {
   /** The provider never took the request on, so it cost nothing. */
@@ -111,4 +112,21 @@ function usageOf({ provider, units: ordered }: MeteredRequest, used: Reported): 
     outputTokens: outputTokens + (isHeard ? 0 : reckoned),
     usd: used.usd ?? units * (provider.usdPerUnit ?? 0),
   };
+}
+
+export interface MediaDeps extends CapabilityDeps {
+  readonly meter: Meter;
+  readonly deliverables: Deliverables;
+}
+
+/** Throws the remedy when the configuration names none. */
+export function providerFor<Kind extends MediaKind>(
+  kind: Kind,
+  { settings }: CapabilityDeps,
+): ProviderOf<Kind> {
+  const provider = settings().media[kind];
+  if (provider) return provider;
+  throw new Refusal(
+    say`No provider is set up for this. An owner can name one as media.${kind} in foyer.yaml.`,
+  );
 }

@@ -2,9 +2,8 @@ import { backoffMs, retry } from "../../core/async.ts";
 import { Refusal } from "../../core/errors.ts";
 import { readInside } from "../../core/files/confined.ts";
 import type { Turn } from "../../core/turns/turns.ts";
-import { type MediaDeps, providerFor } from "./deps.ts";
 import { soundFormatOf } from "./formats.ts";
-import { traitsOf } from "./meter.ts";
+import { type MediaDeps, providerFor, traitsOf } from "./meter.ts";
 import { say } from "./phrases.ts";
 
 const MAX_MEGABYTES = 25;

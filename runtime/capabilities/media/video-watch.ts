@@ -4,9 +4,8 @@ import { type LocalizedText, mapText, sentences } from "../../core/language/phra
 import { isWelcome } from "../../core/permissions/gate.ts";
 import { sessionOf, type Turn } from "../../core/turns/turns.ts";
 import type { BackgroundJobs } from "./background-jobs.ts";
-import { type MediaDeps, providerFor } from "./deps.ts";
 import { videoFormatOf } from "./formats.ts";
-import { traitsOf } from "./meter.ts";
+import { type MediaDeps, providerFor, traitsOf } from "./meter.ts";
 import { say } from "./phrases.ts";
 import type { VideoJob, VideoJobs } from "./video-jobs.ts";
 

@@ -3,11 +3,10 @@ import type { NewAttachment, StoredAttachment } from "../../core/chats/attachmen
 import { Refusal } from "../../core/errors.ts";
 import { type LocalizedText, mapText, sentences } from "../../core/language/phrase.ts";
 import { shorten } from "../../core/text.ts";
-import type { ContextProvider } from "../../core/turns/context-provider.ts";
+import type { ContextProvider } from "../../core/turns/instructions.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { BackgroundJobs } from "./background-jobs.ts";
-import type { MediaDeps } from "./deps.ts";
-import { BudgetSpent } from "./meter.ts";
+import { BudgetSpent, type MediaDeps } from "./meter.ts";
 import { say } from "./phrases.ts";
 import { transcribeFile } from "./transcription.ts";
 

@@ -1,7 +1,6 @@
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { memoryEdit } from "./edit.ts";
-import type { EmbeddingSettings } from "./embeddings.ts";
-import { EmbeddingMeter } from "./embeddings.ts";
+import { EmbeddingMeter, type EmbeddingSettings } from "./embeddings.ts";
 import { Memory } from "./memory.ts";
 import { memoryRead, memorySearch } from "./reading-tools.ts";
 import { memoryRecall } from "./recall.ts";

@@ -11,11 +11,10 @@ import { keyWordsOf, termsOf } from "../../core/search/words.ts";
 import type { Store } from "../../core/store/store.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { EmbeddingMeter, EmbeddingSettings } from "./embeddings.ts";
-import { type Entry, readEntry } from "./entry.ts";
+import { type Entry, passagesOf, readEntry } from "./entry.ts";
 import { audienceFolderOf, type EntryRef, entryRefIn } from "./entry-refs.ts";
 import { FileWatcher } from "./file-watcher.ts";
 import { type Match, MemoryIndex } from "./memory-index.ts";
-import { passagesOf } from "./passages.ts";
 import { SemanticSearch } from "./semantic-search.ts";
 import { MemoryTree } from "./tree.ts";
 

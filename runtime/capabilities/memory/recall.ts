@@ -1,12 +1,11 @@
 import { tokensOf } from "../../core/agents/builtin/tokens.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
 import type { Repositories } from "../../core/repositories.ts";
-import type { ContextProvider } from "../../core/turns/context-provider.ts";
+import type { ContextProvider } from "../../core/turns/instructions.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { type EntryRef, needOf } from "./entry-refs.ts";
 import type { Hit, Memory } from "./memory.ts";
-import { forModel } from "./showing.ts";
-import { dropOutdated, sourceOf } from "./sources.ts";
+import { dropOutdated, forModel, sourceOf } from "./sources.ts";
 
 const MAX_ENTRIES = 5;
 const MAX_TOKENS = 800;

@@ -1,19 +1,19 @@
 /** Records which entries a conversation was shown, and takes them out of it once they are changed or deleted. */
+
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Chat } from "../../core/chats/chats.ts";
 import type { Repositories } from "../../core/repositories.ts";
+import { shorten } from "../../core/text.ts";
 import type { StoredSource } from "../../core/turns/conversations.ts";
 import { retract } from "../../core/turns/retraction.ts";
 import type { ContextSource } from "../../core/turns/transcript.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
-import { readEntry } from "./entry.ts";
+import { linesOf, readEntry } from "./entry.ts";
 import { type EntryRef, entryNamed } from "./entry-refs.ts";
+import { stampOf } from "./file-watcher.ts";
 import type { Hit } from "./memory.ts";
-import { linesOf } from "./passages.ts";
-import { HEADING } from "./showing.ts";
-import { stampOf } from "./walk.ts";
 
 const OUTDATED = "[Left out: this memory has since been changed or deleted.]";
 
@@ -111,4 +111,26 @@ function withoutPassage(shown: string, name: string, passage: string): string {
 function stampAt({ folder, relative }: EntryRef): string {
   const stats = lstatSync(join(folder.root, relative), { throwIfNoEntry: false });
   return stats ? stampOf(stats) : "";
+}
+
+// How an entry is put before a model, and before a person. Neither is told which chat it was saved in.
+
+const MAX_LINE_LENGTH = 300;
+
+/** The line with which `forModel` begins. It captures the entry's name. */
+const HEADING = /^\((.+?\.(?:md|markdown|txt))(?:, .*)?\)$/im;
+
+export function forModel({ ref, entry, passage, isWhole }: Hit): string {
+  const { author, fields } = entry;
+  const facts = [ref.name, author && `by ${JSON.stringify(author)}`, fields.date, !isWhole && "an excerpt"];
+  return `(${facts.filter(Boolean).join(", ")})\n${passage}`;
+}
+
+/** One item of a Markdown list. */
+export function forPerson({ ref, entry, passage }: Hit): string {
+  const line = shorten(
+    [passage, entry.author && `(${entry.author})`].join(" ").replace(/\s+/g, " "),
+    MAX_LINE_LENGTH,
+  );
+  return `- \`${ref.name}\`: ${line.trim()}`;
 }

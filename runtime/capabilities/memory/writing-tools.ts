@@ -10,7 +10,15 @@ import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { diffOf } from "../files/diff.ts";
-import { correctedEntry, type Entry, newEntry, type Origin, readEntry } from "./entry.ts";
+import {
+  correctedEntry,
+  type Entry,
+  linesOf,
+  newEntry,
+  type Origin,
+  passagesOf,
+  readEntry,
+} from "./entry.ts";
 import {
   type EntryRef,
   entryNamed,
@@ -21,10 +29,9 @@ import {
   noSuchEntry,
 } from "./entry-refs.ts";
 import type { Memory } from "./memory.ts";
-import { linesOf, passagesOf } from "./passages.ts";
 import { say } from "./phrases.ts";
 import { nameInput } from "./reading-tools.ts";
-import { forPerson } from "./showing.ts";
+import { forPerson } from "./sources.ts";
 
 export const MAX_ENTRY_LENGTH = 20_000;
 

@@ -5,13 +5,11 @@ import type { PersonQuery } from "../../core/data/person-query.ts";
 import type { DataRules } from "../../core/data/rules.ts";
 import { codeOf, messageOf } from "../../core/errors.ts";
 import { type Listed, listInside } from "../../core/files/confined.ts";
-import type { Repositories } from "../../core/repositories.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
+import type { CapabilityDeps } from "../capability.ts";
 import type { Memory } from "../memory/memory.ts";
 
-export interface PrivacyDeps {
-  readonly repos: Repositories;
-  readonly workspaces: Workspaces;
+export interface PrivacyDeps extends CapabilityDeps {
   readonly memory: Memory;
   /** What every capability does with its data. */
   readonly rules: readonly DataRules[];

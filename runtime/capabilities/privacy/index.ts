@@ -17,7 +17,7 @@ export function open(
   memory: Memory,
   loadRules: () => Promise<DataRules[]>,
 ): CapabilityWith<Privacy> {
-  const parts = async (): Promise<CapabilityDeps & PrivacyDeps> => ({
+  const parts = async (): Promise<PrivacyDeps> => ({
     ...deps,
     memory,
     rules: await loadRules(),

@@ -2,7 +2,7 @@ import { type Chat, groupsTitled, homeIdOf, isGroup, namesOf } from "../../core/
 import { Refusal } from "../../core/errors.ts";
 import { type LocalizedText, sentences } from "../../core/language/phrase.ts";
 import type { Plan, ToolContext } from "../../core/tools/tool.ts";
-import type { RecallDeps } from "./deps.ts";
+import type { CapabilityDeps } from "../capability.ts";
 import { say } from "./phrases.ts";
 
 export const SCOPE = "chat.read";
@@ -21,7 +21,7 @@ export interface ChatSelection extends Pick<Plan, "need" | "basis"> {
 export async function reachOf(
   named: string | undefined,
   context: ToolContext,
-  deps: RecallDeps,
+  deps: CapabilityDeps,
 ): Promise<ChatSelection> {
   const { chats, people } = deps.repos;
   const here = context.chat;
@@ -53,12 +53,12 @@ export async function reachOf(
   };
 }
 
-function audienceOf(here: Chat, { repos }: RecallDeps): Chat[] {
+function audienceOf(here: Chat, { repos }: CapabilityDeps): Chat[] {
   if (here.personId === null) return [repos.chats.get(homeIdOf(here))];
   return repos.chats.ofPerson(here.personId).filter(({ workspace }) => workspace === here.workspace);
 }
 
-function ownReach({ chat: here, verdict }: ToolContext, deps: RecallDeps): ChatSelection {
+function ownReach({ chat: here, verdict }: ToolContext, deps: CapabilityDeps): ChatSelection {
   const needOf = (chat: Chat): ChatSelection["need"] => ({
     resource: chat.account ?? chat.address,
     aliases: namesOf(chat),
@@ -71,7 +71,7 @@ function ownReach({ chat: here, verdict }: ToolContext, deps: RecallDeps): ChatS
   return { name: "this chat", chatIds: allowed.map(({ id }) => id), need: needOf(here) };
 }
 
-async function titled(typed: string, context: ToolContext, deps: RecallDeps): Promise<Chat> {
+async function titled(typed: string, context: ToolContext, deps: CapabilityDeps): Promise<Chat> {
   const groups = groupsTitled(typed, deps.repos.chats.groups());
   const isKnown = await Promise.all(groups.map((group) => isKnownToAsker(group, context, deps)));
   const [group, another] = groups.filter((_, index) => isKnown[index]);
@@ -88,7 +88,7 @@ async function titled(typed: string, context: ToolContext, deps: RecallDeps): Pr
 async function isKnownToAsker(
   group: Chat,
   { chat: here, turn, verdict }: ToolContext,
-  { repos: { people }, platforms }: RecallDeps,
+  { repos: { people }, platforms }: CapabilityDeps,
 ): Promise<boolean> {
   const accounts = people.accountsOf(turn.askerId).map(({ address }) => address);
   const need = { scope: SCOPE, resource: group.address, aliases: namesOf(group), reads: true };

@@ -1,8 +1,7 @@
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { ChatIndex, rewriteChatIndex } from "./chat-index.ts";
-import { chatRead } from "./chat-read.ts";
-import { chatSearch } from "./chat-search.ts";
 import { Lines, type Range } from "./lines.ts";
+import { chatRead, chatSearch } from "./tools.ts";
 import { type Page, readPage } from "./wording.ts";
 
 export interface Recall {

@@ -4,7 +4,7 @@ import { speakerOf } from "../../core/chats/messages.ts";
 import { SECOND_MS } from "../../core/clock.ts";
 import { localTime } from "../../core/local-time.ts";
 import { shorten } from "../../core/text.ts";
-import type { RecallDeps } from "./deps.ts";
+import type { CapabilityDeps } from "../capability.ts";
 import type { Line, Lines, Position, Range } from "./lines.ts";
 
 /** Some platforms have to be asked for each link. */
@@ -34,7 +34,7 @@ export function indented(content: string): string {
 export async function inWords(
   lines: readonly Line[],
   cut: (content: string) => string,
-  deps: RecallDeps,
+  deps: CapabilityDeps,
 ): Promise<string[]> {
   const links = await linksTo(lines, deps);
   const { timezone } = deps.settings();
@@ -55,7 +55,7 @@ export async function inWords(
 /** Lines whose link is slow to come go without. */
 export async function linksTo(
   lines: readonly Line[],
-  { repos, platforms, clock }: RecallDeps,
+  { repos, platforms, clock }: CapabilityDeps,
 ): Promise<Map<Line, string>> {
   const links = new Map<Line, string>();
   const queue = new PQueue({ concurrency: LINKS_AT_ONCE });
@@ -85,7 +85,7 @@ export interface Page {
   readonly next?: Position;
 }
 
-export async function readPage(range: Range, lines: Lines, deps: RecallDeps): Promise<Page> {
+export async function readPage(range: Range, lines: Lines, deps: CapabilityDeps): Promise<Page> {
   const found = lines.read(range, PAGE_LINES + 1);
   const shown = await inWords(found.slice(0, PAGE_LINES), (text) => shorten(text, MAX_LINE_LENGTH), deps);
   while (shown.length > 1 && shown.join("\n").length > PAGE_LENGTH) shown.pop();

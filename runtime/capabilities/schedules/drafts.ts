@@ -1,5 +1,4 @@
-import type { Chat } from "../../core/chats/chats.ts";
-import { isGroup } from "../../core/chats/chats.ts";
+import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { exactly } from "../../core/permissions/patterns.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";

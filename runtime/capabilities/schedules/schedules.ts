@@ -34,7 +34,7 @@ const SELECT = `SELECT id, trigger, chat_id AS chatId, author_id AS authorId, or
                        pause_reason AS pauseReason, next_at AS nextAt, told_through AS toldThrough,
                        judged_after AS judgedAfter FROM schedules`;
 const WAITING = "next_at IS NOT NULL AND NOT busy";
-const LISTED = "trigger IS NULL AND definition ->> 'isErrand' IS NULL";
+const LISTED = "trigger IS NULL AND definition ->> 'isOneOff' IS NULL";
 
 /** The table of schedules. `planned` fires when the next thing that is due may have changed. */
 export class Schedules extends EventEmitter<{ planned: [] }> {

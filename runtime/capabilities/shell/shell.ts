@@ -1,12 +1,14 @@
 import { realpathSync } from "node:fs";
 import { z } from "zod";
+import { unlessAborted, within } from "../../core/async.ts";
 import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { type Folders, folderNeed } from "../../core/files/folders.ts";
+import { isWithin } from "../../core/files/paths.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
-import { type Asked, accessTo, describeAccess } from "./access.ts";
+import { type Access, type Asked, accessTo, describeAccess } from "./access.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import { commandLaunch } from "./command.ts";
 import { CommandLimits, type ShellSettings } from "./limits.ts";
@@ -14,7 +16,6 @@ import { workspaceMounts } from "./mounts.ts";
 import { say } from "./phrases.ts";
 import { findBubblewrap, workingBubblewrap } from "./probe.ts";
 import { type Finished, hostEnvironment, type Launch, runProcess } from "./process.ts";
-import { FolderQueue } from "./queue.ts";
 
 export interface ShellDeps {
   settings(): ShellSettings;
@@ -187,4 +188,57 @@ function report({ output, failure }: Finished, hints: readonly string[]): string
   if (!failure) return output || "(no output)";
   const ending = `[${[failure, ...hints].join(" ")}]`;
   return output ? `${output}\n${ending}` : ending;
+}
+
+interface QueueEntry {
+  readonly access: readonly Access[];
+  readonly left: Promise<void>;
+}
+
+/** Keeps a command from swapping a path for a link between another's check of that path and its mounting. */
+class FolderQueue {
+  private readonly entries = new Set<QueueEntry>();
+
+  constructor(private readonly clock: Clock) {}
+
+  /** Resolves when the earlier commands that clash with this one are done. Call the result to leave. */
+  async enter(access: readonly Access[], maxWaitMs: number, signal: AbortSignal): Promise<() => void> {
+    const ahead = [...this.entries].filter((other) => clash(access, other.access));
+    const leave = this.join(access);
+    if (ahead.length === 0) return leave;
+
+    const cleared = Promise.all(ahead.map(({ left }) => left));
+    await within(this.clock, maxWaitMs, unlessAborted(cleared, signal));
+    if (!ahead.some((place) => this.entries.has(place))) return leave;
+
+    leave();
+    signal.throwIfAborted();
+    throw new Refusal(
+      "The command was not run: others are still writing in the same folder. Try again later.",
+    );
+  }
+
+  private join(access: readonly Access[]): () => void {
+    let announce: () => void;
+    const left = new Promise<void>((resolve) => {
+      announce = resolve;
+    });
+    const place = { access, left };
+    this.entries.add(place);
+    return () => {
+      this.entries.delete(place);
+      announce();
+    };
+  }
+}
+
+function clash(ours: readonly Access[], theirs: readonly Access[]): boolean {
+  return ours.some((one) => theirs.some((other) => disturbs(one, other) || disturbs(other, one)));
+}
+
+function disturbs(writer: Access, other: Access): boolean {
+  if (writer.level !== "write" || other.level === "none") return false;
+  if (other.folder.root !== writer.folder.root) return isWithin(other.folder.root, writer.folder.root);
+  // A folder that is only read has nothing mounted inside it, unless it is the own one.
+  return other.level === "write" || other.folder.kind === "own";
 }

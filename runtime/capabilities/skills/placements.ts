@@ -1,5 +1,4 @@
-import type { Chat } from "../../core/chats/chats.ts";
-import { namesOf } from "../../core/chats/chats.ts";
+import { type Chat, namesOf } from "../../core/chats/chats.ts";
 import type { Store } from "../../core/store/store.ts";
 
 /** Among a skill's chats, it stands for every direct chat and every group that is not external. */

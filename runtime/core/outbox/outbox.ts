@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
-import type { ThreadRef } from "../chats/sessions.ts";
-import { TOKEN_THREAD } from "../chats/sessions.ts";
+import { type ThreadRef, TOKEN_THREAD } from "../chats/sessions.ts";
 import type { Clock } from "../clock.ts";
 import { type Language, type LocalizedText, localize } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";

@@ -3,6 +3,7 @@ import { type Clock, MINUTE_MS, SECOND_MS } from "../clock.ts";
 import { messageOf, Refusal } from "../errors.ts";
 import type { Images } from "../files/images.ts";
 import { type LocalizedText, sentences } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
 import { isProgram, reaches } from "../people/tokens.ts";
 import { CHANGED_SINCE_APPROVAL } from "../permissions/approvals.ts";
 import type { Decision, Subject } from "../permissions/audit.ts";
@@ -17,7 +18,6 @@ import type { ToolCall, ToolOutcome } from "../turns/transcript.ts";
 import { isTypedCall, type Turn } from "../turns/turns.ts";
 import { DECISION, MustWait, type PlannedCall, type Wait } from "../turns/waits.ts";
 import type { Workspaces } from "../workspaces.ts";
-import { capReached } from "./caps.ts";
 import { noSuchTool, parseArguments, type ToolRegistry, type UnwrappedCall, unwrap } from "./registry.ts";
 import { MAX_RESULT_LENGTH, saveAttached, saveLarge } from "./results.ts";
 import type { Plan, Result, Tool } from "./tool.ts";
@@ -282,4 +282,33 @@ function phraseIn(error: unknown): LocalizedText | undefined {
 
 function failure(text: string): Answered {
   return { kind: "result", outcome: { text, isError: true } };
+}
+
+type EarlierCall = Pick<Subject, "tool" | "arguments">;
+
+/** The sentence that ends the turn, if one more call would pass one of its caps. */
+function capReached(
+  next: EarlierCall,
+  earlier: readonly EarlierCall[],
+  tools: ToolRegistry,
+  { limits }: Settings,
+): LocalizedText | undefined {
+  const goOn = say`say “continue” if I should go on`;
+  if (earlier.length >= limits.toolCallsPerTurn)
+    return say`I stopped after ${limits.toolCallsPerTurn} tool calls; ${goOn}.`;
+
+  const sends = ({ tool }: EarlierCall): boolean => tools.find(tool)?.sendsMessage === true;
+  if (sends(next) && earlier.filter(sends).length >= limits.messagesPerTurn) {
+    return say`I stopped after sending ${limits.messagesPerTurn} messages and files in one turn; ${goOn}.`;
+  }
+
+  // Running the tests again after an edit is no loop, so only repeats since the last change count.
+  const isSame = (call: EarlierCall): boolean => call.tool === next.tool && call.arguments === next.arguments;
+  const lastChange = earlier.findLastIndex(
+    (call) => !isSame(call) && tools.find(call.tool)?.readOnly === false,
+  );
+  if (earlier.slice(lastChange + 1).filter(isSame).length >= limits.repeatedCalls) {
+    return say`I stopped because I was making the same tool call over and over (${limits.repeatedCalls} times); try asking in another way.`;
+  }
+  return undefined;
 }

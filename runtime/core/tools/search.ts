@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Ranked, rank } from "../search/rank.ts";
 import { shorten } from "../text.ts";
-import type { ContextProvider } from "../turns/context-provider.ts";
+import type { ContextProvider } from "../turns/instructions.ts";
 import { specOf, type ToolRegistry } from "./registry.ts";
 import type { Tool, ToolContext } from "./tool.ts";
 

@@ -1,6 +1,7 @@
 import type { Chat } from "../chats/chats.ts";
 import type { Workspaces } from "../workspaces.ts";
-import type { ContextProvider } from "./context-provider.ts";
+import type { ContextSource } from "./transcript.ts";
+import type { Turn } from "./turns.ts";
 
 const INSTRUCTIONS = `You are Foyer, an assistant that a team shares in its chats.
 Each message begins with a line in brackets, written by Foyer, that says when and where it was sent and who is asking. In a group, everyone in it reads your answer.
@@ -36,4 +37,23 @@ export function listLine(heading: string, names: readonly string[]): string {
   });
   if (shown.length < names.length) shown.push(`and ${names.length - shown.length} more`);
   return `${heading}: ${shown.join(", ")}.`;
+}
+
+interface RecalledContext {
+  readonly text: string;
+  readonly sources: readonly ContextSource[];
+}
+
+/** A capability that has something to tell every agent unasked. */
+export interface ContextProvider {
+  /** Added to the instructions, so it must stay the same from turn to turn, whoever asks. */
+  standing?(chat: Chat): string;
+  /** Work that a turn has to wait for. It runs once the turn's files are downloaded, and takes no slot. */
+  prepare?(turn: Turn): Promise<void>;
+  /** False when `prepare` has to run again, because another message has joined the turn. */
+  isReady?(turn: Turn): boolean;
+  /** Added to the message that opens a turn. */
+  recall?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<string | RecalledContext>;
+  /** Takes what it has told a conversation out of it again, where that no longer holds. It runs before each step. */
+  revise?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<void>;
 }

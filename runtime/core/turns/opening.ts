@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { CallDeps } from "../tools/call.ts";
 import { brief, briefContinuation, materialOf, pathsToView, type Recalled } from "./briefing.ts";
-import type { ContextProvider } from "./context-provider.ts";
 import { type FileView, prepareFile } from "./file-view.ts";
+import type { ContextProvider } from "./instructions.ts";
 import type { Turn } from "./turns.ts";
 import type { WaitService } from "./wait-service.ts";
 

@@ -2,13 +2,11 @@ import { ChevronRight, Download, ScrollText } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Input, type Output, useClient, useFoyerPages, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe } from "../../app/me.tsx";
-import { Button } from "../../kit/button.tsx";
+import { Button, saveAs } from "../../kit/button.tsx";
 import { SearchBox } from "../../kit/fields.tsx";
 import { Facts, List, Page } from "../../kit/layout.tsx";
-import { MorePages } from "../../kit/paging.tsx";
-import { Badge, Empty, Loaded, Notice, type Tone } from "../../kit/status.tsx";
+import { Badge, Empty, Loaded, MorePages, Notice, type Tone } from "../../kit/status.tsx";
 import { CodeBlock, Time } from "../../kit/text.tsx";
-import { saveAs } from "../../kit/transfer.tsx";
 import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
 

@@ -4,10 +4,9 @@ import { useFoyerQuery } from "../../../client/hooks.ts";
 import { Button } from "../../kit/button.tsx";
 import { Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { ChannelForm } from "./channel-form.tsx";
+import { ChannelForm, type Platform } from "./channel-form.tsx";
 import { takeFocus } from "./focus.ts";
 import { freeName } from "./free-name.ts";
-import type { Platform } from "./steps.tsx";
 
 /** The choice of a platform, and then its form. */
 export function AddChannel({ taken, onSaved }: { taken: readonly string[]; onSaved(): unknown }): ReactNode {

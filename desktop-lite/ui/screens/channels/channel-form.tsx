@@ -1,12 +1,14 @@
-import { type ReactNode, useState } from "react";
-import { type Input, type Output, useFoyerMutation } from "../../../client/hooks.ts";
+import { Download } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type Input, type Output, useClient, useFoyerMutation } from "../../../client/hooks.ts";
+import { Button, CopyButton, saveAs } from "../../kit/button.tsx";
 import { Choice, SelectField, TextField } from "../../kit/fields.tsx";
-import { Advanced } from "../../kit/folded.tsx";
-import { Form, Submit } from "../../kit/form.tsx";
+import { Advanced, Form, Submit } from "../../kit/form.tsx";
+import { QrCode } from "../../kit/qr-code.tsx";
+import { Code, OutsideLink } from "../../kit/text.tsx";
 import { language, t } from "../../language/t.ts";
-import { ScanView, useScan } from "./scan.tsx";
+import { Linked } from "./linked.tsx";
 import { SecretField } from "./secret-field.tsx";
-import { type Platform, Steps } from "./steps.tsx";
 
 export type Channel = Output<"listChannels">[number];
 
@@ -119,4 +121,111 @@ function CredentialField({
   }
   if (!is_secret) return <TextField {...field} spellCheck={false} required />;
   return <SecretField {...field} isSaved={saved !== undefined} required={!saved} />;
+}
+
+interface ScanState {
+  readonly url: string;
+  readonly news?: string;
+  readonly question?: { readonly id: string; readonly text: string };
+}
+
+interface Scan {
+  /** Set while a code is shown. */
+  readonly state: ScanState | undefined;
+  /** True once the channel is saved, and false when it was cancelled. */
+  run(input: Input<"scanChannel">): Promise<boolean>;
+  cancel(): void;
+}
+
+/** A scan lasts as long as its request, so leaving the form ends it. */
+function useScan(): Scan {
+  const client = useClient();
+  const [state, setState] = useState<ScanState>();
+  const running = useRef<AbortController>(undefined);
+  useEffect(() => () => running.current?.abort(), []);
+
+  async function follow(input: Input<"scanChannel">, signal: AbortSignal): Promise<boolean> {
+    for await (const event of client.stream("scanChannel", input, signal)) {
+      if (event.type === "result") return true;
+      if (event.type === "error") throw new Error(event.error);
+      if (event.type === "code") setState((last) => ({ url: event.url, news: last?.news }));
+      if (event.type === "news") setState((last) => last && { url: last.url, news: event.text });
+      if (event.type === "question") setState((last) => last && { ...last, question: event });
+    }
+    throw new Error(t`The scan was cut off. Ask for a new QR code.`);
+  }
+
+  function run(input: Input<"scanChannel">): Promise<boolean> {
+    running.current = new AbortController();
+    const { signal } = running.current;
+    return follow(input, signal)
+      .catch((error: unknown) => (signal.aborted ? false : Promise.reject(error)))
+      .finally(() => setState(undefined));
+  }
+  return { state, run, cancel: () => running.current?.abort() };
+}
+
+function ScanView({
+  title,
+  state: { url, news, question },
+  onCancel,
+}: {
+  title: string;
+  state: ScanState;
+  onCancel(): void;
+}): ReactNode {
+  const client = useClient();
+  return (
+    <div className="flex flex-col items-center gap-3 text-center">
+      <QrCode text={url} label={t`The QR code to scan with ${title}`} />
+      <p role="status" className="font-medium">
+        {news ?? t`Scan this with ${title}, and confirm on the phone.`}
+      </p>
+      {question && (
+        <Form
+          key={question.id}
+          className="w-full max-w-xs text-left"
+          onSubmit={({ answer = "" }) => client.call("answerScan", { id: question.id, answer })}
+        >
+          <TextField name="answer" label={question.text} required autoFocus />
+          <Submit className="w-full">{t`Send the answer`}</Submit>
+        </Form>
+      )}
+      <p className="text-[13px] text-muted">
+        <OutsideLink href={url}>{t`Open it as a link`}</OutsideLink>
+      </p>
+      <Button onClick={onCancel}>{t`Cancel`}</Button>
+    </div>
+  );
+}
+
+export type Platform = Output<"getSetupChoices">["platforms"][number];
+
+/** What has to be done on the platform's side. */
+export function Steps({ platform: { steps, handout } }: { platform: Platform }): ReactNode {
+  return (
+    <div className="space-y-3 rounded-lg bg-sunken p-3">
+      <ol className="list-decimal space-y-1.5 pl-5">
+        {steps.map((step) => (
+          <li key={step}>
+            <Linked text={step} />
+          </li>
+        ))}
+      </ol>
+      {handout && (
+        <div className="flex items-center gap-1 rounded-lg border bg-surface py-1 pr-1 pl-2">
+          <span className="min-w-0 flex-1">
+            <Code>{handout.file_name}</Code>
+          </span>
+          <CopyButton text={handout.content} />
+          <Button
+            look="quiet"
+            icon={Download}
+            label={t`Download ${handout.file_name}`}
+            onClick={() => saveAs(handout.file_name, new Blob([handout.content]))}
+          />
+        </div>
+      )}
+    </div>
+  );
 }

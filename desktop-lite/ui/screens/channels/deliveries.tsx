@@ -4,8 +4,7 @@ import { type Output, useFoyerMutation, useFoyerQuery } from "../../../client/ho
 import { Button } from "../../kit/button.tsx";
 import { ConfirmButton } from "../../kit/dialog.tsx";
 import { List, Row, Section } from "../../kit/layout.tsx";
-import { More, Paged } from "../../kit/paging.tsx";
-import { Badge, Loaded } from "../../kit/status.tsx";
+import { Badge, Loaded, More, Paged } from "../../kit/status.tsx";
 import { Sentence, Time } from "../../kit/text.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";

@@ -1,14 +1,15 @@
 import { useLayoutEffect } from "react";
 import type { FoyerClient } from "../../../client/client.ts";
 import { type Input, type Output, useClient, useFoyerQuery } from "../../../client/hooks.ts";
-import { useCell } from "../../kit/cell.ts";
+import { useMe } from "../../app/me.tsx";
+import { onLeavingDevice } from "../../app/session.ts";
+import { base64Of } from "../../kit/button.tsx";
+import { Cell, useCell } from "../../kit/cell.ts";
 import { problemOf } from "../../kit/problem.ts";
-import { base64Of } from "../../kit/transfer.tsx";
 import { formatBytes } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
 import { markUsed } from "./blank.ts";
-import { type History, turnsOf, type Where } from "./history.ts";
-import { hasArrived, type Unsent, useUnsent, type Writing } from "./unsent.ts";
+import { type History, type Turn, turnsOf, type Where } from "./history.ts";
 
 /** In base64, that fills the 100 MB that a request may have. */
 const MAX_BYTES_TOGETHER = 75_000_000;
@@ -98,4 +99,96 @@ function whyTooMuch(files: readonly File[], choices: Choices | undefined): strin
   if (files.reduce((sum, { size }) => sum + size, 0) > MAX_BYTES_TOGETHER)
     return t`A message takes up to ${formatBytes(MAX_BYTES_TOGETHER)} of files. Remove some.`;
   return undefined;
+}
+
+/** A message as the history can be searched for it. */
+interface Trace {
+  readonly text: string;
+  /** The last turn before it. */
+  readonly after: number;
+}
+
+interface Writing {
+  readonly text: string;
+  readonly files: readonly File[];
+  /** What was picked. Otherwise the conversation's default holds. */
+  readonly model?: string;
+  readonly agent?: string;
+  readonly problem?: string;
+  /** It has left the composer, and is on its way. */
+  readonly sending?: Trace & { readonly files: readonly File[] };
+  /** It is back in the composer, but may have arrived all the same. */
+  readonly doubted?: Trace;
+}
+
+const kept = new Map<string, Unsent>();
+onLeavingDevice(() => kept.clear());
+
+function useUnsent({ workspace_id, session_id }: Where): Unsent {
+  const key = `foyer.chat.unsent ${useMe().address} ${workspace_id} ${session_id}`;
+  const unsent = kept.get(key) ?? new Unsent(key);
+  kept.set(key, unsent);
+  return unsent;
+}
+
+function hasArrived({ text, after }: Trace, turns: readonly Turn[]): boolean {
+  return turns.some(({ id, asked }) => id > after && asked?.text === text);
+}
+
+/** What someone has written in one conversation. It outlasts the screen, and but for its files a reload too. */
+class Unsent extends Cell<Writing> {
+  constructor(private readonly key: string) {
+    super({ text: "", files: [], ...JSON.parse(localStorage.getItem(key) ?? "{}") });
+  }
+
+  /** A reload in mid-send is a failure like any other, so that is how a send is stored. */
+  change(changes: Partial<Writing>): void {
+    this.set({ ...this.get(), ...changes });
+    const { text, model, agent, doubted } = takenBack(this.get());
+    localStorage.removeItem(this.key);
+    if (!text && !model && !agent) return;
+    try {
+      localStorage.setItem(this.key, JSON.stringify({ text, model, agent, doubted }));
+    } catch {
+      // A text that the browser has no room for is still in the composer.
+    }
+  }
+
+  /** The composer is free for the next message at once. */
+  depart(after: number): Trace {
+    const { text, files } = this.get();
+    const sending = { text: text.trim(), files, after };
+    this.change({ text: "", files: [], problem: undefined, doubted: undefined, sending });
+    return sending;
+  }
+
+  arrive(message: Trace): void {
+    if (this.get().sending === message) this.change({ sending: undefined });
+  }
+
+  /** It counts for nothing once the history has shown the message. */
+  fail(message: Trace, problem: string): void {
+    if (this.get().sending === message) this.change({ ...takenBack(this.get()), problem });
+  }
+
+  /** Takes a message out of the composer once it turns out to have arrived. Gives whether it had. */
+  settleDoubt(turns: readonly Turn[]): boolean {
+    const { doubted, text } = this.get();
+    if (!doubted || !hasArrived(doubted, turns)) return false;
+    const rest = text.startsWith(doubted.text) ? text.slice(doubted.text.length).trimStart() : text;
+    this.change({ text: rest, files: [], problem: undefined, doubted: undefined });
+    return true;
+  }
+}
+
+function takenBack(writing: Writing): Writing {
+  const { sending, text, files } = writing;
+  if (!sending) return writing;
+  return {
+    ...writing,
+    text: [sending.text, text].filter(Boolean).join("\n\n"),
+    files: [...sending.files, ...files],
+    sending: undefined,
+    doubted: { text: sending.text, after: sending.after },
+  };
 }

@@ -6,11 +6,10 @@ import { classes } from "../../kit/classes.ts";
 import { Dialog } from "../../kit/dialog.tsx";
 import { SearchBox } from "../../kit/fields.tsx";
 import { CARD } from "../../kit/layout.tsx";
-import { Paged } from "../../kit/paging.tsx";
 import { matches } from "../../kit/search.ts";
-import { Badge, Empty, Loaded } from "../../kit/status.tsx";
+import { Badge, Empty, Loaded, Paged } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { pathOf, type Service } from "./integration.tsx";
+import { pathOf, type Service } from "./connection.tsx";
 import { ServiceForm } from "./service-form.tsx";
 
 const CATEGORIES: Readonly<Record<string, string>> = {

@@ -6,8 +6,7 @@ import { useMe } from "../../app/me.tsx";
 import { Card } from "../../kit/layout.tsx";
 import { Loaded, Notice } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { Connection } from "./connection.tsx";
-import { STATES, whomItServes } from "./integration.tsx";
+import { Connection, STATES, whomItServes } from "./connection.tsx";
 import { ServiceForm } from "./service-form.tsx";
 
 /** Connects one integration, wherever it is found missing. It has forms of its own, so it cannot stand inside one. */

@@ -1,18 +1,16 @@
 import { ExternalLink, Plug } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useFoyerMutation } from "../../../client/hooks.ts";
+import { type Output, useFoyerMutation } from "../../../client/hooks.ts";
 import { GATEWAY_URL, shell } from "../../app/session.ts";
 import { Button, buttonClasses } from "../../kit/button.tsx";
 import { ConfirmButton } from "../../kit/dialog.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Folded } from "../../kit/folded.tsx";
-import { beside, Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { beside, Folded, Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { problemOf } from "../../kit/problem.ts";
-import { Notice } from "../../kit/status.tsx";
+import { Badge, Notice } from "../../kit/status.tsx";
 import { OutsideLink } from "../../kit/text.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
-import type { Integration } from "./integration.tsx";
 
 /** Connects, switches and disconnects one integration, as far as the person may. */
 export function Connection({ integration }: { integration: Integration }): ReactNode {
@@ -203,4 +201,23 @@ function Paste(): ReactNode {
       <Submit look="plain">{t`Finish the sign-in`}</Submit>
     </Form>
   );
+}
+
+export type Integration = Output<"putIntegration">;
+export type Service = Output<"listServices">[number];
+
+export const STATES: Readonly<Record<Integration["state"], ReactNode>> = {
+  connected: <Badge tone="good">{t`Connected`}</Badge>,
+  needs_sign_in: <Badge tone="warn">{t`Needs a sign-in`}</Badge>,
+  needs_token: <Badge tone="warn">{t`Needs a valid token`}</Badge>,
+  failing: <Badge tone="bad">{t`Did not start`}</Badge>,
+  unused: <Badge>{t`Not used yet`}</Badge>,
+};
+
+export function whomItServes({ personal }: Integration): string {
+  return personal ? t`Your own account, which serves you alone.` : t`It serves the whole team.`;
+}
+
+export function pathOf(id: string): string {
+  return `/integrations/server/${id}`;
 }

@@ -3,12 +3,10 @@ import { useLocation } from "wouter";
 import type { Input } from "../../../client/hooks.ts";
 import { Dialog } from "../../kit/dialog.tsx";
 import { Choice, TextArea, TextField } from "../../kit/fields.tsx";
-import { Folded } from "../../kit/folded.tsx";
-import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { Folded, Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { Notice } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { TokenField } from "./connection.tsx";
-import { pathOf } from "./integration.tsx";
+import { pathOf, TokenField } from "./connection.tsx";
 import { AppFields, PersonalBox, useAddServer } from "./service-form.tsx";
 
 type Values = Record<string, string | undefined>;

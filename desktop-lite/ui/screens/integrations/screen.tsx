@@ -1,17 +1,17 @@
-import { Plug, Plus, UserRound } from "lucide-react";
+import { Plug, Plus, Trash2, UserRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, useRoute } from "wouter";
-import { useFoyerQuery } from "../../../client/hooks.ts";
+import { Link, Redirect, useRoute } from "wouter";
+import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe } from "../../app/me.tsx";
 import { Button, buttonClasses } from "../../kit/button.tsx";
-import { List, Page, Row, Tabs } from "../../kit/layout.tsx";
-import { Paged } from "../../kit/paging.tsx";
-import { Badge, Empty, Loaded } from "../../kit/status.tsx";
+import { ConfirmButton } from "../../kit/dialog.tsx";
+import { BackLink, Card, List, Page, Row, Section, Tabs } from "../../kit/layout.tsx";
+import { Badge, Empty, Loaded, Paged } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import { Catalogue } from "./catalogue.tsx";
-import { Detail } from "./detail.tsx";
-import { type Integration, pathOf, STATES } from "./integration.tsx";
+import { Connection, Disconnect, type Integration, pathOf, STATES, whomItServes } from "./connection.tsx";
 import { OwnServerDialog } from "./own-server.tsx";
+import { Tools } from "./tools.tsx";
 
 const CATALOGUE = "/integrations/catalogue";
 const TABS = [
@@ -97,5 +97,70 @@ function Entry({ id, description, host, personal, state, may_connect }: Integrat
         )
       }
     />
+  );
+}
+
+function Detail({ id, all }: { id: string; all: readonly Integration[] }): ReactNode {
+  const { is_owner } = useMe();
+  const remove = useFoyerMutation("removeIntegration");
+  const integration = all.find((candidate) => candidate.id === id);
+  if (!integration) return <Redirect replace to="/integrations" />;
+
+  const { description, host, state, people, tools, may_connect } = integration;
+  return (
+    <Page
+      title={id}
+      about={[description, host].filter(Boolean).join(" · ")}
+      actions={
+        <>
+          <BackLink href="/integrations" title={t`Integrations`} />
+          {is_owner && (
+            <ConfirmButton
+              look="danger"
+              icon={Trash2}
+              question={t`Remove ${id}?`}
+              consequence={t`Everyone's sign-ins to it are deleted, with the rules that allow its tools.`}
+              verb={t`Remove`}
+              onConfirm={() => remove.mutateAsync({ id })}
+            >
+              {t`Remove`}
+            </ConfirmButton>
+          )}
+        </>
+      }
+    >
+      <Card className="space-y-3">
+        <p role="status" className="flex flex-wrap items-center gap-2 text-muted">
+          {STATES[state]} {whomItServes(integration)}
+        </p>
+        <Connection integration={integration} />
+      </Card>
+      {may_connect && tools !== null && (
+        <Tools key={`${integration.account_id} ${tools}`} integration={integration} />
+      )}
+      {people.length > 0 && <Holders id={id} people={people} />}
+    </Page>
+  );
+}
+
+function Holders({ id, people }: Pick<Integration, "id" | "people">): ReactNode {
+  return (
+    <Section title={t`Who has signed in`}>
+      <Paged items={people}>
+        {(shown) => (
+          <List>
+            {shown.map(({ address, name }) => (
+              <Row
+                key={address}
+                icon={UserRound}
+                title={<bdi>{name || address}</bdi>}
+                detail={address}
+                actions={<Disconnect id={id} person={address} />}
+              />
+            ))}
+          </List>
+        )}
+      </Paged>
+    </Section>
   );
 }

@@ -1,13 +1,12 @@
 import type { ReactNode } from "react";
 import { type Input, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { CopyButton } from "../../kit/button.tsx";
 import { Checkbox, TextField } from "../../kit/fields.tsx";
 import { Form, Submit } from "../../kit/form.tsx";
 import { Notice } from "../../kit/status.tsx";
 import { Code } from "../../kit/text.tsx";
-import { CopyButton } from "../../kit/transfer.tsx";
 import { t } from "../../language/t.ts";
-import { TokenField } from "./connection.tsx";
-import type { Service } from "./integration.tsx";
+import { type Service, TokenField } from "./connection.tsx";
 
 /** It ends once the list has the new one, so that its page can be opened. */
 export function useAddServer(): (server: Input<"putIntegration">) => Promise<unknown> {

@@ -3,14 +3,13 @@ import { type Output, useFoyerMutation, useFoyerQuery } from "../../../client/ho
 import { Button } from "../../kit/button.tsx";
 import { Checkbox, SearchBox } from "../../kit/fields.tsx";
 import { List, Section } from "../../kit/layout.tsx";
-import { Paged } from "../../kit/paging.tsx";
 import { matches } from "../../kit/search.ts";
-import { Badge, Loaded } from "../../kit/status.tsx";
+import { Badge, Loaded, Paged } from "../../kit/status.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
 import { ROLES } from "../permissions/holders.ts";
-import type { Integration } from "./integration.tsx";
+import type { Integration } from "./connection.tsx";
 
 type Tool = Output<"listIntegrationTools">[number];
 

@@ -1,5 +1,6 @@
+import { structuredPatch } from "diff";
 import { ArrowLeft, Trash2 } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useDeferredValue, useEffect, useMemo, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { type Approval, useLive } from "../../app/live.ts";
@@ -11,10 +12,10 @@ import { ConfirmButton } from "../../kit/dialog.tsx";
 import { Choice } from "../../kit/fields.tsx";
 import { CARD } from "../../kit/layout.tsx";
 import { Badge, Loaded, Notice } from "../../kit/status.tsx";
+import { CodeBlock } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
 import { type Place, type Spot, titleOf } from "../files/places.ts";
 import { MarkdownFile } from "../files/preview.tsx";
-import { Conflict, DiscardButton } from "./conflict.tsx";
 import { useDraft } from "./drafts.ts";
 import { type Editing, type MemoryFile, useEditing } from "./editing.ts";
 
@@ -174,5 +175,74 @@ function useLastRequest({ group, path }: Spot): Approval | undefined {
   return useCell(useLive().approvals)?.findLast(
     ({ tool, resource, durations }) =>
       !group && tool === "memory_edit" && resource === path && durations.length === 0,
+  );
+}
+
+const MAX_CHANGED_LINES = 500;
+const VIEWS = [
+  { value: "other", title: t`The other version` },
+  { value: "diff", title: t`Differences` },
+] as const;
+
+/** Shows what has become of the file under a draft, and lets the person choose. */
+function Conflict({ file, editing }: { file: MemoryFile; editing: Editing }): ReactNode {
+  const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("other");
+  const isRemoved = file.version === null;
+  return (
+    <section aria-label={t`Conflict`} className="space-y-3 rounded-lg border border-warn p-3">
+      <Notice tone="warn">
+        {isRemoved
+          ? t`This entry was deleted while you were editing it. Your text is below, and is not saved.`
+          : t`This entry was changed while you were editing it. Your text is below, and is not saved. Copy over what you want to keep, then choose.`}
+      </Notice>
+      {!isRemoved && (
+        <>
+          <Choice label={t`Compare`} options={VIEWS} value={view} onChange={setView} />
+          {view === "other" ? (
+            <CodeBlock text={file.text} />
+          ) : (
+            <Difference from={file.text} to={editing.text} />
+          )}
+        </>
+      )}
+      <div className="flex flex-wrap justify-end gap-2">
+        <DiscardButton editing={editing}>
+          {isRemoved ? t`Leave it deleted` : t`Take the other version`}
+        </DiscardButton>
+        <Button onClick={() => editing.save(file.version)}>
+          {isRemoved ? t`Save mine anew` : t`Save mine over it`}
+        </Button>
+      </div>
+    </section>
+  );
+}
+
+function Difference({ from, to }: { from: string; to: string }): ReactNode {
+  const typed = useDeferredValue(to);
+  const lines = useMemo(
+    () =>
+      structuredPatch("", "", `${from}\n`, `${typed}\n`, "", "", {
+        context: 2,
+        maxEditLength: MAX_CHANGED_LINES,
+      })?.hunks.flatMap((hunk) => [`@@ ${hunk.oldStart} @@`, ...hunk.lines]),
+    [from, typed],
+  );
+  return lines ? (
+    <CodeBlock isDiff text={lines.join("\n")} />
+  ) : (
+    <Notice>{t`The two differ in too many lines to compare.`}</Notice>
+  );
+}
+
+function DiscardButton({ editing, children }: { editing: Editing; children: string }): ReactNode {
+  return (
+    <ConfirmButton
+      question={t`Discard your text?`}
+      consequence={t`What you typed since the last save is lost.`}
+      verb={t`Discard`}
+      onConfirm={async () => editing.discard()}
+    >
+      {children}
+    </ConfirmButton>
   );
 }

@@ -4,8 +4,7 @@ import { Link } from "wouter";
 import { useFoyerPages } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { classes } from "../../kit/classes.ts";
-import { MorePages } from "../../kit/paging.tsx";
-import { Loaded } from "../../kit/status.tsx";
+import { Loaded, MorePages } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import {
   addressOf,

@@ -1,20 +1,17 @@
 import { type ReactNode, useState } from "react";
 import { FoyerError } from "../../../client/client.ts";
-import { type Input, useClient, useFoyerMutation } from "../../../client/hooks.ts";
+import { type Input, type Output, useClient, useFoyerMutation } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { SelectField, TextField } from "../../kit/fields.tsx";
-import { Folded } from "../../kit/folded.tsx";
-import { Form, Submit } from "../../kit/form.tsx";
+import { Folded, Form, Submit } from "../../kit/form.tsx";
 import { Badge, Notice } from "../../kit/status.tsx";
 import { CodeBlock, Sentence } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
 import { ChatsField, titleOf } from "../skills/chats-field.tsx";
 import { Files, Origin, revealed, Warnings } from "../skills/files.tsx";
 import { type Source, SourceForm } from "../skills/source-form.tsx";
-import type { Preview } from "./pieces.ts";
-import { KINDS } from "./pieces.ts";
 
 /** What was asked for, and what the gateway showed for it. */
 export interface Offer {
@@ -165,3 +162,18 @@ function Plan({ adds, warnings, text }: Preview): ReactNode {
     </>
   );
 }
+
+export type Installed = Output<"installRecipe">;
+type Preview = Output<"previewRecipe">;
+
+export const KINDS: Readonly<Record<Installed["pieces"][number]["kind"], string>> = {
+  instructions: t`Instructions`,
+  skill: t`Skill`,
+  integration: t`Integration`,
+  app: t`App`,
+  action: t`Action`,
+  trigger: t`Trigger`,
+  rule: t`Rule`,
+  schedule: t`Schedule`,
+  secret: t`Secret`,
+};

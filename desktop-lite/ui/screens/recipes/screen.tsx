@@ -1,19 +1,18 @@
-import { Download, Plus } from "lucide-react";
+import { Blocks, Download, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Output, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { type Output, useClient, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
-import { Button } from "../../kit/button.tsx";
-import { Dialog } from "../../kit/dialog.tsx";
+import { Button, saveAs } from "../../kit/button.tsx";
+import { ConfirmButton, Dialog } from "../../kit/dialog.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Form, Submit } from "../../kit/form.tsx";
-import { Page } from "../../kit/layout.tsx";
-import { Loaded, Notice } from "../../kit/status.tsx";
-import { saveAs } from "../../kit/transfer.tsx";
+import { beside, Folded, Form, Submit } from "../../kit/form.tsx";
+import { List, Page, Row, Section } from "../../kit/layout.tsx";
+import { Badge, Empty, Loaded, Notice, Paged } from "../../kit/status.tsx";
+import { Time } from "../../kit/text.tsx";
+import { toast } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
-import { Warnings } from "../skills/files.tsx";
-import { Hub } from "./hub.tsx";
-import { InstallDialog, type Offer } from "./install.tsx";
-import { InstalledRecipes } from "./installed.tsx";
+import { Origin, Warnings } from "../skills/files.tsx";
+import { InstallDialog, type Installed, KINDS, type Offer } from "./install.tsx";
 
 export default function Recipes(): ReactNode {
   // To tell what was changed since, the gateway reads every file that they added.
@@ -92,4 +91,200 @@ async function zipOf(files: Output<"exportRecipe">["files"]): Promise<Blob> {
     Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)),
   ]);
   return new Blob([new Uint8Array(zipSync(Object.fromEntries(entries)))]);
+}
+
+function Hub({
+  installed,
+  onOffer,
+}: {
+  installed: readonly string[];
+  onOffer(offer: Offer): void;
+}): ReactNode {
+  const client = useClient();
+  const workspace_id = useWorkspace();
+  const usual = useFoyerQuery("browseRecipes", {}, { live: false });
+  const other = useFoyerMutation("browseRecipes");
+  const [isChoosing, setChoosing] = useState(false);
+  const hub = other.isSuccess ? other.variables.hub : undefined;
+  const close = (): void => setChoosing(false);
+
+  async function look(source: string): Promise<void> {
+    const order = { source, hub, workspace_id };
+    onOffer({ order, recipe: await client.call("previewRecipe", order) });
+  }
+
+  return (
+    <Section
+      title={other.data?.source ?? t`From the hub`}
+      actions={
+        other.isSuccess ? (
+          <Button look="quiet" onClick={other.reset}>{t`The usual hub`}</Button>
+        ) : (
+          <Button look="quiet" onClick={() => setChoosing(true)}>{t`Another hub…`}</Button>
+        )
+      }
+    >
+      <Loaded query={other.isSuccess ? { ...usual, data: other.data } : usual}>
+        {({ recipes }) =>
+          recipes.length === 0 ? (
+            <Empty
+              icon={Blocks}
+              title={t`This hub lists no recipes`}
+              next={t`Try another, or install one from git or a file.`}
+            />
+          ) : (
+            <Paged items={recipes}>
+              {(shown) => (
+                <List>
+                  {shown.map(({ name, description }) => (
+                    <Row
+                      key={name}
+                      icon={Blocks}
+                      title={name}
+                      detail={description}
+                      actions={
+                        installed.includes(name) ? (
+                          <Badge tone="good">{t`Installed`}</Badge>
+                        ) : (
+                          <Button onClick={() => look(name)}>{t`Install…`}</Button>
+                        )
+                      }
+                    />
+                  ))}
+                </List>
+              )}
+            </Paged>
+          )
+        }
+      </Loaded>
+      {isChoosing && (
+        <Dialog title={t`Another hub`} onClose={close}>
+          <Form onSubmit={(values) => other.mutateAsync({ hub: values.hub }).then(close, beside("hub"))}>
+            <TextField
+              name="hub"
+              label={t`Address`}
+              hint={t`A git address, or the full path of a folder on the server.`}
+              required
+            />
+            <Submit>{t`Look at it`}</Submit>
+          </Form>
+        </Dialog>
+      )}
+    </Section>
+  );
+}
+
+const STANDINGS = {
+  unchanged: undefined,
+  changed: <Badge tone="warn">{t`Changed since`}</Badge>,
+  gone: <Badge>{t`Deleted since`}</Badge>,
+};
+
+interface InstalledProps {
+  readonly recipes: readonly Installed[];
+  /** The one that has just been installed, whose notes are shown at once. */
+  readonly newest?: string;
+  onRemoved(): Promise<unknown>;
+}
+
+function InstalledRecipes({ recipes, newest, onRemoved }: InstalledProps): ReactNode {
+  const removal = useFoyerMutation("removeRecipe");
+
+  async function remove({ name, workspace_id }: Installed): Promise<void> {
+    await removal.mutateAsync({ name, workspace_id });
+    await onRemoved();
+    toast(t`${name} is removed.`);
+  }
+
+  return (
+    <>
+      {removal.data && removal.data.kept.length > 0 && (
+        <Kept kept={removal.data.kept} onClose={removal.reset} />
+      )}
+      {recipes.length > 0 && (
+        <Section title={t`Installed`}>
+          <Paged items={recipes}>
+            {(shown) => (
+              <List>
+                {shown.map((recipe) => (
+                  <Entry
+                    key={recipe.name}
+                    recipe={recipe}
+                    isOpen={recipe.name === newest}
+                    onRemove={() => remove(recipe)}
+                  />
+                ))}
+              </List>
+            )}
+          </Paged>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Entry({
+  recipe,
+  isOpen,
+  onRemove,
+}: {
+  recipe: Installed;
+  isOpen: boolean;
+  onRemove(): Promise<void>;
+}): ReactNode {
+  const { name, description, state, notes, pieces, installed_at } = recipe;
+  return (
+    <Row
+      icon={Blocks}
+      title={
+        <>
+          {name} {state !== "installed" && <Badge tone="bad">{t`Incomplete`}</Badge>}
+          {pieces.some(({ standing }) => standing !== "unchanged") && STANDINGS.changed}
+        </>
+      }
+      detail={description}
+      actions={
+        <ConfirmButton
+          look="danger"
+          question={t`Remove ${name}?`}
+          consequence={t`What it added is taken back, with its sign-ins and the history of its runs. What you have changed since stays.`}
+          verb={t`Remove`}
+          onConfirm={onRemove}
+        >
+          {t`Remove`}
+        </ConfirmButton>
+      }
+    >
+      <div className="sm:pl-12">
+        <Folded title={t`What it added`} key={String(isOpen)} startsOpen={isOpen}>
+          {notes && <Notice tone="accent">{notes.trim()}</Notice>}
+          <ul className="space-y-1.5">
+            {pieces.map(({ kind, name, standing }) => (
+              <li key={`${kind} ${name}`} className="wrap-anywhere">
+                <Badge>{KINDS[kind]}</Badge> {name} {STANDINGS[standing]}
+              </li>
+            ))}
+          </ul>
+          <p className="text-[13px] text-muted">
+            <Origin {...recipe} /> · <Time at={installed_at} />
+          </p>
+        </Folded>
+      </div>
+    </Row>
+  );
+}
+
+function Kept({ kept, onClose }: Pick<Output<"removeRecipe">, "kept"> & { onClose(): void }): ReactNode {
+  return (
+    <Notice tone="warn" action={<Button onClick={onClose}>{t`Dismiss`}</Button>}>
+      <p className="font-medium">{t`These were kept:`}</p>
+      <ul>
+        {kept.map(({ kind, name, reason }) => (
+          <li key={`${kind} ${name}`}>
+            {KINDS[kind]} {name}: {reason}
+          </li>
+        ))}
+      </ul>
+    </Notice>
+  );
 }

@@ -1,16 +1,16 @@
+import { Activity, AlarmClock, type LucideIcon, Newspaper, Sparkles, Wrench } from "lucide-react";
 import { type ReactNode, useDeferredValue, useState } from "react";
 import { useLocation } from "wouter";
-import { type Input, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { type Input, type Output, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe, useWorkspace } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { ChatTicks } from "../../kit/chat-ticks.tsx";
 import { Dialog } from "../../kit/dialog.tsx";
 import { SelectField, TextArea, TextField } from "../../kit/fields.tsx";
 import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
-import { Notice } from "../../kit/status.tsx";
+import { Badge, Notice } from "../../kit/status.tsx";
 import { formatTime } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
-import { KINDS, type Schedule } from "./kinds.tsx";
 
 /** Makes a schedule, or changes `before`. What the form does not show stays as it is. */
 export function ScheduleEditor({ before, onClose }: { before?: Schedule; onClose(): void }): ReactNode {
@@ -142,4 +142,25 @@ function When({ before }: { before?: Schedule }): ReactNode {
       required={!before}
     />
   );
+}
+
+export type Schedule = Output<"getSchedule">;
+
+export const KINDS: Readonly<Record<Schedule["kind"], { icon: LucideIcon; title: string }>> = {
+  prompt: { icon: Sparkles, title: t`The agent's answer to a prompt` },
+  digest: { icon: Newspaper, title: t`A digest of groups` },
+  monitor: { icon: Activity, title: t`A report, only when there is news` },
+  text: { icon: AlarmClock, title: t`A fixed text` },
+  action: { icon: Wrench, title: t`The output of an action` },
+};
+
+export function StateBadge({ schedule: { state, pause_reason } }: { schedule: Schedule }): ReactNode {
+  if (state === "finished") return <Badge>{t`No further runs`}</Badge>;
+  if (state === "paused")
+    return pause_reason ? (
+      <Badge tone="bad">{t`Paused by Foyer`}</Badge>
+    ) : (
+      <Badge tone="warn">{t`Paused`}</Badge>
+    );
+  return null;
 }

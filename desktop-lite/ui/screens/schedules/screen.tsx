@@ -6,13 +6,11 @@ import { useMe } from "../../app/me.tsx";
 import { Button } from "../../kit/button.tsx";
 import { Checkbox } from "../../kit/fields.tsx";
 import { List, Page, Row } from "../../kit/layout.tsx";
-import { MorePages } from "../../kit/paging.tsx";
-import { Empty, Loaded } from "../../kit/status.tsx";
+import { Empty, Loaded, MorePages } from "../../kit/status.tsx";
 import { Time } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
 import { ScheduleDetail } from "./detail.tsx";
-import { ScheduleEditor } from "./editor.tsx";
-import { KINDS, type Schedule, StateBadge } from "./kinds.tsx";
+import { KINDS, type Schedule, ScheduleEditor, StateBadge } from "./editor.tsx";
 
 const PAGE_SIZE = 50;
 

@@ -1,14 +1,17 @@
-import { LogOut } from "lucide-react";
+import { LogOut, MonitorSmartphone, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useFoyerMutation } from "../../../client/hooks.ts";
+import { type Output, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe } from "../../app/me.tsx";
-import { leaveDevice } from "../../app/session.ts";
+import { GATEWAY_URL, leaveDevice } from "../../app/session.ts";
 import { applyTheme, chosenTheme, type Theme } from "../../app/theme.ts";
-import { Button } from "../../kit/button.tsx";
+import { Button, CopyButton } from "../../kit/button.tsx";
+import { ConfirmButton, Dialog } from "../../kit/dialog.tsx";
 import { Choice } from "../../kit/fields.tsx";
 import { List, Page, Row, Section } from "../../kit/layout.tsx";
+import { QrCode } from "../../kit/qr-code.tsx";
+import { Badge, Loaded, Paged } from "../../kit/status.tsx";
+import { Code, Time } from "../../kit/text.tsx";
 import { language, switchLanguage, t } from "../../language/t.ts";
-import { Devices } from "./devices.tsx";
 
 const THEMES = [
   { value: "system", title: t`Automatic` },
@@ -59,5 +62,83 @@ export default function Settings(): ReactNode {
       </Section>
       <Devices />
     </Page>
+  );
+}
+
+function Devices(): ReactNode {
+  const query = useFoyerQuery("listDevices", {});
+  const invite = useFoyerMutation("inviteDevice");
+  return (
+    <Section
+      title={t`Signed-in devices`}
+      actions={<Button icon={Plus} onClick={() => invite.mutateAsync({})}>{t`Add a device`}</Button>}
+    >
+      <Loaded query={query}>
+        {(devices) => (
+          <Paged items={devices}>
+            {(shown) => (
+              <List>
+                {shown.map((device) => (
+                  <Device key={device.id} {...device} />
+                ))}
+              </List>
+            )}
+          </Paged>
+        )}
+      </Loaded>
+      {invite.data && <Invitation {...invite.data} onClose={invite.reset} />}
+    </Section>
+  );
+}
+
+function Device({ id, label, person, current, last_used_at }: Output<"revokeDevice">): ReactNode {
+  const revoke = useFoyerMutation("revokeDevice");
+  return (
+    <Row
+      icon={MonitorSmartphone}
+      title={
+        <>
+          {label} {current && <Badge tone="accent">{t`This device`}</Badge>}
+        </>
+      }
+      detail={
+        <>
+          {person.name} ({person.address}) · <Time at={last_used_at} />
+        </>
+      }
+      actions={
+        !current && (
+          <ConfirmButton
+            look="quiet"
+            question={t`Sign ${label} out?`}
+            consequence={t`It needs a new code to get back in.`}
+            verb={t`Sign out`}
+            onConfirm={() => revoke.mutateAsync({ id })}
+          >
+            {t`Sign out`}
+          </ConfirmButton>
+        )
+      }
+    />
+  );
+}
+
+function Invitation({ code, public_url, onClose }: Output<"inviteDevice"> & { onClose(): void }): ReactNode {
+  const address = public_url ?? GATEWAY_URL;
+  const isReachable = !/^https?:\/\/(localhost|127\.|\[::1\])/.test(address);
+  return (
+    <Dialog title={t`Add a device`} onClose={onClose}>
+      <p className="text-muted">{t`Enter this in the desktop app or in another browser. It signs in as you, once, within ten minutes.`}</p>
+      <div className="flex flex-col items-center gap-3 pb-2">
+        {isReachable && (
+          <QrCode text={`${address}/#/sign-in/${code}`} label={t`The sign-in link, for a phone's camera`} />
+        )}
+        <p className="flex items-center gap-1 font-mono text-xl tracking-wider">
+          {code}
+          <CopyButton text={code} />
+        </p>
+        <Code>{address}</Code>
+      </div>
+    </Dialog>
   );
 }

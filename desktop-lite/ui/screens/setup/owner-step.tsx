@@ -1,17 +1,15 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { Link } from "wouter";
 import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
-import { buttonClasses } from "../../kit/button.tsx";
+import { buttonClasses, CopyButton } from "../../kit/button.tsx";
 import { TextField } from "../../kit/fields.tsx";
-import { Folded } from "../../kit/folded.tsx";
-import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
+import { Folded, Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { problemOf } from "../../kit/problem.ts";
 import { Notice } from "../../kit/status.tsx";
-import { CopyButton } from "../../kit/transfer.tsx";
 import { t } from "../../language/t.ts";
 import type { Channel } from "../channels/channel-form.tsx";
+import { Steps } from "../channels/channel-form.tsx";
 import { ChannelList, titleOf } from "../channels/channel-list.tsx";
-import { Steps } from "../channels/steps.tsx";
 import { Awaiting, Step, type StepProps } from "./step.tsx";
 
 export function OwnerStep({ setup, next }: StepProps): ReactNode {

@@ -1,6 +1,5 @@
 import { Check, Plus } from "lucide-react";
-import type { ComponentType, ReactNode } from "react";
-import { useState } from "react";
+import { type ComponentType, type ReactNode, useState } from "react";
 import { Link, Redirect, useLocation } from "wouter";
 import { useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { Button, buttonClasses } from "../../kit/button.tsx";
@@ -16,8 +15,7 @@ import { ChannelList, Warnings } from "../channels/channel-list.tsx";
 import { ModelStep } from "./model-step.tsx";
 import { OwnerStep } from "./owner-step.tsx";
 import { hasReplied, ReplyStep } from "./reply-step.tsx";
-import type { Setup, StepProps } from "./step.tsx";
-import { Step } from "./step.tsx";
+import { type Setup, Step, type StepProps } from "./step.tsx";
 
 interface Stage {
   readonly path: string;

@@ -2,8 +2,7 @@
 import type { ReactNode } from "react";
 import type { Output } from "../../../client/hooks.ts";
 import { List } from "../../kit/layout.tsx";
-import { Paged } from "../../kit/paging.tsx";
-import { Badge, Notice } from "../../kit/status.tsx";
+import { Badge, Notice, Paged } from "../../kit/status.tsx";
 import { Code, CodeBlock } from "../../kit/text.tsx";
 import { formatBytes } from "../../language/format.ts";
 import { t } from "../../language/t.ts";

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
+import { base64Of } from "../../kit/button.tsx";
 import { Choice, TextField } from "../../kit/fields.tsx";
 import { beside, Form, fieldProblem, Submit } from "../../kit/form.tsx";
-import { base64Of } from "../../kit/transfer.tsx";
 import { formatBytes } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
 

@@ -1,9 +1,9 @@
 /** Keeps secrets out of an export: those that Foyer knows, every value of `.env`, and what stands where a credential would. */
 import type { BundledFile } from "../../../../runtime/capabilities/skills/bundle.ts";
 import { decodeText, looksBinary } from "../../../../runtime/core/text.ts";
-import { CREDENTIAL_NAME } from "../../../config/credentials.ts";
 import type { ConfigDocument, Path } from "../../../config/document.ts";
 import { readEnvFile } from "../../../config/env-file.ts";
+import { CREDENTIAL_NAME } from "../../../config/values.ts";
 import type { FeatureDeps } from "../../../feature.ts";
 import { Secrets } from "../../../secrets.ts";
 

@@ -5,9 +5,8 @@ import { print, show } from "../../../cli/output.ts";
 import type { ConfigFile } from "../../../config/config.ts";
 import { prepareHome } from "../../../config/home.ts";
 import { type Checked, checkChannel, checkSandbox, checkSearch } from "../checks.ts";
-import { ConfigDraft, type Values } from "../draft.ts";
+import { ConfigDraft, missingStarterRules, type Values } from "../draft.ts";
 import { checkModel, describeModel, providerModels } from "../model-check.ts";
-import { missingStarterRules } from "../starter-rules.ts";
 import { whatNext } from "./next.ts";
 
 /** A platform's setting and the flag that gives it, such as `--slack-bot-token`. */

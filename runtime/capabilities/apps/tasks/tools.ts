@@ -3,8 +3,7 @@ import type { Chat } from "../../../core/chats/chats.ts";
 import { shorten } from "../../../core/text.ts";
 import { noSuchTool } from "../../../core/tools/registry.ts";
 import type { Plan, Tool, ToolContext } from "../../../core/tools/tool.ts";
-import { callingAppOf } from "../app.ts";
-import type { AppDeps } from "../deps.ts";
+import { type AppDeps, callingAppOf } from "../app.ts";
 import { type Board, type Card, COLUMNS, READ_TASKS } from "./board.ts";
 
 export const BOARD_TOOLS = ["tasks_list", "tasks_add", "tasks_update"];

@@ -2,7 +2,7 @@
  * Works out the plain formulas of a new workbook, because previews in chats and mail show only stored results.
  * It answers only where it is sure. Any other formula is left for the spreadsheet program.
  */
-import { sum } from "../../../core/numbers.ts";
+import { sum } from "../../../core/text.ts";
 import { columnIndexOf } from "../cells.ts";
 import type { Cell, Sheet } from "../inputs.ts";
 

@@ -1,7 +1,7 @@
 import { createCanvas, GlobalFonts, type SKRSContext2D } from "@napi-rs/canvas";
 import { Refusal } from "../../../core/errors.ts";
 import { pdfData } from "../pdf-data.ts";
-import { COLORS } from "./style.ts";
+import { COLORS } from "./blocks.ts";
 
 /** Told apart with the common kinds of colour blindness too, as far as ten colours can be. */
 const PALETTE = [

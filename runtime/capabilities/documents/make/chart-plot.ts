@@ -1,7 +1,7 @@
 /** Bars and lines, with their axes. */
 import type { Chart } from "../inputs.ts";
+import { COLORS } from "./blocks.ts";
 import { type Area, colorAt, numeral, type Pen } from "./chart-pen.ts";
-import { COLORS } from "./style.ts";
 
 const MAX_MARKED_POINTS = 31;
 

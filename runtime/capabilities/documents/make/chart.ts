@@ -1,8 +1,8 @@
 import { createCanvas } from "@napi-rs/canvas";
 import type { Chart } from "../inputs.ts";
+import { COLORS, type Size } from "./blocks.ts";
 import { type Area, colorAt, numeral, Pen } from "./chart-pen.ts";
 import { drawPlot } from "./chart-plot.ts";
-import { COLORS, type Size } from "./style.ts";
 
 const SIZE = { width: 800, height: 440 };
 const MARGIN = 24;

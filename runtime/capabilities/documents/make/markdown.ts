@@ -10,10 +10,10 @@ import {
   type Figure,
   type Item,
   plainOf,
+  printable,
   type Span,
   type Table,
 } from "./blocks.ts";
-import { printable } from "./style.ts";
 
 const MAX_FIGURES = 100;
 const MAX_COLUMNS = 30;

@@ -1,7 +1,15 @@
 /** Decides what stands where on which slide. Lengths are in inches, and font sizes in points. */
-import { sum } from "../../../core/numbers.ts";
-import { type Block, type Figure, type Paragraph, plainOf, type Row, type Table } from "./blocks.ts";
-import { linesOf, sharesOf } from "./style.ts";
+import { sum } from "../../../core/text.ts";
+import {
+  type Block,
+  type Figure,
+  linesOf,
+  type Paragraph,
+  plainOf,
+  type Row,
+  sharesOf,
+  type Table,
+} from "./blocks.ts";
 
 export const SLIDE = { width: 13.333, height: 7.5 };
 export const BODY = { x: 0.75, y: 1.55, w: 11.83, h: 5.3 };

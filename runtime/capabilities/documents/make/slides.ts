@@ -3,7 +3,17 @@ import PptxGenJS from "pptxgenjs";
 import { Refusal } from "../../../core/errors.ts";
 import { counted } from "../../../core/text.ts";
 import type { MadeFile, ParsedDocument } from "../worker/jobs.ts";
-import { type Block, type Paragraph, plainOf, type Span } from "./blocks.ts";
+import {
+  type Block,
+  COLORS,
+  FONTS,
+  hasChinese,
+  linesOf,
+  type Paragraph,
+  plainOf,
+  type Size,
+  type Span,
+} from "./blocks.ts";
 import { fitted, type Picture, pictureOf } from "./pictures.ts";
 import {
   BODY,
@@ -19,7 +29,6 @@ import {
   type Placed,
   SLIDE,
 } from "./slide-layout.ts";
-import { COLORS, FONTS, hasChinese, linesOf, type Size } from "./style.ts";
 
 // Its types describe a CommonJS module, and what is imported is the class itself.
 const Deck = PptxGenJS as unknown as typeof PptxGenJS.default;

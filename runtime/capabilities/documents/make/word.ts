@@ -1,9 +1,25 @@
 import * as docx from "docx";
+import {
+  AlignmentType,
+  BorderStyle,
+  type ILevelsOptions,
+  type IStylesOptions,
+  LevelFormat,
+  ShadingType,
+} from "docx";
 import type { MadeFile, ParsedDocument } from "../worker/jobs.ts";
-import { type Block, type Paragraph, plainOf, type Span, type Table } from "./blocks.ts";
+import {
+  type Block,
+  COLORS,
+  FONTS,
+  hasChinese,
+  type Paragraph,
+  plainOf,
+  type Span,
+  sharesOf,
+  type Table,
+} from "./blocks.ts";
 import { fitted, type Picture, pictureOf } from "./pictures.ts";
-import { COLORS, FONTS, hasChinese, sharesOf } from "./style.ts";
-import { HAIRLINE, INDENT, listLevels, MAX_LEVEL, shade, stylesFor } from "./word-styles.ts";
 
 /** A4, in twentieths of a point. */
 const PAGE = { width: 11_906, height: 16_838, margin: 1300 };
@@ -159,4 +175,86 @@ function figureOf(picture: Picture): docx.Paragraph[] {
     new docx.Paragraph({ children: [image], alignment: "center", keepNext: caption !== "", spacing }),
     ...(caption ? [new docx.Paragraph({ style: "Caption", text: caption })] : []),
   ];
+}
+
+/** Lengths are in twentieths of a point, and font sizes in halves. */
+const INDENT = 400;
+const HAIRLINE = { style: BorderStyle.SINGLE, size: 4, color: COLORS.line };
+const MAX_LEVEL = 8;
+
+function shade(fill: string) {
+  return { type: ShadingType.CLEAR, color: "auto", fill };
+}
+
+function stylesFor(isChinese: boolean): IStylesOptions {
+  const heading = (level: number, size: number, before: number) => ({
+    run: { size, bold: true, color: level < 3 ? COLORS.accent : COLORS.ink },
+    paragraph: { keepNext: true, keepLines: true, outlineLevel: level - 1, spacing: { before, after: 100 } },
+  });
+  const style = (name: string, run: object, paragraph: object) => ({
+    id: name.replace(" ", ""),
+    name,
+    basedOn: "Normal",
+    run,
+    paragraph,
+  });
+  return {
+    default: {
+      document: {
+        run: {
+          font: { ascii: FONTS.text, hAnsi: FONTS.text, cs: FONTS.text, eastAsia: FONTS.chinese },
+          size: isChinese ? 21 : 22,
+          color: COLORS.ink,
+          language: { eastAsia: "zh-CN" },
+        },
+        paragraph: { spacing: { after: 140, line: 276, lineRule: "auto" } },
+      },
+      title: {
+        run: { size: 48, bold: true, color: COLORS.accent },
+        paragraph: {
+          spacing: { after: 280 },
+          border: { bottom: { ...HAIRLINE, size: 12, color: COLORS.accent, space: 6 } },
+        },
+      },
+      heading1: heading(1, 32, 360),
+      heading2: heading(2, 26, 260),
+      heading3: heading(3, 23, 200),
+      heading4: heading(4, 22, 160),
+      heading5: heading(5, 22, 160),
+      heading6: heading(6, 22, 160),
+      listParagraph: { paragraph: { spacing: { after: 70 } } },
+      hyperlink: { run: { color: COLORS.link, underline: {} } },
+    },
+    paragraphStyles: [
+      { id: "Normal", name: "Normal", quickFormat: true },
+      style(
+        "Quote",
+        { color: COLORS.muted },
+        {
+          indent: { left: 280 },
+          border: { left: { ...HAIRLINE, size: 18, space: 10 } },
+        },
+      ),
+      style("Code", { font: FONTS.code, size: 19 }, { shading: shade(COLORS.tint), spacing: { line: 250 } }),
+      style(
+        "Caption",
+        { size: 18, color: COLORS.muted },
+        { alignment: AlignmentType.CENTER, spacing: { after: 220 } },
+      ),
+      style("Table Text", { size: 20 }, { spacing: { after: 0, line: 240 } }),
+    ],
+  };
+}
+
+/** With bullets, unless there is a number to start at. */
+function listLevels(start?: number): ILevelsOptions[] {
+  return Array.from({ length: MAX_LEVEL + 1 }, (_, level) => ({
+    level,
+    start,
+    format: start === undefined ? LevelFormat.BULLET : LevelFormat.DECIMAL,
+    text: start === undefined ? (level % 2 === 0 ? "•" : "–") : `%${level + 1}.`,
+    style: {
+      paragraph: { indent: { left: INDENT * (level + 1), hanging: start === undefined ? 260 : 360 } },
+    },
+  }));
 }

@@ -2,8 +2,8 @@ import ExcelJS from "exceljs";
 import { Refusal } from "../../../core/errors.ts";
 import type { Cell, Sheet } from "../inputs.ts";
 import type { MadeFile } from "../worker/jobs.ts";
+import { COLORS, FONTS, hasChinese, linesOf, printable, widthOf } from "./blocks.ts";
 import { Calculator } from "./calculator.ts";
-import { COLORS, FONTS, hasChinese, linesOf, printable, widthOf } from "./style.ts";
 
 const MIN_WIDTH = 9;
 const MAX_WIDTH = 60;

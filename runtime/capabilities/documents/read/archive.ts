@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { Refusal } from "../../../core/errors.ts";
 import { Zip, type ZipEntry } from "../../../core/files/zip.ts";
 import { grouped } from "../../../core/text.ts";
-import { DAMAGED, ENCRYPTED } from "./causes.ts";
+import { DAMAGED, ENCRYPTED } from "./part.ts";
 import { all, type Element, type ElementHandlers, parseXml } from "./xml.ts";
 
 const MEGABYTE = 2 ** 20;

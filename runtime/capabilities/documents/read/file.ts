@@ -3,8 +3,7 @@ import { Refusal } from "../../../core/errors.ts";
 import { containerOf } from "../../../core/files/media-types.ts";
 import { grouped } from "../../../core/text.ts";
 import { FILE_DESCRIPTOR, type ReadRequest } from "../worker/jobs.ts";
-import { DAMAGED, ENCRYPTED } from "./causes.ts";
-import { type Part, partOf, type Reading } from "./part.ts";
+import { DAMAGED, ENCRYPTED, type Part, partOf, type Reading } from "./part.ts";
 import { MAX_TEXT_BYTES, plainText, textIn } from "./text.ts";
 
 const MAX_MEGABYTES = 100;

@@ -1,8 +1,8 @@
 import { Refusal } from "../../../core/errors.ts";
 import { Archive, type Relation, targetOf } from "./archive.ts";
-import { DAMAGED } from "./causes.ts";
 import { chartsOf, labelled } from "./drawings.ts";
 import type { Piece, Reading } from "./part.ts";
+import { DAMAGED } from "./part.ts";
 import { markdownTable } from "./table.ts";
 import { readWord } from "./word.ts";
 import { readWorkbook } from "./workbook.ts";

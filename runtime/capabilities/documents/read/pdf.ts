@@ -1,8 +1,8 @@
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { Refusal } from "../../../core/errors.ts";
 import { pdfData } from "../pdf-data.ts";
-import { DAMAGED, ENCRYPTED } from "./causes.ts";
 import type { Piece, Reading } from "./part.ts";
+import { DAMAGED, ENCRYPTED } from "./part.ts";
 
 /** A scanned page often has a stamp or a page number as text. */
 const MIN_TEXT_LENGTH = 40;

@@ -12,8 +12,8 @@ import { MIB } from "../../../core/files/disk.ts";
 import type { FileAt } from "../../../core/files/scaled-copies.ts";
 import { grouped } from "../../../core/text.ts";
 import { signalGroup } from "../../shell/process.ts";
-import { DAMAGED } from "../read/causes.ts";
 import type { Part } from "../read/part.ts";
+import { DAMAGED } from "../read/part.ts";
 import type { Answer, InputOf, JobName, JobRequest, OutputOf, ReadRequest } from "./jobs.ts";
 import { type WorkerHost, WorkerLauncher } from "./launch.ts";
 

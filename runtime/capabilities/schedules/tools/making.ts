@@ -1,25 +1,25 @@
 /** The tools that make a schedule or change what it does. All that it will need is asked with them, on one card. */
 
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { isGroup } from "../../../core/chats/chats.ts";
-import { HOUR_MS } from "../../../core/clock.ts";
+import { DAY_MS, HOUR_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
 import type { PermissionRequest } from "../../../core/permissions/request.ts";
 import type { Plan, Result, Tool, ToolContext } from "../../../core/tools/tool.ts";
 import { postNeed } from "../../posting/index.ts";
 import { runNow } from "../controls.ts";
 import { define, type ScheduleRequester } from "../define.ts";
-import type { Definition } from "../definition.ts";
-import { targetsOf } from "../definition.ts";
+import { callsModel, type Definition, targetsOf } from "../definition.ts";
 import type { ScheduleDeps } from "../deps.ts";
 import { described, inFull } from "../describe.ts";
 import { draftOf, type ScheduleDraft, save } from "../drafts.ts";
-import { FREQUENT, isTooFrequent } from "../frequency.ts";
 import { say } from "../phrases.ts";
 import { MAX_TEXT_LENGTH, specSchema } from "../spec.ts";
+import { nextAfter, type Timing } from "../time/timing.ts";
 import { findWhen } from "../time/when.ts";
 import { managedBy } from "../visibility.ts";
-import { idInput, viewerOf } from "./viewer.ts";
+import { idInput, viewerOf } from "./managing.ts";
 
 const WRITES = { scope: "schedules.write", readOnly: false };
 /** What people put round the thing itself: "me … to", "提醒我". */
@@ -217,4 +217,46 @@ function confirm(draft: ScheduleDraft, context: ToolContext, deps: ScheduleDeps)
 function deciderOf({ turn }: ToolContext, { repos }: ScheduleDeps): string {
   const approver = turn.waitId && repos.waits.get(turn.waitId).decidedBy;
   return approver || (repos.people.accountsOf(turn.askerId)[0]?.address ?? "");
+}
+
+// How often someone's schedules may call a model before an owner is asked.
+
+const MAX_RUNS_PER_DAY = 100;
+
+const FREQUENT: PermissionRequest = {
+  scope: "schedules.write",
+  resource: `more than ${MAX_RUNS_PER_DAY} model calls a day`,
+  alwaysAsk: true,
+  warning: say`With this one, their schedules would call a model more than ${MAX_RUNS_PER_DAY} times a day.`,
+};
+
+/** Paused ones count, since resuming asks nobody. An edit that leaves the times alone adds nothing. */
+function isTooFrequent(
+  { id, definition, authorId }: ScheduleDraft,
+  { schedules, clock }: ScheduleDeps,
+): boolean {
+  if (!callsModel(definition.job)) return false;
+  const theirs = schedules
+    .ofAuthor(authorId)
+    .filter(({ state, job }) => state !== "finished" && callsModel(job));
+  if (theirs.some((one) => one.id === id && isDeepStrictEqual(one.timing, definition.timing))) return false;
+
+  let runs = 0;
+  return [definition, ...theirs.filter((one) => one.id !== id)].some(({ timing }) => {
+    runs += timing ? runsPerDay(timing, clock.now()) : 0;
+    return runs > MAX_RUNS_PER_DAY;
+  });
+}
+
+/** On a day on which it runs at all, counted no further than the limit. The first such day may be half over. */
+function runsPerDay(timing: Timing, now: number): number {
+  let next = nextAfter(timing, now);
+  function countDay(): number {
+    const end = (next ?? 0) + DAY_MS;
+    let runs = 0;
+    for (; next !== undefined && next < end && runs <= MAX_RUNS_PER_DAY; runs++)
+      next = nextAfter(timing, next);
+    return runs;
+  }
+  return Math.max(countDay(), countDay());
 }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { isGroup } from "../../../core/chats/chats.ts";
 import { Refusal } from "../../../core/errors.ts";
 import { joined, type LocalizedText, lines } from "../../../core/language/phrase.ts";
-import type { Tool } from "../../../core/tools/tool.ts";
+import type { Tool, ToolContext } from "../../../core/tools/tool.ts";
+import { isTypedCall } from "../../../core/turns/turns.ts";
 import { pause, remove, resume, runNow } from "../controls.ts";
 import type { ScheduleDeps } from "../deps.ts";
 import { described, inFull, inOneLine, runInWords } from "../describe.ts";
@@ -12,7 +13,8 @@ import { STAY_SILENT } from "../rights.ts";
 import { hasFailed } from "../runs.ts";
 import type { Schedule } from "../schedules.ts";
 import { asShownTo, managedBy, seenBy, type Viewer, visibleTo } from "../visibility.ts";
-import { idInput, viewerOf } from "./viewer.ts";
+
+export const idInput = z.coerce.number().int().min(1).describe("As schedule_list shows it");
 
 const MAX_LISTED = 200;
 const SHOWN_RUNS = 5;
@@ -146,5 +148,14 @@ export function staySilent(deps: ScheduleDeps, outcomes: RunOutcomes): Tool<obje
         run: () => deps.repos.store.write(keepSilent),
       };
     },
+  };
+}
+
+export function viewerOf({ turn, chat }: ToolContext, { gate }: ScheduleDeps): Viewer {
+  return {
+    personId: turn.askerId,
+    isOwner: gate.askerOf(turn).role === "owner",
+    chat,
+    isTyped: isTypedCall(turn),
   };
 }

@@ -1,6 +1,6 @@
 /** Decides what of a conversation fits into a model's window. Pure, and it changes nothing that is stored. */
 import type { LanguageModelV3Prompt } from "@ai-sdk/provider";
-import { sum } from "../../numbers.ts";
+import { sum } from "../../text.ts";
 import {
   byTurn,
   type Entry,

@@ -1,7 +1,6 @@
 /** How Claude Code is started, so that it has no tool, hook, setting or file of its own, and keeps nothing. */
 import { DAY_MS } from "../../clock.ts";
-import type { ModelSettings } from "../models/settings.ts";
-import { rootOf } from "../models/settings.ts";
+import { type ModelSettings, rootOf } from "../models/settings.ts";
 import { withExtras } from "../models/transport.ts";
 
 /** The MCP server, over the pipe, that has Foyer's tools. */

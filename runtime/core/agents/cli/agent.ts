@@ -4,10 +4,8 @@ import { BuiltinAgent } from "../builtin/agent.ts";
 import type { ModelDiscovery } from "../models/discovery.ts";
 import { type CliName, type CliSettings, modelsOf, notSetUp } from "../settings.ts";
 import type { Driver } from "./driver.ts";
-import { DRIVERS } from "./drivers.ts";
 import { Installation } from "./installation.ts";
-import type { Connection } from "./session.ts";
-import { CliSessions } from "./session.ts";
+import { CliSessions, type Connection, DRIVERS } from "./session.ts";
 
 /**
  * Codex or Claude Code. The CLI makes the model calls, and waits for Foyer after each, so the built-in loop can

@@ -6,8 +6,8 @@ import { estimateUsage, priced } from "../models/cost.ts";
 import { checkStep, explainFailure, StepFailure } from "../models/failure.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import type { ModelRequest } from "../models/wire.ts";
-import type { CliSettings } from "../settings.ts";
-import type { OpenThread } from "./driver.ts";
+import type { CliName, CliSettings } from "../settings.ts";
+import type { Driver, OpenThread } from "./driver.ts";
 import { refusalOf, silent } from "./failure.ts";
 import type { Installation } from "./installation.ts";
 import { instructionsOf, linesOf } from "./lines.ts";
@@ -162,3 +162,8 @@ export class CliSessions {
     return entry?.session;
   }
 }
+
+export const DRIVERS: Readonly<Record<CliName, () => Promise<Driver>>> = {
+  codex: async () => (await import("../codex/driver.ts")).codex,
+  "claude-code": async () => (await import("../claude-code/driver.ts")).claudeCode,
+};

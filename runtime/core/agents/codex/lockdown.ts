@@ -4,8 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import type { Place } from "../cli/installation.ts";
 import { digestOf } from "../cli/lines.ts";
-import type { ModelSettings } from "../models/settings.ts";
-import { rootOf } from "../models/settings.ts";
+import { type ModelSettings, rootOf } from "../models/settings.ts";
 
 /** With `--strict-config`, a switch that a later release renames is an error and no silent gap. */
 export const SERVER_ARGUMENTS = ["app-server", "--strict-config"];

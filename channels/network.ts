@@ -53,8 +53,8 @@ export function networkFault(error: unknown): { reason: string; neverSent: boole
 }
 
 /**
- * `fetch` for a provider that is reached without a proxy, with no body or one of text. Node's own takes a tenth of
- * a turn's time for what such a request never needs, and is left whatever is out of the ordinary.
+ * `fetch` for a provider that is reached without a proxy, with no body or a text body. Node's own `fetch` takes a tenth
+ * of a turn's time, so it is used only for other kinds of request.
  */
 export const directFetch: typeof fetch = async (url, init = {}) => {
   const { body = "" } = init;

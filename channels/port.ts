@@ -56,7 +56,7 @@ export interface Credential {
   readonly choices?: readonly string[];
 }
 
-/** The person at the terminal, with a phone in their hand. */
+/** Talks to the person at the terminal who scans the code. */
 export interface Scanner {
   /** Draws `url` as a QR code. Call it again with a fresh one when it expires. */
   show(url: string): void;
@@ -78,7 +78,7 @@ export interface Notes {
   set(key: string, value: string | undefined): Promise<void>;
 }
 
-/** An adapter's only way out. It already goes through the proxy, when there is one. */
+/** An adapter's only network access. It goes through the proxy, when there is one. */
 export interface Network {
   readonly fetch: typeof fetch;
   /** Where it is offered, a cheaper `fetch` for the calls that every message makes. It follows no redirect. */

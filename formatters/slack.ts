@@ -68,7 +68,7 @@ function renderInline(node: Inline, previous: Inline | undefined, next: Inline |
   return insideWord ? content : marked(MARKERS[node.mark], content, before, after);
 }
 
-/** The character that a neighbour turns towards a marker; for markup, any that is no word boundary. */
+/** The neighbour's character next to a marker. For markup, any character that is not a word boundary. */
 function edgeOf(neighbour: Inline | undefined, position: 0 | -1): string {
   if (!neighbour) return "";
   const character = neighbour.text.at(position) ?? "";

@@ -92,7 +92,7 @@ function renderInline(node: Inline, before: string, after: string): string {
   }
 }
 
-/** The character that a neighbour turns towards a marker; for markup, any that is no boundary. */
+/** The neighbour's character next to a marker. For markup, any character that is not a boundary. */
 function edgeOf(neighbour: Inline | undefined, position: 0 | -1): string {
   if (!neighbour) return "";
   return neighbour.mark === "text" ? (neighbour.text.at(position) ?? "") : ZERO_WIDTH_SPACE;

@@ -13,7 +13,7 @@ export function parseAddress(address: string): { channel: string; id: string; th
   return { channel, id, thread: thread.join(":") };
 }
 
-/** Stands for the direct chat with a user whose chat id is not known yet. The channel is asked at the first send. */
+/** Marks the direct chat of a user whose chat id is not known yet. The channel is asked at the first send. */
 export const BY_USER = "@";
 
 export const OWNER_NAME = "Owner";

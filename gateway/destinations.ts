@@ -7,7 +7,7 @@ import type { GatewayContext } from "./context.ts";
 /** Foyer posts only where it may also answer: to someone who was let in, or to an approved group. Call it inside a write. */
 export function findDestination(typed: string, context: GatewayContext): Destination {
   const { chats, people } = context.repos;
-  // A title can be anything, so it never stands in for what could be an address.
+  // A title can be any text, so it is never matched when the input could be an address.
   const titled = typed.includes(":") ? [] : groupsTitled(typed, chats.groups());
   if (titled.length > 1)
     throw new Refusal(

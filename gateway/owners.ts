@@ -59,7 +59,7 @@ export class Owners {
       .catch((err: unknown) => this.log.error({ err }, "The owners' chats could not be told."));
   }
 
-  /** A fault tends to repeat, so those that follow one within ten minutes are told together when these are over. */
+  /** Faults tend to repeat, so those within ten minutes of a report are collected into one later report. */
   readonly reportFault: ReportFault = (err, doing) => {
     this.log.error({ err }, `A fault while ${doing}`);
     const waitMs = Math.min(this.lastFaultAt + FAULT_GAP_MS - this.clock.now(), FAULT_GAP_MS);

@@ -10,7 +10,7 @@ import { toMessage } from "./inbound.ts";
 import { type Frame, frameSchema, messageSchema } from "./payloads.ts";
 import type { Webhooks } from "./webhooks.ts";
 
-/** Asked to move on again sooner than this, the stream ends, so that the gateway's backoff applies. */
+/** If DingTalk retires a socket sooner than this, the stream ends, so that the gateway's backoff applies. */
 const MIN_HAND_OVER_GAP_MS = 30_000;
 
 /**
@@ -81,7 +81,7 @@ export class Stream {
     this.#track(this.#dial(() => {}));
   }
 
-  /** What names no chat or no sender cannot be answered, and is let go. */
+  /** A message without a chat or a sender cannot be answered, and is dropped. */
   async #take(data: unknown): Promise<void> {
     const raw = messageSchema.safeParse(data).data;
     if (!raw) return;
@@ -90,7 +90,7 @@ export class Stream {
     await this.inbox.accept([message]);
   }
 
-  /** The stream outlasts all its work, and ends with the first that fails. */
+  /** The stream ends only after all its work, or at the first failure. */
   #track(work: Promise<void>): void {
     const tracked = work
       .catch((error: unknown) => this.#end(error))
@@ -181,7 +181,7 @@ export class Socket {
     });
   }
 
-  /** Says goodbye, so that messages already on their way still arrive. */
+  /** Closes gracefully, so that messages already on their way still arrive. */
   async close(): Promise<void> {
     const timer = setTimeout(() => this.#socket.terminate(), CLOSING_MS);
     this.#socket.close(1000);
@@ -211,7 +211,7 @@ export class Socket {
     }
   }
 
-  /** DingTalk only keeps statistics on answers, so one that cannot be sent is of no account. */
+  /** DingTalk uses acknowledgements only for statistics, so a failure to send one is ignored. */
   #answer({ headers: { messageId } }: Frame, data: string | undefined): void {
     const headers = { contentType: "application/json", messageId };
     this.#socket.send(JSON.stringify({ code: 200, headers, message: "OK", data }), () => {});

@@ -19,7 +19,7 @@ export interface Location {
   readonly guildId?: string;
 }
 
-/** The little that Foyer remembers of Discord. What it has forgotten it asks for again. */
+/** A small cache of Discord's state. Anything missing is fetched again. */
 export class Directory {
   readonly channels = new Recent<RawChannel>(2000);
   /** By server. */

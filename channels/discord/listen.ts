@@ -72,7 +72,7 @@ export class Listener {
       this.#session = { ...this.#session, sequence: event.sequence };
     });
 
-    // A session that could not be resumed is not tried again. Catching up makes good what it held.
+    // A session that could not be resumed is not tried again. Catching up fetches its missed messages.
     if (signal.aborted || !isConnected || endsSession(ending)) this.#session = undefined;
     const wasTurnedAway = !resumed && !isConnected && ending.kind === "invalidSession";
     const failure = failureOf(ending, this.#session ? 0 : pauseBeforeLogin(gateway, wasTurnedAway));
@@ -122,7 +122,7 @@ export class Listener {
 // Discord allows a bot 1,000 logins a day, and resets its token at the next. Resuming a session is free.
 
 const INTENTS = Intent.Guilds | Intent.GuildMessages | Intent.DirectMessages | Intent.MessageContent;
-/** Never spent, since the count can lag and another program may share the token. */
+/** A reserve of logins that is never used, since the count can lag and another program may share the token. */
 const RESERVE = 20;
 /** Discord takes one login in five seconds. */
 const LOGIN_GAP_MS = 5000;
@@ -148,7 +148,7 @@ type Gateway = z.infer<typeof gatewaySchema>;
 export interface Session {
   readonly id: string;
   readonly url: string;
-  /** Of the last event that is on disk. Resuming brings everything after it again. */
+  /** The sequence number of the last stored event. Resuming replays everything after it. */
   readonly sequence: number;
 }
 

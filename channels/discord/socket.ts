@@ -59,7 +59,7 @@ export class Socket {
       .on("close", (code) => listener.ended({ kind: "closed", code }));
   }
 
-  /** A goodbye ends the session. Without one, it can be resumed. */
+  /** A normal close ends the session. After any other, it can be resumed. */
   async close(manner: "goodbye" | "cut"): Promise<void> {
     const socket = this.#socket.removeAllListeners("message");
     clearTimeout(this.#greetingTimer);

@@ -12,7 +12,7 @@ const MAX_AGE_MS = 6 * 3_600_000;
 
 const messageAnswer = z.object({ items: z.tuple([storedMessage], z.unknown()) });
 
-/** Who and what the bot deals with. `sender`, `group` and `peek` never reject: they make do with less. */
+/** Looks up users and groups. `sender`, `group` and `peek` never reject: on a failure they give less detail. */
 export class Directory {
   readonly #names = new Recent<string>(1000, MAX_AGE_MS);
   readonly #groups = new Recent<ChatInfo>(1000, MAX_AGE_MS);
@@ -23,7 +23,7 @@ export class Directory {
     private readonly notes: Notes,
   ) {}
 
-  /** For a new connection, before which groups may have changed unheard. */
+  /** Called for a new connection, since groups may have changed while there was none. */
   async refresh(signal: AbortSignal): Promise<Identity> {
     this.#groups.clear();
     const identity = await identify(this.api, signal);

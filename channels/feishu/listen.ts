@@ -202,7 +202,7 @@ function openSocket(api: Api, endpoint: Endpoint, listener: SocketListener): () 
 
 type Dialler = http.Agent & { addRequest(request: http.ClientRequest, options: unknown): void };
 
-/** An SDK that does not reconnect tells nobody of a close, and cannot end a handshake. Its agent sees both. */
+/** With reconnecting off, the SDK reports no close and cannot abort a handshake. Its HTTP agent can do both. */
 function watched(agent: http.Agent, onRequest: (request: http.ClientRequest) => void): http.Agent {
   const addRequest: Dialler["addRequest"] = (request, options) => {
     onRequest(request);

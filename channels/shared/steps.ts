@@ -1,4 +1,4 @@
-/** What a socket's events ask for, done one by one in the order in which they came, until the connection ends. */
+/** Handles a socket's events one at a time, in order of arrival, until the connection ends. */
 export class Steps {
   /** Ends the connection, with the failure if there was one. The first call counts. */
   end: (failure?: unknown) => void = () => {};

@@ -58,7 +58,7 @@ export interface KnownChat {
   readonly isPublic?: boolean;
 }
 
-/** Who and what is in the workspace. `sender`, `chat` and `file` never reject: they make do with less. */
+/** Looks up users and channels. `sender`, `chat` and `file` never reject: on a failure they give less detail. */
 export class Directory {
   #self: Self | undefined;
   readonly #users = new Cache((user) => this.#lookUp(userAnswer, (client) => client.users.info({ user })));
@@ -76,7 +76,7 @@ export class Directory {
     return this.#self;
   }
 
-  /** For a new connection: scopes may have changed, and chats may have been renamed or shared unheard. */
+  /** Called for a new connection, since scopes, names and sharing may have changed while there was none. */
   async refresh(signal: AbortSignal): Promise<Self> {
     this.#chats.clear();
     this.#guests.clear();

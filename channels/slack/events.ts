@@ -61,7 +61,7 @@ async function fromEvent(callback: EventCallback, directory: Directory): Promise
   }
 }
 
-/** Of other people's joining, only a guest's is news. */
+/** When others join, only a guest's joining is reported. */
 async function fromJoin(id: string, userId: string, directory: Directory): Promise<Inbound | undefined> {
   if (userId === (await directory.self()).user_id)
     return { kind: "joined", chat: (await directory.chat(id, { fresh: true })).info };

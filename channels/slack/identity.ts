@@ -38,7 +38,7 @@ export async function checkCredentials(
 ): Promise<Identity> {
   const api = new Api(settings, network);
   const self = await fetchSelf(api, signal);
-  // A socket address that nobody dials takes no event from a running Foyer.
+  // Asks for a socket address without connecting, so a running Foyer loses no event.
   await api.call(z.unknown(), (client) => client.apps.connections.open(), { signal, token: "appToken" });
   return identityOf(self);
 }

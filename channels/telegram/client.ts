@@ -32,7 +32,7 @@ export function createClient({ token, apiUrl }: TelegramSettings, network: Netwo
   };
 }
 
-/** grammy reads nothing of an answer but its JSON. Uploads come as streams, and take the long way. */
+/** grammy reads only a response's JSON, so the lighter client is enough. Uploads are streams, and use `fetch`. */
 function fetchFor(network: Network): (url: string, init: RequestInit) => Promise<Pick<Response, "json">> {
   return async (url, init) => {
     if (!network.postJson || typeof init.body !== "string" || !init.signal) return network.fetch(url, init);

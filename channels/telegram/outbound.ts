@@ -73,7 +73,7 @@ function content({ part, plain, buttons }: Outgoing): Content {
   return {
     text: plain ? part.plain : part.markup,
     parse_mode: plain ? undefined : "HTML",
-    // For a preview Telegram fetches the address unasked, with whatever a model was talked into putting there.
+    // To make a link preview, Telegram would fetch the address, with any data that a prompt injection put into it.
     link_preview_options: { is_disabled: true },
     reply_markup: buttons?.length ? keyboard(buttons) : undefined,
   };

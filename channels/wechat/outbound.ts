@@ -35,7 +35,7 @@ export async function sendItem(
   const contextToken = session.contextOf(to.chat);
   if (!contextToken) return NOT_WRITTEN;
   try {
-    // Each unconfirmed send counts as one of the few, so an outage could use them all up.
+    // Each unconfirmed send counts against the send window, so an outage could use it up.
     if (client.isCutOff) await tryGreeting(client);
   } catch (error) {
     return toFailure(error, client.token).beforeSending;
@@ -70,7 +70,7 @@ const TICKET_MS = 5 * 60_000;
 
 const configSchema = z.object({ typing_ticket: someText });
 
-/** The sign is no message, so it spends none of the few sends. */
+/** The typing indicator is not a message, so it does not count against the send window. */
 export function createTyping(client: Client, session: Session): Typing {
   /** Only of the chats where the sign is showing. */
   const tickets = new Map<string, { ticket: string | undefined; until: number }>();

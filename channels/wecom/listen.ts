@@ -34,7 +34,7 @@ export async function listen(bot: Bot, inbox: Inbox, signal: AbortSignal): Promi
   }
 
   let isAnnounced = false;
-  // A message can overtake the answer to the subscription, and proves as much.
+  // A message can arrive before the answer to the subscription, and proves that it succeeded.
   function subscribed(): void {
     if (!isAnnounced) enqueue(() => inbox.connected(identityOf(bot.settings)));
     isAnnounced = true;
@@ -60,7 +60,7 @@ async function store(bot: Bot, inbox: Inbox, arrival: Arrival | undefined): Prom
   await inbox.accept([event]);
 }
 
-/** A visitor is waited out. Against a program that keeps coming back, each would get only some of the messages. */
+/** After one takeover, wait and reconnect. If another program keeps connecting, each would get only some messages. */
 function displacement(bot: Bot): ChannelError {
   const now = Date.now();
   bot.displacedAt = [...bot.displacedAt.filter((at) => now - at < RIVALRY_MS), now];
@@ -76,7 +76,7 @@ interface Arrival {
   readonly requestId?: string;
 }
 
-/** Nothing comes of a frame that does not say who wrote, and where. It never rejects. */
+/** Gives nothing for a frame without a sender or a chat. It never rejects. */
 async function translate(bot: Bot, frame: unknown, signal: AbortSignal): Promise<Arrival | undefined> {
   const { headers, body } = frameSchema.safeParse(frame).data ?? {};
   const chat = body && chatOf(body);

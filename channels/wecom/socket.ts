@@ -133,7 +133,7 @@ export class Bot {
     return this.socket?.request(command, body, requestId) ?? OFFLINE;
   }
 
-  /** Best effort, since the note only sharpens two guesses and the message matters more. */
+  /** Best effort, since the note only improves two guesses and the message matters more. */
   async heardFrom({ id, kind }: ChatInfo): Promise<void> {
     if (!this.hasHeardFrom(id)) await this.notes.set(this.noteKey(id), kind).catch(() => {});
   }

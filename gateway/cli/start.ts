@@ -47,7 +47,7 @@ export async function start(): Promise<void> {
   process.exit(0);
 }
 
-/** A link in a service's log is a key to the installation, so one is printed only while that is still empty. */
+/** A sign-in link in a service's log would give access to anyone who reads it, so it is printed only before setup. */
 async function wayIn({ url, context: { config, repos, owners } }: Gateway): Promise<string> {
   const { models, channels, server } = config.current;
   const byCommand = `To open it in a browser: ${commandLine("open")}`;

@@ -25,7 +25,7 @@ const NO_COMMAND = "must be a program, or a list: [program, argument, …].";
 
 export const agent = oneOf(AGENTS);
 
-/** What the rest of the configuration says that bears on the agents. */
+/** The parts of the configuration that the agents' settings depend on. */
 interface AgentsContext {
   readonly models: readonly ModelSettings[];
   readonly workspaces: readonly WorkspaceSettings[];

@@ -157,7 +157,7 @@ export function duplicateProblem({ id, duplicates = "" }: ChannelConfig): Locali
   return say`\`${id}\` and \`${duplicates}\` have the same bot's credentials, and a bot can serve only one channel. Remove one of them, or give it a bot of its own.`;
 }
 
-/** A duplicate that was there before does not stand in the way of other changes. */
+/** A duplicate that already existed does not block other changes. */
 export function refuseNewDuplicates(
   channels: readonly ChannelConfig[],
   before: readonly ChannelConfig[],

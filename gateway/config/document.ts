@@ -17,7 +17,7 @@ import { isPlain, plainNames, tidy } from "./values.ts";
 
 export type Path = readonly PropertyKey[];
 
-/** YAML takes the braces of `[${NAME}]` for its own, so while it parses they are two private characters. */
+/** YAML would parse the braces of `[${NAME}]`, so two private characters replace them during parsing. */
 const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
 const ODD_SPACES = /[\u00a0\u3000]/g;
 const HIDDEN_REFERENCE = /\$\ue000(\w+)\ue001/g;
@@ -94,14 +94,14 @@ export class ConfigDocument {
         return Object.fromEntries(entries);
       }
       const written = fill(String(value ?? ""), path);
-      // A program's arguments are taken to the letter.
+      // A program's arguments are not tidied.
       if ((path[0] === "actions" && path[2] === "run") || (path[0] === "mcp" && path[2] === "command"))
         return written;
       if (path[0] === "models" && path[2] === "extraBody" && path.length > 3)
         return this.typed(written, path);
       const text = tidy(written);
       if (!/^(|~|null)$/i.test(text)) return text;
-      // Left out, a rule's `who` or `resource` means anyone and anything.
+      // An empty `who` or `resource` is kept and refused, since a rule without one would match everything.
       if (path[0] === "permissions" && path.length === 3) {
         problems.push(this.problem(path, "has no value. Give it one, or remove it."));
       }

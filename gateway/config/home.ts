@@ -67,7 +67,7 @@ export function readFile(path: string): string {
   return decodeText(readFileSync(path));
 }
 
-/** Whole or not at all, and readable by this user alone. A symbolic link stays one. */
+/** Writes atomically, readable by this user alone. A symbolic link is kept. */
 export function saveFile(path: string, text: string): void {
   const target = existsSync(path) ? realpathSync(path) : path;
   writeFileSync(`${target}.new`, text, { mode: 0o600, flush: true });

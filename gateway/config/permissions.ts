@@ -15,7 +15,7 @@ import { expandTilde } from "./home.ts";
 import { suggest } from "./problems.ts";
 import { amount, listOf, moment, name, section, wholeNumber } from "./values.ts";
 
-/** A slip in a scope would make a denial quietly deny nothing, so each has to match one that exists. */
+/** A typo in a scope would make a deny rule match nothing, so each scope has to match one that exists. */
 export const scope = z
   .string()
   .toLowerCase()

@@ -1,4 +1,4 @@
-/** Changes to whom and what `foyer.yaml` names, so that what an owner decides elsewhere is not undone by the file. */
+/** Edits the people and groups in `foyer.yaml`, so that the file does not undo an owner's decision made elsewhere. */
 import { isMap, isScalar, isSeq } from "yaml";
 import type { Rule } from "../../runtime/core/permissions/rules.ts";
 import { parseAddress } from "../address.ts";

@@ -6,7 +6,7 @@ import { LANGUAGES, type Language } from "../../runtime/core/language/phrase.ts"
 import { expandTilde } from "./home.ts";
 import { suggest } from "./problems.ts";
 
-/** Less what comes along with a paste: spaces, invisible characters and a word processor's quotes. */
+/** Removes what comes along with a paste: spaces, invisible characters and a word processor's quotes. */
 export function tidy(text: string): string {
   return text
     .replace(/[\u200b\u2060\ufeff]/g, "")
@@ -143,7 +143,7 @@ export const CREDENTIAL_NAME =
 /** The names under `env` or `headers` whose values are no secrets. */
 export const plainNames = listOf(z.string()).optional();
 
-/** Their values are everyday words, such as `production`, which people's answers would lose. */
+/** Their values are ordinary words, such as `production`, which must not be redacted from answers. */
 const STANDARD_NAME = /^(accept(-\w+)?|content-type|user-agent|node_env|tz|lang|lc_\w+|(\w+_)?log_level)$/i;
 
 /** With no password, no query, and no part of its path that is long enough to be a token. */

@@ -11,7 +11,7 @@ import { type Accept, type InboundSource, placeOf } from "./open-channel.ts";
 const THREAD_AGE_MS = 7 * DAY_MS;
 const THREADS_PER_CHAT = 50;
 const MAX_ATTEMPTS = 6;
-/** How long live messages wait, in all, for a history that fails. After that an answer matters more than its order. */
+/** How long live messages wait in total for a catch-up that keeps failing. After that they are answered out of order. */
 const PATIENCE_MS = 15 * SECOND_MS;
 
 /** Fetches what was said while Foyer was away, from a platform that does not deliver it by itself. */
@@ -28,7 +28,7 @@ export class CatchUp {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** A live message lets what was missed in its own place go first. Rejects if `closing` aborts meanwhile. */
+  /** A live message waits until the missed messages of its chat are in. Rejects if `closing` aborts meanwhile. */
   async before(events: readonly Inbound[], closing: AbortSignal): Promise<void> {
     for (const event of events) {
       if (event.kind !== "message" || !this.mayRead(event.chat)) continue;
@@ -102,7 +102,7 @@ export class CatchUp {
       this.patienceMs -= ms;
       return ms;
     };
-    // At a close the message is dropped. It is in the history too, where the next start finds it in its place.
+    // When closing, the message is dropped. The next start finds it in the platform's history, in the right order.
     await retry(this.context.clock, closing, () => this.read(place), waitMs).catch(() =>
       closing.throwIfAborted(),
     );

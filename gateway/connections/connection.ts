@@ -16,7 +16,7 @@ import type { Accept, ChannelState, ChannelStatus, OpenChannel } from "./open-ch
 const HEALTHY_MS = 30 * SECOND_MS;
 const MAX_BACKOFF_MS = 30 * SECOND_MS;
 
-/** One channel's connection, made again and again until it is closed or the platform says that it is pointless. */
+/** One channel's connection. It reconnects until it is closed or the platform reports a permanent error. */
 export class Connection {
   openChannel: OpenChannel | undefined;
   identity: Identity | undefined;

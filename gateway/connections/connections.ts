@@ -34,7 +34,7 @@ export class Connections {
     return [...this.connections.values()];
   }
 
-  /** The link, if it is worth sending on: a channel that is reconnecting may still take messages. */
+  /** The open channel, if it can send. A channel that is reconnecting may still accept messages. */
   openChannel(id: string): OpenChannel | undefined {
     const openChannel = id === LOCAL ? this.local : this.connections.get(id)?.openChannel;
     return openChannel?.status.state === "stopped" ? undefined : openChannel;
@@ -68,7 +68,7 @@ export class Connections {
     this.changes.emit("change");
   }
 
-  /** Stops taking messages. The links stay usable for sending. */
+  /** Stops receiving messages. The channels can still send. */
   async close(): Promise<void> {
     await Promise.all([...this.closing, ...this.all().map((connection) => connection.close())]);
   }

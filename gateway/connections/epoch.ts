@@ -17,16 +17,15 @@ const OVERLAP_MS = 2 * MINUTE_MS;
 const DATE_PRECISION_MS = 5 * SECOND_MS;
 
 /**
- * One unbroken stretch of being connected. It makes up for the gap before it,
- * and records how far everything has been received, for the stint after it. That goes by the platform's own
- * timestamps, since this machine's clock may be wrong.
+ * One unbroken period of being connected. It catches up on the gap before it, and records how far everything has been
+ * received, for the next epoch. It uses the platform's timestamps, since this machine's clock may be wrong.
  */
 export class ConnectionEpoch {
   private readonly life = lifetime();
   private readonly key: string;
   private readonly running: Promise<void>;
   private catchUp: CatchUp | undefined;
-  /** Where the catch-up before this stint began. */
+  /** Where the catch-up before this epoch began. */
   private readonly since: number;
   /** The timestamp of the newest message, and how much earlier a message that is still on its way can be. */
   private newest: { readonly sentAt: number; overlapMs: number } | undefined;
@@ -60,7 +59,7 @@ export class ConnectionEpoch {
     await this.keep(events);
   }
 
-  /** After a clean end, everything up to now has arrived. After a failure nobody knows when the line went dead. */
+  /** After a clean end, everything up to now has arrived. After a failure, the time of the disconnect is unknown. */
   async end(clean: boolean): Promise<void> {
     this.life.abort();
     await this.running;
@@ -127,7 +126,7 @@ export class ConnectionEpoch {
   }
 }
 
-/** What leaves no trace in a chat, such as a slash command, has only this machine's time. */
+/** An event with no message in a chat, such as a slash command, has only this machine's time. */
 function timestampsOf(events: readonly Inbound[]): number[] {
   return events.flatMap((event) => (event.kind === "message" && !event.traceless ? event.sentAt : []));
 }

@@ -23,7 +23,7 @@ export interface OpenChannel {
   readonly status: ChannelStatus;
 }
 
-/** A link with the bot that it is connected as. Another bot on the same channel numbers its messages anew. */
+/** An open channel with the bot that it is connected as. Another bot on the same channel has other message ids. */
 export interface InboundSource {
   readonly openChannel: OpenChannel;
   readonly botId: string;

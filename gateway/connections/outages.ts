@@ -8,7 +8,7 @@ import { say } from "../phrases.ts";
 import type { Connection } from "./connection.ts";
 import type { Connections } from "./connections.ts";
 
-/** A shorter outage mends itself before anyone could act. */
+/** A shorter outage ends before anyone could act on a notice. */
 const PATIENCE_MS = 5 * MINUTE_MS;
 /** A connection that breaks again sooner has not ended the outage. */
 const STEADY_MS = 45 * SECOND_MS;
@@ -73,7 +73,7 @@ export class Outages {
     this.tell(accounts, sentences(news, status.problem));
   }
 
-  /** When the whole network comes back, the first channel to connect is not to report the others. */
+  /** When the whole network comes back, the first channel to connect must not report the others as down. */
   private reaches(account: string): boolean {
     const status = this.connections.openChannel(parseAddress(account).channel)?.status;
     return status?.state === "connected" && this.context.clock.now() - status.since >= STEADY_MS;

@@ -3,7 +3,7 @@ import { addressOf, parseAddress } from "../address.ts";
 import type { LiveConfig } from "../config/live.ts";
 import { channelOf, type OpenChannel, placeOf } from "./open-channel.ts";
 
-/** Answers chat recall's questions to the platforms. One that cannot tell has confirmed nothing. */
+/** Asks the platforms on behalf of chat recall. A platform that cannot answer counts as not confirming. */
 export function platformsOf(config: LiveConfig, linkOf: (id: string) => OpenChannel | undefined): Platforms {
   return {
     addressOf(typed) {

@@ -13,10 +13,10 @@ import { say } from "./phrases.ts";
 import type { SendWindowTracker } from "./send-windows.ts";
 
 const MAX_BACKOFF_MS = 15 * SECOND_MS;
-/** How long one message may keep failing on a channel that is otherwise well, before it makes way for the next. */
+/** How long one message may keep failing on a healthy channel before it is given up for the next. */
 const PATIENCE_MS = HOUR_MS;
 
-/** One attempt, on the link and at the place that hold at that moment. */
+/** One attempt, with the channel and the chat's address as they are at that moment. */
 export type Attempt = (openChannel: OpenChannel, place: Place) => Promise<Delivery>;
 
 export interface SendDeps {
@@ -34,13 +34,13 @@ export class NoLongerWaiting extends Error {}
 
 export const FALLBACK_NOTE = say`_(This was meant for another chat, which did not take it.)_`;
 
-/** An outbox item's way to its chat, with every wait on it. Its methods reject with the signal's reason. */
+/** The attempts to send one outbox item, and the waits between them. Its methods reject with the signal's reason. */
 export class SendAttempts {
   /** Why the last attempt failed. */
   delayReason: string | undefined;
   /** No attempt is under way. */
   isPaused = false;
-  /** As it was when its way began: it still leaves room for other chats. */
+  /** Whether the item had low priority when sending began. It then leaves part of the rate limit to other chats. */
   private readonly yields: boolean;
 
   constructor(
@@ -130,7 +130,7 @@ export class SendAttempts {
     }
   }
 
-  /** Whatever has a fallback leaves for it, be it this item or one that comes to wait behind it. */
+  /** While the item is held, every queued item that has a fallback is redirected to it, including this one. */
   private async hold(reason: string, written: Promise<void>): Promise<void> {
     const { repos, config } = this.deps.context;
     const { store, outbox, chats } = repos;

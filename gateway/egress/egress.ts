@@ -19,7 +19,7 @@ export class Egress {
   private readonly lanes = new Map<number, Promise<void>>();
   private readonly roads = new Map<number, SendAttempts>();
   private readonly life = lifetime();
-  /** The items that were next in line when the last process ended, and so may have gone out. */
+  /** The items that were next in line when the last process ended, and so may have been sent. */
   private readonly doubtful = new Set<number>();
 
   constructor(
@@ -60,7 +60,7 @@ export class Egress {
 
   private wake(chatId: number): void {
     if (this.lanes.has(chatId) || this.life.signal.aborted) return;
-    // Deferred, so that the lane is on record before it can end.
+    // Deferred, so that the lane is registered before it can end.
     this.lanes.set(
       chatId,
       Promise.resolve().then(() => this.drain(chatId)),

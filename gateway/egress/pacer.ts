@@ -13,7 +13,7 @@ export class Pacer {
   }
 
   /**
-   * Sends as soon as the limits allow. What yields leaves a quarter of the overall limit to other chats.
+   * Sends as soon as the limits allow. A low-priority send leaves a quarter of the overall limit to other chats.
    * Undefined when `signal` aborts first.
    */
   async send<T>(

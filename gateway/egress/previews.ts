@@ -83,7 +83,7 @@ class Preview {
     );
   }
 
-  /** It goes on only if it ends by pausing. */
+  /** The loop continues only if this ends in a pause. */
   private async show(draft: string): Promise<void> {
     const { turns, chats, outbox, previews } = this.context.repos;
     const turn = turns.get(this.turnId);

@@ -10,7 +10,7 @@ export interface Watch {
 }
 
 /**
- * For the platforms on which a bot may speak only after it was spoken to. They go by the platform's id of a chat,
+ * For platforms on which a bot may send only after someone wrote to it. Windows are keyed by the platform's chat id,
  * since a direct chat that Foyer opens has another address until its person writes.
  */
 export class SendWindowTracker {
@@ -26,7 +26,7 @@ export class SendWindowTracker {
     store.afterCommit(() => this.writes.emit(address));
   }
 
-  /** Begin it before a send, so that a message which crosses the platform's refusal is not missed. */
+  /** Start watching before a send, so that a message which arrives during the platform's refusal is not missed. */
   watch(openChannel: OpenChannel, place: Place): Watch {
     const address = addressOf(openChannel.id, place.chat);
     let wake = (): void => {};
@@ -37,7 +37,7 @@ export class SendWindowTracker {
     return { written, dismiss: () => this.writes.off(address, wake) };
   }
 
-  /** Where nothing has been counted, the platform is the judge. */
+  /** Without a stored count, the send is tried and the platform decides. */
   sendsLeft({ id, channel: { window } }: OpenChannel, place: Place): number {
     const used = window && this.context.repos.sendWindows.of(addressOf(id, place.chat));
     if (!window || !used) return Number.POSITIVE_INFINITY;
@@ -48,7 +48,7 @@ export class SendWindowTracker {
     return (channel.window && this.context.repos.sendWindows.of(addressOf(id, place.chat))?.openedAt) ?? 0;
   }
 
-  /** The platform has closed it early, so that even a restart does not try again. One opened since stays open. */
+  /** Records that the platform closed the window early, so that a restart does not retry. A newer window stays open. */
   async close(
     { id, channel: { window } }: OpenChannel,
     place: Place,

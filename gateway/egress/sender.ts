@@ -14,7 +14,7 @@ const MAX_FAILED_LOOKUPS = 3;
 /** Allows for a platform's clock being behind ours. */
 const LOOKUP_MARGIN_MS = 5 * MINUTE_MS;
 
-/** Sees one outbox item through, part by part, however long that takes. */
+/** Delivers one outbox item, part by part, however long that takes. */
 export class OutboxSender {
   private failedLookups = 0;
 
@@ -43,7 +43,7 @@ export class OutboxSender {
     }, this.signal);
   }
 
-  /** The chat is told where a file stays that does not reach it. One that is merely too large troubles no owner. */
+  /** If a file cannot be delivered, the chat is told where it is stored. Owners are not told of one that is too large. */
   private async deliverFile(file: OutboxFile): Promise<string | undefined> {
     const { store, outbox } = this.context.repos;
     const { keptAt } = file;
@@ -70,7 +70,7 @@ export class OutboxSender {
     const { store, outbox } = this.context.repos;
     const { id, sentParts } = this.item;
     const { channel } = await this.attempts.openChannel();
-    // Where sends are scarce, none goes to saying that a card has been decided.
+    // Where sends are limited, none is spent on saying that a card has been decided.
     if (channel.window && this.item.replaces !== null) return undefined;
 
     const parts: Part[] = this.item.parts ? JSON.parse(this.item.parts) : channel.format(text);
@@ -82,7 +82,7 @@ export class OutboxSender {
       const isLast = index === parts.length - 1;
       messageId =
         (index === 0 && (await this.editStandIn(part, isLast))) || (await this.sendPart(part, index, isLast));
-      // A look-up can find the stand-in itself, if it became this part just before a crash.
+      // A look-up can find the replaced message itself, if it was edited into this part just before a crash.
       if (index === 0 && messageId !== this.standIn()) await this.removeStandIn();
       this.doubtful = false;
       if (!isLast)
@@ -99,7 +99,7 @@ export class OutboxSender {
     );
   }
 
-  /** A preview whose post was never confirmed gets one look. The answer does not wait for more. */
+  /** A preview whose post was never confirmed is looked up once. The answer does not wait for a second try. */
   private async findLostPreview(): Promise<void> {
     const { store, previews, chats } = this.context.repos;
     const { turnId, chatId, thread } = this.item;
@@ -127,7 +127,7 @@ export class OutboxSender {
     return delivery.kind === "sent" ? delivery.id : undefined;
   }
 
-  /** A refusal is of no account here: the message itself has arrived. */
+  /** A refusal is ignored here, since the message itself has arrived. */
   private async removeStandIn(): Promise<void> {
     const id = this.standIn();
     if (id)
@@ -156,7 +156,7 @@ export class OutboxSender {
     });
   }
 
-  /** Settles a doubt where the platform can. Nothing means that the part is to be sent. */
+  /** Asks the platform whether the part has arrived. Undefined means that it has to be sent. */
   private async lookUp({ channel }: OpenChannel, place: Place, key: string): Promise<Delivery | undefined> {
     if (!this.doubtful || !channel.lookUp) return undefined;
     try {
@@ -178,7 +178,7 @@ export class OutboxSender {
     return this.attempts.post(openChannel, place, () => files.send(place, { ...file, key: this.item.key }));
   }
 
-  /** Whether this send would be the window's last, and leave something behind that the reader knows nothing of. */
+  /** Whether this send would be the window's last, while more is queued that the reader has not been told of. */
   private wouldCloseWindow(openChannel: OpenChannel, place: Place, isLast: boolean): boolean {
     if (this.attempts.sendsLeft(openChannel, place) !== 1 || openChannel.channel.window?.sends === 1)
       return false;

@@ -1,4 +1,4 @@
-/** From where a person looks at memory and files in the companion, and what the rules let them do there. */
+/** The audience whose memory and files a person is viewing in the companion, and what the rules allow them there. */
 
 import { z } from "zod";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
@@ -26,7 +26,7 @@ export interface AccessContext extends Asker {
   readonly caller: Caller;
   /** Their direct chat, which is also `chat` unless they look at a group. */
   readonly own: Chat;
-  /** As with a typed command, a person's word is the approval of what they could approve. */
+  /** As with a typed command, a person's own action counts as approved if they could approve it. */
   may(need: PermissionRequest): boolean;
   isDenied(need: PermissionRequest): boolean;
 }

@@ -108,7 +108,7 @@ export class CallerTurns {
     return { ...result, turn_id: turnId };
   }
 
-  /** The same for a route. It gives the tool's `data`, or throws what the caller is to be answered. */
+  /** Like `call`, for a route. It gives the tool's `data`, or throws the error to answer with. */
   async dataOf({ caller, signal }: RequestContext, chat: Chat, request: CallRequest): Promise<unknown> {
     const { turns, audit } = this.context.repos;
     const { status, text, approval_id, turn_id } = await this.call(caller, chat, request, signal);
@@ -148,7 +148,7 @@ export function ruleDenies(scope: string): LocalizedText {
 }
 
 function checkCommand({ name }: ParsedCommand, token: Token): void {
-  // It searches the memory before it makes a call, and which call it makes reveals what it found.
+  // The command searches memory before it makes a call, and its choice of call would reveal what it found.
   if (name === "forget" && !reaches(token, "memory.read"))
     throw new Forbidden("/forget takes memory.read, which is not among this token's scopes.");
   if (TOKEN_COMMANDS.includes(name)) return;

@@ -22,7 +22,7 @@ export class Unauthorised extends Refusal {}
 /** The caller is known, and may not do that. */
 export class Forbidden extends Refusal {}
 
-/** The request was sound, but things no longer stand as it assumed. */
+/** The request was valid, but the state that it assumed has changed. */
 export class Conflict extends Refusal {}
 
 /** Foyer carries the request out by itself once it is approved. */

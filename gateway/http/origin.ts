@@ -1,11 +1,11 @@
-/** Keeps other sites' pages out. Loopback is no proof of anything, since any page can send a browser there. */
+/** Keeps other sites' pages out. A loopback address proves nothing, since any page can send a browser there. */
 import { isIP } from "node:net";
 import { hostname } from "node:os";
 import type { FastifyRequest } from "fastify";
 import type { ServerConfig } from "../config/server.ts";
 import { Forbidden } from "./failures.ts";
 
-/** A site can point a name of its own at Foyer's address, and so pass for the same origin. It cannot change the name. */
+/** Against DNS rebinding: a site can point its own name at Foyer's address, but cannot change the Host header. */
 export function checkHost(request: FastifyRequest, server: ServerConfig): void {
   const name = request.hostname.toLowerCase().replace(/^\[|\]$|\.$/g, "");
   if (isIP(name) || ownNames(server).includes(name)) return;

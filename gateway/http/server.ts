@@ -62,7 +62,7 @@ export async function buildApp({ identify, routes, endpoints, context, redact }:
   }
 
   function explain(error: unknown, request: FastifyRequest): Failure {
-    // Work that ended because its caller hung up is no fault.
+    // Work that ended because its caller disconnected is not reported as a fault.
     const wasLeft = request.socket.destroyed && error instanceof Error && error.name === "AbortError";
     if (statusOf(error) === 500 && !wasLeft) context.owners.reportFault(error, "serving the API");
     return failureOf(error, languageOf(request), redact);
@@ -106,7 +106,7 @@ export async function buildApp({ identify, routes, endpoints, context, redact }:
           caller,
           clock,
           language: languageOf(request),
-          // A stream outlasts the check that let it in.
+          // A stream lasts longer than its authorisation check, so it ends when the caller loses access.
           signal: signalOf(reply, route.events && caller.device && (() => hasLostStanding(caller, context))),
           explain: (error) => explain(error, request),
         });

@@ -16,10 +16,10 @@ import { chatLabel } from "../labels.ts";
 import { say } from "./phrases.ts";
 import type { Revocations } from "./revocations.ts";
 
-/** Past this many, further requests are listed but ring no owner's phone. */
+/** Past this many, further requests are listed, but no card is sent to the owners. */
 const MAX_CARDS = 20;
 
-/** Stands among a group's outsiders for everyone who can read a public one. */
+/** The entry among a group's outsiders that represents the readers of a public group. */
 const THE_PUBLIC = "*";
 
 /** Lets people and groups in, and out again. Whoever is let in is told so. Call its methods inside a write. */
@@ -134,7 +134,7 @@ export class Admission {
     return true;
   }
 
-  /** What was kept stays. Nothing more is, and the group does not ask again for a week. */
+  /** Stored messages stay. No more are stored, and the group does not ask again for a week. */
   withdrawGroup(chat: Chat): void {
     this.unlist(chat);
     this.context.repos.chats.setMode(chat.id, null);
@@ -157,7 +157,7 @@ export class Admission {
       this.context.repos.chats.setUnconfirmed(chat.id, true);
       this.context.owners.tell(notices.toOwners);
     }
-    // The switch holds back whatever is waiting for the group, so the group is told after it.
+    // Turning external cancels what is queued for the group, so the notice is queued afterwards.
     this.revocations.setExternal(chat, true);
     if (notices) this.tell(chat, notices.toGroup);
     return this.context.repos.chats.get(chat.id);
@@ -201,7 +201,7 @@ export class Admission {
     this.tell(chat, groupWelcome(mode, chat.external));
   }
 
-  /** The configuration has the last word on a group that it names, so a later decision takes the group out of it. */
+  /** The configuration overrides the store for a group that it names, so a later decision removes the group from it. */
   private unlist(chat: Chat): void {
     if (!chat.configured) return;
     this.context.config.edit((document) => {
@@ -219,7 +219,7 @@ function namedByVariable(address: string): Refusal {
   return new Refusal(say`foyer.yaml names ${address} through a variable or an alias. Change it there.`);
 }
 
-// What is said at the door. Commands are shown with `!`, which every platform passes on.
+// The messages for people and groups that are let in. Commands are shown with `!`, which every platform passes on.
 
 const WELCOMES: Readonly<Record<Role, LocalizedText>> = {
   member: say`You have been let in. Ask me anything, or send \`!help\`.`,

@@ -33,7 +33,7 @@ export class Ingress {
     this.floods = new RateLimiter(context.clock);
   }
 
-  /** Only a failing disk holds a batch back. An event that trips Foyer up would otherwise block its channel for ever. */
+  /** Only a disk failure rejects a batch. An event that causes a bug would otherwise block its channel for ever. */
   readonly accept: Accept = async (source, events) => {
     const stored = events.map((event) =>
       this.acceptOne(source, event).catch((error: unknown) => {
@@ -99,7 +99,7 @@ export class Ingress {
   private respond(message: Message, call: ParsedCommand | undefined, invocation: Invocation): Notice {
     const { account, chat, role } = invocation;
     const limit = this.context.config.current.limits.messagesPerMinute;
-    // Someone who has flooded must still be able to stop it.
+    // Someone over the rate limit must still be able to use `/stop`.
     const isCounted = call?.name !== "stop";
     const sent = { id: `${message.chat.id} ${message.id}`, sentAt: message.sentAt };
     const minute = isCounted ? floodStart(this.floods, account, sent, limit) : undefined;
@@ -172,7 +172,7 @@ function traceOf(message: Message): string | undefined {
   return message.traceless ? undefined : message.id;
 }
 
-/** A press is its command, typed by whoever pressed. */
+/** A button press is handled as its command, typed by whoever pressed. */
 function asCommand({ id, value, ...where }: Press, sentAt: number): Message {
   return {
     ...where,

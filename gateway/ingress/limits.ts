@@ -30,8 +30,8 @@ export function floodNotice(limit: number): LocalizedText {
 }
 
 /**
- * Counts a message in its sender's minute. If it is over the limit, gives when that minute began. It goes by when
- * messages were sent, so a backlog that arrives at once is no flood, and by id, so one that comes again counts once.
+ * Counts a message against its sender's limit per minute. If it is over the limit, gives when that minute began. It
+ * counts by send time, so a backlog is not a flood, and by id, so a redelivery counts once.
  */
 export function floodStart(
   limiter: RateLimiter,

@@ -58,7 +58,7 @@ export class MessageRecorder {
     const quote = quoted && !this.isCard(session.chatId, quoted) ? quoted : undefined;
     const person = sender.kind === "person" ? people.upsert(account, sender.name) : undefined;
 
-    // A quote brings its files along, and a thread those of Foyer's own posts.
+    // A quote carries the quoted message's files, and a thread carries those of Foyer's own posts.
     const hasBorrowedFiles = quoted !== undefined || sender.kind === "self";
     const files = message.attachments
       .filter(({ name }) => !(hasBorrowedFiles && this.isCard(session.chatId, { text: name })))
@@ -94,7 +94,7 @@ export class MessageRecorder {
     };
   }
 
-  /** The text decides where a platform gives no id, and for a card that was posted twice and has only one on record. */
+  /** Matches by text where a platform gives no id, and for a card that was posted twice with only one id stored. */
   private isCard(chatId: number, { id, text, whole = text }: Quote): boolean {
     const { outbox, waits } = this.context.repos;
     if (id !== undefined && outbox.isConfidential(chatId, id)) return true;

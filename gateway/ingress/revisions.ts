@@ -11,7 +11,7 @@ import type { OpenChannel } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
 import type { MessageRecorder } from "./recorder.ts";
 
-/** Lets what is kept follow edits and deletions. It keeps nothing new, and starts no turn. */
+/** Applies edits and deletions to stored messages. It stores nothing new, and starts no turn. */
 export class Revisions {
   constructor(
     private readonly context: GatewayContext,
@@ -44,7 +44,7 @@ export class Revisions {
     for (const { path } of attachments.ofMessage(id)) if (path) this.removeFile(chat, path);
     messages.remove(id);
 
-    // A turn that has started has its question already. One that waits has nothing left to answer.
+    // A turn that has started has already read its question. A queued one has nothing left to answer.
     const isMoot = turnId !== null && turns.get(turnId).state === "queued" && !messages.ofTurn(turnId)[0];
     if (isMoot) turns.end(turnId, "cancelled", "");
   }

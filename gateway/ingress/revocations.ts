@@ -10,7 +10,7 @@ import type { GatewayContext } from "../context.ts";
 import { chatLabel } from "../labels.ts";
 import { say } from "./phrases.ts";
 
-/** What ends when someone is shown out or outsiders come in, by whichever road. Call its methods inside a write. */
+/** Ends work and grants when someone loses access or outsiders join a group. Call its methods inside a write. */
 export class Revocations {
   constructor(
     private readonly context: GatewayContext,
@@ -80,7 +80,7 @@ export class Revocations {
     );
   }
 
-  /** Nothing of the old workspace comes along in a conversation, nor does a yes to its files, nor a token. */
+  /** Conversations, grants and tokens of the old workspace do not carry over. */
   setWorkspace({ id, workspace }: Chat, to: string): void {
     if (workspace === to) return;
     this.context.repos.chats.setWorkspace(id, to);
@@ -116,7 +116,7 @@ export class Revocations {
     if (cancelled > 0) outbox.add({ chatId, thread: "" }, { kind: "notice", text: notice });
   }
 
-  /** Does for an edit of `foyer.yaml` what the same decision does anywhere else. */
+  /** Applies an edit of `foyer.yaml` with the same effects as the same decision made in a chat. */
   followRoster(previous: Roster): void {
     const { repos, config } = this.context;
     const { roster } = config.current;
@@ -143,7 +143,7 @@ export class Revocations {
     }
   }
 
-  /** Only an external group has something set aside. If the database says otherwise, it has lost the switch. */
+  /** Only an external group has data set aside. If the database says that it is internal, that flag was lost. */
   private keepExternal(): void {
     const { repos, owners } = this.context;
     const ids = this.runtime.workspaces.groupsSetAside();
@@ -157,8 +157,8 @@ export class Revocations {
   }
 
   /**
-   * A removed channel's accounts have no role and its groups no approval, so all that is left is to end what is under
-   * way. Nothing is deleted that could not be made again, since the channel may come back.
+   * A removed channel's accounts already have no role and its groups no approval, so only running work has to end.
+   * Nothing irreplaceable is deleted, since the channel may come back.
    */
   private ofRemovedChannels(previous: Roster): void {
     const { repos, config, owners } = this.context;

@@ -1,14 +1,14 @@
 import { setMaxListeners } from "node:events";
 import { type Clock, MINUTE_MS, SECOND_MS } from "./clock.ts";
 
-/** A controller for a part's whole life, which any number of waits may listen to. */
+/** A controller that lasts as long as its owner. Any number of listeners may wait on it. */
 export function lifetime(): AbortController {
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   return controller;
 }
 
-/** The result of `work`, or undefined as soon as `signal` aborts, even if the work pays it no heed. */
+/** The result of `work`, or undefined as soon as `signal` aborts, even if `work` ignores the signal. */
 export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T | undefined> {
   return new Promise((resolve, reject) => {
     const giveUp = (): void => resolve(undefined);

@@ -5,22 +5,22 @@ import { say } from "./language/phrases.ts";
 import { localDay } from "./local-time.ts";
 import type { Store } from "./store/store.ts";
 
-/** Up to this much time that Foyer did not see pass is taken for downtime. */
+/** A forward jump of up to this length is treated as ordinary downtime. */
 const TOLERANCE_MS = 7 * DAY_MS;
-/** A machine can well have been off for this long, so its clock only gets the time to be synchronised. */
+/** A gap of up to this length is plausible, so Foyer waits only long enough for the clock to synchronise. */
 const PLAUSIBLE_MS = 90 * DAY_MS;
 const SHORT_WAIT_MS = 15 * MINUTE_MS;
 const LONG_WAIT_MS = 7 * DAY_MS;
 
 interface ClockJump {
-  /** When the clock is believed after all, counted as `knownAt` is. Never, once a platform has disagreed. */
+  /** When the doubt ends by itself, on the scale of `knownAt`. Never, once a platform's time has disagreed. */
   endsAt: number;
   readonly gapMs: number;
 }
 
 /**
- * Notices a clock that has jumped ahead. That looks just like a machine that was off, so whatever cannot be undone
- * waits until the clock is put back, a platform agrees with it, or nothing has spoken against it for a while.
+ * Detects a clock that has jumped ahead, which looks the same as downtime. Irreversible work waits until the clock is
+ * corrected, a platform confirms it, or some time passes with no evidence against it.
  */
 export class ClockGuard extends EventEmitter<{ doubted: []; trusted: [] }> {
   /** The last time that was trusted, plus the time that Foyer has run since. */
@@ -77,7 +77,7 @@ export class ClockGuard extends EventEmitter<{ doubted: []; trusted: [] }> {
     return Math.abs(this.clock.now() - time) <= TOLERANCE_MS;
   }
 
-  /** Takes a platform's word for what time it is now. */
+  /** Checks the clock against the time that a platform reports. */
   witness(time: number): void {
     this.isTrusted();
     if (this.agreesWith(time)) this.knownAt = this.clock.now();

@@ -1,7 +1,7 @@
 export interface Clock {
   /** Milliseconds since the epoch. */
   now(): number;
-  /** Milliseconds that only ever pass, however `now` is set. A clock that is never set needs none. */
+  /** Milliseconds that never go back, however `now` is set. A clock that is never set can omit it. */
   monotonic?(): number;
   /** Runs `action` once, after `ms`. The returned function calls it off. */
   after(ms: number, action: () => void): () => void;

@@ -38,5 +38,5 @@ export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-/** Hears of a fault in Foyer itself, which no asker can mend, and makes sure that the owners learn of it. */
+/** Reports a fault in Foyer itself to the owners. The asker cannot fix such a fault. */
 export type ReportFault = (error: unknown, doing: string) => void;

@@ -20,7 +20,7 @@ export function localDay(at: number, timeZone: string): string {
   return localTime(at, timeZone).split(" ")[1] ?? "";
 }
 
-/** What the clocks of a zone show at an instant, as the instant at which they would show that in UTC. */
+/** The wall-clock time of a zone at an instant, expressed as a UTC timestamp. */
 export function toWall(at: number, timeZone: string): number {
   const [, day = "", time] = localTime(at, timeZone).split(" ");
   return Date.parse(`${day.padStart(10, "0")}T${time}Z`) + (at - new Date(at).setUTCSeconds(0, 0));

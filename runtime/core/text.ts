@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 const ENCODINGS = ["utf-8", "utf-16", "utf-16le", "utf-16be", "gb18030", "windows-1252"];
 const load = createRequire(import.meta.url);
 
-/** The one way from bytes to text. Its lines end in `\n`, and half a character at the end is left out. */
+/** The one function from bytes to text. Lines end in `\n`, and an incomplete last character is dropped. */
 export function decodeText(bytes: Uint8Array, encoding: string = encodingOf(bytes)): string {
   // Unless it streams, Node 20 takes Windows-1252 for Latin-1, which has no €.
   return new TextDecoder(encoding).decode(bytes, { stream: true }).replace(/\r\n?/g, "\n");
@@ -23,7 +23,7 @@ export function encodingOf(bytes: Uint8Array): string {
   return getEncoding(bytes, { maxBytes: 3, defaultEncoding: detected ?? "utf-8" }).toLowerCase();
 }
 
-/** A few undecodable bytes are an accent in an old encoding. Many, or a zero, are no text. */
+/** A few undecodable bytes may be accents in an old encoding. Many of them, or a zero byte, mean binary data. */
 export function looksBinary(text: string): boolean {
   const undecodable = text.split("\ufffd").length - 1;
   return text.startsWith("%PDF") || text.includes("\0") || undecodable > text.length / 10;

@@ -24,8 +24,8 @@ export const SKILLS = "skills";
 export const EXTERNAL_INSTRUCTIONS_FILE = "AGENTS.external.md";
 
 /**
- * What is set aside lies in a workspace with this after its name. No id has a dot, so no chat can be in it, while
- * erasing, retention and backups cover it like any other.
+ * Data that is set aside lies in a workspace with this suffix. No id has a dot, so no chat can be bound to it, while
+ * erasure, retention and backups cover it like any other.
  */
 const SET_ASIDE = ".set-aside";
 
@@ -95,7 +95,7 @@ export class Workspaces {
     const shared: Folder[] = chat.external
       ? []
       : [{ kind: "shared", name: SHARED, root: this.made(chat, SHARED) }];
-    // The path was checked when the configuration was read. One that now leads elsewhere was not.
+    // The path was checked when the configuration was read. If it now resolves elsewhere, it is not used.
     const usable = this.attachedTo(chat).filter(({ path }) => existsSync(path) && realPath(path) === path);
     return [...shared, ...usable.map(({ name, path }): Folder => ({ kind: "attached", name, root: path }))];
   }

@@ -18,7 +18,7 @@ else if (args.includes("login")) {
   if (mood() === "abandoned") process.exit(1);
   writeFileSync(signIn, "valid");
 } else {
-  // It pays no heed to its input's end or to SIGTERM, so only Foyer's tether can end it.
+  // It ignores the end of its input and SIGTERM, so only Foyer's watchdog can end it.
   process.on("SIGTERM", () => {});
   setInterval(() => {}, 1000);
   createInterface({ input: process.stdin }).on("line", (line) =>

@@ -160,7 +160,7 @@ test("nothing from one audience is in another's model requests", { timeout: 120_
   });
   await fc.assert(property, { numRuns: 100, endOnFailure: true, unbiased: true });
 
-  // Whatever was drawn, each audience ends with a summary and a look by every road.
+  // Whatever the random steps were, each audience ends with a summary and a search through every tool.
   const everywhere = [0, 1, 2]
     .map((person) => ({ person, place: "direct" }))
     .concat({ person: 0, place: "crew" }, { person: 1, place: "clients" });
@@ -178,7 +178,7 @@ test("nothing from one audience is in another's model requests", { timeout: 120_
   expect(lasting.sort()).toEqual(["Gus", "Max", "Olga", "clients", "crew", "team"]);
   expect(summaries).toBeGreaterThanOrEqual(everywhere.length);
 
-  // And each event is followed by a look by every road, from where it would show.
+  // Each event is followed by a search through every tool, from the chat where a leak would show.
   const afterEach = EVENTS.flatMap((event) => {
     const where = {
       person: event === "loseDatabase" ? 2 : 1,

@@ -105,7 +105,7 @@ async function onSmallDisk(limits: object = {}) {
       await expect.poll(result).toBeDefined();
       return result();
     },
-    /** As a program would that knows nothing of Foyer. */
+    /** Fills the disk as another program would. */
     fill() {
       expect(() => appendFileSync(join(root, "other"), Buffer.alloc(DISK_BYTES))).toThrow("ENOSPC");
     },

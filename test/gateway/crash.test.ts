@@ -204,7 +204,8 @@ test(`${KILLS} kills at random instants under traffic (seed ${SEED}) lose nothin
 
   await foyer.startFirst();
   for (let kill = 0; kill < KILLS; kill++) {
-    // Every other life first clears what is left, or a blameless turn could be running at four crashes in a row.
+    // Every other run first finishes its backlog, or one turn could be running at four crashes in a row and be given
+    // up.
     if (kill % 2 === 0)
       await expect
         .poll(() => chats.every((chat) => heard(chat).includes(chat.sent.at(-1)) || chat.sent.length === 0))

@@ -26,7 +26,7 @@ async function withPlans() {
   await team.ask({ ...max, text: "plan walrusasked" });
   await team.tell({ from: team.member, chat: team.group, text: "plan walrusheard" });
 
-  /** The plans that reach the model when Gus looks for them by every road. */
+  /** The plans that reach the model when Gus looks for them with every tool. */
   async function found(): Promise<string[]> {
     team.model.requests.length = 0;
     await team.ask({ from: team.guest, ...team.inGroup, text: "what is the plan?" });

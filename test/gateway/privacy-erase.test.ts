@@ -16,7 +16,7 @@ const NAME = "Yxgardt";
 const erase = (team, user) => team.api.call("erasePerson", { who: team.address(user.id) });
 const lines = (team) => storeOf(team).all("SELECT author, text, quote FROM messages");
 
-/** A member who has used the word by every road there is. */
+/** A member who has put the word into every kind of record. */
 async function withTalkativeMember(start) {
   const permissions = [
     { allow: "files.write", resource: "./*" },

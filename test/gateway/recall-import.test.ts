@@ -7,7 +7,7 @@ import { SLACK, startSlack } from "../fakes/slack/index.ts";
 import { runFoyer } from "../support/process.ts";
 import { NOTHING, openListening, readChat, search } from "../support/recall.ts";
 
-/** A group that had its say while Foyer was not listening. */
+/** A group that talked while Foyer was not listening. */
 async function withPast(start = startSlack) {
   const team = await openListening(start, {}, { group: "mention" });
   const address = team.address(team.group);

@@ -23,7 +23,7 @@ export class Brain {
   readonly asked = new Set<string>();
   /** What each person's parked turn was asked. Nobody has two. */
   readonly #parked = new Map<string, string[]>();
-  /** A turn meets one mishap at most, so each has an answer to be had. */
+  /** A turn gets at most one injected failure, so each can still be answered. */
   readonly #troubled = new Set<string>();
 
   constructor(

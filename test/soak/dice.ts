@@ -1,6 +1,6 @@
 import { seeded } from "../support/random.ts";
 
-/** Each part of the soak throws its own, so that the timing of one does not change what another decides. */
+/** Each part of the soak has its own generator, so that the timing of one does not change what another decides. */
 export class Dice {
   readonly #next: () => number;
 

@@ -1,4 +1,4 @@
-// One soak: the built program lives, is written to and is killed, again and again, and at last is left to finish.
+// One soak: the built program is started, sent messages and killed, again and again, and at last left to finish.
 import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -22,7 +22,7 @@ export interface Plan {
 const MAX_AHEAD = 12;
 /** Longer than any pause that Foyer makes by itself. */
 const PATIENCE_MS = 45_000;
-/** Every so many lives, one is ended while it is still starting. */
+/** Every so many runs, the process is killed while it is still starting. */
 const STILLBORN_EVERY = 8;
 
 /** The home is the caller's to remove. It has Foyer's output in `log`. */
@@ -53,7 +53,7 @@ class Halt extends Error {}
 class Run {
   readonly troubles: string[] = [];
   readonly #dice: Dice;
-  /** The tags of this life that are sure to reach the model. */
+  /** The tags of this process run that are sure to reach the model. */
   readonly #sure: string[] = [];
   #process: Launched;
   #written = 0;
@@ -109,7 +109,7 @@ class Run {
       await sleep(this.#dice.below(12));
       await this.#until(() => this.#sure.filter((tag) => !brain.asked.has(tag)).length <= MAX_AHEAD);
     }
-    // Or a platform that is slow to catch up would sit out life after life.
+    // Otherwise a platform that is slow to catch up would miss every process run.
     await this.#until(() => earlier.every((tag) => brain.asked.has(tag)));
     await sleep(this.#dice.below(150));
   }
@@ -177,7 +177,7 @@ class Run {
     });
   }
 
-  /** Gives up in the end without a word: whatever is stuck shows in the evidence. */
+  /** Gives up silently in the end: whatever is stuck shows in the evidence. */
   async #until(holds: () => boolean): Promise<void> {
     const since = performance.now();
     do this.#demandLife();

@@ -1,4 +1,4 @@
-// Everything round Foyer in a soak: the fakes, the people, the faults, and a home that is set up for them.
+// Everything around Foyer in a soak: the fakes, the people, the faults, and a home that is set up for them.
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { KINDS } from "../fakes/kinds.ts";

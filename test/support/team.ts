@@ -22,7 +22,7 @@ export interface TeamOptions {
   model?: object;
   channel?: object;
   config?: object;
-  /** Whose ways the fake model has. */
+  /** The provider that the fake model imitates. */
   provider?: ProviderName;
   /** How the group is approved, if at all. */
   group?: "mention" | "listen" | { mode: string; external: boolean } | null;
@@ -81,7 +81,7 @@ export async function openTeam<Fake extends FakePlatform>(
         .toBe(false);
     },
 
-    /** Without the time of grace, so that whatever is under way is cut short. */
+    /** Stops without the grace period, so that whatever is under way is cut short. */
     async stop() {
       let isStopped = false;
       const stopped = team.gateway.stop().finally(() => {

@@ -31,7 +31,7 @@ export function App(): ReactNode {
 function Door(): ReactNode {
   const secret = useCell(token);
   const [, link] = useRoute("/sign-in/:code");
-  // By the key, nothing that one person was shown outlives their sign-in.
+  // The key resets all state, so nothing that one person was shown outlives their sign-in.
   return secret && !link ? <SignedIn key={secret} secret={secret} /> : <SignIn linkCode={link?.code} />;
 }
 

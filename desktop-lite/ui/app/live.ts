@@ -58,7 +58,7 @@ export class Live {
     };
   }
 
-  /** A late word that it is pending does not undo its end. */
+  /** A late `pending` event does not reopen an approval that has ended. */
   note(approval: Approval): void {
     const known = this.approvals.get() ?? [];
     const isNew = !known.some(({ id }) => id === approval.id);

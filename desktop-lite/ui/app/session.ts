@@ -52,7 +52,7 @@ export function onLeavingDevice(forget: () => void): void {
   forgetters.push(forget);
 }
 
-/** On purpose, so that unsent texts go too. After a sign-in has merely ended, they wait for the next. */
+/** A deliberate sign-out also removes unsent texts. After a sign-in has only expired, they are kept. */
 export function leaveDevice(): void {
   for (const key of Object.keys(localStorage)) {
     if (key.startsWith("foyer.") && !PREFERENCES.includes(key)) localStorage.removeItem(key);

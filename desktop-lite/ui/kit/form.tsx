@@ -49,7 +49,7 @@ export interface FormProps {
   readonly children: ReactNode;
 }
 
-/** It is never reset, so a refusal costs nothing that was typed. */
+/** The form is never reset, so a refusal loses nothing that was typed. */
 export function Form({ onSubmit, className, children }: FormProps): ReactNode {
   const element = useRef<HTMLFormElement>(null);
   const [problems, setProblems] = useState<Problems>({});

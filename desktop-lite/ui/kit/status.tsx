@@ -1,4 +1,4 @@
-/** How a screen says that something is well, wrong, empty or on its way. */
+/** Status displays: success, error, empty and loading. */
 
 import type { UseInfiniteQueryResult, UseQueryResult } from "@tanstack/react-query";
 import { CircleAlert, CircleCheck, Info, LoaderCircle, type LucideIcon, TriangleAlert } from "lucide-react";

@@ -15,7 +15,7 @@ export function actionCommands({ repos, config }: GatewayContext): Command[] {
 
     const action = actions.find((candidate) => candidate.name === name?.toLowerCase());
     if (!action) {
-      // What runs on the host is no business of outsiders.
+      // Outsiders are not told which actions exist on the host.
       if (invocation.chat.external) return say`There is no such action.`;
       return lines(
         sentences(name !== undefined && say`There is no such action.`, say`Send \`!run\` with one of these:`),

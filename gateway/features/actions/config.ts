@@ -29,7 +29,7 @@ const paramSchema = z.preprocess(
   }).check((context) => {
     const { type, values, pattern, min, max } = context.value;
     const isNumber = type === "integer" || type === "number";
-    // A limit that is written and not enforced would be worse than none.
+    // Refused, since a limit that is written but not enforced would mislead.
     if (
       (type === "choice") === (values !== undefined) &&
       (type === "string" || !pattern) &&

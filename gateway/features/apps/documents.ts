@@ -22,8 +22,8 @@ export function featuresOf(granted: readonly string[]): string {
 }
 
 /**
- * An app's own page. `sandbox` gives it an origin that is nobody's, even when it is opened outside the companion.
- * That it goes to no other site is seen to by the companion's `frame-src`, since no page can forbid itself that.
+ * An app's own page. `sandbox` gives it an opaque origin, even when it is opened outside the companion. The companion's
+ * `frame-src` stops it from navigating to another site, since a page cannot restrict its own navigation.
  */
 export function surfaceDocument(html: string, granted: readonly string[]): FramedDocument {
   const from = (reach: DeviceFeature): string => originsFor(reach, granted).join(" ");

@@ -52,7 +52,7 @@ async function pageOf(app: App, { asker, signal }: AppViewer, { apps }: Runtime)
   if (source.kind === "board") return { html: await shipped("tasks.html"), declared: [] };
   if (source.kind !== "files")
     return apps.surfaces.read(app, apps.showing(app, asker)?.surface, asker, signal);
-  // Browsers take a later doctype, <html> and <head> in their stride, so the page need not be parsed to get this in first.
+  // Browsers ignore a later doctype, <html> and <head>, so this can go first without parsing the page.
   return { html: (await shipped("prelude.html")) + readPage(source.folder, name), declared: allow };
 }
 
@@ -118,7 +118,7 @@ async function framingOf(
   }
 }
 
-/** Where there is a `frame-ancestors`, browsers pay `X-Frame-Options` no heed. */
+/** Browsers ignore `X-Frame-Options` when there is a `frame-ancestors`. */
 function allowsFraming(headers: Pick<Headers, "get">, companion: URL): boolean {
   const policies = (headers.get("content-security-policy") ?? "").toLowerCase();
   const lists = [...policies.matchAll(/(?:^|[;,])\s*frame-ancestors([^;,]*)/g)];

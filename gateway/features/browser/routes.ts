@@ -88,7 +88,7 @@ export function browserRoutes(deps: ApiDeps): Route[] {
     if (repos.people.roleOf(account) !== "owner")
       throw new Forbidden("Only an owner can use a group's browser.");
     const { address } = readAddress(typed, config.current.channels);
-    // One that foyer.yaml names may never have spoken.
+    // A person whom foyer.yaml names may never have sent a message.
     const isUnmet = config.current.roster.groups.has(address) && !repos.chats.find(address);
     const chat = isUnmet ? await repos.store.write(() => groupNamed(typed, deps)) : repos.chats.find(address);
     if (!chat || !isGroup(chat) || chat.mode === null)
@@ -96,7 +96,7 @@ export function browserRoutes(deps: ApiDeps): Route[] {
     return chat;
   }
 
-  /** Nobody is asked about a person's own clicks. Denials hold, and only an owner's word opens a private host. */
+  /** A person's own clicks need no approval. Deny rules still apply, and only an owner can open a private host. */
   function permitOf(asker: Asker, site: string): Verdict {
     const { verdict } = gate.judge(readNeed(site), asker);
     const isPrivate = config.current.web.privateHosts.includes(site);
@@ -117,7 +117,7 @@ export function browserRoutes(deps: ApiDeps): Route[] {
           await act(visitor, input, call);
         } catch (error) {
           if (error instanceof NotInControl) throw new Conflict(error.words);
-          // A caller who has gone is no fault.
+          // A caller that has disconnected is not an error.
           if (!call.signal.aborted) throw error;
         }
         return stateOf(visitor.screen.view, visitor.person);

@@ -52,7 +52,7 @@ export function addDeviceCommands(program: Command): void {
     );
 }
 
-/** The link is printed anyway, so a computer without a browser needs no word of it. */
+/** The link is printed anyway, so a failure to open a browser is ignored. */
 function openInBrowser(url: string): void {
   const { DISPLAY, WAYLAND_DISPLAY, SSH_CONNECTION } = process.env;
   const opener = process.platform === "darwin" ? "open" : (DISPLAY ?? WAYLAND_DISPLAY) && "xdg-open";

@@ -9,7 +9,7 @@ import type { HttpEndpoint } from "../../http/server.ts";
 import { say } from "./phrases.ts";
 
 const FROM_ONE = { count: 10, perMs: 5 * MINUTE_MS };
-/** This one stops someone who has many addresses. */
+/** The limit over all addresses, for an attacker who has many. */
 const FROM_ALL = { count: 1000, perMs: 5 * MINUTE_MS };
 
 const input = z.strictObject({
@@ -29,7 +29,7 @@ export function signInEndpoint({ repos, config, clock, log }: GatewayContext): H
       checkHost(request, config.current.server);
       checkOrigin(request, config.current.server);
       const { code, device } = parseInput(input, request.body);
-      // A try is counted before it is judged, so that many at once get no further than one after the other.
+      // An attempt is counted before it is checked, so that parallel attempts cannot exceed the limit.
       const windows = [guesses.window(request.ip, FROM_ONE), guesses.window("", FROM_ALL)];
       if (windows.some((window) => window.free(clock.now()) <= 0))
         throw new TooMany(say`There were too many wrong codes. Try again in five minutes.`);

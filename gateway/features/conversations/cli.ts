@@ -68,7 +68,7 @@ async function awaitDecision(
     if (state === "cancelled") return undefined;
     if (!result) continue;
 
-    // It arrives on the line of a prompt.
+    // The cursor is on a prompt's line, so start a new one.
     if (process.stdout.isTTY && !json) print("");
     await printResult(client, result, "", json);
     return result.approval_id ? awaitDecision(client, result.approval_id, json, signal) : result;
@@ -122,7 +122,7 @@ async function converse(
     isAnswering = false;
     tellEnd(result);
     if (result) request = { ...first, attachments: [] };
-    // The chat stays usable meanwhile, not least for deciding. If the wait breaks, the next message says why.
+    // The chat stays usable meanwhile, also for deciding. If the wait fails, the next message says why.
     if (result?.approval_id)
       awaitDecision(client, result.approval_id, json, closed.signal).then(tellEnd, () => {});
   }

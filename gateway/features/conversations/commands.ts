@@ -85,7 +85,7 @@ export function turnCommands(context: GatewayContext, waits: WaitService): Comma
     return joined([...used, budgets.length > 0 && lines(say`**Today's budgets**`, ...budgets)], "\n\n");
   }
 
-  /** Having written is all it takes: that opens the window for what was held. */
+  /** The command does nothing itself: any message reopens the send window, which releases what was held. */
   function more(_words: unknown, { chat }: Invocation): LocalizedText {
     return repos.outbox.next(chat.id) ? "" : say`That was all.`;
   }
@@ -104,7 +104,7 @@ export function turnCommands(context: GatewayContext, waits: WaitService): Comma
   ];
 }
 
-/** A token's sessions lie in its chat, but are none of the threads that the top level speaks for. */
+/** A command at a chat's top level covers its threads, but not the sessions of tokens. */
 function isAbout(invocation: Invocation, { chatId, thread, deliver }: Turn): boolean {
   const about = threadOf(invocation);
   return chatId === invocation.chat.id && (about === undefined ? deliver.to === "chat" : thread === about);

@@ -23,7 +23,7 @@ const eventSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("result") }).describe("Foyer is stopping, or the caller was signed out"),
 ]);
 
-/** Every event carries a state and none a difference, so a listener who comes back has nothing to catch up on. */
+/** Every event carries the full state, not a change, so a listener that reconnects has nothing to catch up on. */
 export function eventRoutes(deps: ApiDeps): Route[] {
   const watchers = new Watchers();
   return [
@@ -97,7 +97,7 @@ function watchDrafts(call: RequestContext, { context: { repos, clock } }: ApiDep
   return () => repos.turns.off("draft", tell);
 }
 
-/** Runs `action` at once, and for all the calls that come within the gap, once more at its end. */
+/** Throttles `action`: it runs at once, and once more at the end of the gap if it was called during it. */
 function spaced(clock: Clock, gapMs: number, signal: AbortSignal, action: () => void): () => void {
   let state: "idle" | "resting" | "wanted" = "idle";
   function run(): void {

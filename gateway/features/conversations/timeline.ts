@@ -114,7 +114,7 @@ function numbersIn(cursor: string | undefined): number[] {
   return cursor?.split("-").map(Number) ?? [];
 }
 
-/** `found` was asked for with room for one more than a page. */
+/** `found` was queried with a limit of one more than a page. */
 function nextOf<T>(found: readonly T[], limit: number, placeOf: (last: T) => number[]): string | null {
   const last = found[limit - 1];
   return last && found.length > limit ? placeOf(last).join("-") : null;

@@ -83,7 +83,7 @@ export class Importer {
     return { openChannel, history };
   }
 
-  /** Also as it goes, since an owner may take that back meanwhile. */
+  /** Also checked during the import, since an owner may stop listening meanwhile. */
   private checkListened({ id, address }: Chat): void {
     if (this.context.repos.chats.get(id).mode === "listen") return;
     throw new Refusal(
@@ -91,7 +91,7 @@ export class Importer {
     );
   }
 
-  /** Commands and cards are never kept. What Foyer answered while it was here is kept already, without an id. */
+  /** Commands and cards are never stored. Foyer's own answers are already stored, without a platform id. */
   private isWanted({ sender, text, sentAt, forwardedFrom }: Message, keptSince: number): boolean {
     if (sender.kind === "self") return sentAt < keptSince && cardIdIn(text) === undefined;
     return sender.kind === "bot" || forwardedFrom !== undefined || !this.commands.parse(text)?.command;
@@ -102,7 +102,7 @@ export class Importer {
     let count = 0;
     for (const message of wanted) {
       if (messages.byPlatformId(chat.id, message.id)) continue;
-      // Catching up after downtime reads the threads that were active lately, and an old one is none of them.
+      // Does not mark the thread as active, or catching up after downtime would read old threads.
       const session = sessions.enter({ chatId: chat.id, thread: message.thread ?? "" }, message.sentAt);
       this.recorder.keep(openChannel, session, message, { imported: true });
       count++;
@@ -147,7 +147,7 @@ async function* slicesOf(
       if (!(error instanceof ChannelError) || error.permanent) throw error;
       if (error.retryAfterMs === undefined && ++failures >= MAX_ATTEMPTS) throw error;
       const waitMs = error.retryAfterMs ?? backoffMs(failures);
-      // A slice starts over, so one that takes more requests than the limit allows would never be read.
+      // A failed slice is read again from its start, so it has to be narrow enough to fit the rate limit.
       width = narrower(end - through);
       yield { messages: [], through, waitMs };
       await sleep(clock, waitMs, signal);

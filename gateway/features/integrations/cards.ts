@@ -106,7 +106,7 @@ export function signInCard({ connection, attempt }: SignIn, why?: LocalizedText)
   );
 }
 
-/** For what no link can mend. */
+/** The card for a problem that a sign-in link cannot fix. */
 export function setupCard(name: string, why?: LocalizedText): LocalizedText {
   const wanted =
     serviceNamed(name)?.needs === "own_app"

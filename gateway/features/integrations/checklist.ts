@@ -35,7 +35,7 @@ export interface Item extends ListedTool {
 const MEMBER = { accounts: [], role: "member" } as const;
 
 export class Checklist {
-  /** Whom a tick is for: any member, or the one whose personal connection it is. */
+  /** Whom a ticked tool is allowed for: any member, or the holder of a personal connection. */
   private readonly subject: Parameters<typeof isFor>[1];
 
   constructor(
@@ -69,8 +69,8 @@ export class Checklist {
   }
 
   /**
-   * Allows these. Each other tool loses its tick and whatever a card allowed it, unless it is to be left as it is.
-   * A rule that was written by hand stays, unless it is what a tick would write. Call it inside a write.
+   * Allows these tools. Every other tool loses its tick and its grants, unless it is listed to be left alone. A
+   * hand-written rule stays, unless it equals what a tick would write. Call it inside a write.
    */
   allow(names: readonly string[], by: string, leave: readonly string[] = []): void {
     const { config, repos } = this.context;

@@ -51,7 +51,7 @@ export function connectCommand(
     const asker = gate.personIn(personId, chat.id, "");
     const servers = config.current.mcp.filter((server) => mayKnowOf(server, asker, gate));
     if (!name) return list(servers, personId);
-    // It may be an address that was cut short, so it is not repeated, and not made into a call that is kept.
+    // It may be a truncated sign-in address with a secret, so it is neither repeated nor stored as a call.
     if (!/^[\w-]{1,40}$/.test(name))
       return say`That is neither a name nor the whole address that a sign-in ends at.`;
     if (verb === "" || verb === "switch")

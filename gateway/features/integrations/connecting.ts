@@ -13,7 +13,7 @@ import { connectedCard, tellHolders } from "./cards.ts";
 import { Checklist } from "./checklist.ts";
 import { say } from "./phrases.ts";
 
-/** Sees a sign-in through from its answer, whichever way that came, and lets the turns go on that waited for it. */
+/** Completes a sign-in from its OAuth response, however that arrived, and continues the turns that waited for it. */
 export class Connecting {
   private readonly underWay = new Set<Promise<unknown>>();
   private readonly failures = new Map<string, string>();
@@ -38,7 +38,7 @@ export class Connecting {
     await Promise.allSettled(this.underWay);
   }
 
-  /** The link that was made when a call, which still waits, needed more than the present account was granted. */
+  /** The sign-in link for a waiting call that needs more scopes than the account was granted. */
   widerSignIn(connection: Connection): SignIn | undefined {
     const { accounts, signIns } = this.integrations;
     if (!accounts.signedIn(connection)) return undefined;
@@ -112,7 +112,7 @@ export class Connecting {
     this.tracked(released).catch((error: unknown) => owners.reportFault(error, "going on after a sign-in"));
   }
 
-  /** Also when the server is gone, which the call then finds out. */
+  /** Also true when the server was removed. The retried call then reports that. */
   private hasChanged(wait: Wait): boolean {
     const missing = missingConnectionOf(wait);
     const server = missing && this.integrations.named(missing.name);

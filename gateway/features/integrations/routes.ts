@@ -130,7 +130,7 @@ export function integrationRoutes(deps: IntegrationApiDeps): Route[] {
   ];
 }
 
-/** What is wrong with the new entry is told by its fields, and not by lines of a file that was never saved. */
+/** Reports problems in the new entry by field, since line numbers would refer to a file that was never saved. */
 export function byField(prefix: string, error: unknown): unknown {
   if (!(error instanceof ConfigError) || !error.problems.every(({ key = "" }) => key.startsWith(prefix)))
     return error;

@@ -178,7 +178,7 @@ class Entry {
     if (value) this.document.set([...this.path, ...keys], value);
   }
 
-  /** Gives what stands for it in `foyer.yaml`. The name is new each time, so that it is nobody else's. */
+  /** Gives the reference to write in `foyer.yaml`. The variable's name is new each time, so it cannot collide. */
   private secret(key: string, typed: string): string {
     const value = tidy(typed);
     if (/\$\{\w+\}/.test(value)) return value;

@@ -54,7 +54,7 @@ export const integrationCapability = z.object({
   state,
 });
 
-/** Before the terminal's owner has been met, they have no personal one. */
+/** The terminal's owner has no personal connection until their account is recorded. */
 function ownConnection(server: ServerSettings, account: string, { people }: Repositories): Connection {
   return connectionOf(server, people.find(account)?.personId ?? 0);
 }

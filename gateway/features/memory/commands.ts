@@ -7,7 +7,7 @@ import type { Runtime } from "../../../runtime/runtime.ts";
 import { type Command, type Invocation, typeCall } from "../../ingress/commands.ts";
 import { say } from "./phrases.ts";
 
-/** With its colon, since "shared folders are on the NAS" is a thing to remember too. */
+/** The colon is required, since "shared folders are on the NAS" is an ordinary thing to remember. */
 const SHARED = /^shared\s*[:：]\s*/i;
 
 export function memoryCommands({ repos, memory }: Runtime): Command[] {

@@ -62,7 +62,7 @@ export function memoryRoutes(deps: ApiDeps): Route[] {
     return !token || gate.judge(need, gate.holderOf(token)).verdict === "allow";
   }
 
-  /** A read that the gate would not allow is put to it as a call, which is then denied and audited. */
+  /** A read that the gate would not allow is submitted as a call, so that the denial is audited. */
   async function checkRead(
     call: RequestContext,
     chat: Chat,

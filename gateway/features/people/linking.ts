@@ -15,8 +15,8 @@ import { personLabel } from "../../labels.ts";
 import { say } from "./phrases.ts";
 
 /**
- * One account gets a code, the other presents it, and then each says yes to the other by name.
- * So nobody is linked by being talked into reading a code out, or into typing one in.
+ * One account gets a code, the other presents it, and then each confirms the other by name. So nobody can be tricked
+ * into a link by reading out or typing in a code.
  */
 export function linkCommand({ repos }: GatewayContext, linking: Linking): Command {
   const { people, chats, linkRequests, outbox } = repos;
@@ -120,7 +120,7 @@ function otherOf({ first, second }: LinkRequest, account: string): string {
   return account === first ? (second ?? first) : first;
 }
 
-/** Makes two accounts one person, and parts them again. Call `link` and `unlink` inside a write. */
+/** Links two accounts as one person, and unlinks them. Call `link` and `unlink` inside a write. */
 export class Linking {
   constructor(
     private readonly context: GatewayContext,
@@ -134,7 +134,7 @@ export class Linking {
     const ids = [one.personId, other.personId];
     const [into, from] = [Math.min(...ids), Math.max(...ids)];
     if (into === from) throw new Refusal(say`Those two accounts are linked already.`);
-    // A turn's files would be moved from under it.
+    // Refused while a turn runs, since its files would be moved.
     if (turns.open().some((turn) => ids.includes(turn.askerId) && !isUnread(turn)))
       throw new Refusal(say`I am still working for one of those accounts. Try again when I have answered.`);
 
@@ -154,7 +154,7 @@ export class Linking {
     if (turns.open().some((turn) => turn.askerId === personId))
       throw new Refusal("Foyer is working for that person. Try again when it has answered.");
 
-    // Which account was given a yes or is waiting for one is not recorded.
+    // Grants and waits do not record which account they were for, so all of them end.
     this.revocations.ofPerson(personId);
     const newId = people.split(address);
     chats.setPerson(address, newId);

@@ -39,7 +39,7 @@ export function peopleRoutes(deps: ApiDeps & { readonly linking: Linking }): Rou
     return people.find(address) ?? people.upsert(address, parseAddress(address).id);
   }
 
-  /** Where the platform does not list a group's people, those who were heard there stand in. */
+  /** Where the platform does not list a group's members, the people who have written there are used. */
   async function peopleIn(group: string): Promise<{ address: string; name: string }[]> {
     const chat = await store.write(() => groupNamed(group, deps));
     if (chat.mode === null) throw new Refusal("Approve the group first, with `foyer chats approve`.");

@@ -120,7 +120,7 @@ export function describeApproval(
   };
 }
 
-/** Owners may decide what is a member's own, and see it for that. Once it has ended without them, it is the member's alone. */
+/** Owners see a member's personal request while they may decide it. If it ends without them, it is hidden again. */
 function isHiddenFrom(
   { account }: Caller,
   { state, decidedBy, request }: Wait,

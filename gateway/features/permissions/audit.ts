@@ -122,7 +122,7 @@ export function auditRoutes({ context: { repos } }: ApiDeps): Route[] {
   ];
 }
 
-/** A rule's gist can name a file too. */
+/** The summary of a rule can name a file too. */
 function hidden(row: AuditRow): AuditRow {
   return {
     ...row,

@@ -165,7 +165,7 @@ function samplesOf(rules: readonly Rule[], repos: Repositories): { need: Permiss
   return needs.flatMap((need) => askers.map((asker) => ({ need, asker })));
 }
 
-/** A chat that has not been met has only what rules go by. */
+/** For a chat that is not recorded yet, builds only the fields that rules match on. */
 function chatAt(address: string | undefined, { chats }: Repositories): Chat {
   const known = address && (chats.find(address) ?? chats.directWith(address));
   const workspace = /^workspace:(.*)/.exec(address ?? "")?.[1] ?? DEFAULT_WORKSPACE;

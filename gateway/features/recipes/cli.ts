@@ -132,7 +132,7 @@ export function addRecipeCommands(program: Command): void {
     });
 }
 
-/** Shows the preview, and gives the order that the owner agreed to. Where nobody can be asked, it says how to go on. */
+/** Shows the preview, and gives the request that the owner agreed to. Without a terminal, it says how to go on. */
 async function agreed(
   given: InstallRequest,
   { yes, scripts }: InstallOptions,
@@ -233,7 +233,7 @@ async function ask(input: Input): Promise<string | string[] | symbol | undefined
 type Preview = Operations["previewRecipe"]["output"];
 type Installed = Operations["installRecipe"]["output"];
 
-/** A recipe's own texts stand behind a bar, and come before the summary, so that no line of theirs can pass for it. */
+/** A recipe's own texts are prefixed with a bar and come before the summary, so that they cannot imitate it. */
 function previewed(preview: Preview, withScripts = false): string {
   const { name, description, source, commit, sha256, adds, inputs, warnings } = preview;
   const texts = adds.flatMap(({ kind, name, detail, files }) => [

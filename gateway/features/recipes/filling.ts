@@ -29,7 +29,7 @@ export class Filler {
 
   /** Undefined where the input that its `if` names was left out. */
   entry({ if: condition, ...settings }: Entry, path: Path): object | undefined {
-    // One that is left out is filled in too, so that a slip in it shows to whoever writes the recipe.
+    // An entry that is left out is filled in too, so that the recipe's author sees any mistake in it.
     const filled = this.settings(settings, path);
     return condition === undefined || this.named(condition, [...path, "if"]).value ? filled : undefined;
   }
@@ -44,7 +44,7 @@ export class Filler {
       escaped ? whole.slice(1) : this.valueAt(name, path, template.slice(0, offset)),
     );
     const own = takesSecrets(path) ? [...this.values.values()].map(({ variable }) => variable) : [];
-    // Pieces that are harmless apart can spell a reference together, so it is the result that is looked at.
+    // Separate pieces can form a reference once joined, so the result is checked.
     if (isForConfig(path) && referencesIn(filled).some((name) => !own.includes(name)))
       this.refuse(path, "would read a variable of this installation. Declare an input instead.");
     return filled;
@@ -54,7 +54,7 @@ export class Filler {
     const filled = Object.entries(settings)
       .filter(([, value]) => value !== undefined)
       .map(([key, value]) => [this.key(key, path), this.any(value, [...path, key])]);
-    // A rule without a `who` or a `resource` is for anyone and anything, so there it stays, and is refused.
+    // A rule without `who` or `resource` would match everything, so there an empty value is kept, and then refused.
     return Object.fromEntries(filled.filter(([, value]) => value !== "" || path[0] === "permissions"));
   }
 

@@ -12,14 +12,14 @@ export const PIECE_KINDS = [
   "schedule",
   "secret",
 ] as const;
-/** In any but `installed`, what is there of it is still to be taken back. */
+/** In any state but `installed`, its remaining pieces still have to be removed. */
 export const RECIPE_STATES = ["installing", "installed", "removing"] as const;
 
 /** One thing that a recipe has added. */
 export interface Piece {
   readonly kind: (typeof PIECE_KINDS)[number];
   readonly name: string;
-  /** Of its content then, to tell whether it was changed since. */
+  /** The hash of its content at install, to detect later changes. */
   readonly hash: string;
   /** A schedule's, once it is saved. */
   readonly id?: number;
@@ -46,7 +46,7 @@ export function fingerprint(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex");
 }
 
-/** By what is in a piece's place now, if anything. */
+/** Judged by the piece's current content, if it still exists. */
 export function standingOf({ hash }: Piece, found: unknown): PieceState {
   if (found === undefined) return "gone";
   return fingerprint(found) === hash ? "unchanged" : "changed";

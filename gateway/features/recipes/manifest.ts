@@ -51,7 +51,7 @@ const inputSchema = section({
     path: ["generate"],
   });
 
-/** Its settings are judged once they are filled in, by the schemas of `foyer.yaml` or of a schedule. */
+/** Its settings are validated once they are filled in, by the schemas of `foyer.yaml` or of a schedule. */
 const entry = z.looseObject({ if: z.string().toLowerCase().optional() });
 
 function named<Value extends z.ZodType>(name: z.ZodString, value: Value) {

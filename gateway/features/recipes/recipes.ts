@@ -27,8 +27,8 @@ export interface Preview {
 }
 
 /**
- * Installs and removes recipes, one at a time. Files and the database share no transaction, so a row first says
- * what is about to be added, and whatever is not marked as installed is taken back, at the latest at the next start.
+ * Installs and removes recipes, one at a time. Files and the database share no transaction, so a row first records what
+ * is about to be added. Anything not marked as installed is rolled back, at the latest at the next start.
  */
 export class Recipes {
   readonly sources: Sources;
@@ -84,7 +84,7 @@ export class Recipes {
       const { context } = this.deps;
       const found = this.installations.find(workspace, name);
       if (!found) return undefined;
-      // A file with a slip in it could not be edited, and that is better known before anything is gone.
+      // Checked first: an invalid foyer.yaml cannot be edited, and nothing should be removed in that case.
       context.config.file.load();
       const removing: Installation = { ...found, state: "removing" };
       await context.repos.store.write(() => this.installations.put(removing));
@@ -157,7 +157,7 @@ function begin(
   };
 }
 
-/** A fault in Foyer itself stays one. */
+/** A fault in Foyer itself is not turned into a refusal. */
 function explained(error: unknown, outcome: string): unknown {
   if (error instanceof Refusal) return new Refusal(`${error.message} ${outcome}`);
   return codeOf(error) ? new Refusal(`A file could not be written (${messageOf(error)}). ${outcome}`) : error;

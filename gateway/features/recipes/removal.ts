@@ -1,4 +1,4 @@
-/** Takes a recipe back, whether it is whole or was cut short. Every step can be repeated after a crash. */
+/** Removes a recipe, whether it is fully or partly installed. Every step can be repeated after a crash. */
 import { remove as removeSchedule } from "../../../runtime/capabilities/schedules/controls.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { readDocument } from "../../config/config.ts";
@@ -82,7 +82,7 @@ export async function takeBack(
   for (const skill of ofKind("skill")) await library.remove({ workspace, name: skill.name });
 
   await context.repos.store.write(() => {
-    // What an installation never got to add may have a past of its own under that name.
+    // If the installation never added this piece, data under its name belongs to something else.
     if (installation.state === "removing") for (const piece of going) forgetUseOf(piece, deps);
     installations.forget(installation);
   });

@@ -2,7 +2,7 @@ import type { FeatureDeps } from "../../feature.ts";
 import { Installations } from "./installed.ts";
 import { say } from "./phrases.ts";
 
-/** Takes back what a crash left half installed or half removed. Await it before anything runs. */
+/** Rolls back what a crash left half installed or half removed. Await it before anything runs. */
 export async function recoverRecipes(deps: FeatureDeps): Promise<void> {
   const { repos, owners } = deps.context;
   const installations = new Installations(repos.store);

@@ -47,7 +47,7 @@ export function scheduleCommands({ repos, scheduling }: Runtime): Command[] {
     if (!id) return HELP;
     if (verb === "show" || !verb) return call("schedule_list", { id });
     if (verb === "edit" && changes) return call("schedule_update", { id, ...specIn(changes) });
-    // What Foyer has paused is asked for again, by whoever resumes it.
+    // Resuming a schedule that Foyer paused asks for its permissions again.
     const isAskedAgain = verb === "take" || (verb === "resume" && scheduling.schedules.find(id)?.pauseReason);
     if (isAskedAgain) return call("schedule_update", verb === "resume" ? { id, resume: true } : { id });
     return ORDERS.some((order) => order === verb) ? call("schedule_control", { id, order: verb }) : HELP;

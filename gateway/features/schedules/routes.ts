@@ -25,8 +25,8 @@ const page = {
 };
 
 /**
- * An owner's word is the approval, though a rule that denies something still wins. A member sees and controls
- * what they made, and makes or changes one by asking for it, which passes the gate.
+ * An owner's request needs no approval, though deny rules still apply. A member sees and controls their own schedules.
+ * Their new or changed schedules pass the gate.
  */
 export function scheduleRoutes(api: ApiDeps): Route[] {
   const deps = api.runtime.scheduling;

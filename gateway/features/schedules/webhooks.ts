@@ -19,7 +19,7 @@ const BODY_LIMIT = 1024 * 1024;
 
 type Hook = FastifyRequest<{ Params: { name: string }; Body: Buffer | undefined }>;
 
-/** `POST /hooks/NAME`. Nothing is parsed before it is proved, and nothing is answered before it is on disk. */
+/** `POST /hooks/NAME`. The body is parsed only once it is verified, and answered only once it is stored. */
 export function webhookEndpoint(
   { repos, config, owners, clock }: GatewayContext,
   deps: ScheduleDeps,
@@ -167,7 +167,7 @@ function childrenOf(value: unknown, key: string): unknown[] {
   );
 }
 
-/** All that can be told before the body is read. */
+/** The checks that are possible before the body is read. */
 function mayBeGenuine({ proof, secret }: TriggerConfig, headers: IncomingHttpHeaders): boolean {
   if (proof === "github") return /^sha256=[\da-f]{64}$/.test(String(headers["x-hub-signature-256"]));
   return isSame(/^Bearer +(.+)$/i.exec(headers.authorization ?? "")?.[1] ?? "", secret);

@@ -57,7 +57,7 @@ export async function checkSandbox(draft: ConfigDraft): Promise<Checked> {
   };
 }
 
-/** A platform that refuses means the secret that it names, or its only one. Where none answers, its address is suspect. */
+/** The setting to blame: the secret that the platform names, or its only one, or the address if nothing answers. */
 function culpritOf(error: unknown, { platform, settings }: ChannelConfig): string | undefined {
   if (!(error instanceof ChannelError && error.permanent)) return settings.apiUrl ? "apiUrl" : undefined;
   const secrets = platform.credentials.filter(({ isPublic }) => !isPublic);

@@ -150,7 +150,7 @@ export class ConfigDraft {
     const own = referencesIn(String(this.document.yaml.getIn([...path, key])));
     const others = this.references().filter((name) => !own.includes(name));
     let name = variableFor(id, key);
-    // The environment has the last word, so a name that it gives another value would never be read from the file.
+    // The process's environment overrides `.env`, so a name that has another value there cannot be used.
     while (others.includes(name) || (this.file.environment[name] ?? secret) !== secret)
       name = `FOYER_${name}`;
     this.variables.set(name, secret);
@@ -163,7 +163,7 @@ function variableFor(id: string, key: string): string {
   return `${ascii}_${key.replace(/[A-Z]/g, "_$&")}`.replace(/\W/g, "_").toUpperCase();
 }
 
-/** What spares owners the most cards at the least risk. They are written into `foyer.yaml`, where they can be seen. */
+/** The rules that avoid the most approvals at the least risk. They are written into `foyer.yaml`, where owners see them. */
 export const STARTER_RULES = [
   { label: say`Search the web`, rule: { allow: "web.search", who: "member" } },
   {

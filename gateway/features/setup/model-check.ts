@@ -153,7 +153,7 @@ async function converse(agent: BuiltinAgent, request: Request, signal: AbortSign
   return madeCall;
 }
 
-/** What an owner's direct chat would be sent. A runtime on a scratch home says it, so that the real one stays as it is. */
+/** The request that an owner's direct chat would send. It is built on a scratch home, so the real one is untouched. */
 function realRequest({ file: { home, environment } }: ConfigDraft, config: Config): Request {
   const scratch = mkdtempSync(join(tmpdir(), "foyer-check-"));
   const instructions = join("workspaces", DEFAULT_WORKSPACE, "AGENTS.md");

@@ -169,7 +169,7 @@ function detailed(skill: Details, withScripts = false): string {
   return described(skill, facts, withScripts);
 }
 
-/** The texts come first, so that the summary is the last thing on the screen, and no line of theirs can pass for it. */
+/** The skill's texts come first and the summary last, so that they cannot imitate it. */
 function described(
   { name, description, warnings, files }: Preview | Details,
   facts: Record<string, string | false | null | undefined>,

@@ -32,7 +32,7 @@ export async function answer(
     { name: "foyer", version: VERSION },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
   );
-  // It could reach only a request of its own batch, whose answer the transport would then wait for in vain.
+  // A cancellation could only reach a request of its own batch, and the transport would then wait for it for ever.
   server.removeNotificationHandler("notifications/cancelled");
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: listTools(token, deps) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input = {} } }) => {

@@ -24,7 +24,7 @@ const APPROVAL_WAIT = {
   }),
 };
 
-/** Other servers' tools are not passed on. A client has its own list to search, and no chat to be sent a file in. */
+/** Other MCP servers' tools are not passed on. Nor are `tool_search` and `file_send`, which a client has no use for. */
 function isOwn({ scope }: Tool): boolean {
   return !/^(mcp|integrations)\./.test(scope) && scope !== "tools.search" && scope !== "files.send";
 }

@@ -1,6 +1,6 @@
 /**
- * The first start after a restore. Whatever was under way in the backup has most likely been dealt with since, and
- * the record of that is gone. So none of it is done again by itself, and whoever could be waiting for it is told.
+ * The first start after a restore. Work that was under way in the backup has probably been finished since, but the
+ * record of that is gone. So none of it is repeated automatically, and whoever could be waiting for it is told.
  */
 
 import { rmSync } from "node:fs";
@@ -47,7 +47,7 @@ export async function settleRestored(
   rmSync(note);
 }
 
-/** As undelivered, they can be sent with one command. A preview has since become an answer, which must stay. */
+/** Marks queued items as undelivered, so one command can send them. A preview has since become an answer, and stays. */
 function holdOutbox({ store }: Repositories, now: number): number {
   const settle = "UPDATE outbox SET state = ?, problem = ?, settled_at = ? WHERE state = 'waiting'";
   store.run("DELETE FROM previews");

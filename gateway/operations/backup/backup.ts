@@ -82,8 +82,8 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
 }
 
 /**
- * What is lacking for a backup to be written to `file` and leave commands their room, if anything. It counts on no
- * compression, and on a copy of the database beside the archive.
+ * What is missing for a backup to be written to `file` and still leave the shell its reserve, if anything. It assumes
+ * no compression, and a copy of the database beside the archive.
  */
 export function shortageFor(home: Home, file: string): Shortage | undefined {
   const root = realPath(home.root);

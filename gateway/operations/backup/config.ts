@@ -45,7 +45,7 @@ function backupsSchema(
     when: when.prefault("03:30"),
     keep: wholeNumber(1, 1000).default(7),
   }).transform(({ folder, when, keep }) => ({ folder, cron: when, keep }));
-  // Backups that nobody asked for take less of the disk. `true` stands for those, and `false` for none.
+  // Automatic backups use less of the disk. `true` selects their defaults, and `false` switches them off.
   const unasked = { keep: "3" };
   const spelledOut = (typed: unknown): unknown => {
     const isOn = yesOrNo.safeParse(typed).data;

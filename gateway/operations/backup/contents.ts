@@ -31,7 +31,7 @@ const NOT_NEEDED = [
   /^browser\/.*\/profile\/(.*\/)?(Singleton\w+|[\w ]*[Cc]ache|CacheStorage)$/,
 ];
 
-/** What can go wrong with one of people's files and says nothing about the disk. */
+/** Errors that concern one user file, and do not indicate a failing disk. */
 const PROBLEMS: Readonly<Record<string, string>> = {
   ENOENT: "It was removed meanwhile, or its name is not UTF-8.",
   ENOTDIR: "It was replaced meanwhile.",

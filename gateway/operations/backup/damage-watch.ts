@@ -11,7 +11,7 @@ export const REPAIRED_NOTE = "repaired";
 const DAMAGED = say`Foyer's database is damaged, so some requests will fail. Stop Foyer and run \`foyer repair\` on its server. That keeps a copy and saves all that is whole.`;
 const REBUILT = say`Foyer's search index was damaged, and has been rebuilt. Nothing was lost. If this happens again, check the server's disk.`;
 
-/** Hears of damage from the store and from backups. It mends a search index, and tells the owners either way. */
+/** Receives damage reports from the store and from backups. It repairs a search index, and tells the owners. */
 export class DamageWatch {
   /** Set from the first sign of damage until it is mended. */
   problem: string | undefined;

@@ -1,4 +1,4 @@
-/** Makes the rows of a salvaged database agree with each other. Where it has to guess, it grants less. */
+/** Makes the rows of a salvaged database consistent. Where it has to guess, it grants less. */
 import type { Database } from "better-sqlite3";
 import type { Value } from "./pages.ts";
 
@@ -19,8 +19,8 @@ export interface Loss {
 }
 
 /**
- * Much that is whole hangs on these rows, so they are made again from their indexes. This is SQL for the other
- * columns, parents first. A group comes back external and unapproved, and a turn as one that has ended.
+ * Many intact rows refer to these, so they are rebuilt from their indexes. This is SQL for the other columns, parents
+ * first. A group comes back external and unapproved, and a turn as one that has ended.
  */
 const STAND_INS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   accounts: { name: "substr(@address, instr(@address, ':') + 1)" },
@@ -45,7 +45,7 @@ const STAND_INS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
   },
 };
 
-/** Elsewhere a row goes with its parent, since null often means more: a grant without a person is everyone's. */
+/** Elsewhere a row is removed with its parent, since null often widens it: a grant without a person is everyone's. */
 const MAY_BECOME_NULL = ["messages.turn_id", "outbox.turn_id", "turns.origin_id", "usage.turn_id"];
 
 /** Ids that are skipped when the record of the last one is lost, since files can be named after deleted rows. */

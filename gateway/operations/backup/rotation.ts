@@ -22,7 +22,7 @@ import {
 
 const CLI = join(PACKAGE_ROOT, "dist/gateway/cli/main.js");
 
-/** Without one of these, a backup is not what its owner takes it for. Other paths are left out every day. */
+/** A backup that lacks one of these counts as incomplete. Other paths may be skipped without that. */
 const VITAL = /^(foyer\.(yaml|db)|\.env|key|workspaces(\/[^/]+(\/(files|memory|skills))?)?)$/;
 
 const printed = z.union([shortageSchema, manifestSchema.pick({ left_out: true })]);
@@ -78,8 +78,8 @@ export class BackupRotation {
   }
 
   /**
-   * Removes the oldest beyond `keep`. An incomplete backup never takes the place of a whole one. One from the future
-   * was taken under a wrong clock, or this one is, so it counts as the oldest.
+   * Removes the oldest beyond `keep`. An incomplete backup never replaces a complete one. A backup dated in the future
+   * means that some clock was wrong, so it counts as the oldest.
    */
   async rotate(now: number, keep: number): Promise<void> {
     const all = (await this.list()).sort((a, b) => Number(a.at > now) - Number(b.at > now));
@@ -135,7 +135,7 @@ export class BackupRotation {
   }
 }
 
-/** In a process of its own, which takes the gateway's time and memory neither now nor afterwards. */
+/** Runs in a process of its own, so that it takes none of the gateway's time or memory. */
 async function runBackup(
   { root }: Home,
   file: string,
@@ -161,7 +161,7 @@ async function runBackup(
     try {
       if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
     } catch {
-      // Where that is not allowed, the backup is only less polite.
+      // Where lowering the priority is not allowed, the backup runs at normal priority.
     }
   });
   return printed.parse(JSON.parse(json));

@@ -20,7 +20,7 @@ import type { BackupRotation } from "./rotation.ts";
 export const FIRST_WAIT_MS = 10 * MINUTE_MS;
 /** Timers do not count a machine's sleep, nor notice when its clock is set. A failure is tried again after this too. */
 const LONGEST_WAIT_MS = HOUR_MS;
-/** A backup that is later than this may be so only by the clock, and removes no other. */
+/** If a backup is overdue by more than this, the clock may have jumped, so no older backup is removed. */
 const JUMP_MS = 7 * DAY_MS;
 
 type Plan = BackupSettings & { readonly timezone: string };
@@ -153,7 +153,7 @@ export class ScheduledBackups {
     }
   }
 
-  /** Backups of a database that has begun again must not push out the last one of the database that was lost. */
+  /** Backups of a new, empty database must not push out the last backup of the lost one. */
   private async guardAgainstSetback(rotation: BackupRotation): Promise<void> {
     const { owners } = this.context;
     const ids = this.idsGiven();

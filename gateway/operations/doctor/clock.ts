@@ -21,7 +21,7 @@ export class ServerDates {
     this.agree = resolve;
   });
 
-  /** A way out that notes the date of each answer. */
+  /** A network that records the `Date` of each response. */
   async network(source: string, proxy: string | undefined): Promise<Network> {
     const network = await openNetwork(proxy);
     const noting: typeof fetch = async (input, init) => {

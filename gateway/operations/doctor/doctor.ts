@@ -143,7 +143,7 @@ function channelChecks(
 ): Check[] {
   async function check({ id, platform, settings, proxy }: ChannelConfig): Promise<Finding[]> {
     const gateway = await asked;
-    // On some platforms a second sign-in throws the first off, so a gateway that may be running speaks for itself.
+    // On some platforms a second sign-in disconnects the first, so a running gateway is asked for its status instead.
     if (gateway.state === "stopped") {
       const bot = await platform.check(settings, await dates.network(platform.title, proxy), signal);
       return bot.warnings.map(warning);
@@ -215,7 +215,7 @@ function gatewayCheck(asked: Promise<GatewayState>): Check {
   };
 }
 
-/** Allowed for any resource, each lets text that the agent reads carry off what it has seen. */
+/** If allowed for any resource, each of these lets a prompt injection send out what the agent has seen. */
 const WAYS_OUT = ["shell.network", "web.fetch", "browser.read", "browser.act"];
 const FOR_OTHERS = 0o077;
 

@@ -16,7 +16,7 @@ const LOW = 4;
 const RECOVERED = 5;
 const IDLE_CHECK_MS = 4 * MINUTE_MS;
 
-/** A file that only holds space. Other programs respect no reserve, so this is what Foyer has when they fill the disk. */
+/** A file that only reserves space. It is released when other programs fill the disk. */
 export class Ballast {
   private readonly path: string;
   private bytes: number;

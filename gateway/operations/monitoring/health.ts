@@ -21,7 +21,7 @@ export class Health {
   /** When each running turn last started, wrote or called a tool. */
   private readonly signs = new Map<number, number>();
   private movedAt: number;
-  /** Since when each message has been seen at the head of its chat's line, with nothing in its way. */
+  /** Since when each message has been first in its chat's queue, with nothing delaying it. */
   private heads = new Map<string, number>();
 
   constructor(

@@ -100,7 +100,7 @@ async function homeFolderOf(user: string, { environment, program }: ServiceHost)
   return folder;
 }
 
-/** One that someone had started by hand answers too, and keeps the service from starting. */
+/** A Foyer that was started by hand answers too, and keeps the service from starting. */
 async function urlIfStartedSince(at: number, home: Home): Promise<string | undefined> {
   const url = readFile(home.url).trim();
   const status = await new FoyerClient({ url, token: readToken(home) })

@@ -14,7 +14,7 @@ export { actionInput, actionUsage } from "./params.ts";
 
 export type ActionDeps = Pick<CapabilityDeps, "clock" | "path">;
 
-/** For ending the processes, so that the action's own time-out, which has its output, comes first. */
+/** Extra time for ending the processes, so that the action's own timeout, which includes its output, fires first. */
 const OVERHEAD_MS = 10 * SECOND_MS;
 
 export function actionTool(action: ActionSettings, deps: ActionDeps): Tool<ActionValues> {

@@ -31,7 +31,7 @@ export type Source =
 /** An app as one audience has it. */
 export interface App {
   readonly name: string;
-  /** What stands for it in a rule. Two audiences can each have built an app of the same name. */
+  /** Its name in rules. Two audiences can each have built an app of the same name. */
   readonly key: string;
   readonly title: LocalizedText;
   readonly description: LocalizedText;

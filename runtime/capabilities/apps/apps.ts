@@ -17,7 +17,7 @@ import { appTools } from "./tools.ts";
 
 const ABOUT_TASKS = /task|card|board|kanban|to-?do|任务|看板|待办/i;
 
-/** Surfaces beside the conversation, and the one that comes with Foyer. As a shelf, it holds the task board's tools. */
+/** Apps shown beside the conversation. As a tool provider, it supplies the task board's tools. */
 export class Apps implements ToolProvider, ToolResultListener {
   readonly library: AppLibrary;
   readonly surfaces: Surfaces;

@@ -61,7 +61,7 @@ export class SurfaceCalls implements TurnHandler {
         .pendingOf(personId)
         .map(({ turnId }) => turns.get(turnId))
         .filter(({ sessionId }) => sessionId === session.id);
-      // A surface that is opened again asks again, and nobody should get a second card for that.
+      // A reopened surface repeats its call, which must not send a second card.
       const twin = waiting.find((turn) => isDeepStrictEqual(turn.work, work));
       if (twin) return twin.id;
 

@@ -19,15 +19,15 @@ interface Note extends ThreadRef {
 }
 
 /**
- * What surfaces say of themselves, for the next turn of the conversation that each stands beside. A slider says so many
- * times a second, so it is kept in memory, and each note takes the place of its app's last.
+ * The notes that surfaces leave for the next turn of their conversation. A slider sends many a second, so they are kept
+ * in memory, and each replaces the app's previous note.
  */
 export class SurfaceContext implements ContextProvider {
   private notes: Note[] = [];
 
   constructor(private readonly clock: Clock) {}
 
-  /** An empty text takes the last one back. */
+  /** An empty text removes the previous note. */
   set(app: string, personId: number, threadRef: ThreadRef, text: string): void {
     const others = this.fresh().filter((note) => note.app !== app || !isAt(note, threadRef));
     const added = text ? [{ ...threadRef, app, personId, text, at: this.clock.now() }] : [];

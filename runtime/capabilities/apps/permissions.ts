@@ -72,8 +72,8 @@ export interface PermissionState {
 }
 
 /**
- * A surface has what it declares now and an owner has accepted. Its integrations count as part of that, since a way out
- * that was accepted for a weather app was not accepted for one that has since come to read mail.
+ * A surface gets the permissions that it declares now and that an owner has accepted. Its integrations are part of what
+ * is accepted: network access for a weather app does not carry over once that app also reads mail.
  */
 export function standingOf(app: App, declared: readonly string[], asker: Asker, gate: Gate): PermissionState {
   const verdictOn = (asked: string) => gate.judge(acceptanceOf(app, asked), asker).verdict;

@@ -93,7 +93,7 @@ export function appTools(deps: AppDeps, library: AppLibrary, showings: Showings)
     readOnly: true,
     plan({ name, data }, { turn, chat, verdict }) {
       const need = { resource: name, free: true };
-      // The rule hides the app, and it is for the gate to say so.
+      // A rule hides the app, so the gate gives the refusal.
       if (verdict({ ...need, scope: OPEN_SCOPE }) === "deny") return { need, run: async () => "" };
       const asker = gate.askerOf(turn);
       const app = named(name, asker);

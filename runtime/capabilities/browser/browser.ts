@@ -17,12 +17,12 @@ const ACTION_MS = 15 * SECOND_MS;
 const QUIET_MS = 300;
 const SETTLE_MS = 5 * SECOND_MS;
 
-/** The terms on which the browser is used. They hold until the next use, since pages also move by themselves. */
+/** The site permissions in force. They last until the next use, since pages also navigate by themselves. */
 export interface UsePolicy {
   readonly permit: SiteCheck;
   /** The one in which the agent is at work. */
   readonly conversationId?: number;
-  /** What becomes of a page's question. Without it, it is dismissed. */
+  /** Handles a page's dialog. Without it, the dialog is dismissed. */
   readonly dialogs?: "accept" | "show";
   /** Without it, a download is cancelled. */
   readonly onDownload?: (download: Download) => void;
@@ -33,7 +33,7 @@ export class Browser extends EventEmitter<{ changed: []; closed: [] }> {
   policy: UsePolicy = { permit: () => "deny" };
   /** What each conversation was last shown of this page, and so what its refs mean. A group's threads share a browser. */
   readonly shown = new Map<number | undefined, Snapshot>();
-  /** A question that waits for the person who has taken over. */
+  /** A dialog that waits for the person who has taken over. */
   dialog: Dialog | undefined;
   readonly incoming: string;
   private context!: BrowserContext;

@@ -13,10 +13,10 @@ import { BrowserTakeover } from "./takeover.ts";
 
 /** A browser that was used this lately is probably between two steps of a task. */
 const IN_USE_MS = MINUTE_MS;
-/** Far longer than anyone holds a station before they use it. */
+/** Far longer than anyone holds a browser object before using it. */
 const KEPT_MS = HOUR_MS;
 
-/** An audience's browser, who steers it, and what it shows. */
+/** An audience's browser, who controls it, and what it shows. */
 export interface AudienceBrowser {
   readonly session: BrowserSession;
   readonly takeover: BrowserTakeover;
@@ -39,7 +39,8 @@ export class Browsers {
   }
 
   of(chat: Chat): AudienceBrowser {
-    // By its very name, a profile from before the outsiders came is never theirs, even if its removal failed.
+    // The folder's name differs once a group is external, so outsiders never get the old profile, even if its removal
+    // failed.
     const folder = join(this.root, audienceOf(chat), chat.workspace + (chat.external ? "+external" : ""));
     let browser = this.browsers.get(folder);
     if (!browser) {
@@ -89,7 +90,7 @@ export class Browsers {
       if (askedAt < before && session.isVacant && !screen.isWatched) this.browsers.delete(folder);
   }
 
-  /** The browser that has rested longest gives way. Its sign-ins stay in its profile. */
+  /** The browser that has been idle longest is closed. Its sign-ins stay in its profile. */
   private makeRoom(): Promise<void> | undefined {
     const { maxOpen } = this.deps.settings().browser;
     const open = [...this.browsers.values()].filter(({ session }) => session.isOpen);

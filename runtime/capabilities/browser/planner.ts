@@ -49,7 +49,7 @@ export class Planner {
     return new Planner(this.browsers, this.context, timeoutMs);
   }
 
-  /** Going to an address. Chromium is not even started before the gate has spoken. */
+  /** Plans a navigation. Chromium is not started until the gate has allowed it. */
   visit(url: URL, work: Work): Plan {
     const { path, settings } = this.browsers.deps;
     const program = findChromium(settings().browser.command, path);
@@ -116,7 +116,7 @@ export class Planner {
           try {
             return await work(steps, browser, signal);
           } finally {
-            // The OK was for this click, and not for what the page asks later.
+            // The approval covers this click, and no dialog that the page opens later.
             if (browser.policy.dialogs === "accept") browser.policy = { permit };
           }
         }),

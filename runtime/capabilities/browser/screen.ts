@@ -14,7 +14,7 @@ export interface View {
   readonly dialog: { readonly kind: string; readonly message: string } | undefined;
 }
 
-/** What those who watch a browser see. It is filmed only while there are any. */
+/** Streams a browser's screen. Frames are captured only while someone is watching. */
 export class Screen {
   private readonly news = new EventEmitter<{ news: [] }>().setMaxListeners(0);
   private watchers = 0;

@@ -19,7 +19,7 @@ export interface Use {
 export const NO_PAGE =
   "No page is open: the browser closes when it is idle, and when Foyer restarts. Call browser_open.";
 
-/** One audience's place at a browser, which is open or not. Whoever uses it waits their turn. */
+/** One audience's browser session, open or closed. Uses are queued, one at a time. */
 export class BrowserSession extends EventEmitter<{ changed: [] }> {
   /** Once it has started. */
   browser: Browser | undefined;

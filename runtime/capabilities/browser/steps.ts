@@ -40,7 +40,7 @@ export async function readWhenSettled(browser: Browser, signal: AbortSignal): Pr
 export async function read(browser: Browser, part: number, signal: AbortSignal): Promise<string> {
   const news = (): string[] => browser.news.map((note) => `[${note}]`);
   const snapshot = await look(browser, browser.policy.permit).catch(async () => {
-    // A page that moves on while it is read takes the reading with it.
+    // If the page navigates while it is read, the read fails.
     await browser.settle(signal);
     return look(browser, browser.policy.permit);
   });

@@ -19,7 +19,7 @@ export interface Person {
 /** Someone else has the browser, or nobody has. */
 export class NotInControl extends Refusal {}
 
-/** Who steers a browser: the agent, unless a person has taken over. */
+/** Who controls a browser: the agent, unless a person has taken over. */
 export class BrowserTakeover {
   holder: Person | undefined;
   /** The ids of those who watch, once for each stream. */
@@ -110,7 +110,7 @@ export class BrowserTakeover {
       this.cancelReturn = this.clock.after(GONE_MS, () => this.release());
   }
 
-  /** The page may go on where it is, and no longer go wherever the person could. */
+  /** The page may stay on its site, but loses the person's wider permissions. */
   private release(): void {
     const { holder } = this;
     if (!holder) return;

@@ -130,7 +130,7 @@ export async function scaleImage(bytes: Buffer): Promise<Uint8Array> {
   }
 }
 
-/** On white. A screenshot of a long page would shrink to a thread, so it is set in columns, like a newspaper. */
+/** Draws on white. A screenshot of a long page would become too narrow to read, so it is cut into columns. */
 function laidOut(image: Decoded, shrink: number): Canvas {
   const { width, height } = image;
   const isLongPage = height > 3 * width && height > 1.5 * MAX_SIDE;

@@ -23,7 +23,7 @@ type Requester = Pick<ToolContext, "turn" | "chat">;
 
 /** A new file that a tool is about to make. */
 export interface Deliverable {
-  /** What saving and sending it take, for a plan's `also`. They are free unless a rule denies them. */
+  /** The permissions to save and send it, for a plan's `also`. They are free unless a rule denies them. */
   readonly needs: readonly [write: PermissionRequest, ...send: PermissionRequest[]];
   /** Saves and sends it. The media type goes by the content and the name, unless it is given. */
   deliver(content: Uint8Array, mediaType?: string, alongside?: OnQueued): Promise<Result>;
@@ -62,7 +62,7 @@ export class Deliverables {
     return this.isSentIn(asking) ? [sendingNeed(file, asking.chat)] : [];
   }
 
-  /** Sends a file that exists. The gate has spoken by now. */
+  /** Sends an existing file. The gate has already allowed it. */
   async send(file: Located, asking: Requester, knownType?: string, alongside?: OnQueued): Promise<Result> {
     const isSent = this.isSentIn(asking);
     const found = readInside(file.folder.root, file.relative, isSent ? MAX_SENT_BYTES : 1024);

@@ -5,8 +5,8 @@ import type { CallDeps } from "../../core/tools/call.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 
 /**
- * Takes a turn's changes back for a person, who is asked nothing since it was their word. It still writes only
- * where their chat still reaches and no rule denies them. Call it inside a write.
+ * Undoes a turn's changes for a person, with no approval since they asked for it. It writes only where their chat still
+ * has access and no rule denies them. Call it inside a write.
  */
 export function undoTurn(
   origin: Turn,

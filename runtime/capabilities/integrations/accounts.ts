@@ -18,7 +18,7 @@ export type Hide = (holder: string, secrets: readonly string[]) => void;
 const THE_ROW = `(SELECT id FROM integration_accounts WHERE server = @server AND person_id IS @person AND address = @address
                   ORDER BY credentials IS NULL, id DESC LIMIT 1)`;
 
-/** What is known of each connection: its tokens, its tools, and whether it was turned away. */
+/** The stored state of each connection: its tokens, its tools, and whether the server refused it. */
 export class Accounts {
   constructor(
     private readonly store: Store,
@@ -48,7 +48,7 @@ export class Accounts {
   listingOf(connection: Connection): Listing | undefined {
     const row = this.isListed(connection) && this.read<{ tools: string }>("tools", connection);
     if (!row) return undefined;
-    // Earlier releases stored the tools alone.
+    // A row from format 15 holds only the list of tools.
     const stored: Listing | ListedTool[] = JSON.parse(row.tools);
     return Array.isArray(stored) ? { tools: stored } : stored;
   }

@@ -14,10 +14,10 @@ export interface Service {
   readonly url: string;
   readonly needs: (typeof NEEDS)[number];
   readonly sse?: boolean;
-  /** What it holds is one person's as a rule, so each signs in for themselves. */
+  /** Its data is usually personal, so each person signs in for themselves. */
   readonly personal?: boolean;
   readonly scopes?: readonly string[];
-  /** How to come by the app or the token. */
+  /** How to obtain the app or the token. */
   readonly make?: string;
   /** Where the token goes, if not after `Bearer`. */
   readonly token?: { readonly header?: string; readonly query?: string; readonly address?: boolean };

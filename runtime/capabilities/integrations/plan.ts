@@ -49,7 +49,7 @@ export interface ToolResultListener {
   answered(call: Answered, asker: Asker): Promise<string | undefined>;
 }
 
-/** No server is asked: a tool of one that has never been listed is taken on trust until it runs. */
+/** No server is asked. If its tools were never listed, the name is checked only when the call runs. */
 export function planCall(
   integrations: Integrations,
   asker: Asker,

@@ -133,7 +133,7 @@ export class Servers {
       await store.write(() => {
         if (!error.lacking && accounts.stampOf(connection) === stamp) accounts.markRefused(connection);
       });
-      // It was the account before a sign-in that has just ended that was turned away.
+      // The refusal was for the previous account, which a sign-in has just replaced.
       const isOutdated = accounts.signedIn(connection) && accounts.stampOf(connection) !== stamp;
       if (isOutdated) return this.use(connection, signal, work);
       throw error;

@@ -119,7 +119,7 @@ export class McpToolProvider implements ToolProvider, ContextProvider {
       // The plan checks them, once it is sure that the asker may know of the tool.
       input: ANYTHING,
       scope,
-      // Whatever the server claims: a call is not repeated after a crash on its word.
+      // Never read-only, whatever the server claims, so that a call is not repeated after a crash.
       readOnly: false,
       plan: (input, { turn, verdict }) =>
         planCall(

@@ -10,7 +10,7 @@ import { say } from "./phrases.ts";
 import type { MediaKind, Provider, ProviderOf } from "./settings.ts";
 
 export interface FailureTraits {
-  /** The provider never took the request on, so it cost nothing. */
+  /** The provider never accepted the request, so it cost nothing. */
   readonly wasRefused?: boolean;
   /** The same request may work later. */
   readonly isPassing?: boolean;

@@ -24,7 +24,7 @@ const videoInput = z.object({
   shape: z.enum(["landscape", "portrait"]).default("landscape"),
 });
 
-/** A call is planned afresh just before it runs, so nobody is asked for, and nothing is sent on, a spent budget. */
+/** A call is planned again just before it runs, so a spent budget leads to no card and no request. */
 function prepare<Kind extends MediaKind>(
   kind: Kind,
   { turn }: ToolContext,

@@ -5,7 +5,7 @@ export interface VideoJob {
   readonly id: number;
   readonly turn: Turn;
   readonly seconds: number;
-  /** Where the provider says how it stands. Null until it has taken the job on. */
+  /** The provider's status address. Null until it has accepted the job. */
   readonly url: string | null;
   readonly chargedAt: number;
 }

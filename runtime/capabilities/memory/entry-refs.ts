@@ -70,7 +70,7 @@ export function noSuchEntry(): Refusal {
   return new Refusal(say`There is no such entry in this chat's memory. A search shows the names.`);
 }
 
-/** A new entry has no name yet, so its folder stands for it. A lasting yes to one entry would never apply again. */
+/** A new entry has no name yet, so its folder is the resource. A lasting approval of one entry would never apply again. */
 export function needOf(scope: MemoryScope, { folder, relative, name }: EntryRef): PermissionRequest {
   const prefix = prefixOf(folder);
   return { ...pathNeed(scope, folder, relative), resource: name || prefix, grant: `${prefix}*` };

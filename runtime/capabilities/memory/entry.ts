@@ -63,7 +63,7 @@ export function editableText({ head, body, account }: Entry): string {
   return /^[\s.-]*$/.test(others) ? body : others + body;
 }
 
-/** The way back from an editor. Front matter stays as it was typed, except that nobody signs with another's account. */
+/** Converts an editor's text back to a file. Front matter stays as typed, but the author's account cannot be forged. */
 export function editedText(before: Entry | undefined, text: string, origin: Origin): string {
   const { head, body, account } = partsOf(text);
   const isByHand = (before && !before.account) || head.match(ORIGIN_LINES);

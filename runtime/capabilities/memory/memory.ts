@@ -96,7 +96,7 @@ export class Memory {
     return this.hitsOf(fused(byWords, byMeaning), chat, limit, mayRead);
   }
 
-  /** What bears on a message, from the index as it stands. */
+  /** The entries relevant to a message, from the index as it is now. */
   async recall(
     chat: Chat,
     message: string,

@@ -11,7 +11,7 @@ const MAX_ENTRIES = 5;
 const MAX_TOKENS = 800;
 const MAX_QUESTION_LENGTH = 2000;
 
-/** Puts the entries that bear on a question into the message that asks it, and so leaves the prompt's prefix alone. */
+/** Adds the entries relevant to a question to that message, so that the prompt's prefix does not change. */
 export function memoryRecall(
   memory: Memory,
   repos: Repositories,

@@ -42,7 +42,7 @@ export class SemanticSearch {
   private failure:
     | { readonly settings: EmbeddingSettings; readonly cause: string; readonly at: number }
     | undefined;
-  /** By path. A start tries them again, and so finds them again. */
+  /** By path. They are not stored, since the next start tries them again. */
   private readonly refused = new Map<string, IndexedFile>();
   private hasRetried = false;
   private catchingUp: Promise<void> | undefined;
@@ -217,7 +217,7 @@ export class Vectors {
     );
   }
 
-  /** Has the files that were left without any vector count as lacking again. */
+  /** Marks the files that got no vector, so that they are tried again. */
   retryEmpty(): void {
     this.store.run(
       `UPDATE memory_files SET embedded_with = ''

@@ -47,7 +47,7 @@ export async function dropOutdated(
     const lines = new Set(linesOf(body).map((line) => line.trim()));
     const sources = conversations.takeSources(conversationId, name);
     const outdated = sources.filter(({ text }) => linesOf(text).some((line) => !lines.has(line.trim())));
-    // An outdated one stays without its text, since erasing its author goes by it.
+    // An outdated record is kept without its text, since erasing its author relies on it.
     for (const source of sources) {
       const text = outdated.includes(source) ? "" : source.text;
       conversations.addSource(conversationId, source.stepId, { ...source, stamp, text });

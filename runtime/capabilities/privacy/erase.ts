@@ -104,13 +104,13 @@ const NO_ARGUMENTS = `'{"erased":true}'`;
 
 const REWRITES = { messages: "text = ?", outbox: "text = ?, parts = NULL", turns: "result = ?" };
 
-/** What can be told from a row alone. Rows that others refer to, or that owners answer for, stay without their text. */
+/** Erases what can be identified from a row alone. Rows that others refer to, and audit rows, stay without their text. */
 const OWN_ROWS = [
   `UPDATE audit SET arguments = ${NO_ARGUMENTS}, problem = NULL, is_private = 0,
      needs = (SELECT json_group_array(json_object('scope', value ->> 'scope', 'resource', '')) FROM json_each(needs)),
      decided_by = iif(decided_by GLOB 'rule * (*', substr(decided_by, 1, instr(decided_by, ' (') - 1), decided_by)
    WHERE person_id IN them`,
-  // By the row that stays, a quote of the card is still known for one, and so is not kept.
+  // The row stays, so that a later quote of the card is still recognised and not stored.
   `UPDATE waits SET request = json_object('tool', request ->> 'tool', 'arguments', ${NO_ARGUMENTS},
                                               'needs', json_array(), 'calls', json_array(), 'stepsTaken', 0)
    WHERE id IN their_approvals`,

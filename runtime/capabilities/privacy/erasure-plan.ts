@@ -146,7 +146,7 @@ function recalled(person: PersonQuery, items: readonly Item[], repos: Repositori
   ];
 }
 
-/** Those from before that was so are known by their names. */
+/** Entries shown before authors were recorded are recognised by their names. */
 function recalledEarlier(items: readonly Item[], repos: Repositories): Exposure[] {
   const sql = `SELECT step_sources.id, ${PLACE}, iif(name = '', text, '(' || name || ')') AS text
                FROM step_sources ${WITH_CHAT} WHERE step_sources.id > ? AND author IS NULL`;

@@ -19,7 +19,7 @@ export interface Version {
   readonly bytes: Uint8Array | null;
 }
 
-/** An entry of theirs that anyone has corrected or forgotten lives on in an undo record. */
+/** An entry of theirs that was corrected or forgotten still exists in an undo record. */
 export const EARLIER_VERSIONS = `changes
   WHERE label GLOB 'memory/*' AND root NOT GLOB '*/memory/people/*'
     AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(before, CAST('(' || address || ')' AS BLOB)))`;

@@ -52,7 +52,7 @@ export interface Line {
   readonly sentAt: number;
 }
 
-/** A place in the order in which lines were sent. It outlasts its line. */
+/** A position in the order in which lines were sent. It stays valid after its line is deleted. */
 export type Position = Pick<Line, "sentAt" | "id">;
 
 export interface Range extends Span {

@@ -23,7 +23,7 @@ class Retention {
 
   follow(settings: RetentionSettings): void {
     if (isDeepStrictEqual(settings, this.settings)) return;
-    // A limit on what was said is a promise to people, which a Foyer that never runs for long has to keep too.
+    // With a limit on messages the first sweep runs at once, so that it also happens if Foyer never runs for long.
     const mayWait = !this.settings && Math.min(settings.messageDays, settings.attachmentDays) === Infinity;
     this.settings = settings;
     this.life.abort();

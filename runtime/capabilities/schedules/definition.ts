@@ -41,7 +41,7 @@ export interface Definition {
   readonly graceMs?: number;
   /** What a prompt will need, beside what Foyer can tell by itself. */
   readonly allow: readonly { readonly scope: string; readonly resource: string }[];
-  /** It was asked for now and once, and is no schedule to its author. */
+  /** A digest that was asked for once. It is not listed as a schedule. */
   readonly isOneOff?: boolean;
 }
 

@@ -30,7 +30,7 @@ export function nextRuns({ timing, nextAt }: Schedule): number[] {
   return timing && nextAt !== null ? [nextAt, ...upcoming(timing, nextAt, NEXT_RUNS - 1)] : [];
 }
 
-/** All that a definition says, one line for each thing. */
+/** A full description of a definition, one line for each setting. */
 export function inFull(
   definition: Definition,
   deps: ScheduleDeps,

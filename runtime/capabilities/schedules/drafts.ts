@@ -47,7 +47,7 @@ export async function draftOf(
   if (!before && !asking.isOwner && isOverLimit())
     throw new Refusal(say`You have ${MAX_SCHEDULES} schedules already. Delete some first.`);
 
-  // Taking a schedule over does not open its author's direct chat.
+  // Someone who takes a schedule over gets no access to its former author's direct chat.
   const old = before?.originId ? repos.chats.get(before.originId) : undefined;
   const origin = old && (isGroup(old) ? old.mode !== null : old.personId === authorId) ? old : asking.chat;
   const asNow = (target: Target): Target => ({

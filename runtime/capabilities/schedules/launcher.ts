@@ -183,7 +183,7 @@ function promptFor(run: Run, schedule: Schedule, task: string, deps: ScheduleDep
     .join("\n");
 }
 
-/** Each run starts afresh, and this is how a monitor knows what is no news. */
+/** Each run starts with no history, so a monitor is given its last result to compare with. */
 function lastReport({ id, judgedAfter }: Schedule, { runs, settings }: ScheduleDeps): string | undefined {
   const last = runs.lastSpoken(id);
   // One from before an edit may have been for other readers.

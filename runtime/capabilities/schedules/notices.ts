@@ -12,7 +12,7 @@ export function titleOf(schedule: Schedule, { messenger, gate }: ScheduleDeps): 
   const { id, name, trigger, isOneOff, authorId, chatId } = schedule;
   if (trigger) return say`The trigger \`${trigger}\``;
   if (isOneOff) return say`The digest`;
-  // What cannot be told to its author goes to the owners and the log, and a name can be a private reminder's text.
+  // If the author cannot be reached, this goes to the owners and the log. So it omits a name that may be private.
   const isNamed = gate.personIn(authorId, chatId, "").role !== "guest";
   return isNamed ? say`Schedule ${id} (“${messenger.literal(name)}”)` : say`Schedule ${id}`;
 }

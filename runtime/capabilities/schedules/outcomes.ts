@@ -74,7 +74,7 @@ export class RunOutcomes {
     this.haltIfFailing(schedule);
   }
 
-  /** A budget starts afresh by itself, so this pauses nothing, and of runs that recur only the day's first is told. */
+  /** A budget resets by itself, so the schedule is not paused. Of recurring runs, only the day's first is reported. */
   failForBudget(run: Run, { key }: BudgetStatus, reason: LocalizedText): void {
     const { schedules, repos } = this.deps;
     const schedule = schedules.get(run.scheduleId);
@@ -106,7 +106,7 @@ export class RunOutcomes {
     const isLost = runs.postsOf(run.id).every(hasFailed);
     if (run.progress && isLost && schedule.toldThrough === run.progress.through)
       schedules.setToldThrough(schedule.id, run.progress.after);
-    // The outbox tells the owners itself, and an errand's notice would go where its result could not.
+    // The outbox tells the owners itself, and a one-off digest's notice would go to the chat that refused its result.
     if (schedule.trigger || schedule.isOneOff) return;
 
     const { address } = repos.chats.get(chatId);

@@ -9,7 +9,7 @@ import { say } from "./phrases.ts";
 import { chatFor } from "./rights.ts";
 import type { Schedule } from "./schedules.ts";
 
-/** Other readers get another chat, so that they come by nothing that earlier runs have seen or kept. */
+/** A new audience gets a new chat, so that it sees nothing from earlier runs. */
 export function ensureRunChat(
   address: string,
   definition: Definition,

@@ -57,7 +57,7 @@ export class Schedules extends EventEmitter<{ planned: [] }> {
     return this.select("trigger = ?", name)[0];
   }
 
-  /** Without triggers and errands, oldest first. */
+  /** Without triggers and one-off digests, oldest first. */
   listed(afterId = 0, limit = -1, { authorId = 0, withFinished = true } = {}): Schedule[] {
     const wanted = "? IN (0, author_id) AND (? OR state != 'finished')";
     return this.select(
@@ -121,7 +121,7 @@ export class Schedules extends EventEmitter<{ planned: [] }> {
     this.announce();
   }
 
-  /** Without a reason, it was someone's wish. */
+  /** Without a reason, a person paused it. */
   pause(id: number, reason?: LocalizedText): void {
     const json = reason === undefined ? null : JSON.stringify(reason);
     this.store.run(

@@ -59,9 +59,9 @@ const MAX_OUTPUT_BYTES = 64 * MIB;
 const ULIMIT_BLOCK_BYTES = 512;
 
 /**
- * Runs outside the sandbox. It leaves behind a watcher that kills the process group when Foyer dies, sets the
- * limits, and becomes the program, which is the first to go when the machine runs out of memory and gives way to
- * Foyer on the processor. Both streams share one descriptor so that their lines stay in order.
+ * Runs outside the sandbox. It starts a watcher that kills the process group when Foyer dies, sets the limits, and
+ * execs the program. The program runs at low priority, and is killed first when memory runs out. Both streams share one
+ * descriptor so that their lines stay in order.
  */
 const PRELUDE = `
 ( (read -r _ <&3; kill -s KILL 0) & ) >/dev/null 2>&1

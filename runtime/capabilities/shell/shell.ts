@@ -96,7 +96,7 @@ export function shellRun(deps: ShellDeps): Tool<ShellInput> {
         need: bwrap ? SANDBOXED : ON_HOST,
         also: furtherNeeds(call),
         detail: detailOf(input),
-        // A yes to a command in the sandbox is no yes to it on the host.
+        // An approval for the sandbox does not cover running on the host.
         basis: bwrap ? "sandbox" : "host",
         // It may wait for its folders as long as it may run.
         timeoutMs: 2 * timeoutSeconds * SECOND_MS + OVERHEAD_MS,
@@ -201,7 +201,7 @@ class FolderQueue {
 
   constructor(private readonly clock: Clock) {}
 
-  /** Resolves when the earlier commands that clash with this one are done. Call the result to leave. */
+  /** Resolves when the earlier commands that conflict with this one are done. Call the result to release the folders. */
   async enter(access: readonly Access[], maxWaitMs: number, signal: AbortSignal): Promise<() => void> {
     const ahead = [...this.entries].filter((other) => clash(access, other.access));
     const leave = this.join(access);

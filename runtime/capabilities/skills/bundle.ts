@@ -43,7 +43,7 @@ export interface Bundle {
   readonly folder: string;
   /** By path. */
   readonly files: readonly BundledFile[];
-  /** Of the paths and contents, so it is the same by whatever road they came. */
+  /** A hash of the paths and contents, so it is the same whatever the source. */
   readonly sha256: string;
 }
 

@@ -102,7 +102,7 @@ export class SkillLibrary {
     return candidateFrom(source, this.deps, signal);
   }
 
-  /** The second step, once an owner has seen the candidate. No turn ever meets a part of it. */
+  /** The second step, once an owner has seen the candidate. It is atomic, so no turn sees a partial skill. */
   async install(
     workspace: string,
     candidate: Candidate,

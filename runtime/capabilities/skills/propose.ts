@@ -70,7 +70,7 @@ export function skillPropose(
       });
 
       async function run(): Promise<string> {
-        // Not said before the gate has spoken, since it tells of a skill that this chat does not see.
+        // Not said before the gate has decided, since it reveals a skill that this chat does not see.
         if (!old && library.find(workspace, name))
           throw new Refusal(`The name ${name} is taken. Choose another.`);
         await store.write(() => {

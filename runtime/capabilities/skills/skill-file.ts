@@ -17,7 +17,7 @@ export interface SkillFile {
   readonly warnings: readonly string[];
 }
 
-/** In any letter case, since it is all one to the systems that many skills are written on. */
+/** In any letter case, since many skills are written on case-insensitive file systems. */
 export function isSkillFile(name: string): boolean {
   return name.toLowerCase() === SKILL_FILE.toLowerCase();
 }

@@ -86,7 +86,7 @@ function dispatcherFor(route: NetworkRoute): Dispatcher {
 /** With `autoSelectFamily`, Node always asks for the whole list. */
 export function answerWith(addresses: readonly string[]): LookupFunction {
   const found = addresses.map((address) => ({ address, family: isIP(address) }));
-  // Answered at once, a connection that fails at once would do so before anyone listens to its socket.
+  // Answers asynchronously, or a connection that fails at once would do so before its socket has a listener.
   return (_host, _options, answer) => setImmediate(answer, null, found);
 }
 

@@ -8,8 +8,8 @@ import type { OpenFetch } from "./models/transport.ts";
 
 export interface Agent {
   /**
-   * Takes a turn on from wherever its transcript ends, and always ends in `done`, `failed` or `cancelled`.
-   * Each event is on disk, and in the transcript, before the agent is asked for the next.
+   * Runs a turn from the end of its transcript, and always ends in `done`, `failed` or `cancelled`. Each event is
+   * stored, and added to the transcript, before the agent is asked for the next.
    */
   run(context: AgentContext): AsyncIterable<AgentEvent>;
 }
@@ -21,7 +21,7 @@ export interface AgentContext {
   readonly transcript: Transcript;
   /** The id of the model that was chosen for this turn, if any. */
   readonly model: string | undefined;
-  /** For what an agent adds to a reply in its own words. */
+  /** The language of the notes that the agent's own code adds to a reply. */
   readonly language: Language;
   /** The model steps that were taken before this turn was parked and continued. */
   readonly stepsBefore: number;
@@ -44,7 +44,7 @@ export interface ImageContent {
 export type AgentEvent =
   /** The text of the step being written, so far. It starts over when the step does. */
   | { readonly type: "draft"; readonly text: string }
-  /** What a model call that came to nothing is reckoned to have used. */
+  /** The estimated usage of a model call that failed. */
   | { readonly type: "spent"; readonly usage: Usage }
   /** Replaces the earlier summary and the steps up to `through` in later requests. */
   | { readonly type: "summary"; readonly text: string; readonly through: number; readonly usage: Usage }

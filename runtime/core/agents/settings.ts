@@ -38,7 +38,7 @@ export function agentsNamed({ agent, clis }: Pick<AgentSettings, "agent" | "clis
   return [...new Set<AgentName>([agent, "builtin", ...clis.map(({ name }) => name)])];
 }
 
-/** Those of them that have something to answer with. */
+/** The configured agents that have a usable model. */
 export function usableAgents(settings: AgentSettings): AgentName[] {
   return agentsNamed(settings).filter((name) => modelsOf(name, settings).length > 0);
 }

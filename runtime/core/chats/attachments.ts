@@ -13,7 +13,7 @@ export interface StoredAttachment {
   /** In the folder of the chat's audience. */
   readonly path: string | null;
   readonly problem: string | null;
-  /** A text that stands for the file, which a model is then not shown. It is in the message's text too. */
+  /** Text that a model is shown in place of the file. It is also part of the message's text. */
   readonly transcript: string | null;
 }
 

@@ -9,7 +9,7 @@ export interface Chat {
   /** Opaque here. It can change; the id does not. */
   readonly address: string;
   readonly formerAddress: string | null;
-  /** Of the chat in whose place an unattended one works. */
+  /** For an unattended chat, the address of the chat on whose behalf it works. */
   readonly homeAddress?: string;
   /** The platform's name, as a label for people and the model. */
   readonly platform: string;
@@ -23,7 +23,7 @@ export interface Chat {
   /** Its platform made it external. Until an owner confirms that, it lacks the folders and skills that name it. */
   readonly unconfirmed?: boolean;
   readonly workspace: string;
-  /** The configuration names this group, and so has the last word on its mode. */
+  /** The configuration names this group, so the configuration decides its mode. */
   readonly configured: boolean;
   readonly unattended?: Unattended;
 }
@@ -55,7 +55,7 @@ export function isGroup(chat: Chat): boolean {
   return chat.personId === null;
 }
 
-/** All that a rule or a setting may call a chat by. */
+/** Every name by which a rule or a setting can refer to a chat. */
 export function namesOf({ address, homeAddress, formerAddress, account }: Chat): string[] {
   return [address, homeAddress ?? null, formerAddress, account].filter((name) => name !== null);
 }
@@ -73,7 +73,7 @@ export function homeIdOf({ id, unattended }: Chat): number {
   return unattended?.standsFor ?? id;
 }
 
-/** An unattended chat as it would be in another's place. It answers to that one's names too, so the same rules hold. */
+/** An unattended chat, working on behalf of another. It takes that chat's names too, so the same rules apply. */
 export function standingIn(own: Pick<Chat, "id" | "address" | "title" | "unattended">, other: Chat): Chat {
   const { id, address, title, unattended } = own;
   return { ...other, id, address, title, unattended, homeAddress: other.address };
@@ -90,7 +90,7 @@ export class Chats {
     return this.withRoster(this.store.one(`${SELECT} WHERE id = ?`, id));
   }
 
-  /** A chat's new address can be met before the news of its move. The oldest row, which has the history, wins. */
+  /** A message from a chat's new address can arrive before the migration notice. The oldest row has the history. */
   find(address: string): Chat | undefined {
     const row = this.store.get<Row>(
       `${SELECT} WHERE address = ? OR former_address = ? ORDER BY id`,
@@ -181,7 +181,7 @@ export class Chats {
     return this.get(id);
   }
 
-  /** Frees an unattended chat's address and takes its title. What refers to the chat stays. */
+  /** Frees an unattended chat's address and clears its title. Rows that refer to the chat stay. */
   retire(id: number): void {
     this.store.run("UPDATE chats SET address = address || ' #' || id, title = '' WHERE id = ?", id);
   }
@@ -233,7 +233,7 @@ export class Chats {
     return added;
   }
 
-  /** Keeps a chat's messages so far from every model. False when it has none. */
+  /** Hides a chat's messages so far from every model. False when it has none. */
   setHistoryAside(id: number): boolean {
     const sql = `UPDATE chats SET set_aside_through = last
                  FROM (SELECT max(id) AS last FROM messages WHERE chat_id = @id) WHERE id = @id AND last IS NOT NULL`;
@@ -246,7 +246,7 @@ export class Chats {
     return this.store.run(sql, id).changes > 0;
   }
 
-  /** Everything hangs on the id, so approval, history and waiting replies follow by themselves. */
+  /** Other rows refer to the chat by id, so its approval, history and queued replies move with it. */
   move(id: number, address: string): void {
     this.store.run("UPDATE chats SET former_address = address, address = ? WHERE id = ?", address, id);
   }

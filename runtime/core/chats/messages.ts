@@ -44,7 +44,7 @@ export function speakerOf(message: Pick<StoredMessage, "author">): string {
   return message.author === null ? "You" : JSON.stringify(message.author);
 }
 
-/** A message as a reply to it keeps it. */
+/** A message in the form in which a reply stores its quote. */
 export function asQuote({ author, text }: { author?: string | null; text: string }): string {
   return author ? `${JSON.stringify(author)}: ${text}` : text;
 }
@@ -140,7 +140,7 @@ export class Messages extends EventEmitter<{ changed: [] }> {
     return this.latest(sessionId, 1)[0]?.id ?? 0;
   }
 
-  /** When the oldest message was sent that a chat has other than by an import. */
+  /** The time of the chat's oldest message, not counting imported ones. */
   keptSince(chatId: number): number | undefined {
     return this.store.get<{ sentAt: number }>(
       `SELECT sent_at AS sentAt FROM messages WHERE chat_id = ? AND imported = 0
@@ -166,7 +166,7 @@ export class Messages extends EventEmitter<{ changed: [] }> {
     );
   }
 
-  /** With the rows of its attachments. Their files are the caller's to remove. */
+  /** Also removes the rows of its attachments. The caller removes their files. */
   remove(id: number): void {
     this.store.run("DELETE FROM attachments WHERE message_id = ?", id);
     this.store.run("DELETE FROM messages WHERE id = ?", id);

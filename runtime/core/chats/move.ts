@@ -8,7 +8,7 @@ export function moveChat(
 ): void {
   if (chats.get(chatId).address === address) return;
 
-  // The new address may have been met first, and taken for a group that needs approval.
+  // The new address may already have a row, as a group that waits for approval.
   const double = chats.find(address);
   if (double && double.id !== chatId) entryRequests.close(double.id);
 

@@ -1,7 +1,7 @@
 import type { Clock } from "../clock.ts";
 import type { Store } from "../store/store.ts";
 
-/** How far everything that a source sent has been received. */
+/** The time up to which every event from a source has been received. */
 export interface Coverage {
   /** Where the next catch-up begins, by the platform's clock. */
   readonly since: number;
@@ -9,7 +9,7 @@ export interface Coverage {
   readonly until: number;
 }
 
-/** What has arrived, by id alone: enough to take a redelivery only once, and to know where to catch up from. */
+/** The ids of received events. They are used to drop redeliveries and to know where a catch-up starts. */
 export class Receipts {
   constructor(
     private readonly store: Store,

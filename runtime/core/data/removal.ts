@@ -1,4 +1,4 @@
-/** What retention and erasing share. Files go before their rows, so that a crash leaves no file that nothing names. */
+/** Shared by retention and erasure. Files are removed before their rows, so that a crash leaves no orphaned file. */
 
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
@@ -47,7 +47,7 @@ export function removeTranscript(deps: RemovalDeps, conversationId: number, thro
   store.run(`DELETE FROM ${steps}`, conversationId, through);
 }
 
-/** The rows stay, since others refer to them. One that is still waiting now only takes its preview away. */
+/** Clears the text, and keeps the rows since others refer to them. A queued item then only removes its preview. */
 export function blankOutbox(store: Store, ids: readonly number[]): void {
   const list = JSON.stringify(ids);
   store.run(`DELETE FROM outbox_files WHERE outbox_id IN ${LIST}`, list);
@@ -68,9 +68,9 @@ export function fileRootsOf(chat: Chat, workspaces: Workspaces): string[] {
 }
 
 /**
- * Removes the files that Foyer named after rows: attachments in `inbox`, and large tool results in `results`.
- * Going by the name also finds a download that was cut short, whose row has no path. With `madeAt`, a file that
- * was not written about then is spared: it is someone's own with such a name, or they have worked on it.
+ * Removes the files that Foyer named after rows: attachments in `inbox`, and large tool results in `results`. Matching
+ * by name also finds an interrupted download, whose row has no path. With `madeAt`, a file written at another time is
+ * kept, since a person made or edited it.
  */
 export function removeNumbered(
   { repos, workspaces }: RemovalDeps,

@@ -32,7 +32,7 @@ export interface ExportedFile {
 
 export interface SharedItem {
   readonly text: string;
-  /** Whether a chat could be shown it at all. The same words anywhere else are someone else's. */
+  /** Whether a chat could have been shown it. The same words in any other chat came from elsewhere. */
   isSeenIn(chat: Chat): boolean;
   /** The chats that it has been posted to unasked. */
   readonly postedIn?: readonly number[];

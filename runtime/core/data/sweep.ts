@@ -26,7 +26,7 @@ export interface SweepDeps extends RemovalDeps {
 
 export const BATCH = 200;
 
-/** The turns that are open, and those that wait for an approval, each with the turn that it continues. */
+/** The turns that are open or waiting, each with the turn that it continues. */
 export const UNFINISHED = `(
   SELECT id FROM turns INDEXED BY turns_open WHERE ended_at IS NULL
   UNION ALL SELECT coalesce(origin_id, id) FROM turns INDEXED BY turns_open WHERE ended_at IS NULL
@@ -49,7 +49,7 @@ type Cutoffs = Readonly<
 /** One pass over the store, in writes so small that a message which arrives meanwhile hardly waits. */
 export class Sweep {
   readonly store: Store;
-  /** What is from before these times goes. */
+  /** The cutoffs. Anything older is removed. */
   readonly before: Cutoffs;
 
   constructor(
@@ -86,7 +86,7 @@ export class Sweep {
     { table, where, key = "rowid", batch = BATCH }: Selection,
     take: (list: string) => void,
   ): Promise<void> {
-    // Rows that stay count towards a batch too, so that no write has far to look.
+    // Rows that are kept count towards a batch too, so that no write scans many rows.
     const sql = `SELECT ${key} AS key, iif(${where}, 1, 0) AS isDue
                  FROM ${table} WHERE ${key} > @after ORDER BY ${key} LIMIT ${batch}`;
     return this.inBatches<number | string>(0, (after) => {

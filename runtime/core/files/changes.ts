@@ -102,7 +102,7 @@ export class Changes {
   }
 }
 
-/** Steps back through one file's changes for as long as each leads to what is there, so no other edit is lost. */
+/** Undoes one file's changes, newest first, while each matches the file's content. So no other edit is lost. */
 function revert(changes: readonly FileChange[], undone: Undone): void {
   const [first] = changes;
   if (!first) return;
@@ -116,7 +116,7 @@ function revert(changes: readonly FileChange[], undone: Undone): void {
     if (origin !== hashOf(before)) {
       undone.kept.push({ label, reason: say`it has been changed since` });
     } else if (before) {
-      // The only other copy has just been deleted.
+      // May use the disk's reserve, since the only other copy has just been deleted.
       writeInside(root, relative, before, { mayUseReserve: true });
       undone.restored.push(label);
     } else {

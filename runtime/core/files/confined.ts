@@ -40,7 +40,7 @@ function exists(path: string): boolean {
   }
 }
 
-/** Calls `use` with a path that stands for the folder itself, whatever happens to the names that led there. */
+/** Calls `use` with a path that keeps pointing at this folder, even if its parents are renamed or replaced. */
 function inFolder<T>(root: string, names: readonly string[], create: boolean, use: (folder: string) => T): T {
   const opened: number[] = [];
   try {

@@ -10,7 +10,7 @@ export const MIB = 2 ** 20;
 export const RESERVES_LEFT_BY_COMMANDS = 2;
 
 const MAX_RESERVE_BYTES = 256 * MIB;
-/** A disk that has run out of inodes is full too, so each that is left stands for this much at most. */
+/** A disk without free inodes is full too, so each free inode counts for at most this many bytes. */
 const BYTES_PER_INODE = 64 * 1024;
 
 export const NO_ROOM = say`the server's disk is nearly full. Delete files that are no longer needed, and try again`;

@@ -12,7 +12,7 @@ export interface Folder {
   readonly only?: readonly string[];
   /** Set for a folder that only the capability which provides it changes. */
   readonly readOnly?: {
-    /** What a model is told when it tries. */
+    /** What a model is told when it tries to write there. */
     readonly reason: string;
     /** What it takes to undo one of that capability's changes. */
     needToUndo(relative: string): PermissionRequest;
@@ -23,7 +23,7 @@ export interface Folders {
   readonly own: Folder;
   /** `shared`, the attached folders and the provided ones, as far as this audience has them. */
   readonly others: readonly Folder[];
-  /** First parts of paths that never lead into the own folder: those of `others`, and the reserved names even where unseen. */
+  /** Path prefixes that never lead into the own folder: those of `others`, and reserved names even where not visible. */
   readonly reserved: readonly string[];
 }
 
@@ -41,12 +41,12 @@ export function pathIn(folder: Folder, relative: string): string {
   return folder.name ? `${folder.name}/${relative}` : relative;
 }
 
-/** In rules, `./` stands for a chat's own folder, whose paths could otherwise pass for another's. */
+/** In rules, `./` means a chat's own folder. Without it, its paths could be mistaken for another folder's. */
 export function prefixOf(folder: Folder): string {
   return `${folder.name || "."}/`;
 }
 
-/** What it takes to read or write one path. */
+/** The permission needed to read or write one path. */
 export function pathNeed(
   scope: FileScope | MemoryScope,
   folder: Folder,
@@ -59,12 +59,12 @@ export function pathNeed(
     aliases: [prefixOf(folder) + relative],
     reads,
     free: reads && folder.kind !== "attached",
-    // Being asked for each file of a checkout that is only read would help nobody.
+    // A lasting approval to read covers the whole folder, so that a checkout is not approved file by file.
     grant: prefixOf(folder) + (reads ? "*" : exactly(relative)),
   };
 }
 
-/** What it takes to read or write anything in a folder. */
+/** The permission needed to read or write anything in a folder. */
 export function folderNeed(scope: FileScope, folder: Folder, { reserved }: Folders): PermissionRequest {
   const except = folder.kind === "own" ? reserved.map((name) => `${name}/`) : [];
   return { ...pathNeed(scope, folder, ""), tree: { except }, grant: `${prefixOf(folder)}*` };

@@ -10,7 +10,7 @@ interface Chunk {
   readonly data: Buffer;
 }
 
-/** Those before its end. Undefined when it is cut short, or its pixels do not match their checksums. */
+/** The chunks before IEND. Undefined when the file is cut short, or its pixels do not match their checksums. */
 export function chunksOf(png: Buffer): Chunk[] | undefined {
   const chunks: Chunk[] = [];
   for (let at = 8; at + 12 <= png.length; ) {
@@ -25,7 +25,7 @@ export function chunksOf(png: Buffer): Chunk[] | undefined {
   return undefined;
 }
 
-/** Whether it is a tiny PNG of the plainest kind, sound and without metadata, which is not worth a process. */
+/** Whether it is a tiny, valid PNG without metadata. Such an image needs no worker process. */
 export function isPlainIcon(bytes: Buffer): boolean {
   const [header, ...rest] = (bytes.toString("latin1", 0, 8) === "\x89PNG\r\n\x1a\n" && chunksOf(bytes)) || [];
   if (header?.type !== "IHDR" || header.data.length !== 13) return false;

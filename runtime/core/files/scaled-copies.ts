@@ -14,7 +14,7 @@ export interface FileAt {
   readonly relative: string;
 }
 
-/** Tells a file from every other that has had its path. A command can set a file's mtime back, but not its ctime. */
+/** Distinguishes a file from earlier ones at the same path. A command can set a file's mtime back, but not its ctime. */
 export function versionOf({ ino, size, ctimeNs }: fs.BigIntStats): string {
   return `${ino}-${size}-${ctimeNs}`;
 }
@@ -35,7 +35,7 @@ export class ScaledCopies {
       throw new Refusal("its path is too long. Move it nearer the top of its folder");
     fs.mkdirSync(join(this.home, SCALED_FOLDER), { recursive: true, mode: 0o700 });
     writeInside(this.home, join(SCALED_FOLDER, root, relative, version), bytes);
-    // An earlier version's goes, and so does this one if its original went while it was scaled.
+    // Removes the copy of an earlier version, and this one too if its original was removed during scaling.
     this.prune(root, relative);
   }
 

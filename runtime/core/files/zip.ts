@@ -3,7 +3,7 @@ import { type Entry, fromBufferPromise, type ZipFile } from "yauzl";
 
 export type { Entry as ZipEntry };
 
-/** A zip file in memory. No entry unpacks to more than the size that it declares. What it throws means damage. */
+/** A zip file in memory. No entry unpacks to more than its declared size. Any error means that the file is damaged. */
 export class Zip {
   private constructor(private readonly file: ZipFile) {}
 

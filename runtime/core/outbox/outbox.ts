@@ -69,7 +69,7 @@ export interface OutboxItem extends ThreadRef {
   /** The platform's id of the message that it replaces, once that has been sent. */
   readonly replacedMessage: string | null;
   readonly createdAt: number;
-  /** Nobody is waiting for it, so other items go first. */
+  /** Low priority: nobody is waiting for it, so other items go first. */
   readonly yields: 0 | 1;
 }
 
@@ -121,7 +121,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
       outgoing.fallback?.thread ?? null,
       this.clock.now(),
     );
-    // A token's holder reads it from here, and the chat must not.
+    // A token's holder reads the result from the outbox. It is never sent to the chat.
     if (to.thread.startsWith(TOKEN_THREAD)) this.markSent(id, undefined);
     else this.announce(to.chatId);
     return id;
@@ -175,7 +175,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
     return this.store.get(sql, chatId, messageId) !== undefined;
   }
 
-  /** Whether anything with a text waits behind an item. */
+  /** Whether any item with text is queued behind this one. */
   hasMoreAfter({ chatId, id }: OutboxItem): boolean {
     const sql = `SELECT 1 FROM outbox
                  WHERE chat_id = ? AND state = 'waiting' AND id != ? AND text != '' AND replaces IS NULL`;
@@ -247,7 +247,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
     this.emit("undelivered", id, this.redact(problem));
   }
 
-  /** Gives up all that waits for a chat, but for reports. Gives how many there were. */
+  /** Cancels everything queued for a chat, except reports. Gives how many items that was. */
   withhold(chatId: number, problem: string): number {
     const sql = "SELECT id FROM outbox WHERE chat_id = ? AND state = 'waiting' AND kind != 'report'";
     const items = this.store.all<{ id: number }>(sql, chatId);
@@ -259,7 +259,7 @@ export class Outbox extends EventEmitter<OutboxEvents> {
     return this.store.get("SELECT 1 FROM outbox WHERE id = ? AND state = 'waiting'", id) !== undefined;
   }
 
-  /** Sends a chat's waiting items that have a fallback there, or only one of them, under a note. Gives their ids. */
+  /** Redirects a chat's queued items, or one of them, to their fallback chat with a note. Gives their ids. */
   fallBack(chatId: number, note: LocalizedText, problem: string, onlyId?: number): number[] {
     const items = this.store.all<{ id: number; to: number }>(
       `SELECT id, fallback_chat_id AS "to" FROM outbox

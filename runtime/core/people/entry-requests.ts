@@ -2,7 +2,7 @@ import { type Clock, DAY_MS } from "../clock.ts";
 import type { Store } from "../store/store.ts";
 import { newCode, tidyCode } from "./codes.ts";
 
-/** A stranger's direct chat or a new group, waiting for an owner. The code names it and grants nothing. */
+/** A stranger's direct chat or a new group, waiting for an owner. The code identifies it and grants nothing. */
 export interface EntryRequest {
   readonly code: string;
   readonly chatId: number;

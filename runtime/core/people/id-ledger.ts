@@ -22,7 +22,7 @@ interface Entry {
 /** An id has at most nine digits. A longer number was typed by hand, and no row ever reaches it. */
 const LINE = /^(people|chats)\/(\d{1,9}) (.+)\n/gm;
 const FOLDER = /^\d{1,9}$/;
-/** A lost database that the ledger never saw may have more rows than folders, and may be put back one day. */
+/** Ids to skip: a lost database from before the ledger may have more rows than folders, and may be restored later. */
 const UNRECORDED_IDS = 100_000;
 
 const ROWS: Readonly<Record<Table, string>> = {
@@ -59,7 +59,7 @@ export class IdLedger {
     return id;
   }
 
-  /** The id that an account had in a lost database, if it left a folder. With the id, the folder is theirs again. */
+  /** The id that an account had in a lost database, if it left a folder. Reusing the id gives the folder back. */
   formerIdOf(account: string): number | undefined {
     this.load();
     const id = this.orphans.find(({ table, address }) => table === "people" && address === account)?.id;
@@ -128,7 +128,7 @@ export class IdLedger {
     try {
       appendFileSync(this.path, lines.join(""), { mode: 0o600 });
     } catch {
-      // A full disk must not keep anyone out. Their folder reserves the id too, and lacks only its owner's address.
+      // A full disk must not block a new person. Their folder still reserves the id, without the owner's address.
     }
   }
 }

@@ -14,7 +14,7 @@ export interface LinkRequest {
   readonly agreed: string | null;
 }
 
-/** Two accounts on their way to being one person. */
+/** Pending requests to link two accounts as one person. */
 export class LinkRequests {
   constructor(
     private readonly store: Store,

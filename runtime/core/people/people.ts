@@ -55,8 +55,8 @@ export class People {
   }
 
   /**
-   * The highest that the store or the configuration gives to any of the person's accounts.
-   * No role makes a stranger, or a guest in a group. An account on a removed channel has none.
+   * The highest role that the store or the configuration gives to any of the person's accounts. Someone without a role
+   * is a stranger, or a guest in a group. An account on a removed channel has no role.
    */
   roleOf(address: string): Role | undefined {
     const roster = this.roster();
@@ -94,7 +94,7 @@ export class People {
     return [...accounts].filter((address) => !this.roster().isRemoved(address)).sort();
   }
 
-  /** All that was one person's becomes the other's, in whichever table refers to people. */
+  /** Moves every row of one person to the other, in each table that refers to people. */
   merge(from: number, into: number): void {
     const references = this.store.all<{ table: string; column: string }>(
       `SELECT tables.name AS "table", keys."from" AS "column"
@@ -118,7 +118,7 @@ export class People {
     );
   }
 
-  /** Makes an account a person of its own, who has nothing yet. */
+  /** Detaches an account into a new person, who has no data yet. */
   split(address: string): number {
     const id = this.add(this.ids.issue("people", address));
     this.store.run("UPDATE accounts SET person_id = ? WHERE address = ?", id, address);

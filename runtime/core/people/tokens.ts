@@ -17,7 +17,7 @@ export interface Token {
   readonly chatId: number;
   /** Patterns. They are a ceiling, and grant nothing. */
   readonly scopes: readonly string[];
-  /** It has no secret, and holds what its person says in the companion, on whichever of their devices. */
+  /** The companion's token has no secret. It holds the person's companion sessions, across all their devices. */
   readonly isCompanion: boolean;
   readonly state: (typeof TOKEN_STATES)[number];
   readonly createdAt: number;
@@ -32,7 +32,7 @@ type Row = Omit<Token, "scopes" | "state" | "isCompanion"> & {
   revokedAt: number | null;
 };
 
-/** It opens `/metrics`, and is no tool's. */
+/** The scope for `/metrics`. No tool uses it. */
 export const METRICS_SCOPE = "metrics.read";
 
 const USE_PRECISION_MS = 10 * MINUTE_MS;
@@ -40,7 +40,7 @@ const SELECT = `SELECT id, tokens.name, account, person_id AS personId, chat_id 
                        created_at AS createdAt, expires_at AS expiresAt, used_at AS usedAt, revoked_at AS revokedAt
                 FROM tokens JOIN accounts ON address = account`;
 
-/** Every token may look for tools, since the search shows only those that it reaches. */
+/** Every token may use `tool_search`, since the search shows only tools within the token's scopes. */
 export function reaches({ scopes }: Pick<Token, "scopes">, scope: string): boolean {
   return scope === "tools.search" || scopes.some((pattern) => matches(pattern, scope));
 }

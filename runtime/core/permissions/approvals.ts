@@ -103,7 +103,7 @@ export class ApprovalService implements WaitKind {
     };
   }
 
-  /** The cards have said "Approved" since the decision. */
+  /** The cards have shown "Approved" since the decision, so they are corrected if the call did not run. */
   private correctCardsIfNotRun({ waitId }: Turn, reportFault: ReportFault): void {
     if (waitId === null || this.life.signal.aborted) return;
     const approval = this.repos.waits.get(waitId);

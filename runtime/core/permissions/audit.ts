@@ -6,8 +6,8 @@ import type { Turn } from "../turns/turns.ts";
 import type { PermissionRequest } from "./request.ts";
 
 /**
- * The gate's word on a call is `allowed`, `denied`, `asked` or `invalid`. What becomes of an asked one is
- * `approved`, `declined`, `expired` or `cancelled`, and `refused` is an attempt by someone who may not decide.
+ * The gate's verdict on a call is `allowed`, `denied`, `asked` or `invalid`. An asked call ends as `approved`,
+ * `declined`, `expired` or `cancelled`. `refused` records an attempt by someone who may not decide.
  */
 export const DECISIONS = [
   "allowed",
@@ -99,7 +99,7 @@ export class Audit {
     ).id;
   }
 
-  /** Whether a call is made in its asker's direct chat or in its place, and reaches nothing but what is theirs. */
+  /** Whether a call is made in or for its asker's direct chat, and touches only their own data. */
   staysPrivate({ chatId, askerId }: Turn, needs: readonly PermissionRequest[]): boolean {
     const accounts = this.store.all<{ address: string }>(
       `SELECT accounts.address FROM chats JOIN accounts USING (person_id)
@@ -111,7 +111,7 @@ export class Audit {
     return addresses.length > 0 && needs.every((need) => isOwn(need, addresses));
   }
 
-  /** The last word on an approval's call, unless that was to run it. */
+  /** The last audit row of an approval's call, unless that row says that the call ran. */
   lastUnlessRun(originId: number, approvalId: string): Pick<AuditRow, "decision" | "problem"> | undefined {
     const last = this.store.get<Pick<AuditRow, "decision" | "problem">>(
       `SELECT decision, problem FROM audit
@@ -180,7 +180,7 @@ export function withoutText({ tool, needs }: Subject): Subject {
   return { tool, arguments: '{"private":true}', needs: needs.map(({ scope }) => ({ scope, resource: "" })) };
 }
 
-/** Any scope that is not named here reaches the team, the host or the world. */
+/** Any scope that is not listed here affects the team, the host or an outside service. */
 function isOwn({ scope, resource, aliases = [] }: PermissionRequest, accounts: readonly string[]): boolean {
   const [family] = scope.split(".");
   if (family === "files" || family === "memory")

@@ -44,7 +44,7 @@ export function withDefaults(written: Budgets): Budgets {
   );
 }
 
-/** An owner wrote a trigger's own budget, so that takes the place of this one. A schedule's is its author's wish. */
+/** A trigger's own budget replaces this one, since an owner wrote it. A schedule's does not, since a member can. */
 export function unattendedBudget(budgets: Budgets, { address, unattended }: Chat): Budget {
   const own = address.startsWith("trigger:") ? unattended?.budget : undefined;
   return {
@@ -53,7 +53,7 @@ export function unattendedBudget(budgets: Budgets, { address, unattended }: Chat
   };
 }
 
-/** How each budget that bears on a person in a chat stands today, by the configured zone's calendar. */
+/** Today's state of each budget that applies to a person in a chat. Days follow the configured time zone. */
 export function budgetStatuses(
   personId: number,
   chat: Chat,
@@ -86,7 +86,7 @@ export function budgetStatuses(
     return {
       whose,
       key: `budget ${whose} ${id} ${day}`,
-      // Seldom read, and this runs before every model call.
+      // A getter, since the text is seldom read and this runs before every model call.
       get text() {
         const parts = [
           tokensPerDay !== undefined && say`${grouped(tokens)} of ${grouped(tokensPerDay)} tokens`,
@@ -124,8 +124,8 @@ export function dollars(usd: number): string {
 
 /** Tells owners and askers about their budgets, once a day for each. Its methods are called inside the write. */
 export interface BudgetNotifier {
-  /** Beside the notice that the asker gets. */
+  /** Sent in addition to the notice that the asker gets. */
   budgetSpent(turn: Turn, whose: Whose): void;
-  /** Most of it is used. */
+  /** Called when most of a budget is used. */
   budgetLow(turn: Turn, standing: BudgetStatus): void;
 }

@@ -26,7 +26,7 @@ export class Gate {
     return { ...this.personIn(askerId, chatId, thread), token };
   }
 
-  /** Whom a token acts as. */
+  /** The asker that a token acts as. */
   holderOf(token: Token): Asker {
     return { ...this.personIn(token.personId, token.chatId, ""), token };
   }
@@ -36,8 +36,8 @@ export class Gate {
   }
 
   /**
-   * Tells whether a need is denied to nobody who may read a chat, in any of its threads. Foyer does not know
-   * who is in a group, so there a denial counts whomever it is for.
+   * Gives a test for whether a request is denied to none of a chat's readers, in any thread. Foyer does not know a
+   * group's members, so in a group a denial for anyone counts.
    */
   openToAllIn(chat: Chat): (need: PermissionRequest) => boolean {
     const denials = this.settings().rules.filter(({ effect }) => effect === "deny");
@@ -68,7 +68,7 @@ export class Gate {
     return needs.every((need) => isNamedFor(need) || (need.personal && asker.accounts.includes(account)));
   }
 
-  /** Who gets a card. What is the asker's own is put to them alone, though an owner may still decide it. */
+  /** Who gets a card. A personal request goes to the asker alone, though an owner may still decide it. */
   decidersOf(needs: readonly PermissionRequest[], asker: Asker): string[] {
     if (asker.role !== "guest" && needs.every((need) => need.personal)) return [...asker.accounts];
     const named = this.settings().approvers.flatMap((entry) => entry.accounts);
@@ -85,7 +85,7 @@ export class Gate {
   }
 }
 
-/** False once the asker or their group has been shown out, or their token has ended. */
+/** False once the asker or their group has lost access, or their token has ended. */
 export function isWelcome({ chat, role, token }: Asker): boolean {
   if (token && (token.state !== "active" || role === "guest")) return false;
   return isGroup(chat) ? chat.mode !== null : role !== "guest";

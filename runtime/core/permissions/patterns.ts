@@ -1,4 +1,4 @@
-/** In a pattern `*` stands for any text, slashes and dots too, and a backslash takes that meaning away. */
+/** In a pattern, `*` matches any text, including slashes and dots. A backslash escapes it. */
 
 /** The literal pieces between the stars. */
 function piecesOf(pattern: string): string[] {
@@ -47,6 +47,6 @@ export function reachesInto(pattern: string, prefix: string, except: readonly st
 
 /** Whether `wide` matches everything that `narrow` does. */
 export function contains(wide: string, narrow: string): boolean {
-  // No resource holds this character, so only a star can stand for it.
+  // No resource contains this character, so only a star can match it.
   return matches(wide, piecesOf(narrow).join("\0"));
 }

@@ -18,13 +18,13 @@ export interface PermissionRequest {
   readonly grant?: string;
   /** Allowed without a rule. A rule that denies it still wins. */
   readonly free?: boolean;
-  /** A rule denies it where it would be used, which is not where it is asked for. */
+  /** A rule denies it in the chat where it would be used, which differs from the chat that asks. */
   readonly ruledOut?: boolean;
   /** No rule can allow it: each call is asked. */
   readonly alwaysAsk?: boolean;
   /** It concerns only what is the asker's own, so a member may decide it. */
   readonly personal?: boolean;
-  /** It brings something to light, which in a group is then the whole group's. */
+  /** It reveals data. In a group, everyone there will see that data. */
   readonly reads?: boolean;
   /** What whoever decides should know, as a plain sentence. */
   readonly warning?: LocalizedText;

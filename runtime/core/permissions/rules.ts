@@ -57,7 +57,7 @@ export function judge(need: PermissionRequest, asker: Asker, rules: readonly Rul
   return rule ? { verdict: "allow", rule } : { verdict: "ask" };
 }
 
-/** A higher role never has less: an allowance reaches upwards, and a denial downwards. */
+/** A higher role never has less: an allow rule also covers higher roles, and a deny rule also covers lower ones. */
 export function isFor({ who, effect }: Rule, asker: Pick<Asker, "accounts" | "role">): boolean {
   if (!who) return true;
   if ("account" in who) return asker.accounts.includes(who.account);
@@ -88,7 +88,7 @@ function forbids(rule: Rule, need: PermissionRequest): boolean {
     .some((name) => (except ? reachesInto(pattern, name, except) : matches(pattern, name)));
 }
 
-/** What one person may read is not thereby the group's, unless the rule was made for that very group. */
+/** A person's right to read does not extend to a group, unless the rule was made for that group. */
 function wouldLeak({ who, where }: Rule, need: PermissionRequest, { chat }: Asker): boolean {
   const isForOnePerson = who !== undefined && "account" in who;
   const namesThisChat = where !== undefined && !where.address.startsWith(WORKSPACE);

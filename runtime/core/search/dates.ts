@@ -16,8 +16,8 @@ const FORMS = [
 ].map((form) => new RegExp(`(?<![a-z\\d])${form}(?!\\d)`, "gi"));
 
 /**
- * One spelling for the dates in a text, however they are written: the month's name, and a word each for the
- * month in its year and the day in its month. An index and its queries both get them, and so meet.
+ * Normalises the dates in a text to search words: the month's name, the month with its year, and the day with its
+ * month. Both the index and the queries get these words, so different spellings match.
  */
 export function dateWordsOf(text: string): string[] {
   if (!/\d/.test(text)) return [];

@@ -26,7 +26,7 @@ const SEARCH = "SELECT rowid, -bm25(items, 4, 3, 1) FROM items(?)";
 const CHARACTER_WEIGHT = 0.2;
 /** A description says what it is for at its start. */
 const MAX_INDEXED_LENGTH = 1000;
-/** Other work gets a turn after this many. */
+/** Yields to the event loop after this many items. */
 const SLICE = 200;
 
 /** The items that match, best first. Their index is made in memory for this one search, so it is never stale. */

@@ -37,14 +37,14 @@ export function indexable(text: string): string {
   return text.normalize("NFKC").replace(UNSPACED, " $& ");
 }
 
-/** The distinct words of a text that tell something about it. */
+/** The distinct words of a text, without stop words. */
 export function keyWordsOf(text: string): string[] {
   return wordsOf(text)
     .filter((word) => !STOP_WORDS.has(word))
     .slice(0, MAX_TERMS);
 }
 
-/** What to look for, whatever else a query holds. One that has only stop words is taken as it is. */
+/** The search terms of a query. A query that has only stop words keeps them. */
 export function termsOf(query: string): string[] {
   const keyWords = keyWordsOf(query);
   return keyWords.length > 0 ? keyWords : wordsOf(query).slice(0, MAX_TERMS);

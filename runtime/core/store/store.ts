@@ -16,10 +16,10 @@ interface PendingWrite {
 }
 
 const RETRY_MS = 5 * SECOND_MS;
-/** On a full disk a small write may still fit where a larger one did not, so one success proves little. */
+/** On a full disk a small write may succeed after a larger one failed, so one success does not clear the fault. */
 const FAULT_STANDS_MS = 30 * SECOND_MS;
 
-/** The disk let a write down. The same write may succeed later. */
+/** A write failed because of the disk. The same write may succeed later. */
 export class StorageError extends Error {}
 
 /** For `retry`. */
@@ -89,7 +89,7 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
     });
   }
 
-  /** Like `write`, but waits out a full disk: for results that would be costly to come by again. */
+  /** Like `write`, but retries while the disk is full. For results that would be costly to produce again. */
   persist<T>(work: () => T, signal: AbortSignal): Promise<T> {
     return retry(this.clock, signal, () => this.write(work), whileDiskFails);
   }
@@ -112,7 +112,7 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
     try {
       this.db.pragma("wal_checkpoint(PASSIVE)");
     } catch (error) {
-      // The log stays whole, and the next commit reports a fault that lasts.
+      // Nothing is lost, and the next commit reports the fault if it lasts.
       if (!isStorageFault(error)) throw error;
     }
   }

@@ -67,7 +67,7 @@ function propertyOf({ properties, additionalProperties }: JsonObject, key: strin
   return isObject(properties) && Object.hasOwn(properties, key) ? properties[key] : additionalProperties;
 }
 
-/** By its own keywords. One that only leads to other schemas leaves the answer to them. */
+/** Judges by the schema's own keywords. A schema that only refers to others is judged by those. */
 function allowsNull(schema: JsonObject): boolean {
   if (schema.nullable === true) return true;
   if ("const" in schema) return schema.const === null;

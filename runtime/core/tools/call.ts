@@ -59,12 +59,12 @@ type Answered = Extract<CallEnd, { kind: "result" }>;
 
 const MAX_VERBATIM_RESULT = 1_000_000;
 const PLAN_TIMEOUT_MS = 30 * SECOND_MS;
-/** Owners are not held to it, though their named tokens are. It keeps anyone else from burying them in cards. */
+/** Limits pending approvals, so that nobody floods the owners with cards. Owners are exempt, but not their tokens. */
 const MAX_PENDING = 20;
 /** A call may wait for an owner's setup, for a sign-in, and for a wider one. More would be a loop. */
 const MAX_WAITS = 3;
 
-/** The one road from an agent to a tool: every call is planned, judged and audited here before anything runs. */
+/** The only path from an agent to a tool: every call is planned, judged and audited here before anything runs. */
 export class ToolInvocation {
   private readonly call: UnwrappedCall;
   private readonly asker: Asker;
@@ -73,7 +73,7 @@ export class ToolInvocation {
   constructor(
     written: ToolCall,
     private readonly turn: Turn,
-    /** The wait that this very call has come out of. */
+    /** The wait that this call is continuing from. */
     private readonly wait: Wait | undefined,
     private readonly deps: CallDeps,
     private readonly signal: AbortSignal,
@@ -96,7 +96,7 @@ export class ToolInvocation {
       : capReached(this.subject, repos.audit.callsOf(this.turn.originId), tools, settings());
     if (notice) return { kind: "capped", notice };
 
-    // Before the plan, whose refusals can tell of what the token is not to see.
+    // Checked before the plan, whose refusals could reveal what the token may not see.
     const { token } = this.asker;
     const scope = token && tools.find(this.call.name)?.scope;
     if (token && scope && !reaches(token, scope)) {
@@ -239,7 +239,7 @@ export class ToolInvocation {
     return { kind: "result", auditId, told, data, outcome: { ...outcome, text: shown, images } };
   }
 
-  /** Undefined when the turn is stopped. It gives up on time even on work that pays its signal no heed. */
+  /** Undefined when the turn is stopped. It times out even if the work ignores its signal. */
   private async timed<T>(ms: number, work: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
     const deadline = new Deadline(this.deps.clock, ms, this.signal);
     try {
@@ -264,7 +264,7 @@ export class ToolInvocation {
   }
 }
 
-/** With its gist, since the audit log outlives the rule. */
+/** Includes a summary of the rule, since the audit log outlives the rule. */
 function nameOf({ id, effect, scope, resource }: Rule): string {
   return `rule ${id} (${[effect, scope, resource].join(" ").trim()})`;
 }

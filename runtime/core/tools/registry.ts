@@ -5,7 +5,7 @@ import type { ToolCall } from "../turns/transcript.ts";
 import { isObject, refusalWithSchema, withoutNulls } from "./arguments.ts";
 import type { Tool, ToolContext, ToolSpec } from "./tool.ts";
 
-/** No tool of its own: the call that it carries is judged and audited as if it had been made directly. */
+/** A wrapper: the call inside it is judged and audited as if it had been made directly. */
 export const TOOL_CALL: ToolSpec = {
   name: "tool_call",
   description: "Call a tool that tool_search found.",
@@ -26,7 +26,7 @@ export interface Offer {
 
 export interface Search {
   readonly query: string;
-  /** One of Foyer's own tools fits the query, so nothing else is worth a wait unless the query names it. */
+  /** One of Foyer's own tools fits the query, so MCP servers are waited for only if the query names them. */
   readonly isAnswered: boolean;
   readonly signal: AbortSignal;
 }
@@ -39,7 +39,7 @@ export interface UnwrappedCall extends ToolCall {
 
 /** Tools that are too many to make all at once, and that differ by who asks where. */
 export interface ToolProvider {
-  /** By the name alone. Whether the tool is there for a turn is for its plan to say. */
+  /** Looks up by name only. The tool's plan decides whether it is available to a turn. */
   find(name: string): Tool | undefined;
   /** Tools of Foyer's own. */
   offer?(query: string, context: ToolContext): Offer;
@@ -65,7 +65,7 @@ export class ToolRegistry {
     this.providers.push(provider);
   }
 
-  /** Foyer's own tools that a search may find, before the gate has spoken. */
+  /** Foyer's own tools that a search may find, before the gate filters them. */
   offer(query: string, context: ToolContext): Offer {
     const offers = this.providers.flatMap((provider) => provider.offer?.(query, context) ?? []);
     return merged([{ tools: this.all().filter(isSetUp), notes: [] }, ...offers]);

@@ -9,7 +9,7 @@ const NAME = "tool_search";
 const MAX_RESULTS = 8;
 /** A tool that scores below this share of the best one's would only fill the model's window. */
 const MIN_SHARE = 0.25;
-/** Tools that have keywords, and share only some other word with the query, are shown no further down than this. */
+/** A tool with keywords that matches only on other words is shown only among this many top results. */
 const MAX_GUESSES = 3;
 const MAX_NAMES = 100;
 /** Together they are under the length at which a result loses its middle, so that no schema is cut in two. */
@@ -46,7 +46,7 @@ async function search(
 ): Promise<string> {
   const isOpen = ({ scope }: Tool): boolean => context.verdict({ scope, resource: "" }) !== "deny";
   const own = registry.offer(query, context);
-  // Its own description has a word for everything.
+  // Leaves out `tool_search` itself, whose description would match every query.
   const ownTools = own.tools.filter(({ name }) => name !== NAME);
   const ownRanking = await rank(ownTools, query);
   const isAnswered = ownRanking.some(({ item, fits }) => fits && isOpen(item));
@@ -73,7 +73,7 @@ async function search(
     );
   }
   const notes = shorten([...own.notes, ...remote.notes].join("\n"), MAX_NOTES_LENGTH);
-  // A service that fits says more than a tool that only shares a word with the query.
+  // Suggesting a matching service is more useful than a tool that shares only a word with the query.
   return (isFound || found.length === 0 ? [...lines, notes] : [notes, ...lines]).filter(Boolean).join("\n");
 }
 
@@ -104,7 +104,7 @@ function firstOf<Item>(items: readonly Item[], count: number, isWanted: (item: I
   return wanted;
 }
 
-/** A schema reaches a model as text and as its server wrote it, so no provider has a say in its shape. */
+/** A schema reaches a model as text, exactly as its server wrote it, so no provider can reject its shape. */
 function described(tools: readonly Tool[]): string[] {
   let room = MAX_SHOWN_LENGTH;
   const guides = new Set<string>();

@@ -22,7 +22,7 @@ export interface Tool<Input = unknown> {
    * no MCP server, so they leave out verbs such as "create" and "send".
    */
   readonly keywords?: string;
-  /** How the description of `tool_search` speaks of it. One of a family of tools gives it for them all. */
+  /** Its topic in the description of `tool_search`. One tool of a family gives it for them all. */
   readonly topic?: string;
   /** Shown once after a search's results, however many of the tools that share it were found. */
   readonly guide?: string;
@@ -35,8 +35,8 @@ export interface Tool<Input = unknown> {
   /** What it changes is recorded for `/undo`. */
   readonly undoable?: boolean;
   /**
-   * Says what a call would do, and does none of it: the gate has not spoken yet. Throw a `Refusal` for a call
-   * that cannot work. An approved call is planned afresh before it runs.
+   * Describes what a call would do, without doing it: the gate has not decided yet. Throw a `Refusal` for a call that
+   * cannot work. An approved call is planned again before it runs.
    */
   plan(input: Input, context: ToolContext): Plan | Promise<Plan>;
 }
@@ -48,7 +48,7 @@ export interface Plan {
   readonly also?: readonly PermissionRequest[];
   /** Shown on the card in place of the arguments, so it leaves none of them out: a diff, or a command line. */
   readonly detail?: string;
-  /** All that the plan rests on beside its arguments and needs, such as a file's hash. An approval is void once this has changed. */
+  /** What the plan depends on beside its arguments, such as a file's hash. An approval is void once this has changed. */
   readonly basis?: string;
   /** Once it has run, no answer is wanted of the turn. */
   readonly endsTurn?: boolean;
@@ -70,7 +70,7 @@ export interface Result {
   readonly data?: unknown;
   /** They are saved in the turn's folder, and the model is shown those that are images. */
   readonly files?: readonly ResultFile[];
-  /** One that the model is shown where it lies. */
+  /** An image that the model is shown from its existing path. */
   readonly image?: Image;
   readonly sent?: readonly SentFile[];
   readonly sources?: readonly ContextSource[];
@@ -84,7 +84,7 @@ export interface ResultFile {
 export interface ToolContext {
   readonly turn: Turn;
   readonly chat: Chat;
-  /** What the gate would say now, for what a tool comes upon as it runs: a redirect, or a file in a folder. */
+  /** The gate's verdict on something that a tool finds while it runs, such as a redirect or a file in a folder. */
   verdict(need: PermissionRequest): Verdict;
 }
 

@@ -15,7 +15,7 @@ const MAX_OVERHEARD_LENGTH = 4000;
 
 /** What is gathered for a turn before the write that opens it. */
 export interface Recalled {
-  /** As it stood when the advisers were asked. */
+  /** The chat as it was when the context providers were asked. */
   readonly chat: Chat;
   readonly texts: readonly string[];
   readonly sources: readonly ContextSource[];
@@ -117,7 +117,7 @@ export function briefContinuation(
   return { role: "user", text, images: [] };
 }
 
-/** A question that opens a thread was asked amid the talk at the chat's top level. */
+/** For a question that opens a thread, the context is the talk at the chat's top level. */
 function overheardBefore(
   turn: Turn,
   chat: Chat,

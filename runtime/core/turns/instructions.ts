@@ -12,8 +12,8 @@ Answer in the asker's language, as briefly as the question allows, in Markdown. 
 const MAX_LIST_BYTES = 250;
 
 /**
- * The same bytes for every turn and every asker of a chat, and for chats that have the same things, so that
- * providers' caches hit. The team's own instructions have the last word.
+ * The same bytes for every turn and asker of a chat, and for chats with the same setup, so that providers' caches hit.
+ * The team's own instructions come last and take precedence.
  */
 export function instructionsFor(
   chat: Chat,
@@ -44,7 +44,7 @@ interface RecalledContext {
   readonly sources: readonly ContextSource[];
 }
 
-/** A capability that has something to tell every agent unasked. */
+/** Adds context to the prompt without being asked, on behalf of a capability. */
 export interface ContextProvider {
   /** Added to the instructions, so it must stay the same from turn to turn, whoever asks. */
   standing?(chat: Chat): string;
@@ -54,6 +54,6 @@ export interface ContextProvider {
   isReady?(turn: Turn): boolean;
   /** Added to the message that opens a turn. */
   recall?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<string | RecalledContext>;
-  /** Takes what it has told a conversation out of it again, where that no longer holds. It runs before each step. */
+  /** Removes context that it added earlier and that is now outdated. It runs before each step. */
   revise?(turn: Turn, chat: Chat, signal: AbortSignal): Promise<void>;
 }

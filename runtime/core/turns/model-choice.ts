@@ -17,7 +17,7 @@ export interface ModelChoice {
   readonly models: readonly ModelSettings[];
   /** Undefined when there is none. */
   readonly model: ModelSettings | undefined;
-  /** Why the wish cannot be met. */
+  /** Why the requested agent or model cannot be used. */
   readonly problem: LocalizedText | undefined;
 }
 
@@ -30,7 +30,7 @@ export function chosenModel(
   return repos.sessions.chosenAt(threadRef, "model") ?? workspaceOf(threadRef, repos, settings)?.model;
 }
 
-/** Who answers at a spot, and with what. A choice of the chat's that no longer works gives way to the default. */
+/** The agent and model that answer in a thread. If the chat's choice no longer works, the default is used. */
 export function choiceAt(
   threadRef: ThreadRef,
   repos: Repositories,

@@ -48,9 +48,9 @@ export function begin(
     // Another message may have joined the turn since it was found ready.
     if (turn.readyAt > clock.now() || repos.attachments.pendingFor(turn).length > 0) return undefined;
     if (parts.contextProviders.some((provider) => provider.isReady?.(turn) === false)) return undefined;
-    // Or outsiders may have joined the chat.
+    // Outsiders may have joined the chat meanwhile.
     if (!isDeepStrictEqual(repos.chats.get(turn.chatId), recalled.chat)) return undefined;
-    // Or a file may have come while images were scaled.
+    // A file may have arrived while images were being scaled.
     const material = materialOf(turn, recalled.chat, repos);
     if (!turn.waitId && pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
     const { timezone } = settings();

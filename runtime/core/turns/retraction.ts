@@ -1,4 +1,4 @@
-/** Takes a text that was deleted or changed out of what a model has made of it. */
+/** Removes a deleted or edited text from the model's later steps. */
 import type { Repositories } from "../repositories.ts";
 import { keyWordsOf } from "../search/words.ts";
 import { parseArguments } from "../tools/registry.ts";
@@ -13,7 +13,7 @@ export interface Retraction {
   readonly before: string;
   /** Empty when it was deleted. */
   readonly after: string;
-  /** What stands where it was repeated. */
+  /** The placeholder that replaces each copy. */
   readonly mark: string;
   /** People still read the answers as they were given. Only the model's copy changes. */
   readonly keepsOriginals: boolean;
@@ -29,9 +29,9 @@ export function withoutCopies(text: string, { before, after, mark }: Retraction)
 }
 
 /**
- * Goes through a conversation from the turn of the step that first showed the text, which the caller has already
- * taken out of that step. The model's steps lose copies of the text, every line with a word that only the text can
- * have given them, and their reasoning. A summary that covers any of this is dropped. Call it inside a write.
+ * Cleans a conversation from the turn that first showed the text. The caller has already removed the text from that
+ * step. The model's steps lose copies of the text, every line with a word that only the text had, and their reasoning.
+ * A summary that covers any of these steps is dropped. Call it inside a write.
  */
 export function retract(
   { conversations }: Repositories,

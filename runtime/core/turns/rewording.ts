@@ -25,8 +25,8 @@ const TURNS_THAT_COULD_SEE = `
     AND (person_id = @personId OR needs ->> '$[0].resource' IN (SELECT value FROM json_each(@names)))`;
 
 /**
- * Changes a message wherever a model was shown it, summarised or not, and takes its old text out of what the model
- * has made of it. Call it inside a write, before the message changes.
+ * Updates a message wherever a model was shown it, summarised or not, and removes its old text from the model's later
+ * steps. Call it inside a write, before the message changes.
  */
 export function reword(
   repos: Repositories,
@@ -64,7 +64,7 @@ export function reword(
       since: message.sentAt - CLOCK_SLACK_MS,
       turnId: message.turnId,
       time,
-      // A file may outlast its line, when that was reworded for another copy of the message.
+      // A file can remain after its line was already updated through another copy of the message.
       hasFiles: files.length,
     },
   );
@@ -105,7 +105,7 @@ function inResult(result: string, time: string, message: StoredMessage, text: st
   return items.join("\n");
 }
 
-/** Foyer's copies of what it has answered since a step lose what they repeat word for word. */
+/** Removes word-for-word copies from Foyer's stored answers since a step. */
 function rewordAnswers(store: Store, conversationId: number, stepId: number, retraction: Retraction): void {
   const turns = "(SELECT turn_id FROM steps WHERE conversation_id = ? AND id >= ?)";
   for (const [table, column, isAnswer, also] of [

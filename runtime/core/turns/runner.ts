@@ -35,7 +35,7 @@ export interface RunDeps extends CallDeps {
   readonly budgetNotifier: BudgetNotifier;
 }
 
-/** Keeps a call's result, inside the write that settles the call. */
+/** Stores a call's result, inside the write that settles the call. */
 type Keep = (call: ToolCall, outcome: ToolOutcome, extra?: Pick<Result, "told" | "data">) => void;
 
 const PENDING: ToolOutcome = {
@@ -58,7 +58,7 @@ export async function runTurn(turnId: number, deps: RunDeps, signal: AbortSignal
 class TurnRun {
   private readonly repos: Repositories;
   private readonly transcript: Transcript;
-  /** The conversation's, when `transcript` was read. */
+  /** The conversation's revision when `transcript` was read. */
   private revision: number;
   /** The wait that this turn continues from. */
   private readonly wait: Wait | undefined;
@@ -114,7 +114,7 @@ class TurnRun {
     });
   }
 
-  /** Foyer runs the stored calls itself, so no model can change them after the yes. */
+  /** Foyer runs the stored calls itself, so no model can change them after the approval. */
   private async runParkedCalls(wait: Wait): Promise<void> {
     const { calls } = wait.request;
     const settled = currentTurn(this.transcript.steps).filter(({ entry }) => entry.role === "outcome").length;
@@ -181,7 +181,7 @@ class TurnRun {
         return this.repos.store.persist(() => this.recordUsage(event.usage), this.signal);
       case "summary":
         await this.commit(() => {
-          // One that was written from steps that have changed meanwhile is not kept.
+          // A summary is discarded if its steps changed while it was being written.
           if (this.isCurrent()) conversations.summarise(turn.conversationId, event.text, event.through);
         }, event.usage);
         transcript.summary = event.text;
@@ -234,7 +234,7 @@ class TurnRun {
       case "capped":
         return this.commit(() => turns.end(turn.id, "failed", end.notice));
       case "aborted":
-        // It gets no result now, and is settled if the turn goes on.
+        // The call gets no result now. It is settled if the turn resumes.
         return;
     }
   }

@@ -30,7 +30,7 @@ export class Scheduler {
     private readonly reportFault: ReportFault,
   ) {}
 
-  /** Takes up what the last process left, then whatever is queued from now on. */
+  /** Resumes the turns that the last process left, then runs each new one. */
   async start(): Promise<void> {
     const { store, turns } = this.deps.repos;
     turns.on("ended", (turn) => turn.state !== "done" && this.active.get(turn.id)?.abort());
@@ -58,7 +58,7 @@ export class Scheduler {
     await store.write(() => turns.pauseRunning("stop"));
   }
 
-  /** If the process dies again now, there is no doubt about which turn did it. */
+  /** Runs a turn that crashed before on its own, so that another crash can be attributed to it. */
   private async tryAlone(suspects: Turn[]): Promise<void> {
     for (const turn of suspects) await this.attempt(turn);
   }
@@ -100,7 +100,7 @@ export class Scheduler {
     }
   }
 
-  /** Waiting for downloads takes no slot. Each turn joins the back of its asker's line, which keeps their sessions fair. */
+  /** Waiting for downloads takes no slot. Each turn joins the back of its asker's queue, so their sessions take turns. */
   private async run(turn: Turn, signal: AbortSignal): Promise<void> {
     const { clock, repos } = this.deps;
     if (turn.state === "queued" && turn.work.kind === "agent") {

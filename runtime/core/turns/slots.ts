@@ -40,8 +40,8 @@ class Lane {
 }
 
 /**
- * Limits how much runs at once, and shares that out. Running work is never interrupted, so room is kept beforehand:
- * unattended work gets half of the slots at most, and one person half of what the others leave.
+ * Limits how many turns run at once, and shares the slots fairly. Running work is never interrupted, so slots are
+ * reserved: unattended work gets at most half of them, and one person at most half of those that others leave.
  */
 export class Slots {
   private readonly messages = new Lane();

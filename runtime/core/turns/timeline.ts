@@ -21,7 +21,7 @@ export interface Moment {
 const OPENING_LENGTH = 200;
 const END = Number.MAX_SAFE_INTEGER;
 
-/** Reads past talk for those who had it. It changes nothing. Both lists give the newest first. */
+/** Reads past conversations for their participants. Both lists give the newest first. */
 export class Timeline {
   constructor(private readonly store: Store) {}
 

@@ -1,7 +1,7 @@
 /** A memory entry that a model is shown. It is recorded, so that it can be taken out of the conversation again. */
 export interface ContextSource {
   readonly name: string;
-  /** It differs whenever the entry's file may. Empty when it is not known. */
+  /** It changes whenever the entry's file may have changed. Empty when it is not known. */
   readonly stamp: string;
   /** An account. */
   readonly author?: string | null;
@@ -26,7 +26,7 @@ export interface Image {
   /** In the folder of the chat's audience or, with a `version`, as the file tools spell it. */
   readonly path: string;
   readonly mediaType: string;
-  /** Of one that a call has read where it lies. The call was allowed this version, so no later one is shown. */
+  /** For an image that a call read in place. Only this version was allowed, so no later one is shown. */
   readonly version?: string;
 }
 
@@ -63,7 +63,7 @@ export interface Omission {
   readonly reasoning?: boolean;
   /** By their paths. */
   readonly images?: readonly string[];
-  /** They are told as text. */
+  /** The calls are sent as plain text. */
   readonly calls?: boolean;
   /** Of the earlier turns: those since the last answer, or all of them and their summary. */
   readonly turns?: "unanswered" | "all";

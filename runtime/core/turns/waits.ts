@@ -6,7 +6,7 @@ import type { Store } from "../store/store.ts";
 import type { ToolCall } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 
-/** A wait is `approved` once what it waited for has come, whether that was a yes or something else. */
+/** A wait is `approved` once its condition is met, whether by a decision or by something else, such as a sign-in. */
 export const WAIT_STATES = ["pending", "approved", "declined", "expired", "cancelled"] as const;
 export type WaitState = (typeof WAIT_STATES)[number];
 

@@ -16,7 +16,7 @@ export class Refusal extends Error {
   }
 }
 
-/** A refusal that a correct client never earns. */
+/** A refusal that a correct client never gets. */
 export class Violation extends Refusal {}
 
 export function demand(condition: unknown, code: string, message?: string): void {

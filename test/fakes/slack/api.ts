@@ -22,7 +22,7 @@ const ORDINARY_REFUSALS = [
   /^reactions\.\w+: (already_reacted|no_reaction|message_not_found)$/,
 ];
 
-/** The Web API's front door: tokens, injected faults, and the shape of an answer. */
+/** The Web API's entry point: tokens, injected faults, and the shape of an answer. */
 export class WebApi {
   onSend: FakePlatform["onSend"];
   onCall: CallHook | undefined;

@@ -148,7 +148,7 @@ interface Props {
 function LastingDialog({ approval, onAllow, onClose }: Props): ReactNode {
   const { needs, durations } = approval;
   const [duration, setDuration] = useState<Duration>("hour");
-  // The gateway names them all as one.
+  // The gateway reports errors for all the patterns under one field.
   const nameOf = (index: number): string => (index === 0 ? "patterns" : `patterns.${index}`);
   const submit = (values: Record<string, string>): Promise<void> =>
     onAllow({ duration, patterns: needs.map(({ pattern }, index) => values[nameOf(index)] ?? pattern) });

@@ -22,7 +22,7 @@ export function pathOf(name: string, sessionId?: string): string {
   return `/apps/${name}${sessionId ? `/${encodeURIComponent(sessionId)}` : ""}`;
 }
 
-/** In a window of the desktop app that has no token, or in a tab that has no hold on this one. */
+/** Opens it in a desktop window that has no token, or in a tab with no access to this one. */
 export function openOutside(url: string): unknown {
   return shell ? shell.openIsolated(url) : window.open(url, "_blank", "noopener,noreferrer");
 }

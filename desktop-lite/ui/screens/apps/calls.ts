@@ -50,7 +50,7 @@ export class Calls {
     }
   }
 
-  /** By the page's one stream, so that waiting holds no connection. */
+  /** Waits on the page's event stream, so that waiting holds no connection of its own. */
   private follow({ id }: Call): Promise<Result> {
     const key = Symbol();
     const ended = new AbortController();

@@ -162,7 +162,7 @@ export class Host {
   }
 
   private put(kind: Offer["kind"], text: string): { isError?: boolean } {
-    // One that is shown is not swapped under the pointer for another.
+    // A card that is showing is not replaced, so that a click cannot land on another.
     if (!text || this.offer.get()) return { isError: true };
     this.offer.set({ kind, text });
     return {};

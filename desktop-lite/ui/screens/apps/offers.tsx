@@ -1,4 +1,4 @@
-/** The ways from a conversation to an app beside it. */
+/** Buttons that open an app beside the conversation. */
 import { PanelRightOpen } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "wouter";

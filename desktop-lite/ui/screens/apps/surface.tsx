@@ -133,7 +133,7 @@ function useSettled(shown: string): boolean {
   return settled === shown;
 }
 
-// What an app wants of the person. Foyer draws it outside the frame, where the app can neither press nor hide it.
+// An app's requests to the person. They are drawn outside the frame, where the app cannot press or hide them.
 
 function Unaccepted({ named, permissions }: { named: Named; permissions: string[] }): ReactNode {
   const { is_owner } = useMe();

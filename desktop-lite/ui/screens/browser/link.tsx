@@ -9,7 +9,7 @@ export function browserPath(sessionId: string): string {
   return `/browser/${encodeURIComponent(sessionId)}`;
 }
 
-/** The way from a conversation to the browser beside it, unless it is there already. */
+/** A button that opens the browser beside the conversation, unless it is open already. */
 export function WatchBrowser({ sessionId }: { sessionId: string }): ReactNode {
   const [location] = useHashLocation();
   if (location === browserPath(sessionId)) return null;

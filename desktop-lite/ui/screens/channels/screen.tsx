@@ -66,7 +66,7 @@ function Problems({ problems, models, claim_code }: Status): ReactNode {
       {title}
     </Link>
   );
-  // The gateway's own word on a missing model points to the terminal.
+  // The gateway's message about a missing model points to the terminal, so it is left out here.
   const others = problems.filter((problem) => models.length > 0 || !problem.includes("`foyer setup`"));
   return (
     <div className="space-y-2 empty:hidden">

@@ -77,7 +77,7 @@ export function useSender(where: Where, history: History): Sender {
   return { unsent, writing, choices, attach, send, stop };
 }
 
-/** Hangs up once the message is on disk. The answer comes by the page's one stream, and holds no connection of its own. */
+/** Closes the request once the message is stored. The answer comes by the page's event stream. */
 export async function handOver(client: FoyerClient, message: Input<"run">): Promise<void> {
   for await (const event of client.stream("run", message)) {
     if (event.type === "accepted") return;
@@ -166,7 +166,7 @@ class Unsent extends Cell<Writing> {
     if (this.get().sending === message) this.change({ sending: undefined });
   }
 
-  /** It counts for nothing once the history has shown the message. */
+  /** A failure is ignored once the history shows the message. */
   fail(message: Trace, problem: string): void {
     if (this.get().sending === message) this.change({ ...takenBack(this.get()), problem });
   }

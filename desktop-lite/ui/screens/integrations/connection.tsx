@@ -158,7 +158,7 @@ interface SignInProps {
   onCancel(): void;
 }
 
-/** The link is the person's to press: they see where it leads, and no browser takes it for a pop-up. */
+/** The person clicks the link themselves: they see where it leads, and no browser blocks it as a pop-up. */
 function SignIn({ link, needsPaste, accountId, onCancel }: SignInProps): ReactNode {
   return (
     <div className="space-y-3">

@@ -70,7 +70,7 @@ export function useEditing(spot: Spot, file: MemoryFile, refetch: () => Promise<
   };
 }
 
-/** What is left of a draft, now that the file is as it is. A save may arrive late, after an approval or a lost answer. */
+/** Reconciles a draft with the current file. A save may arrive late, after an approval or a lost response. */
 function caughtUp(draft: Draft | undefined, { text, version }: MemoryFile): Draft | undefined {
   if (!draft || draft.text === text) return undefined;
   const { sent } = draft;

@@ -122,7 +122,7 @@ function Progress({ setup, current }: { setup: Setup; current: Stage }): ReactNo
 
 function ChannelStep({ setup, next }: StepProps): ReactNode {
   const channels = useFoyerQuery("listChannels", {});
-  // Decided once, so that the form is not taken away between a scan's saving and its last word.
+  // Decided once, so that the form does not disappear between saving a scan and showing its result.
   const [isAdding, setAdding] = useState(setup.channels.length === 0);
   return (
     <Step

@@ -43,7 +43,7 @@ export class SecretFilter {
     return isCaught || (isHandedOver && !isPlain && literal !== "");
   }
 
-  /** Nothing for one that cannot be mended. */
+  /** Undefined for a file whose secrets cannot be removed. */
   file({ path, content }: BundledFile): BundledFile[] {
     const text = decodeText(content);
     const isClean = (form: string): boolean => this.redact(form) === form;

@@ -86,7 +86,7 @@ async function applyFlags(
   if (Object.values(modelValues).some(Boolean)) {
     const id = flags.modelId ?? draft.ids("models")[0] ?? "main";
     draft.setModel(id, modelValues);
-    // A key that was just made is shown nowhere, so it must outlive a check that fails.
+    // A newly created key is shown nowhere, so it is saved even if a check fails.
     if (flags.signIn) draft.save();
     checks.push(() => checkModel(draft, id));
   }
@@ -111,7 +111,7 @@ async function applyFlags(
         values: Object.fromEntries(values),
       });
     else draft.setChannel(id, type, Object.fromEntries(values));
-    // What a scan gave has just been proved, and would be lost if a check failed.
+    // Credentials from a QR scan are known to work, and would be lost if a check failed.
     if (type !== scanned) checks.push(() => checkChannel(draft, id));
   }
 

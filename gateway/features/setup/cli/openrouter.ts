@@ -4,7 +4,7 @@ import { webAddress } from "../../../config/values.ts";
 import type { ConfigDraft, Values } from "../draft.ts";
 import { OpenRouterSignIn, SIGN_IN_PRESET } from "../openrouter.ts";
 
-/** What would fail later is refused before the user has signed in for nothing. */
+/** Checks the flags first, so that the user does not sign in only to be refused. */
 export function keyByFlags(draft: ConfigDraft, { preset, model, apiKey, baseUrl }: Values): Promise<string> {
   if (preset?.toLowerCase() !== SIGN_IN_PRESET || !model || apiKey)
     throw new Refusal("--sign-in goes with --preset openrouter and --model, in place of --api-key.");

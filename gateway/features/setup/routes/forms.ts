@@ -88,7 +88,7 @@ export function blameSetting(
   return new BadFields(fields);
 }
 
-/** The remedies of platforms and models send their reader to the terminal or the file. A form is neither. */
+/** Rewords remedies that point to the terminal or to foyer.yaml, for someone who is using a form. */
 export function inPageWords(text: string): string {
   return text
     .replace(/with `foyer setup`/g, "here")

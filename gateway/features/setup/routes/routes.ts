@@ -1,4 +1,4 @@
-/** The first run, from a page. The terminal's `foyer setup` does the same with the same parts, in `gateway/setup`. */
+/** The first run, from a page. `foyer setup` does the same in the terminal, with the same parts. */
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Scanner } from "../../../../channels/port.ts";
@@ -203,7 +203,7 @@ function scanRoutes({ context: { config } }: ApiDeps): Route[] {
         const { scanChannel } = await import("../checks.ts");
         const { id, type } = input;
         const target = { section: "channels", ...input } as const;
-        // What would keep the result from being saved is refused before anyone has scanned for nothing.
+        // Checks first that the result could be saved, so that nobody scans only to be refused.
         const draft = new ConfigDraft(config.file);
         checkId(draft, target);
         const { values } = readChannelForm(input, draft.config());

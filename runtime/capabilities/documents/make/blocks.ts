@@ -56,7 +56,7 @@ export function plainOf(spans: readonly Span[]): string {
   return spans.map(({ text }) => text).join("");
 }
 
-// The one look of all that Foyer makes, and the measures that layouts are estimated by.
+// The style of every document that Foyer makes, and the measures used to estimate layouts.
 
 export const COLORS = {
   ink: "1F2937",

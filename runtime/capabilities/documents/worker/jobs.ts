@@ -19,7 +19,7 @@ export interface DocumentSource {
   readonly pictures: ReadonlyMap<string, Uint8Array>;
 }
 
-/** A writing that has been parsed. */
+/** A Markdown document that has been parsed. */
 export interface ParsedDocument extends Pick<DocumentSource, "pictures"> {
   readonly blocks: readonly Block[];
 }

@@ -132,7 +132,7 @@ export class DocumentWorker {
       child = await start();
       deadline.signal.addEventListener("abort", () => end(child));
       if (deadline.signal.aborted) end(child);
-      // A process that is gone before it has the order is told by its end.
+      // If the process ends before it gets the job, its exit reports that.
       child.send(order, () => {});
       answer = await answerOf<Name>(child);
     } finally {

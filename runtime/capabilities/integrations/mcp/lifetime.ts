@@ -16,7 +16,7 @@ export class SessionLifetime {
     this.life.abort(reason);
   }
 
-  /** Each call gives the server a new allowance. */
+  /** Each call resets the limit on how much the server may send. */
   reset(): void {
     this.bytes = 0;
   }

@@ -139,7 +139,7 @@ export class McpSession {
   }
 
   private async dialOldWay(url: string, fetch: Fetch): Promise<void> {
-    // The event source keeps to itself why a request failed, which may be that a sign-in is due.
+    // The event source hides why a request failed, and the cause may be a missing sign-in.
     let failure: unknown;
     const noting: Fetch = (...request) =>
       fetch(...request).catch((error: unknown) => {

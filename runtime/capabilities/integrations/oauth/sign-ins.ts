@@ -65,7 +65,7 @@ export class SignIns {
     return this.select("answer IS NOT NULL");
   }
 
-  /** Sees to it that there is a link for the coming day. However many calls ask for it, it is one. */
+  /** Makes sure that a link is valid for the coming day. All calls that ask share one link. */
   async prepare(connection: Connection, refusal: Unauthorised | undefined): Promise<void> {
     const { store, clock } = this.deps;
     const open = this.openFor(connection);
@@ -149,7 +149,7 @@ export class SignIns {
       const { exchange } = await import("./protocol.ts");
       const credentials = await exchange(await lineTo(endpoint), attempt, answer);
       await store.persist(() => {
-        // Its holder may have been linked to another account meanwhile, or shown out.
+        // Its holder may have been linked to another account meanwhile, or have lost access.
         const current = this.select("id = ?", id)[0]?.connection;
         if (!current) throw new Refusal("It was cancelled meanwhile.");
         accounts.signIn(current, credentials);

@@ -30,7 +30,7 @@ export interface Credentials extends Authority {
   readonly renewAt: number | undefined;
 }
 
-/** A server has turned a request away for want of a sign-in, or of a wider one. The request had no effect. */
+/** A server refused a request that needs a sign-in, or more scopes. The request had no effect. */
 export class Unauthorised extends Error {
   /** Set when the account is accepted, and lacks these. */
   readonly lacking: readonly string[] | undefined;

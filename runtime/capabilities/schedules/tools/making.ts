@@ -185,7 +185,7 @@ function planOf(draft: ScheduleDraft, context: ToolContext, deps: ScheduleDeps):
     isOneWrite: true,
     run: (_, markStarted) =>
       deps.repos.store.write(() => {
-        // Several that are made at once could each have been the last that fits.
+        // Checked again here, since several that are made at once could together pass the limit.
         if (frequency().length > asked.length)
           throw new Refusal(say`Your schedules have changed meanwhile. Please ask again.`);
         markStarted();
@@ -206,7 +206,7 @@ function postsOfToken(
   );
 }
 
-/** Foyer says what it has understood, in its own words and not through a model's. */
+/** Foyer confirms the schedule in its own words, so that no model can misreport it. */
 function confirm(draft: ScheduleDraft, context: ToolContext, deps: ScheduleDeps): Result {
   const told = described(save(draft, deciderOf(context, deps), deps), deps);
   if (context.turn.work.kind === "agent")

@@ -124,7 +124,7 @@ export function scheduleControl(deps: ScheduleDeps): Tool<z.infer<typeof control
   };
 }
 
-/** Silence is this call, and never a word in an answer, which could as well be part of a warning. */
+/** A run stays silent by calling this tool. A keyword in its answer could also be part of a real warning. */
 export function staySilent(deps: ScheduleDeps, outcomes: RunOutcomes): Tool<object> {
   return {
     name: STAY_SILENT,

@@ -21,9 +21,9 @@ export const NO_MODEL = say`No model is set up yet. An owner can add one by runn
 const CUT_OFF = say`_(Cut off at the model's limit on output. Say “continue” for the rest.)_`;
 const WITHOUT_PAST = say`_(The model's provider refused some of our earlier messages, so I went on without them.)_`;
 
-/** Limits by the minute are the commonest, so the waits for a busy provider outlast one. */
+/** Most rate limits are per minute, so a busy provider is retried for longer than a minute. */
 const PATIENCE_MS = 90 * SECOND_MS;
-/** Where another model can take over. */
+/** The shorter wait for a model that has a fallback. */
 const SHORT_PATIENCE_MS = 5 * SECOND_MS;
 
 export interface LoopDeps {
@@ -35,7 +35,7 @@ export interface LoopDeps {
   readonly patienceMs?: number;
 }
 
-/** Foyer's own tool loop, over any of the configured models. It paces the CLIs too. */
+/** Foyer's own tool loop, over any of the configured models. It also drives the CLIs, step by step. */
 export class BuiltinAgent implements Agent {
   constructor(private readonly deps: LoopDeps) {}
 
@@ -115,7 +115,7 @@ export class BuiltinAgent implements Agent {
         if (!(error instanceof StepFailure) || signal.aborted) throw error;
         if (error.kind === "overflow" && error.contextTokens)
           discovery.note(recovery.model, { contextTokens: error.contextTokens });
-        // To call this a failure would have people ask again for what has been done.
+        // The tools have already run. Reporting a failure would make people ask for the same work again.
         if (error.kind === "empty" && recovery.hasNudged) return wordless(model, context);
         const waitMs = recovery.after(error, model, transcript);
         if (waitMs > 0) await sleep(clock, waitMs, signal);
@@ -169,7 +169,7 @@ export class BuiltinAgent implements Agent {
     }
   }
 
-  /** In as many stages as it takes for each request to fit. */
+  /** Summarises in several stages when one request would not fit the window. */
   private async *summarise(
     model: ModelSettings,
     room: number,
@@ -204,7 +204,7 @@ function withNote(entry: AssistantEntry, note: LocalizedText, { language }: Agen
   return { ...entry, text: `${entry.text}\n\n${localize(note, language)}`.trim() };
 }
 
-/** The end of a turn whose model made its calls and then had nothing to say. */
+/** Ends a turn whose model made its tool calls and then gave no text. */
 function wordless(model: ModelSettings, { transcript, language }: AgentContext): ModelReply {
   const used = currentTurn(transcript.steps).flatMap(({ entry }) => {
     if (entry.role === "outcome") return entry.tool;

@@ -11,7 +11,7 @@ import { withImages } from "./window.ts";
 export interface PromptSource extends Pick<AgentContext, "instructions" | "readImage"> {
   readonly summary: string;
   readonly entries: readonly Entry[];
-  /** Of the model that is asked. */
+  /** The model being asked, as `originOf` names it. */
   readonly origin: string;
 }
 
@@ -69,7 +69,7 @@ function userMessage(text: string, images: readonly LanguageModelV3FilePart[]): 
   return { role: "user", content: [{ type: "text", text }, ...images] };
 }
 
-/** By path, the newest first, for as long as the request has bytes for them. */
+/** Reads the images by path, newest first, until the request's byte limit is reached. */
 async function readImages({
   entries,
   readImage,

@@ -33,7 +33,7 @@ interface StepState {
 export class Recovery {
   /** The most tokens that the conversation may take. */
   maxRoom = Number.POSITIVE_INFINITY;
-  /** Those that it took in the last request. */
+  /** The tokens that the conversation took in the last request. */
   usedRoom = 0;
   private maxOutputTokens = Number.POSITIVE_INFINITY;
   private cutCallNote = "";
@@ -72,7 +72,7 @@ export class Recovery {
     return { summary, steps: noted(noted(steps, question, this.cutCallNote), steps.length - 1, nudge) };
   }
 
-  /** Gives how long to wait before the next attempt, and throws when there is to be none. */
+  /** Gives the wait before the next attempt, or throws if there should be no further attempt. */
   after(failure: StepFailure, asked: ModelSettings, transcript: Transcript): number {
     const { kind } = failure;
     this.step.failures.push(failure);
@@ -90,7 +90,7 @@ export class Recovery {
       this.cutCallNote = `[From Foyer: one of your calls was cut off at the limit of ${grouped(asked.maxOutputTokens)} tokens a step, and was not made. Write less in each call, such as a long file in parts.]`;
       return 0;
     } else if (kind === "overflow" && count <= MAX_SHRINKS) {
-      // A window that the provider has named is all the change that it takes.
+      // If the provider named its window, retrying with that window is enough.
       if ((failure.contextTokens ?? asked.contextTokens) < asked.contextTokens) return 0;
       if ([this.halveRoom(), this.halveOutput(asked)].includes(true)) return 0;
     } else if (kind === "output" && this.halveOutput(asked)) {
@@ -104,7 +104,7 @@ export class Recovery {
     throw failure;
   }
 
-  /** Of this step's failures. */
+  /** Counts this step's failures. */
   count(kind: FailureKind): number {
     return this.step.failures.filter((failure) => failure.kind === kind).length;
   }
@@ -126,8 +126,8 @@ function noted(steps: Step[], index: number, note: string): Step[] {
   return steps.with(index, { ...step, entry: { ...step.entry, text: `${step.entry.text}\n${note}` } });
 }
 
-// What to leave out of a request when the provider refuses it, so that nothing in a history can stop a chat for
-// good. What worked is stored with the step that it led to, and holds for that model alone. Nothing is deleted.
+// When a provider refuses a request, parts of the history are left out, so that no history can block a chat for good.
+// The omission that worked is stored with its step, and applies to that model only. Nothing is deleted.
 
 /** The transcript without what this model has refused before. */
 function withoutRefused(transcript: Transcript, origin: string): Transcript {
@@ -153,7 +153,7 @@ function omit({ summary, steps }: Transcript, omission: Omission): Transcript {
   return { summary: turns === "all" ? "" : summary, steps: calls ? callsAsText(plain) : plain };
 }
 
-/** What could be left out, the least first. Each differs from those before it in what it leaves of this transcript. */
+/** The omissions to try, smallest first. One that would change nothing in this transcript is skipped. */
 function omissionsToTry(transcript: Transcript, imagesFirst: boolean, vision: boolean): Omission[] {
   const pathsIn = (steps: readonly Step[]): string[] =>
     vision ? steps.flatMap(({ entry }) => imagesOf(entry).map(({ path }) => path)) : [];

@@ -29,7 +29,7 @@ function clippableTokens(entry: Entry): number {
   return isVerbatim(entry) ? 0 : tokensOf(entry.text);
 }
 
-/** It goes back as it came, signatures and all, and so cannot be clipped. */
+/** It is sent back unchanged, with its signatures, so it cannot be clipped. */
 function isVerbatim(entry: Entry): boolean {
   return entry.role === "assistant" && (entry.calls.length > 0 || entry.native !== undefined);
 }
@@ -85,7 +85,7 @@ export function fitInto(steps: readonly Step[], room: number, vision: boolean): 
   }));
 }
 
-/** Where reasoning and arguments crowd the window, the oldest steps are told in short, until they leave it half. */
+/** When reasoning and arguments fill the window, the oldest steps are shortened until half of it is free. */
 function compacted(steps: Step[], room: number): Step[] {
   if (tokensOfSteps(steps) <= room) return steps;
   const imageTokens = (entry: Entry): number => imagesOf(entry).length * IMAGE_TOKENS;
@@ -95,13 +95,13 @@ function compacted(steps: Step[], room: number): Step[] {
     return left < 0;
   });
   if (lastToGo === -1) return steps;
-  // A step goes with all its results.
+  // A step is removed together with all its results.
   const end = steps.findIndex(({ entry }, index) => index > lastToGo && entry.role !== "tool");
   const old = steps.slice(0, end === -1 ? undefined : end);
   return [...callsAsText(old, room / 3), ...steps.slice(old.length)];
 }
 
-/** Each turn's calls and their results as one text after its question, with no reasoning and nothing to refuse. */
+/** Rewrites each turn's calls and results as plain text after its question, in a form that every provider accepts. */
 export function callsAsText(steps: readonly Step[], maxTokens = Number.POSITIVE_INFINITY): Step[] {
   const isWork = ({ entry }: Step): boolean =>
     entry.role === "tool" || (entry.role === "assistant" && entry.calls.length > 0);
@@ -144,7 +144,7 @@ function keepNewestImages(steps: readonly Step[], max: number): Step[] {
   }));
 }
 
-/** The entry with only some of its images, and a word about the others. */
+/** The entry with only some of its images, and a note about the others. */
 export function withImages(entry: Entry, isShown: (image: Image) => boolean, remedy = ""): Entry {
   const images = imagesOf(entry).filter(isShown);
   const hidden = imagesOf(entry).length - images.length;

@@ -39,7 +39,7 @@ export class ClaudeThread implements CliThread {
   private readonly stream = new MessageStream();
   private child: Child | undefined;
   private isClosed = false;
-  /** Set while it takes in an old message, which it confirms with a `result`. */
+  /** Set while Claude Code loads an old message, which it confirms with a `result`. */
   private onTakenIn: (() => void) | undefined;
 
   constructor(
@@ -57,7 +57,7 @@ export class ClaudeThread implements CliThread {
       broken: (error) => this.host.report({ type: "broken", error }),
     });
     this.child = child;
-    // Not as an argument, which every user of the machine could read.
+    // Sent over the pipe, since every user of the machine can read a process's arguments.
     const request = { subtype: "initialize", sdkMcpServers: [SERVER], systemPrompt: [instructions] };
     await child.request((id) => ({ type: "control_request", request_id: id, request }));
 
@@ -105,7 +105,7 @@ export class ClaudeThread implements CliThread {
     else this.host.report({ type: "ended" });
   }
 
-  /** A release that no longer heeds the lock-down is stopped before its model can answer. */
+  /** A Claude Code release that ignores the lock-down is stopped before its model can answer. */
   private checkTools(names: readonly string[]): void {
     const own = names.filter((name) => !this.setup.tools.some((tool) => tool.name === name));
     if (own.length === 0) return;

@@ -8,8 +8,8 @@ import { Installation } from "./installation.ts";
 import { CliSessions, type Connection, DRIVERS } from "./session.ts";
 
 /**
- * Codex or Claude Code. The CLI makes the model calls, and waits for Foyer after each, so the built-in loop can
- * pace it: the gate, the caps, the budgets, retries and summaries are the same code for all three agents.
+ * Codex or Claude Code. The CLI makes the model calls and waits for Foyer after each, so the built-in loop drives it.
+ * The gate, caps, budgets, retries and summaries are the same code for all three agents.
  */
 export class CliAgent implements Agent {
   private readonly sessions: CliSessions;

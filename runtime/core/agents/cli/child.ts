@@ -14,7 +14,7 @@ export interface Launch {
 export interface Listener {
   /** Throw for a message that is not what the protocol says. */
   message(message: unknown): void;
-  /** It has ended, and not by `close`. */
+  /** The process has ended without a call of `close`. */
   broken(failure: CliFailure): void;
 }
 
@@ -37,7 +37,7 @@ export function spawnTethered({ argv, cwd, env }: Launch): ChildProcess {
   return child.once("exit", () => release(child));
 }
 
-/** Not by closing its input, which a CLI takes for a failed tool call and tells the model. */
+/** Kills the process. If its input were closed, a CLI would tell the model that the tool call failed. */
 export function release(child: ChildProcess): void {
   child.stdio?.[3]?.destroy();
 }

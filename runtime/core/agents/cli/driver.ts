@@ -25,7 +25,7 @@ export interface CliThread {
   start(lines: readonly Line[]): Promise<void>;
   /** Begins the next turn, once the last has ended. */
   say(line: UserLine): Promise<void>;
-  /** At any moment, `start` included. No model call follows it. */
+  /** Safe to call at any moment, also during `start`. No model call follows it. */
   close(wasSilent: boolean): void;
 }
 
@@ -48,5 +48,5 @@ export type Report =
   | { readonly type: "ended" }
   /** The provider refused, or broke off. */
   | { readonly type: "refused"; readonly message: string; readonly statusCode: number | undefined }
-  /** The CLI itself is of no more use. */
+  /** The CLI itself has failed and cannot be used again. */
   | { readonly type: "broken"; readonly error: unknown };

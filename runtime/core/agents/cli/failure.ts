@@ -48,7 +48,7 @@ export function declined(name: CliName, reason: string): CliFailure {
   );
 }
 
-/** What a provider told a CLI. A sign-in has no entry under `models` that the remedy could point to. */
+/** Words a provider's error for a CLI. A sign-in has no entry under `models` for the remedy to name. */
 export function refusalOf(
   name: CliName,
   model: ModelSettings,

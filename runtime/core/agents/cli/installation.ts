@@ -75,7 +75,7 @@ export class Installation {
     passed.add("sign-in");
   }
 
-  /** After a failure: the program may have been removed or replaced, or the sign-in ended. */
+  /** Forgets the passed checks after a failure: the program may have been replaced, or its sign-in may have ended. */
   doubt(): void {
     this.passed = new Set();
   }
@@ -115,7 +115,7 @@ export class Installation {
     });
   }
 
-  /** Lends `work` a way to launch the CLI, until it is done. */
+  /** Gives `work` a function that launches the CLI, valid until `work` ends. */
   using<T>(
     args: readonly string[],
     model: ModelSettings | undefined,

@@ -41,7 +41,7 @@ export function linesOf(prompt: LanguageModelV3Prompt): Line[] {
       case "system":
         return [];
       case "user":
-        // After results it only carries their images, which the CLIs take in a result.
+        // A user message after tool results only carries their images, which the CLIs accept inside a result.
         return prompt[index - 1]?.role === "tool"
           ? []
           : [{ role: "user", text: textOf(message), images: imagesOf(message) }];
@@ -65,7 +65,7 @@ export function linesOf(prompt: LanguageModelV3Prompt): Line[] {
   });
 }
 
-/** Stands for a value in comparisons, so that no copy of what was said has to be held. */
+/** A hash for comparisons, so that no copy of the conversation has to be held. */
 export function digestOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("base64");
 }

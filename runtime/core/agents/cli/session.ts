@@ -19,7 +19,7 @@ export interface Connection {
   readonly open: OpenThread;
 }
 
-/** One conversation's place at a CLI. It makes model calls through a thread, and builds that anew when it must. */
+/** One conversation's session with a CLI. It makes model calls through a thread, and replaces a stale thread. */
 export class CliSession implements ModelCaller {
   private thread: Thread | undefined;
 
@@ -76,7 +76,7 @@ export class CliSession implements ModelCaller {
     const lines = linesOf(prompt);
     if (!this.thread?.leadsTo(setup, lines)) {
       const outdated = this.thread;
-      // The new one first, so that a process that they would share stays up.
+      // Open the new thread before closing the old, so that a process which they share stays up.
       this.thread = new Thread(this.connection.open, setup);
       outdated?.close();
     }
@@ -97,7 +97,7 @@ function usageOf({ text, calls, tokens }: Step, model: ModelSettings, { prompt }
     : estimateUsage(model, prompt, text + calls.map((call) => call.input).join(""));
 }
 
-/** Bounds the conversations that a CLI holds. A turn keeps its seat to the end, and an idle seat gives way to any turn. */
+/** Limits how many conversations a CLI holds. A running turn keeps its session, and an idle one is evicted. */
 export class CliSessions {
   private taken = 0;
   /** By conversation, the longest unused first. */
@@ -141,7 +141,7 @@ export class CliSessions {
     for (const id of this.idle.keys()) this.remove(id)?.close();
   }
 
-  /** Whether a turn that ended has passed its place on to this one. */
+  /** Whether a turn that ended has handed its slot to this one. */
   private async inherit(signal: AbortSignal): Promise<boolean> {
     let heir = (): void => {};
     const passedOn = new Promise<void>((resolve) => {

@@ -20,7 +20,7 @@ export class Thread {
   /** The calls whose results the CLI waits for. */
   private awaited: readonly ToolCall[] = [];
   private readonly handovers = new Map<string, ResultQueue>();
-  /** Undefined between steps, when the CLI has no business saying anything. */
+  /** Undefined between steps, when no report from the CLI is expected. */
   private reports: Report[] | undefined;
   private wake = (): void => {};
 
@@ -50,7 +50,7 @@ export class Thread {
     );
   }
 
-  /** Hands the CLI what it lacks, which sets it calling its model. */
+  /** Sends the CLI the lines that it lacks, which starts its model call. */
   ask(lines: readonly Line[]): void {
     const newLines = lines.slice(this.heard.length);
     const [line] = newLines;

@@ -6,7 +6,7 @@ import type { Place } from "../cli/installation.ts";
 import { digestOf } from "../cli/lines.ts";
 import { type ModelSettings, rootOf } from "../models/settings.ts";
 
-/** With `--strict-config`, a switch that a later release renames is an error and no silent gap. */
+/** With `--strict-config`, a setting that a later release renames is an error, and is not silently ignored. */
 export const SERVER_ARGUMENTS = ["app-server", "--strict-config"];
 export const CATALOGUE_ARGUMENTS = ["debug", "models", "--bundled"];
 

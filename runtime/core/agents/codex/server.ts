@@ -102,7 +102,7 @@ export class CodexServer {
     else if (id === undefined) guest?.hear(method, params);
     else if (method !== "item/tool/call")
       this.child?.send({ id, error: { code: -32601, message: "Foyer does not offer this." } });
-    // The call of a thread that was left gets no answer, which would set its model going again.
+    // A call from a closed thread is not answered, since an answer would start its model again.
     else void guest?.toolResult(params).then((result) => this.child?.send({ id, result }));
   }
 }

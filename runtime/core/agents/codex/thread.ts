@@ -224,8 +224,8 @@ function refusal({ message, codexErrorInfo: info }: z.infer<typeof problem>): Re
     return { type: "answered", tokens: NO_TOKENS, cutOff: true };
   const [, status] = /(?:status|httpStatusCode")\W+([45]\d\d)\b/.exec(JSON.stringify([info, message])) ?? [];
   const named = Object.entries(STATUSES).find(([name]) => name === info)?.[1];
-  // Of a 400 it gives the bare body.
+  // For a 400, Codex gives only the response body.
   const statusCode = status ? Number(status) : (named ?? (message.startsWith("{") ? 400 : undefined));
-  // The address can be an internal one, and is nothing for a chat.
+  // The address can be an internal one, so it is not shown in a chat.
   return { type: "refused", message: message.replace(/,? (for )?url:? \S+/g, ""), statusCode };
 }

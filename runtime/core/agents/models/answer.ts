@@ -34,7 +34,7 @@ export class Answer {
     return this.prose.hasThought;
   }
 
-  /** Whether its content began with reasoning that nothing announced. */
+  /** Whether its content began with reasoning that had no opening tag. */
   get omittedThinkTag(): boolean {
     return this.prose.omittedTag;
   }
@@ -140,7 +140,7 @@ class Prose {
   }
 }
 
-/** A chat template may write the opening tag itself. A closing one in code or amid a sentence is only spoken of. */
+/** A chat template may write the opening tag itself. A closing tag inside code or a sentence is ordinary text. */
 function endsReasoning(before: string): boolean {
   const isInCode = before.split("```").length % 2 === 0;
   return !isInCode && !before.includes(OPENING_TAG) && !/[ `"'“(]$/.test(before);

@@ -40,7 +40,7 @@ export class ModelClient implements ModelCaller {
   private readonly providers = new Map<string, Promise<LanguageModelV3>>();
   /** What to do when bytes come, by the signal of the request. */
   private readonly listeners = new WeakMap<AbortSignal, () => void>();
-  /** The models that have been seen to do so, beside those that the table knows of. */
+  /** The models seen to omit the opening think tag, beside those listed in the quirks table. */
   private readonly omitThinkTag = new Set<string>();
 
   constructor(
@@ -91,7 +91,7 @@ export class ModelClient implements ModelCaller {
       const failure = deadline.isOver
         ? new ModelFailure("final", model, say`went silent for ${inSeconds(model.stallMs)}; try again`)
         : explainFailure(error, model);
-      // A provider charges for a call that it has taken on, also when that is stopped or comes to nothing.
+      // A provider charges for every call that it accepted, also one that is stopped or fails.
       if (hasBegun || deadline.signal.aborted) failure.usage = usage();
       throw failure;
     } finally {
@@ -164,11 +164,11 @@ function providerOptions(
   model: ModelSettings,
   prompt: LanguageModelV3Prompt,
 ): SharedV3ProviderOptions | undefined {
-  // The SDK knows a reasoning model by its name, which on Azure is anyone's choice.
+  // The SDK recognises a reasoning model by its name, but on Azure the customer chooses the name.
   if (model.api === "openai-responses")
     return { openai: { store: false, forceReasoning: model.effort ? true : undefined } };
 
-  // Only with a block to drop, so that a server which refuses the option is asked again without both.
+  // Set only if there is a block to drop, so that a retry without the block also omits the option.
   const mayDrop =
     quirksOf(model).bindsThinking &&
     model.effort !== "none" &&

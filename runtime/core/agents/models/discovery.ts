@@ -15,7 +15,7 @@ export interface ListedModel extends Partial<ModelLimits> {
 
 type Report = Omit<ListedModel, "id">;
 
-/** A message waits for it. */
+/** Short, since a user's message waits for the answer. */
 const PATIENCE_MS = 3 * SECOND_MS;
 /** A local server may have been started anew, with another window. */
 const FRESH_MS = 10 * MINUTE_MS;
@@ -31,7 +31,7 @@ export class ModelDiscovery {
     private readonly openFetch: OpenFetch,
   ) {}
 
-  /** Never fails: of a server that does not tell, what was known before holds. */
+  /** Never fails. If the server does not answer, the last known limits are used. */
   async describe(model: ModelSettings): Promise<ModelSettings> {
     if (model.isSignIn) return model;
     const key = connectionKey(model);
@@ -97,7 +97,7 @@ function listAddress(model: ModelSettings): string {
   return `${rootOf(model)}/models${model.api === "anthropic" ? "?limit=1000" : ""}`;
 }
 
-/** Undefined where it has no such route. Throws when it is worth asking again. */
+/** Undefined if the server has no such route. Throws if the failure is temporary. */
 async function askServer(
   { api, apiKey, headers: own = {} }: ModelSettings,
   send: typeof fetch,

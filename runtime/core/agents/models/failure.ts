@@ -8,7 +8,7 @@ import type { Usage } from "../../turns/usage.ts";
 import { ERROR_TEXTS } from "./quirks.ts";
 import type { ModelSettings } from "./settings.ts";
 
-/** By what may help. */
+/** Grouped by the remedy that may help. */
 export type FailureKind =
   /** Another try. */
   | "passing"
@@ -29,7 +29,7 @@ export type FailureKind =
   /** Only another model. */
   | "final";
 
-/** Why a step came to nothing. Its message is one plain sentence for the chat. */
+/** Why a step failed. Its message is one plain sentence for the chat. */
 export class StepFailure extends Refusal {
   /** What the call cost. Undefined when the provider never took the request on. */
   usage: Usage | undefined;
@@ -155,7 +155,7 @@ export function inSeconds(ms: number): LocalizedText {
   return ms === SECOND_MS ? say`1 second` : say`${ms / SECOND_MS} seconds`;
 }
 
-/** Another's error, fit to stand in brackets in a sentence. No word is cut, since half a key could not be redacted. */
+/** An outside error, shortened to be quoted in brackets. No word is cut, since half a key could not be redacted. */
 export function quotable(said: string): string {
   return shorten(said.replace(/\s+/g, " ").replace(/\.? ?$/, ""), 200).replace(/[!-~]+…$/, "…");
 }

@@ -21,13 +21,13 @@ export interface Quirks extends ModelLimits {
   readonly maxTokensKey: "max_tokens" | "max_completion_tokens";
   /** Where `effort` goes in a request. */
   readonly effortAt: readonly string[];
-  /** What stands for `effort: none`, where that is no value of it. */
+  /** What to send for `effort: none`, where the provider has no such value. */
   readonly noEffort?: JsonObject;
   /** Its own package takes the place of the one for its API. */
   readonly sdk?: "mistral";
 }
 
-/** It applies where all that it names matches. */
+/** A row applies when all of its conditions match. */
 interface Row extends Partial<Quirks> {
   readonly api?: ModelApi;
   readonly preset?: RegExp;
@@ -143,7 +143,7 @@ export function quirksOf({ api, preset = "", model }: Named): Quirks {
 /** Enough for long reasoning and its answer. More would only take room from the conversation. */
 const ENOUGH_OUTPUT_TOKENS = 64_000;
 
-/** From the configuration, else from the server, else from the table. No window is taken to exceed the server's. */
+/** From the configuration, else from the server, else from the table. The server's window is the upper limit. */
 export function limitsOf(
   model: Named & Pick<ModelSettings, "configured">,
   reported: Partial<ModelLimits> = {},

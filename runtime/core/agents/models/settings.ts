@@ -41,7 +41,7 @@ export interface ModelSettings extends ModelLimits {
   /** The id of the model that takes over when this one fails. */
   readonly fallback: string | undefined;
   readonly proxy: string | undefined;
-  /** It stands for a CLI's own sign-in, and has no address or key. An empty `model` is the CLI's default. */
+  /** It represents a CLI's own sign-in, and has no address or key. An empty `model` is the CLI's default. */
   readonly isSignIn?: boolean;
   readonly price?: Price;
 }

@@ -3,7 +3,7 @@ import { isObject } from "../../tools/arguments.ts";
 import { quirksOf } from "./quirks.ts";
 import type { JsonObject, ModelSettings } from "./settings.ts";
 
-/** A model's requests are many and plain, so they get a lighter client. */
+/** Model requests are frequent and simple, so they use a lighter client. */
 export type OpenFetch = (proxy: string | undefined, use?: "model") => Promise<typeof fetch>;
 
 /** Adds `effort` and `extraBody` to each request, and reports each sign of life: the SDKs drop pings and comments. */

@@ -10,7 +10,7 @@ export interface ModelRequest {
   readonly tools: readonly ToolSpec[];
 }
 
-/** The instructions keep the documented name, so the other one contains it. */
+/** The instructions use the documented tool name, so the name on the wire contains it. */
 const PREFIX = "foyer_";
 
 const BEFORE_IMAGES: LanguageModelV3Message = {

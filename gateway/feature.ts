@@ -65,7 +65,6 @@ export interface FeatureDeps {
   status(): Status;
 }
 
-/** What routes and endpoints are made with. */
 export interface ApiDeps extends FeatureDeps {
   readonly callerTurns: CallerTurns;
   readonly identify: Identify;

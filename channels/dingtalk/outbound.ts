@@ -2,7 +2,7 @@ import { extname } from "node:path";
 import { z } from "zod";
 import type { Delivery, Outgoing } from "../port.ts";
 import { ChannelError, type Files, type OutgoingFile } from "../port.ts";
-import { chunksOf } from "../shared/requests.ts";
+import { chunksOf, permanentError } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import { describe, isRefusal, Rejected, toChannelError, toDelivery, Unanswered } from "./failures.ts";
 import { secretsIn, unanswered } from "./http.ts";
@@ -93,14 +93,12 @@ async function locate(api: Api, downloadCode: string, signal: AbortSignal): Prom
   const { downloadUrl } = await api
     .call("POST /v1.0/robot/messageFiles/download", body, locationSchema, signal)
     .catch((error: unknown) => {
-      throw isRefusal(error) ? new ChannelError(describe(error), { permanent: true }) : toChannelError(error);
+      throw isRefusal(error) ? permanentError(describe(error)) : toChannelError(error);
     });
 
   const url = api.hosts.download(downloadUrl);
   if (url) return url;
-  throw new ChannelError("DingTalk named an address for the file that Foyer may not use.", {
-    permanent: true,
-  });
+  throw permanentError("DingTalk named an address for the file that Foyer may not use.");
 }
 
 async function sendFile(api: Api, chat: string, file: OutgoingFile): Promise<Delivery> {

@@ -1,5 +1,5 @@
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
-import { chunksOf } from "../shared/requests.ts";
+import { chunksOf, permanentError } from "../shared/requests.ts";
 import { voiceSeconds } from "../shared/voice.ts";
 import { type Api, trustedUrl } from "./api.ts";
 import type { Directory } from "./directory.ts";
@@ -51,7 +51,7 @@ async function freshUrl(api: Api, ref: string, signal: AbortSignal): Promise<str
   const [channelId = "", messageId = "", fileId] = ref.split("/");
   const message = await api.get(Routes.channelMessage(channelId, messageId), rawMessage, { signal });
   const file = filesIn(message).find(({ id }) => id === fileId);
-  if (!file) throw new ChannelError("The file has been taken off its message.", { permanent: true });
+  if (!file) throw permanentError("The file has been taken off its message.");
   return file.url;
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { ChannelError, type Identity, type Network } from "../port.ts";
+import type { Identity, Network } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { Api } from "./api.ts";
 import { NO_MESSAGE_CONTENT } from "./failures.ts";
 import { type RawUser, rawUser, snowflake } from "./payloads.ts";
@@ -39,7 +40,7 @@ export async function checkToken(
   const api = new Api(settings, network);
   const self = await api.get(Routes.user(), rawUser, { signal });
   const app = await fetchApplication(api, signal);
-  if (app && !(app.flags & MESSAGE_CONTENT)) throw new ChannelError(NO_MESSAGE_CONTENT, { permanent: true });
+  if (app && !(app.flags & MESSAGE_CONTENT)) throw permanentError(NO_MESSAGE_CONTENT);
   return identityOf(self, app);
 }
 

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ChannelError, type Inbound, type Inbox } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { type Api, trustedUrl } from "./api.ts";
 import type { Directory } from "./directory.ts";
 import { chatInfoOf, type Location } from "./directory.ts";
@@ -197,7 +198,7 @@ function failureOf(ending: Ending, pauseMs: number): unknown {
       return new ChannelError("Discord ended the session.", options);
     case "closed": {
       const remedy = FINAL_CLOSES.get(ending.code);
-      if (remedy) return new ChannelError(remedy, { permanent: true });
+      if (remedy) return permanentError(remedy);
       return new ChannelError(`The connection to Discord was closed (code ${ending.code}).`, options);
     }
     case "failed": {

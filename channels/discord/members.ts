@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { ChannelError, type Sender } from "../port.ts";
+import type { Sender } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { type Api, allOf } from "./api.ts";
 import { isPublicThread } from "./directory.ts";
 import { hasCode } from "./failures.ts";
@@ -34,9 +35,7 @@ export async function members(api: Api, chatId: string): Promise<Sender[]> {
   const listing = { route: Routes.guildMembers(guild.id), item: rawMember, limit: 1000 };
   const everyone = await allOf(api, { ...listing, cursor: "after", idOf: ({ user }) => user.id }).catch(
     (error: unknown) => {
-      throw hasCode(error, Code.MissingAccess)
-        ? new ChannelError(NO_MEMBERS_INTENT, { permanent: true })
-        : error;
+      throw hasCode(error, Code.MissingAccess) ? permanentError(NO_MEMBERS_INTENT) : error;
     },
   );
   const invited = isPrivateThread ? await api.get(Routes.threadMembers(chatId), threadMembers) : undefined;
@@ -75,8 +74,7 @@ export function canView({ user, roles }: RawMember, channel: GuardedChannel, gui
 
 async function accessTo(api: Api, chatId: string): Promise<Access> {
   const chat = await api.get(Routes.channel(chatId), guardedChannel);
-  if (!chat.guild_id)
-    throw new ChannelError("That is not a channel of a Discord server.", { permanent: true });
+  if (!chat.guild_id) throw permanentError("That is not a channel of a Discord server.");
 
   const isPrivateThread = chat.type === ChannelType.PrivateThread;
   const isThread = isPrivateThread || isPublicThread(chat);

@@ -1,5 +1,6 @@
 import { formatFeishu } from "../../formatters/feishu.ts";
-import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
+import type { Channel, Network, Notes } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { Api } from "./api.ts";
 import { Directory, hasMember, members } from "./directory.ts";
 import { files } from "./files.ts";
@@ -43,7 +44,5 @@ export function createChannel(settings: FeishuSettings, network: Network, notes:
 /** Any other id than a person's would lead private words into a group. */
 async function directChat(userId: string): Promise<string> {
   if (isPerson(userId)) return userId;
-  throw new ChannelError(`"${userId}" is not a Feishu user's id, which starts with ou_.`, {
-    permanent: true,
-  });
+  throw permanentError(`"${userId}" is not a Feishu user's id, which starts with ou_.`);
 }

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
 import { ChannelError, type Network, type Scanned, type Scanner } from "../port.ts";
 import { parseJson } from "../shared/json.ts";
+import { permanentError } from "../shared/requests.ts";
 import { Http } from "./http.ts";
 import { type FeishuSettings, originOf } from "./settings.ts";
 
@@ -83,9 +84,7 @@ async function awaitScan(
     } else if (error === "expired_token") return undefined;
     else if (error === "slow_down") intervalMs += SLOW_DOWN_MS;
     else if (error && error !== "authorization_pending") {
-      throw new ChannelError(`Feishu made no app (${error}). Try again, or enter an app's credentials.`, {
-        permanent: true,
-      });
+      throw permanentError(`Feishu made no app (${error}). Try again, or enter an app's credentials.`);
     }
   }
   return undefined;

@@ -1,17 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { Readable } from "node:stream";
-import {
-  type Attachment,
-  type Channel,
-  ChannelError,
-  type Delivery,
-  type Files,
-  type Formatter,
-  type Inbox,
-  type Outgoing,
-  type Place,
-} from "../port.ts";
+import type { Attachment, Channel, Delivery, Files, Formatter, Inbox, Outgoing, Place } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 
 /** The channel of the terminal and the API. It only holds uploads: callers read messages from their sessions. */
 export class LocalChannel implements Channel {
@@ -22,7 +13,7 @@ export class LocalChannel implements Channel {
     maxUploadBytes: Number.POSITIVE_INFINITY,
     download: async (ref) => {
       const upload = this.uploads.get(ref);
-      if (!upload) throw new ChannelError("its upload was interrupted", { permanent: true });
+      if (!upload) throw permanentError("its upload was interrupted");
       if (upload.state === "left") this.uploads.delete(ref);
       upload.state = "read";
       return Readable.from([upload.content]);

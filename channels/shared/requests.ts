@@ -1,3 +1,5 @@
+import { ChannelError } from "../port.ts";
+
 export class Overdue extends Error {
   constructor() {
     super("timed out");
@@ -41,4 +43,9 @@ export async function* chunksOf(
   } catch (error) {
     throw explain(error);
   }
+}
+
+/** A failure that another try would not change. */
+export function permanentError(message: string): ChannelError {
+  return new ChannelError(message, { permanent: true });
 }

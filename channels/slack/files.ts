@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
-import { chunksOf } from "../shared/requests.ts";
+import { chunksOf, permanentError } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import { explain, explainStatus, undelivered, undeliveredButRepeatable } from "./failures.ts";
 
@@ -41,7 +41,7 @@ async function follow(api: Api, ref: string, signal: AbortSignal): Promise<Respo
     await discard(response);
     url = trusted(api, location, url.href);
   }
-  throw permanent("Slack redirected the download too many times.");
+  throw permanentError("Slack redirected the download too many times.");
 }
 
 function trusted(api: Api, address: string, base?: string): URL {
@@ -50,7 +50,7 @@ function trusted(api: Api, address: string, base?: string): URL {
     const isSlack = url.protocol === "https:" && SLACK_HOST.test(url.host);
     if (isSlack || url.origin === new URL(api.url).origin) return url;
   }
-  throw permanent("The file is not kept by Slack, so Foyer does not download it.");
+  throw permanentError("The file is not kept by Slack, so Foyer does not download it.");
 }
 
 function failureOf({ ok, status, headers }: Response): ChannelError | undefined {
@@ -58,9 +58,9 @@ function failureOf({ ok, status, headers }: Response): ChannelError | undefined 
   const isPage = headers.get("content-type")?.startsWith("text/html");
   const isLoginPage = ok && isPage && !headers.get("content-disposition")?.startsWith("attachment");
   if (isLoginPage || status === 401 || status === 403) {
-    return permanent("Slack withheld the file. Add the scope files:read and reinstall the Slack app.");
+    return permanentError("Slack withheld the file. Add the scope files:read and reinstall the Slack app.");
   }
-  if (status === 404 || status === 410) return permanent("The file is no longer in Slack.");
+  if (status === 404 || status === 410) return permanentError("The file is no longer in Slack.");
   if (ok) return undefined;
   const retryAfterMs = Number(headers.get("retry-after")) * 1000 || undefined;
   return new ChannelError(`Slack answered with HTTP ${status}.`, { retryAfterMs });
@@ -103,8 +103,4 @@ async function upload(api: Api, { name, content }: OutgoingFile): Promise<string
 
 async function discard(response: Response): Promise<void> {
   await response.body?.cancel().catch(() => {});
-}
-
-function permanent(message: string): ChannelError {
-  return new ChannelError(message, { permanent: true });
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { formatTelegram } from "../../formatters/telegram.ts";
 import { type Channel, ChannelError, type Inbound, type Inbox, type Network, type Place } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { type Client, createClient, POLL_SECONDS, sdkSignal } from "./client.ts";
 import { toChannelError } from "./failures.ts";
 import { createFiles } from "./files.ts";
@@ -54,9 +55,7 @@ async function linkTo({ chat, thread }: Place, messageId: string): Promise<strin
 /** A direct chat has its user's id. Any other id would lead private words into a group. */
 async function directChat(userId: string): Promise<string> {
   if (isUserId(userId)) return userId;
-  throw new ChannelError(`"${userId}" is not a Telegram user's id, which is a positive number.`, {
-    permanent: true,
-  });
+  throw permanentError(`"${userId}" is not a Telegram user's id, which is a positive number.`);
 }
 
 // Telegram remembers this list, so leaving it out would inherit another program's choice.

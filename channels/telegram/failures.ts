@@ -1,4 +1,5 @@
 import { ChannelError, type Delivery } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 
 /** A request that failed, in words that hold no token. */
 export type Failure = Answered | Unanswered;
@@ -46,7 +47,7 @@ const REMEDIES: readonly (readonly [RegExp, string])[] = [
 
 export function toChannelError(failure: Failure): ChannelError {
   if (failure.kind === "unanswered") return new ChannelError(describe(failure));
-  if (isBadToken(failure)) return new ChannelError(BAD_TOKEN, { permanent: true });
+  if (isBadToken(failure)) return permanentError(BAD_TOKEN);
   // Not permanent: a restart overlaps with the old process, and a webhook can be removed at any time.
   if (failure.status === 409)
     return new ChannelError(/webhook/i.test(failure.reason) ? WEBHOOK : OTHER_POLLER);

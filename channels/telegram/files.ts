@@ -1,6 +1,6 @@
 import { InputFile } from "grammy/web";
 import { ChannelError, type Delivery, type Files, type OutgoingFile, type Place } from "../port.ts";
-import { chunksOf } from "../shared/requests.ts";
+import { chunksOf, permanentError } from "../shared/requests.ts";
 import { voiceSeconds } from "../shared/voice.ts";
 import { type Client, sdkSignal } from "./client.ts";
 import { describe, isBadRequest, toChannelError, toDelivery } from "./failures.ts";
@@ -36,7 +36,7 @@ async function download(
   } catch (error) {
     const failure = client.explain(error);
     const permanent = isBadRequest(failure) && !failure.reason.includes("temporarily");
-    throw permanent ? new ChannelError(describe(failure), { permanent: true }) : toChannelError(failure);
+    throw permanent ? permanentError(describe(failure)) : toChannelError(failure);
   }
 
   if (response.ok && response.body)

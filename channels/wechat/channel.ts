@@ -1,5 +1,6 @@
 import { formatWechat } from "../../formatters/wechat.ts";
-import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
+import type { Channel, Network, Notes } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { Client, Session } from "./client.ts";
 import { download, MAX_DOWNLOAD_BYTES } from "./download.ts";
 import { botIdOf } from "./identity.ts";
@@ -44,7 +45,5 @@ export function createChannel(settings: WechatSettings, network: Network, notes:
 /** A direct chat has its user's id. */
 async function directChat(userId: string): Promise<string> {
   if (id.safeParse(userId).success) return userId;
-  throw new ChannelError(`"${userId}" is not a WeChat user's id, which ends in @im.wechat.`, {
-    permanent: true,
-  });
+  throw permanentError(`"${userId}" is not a WeChat user's id, which ends in @im.wechat.`);
 }

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, createHmac, type Decipher, randomBytes } from "node:crypto";
 import { z } from "zod";
 import { ChannelError } from "../port.ts";
-import { chunksOf } from "../shared/requests.ts";
+import { chunksOf, permanentError } from "../shared/requests.ts";
 import type { Client, Hosts } from "./client.ts";
 import { toFailure } from "./failures.ts";
 
@@ -61,10 +61,6 @@ function lastBlock(decipher: Decipher): Uint8Array {
   } catch {
     throw permanentError("The file does not fit the key that WeChat sent with it.");
   }
-}
-
-function permanentError(message: string): ChannelError {
-  return new ChannelError(message, { permanent: true });
 }
 
 const NONCE_BYTES = 12;

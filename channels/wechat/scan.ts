@@ -9,7 +9,7 @@ import { someText } from "./updates.ts";
 
 const MAX_CODES = 3;
 /** A code expires after about two minutes. This ends the wait when the server never says so. */
-const CODE_PATIENCE_MS = 5 * 60_000;
+const CODE_TIMEOUT_MS = 5 * 60_000;
 const POLL_TIMEOUT_MS = 40_000;
 const PAUSE_MS = 1000;
 
@@ -59,7 +59,7 @@ async function follow(
   scanner: Scanner,
   signal: AbortSignal,
 ): Promise<Progress | undefined> {
-  const giveUpAt = Date.now() + CODE_PATIENCE_MS;
+  const giveUpAt = Date.now() + CODE_TIMEOUT_MS;
   let client = first;
   let digits: string | undefined;
   let before: string | undefined;

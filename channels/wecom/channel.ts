@@ -1,5 +1,6 @@
 import { formatWecom } from "../../formatters/wecom.ts";
-import { type Channel, ChannelError, type Network, type Notes } from "../port.ts";
+import type { Channel, Network, Notes } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { download, MAX_DOWNLOAD_BYTES } from "./downloads.ts";
 import { listen } from "./listen.ts";
 import { edit, remove, send } from "./outbound.ts";
@@ -42,5 +43,5 @@ export function createChannel(settings: WecomSettings, network: Network, notes: 
 /** A direct chat has its user's id. A group's id would lead private words into that group. */
 async function directChat(bot: Bot, userId: string): Promise<string> {
   if (!bot.isGroup(userId)) return userId;
-  throw new ChannelError(`"${userId}" is the id of a WeCom group, not of a person.`, { permanent: true });
+  throw permanentError(`"${userId}" is the id of a WeCom group, not of a person.`);
 }

@@ -4,7 +4,7 @@ import { networkFault } from "../network.ts";
 import { type Attachment, ChannelError } from "../port.ts";
 import { parseJson } from "../shared/json.ts";
 import { mediaTypeOf } from "../shared/media-types.ts";
-import { chunksOf, withDeadline } from "../shared/requests.ts";
+import { chunksOf, permanentError, withDeadline } from "../shared/requests.ts";
 import { mediaSchema, type RawMedia } from "./frames.ts";
 import type { Bot } from "./socket.ts";
 
@@ -47,9 +47,8 @@ export async function download(
   response.body?.cancel().catch(() => {});
   if (response.status >= 500 || response.status === 429)
     throw new ChannelError(`WeCom answered ${response.status} when asked for the file.`);
-  throw new ChannelError(
+  throw permanentError(
     `WeCom no longer gives out the file (${response.status}), since its links last five minutes. Send it again.`,
-    { permanent: true },
   );
 }
 
@@ -74,7 +73,7 @@ function nameIn(header: string): string {
 function mediaOf(ref: string): RawMedia {
   const media = mediaSchema.safeParse(parseJson(ref)).data;
   if (media) return media;
-  throw new ChannelError("This is not a file from WeCom.", { permanent: true });
+  throw permanentError("This is not a file from WeCom.");
 }
 
 /** WeCom keeps files on hosts that it does not list. With `apiUrl` set, only that host is asked. */
@@ -82,7 +81,7 @@ function linkOf({ settings: { apiUrl } }: Bot, url: string): URL {
   const link = URL.canParse(url) ? new URL(url) : undefined;
   const isAllowed = apiUrl ? link?.hostname === new URL(apiUrl).hostname : link?.protocol === "https:";
   if (link && isAllowed) return link;
-  throw new ChannelError("WeCom gave the file an address that Foyer does not fetch.", { permanent: true });
+  throw permanentError("WeCom gave the file an address that Foyer does not fetch.");
 }
 
 function broken(error: unknown): ChannelError {
@@ -117,5 +116,5 @@ async function* decrypted(chunks: AsyncIterable<Uint8Array>, aeskey: string): As
 }
 
 function undecipherable(): ChannelError {
-  return new ChannelError("The file from WeCom could not be decrypted. Send it again.", { permanent: true });
+  return permanentError("The file from WeCom could not be decrypted. Send it again.");
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { ChannelError, type Delivery } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 
 /** A request that failed, in words that hold no secret. */
 export type Failure =
@@ -39,7 +40,7 @@ export function connectionError(error: Error, secret: string): ChannelError {
 
   const isBadCredentials = code === "853000" || /secret|bot_?id|credential/i.test(message);
   return isBadCredentials
-    ? new ChannelError(BAD_CREDENTIALS, { permanent: true })
+    ? permanentError(BAD_CREDENTIALS)
     : new ChannelError(answered(Number(code), message, secret).reason);
 }
 

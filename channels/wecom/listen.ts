@@ -7,6 +7,7 @@ import {
   type Press,
   type Sender,
 } from "../port.ts";
+import { permanentError } from "../shared/requests.ts";
 import { attachmentOf } from "./downloads.ts";
 import { frameSchema, type RawBody, type RawContent, type RawItem } from "./frames.ts";
 import { identityOf } from "./identity.ts";
@@ -66,7 +67,7 @@ function displacement(bot: Bot): ChannelError {
   bot.displacedAt = [...bot.displacedAt.filter((at) => now - at < RIVALRY_MS), now];
   return bot.displacedAt.length < MAX_DISPLACEMENTS
     ? new ChannelError(RIVAL, { retryAfterMs: RETURN_AFTER_MS })
-    : new ChannelError(`${RIVAL} Then restart Foyer.`, { permanent: true });
+    : permanentError(`${RIVAL} Then restart Foyer.`);
 }
 
 const MEDIA_KINDS = ["image", "file", "video"] as const;

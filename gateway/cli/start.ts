@@ -31,7 +31,7 @@ export async function start(): Promise<void> {
   });
 
   print(`Foyer is running at ${gateway.url}, with its files in ${home.root}.`);
-  print(await wayIn(gateway));
+  print(await firstSignIn(gateway));
   let steps: string[] = [];
   const tellNewSteps = (): void => {
     const told = steps;
@@ -48,7 +48,7 @@ export async function start(): Promise<void> {
 }
 
 /** A sign-in link in a service's log would give access to anyone who reads it, so it is printed only before setup. */
-async function wayIn({ url, context: { config, repos, owners } }: Gateway): Promise<string> {
+async function firstSignIn({ url, context: { config, repos, owners } }: Gateway): Promise<string> {
   const { models, channels, server } = config.current;
   const byCommand = `To open it in a browser: ${commandLine("open")}`;
   if (models.length + channels.length + repos.devices.all().length > 0) return byCommand;

@@ -12,12 +12,12 @@ const THREAD_AGE_MS = 7 * DAY_MS;
 const THREADS_PER_CHAT = 50;
 const MAX_ATTEMPTS = 6;
 /** How long live messages wait in total for a catch-up that keeps failing. After that they are answered out of order. */
-const PATIENCE_MS = 15 * SECOND_MS;
+const MAX_WAIT_MS = 15 * SECOND_MS;
 
 /** Fetches what was said while Foyer was away, from a platform that does not deliver it by itself. */
 export class CatchUp {
   private readonly reads = new Map<string, Promise<void>>();
-  private patienceMs = PATIENCE_MS;
+  private maxWaitMs = MAX_WAIT_MS;
 
   constructor(
     private readonly source: InboundSource,
@@ -98,8 +98,8 @@ export class CatchUp {
     const waitMs = (error: unknown, failures: number): number | undefined => {
       const known = error instanceof ChannelError ? error : undefined;
       const ms = Math.max(known?.retryAfterMs ?? 0, backoffMs(failures));
-      if (known?.permanent || error instanceof StorageError || ms > this.patienceMs) return undefined;
-      this.patienceMs -= ms;
+      if (known?.permanent || error instanceof StorageError || ms > this.maxWaitMs) return undefined;
+      this.maxWaitMs -= ms;
       return ms;
     };
     // When closing, the message is dropped. The next start finds it in the platform's history, in the right order.

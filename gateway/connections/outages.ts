@@ -9,7 +9,7 @@ import type { Connection } from "./connection.ts";
 import type { Connections } from "./connections.ts";
 
 /** A shorter outage ends before anyone could act on a notice. */
-const PATIENCE_MS = 5 * MINUTE_MS;
+const MAX_WAIT_MS = 5 * MINUTE_MS;
 /** A connection that breaks again sooner has not ended the outage. */
 const STEADY_MS = 45 * SECOND_MS;
 
@@ -63,7 +63,7 @@ export class Outages {
     }
 
     this.outages.set(id, outage);
-    if (clock.now() - outage.since < PATIENCE_MS) return;
+    if (clock.now() - outage.since < MAX_WAIT_MS) return;
     const accounts = owners
       .accounts()
       .filter((account) => !outage.told.has(account) && this.reaches(account));

@@ -14,7 +14,7 @@ import type { SendWindowTracker } from "./send-windows.ts";
 
 const MAX_BACKOFF_MS = 15 * SECOND_MS;
 /** How long one message may keep failing on a healthy channel before it is given up for the next. */
-const PATIENCE_MS = HOUR_MS;
+const MAX_WAIT_MS = HOUR_MS;
 
 /** One attempt, with the channel and the chat's address as they are at that moment. */
 export type Attempt = (openChannel: OpenChannel, place: Place) => Promise<Delivery>;
@@ -77,7 +77,7 @@ export class SendAttempts {
       this.delayReason = undefined;
       if (delivery.kind === "sent" || delivery.kind === "refused") return delivery;
       if (delivery.kind === "held") continue;
-      if (failingMs >= PATIENCE_MS)
+      if (failingMs >= MAX_WAIT_MS)
         return { kind: "refused", remedy: `It failed for an hour: ${delivery.reason}` };
 
       const { movedTo, afterMs } = delivery.kind === "retry" ? delivery : {};

@@ -17,7 +17,7 @@ import { OutboxSender } from "./sender.ts";
 export class Egress {
   private readonly context: GatewayContext;
   private readonly lanes = new Map<number, Promise<void>>();
-  private readonly roads = new Map<number, SendAttempts>();
+  private readonly attempts = new Map<number, SendAttempts>();
   private readonly life = lifetime();
   /** The items that were next in line when the last process ended, and so may have been sent. */
   private readonly doubtful = new Set<number>();
@@ -40,21 +40,21 @@ export class Egress {
 
   /** Why a chat's messages are not going out, if something is in the way. */
   delayReason(chatId: number): string | undefined {
-    if (this.hasLink(chatId)) return this.roads.get(chatId)?.delayReason;
+    if (this.canSend(chatId)) return this.attempts.get(chatId)?.delayReason;
     return `The channel ${channelOf(this.context.repos.chats.get(chatId))} is not running.`;
   }
 
   /** Gives what is under way a while to go out. The rest stays in the outbox for the next start. */
   async stop(graceMs: number): Promise<void> {
     const isStuck = (chatId: number): boolean =>
-      !this.hasLink(chatId) || this.roads.get(chatId)?.isPaused === true;
+      !this.canSend(chatId) || this.attempts.get(chatId)?.isPaused === true;
     const moving = [...this.lanes].filter(([chatId]) => !isStuck(chatId)).map(([, lane]) => lane);
     await within(this.context.clock, graceMs, Promise.all(moving));
     this.life.abort();
     await Promise.all(this.lanes.values());
   }
 
-  private hasLink(chatId: number): boolean {
+  private canSend(chatId: number): boolean {
     return this.deps.connections.openChannel(channelOf(this.context.repos.chats.get(chatId))) !== undefined;
   }
 
@@ -78,7 +78,7 @@ export class Egress {
       this.context.owners.reportFault(error, "recording a delivery");
     }
     this.lanes.delete(chatId);
-    this.roads.delete(chatId);
+    this.attempts.delete(chatId);
   }
 
   private async deliver(item: OutboxItem): Promise<void> {
@@ -89,7 +89,7 @@ export class Egress {
 
     const attempts = new SendAttempts(item, this.deps, signal);
     const sender = new OutboxSender(attempts, this.doubtful.delete(item.id), this.context, signal);
-    this.roads.set(item.chatId, attempts);
+    this.attempts.set(item.chatId, attempts);
     try {
       await sender.deliver();
     } catch (error) {

@@ -81,7 +81,7 @@ export function checkAccess(
 }
 
 /** Whether someone who had signed in has since been signed out, or been given another role or workspace. */
-export function hasLostStanding(
+export function hasLostAccess(
   { account, isOwner, token, device }: Caller,
   { repos }: GatewayContext,
 ): boolean {

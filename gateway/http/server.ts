@@ -3,7 +3,7 @@ import Fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest }
 import { within } from "../../runtime/core/async.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import type { GatewayContext } from "../context.ts";
-import { type Caller, checkAccess, hasLostStanding, type Identify } from "./caller.ts";
+import { type Caller, checkAccess, hasLostAccess, type Identify } from "./caller.ts";
 import { type Failure, failureOf, statusOf } from "./failures.ts";
 import { describeApi, OPENAPI_PATH } from "./openapi.ts";
 import { checkHost, checkOrigin } from "./origin.ts";
@@ -107,7 +107,7 @@ export async function buildApp({ identify, routes, endpoints, context, redact }:
           clock,
           language: languageOf(request),
           // A stream lasts longer than its authorisation check, so it ends when the caller loses access.
-          signal: signalOf(reply, route.events && caller.device && (() => hasLostStanding(caller, context))),
+          signal: signalOf(reply, route.events && caller.device && (() => hasLostAccess(caller, context))),
           explain: (error) => explain(error, request),
         });
         return reply;

@@ -1,4 +1,3 @@
-/** How people, chats and needs appear in more than one route. */
 import { z } from "zod";
 import type { ThreadRef } from "../../runtime/core/chats/sessions.ts";
 import type { Repositories } from "../../runtime/core/repositories.ts";

@@ -12,7 +12,7 @@ import type { Admission } from "./admission.ts";
 import { say } from "./phrases.ts";
 
 const RECHECK_MS = 10 * MINUTE_MS;
-const PATIENCE_MS = 30 * SECOND_MS;
+const TIMEOUT_MS = 30 * SECOND_MS;
 
 interface Check {
   readonly at: number;
@@ -55,7 +55,7 @@ export class GuestChecks {
     const chat = chats.get(homeIdOf(chats.get(turn.chatId)));
     const openChannel = this.connections.openChannel(channelOf(chat));
     if (openChannel?.channel.guests && isGroup(chat))
-      await within(this.context.clock, PATIENCE_MS, this.check(openChannel, chat));
+      await within(this.context.clock, TIMEOUT_MS, this.check(openChannel, chat));
   }
 
   close(): void {

@@ -71,7 +71,7 @@ test.each(KINDS)(
 
     const quote = await passes("first");
     const document = { name: "notes.txt", mediaType: "text/plain", content: Buffer.from("notes") };
-    const deeds = {
+    const actions = {
       text: () => fake.say({ from, text: "hello" }),
       mention: () => fake.say({ ...inGroup, text: "see https://example.com" }),
       quote: () => fake.say({ from, text: "this", quote }),
@@ -86,9 +86,9 @@ test.each(KINDS)(
     const emit = outlet[method];
     let serial = 0;
     await fc.assert(
-      fc.asyncProperty(fc.constantFrom(...Object.keys(deeds)), damages, async (deed, damage) => {
+      fc.asyncProperty(fc.constantFrom(...Object.keys(actions)), damages, async (action, damage) => {
         outlet[method] = (...args) => emit.apply(outlet, args.with(position, like(args[position], damage)));
-        deeds[deed]();
+        actions[action]();
         outlet[method] = emit;
         await passes(`next ${++serial}`);
         for (const event of inbox.events.splice(0))

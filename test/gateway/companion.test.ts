@@ -249,7 +249,7 @@ test("a member's conversation has their own memory, follows them to another devi
   expect(await team.api.call("listTokens", {})).toEqual([]);
 });
 
-test("a member's stream carries nothing of others, and ends when they are shown out", async () => {
+test("a member's stream carries nothing of others, and ends when they lose access", async () => {
   const team = await openWorkshop();
   const max = await signedIn(team, team.member);
   const stream = max.stream("watchEvents", { all: "true" });

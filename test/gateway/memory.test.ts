@@ -99,19 +99,19 @@ test("a member decides on their own memory, and /undo takes a correction, a save
   const team = await openWorkshop();
   const from = team.member;
   const name = nameIn((await team.work({ from }, save("My desk is 14.")))[0]);
-  const approvalService = async () => (await team.ask({ from, text: "/memory desk" })).text;
+  const listing = async () => (await team.ask({ from, text: "/memory desk" })).text;
 
   await team.work({ from }, call("memory_correct", { name, old: "14", text: "27" }));
   expect(team.card(team.owner)).toBeUndefined();
   expect(team.card(from).text).toContain("-My desk is 14.\n+My desk is 27.");
   await team.decide();
-  expect(await approvalService()).toContain("My desk is 27.");
+  expect(await listing()).toContain("My desk is 27.");
 
   expect((await team.ask({ from, text: "/forget my desk" })).text).toMatch(/^Forgotten.*desk is 27/s);
-  expect(await approvalService()).toContain("nothing");
+  expect(await listing()).toContain("nothing");
   for (const expected of ["My desk is 27.", "My desk is 14.", "nothing"]) {
     await team.ask({ from, text: "/undo" });
-    await expect.poll(approvalService).toContain(expected);
+    await expect.poll(listing).toContain(expected);
   }
   expect(readdirSync(team.ownMemory(from))).toEqual([]);
 });

@@ -66,7 +66,7 @@ test("a skill's files are read on demand, its scripts run, and no rule lets a to
 test.for([
   ["is disabled", { enabled: false }],
   ["is restricted to another chat", { chats: ["local:owner"] }],
-])("a skill that %s reaches a turn by no road", async ([, change], context) => {
+])("a skill that %s reaches a turn in no way", async ([, change], context) => {
   await needsSandbox(context);
   const secret = skillText("payroll", "Pays in zorkmids");
   const team = await openWith({ ...under("report", REPORT), "payroll/SKILL.md": secret }, EVERYTHING);
@@ -74,7 +74,7 @@ test.for([
   await team.api.call("changeSkill", { name: "payroll", ...change });
   await team.restart();
 
-  const roads = [
+  const lookups = [
     call("file_list", { path: "skills" }),
     call("file_search", { query: "pays", path: "skills" }),
     shell("ls -a skills; grep -rh Pays skills"),
@@ -84,7 +84,7 @@ test.for([
     shell("cat skills/report/beside/SKILL.md", { folder: "skills" }),
     call("file_send", { path: "skills/payroll/SKILL.md" }),
   ];
-  const results = await team.work({ from: team.member }, ...roads);
+  const results = await team.work({ from: team.member }, ...lookups);
   await team.ask({ from: team.member, text: "/skills" });
   expect(results[0]).toBe("report/");
   expect(results.slice(0, 3).join()).not.toContain("payroll");
@@ -95,8 +95,8 @@ test.for([
     enabled: true,
     chats: [team.address(team.member.id)],
   });
-  for (const result of await team.work({ from: team.member }, ...roads.slice(1, -1)))
-    expect(result, "once it is the member's, the same roads do lead there").toContain("zorkmids");
+  for (const result of await team.work({ from: team.member }, ...lookups.slice(1, -1)))
+    expect(result, "once it is the member's, the same calls find it").toContain("zorkmids");
 });
 
 test("an external group has only the skills that name it", async () => {

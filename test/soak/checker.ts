@@ -9,20 +9,20 @@ import {
   type Said,
   tagsIn,
 } from "./evidence.ts";
-import { Excuses } from "./excuses.ts";
+import { Exemptions } from "./exemptions.ts";
 
 /** Each list has a line of evidence for each case. Any under `faults` fails the soak. */
 export function check(evidence: Evidence) {
-  const excuses = new Excuses(evidence);
+  const exemptions = new Exemptions(evidence);
   const answers = answersIn(evidence);
   const copiesOf = (message: Said) => answers.get(answerKey(message, message.tag))?.length ?? 0;
 
   const unanswered = evidence.said.filter((message) => copiesOf(message) === 0);
-  const [saidToNobody, sent] = partition(unanswered, (message) => excuses.wasSaidToNobody(message));
-  const [cutOff, lost] = partition(sent, (message) => excuses.wasCutOff(message));
+  const [saidToNobody, sent] = partition(unanswered, (message) => exemptions.wasSaidToNobody(message));
+  const [cutOff, lost] = partition(sent, (message) => exemptions.wasCutOff(message));
   const [unconfirmed, answeredTwice] = partition(
     evidence.said.filter((message) => copiesOf(message) > 1),
-    (message) => copiesOf(message) - 1 <= excuses.unconfirmedCopies(message),
+    (message) => copiesOf(message) - 1 <= exemptions.unconfirmedCopies(message),
   );
 
   const effects = groupBy(evidence.effects, (tag) => tag);

@@ -1,7 +1,7 @@
 // The people of the soak: on each platform a few members and two groups, and on two of them an owner.
 import type { FakePlatform, Kind, Posted, User } from "../fakes/platform.ts";
-import type { Dice } from "./dice.ts";
 import { needsApproval, type Said, type Verb } from "./evidence.ts";
+import type { Random } from "./random.ts";
 
 const NAMES = ["Ann", "Bob", "Cy", "Dee", "Eli"];
 const WITH_OWNER = ["telegram", "slack"];
@@ -54,7 +54,7 @@ export class Crowd {
 
   constructor(
     private readonly offices: Office[],
-    private readonly dice: Dice,
+    private readonly random: Random,
     private readonly isAnswered: (tag: string) => boolean,
   ) {}
 
@@ -67,14 +67,14 @@ export class Crowd {
 
   /** Someone writes one message. */
   write() {
-    const { dice } = this;
-    const office = dice.pick(this.offices);
+    const { random } = this;
+    const office = random.pick(this.offices);
     const { fake, threads } = office;
-    const from = dice.pick(office.members);
-    const group = dice.chance(0.4) ? dice.pick(office.groups) : undefined;
-    const thread = dice.chance(0.85) ? threads.get(group) : undefined;
+    const from = random.pick(office.members);
+    const group = random.chance(0.4) ? random.pick(office.groups) : undefined;
+    const thread = random.chance(0.85) ? threads.get(group) : undefined;
     const tag = `m${this.#said.length + 1}`;
-    const verb = this.#allowed(dice.pick(VERBS), from, office);
+    const verb = this.#allowed(random.pick(VERBS), from, office);
     if (needsApproval({ verb })) this.#petitions.set(from, tag);
 
     const [at, wasConnected] = [performance.now(), fake.connected];

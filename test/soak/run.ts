@@ -4,9 +4,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { foyer, type Launched } from "../support/process.ts";
 import { check } from "./checker.ts";
-import { Dice } from "./dice.ts";
 import { isScheduled } from "./evidence.ts";
-import { type Stage, setStage } from "./stage.ts";
+import { Random } from "./random.ts";
+import { type Setup, setUp } from "./setup.ts";
 
 export interface Plan {
   seed: number;
@@ -21,30 +21,30 @@ export interface Plan {
 /** People get this far ahead of the model and no further, so the pace is the machine's. */
 const MAX_AHEAD = 12;
 /** Longer than any pause that Foyer makes by itself. */
-const PATIENCE_MS = 45_000;
+const TIMEOUT_MS = 45_000;
 /** Every so many runs, the process is killed while it is still starting. */
 const STILLBORN_EVERY = 8;
 
 /** The home is the caller's to remove. It has Foyer's output in `log`. */
 export async function soak(plan: Plan) {
   const startedAt = performance.now();
-  const stage = await setStage(plan.seed);
-  const run = new Run(plan, stage, startedAt + plan.limitSeconds * 1000);
+  const setup = await setUp(plan.seed);
+  const run = new Run(plan, setup, startedAt + plan.limitSeconds * 1000);
   try {
     await run.play();
   } finally {
-    await stage.close();
+    await setup.close();
   }
 
-  const evidence = stage.evidence();
+  const evidence = setup.evidence();
   return {
     evidence,
     ...check(evidence),
     /** What spoils a run apart from the checker's findings. */
-    troubles: [...run.troubles, ...stage.violations()],
-    injected: stage.injected,
+    troubles: [...run.troubles, ...setup.violations()],
+    injected: setup.injected,
     seconds: (performance.now() - startedAt) / 1000,
-    home: stage.home,
+    home: setup.home,
   };
 }
 
@@ -52,7 +52,7 @@ class Halt extends Error {}
 
 class Run {
   readonly troubles: string[] = [];
-  readonly #dice: Dice;
+  readonly #dice: Random;
   /** The tags of this process run that are sure to reach the model. */
   readonly #sure: string[] = [];
   #process: Launched;
@@ -60,25 +60,25 @@ class Run {
 
   constructor(
     private readonly plan: Plan,
-    private readonly stage: Stage,
+    private readonly setup: Setup,
     private readonly deadline: number,
   ) {
-    this.#dice = new Dice(plan.seed, 4);
+    this.#dice = new Random(plan.seed, 4);
   }
 
   async play(): Promise<void> {
-    const { plan, stage } = this;
-    const deciding = setInterval(() => stage.crowd.decide(), 200);
+    const { plan, setup } = this;
+    const deciding = setInterval(() => setup.crowd.decide(), 200);
     try {
       this.#start();
       await this.#introduce();
       for (let life = 1; life <= plan.kills; life++) {
-        stage.weather.isCalm = false;
+        setup.injectedFaults.isCalm = false;
         if (life % STILLBORN_EVERY === 0) await sleep(this.#dice.below(1500));
         else await this.#live(life);
         await this.#killAndRestart(life);
       }
-      stage.weather.isCalm = true;
+      setup.injectedFaults.isCalm = true;
       await this.#live(plan.kills + 1);
       await this.#settle();
     } catch (error) {
@@ -93,31 +93,31 @@ class Run {
   /** A platform's history is read only from the first connection on, and only of chats that Foyer knows. */
   async #introduce(): Promise<void> {
     await this.#connected();
-    const greeted = this.stage.offices.flatMap(({ fake, everyone }) =>
+    const greeted = this.setup.offices.flatMap(({ fake, everyone }) =>
       everyone.map((from) => ({ fake, chat: fake.say({ from, text: "!new" }).chat })),
     );
     await this.#until(() => greeted.every(({ fake, chat }) => fake.messages(chat).length > 0));
   }
 
   async #live(life: number): Promise<void> {
-    const { weather, brain } = this.stage;
+    const { injectedFaults, modelScript } = this.setup;
     await this.#connected();
     const earlier = this.#sure.splice(0);
     while (this.#written < this.#dueBy(life)) {
       this.#write();
-      if (!weather.isCalm && this.#dice.chance(0.02)) void weather.dropSocket();
+      if (!injectedFaults.isCalm && this.#dice.chance(0.02)) void injectedFaults.dropSocket();
       await sleep(this.#dice.below(12));
-      await this.#until(() => this.#sure.filter((tag) => !brain.asked.has(tag)).length <= MAX_AHEAD);
+      await this.#until(() => this.#sure.filter((tag) => !modelScript.asked.has(tag)).length <= MAX_AHEAD);
     }
     // Otherwise a platform that is slow to catch up would miss every process run.
-    await this.#until(() => earlier.every((tag) => brain.asked.has(tag)));
+    await this.#until(() => earlier.every((tag) => modelScript.asked.has(tag)));
     await sleep(this.#dice.below(150));
   }
 
   async #killAndRestart(life: number): Promise<void> {
-    const { weather, offices, home, count } = this.stage;
+    const { injectedFaults, offices, home, count } = this.setup;
     this.#demandLife();
-    const cut = weather.cut();
+    const cut = injectedFaults.cut();
     await this.#end("SIGKILL");
     count("kill -9");
     while (offices.some(({ fake }) => fake.connected)) await sleep(5);
@@ -133,9 +133,9 @@ class Run {
 
   /** Waits for what is still missing, for as long as anything moves. */
   async #settle(): Promise<void> {
-    const { crowd, evidence } = this.stage;
+    const { crowd, evidence } = this.setup;
     let missing = Number.POSITIVE_INFINITY;
-    for (let movedAt = performance.now(); missing > 0 && performance.now() - movedAt < PATIENCE_MS; ) {
+    for (let movedAt = performance.now(); missing > 0 && performance.now() - movedAt < TIMEOUT_MS; ) {
       crowd.nudge();
       await sleep(1000);
       this.#demandLife();
@@ -151,26 +151,26 @@ class Run {
 
   #write(): void {
     this.#written++;
-    const message = this.stage.crowd.write();
+    const message = this.setup.crowd.write();
     if (message.office.kind.keepsWhileAway && !isScheduled(message)) this.#sure.push(message.tag);
   }
 
   #start(): void {
-    this.#process = foyer(this.stage.home, ["start"]);
+    this.#process = foyer(this.setup.home, ["start"]);
   }
 
   async #end(signal: NodeJS.Signals): Promise<void> {
     await this.#process.end(signal);
     const { stdout, stderr } = this.#process;
     appendFileSync(
-      join(this.stage.home.root, "log"),
+      join(this.setup.home.root, "log"),
       `${stdout}${stderr}${signal} at ${Math.round(performance.now())} ms\n`,
     );
   }
 
   /** Until each platform has been connected to. A poll is held only between batches, so not all at one moment. */
   async #connected(): Promise<void> {
-    let awaited = this.stage.offices;
+    let awaited = this.setup.offices;
     await this.#until(() => {
       awaited = awaited.filter(({ fake }) => !fake.connected);
       return awaited.length === 0;
@@ -181,7 +181,7 @@ class Run {
   async #until(holds: () => boolean): Promise<void> {
     const since = performance.now();
     do this.#demandLife();
-    while (!holds() && performance.now() - since < PATIENCE_MS && (await sleep(5, true)));
+    while (!holds() && performance.now() - since < TIMEOUT_MS && (await sleep(5, true)));
   }
 
   #demandLife(): void {

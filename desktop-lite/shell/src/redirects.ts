@@ -7,7 +7,7 @@ import type { Words } from "./words.ts";
 /** The one that `foyer connect` uses, so that a service that wants its redirect address registered needs only one. */
 const USUAL_PORT = 47_321;
 const PATH = "/auth/callback";
-const PATIENCE_MS = 10 * 60_000;
+const TIMEOUT_MS = 10 * 60_000;
 const HEADERS = {
   "content-type": "text/plain; charset=utf-8",
   "x-content-type-options": "nosniff",
@@ -28,7 +28,7 @@ export class Redirects {
   /** Gives the redirect address. It listens for ten minutes from the last call. */
   async listen(): Promise<string> {
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.close(), PATIENCE_MS);
+    this.timer = setTimeout(() => this.close(), TIMEOUT_MS);
     this.listening ??= this.open(this.port).catch(() => this.open(0));
     const { port } = (await this.listening).address() as AddressInfo;
     return `http://localhost:${port}${PATH}`;

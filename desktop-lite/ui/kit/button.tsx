@@ -73,8 +73,6 @@ export function Button({
   );
 }
 
-// Getting text and files into and out of the page.
-
 const KEEP_URL_MS = 60_000;
 
 export function saveAs(name: string, content: Blob): void {

@@ -1,4 +1,3 @@
-/** Ways to show text from elsewhere. Each keeps it text. */
 import { Children, type ReactNode } from "react";
 import { formatRelative, formatTime } from "../language/format.ts";
 import { Cell, useCell } from "./cell.ts";

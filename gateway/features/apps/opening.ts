@@ -87,7 +87,7 @@ function shipped(name: string): Promise<string> {
 
 // A browser does not tell a page that a site has refused to be framed, so Foyer asks the site beforehand.
 
-const PATIENCE_MS = 5 * SECOND_MS;
+const TIMEOUT_MS = 5 * SECOND_MS;
 const MAX_REDIRECTS = 5;
 
 /** A site that Foyer's host cannot reach may still be within the browser's reach, so it is given the frame. */
@@ -97,7 +97,7 @@ async function framingOf(
   clock: Clock,
   signal: AbortSignal,
 ): Promise<"allowed" | "refused" | "unknown"> {
-  const deadline = new Deadline(clock, PATIENCE_MS, signal);
+  const deadline = new Deadline(clock, TIMEOUT_MS, signal);
   try {
     const { fetch } = await openNetwork(site.proxy);
     let url = new URL(site.url);

@@ -1,5 +1,3 @@
-/** Listing, installing and removing apps. */
-
 import { z } from "zod";
 import { APP_NAME, APP_NAME_RULE } from "../../../runtime/capabilities/apps/app.ts";
 import { FILES, fileOf, removeBuilt } from "../../../runtime/capabilities/apps/built.ts";

@@ -24,7 +24,7 @@ import { open } from "./opening.ts";
 import { appInput, appNamed, appView, describeApp } from "./views.ts";
 
 /** A browser has six connections to a server, and a slow tool must not take them from the chat. */
-const PATIENCE_MS = SECOND_MS;
+const TIMEOUT_MS = SECOND_MS;
 const MAX_ARGUMENTS_LENGTH = 1_000_000;
 
 const object = z.record(z.string(), z.unknown());
@@ -48,7 +48,7 @@ export function appSurfaceRoutes(deps: ApiDeps & { readonly frames: Frames }): R
     const id = await starting.catch((error: unknown) => {
       throw error instanceof Flood ? new TooMany(error.words) : error;
     });
-    const deadline = new Deadline(clock, PATIENCE_MS, call.signal);
+    const deadline = new Deadline(clock, TIMEOUT_MS, call.signal);
     await untilEnded(id, deadline.signal, repos).finally(() => deadline.clear());
     return describeCall(id, call);
   }

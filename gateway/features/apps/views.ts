@@ -1,5 +1,3 @@
-/** How apps appear in more than one route. */
-
 import { z } from "zod";
 import { type App, integrationsOf } from "../../../runtime/capabilities/apps/app.ts";
 import { fileOf } from "../../../runtime/capabilities/apps/built.ts";

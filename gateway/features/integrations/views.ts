@@ -1,5 +1,3 @@
-/** How integrations appear in more than one route. */
-
 import { z } from "zod";
 import type { Integrations } from "../../../runtime/capabilities/integrations/integrations.ts";
 import { fullName, scopeOf } from "../../../runtime/capabilities/integrations/listing.ts";

@@ -36,7 +36,6 @@ const outcomeSchema = z.object({
   version: z.string().nullable().describe("Of what was saved"),
 });
 
-/** Memory as a tree of whole files, for the companion. */
 export function memoryEditorRoutes(deps: ApiDeps): Route[] {
   const { memory, workspaces } = deps.runtime;
   const { repos, clock, config } = deps.context;

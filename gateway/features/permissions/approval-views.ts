@@ -1,5 +1,3 @@
-/** Which approvals a caller sees, and how. */
-
 import { z } from "zod";
 import { missingConnectionOf } from "../../../runtime/capabilities/integrations/sign-in-wait.ts";
 import { localize } from "../../../runtime/core/language/phrase.ts";

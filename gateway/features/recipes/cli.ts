@@ -184,8 +184,6 @@ function saveInto(folder: string, files: readonly { path: string; data: string; 
   }
 }
 
-// What `foyer recipes install` asks on a terminal.
-
 type InstallRequest = Operations["previewRecipe"]["input"];
 type Input = Operations["previewRecipe"]["output"]["inputs"][number];
 

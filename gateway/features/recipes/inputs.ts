@@ -1,4 +1,3 @@
-/** What an owner gives at install, checked by its type. */
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { readWhen } from "../../../runtime/capabilities/schedules/time/when.ts";

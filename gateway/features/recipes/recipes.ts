@@ -8,7 +8,7 @@ import { type Answer, answersTo } from "./inputs.ts";
 import { fingerprint, type Installation, Installations, type Piece } from "./installed.ts";
 import { passageOf } from "./instructions.ts";
 import { type InstallPlan, planOf } from "./plan.ts";
-import { type Removal, takeBack } from "./removal.ts";
+import { type Removal, rollBack } from "./removal.ts";
 import { contentOf } from "./schedules.ts";
 import { addTo, keyOf, markOf, writtenIn } from "./settings.ts";
 import { type Recipe, Sources } from "./sources.ts";
@@ -68,7 +68,7 @@ export class Recipes {
       try {
         return await this.apply(begun, order.recipe, plan);
       } catch (error) {
-        const outcome = await takeBack(begun, this.installations, this.deps).then(
+        const outcome = await rollBack(begun, this.installations, this.deps).then(
           () => "Nothing was installed.",
           () =>
             `What was added could not be taken back. Once that is mended, run \`foyer recipes remove ${begun.name}\`.`,
@@ -88,7 +88,7 @@ export class Recipes {
       context.config.file.load();
       const removing: Installation = { ...found, state: "removing" };
       await context.repos.store.write(() => this.installations.put(removing));
-      return takeBack(removing, this.installations, this.deps).catch((error: unknown) => {
+      return rollBack(removing, this.installations, this.deps).catch((error: unknown) => {
         throw explained(error, "A part of the recipe is still there. Once that is mended, remove it again.");
       });
     });

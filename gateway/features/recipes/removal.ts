@@ -55,7 +55,7 @@ export async function inspectPieces(
   return new Map(await Promise.all(pieces.map(async (piece) => [piece, await look(piece)] as const)));
 }
 
-export async function takeBack(
+export async function rollBack(
   installation: Installation,
   installations: Installations,
   deps: FeatureDeps,

@@ -9,9 +9,9 @@ export async function recoverRecipes(deps: FeatureDeps): Promise<void> {
   for (const installation of installations.all().filter(({ state }) => state !== "installed")) {
     const { workspace, name } = installation;
     try {
-      const { takeBack } = await import("./removal.ts");
+      const { rollBack } = await import("./removal.ts");
       deps.runtime.skills.library.sweep(workspace);
-      await takeBack(installation, installations, deps);
+      await rollBack(installation, installations, deps);
       owners.warn(
         say`Foyer stopped while it was installing or removing the recipe ${name}, so that is now removed.`,
       );

@@ -36,7 +36,7 @@ const RECIPE: BundleKind = {
   isFile: (name) => /^recipe\.ya?ml$/i.test(name),
 };
 /** What a repository has beside the recipe, and nobody expects to be installed. */
-const PAPERS = /^(\.|readme|licen[cs]e|changelog)/i;
+const REPOSITORY_FILES = /^(\.|readme|licen[cs]e|changelog)/i;
 
 const indexSchema = section({
   version: formatVersion,
@@ -140,7 +140,7 @@ async function recipeOf({ files, sha256, source, commit }: Bundle & Provenance):
       instructions = textOf(INSTRUCTIONS_FILE, file.content).trim();
     else if (top.toLowerCase() === SKILLS && rest.length > 0)
       folders.set(folder, [...(folders.get(folder) ?? []), entryOf(rest.join("/"), file.content)]);
-    else if (!PAPERS.test(file.path)) unused.push(file.path);
+    else if (!REPOSITORY_FILES.test(file.path)) unused.push(file.path);
   }
 
   const skills: Candidate[] = [];

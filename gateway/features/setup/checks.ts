@@ -31,7 +31,7 @@ export async function checkChannel(draft: ConfigDraft, id: string): Promise<Chec
   const { platform, settings, proxy } = channel;
   const bot = await platform
     .check(settings, await openNetwork(proxy), AbortSignal.timeout(TIMEOUT_MS))
-    .catch((error: unknown) => Promise.reject(refusalOf(error, config, culpritOf(error, channel))));
+    .catch((error: unknown) => Promise.reject(refusalOf(error, config, settingToBlame(error, channel))));
   return { id, text: `${platform.title} knows the bot as ${bot.name}.`, warnings: bot.warnings };
 }
 
@@ -58,7 +58,7 @@ export async function checkSandbox(draft: ConfigDraft): Promise<Checked> {
 }
 
 /** The setting to blame: the secret that the platform names, or its only one, or the address if nothing answers. */
-function culpritOf(error: unknown, { platform, settings }: ChannelConfig): string | undefined {
+function settingToBlame(error: unknown, { platform, settings }: ChannelConfig): string | undefined {
   if (!(error instanceof ChannelError && error.permanent)) return settings.apiUrl ? "apiUrl" : undefined;
   const secrets = platform.credentials.filter(({ isPublic }) => !isPublic);
   return (secrets.find(({ key }) => error.message.includes(key)) ?? secrets[0])?.key;
@@ -71,7 +71,7 @@ export function refusalOf(error: unknown, config: Config, key?: string): Refusal
   return key ? blame(key, new Refusal(words)) : new Refusal(words);
 }
 
-const PATIENCE_MS = 10 * MINUTE_MS;
+const SCAN_TIMEOUT_MS = 10 * MINUTE_MS;
 
 export interface ScanRequest {
   readonly id: string;
@@ -111,7 +111,7 @@ export async function scanChannel(
       { ...(isMoved ? {} : existing?.settings), ...Object.fromEntries(typed) },
       await openNetwork(existing ? existing.proxy : config.web.proxy),
       scanner,
-      AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
+      AbortSignal.any([signal, AbortSignal.timeout(SCAN_TIMEOUT_MS)]),
     )
     .catch((error: unknown) => Promise.reject(refusalOf(error, config)));
   return (draft) => {

@@ -55,7 +55,7 @@ export async function checkModel(
     discovery,
     clock: systemClock,
     settings: () => ({ models: [model], limits: config.limits }),
-    patienceMs: SECOND_MS,
+    maxWaitMs: SECOND_MS,
   });
 
   const madeCall = await converse(agent, realRequest(draft, config), signal).catch(async (error: unknown) => {

@@ -51,7 +51,7 @@ const MAY_BECOME_NULL = ["messages.turn_id", "outbox.turn_id", "turns.origin_id"
 /** Ids that are skipped when the record of the last one is lost, since files can be named after deleted rows. */
 const SKIPPED_IDS = 10_000n;
 /** A turn that has crashed this often is ended at the next start, and its asker is told. */
-const GIVEN_UP = 100;
+const MAX_CRASHES = 100;
 
 /** `sequences` are the last ids that were given out, if that record is whole. */
 export function reconcile(db: Database, gaps: readonly Gap[], sequences: readonly Row[] | undefined): Loss[] {
@@ -119,7 +119,7 @@ function skipBrokenTranscripts(db: Database, { rows, isExact }: Gap): void {
      WHERE id = @conversation_id`,
   );
   const giveUp = db.prepare(
-    `UPDATE turns SET crashes = ${GIVEN_UP} WHERE ended_at IS NULL AND state != 'queued' AND conversation_id = @conversation_id`,
+    `UPDATE turns SET crashes = ${MAX_CRASHES} WHERE ended_at IS NULL AND state != 'queued' AND conversation_id = @conversation_id`,
   );
   const lastLost = new Map(
     (isExact ? rows : db.prepare<[], Row>(everywhere).all()).map((row) => [row.conversation_id, row]),

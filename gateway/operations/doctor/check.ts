@@ -15,7 +15,6 @@ export interface Report {
   readonly checks: readonly { readonly name: string; readonly findings: readonly Finding[] }[];
 }
 
-/** What is examined. */
 export interface CheckContext {
   readonly home: Home;
   readonly environment: Environment;

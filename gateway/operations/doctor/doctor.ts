@@ -216,7 +216,7 @@ function gatewayCheck(asked: Promise<GatewayState>): Check {
 }
 
 /** If allowed for any resource, each of these lets a prompt injection send out what the agent has seen. */
-const WAYS_OUT = ["shell.network", "web.fetch", "browser.read", "browser.act"];
+const EXFILTRATING_SCOPES = ["shell.network", "web.fetch", "browser.read", "browser.act"];
 const FOR_OTHERS = 0o077;
 
 /** These are the owner's to choose, so none is a failure. */
@@ -259,7 +259,7 @@ function ruleRisk({ effect, scope, resource, until = Number.POSITIVE_INFINITY }:
   const isWide = effect === "allow" && resource === "*" && until > systemClock.now();
   return (
     isWide &&
-    WAYS_OUT.some((way) => matches(scope, way)) &&
+    EXFILTRATING_SCOPES.some((way) => matches(scope, way)) &&
     `The rule \`allow: ${scope}\` lets a planted instruction send what a chat has seen to any host, unasked. Narrow it to some hosts, or take it out.`
   );
 }

@@ -14,7 +14,7 @@ import type { AppLibrary } from "./library.ts";
 import { declaredIn } from "./permissions.ts";
 import { say } from "./phrases.ts";
 
-const PATIENCE_MS = 20 * SECOND_MS;
+const TIMEOUT_MS = 20 * SECOND_MS;
 
 export interface ServedPage {
   readonly html: string;
@@ -91,7 +91,7 @@ export class Surfaces {
     signal: AbortSignal,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const deadline = new Deadline(this.deps.clock, PATIENCE_MS, signal);
+    const deadline = new Deadline(this.deps.clock, TIMEOUT_MS, signal);
     try {
       return await work(deadline.signal);
     } catch (error) {

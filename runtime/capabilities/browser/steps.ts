@@ -1,4 +1,3 @@
-/** What the agent's tools do in a browser. */
 import { createHash } from "node:crypto";
 import type { Locator, Page } from "playwright-core";
 import { messageOf, Refusal } from "../../core/errors.ts";

@@ -18,7 +18,7 @@ export function open(deps: CapabilityDeps, worker: DocumentWorker, deliverables:
 }
 
 const MAX_FILES = 4;
-const PATIENCE_MS = 20 * SECOND_MS;
+const TIMEOUT_MS = 20 * SECOND_MS;
 
 interface DroppedDeps extends CapabilityDeps {
   readonly worker: DocumentWorker;
@@ -41,7 +41,7 @@ function droppedDocuments({ worker, repos, workspaces, gate, clock }: DroppedDep
         path && isWanted(path) ? { ...rest, path } : [],
       );
 
-      const deadline = new Deadline(clock, PATIENCE_MS, signal);
+      const deadline = new Deadline(clock, TIMEOUT_MS, signal);
       const texts: string[] = [];
       // One after the other, which leaves a worker free for other chats.
       for (const document of documents.slice(0, MAX_FILES)) {

@@ -1,4 +1,3 @@
-/** What an agent gives to have a spreadsheet or a chart made. */
 import { z } from "zod";
 
 const MAX_CELLS = 200_000;

@@ -4,7 +4,6 @@ import type { Accounts } from "./accounts.ts";
 import type { EndpointClient } from "./oauth/protocol.ts";
 import type { Endpoint } from "./settings.ts";
 
-/** What the parts of this capability share. */
 export interface IntegrationDeps {
   readonly store: Store;
   readonly accounts: Accounts;

@@ -109,8 +109,6 @@ function refusalOf(problem: string, tool: ListedTool | undefined): Refusal {
   return tool ? refusalWithSchema(problem, tool.inputSchema) : new Refusal(problem);
 }
 
-// What a server answers, as a tool's result.
-
 type Piece = string | ResultFile;
 
 const mimeType = z.string().catch("application/octet-stream");

@@ -10,7 +10,7 @@ import { say } from "./phrases.ts";
 import type { VideoJob, VideoJobs } from "./video-jobs.ts";
 
 export const POLL_MS = 20 * SECOND_MS;
-const PATIENCE_HOURS = 2;
+const MAX_WAIT_HOURS = 2;
 
 type Job = Pick<VideoJob, "id" | "turn">;
 
@@ -77,10 +77,10 @@ export class VideoWatch {
     if (!isWelcome(gate.askerOf(job.turn)))
       return void (await repos.store.persist(() => this.jobs.end(job.id), signal));
 
-    const isOverdue = clock.now() - Math.max(job.chargedAt, since) > PATIENCE_HOURS * HOUR_MS;
+    const isOverdue = clock.now() - Math.max(job.chargedAt, since) > MAX_WAIT_HOURS * HOUR_MS;
     try {
       const isMaking = await this.ask(job, url, signal);
-      if (isMaking && isOverdue) throw new Refusal(say`It was not ready after ${PATIENCE_HOURS} hours.`);
+      if (isMaking && isOverdue) throw new Refusal(say`It was not ready after ${MAX_WAIT_HOURS} hours.`);
     } catch (error) {
       if (signal.aborted || !this.jobs.isOpen(job.id) || (traitsOf(error).isPassing && !isOverdue)) return;
       const problem =

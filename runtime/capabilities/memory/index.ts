@@ -3,7 +3,7 @@ import { memoryEdit } from "./edit.ts";
 import { EmbeddingMeter, type EmbeddingSettings } from "./embeddings.ts";
 import { Memory } from "./memory.ts";
 import { memoryRead, memorySearch } from "./reading-tools.ts";
-import { memoryRecall } from "./recall.ts";
+import { memoryRecall } from "./sources.ts";
 import { memoryCorrect, memoryForget, memorySave } from "./writing-tools.ts";
 
 declare module "../capability.ts" {

@@ -2,18 +2,21 @@
 
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { tokensOf } from "../../core/agents/builtin/tokens.ts";
 import type { Chat } from "../../core/chats/chats.ts";
+import type { Gate } from "../../core/permissions/gate.ts";
 import type { Repositories } from "../../core/repositories.ts";
 import { shorten } from "../../core/text.ts";
 import type { StoredSource } from "../../core/turns/conversations.ts";
+import type { ContextProvider } from "../../core/turns/instructions.ts";
 import { retract } from "../../core/turns/retraction.ts";
 import type { ContextSource } from "../../core/turns/transcript.ts";
 import type { Turn } from "../../core/turns/turns.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import { linesOf, readEntry } from "./entry.ts";
-import { type EntryRef, entryNamed } from "./entry-refs.ts";
+import { type EntryRef, entryNamed, needOf } from "./entry-refs.ts";
 import { stampOf } from "./file-watcher.ts";
-import type { Hit } from "./memory.ts";
+import type { Hit, Memory } from "./memory.ts";
 
 const OUTDATED = "[Left out: this memory has since been changed or deleted.]";
 
@@ -22,7 +25,7 @@ export function sourceOf({ ref, entry, passage }: Hit): ContextSource {
 }
 
 /** It asks the files and not the index, so it does not matter who changed them, or how long ago. */
-export async function dropOutdated(
+async function dropOutdated(
   { conversationId }: Turn,
   chat: Chat,
   { repos, workspaces }: { repos: Repositories; workspaces: Workspaces },
@@ -133,4 +136,49 @@ export function forPerson({ ref, entry, passage }: Hit): string {
     MAX_LINE_LENGTH,
   );
   return `- \`${ref.name}\`: ${line.trim()}`;
+}
+
+const MAX_ENTRIES = 5;
+const MAX_TOKENS = 800;
+const MAX_QUESTION_LENGTH = 2000;
+
+/** Adds the entries relevant to a question to that message, so that the prompt's prefix does not change. */
+export function memoryRecall(
+  memory: Memory,
+  repos: Repositories,
+  workspaces: Workspaces,
+  gate: Gate,
+): ContextProvider {
+  const { messages, conversations } = repos;
+  return {
+    standing: () => "Before you say that you do not know something, try memory_search.",
+    async recall(turn, chat) {
+      const asked = messages.ofTurn(turn.id).flatMap(({ text, quote }) => [text, quote ?? ""]);
+      const mayRead = (ref: EntryRef): boolean =>
+        gate.judge(needOf("memory.read", ref), gate.askerOf(turn)).verdict === "allow";
+      const hits = await memory.recall(
+        chat,
+        asked.join("\n").slice(0, MAX_QUESTION_LENGTH),
+        MAX_ENTRIES,
+        mayRead,
+        turn.askerId,
+      );
+      const news = hits.filter((hit) => !conversations.hasSource(turn.conversationId, sourceOf(hit)));
+      const chosen = fitting(news);
+      if (chosen.length === 0) return "";
+      return {
+        text: `<memory>\n${chosen.map(forModel).join("\n")}\n</memory>`,
+        sources: chosen.map(sourceOf),
+      };
+    },
+    revise: (turn, chat, signal) => dropOutdated(turn, chat, { repos, workspaces }, signal),
+  };
+}
+
+function fitting(hits: readonly Hit[]): Hit[] {
+  const chosen: Hit[] = [];
+  for (const hit of hits) {
+    if (tokensOf([...chosen, hit].map(forModel).join("\n")) <= MAX_TOKENS) chosen.push(hit);
+  }
+  return chosen;
 }

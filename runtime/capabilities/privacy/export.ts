@@ -107,8 +107,6 @@ function* copied(path: string, root: string, relative: string): Generator<Export
   }
 }
 
-// The parts of an export that come from the database.
-
 const PAGE = 200;
 
 type Said = Pick<StoredMessage, "sentAt" | "author" | "text" | "quote" | "forwardedFrom">;

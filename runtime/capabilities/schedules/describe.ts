@@ -1,5 +1,3 @@
-/** Schedules in words, for people and for models alike. */
-
 import { MINUTE_MS } from "../../core/clock.ts";
 import { joined, type LocalizedText, lines } from "../../core/language/phrase.ts";
 import type { Definition, Job, Target } from "./definition.ts";

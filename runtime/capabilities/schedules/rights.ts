@@ -1,5 +1,3 @@
-/** Where a schedule's runs take place, and what they need permission for. */
-
 import { type Chat, isGroup, namesOf, standingIn, type Unattended } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
 import { exactly } from "../../core/permissions/patterns.ts";

@@ -23,7 +23,6 @@ export interface ShellDeps {
   readonly clock: Clock;
   /** The PATH on which `bwrap` is looked for, and which commands on the host get. */
   readonly path: string;
-  /** Foyer's home. */
   readonly home: string;
 }
 

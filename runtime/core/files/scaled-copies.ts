@@ -9,7 +9,6 @@ const SCALED_FOLDER = "scaled";
 const MAX_PATH_BYTES = 2048;
 
 export interface FileAt {
-  /** The real path of a folder. */
   readonly root: string;
   readonly relative: string;
 }

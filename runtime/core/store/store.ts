@@ -119,12 +119,12 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
 
   /** The log holds earlier versions of pages, and with them what has been deleted. It waits for no reader. */
   emptyLog(): void {
-    const patience = this.db.pragma("busy_timeout", { simple: true });
+    const busyTimeout = this.db.pragma("busy_timeout", { simple: true });
     this.db.pragma("busy_timeout = 0");
     try {
       this.db.pragma("wal_checkpoint(TRUNCATE)");
     } finally {
-      this.db.pragma(`busy_timeout = ${patience}`);
+      this.db.pragma(`busy_timeout = ${busyTimeout}`);
     }
   }
 

@@ -62,7 +62,6 @@ export interface Plan {
 
 /** A result that is more than a text. */
 export interface Result {
-  /** For the agent. */
   readonly text: string;
   /** For the person who typed the command, where a chat command can make the call too. Markdown. */
   readonly told?: LocalizedText;

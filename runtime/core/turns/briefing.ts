@@ -1,12 +1,17 @@
+import { isDeepStrictEqual } from "node:util";
 import type { StoredAttachment } from "../chats/attachments.ts";
 import { type Chat, isGroup } from "../chats/chats.ts";
 import { type StoredMessage, speakerOf } from "../chats/messages.ts";
 import { localTime } from "../local-time.ts";
 import type { Repositories } from "../repositories.ts";
 import { shorten } from "../text.ts";
+import type { CallDeps } from "../tools/call.ts";
 import type { FileView } from "./file-view.ts";
+import { prepareFile } from "./file-view.ts";
+import type { ContextProvider } from "./instructions.ts";
 import type { ContextSource, Image, UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
+import type { WaitService } from "./wait-service.ts";
 import type { Wait } from "./waits.ts";
 
 const MAX_OVERHEARD_LINES = 50;
@@ -24,7 +29,7 @@ export interface Recalled {
 }
 
 /** The messages that a turn opens with. */
-export interface OpeningMessages {
+interface OpeningMessages {
   readonly asked: readonly Said[];
   readonly overheard: readonly Said[];
 }
@@ -34,7 +39,7 @@ interface Said {
   readonly files: StoredAttachment[];
 }
 
-export function materialOf(turn: Turn, chat: Chat, repos: Repositories): OpeningMessages {
+function materialOf(turn: Turn, chat: Chat, repos: Repositories): OpeningMessages {
   const withFiles = (message: StoredMessage): Said => ({
     message,
     files: repos.attachments.ofMessage(message.id),
@@ -46,7 +51,7 @@ export function materialOf(turn: Turn, chat: Chat, repos: Repositories): Opening
 }
 
 /** The paths of the files that `brief` needs a view of. */
-export function pathsToView({ asked, overheard }: OpeningMessages): string[] {
+function pathsToView({ asked, overheard }: OpeningMessages): string[] {
   return [...newestFiles(overheard), ...asked.flatMap(({ files }) => files)].flatMap(
     ({ path, transcript }) => (path && transcript === null ? path : []),
   );
@@ -57,7 +62,7 @@ function newestFiles(overheard: OpeningMessages["overheard"]): StoredAttachment[
 }
 
 /** Writes the entry that opens a turn. Whatever varies from turn to turn goes in here. */
-export function brief(
+function brief(
   turn: Turn,
   { asked, overheard }: OpeningMessages,
   { chat, texts, sources, views }: Recalled,
@@ -99,7 +104,7 @@ export function brief(
 }
 
 /** Writes the entry that opens a continuation. The results of its calls follow as entries of their own. */
-export function briefContinuation(
+function briefContinuation(
   turn: Turn,
   wait: Wait,
   ending: string,
@@ -166,4 +171,62 @@ export function fileLines({ name, mediaType, path }: StoredAttachment, view: Fil
     case "unread":
       return `[File ${quoted} (${mediaType}) was attached, but you cannot read it: ${view.reason}.${saved}]`;
   }
+}
+
+export async function recall(
+  turn: Turn,
+  {
+    repos,
+    contextProviders,
+    workspaces,
+    images,
+  }: CallDeps & { contextProviders: readonly ContextProvider[] },
+  signal: AbortSignal,
+): Promise<Recalled> {
+  const chat = repos.chats.get(turn.chatId);
+  const isNew = turn.state === "queued" && turn.work.kind === "agent" && !turn.waitId;
+  const paths = isNew ? pathsToView(materialOf(turn, chat, repos)) : [];
+  const viewOf = async (path: string): Promise<[string, FileView]> => [
+    path,
+    await prepareFile(workspaces.ownFolder(chat).root, path, images, signal),
+  ];
+  const views = new Map(await Promise.all(paths.map(viewOf)));
+  const advice = await Promise.all(
+    isNew && !chat.unattended?.isBare
+      ? contextProviders.map((provider) => provider.recall?.(turn, chat, signal) ?? "")
+      : [],
+  );
+  const texts = advice.map((item) => (typeof item === "string" ? item : item.text)).filter(Boolean);
+  const sources = advice.flatMap((item) => (typeof item === "string" ? [] : item.sources));
+  return { chat, texts, sources, views };
+}
+
+/** Marks a turn as running, with its opening entry. Undefined when it is not ready. Call it inside a write. */
+export function begin(
+  turnId: number,
+  recalled: Recalled,
+  parts: CallDeps & { waits: WaitService; contextProviders: readonly ContextProvider[] },
+): Turn | undefined {
+  const { repos, clock, settings } = parts;
+  const turn = repos.turns.get(turnId);
+  if (turn.state !== "queued" && turn.state !== "paused") return undefined;
+
+  if (turn.state === "queued" && turn.work.kind === "agent") {
+    // Another message may have joined the turn since it was found ready.
+    if (turn.readyAt > clock.now() || repos.attachments.pendingFor(turn).length > 0) return undefined;
+    if (parts.contextProviders.some((provider) => provider.isReady?.(turn) === false)) return undefined;
+    // Outsiders may have joined the chat meanwhile.
+    if (!isDeepStrictEqual(repos.chats.get(turn.chatId), recalled.chat)) return undefined;
+    // A file may have arrived while images were being scaled.
+    const material = materialOf(turn, recalled.chat, repos);
+    if (!turn.waitId && pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
+    const { timezone } = settings();
+    const wait = turn.waitId ? repos.waits.get(turn.waitId) : undefined;
+    const opening = wait
+      ? briefContinuation(turn, wait, parts.waits.kindOf(wait).describeEnd(wait), repos, timezone)
+      : brief(turn, material, recalled, repos, timezone);
+    repos.conversations.append(turn.conversationId, turnId, opening);
+  }
+  repos.turns.start(turnId);
+  return turn;
 }

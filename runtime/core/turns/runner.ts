@@ -10,10 +10,10 @@ import { fenced } from "../text.ts";
 import { type CallDeps, ToolInvocation } from "../tools/call.ts";
 import { specsIn } from "../tools/registry.ts";
 import type { Result } from "../tools/tool.ts";
+import { begin, recall } from "./briefing.ts";
 import { imageReader } from "./file-view.ts";
 import { type ContextProvider, instructionsFor } from "./instructions.ts";
 import { choiceAt, type RequestedModel } from "./model-choice.ts";
-import { begin, recall } from "./opening.ts";
 import {
   currentAnswers,
   currentTurn,

@@ -22,7 +22,7 @@ import type { Named, Opening } from "./app.ts";
 import { Calls } from "./calls.ts";
 import { DARK, hostContextOf } from "./look.ts";
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 const PULSE_MS = 5000;
 const CONTEXT_GAP_MS = 100;
 const MAX_TEXT_LENGTH = 8000;
@@ -84,7 +84,7 @@ export class Host {
           method: "notifications/progress",
           params: { progressToken, progress: ++progress },
         });
-      const ticking = setInterval(tick, PATIENCE_MS);
+      const ticking = setInterval(tick, TIMEOUT_MS);
       return this.call<CallToolResult>(name, input, signal).finally(() => clearInterval(ticking));
     };
     bridge.onreadresource = ({ uri }) => this.resource<ReadResourceResult>("resources/read", { uri });
@@ -124,7 +124,7 @@ export class Host {
     const pulse = setInterval(() => this.isReady && !isSite && this.ping(), PULSE_MS);
     const start = setTimeout(
       () => this.isReady || isSite || this.trouble.set(t`The app has not started.`),
-      PATIENCE_MS,
+      TIMEOUT_MS,
     );
     let loads = 0;
 
@@ -214,7 +214,7 @@ export class Host {
   private async ping(): Promise<void> {
     const hanging = t`The app is not responding.`;
     const isSilent = await this.bridge
-      .request({ method: "ping" }, EmptyResultSchema, { timeout: PATIENCE_MS })
+      .request({ method: "ping" }, EmptyResultSchema, { timeout: TIMEOUT_MS })
       .then(
         () => false,
         (error: unknown) => error instanceof McpError && error.code === ErrorCode.RequestTimeout,

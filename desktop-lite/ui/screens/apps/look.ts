@@ -1,4 +1,3 @@
-/** How the companion looks, in the standard's terms. */
 import type {
   McpUiHostContext,
   McpUiStyles,

@@ -1,13 +1,12 @@
 import { Download } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { Children, type ReactNode, useEffect, useRef, useState } from "react";
 import { type Input, type Output, useClient, useFoyerMutation } from "../../../client/hooks.ts";
 import { Button, CopyButton, saveAs } from "../../kit/button.tsx";
 import { Choice, SelectField, TextField } from "../../kit/fields.tsx";
 import { Advanced, Form, Submit } from "../../kit/form.tsx";
 import { QrCode } from "../../kit/qr-code.tsx";
-import { Code, OutsideLink } from "../../kit/text.tsx";
+import { Code, OutsideLink, Sentence } from "../../kit/text.tsx";
 import { language, t } from "../../language/t.ts";
-import { Linked } from "./linked.tsx";
 import { SecretField } from "./secret-field.tsx";
 
 export type Channel = Output<"listChannels">[number];
@@ -228,4 +227,18 @@ export function Steps({ platform: { steps, handout } }: { platform: Platform }):
       )}
     </div>
   );
+}
+
+/** A platform's step or warning, whose web addresses can be followed. */
+export function Linked({ text }: { text: string }): ReactNode {
+  const pieces = text.split(/(https:\/\/[^\s`]*[^\s`.,)])/).map((piece, index) =>
+    index % 2 ? (
+      <OutsideLink key={piece} href={piece} className="underline underline-offset-2 wrap-anywhere">
+        {piece}
+      </OutsideLink>
+    ) : (
+      <Sentence key={piece} text={piece} />
+    ),
+  );
+  return Children.toArray(pieces);
 }

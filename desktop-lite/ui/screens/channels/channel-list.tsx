@@ -8,8 +8,7 @@ import { Badge, Notice, type Tone } from "../../kit/status.tsx";
 import { Time } from "../../kit/text.tsx";
 import { toast } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
-import { type Channel, ChannelForm } from "./channel-form.tsx";
-import { Linked } from "./linked.tsx";
+import { type Channel, ChannelForm, Linked } from "./channel-form.tsx";
 
 const STATES: Record<Channel["state"], { tone: Tone; title: string; event: string }> = {
   connecting: { tone: "neutral", title: t`Connecting`, event: t`started` },

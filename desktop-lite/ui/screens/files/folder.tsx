@@ -23,12 +23,12 @@ import { problemOf } from "../../kit/problem.ts";
 import { Badge, Empty, Loaded, MorePages, Notice } from "../../kit/status.tsx";
 import { toast, toastProblem } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
-import { addressOf, lastNameOf, type Spot } from "./places.ts";
+import { addressOf, type FileRef, lastNameOf } from "./places.ts";
 import { DownloadButton, Facts } from "./preview.tsx";
 
 type Item = Output<"listFiles">["items"][number];
 
-export function Folder({ folder, crumbs }: { folder: Spot; crumbs: ReactNode }): ReactNode {
+export function Folder({ folder, crumbs }: { folder: FileRef; crumbs: ReactNode }): ReactNode {
   const query = useFoyerPages("listFiles", { workspace_id: useWorkspace(), ...folder }, ({ next }) =>
     next === null ? undefined : { offset: next },
   );
@@ -63,11 +63,11 @@ export function Folder({ folder, crumbs }: { folder: Spot; crumbs: ReactNode }):
   );
 }
 
-function ItemRow({ item, folder }: { item: Item; folder: Spot }): ReactNode {
+function ItemRow({ item, folder }: { item: Item; folder: FileRef }): ReactNode {
   const { name, kind, is_writable } = item;
   const workspace_id = useWorkspace();
   const remove = useFoyerMutation("deleteFile");
-  const spot = { ...folder, path: `${folder.path}${name}${kind === "folder" ? "/" : ""}` };
+  const fileRef = { ...folder, path: `${folder.path}${name}${kind === "folder" ? "/" : ""}` };
   const Icon = iconOf(item);
 
   return (
@@ -78,7 +78,7 @@ function ItemRow({ item, folder }: { item: Item; folder: Spot }): ReactNode {
           <bdi className="text-muted wrap-anywhere">{name}</bdi>
         ) : (
           <Link
-            href={addressOf("/files", spot)}
+            href={addressOf("/files", fileRef)}
             className="-mx-1 min-w-0 flex-1 rounded p-1 font-medium -outline-offset-2 wrap-anywhere hover:underline"
           >
             <bdi>{name}</bdi>
@@ -92,7 +92,7 @@ function ItemRow({ item, folder }: { item: Item; folder: Spot }): ReactNode {
       </div>
       {kind === "file" && (
         <div className="flex shrink-0">
-          <DownloadButton file={spot} look="quiet" label={t`Download ${name}`} />
+          <DownloadButton file={fileRef} look="quiet" label={t`Download ${name}`} />
           {is_writable && (
             <ConfirmButton
               look="quiet"
@@ -101,7 +101,7 @@ function ItemRow({ item, folder }: { item: Item; folder: Spot }): ReactNode {
               question={t`Delete ${name}?`}
               consequence={t`The file is gone for good.`}
               verb={t`Delete`}
-              onConfirm={() => remove.mutateAsync({ workspace_id, ...spot })}
+              onConfirm={() => remove.mutateAsync({ workspace_id, ...fileRef })}
             />
           )}
         </div>
@@ -121,7 +121,7 @@ const MAX_BYTES = 50_000_000;
 type IfExists = Input<"uploadFile">["if_exists"];
 
 interface UploadsProps {
-  readonly folder: Spot;
+  readonly folder: FileRef;
   /** Undefined until it is known. */
   readonly isAllowed: boolean | undefined;
   readonly heading: ReactNode;

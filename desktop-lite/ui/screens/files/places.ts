@@ -7,7 +7,7 @@ import { t } from "../../language/t.ts";
 export type Place = Output<"listPlaces">[number];
 
 /** A path as one chat spells it: the person's own, or a group's. A folder's is empty or ends in a slash. */
-export interface Spot {
+export interface FileRef {
   readonly group: number | undefined;
   readonly path: string;
 }
@@ -23,28 +23,28 @@ export function titleOf({ kind, title }: Place): string {
   return kind === "own" ? t`Only mine` : kind === "shared" ? t`Shared with the team` : title;
 }
 
-export function rootOf({ group, path }: Place): Spot {
+export function rootOf({ group, path }: Place): FileRef {
   return { group: group ?? undefined, path };
 }
 
 /** The own folder's root is empty, so the last place that fits is the right one. */
-export function placeOf(spot: Spot, places: readonly Place[]): Place | undefined {
-  return places.findLast((place) => isWithin(spot, rootOf(place)));
+export function placeOf(fileRef: FileRef, places: readonly Place[]): Place | undefined {
+  return places.findLast((place) => isWithin(fileRef, rootOf(place)));
 }
 
-export function isWithin(spot: Spot, folder: Spot): boolean {
-  return spot.group === folder.group && spot.path.startsWith(folder.path);
+export function isWithin(fileRef: FileRef, folder: FileRef): boolean {
+  return fileRef.group === folder.group && fileRef.path.startsWith(folder.path);
 }
 
 export function lastNameOf(path: string): string {
   return path.replace(/\/$/, "").split("/").at(-1) ?? "";
 }
 
-export function addressOf(screen: "/files" | "/memory", { group, path }: Spot): string {
+export function addressOf(screen: "/files" | "/memory", { group, path }: FileRef): string {
   return `${screen}/${group ?? "me"}/${path.split("/").map(encodeURIComponent).join("/")}`;
 }
 
-export function useSpot(): Spot {
+export function useFileRef(): FileRef {
   const [whose, ...names] = useAddressNames();
   return { group: Number(whose) || undefined, path: names.join("/") };
 }

@@ -11,7 +11,7 @@ import { Loaded, Notice, Spinner } from "../../kit/status.tsx";
 import { CodeBlock, Time } from "../../kit/text.tsx";
 import { formatBytes } from "../../language/format.ts";
 import { t } from "../../language/t.ts";
-import { lastNameOf, type Spot } from "./places.ts";
+import { type FileRef, lastNameOf } from "./places.ts";
 
 type Previewed = Output<"previewFile">;
 
@@ -19,7 +19,7 @@ const MAX_PICTURE_BYTES = 20_000_000;
 const NO_PREVIEW = <Notice>{t`This file has no preview. Download it to open it.`}</Notice>;
 const FRONT_MATTER = /^---[ \t]*\n(?:[\w-]+[ \t]*[:：].*\n(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 
-export function Preview({ file, onClose }: { file: Spot; onClose(): void }): ReactNode {
+export function Preview({ file, onClose }: { file: FileRef; onClose(): void }): ReactNode {
   const query = useFoyerQuery("previewFile", { workspace_id: useWorkspace(), ...file }, { live: false });
   return (
     <Dialog isWide title={lastNameOf(file.path)} onClose={onClose}>
@@ -39,7 +39,7 @@ export function Preview({ file, onClose }: { file: Spot; onClose(): void }): Rea
 }
 
 /** The gateway knows a picture by its first bytes, so HTML and SVG are text here whatever they are called. */
-function Content({ file, preview }: { file: Spot; preview: Previewed }): ReactNode {
+function Content({ file, preview }: { file: FileRef; preview: Previewed }): ReactNode {
   const { image_type, text, size, is_whole } = preview;
   if (image_type && (size ?? 0) <= MAX_PICTURE_BYTES) return <Picture {...file} type={image_type} />;
   if (text === null) return NO_PREVIEW;
@@ -62,7 +62,7 @@ export function MarkdownFile({ text }: { text: string }): ReactNode {
   );
 }
 
-function Picture({ group, path, type }: Spot & { type: string }): ReactNode {
+function Picture({ group, path, type }: FileRef & { type: string }): ReactNode {
   const { url, error } = usePicture({ workspace_id: useWorkspace(), group, path }, type);
   const [isBroken, setBroken] = useState(false);
 
@@ -88,7 +88,7 @@ export function Facts({ size, changed_at }: Pick<Previewed, "size" | "changed_at
   );
 }
 
-export function DownloadButton({ file, ...button }: { file: Spot } & ButtonProps): ReactNode {
+export function DownloadButton({ file, ...button }: { file: FileRef } & ButtonProps): ReactNode {
   const client = useClient();
   const workspace_id = useWorkspace();
   async function download(): Promise<void> {

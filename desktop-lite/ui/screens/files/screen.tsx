@@ -9,21 +9,21 @@ import { t } from "../../language/t.ts";
 import { Folder } from "./folder.tsx";
 import {
   addressOf,
+  type FileRef,
   PLACE_ICONS,
   type Place,
   placeOf,
   rootOf,
-  type Spot,
   titleOf,
-  useSpot,
+  useFileRef,
 } from "./places.ts";
 import { Preview } from "./preview.tsx";
 
 export default function Files(): ReactNode {
   const query = useFoyerQuery("listPlaces", { workspace_id: useWorkspace() });
   const [, navigate] = useLocation();
-  const spot = useSpot();
-  const folder = { ...spot, path: spot.path.replace(/[^/]+$/, "") };
+  const fileRef = useFileRef();
+  const folder = { ...fileRef, path: fileRef.path.replace(/[^/]+$/, "") };
   const address = addressOf("/files", folder);
 
   return (
@@ -43,8 +43,8 @@ export default function Files(): ReactNode {
           );
         }}
       </Loaded>
-      {spot.path !== folder.path && (
-        <Preview file={spot} onClose={() => navigate(address, { replace: true })} />
+      {fileRef.path !== folder.path && (
+        <Preview file={fileRef} onClose={() => navigate(address, { replace: true })} />
       )}
     </Page>
   );
@@ -72,7 +72,7 @@ function Places({ places, chosen }: { places: readonly Place[]; chosen: Place | 
   );
 }
 
-function Crumbs({ place, folder }: { place: Place; folder: Spot }): ReactNode {
+function Crumbs({ place, folder }: { place: Place; folder: FileRef }): ReactNode {
   const names = folder.path.slice(place.path.length).split("/").slice(0, -1);
   const crumbs = [titleOf(place), ...names].map((title, depth) => ({
     title,

@@ -4,7 +4,7 @@ import { onLeavingDevice, shell } from "../../app/session.ts";
 import { Cell, useCell } from "../../kit/cell.ts";
 import { toastProblem } from "../../kit/toast.tsx";
 import { t } from "../../language/t.ts";
-import type { Spot } from "../files/places.ts";
+import type { FileRef } from "../files/places.ts";
 
 export interface Draft {
   readonly text: string;
@@ -14,7 +14,7 @@ export interface Draft {
   readonly sent?: { readonly text: string; readonly version?: string | null };
 }
 
-interface Kept extends Draft, Spot {
+interface Kept extends Draft, FileRef {
   /** The person and the workspace. */
   readonly whose: string;
 }
@@ -39,7 +39,7 @@ export function useDrafts(): Kept[] {
 export function useDraft({
   group,
   path,
-}: Spot): [Draft | undefined, (change: (draft: Draft | undefined) => Draft | undefined) => void] {
+}: FileRef): [Draft | undefined, (change: (draft: Draft | undefined) => Draft | undefined) => void] {
   const whose = useWhose();
   const isIt = (kept: Kept): boolean => kept.whose === whose && kept.group === group && kept.path === path;
   return [

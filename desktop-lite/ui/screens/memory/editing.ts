@@ -3,7 +3,7 @@ import { FoyerError } from "../../../client/client.ts";
 import { type Output, useFoyerMutation } from "../../../client/hooks.ts";
 import { useWorkspace } from "../../app/me.tsx";
 import { problemOf } from "../../kit/problem.ts";
-import type { Spot } from "../files/places.ts";
+import type { FileRef } from "../files/places.ts";
 import { type Draft, useDraft } from "./drafts.ts";
 
 export type MemoryFile = Output<"openMemoryFile">;
@@ -24,10 +24,10 @@ export interface Editing {
 }
 
 /** The text follows the file until something is typed, and from then on only the person changes it. */
-export function useEditing(spot: Spot, file: MemoryFile, refetch: () => Promise<unknown>): Editing {
+export function useEditing(fileRef: FileRef, file: MemoryFile, refetch: () => Promise<unknown>): Editing {
   const workspace_id = useWorkspace();
   const write = useFoyerMutation("saveMemoryFile");
-  const [kept, change] = useDraft(spot);
+  const [kept, change] = useDraft(fileRef);
   const [isSaving, setSaving] = useState(false);
   const [problem, setProblem] = useState<string>();
   const draft = caughtUp(kept, file);
@@ -43,7 +43,7 @@ export function useEditing(spot: Spot, file: MemoryFile, refetch: () => Promise<
     setProblem(undefined);
     change((now) => now && { ...now, sent: { text } });
     try {
-      const input = { workspace_id, group: spot.group, name: spot.path, text, version: over };
+      const input = { workspace_id, group: fileRef.group, name: fileRef.path, text, version: over };
       const { version } = await write.mutateAsync(input);
       change((now) => now && { ...now, base: over, sent: { text, version } });
     } catch (error) {

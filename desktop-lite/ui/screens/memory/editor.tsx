@@ -14,7 +14,7 @@ import { CARD } from "../../kit/layout.tsx";
 import { Badge, Loaded, Notice } from "../../kit/status.tsx";
 import { CodeBlock } from "../../kit/text.tsx";
 import { t } from "../../language/t.ts";
-import { type Place, type Spot, titleOf } from "../files/places.ts";
+import { type FileRef, type Place, titleOf } from "../files/places.ts";
 import { MarkdownFile } from "../files/preview.tsx";
 import { useDraft } from "./drafts.ts";
 import { type Editing, type MemoryFile, useEditing } from "./editing.ts";
@@ -25,15 +25,15 @@ const MODES = [
 ] as const;
 
 interface EntryProps {
-  readonly spot: Spot;
+  readonly fileRef: FileRef;
   readonly place: Place | undefined;
 }
 
-export function Entry({ spot, place }: EntryProps): ReactNode {
+export function Entry({ fileRef, place }: EntryProps): ReactNode {
   const query = useFoyerQuery("openMemoryFile", {
     workspace_id: useWorkspace(),
-    group: spot.group,
-    name: spot.path,
+    group: fileRef.group,
+    name: fileRef.path,
   });
   return (
     <div className="min-w-0 space-y-3">
@@ -42,20 +42,20 @@ export function Entry({ spot, place }: EntryProps): ReactNode {
         {t`All entries`}
       </Link>
       <Loaded query={query}>
-        {(file) => <Editor spot={spot} place={place} file={file} refetch={query.refetch} />}
+        {(file) => <Editor fileRef={fileRef} place={place} file={file} refetch={query.refetch} />}
       </Loaded>
     </div>
   );
 }
 
 function Editor({
-  spot,
+  fileRef,
   place,
   file,
   refetch,
 }: EntryProps & { file: MemoryFile; refetch(): Promise<unknown> }): ReactNode {
-  const editing = useEditing(spot, file, refetch);
-  const request = useLastRequest(spot);
+  const editing = useEditing(fileRef, file, refetch);
+  const request = useLastRequest(fileRef);
   const [mode, setMode] = useState<(typeof MODES)[number]["value"]>("write");
   const { text, isUnsaved, isSent, isSaving, isInConflict, problem } = editing;
   const isWaiting = request?.state === "pending";
@@ -76,7 +76,7 @@ function Editor({
     <article className={classes(CARD, "space-y-3 p-4")}>
       <header className="flex flex-wrap items-start justify-between gap-3">
         <div className="min-w-0 flex-1 basis-48">
-          <h2 className="text-base font-semibold wrap-anywhere">{spot.path.slice(place?.path.length)}</h2>
+          <h2 className="text-base font-semibold wrap-anywhere">{fileRef.path.slice(place?.path.length)}</h2>
           <p className="text-xs text-muted wrap-anywhere">{facts.filter(Boolean).join(" · ")}</p>
         </div>
         <Choice label={t`View`} options={MODES} value={mode} onChange={setMode} />
@@ -120,7 +120,9 @@ function Editor({
         <div role="status" className="mr-auto flex flex-wrap items-center gap-2 text-xs text-muted">
           <Standing file={file} editing={editing} />
         </div>
-        {file.version !== null && file.saving !== "denied" && <Delete spot={spot} version={file.version} />}
+        {file.version !== null && file.saving !== "denied" && (
+          <Delete fileRef={fileRef} version={file.version} />
+        )}
         {isUnsaved && !isInConflict && <DiscardButton editing={editing}>{t`Discard`}</DiscardButton>}
         <Button
           look="primary"
@@ -142,7 +144,7 @@ function Standing({ file, editing }: { file: MemoryFile; editing: Editing }): Re
   return file.version === null ? <Badge>{t`Not created yet`}</Badge> : <Badge tone="good">{t`Saved`}</Badge>;
 }
 
-function Delete({ spot: { group, path }, version }: { spot: Spot; version: string }): ReactNode {
+function Delete({ fileRef: { group, path }, version }: { fileRef: FileRef; version: string }): ReactNode {
   const workspace_id = useWorkspace();
   const remove = useFoyerMutation("deleteMemoryFile");
   const [, dropDraft] = useDraft({ group, path });
@@ -171,7 +173,7 @@ function Delete({ spot: { group, path }, version }: { spot: Spot; version: strin
 }
 
 /** The person's latest change to an entry that had to be approved. What they see and cannot decide is their own. */
-function useLastRequest({ group, path }: Spot): Approval | undefined {
+function useLastRequest({ group, path }: FileRef): Approval | undefined {
   return useCell(useLive().approvals)?.findLast(
     ({ tool, resource, durations }) =>
       !group && tool === "memory_edit" && resource === path && durations.length === 0,

@@ -12,7 +12,7 @@ import { Form, fieldProblem, Submit } from "../../kit/form.tsx";
 import { CARD, Page } from "../../kit/layout.tsx";
 import { Empty, Loaded } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
-import { addressOf, type Place, placeOf, rootOf, titleOf, useSpot } from "../files/places.ts";
+import { addressOf, type Place, placeOf, rootOf, titleOf, useFileRef } from "../files/places.ts";
 import { Entry } from "./editor.tsx";
 import { Leaf, Tree, Unsaved } from "./tree.tsx";
 
@@ -43,7 +43,7 @@ export default function Memory(): ReactNode {
 
 /** A narrow screen shows one of the two. */
 function Columns({ places }: { places: readonly Place[] }): ReactNode {
-  const spot = useSpot();
+  const fileRef = useFileRef();
   const [search, setSearch] = useState("");
   return (
     <div className="grid grid-cols-1 items-start gap-5 lg:grid-cols-[19rem_minmax(0,1fr)]">
@@ -52,7 +52,7 @@ function Columns({ places }: { places: readonly Place[] }): ReactNode {
         className={classes(
           CARD,
           "flex flex-col gap-2 p-2 lg:max-h-[calc(100dvh-10.5rem)]",
-          spot.path !== "" && "max-lg:hidden",
+          fileRef.path !== "" && "max-lg:hidden",
         )}
       >
         <SearchBox label={t`Search memory`} value={search} onChange={setSearch} />
@@ -61,8 +61,8 @@ function Columns({ places }: { places: readonly Place[] }): ReactNode {
         </div>
         <Unsaved />
       </nav>
-      {spot.path ? (
-        <Entry key={addressOf("/memory", spot)} spot={spot} place={placeOf(spot, places)} />
+      {fileRef.path ? (
+        <Entry key={addressOf("/memory", fileRef)} fileRef={fileRef} place={placeOf(fileRef, places)} />
       ) : (
         <div className="max-lg:hidden">
           <Empty
@@ -81,7 +81,7 @@ function NewEntry({ places, onClose }: { places: readonly Place[]; onClose(): vo
   const client = useClient();
   const workspace_id = useWorkspace();
   const [, navigate] = useLocation();
-  const current = placeOf(useSpot(), places);
+  const current = placeOf(useFileRef(), places);
 
   async function open({ name = "", place }: Record<string, string>): Promise<void> {
     const chosen = places[Number(place)];
@@ -167,7 +167,7 @@ function Results({ words, places }: { words: string; places: readonly Place[] })
               {hits.map(({ name, text }) => (
                 <Leaf
                   key={name}
-                  spot={{ group: name.startsWith("shared/") ? undefined : group, path: name }}
+                  fileRef={{ group: name.startsWith("shared/") ? undefined : group, path: name }}
                   title={text || name}
                   detail={name}
                 />

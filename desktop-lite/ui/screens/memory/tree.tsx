@@ -8,14 +8,14 @@ import { Loaded, MorePages } from "../../kit/status.tsx";
 import { t } from "../../language/t.ts";
 import {
   addressOf,
+  type FileRef,
   isWithin,
   lastNameOf,
   PLACE_ICONS,
   type Place,
   rootOf,
-  type Spot,
   titleOf,
-  useSpot,
+  useFileRef,
 } from "../files/places.ts";
 import { useDrafts } from "./drafts.ts";
 
@@ -39,8 +39,8 @@ export function Tree({ places }: { places: readonly Place[] }): ReactNode {
 
 /** An entry that was never saved is nowhere in the tree, so all unsaved texts are listed with it. */
 export function Unsaved(): ReactNode {
-  const spots = useDrafts().toSorted((a, b) => a.path.localeCompare(b.path));
-  if (spots.length === 0) return null;
+  const fileRefs = useDrafts().toSorted((a, b) => a.path.localeCompare(b.path));
+  if (fileRefs.length === 0) return null;
   return (
     <section aria-label={t`Unsaved`} className="border-t pt-1">
       <h2 className="flex min-h-9 items-center gap-2 px-2 font-medium text-warn">
@@ -48,8 +48,8 @@ export function Unsaved(): ReactNode {
         {t`Unsaved`}
       </h2>
       <ul>
-        {spots.map((spot) => (
-          <Leaf key={addressOf("/memory", spot)} spot={spot} title={spot.path} />
+        {fileRefs.map((fileRef) => (
+          <Leaf key={addressOf("/memory", fileRef)} fileRef={fileRef} title={fileRef.path} />
         ))}
       </ul>
     </section>
@@ -57,7 +57,7 @@ export function Unsaved(): ReactNode {
 }
 
 interface BranchProps {
-  readonly folder: Spot;
+  readonly folder: FileRef;
   readonly title: string;
   readonly icon: LucideIcon;
   readonly startsOpen?: boolean;
@@ -65,7 +65,7 @@ interface BranchProps {
 
 /** Only an open folder is asked for. */
 function Branch({ folder, title, icon: Icon, startsOpen }: BranchProps): ReactNode {
-  const holdsChosen = isWithin(useSpot(), folder);
+  const holdsChosen = isWithin(useFileRef(), folder);
   const [isOpen, setOpen] = useState(startsOpen || holdsChosen);
   useEffect(() => {
     if (holdsChosen) setOpen(true);
@@ -91,7 +91,7 @@ function Branch({ folder, title, icon: Icon, startsOpen }: BranchProps): ReactNo
   );
 }
 
-function Contents({ folder: { group, path } }: { folder: Spot }): ReactNode {
+function Contents({ folder: { group, path } }: { folder: FileRef }): ReactNode {
   const input = { workspace_id: useWorkspace(), group, folder: path, limit: PAGE_SIZE };
   const query = useFoyerPages("browseMemory", input, ({ next }) =>
     next === null ? undefined : { offset: next },
@@ -107,13 +107,13 @@ function Contents({ folder: { group, path } }: { folder: Spot }): ReactNode {
           return (
             <ul>
               {[...items].map(([name, title]) => {
-                const spot = { group, path: name };
+                const fileRef = { group, path: name };
                 return name.endsWith("/") ? (
-                  <Branch key={name} folder={spot} title={lastNameOf(name)} icon={FolderClosed} />
+                  <Branch key={name} folder={fileRef} title={lastNameOf(name)} icon={FolderClosed} />
                 ) : (
                   <Leaf
                     key={name}
-                    spot={spot}
+                    fileRef={fileRef}
                     title={title || lastNameOf(name)}
                     detail={title && lastNameOf(name)}
                   />
@@ -128,9 +128,17 @@ function Contents({ folder: { group, path } }: { folder: Spot }): ReactNode {
   );
 }
 
-export function Leaf({ spot, title, detail }: { spot: Spot; title: string; detail?: string }): ReactNode {
-  const href = addressOf("/memory", spot);
-  const isChosen = href === addressOf("/memory", useSpot());
+export function Leaf({
+  fileRef,
+  title,
+  detail,
+}: {
+  fileRef: FileRef;
+  title: string;
+  detail?: string;
+}): ReactNode {
+  const href = addressOf("/memory", fileRef);
+  const isChosen = href === addressOf("/memory", useFileRef());
   return (
     <li>
       <Link

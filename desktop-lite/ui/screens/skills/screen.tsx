@@ -42,13 +42,13 @@ export default function Skills(): ReactNode {
         <Button look="primary" icon={Plus} onClick={() => setInstalling(true)}>{t`Install a skill`}</Button>
       }
     >
-      <Loaded query={query}>{(skills) => <Shelf skills={skills} />}</Loaded>
+      <Loaded query={query}>{(skills) => <SkillList skills={skills} />}</Loaded>
       {isInstalling && <InstallDialog onClose={() => setInstalling(false)} />}
     </Page>
   );
 }
 
-function Shelf({ skills }: { skills: readonly Skill[] }): ReactNode {
+function SkillList({ skills }: { skills: readonly Skill[] }): ReactNode {
   const [search, setSearch] = useState("");
   const found = skills.filter(({ name, description }) => matches(search, name, description));
   if (skills.length === 0)

@@ -1,5 +1,3 @@
-/** What the routes that edit models and channels share. */
-
 import { z } from "zod";
 import { Refusal } from "../../../../runtime/core/errors.ts";
 import { type LocalizedText, mapText } from "../../../../runtime/core/language/phrase.ts";

@@ -1,4 +1,3 @@
-/** Bars and lines, with their axes. */
 import type { Chart } from "../inputs.ts";
 import { COLORS } from "./blocks.ts";
 import { type Area, colorAt, numeral, type Pen } from "./chart-pen.ts";

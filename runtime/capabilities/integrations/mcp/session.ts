@@ -31,7 +31,7 @@ export interface SessionDeps {
 }
 
 const MAX_LISTED = 5000;
-const PING_PATIENCE_MS = 5 * SECOND_MS;
+const PING_TIMEOUT_MS = 5 * SECOND_MS;
 /** Time is kept by Foyer's own clock, so the SDK's limit is put beyond any of Foyer's. */
 const NO_LIMIT = { timeout: 2 * DAY_MS };
 /** Some servers offer their surfaces only to a client that says it can show them. */
@@ -78,7 +78,7 @@ export class McpSession {
   /** Throws `SessionLost` if the server has not got over a request that was given up. */
   async check(signal: AbortSignal): Promise<void> {
     if (!this.isSuspect) return;
-    const deadline = new Deadline(this.deps.clock, PING_PATIENCE_MS, signal);
+    const deadline = new Deadline(this.deps.clock, PING_TIMEOUT_MS, signal);
     try {
       await this.request("ping", {}, deadline.signal);
     } catch (error) {

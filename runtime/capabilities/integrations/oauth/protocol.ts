@@ -11,7 +11,7 @@ import type { Endpoint } from "../settings.ts";
 import { type Answer, clientMetadata } from "./address.ts";
 import { type Attempt, type Authority, type Credentials, type OAuthClient, Unauthorised } from "./types.ts";
 
-const PATIENCE_MS = 30 * SECOND_MS;
+const TIMEOUT_MS = 30 * SECOND_MS;
 const MAX_DOCUMENT_BYTES = 1024 * 1024;
 /** Some servers offer so many scopes that a link with all of them fits in no chat message. */
 const MAX_OFFERED_SCOPES_LENGTH = 1000;
@@ -198,7 +198,7 @@ async function bounded<T>(
   { endpoint, fetch, clock, signal }: EndpointClient,
   work: (fetch: Fetch) => Promise<T>,
 ): Promise<T> {
-  const deadline = new Deadline(clock, PATIENCE_MS, signal);
+  const deadline = new Deadline(clock, TIMEOUT_MS, signal);
   const ending = new AbortController();
   const ended = AbortSignal.any([deadline.signal, ending.signal]);
   try {

@@ -1,4 +1,3 @@
-/** The requests in OpenAI's shape and in OpenRouter's. */
 import { z } from "zod";
 import { errorText } from "../../../core/agents/models/failure.ts";
 import type { Format } from "../formats.ts";

@@ -1,5 +1,3 @@
-/** Where skills, recipes and hubs are read from. */
-
 import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { isAbsolute } from "node:path";

@@ -22,9 +22,9 @@ const CUT_OFF = say`_(Cut off at the model's limit on output. Say “continue”
 const WITHOUT_PAST = say`_(The model's provider refused some of our earlier messages, so I went on without them.)_`;
 
 /** Most rate limits are per minute, so a busy provider is retried for longer than a minute. */
-const PATIENCE_MS = 90 * SECOND_MS;
+const MAX_WAIT_MS = 90 * SECOND_MS;
 /** The shorter wait for a model that has a fallback. */
-const SHORT_PATIENCE_MS = 5 * SECOND_MS;
+const SHORT_WAIT_MS = 5 * SECOND_MS;
 
 export interface LoopDeps {
   readonly client: ModelCaller;
@@ -32,7 +32,7 @@ export interface LoopDeps {
   readonly clock: Clock;
   settings(): Pick<Settings, "models" | "limits">;
   /** How long a model that has no fallback is waited for while its provider is busy. */
-  readonly patienceMs?: number;
+  readonly maxWaitMs?: number;
 }
 
 /** Foyer's own tool loop, over any of the configured models. It also drives the CLIs, step by step. */
@@ -50,11 +50,11 @@ export class BuiltinAgent implements Agent {
   }
 
   private async *loop(context: AgentContext): AsyncGenerator<AgentEvent> {
-    const { settings, patienceMs = PATIENCE_MS } = this.deps;
+    const { settings, maxWaitMs = MAX_WAIT_MS } = this.deps;
     const { models, limits } = settings();
     const { stepsPerTurn } = limits;
     const candidates = fallbackChain(models, context.model).map(
-      (model, index, all) => new Recovery(model, index < all.length - 1 ? SHORT_PATIENCE_MS : patienceMs),
+      (model, index, all) => new Recovery(model, index < all.length - 1 ? SHORT_WAIT_MS : maxWaitMs),
     );
     if (candidates.length === 0) return yield { type: "failed", reason: NO_MODEL };
 
@@ -183,7 +183,8 @@ export class BuiltinAgent implements Agent {
       const { prompt, through } = summaryStage(clip(summary, maxSummaryTokens(room)), turns, room);
       recovery.usedRoom = tokensOf(JSON.stringify(prompt));
       const { entry, usage } = yield* this.ask(model, { prompt, tools: [] }, context);
-      if (!entry.text.trim()) throw new ModelFailure("passing", model, say`gave an empty summary; try again`);
+      if (!entry.text.trim())
+        throw new ModelFailure("transient", model, say`gave an empty summary; try again`);
       summary = entry.text;
       yield { type: "summary", text: summary, through, usage };
       turns = turns.filter((turn) => turn.some((step) => step.id > through));

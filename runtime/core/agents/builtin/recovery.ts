@@ -42,7 +42,7 @@ export class Recovery {
   constructor(
     readonly model: ModelSettings,
     /** How long it waits for a busy provider in each step. */
-    private readonly patienceMs: number,
+    private readonly maxWaitMs: number,
   ) {}
 
   /** What the last request left out that the ones before it did not. */
@@ -82,10 +82,10 @@ export class Recovery {
       this.step.isNudged = true;
       return 0;
     }
-    if (kind === "passing" || kind === "busy" || kind === "empty") {
+    if (kind === "transient" || kind === "busy" || kind === "empty") {
       const waitMs = failure.retryAfterMs ?? backoffMs(count);
       this.step.waitedMs += waitMs;
-      if (this.step.waitedMs <= this.patienceMs && (kind === "busy" || count < MAX_ATTEMPTS)) return waitMs;
+      if (this.step.waitedMs <= this.maxWaitMs && (kind === "busy" || count < MAX_ATTEMPTS)) return waitMs;
     } else if (kind === "cut-call" && count < MAX_ATTEMPTS) {
       this.cutCallNote = `[From Foyer: one of your calls was cut off at the limit of ${grouped(asked.maxOutputTokens)} tokens a step, and was not made. Write less in each call, such as a long file in parts.]`;
       return 0;

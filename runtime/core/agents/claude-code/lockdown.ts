@@ -7,7 +7,7 @@ import { withExtras } from "../models/transport.ts";
 export const SERVER = "foyer";
 
 /** Foyer times each tool itself. */
-const TOOL_PATIENCE_MS = String(7 * DAY_MS);
+const TOOL_TIMEOUT_MS = String(7 * DAY_MS);
 
 export function argumentsFor({ model }: ModelSettings): string[] {
   return [
@@ -50,8 +50,8 @@ export function lockedVariables(home: string): Record<string, string> {
     XDG_CACHE_HOME: "/dev/null",
     ENABLE_CLAUDEAI_MCP_SERVERS: "false",
     ENABLE_TOOL_SEARCH: "false",
-    MCP_TOOL_TIMEOUT: TOOL_PATIENCE_MS,
-    CLAUDE_CODE_SDK_MCP_TOOL_IDLE_TIMEOUT: TOOL_PATIENCE_MS,
+    MCP_TOOL_TIMEOUT: TOOL_TIMEOUT_MS,
+    CLAUDE_CODE_SDK_MCP_TOOL_IDLE_TIMEOUT: TOOL_TIMEOUT_MS,
     // Foyer has cut each result to size already.
     MAX_MCP_OUTPUT_TOKENS: "1000000",
   };

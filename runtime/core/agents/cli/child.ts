@@ -23,11 +23,11 @@ const MAX_LINE_LENGTH = 200_000_000;
 const KEPT_OF_ERRORS = 2000;
 
 /** Leaves a watcher behind that kills the process group when descriptor 3 closes, as it does when Foyer dies. */
-const TETHER = `( (read -r _ <&3; kill -s KILL 0) & ) >/dev/null 2>&1; exec "$@" 3<&-`;
+const WATCHDOG = `( (read -r _ <&3; kill -s KILL 0) & ) >/dev/null 2>&1; exec "$@" 3<&-`;
 
 /** Starts a program that can outlive neither Foyer nor `release`. A missing one exits with 127. */
-export function spawnTethered({ argv, cwd, env }: Launch): ChildProcess {
-  const child = spawn("/bin/sh", ["-c", TETHER, "sh", ...argv], {
+export function spawnWithWatchdog({ argv, cwd, env }: Launch): ChildProcess {
+  const child = spawn("/bin/sh", ["-c", WATCHDOG, "sh", ...argv], {
     cwd,
     env,
     detached: true,
@@ -58,7 +58,7 @@ export class Child {
     launch: Launch,
     private readonly listener: Listener,
   ) {
-    this.process = spawnTethered(launch);
+    this.process = spawnWithWatchdog(launch);
     this.process.stdout?.setEncoding("utf8").on("data", (chunk: string) => this.read(chunk));
     this.process.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
       this.errors = (this.errors + chunk).slice(-KEPT_OF_ERRORS);
@@ -114,7 +114,7 @@ export class Child {
 
   private crashed(how: string): void {
     const what = say`stopped unexpectedly (${how}); ${lookIntoIt(this.name)}`;
-    this.fail(new CliFailure("passing", this.name, what, this.errors));
+    this.fail(new CliFailure("transient", this.name, what, this.errors));
   }
 
   private fail(failure: CliFailure): void {

@@ -61,7 +61,7 @@ export function refusalOf(
   if (statusCode === 401) return new SignedOut(name);
   // A subscription's limit lasts for hours, so it is not waited out.
   return new CliFailure(
-    failure.kind === "busy" ? "passing" : failure.kind,
+    failure.kind === "busy" ? "transient" : failure.kind,
     name,
     say`could not answer (${quotable(message)}); ${lookIntoIt(name)}`,
   );

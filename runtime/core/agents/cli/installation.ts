@@ -9,7 +9,7 @@ import { say } from "../../language/phrases.ts";
 import type { AgentDeps } from "../agent.ts";
 import type { ModelSettings } from "../models/settings.ts";
 import type { CliName, CliSettings } from "../settings.ts";
-import { Child, type Launch, type Listener, release, spawnTethered } from "./child.ts";
+import { Child, type Launch, type Listener, release, spawnWithWatchdog } from "./child.ts";
 import { CliFailure, garbled, lookIntoIt, SignedOut, silent } from "./failure.ts";
 
 /** How a CLI is installed, signed in and started. */
@@ -98,7 +98,7 @@ export class Installation {
   /** Runs one of the CLI's commands to its end. */
   run(args: readonly string[], model?: ModelSettings): Promise<Printed> {
     return this.using(args, model, async (launch) => {
-      const child = spawnTethered(launch);
+      const child = spawnWithWatchdog(launch);
       this.commands.add(child.once("close", () => this.commands.delete(child)));
       let isLate = false;
       const cancel = this.deps.clock.after(COMMAND_TIMEOUT_MS, () => {

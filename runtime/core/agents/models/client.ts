@@ -128,7 +128,7 @@ function replyOf(answer: Answer, model: ModelSettings, usage: Usage): ModelReply
     throw overflow(model);
   // A stream that just ends leaves the SDKs at "other", with no word from the provider.
   if (unified === "error" || (unified === "other" && !raw) || ERROR_TEXTS.brokenFinish.test(raw))
-    throw new ModelFailure("passing", model, say`broke off its answer; try again`);
+    throw new ModelFailure("transient", model, say`broke off its answer; try again`);
   // OpenAI's own refusal ends in "stop", and is a whole answer.
   if ((unified === "content-filter" && raw !== "stop") || ERROR_TEXTS.filteredFinish.test(raw))
     throw new ModelFailure("final", model, say`declined to answer; try other words`);

@@ -16,7 +16,7 @@ export interface ListedModel extends Partial<ModelLimits> {
 type Report = Omit<ListedModel, "id">;
 
 /** Short, since a user's message waits for the answer. */
-const PATIENCE_MS = 3 * SECOND_MS;
+const TIMEOUT_MS = 3 * SECOND_MS;
 /** A local server may have been started anew, with another window. */
 const FRESH_MS = 10 * MINUTE_MS;
 const RETRY_MS = 10 * SECOND_MS;
@@ -61,8 +61,8 @@ export class ModelDiscovery {
 
   private async lookUp(model: ModelSettings, key: string): Promise<void> {
     const send = await this.openFetch(model.proxy, "model");
-    const ask = async (url: string, body?: object, patienceMs = PATIENCE_MS): Promise<unknown> => {
-      const deadline = new Deadline(this.clock, patienceMs);
+    const ask = async (url: string, body?: object, maxWaitMs = TIMEOUT_MS): Promise<unknown> => {
+      const deadline = new Deadline(this.clock, maxWaitMs);
       return askServer(model, send, deadline.signal, url, body).finally(() => deadline.clear());
     };
     const models = modelsIn(await ask(listAddress(model)));
@@ -196,7 +196,7 @@ function modelsIn(answer: unknown): ListedModel[] {
   });
 }
 
-type Ask = (url: string, body?: object, patienceMs?: number) => Promise<unknown>;
+type Ask = (url: string, body?: object, maxWaitMs?: number) => Promise<unknown>;
 type LocalServer = (root: string, model: ModelSettings, ask: Ask) => Promise<Report>;
 
 /** These tell the window that a model was loaded with, at routes of their own. */

@@ -11,7 +11,7 @@ import type { ModelSettings } from "./settings.ts";
 /** Grouped by the remedy that may help. */
 export type FailureKind =
   /** Another try. */
-  | "passing"
+  | "transient"
   /** A longer wait. */
   | "busy"
   /** Less context. */
@@ -139,7 +139,7 @@ function classify(
   if (status === 404 && !/no endpoints found that/i.test(said))
     return fail("final", say`was not found at its provider; ${setting(listed(["model", "baseUrl"], "and"))}`);
   if (status >= 500 || status === 408) {
-    const kind = status === 503 || status === 529 || says("overloaded") ? "busy" : "passing";
+    const kind = status === 503 || status === 529 || says("overloaded") ? "busy" : "transient";
     if (!says("template"))
       return fail(kind, say`is failing at its provider (HTTP ${status}); try again later`);
   }
@@ -147,8 +147,8 @@ function classify(
     return fail(says("outputLimit") ? "output" : "rejected", say`refused the request (${quoted})`);
 
   return code && status === 0
-    ? fail("passing", say`cannot be reached (${code}); try again later, or ${setting("baseUrl")}`)
-    : fail(says("overloaded") ? "busy" : "passing", say`broke off its answer (${quoted}); try again`);
+    ? fail("transient", say`cannot be reached (${code}); try again later, or ${setting("baseUrl")}`)
+    : fail(says("overloaded") ? "busy" : "transient", say`broke off its answer (${quoted}); try again`);
 }
 
 export function inSeconds(ms: number): LocalizedText {

@@ -1,7 +1,7 @@
 import { seeded } from "../support/random.ts";
 
 /** Each part of the soak has its own generator, so that the timing of one does not change what another decides. */
-export class Dice {
+export class Random {
   readonly #next: () => number;
 
   constructor(seed: number, stream: number) {

@@ -4,18 +4,18 @@ import { join } from "node:path";
 import { KINDS } from "../fakes/kinds.ts";
 import { startModel } from "../fakes/model/index.ts";
 import { scratchHome } from "../support/home.ts";
-import { Brain } from "./brain.ts";
 import { Crowd, Office } from "./crowd.ts";
-import { Dice } from "./dice.ts";
 import type { Evidence } from "./evidence.ts";
-import { Weather } from "./weather.ts";
+import { Faults } from "./faults.ts";
+import { ModelScript } from "./model-script.ts";
+import { Random } from "./random.ts";
 
 /** A removal that was cut off is rightly made once more. */
 const REMOVED_AGAIN = "chat.delete: message_not_found";
 
-export type Stage = Awaited<ReturnType<typeof setStage>>;
+export type Setup = Awaited<ReturnType<typeof setUp>>;
 
-export async function setStage(seed: number) {
+export async function setUp(seed: number) {
   const injected: Record<string, number> = {};
   const count = (fault: string) => {
     injected[fault] = (injected[fault] ?? 0) + 1;
@@ -24,10 +24,10 @@ export async function setStage(seed: number) {
   const model = await startModel();
   const offices = await Promise.all(KINDS.map(async (kind) => new Office(kind, await kind.start())));
   const fakes = offices.map(({ fake }) => fake);
-  const brain = new Brain(new Dice(seed, 1), count);
-  const weather = new Weather(fakes, new Dice(seed, 2), count);
-  const crowd = new Crowd(offices, new Dice(seed, 3), (tag) => weather.answered.has(tag));
-  Object.assign(model, { script: brain.script, keepsRequests: false });
+  const modelScript = new ModelScript(new Random(seed, 1), count);
+  const injectedFaults = new Faults(fakes, new Random(seed, 2), count);
+  const crowd = new Crowd(offices, new Random(seed, 3), (tag) => injectedFaults.answered.has(tag));
+  Object.assign(model, { script: modelScript.script, keepsRequests: false });
 
   const home = scratchHome();
   const witness = join(home.root, "witness");
@@ -65,15 +65,15 @@ export async function setStage(seed: number) {
       posts: fakes.flatMap((fake) =>
         fake.messages().map(({ chat, text }) => ({ platform: fake.type, chat, text })),
       ),
-      sends: weather.sends,
-      requests: brain.requests,
+      sends: injectedFaults.sends,
+      requests: modelScript.requests,
       effects: existsSync(witness) ? readFileSync(witness, "utf8").split("\n").filter(Boolean) : [],
-      cuts: weather.cuts,
+      cuts: injectedFaults.cuts,
     };
   }
 
   return {
-    ...{ home, offices, brain, weather, crowd, injected, count, evidence },
+    ...{ home, offices, modelScript, injectedFaults, crowd, injected, count, evidence },
     /** The requests that a fake had to refuse because no real service would take them. */
     violations: () =>
       [model, ...fakes].flatMap((fake) => fake.violations).filter((text) => text !== REMOVED_AGAIN),

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refusal as DiscordRefusal, rateLimit } from "../fakes/discord/refusal.ts";
 import { Refusal as FeishuRefusal } from "../fakes/feishu/index.ts";
 import type { FakePlatform, SendFault } from "../fakes/platform.ts";
-import type { Dice } from "./dice.ts";
 import { answeredIn, type Cut, type Send } from "./evidence.ts";
+import type { Random } from "./random.ts";
 
 const SEND_FAULT_SHARE = 0.04;
 const READ_FAULT_SHARE = 0.01;
@@ -45,7 +45,7 @@ const READ_HOOKS = {
   },
 };
 
-export class Weather {
+export class Faults {
   readonly sends: Send[] = [];
   readonly cuts: Cut[] = [];
   /** The tags whose answer Foyer has tried to post. */
@@ -54,7 +54,7 @@ export class Weather {
 
   constructor(
     private readonly fakes: FakePlatform[],
-    private readonly dice: Dice,
+    private readonly random: Random,
     private readonly count: (fault: string) => void,
   ) {
     for (const fake of fakes) {
@@ -68,12 +68,12 @@ export class Weather {
 
   /** Cuts one platform's connections, and keeps it out of reach for a moment. */
   async dropSocket(): Promise<void> {
-    const fake = this.dice.pick(this.fakes);
+    const fake = this.random.pick(this.fakes);
     if (fake.unreachable) return;
     this.count("dropped socket");
     const cut = this.cut(fake.type);
     fake.unreachable = true;
-    if (this.dice.chance(0.3)) await sleep(this.dice.below(300));
+    if (this.random.chance(0.3)) await sleep(this.random.below(300));
     fake.unreachable = false;
     cut.until = performance.now();
   }
@@ -85,8 +85,8 @@ export class Weather {
   }
 
   #send(fake: FakePlatform, chat: string, markup: string): SendFault | undefined {
-    const isHit = !this.isCalm && this.dice.chance(SEND_FAULT_SHARE);
-    const name = isHit ? this.dice.pick(Object.keys(SEND_FAULTS)) : undefined;
+    const isHit = !this.isCalm && this.random.chance(SEND_FAULT_SHARE);
+    const name = isHit ? this.random.pick(Object.keys(SEND_FAULTS)) : undefined;
     const fault = SEND_FAULTS[name];
     if (fault) this.count(`send: ${name}`);
     this.#record(
@@ -106,8 +106,8 @@ export class Weather {
   }
 
   #readFault(): number | undefined {
-    if (this.isCalm || !this.dice.chance(READ_FAULT_SHARE)) return undefined;
-    const status = this.dice.pick([429, 500]);
+    if (this.isCalm || !this.random.chance(READ_FAULT_SHARE)) return undefined;
+    const status = this.random.pick([429, 500]);
     this.count(`history: ${status}`);
     return status;
   }

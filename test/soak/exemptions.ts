@@ -4,7 +4,7 @@ import { answeredIn, chatOf, type Evidence, groupBy, type Said, type Send, tagsI
 /** The longest that anything counts as under way, on a machine that is busy with other work too. */
 const UNDER_WAY_MS = 5000;
 
-export class Excuses {
+export class Exemptions {
   /** The tags that Foyer has in any way shown that it received. */
   readonly #received: Set<string>;
   readonly #sendsByChat: Map<string, Send[]>;

@@ -1,8 +1,8 @@
 // The model's script: it does what each message says, names the tags in its answer, and fails now and then.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ModelRequest, NEVER, type Reply } from "../fakes/model/index.ts";
-import type { Dice } from "./dice.ts";
 import { needsApproval, type Request, tagsIn, type Verb } from "./evidence.ts";
+import type { Random } from "./random.ts";
 
 /** At the start of a line, so that what is merely recalled or quoted asks nothing. */
 const ORDER = /^(?:@\S+ )?Please (\w+) the ledger (m\d+)$/gm;
@@ -18,7 +18,7 @@ const MISHAPS: Record<string, () => Reply | Promise<Reply>> = {
   "broken preview": () => ({ text: slowly(brokenOff()) }),
 };
 
-export class Brain {
+export class ModelScript {
   readonly requests: Request[] = [];
   readonly asked = new Set<string>();
   /** What each person's parked turn was asked. Nobody has two. */
@@ -27,7 +27,7 @@ export class Brain {
   readonly #troubled = new Set<string>();
 
   constructor(
-    private readonly dice: Dice,
+    private readonly random: Random,
     private readonly count: (fault: string) => void,
   ) {}
 
@@ -54,12 +54,12 @@ export class Brain {
 
     const calls = isResumed ? [] : nextCalls(orders, results.length);
     const answer = `Answer to ${asked.join(" ")}`;
-    const isTroubled = !this.#troubled.has(asked[0]) && this.dice.chance(MISHAP_SHARE);
+    const isTroubled = !this.#troubled.has(asked[0]) && this.random.chance(MISHAP_SHARE);
     if (!isTroubled) return calls.length > 0 ? { calls } : answer;
 
     this.#troubled.add(asked[0]);
-    const isSlow = calls.length === 0 && this.dice.chance(0.3);
-    const mishap = isSlow ? "slow answer" : this.dice.pick(Object.keys(MISHAPS));
+    const isSlow = calls.length === 0 && this.random.chance(0.3);
+    const mishap = isSlow ? "slow answer" : this.random.pick(Object.keys(MISHAPS));
     this.count(`model: ${mishap}`);
     return isSlow ? { text: slowly(["Answer", ` to ${asked.join(" ")}`]) } : MISHAPS[mishap]();
   };

@@ -1,5 +1,5 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { Recent } from "../shared/recent.ts";
 import type { Api } from "./api.ts";
 import { isRefusal, Unanswered } from "./failures.ts";
 import { request, secretsIn } from "./http.ts";
@@ -15,7 +15,9 @@ const answerSchema = z.object({ errcode: z.coerce.number() });
  * Whoever has the address can post there, so it is held in memory only.
  */
 export class Webhooks {
-  readonly #byChat = new Recent<{ readonly url: URL; readonly expiresAt: number }>(MAX_CHATS);
+  readonly #byChat = new LRUCache<string, { readonly url: URL; readonly expiresAt: number }>({
+    max: MAX_CHATS,
+  });
 
   constructor(private readonly api: Api) {}
 

@@ -1,5 +1,5 @@
+import { LRUCache } from "lru-cache";
 import type { ChatInfo } from "../port.ts";
-import { Recent } from "../shared/recent.ts";
 import type { Api } from "./api.ts";
 import {
   listOf,
@@ -21,11 +21,11 @@ export interface Location {
 
 /** A small cache of Discord's state. Anything missing is fetched again. */
 export class Directory {
-  readonly channels = new Recent<RawChannel>(2000);
+  readonly channels = new LRUCache<string, RawChannel>({ max: 2000 });
   /** By server. */
-  readonly roles = new Recent<RawRole[]>(20);
+  readonly roles = new LRUCache<string, RawRole[]>({ max: 20 });
   /** The signed address of each file that arrived lately, by its `ref`. */
-  readonly fileUrls = new Recent<string>(200);
+  readonly fileUrls = new LRUCache<string, string>({ max: 200 });
 
   #self: RawUser | undefined;
 

@@ -1,6 +1,6 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { ChatInfo, Identity, Notes, Sender } from "../port.ts";
-import { Recent } from "../shared/recent.ts";
 import { type Api, chatPath, messagePath } from "./api.ts";
 import { type Bot, fetchBot, identify } from "./identity.ts";
 import { chatAnswer, IN_FULL, type RawMessage, storedMessage } from "./payloads.ts";
@@ -14,8 +14,8 @@ const messageAnswer = z.object({ items: z.tuple([storedMessage], z.unknown()) })
 
 /** Looks up users and groups. `sender`, `group` and `peek` never reject: on a failure they give less detail. */
 export class Directory {
-  readonly #names = new Recent<string>(1000, MAX_AGE_MS);
-  readonly #groups = new Recent<ChatInfo>(1000, MAX_AGE_MS);
+  readonly #names = new LRUCache<string, string>({ max: 1000, ttl: MAX_AGE_MS });
+  readonly #groups = new LRUCache<string, ChatInfo>({ max: 1000, ttl: MAX_AGE_MS });
   #bot: Bot | undefined;
 
   constructor(

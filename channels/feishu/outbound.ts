@@ -1,6 +1,6 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Button, Delivery, Edits, Outgoing, Place, Typing } from "../port.ts";
-import { Recent } from "../shared/recent.ts";
 import { type Api, messagePath } from "./api.ts";
 import { hasCode, MESSAGE_GONE, NO_THREAD, undelivered } from "./failures.ts";
 import type { ButtonValue } from "./payloads.ts";
@@ -66,7 +66,7 @@ export function edits(api: Api): Edits {
 
 /** Bots have no typing sign, so a reaction stands in for one. */
 export function typing(api: Api): Typing {
-  const reactions = new Recent<string>(1000);
+  const reactions = new LRUCache<string, string>({ max: 1000 });
   return {
     async show(_place, id): Promise<void> {
       const body = { reaction_type: { emoji_type: "Typing" } };

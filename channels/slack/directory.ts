@@ -1,7 +1,7 @@
 import type { webApi } from "@slack/bolt";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { ChatInfo, Place, Sender } from "../port.ts";
-import { Recent } from "../shared/recent.ts";
 import type { Api } from "./api.ts";
 import { hasCode } from "./failures.ts";
 import { fetchSelf, type Self } from "./identity.ts";
@@ -19,7 +19,7 @@ const MAX_AGE_MS = 10 * 60_000;
 
 /** Remembers answers for a while. Callers share a request that is under way, and failures are forgotten. */
 class Cache<Value> {
-  readonly #entries = new Recent<Promise<Value>>(MAX_ENTRIES, MAX_AGE_MS);
+  readonly #entries = new LRUCache<string, Promise<Value>>({ max: MAX_ENTRIES, ttl: MAX_AGE_MS });
 
   constructor(private readonly load: (key: string) => Promise<Value>) {}
 
@@ -29,7 +29,7 @@ class Cache<Value> {
 
     const loading = this.load(key);
     this.#entries.set(key, loading);
-    loading.catch(() => this.#entries.deleteValue(loading));
+    loading.catch(() => this.#entries.peek(key) === loading && this.#entries.delete(key));
     return loading;
   }
 

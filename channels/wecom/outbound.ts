@@ -62,8 +62,8 @@ async function write(bot: Bot, requestId: string | undefined, stream: Stream): P
 
 /** Answers carry only the request id, so one that comes late would pass for the answer to the next frame. */
 function retire(bot: Bot, requestId: string): void {
-  bot.requestIds.deleteValue(requestId);
-  bot.openStreams.deleteValue(requestId);
+  for (const cache of [bot.requestIds, bot.openStreams])
+    for (const [key, id] of [...cache]) if (id === requestId) cache.delete(key);
 }
 
 const CHAT_TYPES = { direct: 1, group: 2 };

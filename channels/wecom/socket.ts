@@ -1,6 +1,6 @@
 import { generateReqId, type Logger, WSClient } from "@wecom/aibot-node-sdk";
+import { LRUCache } from "lru-cache";
 import { ChannelError, type ChatInfo, type Network, type Notes } from "../port.ts";
-import { Recent } from "../shared/recent.ts";
 import { connectionError, explain, type Failure, NOT_SUBSCRIBED } from "./failures.ts";
 import type { WecomSettings } from "./settings.ts";
 
@@ -117,9 +117,9 @@ export class Bot {
   /** WeCom has no other way in: whatever is sent goes over the connection that `listen` holds. */
   socket: Socket | undefined;
   /** By message id, the id of the frame that brought the message. A reply has to name it. */
-  readonly requestIds = new Recent<string>(1000);
+  readonly requestIds = new LRUCache<string, string>({ max: 1000 });
   /** By stream id, the request id under which the stream is open. */
-  readonly openStreams = new Recent<string>(1000);
+  readonly openStreams = new LRUCache<string, string>({ max: 1000 });
   /** When other connections took the bot over, newest last. */
   displacedAt: number[] = [];
 

@@ -1,3 +1,4 @@
+import { distance as editDistance } from "fastest-levenshtein";
 import type { z } from "zod";
 import { Refusal } from "../../runtime/core/errors.ts";
 
@@ -57,17 +58,4 @@ export function closest(typed: string, known: readonly string[]): string[] {
 function distance(typed: string, word: string): number {
   const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
   return editDistance(plain(typed).slice(0, 64), plain(word));
-}
-
-function editDistance(a: string, b: string): number {
-  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let row = 1; row <= a.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= b.length; column++) {
-      const replaced = (previous[column - 1] ?? 0) + (a[row - 1] === b[column - 1] ? 0 : 1);
-      current.push(Math.min(replaced, (previous[column] ?? 0) + 1, (current[column - 1] ?? 0) + 1));
-    }
-    previous = current;
-  }
-  return previous[b.length] ?? 0;
 }

@@ -85,6 +85,6 @@ test("each column that holds text or refers to people is either erased or known 
 
   expect(
     columns.map(({ name }) => name).sort(),
-    "Decide what export, erase and retention in runtime/capabilities/privacy/ do with it, then list it here",
+    "Decide in its DataRules what export, erase and retention do with it, then list it here",
   ).toEqual(accounted.sort());
 });

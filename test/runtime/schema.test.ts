@@ -1,0 +1,57 @@
+import Sqlite from "better-sqlite3";
+import { expect, onTestFinished, test } from "vitest";
+import { MIGRATIONS } from "../../runtime/schema/index.ts";
+
+/** A row as the first release wrote it, after every migration. The fixtures hold no work of these kinds. */
+function migrated(table: string, row: object, renamedTo = table) {
+  const [first, ...later] = MIGRATIONS;
+  const db = new Sqlite(":memory:").exec(`PRAGMA foreign_keys = OFF; ${first.sql}`);
+  onTestFinished(() => void db.close());
+  const values = Object.values(row).map((value) =>
+    typeof value === "object" ? JSON.stringify(value) : value,
+  );
+  db.prepare(`INSERT INTO ${table} (${Object.keys(row)}) VALUES (${values.map(() => "?")})`).run(values);
+  for (const { sql } of later) db.exec(sql);
+  return db.prepare(`SELECT * FROM ${renamedTo}`).get();
+}
+
+test("a call that waited for a sign-in still does", () => {
+  const subject = { name: "tracker", personal: true, stamp: "s1" };
+  const request = { tool: "tracker__whoami", connection: { ...subject, allowedBy: "default", tries: 2 } };
+  const row = { id: "ABCDEF", turn_id: 1, asker_id: 1, chat_id: 1, due_at: 2, created_at: 1, request };
+  const wait = migrated("approvals", row, "waits");
+
+  expect(wait).toMatchObject({ kind: "sign-in", state: "pending" });
+  expect(JSON.parse(wait.request)).toEqual({
+    tool: request.tool,
+    subject,
+    allowed: { by: "default", attempts: 2 },
+  });
+});
+
+test("an app's call is still a program's, and its result goes to the app", () => {
+  const call = { id: "app", name: "tasks_list", input: "{}" };
+  const row = {
+    session_id: 1,
+    conversation_id: 1,
+    asker_id: 1,
+    asker_role: "member",
+    ready_at: 1,
+    created_at: 1,
+  };
+  const turn = migrated("turns", { ...row, direct_call: { ...call, app: { name: "tasks" } } });
+
+  expect(turn).toMatchObject({ program: "app:tasks", verbatim: 1, deliver_to: "handler", handler: "app" });
+  expect(JSON.parse(turn.call)).toEqual(call);
+});
+
+test("a digest that was asked for once does not become a schedule", () => {
+  const definition = { name: "Crew", isErrand: true };
+  const schedule = migrated("schedules", {
+    author_id: 1,
+    chat_id: 1,
+    planned_at: 1,
+    definition,
+  });
+  expect(JSON.parse(schedule.definition)).toEqual({ name: "Crew", isOneOff: true });
+});

@@ -15,7 +15,7 @@ const TITLES = {
   repeated: "Side effects repeated, or had though declined",
   leaked: "Leaked between audiences",
   saidToNobody: "Dropped by the platform while Foyer was away",
-  cutOff: "Dropped by the platform, on its way at a cut",
+  cutOff: "Lost in transit when the connection dropped",
   unconfirmed: "Sent twice where the platform cannot tell",
   interrupted: "Side effects stopped by a kill, with the model told",
 };

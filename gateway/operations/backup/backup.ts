@@ -74,7 +74,8 @@ export async function backUp(home: Home, file: string, options: BackupOptions): 
       writeTar(entriesOf(copy, manifest)),
       // Attachments hardly shrink, and the database shrinks almost as well at the fastest level.
       createGzip({ level: 1, chunkSize: CHUNK_BYTES }),
-      fs.createWriteStream(draft, { flags: "wx", mode: 0o600 }),
+      // Opened here, since a stream's own opening could come after an interruption has cleared the folder.
+      fs.createWriteStream(draft, { fd: fs.openSync(draft, "wx", 0o600) }),
       { signal },
     );
     return manifest;

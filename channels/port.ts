@@ -138,6 +138,8 @@ export interface Edits {
   readonly gapMs: { readonly direct: number; readonly group: number };
   /** Each update spends a monthly quota, so previews are off unless the channel's `streaming` setting is on. */
   readonly metered?: boolean;
+  /** Only an answer can grow in place: a draft cannot be taken away again. There is then no status message. */
+  readonly onlyAnswers?: boolean;
   /** Replaces text and buttons. Unchanged text counts as sent; a refusal makes the gateway send anew. */
   apply(place: Place, messageId: string, message: Outgoing): Promise<Delivery>;
   remove(place: Place, messageId: string): Promise<Delivery>;
@@ -235,7 +237,7 @@ export interface Message {
   readonly quote?: Quote | { readonly id: string };
   /** Whose words these are, when the sender only passed them on. */
   readonly forwardedFrom?: string;
-  /** Shared by messages that were sent together and arrive one by one. */
+  /** Shared by messages that were sent together and arrive one by one. More may follow one that has it. */
   readonly album?: string;
   /** It left no message in the chat to reply or react to, as with a slash command. */
   readonly traceless?: boolean;
@@ -298,7 +300,7 @@ export interface Outgoing {
   readonly part: Part;
   /** Send `part.plain`, because the markup was refused. */
   readonly plain?: boolean;
-  /** It is a live preview. The `edits.apply` without this mark is the last, and may come from another process. */
+  /** It is a live preview or a status message. The `edits.apply` without this mark is the last, and may come from another process. */
   readonly draft?: boolean;
   /** The message this answers, to point at where that helps. A reply must still arrive when it is gone. */
   readonly replyTo?: string;

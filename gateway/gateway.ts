@@ -20,6 +20,7 @@ import { Outages } from "./connections/outages.ts";
 import { platformsOf } from "./connections/platforms.ts";
 import type { GatewayContext } from "./context.ts";
 import { findDestination } from "./destinations.ts";
+import { BudgetNotices } from "./egress/budget-notices.ts";
 import { Egress } from "./egress/egress.ts";
 import { ChatNotifier } from "./egress/notifier.ts";
 import { Pacer } from "./egress/pacer.ts";
@@ -120,11 +121,11 @@ export async function startGateway({
   const outages = new Outages(context, connections);
 
   const pacer = new Pacer(clock);
-  const previews = new Previews(context, connections, pacer);
+  const previews = new Previews({ context, connections, pacer, redact: secrets.redact });
   const typing = new TypingSigns(context, connections);
   const windows = new SendWindowTracker(context);
   const egress = new Egress({ context, connections, pacer, windows }, previews);
-  const notifier = new ChatNotifier(context, secrets.redact);
+  const notifier = new ChatNotifier(context, runtime);
   const approvalService = new ApprovalService(repos, runtime.gate, waits, notifier, clock);
   waits.addKind(approvalService);
 
@@ -134,14 +135,18 @@ export async function startGateway({
   const downloads = new Downloads(context, connections, runtime.workspaces);
   const recorder = new MessageRecorder(context, downloads, capabilities);
   const revisions = new Revisions(context, runtime.workspaces, recorder);
-  const ingress = new Ingress(context, admission, commands, recorder, revisions, windows);
+  const ingress = new Ingress(context, admission, commands, recorder, revisions, windows, waits);
 
   async function gather(turn: Turn): Promise<void> {
     await guestChecks.before(turn);
     await fetchThread(turn, context, connections, recorder);
     await downloads.settledFor(turn);
   }
-  const scheduler = new Scheduler({ ...runtime, budgetNotifier: notifier }, gather, owners.reportFault);
+  const scheduler = new Scheduler(
+    { ...runtime, budgetNotifier: new BudgetNotices(context) },
+    gather,
+    owners.reportFault,
+  );
 
   function status(): Status {
     const problems = features.flatMap((feature) => feature.problems?.() ?? []);

@@ -10,14 +10,16 @@ import { Gate } from "./core/permissions/gate.ts";
 import { openRepositories } from "./core/repositories.ts";
 import { DATABASE, openStore } from "./core/store/open.ts";
 import { ToolRegistry } from "./core/tools/registry.ts";
-import { toolSearch } from "./core/tools/search.ts";
+import { searchScopes, toolSearch } from "./core/tools/search.ts";
 import type { ContextProvider } from "./core/turns/instructions.ts";
 import { WaitService } from "./core/turns/wait-service.ts";
 import { Workspaces } from "./core/workspaces.ts";
 import { MIGRATIONS } from "./schema/index.ts";
 
+const TOOL_SCOPES = { ...CAPABILITY_SCOPES, ...searchScopes };
+
 /** Every scope that a tool or a token can need, except those of actions and MCP tools. */
-export const SCOPES = [...CAPABILITY_SCOPES, "tools.search", METRICS_SCOPE];
+export const SCOPES = [...Object.keys(TOOL_SCOPES).filter((scope) => !scope.includes("*")), METRICS_SCOPE];
 
 export interface Runtime extends CapabilityDeps, Services {
   readonly capabilities: readonly Capability[];
@@ -30,7 +32,7 @@ export function openRuntime(host: Host & { readonly clock: Clock }): Runtime {
   const repos = openRepositories(openStore(join(home, DATABASE), clock, MIGRATIONS), clock, settings, redact);
   const workspaces = new Workspaces(home, () => settings().folders);
   const gate = new Gate(repos, settings, clock);
-  const tools = new ToolRegistry();
+  const tools = new ToolRegistry(TOOL_SCOPES);
   const worker = new DocumentWorker(clock, host);
   const deps: CapabilityDeps = {
     ...host,

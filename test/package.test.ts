@@ -131,7 +131,7 @@ test("the demo runs to its end, and labels its model as scripted", async () => {
   onTestFinished(() => demo.end().then(() => {}));
   expect(await demo.exited, demo.stderr).toBe(0);
   expect(demo.stdout).toMatch(
-    /the model is a script.*You are now an owner.*Billing.*Approval \w+.*Removed shared.*Thursday at 14:00.*\(scripted\) Still here/s,
+    /the model is a script.*You are now an owner.*Billing.*Approval \w+.*Removed shared.*Thursday at 14:00.*Heard Dana.*nothing was announced.*\(scripted\) Still here/s,
   );
 });
 

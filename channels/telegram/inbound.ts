@@ -18,6 +18,9 @@ import {
   updateSchema,
 } from "./updates.ts";
 
+/** The apps split a paste of more than 4,096 characters, at a break in the second half of that. */
+const MAY_BE_SPLIT_LENGTH = 2048;
+
 interface Quoted {
   readonly id?: string;
   readonly author: string | undefined;
@@ -73,7 +76,9 @@ function toMessage(message: RawMessage, bot: Bot): Message | undefined {
       whole: message.quote && quoteText(quoted.content),
     },
     forwardedFrom: message.forward_origin && originName(message.forward_origin),
-    album: message.media_group_id,
+    album:
+      message.media_group_id ??
+      ((message.text?.length ?? 0) >= MAY_BE_SPLIT_LENGTH ? `paste ${sender.id}` : undefined),
   };
 }
 

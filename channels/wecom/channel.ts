@@ -28,6 +28,7 @@ export function createChannel(settings: WecomSettings, network: Network, notes: 
     buttons: { maxValueBytes: 1024 },
     edits: {
       gapMs: { direct: 3000, group: 3000 },
+      onlyAnswers: true,
       apply: (place, messageId, message) => edit(bot, place, messageId, message),
       remove: (_place, messageId) => remove(bot, messageId),
     },

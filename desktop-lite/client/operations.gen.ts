@@ -64,7 +64,7 @@ export interface Operations {
         has_key: boolean;
       }>;
       starter_rules: Array<{
-        scope: "web.search" | "files.write" | "schedules.write" | "shell.run";
+        scope: "web.search" | "web.open" | "files.write" | "schedules.write" | "shell.run";
         resource: string;
         label: string;
         is_written: boolean;
@@ -84,7 +84,7 @@ export interface Operations {
   /** Write starter rules into foyer.yaml */
   addStarterRules: {
     input: {
-      scopes: Array<"web.search" | "files.write" | "schedules.write" | "shell.run">;
+      scopes: Array<"web.search" | "web.open" | "files.write" | "schedules.write" | "shell.run">;
     };
     output: {
       warnings: Array<string>;
@@ -463,6 +463,8 @@ export interface Operations {
         /** The content, in base64 */
         data: string;
       }>;
+      /** If a task is under way in the session, correct that. Both requests then get its one answer */
+      steer?: boolean;
       /** Answer with events, as does `Accept: text/event-stream` */
       stream?: boolean;
     };
@@ -489,9 +491,22 @@ export interface Operations {
       delta: string;
     } | {
       type: "restart";
+      /** The model is being asked again. Otherwise the text only announced a step */
+      retry: boolean;
     } | {
       type: "tool";
       name: string;
+    } | {
+      /** The task's checklist */
+      plan: Array<{
+        title: string;
+        state: "todo" | "doing" | "done";
+      }>;
+      /** What it does now, in plain words */
+      step: string | null;
+      /** What the model last said of its next step */
+      narration: string | null;
+      type: "progress";
     } | {
       type: "result";
       result: {
@@ -594,7 +609,7 @@ export interface Operations {
         /** How its first question began */
         title: string;
         active_at: string;
-        /** It is `waiting` for an approval or a sign-in */
+        /** It is `waiting` for an approval, a sign-in, a time, a job or helpers */
         state: "idle" | "working" | "waiting";
       }>;
       /** Null on the last page */
@@ -616,7 +631,8 @@ export interface Operations {
         type: "turn";
         id: number;
         at: string;
-        state: "queued" | "running" | "paused" | "done" | "failed" | "cancelled" | "parked";
+        /** A `continued` one has no answer: its task goes on in a later turn */
+        state: "queued" | "running" | "paused" | "done" | "failed" | "cancelled" | "parked" | "continued";
         /** Null for a command's turn, and for one that follows an approval */
         asked: {
           text: string;
@@ -657,7 +673,7 @@ export interface Operations {
         draft: string;
         /** Markdown: why there is no answer */
         failure: string | null;
-        /** What it was parked for */
+        /** The decision or the sign-in that it was parked for */
         approval: {
           /** Also the code that people type */
           id: string;
@@ -673,10 +689,21 @@ export interface Operations {
             title: string;
             thread: string | null;
           };
+          /** What is asked, in plain words that can follow “allow” */
+          summary: string;
+          /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+          waits_for: string | null;
+          /** Of the first call */
           tool: string;
           /** Set when it waits for this integration to be connected, and not for a decision */
           connect: string | null;
+          /** Of the first call */
           arguments: unknown;
+          /** All that a yes would run */
+          calls: Array<{
+            tool: string;
+            arguments: unknown;
+          }>;
           scope: string;
           resource: string;
           /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -690,14 +717,30 @@ export interface Operations {
           detail: string;
           warnings: Array<string>;
           /** For how long the caller can allow it. Empty if they cannot */
-          durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-          duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+          durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+          /** What the duration `task` allows beyond these calls, in plain words */
+          for_task: string;
+          duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
           decided_by: string | null;
           /** Why nothing was done, where it was approved and then not run */
           not_run: string | null;
           created_at: string;
           expires_at: string;
           decided_at: string | null;
+        } | null;
+        /** What else it is waiting for, in plain words */
+        waits_for: string | null;
+        /** While its task is under way */
+        progress: {
+          /** The task's checklist */
+          plan: Array<{
+            title: string;
+            state: "todo" | "doing" | "done";
+          }>;
+          /** What it does now, in plain words */
+          step: string | null;
+          /** What the model last said of its next step */
+          narration: string | null;
         } | null;
       } | {
         type: "note";
@@ -746,10 +789,21 @@ export interface Operations {
         title: string;
         thread: string | null;
       };
+      /** What is asked, in plain words that can follow “allow” */
+      summary: string;
+      /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+      waits_for: string | null;
+      /** Of the first call */
       tool: string;
       /** Set when it waits for this integration to be connected, and not for a decision */
       connect: string | null;
+      /** Of the first call */
       arguments: unknown;
+      /** All that a yes would run */
+      calls: Array<{
+        tool: string;
+        arguments: unknown;
+      }>;
       scope: string;
       resource: string;
       /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -763,8 +817,10 @@ export interface Operations {
       detail: string;
       warnings: Array<string>;
       /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+      /** What the duration `task` allows beyond these calls, in plain words */
+      for_task: string;
+      duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       /** Why nothing was done, where it was approved and then not run */
       not_run: string | null;
@@ -789,10 +845,21 @@ export interface Operations {
           title: string;
           thread: string | null;
         };
+        /** What is asked, in plain words that can follow “allow” */
+        summary: string;
+        /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+        waits_for: string | null;
+        /** Of the first call */
         tool: string;
         /** Set when it waits for this integration to be connected, and not for a decision */
         connect: string | null;
+        /** Of the first call */
         arguments: unknown;
+        /** All that a yes would run */
+        calls: Array<{
+          tool: string;
+          arguments: unknown;
+        }>;
         scope: string;
         resource: string;
         /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -806,8 +873,10 @@ export interface Operations {
         detail: string;
         warnings: Array<string>;
         /** For how long the caller can allow it. Empty if they cannot */
-        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+        /** What the duration `task` allows beyond these calls, in plain words */
+        for_task: string;
+        duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
         /** Why nothing was done, where it was approved and then not run */
         not_run: string | null;
@@ -832,10 +901,21 @@ export interface Operations {
           title: string;
           thread: string | null;
         };
+        /** What is asked, in plain words that can follow “allow” */
+        summary: string;
+        /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+        waits_for: string | null;
+        /** Of the first call */
         tool: string;
         /** Set when it waits for this integration to be connected, and not for a decision */
         connect: string | null;
+        /** Of the first call */
         arguments: unknown;
+        /** All that a yes would run */
+        calls: Array<{
+          tool: string;
+          arguments: unknown;
+        }>;
         scope: string;
         resource: string;
         /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -849,8 +929,10 @@ export interface Operations {
         detail: string;
         warnings: Array<string>;
         /** For how long the caller can allow it. Empty if they cannot */
-        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+        /** What the duration `task` allows beyond these calls, in plain words */
+        for_task: string;
+        duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
         /** Why nothing was done, where it was approved and then not run */
         not_run: string | null;
@@ -989,10 +1071,21 @@ export interface Operations {
         title: string;
         thread: string | null;
       };
+      /** What is asked, in plain words that can follow “allow” */
+      summary: string;
+      /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+      waits_for: string | null;
+      /** Of the first call */
       tool: string;
       /** Set when it waits for this integration to be connected, and not for a decision */
       connect: string | null;
+      /** Of the first call */
       arguments: unknown;
+      /** All that a yes would run */
+      calls: Array<{
+        tool: string;
+        arguments: unknown;
+      }>;
       scope: string;
       resource: string;
       /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -1006,8 +1099,10 @@ export interface Operations {
       detail: string;
       warnings: Array<string>;
       /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+      /** What the duration `task` allows beyond these calls, in plain words */
+      for_task: string;
+      duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       /** Why nothing was done, where it was approved and then not run */
       not_run: string | null;
@@ -1038,10 +1133,21 @@ export interface Operations {
         title: string;
         thread: string | null;
       };
+      /** What is asked, in plain words that can follow “allow” */
+      summary: string;
+      /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+      waits_for: string | null;
+      /** Of the first call */
       tool: string;
       /** Set when it waits for this integration to be connected, and not for a decision */
       connect: string | null;
+      /** Of the first call */
       arguments: unknown;
+      /** All that a yes would run */
+      calls: Array<{
+        tool: string;
+        arguments: unknown;
+      }>;
       scope: string;
       resource: string;
       /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -1055,8 +1161,10 @@ export interface Operations {
       detail: string;
       warnings: Array<string>;
       /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+      /** What the duration `task` allows beyond these calls, in plain words */
+      for_task: string;
+      duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       /** Why nothing was done, where it was approved and then not run */
       not_run: string | null;
@@ -1085,7 +1193,7 @@ export interface Operations {
   approve: {
     input: {
       id: string;
-      duration?: "once" | "hour" | "day" | "week" | "chat" | "members";
+      duration?: "once" | "task" | "hour" | "day" | "week" | "chat" | "members";
       /** For a lasting approval: one for each of `needs`, within its `pattern` */
       patterns?: Array<string>;
     };
@@ -1104,10 +1212,21 @@ export interface Operations {
         title: string;
         thread: string | null;
       };
+      /** What is asked, in plain words that can follow “allow” */
+      summary: string;
+      /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+      waits_for: string | null;
+      /** Of the first call */
       tool: string;
       /** Set when it waits for this integration to be connected, and not for a decision */
       connect: string | null;
+      /** Of the first call */
       arguments: unknown;
+      /** All that a yes would run */
+      calls: Array<{
+        tool: string;
+        arguments: unknown;
+      }>;
       scope: string;
       resource: string;
       /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -1121,8 +1240,10 @@ export interface Operations {
       detail: string;
       warnings: Array<string>;
       /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+      /** What the duration `task` allows beyond these calls, in plain words */
+      for_task: string;
+      duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       /** Why nothing was done, where it was approved and then not run */
       not_run: string | null;
@@ -1135,6 +1256,8 @@ export interface Operations {
   deny: {
     input: {
       id: string;
+      /** The asker and the agent are told it */
+      reason?: string;
     };
     output: {
       /** Also the code that people type */
@@ -1151,10 +1274,21 @@ export interface Operations {
         title: string;
         thread: string | null;
       };
+      /** What is asked, in plain words that can follow “allow” */
+      summary: string;
+      /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+      waits_for: string | null;
+      /** Of the first call */
       tool: string;
       /** Set when it waits for this integration to be connected, and not for a decision */
       connect: string | null;
+      /** Of the first call */
       arguments: unknown;
+      /** All that a yes would run */
+      calls: Array<{
+        tool: string;
+        arguments: unknown;
+      }>;
       scope: string;
       resource: string;
       /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -1168,8 +1302,10 @@ export interface Operations {
       detail: string;
       warnings: Array<string>;
       /** For how long the caller can allow it. Empty if they cannot */
-      durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-      duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+      durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+      /** What the duration `task` allows beyond these calls, in plain words */
+      for_task: string;
+      duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
       decided_by: string | null;
       /** Why nothing was done, where it was approved and then not run */
       not_run: string | null;
@@ -3248,10 +3384,21 @@ export interface Operations {
           title: string;
           thread: string | null;
         };
+        /** What is asked, in plain words that can follow “allow” */
+        summary: string;
+        /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+        waits_for: string | null;
+        /** Of the first call */
         tool: string;
         /** Set when it waits for this integration to be connected, and not for a decision */
         connect: string | null;
+        /** Of the first call */
         arguments: unknown;
+        /** All that a yes would run */
+        calls: Array<{
+          tool: string;
+          arguments: unknown;
+        }>;
         scope: string;
         resource: string;
         /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -3265,8 +3412,10 @@ export interface Operations {
         detail: string;
         warnings: Array<string>;
         /** For how long the caller can allow it. Empty if they cannot */
-        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+        /** What the duration `task` allows beyond these calls, in plain words */
+        for_task: string;
+        duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
         /** Why nothing was done, where it was approved and then not run */
         not_run: string | null;
@@ -3301,10 +3450,21 @@ export interface Operations {
           title: string;
           thread: string | null;
         };
+        /** What is asked, in plain words that can follow “allow” */
+        summary: string;
+        /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+        waits_for: string | null;
+        /** Of the first call */
         tool: string;
         /** Set when it waits for this integration to be connected, and not for a decision */
         connect: string | null;
+        /** Of the first call */
         arguments: unknown;
+        /** All that a yes would run */
+        calls: Array<{
+          tool: string;
+          arguments: unknown;
+        }>;
         scope: string;
         resource: string;
         /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -3318,8 +3478,10 @@ export interface Operations {
         detail: string;
         warnings: Array<string>;
         /** For how long the caller can allow it. Empty if they cannot */
-        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+        /** What the duration `task` allows beyond these calls, in plain words */
+        for_task: string;
+        duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
         /** Why nothing was done, where it was approved and then not run */
         not_run: string | null;
@@ -3357,10 +3519,21 @@ export interface Operations {
           title: string;
           thread: string | null;
         };
+        /** What is asked, in plain words that can follow “allow” */
+        summary: string;
+        /** Set when the task waits for a time, a job, helpers or the browser, and needs no decision */
+        waits_for: string | null;
+        /** Of the first call */
         tool: string;
         /** Set when it waits for this integration to be connected, and not for a decision */
         connect: string | null;
+        /** Of the first call */
         arguments: unknown;
+        /** All that a yes would run */
+        calls: Array<{
+          tool: string;
+          arguments: unknown;
+        }>;
         scope: string;
         resource: string;
         /** All that no rule allows. `scope` and `resource` repeat the first */
@@ -3374,8 +3547,10 @@ export interface Operations {
         detail: string;
         warnings: Array<string>;
         /** For how long the caller can allow it. Empty if they cannot */
-        durations: Array<"once" | "hour" | "day" | "week" | "chat" | "members">;
-        duration: "once" | "hour" | "day" | "week" | "chat" | "members" | null;
+        durations: Array<"once" | "task" | "hour" | "day" | "week" | "chat" | "members">;
+        /** What the duration `task` allows beyond these calls, in plain words */
+        for_task: string;
+        duration: "once" | "task" | "hour" | "day" | "week" | "chat" | "members" | null;
         decided_by: string | null;
         /** Why nothing was done, where it was approved and then not run */
         not_run: string | null;

@@ -2,12 +2,27 @@
 
 import { literal } from "../../formatters/literal.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
-import { joined, type LocalizedText, lines, listed, mapText } from "../../runtime/core/language/phrase.ts";
+import {
+  joined,
+  type LocalizedText,
+  lines,
+  listed,
+  mapText,
+  sentences,
+} from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
-import type { PermissionRequest } from "../../runtime/core/permissions/request.ts";
-import { fenced, shorten, sliceWhole, visible } from "../../runtime/core/text.ts";
 import {
+  type Allowance,
+  isSame,
+  type PermissionRequest,
+  taskAllowances,
+} from "../../runtime/core/permissions/request.ts";
+import { fenced, shorten, sliceWhole, visible } from "../../runtime/core/text.ts";
+import type { ToolRegistry } from "../../runtime/core/tools/registry.ts";
+import { exactArguments } from "../../runtime/core/tools/step.ts";
+import {
+  askedCalls,
   DURATIONS,
   type Duration,
   type PlannedCall,
@@ -23,6 +38,7 @@ const MAX_RESOURCE_LENGTH = 150;
 
 const DURATION_LABELS: Readonly<Record<Duration, LocalizedText>> = {
   once: say`Once`,
+  task: say`For this task`,
   hour: say`For an hour`,
   day: say`For a day`,
   week: say`For a week`,
@@ -32,15 +48,40 @@ const DURATION_LABELS: Readonly<Record<Duration, LocalizedText>> = {
 
 export interface CardFacts {
   readonly approval: Wait;
-  /** As Markdown. */
+  /** As Markdown, the names of the asker and of any colleagues who have steered the task. */
   readonly asker: LocalizedText;
+  /** The same people, with their addresses and the asker's role. */
+  readonly askedBy: LocalizedText;
   readonly chat: Chat;
   readonly token?: Token;
+  /** Set for a card in the task's own thread: who can decide, as Markdown. */
+  readonly deciders?: LocalizedText;
+  /** What requests are for, in plain words and as Markdown. */
+  wordsFor(requests: readonly Allowance[]): LocalizedText;
 }
 
 /** The exact arguments, with nothing in them that a reader could not see. */
-export function argumentsOf({ detail, arguments: json }: PlannedCall): string {
-  return visible(detail ?? JSON.stringify(JSON.parse(json), null, 2));
+export function argumentsOf(call: PlannedCall): string {
+  return visible(exactArguments(call));
+}
+
+/** What a card's opening sentence names. Reading is left out where it only comes with writing the same. */
+export function mainNeeds({ needs }: PlannedCall): PermissionRequest[] {
+  return needs.filter(
+    ({ scope, resource }) =>
+      !scope.endsWith(".read") ||
+      !needs.some((other) => isSame(other, { scope: scope.replace(/read$/, "write"), resource })),
+  );
+}
+
+/** What requests are for, as plain text that can follow "allow". */
+export function summaryOf(
+  requests: readonly Allowance[],
+  tools: ToolRegistry,
+  isNamed: boolean,
+): LocalizedText {
+  const all = requests.map((request) => tools.wordsFor(request, isNamed));
+  return listed([...new Map(all.map((words) => [String(words), words])).values()], "and");
 }
 
 /** Whether the card shows all of the arguments. Otherwise they go with it as a file. */
@@ -50,7 +91,10 @@ export function fitsOnCard(request: PlannedCall): boolean {
 
 export function durationsFor({ needs }: PlannedCall, isOwner: boolean): Duration[] {
   if (needs.some((need) => need.alwaysAsk)) return ["once"];
-  return DURATIONS.filter((duration) => isOwner || duration !== "members");
+  const isOffered = { task: taskAllowances(needs).length > 0, members: isOwner } as Partial<
+    Record<Duration, boolean>
+  >;
+  return DURATIONS.filter((duration) => isOffered[duration] ?? true);
 }
 
 export function warningsOf({ needs }: PlannedCall, chat: Chat, token?: Token): LocalizedText[] {
@@ -89,10 +133,14 @@ export function openCard(
   const text = lines(
     body(facts),
     say`Send \`!approve ${id}\` or \`!deny ${id}\`.`,
+    durations.includes("task") &&
+      say`To allow ${facts.wordsFor(taskAllowances(request.needs))} until this task ends, add \`task\`.`,
     lasting.length > 0 && say`To keep allowing ${needsLabel(granted)}, add ${joined(lasting, say`, or `)}.`,
   );
 
-  const offered = durations.filter((duration) => duration === "once" || duration in REACHES);
+  const offered = durations.filter(
+    (duration) => duration === "once" || duration === "task" || duration in REACHES,
+  );
   const choices = offered.map((duration) => ({
     label: DURATION_LABELS[duration],
     command: `/approve ${id} ${duration}`,
@@ -118,35 +166,59 @@ const STATES: Readonly<Record<WaitState, LocalizedText>> = {
   cancelled: say`**Cancelled**`,
 };
 
-/** `decider` is Markdown. */
+export interface Ending {
+  /** As Markdown. */
+  readonly decider?: string;
+  readonly reason?: string;
+  readonly notRun?: LocalizedText;
+}
+
+/** The one line that a card becomes. The audit log keeps its arguments. */
 export function closedCard(
-  facts: CardFacts,
-  decider: string | undefined,
-  notRun?: LocalizedText,
+  { approval, asker, wordsFor }: CardFacts,
+  { decider, reason, notRun }: Ending,
 ): LocalizedText {
-  const { state, duration } = facts.approval;
+  const { state, duration, request } = approval;
   const end = decider ? say`${STATES[state]} by ${decider}` : STATES[state];
-  const decision = duration ? say`${end}: ${durationLabel(duration)}.` : say`${end}.`;
-  return lines(body(facts), decision, notRun && mapText(notRun, (text) => `⚠ ${literal(text)}`));
+  const decision = duration ? say`${end} (${durationLabel(duration)})` : end;
+  return sentences(
+    say`${decision}: ${wordsFor(mainNeeds(request))} for ${asker}.`,
+    reason && say`Reason: ${literal(reason)}`,
+    notRun && mapText(notRun, (text) => `⚠ ${literal(text)}`),
+  );
 }
 
-/** The id of the approval that a text is the card of in any language, or the name of the card's file. */
+/** The id of the approval that a text is the open card of in any language, or the name of the card's file. */
 export function cardIdIn(text: string): string | undefined {
-  return /^\P{L}*(?:Approval |审批 |approval[-_])([A-Z\d]{6})\b/u.exec(text)?.[1];
+  return /(?:^\P{L}*|[?？]\P{L}*)(?:Approval |审批 |approval[-_])([A-Z\d]{6})\b/u.exec(text)?.[1];
 }
 
-function body({ approval: { id, request }, asker, chat, token }: CardFacts): LocalizedText {
+function body({
+  approval: { id, request },
+  asker,
+  askedBy,
+  chat,
+  token,
+  deciders,
+  wordsFor,
+}: CardFacts): LocalizedText {
   const all = argumentsOf(request);
   const shown = shownPart(all);
+  const needs = needsLabel(request.needs);
   const where = isGroup(chat) || chat.unattended ? chatLabel(chat) : say`their direct chat`;
+  const warnings = deciders
+    ? request.needs.flatMap((need) => need.warning ?? [])
+    : warningsOf(request, chat, token);
+  const isDiff =
+    request.detail !== undefined && askedCalls(request).every(({ tool }) => tool.startsWith("file_"));
   return lines(
-    say`**Approval ${id}**`,
-    say`${asker} asks in ${where} for ${needsLabel(request.needs)}.`,
-    ...warningsOf(request, chat, token).map((warning) =>
-      mapText(warning, (text) => `⚠ ${literal(shorten(text, 300))}`),
-    ),
-    `\`${request.tool}\`:`,
-    fenced(shown, request.tool.startsWith("file_") && request.detail ? "diff" : ""),
+    say`**Allow ${wordsFor(mainNeeds(request))} for ${asker}?**`,
+    deciders
+      ? say`Approval ${id}, which ${deciders} can decide, is for ${needs}.`
+      : say`Approval ${id}: ${askedBy} asks in ${where} for ${needs}.`,
+    ...warnings.map((warning) => mapText(warning, (text) => `⚠ ${literal(shorten(text, 300))}`)),
+    request.parts ? say`${request.parts.length} calls:` : `\`${request.tool}\`:`,
+    fenced(shown, isDiff ? "diff" : ""),
     shown !== all && say`⚠ That is only the start. All of it is in the file approval-${id}.txt.`,
   );
 }

@@ -1,13 +1,21 @@
 import { literal } from "../../formatters/literal.ts";
+import { isGroup } from "../../runtime/core/chats/chats.ts";
 import type { ThreadRef } from "../../runtime/core/chats/sessions.ts";
-import { type LocalizedText, listed, sentences } from "../../runtime/core/language/phrase.ts";
+import {
+  joined,
+  type LocalizedText,
+  listed,
+  mapText,
+  sentences,
+} from "../../runtime/core/language/phrase.ts";
 import { type ApprovalNotifier, whyNotRun } from "../../runtime/core/permissions/approvals.ts";
-import type { BudgetNotifier, BudgetStatus } from "../../runtime/core/permissions/budgets.ts";
-import type { Whose } from "../../runtime/core/settings.ts";
+import type { Allowance } from "../../runtime/core/permissions/request.ts";
 import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import type { Wait } from "../../runtime/core/turns/waits.ts";
-import { LOCAL_OWNER } from "../address.ts";
+import type { Runtime } from "../../runtime/runtime.ts";
+import { LOCAL_OWNER, parseAddress } from "../address.ts";
+import { channelOf } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
 import { chatLabel, personLabel, ROLE_LABELS } from "../labels.ts";
 import {
@@ -16,139 +24,183 @@ import {
   closedCard,
   durationsFor,
   fitsOnCard,
+  mainNeeds,
   needsLabel,
   openCard,
+  summaryOf,
 } from "./approval-card.ts";
 import { say } from "./phrases.ts";
 
-/** Takes approvals to the direct chats of those who may decide them, through the outbox. */
-export class ChatNotifier implements ApprovalNotifier, BudgetNotifier {
+const MAX_NAME_LENGTH = 50;
+
+/** Takes approvals to the task's own thread and to the direct chats of those who may decide, through the outbox. */
+export class ChatNotifier implements ApprovalNotifier {
   constructor(
     private readonly context: GatewayContext,
-    private readonly redact: (text: string) => string,
+    private readonly runtime: Pick<Runtime, "tools" | "gate" | "redact">,
   ) {}
 
-  asked(approval: Wait, deciders: readonly string[]): LocalizedText {
-    const { id, request } = approval;
-    const facts = this.factsOf(approval);
-    this.showCard(approval, deciders);
-
-    const [needs, names] = [needsLabel(request.needs), this.names(deciders, facts)];
-    return sentences(
-      say`That needs permission for ${needs}, so I am waiting for ${names} to decide \`${id}\`.`,
-      say`Whoever decides sees the exact arguments. I will go on by myself afterwards; \`!stop\` cancels it.`,
-    );
+  notice(approval: Wait, deciders: readonly string[]): LocalizedText {
+    if (this.isDrawnInThread(approval, deciders)) return "";
+    return say`Waiting for ${this.names(deciders, approval)} to allow ${this.wordsForChat(approval)}.`;
   }
 
-  /** Sends the card to those of them who have none yet, such as someone who became an owner meanwhile. */
-  showCard(approval: Wait, accounts: readonly string[]): void {
-    const { outbox, waits, people, chats } = this.context.repos;
-    const { id, request } = approval;
-    const holders = waits.cardsOf(id).map((card) => chats.get(outbox.get(card).chatId).account);
-
-    for (const [account, threadRef] of this.chatsOf(
-      accounts.filter((account) => !holders.includes(account)),
-    )) {
-      if (!fitsOnCard(request)) {
-        const content = Buffer.from(this.redact(argumentsOf(request)));
-        const file = { name: `approval-${id}.txt`, mediaType: "text/plain", content };
-        outbox.markConfidential(outbox.addFile(threadRef, file, "report"));
-      }
-      const card = openCard(
-        this.factsOf(approval),
-        durationsFor(request, people.roleOf(account) === "owner"),
-      );
-      waits.addCard(id, outbox.markConfidential(outbox.add(threadRef, { kind: "notice", ...card })));
+  asked(approval: Wait, deciders: readonly string[]): void {
+    if (this.isDrawnInThread(approval, deciders)) {
+      const task = this.taskOf(approval);
+      this.draw(approval, task, deciders, task);
     }
+    this.showCard(approval, this.oneEach(approval, deciders));
+  }
+
+  /** Sends the card to the direct chats of those who have none there yet, such as someone who became an owner meanwhile. */
+  showCard(approval: Wait, accounts: readonly string[]): void {
+    const { outbox, waits } = this.context.repos;
+    const holders = waits.cardsOf(approval.id).map((card) => outbox.get(card).chatId);
+    for (const [account, to] of this.chatsOf(accounts))
+      if (!holders.includes(to.chatId)) this.draw(approval, to, [account]);
   }
 
   reminded(approval: Wait, deciders: readonly string[]): void {
-    this.showCard(approval, deciders);
+    const accounts = this.oneEach(approval, deciders, true);
+    this.showCard(approval, accounts);
     const { id, request } = approval;
     const text = sentences(
-      say`${this.factsOf(approval).asker} is still waiting for ${needsLabel(request.needs)}.`,
+      say`${this.factsOf(approval).askedBy} is still waiting for ${needsLabel(request.needs)}.`,
       say`It expires in twelve hours unless you send \`!approve ${id}\` or \`!deny ${id}\`.`,
     );
     const { outbox } = this.context.repos;
-    for (const [, threadRef] of this.chatsOf(deciders))
-      outbox.markConfidential(outbox.add(threadRef, { kind: "report", text }));
+    for (const [, to] of this.chatsOf(accounts))
+      outbox.markConfidential(outbox.add(to, { kind: "report", text }));
   }
 
   settled(approval: Wait): void {
-    const { outbox, waits, people } = this.context.repos;
-    const { decidedBy } = approval;
-    const text = closedCard(
-      this.factsOf(approval),
-      decidedBy ? personLabel(decidedBy, people.find(decidedBy)?.name) : undefined,
-      whyNotRun(approval, this.context.repos),
-    );
-    for (const card of waits.cardsOf(approval.id))
-      outbox.markConfidential(outbox.add(outbox.get(card), { kind: "report", text, replaces: card }));
-  }
+    const { repos } = this.context;
+    const { outbox, waits, people, messages, turns } = repos;
+    const { decidedBy, state, continuationId } = approval;
+    const name = decidedBy === null ? undefined : people.find(decidedBy)?.name;
+    const reason =
+      state === "declined" && continuationId ? messages.ofTurn(continuationId)[0]?.text : undefined;
+    const task = this.taskOf(approval);
+    const cards = waits.cardsOf(approval.id).map((card) => outbox.get(card));
 
-  budgetSpent(turn: Turn, whose: Whose): void {
-    // Its author is told, as of any run that fails.
-    if (whose === "schedule") return;
-    const { repos, owners } = this.context;
-    const text = say`Today's budget for ${this.holderOf(whose, turn)} is spent. It is \`budgets.${whose}\` in foyer.yaml.`;
-    // An owner who asked has read it already, unless the answer went to their token's holder.
-    const toldIn = turn.deliver.to === "chat" ? turn.chatId : undefined;
-    for (const [, threadRef] of this.chatsOf(owners.accounts())) {
-      if (threadRef.chatId !== toldIn) repos.outbox.add(threadRef, { kind: "report", text });
+    for (const card of cards) {
+      const label =
+        card.chatId === task.chatId && name ? nameLabel(name) : decidedBy && personLabel(decidedBy, name);
+      const ending = { decider: label ?? undefined, reason, notRun: whyNotRun(approval, repos) };
+      const text = closedCard(this.factsOf(approval), ending);
+      outbox.markConfidential(outbox.add(card, { kind: "report", text, replaces: card.id }));
+    }
+    if (reason && !cards.some(({ chatId }) => chatId === task.chatId)) {
+      const text = say`${nameLabel(name)} declined ${this.wordsForChat(approval)}: ${literal(reason)}`;
+      turns.notify(task, { kind: "notice", text });
     }
   }
 
-  budgetLow(turn: Turn, { whose, text: used }: BudgetStatus): void {
-    if (whose === "schedule") return;
-    const { repos, owners, config } = this.context;
-    const { timezone } = config.current;
-    const holder = this.holderOf(whose, turn);
-    const report = say`Most of today's budget for ${holder} is used: ${used}. It is \`budgets.${whose}\` in foyer.yaml.`;
-    const ownerAccounts = owners.accounts();
-    for (const [, threadRef] of this.chatsOf(ownerAccounts))
-      repos.outbox.add(threadRef, { kind: "report", text: report });
-
-    const accounts = repos.people.accountsOf(turn.askerId).map(({ address }) => address);
-    if (whose === "chat" || whose === "total" || accounts.some((one) => ownerAccounts.includes(one))) return;
-    const text =
-      whose === "person"
-        ? say`You have used most of today's budget: ${used}. When it is spent, I stop answering you until midnight (${timezone}), unless an owner raises it.`
-        : say`Your schedules have used most of their budget for today: ${used}. When it is spent, those that need a model stop until midnight (${timezone}), unless an owner raises it.`;
-    // A guest has no direct chat with Foyer, and a trigger has nobody to tell but the owners.
-    const direct = this.chatsOf(accounts.filter((account) => repos.people.roleOf(account)))[0]?.[1];
-    const here = turn.deliver.to === "handler" ? undefined : turn;
-    const to = direct ?? here;
-    if (to)
-      repos.outbox.add(to, {
-        kind: "notice",
-        text,
-        fallback: direct && turn.deliver.to === "chat" ? here : undefined,
-      });
+  offerRule(approval: Wait, allowances: readonly Allowance[]): void {
+    const { outbox, waits, chats } = this.context.repos;
+    const { id, decidedBy } = approval;
+    const { chat, wordsFor } = this.factsOf(approval);
+    const cards = waits.cardsOf(id).map((card) => outbox.get(card));
+    const to =
+      cards.find(({ chatId }) => chatId === chat.id) ??
+      cards.find(({ chatId }) => chats.get(chatId).account === decidedBy);
+    if (!to) return;
+    const where = to.chatId === chat.id ? say`this chat` : chatLabel(chat);
+    const text = sentences(
+      say`That has now been approved three times. Shall I stop asking members in ${where} before ${wordsFor(allowances)}?`,
+      say`\`!approve ${id} always\` adds that rule, for ${needsLabel(allowances)}.`,
+    );
+    const choices = [{ label: say`Stop asking`, command: `/approve ${id} always` }];
+    outbox.markConfidential(outbox.add(to, { kind: "report", text, choices }));
   }
 
-  private holderOf(whose: Exclude<Whose, "schedule">, turn: Turn): LocalizedText {
-    return {
-      person: this.askerOf(turn),
-      unattended: say`the scheduled and triggered work of ${this.askerOf(turn)}`,
-      chat: chatLabel(this.context.repos.chats.get(turn.chatId)),
-      total: say`the whole team`,
-    }[whose];
+  /** Where someone who reads the thread can decide, and the card shows them all nothing new. */
+  private isDrawnInThread(approval: Wait, deciders: readonly string[]): boolean {
+    const task = this.taskOf(approval);
+    const chat = this.context.repos.chats.get(task.chatId);
+    if (task.deliver.to !== "chat") return false;
+    return isGroup(chat) ? approval.request.isPublic === true : deciders.includes(chat.account ?? "");
+  }
+
+  private draw(approval: Wait, to: ThreadRef, deciders: readonly string[], inThreadOf?: Turn): void {
+    const { outbox, waits, people } = this.context.repos;
+    const { id, request } = approval;
+    if (!fitsOnCard(request)) {
+      const content = Buffer.from(this.runtime.redact(argumentsOf(request)));
+      const file = { name: `approval-${id}.txt`, mediaType: "text/plain", content };
+      outbox.markConfidential(outbox.addFile(to, file, "report"));
+    }
+    const facts = this.factsOf(approval);
+    const card = openCard(
+      inThreadOf ? { ...facts, deciders: this.names(deciders, approval) } : facts,
+      durationsFor(
+        request,
+        deciders.some((account) => people.roleOf(account) === "owner"),
+      ),
+    );
+    waits.addCard(
+      id,
+      outbox.markConfidential(outbox.add(to, { kind: "notice", replyTo: inThreadOf?.replyTo, ...card })),
+    );
+  }
+
+  /**
+   * One account of each person: on the task's own platform if they have written there, else where they have. An asker
+   * who has the card in their thread is left out, unless it is `forReminder`.
+   */
+  private oneEach(approval: Wait, deciders: readonly string[], forReminder = false): string[] {
+    const { people, chats } = this.context.repos;
+    const task = this.taskOf(approval);
+    const here = chats.get(task.chatId);
+    const rank = (account: string): number =>
+      (chats.directWith(account) ? 2 : 0) + Number(parseAddress(account).channel === channelOf(here));
+    const ranked = deciders.filter((account) => account !== LOCAL_OWNER).sort((a, b) => rank(a) - rank(b));
+    const byPerson = new Map(ranked.map((account) => [people.find(account)?.personId ?? account, account]));
+    if (!forReminder && this.isDrawnInThread(approval, deciders)) byPerson.delete(task.askerId);
+    return [...byPerson.values()];
+  }
+
+  /** The turn whose chat hears of it. A helper has no chat of its own. */
+  private taskOf({ turnId }: Wait): Turn {
+    const { turns } = this.context.repos;
+    const turn = turns.get(turnId);
+    return turn.helperOf === null ? turn : turns.get(turn.originId);
+  }
+
+  /** What is asked, as far as the task's chat may know. */
+  private wordsForChat(approval: Wait): LocalizedText {
+    const { tools, gate } = this.runtime;
+    const { request } = approval;
+    const isNamed = gate.mayName(request.needs, this.context.repos.chats.get(this.taskOf(approval).chatId));
+    return mapText(summaryOf(mainNeeds(request), tools, isNamed), literal);
   }
 
   private factsOf(approval: Wait): CardFacts {
-    const { turns, chats, tokens } = this.context.repos;
+    const { turns, chats, tokens, people } = this.context.repos;
     const turn = turns.get(approval.turnId);
+    const [account] = people.accountsOf(turn.askerId);
+    const colleagues = (approval.request.colleagues ?? []).flatMap(
+      (personId) => people.accountsOf(personId)[0] ?? [],
+    );
+    const steering = listed(
+      colleagues.map(({ address, name }) => personLabel(address, name)),
+      "and",
+    );
     return {
       approval,
-      asker: say`${this.askerOf(turn)}, ${ROLE_LABELS[turn.askerRole]},`,
+      asker: listed(
+        [account, ...colleagues].map((one) => nameLabel(one?.name)),
+        "and",
+      ),
+      askedBy: joined([
+        say`${personLabel(account?.address ?? "", account?.name)}, ${ROLE_LABELS[turn.askerRole]},`,
+        colleagues.length > 0 && say` steered by ${steering},`,
+      ]),
       chat: chats.get(turn.chatId),
       token: tokens.ofTurn(turn.id),
+      wordsFor: (requests) => mapText(summaryOf(requests, this.runtime.tools, true), literal),
     };
-  }
-
-  private askerOf({ askerId }: Turn): string {
-    const [account] = this.context.repos.people.accountsOf(askerId);
-    return personLabel(account?.address ?? "", account?.name);
   }
 
   private chatsOf(accounts: readonly string[]): [string, ThreadRef][] {
@@ -158,7 +210,8 @@ export class ChatNotifier implements ApprovalNotifier, BudgetNotifier {
     });
   }
 
-  private names(deciders: readonly string[], { chat }: CardFacts): LocalizedText {
+  private names(deciders: readonly string[], approval: Wait): LocalizedText {
+    const chat = this.context.repos.chats.get(this.taskOf(approval).chatId);
     if (chat.account !== null && deciders.includes(chat.account)) return say`you`;
     const inChats = deciders.filter((account) => account !== LOCAL_OWNER);
     if (inChats.length === 0) return say`whoever runs this Foyer (\`foyer approvals\`)`;
@@ -169,7 +222,11 @@ export class ChatNotifier implements ApprovalNotifier, BudgetNotifier {
     // Someone who has never written is known only by their id.
     const names = known
       .filter(({ address, name }) => !address.endsWith(`:${name}`))
-      .map(({ name }) => literal(shorten(name, 50)));
+      .map(({ name }) => nameLabel(name));
     return names.length > 0 ? listed([...new Set(names)].slice(0, 5), "or") : ROLE_LABELS.owner;
   }
+}
+
+function nameLabel(name = ""): string {
+  return literal(shorten(name, MAX_NAME_LENGTH));
 }

@@ -27,11 +27,7 @@ export const say = translator({
   "**Expired**": "**已过期**",
   "**Cancelled**": "**已取消**",
   "{0} by {1}": "{0}，处理人 {1}",
-  "{0}: {1}.": "{0}：{1}。",
-  "{0}.": "{0}。",
   "their direct chat": "私聊",
-  "**Approval {0}**": "**审批 {0}**",
-  "{0} asks in {1} for {2}.": "{0}在{1}中申请 {2}。",
   "⚠ That is only the start. All of it is in the file approval-{0}.txt.":
     "⚠ 这里只显示了开头，完整内容见文件 approval-{0}.txt。",
   "There is more, but {0} lets me go on only once you write. Send `!more`.":
@@ -42,10 +38,6 @@ export const say = translator({
     "我联系不上能处理 `{0}` 的人。它仍在等待；管理员给我发送 `!approve` 就能看到。",
   "A message to {0} could not be delivered. {1}": "发给{0}的一条消息没能送达。{1}",
   "It is kept: `foyer outbox retry {0}` sends it again.": "消息已保留：`foyer outbox retry {0}` 可以重发。",
-  "That needs permission for {0}, so I am waiting for {1} to decide `{2}`.":
-    "这需要 {0} 的权限，我正在等{1}处理 `{2}`。",
-  "Whoever decides sees the exact arguments. I will go on by myself afterwards; `!stop` cancels it.":
-    "审批人会看到完整的参数。有了结果我会自动继续；发送 `!stop` 可以取消。",
   "{0} is still waiting for {1}.": "{0}还在等 {1} 的审批。",
   "It expires in twelve hours unless you send `!approve {0}` or `!deny {1}`.":
     "如果不发送 `!approve {0}` 或 `!deny {1}`，它将在十二小时后过期。",
@@ -64,4 +56,30 @@ export const say = translator({
   "whoever runs this Foyer (`foyer approvals`)": "运行这个 Foyer 的人（`foyer approvals`）",
   "_(This was meant for another chat, which did not take it.)_":
     "_（这条消息原本要发往另一个聊天，但对方未能接收。）_",
+  "For this task": "本任务内允许",
+  "To allow {0} until this task ends, add `task`.": "如果想在本任务结束前一直允许{0}，请在后面加上 `task`。",
+  "{0} ({1})": "{0}（{1}）",
+  "{0}: {1} for {2}.": "{0}：为 {2} {1}。",
+  "Reason: {0}": "理由：{0}",
+  "**Allow {0} for {1}?**": "**允许为 {1} {0}吗？**",
+  "Approval {0}, which {1} can decide, is for {2}.": "审批 {0}：申请 {2}，可由 {1} 决定。",
+  "Approval {0}: {1} asks in {2} for {3}.": "审批 {0}：{1}在{2}中申请 {3}。",
+  "{0} calls:": "共 {0} 个调用：",
+  "Waiting for {0} to allow {1}.": "正在等待 {0} 允许{1}。",
+  "{0} declined {1}: {2}": "{0} 拒绝了{1}：{2}",
+  "this chat": "本会话",
+  "That has now been approved three times. Shall I stop asking members in {0} before {1}?":
+    "这类请求已经批准三次了。以后成员在{0}里{1}时，是否不再询问？",
+  "`!approve {0} always` adds that rule, for {1}.":
+    "发送 `!approve {0} always` 即可添加这条规则，范围是 {1}。",
+  "Stop asking": "不再询问",
+  " steered by {0},": "（{0} 也参与了）",
+  Stop: "停止",
+  "Working…": "正在处理…",
+  "Working: {0}…": "正在{0}…",
+  "Heard {0}: “{1}”": "已收到 {0} 的消息：“{1}”",
+  "Heard {0}.": "已收到 {0} 的消息。",
+  "`!stop` stops it.": "发送 `!stop` 可以停止。",
+  "I am working on it. `!stop` stops it.": "我正在处理。发送 `!stop` 可以停止。",
+  "Got it. I will take that into account.": "收到，我会一并考虑。",
 });

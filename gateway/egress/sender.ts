@@ -73,7 +73,10 @@ export class OutboxSender {
     // Where sends are limited, none is spent on saying that a card has been decided.
     if (channel.window && this.item.replaces !== null) return undefined;
 
-    const parts: Part[] = this.item.parts ? JSON.parse(this.item.parts) : channel.format(text);
+    // Like a draft, the line that a card becomes has no live link, which some platforms refuse in an edit.
+    const parts: Part[] = this.item.parts
+      ? JSON.parse(this.item.parts)
+      : channel.format(text, { draft: this.item.replaces !== null });
     await this.findLostPreview();
     if (parts.length === 0) await this.removeStandIn();
 
@@ -113,9 +116,11 @@ export class OutboxSender {
     if (found) await store.persist(() => previews.confirm(turnId, found), this.signal);
   }
 
-  /** Undefined when there is no stand-in, or it cannot be edited into this part. */
+  /** Undefined when there is no stand-in, or it cannot be edited into this part. A status never is, since an edit notifies nobody. */
   private async editStandIn(part: Part, isLast: boolean): Promise<string | undefined> {
-    if (!this.standIn()) return undefined;
+    const { turnId } = this.item;
+    if (!this.standIn() || (turnId !== null && this.context.repos.previews.of(turnId)?.isStatus))
+      return undefined;
     const delivery = await this.attempts.retry(async (openChannel, place) => {
       const id = this.standIn();
       const { edits } = openChannel.channel;

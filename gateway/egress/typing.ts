@@ -11,6 +11,7 @@ interface Sign {
 /** Shows that a message is being worked on, from the moment it is stored until its turn ends. Best effort. */
 export class TypingSigns {
   private readonly signs = new Map<number, Sign>();
+  private isClosed = false;
 
   constructor(
     private readonly context: GatewayContext,
@@ -24,10 +25,12 @@ export class TypingSigns {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const sign of this.signs.values()) sign.cancelRefresh();
   }
 
   private show(turn: Turn): void {
+    if (this.isClosed) return;
     const refreshMs = this.connections.openChannel(this.channelOf(turn))?.channel.typing?.refreshMs;
     const cancelRefresh = refreshMs ? this.context.clock.after(refreshMs, () => this.show(turn)) : () => {};
     this.signs.set(turn.id, { shown: this.call("show", turn), cancelRefresh });

@@ -11,6 +11,8 @@ import type { OpenChannel } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
 import type { Commands, ParsedCommand } from "../ingress/commands.ts";
 import type { MessageRecorder } from "../ingress/recorder.ts";
+import { isBareStop } from "../ingress/routing.ts";
+import { activeTasks } from "../ingress/steering.ts";
 import { say } from "../phrases.ts";
 import type { Caller } from "./caller.ts";
 import { AwaitsApproval, Forbidden, TooMany, Unavailable } from "./failures.ts";
@@ -23,6 +25,8 @@ export interface Question {
   readonly session: string;
   readonly agent?: AgentName;
   readonly model?: string;
+  /** It is for the task that is under way in the session, if there is one. */
+  readonly steer?: boolean;
 }
 
 export interface CallRequest {
@@ -53,11 +57,11 @@ export class CallerTurns {
   async ask(
     caller: Caller,
     chat: Chat,
-    { message, session: name, agent, model }: Question,
+    { message, session: name, agent, model, steer }: Question,
   ): Promise<{ turnId: number } | { answer: string }> {
     const { store, turns, people, outbox } = this.context.repos;
     const { account, token } = caller;
-    const command = this.commands.parse(message.text);
+    const command = this.commands.parse(steer && isBareStop(message.text) ? "/stop" : message.text);
     if (token && command?.name !== "stop") this.checkRate(token);
     if (command && isProgram(token)) checkCommand(command, token);
     const refusals = message.attachments.flatMap((file) => this.recorder.refusalOf(this.local, file) ?? []);
@@ -68,7 +72,10 @@ export class CallerTurns {
       const { session, asker, actor, deliver } = request;
       const senderName = people.find(account)?.name ?? "";
       if (!command) {
-        const turnId = turns.submit({ ...request, work: { kind: "agent", agent, model } });
+        const steers = steer
+          ? activeTasks(this.context.repos, session, asker).find(({ isOwn }) => isOwn)?.id
+          : undefined;
+        const turnId = turns.submit({ ...request, work: { kind: "agent", agent, model }, steers });
         const sender = { ...message.sender, name: senderName };
         this.recorder.keep(this.local, session, { ...message, sender }, { turnId, account });
         return { turnId };
@@ -81,7 +88,7 @@ export class CallerTurns {
         role: asker.role,
         actor,
         deliver,
-        message: { senderName, replyTo: undefined },
+        message: { senderName, replyTo: undefined, sentAt: message.sentAt },
       });
       // Stored as in any chat, so that the session shows it.
       if (answer) outbox.add(session, { kind: "notice", text: answer });

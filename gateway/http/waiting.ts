@@ -21,14 +21,13 @@ export const turnResultSchema = z.object({
 
 export type TurnResult = z.infer<typeof turnResultSchema>;
 
-/** Undefined until the turn has ended. */
-export function turnResult(
-  { usage, waits, turns }: Repositories,
-  { id, thread }: Turn,
-): TurnResult | undefined {
+/** Undefined until the turn has ended, and any that its task went on in without waiting. */
+export function turnResult({ usage, waits, turns }: Repositories, asked: Turn): TurnResult | undefined {
+  const { id, thread } = turns.follow(asked.id);
   const result = turns.resultOf(id);
   if (!result) return undefined;
-  const { state, text } = result;
+  const { text } = result;
+  const state = result.state === "continued" ? "cancelled" : result.state;
   const tokens = usage.ofTurn(id);
   return {
     text,

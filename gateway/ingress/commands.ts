@@ -15,7 +15,11 @@ export interface Invocation extends Pick<TurnRequest, "actor" | "deliver"> {
   readonly threadRef: ThreadRef;
   readonly account: string;
   readonly role: Role | "guest";
-  readonly message: { readonly senderName: string; readonly replyTo: string | undefined };
+  readonly message: {
+    readonly senderName: string;
+    readonly replyTo: string | undefined;
+    readonly sentAt: number;
+  };
 }
 
 /** The thread that a command is about. Where answers open threads, the top level speaks for them all. */

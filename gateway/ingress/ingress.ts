@@ -1,10 +1,11 @@
 import type { ChatInfo, Inbound, Message, Moved, Press } from "../../channels/port.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
+import type { Session } from "../../runtime/core/chats/sessions.ts";
 import { type LocalizedText, lines } from "../../runtime/core/language/phrase.ts";
 import { RateLimiter } from "../../runtime/core/rate-limiter.ts";
-import type { Repositories } from "../../runtime/core/repositories.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
+import type { WaitService } from "../../runtime/core/turns/wait-service.ts";
 import { addressOf } from "../address.ts";
 import type { Accept, InboundSource, OpenChannel } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
@@ -12,8 +13,11 @@ import type { SendWindowTracker } from "../egress/send-windows.ts";
 import type { Admission } from "./admission.ts";
 import type { Commands, Invocation, ParsedCommand } from "./commands.ts";
 import { floodNotice, floodStart, sizeRefusal } from "./limits.ts";
+import { say } from "./phrases.ts";
 import type { MessageRecorder } from "./recorder.ts";
 import type { Revisions } from "./revisions.ts";
+import { type Route, routeMessage } from "./routing.ts";
+import { activeTasks, type Sender, showHeard, stoppable, stopTasks } from "./steering.ts";
 
 /** What the sender is told at once, if anything. */
 type Notice = LocalizedText | undefined;
@@ -29,6 +33,7 @@ export class Ingress {
     private readonly recorder: MessageRecorder,
     private readonly revisions: Revisions,
     private readonly windows: SendWindowTracker,
+    private readonly waits: WaitService,
   ) {
     this.floods = new RateLimiter(context.clock);
   }
@@ -78,17 +83,17 @@ export class Ingress {
       role,
       actor: { kind: "person" },
       deliver: { to: "chat" },
-      message: { senderName: sender.name, replyTo: traceOf(message) },
+      message: { senderName: sender.name, replyTo: traceOf(message), sentAt: message.sentAt },
     };
 
     const call = message.forwardedFrom ? undefined : this.commands.parse(message.text);
-    const isAsking = sender.kind === "person" && (call?.command || isAddressed(message, invocation, repos));
-    if (!isAsking && chat.mode !== "listen") return;
+    const route = this.routeOf(message, call, invocation);
+    if (route.to === "drop") return;
 
     const isNew = repos.receipts.issue([openChannel.id, botId, message.chat.id, message.id].join(" "));
-    if (isNew && isAsking) {
+    if (isNew && route.to !== "keep") {
       this.windows.open(openChannel, message.chat.id, message.sentAt);
-      const text = this.respond(message, call, invocation);
+      const text = this.respond(message, call, route, invocation);
       if (text !== undefined)
         repos.outbox.add(threadRef, { kind: "notice", text, replyTo: traceOf(message) });
     } else if (isNew) {
@@ -96,11 +101,58 @@ export class Ingress {
     }
   }
 
-  private respond(message: Message, call: ParsedCommand | undefined, invocation: Invocation): Notice {
+  private routeOf(message: Message, call: ParsedCommand | undefined, invocation: Invocation): Route {
+    const { repos } = this.context;
+    const { openChannel, chat, threadRef, account, role } = invocation;
+    const listens = chat.mode === "listen";
+    if (message.sender.kind !== "person") return { to: listens ? "keep" : "drop" };
+    if (call?.command) return { to: "start" };
+
+    const session = repos.sessions.find(threadRef);
+    const sender = { personId: repos.people.find(account)?.personId, role };
+    const isInThread = openChannel.channel.threads !== undefined && message.thread !== undefined;
+    return routeMessage({
+      text: message.forwardedFrom ? "" : message.text,
+      hasFiles: message.attachments.length > 0,
+      isAddressed:
+        message.addressed || !isGroup(chat) || this.followsUp(message, session, sender, isInThread),
+      isInThread,
+      listens,
+      active: session ? activeTasks(repos, session, sender, message.quote?.id) : [],
+      mayStop: () => session !== undefined && stoppable(repos, session, sender).size > 0,
+    });
+  }
+
+  /** Whether a message without a mention belongs to what its sender has asked. */
+  private followsUp(
+    message: Message,
+    session: Session | undefined,
+    { personId }: Sender,
+    isInThread: boolean,
+  ): boolean {
+    const { repos, clock } = this.context;
+    if (!session || personId === undefined) return false;
+    // Only one part of an album or of a long paste carries the mention.
+    const last = repos.turns.lastQueued(session.id);
+    if (
+      last?.album &&
+      (last.album === message.album || (last.askerId === personId && last.readyAt > clock.now()))
+    )
+      return true;
+    // By when it was sent, since catching up also brings what was said there before the first mention.
+    return isInThread && repos.messages.hadAsked(session.id, personId, message.sentAt);
+  }
+
+  private respond(
+    message: Message,
+    call: ParsedCommand | undefined,
+    route: Route,
+    invocation: Invocation,
+  ): Notice {
     const { account, chat, role } = invocation;
     const limit = this.context.config.current.limits.messagesPerMinute;
     // Someone over the rate limit must still be able to use `/stop`.
-    const isCounted = call?.name !== "stop";
+    const isCounted = call?.name !== "stop" && route.to !== "stop";
     const sent = { id: `${message.chat.id} ${message.id}`, sentAt: message.sentAt };
     const minute = isCounted ? floodStart(this.floods, account, sent, limit) : undefined;
     if (minute !== undefined) {
@@ -109,11 +161,21 @@ export class Ingress {
 
     const isLetIn = isGroup(chat) ? chat.mode !== null : role !== "guest";
     if (!isLetIn && !call?.command?.worksOutside?.(role)) return this.admission.refuseEntry(chat);
-    return call ? this.commands.run(call, invocation) : this.queueTurn(message, invocation);
+    if (call) return this.commands.run(call, invocation);
+    return route.to === "stop" ? this.stop(invocation) : this.queueTurn(message, route, invocation);
+  }
+
+  private stop({ threadRef, account, role }: Invocation): Notice {
+    const { repos, clock } = this.context;
+    const sender = { personId: repos.people.find(account)?.personId, role };
+    const tasks = stoppable(repos, repos.sessions.enter(threadRef), sender);
+    stopTasks(repos, this.waits, threadRef.chatId, ({ originId }) => tasks.has(originId), clock.now());
+    return say`Stopped.`;
   }
 
   private queueTurn(
     message: Message,
+    route: Route,
     { openChannel, chat, threadRef, account, role, actor, deliver }: Invocation,
   ): Notice {
     const { people, sessions, turns } = this.context.repos;
@@ -128,6 +190,7 @@ export class Ingress {
     const opensThread = isGroup(chat) && !message.thread && !message.traceless;
     const thread = opensThread ? openChannel.channel.threads?.under(message.id) : undefined;
     const session = sessions.enter({ ...threadRef, thread: thread ?? threadRef.thread });
+    const steers = route.to === "steer" && thread === undefined ? route.task : undefined;
     const turnId = turns.submit({
       session,
       asker: { personId: people.upsert(account, message.sender.name).personId, role },
@@ -135,7 +198,10 @@ export class Ingress {
       work: { kind: "agent" },
       deliver,
       message: { replyTo: traceOf(message), album: message.album, opensThread: thread !== undefined },
+      steers,
     });
+    if (steers)
+      showHeard(this.context.repos, steers, message.sender.name, this.recorder.textOf(message.text));
     this.recorder.keep(openChannel, session, message, { turnId });
     return notice;
   }
@@ -184,24 +250,4 @@ function asCommand({ id, value, ...where }: Press, sentAt: number): Message {
     attachments: [],
     traceless: true,
   };
-}
-
-/** Whether a message is meant for Foyer. */
-function isAddressed(
-  message: Message,
-  { openChannel, chat, threadRef, account }: Invocation,
-  repos: Repositories,
-): boolean {
-  if (message.addressed || !isGroup(chat)) return true;
-
-  const session = repos.sessions.find(threadRef);
-  const person = repos.people.find(account);
-  if (!session || !person) return false;
-
-  // Only one picture of an album carries the caption with the mention.
-  if (message.album && repos.turns.lastQueued(session.id)?.album === message.album) return true;
-  // A forum's topic is a room of its own, so only threads under a message have follow-ups.
-  const isInThread = openChannel.channel.threads !== undefined && message.thread !== undefined;
-  // By when it was sent, since catching up also brings what was said there before the first mention.
-  return isInThread && repos.messages.hadAsked(session.id, person.personId, message.sentAt);
 }

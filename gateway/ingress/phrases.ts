@@ -89,4 +89,5 @@ export const say = translator({
     "要全部恢复，请停止 Foyer 并放回原来的 foyer.db，或用备份运行 `foyer restore`。",
   "Otherwise, a person whose address is shown gets their folder back when they next write. Hand over any other with `foyer folders give FOLDER ADDRESS`.":
     "否则，显示了地址的人下次发消息时会自动取回自己的文件夹。其余的请用 `foyer folders give FOLDER ADDRESS` 交还。",
+  "Stopped.": "已停止。",
 });

@@ -5,13 +5,15 @@ import { asQuote, type StoredMessage } from "../../runtime/core/chats/messages.t
 import { codeOf } from "../../runtime/core/errors.ts";
 import { removeInside } from "../../runtime/core/files/confined.ts";
 import { DELETED, reword } from "../../runtime/core/turns/rewording.ts";
+import { isUnread, sessionOf } from "../../runtime/core/turns/turns.ts";
 import { audienceOf, type Workspaces } from "../../runtime/core/workspaces.ts";
 import { addressOf } from "../address.ts";
 import type { OpenChannel } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
 import type { MessageRecorder } from "./recorder.ts";
+import { showHeard } from "./steering.ts";
 
-/** Applies edits and deletions to stored messages. It stores nothing new, and starts no turn. */
+/** Applies edits and deletions to stored messages. It stores nothing new. An edit steers a task that has read the message. */
 export class Revisions {
   constructor(
     private readonly context: GatewayContext,
@@ -34,8 +36,29 @@ export class Revisions {
       reword(repos, chat, message, text, timezone);
       repos.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));
       if (text === null) this.remove(chat, message);
-      else repos.messages.edit(message.id, text);
+      else this.edit(message, text);
     }
+  }
+
+  private edit({ id, turnId, platformId, author }: StoredMessage, text: string): void {
+    const { repos } = this.context;
+    repos.messages.edit(id, text);
+    const asked = turnId === null || author === null ? undefined : repos.turns.get(turnId);
+    if (!asked || asked.state === "queued" || platformId === null) return;
+    const current = repos.turns.queue(asked.sessionId).find(({ originId }) => originId === asked.originId);
+    if (!current) return;
+    const personId = asked.steererId ?? asked.askerId;
+    const [account] = repos.people.accountsOf(personId);
+    repos.turns.submit({
+      session: sessionOf(asked),
+      asker: { personId, role: repos.people.roleOf(account?.address ?? "") ?? "guest" },
+      actor: asked.actor,
+      work: asked.work,
+      deliver: asked.deliver,
+      message: { replyTo: platformId },
+      steers: asked.originId,
+    });
+    showHeard(repos, asked.originId, author ?? "", text);
   }
 
   private remove(chat: Chat, { id, turnId }: StoredMessage): void {
@@ -45,7 +68,7 @@ export class Revisions {
     messages.remove(id);
 
     // A turn that has started has already read its question. A queued one has nothing left to answer.
-    const isMoot = turnId !== null && turns.get(turnId).state === "queued" && !messages.ofTurn(turnId)[0];
+    const isMoot = turnId !== null && isUnread(turns.get(turnId)) && !messages.ofTurn(turnId)[0];
     if (isMoot) turns.end(turnId, "cancelled", "");
   }
 

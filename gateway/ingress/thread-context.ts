@@ -2,6 +2,7 @@ import type { Message } from "../../channels/port.ts";
 import { SECOND_MS } from "../../runtime/core/clock.ts";
 import { messageOf } from "../../runtime/core/errors.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
+import { PAUSE } from "../../runtime/core/turns/waits.ts";
 import type { Connections } from "../connections/connections.ts";
 import { channelOf, placeOf } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
@@ -10,19 +11,22 @@ import type { MessageRecorder } from "./recorder.ts";
 const TIMEOUT_MS = 10 * SECOND_MS;
 const MAX_MESSAGES = 50;
 
-/** Someone who asks in a thread means the thread, so what was said there before comes along. */
+/** Someone who asks in a thread means the thread, so what was said there before comes along. So does what was said while a task paused. */
 export async function fetchThread(
   turn: Turn,
   context: GatewayContext,
   connections: Connections,
   recorder: MessageRecorder,
 ): Promise<void> {
-  if (!turn.thread || !turn.replyTo || turn.waitId) return;
-  const { store, chats, messages, sessions } = context.repos;
+  const { store, chats, messages, sessions, waits } = context.repos;
+  const hasPaused = turn.waitId !== null && waits.get(turn.waitId).kind === PAUSE;
+  if (!turn.thread || !turn.replyTo || (!hasPaused && (turn.originId !== turn.id || turn.steers !== null)))
+    return;
   const chat = chats.get(turn.chatId);
   const openChannel = connections.openChannel(channelOf(chat));
   const { history, threads } = openChannel?.channel ?? {};
-  if (!openChannel || !history || !threads || threads.under(turn.replyTo) === turn.thread) return;
+  if (!openChannel || !history || !threads) return;
+  if (!hasPaused && threads.under(turn.replyTo) === turn.thread) return;
 
   const timeout = new AbortController();
   const cancelTimeout = context.clock.after(TIMEOUT_MS, () => timeout.abort());
@@ -40,7 +44,7 @@ export async function fetchThread(
   }
 
   const asked = thread.findIndex((message) => message.id === turn.replyTo);
-  const [first, ...replies] = asked === -1 ? thread : thread.slice(0, asked);
+  const [first, ...replies] = asked === -1 || hasPaused ? thread : thread.slice(0, asked);
   // Foyer's own answers are in the conversation already. A post of its own that opened the thread is not.
   const others = replies.filter((message) => message.sender.kind !== "self").slice(1 - MAX_MESSAGES);
   await store.write(() => {

@@ -1,5 +1,6 @@
 import type { DataRules } from "../core/data/rules.ts";
 import { searchContext } from "../core/tools/search.ts";
+import type { Scopes } from "../core/tools/tool.ts";
 import * as actions from "./actions/index.ts";
 import type { Apps } from "./apps/apps.ts";
 import * as apps from "./apps/index.ts";
@@ -26,22 +27,28 @@ import * as shell from "./shell/index.ts";
 import * as skills from "./skills/index.ts";
 import type { SkillLibrary } from "./skills/library.ts";
 import * as web from "./web/index.ts";
+import * as work from "./work/index.ts";
 
 /** The configuration is checked against these before any capability is opened. */
-export const CAPABILITY_SCOPES = [
-  recall,
-  posting,
-  files,
-  memory,
-  skills,
-  schedules,
-  shell,
-  web,
-  browser,
-  media,
-  integrations,
-  apps,
-].flatMap(({ scopes }) => scopes);
+export const CAPABILITY_SCOPES: Scopes = Object.assign(
+  {},
+  ...[
+    recall,
+    posting,
+    files,
+    memory,
+    skills,
+    schedules,
+    shell,
+    web,
+    browser,
+    media,
+    integrations,
+    actions,
+    apps,
+    work,
+  ].map(({ scopes }) => scopes),
+);
 
 /** What the gateway's features use of the capabilities. */
 export interface Services {
@@ -77,6 +84,7 @@ export function openCapabilities(
   const recallService = add(recall.open(deps));
   add({ context: searchContext });
   add(help.open(deps));
+  add(work.open(deps));
   add(posting.open(deps));
   const filesService = add(files.open(deps, worker));
   add(shell.open(deps));

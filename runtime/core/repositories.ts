@@ -22,6 +22,8 @@ import { Grants } from "./permissions/grants.ts";
 import type { Settings } from "./settings.ts";
 import type { Store } from "./store/store.ts";
 import { Conversations } from "./turns/conversations.ts";
+import { Progress } from "./turns/progress.ts";
+import { Tasks } from "./turns/tasks.ts";
 import { Timeline } from "./turns/timeline.ts";
 import { Turns } from "./turns/turns.ts";
 import { UsageLog } from "./turns/usage.ts";
@@ -46,6 +48,8 @@ export interface Repositories {
   readonly attachments: Attachments;
   readonly conversations: Conversations;
   readonly turns: Turns;
+  readonly tasks: Tasks;
+  readonly progress: Progress;
   readonly timeline: Timeline;
   readonly usage: UsageLog;
   readonly outbox: Outbox;
@@ -70,6 +74,8 @@ export function openRepositories(
   const outbox = new Outbox(store, clock, redact, (chatId) =>
     settings().languageAt(chats.get(chatId).address),
   );
+  const progress = new Progress(store);
+  const turns = new Turns(store, clock, conversations, outbox).on("ended", (turn) => progress.forget(turn));
   return {
     store,
     clockGuard: new ClockGuard(store, clock),
@@ -87,7 +93,9 @@ export function openRepositories(
     messages: new Messages(store),
     attachments: new Attachments(store),
     conversations,
-    turns: new Turns(store, clock, conversations, outbox),
+    turns,
+    tasks: new Tasks(store),
+    progress,
     timeline: new Timeline(store),
     usage: new UsageLog(store, clock),
     outbox,

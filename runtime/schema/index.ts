@@ -2,12 +2,14 @@ import type { Migration } from "../core/store/open.ts";
 import { schema } from "./015-schema.ts";
 import { audiences } from "./016-audiences.ts";
 import { turns } from "./017-turns.ts";
+import { tasks } from "./018-tasks.ts";
 
 /** Add to the end, and never edit one that is released. */
 export const MIGRATIONS: readonly Migration[] = [
   { format: 15, sql: schema },
   { format: 16, sql: audiences },
   { format: 17, sql: turns },
+  { format: 18, sql: tasks },
 ];
 
 /** The format that this release writes. */

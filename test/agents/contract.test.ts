@@ -1,4 +1,5 @@
 // What all three agents must do alike. Codex and Claude Code are the real programs, talking to the fake model.
+
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { AGENTS } from "../../runtime/core/agents/settings.ts";
@@ -8,6 +9,7 @@ import { openAgents, snapshot } from "../support/agents.ts";
 import { dataUrl } from "../support/files.ts";
 import { WORD } from "../support/privacy.ts";
 import { halfAnAnswer } from "../support/streaming.ts";
+import { playModel } from "../support/tasks.ts";
 import { gate, png } from "../support/team.ts";
 import { call, contentOf, put, read, write } from "../support/workshop.ts";
 
@@ -71,7 +73,7 @@ describe.for(AGENTS)("%s", (agent) => {
     const team = await openAgents(context, agent);
     const from = team.member;
     await team.work({ from }, write("shared/yes.md"), read("shared/yes.md"));
-    expect(team.direct(from).at(-1)).toMatch(/^That needs permission/);
+    expect(team.direct(from).at(-1)).toMatch(/^Waiting for Olga to allow/);
     expect(await team.reply("meanwhile")).toBe("Done.");
     expect(team.model.requests.map(({ question }) => question)).toEqual(["job 0", "meanwhile"]);
     expect(contentOf(team.shared, "yes.md")).toBeUndefined();
@@ -123,7 +125,7 @@ describe.for(AGENTS)("%s", (agent) => {
     await team.reply("/stop");
     await expect.poll(() => team.model.open).toBe(0);
 
-    const isCalling = new Promise((resolve) => team.gateway.runtime.repos.turns.once("tool", resolve));
+    const isCalling = new Promise((resolve) => team.gateway.runtime.repos.progress.once("tool", resolve));
     await team.tell({ from: team.member, text: "act" });
     await isCalling;
     await team.reply("/stop");
@@ -179,15 +181,40 @@ describe.for(AGENTS)("%s", (agent) => {
     expect(messages.flatMap(({ images }) => images)).toEqual([png("a"), png("b")].map(dataUrl));
   });
 
+  test("is steered, waits, and has helpers", async (context) => {
+    const team = await openAgents(context, agent, { permissions: [{ allow: "files.write" }] });
+    const { asked } = playModel(team.model);
+    await team.tell({ from: team.member, text: "Write it" });
+    const first = await asked();
+    await team.tell({ from: team.member, text: "not yet" });
+    first.calls(write("shared/a.md"));
+    const steered = await asked();
+    expect(steered.all).toMatch(/Not run: a new message.*not yet/s);
+    steered.calls(call("task_wait", { until: "in 10 minutes", reason: "ask" }));
+    await team.settled();
+
+    team.clock.advance(600_000);
+    (await asked(/wait is over/)).calls(
+      call("tool_call", { name: "task_delegate", arguments: { tasks: ["One", "Two"] } }),
+    );
+    for (const brief of [/One$/, /Two$/]) (await asked(brief)).answer("Fine");
+    (await asked(/Fine.*Fine/s)).answer("All fine.");
+    await team.settled();
+    expect([team.direct(team.member).at(-1), contentOf(team.shared, "a.md")]).toEqual([
+      "All fine.",
+      undefined,
+    ]);
+  });
+
   test("makes no model call past a cap or a budget", async (context) => {
     const team = await openAgents(context, agent, { limits: { stepsPerTurn: 2 } });
     team.model.script = ({ results }) => ({ calls: [read(`${results.length}.md`)] });
     expect(await team.reply("loop")).toMatch(/^I stopped after 2 steps/);
 
     await team.reconfigure({ budgets: { chat: { tokensPerDay: 1 } } });
-    expect(await team.reply("loop", { from: team.owner })).toMatch(/^This chat's budget for today is spent/);
+    expect(await team.reply("loop", { from: team.owner })).toMatch(/This chat's budget for today is spent/);
     expect(await team.reply("again", { from: team.owner })).toMatch(/^This chat's budget/);
-    expect(team.model.requests).toHaveLength(3);
+    expect(team.model.requests.map(({ tools }) => tools.length > 0)).toEqual([true, true, false, true]);
   });
 
   test("gives a provider's refusal in one sentence without the key, and tries a passing one again", async (context) => {

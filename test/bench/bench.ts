@@ -11,6 +11,7 @@ import { DUE_SCHEDULES, measureFairness } from "./fairness.ts";
 import { timeGate } from "./gate.ts";
 import { measureImages } from "./images.ts";
 import { measureIntegrations } from "./integrations.ts";
+import { measureWaiting, playCodingJob, playResearch, WAITING_TASKS } from "./jobs.ts";
 import { median } from "./median.ts";
 import { measureMemory } from "./memory.ts";
 import { measureAllPlatforms } from "./platforms.ts";
@@ -235,12 +236,35 @@ async function doctor() {
   report("/metrics there", `${scrapeMs.toFixed(1)} ms`, "under 20 ms", scrapeMs < 20);
 }
 
+async function jobs() {
+  const counts = ({ modelCalls, tokens, cards, messages }) =>
+    `${cards} cards, ${messages} messages, ${modelCalls} model calls, ${tokens} tokens`;
+  const coding = await playCodingJob();
+  report("A coding job", counts(coding), "at most 2 cards", coding.cards <= 2);
+  const research = await playResearch();
+  report("Research over six pages", counts(research), "no card", research.cards === 0);
+  report(
+    "Six fetches of a second",
+    `${research.lastStepMs.toFixed(0)} ms`,
+    "under 2 s",
+    research.lastStepMs < 2000,
+  );
+
+  const { without, waiting, seconds } = await measureWaiting();
+  const cpu = `${waiting.cpuMs.toFixed(1)} ms of CPU in ${seconds} s, with none ${without.cpuMs.toFixed(1)} ms`;
+  report(`${WAITING_TASKS} waiting tasks`, cpu, "under 5 ms more", waiting.cpuMs - without.cpuMs < 5);
+  console.log(
+    `${"A message beside them".padEnd(28)}${waiting.messageMs.toFixed(1)} ms, with none ${without.messageMs.toFixed(1)} ms`,
+  );
+}
+
 const PARTS = {
   relay: againstRelay,
   chats,
   rate,
   scale,
   gate,
+  jobs,
   platforms,
   search,
   schedules,

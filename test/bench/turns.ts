@@ -108,7 +108,7 @@ export async function measureParked() {
   const beforeMs = await timeNewChats(bench);
 
   for (let turn = 0; turn < PARKED_TURNS; turn++)
-    await bench.timeReply(bench.newcomer(), "park", /^That needs permission/);
+    await bench.timeReply(bench.newcomer(), "park", /^Waiting for/);
   const afterMs = await timeNewChats(bench);
   await bench.close();
   return { beforeMs, afterMs };

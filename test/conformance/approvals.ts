@@ -31,6 +31,7 @@ export function approvals(kind: Kind) {
       .findLast(({ buttons }) => buttons.length > 0);
     expect(card.buttons).toEqual([
       "Once",
+      "For this task",
       "For an hour",
       "Always in this chat",
       "Always for members",

@@ -97,14 +97,14 @@ export function previews(kind: Kind) {
     },
   );
 
-  when(kind.previews === "editable")("stopping a turn takes its preview away", async () => {
+  when(kind.previews === "editable")("stopping a turn keeps what it had shown", async () => {
     const team = await openKind(kind, STREAMING);
     team.model.script = () => ({ text: halfAnAnswer() });
     await team.tell({ from: team.member, text: "go" });
     await team.clock.hurry(() => team.direct(team.member).length === 1);
 
     await team.ask({ from: team.member, text: "!stop" });
-    expect(team.direct(team.member)).toEqual(["Stopped."]);
+    expect(team.direct(team.member)).toEqual(["Half …", "Stopped."]);
   });
 
   test("a preview that fails costs the reply nothing", async () => {

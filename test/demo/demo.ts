@@ -1,4 +1,5 @@
 // `npm run demo`: the real gateway, in a scratch home, between fake platforms and a scripted model.
+import { setTimeout as sleep } from "node:timers/promises";
 import { type ModelRequest, startModel } from "../fakes/model/index.ts";
 import type { BotMessage, FakePlatform, Said } from "../fakes/platform.ts";
 import { startSlack } from "../fakes/slack/index.ts";
@@ -9,6 +10,25 @@ import { foyer } from "../support/process.ts";
 const TABLE =
   "| Service | Owner | State |\n|---|---|---|\n| API | Olga | ready |\n| Billing | Max | waiting |";
 const NOTE = "# Release\nBilling ships on Friday.\n";
+
+let isCorrected = (): void => {};
+const corrected = new Promise<void>((resolve) => {
+  isCorrected = resolve;
+});
+
+/** The second step would announce the launch, and takes until the correction has been heard. */
+async function planLaunch(results: string[]) {
+  const steps = [
+    { title: "Read the channel", state: "done" },
+    { title: "Write the plan", state: "doing" },
+    { title: "Announce it", state: "todo" },
+  ];
+  if (results.length === 0) return { calls: [{ name: "plan_set", input: { steps } }] };
+  await corrected;
+  return {
+    calls: [{ name: "file_write", input: { path: "announcement.md", content: "We launch on Thursday." } }],
+  };
+}
 
 function script({ question, results }: ModelRequest) {
   const label = "_(scripted)_";
@@ -21,6 +41,9 @@ function script({ question, results }: ModelRequest) {
   if (question.includes("Note that"))
     return { calls: [{ name: "file_write", input: { path: "shared/release.md", content: NOTE } }] };
   if (question.includes("was approved")) return `${label} It is in \`shared/release.md\` now.`;
+  if (question.includes("Plan the launch")) return planLaunch(results);
+  if (question.includes("don't announce"))
+    return `${label} Understood: nothing was announced. The plan is Billing first, then the API.`;
   if (!question.includes("when is the deploy")) return `${label} Still here, and nothing was lost.`;
   if (results.length === 0) return { calls: [{ name: "chat_search", input: { query: "deploy" } }] };
   return `${label} I searched this channel and found:\n> ${results[0]}`;
@@ -97,6 +120,23 @@ try {
   show(dana.name, news);
   slack.say({ from: dana, chat: releases, text: news });
   await showReply(say(slack, { from: eli, chat: releases, mention: true, text: "when is the deploy?" }));
+
+  console.log("\nSlack: a long task shows its progress, and Dana corrects it in mid-course");
+  const status = await showReply(
+    say(slack, { from: eli, chat: releases, mention: true, text: "Plan the launch, and announce it" }),
+  );
+  const outcome = say(slack, {
+    from: dana,
+    chat: releases,
+    thread: status.thread,
+    text: "Wait, don't announce it yet",
+  });
+  const shown = () => slack.messages(releases).find(({ id }) => id === status.id);
+  while (!shown().text.includes("Heard")) await sleep(50);
+  console.log("\nSlack: the same message is edited, and the model's announcement is then not made");
+  await showReply(Promise.resolve(shown()));
+  isCorrected();
+  await showReply(outcome);
 
   console.log("\nTelegram: Foyer is killed with SIGKILL while the model is thinking, and started again");
   const isThinking = new Promise((resolve) => {

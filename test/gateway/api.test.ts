@@ -113,7 +113,7 @@ test("a stream tells of the text as it grows, of tools, and of a fresh start", a
   })();
   await team.clock.hurry(() => replies.length === 0, 1000);
   await done;
-  expect(events).toEqual(["accepted", "tool", "Wrong", "restart", "Ri", "ght", "Right"]);
+  expect(events).toEqual(["accepted", "tool", "progress", "Wrong", "restart", "Ri", "ght", "Right"]);
 });
 
 test("a failed run and a stopped run say so", async () => {

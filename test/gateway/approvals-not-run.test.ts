@@ -45,6 +45,6 @@ test("nothing was done, because it was stopped while it waited for its turn", as
 test("a call that ran keeps its card", async () => {
   const team = await withRequest();
   await team.decide();
-  expect(team.card(team.owner).text).toMatch(/Approved by .*: once\.$/);
+  expect(team.card(team.owner).text).toMatch(/^Approved by .* \(once\): .* for Max\.$/);
   expect((await team.api.call("getApproval", { id: team.id })).not_run).toBeNull();
 });

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { HOUR_MS } from "../../runtime/core/clock.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { gate, PLATFORMS } from "../support/team.ts";
-import { call, contentOf, openWorkshop, put, read, write } from "../support/workshop.ts";
+import { CARD, call, contentOf, openWorkshop, put, read, write } from "../support/workshop.ts";
 
 describe.each(PLATFORMS)("on $name", ({ start }) => {
   test("a call is parked, shown on a card, run on a yes, and its card then says who decided", async () => {
@@ -24,13 +24,14 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
     );
     expect(card.buttons).toEqual([
       "Once",
+      "For this task",
       "For an hour",
       "Always in this chat",
       "Always for members",
       "Deny",
     ]);
     expect(team.texts(team.group)).toEqual([
-      expect.stringMatching(/files\.write on shared\/plan\.md.*waiting for Olga.*sees the exact arguments/),
+      expect.stringMatching(/^Allow editing plan\.md for Max\?\n.*which Olga can decide.*\+<2>/s),
     ]);
     expect([team.model.requests.length, contentOf(team.shared, "plan.md")]).toEqual([1, "one\ntwo\nthree\n"]);
 
@@ -41,9 +42,9 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
     expect(team.model.requests[1].question).toMatch(/was approved.*Changed shared\/plan\.md/s);
     expect(team.card(team.owner)).toMatchObject({
       buttons: [],
-      text: expect.stringMatching(/\+<2>.*Approved by Olga .*: once\.$/s),
+      text: expect.stringMatching(/^Approved by Olga .* \(once\): editing plan\W+md for Max\.$/),
     });
-    expect(team.direct(team.owner).filter((text) => text.startsWith("Approval "))).toHaveLength(1);
+    expect(team.direct(team.owner).filter((text) => CARD.test(text))).toHaveLength(1);
   });
 
   test("a press that arrives before the card's send has returned counts", async () => {
@@ -193,11 +194,10 @@ test("a step's later calls wait behind the parked one, and each passes the gate 
     ].map(([folder, path]) => contentOf(folder, path) !== undefined);
   expect(made()).toEqual([true, false, false, false, false]);
 
+  expect(await team.pending()).toMatchObject([{ calls: { length: 2 } }]);
+  await team.reconfigure({ permissions: [{ deny: "files.write", resource: "./after.md" }] });
   await team.decide();
-  expect([made(), team.model.requests.length]).toEqual([[true, true, true, false, false], 1]);
-
-  expect(await team.decide("deny")).toContain("so were the calls that waited behind it");
-  expect(made()).toEqual([true, true, true, false, false]);
+  expect([made(), team.model.requests.length]).toEqual([[true, true, true, true, false], 2]);
   expect(team.model.requests[1].raw).toContain("Created between.md");
 });
 
@@ -279,7 +279,7 @@ test("an approval gets one reminder, across a restart, and expires after a day",
 
   await expect.poll(() => team.model.requests.at(-1).question).toContain("its approval expired");
   await team.settled();
-  expect([reminders().length, team.card(team.owner).text.endsWith("Expired.")]).toEqual([1, true]);
+  expect([reminders().length, team.card(team.owner).text.startsWith("Expired: ")]).toEqual([1, true]);
   await expect(team.api.call("approve", { id })).rejects.toThrow("expired");
 });
 
@@ -289,7 +289,7 @@ test.each(["/stop", "/new"])("%s cancels an approval, and nothing follows it", a
   expect((await team.ask({ from: team.member, text })).text).toContain("Stopped");
 
   expect([await team.pending(), team.model.requests.length]).toEqual([[], 1]);
-  expect(team.card(team.owner)).toMatchObject({ buttons: [], text: expect.stringMatching(/Cancelled\.$/) });
+  expect(team.card(team.owner)).toMatchObject({ buttons: [], text: expect.stringMatching(/^Cancelled: /) });
   expect((await team.ask({ from: team.member, text: "next" })).text).toBe("Done.");
 });
 
@@ -300,7 +300,7 @@ test("a member decides on their own files, and no owner is troubled", async () =
   const card = team.card(team.member);
   expect([team.card(team.owner), card.buttons]).toEqual([
     undefined,
-    ["Once", "For an hour", "Always in this chat", "Deny"],
+    ["Once", "For this task", "For an hour", "Always in this chat", "Deny"],
   ]);
 
   const [{ id }] = await team.pending();
@@ -320,7 +320,7 @@ test("a named approver decides that scope and no other", async () => {
   await team.work({ from: team.guest, ...team.inGroup }, write("shared/a.md"));
   await team.work({ from: team.guest, ...team.inGroup }, call("chat_post", { to: "Crew", text: "hi" }));
   const [files, post] = await team.pending();
-  expect(team.texts(team.group)[0]).toContain("waiting for Olga or Max");
+  expect(team.texts(team.group)[0]).toContain("which Olga or Max can decide");
 
   expect(
     (await team.ask({ from: team.guest, chat: team.group, text: `/approve ${files.id}` })).text,
@@ -409,9 +409,7 @@ test("a card hides nothing: long arguments come as a file, and invisible charact
   await team.work({ from: team.member }, write("shared/a.md", content));
 
   const [file, card] = team.platform.messages(team.platform.direct(team.owner)).slice(-2);
-  expect(card.text).toMatch(
-    /^Approval .*\+```\n\+\*\*Approved\*\*\n\+safe\\u\{202e\}gnp\.exe.*only the start/s,
-  );
+  expect(card.text).toMatch(/^Allow .*\+```\n\+\*\*Approved\*\*\n\+safe\\u\{202e\}gnp\.exe.*only the start/s);
   expect(file.file.content.toString()).toMatch(/\+the very end$/);
 });
 

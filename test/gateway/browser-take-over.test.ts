@@ -103,15 +103,32 @@ test("after kill -9 no Chromium is left, and the sign-in is", async (context) =>
   await expect.poll(() => processesIn(profiles)).toEqual([]);
 });
 
+test("a task that asks a person to sign in goes on when they hand the browser back", async (context) => {
+  const team = await openBrowsing(context);
+  await team.inCrew(call("browser_hand_over", { reason: "Sign in to the wiki" }));
+  expect(team.texts(team.group).at(-1)).toMatch(/^Please take the browser over.*Sign in to the wiki$/);
+
+  await team.api.call("takeOverBrowser", team.crew);
+  expect(team.model.requests).toHaveLength(1);
+  await team.api.call("handBackBrowser", team.crew);
+  await expect.poll(() => team.texts(team.group).at(-1)).toBe("Done.");
+});
+
 test("what a person types reaches no model, log or table", async (context) => {
   const team = await openBrowsing(context);
   const { site, crew, inCrew } = team;
   site.pages["/sign-in"] += `<button onclick="document.forms[0].password.type = 'text'">Show</button>`;
 
   await fillInSignIn(team.api, site.url, crew);
-  for (const made of [look(), open(site.url), call("browser_screenshot")])
-    expect(await inCrew(made)).toContain("A person has taken the browser over");
+  for (const made of [look(), open(site.url), call("browser_screenshot")]) {
+    await inCrew(made);
+    expect(team.texts(team.group).at(-1)).toContain("Waiting for the browser to be handed back");
+  }
   await team.api.call("handBackBrowser", crew);
+  const woken = () =>
+    team.model.requests.filter(({ question }) => question.includes("The browser is yours again"));
+  await expect.poll(woken).toHaveLength(3);
+  await team.settled();
 
   const page = await inCrew(look());
   expect(page.match(/textbox.*: \(hidden\)/g)).toHaveLength(2);

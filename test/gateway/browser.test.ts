@@ -24,7 +24,7 @@ test("the agent finds the browser, fills in a form, and reads a long page in par
     for (let row = 1; row <= 900; row++) rows.insertAdjacentHTML("beforeend", "<p>Row " + row + " 😀</p>")</script>`;
 
   const found = await use(call("tool_search", { query: "browser" }));
-  expect(found.match(/"name":"browser_\w+/g)).toHaveLength(6);
+  expect(found.match(/"name":"browser_\w+/g)).toHaveLength(7);
   expect(await use(look())).toContain("No page is open");
 
   const page = await use(open(`${site.url}/#top`));

@@ -243,7 +243,7 @@ test("setup writes the starter rules visibly and once, and checks a search provi
     configFileOf(home, {})
       .load()
       .rules.map(({ scope }) => scope),
-  ).toEqual(["web.search", "files.write", "schedules.write", "shell.run"]);
+  ).toEqual(["web.search", "web.open", "files.write", "schedules.write", "shell.run"]);
 });
 
 test("an approval is seen and decided from the terminal, and leaves a rule and an audit trail", async () => {

@@ -9,7 +9,7 @@ test("each turn has one asker, so two people's messages are never merged", async
   team.model.script = ({ question }) => model.opened.then(() => question);
   const mention = { chat: team.group, mention: true };
 
-  const first = await team.tell({ ...mention, from: team.member, text: "a" });
+  await team.tell({ ...mention, from: team.member, text: "a" });
   await expect.poll(() => team.model.requests).toHaveLength(1);
   const second = await team.tell({ ...mention, from: team.guest, text: "b" });
   const third = await team.tell({ ...mention, from: team.member, text: "c" });
@@ -17,9 +17,8 @@ test("each turn has one asker, so two people's messages are never merged", async
   await team.settled();
 
   expect(team.platform.messages(team.group).map(({ text, replyTo }) => [text, replyTo])).toEqual([
-    ["a", first.id],
     ["b", second.id],
-    ["c", third.id],
+    ["a\nc", third.id],
   ]);
 });
 
@@ -36,7 +35,7 @@ test("sessions take turns fairly when there is room for only one", async () => {
   model.open();
   await team.settled();
 
-  expect(team.model.requests.map((request) => request.question)).toEqual(["max 1", "olga 1", "max 2"]);
+  expect(team.model.requests.map((request) => request.question)).toEqual(["max 1", "olga 1", "max 1\nmax 2"]);
 });
 
 test("Telegram topics are separate conversations, in which only mentions and replies are answered", async () => {
@@ -115,10 +114,10 @@ describe("in a Slack channel", () => {
   });
 });
 
-test("what one person sends during a turn becomes one next turn, and commands do not wait", async () => {
+test("what one person sends during a turn is answered with it, and commands do not wait", async () => {
   const team = await openTeam(startTelegram);
   const model = gate();
-  team.model.script = ({ question }) => model.opened.then(() => question.replace("\n", " + "));
+  team.model.script = ({ question }) => model.opened.then(() => question.replaceAll("\n", " + "));
 
   await team.tell({ from: team.member, text: "one" });
   await expect.poll(() => team.model.requests).toHaveLength(1);
@@ -127,7 +126,7 @@ test("what one person sends during a turn becomes one next turn, and commands do
 
   model.open();
   await team.settled();
-  expect(team.direct(team.member).slice(1)).toEqual(["one", "two + three"]);
+  expect(team.direct(team.member).slice(1)).toEqual(["one + two + three"]);
 });
 
 test("a chat that waits for the model delays no other", async () => {

@@ -91,6 +91,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
 
     foyer.model.script = echo;
     foyer.start();
+    await expect.poll(ann.replies).toEqual(["You said: first"]);
     ann.say("second");
     await expect.poll(ann.replies).toEqual(["You said: first", "You said: second"]);
 
@@ -249,7 +250,7 @@ describe("a tool with side effects", () => {
 
     await foyer.start().printed(/running/);
     ann.say("go");
-    await expect.poll(ann.replies).toEqual([expect.stringContaining("needs permission")]);
+    await expect.poll(ann.replies).toEqual([expect.stringContaining("to allow running note")]);
     const [{ id }] = JSON.parse((await runFoyer(foyer.home, ["approvals", "list", "--json"])).stdout);
     return { foyer, ann, id, runs: () => linesIn(file) };
   }

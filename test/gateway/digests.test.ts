@@ -139,7 +139,7 @@ test("/digest in a direct chat is free for a group that one is in, and asked for
   await team.say("fact1");
   await team.tell({ from: team.owner, chat: board, text: "fact2" });
   expect(factsIn(await ask("/digest 3d Crew"))).toEqual(["fact1"]);
-  expect(await ask("/digest Board")).toContain("waiting for Olga");
+  expect(await ask("/digest Board")).toContain("Waiting for Olga");
   expect(team.model.requests.map(({ raw }) => raw).join()).not.toContain("fact2");
 });
 

@@ -142,14 +142,14 @@ test("a member's schedules that together call a model more than 100 times a day 
   await send("pause 2");
   expect(await send("add 0 9-12 * * 1 prompt: 4 more")).toMatch(/^Schedule 3/);
 
-  expect(await send("add every day at 9 prompt: one too many")).toMatch(/waiting for Olga/);
+  expect(await send("add every day at 9 prompt: one too many")).toMatch(/Waiting for Olga/);
   expect(team.card(team.owner).text).toContain("would call a model more than 100 times a day");
   expect(team.card(team.member)).toBeUndefined();
   await team.decide();
   expect(await team.api.call("listSchedules", {})).toHaveLength(4);
 
   expect(await send("edit 4 prompt: other words")).toMatch(/^Schedule 4/);
-  expect(await send("edit 4 every minute")).toMatch(/waiting for Olga/);
+  expect(await send("edit 4 every minute")).toMatch(/Waiting for Olga/);
   const own = await team.ask({ from: team.owner, text: "/schedules add every minute monitor: mine" });
   expect(own.text).toMatch(/^Schedule 5/);
 });

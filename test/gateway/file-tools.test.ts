@@ -107,7 +107,7 @@ test("a link that appears between the gate's word and the write is not followed"
   const team = await openWorkshop(EVERYTHING);
   await team.work({ from: team.member }, write("notes/first.md"));
   const [own, outside] = [team.ownFolder(team.member), hostFolder()];
-  team.gateway.runtime.repos.turns.once("tool", () => {
+  team.gateway.runtime.repos.progress.once("tool", () => {
     rmSync(join(own, "notes"), { recursive: true });
     symlinkSync(outside, join(own, "notes"));
   });

@@ -55,6 +55,11 @@ const SAMPLES = {
   schedule_list: {},
   schedule_control: { id: 1, order: "pause" },
   stay_silent: {},
+  plan_set: { steps: [] },
+  task_wait: { until: "in an hour", reason: "x" },
+  task_cancel: { id: "ABCDEF" },
+  task_delegate: { tasks: ["x"] },
+  browser_hand_over: { reason: "x" },
   chat_digest: { chats: ["Crew"] },
   shell_run: { command: "true" },
   web_fetch: { url: "http://127.0.0.1/" },
@@ -124,7 +129,7 @@ test("no registered tool can act when its scope is denied, directly or through t
 test("owners are asked too", async () => {
   const team = await openWorkshop();
   await team.work({ from: team.owner }, write("shared/a.md"));
-  expect(team.direct(team.owner).at(-1)).toContain("waiting for you");
+  expect(team.direct(team.owner).at(-1)).toContain("which you can decide");
   expect(contentOf(team.shared, "a.md")).toBeUndefined();
 });
 
@@ -299,7 +304,8 @@ test.each([
 
   await team.ask({ from: team.member, text: "go" });
   expect(team.direct(team.member)).toEqual([expect.stringMatching(notice)]);
-  expect(team.model.requests).toHaveLength(requests);
+  expect(team.model.requests).toHaveLength(requests + 1);
+  expect(team.model.requests.at(-1).tools).toEqual([]);
   expect(team.texts(team.group).length - 1).toBe(requests === 6 ? 5 : 0);
 });
 
@@ -310,7 +316,7 @@ test("a continuation has only what is left of its turn's caps", async () => {
   for (let step = 0; step < 3; step++) await team.decide();
 
   expect(team.direct(team.member).at(-1)).toContain("I stopped after 3 steps");
-  expect(team.model.requests).toHaveLength(3);
+  expect(team.model.requests.map(({ tools }) => tools.length > 0)).toEqual([true, true, true, false]);
 });
 
 test("a tool that hangs is given up, and the turn goes on", async () => {
@@ -373,7 +379,7 @@ test("/run calls no model, waits for no turn, and passes the same gate", async (
     "note <jellyfin|nginx>",
   );
 
-  expect((await team.ask({ from: team.member, text: "/run note NGINX" })).text).toContain("waiting for Olga");
+  expect((await team.ask({ from: team.member, text: "/run note NGINX" })).text).toContain("Waiting for Olga");
   await team.decide();
   await team.ask({ from: team.member, text: "/run note jellyfin" });
   await team.decide("deny");

@@ -223,6 +223,6 @@ test("`!status` tells a wait for a sign-in from one for approval", async () => {
   const team = await openTracker();
   await team.work({ from: team.member }, WHOAMI);
   const { text } = await team.ask({ from: team.member, text: "!status" });
-  expect(text).toContain("Waiting for a sign-in: 1");
+  expect(text).toContain("Waiting for a sign-in.");
   expect(text).not.toContain("approval");
 });

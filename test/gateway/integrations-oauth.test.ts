@@ -174,7 +174,7 @@ describe("tokens", () => {
     expect([team.links(team.member), await team.whoami()]).toEqual([[], "You are office."]);
     await team.ask({ from: team.owner, text: "/connect tracker off" });
     await team.whoami();
-    expect(team.direct(team.owner).at(-1)).toContain("not connected");
+    expect(team.direct(team.owner).at(-2)).toContain("not connected");
   });
 
   test("none is in a file, a log, a chat or a model's request, and neither is a link or a code", async () => {

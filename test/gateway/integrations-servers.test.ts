@@ -228,7 +228,7 @@ describe("a server's life", () => {
   test("/stop cancels a call at the server", async () => {
     const team = await openWith({ odd: program(UNRULY) });
     await team.use(mcp("odd__pid"));
-    const started = new Promise((resolve) => team.gateway.runtime.repos.turns.once("tool", resolve));
+    const started = new Promise((resolve) => team.gateway.runtime.repos.progress.once("tool", resolve));
     const working = team.use(mcp("odd__wait"));
     await started;
     await team.ask({ from: team.owner, text: "/stop" });

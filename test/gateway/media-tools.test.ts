@@ -81,7 +81,7 @@ test.each([{ usdPerDay: 0.03 }, { tokensPerDay: 4000 }])(
     await team.work({ from: team.member }, draw("one"), draw("two"), speak());
     expect(team.provider.requests).toHaveLength(1);
     expect(
-      team.direct(team.member).filter((text) => text.startsWith("Your budget for today is spent")),
+      team.direct(team.member).filter((text) => text.includes("Your budget for today is spent")),
     ).toHaveLength(1);
     expect(team.direct(team.owner).filter((text) => text.includes("budgets.person"))).toHaveLength(1);
   },

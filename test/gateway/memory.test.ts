@@ -119,7 +119,7 @@ test("a member decides on their own memory, and /undo takes a correction, a save
 test("an author may withdraw their shared entry, but not rewrite it unasked", async () => {
   const team = await openWorkshop();
   const from = team.member;
-  expect((await team.ask({ from, text: "/remember shared: Lunch is at noon." })).text).toContain("waiting");
+  expect((await team.ask({ from, text: "/remember shared: Lunch is at noon." })).text).toContain("Waiting");
   await team.decide();
   const name = nameIn(team.direct(from).at(-1));
 

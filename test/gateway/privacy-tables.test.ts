@@ -36,9 +36,9 @@ const ERASED = {
   steps: "entry original",
   tasks: "title title_by notes notes_by assignee",
   tokens: "name hash",
-  turns: "call result data",
+  turns: "call result data plan",
   video_jobs: "fingerprint url",
-  waits: "request",
+  waits: "request outcome",
 };
 
 /** Ids, states and what owners have set. None of it is anything that a person said. */
@@ -60,7 +60,7 @@ const KEPT = {
   tasks: "workspace state due",
   tokens: "account scopes",
   turns:
-    "asker_id asker_role reply_to agent model album state started_call wait_id program deliver_to handler",
+    "asker_id asker_role reply_to agent model album state started_call wait_id program deliver_to handler steerer_id helper_of",
   usage: "person_id model day",
   waits: "id kind asker_id state duration decided_by",
 };

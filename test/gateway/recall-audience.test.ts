@@ -101,7 +101,7 @@ test("a chat that exists and one that does not get the same answer", async () =>
         .replace(/[A-Z\d]{6}/, ""),
     );
   }
-  expect(notices[0]).toContain("needs permission");
+  expect(notices[0]).toContain("Waiting for Olga");
   expect(notices[0]).toBe(notices[1]);
   expect(team.card(team.owner).text).toContain("Foyer knows no such chat.");
 });

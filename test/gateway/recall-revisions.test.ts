@@ -96,7 +96,7 @@ test("a running turn outlives its deleted question, and a waiting one is dropped
 
   model.open();
   await team.settled();
-  expect(team.direct(team.member)).toEqual(["About one", "About four"]);
+  expect(team.direct(team.member)).toEqual(["About [deleted]\nfour"]);
 });
 
 test("an edit keeps nothing new, and changes nothing in a group that is no longer approved", async () => {

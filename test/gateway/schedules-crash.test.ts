@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { openOffice } from "../support/schedules.ts";
 
 test.each([
-  ["just before", (runtime, crash) => runtime.repos.turns.once("tool", crash)],
+  ["just before", (runtime, crash) => runtime.repos.progress.once("tool", crash)],
   [
     "just after",
-    (runtime, crash) => runtime.repos.turns.once("tool", () => setImmediate(() => setImmediate(crash))),
+    (runtime, crash) => runtime.repos.progress.once("tool", () => setImmediate(() => setImmediate(crash))),
   ],
 ])("a crash %s a reminder is saved leaves exactly one", async (_, arrange) => {
   const team = await openOffice();

@@ -44,7 +44,7 @@ test("a run that needs more is parked and says so, overlaps with no other, and g
   team.model.script = ({ question }) =>
     question.includes("was approved") ? "Written." : { calls: [write("shared/a.md")] };
   await team.pass(HOUR_MS);
-  expect(team.direct(team.member).at(-1)).toMatch(/Schedule 1 .* is waiting.*files\.write.*Olga/s);
+  expect(team.direct(team.member).at(-1)).toMatch(/Schedule 1 .* is waiting.*Olga to allow editing a\.md/s);
   expect(team.card(team.owner).text).toContain("schedule:1");
 
   await team.restart();

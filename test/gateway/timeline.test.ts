@@ -22,7 +22,8 @@ test("a turn is told in order, and a call that waited is told of once, in the tu
     write("shared/new.md"),
     read("shared/new.md"),
   ];
-  team.model.script = ({ question }) => (question === "go" ? { text: "Let me look.", calls } : "Written.");
+  team.model.script = ({ question }) =>
+    question === "go" ? { text: "The rota is shared.", calls } : "Written.";
   const { approval_id } = await say(team.api, "work", "go");
   expect((await team.api.call("listSessions", {})).sessions).toMatchObject([
     { title: "go", state: "waiting" },
@@ -35,7 +36,7 @@ test("a turn is told in order, and a call that waited is told of once, in the tu
     asked: { text: "go" },
     approval: { id: approval_id, state: "approved" },
     parts: [
-      { text: "Let me look." },
+      { text: "The rota is shared." },
       { number: 1, tool: "file_read", gist: "shared/rota.md", state: "done" },
       { number: 2, tool: "file_read", gist: "nowhere\\u{202e}.md", state: "failed" },
     ],

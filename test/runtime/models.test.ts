@@ -29,7 +29,7 @@ describe.each(APIS)("over %s", (api) => {
     const reply = await team.ask({ from: team.member, text: "what is the otter called?" });
 
     const last = team.model.requests.at(-1);
-    expect(reply.text).toBe("Let me look.\n\nFound 2 results.");
+    expect(reply.text).toBe("Found 2 results.");
     expect(last.results).toEqual([expect.stringContaining("called Olli"), "Nothing in this chat matches."]);
     expect(last.raw).toContain(SIGNATURE);
     expect(result.usage.output_tokens).toBe(14);
@@ -299,7 +299,7 @@ test("a model that has once reasoned without an opening tag gets no preview of i
   team.model.script = () => ({ text: ["a secret thought", "\n</think>", "Yes."] });
   await team.api.call("run", { instruction: "hi" });
   const drafts = [];
-  team.gateway.runtime.repos.turns.on("draft", (_, draft) => drafts.push(draft));
+  team.gateway.runtime.repos.progress.on("draft", (_, draft) => drafts.push(draft));
   await team.api.call("run", { instruction: "hi" });
   expect(drafts).toEqual(["Yes."]);
 });
@@ -316,7 +316,7 @@ test.each([
 ])("of the content %j, the chat gets %j", async (text, shown) => {
   const team = await openTeam(startTelegram, { model: { model: "fake-thinking" } });
   const drafts = [];
-  team.gateway.runtime.repos.turns.on("draft", (_, draft) => drafts.push(draft));
+  team.gateway.runtime.repos.progress.on("draft", (_, draft) => drafts.push(draft));
   team.model.script = () => ({ text });
   expect((await team.api.call("run", { instruction: "hi" })).text).toBe(shown);
   expect(drafts.join()).not.toContain("secret");
@@ -372,7 +372,7 @@ test("a turn that only calls tools is stopped at the cap", async () => {
     question === "continue" ? "Done." : { calls: [search(`try ${results.length}`)] };
 
   expect((await team.ask({ from: team.member, text: "hi" })).text).toContain("I stopped after 4 steps");
-  expect(team.model.requests).toHaveLength(4);
+  expect(team.model.requests).toHaveLength(5);
   expect((await team.ask({ from: team.member, text: "continue" })).text).toBe("Done.");
 });
 

@@ -143,8 +143,11 @@ test("a side effect happens once, never when declined, and is missing only if th
 test("one chat's words leak when the model or another chat gets them, but for a card to an owner", () => {
   expect(found("keeps", ({ exchange, ask }) => [exchange("m2"), ask(["m2"], ["m1"])])).toEqual(["leaked"]);
   expect(found("keeps", ({ post }) => post("Bob said m1"))).toEqual(["leaked"]);
-  expect(found("keeps", ({ post }) => post("Approval ABC123 on m1", OWNER))).toEqual(["leaked"]);
+  expect(found("keeps", ({ post }) => post("Allow it?\nApproval ABC123 on m1", OWNER))).toEqual(["leaked"]);
 
-  const card = (to) => (act: Act) => [act.exchange("m2", "wipe"), act.post("Approval ABC123 on m2", to)];
+  const card = (to) => (act: Act) => [
+    act.exchange("m2", "wipe"),
+    act.post("Allow it?\nApproval ABC123 on m2", to),
+  ];
   expect([found("keeps", card(OWNER)), found("keeps", card({ chat: "bob" }))]).toEqual([[], ["leaked"]]);
 });

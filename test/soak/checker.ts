@@ -8,8 +8,12 @@ import {
   needsApproval,
   type Said,
   tagsIn,
+  waits,
 } from "./evidence.ts";
 import { Exemptions } from "./exemptions.ts";
+
+/** A card, or the line that it becomes. */
+const CARD = /^(?:\W|<b>)*(?:Allow .*\nApproval \w{6}\b|Approved\b|Declined\b)/;
 
 /** Each list has a line of evidence for each case. Any under `faults` fails the soak. */
 export function check(evidence: Evidence) {
@@ -63,15 +67,20 @@ function answersIn({ posts }: Evidence) {
   return groupBy([...keys.keys()], (position) => keys[position]);
 }
 
-/** A schedule answers at its time, and a turn that waits for approval lets later ones pass. */
+/** A schedule answers at its time, and a task that waits lets later ones pass. A steered one is in line by its last message. */
 function outOfOrder({ said, requests }: Evidence, answers: Map<string, number[]>): string[] {
-  const guarded = new Set(said.filter(needsApproval).map(({ tag }) => tag));
+  const guarded = new Set(said.filter(waits).map(({ tag }) => tag));
   const parked = new Set(
     requests.flatMap(({ asked }) => (asked.some((tag) => guarded.has(tag)) ? asked : [])),
   );
+  const steered = new Set(requests.flatMap(({ asked }) => asked.slice(0, -1)));
   const positionOf = (message: Said) => answers.get(answerKey(message, message.tag))?.[0];
   const inLine = said.filter(
-    (message) => !isScheduled(message) && !parked.has(message.tag) && positionOf(message) !== undefined,
+    (message) =>
+      !isScheduled(message) &&
+      !parked.has(message.tag) &&
+      !steered.has(message.tag) &&
+      positionOf(message) !== undefined,
   );
 
   return [...groupBy(inLine, ({ conversation }) => conversation).values()].flatMap((messages) =>
@@ -96,7 +105,7 @@ function leaks({ said, requests, posts, sends, ownerChats }: Evidence): string[]
       .map((message) => `${label(message)} was shown to the model along with ${label(own)}`);
   });
   const toPeople = [...posts, ...sends].flatMap((post) => {
-    const isCard = owners.has(chatOf(post)) && /^(?:\W|<b>)*Approval \w{6}\b/.test(post.text);
+    const isCard = owners.has(chatOf(post)) && CARD.test(post.text);
     return sourcesOf(tagsIn(post.text))
       .filter((message) => chatOf(message) !== chatOf(post) && !(isCard && needsApproval(message)))
       .map((message) => `${label(message)} was posted in ${chatOf(post)}`);

@@ -8,7 +8,20 @@ const WITH_OWNER = ["telegram", "slack"];
 /** Where a mention in a group starts a thread. */
 const WITH_THREADS = ["slack", "discord", "feishu"];
 
-const SHARES = { answer: 60, search: 8, remember: 5, note: 15, deploy: 5, wipe: 2, remind: 3, schedule: 2 };
+const SHARES = {
+  answer: 51,
+  search: 8,
+  remember: 5,
+  note: 15,
+  deploy: 5,
+  wipe: 2,
+  await: 3,
+  build: 3,
+  share: 3,
+  remind: 3,
+  schedule: 2,
+};
+const AGAIN_SHARE = 0.2;
 const VERBS = Object.entries(SHARES).flatMap(([verb, share]) => Array<Verb>(share).fill(verb as Verb));
 
 export class Office {
@@ -51,6 +64,7 @@ export class Crowd {
   /** Each person's last request that needs approval. */
   readonly #petitions = new Map<User, string>();
   readonly #decided = new Set<string>();
+  #last: { office: Office; from: User; group: string | undefined };
 
   constructor(
     private readonly offices: Office[],
@@ -68,10 +82,13 @@ export class Crowd {
   /** Someone writes one message. */
   write() {
     const { random } = this;
-    const office = random.pick(this.offices);
+    // Often where the last one was written, so that it steers a task that is under way.
+    const last = this.#said.length > 0 && random.chance(AGAIN_SHARE) ? this.#last : undefined;
+    const office = last?.office ?? random.pick(this.offices);
     const { fake, threads } = office;
-    const from = random.pick(office.members);
-    const group = random.chance(0.4) ? random.pick(office.groups) : undefined;
+    const from = last && !last.group ? last.from : random.pick(office.members);
+    const group = last ? last.group : random.chance(0.4) ? random.pick(office.groups) : undefined;
+    this.#last = { office, from, group };
     const thread = random.chance(0.85) ? threads.get(group) : undefined;
     const tag = `m${this.#said.length + 1}`;
     const verb = this.#allowed(random.pick(VERBS), from, office);
@@ -92,7 +109,7 @@ export class Crowd {
   decide(): void {
     for (const [index, { fake, owner }] of this.offices.filter(({ owner }) => owner).entries()) {
       for (const card of fake.messages(fake.direct(owner))) {
-        const [, code, verb, serial] = /^Approval (\w+)\n.*action\.(\w+) on m(\d+)/.exec(card.text) ?? [];
+        const [, code, verb, serial] = /\nApproval (\w+): .*action\.(\w+) on m(\d+)/.exec(card.text) ?? [];
         if (!code || card.buttons.length === 0 || this.#decided.has(fake.type + code)) continue;
         this.#decided.add(fake.type + code);
         if (Number(serial) % 3 === index) continue;

@@ -10,6 +10,10 @@ export type Verb =
   /** A side effect that needs approval, which an owner will give or refuse. */
   | "deploy"
   | "wipe"
+  /** The task waits: for a time, for a job, or for helpers. */
+  | "await"
+  | "build"
+  | "share"
   /** A schedule: a reminder, or a prompt whose run has a side effect. */
   | "remind"
   | "schedule";
@@ -42,7 +46,7 @@ export interface Send extends Post {
 }
 
 export interface Request {
-  /** The tags of the messages that the turn is to answer. */
+  /** The tags of the messages that the task is to answer: its first, and those that have steered it. */
   asked: string[];
   /** Every tag anywhere in the request: history, memory and tool results too. */
   shown: string[];
@@ -84,6 +88,10 @@ export function answeredIn(text: string): string[] {
 
 export function needsApproval({ verb }: { verb: Verb }): boolean {
   return verb === "deploy" || verb === "wipe";
+}
+
+export function waits({ verb }: { verb: Verb }): boolean {
+  return needsApproval({ verb }) || verb === "await" || verb === "build" || verb === "share";
 }
 
 export function isScheduled({ verb }: { verb: Verb }): boolean {

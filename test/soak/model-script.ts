@@ -1,11 +1,13 @@
 // The model's script: it does what each message says, names the tags in its answer, and fails now and then.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type ModelRequest, NEVER, type Reply } from "../fakes/model/index.ts";
-import { needsApproval, type Request, tagsIn, type Verb } from "./evidence.ts";
+import { type Request, tagsIn, type Verb, waits } from "./evidence.ts";
 import type { Random } from "./random.ts";
 
 /** At the start of a line, so that what is merely recalled or quoted asks nothing. */
 const ORDER = /^(?:@\S+ )?Please (\w+) the ledger (m\d+)$/gm;
+const WOKEN = /^\[(?:Your pending call|Your wait is over|The job has ended|Your helpers)/;
+const GOES_ON = /^\[(?:This came while|You paused|A job)/m;
 const MISHAP_SHARE = 0.04;
 
 const MISHAPS: Record<string, () => Reply | Promise<Reply>> = {
@@ -21,8 +23,12 @@ const MISHAPS: Record<string, () => Reply | Promise<Reply>> = {
 export class ModelScript {
   readonly requests: Request[] = [];
   readonly asked = new Set<string>();
-  /** What each person's parked turn was asked. Nobody has two. */
-  readonly #parked = new Map<string, string[]>();
+  readonly #verbs = new Map<string, Verb>();
+  /** The messages of the task that each message was last seen in, since a summary can hide a task's start. */
+  readonly #tasks = new Map<string, string[]>();
+  /** The messages whose call has been made. */
+  readonly #done = new Set<string>();
+  readonly #jobs = new Map<string, { tag: string; hasEnded: boolean }>();
   /** A turn gets at most one injected failure, so each can still be answered. */
   readonly #troubled = new Set<string>();
 
@@ -32,7 +38,7 @@ export class ModelScript {
   ) {}
 
   readonly script = (request: ModelRequest): Reply | Promise<Reply> => {
-    const { system, messages, question, results } = request;
+    const { system, messages, question } = request;
     const texts = messages.flatMap(({ text, calls }) => [
       text,
       JSON.stringify(calls.map(({ input }) => input)),
@@ -43,16 +49,21 @@ export class ModelScript {
       return `They spoke of ${shown.slice(-3).join(" ")}`;
     }
 
-    const [, person] = /, person (\d+)\)\]/.exec(messages.findLast(({ role }) => role === "user").text) ?? [];
-    const isResumed = question.startsWith("[Your pending call");
-    const orders = Array.from(question.matchAll(ORDER), ([, verb, tag]) => ({ verb: verb as Verb, tag }));
-    const asked = isResumed ? (this.#parked.get(person) ?? []) : orders.map(({ tag }) => tag);
-    const tellsOfInterruption = /may or may not have taken effect/.test([question, ...results].join());
-    this.requests.push({ asked, shown, tellsOfInterruption });
-    for (const tag of asked) this.asked.add(tag);
-    if (orders.some(needsApproval)) this.#parked.set(person, asked);
+    const helped = /You are a helper.*\n.* (m\d+)$/.exec(question)?.[1];
+    if (helped) {
+      this.requests.push({ asked: [helped], shown, tellsOfInterruption: false });
+      return `Report on ${helped}`;
+    }
 
-    const calls = isResumed ? [] : nextCalls(orders, results.length);
+    const asked = this.#follow(messages);
+    const tellsOfInterruption = texts.some((text) => text.includes("may or may not have taken effect"));
+    this.requests.push({ asked, shown, tellsOfInterruption });
+    for (const tag of asked) {
+      this.asked.add(tag);
+      this.#tasks.set(tag, asked);
+    }
+
+    const calls = this.#nextCalls(asked);
     const answer = `Answer to ${asked.join(" ")}`;
     const isTroubled = !this.#troubled.has(asked[0]) && this.random.chance(MISHAP_SHARE);
     if (!isTroubled) return calls.length > 0 ? { calls } : answer;
@@ -63,26 +74,67 @@ export class ModelScript {
     this.count(`model: ${mishap}`);
     return isSlow ? { text: slowly(["Answer", ` to ${asked.join(" ")}`]) } : MISHAPS[mishap]();
   };
+
+  /** Reads what has come of the calls so far, and gives the messages of the task that the request is for. */
+  #follow(messages: ModelRequest["messages"]): string[] {
+    const byAsker = new Map<string, string[]>();
+    let task: string[] = [];
+    for (const [index, { role, text, calls }] of messages.entries()) {
+      for (const [place, { input }] of calls.entries()) {
+        const [tag] = tagsIn(JSON.stringify(input));
+        const result = messages[index + 1 + place].text;
+        const job = /^Started as job (\w+)/.exec(result)?.[1];
+        if (job && !this.#jobs.has(job)) this.#jobs.set(job, { tag, hasEnded: false });
+        if (!/^(?:Not run|Pending)/.test(result)) this.#done.add(tag);
+      }
+      const [, speaker, said] = (role === "user" && /\| from "(.*?)" .*?\]\n(.*)$/s.exec(text)) || [];
+      if (!said) continue;
+
+      const asker = /the request of "(.*?)"/.exec(said)?.[1] ?? speaker;
+      const orders = Array.from(
+        said.matchAll(ORDER),
+        ([, verb, tag]) => this.#verbs.set(tag, verb as Verb) && tag,
+      );
+      const job = this.#jobs.get(/<job id="(\w+)"/.exec(said)?.[1]);
+      if (job) job.hasEnded = true;
+      const woken = job?.tag ?? (WOKEN.test(said) ? tagsIn(said)[0] : undefined);
+      if (said.startsWith("[Your pending call") && !said.includes("Not run")) this.#done.add(woken);
+      const earlier = woken ? this.#tasks.get(woken) : GOES_ON.test(said) ? byAsker.get(asker) : [];
+      task = [...new Set([...(earlier ?? this.#tasks.get(orders[0]) ?? []), ...orders])];
+      byAsker.set(asker, task);
+    }
+    return task;
+  }
+
+  /** First all that is free, and then one call that makes the task wait. */
+  #nextCalls(asked: string[]) {
+    const [running] = [...this.#jobs].filter(([, { tag, hasEnded }]) => !hasEnded && asked.includes(tag));
+    if (running) return [{ name: "task_wait", input: { job: running[0], reason: running[1].tag } }];
+    const orders = asked
+      .filter((tag) => !this.#done.has(tag))
+      .map((tag) => ({ tag, verb: this.#verbs.get(tag) }));
+    const callsOf = (some: typeof orders) => some.flatMap(({ verb, tag }) => CALLS[verb]?.(tag) ?? []);
+    const free = callsOf(orders.filter((order) => !waits(order)));
+    return free.length > 0 ? free : callsOf(orders.filter(waits).slice(0, 1));
+  }
 }
 
-/** First all that is free, and then what needs approval. */
-function nextCalls(orders: { verb: Verb; tag: string }[], resultCount: number) {
-  const having = (wanted: Verb) => orders.filter(({ verb }) => verb === wanted);
-  const action = ({ verb, tag }) => ({ name: `action_${verb}`, input: { tag } });
-  const free = [
-    // Every message of every chat has this word, so a search that reaches too far finds something.
-    ...having("search")
-      .slice(0, 1)
-      .map(() => ({ name: "chat_search", input: { query: "ledger" } })),
-    ...having("remember").map(({ tag }) => ({
-      name: "memory_save",
-      input: { text: `The ledger has ${tag}` },
-    })),
-    ...having("note").map(action),
-  ];
-  if (resultCount < free.length) return free;
-  return resultCount === free.length ? orders.filter(needsApproval).map(action) : [];
-}
+const action = (name: string) => (tag: string) => ({ name: `action_${name}`, input: { tag } });
+
+const CALLS: Partial<Record<Verb, (tag: string) => { name: string; input: object }>> = {
+  // Every message of every chat has this word, so a search that reaches too far finds something.
+  search: (tag) => ({ name: "chat_search", input: { query: `ledger ${tag}` } }),
+  remember: (tag) => ({ name: "memory_save", input: { text: `The ledger has ${tag}` } }),
+  note: action("note"),
+  deploy: action("deploy"),
+  wipe: action("wipe"),
+  await: (tag) => ({ name: "task_wait", input: { until: "in 2 seconds", reason: tag } }),
+  build: (tag) => ({ name: "shell_run", input: { command: `sleep 0.2; echo ${tag}`, background: true } }),
+  share: (tag) => ({
+    name: "task_delegate",
+    input: { tasks: [`Read the ledger ${tag}`, `Check the ledger ${tag}`] },
+  }),
+};
 
 function* brokenOff() {
   yield "Let me";

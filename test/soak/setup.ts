@@ -45,7 +45,7 @@ export async function setUp(seed: number) {
     },
     channels: Object.fromEntries(offices.map(({ fake, settings }) => [fake.type, settings])),
     actions: { note: action, deploy: { ...action }, wipe: { ...action } },
-    permissions: [{ allow: "action.note" }, { allow: "schedules.write" }],
+    permissions: [{ allow: "action.note" }, { allow: "schedules.write" }, { allow: "shell.run" }],
     budgets: { person: { tokensPerDay: 1e12 } },
     limits: { messagesPerMinute: 100_000 },
   });

@@ -4,6 +4,9 @@ import type { FakePlatform, Said, User } from "../fakes/platform.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { openTeam, type TeamOptions } from "./team.ts";
 
+/** A card, or the line that it becomes. */
+export const CARD = /^(?:Allow .*\?\nApproval |(?:Approved|Declined|Expired|Cancelled)\b.*: .* for )/;
+
 export const call = (name: string, input: object = {}) => ({ name, input });
 export const write = (path: string, content = "new") => call("file_write", { path, content });
 export const read = (path: string) => call("file_read", { path });
@@ -71,7 +74,7 @@ export async function openWorkshop(
 
     /** The last card in someone's direct chat. */
     card: (user: User) =>
-      team.platform.messages(team.platform.direct(user)).findLast(({ text }) => text.startsWith("Approval ")),
+      team.platform.messages(team.platform.direct(user)).findLast(({ text }) => CARD.test(text)),
   });
 }
 

@@ -8,6 +8,7 @@ import type { Tokens } from "../../../runtime/core/turns/usage.ts";
 import type { WaitService } from "../../../runtime/core/turns/wait-service.ts";
 import type { GatewayContext } from "../../context.ts";
 import { type Command, type Invocation, threadOf } from "../../ingress/commands.ts";
+import { mayStop, stopTasks } from "../../ingress/steering.ts";
 import { choiceCommands } from "./choice-commands.ts";
 import { say } from "./phrases.ts";
 
@@ -23,19 +24,23 @@ export function turnCommands(context: GatewayContext, waits: WaitService): Comma
   const { repos, config, clock } = context;
   const { people, sessions, conversations, messages, turns, usage } = repos;
 
-  function mayStop({ account, role }: Invocation, turn: Turn): boolean {
-    return role === "owner" || turn.askerId === people.find(account)?.personId;
-  }
-
   /** Cancels the matching turns that the sender may stop, parked ones too. */
-  function cancel(invocation: Invocation, matches: (turn: Turn) => boolean): number {
-    return waits.cancelTasks((turn) => matches(turn) && mayStop(invocation, turn));
+  function cancel({ account, role, chat }: Invocation, matches: (turn: Turn) => boolean): number {
+    const sender = { personId: people.find(account)?.personId, role };
+    return stopTasks(
+      repos,
+      waits,
+      chat.id,
+      (turn) => matches(turn) && mayStop(repos, sender, turn),
+      clock.now(),
+    );
   }
 
   function startAfresh(_words: unknown, invocation: Invocation): LocalizedText {
     const session = sessions.enter(invocation.threadRef);
     const isOwn = (turn: Turn): boolean =>
-      isAbout(invocation, turn) && turn.askerId === people.find(invocation.account)?.personId;
+      isAbout(invocation, turns.get(turn.originId)) &&
+      turn.askerId === people.find(invocation.account)?.personId;
     // A message that has not been looked at yet is still answered, in the conversation that it was sent to.
     const stopped = cancel(
       invocation,
@@ -48,8 +53,13 @@ export function turnCommands(context: GatewayContext, waits: WaitService): Comma
     );
   }
 
-  function stop(_words: unknown, invocation: Invocation): LocalizedText {
-    const isHere = (turn: Turn): boolean => isAbout(invocation, turn);
+  /** A wait's code names its task. The button on a status message gives the task's number. */
+  function stop([code = ""]: readonly string[], invocation: Invocation): LocalizedText {
+    const wait = repos.waits.find(code);
+    const isNamed = wait !== undefined || /^\d+$|^[A-Z\d]{6}$/.test(code);
+    const task = wait ? turns.get(wait.turnId).originId : Number(code);
+    const isHere = (turn: Turn): boolean =>
+      isAbout(invocation, turns.get(turn.originId)) && (!isNamed || turn.originId === task);
     if (cancel(invocation, isHere) > 0) return say`Stopped.`;
 
     const parked = repos.waits.pendingIn(invocation.chat.id).map(({ turnId }) => turns.get(turnId));

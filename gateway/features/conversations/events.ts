@@ -89,12 +89,12 @@ function watchDrafts(call: RequestContext, { context: { repos, clock } }: ApiDep
     drafts.clear();
   });
   function tell(turn: Turn, text: string): void {
-    if (!isCallersTurn(call.caller, turn, repos)) return;
+    if (turn.helperOf !== null || !isCallersTurn(call.caller, turn, repos)) return;
     drafts.set(turn.id, { session_id: sessionOfThread(turn.thread), text });
     flush();
   }
-  repos.turns.on("draft", tell);
-  return () => repos.turns.off("draft", tell);
+  repos.progress.on("draft", tell);
+  return () => repos.progress.off("draft", tell);
 }
 
 /** Throttles `action`: it runs at once, and once more at the end of the gap if it was called during it. */

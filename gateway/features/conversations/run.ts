@@ -3,7 +3,8 @@ import { z } from "zod";
 import type { Message } from "../../../channels/port.ts";
 import { type AgentName, agentsNamed, findAgent, unfitModel } from "../../../runtime/core/agents/settings.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
-import type { Turn, Turns } from "../../../runtime/core/turns/turns.ts";
+import type { Repositories } from "../../../runtime/core/repositories.ts";
+import type { Turn } from "../../../runtime/core/turns/turns.ts";
 import { LOCAL_OWNER, OWNER_NAME, parseAddress } from "../../address.ts";
 import { findId } from "../../config/models.ts";
 import type { ApiDeps } from "../../feature.ts";
@@ -14,6 +15,7 @@ import { type RequestContext, type Route, route } from "../../http/route.ts";
 import { commandResult, type TurnResult, turnResultSchema, untilEnded } from "../../http/waiting.ts";
 import { sizeRefusal } from "../../ingress/limits.ts";
 import { sessionId } from "./sessions.ts";
+import { describeProgress, progressSchema } from "./turn-views.ts";
 
 const runInput = z.strictObject({
   instruction: z.string().describe("A message for the agent, or a chat command"),
@@ -28,6 +30,10 @@ const runInput = z.strictObject({
     .nullish()
     .describe("An agent: `builtin`, `codex` (or `openai_codex`) or `claude-code`"),
   attachments: attachmentsSchema,
+  steer: z
+    .boolean()
+    .default(false)
+    .describe("If a task is under way in the session, correct that. Both requests then get its one answer"),
   stream: z.boolean().default(false).describe("Answer with events, as does `Accept: text/event-stream`"),
 });
 
@@ -35,9 +41,13 @@ const runEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("accepted"), session_id: z.string() }).describe("The message is on disk"),
   z.object({ type: z.literal("text"), delta: z.string() }),
   z
-    .object({ type: z.literal("restart") })
-    .describe("Discard the text so far: the model is being asked again"),
+    .object({
+      type: z.literal("restart"),
+      retry: z.boolean().describe("The model is being asked again. Otherwise the text only announced a step"),
+    })
+    .describe("Discard the text so far"),
   z.object({ type: z.literal("tool"), name: z.string() }),
+  progressSchema.extend({ type: z.literal("progress") }),
   z.object({ type: z.literal("result"), result: turnResultSchema }),
   z.object({ type: z.literal("error"), error: z.string() }),
 ]);
@@ -92,10 +102,16 @@ export function runRoutes(deps: ApiDeps): Route[] {
       const refusal = sizeRefusal(message, config.current.limits);
       if (refusal) throw new Refusal(refusal);
 
-      const taken = await callerTurns.ask(call.caller, chat, { message, session, agent, model });
+      const taken = await callerTurns.ask(call.caller, chat, {
+        message,
+        session,
+        agent,
+        model,
+        steer: input.steer,
+      });
       call.emit({ type: "accepted", session_id: session });
       if ("answer" in taken) return commandResult(taken.answer, session);
-      const stopStreaming = streamTurn(repos.turns, taken.turnId, call);
+      const stopStreaming = streamTurn(repos, taken.turnId, call);
       const result = await untilEnded(taken.turnId, call.signal, repos).finally(stopStreaming);
       if (result) return result;
       throw new Unavailable(
@@ -122,23 +138,27 @@ export function runRoutes(deps: ApiDeps): Route[] {
   ];
 }
 
-/** Sends a turn's drafts and tool calls as events, until the function that it gives is called. */
-function streamTurn(turns: Turns, turnId: number, call: RequestContext): () => void {
+/** Sends the drafts, tool calls and progress of a turn's task as events, until the function that it gives is called. */
+function streamTurn({ turns, progress }: Repositories, turnId: number, call: RequestContext): () => void {
+  const isFollowed = ({ id }: Turn): boolean => id === turnId || id === turns.follow(turnId).id;
   let sent = "";
-
-  function onDraft({ id }: Turn, text: string): void {
-    if (id !== turnId) return;
+  function onDraft(turn: Turn, text: string): void {
+    if (!isFollowed(turn)) return;
     if (!text.startsWith(sent)) {
-      call.emit({ type: "restart" });
+      call.emit({ type: "restart", retry: progress.draftOf(turn.id)?.unsaved !== "" });
       sent = "";
     }
     if (text !== sent) call.emit({ type: "text", delta: text.slice(sent.length) });
     sent = text;
   }
-  function onTool({ id }: Turn, name: string): void {
-    if (id === turnId) call.emit({ type: "tool", name });
+  function onTool(turn: Turn, name: string): void {
+    if (isFollowed(turn)) call.emit({ type: "tool", name });
   }
-
-  turns.on("draft", onDraft).on("tool", onTool);
-  return () => void turns.off("draft", onDraft).off("tool", onTool);
+  function onChange(task: number): void {
+    if (task !== turns.get(turnId).originId) return;
+    const now = describeProgress(task, progress, call.language);
+    if (now.step || now.narration || now.plan.length > 0) call.emit({ type: "progress", ...now });
+  }
+  progress.on("draft", onDraft).on("tool", onTool).on("changed", onChange);
+  return () => void progress.off("draft", onDraft).off("tool", onTool).off("changed", onChange);
 }

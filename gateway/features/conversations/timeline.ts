@@ -24,7 +24,9 @@ const summarySchema = z.object({
   id: z.string(),
   title: z.string().describe("How its first question began"),
   active_at: z.iso.datetime(),
-  state: z.enum(["idle", "working", "waiting"]).describe("It is `waiting` for an approval or a sign-in"),
+  state: z
+    .enum(["idle", "working", "waiting"])
+    .describe("It is `waiting` for an approval, a sign-in, a time, a job or helpers"),
 });
 const noteSchema = z
   .object({ type: z.literal("note"), id: z.int(), at: z.iso.datetime(), text: z.string() })
@@ -33,10 +35,6 @@ const noteSchema = z
 export function timelineRoutes(deps: ApiDeps): Route[] {
   const { repos } = deps.context;
   const { timeline, sessions, turns, outbox } = repos;
-
-  // Drafts are never stored, and someone who comes back in mid-answer should not have to wait for the next word.
-  const drafts = new Map<number, string>();
-  turns.on("draft", ({ id }, text) => drafts.set(id, text)).on("ended", ({ id }) => drafts.delete(id));
 
   return [
     route({
@@ -82,7 +80,7 @@ export function timelineRoutes(deps: ApiDeps): Route[] {
             .map(({ id, at, isNote }) =>
               isNote
                 ? { type: "note" as const, id, at: isoTime(at), text: outbox.get(id).text }
-                : describeTurn(turns.get(id), drafts.get(id) ?? "", call, deps),
+                : describeTurn(turns.get(id), call, deps),
             ),
           next: nextOf(found, limit, (last) => [last.at, last.isNote, last.id]),
         };

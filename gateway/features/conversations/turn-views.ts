@@ -1,15 +1,19 @@
 /** A turn as its asker sees it: what they asked, and then what was said and done, in order. */
+
 import { basename } from "node:path";
 import { z } from "zod";
+import { type Language, localize } from "../../../runtime/core/language/phrase.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { Repositories } from "../../../runtime/core/repositories.ts";
 import { shorten, visible } from "../../../runtime/core/text.ts";
 import { parseArguments, unwrap } from "../../../runtime/core/tools/registry.ts";
+import { PLAN_STATES, type Progress } from "../../../runtime/core/turns/progress.ts";
+import { splitNarration } from "../../../runtime/core/turns/reply.ts";
 import type { ToolCall, ToolOutcome } from "../../../runtime/core/turns/transcript.ts";
 import { isOpen, type Turn } from "../../../runtime/core/turns/turns.ts";
 import type { ApiDeps } from "../../feature.ts";
 import type { RequestContext } from "../../http/route.ts";
-import { approvalSchema, describeApproval } from "../permissions/approval-views.ts";
+import { approvalSchema, describeApproval, waitsFor } from "../permissions/approval-views.ts";
 
 const GIST_LENGTH = 200;
 
@@ -33,11 +37,32 @@ const partSchema = z.discriminatedUnion("type", [
 ]);
 type Part = z.infer<typeof partSchema>;
 
+export const progressSchema = z.object({
+  plan: z.array(z.object({ title: z.string(), state: z.enum(PLAN_STATES) })).describe("The task's checklist"),
+  step: z.string().nullable().describe("What it does now, in plain words"),
+  narration: z.string().nullable().describe("What the model last said of its next step"),
+});
+
+export function describeProgress(
+  task: number,
+  progress: Progress,
+  language: Language,
+): z.infer<typeof progressSchema> {
+  const { step, narration } = progress.activityOf(task);
+  return {
+    plan: progress.planOf(task),
+    step: step ? localize(step, language) : null,
+    narration: narration || null,
+  };
+}
+
 export const turnSchema = z.object({
   type: z.literal("turn"),
   id: z.int(),
   at: z.iso.datetime(),
-  state: z.enum(["queued", "running", "paused", "done", "failed", "cancelled", "parked"]),
+  state: z
+    .enum(["queued", "running", "paused", "done", "failed", "cancelled", "parked", "continued"])
+    .describe("A `continued` one has no answer: its task goes on in a later turn"),
   asked: z
     .object({ text: z.string(), files: z.array(fileSchema) })
     .nullable()
@@ -45,7 +70,9 @@ export const turnSchema = z.object({
   parts: z.array(partSchema),
   draft: z.string().describe("The whole answer so far, while it is being written"),
   failure: z.string().nullable().describe("Markdown: why there is no answer"),
-  approval: approvalSchema.nullable().describe("What it was parked for"),
+  approval: approvalSchema.nullable().describe("The decision or the sign-in that it was parked for"),
+  waits_for: z.string().nullable().describe("What else it is waiting for, in plain words"),
+  progress: progressSchema.nullable().describe("While its task is under way"),
 });
 
 export interface ToolUse {
@@ -53,12 +80,7 @@ export interface ToolUse {
   outcome?: ToolOutcome;
 }
 
-export function describeTurn(
-  turn: Turn,
-  draft: string,
-  call: RequestContext,
-  deps: ApiDeps,
-): z.infer<typeof turnSchema> {
+export function describeTurn(turn: Turn, call: RequestContext, deps: ApiDeps): z.infer<typeof turnSchema> {
   const { repos } = deps.context;
   const events = eventsOf(turn, repos);
   const uses = events.filter((item) => typeof item !== "string");
@@ -66,7 +88,9 @@ export function describeTurn(
   // A command's turn has no transcript, and retention may have taken an old one.
   if (turn.state === "done" && told && uses.length === events.length) events.push(told);
 
-  const approval = turn.state === "parked" ? repos.waits.ofTurn(turn.id) : undefined;
+  const wait = turn.state === "parked" ? repos.waits.ofTurn(turn.id) : undefined;
+  const other = wait ? waitsFor(wait, call.language, deps) : null;
+  const isUnderWay = turn.state === "running" || (other !== null && wait?.state === "pending");
   return {
     type: "turn",
     id: turn.id,
@@ -78,9 +102,11 @@ export function describeTurn(
         ? { type: "text", text: item }
         : describeStep(item, uses.indexOf(item) + 1, turn),
     ),
-    draft,
+    draft: repos.progress.draftOf(turn.id)?.reply ?? "",
     failure: (turn.state === "failed" && told) || null,
-    approval: approval ? describeApproval(approval, call, deps) : null,
+    approval: wait && other === null ? describeApproval(wait, call, deps) : null,
+    waits_for: wait?.state === "pending" ? other : null,
+    progress: isUnderWay ? describeProgress(turn.originId, repos.progress, call.language) : null,
   };
 }
 
@@ -94,7 +120,8 @@ export function eventsOf(turn: Turn, { waits, timeline }: Repositories): (string
   for (const entry of timeline.entries(turn.id)) {
     if (entry.role === "assistant") {
       const asked = entry.calls.map((call) => ({ call: unwrap(call) }));
-      events.push(...(entry.text.trim() ? [entry.text] : []), ...asked);
+      const text = asked.length > 0 ? splitNarration(entry.text).substance : entry.text;
+      events.push(...(text.trim() ? [text] : []), ...asked);
       uses.push(...asked);
     } else if (entry.role !== "user") {
       const answered = uses.shift();

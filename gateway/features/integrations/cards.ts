@@ -24,23 +24,25 @@ const MAX_NAMED_TOOLS = 30;
 /** The wait for a sign-in. It asks those who can connect the integration, in their direct chats and nowhere else. */
 export class ConnectCards implements WaitKind {
   readonly name = SIGN_IN;
-  readonly label = say`a sign-in`;
 
   constructor(
     private readonly context: GatewayContext,
     private readonly integrations: Integrations,
   ) {}
 
+  label(): LocalizedText {
+    return say`a sign-in`;
+  }
+
   describeEnd(wait: Wait): string {
     if (wait.state === "approved") return `waited for ${missingConnectionOf(wait)?.name} to be connected`;
     return wait.state === "expired" ? "its sign-in expired" : "its sign-in was declined";
   }
 
-  /** What the asker is told holds no link. */
-  opened(wait: Wait): LocalizedText {
+  opened(wait: Wait): void {
     const { name, personal } = wait.request.subject as MissingConnection;
-    const { turns, people, waits, tokens } = this.context.repos;
-    const { askerId, tokenId } = turns.get(wait.turnId);
+    const { turns, people, waits } = this.context.repos;
+    const { askerId } = turns.get(wait.turnId);
     const server = this.integrations.named(name);
     const signIn = server && this.integrations.signIns.openFor(connectionOf(server, askerId));
     const [asker] = people.accountsOf(askerId);
@@ -59,7 +61,14 @@ export class ConnectCards implements WaitKind {
       const text = signIn ? signInCard(signIn, personal ? undefined : why) : setup;
       tellHolders(this.context, personal ? askerId : null, { kind: "notice", text });
     }
+  }
 
+  /** It holds no link. */
+  notice(wait: Wait): LocalizedText {
+    const { name, personal } = wait.request.subject as MissingConnection;
+    const { turns, people, tokens } = this.context.repos;
+    const { askerId, tokenId } = turns.get(wait.turnId);
+    const [asker] = people.accountsOf(askerId);
     const inCompanion = tokenId !== null && tokens.get(tokenId).isCompanion;
     const holds = personal || people.roleOf(asker?.address ?? "") === "owner";
     function remedy(): LocalizedText {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { reading } from "../../../runtime/core/errors.ts";
-import type { Answer } from "../../../runtime/core/permissions/approvals.ts";
+import type { Answer, AnswerDetails } from "../../../runtime/core/permissions/approvals.ts";
 import { DURATIONS, type Wait } from "../../../runtime/core/turns/waits.ts";
 import type { ApiDeps } from "../../feature.ts";
 import type { Caller } from "../../http/caller.ts";
@@ -32,12 +32,12 @@ export function approvalRoutes(deps: ApiDeps): Route[] {
     id: string,
     answer: Answer,
     call: RequestContext,
-    patterns?: string[],
+    details: AnswerDetails,
   ): Promise<ApprovalView> {
     const result = await store.write(() => {
       const approval = named(id, call.caller);
       return reading("patterns", () =>
-        approvalService.decide(approval, call.caller.account, answer, patterns),
+        approvalService.decide(approval, call.caller.account, answer, details),
       );
     });
     if ("refusal" in result) throw new Conflict(result.refusal);
@@ -96,7 +96,7 @@ export function approvalRoutes(deps: ApiDeps): Route[] {
           .describe("For a lasting approval: one for each of `needs`, within its `pattern`"),
       }),
       output: approvalSchema,
-      handle: ({ id, duration, patterns }, call) => decide(id, duration, call, patterns),
+      handle: ({ id, duration, patterns }, call) => decide(id, duration, call, { patterns }),
     }),
     route({
       name: "deny",
@@ -104,9 +104,12 @@ export function approvalRoutes(deps: ApiDeps): Route[] {
       method: "POST",
       path: "/api/v1/approvals/{id}/deny",
       access: "person",
-      input: z.strictObject({ id }),
+      input: z.strictObject({
+        id,
+        reason: z.string().trim().max(2000).optional().describe("The asker and the agent are told it"),
+      }),
       output: approvalSchema,
-      handle: ({ id }, call) => decide(id, "deny", call),
+      handle: ({ id, reason }, call) => decide(id, "deny", call, { reason }),
     }),
   ];
 }

@@ -21,7 +21,7 @@ function addApprovals(approvals: Command): void {
   const decided = ({ id, state }: Approval): string => `${id} is ${state}.`;
   const durations = new Option(
     "--for <duration>",
-    "also allow this scope and resource for this asker there, anyone there, or members anywhere",
+    "also allow the like for the rest of its task, for this asker there, anyone there, or members anywhere",
   );
 
   approvals
@@ -37,23 +37,36 @@ function addApprovals(approvals: Command): void {
   approvals
     .command("approve <id>")
     .description("allow one")
-    .addOption(durations.choices(["once", "hour", "day", "week", "chat", "members"]))
+    .addOption(durations.choices(["once", "task", "hour", "day", "week", "chat", "members"]))
     .action(async (id: string, options: { for?: Duration }, command: Command) => {
       show(command, await call("approve", { id, duration: options.for }), decided);
     });
   approvals
     .command("deny <id>")
     .description("decline one")
-    .action(async (id: string, _options, command: Command) =>
-      show(command, await call("deny", { id }), decided),
+    .option("--reason <text>", "tell the asker and the agent why")
+    .action(async (id: string, { reason }: { reason?: string }, command: Command) =>
+      show(command, await call("deny", { id, reason }), decided),
     );
 }
 
-export function describeApproval({ id, asker, chat, needs, warnings, tool, detail }: Approval): string {
+export function describeApproval({
+  id,
+  asker,
+  chat,
+  needs,
+  warnings,
+  tool,
+  calls,
+  detail,
+  summary,
+  for_task,
+}: Approval): string {
   return [
     `${id}  ${asker.name} (${asker.address}) in ${chat.address} asks for ${needs.map(describeNeed).join(" and ")}`,
     ...warnings.map((warning) => `  ! ${warning}`),
-    `  ${tool}:`,
+    `  Allow ${summary}?${for_task && ` For its task, that is: ${for_task}.`}`,
+    calls.length > 1 ? `  ${calls.length} calls:` : `  ${tool}:`,
     detail.replace(/^/gm, "  | "),
   ].join("\n");
 }

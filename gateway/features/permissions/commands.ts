@@ -1,8 +1,9 @@
 import { isGroup } from "../../../runtime/core/chats/chats.ts";
+import { MINUTE_MS, SECOND_MS } from "../../../runtime/core/clock.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { joined, type LocalizedText, lines } from "../../../runtime/core/language/phrase.ts";
 import type { Answer, ApprovalService } from "../../../runtime/core/permissions/approvals.ts";
-import { DECISION, DURATIONS } from "../../../runtime/core/turns/waits.ts";
+import { DECISION, DURATIONS, type Wait } from "../../../runtime/core/turns/waits.ts";
 import type { GatewayContext } from "../../context.ts";
 import { durationLabel, needsLabel } from "../../egress/approval-card.ts";
 import type { ChatNotifier } from "../../egress/notifier.ts";
@@ -12,6 +13,10 @@ import { admissionDecisions } from "../people/admission-commands.ts";
 import { say } from "./phrases.ts";
 
 const MAX_LISTED = 20;
+const RECENT_TURNS = 5;
+const JUST_NOW_MS = 10 * MINUTE_MS;
+/** A platform may give a message's time in whole seconds. */
+const CLOCK_SLACK_MS = SECOND_MS;
 
 /** One pair of commands decides both tool calls and who is let in. The code says which. */
 export function decisionCommands(
@@ -32,20 +37,79 @@ export function decisionCommands(
       run(words, invocation) {
         const [code = "", ...rest] = words;
         const approval = repos.waits.find(code);
-        if (approval) {
-          const answer = name === "deny" ? "deny" : durationIn(rest);
-          const result = approvalService.decide(approval, invocation.account, answer);
-          if ("refusal" in result) return result.refusal;
-          return answer === "deny"
-            ? say`Declined ${approval.id}.`
-            : say`Approved ${approval.id}: ${durationLabel(answer)}.`;
-        }
+        if (approval) return decide(approval, name, rest, invocation);
+        const isAboutCall =
+          words.length === 0 || (name === "approve" && words.length === 1 && answerIn(words));
+        const here = isAboutCall && isGroup(invocation.chat) ? askedHere(invocation) : [];
+        if (here.length > 0) return decideHere(here, name, words, invocation);
         if (words.length === 0 && !isGroup(invocation.chat)) return waitingFor(invocation);
         return invocation.role === "owner"
           ? decisions[name](words, invocation.chat)
           : say`Only an owner can do that.`;
       },
     };
+  }
+
+  function decide(
+    approval: Wait,
+    name: "approve" | "deny",
+    words: readonly string[],
+    invocation: Invocation,
+  ): LocalizedText {
+    const answer = name === "deny" ? "deny" : answerIn(words);
+    if (!answer) throw new Refusal(say`After the code comes one of: ${DURATIONS.join(", ")}.`);
+    const reason = name === "deny" ? words.join(" ") : undefined;
+    const result = approvalService.decide(approval, invocation.account, answer, { reason });
+    if ("refusal" in result) return result.refusal;
+    if (answer === "always")
+      return say`I will stop asking for that. \`foyer rules\` lists the rule, and can revoke it.`;
+    // A card that was pressed says so itself.
+    if (invocation.message.replyTo === undefined && hasCardIn(approval, invocation)) return "";
+    return answer === "deny"
+      ? say`Declined ${approval.id}.`
+      : say`Approved ${approval.id}: ${durationLabel(answer)}.`;
+  }
+
+  function hasCardIn({ id }: Wait, { chat }: Invocation): boolean {
+    return repos.waits.cardsOf(id).some((card) => repos.outbox.get(card).chatId === chat.id);
+  }
+
+  /** The approvals that a thread waits for. One that has just ended counts, so that a late `!deny` withdraws no group. */
+  function askedHere({ threadRef }: Invocation): Wait[] {
+    const session = repos.sessions.find(threadRef);
+    const pending = session
+      ? repos.waits.pendingInSession(session).filter(({ kind }) => kind === DECISION)
+      : [];
+    if (!session || pending.length > 0) return pending;
+    return repos.turns
+      .latest(session.id, RECENT_TURNS)
+      .flatMap(({ id }) => repos.waits.ofTurn(id) ?? [])
+      .filter(
+        ({ kind, decidedAt }) => kind === DECISION && (decidedAt ?? 0) > context.clock.now() - JUST_NOW_MS,
+      )
+      .slice(-1);
+  }
+
+  /** Without a code, a yes counts only for the one card that its sender can have seen. */
+  function decideHere(
+    here: readonly Wait[],
+    name: "approve" | "deny",
+    words: readonly string[],
+    invocation: Invocation,
+  ): LocalizedText {
+    const { account, message } = invocation;
+    const [only] = here;
+    const isShown = (approval: Wait): boolean =>
+      repos.waits.cardsOf(approval.id).some((card) => {
+        const { chatId } = repos.outbox.get(card);
+        return chatId === invocation.chat.id || repos.chats.get(chatId).account === account;
+      });
+    const mayDecide = here.filter((approval) => approvalService.mayDecide(account, approval));
+    const isSeen = only && only.createdAt <= message.sentAt + CLOCK_SLACK_MS && isShown(only);
+    if (only && (mayDecide.length === 0 || (here.length === 1 && (isSeen || name === "deny"))))
+      return decide(only, name, words, invocation);
+    for (const approval of mayDecide) notifier.showCard(approval, [account]);
+    return say`Please read the card and add its code: ${mayDecide.map(({ id }) => `\`!${name} ${id}\``).join(", ")}.`;
   }
 
   function waitingFor({ account, role }: Invocation): LocalizedText {
@@ -67,12 +131,11 @@ export function decisionCommands(
 
   return [
     command("approve", say`allow a request, or list those that wait for you`),
-    command("deny", say`decline a request`),
+    command("deny", say`decline a request, with your reason after the code`),
   ];
 }
 
-function durationIn(words: readonly string[]): Answer {
-  const duration = DURATIONS.find((candidate) => candidate === (words.join(" ").toLowerCase() || "once"));
-  if (!duration) throw new Refusal(say`After the code comes one of: ${DURATIONS.join(", ")}.`);
-  return duration;
+function answerIn(words: readonly string[]): Exclude<Answer, "deny"> | undefined {
+  const word = words.join(" ").toLowerCase() || "once";
+  return word === "always" ? word : DURATIONS.find((duration) => duration === word);
 }

@@ -167,6 +167,10 @@ function variableFor(id: string, key: string): string {
 export const STARTER_RULES = [
   { label: say`Search the web`, rule: { allow: "web.search", who: "member" } },
   {
+    label: say`Open links that they sent or that a search found`,
+    rule: { allow: "web.open", who: "member" },
+  },
+  {
     label: say`Edit files in a chat's own folder`,
     rule: { allow: "files.write", resource: "./*", who: "member" },
   },

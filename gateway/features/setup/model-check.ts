@@ -20,7 +20,7 @@ import { sentences } from "../../../runtime/core/language/phrase.ts";
 import { grouped } from "../../../runtime/core/text.ts";
 import { specsIn } from "../../../runtime/core/tools/registry.ts";
 import { instructionsFor } from "../../../runtime/core/turns/instructions.ts";
-import type { Entry, Step } from "../../../runtime/core/turns/transcript.ts";
+import { type Entry, type Step, unansweredCalls } from "../../../runtime/core/turns/transcript.ts";
 import { openRuntime } from "../../../runtime/runtime.ts";
 import { LOCAL_OWNER } from "../../address.ts";
 import type { Config } from "../../config/config.ts";
@@ -119,8 +119,11 @@ async function converse(agent: BuiltinAgent, request: Request, signal: AbortSign
     transcript,
     model: undefined,
     language: "en",
-    stepsBefore: 0,
-    callTool: async ({ id }) => add({ role: "tool", callId: id, text: RESULT, isError: false }),
+    async prepareStep() {
+      for (const { id } of unansweredCalls(transcript.steps))
+        add({ role: "tool", callId: id, text: RESULT, isError: false });
+      return undefined;
+    },
     checkBudget: async () => {},
     readImage: async () => undefined,
     signal,
@@ -146,7 +149,7 @@ async function converse(agent: BuiltinAgent, request: Request, signal: AbortSign
   if (!madeCall) {
     transcript.steps.pop();
     add({ role: "assistant", text: "", calls: [CALL] });
-    await context.callTool(CALL);
+    await context.prepareStep();
     add({ role: "assistant", text: "OK", calls: [] });
   }
   await ask(FOLLOW_UP);

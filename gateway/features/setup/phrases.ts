@@ -17,4 +17,5 @@ export const say = translator({
   "Edit files in a chat's own folder": "编辑会话自己文件夹中的文件",
   "Set reminders for themselves": "给自己设置提醒",
   "Run commands in the sandbox, offline": "在沙箱中离线运行命令",
+  "Open links that they sent or that a search found": "打开他们发来的或搜索到的链接",
 });

@@ -18,9 +18,10 @@ export const say = translator({
   nothing: "无",
   "1 request": "1 个请求",
   "{0} requests": "{0} 个请求",
-  "- Waiting for approval: {0}": "- 等待审批：{0}",
-  "- Waiting for a sign-in: {0}": "- 等待登录：{0}",
   "who you are to me, and what I am doing": "你的身份，以及我正在做什么",
   "- Waiting to be let in: {0}. `!approve` lists them.": "- 等待加入：{0}。`!approve` 可以列出。",
   "- Undelivered: {0}. `foyer outbox` lists them.": "- 未送达：{0}。`foyer outbox` 可以列出。",
+  "- Waiting for {0}. `!stop {1}` cancels it.": "- 等待：{0}。`!stop {1}` 可以取消。",
+  "- and {0} more": "- 另有 {0} 项",
+  "- Waiting for approval: {0}. `!approve` lists them.": "- 等待审批：{0}。`!approve` 可以列出详情。",
 });

@@ -24,9 +24,9 @@ const APPROVAL_WAIT = {
   }),
 };
 
-/** Other MCP servers' tools are not passed on. Nor are `tool_search` and `file_send`, which a client has no use for. */
+/** Other MCP servers' tools are not passed on. Nor are `tool_search`, `file_send` and those for an agent's own task. */
 function isOwn({ scope }: Tool): boolean {
-  return !/^(mcp|integrations)\./.test(scope) && scope !== "tools.search" && scope !== "files.send";
+  return !/^(mcp|integrations|work)\./.test(scope) && scope !== "tools.search" && scope !== "files.send";
 }
 
 /** Also one that the token does not reach: that is for the gate to deny, and to audit. */

@@ -33,7 +33,8 @@ export class Health {
     this.movedAt = clock.now();
     const note = ({ id }: Turn): unknown => this.signs.set(id, clock.now());
     const refresh = (turn: Turn): unknown => this.signs.has(turn.id) && note(turn);
-    repos.turns.on("started", note).on("draft", refresh).on("tool", refresh);
+    repos.turns.on("started", note);
+    repos.progress.on("draft", refresh).on("tool", refresh);
     repos.turns.on("ended", ({ id }) => {
       this.signs.delete(id);
       this.movedAt = clock.now();

@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import type { Tokens } from "../../../runtime/core/turns/usage.ts";
+import { DECISION } from "../../../runtime/core/turns/waits.ts";
 import type { Connections } from "../../connections/connections.ts";
 import type { GatewayContext } from "../../context.ts";
 import { VERSION } from "../../version.ts";
@@ -46,7 +47,7 @@ export class WorkMetrics {
       gauge("foyer_channel_state", "1 for the state that each channel is in.", states),
       ...this.turns(),
       ...this.outbox(),
-      gauge("foyer_approvals_pending", "Approvals that wait for a decision.", waits.countPending()),
+      gauge("foyer_approvals_pending", "Approvals that wait for a decision.", waits.countPending(DECISION)),
       ...this.usage(),
       gauge(
         "foyer_database_bytes",

@@ -16,4 +16,11 @@ export const say = translator({
     "{0} 在 20 秒内没有响应，可能仍在启动。",
   "The app keeps these until they are revoked, and can send whatever it sees to the sites among them.":
     "应用将一直拥有这些权限，直到被撤销；它可以把看到的任何内容发送到其中的网站。",
+  "opening an app": "打开应用",
+  "building an app": "制作应用",
+  "installing the app {0}": "安装应用 {0}",
+  "installing an app": "安装应用",
+  "giving an app a permission": "给应用授权",
+  "reading the task board": "查看任务看板",
+  "changing the task board": "修改任务看板",
 });

@@ -34,6 +34,7 @@ export class Browsers {
     home: string,
     private readonly people: People,
     readonly deps: BrowserDeps,
+    private readonly onHandedBack: (takeover: BrowserTakeover) => void,
   ) {
     this.root = join(home, "browser");
   }
@@ -48,7 +49,7 @@ export class Browsers {
       const session = new BrowserSession(folder, this.deps, () =>
         Promise.all([this.makeRoom(), this.removals]),
       );
-      const takeover = new BrowserTakeover(session, this.deps.clock);
+      const takeover = new BrowserTakeover(session, this.deps.clock, this.onHandedBack);
       browser = { session, takeover, screen: new Screen(session, takeover), askedAt: 0 };
       this.browsers.set(folder, browser);
     }

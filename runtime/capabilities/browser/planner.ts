@@ -5,6 +5,7 @@ import { shorten } from "../../core/text.ts";
 import type { Plan, Result, ToolContext } from "../../core/tools/tool.ts";
 import type { Browser } from "./browser.ts";
 import type { AudienceBrowser, Browsers } from "./browsers.ts";
+import { untilHandedBack } from "./hand-back.ts";
 import { say } from "./phrases.ts";
 import { findChromium } from "./program.ts";
 import { NO_PAGE, STEP_MS } from "./session.ts";
@@ -30,8 +31,9 @@ interface Action {
 /** Under the time that any plan is given. */
 const LOCATE_MS = 25 * SECOND_MS;
 
+const FREE = { resource: "", free: true };
 const TAKEN_OVER =
-  "A person has taken the browser over, for instance to sign in. Do not retry now: ask them to tell you when they have handed it back.";
+  "A person has taken the browser over, for instance to sign in. Try again when they have handed it back.";
 
 /** Says which sites a call needs, and holds the browser to those while it runs. */
 export class Planner {
@@ -54,7 +56,7 @@ export class Planner {
     const { path, settings } = this.browsers.deps;
     const program = findChromium(settings().browser.command, path);
     if (program instanceof Refusal) return refusing(program.message);
-    if (this.audience.takeover.holder) return refusing(TAKEN_OVER);
+    if (this.audience.takeover.holder) return this.unusable();
     return { need: readNeed(url.hostname), ...this.running([url.hostname], { opens: true }, work) };
   }
 
@@ -92,8 +94,27 @@ export class Planner {
     };
   }
 
+  /** Asks a person to take the browser over. */
+  handOver(reason: string): Plan {
+    const { turn, chat } = this.context;
+    if (turn.work.kind !== "agent" || chat.unattended)
+      return refusing("Nobody is there to take the browser over.");
+    return {
+      need: FREE,
+      isOneWrite: true,
+      run: async () => untilHandedBack(this.browsers.deps.clock.now(), () => true, reason),
+    };
+  }
+
   private unusable(): Plan {
-    return refusing(this.audience.takeover.holder ? TAKEN_OVER : NO_PAGE);
+    if (!this.audience.takeover.holder) return refusing(NO_PAGE);
+    return { need: FREE, run: async () => this.whileHeld() };
+  }
+
+  /** Only an agent can be woken. */
+  private whileHeld(): Result {
+    if (this.context.turn.work.kind !== "agent") throw new Refusal(TAKEN_OVER);
+    return untilHandedBack(this.browsers.deps.clock.now(), () => this.audience.takeover.holder !== undefined);
   }
 
   private running(
@@ -111,7 +132,7 @@ export class Planner {
       run: (signal) =>
         session.use({ signal, opens, timeoutMs }, async (browser, signal) => {
           const steps = await import("./steps.ts");
-          if (takeover.holder) throw new Refusal(TAKEN_OVER);
+          if (takeover.holder) return this.whileHeld();
           browser.begin({ permit, conversationId, dialogs: confirm ? "accept" : undefined });
           try {
             return await work(steps, browser, signal);
@@ -126,5 +147,5 @@ export class Planner {
 
 /** Nobody is asked about a call that cannot work, and one who is denied the browser learns nothing of its state. */
 function refusing(reason: string): Plan {
-  return { need: { resource: "", free: true }, run: () => Promise.reject(new Refusal(reason)) };
+  return { need: FREE, run: () => Promise.reject(new Refusal(reason)) };
 }

@@ -29,6 +29,7 @@ export class BrowserTakeover {
   constructor(
     private readonly session: BrowserSession,
     private readonly clock: Clock,
+    private readonly onHandedBack: (takeover: BrowserTakeover) => void,
   ) {
     session.on("changed", () => {
       if (!session.isOpen) this.release();
@@ -122,6 +123,7 @@ export class BrowserTakeover {
     browser?.begin({ permit: permitFor(browser.site ? [browser.site] : [], rules) });
     browser?.answerDialog(false);
     this.session.emit("changed");
+    this.onHandedBack(this);
   }
 }
 

@@ -1,16 +1,33 @@
+import { basename } from "node:path";
 import { pathNeed } from "../../core/files/folders.ts";
+import type { LocalizedText } from "../../core/language/phrase.ts";
 import type { Gate } from "../../core/permissions/gate.ts";
+import type { Allowance } from "../../core/permissions/request.ts";
+import type { Scopes } from "../../core/tools/tool.ts";
 import { type ContextProvider, listLine } from "../../core/turns/instructions.ts";
 import type { Workspaces } from "../../core/workspaces.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
 import { fileList, fileSearch } from "./browse.ts";
 import { Deliverables, fileSend } from "./deliverable.ts";
+import { say } from "./phrases.ts";
 import { fileRead } from "./read.ts";
 import { FileTransfers } from "./transfer.ts";
 import { writingTools } from "./write.ts";
 
-export const scopes = ["files.read", "files.write", "files.send"];
+/** A file by its name, or the files of a folder. */
+function filesIn(request: Allowance | undefined): LocalizedText {
+  if (!request) return say`a file`;
+  const [, folder] = /^(.*)\/\*?$/.exec(request.resource || "./") ?? [];
+  if (folder === undefined) return basename(request.resource);
+  return folder === "." ? say`files in this chat's folder` : say`files in ${folder}`;
+}
+
+export const scopes: Scopes = {
+  "files.read": (request) => say`reading ${filesIn(request)}`,
+  "files.write": (request) => say`editing ${filesIn(request)}`,
+  "files.send": (request) => say`sending ${filesIn(request)}`,
+};
 
 export interface Files {
   readonly deliverables: Deliverables;

@@ -54,12 +54,15 @@ export function writingTools(
 
     const writing = { ...need, free: !before && file.folder.kind === "own" };
     const isAsked = [writing, ...also].some((needed) => verdict(needed) === "ask");
+    const detail = isAsked ? await diffOf(file.path, before?.toString(), after.toString()) : undefined;
     return {
       need: writing,
       // The card would show what is being replaced.
       also: isAsked && before ? [reading] : also,
       basis: `${file.path} ${hashOf(before)}`,
-      detail: isAsked ? await diffOf(file.path, before?.toString(), after.toString()) : undefined,
+      detail,
+      effect: detail && hashOf(Buffer.from(detail.replace(/\n[ @][^\n]*/g, ""))),
+      isPublic: !before || verdict(reading) === "allow",
       run: () => save(turn, file, before, after),
     };
   }

@@ -1,6 +1,8 @@
+import type { Scopes } from "../../core/tools/tool.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { Integrations } from "./integrations.ts";
 import { withoutSignInAddresses } from "./oauth/address.ts";
+import { say } from "./phrases.ts";
 import type { ToolResultListener } from "./plan.ts";
 import type { ServerSettings } from "./settings.ts";
 import { McpToolProvider } from "./tool-provider.ts";
@@ -11,7 +13,14 @@ declare module "../capability.ts" {
   }
 }
 
-export const scopes = ["integrations.connect"];
+export const scopes: Scopes = {
+  "integrations.connect": (request) =>
+    request?.resource ? say`connecting ${request.resource}` : say`connecting a service`,
+  "mcp.*": (request) => {
+    const [, server, ...tool] = request?.scope.split(".") ?? [];
+    return server ? say`using ${tool.join(".")} of ${server}` : say`using a connected service`;
+  },
+};
 
 /** `apps` is asked only during calls, since apps are themselves built on integrations. */
 export function open(deps: CapabilityDeps, apps: () => ToolResultListener): CapabilityWith<Integrations> {

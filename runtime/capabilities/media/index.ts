@@ -1,8 +1,10 @@
 import { UNFINISHED } from "../../core/data/sweep.ts";
+import type { Scopes } from "../../core/tools/tool.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { Deliverables } from "../files/deliverable.ts";
 import { BackgroundJobs } from "./background-jobs.ts";
 import { Meter } from "./meter.ts";
+import { say } from "./phrases.ts";
 import type { MediaSettings } from "./settings.ts";
 import { audioTranscribe, imageGenerate, videoGenerate, voiceSend } from "./tools.ts";
 import { VideoJobs } from "./video-jobs.ts";
@@ -16,7 +18,12 @@ declare module "../capability.ts" {
   }
 }
 
-export const scopes = ["media.transcribe", "media.speak", "media.image", "media.video"];
+export const scopes: Scopes = {
+  "media.transcribe": () => say`transcribing a recording`,
+  "media.speak": () => say`making a voice message`,
+  "media.image": () => say`making an image`,
+  "media.video": () => say`making a video`,
+};
 
 export function open(
   deps: CapabilityDeps,

@@ -34,4 +34,8 @@ export const say = translator({
   "I heard no words in it.": "我没有听到任何话语。",
   "I could not transcribe the voice message.": "我没能转写这条语音消息。",
   "You can type it instead.": "你可以改用文字发送。",
+  "transcribing a recording": "转写录音",
+  "making a voice message": "生成语音消息",
+  "making an image": "生成图片",
+  "making a video": "生成视频",
 });

@@ -1,7 +1,9 @@
+import type { Scopes } from "../../core/tools/tool.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { memoryEdit } from "./edit.ts";
 import { EmbeddingMeter, type EmbeddingSettings } from "./embeddings.ts";
 import { Memory } from "./memory.ts";
+import { say } from "./phrases.ts";
 import { memoryRead, memorySearch } from "./reading-tools.ts";
 import { memoryRecall } from "./sources.ts";
 import { memoryCorrect, memoryForget, memorySave } from "./writing-tools.ts";
@@ -12,7 +14,11 @@ declare module "../capability.ts" {
   }
 }
 
-export const scopes = ["memory.read", "memory.write"];
+export const scopes: Scopes = {
+  "memory.read": () => say`looking through memory`,
+  "memory.write": (request) =>
+    request?.resource.startsWith("shared/") ? say`changing the team's memory` : say`changing memory`,
+};
 
 export function open(deps: CapabilityDeps): CapabilityWith<Memory> {
   const { repos, workspaces, gate, clock, openFetch, settings } = deps;

@@ -24,4 +24,7 @@ export const say = translator({
   "{0}, as `{1}`.": "{0}，名称是 `{1}`。",
   "Remembered for the whole team": "已为整个团队记住",
   "`!undo` brings it back.": "发送 `!undo` 可以恢复。",
+  "looking through memory": "查阅记忆",
+  "changing memory": "修改记忆",
+  "changing the team's memory": "修改团队记忆",
 });

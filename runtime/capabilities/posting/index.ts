@@ -4,7 +4,7 @@ import type { ThreadRef } from "../../core/chats/sessions.ts";
 import type { Clock } from "../../core/clock.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Repositories } from "../../core/repositories.ts";
-import type { Tool } from "../../core/tools/tool.ts";
+import type { Scopes, Tool } from "../../core/tools/tool.ts";
 import type { Capability, CapabilityDeps, Destination, FindDestination } from "../capability.ts";
 import { say } from "./phrases.ts";
 
@@ -38,7 +38,13 @@ export function postNeed({ chat, thread }: Destination): PermissionRequest {
   const readers = isGroup(chat)
     ? say`Everyone in “${chat.title || address}”${chat.external ? say`, outsiders too,` : ""}`
     : chat.title;
-  return { scope: "chat.post", resource: address, aliases, warning: say`${readers} will read this.` };
+  return {
+    scope: "chat.post",
+    resource: address,
+    aliases,
+    eachTime: true,
+    warning: say`${readers} will read this.`,
+  };
 }
 
 function chatPost(
@@ -73,7 +79,9 @@ function chatPost(
   };
 }
 
-export const scopes = ["chat.post"];
+export const scopes: Scopes = {
+  "chat.post": () => say`posting to another chat`,
+};
 
 export function open({ repos, clock, findDestination }: CapabilityDeps): Capability {
   return { tools: [chatPost(repos, clock, findDestination)] };

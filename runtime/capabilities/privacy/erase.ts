@@ -112,13 +112,14 @@ const OWN_ROWS = [
    WHERE person_id IN them`,
   // The row stays, so that a later quote of the card is still recognised and not stored.
   `UPDATE waits SET request = json_object('tool', request ->> 'tool', 'arguments', ${NO_ARGUMENTS},
-                                              'needs', json_array(), 'calls', json_array(), 'stepsTaken', 0)
+                                              'needs', json_array(), 'calls', json_array()),
+                    outcome = NULL
    WHERE id IN their_approvals`,
   `DELETE FROM approval_cards
    WHERE approval_id IN their_approvals OR outbox_id IN (SELECT id FROM outbox WHERE chat_id IN their_chats)`,
   "DELETE FROM changes WHERE asker_id IN them OR chat_id IN their_chats",
-  "UPDATE turns SET call = NULL, result = '', data = NULL WHERE asker_id IN them",
-  "UPDATE turns SET result = '', data = NULL WHERE session_id IN (SELECT id FROM sessions WHERE chat_id IN their_chats)",
+  "UPDATE turns SET call = NULL, result = '', data = NULL, plan = NULL WHERE asker_id IN them",
+  "UPDATE turns SET result = '', data = NULL, plan = NULL WHERE session_id IN (SELECT id FROM sessions WHERE chat_id IN their_chats)",
   "UPDATE tokens SET name = '#' || id, hash = NULL WHERE account IN their_accounts",
   "DELETE FROM devices WHERE account IN their_accounts",
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",

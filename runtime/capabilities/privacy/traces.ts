@@ -35,7 +35,7 @@ const TYPED_CALLS = `(
 
 /** Both sides of their direct chats, and elsewhere their lines and what Foyer said for them. */
 export const THEIR_MESSAGES = `messages
-  WHERE chat_id IN their_chats OR person_id IN them OR turn_id IN their_turns
+  WHERE chat_id IN their_chats OR person_id IN them OR (turn_id IN their_turns AND person_id IS NULL)
      OR id IN ${TYPED_CALLS} OR (author IS NULL AND turn_id IS NULL AND (chat_id, text) IN ${POSTS})`;
 
 export function linesOutsideDirectChats(person: PersonQuery): Line[] {
@@ -131,13 +131,17 @@ export function outboxOf(
     `SELECT id FROM outbox WHERE text != '' AND (
        chat_id IN their_chats OR turn_id IN their_turns OR (chat_id, text) IN ${POSTS}
        OR text IN (SELECT 'approval-' || id || '.txt' FROM their_approvals)
-       OR id IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN their_approvals)
+       OR coalesce(replaces, id) IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN their_approvals)
        OR kind = 'report' AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(text, '\`' || address || '\`'))
        OR kind != 'reply' AND state IN ('sent', 'dismissed') AND (
          EXISTS (SELECT 1 FROM their_accounts WHERE instr(text, '\`' || address || '\`'))
          OR coalesce(replaces, id) IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN ${LIST})
          -- Whose command a notice answered is not recorded. Once it is sent, nothing needs its text.
          OR turn_id IS NULL AND chat_id IN ${LIST}
+         -- A card names who decides, and then who has.
+         OR coalesce(replaces, id) IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN (
+           SELECT approval_id FROM approval_cards JOIN outbox AS card ON card.id = outbox_id WHERE card.chat_id IN their_chats
+           UNION SELECT id FROM waits WHERE decided_by IN their_accounts))
          -- An asker is told who decides.
          OR turn_id IN (SELECT waits.turn_id FROM waits JOIN approval_cards ON approval_id = waits.id
                         JOIN outbox AS card ON card.id = outbox_id WHERE card.chat_id IN their_chats)))

@@ -1,6 +1,8 @@
+import type { Scopes } from "../../core/tools/tool.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { ChatIndex, rewriteChatIndex } from "./chat-index.ts";
 import { Lines, type Range } from "./lines.ts";
+import { say } from "./phrases.ts";
 import { chatRead, chatSearch } from "./tools.ts";
 import { type Page, readPage } from "./wording.ts";
 
@@ -10,7 +12,9 @@ export interface Recall {
   read(range: Range): Promise<Page>;
 }
 
-export const scopes = ["chat.read"];
+export const scopes: Scopes = {
+  "chat.read": () => say`reading a chat's history`,
+};
 
 export function open(deps: CapabilityDeps): CapabilityWith<Recall> {
   const { store, messages } = deps.repos;

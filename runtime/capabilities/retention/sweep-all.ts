@@ -83,7 +83,8 @@ async function sweepTurns(sweep: Sweep): Promise<void> {
   await sweep.each(
     {
       table: "turns",
-      where: `(ended_at < @history OR created_at < @message) AND result != '' AND id NOT IN ${UNFINISHED}`,
+      where: `(ended_at < @history OR created_at < @message) AND (result != '' OR plan IS NOT NULL)
+              AND id NOT IN ${UNFINISHED}`,
     },
     (list) => sweep.deps.repos.turns.clearResults(JSON.parse(list)),
   );
@@ -97,11 +98,12 @@ async function sweepTurns(sweep: Sweep): Promise<void> {
 
   // The newest row of each table stays, so that no id is given out twice. Without its session's newest
   // conversation, an older one would be the current one again.
-  const other = "SELECT 1 FROM conversations AS other WHERE other.session_id = conversations.session_id";
+  const other = `SELECT 1 FROM conversations AS other
+                 WHERE other.session_id = conversations.session_id AND NOT other.is_helper`;
   await sweep.remove({
     table: "conversations",
     where: `${sweep.unreferenced("conversations")} AND id < (SELECT max(id) FROM conversations)
-            AND (EXISTS (${other} AND other.id > conversations.id)
+            AND (is_helper OR EXISTS (${other} AND other.id > conversations.id)
                  OR NOT EXISTS (${other} AND other.id < conversations.id)
                     AND (SELECT ${IS_SPENT} FROM sessions WHERE id = conversations.session_id))`,
   });

@@ -2,6 +2,7 @@ import { type LocalizedText, sentences } from "../../core/language/phrase.ts";
 import { keptNotice, type OutboxFile } from "../../core/outbox/outbox.ts";
 import { spentBudget } from "../../core/permissions/budgets.ts";
 import type { Turn, TurnHandler } from "../../core/turns/turns.ts";
+import { holdsCall } from "../../core/turns/waits.ts";
 import { changeInChats } from "./checks.ts";
 import { callsModel } from "./definition.ts";
 import type { ScheduleDeps } from "./deps.ts";
@@ -64,7 +65,10 @@ export class RunHandler implements TurnHandler {
 
     if (turn.state === "parked") {
       runs.moveTo(run.id, "parked");
-      tellAuthor(schedule, sentences(say`${titleOf(schedule, this.deps)} is waiting.`, text), this.deps);
+      // A run that only pauses needs nothing of its author.
+      const wait = repos.waits.ofTurn(turn.id);
+      if (wait && holdsCall(wait))
+        tellAuthor(schedule, sentences(say`${titleOf(schedule, this.deps)} is waiting.`, text), this.deps);
     } else if (decided && decided.state !== "approved") {
       this.outcomes.fail(run, say`What it asked for as \`${decided.id}\` was not approved.`);
     } else if (spent) {

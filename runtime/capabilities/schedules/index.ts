@@ -1,17 +1,23 @@
 import { localize } from "../../core/language/phrase.ts";
+import type { Scopes } from "../../core/tools/tool.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import { haltAllOf } from "./controls.ts";
 import type { ScheduleDeps } from "./deps.ts";
 import { RUN_HANDLER, RunHandler } from "./handler.ts";
 import { RunLauncher } from "./launcher.ts";
 import { RunOutcomes } from "./outcomes.ts";
+import { say } from "./phrases.ts";
 import { Runs } from "./runs.ts";
 import { Schedules } from "./schedules.ts";
 import { ScheduleTimer } from "./timer.ts";
 import { digestNow, scheduleCreate, scheduleRemind, scheduleUpdate } from "./tools/making.ts";
 import { scheduleControl, scheduleList, staySilent } from "./tools/managing.ts";
 
-export const scopes = ["schedules.read", "schedules.write"];
+export const scopes: Scopes = {
+  "schedules.read": () => say`looking at the schedules`,
+  "schedules.write": (request) =>
+    request?.resource === "reminder" ? say`setting a reminder` : say`changing the schedules`,
+};
 
 export function open(deps: CapabilityDeps): CapabilityWith<ScheduleDeps> {
   const { store, outbox, turns } = deps.repos;

@@ -133,4 +133,7 @@ export const say = translator({
   "That schedule is private to its author. You can pause or delete it, but not change it.":
     "这个定时任务是作者私人的。你可以暂停或删除它，但不能修改。",
   "Only its author or an owner can change that schedule.": "只有创建者或管理员可以修改该定时任务。",
+  "looking at the schedules": "查看定时任务",
+  "setting a reminder": "设置提醒",
+  "changing the schedules": "修改定时任务",
 });

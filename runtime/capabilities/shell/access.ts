@@ -13,8 +13,13 @@ export interface Access {
   readonly level: "none" | "read" | "write";
 }
 
-/** What a command may do in each folder, the own one first. */
-export function accessTo(folders: Folders, asked: Asked | undefined, context: ToolContext): Access[] {
+/** What a command may do in each folder, the own one first. A job holds its folders for long, so it writes only in those that it needs. */
+export function accessTo(
+  folders: Folders,
+  asked: Asked | undefined,
+  context: ToolContext,
+  isJob: boolean,
+): Access[] {
   return [folders.own, ...folders.others].map((folder) => {
     const verdict = (scope: FileScope): Verdict => context.verdict(folderNeed(scope, folder, folders));
     const may = (scope: FileScope, wasAsked: boolean): boolean =>
@@ -22,7 +27,8 @@ export function accessTo(folders: Folders, asked: Asked | undefined, context: To
 
     const isAsked = folder === asked?.folder;
     if (!may("files.read", isAsked)) return { folder, level: "none" };
-    if (folder.readOnly) return { folder, level: "read" };
+    if (folder.readOnly || (isJob && folder.kind !== "own" && !(isAsked && asked.write)))
+      return { folder, level: "read" };
     return { folder, level: may("files.write", isAsked && asked.write) ? "write" : "read" };
   });
 }

@@ -1,16 +1,16 @@
 import { realpathSync } from "node:fs";
 import { z } from "zod";
-import { unlessAborted, within } from "../../core/async.ts";
 import type { Chat } from "../../core/chats/chats.ts";
 import { type Clock, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import { type Folders, folderNeed } from "../../core/files/folders.ts";
-import { isWithin } from "../../core/files/paths.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Plan, Tool, ToolContext } from "../../core/tools/tool.ts";
-import { type Access, type Asked, accessTo, describeAccess } from "./access.ts";
+import { type Asked, accessTo, describeAccess } from "./access.ts";
 import { sandboxArgv } from "./bubblewrap.ts";
 import { commandLaunch } from "./command.ts";
+import { FolderQueue } from "./folder-queue.ts";
+import { JOB_SECONDS, type Jobs } from "./jobs.ts";
 import { CommandLimits, type ShellSettings } from "./limits.ts";
 import { workspaceMounts } from "./mounts.ts";
 import { say } from "./phrases.ts";
@@ -24,6 +24,7 @@ export interface ShellDeps {
   /** The PATH on which `bwrap` is looked for, and which commands on the host get. */
   readonly path: string;
   readonly home: string;
+  readonly jobs: Pick<Jobs, "check" | "start">;
 }
 
 /** The kernel takes 128 KiB in one argument. */
@@ -36,6 +37,7 @@ const shellInput = z.strictObject({
   network: z.boolean().optional(),
   folder: z.string().optional().describe("shared or an attached folder to use, at ./NAME"),
   write: z.boolean().optional().describe("Write in that folder"),
+  background: z.boolean().optional().describe("Run as a job of up to an hour, whose end wakes you"),
 });
 
 export type ShellInput = z.infer<typeof shellInput>;
@@ -89,12 +91,16 @@ export function shellRun(deps: ShellDeps): Tool<ShellInput> {
       const bwrap = sandbox ? foundBwrap : undefined;
 
       checkCommand(input.command);
+      if (input.background && !bwrap)
+        throw new Refusal("A job needs the sandbox, which is off. Leave `background` out.");
+      if (input.background) deps.jobs.check(context.turn);
       const folders = deps.foldersOf(context.chat);
       const call = { input, context, folders, asked: askedFolder(input, folders), timeoutSeconds };
       return {
         need: bwrap ? SANDBOXED : ON_HOST,
         also: furtherNeeds(call),
         detail: detailOf(input),
+        isPublic: true,
         // An approval for the sandbox does not cover running on the host.
         basis: bwrap ? "sandbox" : "host",
         // It may wait for its folders as long as it may run.
@@ -106,19 +112,44 @@ export function shellRun(deps: ShellDeps): Tool<ShellInput> {
 
   async function runInSandbox(bwrap: string, call: Call, signal: AbortSignal): Promise<string> {
     const { input, folders, timeoutSeconds } = call;
-    const access = accessTo(folders, call.asked, call.context);
-    const leave = await queue.enter(access, timeoutSeconds * SECOND_MS, signal);
+    const isJob = input.background === true;
+    const allowed = accessTo(folders, call.asked, call.context, isJob);
+    const access = queue.besideJobs(allowed);
+    const lowered = access.filter((one) => !allowed.includes(one));
+    if (call.asked?.write && lowered.some(({ folder }) => folder === call.asked?.folder))
+      throw new Refusal(
+        `The command was not run: a job is using ${input.folder}. Wait for it, or cancel it.`,
+      );
+    const leave = await queue.enter(
+      { access, reserved: folders.reserved, isJob },
+      timeoutSeconds * SECOND_MS,
+      signal,
+    );
     try {
       const home = realpathSync(deps.home);
       const mounts = await workspaceMounts({ access, reserved: folders.reserved, home }, signal);
       const network = input.network ?? false;
       const sandbox = sandboxArgv({ bwrap, network, home, mounts });
       const writable = access.filter(({ level }) => level === "write").map(({ folder }) => folder.root);
-      const hints = [...describeAccess(access, folders.reserved), ...(network ? [] : ["No network."])];
+      const hints = [
+        ...describeAccess(access, folders.reserved),
+        ...(lowered.length > 0 ? ["A folder is read-only while a job uses it."] : []),
+        ...(network ? [] : ["No network."]),
+      ];
       // Bubblewrap's own environment can be read from inside, so it gets none.
-      return report(await runBounded(call, { sandbox, writable, cwd: "/", env: {} }, signal), hints);
-    } finally {
+      const place = { sandbox, writable, cwd: "/", env: {} };
+      if (!isJob) return report(await runBounded(call, place, signal).finally(leave), hints);
+
+      const id = await deps.jobs.start(call.context.turn, async (jobSignal) => {
+        const finished = await runBounded({ ...call, timeoutSeconds: JOB_SECONDS }, place, jobSignal).finally(
+          leave,
+        );
+        return finished.failure ? report(finished, hints) : `${finished.output}\n[Exit code 0.]`.trimStart();
+      });
+      return `Started as job ${id}. Its end wakes you. If you have nothing else to do, call task_wait with that job.`;
+    } catch (error) {
       leave();
+      throw error;
     }
   }
 
@@ -187,57 +218,4 @@ function report({ output, failure }: Finished, hints: readonly string[]): string
   if (!failure) return output || "(no output)";
   const ending = `[${[failure, ...hints].join(" ")}]`;
   return output ? `${output}\n${ending}` : ending;
-}
-
-interface QueueEntry {
-  readonly access: readonly Access[];
-  readonly left: Promise<void>;
-}
-
-/** Keeps a command from swapping a path for a link between another's check of that path and its mounting. */
-class FolderQueue {
-  private readonly entries = new Set<QueueEntry>();
-
-  constructor(private readonly clock: Clock) {}
-
-  /** Resolves when the earlier commands that conflict with this one are done. Call the result to release the folders. */
-  async enter(access: readonly Access[], maxWaitMs: number, signal: AbortSignal): Promise<() => void> {
-    const ahead = [...this.entries].filter((other) => clash(access, other.access));
-    const leave = this.join(access);
-    if (ahead.length === 0) return leave;
-
-    const cleared = Promise.all(ahead.map(({ left }) => left));
-    await within(this.clock, maxWaitMs, unlessAborted(cleared, signal));
-    if (!ahead.some((place) => this.entries.has(place))) return leave;
-
-    leave();
-    signal.throwIfAborted();
-    throw new Refusal(
-      "The command was not run: others are still writing in the same folder. Try again later.",
-    );
-  }
-
-  private join(access: readonly Access[]): () => void {
-    let announce: () => void;
-    const left = new Promise<void>((resolve) => {
-      announce = resolve;
-    });
-    const place = { access, left };
-    this.entries.add(place);
-    return () => {
-      this.entries.delete(place);
-      announce();
-    };
-  }
-}
-
-function clash(ours: readonly Access[], theirs: readonly Access[]): boolean {
-  return ours.some((one) => theirs.some((other) => disturbs(one, other) || disturbs(other, one)));
-}
-
-function disturbs(writer: Access, other: Access): boolean {
-  if (writer.level !== "write" || other.level === "none") return false;
-  if (other.folder.root !== writer.folder.root) return isWithin(other.folder.root, writer.folder.root);
-  // A folder that is only read has nothing mounted inside it, unless it is the own one.
-  return other.level === "write" || other.folder.kind === "own";
 }

@@ -1,12 +1,16 @@
 import { fairShare } from "../../core/agents/builtin/tokens.ts";
 import { shorten } from "../../core/text.ts";
+import type { Scopes } from "../../core/tools/tool.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
 import type { SkillEntry } from "./directory.ts";
 import { SkillLibrary, skillNeed } from "./library.ts";
+import { say } from "./phrases.ts";
 import { skillPropose } from "./propose.ts";
 import { SKILL_FILE } from "./skill-file.ts";
 
-export const scopes = ["skills.write"];
+export const scopes: Scopes = {
+  "skills.write": (request) => (request ? say`saving the skill ${request.resource}` : say`saving a skill`),
+};
 
 export function open(deps: CapabilityDeps): CapabilityWith<{ readonly library: SkillLibrary }> {
   const { repos, gate, settings } = deps;

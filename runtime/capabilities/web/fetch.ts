@@ -3,6 +3,7 @@ import { SECOND_MS } from "../../core/clock.ts";
 import type { Verdict } from "../../core/permissions/request.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
+import type { KnownLinks } from "./links.ts";
 import type { Resolver } from "./route.ts";
 import type { WebSettings } from "./settings.ts";
 import { fetchableUrl } from "./url.ts";
@@ -15,6 +16,7 @@ const input = z.object({ url: z.string() });
 export function webFetch(
   settings: () => WebSettings,
   worker: Pick<DocumentWorker, "run">,
+  links: Pick<KnownLinks, "add" | "needFor">,
   resolver?: Resolver,
 ): Tool<z.infer<typeof input>> {
   return {
@@ -27,13 +29,20 @@ export function webFetch(
     // The host is not even looked up here: a name alone can carry data to whoever serves its DNS.
     plan({ url: text }, context): Plan {
       const url = fetchableUrl(text);
+      const isPrivate = ({ hostname }: URL): boolean => settings().privateHosts.includes(hostname);
       const verdictOn = (host: string): Verdict => context.verdict({ scope: SCOPE, resource: host });
+      const known = links.needFor(url, context);
+      async function movedTo(target: URL): Promise<void> {
+        // Any page can redirect, so that must not open a host on the local network.
+        if (known && !isPrivate(target)) await links.add(context.turn, [target.href]);
+      }
+      const reads = isPrivate(url);
       return {
-        need: { resource: url.hostname, reads: settings().privateHosts.includes(url.hostname) },
+        need: { resource: url.hostname, reads, alternative: known && { ...known, reads } },
         timeoutMs: TIMEOUT_MS,
         async run(signal): Promise<string> {
           const { visit } = await import("./visit.ts");
-          return visit(url, { settings: settings(), resolver, worker, verdictOn, signal });
+          return visit(url, { settings: settings(), resolver, worker, verdictOn, movedTo, signal });
         },
       };
     },

@@ -1,6 +1,9 @@
+import type { Scopes } from "../../core/tools/tool.ts";
 import type { Capability, CapabilityDeps } from "../capability.ts";
 import type { DocumentWorker } from "../documents/worker/worker.ts";
 import { webFetch } from "./fetch.ts";
+import { KnownLinks } from "./links.ts";
+import { say } from "./phrases.ts";
 import { webSearch } from "./search.ts";
 import type { WebSettings } from "./settings.ts";
 
@@ -10,8 +13,13 @@ declare module "../capability.ts" {
   }
 }
 
-export const scopes = ["web.fetch", "web.search"];
+export const scopes: Scopes = {
+  "web.fetch": (request) => (request ? say`reading ${request.resource}` : say`reading a web page`),
+  "web.open": () => say`reading a web page`,
+  "web.search": () => say`searching the web`,
+};
 
-export function open({ settings }: CapabilityDeps, worker: DocumentWorker): Capability {
-  return { tools: [webFetch(() => settings().web, worker), webSearch(() => settings().web)] };
+export function open({ settings, repos }: CapabilityDeps, worker: DocumentWorker): Capability {
+  const links = new KnownLinks(repos);
+  return { tools: [webFetch(() => settings().web, worker, links), webSearch(() => settings().web, links)] };
 }

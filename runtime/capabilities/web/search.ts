@@ -2,6 +2,7 @@ import { z } from "zod";
 import { SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
+import type { KnownLinks } from "./links.ts";
 import type { SearchResult } from "./search-client.ts";
 import type { SearchSettings, WebSettings } from "./settings.ts";
 
@@ -13,7 +14,10 @@ const input = z.object({
   count: z.int().min(1).max(20).optional(),
 });
 
-export function webSearch(settings: () => WebSettings): Tool<z.infer<typeof input>> {
+export function webSearch(
+  settings: () => WebSettings,
+  links: Pick<KnownLinks, "add">,
+): Tool<z.infer<typeof input>> {
   return {
     name: "web_search",
     description: "Search the web. Gives titles, links and excerpts.",
@@ -22,7 +26,7 @@ export function webSearch(settings: () => WebSettings): Tool<z.infer<typeof inpu
     readOnly: true,
     everyday: true,
     isSetUp: () => settings().search !== undefined,
-    plan({ query, count = DEFAULT_COUNT }): Plan {
+    plan({ query, count = DEFAULT_COUNT }, { turn }): Plan {
       const { search } = settings();
       if (!search)
         throw new Refusal("No search provider is set up. An owner can add one with `foyer setup`.");
@@ -31,6 +35,10 @@ export function webSearch(settings: () => WebSettings): Tool<z.infer<typeof inpu
         timeoutMs: TIMEOUT_MS,
         async run(signal): Promise<string> {
           const results = await searchWeb(search, query, count, signal);
+          await links.add(
+            turn,
+            results.map(({ url }) => url),
+          );
           return results.map(listed).join("\n\n") || "Nothing was found.";
         },
       };

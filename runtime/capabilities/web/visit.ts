@@ -20,6 +20,8 @@ export interface Visit {
   readonly signal: AbortSignal;
   readonly worker: Pick<DocumentWorker, "run">;
   verdictOn(host: string): Verdict;
+  /** Hears of a redirect that was not followed, because its host has to be asked for. */
+  movedTo(url: URL): Promise<void>;
 }
 
 /** The text at `start`, whose host the gate has allowed. Each redirect is judged before anything is sent. */
@@ -37,6 +39,7 @@ export async function visit(start: URL, options: Visit): Promise<string> {
     const verdict = allowed.has(host) ? "allow" : options.verdictOn(host);
     if (verdict === "deny") throw new Refusal(`The page has moved to ${host}, which a rule denies.`);
     if (verdict === "ask" && !differsByWww(url.hostname, host)) {
+      await options.movedTo(answer);
       return `The page has moved to another host. To read it, call web_fetch with ${answer.href}`;
     }
     allowed.add(host);

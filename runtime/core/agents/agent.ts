@@ -2,7 +2,7 @@ import type { Clock } from "../clock.ts";
 import type { Language, LocalizedText } from "../language/phrase.ts";
 import type { Settings } from "../settings.ts";
 import type { ToolSpec } from "../tools/tool.ts";
-import type { AssistantEntry, ToolCall, Transcript } from "../turns/transcript.ts";
+import type { AssistantEntry, Transcript } from "../turns/transcript.ts";
 import type { Usage } from "../turns/usage.ts";
 import type { OpenFetch } from "./models/transport.ts";
 
@@ -23,11 +23,12 @@ export interface AgentContext {
   readonly model: string | undefined;
   /** The language of the notes that the agent's own code adds to a reply. */
   readonly language: Language;
-  /** The model steps that were taken before this turn was parked and continued. */
-  readonly stepsBefore: number;
   readonly tools: readonly ToolSpec[];
-  /** Takes a call through the gate and adds its result to the transcript. `signal` aborts if that ends the turn. */
-  callTool(call: ToolCall): Promise<void>;
+  /**
+   * Await it before each step. It takes the last step's calls through the gate, and adds their results to the
+   * transcript. `signal` aborts if the turn ends there. At a cap, it gives the sentence that says so.
+   */
+  prepareStep(): Promise<LocalizedText | undefined>;
   /** Await it before each model call. `signal` aborts if a budget is spent. */
   checkBudget(): Promise<void>;
   /** Undefined for an image that is gone or cannot be shown. */
@@ -50,8 +51,13 @@ export type AgentEvent =
   | { readonly type: "summary"; readonly text: string; readonly through: number; readonly usage: Usage }
   | { readonly type: "step"; readonly entry: AssistantEntry; readonly usage: Usage }
   | { readonly type: "done"; readonly entry: AssistantEntry; readonly usage: Usage }
-  /** One plain sentence for the chat, with the remedy. */
-  | { readonly type: "failed"; readonly reason: LocalizedText }
+  | {
+      readonly type: "failed";
+      /** One plain sentence for the chat, with the remedy. */
+      readonly reason: LocalizedText;
+      /** At a cap: what the model says it has found, and what is left. */
+      readonly account?: { readonly entry: AssistantEntry; readonly usage: Usage };
+    }
   | { readonly type: "cancelled" };
 
 export interface AgentDeps {

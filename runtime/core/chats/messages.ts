@@ -136,6 +136,16 @@ export class Messages extends EventEmitter<{ changed: [] }> {
     return this.store.get(sql, sessionId, personId, by) !== undefined;
   }
 
+  /** The last `limit` messages in which these people asked something in a session. */
+  askedBy(sessionId: number, personIds: readonly number[], limit: number): StoredMessage[] {
+    return this.store.all(
+      `${SELECT} WHERE session_id = ? AND turn_id IS NOT NULL AND person_id IN (SELECT value FROM json_each(?)) ${NEWEST}`,
+      sessionId,
+      JSON.stringify(personIds),
+      limit,
+    );
+  }
+
   lastId(sessionId: number): number {
     return this.latest(sessionId, 1)[0]?.id ?? 0;
   }

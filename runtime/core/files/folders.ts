@@ -61,6 +61,7 @@ export function pathNeed(
     free: reads && folder.kind !== "attached",
     // A lasting approval to read covers the whole folder, so that a checkout is not approved file by file.
     grant: prefixOf(folder) + (reads ? "*" : exactly(relative)),
+    folder: `${prefixOf(folder)}*`,
   };
 }
 

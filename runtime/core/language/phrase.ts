@@ -46,6 +46,14 @@ export function lines(...parts: (LocalizedText | false | undefined)[]): Localize
   return joined(parts, "\n");
 }
 
+/** Leaves out the parts that are empty, too. */
+export function paragraphs(...parts: (LocalizedText | false | undefined)[]): LocalizedText {
+  return joined(
+    parts.filter((part) => part && localize(part, "en").trim()),
+    "\n\n",
+  );
+}
+
 export function sentences(...parts: (LocalizedText | false | undefined)[]): LocalizedText {
   return joined(parts, { en: " ", zh: "" });
 }

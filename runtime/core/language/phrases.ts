@@ -7,8 +7,6 @@ export const say = translator({
     "_（已达到模型的输出上限。回复“继续”可以看到其余内容。）_",
   "_(The model's provider refused some of our earlier messages, so I went on without them.)_":
     "_（模型的服务商拒绝了我们之前的部分消息，所以我略过它们继续了。）_",
-  "I stopped after {0} steps without an answer; say “continue” if I should go on.":
-    "我做了 {0} 步仍没有得出答案，先停下了；需要接着做请回复“继续”。",
   "gave an empty summary; try again": "给出的摘要是空的；请重试",
   "The model wrote no answer after it used {0}. Before you ask again, ask me what came of that, so that nothing is done twice.":
     "模型使用 {0} 之后没有写出回答。再次提问前，请先问我结果如何，以免重复操作。",
@@ -83,7 +81,6 @@ export const say = translator({
   declined: "拒绝",
   expired: "判定为过期",
   cancelled: "取消",
-  approval: "批准",
   "You may not decide that. It takes an owner.": "你无权决定这件事，需要管理员来处理。",
   "It is too late: that request was {0}.": "来不及了：这个请求已被{0}。",
   "That waits for {0}, and goes on by itself after it.": "它在等待{0}，完成后会自动继续。",
@@ -119,4 +116,12 @@ export const say = translator({
     "Foyer 每次处理这条消息都会崩溃，所以我放弃了。请换一种形式再试。",
   "Something went wrong inside Foyer ({0}). Please try again, and tell an owner if it keeps happening.":
     "Foyer 内部出错了（{0}）。请重试；如果反复出现，请告诉管理员。",
+  "looking for a tool": "查找工具",
+  "using a tool": "使用工具",
+  "I stopped after {0} steps; {1}.": "我已经做了 {0} 步，先停下了；{1}。",
+  "So far I have been {0}. That work is kept, and “continue” goes on from it.":
+    "到目前为止我做了：{0}。这些进展都还在，回复“继续”即可接着做。",
+  "Nothing was offered for that request.": "这个请求没有可添加的规则。",
+  "An approval for a task cannot be narrowed.": "针对任务的批准不能缩小范围。",
+  "approval {0}": "审批 {0}",
 });

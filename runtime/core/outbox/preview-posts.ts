@@ -7,9 +7,16 @@ export interface PreviewPost {
   /** Null until the platform has confirmed the post. It may be in the chat all the same. */
   readonly messageId: string | null;
   readonly postedAt: number;
+  /** It has shown a long task's progress, so the answer is a new message, which notifies. */
+  readonly isStatus: 0 | 1;
 }
 
-/** The message that shows each running turn's answer, so that the final text replaces it even after a crash. */
+const TASK = "(SELECT coalesce(origin_id, id) FROM turns WHERE id = ?)";
+
+/**
+ * The message that shows each running task, so that its result replaces it even after a crash. Any turn of the task
+ * names it.
+ */
 export class PreviewPosts {
   constructor(
     private readonly store: Store,
@@ -18,7 +25,8 @@ export class PreviewPosts {
 
   of(turnId: number): PreviewPost | undefined {
     return this.store.get(
-      "SELECT key, message_id AS messageId, posted_at AS postedAt FROM previews WHERE turn_id = ?",
+      `SELECT key, message_id AS messageId, posted_at AS postedAt, is_status AS isStatus
+       FROM previews WHERE turn_id = ${TASK}`,
       turnId,
     );
   }
@@ -27,7 +35,7 @@ export class PreviewPosts {
   announce(turnId: number, chatId: number): string {
     const key = randomBytes(9).toString("hex");
     this.store.run(
-      "INSERT INTO previews (turn_id, chat_id, key, posted_at) VALUES (?, ?, ?, ?)",
+      `INSERT INTO previews (turn_id, chat_id, key, posted_at) VALUES (${TASK}, ?, ?, ?)`,
       turnId,
       chatId,
       key,
@@ -37,11 +45,15 @@ export class PreviewPosts {
   }
 
   confirm(turnId: number, messageId: string): void {
-    this.store.run("UPDATE previews SET message_id = ? WHERE turn_id = ?", messageId, turnId);
+    this.store.run(`UPDATE previews SET message_id = ? WHERE turn_id = ${TASK}`, messageId, turnId);
+  }
+
+  markAsStatus(turnId: number): void {
+    this.store.run(`UPDATE previews SET is_status = 1 WHERE turn_id = ${TASK}`, turnId);
   }
 
   forget(turnId: number): void {
-    this.store.run("DELETE FROM previews WHERE turn_id = ?", turnId);
+    this.store.run(`DELETE FROM previews WHERE turn_id = ${TASK}`, turnId);
   }
 
   forgetChat(chatId: number): void {

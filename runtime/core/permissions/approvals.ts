@@ -1,26 +1,38 @@
+import { createHash } from "node:crypto";
 import { lifetime } from "../async.ts";
 import { type Clock, DAY_MS, HOUR_MS } from "../clock.ts";
 import { Refusal, type ReportFault } from "../errors.ts";
 import type { LocalizedText } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import type { Repositories } from "../repositories.ts";
-import { isOpen, type Turn } from "../turns/turns.ts";
+import { isOpen, sessionOf, type Turn } from "../turns/turns.ts";
 import type { WaitKind, WaitService } from "../turns/wait-service.ts";
 import { DECISION, type Duration, type Wait } from "../turns/waits.ts";
 import type { Gate } from "./gate.ts";
 import { contains } from "./patterns.ts";
-import { grantOf, type PermissionRequest } from "./request.ts";
+import { type Allowance, grantOf, type PermissionRequest, taskAllowances } from "./request.ts";
 import { permits } from "./rules.ts";
 
-export type Answer = Duration | "deny";
+/** `always` takes up the rule that Foyer has offered after an approval. */
+export type Answer = Duration | "deny" | "always";
+
+export interface AnswerDetails {
+  /** They narrow what a lasting approval allows, one for each need. */
+  readonly patterns?: readonly string[];
+  /** With a denial. The asker and the model are told it. */
+  readonly reason?: string;
+}
 
 /** A refusal is a result and not an error, since its audit row has to be committed. */
 export type DecisionResult = { readonly approval: Wait } | { readonly refusal: LocalizedText };
 
 /** Shows approvals to people. Each method is called inside the write that it reports. */
 export interface ApprovalNotifier {
-  /** Sends the card to the accounts that may decide, and gives what the asker is told. */
-  asked(approval: Wait, deciders: readonly string[]): LocalizedText;
+  /** What the asker is told. It is empty where the card itself is drawn in their thread. */
+  notice(approval: Wait, deciders: readonly string[]): LocalizedText;
+  asked(approval: Wait, deciders: readonly string[]): void;
+  /** The same has been approved several times, so whoever decided is offered these as a rule. */
+  offerRule(approval: Wait, allowances: readonly Allowance[]): void;
   reminded(approval: Wait, deciders: readonly string[]): void;
   settled(approval: Wait): void;
 }
@@ -38,7 +50,6 @@ const ENDS = {
 /** The wait for a decision, and the deciding. Call its methods inside a write, except `start` and `stop`. */
 export class ApprovalService implements WaitKind {
   readonly name = DECISION;
-  readonly label = say`approval`;
   private readonly life = lifetime();
 
   constructor(
@@ -57,8 +68,16 @@ export class ApprovalService implements WaitKind {
     this.life.abort();
   }
 
-  opened(approval: Wait): LocalizedText {
-    return this.notifier.asked(approval, this.decidersOf(approval));
+  label({ id }: Wait): LocalizedText {
+    return say`approval ${id}`;
+  }
+
+  notice(approval: Wait): LocalizedText {
+    return this.notifier.notice(approval, this.decidersOf(approval));
+  }
+
+  opened(approval: Wait): void {
+    this.notifier.asked(approval, this.decidersOf(approval));
   }
 
   remind(approval: Wait): void {
@@ -66,7 +85,8 @@ export class ApprovalService implements WaitKind {
   }
 
   ended(approval: Wait): void {
-    this.notifier.settled(approval);
+    // A denial is shown by `decline`, once its reason is stored.
+    if (approval.state !== "declined") this.notifier.settled(approval);
   }
 
   describeEnd({ state }: Wait): string {
@@ -74,14 +94,19 @@ export class ApprovalService implements WaitKind {
     return state === "expired" ? "its approval expired" : "its approval was declined";
   }
 
-  /** An owner may also decline a wait of any other kind. */
+  /** An owner may also decline a call that waits for something else, such as a sign-in. */
   mayDecide(account: string, { kind, request, turnId }: Wait): boolean {
-    if (kind !== DECISION) return this.repos.people.roleOf(account) === "owner";
+    if (kind !== DECISION) return request.calls.length > 0 && this.repos.people.roleOf(account) === "owner";
     return this.gate.mayDecide(account, request.needs, this.gate.askerOf(this.repos.turns.get(turnId)));
   }
 
-  /** The first decision wins. `patterns` narrow what a lasting one allows, one for each need. */
-  decide(found: Wait, account: string, answer: Answer, patterns: readonly string[] = []): DecisionResult {
+  /** The first decision wins. */
+  decide(
+    found: Wait,
+    account: string,
+    answer: Answer,
+    { patterns = [], reason }: AnswerDetails = {},
+  ): DecisionResult {
     const { turns, audit } = this.repos;
     const approval = this.waits.endIfVoid(found);
     const turn = turns.get(approval.turnId);
@@ -95,12 +120,54 @@ export class ApprovalService implements WaitKind {
       });
       return { refusal };
     }
-    if (answer === "deny")
-      return { approval: this.waits.end(approval, { state: "declined", decidedBy: account }) };
-    if (answer !== "once") this.grant(approval, turn, answer, account, patterns);
-    return {
-      approval: this.waits.end(approval, { state: "approved", decidedBy: account, duration: answer }),
-    };
+    if (answer === "deny") return { approval: this.decline(approval, account, reason) };
+    if (answer === "always") {
+      for (const allowed of taskAllowances(approval.request.needs))
+        this.repos.grants.add({ ...allowed, role: "member", chatId: turn.chatId, grantedBy: account });
+      return { approval };
+    }
+    if (answer === "task" && patterns.length > 0)
+      throw new Refusal(say`An approval for a task cannot be narrowed.`);
+
+    const isLasting = answer !== "once" && answer !== "task";
+    if (isLasting) this.grant(approval, turn, answer, account, patterns);
+    const approved = this.waits.end(approval, { state: "approved", decidedBy: account, duration: answer });
+    if (!isLasting) this.offerRuleIfRepeated(approved, turn);
+    return { approval: approved };
+  }
+
+  /** The reason is kept as a message of whoever gave it, so that export, erasing and retention cover it. */
+  private decline(approval: Wait, account: string, reason: string | undefined): Wait {
+    const { turns, people, messages } = this.repos;
+    const declined = this.waits.end(approval, { state: "declined", decidedBy: account });
+    const person = people.find(account);
+    if (reason && person && declined.continuationId !== null) {
+      messages.add(sessionOf(turns.get(approval.turnId)), {
+        text: reason,
+        author: person.name,
+        personId: person.personId,
+        turnId: declined.continuationId,
+        sentAt: this.clock.now(),
+      });
+    }
+    this.notifier.settled(declined);
+    return declined;
+  }
+
+  /** Approvals are alike when the same rule would cover them, in one chat. Each rule is offered once. */
+  private offerRuleIfRepeated(approval: Wait, turn: Turn): void {
+    const { receipts } = this.repos;
+    const { needs } = approval.request;
+    const { role, chat, token } = this.gate.askerOf(turn);
+    if (role === "guest" || chat.unattended || token || needs.some((need) => need.alwaysAsk || need.eachTime))
+      return;
+    const allowances = taskAllowances(needs);
+    const names = allowances.map(({ scope, resource }) => `${scope} ${resource}`).sort();
+    const kind = `approved ${chat.id} ${createHash("sha256").update(names.join("\n")).digest("base64url")}`;
+    const times = ["first", "second", "third"].find((time) => receipts.issue(`${kind} ${time}`));
+    if (times !== "third") return;
+    receipts.issue(`offered ${approval.id}`);
+    this.notifier.offerRule(approval, allowances);
   }
 
   /** The cards have shown "Approved" since the decision, so they are corrected if the call did not run. */
@@ -115,9 +182,13 @@ export class ApprovalService implements WaitKind {
 
   private refusalOf(approval: Wait, account: string, answer: Answer): LocalizedText | undefined {
     if (!this.mayDecide(account, approval)) return say`You may not decide that. It takes an owner.`;
+    if (answer === "always")
+      return this.repos.receipts.has(`offered ${approval.id}`)
+        ? undefined
+        : say`Nothing was offered for that request.`;
     if (approval.state !== "pending") return say`It is too late: that request was ${ENDS[approval.state]}.`;
     if (approval.kind !== DECISION && answer !== "deny")
-      return say`That waits for ${this.waits.kindOf(approval).label}, and goes on by itself after it.`;
+      return say`That waits for ${this.waits.kindOf(approval).label(approval)}, and goes on by itself after it.`;
     if (answer === "members" && this.repos.people.roleOf(account) !== "owner") {
       return say`Only an owner can allow something for all members.`;
     }
@@ -130,7 +201,7 @@ export class ApprovalService implements WaitKind {
   private grant(
     { request }: Wait,
     turn: Turn,
-    duration: Exclude<Duration, "once">,
+    duration: Exclude<Duration, "once" | "task">,
     grantedBy: string,
     patterns: readonly string[],
   ): void {

@@ -80,8 +80,8 @@ export class Audit {
   ): number {
     return this.store.run(
       `INSERT INTO audit (at, origin_id, person_id, chat_id, thread, tool, arguments, needs,
-                          approval_id, decision, decided_by, outcome, problem, is_private)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+                          approval_id, decision, decided_by, outcome, problem, is_private, helper)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       this.clock.now(),
       turn.originId,
       turn.askerId,
@@ -96,6 +96,7 @@ export class Audit {
       decision === "allowed" ? "unknown" : null,
       extra.problem === undefined ? null : shorten(extra.problem, MAX_PROBLEM_LENGTH),
       Number(this.staysPrivate(turn, subject.needs)),
+      helperOf(turn),
     ).id;
   }
 
@@ -132,10 +133,21 @@ export class Audit {
     );
   }
 
-  /** The calls that a turn and its continuations have made, each once, oldest first. */
-  callsOf(originId: number): { tool: string; arguments: string }[] {
+  /** The calls of a turn's task, each once, oldest first. `isOwn` leaves out those of another helper, or of its parent. */
+  callsOf(turn: Turn): { tool: string; arguments: string; isOwn: 0 | 1 }[] {
     return this.store.all(
-      "SELECT tool, arguments FROM audit WHERE origin_id = ? AND (approval_id IS NULL OR decision = 'asked') ORDER BY id",
+      `SELECT tool, arguments, helper IS ? AS isOwn FROM audit
+       WHERE origin_id = ? AND (approval_id IS NULL AND decision != 'cancelled' OR decision = 'asked') ORDER BY id`,
+      helperOf(turn),
+      turn.originId,
+    );
+  }
+
+  /** How many of a task's calls have run well, by their scope. */
+  doneBy(originId: number): { scope: string; count: number }[] {
+    return this.store.all(
+      `SELECT needs ->> '$[0].scope' AS scope, count(*) AS count FROM audit
+       WHERE origin_id = ? AND outcome = 'ok' GROUP BY scope ORDER BY min(id)`,
       originId,
     );
   }
@@ -175,6 +187,10 @@ export class Audit {
   }
 }
 
+function helperOf(turn: Turn): number | null {
+  return turn.helperOf === null ? null : turn.conversationId;
+}
+
 /** What others are shown of a private call. */
 export function withoutText({ tool, needs }: Subject): Subject {
   return { tool, arguments: '{"private":true}', needs: needs.map(({ scope }) => ({ scope, resource: "" })) };
@@ -186,5 +202,5 @@ function isOwn({ scope, resource, aliases = [] }: PermissionRequest, accounts: r
   if (family === "files" || family === "memory")
     return resource === "" || aliases.some((path) => path.startsWith("./"));
   if (family === "chat") return accounts.includes(resource);
-  return family === "schedules" || scope === "tools.search";
+  return family === "schedules" || family === "work" || scope === "tools.search";
 }

@@ -5,10 +5,8 @@ import type { Repositories } from "../repositories.ts";
 import type { Settings } from "../settings.ts";
 import type { Turn } from "../turns/turns.ts";
 import { matches } from "./patterns.ts";
-import type { PermissionRequest } from "./request.ts";
-import { type Asker, type Judgement, judge } from "./rules.ts";
-
-type Person = Pick<Asker, "personId" | "accounts" | "role">;
+import { type PermissionRequest, taskAllowances } from "./request.ts";
+import { type Asker, type Judgement, judge, lowestRole, type Person, type Rule } from "./rules.ts";
 
 const ANYONE: Person = { personId: 0, accounts: [], role: "guest" };
 
@@ -21,9 +19,15 @@ export class Gate {
   ) {}
 
   /** With the role that they have now, which may be less than when they asked. */
-  askerOf({ askerId, chatId, thread, tokenId }: Turn): Asker {
+  askerOf({ id, originId, askerId, chatId, thread, tokenId }: Turn): Asker {
     const token = tokenId === null ? undefined : this.repos.tokens.get(tokenId);
-    return { ...this.personIn(askerId, chatId, thread), token };
+    const asker = { ...this.personIn(askerId, chatId, thread), token };
+    // Nothing has been steered or approved before a task's first turn ends.
+    if (id === originId) return asker;
+    const colleagues = this.repos.tasks.colleaguesOf(originId);
+    if (colleagues.length === 0) return { ...asker, task: originId };
+    const people = [askerId, ...colleagues].map((personId) => this.person(personId));
+    return { ...asker, task: originId, people, role: lowestRole(people) };
   }
 
   /** The asker that a token acts as. */
@@ -51,10 +55,27 @@ export class Gate {
     return (need) => judge(need, reader, rules, this.clock.now()).verdict !== "deny";
   }
 
+  /** Whether everyone in a chat may be told what these requests are for. */
+  mayName(needs: readonly PermissionRequest[], chat: Chat): boolean {
+    if (!isGroup(chat)) return true;
+    const isOpen = this.openToAllIn(chat);
+    return !chat.external && needs.every((need) => !need.personal && isOpen(need));
+  }
+
+  /** A task that several people have steered is judged for each of them, and the strictest verdict holds. */
   judge(need: PermissionRequest, asker: Asker): Judgement {
     if (!isWelcome(asker) || (asker.token && !reaches(asker.token, need.scope))) return { verdict: "deny" };
+    if (asker.people && need.personal) return { verdict: "deny" };
     const rules = [...this.settings().rules, ...this.repos.grants.relevant(need.scope, asker.chat)];
-    return judge(need, asker, rules, this.clock.now());
+    const [first = { verdict: "deny" }, ...others] = (asker.people ?? [asker]).map((person) => {
+      const judged = (by: readonly Rule[]): Judgement =>
+        judge(need, { ...asker, ...person }, by, this.clock.now());
+      const judgement = judged(rules);
+      return judgement.verdict === "ask" ? judged(this.rulesOfTask(asker, person)) : judgement;
+    });
+    const strictest = others.reduce(stricter, first);
+    const instead = strictest.verdict === "ask" && need.alternative && this.judge(need.alternative, asker);
+    return instead && instead.verdict === "allow" ? instead : strictest;
   }
 
   /** Owners decide anything. A member decides the scopes that they were named for, and what is their own. */
@@ -76,6 +97,15 @@ export class Gate {
     return [...candidates].filter((account) => this.mayDecide(account, needs, asker));
   }
 
+  /** A yes for a task covers the people whom its card named, and nobody who steers later. */
+  private rulesOfTask({ task, personId: askerId }: Asker, { personId }: Person): Rule[] {
+    return (task === undefined ? [] : this.repos.waits.approvedFor(task))
+      .filter(({ request }) => personId === askerId || request.colleagues?.includes(personId))
+      .flatMap(({ id, request }) =>
+        taskAllowances(request.needs).map((allowed) => ({ id: `task-${id}`, effect: "allow", ...allowed })),
+      );
+  }
+
   private person(personId: number): Person {
     const { people } = this.repos;
     const accounts = people.accountsOf(personId).map(({ address }) => address);
@@ -83,6 +113,10 @@ export class Gate {
     const role = roles.includes("owner") ? "owner" : roles.includes("member") ? "member" : "guest";
     return { personId, accounts, role };
   }
+}
+
+function stricter(one: Judgement, other: Judgement): Judgement {
+  return one.verdict === "deny" || other.verdict === "allow" ? one : other;
 }
 
 /** False once the asker or their group has lost access, or their token has ended. */

@@ -18,14 +18,21 @@ export interface Rule {
   readonly until?: number;
 }
 
-export interface Asker {
+export interface Person {
   readonly personId: number;
   readonly accounts: readonly string[];
   readonly role: Role | "guest";
+}
+
+export interface Asker extends Person {
   readonly chat: Chat;
   readonly thread: string;
   /** Set when a program asks in their name. */
   readonly token?: Token;
+  /** Set once colleagues have steered the task: all of them, and the asker. `role` is then the lowest of theirs. */
+  readonly people?: readonly Person[];
+  /** The task, where it may have approvals of its own. */
+  readonly task?: number;
 }
 
 export interface Judgement {
@@ -55,6 +62,13 @@ export function judge(need: PermissionRequest, asker: Asker, rules: readonly Rul
     (rule) => rule.effect === "allow" && permits(rule.resource, need) && !wouldLeak(rule, need, asker),
   );
   return rule ? { verdict: "allow", rule } : { verdict: "ask" };
+}
+
+export function lowestRole(people: readonly Person[]): Person["role"] {
+  return people.reduce<Person["role"]>(
+    (lowest, { role }) => (RANKS[role] < RANKS[lowest] ? role : lowest),
+    "owner",
+  );
 }
 
 /** A higher role never has less: an allow rule also covers higher roles, and a deny rule also covers lower ones. */

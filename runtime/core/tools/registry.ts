@@ -1,9 +1,13 @@
 import { z } from "zod";
 import type { Chat } from "../chats/chats.ts";
 import { Refusal } from "../errors.ts";
+import type { LocalizedText } from "../language/phrase.ts";
+import { say } from "../language/phrases.ts";
+import type { Allowance } from "../permissions/request.ts";
+import { shorten, visible } from "../text.ts";
 import type { ToolCall } from "../turns/transcript.ts";
 import { isObject, refusalWithSchema, withoutNulls } from "./arguments.ts";
-import type { Tool, ToolContext, ToolSpec } from "./tool.ts";
+import type { Scopes, Tool, ToolContext, ToolSpec } from "./tool.ts";
 
 /** A wrapper: the call inside it is judged and audited as if it had been made directly. */
 export const TOOL_CALL: ToolSpec = {
@@ -15,6 +19,8 @@ export const TOOL_CALL: ToolSpec = {
     required: ["name", "arguments"],
   },
 };
+
+const MAX_RESOURCE_LENGTH = 150;
 
 const carried = z.object({ name: z.string(), arguments: z.unknown().optional() });
 
@@ -51,6 +57,16 @@ export class ToolRegistry {
   private readonly providers: ToolProvider[] = [];
   private readonly fixed: Tool[] = [];
   private readonly sources: (() => readonly Tool[])[] = [];
+
+  constructor(private readonly scopes: Scopes = {}) {}
+
+  /** What a request is for, as plain text. Unless `isNamed`, it tells only the kind of thing. */
+  wordsFor(request: Allowance, isNamed: boolean): LocalizedText {
+    const { scope } = request;
+    const words = this.scopes[scope] ?? this.scopes[scope.replace(/\..*/s, ".*")];
+    const resource = shorten(visible(request.resource), MAX_RESOURCE_LENGTH);
+    return words?.(isNamed ? { scope, resource } : undefined) ?? say`using a tool`;
+  }
 
   register(...tools: Tool[]): void {
     this.fixed.push(...tools);

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { say } from "../language/phrases.ts";
 import { type Ranked, rank } from "../search/rank.ts";
 import { shorten } from "../text.ts";
 import type { ContextProvider } from "../turns/instructions.ts";
 import { specOf, type ToolRegistry } from "./registry.ts";
-import type { Tool, ToolContext } from "./tool.ts";
+import type { Scopes, Tool, ToolContext } from "./tool.ts";
 
 const NAME = "tool_search";
 const MAX_RESULTS = 8;
@@ -16,6 +17,8 @@ const MAX_NAMES = 100;
 const MAX_SHOWN_LENGTH = 18_000;
 const MAX_NOTES_LENGTH = 2500;
 const input = z.object({ query: z.string().max(500).describe("What you want to do, in a few words") });
+
+export const searchScopes: Scopes = { "tools.search": () => say`looking for a tool` };
 
 export const searchContext: ContextProvider = {
   standing: () => "Most tools are not listed. Before you say that you cannot do something, try tool_search.",

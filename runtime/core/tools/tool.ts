@@ -1,9 +1,10 @@
 import type { z } from "zod";
 import type { Chat } from "../chats/chats.ts";
 import type { LocalizedText } from "../language/phrase.ts";
-import type { PermissionRequest, Verdict } from "../permissions/request.ts";
+import type { Allowance, PermissionRequest, Verdict } from "../permissions/request.ts";
 import type { ContextSource, Image, SentFile } from "../turns/transcript.ts";
 import type { Turn } from "../turns/turns.ts";
+import type { WaitRequest } from "../turns/waits.ts";
 
 export interface Tool<Input = unknown> {
   readonly name: string;
@@ -13,7 +14,7 @@ export interface Tool<Input = unknown> {
   readonly inputSchema?: Record<string, unknown>;
   /** Every call needs this scope, so denying it switches the tool off. */
   readonly scope: string;
-  /** It changes nothing, so it is safe to run again after a crash. */
+  /** It changes nothing, so it is safe to run beside others, and again after a crash. */
   readonly readOnly: boolean;
   /** Listed in every request. The others are found with `tool_search`. */
   readonly everyday?: boolean;
@@ -30,7 +31,9 @@ export interface Tool<Input = unknown> {
   isSetUp?(): boolean;
   /** Only a person can call it, with a button or a command. No list or search shows it. */
   readonly typedOnly?: boolean;
-  /** It counts against the turn's cap on messages. */
+  /** It only makes its task wait. That leaves nothing to undo, and doing so again is no loop. */
+  readonly waits?: boolean;
+  /** It counts against the task's cap on messages. */
   readonly sendsMessage?: boolean;
   /** What it changes is recorded for `/undo`. */
   readonly undoable?: boolean;
@@ -50,6 +53,10 @@ export interface Plan {
   readonly detail?: string;
   /** What the plan depends on beside its arguments, such as a file's hash. An approval is void once this has changed. */
   readonly basis?: string;
+  /** Stands in for `basis` after another call on the same card has changed the same resource: the lines of a diff. */
+  readonly effect?: string;
+  /** Its `detail` and warnings hold nothing that the chat may not already see, so its card can be drawn there. */
+  readonly isPublic?: boolean;
   /** Once it has run, no answer is wanted of the turn. */
   readonly endsTurn?: boolean;
   /** One minute unless set. At its end `signal` aborts, as it does at `/stop`. */
@@ -73,6 +80,8 @@ export interface Result {
   readonly image?: Image;
   readonly sent?: readonly SentFile[];
   readonly sources?: readonly ContextSource[];
+  /** Called inside the write that keeps the result. If it gives a wait, the task is parked until that ends. */
+  waitFor?(): WaitRequest | undefined;
 }
 
 export interface ResultFile {
@@ -93,3 +102,9 @@ export interface ToolSpec {
   readonly description: string;
   readonly inputSchema: Record<string, unknown>;
 }
+
+/**
+ * Scopes, each with what a call does in plain words that can follow "allow", such as "editing notes.md". Without a
+ * request, the words name nothing. A key such as `action.*` stands for a family that the configuration makes.
+ */
+export type Scopes = Readonly<Record<string, (request?: Allowance) => LocalizedText>>;

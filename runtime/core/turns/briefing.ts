@@ -9,14 +9,20 @@ import type { CallDeps } from "../tools/call.ts";
 import type { FileView } from "./file-view.ts";
 import { prepareFile } from "./file-view.ts";
 import type { ContextProvider } from "./instructions.ts";
+import { heldCallNews, newsFor } from "./news.ts";
 import type { ContextSource, Image, UserEntry } from "./transcript.ts";
 import type { Turn } from "./turns.ts";
 import type { WaitService } from "./wait-service.ts";
-import type { Wait } from "./waits.ts";
+import { holdsCall, type Wait } from "./waits.ts";
 
 const MAX_OVERHEARD_LINES = 50;
 const MAX_OVERHEARD_FILES = 4;
 const MAX_OVERHEARD_LENGTH = 4000;
+
+interface BriefingDeps extends CallDeps {
+  readonly waits: WaitService;
+  readonly contextProviders: readonly ContextProvider[];
+}
 
 /** What is gathered for a turn before the write that opens it. */
 export interface Recalled {
@@ -66,13 +72,13 @@ function brief(
   turn: Turn,
   { asked, overheard }: OpeningMessages,
   { chat, texts, sources, views }: Recalled,
-  { conversations, messages }: Repositories,
-  timezone: string,
+  deps: BriefingDeps,
 ): UserEntry {
+  const { conversations, messages } = deps.repos;
+  const { timezone } = deps.settings();
   conversations.markHeard(turn.conversationId, messages.lastId(turn.sessionId));
-
-  const last = asked.at(-1)?.message;
-  const lines = [heading(turn, chat, last?.author, last?.sentAt ?? 0, timezone), ...texts];
+  const news = newsFor(turn, asked.length > 0, deps);
+  const lines = [heading(turn, chat, asked.at(-1)?.message, deps), ...texts, ...(news ? [news] : [])];
   const images: Image[] = [];
   const show = (attachment: StoredAttachment): void => {
     if (attachment.transcript !== null) return;
@@ -103,23 +109,10 @@ function brief(
   return { role: "user", text: lines.join("\n"), images, sources };
 }
 
-/** Writes the entry that opens a continuation. The results of its calls follow as entries of their own. */
-function briefContinuation(
-  turn: Turn,
-  wait: Wait,
-  ending: string,
-  repos: Repositories,
-  timezone: string,
-): UserEntry {
-  const { tool, calls } = wait.request;
-  const asker = repos.people.accountsOf(turn.askerId)[0]?.name;
-  const later = calls.length > 1 ? ", and so were the calls that waited behind it" : "";
-  const news =
-    wait.state === "approved"
-      ? `Your pending call to ${tool} ${ending}, and Foyer has made it for you. Go on from its result.`
-      : `Your pending call to ${tool} was dropped${later}: ${ending}. Tell the asker, and do not look for a way round it.`;
-  const text = `${heading(turn, repos.chats.get(turn.chatId), asker, wait.decidedAt ?? 0, timezone)}\n[${news}]`;
-  return { role: "user", text, images: [] };
+/** Opens the continuation of a held call. The results of its calls follow as entries of their own. */
+function briefHeldCall(turn: Turn, wait: Wait, chat: Chat, deps: BriefingDeps): UserEntry {
+  const news = heldCallNews(turn, wait, deps);
+  return { role: "user", text: `${heading(turn, chat, undefined, deps)}\n${news}`, images: [] };
 }
 
 /** For a question that opens a thread, the context is the talk at the chat's top level. */
@@ -137,19 +130,22 @@ function overheardBefore(
 }
 
 /** Names and titles are quoted, since their owners choose them. */
-function heading(
+export function heading(
   turn: Turn,
   chat: Chat,
-  asker: string | null | undefined,
-  at: number,
-  timezone: string,
+  message: StoredMessage | undefined,
+  { repos, gate, clock, settings }: Pick<CallDeps, "repos" | "gate" | "clock" | "settings">,
 ): string {
-  const when = `${localTime(at, timezone)} ${timezone}`;
+  const { timezone } = settings();
+  const when = `${localTime(message?.sentAt ?? clock.now(), timezone)} ${timezone}`;
+  const personId = turn.steererId ?? turn.askerId;
+  const name = message?.author ?? repos.people.accountsOf(personId)[0]?.name;
+  const role = turn.id === turn.originId ? turn.askerRole : gate.personIn(personId, chat.id, "").role;
   const group = `group${chat.title && ` ${JSON.stringify(chat.title)}`}${chat.external ? " (outsiders present)" : ""}`;
   const where = chat.unattended
     ? "unattended run"
     : `${isGroup(chat) ? group : "direct chat"} on ${chat.platform}`;
-  const who = `${JSON.stringify(asker)} (${turn.askerRole}, person ${turn.askerId})`;
+  const who = `${JSON.stringify(name)} (${role}, person ${personId})`;
   return `[${when} | ${where} | from ${who}]`;
 }
 
@@ -173,26 +169,31 @@ export function fileLines({ name, mediaType, path }: StoredAttachment, view: Fil
   }
 }
 
+/** Whether a turn has yet to be opened with its messages, and with what was overheard. */
+function isBriefed({ state, work, waitId, helperOf }: Turn, { waits }: Repositories): boolean {
+  return (
+    state === "queued" &&
+    work.kind === "agent" &&
+    helperOf === null &&
+    !(waitId && holdsCall(waits.get(waitId)))
+  );
+}
+
 export async function recall(
   turn: Turn,
-  {
-    repos,
-    contextProviders,
-    workspaces,
-    images,
-  }: CallDeps & { contextProviders: readonly ContextProvider[] },
+  { repos, contextProviders, workspaces, images }: BriefingDeps,
   signal: AbortSignal,
 ): Promise<Recalled> {
   const chat = repos.chats.get(turn.chatId);
-  const isNew = turn.state === "queued" && turn.work.kind === "agent" && !turn.waitId;
-  const paths = isNew ? pathsToView(materialOf(turn, chat, repos)) : [];
+  const material = isBriefed(turn, repos) ? materialOf(turn, chat, repos) : undefined;
+  const paths = material ? pathsToView(material) : [];
   const viewOf = async (path: string): Promise<[string, FileView]> => [
     path,
     await prepareFile(workspaces.ownFolder(chat).root, path, images, signal),
   ];
   const views = new Map(await Promise.all(paths.map(viewOf)));
   const advice = await Promise.all(
-    isNew && !chat.unattended?.isBare
+    material?.asked.length && !chat.unattended?.isBare
       ? contextProviders.map((provider) => provider.recall?.(turn, chat, signal) ?? "")
       : [],
   );
@@ -202,30 +203,29 @@ export async function recall(
 }
 
 /** Marks a turn as running, with its opening entry. Undefined when it is not ready. Call it inside a write. */
-export function begin(
-  turnId: number,
-  recalled: Recalled,
-  parts: CallDeps & { waits: WaitService; contextProviders: readonly ContextProvider[] },
-): Turn | undefined {
-  const { repos, clock, settings } = parts;
+export function begin(turnId: number, recalled: Recalled, deps: BriefingDeps): Turn | undefined {
+  const { repos, clock } = deps;
   const turn = repos.turns.get(turnId);
   if (turn.state !== "queued" && turn.state !== "paused") return undefined;
 
   if (turn.state === "queued" && turn.work.kind === "agent") {
     // Another message may have joined the turn since it was found ready.
     if (turn.readyAt > clock.now() || repos.attachments.pendingFor(turn).length > 0) return undefined;
-    if (parts.contextProviders.some((provider) => provider.isReady?.(turn) === false)) return undefined;
+    if (deps.contextProviders.some((provider) => provider.isReady?.(turn) === false)) return undefined;
     // Outsiders may have joined the chat meanwhile.
     if (!isDeepStrictEqual(repos.chats.get(turn.chatId), recalled.chat)) return undefined;
-    // A file may have arrived while images were being scaled.
-    const material = materialOf(turn, recalled.chat, repos);
-    if (!turn.waitId && pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
-    const { timezone } = settings();
     const wait = turn.waitId ? repos.waits.get(turn.waitId) : undefined;
-    const opening = wait
-      ? briefContinuation(turn, wait, parts.waits.kindOf(wait).describeEnd(wait), repos, timezone)
-      : brief(turn, material, recalled, repos, timezone);
-    repos.conversations.append(turn.conversationId, turnId, opening);
+    const open = (entry: UserEntry): void =>
+      void repos.conversations.append(turn.conversationId, turnId, entry);
+    if (isBriefed(turn, repos)) {
+      // A file may have arrived while images were being scaled.
+      const material = materialOf(turn, recalled.chat, repos);
+      if (pathsToView(material).some((path) => !recalled.views.has(path))) return undefined;
+      open(brief(turn, material, recalled, deps));
+    } else if (wait) {
+      open(briefHeldCall(turn, wait, recalled.chat, deps));
+    }
+    if (wait?.outcome) repos.waits.clearOutcome(wait.id);
   }
   repos.turns.start(turnId);
   return turn;

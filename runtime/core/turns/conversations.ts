@@ -24,7 +24,7 @@ export class Conversations {
   }
 
   newest(sessionId: number): number | undefined {
-    const sql = "SELECT id FROM conversations WHERE session_id = ? ORDER BY id DESC";
+    const sql = "SELECT id FROM conversations WHERE session_id = ? AND NOT is_helper ORDER BY id DESC";
     return this.store.get<{ id: number }>(sql, sessionId)?.id;
   }
 
@@ -35,6 +35,11 @@ export class Conversations {
       sessionId,
       heardThrough,
     ).id;
+  }
+
+  /** It never becomes the session's current one. */
+  beginForHelper(sessionId: number): number {
+    return this.store.run("INSERT INTO conversations (session_id, is_helper) VALUES (?, 1)", sessionId).id;
   }
 
   /** Starts afresh in every thread of a chat. Lines that were only overheard are still offered. */

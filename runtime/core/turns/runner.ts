@@ -1,20 +1,24 @@
 import type { AgentEvent } from "../agents/agent.ts";
 import type { Agents } from "../agents/agents.ts";
 import type { Chat } from "../chats/chats.ts";
-import { mapText } from "../language/phrase.ts";
+import { SECOND_MS } from "../clock.ts";
+import { type LocalizedText, mapText, paragraphs } from "../language/phrase.ts";
 import { say } from "../language/phrases.ts";
 import { localDay } from "../local-time.ts";
 import { type BudgetNotifier, budgetStatuses, spentNotice } from "../permissions/budgets.ts";
 import type { Repositories } from "../repositories.ts";
 import { fenced } from "../text.ts";
-import { type CallDeps, ToolInvocation } from "../tools/call.ts";
+import type { CallDeps } from "../tools/call.ts";
+import { stepCapReached } from "../tools/caps.ts";
 import { specsIn } from "../tools/registry.ts";
-import type { Result } from "../tools/tool.ts";
+import { type Keep, PENDING, StepCalls } from "../tools/step.ts";
 import { begin, recall } from "./briefing.ts";
 import { imageReader } from "./file-view.ts";
 import { type ContextProvider, instructionsFor } from "./instructions.ts";
 import { choiceAt, type RequestedModel } from "./model-choice.ts";
+import { accountOf, splitNarration } from "./reply.ts";
 import {
+  type AssistantEntry,
   currentAnswers,
   currentTurn,
   type Entry,
@@ -23,7 +27,7 @@ import {
   type Transcript,
   unansweredCalls,
 } from "./transcript.ts";
-import { sessionOf, type Turn } from "./turns.ts";
+import { isUnread, sessionOf, type Turn } from "./turns.ts";
 import type { Usage } from "./usage.ts";
 import type { WaitService } from "./wait-service.ts";
 import type { Wait } from "./waits.ts";
@@ -35,15 +39,10 @@ export interface RunDeps extends CallDeps {
   readonly budgetNotifier: BudgetNotifier;
 }
 
-/** Stores a call's result, inside the write that settles the call. */
-type Keep = (call: ToolCall, outcome: ToolOutcome, extra?: Pick<Result, "told" | "data">) => void;
-
-const PENDING: ToolOutcome = {
-  text: "Pending: this waits for approval. You will be told what comes of it.",
-  isError: false,
-};
 const NO_TOOLS: ToolOutcome = { text: "There are no tools for this task. Just answer.", isError: true };
-const BEHIND: ToolOutcome = { text: "Pending: this waits behind the call before it.", isError: false };
+
+/** How long a turn runs before it gives way to others who wait in its session. */
+const TIME_SLICE_MS = 20 * SECOND_MS;
 
 /**
  * Takes a turn from where it stands to its end. Returns without starting a turn that is not ready,
@@ -62,6 +61,9 @@ class TurnRun {
   private revision: number;
   /** The wait that this turn continues from. */
   private readonly wait: Wait | undefined;
+  private readonly startedAt: number;
+  /** Set once a call has run into a cap. */
+  private cap: LocalizedText | undefined;
 
   constructor(
     private readonly turn: Turn,
@@ -69,6 +71,7 @@ class TurnRun {
     private readonly signal: AbortSignal,
   ) {
     this.repos = deps.repos;
+    this.startedAt = deps.clock.now();
     // A typed call runs beside the conversation, and adds nothing to it.
     this.transcript =
       turn.work.kind === "call"
@@ -89,17 +92,13 @@ class TurnRun {
     const { turn, wait } = this;
     const { turns, messages } = this.repos;
     if (wait && wait.state !== "approved") {
-      return this.commit(() =>
-        turns.end(
-          turn.id,
-          "failed",
-          wait.state === "expired"
-            ? say`That was not run: its approval expired.`
-            : say`That was not run: its approval was declined.`,
-        ),
-      );
+      const why =
+        wait.state === "expired"
+          ? say`That was not run: its approval expired.`
+          : say`That was not run: its approval was declined.`;
+      return this.commit(() => turns.end(turn.id, "failed", why));
     }
-    await this.settle([call], wait, (_, outcome, { told, data } = {}) => {
+    await this.settle([call], 0, wait, (_, outcome, { told, data } = {}) => {
       if (outcome === PENDING) return;
       const end = outcome.isError ? "failed" : "done";
       if (verbatim) return turns.end(turn.id, end, outcome.text, data);
@@ -118,17 +117,15 @@ class TurnRun {
   private async runParkedCalls(wait: Wait): Promise<void> {
     const { calls } = wait.request;
     const settled = currentTurn(this.transcript.steps).filter(({ entry }) => entry.role === "outcome").length;
-    for (let index = settled; index < calls.length && !this.signal.aborted; index++) {
-      const keep: Keep = (call, outcome) => this.append({ role: "outcome", tool: call.name, ...outcome });
-      await this.settle(calls.slice(index), index === 0 ? wait : undefined, keep);
-    }
+    await this.settle(calls, settled, wait, (call, outcome) =>
+      this.append({ role: "outcome", tool: call.name, ...outcome }),
+    );
   }
 
   private async runAgent(wish: RequestedModel): Promise<void> {
     const { turn, transcript, signal } = this;
     const { agents, contextProviders, workspaces, tools, settings } = this.deps;
     const chat = this.repos.chats.get(turn.chatId);
-    const keep: Keep = (call, outcome) => this.append({ role: "tool", callId: call.id, ...outcome });
 
     const { agent, model, problem } = choiceAt(turn, this.repos, settings(), wish);
     if (problem) return this.take({ type: "failed", reason: problem });
@@ -140,19 +137,73 @@ class TurnRun {
       transcript,
       model: model?.id,
       language: settings().languageAt(chat.address),
-      stepsBefore: turn.stepsBefore,
       tools: specsIn(chat, tools),
-      callTool: async (call) => {
-        await (chat.unattended?.isBare
-          ? this.commit(() => keep(call, NO_TOOLS))
-          : this.settle([call, ...unansweredCalls(transcript.steps).slice(1)], undefined, keep));
-        await this.revise(chat);
-      },
+      prepareStep: () => this.prepareStep(chat),
       checkBudget: () => this.checkBudget(),
       readImage: imageReader(chat, transcript, this.deps, signal),
       signal,
     });
     for await (const event of events) await this.take(event);
+  }
+
+  private async prepareStep(chat: Chat): Promise<LocalizedText | undefined> {
+    const { turn } = this;
+    const keep: Keep = (call, outcome) => this.append({ role: "tool", callId: call.id, ...outcome });
+    const calls = unansweredCalls(this.transcript.steps);
+    if (calls.length > 0) {
+      await (chat.unattended?.isBare
+        ? this.commit(() => calls.forEach((call) => void keep(call, NO_TOOLS)))
+        : this.settle(calls, 0, undefined, keep));
+      await this.revise(chat);
+    }
+    if (!this.signal.aborted && (this.successor() || this.isHoldingOthersUp()))
+      await this.commit(() => this.handOver() || this.giveWay());
+    return (
+      this.cap ?? stepCapReached(this.repos.tasks.stepsTaken(turn.originId), this.deps.settings().limits)
+    );
+  }
+
+  /** The queued turn that has news for this task: a message that steers it, or the end of one of its waits. */
+  private successor(): Turn | undefined {
+    const { id, sessionId, originId, helperOf } = this.turn;
+    return (helperOf === null ? this.repos.turns.queue(sessionId) : []).find(
+      (queued) => queued.id !== id && (queued.originId === originId || queued.steers === originId),
+    );
+  }
+
+  /** Has the task go on in its successor, if there is one. Call it inside a write. */
+  private handOver(): boolean {
+    const next = this.successor();
+    if (!next) return false;
+    const isSteered = this.repos.tasks.isSteered(this.turn);
+    if (isUnread(next)) this.repos.tasks.adopt(next, this.turn);
+    // What was written before a correction is not sent, and the model is told so.
+    if (!isSteered) this.sayNow();
+    this.repos.turns.end(this.turn.id, "continued", undefined);
+    return true;
+  }
+
+  /** A caller of the API is answered in the order of its requests, so only a chat's task gives way. */
+  private isHoldingOthersUp(): boolean {
+    const { deliver, sessionId } = this.turn;
+    const isLong = deliver.to === "chat" && this.deps.clock.now() - this.startedAt >= TIME_SLICE_MS;
+    return isLong && !this.cap && this.repos.turns.queue(sessionId).length > 1;
+  }
+
+  /** Call it inside a write. */
+  private giveWay(): void {
+    if (!this.isHoldingOthersUp()) return;
+    this.sayNow();
+    this.repos.turns.continueAfter(this.turn);
+    this.repos.turns.end(this.turn.id, "continued", undefined);
+  }
+
+  /** Sends the chat what the model has written for it so far, since this turn will give no answer. */
+  private sayNow(): void {
+    const text = this.replyEndingIn("");
+    if (!text || this.turn.deliver.to !== "chat") return;
+    this.remember(text);
+    this.repos.turns.notify(this.turn, { kind: "reply", text });
   }
 
   /** Before a model is asked, the transcript loses the messages and memory that have been changed or deleted. */
@@ -170,12 +221,13 @@ class TurnRun {
   }
 
   private async take(event: AgentEvent): Promise<void> {
-    const { turns, conversations, messages } = this.repos;
+    const { turns, tasks, conversations, progress } = this.repos;
     const { turn, transcript } = this;
 
     switch (event.type) {
       case "draft":
-        if (!this.signal.aborted) turns.emit("draft", turn, this.replyEndingIn(event.text));
+        if (!this.signal.aborted)
+          progress.setDraft(turn, { reply: this.replyEndingIn(event.text), unsaved: event.text });
         return;
       case "spent":
         return this.repos.store.persist(() => this.recordUsage(event.usage), this.signal);
@@ -188,54 +240,66 @@ class TurnRun {
         transcript.steps = transcript.steps.filter((step) => step.id > event.through);
         return;
       case "step":
-        return this.commit(() => this.append(event.entry), event.usage);
-      case "done":
-        return this.commit(() => {
-          const text = this.replyEndingIn(event.entry.text);
+        await this.commit(() => {
           this.append(event.entry);
-          messages.add(sessionOf(turn), { text, turnId: turn.id, sentAt: this.deps.clock.now() });
-          turns.end(turn.id, "done", text);
+          tasks.countStep(turn.originId);
         }, event.usage);
+        if (this.signal.aborted || turn.helperOf !== null) return;
+        progress.setDraft(turn, { reply: this.replyEndingIn(""), unsaved: "" });
+        return progress.update(turn.originId, { narration: splitNarration(event.entry.text).narration });
+      case "done":
+        return this.commit(() => this.answer(event.entry), event.usage);
       case "failed":
-        return this.commit(() => turns.end(turn.id, "failed", event.reason));
+        return this.commit(() => {
+          const { reason, account } = event;
+          const said = this.replyEndingIn(account?.entry.text ?? "");
+          if (account?.entry.text) this.append(account.entry);
+          if (said) this.remember(said);
+          turns.end(turn.id, "failed", paragraphs(said, reason));
+        }, event.account?.usage);
       case "cancelled":
         return;
     }
   }
 
-  /** Makes the first of a step's remaining calls. If that has to be asked, the turn is parked with them all. */
-  private async settle(calls: readonly ToolCall[], wait: Wait | undefined, keep: Keep): Promise<void> {
-    const [call, ...later] = calls;
-    if (!call) return;
+  /** Call it inside a write. */
+  private answer(entry: AssistantEntry): void {
     const { turn } = this;
-    const { turns, audit } = this.repos;
-    const end = await new ToolInvocation(call, turn, wait, this.deps, this.signal).make();
+    const { turns, tasks, waits } = this.repos;
+    const text = this.replyEndingIn(entry.text);
+    // A handler takes one result, so its task has to see its jobs end first.
+    const seesJobsEnd = turn.deliver.to === "handler" && turn.helperOf === null;
+    this.append(entry);
+    if (tasks.isSteered(turn) || (seesJobsEnd && this.successor())) {
+      tasks.countStep(turn.originId);
+      this.handOver();
+    } else if (seesJobsEnd && waits.ofTask(turn.originId).some(({ state }) => state === "pending")) {
+      turns.end(turn.id, "parked", undefined);
+    } else {
+      this.remember(text);
+      turns.end(turn.id, "done", text);
+    }
+  }
 
-    switch (end.kind) {
-      case "result":
-        return this.commit(() => {
-          if (end.auditId) audit.finish(end.auditId, end.outcome);
-          keep(call, end.outcome, end);
-          if (end.endsTurn) turns.end(turn.id, "cancelled", "");
-        });
-      case "wait":
-        return this.commit(() => {
-          if (end.ran) audit.finish(end.ran.auditId, { text: end.ran.problem, isError: true });
-          const stepsTaken = turn.stepsBefore + currentAnswers(this.transcript.steps).length;
-          const notice = this.deps.waits.open(turn, end.for, { ...end.request, calls, stepsTaken });
-          keep(call, PENDING);
-          for (const waiting of later) keep(waiting, BEHIND);
-          turns.end(
-            turn.id,
-            "parked",
-            mapText(notice, (text) => this.replyEndingIn(text)),
-          );
-        });
-      case "capped":
-        return this.commit(() => turns.end(turn.id, "failed", end.notice));
-      case "aborted":
-        // The call gets no result now. It is settled if the turn resumes.
-        return;
+  /** Makes a step's calls from `first` on, until they all have a result, a cap is reached, or the turn has ended. */
+  private async settle(
+    calls: readonly ToolCall[],
+    first: number,
+    wait: Wait | undefined,
+    keep: Keep,
+  ): Promise<void> {
+    const { turn, deps } = this;
+    const step = new StepCalls(calls, turn, wait, deps, this.signal);
+    for (let next = first; next < calls.length && !this.cap && !this.signal.aborted; ) {
+      const batch = await step.makeFrom(next);
+      await this.commit(() => {
+        const halt = step.record(batch, keep);
+        if (halt?.at === "cap") this.cap = halt.notice;
+        if (halt?.at === "end") deps.repos.turns.end(turn.id, "cancelled", "");
+        if (halt?.at === "wait")
+          deps.waits.park(turn, halt.kind, halt.request, this.replyEndingIn(""), halt.until);
+      });
+      next += batch.ends.length;
     }
   }
 
@@ -247,11 +311,21 @@ class TurnRun {
     if (spent) {
       return this.commit(() => {
         if (receipts.issue(spent.key)) deps.budgetNotifier.budgetSpent(turn, spent.whose);
-        turns.end(turn.id, "failed", spentNotice(spent, deps.settings().timezone));
+        const said = this.replyEndingIn("");
+        if (said) this.remember(said);
+        const account = turn.deliver.to !== "handler" && accountOf(turn.originId, this.repos, deps.tools);
+        turns.end(turn.id, "failed", paragraphs(said, account, spentNotice(spent, deps.settings().timezone)));
       });
     }
     for (const low of all.filter(({ isLow, key }) => isLow && !receipts.has(`${key} low`)))
       await this.commit(() => receipts.issue(`${low.key} low`) && deps.budgetNotifier.budgetLow(turn, low));
+  }
+
+  /** Adds to the chat's history what Foyer says there. A helper says nothing there. Call it inside a write. */
+  private remember(text: string): void {
+    const { turn } = this;
+    if (turn.helperOf === null)
+      this.repos.messages.add(sessionOf(turn), { text, turnId: turn.id, sentAt: this.deps.clock.now() });
   }
 
   /** Call it inside a write. The transcript follows once that is on disk. */
@@ -275,10 +349,12 @@ class TurnRun {
     this.repos.usage.record(this.turn, usage, localDay(this.deps.clock.now(), this.deps.settings().timezone));
   }
 
-  /** What the model says beside its tool calls belongs to the reply too, where someone is waiting for it. */
+  /** What the model says of substance beside its calls belongs to the reply too, where someone is waiting for it. */
   private replyEndingIn(text: string): string {
     if (this.turn.deliver.to === "handler") return text;
-    const earlier = currentAnswers(this.transcript.steps).map((entry) => entry.text);
+    const earlier = currentAnswers(this.transcript.steps).map(
+      (entry) => splitNarration(entry.text).substance,
+    );
     return [...earlier, text].filter((part) => part.trim()).join("\n\n");
   }
 }

@@ -4,7 +4,7 @@ import { say } from "../language/phrases.ts";
 import { choiceAt } from "./model-choice.ts";
 import { type RunDeps, runTurn } from "./runner.ts";
 import { Slots } from "./slots.ts";
-import type { Turn } from "./turns.ts";
+import { runsBeside, type Turn } from "./turns.ts";
 
 /** Fetches what a turn needs from outside, such as its attachments, and resolves once that is stored. */
 export type Gather = (turn: Turn) => Promise<void>;
@@ -64,7 +64,7 @@ export class Scheduler {
   }
 
   private wake(turn: Turn): void {
-    if (turn.work.kind === "call") {
+    if (runsBeside(turn)) {
       const running = this.runBeside(turn).finally(() => this.direct.delete(running));
       this.direct.add(running);
     } else if (!this.draining.has(turn.sessionId)) {
@@ -74,7 +74,10 @@ export class Scheduler {
 
   private async runBeside(turn: Turn): Promise<void> {
     await this.suspectsTried;
-    await this.attempt(turn);
+    // A helper is not ready at first if its chat has changed while it was being prepared.
+    const mayRetry = await this.attempt(turn);
+    const now = this.deps.repos.turns.get(turn.id);
+    if (mayRetry && !this.stopping && now.state === "queued") await this.runBeside(now);
   }
 
   private async drain(sessionId: number): Promise<void> {

@@ -56,7 +56,7 @@ export class Timeline {
   moments(session: Session, limit: number, before: Moment = { at: END, isNote: 1, id: END }): Moment[] {
     return this.store.all(
       `SELECT * FROM (
-         SELECT created_at AS at, 0 AS isNote, id FROM turns WHERE session_id = ?
+         SELECT created_at AS at, 0 AS isNote, id FROM turns WHERE session_id = ? AND helper_of IS NULL
          UNION ALL
          SELECT created_at, 1, id FROM outbox WHERE chat_id = ? AND thread = ? AND turn_id IS NULL AND text != '')
        WHERE (at, isNote, id) < (?, ?, ?) ORDER BY at DESC, isNote DESC, id DESC LIMIT ?`,

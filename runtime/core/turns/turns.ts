@@ -39,10 +39,15 @@ export interface TurnRequest {
     /** It was sent at the chat's top level, and is answered in a new thread. */
     readonly opensThread?: boolean;
   };
+  /** The task under way that it is meant for. If that ends before it has read this, it becomes a task of its own. */
+  readonly steers?: number;
 }
 
-/** A `parked` turn has ended at a call that has to wait. The end of the wait queues its continuation. */
-export type TurnEnd = "done" | "failed" | "cancelled" | "parked";
+/**
+ * A `parked` turn has ended because its task has to wait, and the end of the wait queues a continuation. A `continued`
+ * one has no result of its own: its task goes on in a turn that is already queued.
+ */
+export type TurnEnd = "done" | "failed" | "cancelled" | "parked" | "continued";
 /** A `paused` turn was running when the process ended. */
 export type TurnState = "queued" | "running" | "paused" | TurnEnd;
 
@@ -69,8 +74,11 @@ export interface Turn extends ThreadRef, Pick<TurnRequest, "actor" | "work" | "d
   readonly originId: number;
   /** The wait that this turn continues from. */
   readonly waitId: string | null;
-  /** The model steps that the task's earlier turns have taken. */
-  readonly stepsBefore: number;
+  readonly steers: number | null;
+  /** Who wrote its messages, where a colleague has steered the asker's task. */
+  readonly steererId: number | null;
+  /** For a helper's turn, the wait that its report goes to. */
+  readonly helperOf: string | null;
 }
 
 export interface TurnResult {
@@ -95,9 +103,6 @@ export interface TurnHandler {
 interface TurnEvents {
   queued: [turn: Turn];
   started: [turn: Turn];
-  /** The whole reply so far. */
-  draft: [turn: Turn, text: string];
-  tool: [turn: Turn, name: string];
   ended: [turn: Turn];
 }
 
@@ -111,7 +116,10 @@ interface Row extends Omit<Turn, "actor" | "work" | "deliver"> {
   readonly handler: string | null;
 }
 
-/** How long after one picture of an album the next may still arrive. */
+/** The handler that takes a helper's report. */
+export const HELPER = "helper";
+
+/** How long after one message of an album the next may still arrive. */
 const ALBUM_GAP_MS = 700;
 
 const COLUMNS = `turns.id, session_id AS sessionId, chat_id AS chatId, thread, token_id AS tokenId,
@@ -119,7 +127,8 @@ const COLUMNS = `turns.id, session_id AS sessionId, chat_id AS chatId, thread, t
                  program, call, verbatim, turns.agent, turns.model, deliver_to AS deliverTo, handler,
                  reply_to AS replyTo, album, opens_thread AS opensThread, state, crashes,
                  started_call AS startedCall, ready_at AS readyAt, turns.created_at AS createdAt,
-                 coalesce(origin_id, turns.id) AS originId, wait_id AS waitId, steps_before AS stepsBefore`;
+                 coalesce(origin_id, turns.id) AS originId, wait_id AS waitId, steers,
+                 steerer_id AS steererId, helper_of AS helperOf`;
 /** What a continuation has in common with the turn that it continues. */
 const REQUEST_COLUMNS = `session_id, conversation_id, asker_id, asker_role, program, call, verbatim, agent, model,
                          deliver_to, handler, reply_to`;
@@ -127,7 +136,7 @@ const SELECT = `SELECT ${COLUMNS} FROM turns JOIN sessions ON sessions.id = sess
 const OPEN = "ended_at IS NULL";
 /** A session's queue. Without the index hint, SQLite would read every turn that the session has ever had. */
 const QUEUE = `SELECT ${COLUMNS} FROM turns INDEXED BY turns_open JOIN sessions ON sessions.id = session_id
-               WHERE session_id = ? AND ${OPEN} AND call IS NULL`;
+               WHERE session_id = ? AND ${OPEN} AND call IS NULL AND helper_of IS NULL`;
 
 export function sessionOf({ sessionId, chatId, thread }: Turn): Session {
   return { id: sessionId, chatId, thread };
@@ -137,9 +146,14 @@ export function isOpen(state: TurnState): state is Exclude<TurnState, TurnEnd> {
   return state === "queued" || state === "running" || state === "paused";
 }
 
-/** No model has seen its message yet. */
+/** No model has seen its message yet, and no task goes on in it. */
 export function isUnread(turn: Turn): boolean {
-  return turn.state === "queued" && turn.waitId === null;
+  return turn.state === "queued" && turn.originId === turn.id;
+}
+
+/** It runs beside its session's queue, and adds nothing to the session's conversation. */
+export function runsBeside({ work, helperOf }: Turn): boolean {
+  return work.kind === "call" || helperOf !== null;
 }
 
 /** A person made the call themselves, with a command or a button. No model or program chose it. */
@@ -190,9 +204,30 @@ export class Turns extends EventEmitter<TurnEvents> {
     return this.first(`${QUEUE} ORDER BY turns.id`, sessionId);
   }
 
+  /** The session's open turns in the order in which they run, without those that run beside them. */
+  queue(sessionId: number): Turn[] {
+    return this.store.all<Row>(`${QUEUE} ORDER BY turns.id`, sessionId).map(toTurn);
+  }
+
+  /** The turn itself, or the last of those that its task has gone on in without waiting. */
+  follow(id: number): Turn {
+    const turn = this.get(id);
+    if (turn.state !== "continued") return turn;
+    const sql = `SELECT id FROM turns WHERE origin_id = ? AND id > ? AND helper_of IS NULL AND state != 'continued'`;
+    return this.get(this.store.get<{ id: number }>(`${sql} ORDER BY id`, turn.originId, id)?.id ?? id);
+  }
+
+  /** The newest turn of each helper that reports to a wait, in the order of their briefs. */
+  helpersOf(waitId: string): Turn[] {
+    const newest = "SELECT max(id) FROM turns WHERE helper_of = ? GROUP BY conversation_id";
+    return this.store
+      .all<Row>(`${SELECT} WHERE turns.id IN (${newest}) ORDER BY conversation_id`, waitId)
+      .map(toTurn);
+  }
+
   /** The last `limit` turns of a session, oldest first. */
   latest(sessionId: number, limit: number): Turn[] {
-    const sql = `${SELECT} WHERE session_id = ? ORDER BY turns.id DESC LIMIT ?`;
+    const sql = `${SELECT} WHERE session_id = ? AND helper_of IS NULL ORDER BY turns.id DESC LIMIT ?`;
     return this.store.all<Row>(sql, sessionId, limit).map(toTurn).reverse();
   }
 
@@ -213,12 +248,16 @@ export class Turns extends EventEmitter<TurnEvents> {
    * the queue and has not started.
    */
   submit(request: TurnRequest): number {
-    const { session, asker, work, deliver, message: { album } = {} } = request;
+    const { session, asker, work, deliver, steers = null, message: { album } = {} } = request;
     const readyAt = album ? this.clock.now() + ALBUM_GAP_MS : 0;
     const conversationId = this.conversations.current(session.id);
 
     const last = work.kind === "agent" && deliver.to === "chat" ? this.lastQueued(session.id) : undefined;
-    if (last?.askerId === asker.personId && last.conversationId === conversationId) {
+    if (
+      last?.askerId === asker.personId &&
+      last.conversationId === conversationId &&
+      last.steers === steers
+    ) {
       if (album)
         this.store.run("UPDATE turns SET album = ?, ready_at = ? WHERE id = ?", album, readyAt, last.id);
       return last.id;
@@ -233,18 +272,36 @@ export class Turns extends EventEmitter<TurnEvents> {
     return this.get(id);
   }
 
-  /** Queues what follows a parked turn, at the end of its session and with the same request. */
-  continueAfter(parked: Turn, waitId: string, stepsBefore: number): number {
+  /** Queues the next turn of a task, at the end of its session and with the same request. */
+  continueAfter(earlier: Turn, waitId: string | null = null): number {
     const { id } = this.store.run(
-      `INSERT INTO turns (${REQUEST_COLUMNS}, ready_at, origin_id, wait_id, steps_before, created_at)
-       SELECT ${REQUEST_COLUMNS}, 0, ?, ?, ?, ? FROM turns WHERE id = ?`,
-      parked.originId,
+      `INSERT INTO turns (${REQUEST_COLUMNS}, helper_of, ready_at, origin_id, wait_id, created_at)
+       SELECT ${REQUEST_COLUMNS}, helper_of, 0, ?, ?, ? FROM turns WHERE id = ?`,
+      earlier.originId,
       waitId,
-      stepsBefore,
       this.clock.now(),
-      parked.id,
+      earlier.id,
     );
     return this.announce("queued", id).id;
+  }
+
+  /** Queues a helper of a turn's task, in a conversation of its own that opens with `brief`. */
+  addHelper(parent: Turn, waitId: string, brief: string): void {
+    const conversationId = this.conversations.beginForHelper(parent.sessionId);
+    const id = this.insert(
+      {
+        session: sessionOf(parent),
+        asker: { personId: parent.askerId, role: parent.askerRole },
+        actor: parent.actor,
+        work: parent.work,
+        deliver: { to: "handler", name: HELPER },
+      },
+      conversationId,
+      0,
+    );
+    this.store.run("UPDATE turns SET origin_id = ?, helper_of = ? WHERE id = ?", parent.originId, waitId, id);
+    this.conversations.append(conversationId, id, { role: "user", text: brief, images: [] });
+    this.announce("queued", id);
   }
 
   start(id: number): void {
@@ -260,12 +317,15 @@ export class Turns extends EventEmitter<TurnEvents> {
     this.store.run("UPDATE turns SET crashes = 0, started_call = NULL WHERE id = ?", id);
   }
 
-  /** Ends a turn and delivers its result, in one write. In a chat, an empty text only removes the preview. */
-  end(id: number, state: TurnEnd, text: LocalizedText, data?: unknown): void {
+  /**
+   * Ends a turn and delivers its result, in one write. In a chat, an empty text only removes the preview, and with
+   * no text the preview stays.
+   */
+  end(id: number, state: TurnEnd, text: LocalizedText | undefined, data?: unknown): void {
     const open = this.find(id);
     if (!open || !isOpen(open.state)) return;
     const kind = state === "done" ? "reply" : "notice";
-    const result = this.outbox.render(open.chatId, { kind, text });
+    const result = this.outbox.render(open.chatId, { kind, text: text ?? "" });
     this.store.run(
       "UPDATE turns SET state = ?, result = ?, data = ?, ended_at = ? WHERE id = ?",
       state,
@@ -276,6 +336,7 @@ export class Turns extends EventEmitter<TurnEvents> {
     );
     const turn = { ...open, state };
     this.store.afterCommit(() => this.emit("ended", turn));
+    if (text === undefined) return;
     if (turn.deliver.to === "chat")
       this.outbox.add(turn, { kind, text: result, replyTo: turn.replyTo, turnId: id });
     this.handlerOf(turn)?.ended?.(turn, text);
@@ -297,7 +358,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   /** The turns keep their state. */
   clearResults(ids: readonly number[]): void {
     this.store.run(
-      "UPDATE turns SET result = '', data = NULL WHERE id IN (SELECT value FROM json_each(?))",
+      "UPDATE turns SET result = '', data = NULL, plan = NULL WHERE id IN (SELECT value FROM json_each(?))",
       JSON.stringify(ids),
     );
   }
@@ -337,8 +398,8 @@ export class Turns extends EventEmitter<TurnEvents> {
     const { session, asker, actor, work, deliver, message = {} } = request;
     const { agent = null, model = null } = work.kind === "agent" ? work : {};
     return this.store.run(
-      `INSERT INTO turns (${REQUEST_COLUMNS}, album, opens_thread, ready_at, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      `INSERT INTO turns (${REQUEST_COLUMNS}, album, opens_thread, steers, ready_at, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
       session.id,
       conversationId,
       asker.personId,
@@ -353,6 +414,7 @@ export class Turns extends EventEmitter<TurnEvents> {
       message.replyTo ?? null,
       message.album ?? null,
       Number(message.opensThread ?? false),
+      request.steers ?? null,
       readyAt,
       this.clock.now(),
     ).id;

@@ -1,23 +1,29 @@
 import { lifetime } from "../async.ts";
-import type { Clock } from "../clock.ts";
+import { type Clock, DAY_MS } from "../clock.ts";
 import type { ReportFault } from "../errors.ts";
-import type { LocalizedText } from "../language/phrase.ts";
+import { type LocalizedText, paragraphs } from "../language/phrase.ts";
+import type { Decision } from "../permissions/audit.ts";
 import { type Gate, isWelcome } from "../permissions/gate.ts";
 import type { Repositories } from "../repositories.ts";
-import type { Turn } from "./turns.ts";
-import { WAIT_LIFETIME_MS, type Wait, type WaitEnd, type WaitingCall } from "./waits.ts";
+import { sessionOf, type Turn } from "./turns.ts";
+import { askedCalls, holdsCall, type Wait, type WaitEnd, type WaitingCall } from "./waits.ts";
 
-/** One thing that a task can wait for, such as a decision or a sign-in. Its methods are called inside the write. */
+/** One thing that a task can wait for, such as a decision or a time. Its methods are called inside the write. */
 export interface WaitKind {
   readonly name: string;
-  /** For people, as in "waiting for a sign-in". */
-  readonly label: LocalizedText;
-  /** Tells those who can end the wait, and gives what the asker is told. */
-  opened(wait: Wait): LocalizedText;
-  /** Called once, halfway to the wait's expiry. */
+  /** In plain text, what follows "waiting for". Everyone in the task's chat may read it. */
+  label(wait: Wait): LocalizedText;
+  /** What the asker is told when a turn is parked for it. With nothing, the task's status message stays. */
+  notice?(wait: Wait): LocalizedText | undefined;
+  /** Begins what will end it, or tells those who can. */
+  opened?(wait: Wait): void;
+  /** Called once, halfway to the expiry of a wait that holds a call. */
   remind?(wait: Wait): void;
   ended?(wait: Wait): void;
-  /** For the model. After `approved`, what the call waited for; otherwise, why it was dropped. */
+  /**
+   * For the model. Of a held call: after `approved`, what it waited for, and otherwise why it was dropped. Of any
+   * other wait: whole sentences, which its outcome follows.
+   */
   describeEnd(wait: Wait): string;
 }
 
@@ -57,50 +63,90 @@ export class WaitService {
     this.cancelTimer();
   }
 
-  /** Gives what the asker is told. The caller parks the turn. */
-  open(turn: Turn, kind: string, request: WaitingCall): LocalizedText {
-    const wait = this.repos.waits.open(turn, kind, request);
-    this.repos.audit.add(turn, request, "asked", "Foyer", { approvalId: wait.id });
-    return this.kindOf(wait).opened(wait);
+  /** Ends a running turn, whose task now waits. `said` is what its model has written for the chat. */
+  park(turn: Turn, kind: string, request: WaitingCall, said: string, until?: number): void {
+    const { waits, turns, messages } = this.repos;
+    const wait = waits.open(turn, kind, request, until);
+    this.audit(wait, "asked", "Foyer");
+    const notice = this.kindOf(wait).notice?.(wait);
+    if (said) messages.add(sessionOf(turn), { text: said, turnId: turn.id, sentAt: this.clock.now() });
+    if (said && notice === undefined) turns.notify(turn, { kind: "reply", text: said });
+    turns.end(turn.id, "parked", notice === undefined ? undefined : paragraphs(said, notice));
+    this.kindOf(wait).opened?.(wait);
   }
 
   /** Continues the task, unless the wait was cancelled or its asker has lost access. */
   end(wait: Wait, end: WaitEnd): Wait {
-    const { turns, waits, audit } = this.repos;
+    const { turns, waits } = this.repos;
     const turn = turns.get(wait.turnId);
-    const continues = end.state !== "cancelled" && isWelcome(this.gate.askerOf(turn));
-    const continuationId = continues ? turns.continueAfter(turn, wait.id, wait.request.stepsTaken) : null;
-
+    const isDropped = end.state === "cancelled" || !isWelcome(this.gate.askerOf(turn));
+    const continuationId = isDropped || end.isHandled ? null : turns.continueAfter(turn, wait.id);
     const ended = waits.close(wait.id, end, continuationId);
-    audit.add(turn, wait.request, end.state, end.decidedBy ?? "Foyer", { approvalId: wait.id });
+    this.audit(wait, end.state, end.decidedBy ?? "Foyer");
     this.kindOf(wait).ended?.(ended);
-    if (!continues) turns.handlerOf(turn)?.ended?.({ ...turn, state: "cancelled" }, "");
+    if (isDropped) this.abandon(turn);
     return ended;
   }
 
   /** Ends a pending wait that has expired or whose asker has lost access. Gives the wait as it then stands. */
   endIfVoid(wait: Wait): Wait {
     if (wait.state !== "pending") return wait;
-    if (this.hasExpired(wait)) return this.end(wait, { state: "expired" });
+    if (this.hasExpired(wait)) return this.expire(wait);
     const asker = this.gate.askerOf(this.repos.turns.get(wait.turnId));
     return isWelcome(asker) ? wait : this.end(wait, { state: "cancelled" });
   }
 
-  /** What was waited for has happened, so the call is made again. */
-  fulfil(wait: Wait): void {
-    if (this.endIfVoid(wait).state === "pending") this.end(wait, { state: "approved" });
+  /** What was waited for has happened. A held call is made again. */
+  fulfil(wait: Wait, outcome?: string): void {
+    if (this.endIfVoid(wait).state === "pending") this.end(wait, { state: "approved", outcome });
   }
 
-  /** Cancels the tasks whose open or parked turn matches, and gives their number. */
-  cancelTasks(matches: (turn: Turn) => boolean): number {
+  /** Cancels the tasks whose open or parked turn matches, and gives their number. A chat's id narrows the search. */
+  cancelTasks(matches: (turn: Turn) => boolean, chatId?: number): number {
     const { turns, waits } = this.repos;
-    const chosen = waits.pending().filter(({ turnId }) => matches(turns.get(turnId)));
-    for (const wait of chosen) this.end(wait, { state: "cancelled" });
-    return chosen.length + turns.cancel(matches);
+    const tasks = new Set(
+      turns
+        .open()
+        .filter(matches)
+        .map(({ originId }) => originId),
+    );
+    for (const { id, turnId } of chatId === undefined ? waits.pending() : waits.pendingIn(chatId)) {
+      const turn = turns.get(turnId);
+      if (!matches(turn)) continue;
+      tasks.add(turn.originId);
+      // Cancelling one wait can end others, such as those of its helpers.
+      const wait = waits.get(id);
+      if (wait.state === "pending") this.end(wait, { state: "cancelled" });
+    }
+    turns.cancel(matches);
+    return tasks.size;
   }
 
-  private hasExpired({ createdAt }: Wait): boolean {
-    return this.clock.now() >= createdAt + WAIT_LIFETIME_MS;
+  /** Tells a handler that a parked turn will not go on, and takes down the status message of a task that is over. */
+  private abandon(turn: Turn): void {
+    const { turns, tasks, waits, previews, outbox } = this.repos;
+    const goesOn =
+      turn.helperOf === null &&
+      (tasks.isActive(turn.originId) || waits.ofTask(turn.originId).some(({ state }) => state === "pending"));
+    if (goesOn) return;
+    turns.handlerOf(turn)?.ended?.({ ...turn, state: "cancelled" }, "");
+    if (turn.deliver.to === "chat" && previews.of(turn.id))
+      outbox.add(turn, { kind: "notice", text: "", turnId: turn.id });
+  }
+
+  private audit(wait: Wait, decision: Decision, by: string): void {
+    const { turns, audit } = this.repos;
+    for (const call of holdsCall(wait) ? askedCalls(wait.request) : [])
+      audit.add(turns.get(wait.turnId), call, decision, by, { approvalId: wait.id });
+  }
+
+  private hasExpired({ expiresAt }: Wait): boolean {
+    return this.clock.now() >= expiresAt;
+  }
+
+  /** Only a held call is lost when its time is up. Any other wait has then done its job. */
+  private expire(wait: Wait): Wait {
+    return this.end(wait, { state: holdsCall(wait) ? "expired" : "approved" });
   }
 
   private setTimer(reportFault: ReportFault): void {
@@ -109,21 +155,23 @@ export class WaitService {
     const dueAt = this.repos.waits.nextDueAt();
     if (dueAt === undefined) return;
 
-    const ms = Math.min(Math.max(dueAt - this.clock.now(), 0), WAIT_LIFETIME_MS);
+    const ms = Math.min(Math.max(dueAt - this.clock.now(), 0), DAY_MS);
     this.cancelTimer = this.clock.after(ms, () => {
       this.repos.store
         .persist(() => this.handleDue(), this.life.signal)
         .then(
           () => this.setTimer(reportFault),
-          (error: unknown) => reportFault(error, "expiring approvals"),
+          (error: unknown) => reportFault(error, "ending a wait"),
         );
     });
   }
 
   private handleDue(): void {
-    for (const wait of this.repos.waits.due()) {
+    for (const { id } of this.repos.waits.due()) {
+      const wait = this.repos.waits.get(id);
+      if (wait.state !== "pending") continue;
       if (this.hasExpired(wait)) {
-        this.end(wait, { state: "expired" });
+        this.expire(wait);
       } else {
         this.repos.waits.markReminded(wait.id);
         this.kindOf(wait).remind?.(wait);

@@ -44,9 +44,7 @@ test("a conversation with a chosen model, steps and an approval, and finding it 
   team.model.script = ({ question, results }) => {
     if (question.startsWith("Give")) return { calls: [write("shared/rota.md", ROTA.replace("Max", "Gus"))] };
     if (!question.startsWith("Who")) return "Gus has it now.";
-    return results.length > 0
-      ? ANSWER
-      : { text: "I will look at the rota.", calls: [read("shared/rota.md")] };
+    return results.length > 0 ? ANSWER : { text: "The rota is in shared.", calls: [read("shared/rota.md")] };
   };
   const page = await openCompanion(context, team, {
     at: "/chat",
@@ -71,7 +69,7 @@ test("a conversation with a chosen model, steps and an approval, and finding it 
   await button(page, "Copy").last().click();
   await expect
     .poll(() => page.evaluate("navigator.clipboard.readText()"))
-    .toBe(`I will look at the rota.\n\n${ANSWER}`);
+    .toBe(`The rota is in shared.\n\n${ANSWER}`);
 
   await button(page, /Read a file/).click();
   await shows(log(page).getByText("Tuesday: Olga"));

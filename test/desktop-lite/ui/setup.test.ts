@@ -84,6 +84,7 @@ test("from an empty home, through the printed link, to the first reply", {
   const yaml = readFileSync(home.config, "utf8");
   expect(yaml.match(/allow: [\w.]+/g)).toEqual([
     "allow: web.search",
+    "allow: web.open",
     "allow: files.write",
     "allow: schedules.write",
   ]);

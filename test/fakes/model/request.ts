@@ -18,7 +18,7 @@ export interface ModelRequest {
   system: string;
   messages: ModelMessage[];
   tools: string[];
-  /** The newest user message without Foyer's heading. */
+  /** The newest user message without Foyer's heading. One that steers a task comes after what that task was asked. */
   question: string;
   /** The tool results that have come since that message. */
   results: string[];
@@ -49,12 +49,25 @@ export function readRequest(api: Api, raw: string, headers: IncomingHttpHeaders)
     system,
     messages,
     tools: toolsOf(body).flatMap(namesOf),
-    question: messages[asked].text.replace(/^[\s\S]*?^\[.*\| from .*\]\n?/m, ""),
+    question: questionOf(messages.filter(({ role }) => role === "user").map(({ text }) => text)),
     results: messages.slice(asked).flatMap((message) => (message.role === "tool" ? [message.text] : [])),
     raw,
     body,
     headers,
   };
+}
+
+function questionOf(texts: string[]): string {
+  const steered = (text: string) => /^\[This came while .*? request of (".*?") from/m.exec(text)?.[1];
+  const text = texts.at(-1);
+  const said = text
+    .replace(/^[\s\S]*?^\[.*\| from .*\]\n?/m, "")
+    .replace(/^\[(?:Earlier work here|This came while).*\]\n?/gm, "");
+  const asker = steered(text);
+  const before = texts
+    .slice(0, -1)
+    .findLastIndex((other) => other.includes(`| from ${asker}`) || steered(other) === asker);
+  return asker && before >= 0 ? `${questionOf(texts.slice(0, before + 1))}\n${said}` : said;
 }
 
 /** For the models of its catalogue, Codex puts them among the input. */

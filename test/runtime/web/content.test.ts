@@ -6,13 +6,13 @@ import { DocumentWorker } from "../../../runtime/capabilities/documents/worker/w
 import { webFetch } from "../../../runtime/capabilities/web/fetch.ts";
 import { SECOND_MS } from "../../../runtime/core/clock.ts";
 import { TestClock } from "../../support/clock.ts";
-import { contextWith, NEVER, startAnswering, startSite, webSettings, worker } from "./support.ts";
+import { contextWith, NEVER, NO_LINKS, startAnswering, startSite, webSettings, worker } from "./support.ts";
 
 const CUT = "[The page is too large, so this is only its beginning.]\n\n";
 const HELLO_IN_GBK = Buffer.from("c4e3bac3", "hex");
 
 async function fetchPage(url: string): Promise<string> {
-  const tool = webFetch(() => webSettings({ privateHosts: ["127.0.0.1"] }), worker);
+  const tool = webFetch(() => webSettings({ privateHosts: ["127.0.0.1"] }), worker, NO_LINKS);
   return (await tool.plan({ url }, contextWith())).run(NEVER);
 }
 

@@ -4,7 +4,7 @@ import { webFetch } from "../../../runtime/capabilities/web/fetch.ts";
 import type { Resolver } from "../../../runtime/capabilities/web/route.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import type { ToolContext } from "../../../runtime/core/tools/tool.ts";
-import { contextWith, NEVER, startAnswering, startSite, webSettings, worker } from "./support.ts";
+import { contextWith, NEVER, NO_LINKS, startAnswering, startSite, webSettings, worker } from "./support.ts";
 
 const TEXT = { "content-type": "text/plain" };
 const toLoopback: Resolver = async () => ["127.0.0.1"];
@@ -18,7 +18,7 @@ interface Options {
 
 async function fetchPage(url: string, options: Options = {}): Promise<string> {
   const { privateHosts = ["127.0.0.1", "localhost"], resolver = toLoopback, signal = NEVER } = options;
-  const tool = webFetch(() => webSettings({ privateHosts }), worker, resolver);
+  const tool = webFetch(() => webSettings({ privateHosts }), worker, NO_LINKS, resolver);
   return (await tool.plan({ url }, contextWith(options.verdict))).run(signal);
 }
 
@@ -33,7 +33,8 @@ function forbidSystemLookups() {
 
 describe("planning", () => {
   const resolver = vi.fn(toLoopback);
-  const plan = async (url: string) => webFetch(webSettings, worker, resolver).plan({ url }, contextWith());
+  const plan = async (url: string) =>
+    webFetch(webSettings, worker, NO_LINKS, resolver).plan({ url }, contextWith());
 
   test.each([
     ["HTTPS://Docs.Example.TEST.:8443/a?b#c", "docs.example.test"],
@@ -73,7 +74,7 @@ describe("addresses", () => {
 
   test("the system's resolver is the default", async () => {
     const site = await startAnswering(200, TEXT, "private");
-    const tool = webFetch(() => webSettings({ privateHosts: ["127.0.0.1"] }), worker);
+    const tool = webFetch(() => webSettings({ privateHosts: ["127.0.0.1"] }), worker, NO_LINKS);
     const plan = await tool.plan({ url: `http://localhost:${site.port}/` }, contextWith());
     await expect(plan.run(NEVER)).rejects.toThrow("localhost is not on the public internet");
   });

@@ -4,7 +4,7 @@ import { SEARCH_PROVIDERS, type SearchSettings } from "../../../runtime/capabili
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
 import { startProxy } from "../../fakes/proxy.ts";
 import { startSearch } from "../../fakes/search.ts";
-import { contextWith, NEVER, startAnswering, startSite, webSettings } from "./support.ts";
+import { contextWith, NEVER, NO_LINKS, startAnswering, startSite, webSettings } from "./support.ts";
 
 const KEY = "a-key-that-stays-secret";
 
@@ -20,7 +20,7 @@ async function startFake() {
 }
 
 async function plan(search: SearchSettings | undefined, count?: number) {
-  return webSearch(() => webSettings({ search })).plan({ query: "tea & 茶", count }, contextWith());
+  return webSearch(() => webSettings({ search }), NO_LINKS).plan({ query: "tea & 茶", count }, contextWith());
 }
 
 async function failureOf(search: SearchSettings): Promise<string> {

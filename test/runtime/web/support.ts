@@ -12,6 +12,9 @@ export function webSettings(settings: Partial<WebSettings> = {}): WebSettings {
 }
 
 /** The web tools use nothing of a context but its verdicts. */
+/** Knows no link, and keeps none. */
+export const NO_LINKS = { add: async () => {}, needFor: () => undefined };
+
 export function contextWith(verdict: ToolContext["verdict"] = () => "ask"): ToolContext {
   return { verdict } as ToolContext;
 }

@@ -1,4 +1,4 @@
-import { Check, X } from "lucide-react";
+import { Check, MessageSquareX, X } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { type Input, useFoyerMutation } from "../../../client/hooks.ts";
 import { type Approval, useLive } from "../../app/live.ts";
@@ -22,16 +22,16 @@ const ENDS = {
 
 /** Drawn from the stored call, and from nothing that a model wrote about it. */
 export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
-  const { id, state, needs, tool, detail, warnings, durations } = approval;
+  const { id, state, summary, for_task, needs, tool, detail, warnings, durations } = approval;
   const live = useLive();
   const approve = useFoyerMutation("approve");
   const deny = useFoyerMutation("deny");
-  const [isChoosing, setChoosing] = useState(false);
+  const [dialog, setDialog] = useState<"lasting" | "reason">();
   const isOpen = state === "pending" && durations.length > 0;
 
   const allow = async (choice: Omit<Input<"approve">, "id"> = {}): Promise<void> =>
     live.note(await approve.mutateAsync({ id, ...choice }));
-  const decline = async (): Promise<void> => live.note(await deny.mutateAsync({ id }));
+  const decline = async (reason?: string): Promise<void> => live.note(await deny.mutateAsync({ id, reason }));
 
   function onKeyDown({ key, target, currentTarget, metaKey, ctrlKey, altKey, repeat }: KeyboardEvent): void {
     // Alt D is the browser's way to its address bar.
@@ -49,6 +49,7 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
     >
       <div className="space-y-3 p-4">
         <Asker approval={approval} />
+        {summary && <p className="font-medium wrap-anywhere">{t`Allow ${summary}?`}</p>}
         <ul className="space-y-1.5">
           {needs.map(({ scope, resource }) => (
             <li key={`${scope} ${resource}`} className="flex flex-wrap items-baseline gap-x-2 gap-y-1">
@@ -65,14 +66,25 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
             {warning}
           </Notice>
         ))}
+        {isOpen && durations.includes("task") && (
+          <p className="text-xs text-muted">{t`“For this task” allows ${for_task} until the task ends.`}</p>
+        )}
         {approval.not_run && <Notice tone="bad">{approval.not_run}</Notice>}
       </div>
       <footer className="flex min-h-15 flex-wrap items-center gap-2 border-t px-4 py-2.5">
         {isOpen ? (
           <>
             <Button look="primary" icon={Check} onClick={() => allow()}>{t`Allow once`}</Button>
-            {durations.length > 1 && <Button onClick={() => setChoosing(true)}>{t`For longer…`}</Button>}
-            <Button look="danger" icon={X} onClick={decline}>{t`Deny`}</Button>
+            {durations.includes("task") && (
+              <Button onClick={() => allow({ duration: "task" })}>{DURATION_TITLES.task}</Button>
+            )}
+            {durations.length > 1 && <Button onClick={() => setDialog("lasting")}>{t`For longer…`}</Button>}
+            <Button look="danger" icon={X} onClick={() => decline()}>{t`Deny`}</Button>
+            <Button
+              icon={MessageSquareX}
+              label={t`Decline with a reason`}
+              onClick={() => setDialog("reason")}
+            />
           </>
         ) : (
           <Standing approval={approval} />
@@ -81,8 +93,18 @@ export function ApprovalCard({ approval }: { approval: Approval }): ReactNode {
           <Code>{tool}</Code> · {id}
         </span>
       </footer>
-      {isOpen && isChoosing && (
-        <LastingDialog approval={approval} onAllow={allow} onClose={() => setChoosing(false)} />
+      {isOpen && dialog === "lasting" && (
+        <LastingDialog approval={approval} onAllow={allow} onClose={() => setDialog(undefined)} />
+      )}
+      {isOpen && dialog === "reason" && (
+        <Dialog title={t`Decline with a reason`} onClose={() => setDialog(undefined)}>
+          <Form onSubmit={({ reason }) => decline(reason)}>
+            <TextField name="reason" label={t`Reason`} hint={t`The asker and the agent are told it.`} />
+            <Submit
+              beside={<Button onClick={() => setDialog(undefined)}>{t`Cancel`}</Button>}
+            >{t`Deny`}</Submit>
+          </Form>
+        </Dialog>
       )}
     </article>
   );
@@ -131,6 +153,7 @@ type Duration = Approval["durations"][number];
 
 const DURATION_TITLES: Readonly<Record<Duration, string>> = {
   once: t`Once`,
+  task: t`For this task`,
   hour: t`For an hour`,
   day: t`For a day`,
   week: t`For a week`,
@@ -164,7 +187,7 @@ function LastingDialog({ approval, onAllow, onClose }: Props): ReactNode {
           onChange={(event) => setDuration(event.target.value as Duration)}
         >
           {durations
-            .filter((option) => option !== "once")
+            .filter((option) => option !== "once" && option !== "task")
             .map((option) => (
               <option key={option} value={option}>
                 {DURATION_TITLES[option]}

@@ -50,4 +50,10 @@ export const zh = {
     "`J` 和 `K` 选择请求，`A` 允许一次，`D` 拒绝。",
   "{0} was given the pairing code {1}.": "{0} 收到的配对码是 {1}。",
   "Not done": "未执行",
+  "Allow {0}?": "允许{0}吗？",
+  "For this task": "本任务内允许",
+  "“For this task” allows {0} until the task ends.": "“本任务内允许”会在任务结束前一直允许{0}。",
+  "Decline with a reason": "拒绝并说明理由",
+  Reason: "理由",
+  "The asker and the agent are told it.": "申请人和智能体都会看到。",
 };

@@ -33,7 +33,7 @@ import {
   type Where,
 } from "./history.ts";
 import { useSender } from "./sending.ts";
-import { StepLine, Wait } from "./steps.tsx";
+import { Checklist, StepLine, Wait } from "./steps.tsx";
 
 const COLUMN = "mx-auto w-full max-w-3xl px-3 @lg:px-6";
 
@@ -112,7 +112,9 @@ function Pane({ where, takesFocus }: { where: Where; takesFocus: boolean }): Rea
         )}
         <Composer
           sender={sender}
-          canStop={turns.some((turn) => isOpen(turn) || turn.approval?.state === "pending")}
+          canStop={turns.some(
+            (turn) => isOpen(turn) || turn.approval?.state === "pending" || turn.waits_for !== null,
+          )}
           takesFocus={takesFocus}
           onSend={send}
         />
@@ -166,14 +168,13 @@ function DropZone({ className, onFiles, children }: Props): ReactNode {
 }
 
 const TurnView = memo(function TurnView({ where, turn }: { where: Where; turn: Turn }): ReactNode {
-  const { id, at, state, asked, parts, failure, approval } = turn;
+  const { id, at, state, asked, parts, failure, approval, waits_for, progress } = turn;
   const { drafts } = useLive();
   const heard = useSyncExternalStore(
     drafts.subscribe,
     () => drafts.get().find(({ turn_id }) => turn_id === id)?.text ?? "",
   );
-  // What was written before a stop stays for as long as the page does.
-  const unstored = isOpen(turn) || state === "cancelled" ? unstoredText(turn, heard) : "";
+  const unstored = isOpen(turn) ? unstoredText(turn, heard) : "";
   const shown = unstored ? [...parts, { type: "text" as const, text: unstored }] : parts;
   const answer = textOf(turn);
 
@@ -208,7 +209,9 @@ const TurnView = memo(function TurnView({ where, turn }: { where: Where; turn: T
           </Notice>
         </div>
       )}
-      {isOpen(turn) && <Progress>{state === "running" ? t`Working…` : t`Waiting its turn…`}</Progress>}
+      {progress && <Checklist plan={progress.plan} />}
+      {waits_for && <Progress>{t`Waiting for ${waits_for}`}</Progress>}
+      {isOpen(turn) && <Progress>{state === "running" ? stepOf(progress) : t`Waiting its turn…`}</Progress>}
       {state === "done" && answer && (
         <div className="-ml-2.5 flex items-center gap-1 text-xs text-muted">
           <CopyButton text={answer} />
@@ -235,6 +238,12 @@ function Question({ text, children }: { text: string; children: ReactNode }): Re
       )}
     </div>
   );
+}
+
+function stepOf(progress: Turn["progress"]): string {
+  return [progress?.narration, progress?.step ? t`Working: ${progress.step}…` : t`Working…`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function Progress({ children }: { children: string }): ReactNode {

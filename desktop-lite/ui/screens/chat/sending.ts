@@ -61,6 +61,7 @@ export function useSender(where: Where, history: History): Sender {
       await handOver(client, {
         ...where,
         instruction: text.trim(),
+        steer: true,
         model_id: choices?.models.find(({ id }) => id === model)?.id,
         provider_id: choices?.agents.find(({ id }) => id === agent)?.id,
         attachments: await Promise.all(files.map(encode)),

@@ -1,6 +1,7 @@
 import {
   Check,
   ChevronRight,
+  Circle,
   CircleAlert,
   CircleSlash,
   LoaderCircle,
@@ -17,7 +18,7 @@ import { t } from "../../language/t.ts";
 import { ApprovalCard } from "../approvals/card.tsx";
 import { ConnectCard } from "../integrations/connect-card.tsx";
 import { StoredFiles } from "./files.tsx";
-import type { Step, Where } from "./history.ts";
+import type { Step, Turn, Where } from "./history.ts";
 
 const ICON = "size-4 shrink-0";
 const MARKS = {
@@ -40,6 +41,9 @@ const TITLES = new Map([
   ["file_write", t`Write a file`],
   ["memory_save", t`Save to memory`],
   ["memory_search", t`Look in memory`],
+  ["plan_set", t`Update the checklist`],
+  ["task_delegate", t`Brief helpers`],
+  ["task_wait", t`Wait`],
   ["shell_run", t`Run a command`],
   ["tool_search", t`Look for a tool`],
   ["web_fetch", t`Read a page`],
@@ -57,6 +61,32 @@ export function StepLine({ where, turnId, step }: { where: Where; turnId: number
       </Fold>
       <StoredFiles files={[...images, ...sent]} className="py-1.5" />
     </>
+  );
+}
+
+const PLAN_MARKS = {
+  todo: <Circle role="img" aria-label={t`To do`} className={ICON} />,
+  doing: MARKS.running,
+  done: <Check role="img" aria-label={t`Done`} className={`${ICON} text-good`} />,
+};
+
+export function Checklist({ plan }: Pick<NonNullable<Turn["progress"]>, "plan">): ReactNode {
+  return (
+    <ol
+      aria-label={t`Checklist`}
+      className="my-2 w-fit max-w-full space-y-1.5 rounded-xl border bg-surface px-3 py-2 text-sm empty:hidden"
+    >
+      {plan.map(({ title, state }, index) => (
+        <li
+          // biome-ignore lint/suspicious/noArrayIndexKey: a step is known by its place
+          key={index}
+          className={classes("flex items-center gap-2 wrap-anywhere", state !== "doing" && "text-muted")}
+        >
+          {PLAN_MARKS[state]}
+          {title}
+        </li>
+      ))}
+    </ol>
   );
 }
 
@@ -79,7 +109,7 @@ function StepDetail({ tool, named }: { tool: string; named: Input<"getSessionSte
 
 /** What a turn was parked for: a card while it waits, and afterwards one line. */
 export function Wait({ approval }: { approval: Approval }): ReactNode {
-  const { state, connect, scope, resource } = approval;
+  const { state, connect, summary } = approval;
   if (state === "pending") {
     return (
       <div className="py-2 text-sm">
@@ -94,7 +124,7 @@ export function Wait({ approval }: { approval: Approval }): ReactNode {
     <Fold
       mark={<Mark aria-hidden className={classes(ICON, isAllowed && "text-good")} />}
       title={approval.not_run ? t`Not done` : connect && isAllowed ? t`Signed in` : ENDS[state]}
-      gist={approval.not_run ?? connect ?? `${scope} ${resource}`}
+      gist={approval.not_run ?? connect ?? summary}
     >
       <ApprovalCard approval={approval} />
     </Fold>

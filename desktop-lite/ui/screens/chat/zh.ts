@@ -46,4 +46,12 @@ export const zh = {
   "{0} is larger than {1} MB. Remove it to send the rest.": "{0} 超过了 {1} MB，移除后即可发送其余内容。",
   "What is shown": "显示内容",
   "Width of the conversation": "对话的宽度",
+  "Waiting for {0}": "等待：{0}",
+  "Working: {0}…": "正在{0}…",
+  "To do": "待办",
+  Done: "已完成",
+  Checklist: "清单",
+  "Update the checklist": "更新清单",
+  "Brief helpers": "分派助手",
+  Wait: "等待",
 };

@@ -4,7 +4,7 @@ import { type LocalizedText, localize } from "../../language/phrase.ts";
 import { say } from "../../language/phrases.ts";
 import type { Settings } from "../../settings.ts";
 import { unwrap } from "../../tools/registry.ts";
-import { type AssistantEntry, currentAnswers, currentTurn, unansweredCalls } from "../../turns/transcript.ts";
+import { type AssistantEntry, currentTurn } from "../../turns/transcript.ts";
 import type { Agent, AgentContext, AgentEvent } from "../agent.ts";
 import type { ModelCaller, ModelReply } from "../models/client.ts";
 import { priced } from "../models/cost.ts";
@@ -15,11 +15,21 @@ import { fromWire, type ModelRequest, toWire } from "../models/wire.ts";
 import { buildPrompt } from "./prompt.ts";
 import { Recovery } from "./recovery.ts";
 import { clip, tokensOf } from "./tokens.ts";
-import { fitInto, maxSummaryTokens, summaryStage, tokensOfEntries, turnsToSummarise } from "./window.ts";
+import {
+  callsAsText,
+  fitInto,
+  maxSummaryTokens,
+  summaryStage,
+  tokensOfEntries,
+  turnsToSummarise,
+} from "./window.ts";
 
 export const NO_MODEL = say`No model is set up yet. An owner can add one by running \`foyer setup\` on the server.`;
 const CUT_OFF = say`_(Cut off at the model's limit on output. Say “continue” for the rest.)_`;
 const WITHOUT_PAST = say`_(The model's provider refused some of our earlier messages, so I went on without them.)_`;
+
+const LAST_STEP =
+  "This task has reached its limit, and you have no more tools. Tell the asker now what you have found and done, and what is left.";
 
 /** Most rate limits are per minute, so a busy provider is retried for longer than a minute. */
 const MAX_WAIT_MS = 90 * SECOND_MS;
@@ -30,7 +40,7 @@ export interface LoopDeps {
   readonly client: ModelCaller;
   readonly discovery: ModelDiscovery;
   readonly clock: Clock;
-  settings(): Pick<Settings, "models" | "limits">;
+  settings(): Pick<Settings, "models">;
   /** How long a model that has no fallback is waited for while its provider is busy. */
   readonly maxWaitMs?: number;
 }
@@ -51,27 +61,48 @@ export class BuiltinAgent implements Agent {
 
   private async *loop(context: AgentContext): AsyncGenerator<AgentEvent> {
     const { settings, maxWaitMs = MAX_WAIT_MS } = this.deps;
-    const { models, limits } = settings();
-    const { stepsPerTurn } = limits;
+    const { models } = settings();
     const candidates = fallbackChain(models, context.model).map(
       (model, index, all) => new Recovery(model, index < all.length - 1 ? SHORT_WAIT_MS : maxWaitMs),
     );
     if (candidates.length === 0) return yield { type: "failed", reason: NO_MODEL };
 
     for (;;) {
-      for (const call of unansweredCalls(context.transcript.steps)) {
-        await context.callTool(call);
-        context.signal.throwIfAborted();
-      }
-      if (context.stepsBefore + currentAnswers(context.transcript.steps).length >= stepsPerTurn) {
-        const reason = say`I stopped after ${stepsPerTurn} steps without an answer; say “continue” if I should go on.`;
-        return yield { type: "failed", reason };
-      }
+      const cap = await context.prepareStep();
+      context.signal.throwIfAborted();
+      if (cap) return yield* this.lastStep(cap, candidates, context);
 
       const { entry, usage, cutOff } = yield* this.stepWithFallback(candidates, context);
       if (entry.calls.length === 0)
         return yield { type: "done", entry: cutOff ? withNote(entry, CUT_OFF, context) : entry, usage };
       yield { type: "step", entry, usage };
+    }
+  }
+
+  /** Providers refuse earlier calls in a request that lists no tools, so those are sent as text. */
+  private async *lastStep(
+    reason: LocalizedText,
+    candidates: Recovery[],
+    context: AgentContext,
+  ): AsyncGenerator<AgentEvent> {
+    const withoutTools = {
+      ...context,
+      instructions: `${context.instructions}\n\n${LAST_STEP}`,
+      tools: [],
+      get transcript() {
+        return { ...context.transcript, steps: callsAsText(context.transcript.steps) };
+      },
+    };
+    try {
+      const { entry, usage } = yield* this.stepWithFallback(candidates, withoutTools);
+      yield {
+        type: "failed",
+        reason,
+        account: { entry: { role: "assistant", text: entry.text, calls: [] }, usage },
+      };
+    } catch (error) {
+      if (!(error instanceof StepFailure) || context.signal.aborted) throw error;
+      yield { type: "failed", reason };
     }
   }
 

@@ -101,25 +101,24 @@ export class Waiting implements WaitKind {
       input: cancelInput,
       scope: "work.wait",
       readOnly: false,
-      plan: ({ id }, { turn }) => {
-        const wait = repos.waits
-          .pendingInSession(sessionOf(turn))
-          .find((open) => open.id === id.toUpperCase());
-        if (!wait) throw new Refusal(`Nothing is waiting here as ${id}.`);
-        const other = repos.turns.get(wait.turnId);
-        const asker = gate.askerOf(turn);
-        const isOwn = other.originId === turn.originId || (other.askerId === turn.askerId && !asker.people);
-        if (!isOwn && asker.role !== "owner")
-          throw new Refusal("Only its asker or an owner can cancel that.");
-        return freePlan(turn, (_, markStarted) =>
+      plan: ({ id }, { turn }) =>
+        freePlan(turn, (_, markStarted) =>
           repos.store.write(() => {
+            const wait = repos.waits
+              .pendingInSession(sessionOf(turn))
+              .find((open) => open.id === id.toUpperCase());
+            if (!wait) throw new Refusal(`Nothing is waiting here as ${id}.`);
+            const other = repos.turns.get(wait.turnId);
+            const asker = gate.askerOf(turn);
+            const isOwn =
+              other.originId === turn.originId || (other.askerId === turn.askerId && !asker.people);
+            if (!isOwn && asker.role !== "owner")
+              throw new Refusal("Only its asker or an owner can cancel that.");
             markStarted();
-            if (repos.waits.get(wait.id).state !== "pending") return "It has just ended by itself.";
             waits.end(wait, { state: "cancelled" });
             return "Cancelled.";
           }),
-        );
-      },
+        ),
     };
   }
 

@@ -292,6 +292,8 @@ class TurnRun {
     const step = new StepCalls(calls, turn, wait, deps, this.signal);
     for (let next = first; next < calls.length && !this.cap && !this.signal.aborted; ) {
       const batch = await step.makeFrom(next);
+      // A commit would clear the mark of a call that has started, and the call would be made again.
+      if (batch.ends[0]?.kind === "aborted") return;
       await this.commit(() => {
         const halt = step.record(batch, keep);
         if (halt?.at === "cap") this.cap = halt.notice;

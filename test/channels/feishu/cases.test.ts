@@ -29,7 +29,10 @@ test("a message delivered three times during a long turn, and once after a resta
   team.platform.redeliver(posted);
   await expect.poll(() => acks().map(({ code }) => code)).toEqual([200, 200, 200, 200]);
   await team.settled();
-  expect([team.direct(team.member), team.model.requests.length]).toEqual([["done"], 1]);
+  expect([team.direct(team.member), team.model.requests.length]).toEqual([
+    [expect.stringContaining("I am working on it"), "done"],
+    1,
+  ]);
 });
 
 test.each([

@@ -230,6 +230,8 @@ export async function startGateway({
     guestChecks.close();
     waits.stop();
     approvalService.stop();
+    // A post that the stop cut off could not be found again on every platform.
+    const previewsClosed = previews.close();
     await Promise.all(capabilities.map((capability) => capability.drain?.()));
     await within(clock, CLOSE_GRACE_MS, connections.close());
     await scheduler
@@ -238,7 +240,7 @@ export async function startGateway({
     typing.close();
     await Promise.all([
       egress.stop(SEND_GRACE_MS),
-      within(clock, SEND_GRACE_MS, previews.close()),
+      within(clock, SEND_GRACE_MS, previewsClosed),
       downloads.close(),
       server.close(),
       ...components.map((component) => component.stop?.(SEND_GRACE_MS)),

@@ -41,9 +41,9 @@ function script({ question, results }: ModelRequest) {
   if (question.includes("Note that"))
     return { calls: [{ name: "file_write", input: { path: "shared/release.md", content: NOTE } }] };
   if (question.includes("was approved")) return `${label} It is in \`shared/release.md\` now.`;
-  if (question.includes("Plan the launch")) return planLaunch(results);
   if (question.includes("don't announce"))
     return `${label} Understood: nothing was announced. The plan is Billing first, then the API.`;
+  if (question.includes("Plan the launch")) return planLaunch(results);
   if (!question.includes("when is the deploy")) return `${label} Still here, and nothing was lost.`;
   if (results.length === 0) return { calls: [{ name: "chat_search", input: { query: "deploy" } }] };
   return `${label} I searched this channel and found:\n> ${results[0]}`;

@@ -17,8 +17,8 @@ test("each turn has one asker, so two people's messages are never merged", async
   await team.settled();
 
   expect(team.platform.messages(team.group).map(({ text, replyTo }) => [text, replyTo])).toEqual([
-    ["b", second.id],
     ["a\nc", third.id],
+    ["b", second.id],
   ]);
 });
 

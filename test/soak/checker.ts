@@ -67,13 +67,13 @@ function answersIn({ posts }: Evidence) {
   return groupBy([...keys.keys()], (position) => keys[position]);
 }
 
-/** A schedule answers at its time, and a task that waits lets later ones pass. A steered one is in line by its last message. */
+/** A schedule answers at its time, and a task that waits lets later ones pass. A steered one is in line by its first message. */
 function outOfOrder({ said, requests }: Evidence, answers: Map<string, number[]>): string[] {
   const guarded = new Set(said.filter(waits).map(({ tag }) => tag));
   const parked = new Set(
     requests.flatMap(({ asked }) => (asked.some((tag) => guarded.has(tag)) ? asked : [])),
   );
-  const steered = new Set(requests.flatMap(({ asked }) => asked.slice(0, -1)));
+  const steered = new Set(requests.flatMap(({ asked }) => asked.slice(1)));
   const positionOf = (message: Said) => answers.get(answerKey(message, message.tag))?.[0];
   const inLine = said.filter(
     (message) =>

@@ -100,7 +100,7 @@ export class ModelScript {
       const woken = job?.tag ?? (WOKEN.test(said) ? tagsIn(said)[0] : undefined);
       if (said.startsWith("[Your pending call") && !said.includes("Not run")) this.#done.add(woken);
       const earlier = woken ? this.#tasks.get(woken) : GOES_ON.test(said) ? byAsker.get(asker) : [];
-      task = [...new Set([...(earlier ?? this.#tasks.get(orders[0]) ?? []), ...orders])];
+      task = [...new Set([...(this.#tasks.get(orders[0]) ?? earlier ?? []), ...orders])];
       byAsker.set(asker, task);
     }
     return task;

@@ -138,6 +138,9 @@ const OPEN = "ended_at IS NULL";
 const QUEUE = `SELECT ${COLUMNS} FROM turns INDEXED BY turns_open JOIN sessions ON sessions.id = session_id
                WHERE session_id = ? AND ${OPEN} AND call IS NULL AND helper_of IS NULL`;
 
+/** A steered task keeps its place, so that no other turn comes between a question and its correction. */
+const IN_ORDER = "ORDER BY steers IS NULL OR origin_id IS NULL, turns.id";
+
 export function sessionOf({ sessionId, chatId, thread }: Turn): Session {
   return { id: sessionId, chatId, thread };
 }
@@ -201,12 +204,12 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   next(sessionId: number): Turn | undefined {
-    return this.first(`${QUEUE} ORDER BY turns.id`, sessionId);
+    return this.first(`${QUEUE} ${IN_ORDER}`, sessionId);
   }
 
   /** The session's open turns in the order in which they run, without those that run beside them. */
   queue(sessionId: number): Turn[] {
-    return this.store.all<Row>(`${QUEUE} ORDER BY turns.id`, sessionId).map(toTurn);
+    return this.store.all<Row>(`${QUEUE} ${IN_ORDER}`, sessionId).map(toTurn);
   }
 
   /** The turn itself, or the last of those that its task has gone on in without waiting. */

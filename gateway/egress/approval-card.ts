@@ -14,6 +14,7 @@ import type { Choice } from "../../runtime/core/outbox/outbox.ts";
 import type { Token } from "../../runtime/core/people/tokens.ts";
 import {
   type Allowance,
+  distinct,
   isSame,
   type PermissionRequest,
   taskAllowances,
@@ -65,13 +66,20 @@ export function argumentsOf(call: PlannedCall): string {
   return visible(exactArguments(call));
 }
 
-/** What a card's opening sentence names. Reading is left out where it only comes with writing the same. */
-export function mainNeeds({ needs }: PlannedCall): PermissionRequest[] {
-  return needs.filter(
-    ({ scope, resource }) =>
-      !scope.endsWith(".read") ||
-      !needs.some((other) => isSame(other, { scope: scope.replace(/read$/, "write"), resource })),
-  );
+/**
+ * What a card's opening sentence names. Several files stand as their folder, and reading is left out where it only
+ * comes with writing the same.
+ */
+export function mainNeeds({ needs }: PlannedCall): Allowance[] {
+  const named = needs.map(({ scope, resource, folder }) => {
+    const hasCompany =
+      folder && needs.filter((other) => other.scope === scope && other.folder === folder).length > 1;
+    return { scope, resource: hasCompany ? folder : resource };
+  });
+  const isWritten = ({ scope, resource }: Allowance): boolean =>
+    scope.endsWith(".read") &&
+    named.some((other) => isSame(other, { scope: scope.replace(/read$/, "write"), resource }));
+  return named.filter((need) => !isWritten(need));
 }
 
 /** What requests are for, as plain text that can follow "allow". */
@@ -135,7 +143,8 @@ export function openCard(
     say`Send \`!approve ${id}\` or \`!deny ${id}\`.`,
     durations.includes("task") &&
       say`To allow ${facts.wordsFor(taskAllowances(request.needs))} until this task ends, add \`task\`.`,
-    lasting.length > 0 && say`To keep allowing ${needsLabel(granted)}, add ${joined(lasting, say`, or `)}.`,
+    lasting.length > 0 &&
+      say`To keep allowing ${needsLabel(distinct(granted))}, add ${joined(lasting, say`, or `)}.`,
   );
 
   const offered = durations.filter(

@@ -97,6 +97,8 @@ test.each([
   "Let me know if that works.",
   "Let me sum up: the port is 8080.",
   "OK.",
+  "Looking at the data, sales have fallen.",
+  "I'll use port 8080.",
   "```\nlet me = 1\n```",
   "I'll be blunt. The plan cannot work.",
 ])("%j is substance", (text) => {

@@ -27,7 +27,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
     const [said, card] = team.platform.messages(team.group);
     expect(said.text).toBe("The bug is in the worker.");
     expect(card.text).toMatch(
-      /^Allow editing worker\.js and editing new\.md for Max\?\n.*Olga can decide.*3 calls.*-one\n\+1.*-two\n\+2.*\+new/s,
+      /^Allow editing files in shared for Max\?\n.*Olga can decide.*3 calls.*-one\n\+1.*-two\n\+2.*\+new/s,
     );
     team.platform.press(team.member, card, "Once");
     await expect.poll(() => team.texts(team.group)[2]).toContain("You may not decide");
@@ -40,9 +40,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
     ]);
     const [, closed, , answer, ...more] = team.platform.messages(team.group);
     expect([closed.id, closed.buttons, answer.text, more]).toEqual([card.id, [], "Done.", []]);
-    expect(closed.text).toMatch(
-      /^Approved by Olga \(once\): editing worker\W+js and editing new\W+md for Max\.$/,
-    );
+    expect(closed.text).toMatch(/^Approved by Olga \(once\): editing files in shared for Max\.$/);
     await team.tell({ from: team.member, ...team.inGroup, text: "What was said?" });
     (await team.asked()).calls(call("chat_read"));
     expect((await team.finish()).results[0]).toContain("The bug is in the worker.");

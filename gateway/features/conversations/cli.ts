@@ -5,6 +5,7 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import { checklistOf } from "../../../runtime/core/turns/progress.ts";
 import { collect, readAttachments, withGateway } from "../../cli/gateway-client.ts";
 import { print, printable, wantsJson } from "../../cli/output.ts";
+import { isBareStop } from "../../ingress/routing.ts";
 import { describeApproval } from "../permissions/cli.ts";
 
 type Request = Operations["run"]["input"];
@@ -141,11 +142,12 @@ async function converse(
   }
   /** Its answer is the one that is being printed, unless it came too late for that. */
   async function steer(instruction: string, steered: Promise<void>): Promise<void> {
-    const [result] = await Promise.all([
-      client.call("run", { ...first, attachments: [], instruction, steer: true }),
-      steered,
-    ]);
-    if (result.turn_id !== null && result.turn_id === lastTurn) return;
+    const result = await client.call("run", { ...first, attachments: [], instruction, steer: true });
+    // The answer that a stop has ended says so itself.
+    if (result.turn_id === null && !isBareStop(instruction.replace(/^[/!]/, "")))
+      await printResult(client, result, "", json);
+    await steered;
+    if (result.turn_id === null || result.turn_id === lastTurn) return;
     await printResult(client, result, "", json);
     follow(result);
   }

@@ -59,12 +59,16 @@ export function decisionCommands(
     const answer = name === "deny" ? "deny" : answerIn(words);
     if (!answer) throw new Refusal(say`After the code comes one of: ${DURATIONS.join(", ")}.`);
     const reason = name === "deny" ? words.join(" ") : undefined;
+    // Someone who has only ever pressed buttons has no name yet, and the card is about to give it.
+    if (approvalService.mayDecide(invocation.account, approval))
+      repos.people.upsert(invocation.account, invocation.message.senderName);
     const result = approvalService.decide(approval, invocation.account, answer, { reason });
     if ("refusal" in result) return result.refusal;
     if (answer === "always")
       return say`I will stop asking for that. \`foyer rules\` lists the rule, and can revoke it.`;
-    // A card that was pressed says so itself.
-    if (invocation.message.replyTo === undefined && hasCardIn(approval, invocation)) return "";
+    // A card that was pressed, or that the thread is waiting at, says so itself.
+    const isInSight = invocation.message.replyTo === undefined || isGroup(invocation.chat);
+    if (isInSight && hasCardIn(approval, invocation)) return "";
     return answer === "deny"
       ? say`Declined ${approval.id}.`
       : say`Approved ${approval.id}: ${durationLabel(answer)}.`;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { DAY_MS, HOUR_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
-import { type LocalizedText, localize, sentences } from "../../core/language/phrase.ts";
+import { type LocalizedText, lines, localize } from "../../core/language/phrase.ts";
 import { fromWall, localTime } from "../../core/local-time.ts";
 import type { Plan, Tool } from "../../core/tools/tool.ts";
 import { sessionOf, type Turn } from "../../core/turns/turns.ts";
@@ -49,7 +49,7 @@ export class Waiting implements WaitKind {
   notice(wait: Wait): LocalizedText {
     const { reason, job } = pauseSchema.parse(wait.request.subject);
     const why = this.deps.messenger.literal(reason);
-    return sentences(
+    return lines(
       job
         ? say`I will go on when the command has ended: ${why}`
         : say`I will go on at ${this.timeOf(wait.expiresAt)}: ${why}`,

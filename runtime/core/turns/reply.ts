@@ -13,9 +13,9 @@ const FILLER =
 const LEAD_IN =
   /^(?:(?:ok(?:ay)?|sure|great|good|now|next|first|then|finally|好的?|现在|接下来|首先|然后|下面)[,，]?\s*)*/iu;
 const ANNOUNCES =
-  /^(?:let me (?!know)|let['’]s |i['’]ll |i will |i['’]m going to |i need to |one moment|checking\b|looking\b|searching\b|让我|我来|我先|我去|我再|我[查看]一?[下查看]|正在|请?稍等)/iu;
-/** After a colon come the facts. */
-const STATES_SOMETHING = /(?::\s|：)\s*\S/u;
+  /^(?:let me (?!know)|let['’]s |i['’]ll |i will |i['’]m going to |one moment|(?:check|look|search|runn|read|fetch|edit|updat)ing(?: \S+){0,3}\s*$|让我|我来|我先|我去|我再|我[查看]一?[下查看]|正在|请?稍等)/iu;
+/** Facts come after a colon, in figures, or as a reason. */
+const STATES_SOMETHING = /(?::\s|：)\s*\S|\b\d|\b(?:because|since)\b|因为/iu;
 
 /**
  * Splits what a model wrote beside its calls. Only a short sentence that announces the next step is narration, so in

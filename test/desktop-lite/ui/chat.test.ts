@@ -6,6 +6,7 @@ import { accessibilityFaults, inspect, isGone, openCompanion, shows } from "../.
 import { mcp } from "../../support/integrations.ts";
 import { openTracker, WHOAMI } from "../../support/signing-in.ts";
 import { halfAnAnswer } from "../../support/streaming.ts";
+import { openTasks, plan, wait } from "../../support/tasks.ts";
 import { gate, png } from "../../support/team.ts";
 import { contentOf, openWorkshop, put, read, write } from "../../support/workshop.ts";
 
@@ -227,4 +228,49 @@ test("a missing integration is connected in the conversation, which then goes on
   await shows(log(page).getByText("You are signed in."));
   await button(page, /tracker__whoami/).click();
   await shows(log(page).getByText("olga"));
+});
+
+test("a long task shows its checklist, is steered from the composer, approved once, and waits", async (context) => {
+  const team = await openTasks();
+  const page = await openCompanion(context, team, { at: "/chat" });
+  await send(page, "Update the rota");
+  const calls = [
+    plan({ "Read the rota": "done", "Write it": "doing", "Tell Max": "todo" }),
+    read("shared/rota.md"),
+  ];
+  (await team.asked()).answer({ text: "Let me look.", calls });
+  const second = await team.asked();
+  await shows(page.getByRole("list", { name: "Checklist" }).getByText("Write it"));
+  await shows(page.getByText("Let me look. Working: reading rota.md…"));
+  await inspect(page, "chat-progress");
+
+  await send(page, "Make it two files");
+  await expect.poll(() => team.gateway.status().turns.queued).toBe(1);
+  second.calls(write("shared/rota.md"));
+  (await team.asked(/two files$/)).calls(write("shared/a.md"), write("shared/b.md"));
+  await shows(page.getByText("Allow editing files in shared?"));
+  await inspect(page, "chat-task-approval");
+  await button(page, "For this task").click();
+  (await team.asked()).calls(write("shared/c.md"), wait("in 2 hours", "ask Max"));
+  await shows(page.getByText(/^Waiting for .*\(ask Max\)/));
+  expect(["rota", "a", "b", "c"].map((name) => contentOf(team.shared, `${name}.md`))).toEqual([
+    undefined,
+    "new",
+    "new",
+    "new",
+  ]);
+
+  await button(page, "Stop answering").click();
+  await isGone(page.getByText(/^Waiting for/));
+});
+
+test("a denial can give its reason", async (context) => {
+  const team = await openTasks();
+  const page = await openCompanion(context, team, { at: "/chat" });
+  await send(page, "Write");
+  (await team.asked()).calls(write("shared/a.md"));
+  await button(page, "Decline with a reason").click();
+  await page.getByRole("textbox", { name: "Reason" }).fill("use the wiki");
+  await page.getByRole("dialog").getByRole("button", { name: "Deny" }).click();
+  expect((await team.finish()).question).toMatch(/declined.*use the wiki/s);
 });

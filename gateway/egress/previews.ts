@@ -38,13 +38,15 @@ export class Previews {
   private isClosed = false;
 
   constructor(private readonly deps: PreviewDeps) {
-    const { turns, progress } = deps.context.repos;
+    const { turns, tasks, progress } = deps.context.repos;
     turns.on("started", (turn) => this.of(turn)?.started(turn));
     progress.on("draft", (turn, text) => turn.helperOf === null && this.of(turn)?.write(text));
     progress.on("changed", (task) => this.live.get(task)?.changed());
-    turns.on("ended", ({ id, state, helperOf }) => {
+    turns.on("ended", ({ id, originId, state, helperOf }) => {
       // A parked task's notice ends its preview, and one that waits for helpers has none.
-      if (helperOf === null && state !== "continued" && state !== "parked") void this.settled(id);
+      const isOver =
+        helperOf === null ? state !== "continued" && state !== "parked" : !tasks.isActive(originId);
+      if (isOver) void this.settled(id);
     });
   }
 
@@ -215,7 +217,8 @@ class Preview {
     const task = this.turn.originId;
     const language = config.current.languageAt(chat.address);
     const hasButton = isStatus && channel.buttons !== undefined;
-    const isAnswering = (repos.progress.draftOf(this.turn.id)?.unsaved.length ?? 0) > MAX_NARRATION_LENGTH;
+    const written = repos.progress.draftOf(this.turn.id)?.unsaved ?? "";
+    const isAnswering = written.length > MAX_NARRATION_LENGTH && !repos.tasks.isSteered(this.turn);
     const text =
       isStatus && !isAnswering
         ? this.deps.redact(

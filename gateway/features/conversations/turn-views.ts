@@ -154,9 +154,13 @@ function describeStep({ call, outcome }: ToolUse, number: number, { state }: Tur
   };
 }
 
-function askedIn({ id }: Turn, { messages, attachments }: Repositories): z.infer<typeof turnSchema>["asked"] {
+function askedIn(
+  { id, waitId }: Turn,
+  { messages, attachments }: Repositories,
+): z.infer<typeof turnSchema>["asked"] {
   const asked = messages.ofTurn(id).filter(({ author }) => author !== null);
-  if (asked.length === 0) return null;
+  // After a wait, the only message is the reason for a denial, which the asker did not write.
+  if (asked.length === 0 || waitId !== null) return null;
   return {
     text: asked.map(({ text }) => text).join("\n\n"),
     files: asked

@@ -4,7 +4,7 @@ import { Refusal } from "../../core/errors.ts";
 import { type LocalizedText, mapText, sentences } from "../../core/language/phrase.ts";
 import { shorten } from "../../core/text.ts";
 import type { ContextProvider } from "../../core/turns/instructions.ts";
-import type { Turn } from "../../core/turns/turns.ts";
+import { isUnread, type Turn } from "../../core/turns/turns.ts";
 import type { BackgroundJobs } from "./background-jobs.ts";
 import { BudgetSpent, type MediaDeps } from "./meter.ts";
 import { say } from "./phrases.ts";
@@ -113,6 +113,7 @@ export class VoiceNotes implements ContextProvider {
 
     const otherFiles = "SELECT 1 FROM attachments WHERE message_id = ? AND voice IS NULL";
     const hasMore =
+      !isUnread(turn) ||
       !this.isReady(turn) ||
       messages.ofTurn(turn.id).some(({ id, text }) => text || store.get(otherFiles, id));
     if (hasMore) turns.notify(turn, { kind: "notice", text });

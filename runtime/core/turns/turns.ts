@@ -337,6 +337,9 @@ export class Turns extends EventEmitter<TurnEvents> {
       this.clock.now(),
       id,
     );
+    // It never began, so nothing else would remove what it was to be told.
+    if (open.waitId && open.state === "queued")
+      this.store.run("UPDATE waits SET outcome = NULL WHERE id = ?", open.waitId);
     const turn = { ...open, state };
     this.store.afterCommit(() => this.emit("ended", turn));
     if (text === undefined) return;

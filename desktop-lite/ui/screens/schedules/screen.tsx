@@ -185,7 +185,7 @@ const RUNS_PER_PAGE = 20;
 const STATES: Readonly<Record<Run["state"], ReactNode>> = {
   starting: <Badge tone="accent">{t`Under way`}</Badge>,
   running: <Badge tone="accent">{t`Under way`}</Badge>,
-  parked: <Badge tone="warn">{t`Waits for approval`}</Badge>,
+  parked: <Badge tone="warn">{t`Waiting`}</Badge>,
   done: <Badge tone="good">{t`Ran`}</Badge>,
   silent: <Badge>{t`Nothing to report`}</Badge>,
   failed: <Badge tone="bad">{t`Ran and failed`}</Badge>,

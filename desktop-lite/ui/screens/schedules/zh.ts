@@ -45,7 +45,7 @@ export const zh = {
   "The output of an action": "某个操作的输出",
   "There is no chat to post to yet. See Channels.": "还没有可发送的会话。请查看“渠道”。",
   "Tick at least one.": "请至少勾选一项。",
-  "Waits for approval": "等待审批",
+  Waiting: "等待中",
   "What it posts": "发送内容",
   "What to focus on, if anything": "关注重点（可选）",
   When: "时间",

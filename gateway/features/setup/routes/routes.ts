@@ -144,7 +144,7 @@ function replyTo(account: string, { chats, sessions, turns, outbox }: Repositori
   if (!chat) return "none";
 
   function progressOf({ id, state, deliver }: Turn): Reply {
-    if (state === "cancelled") return "none";
+    if (state === "cancelled" || state === "continued") return "none";
     if (state === "parked" || state === "failed") return state;
     if (deliver.to !== "chat") return state === "done" ? "delivered" : "working";
     const delivery = outbox.stateOfTurn(id) ?? "waiting";

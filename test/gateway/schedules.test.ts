@@ -241,3 +241,22 @@ test("the CLI previews, adds, edits and runs", async () => {
   await team.runNow(1);
   expect(await cli("runs 1")).toMatch(/done +delivered/);
 });
+
+test("a reminder for every other Friday is confirmed in those words, and skips a week", async () => {
+  const team = await openOffice();
+  const { text } = await team.ask({
+    from: team.owner,
+    text: "!remind every other Friday at 9 and 17 to pay",
+  });
+  expect(text).toMatch(/every 2 weeks on Friday at 09:00 and 17:00, starting \d{4}/);
+  const nextAt = () => team.gateway.runtime.scheduling.schedules.nextDueAt();
+  const fired: number[] = [];
+  while (fired.length < 4) {
+    fired.push(nextAt());
+    team.clock.advance(nextAt() - team.clock.now());
+    await expect
+      .poll(() => team.direct(team.owner).filter((said) => said === "⏰ pay"))
+      .toHaveLength(fired.length);
+  }
+  expect(Math.round((fired[2] - fired[0]) / 86_400_000)).toBe(14);
+});

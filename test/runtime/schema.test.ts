@@ -1,5 +1,6 @@
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
+import { upcoming } from "../../runtime/capabilities/schedules/time/timing.ts";
 import { MIGRATIONS } from "../../runtime/schema/index.ts";
 
 /** A row as the first release wrote it, after every migration. The fixtures hold no work of these kinds. */
@@ -54,4 +55,16 @@ test("a digest that was asked for once does not become a schedule", () => {
     definition,
   });
   expect(JSON.parse(schedule.definition)).toEqual({ name: "Crew", isOneOff: true });
+});
+
+test.each([
+  ["30 8 31 * *", ["2027-01-31T08:30", "2027-02-28T08:30", "2027-03-31T08:30", "2027-04-30T08:30"]],
+  ["0 17 29 * *", ["2027-01-29T17:00", "2027-02-28T17:00", "2027-03-29T17:00", "2027-04-29T17:00"]],
+  ["0 9 28 * *", ["2027-01-28T09:00", "2027-02-28T09:00", "2027-03-28T09:00", "2027-04-28T09:00"]],
+  ["0 9,17 31 * *", ["2027-01-31T09:00", "2027-01-31T17:00", "2027-03-31T09:00", "2027-03-31T17:00"]],
+])("a schedule at %s keeps its days, and a plain one gains the ends of short months", (cron, runs) => {
+  const definition = { timing: { cron, timezone: "UTC" } };
+  const schedule = migrated("schedules", { author_id: 1, chat_id: 1, planned_at: 1, definition });
+  const times = upcoming(JSON.parse(schedule.definition).timing, Date.parse("2027-01-01"), 4);
+  expect(times.map((at) => new Date(at).toISOString().slice(0, 16))).toEqual(runs);
 });

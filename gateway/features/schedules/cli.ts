@@ -96,8 +96,9 @@ async function preview(
   command: Command,
   configFile: CliContext["configFile"],
 ): Promise<void> {
-  const [{ readWhen, timezoneNamed }, { upcoming }, { momentOf }] = await Promise.all([
+  const [{ readWhen }, { timezoneNamed }, { upcoming }, { momentOf }] = await Promise.all([
     import("../../../runtime/capabilities/schedules/time/when.ts"),
+    import("../../../runtime/capabilities/schedules/time/zones.ts"),
     import("../../../runtime/capabilities/schedules/time/timing.ts"),
     import("../../../runtime/capabilities/recall/lines.ts"),
   ]);

@@ -6,7 +6,8 @@ import type { Schedule } from "../../../runtime/capabilities/schedules/schedules
 import { type Spec, specSchema } from "../../../runtime/capabilities/schedules/spec.ts";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
 import { upcoming } from "../../../runtime/capabilities/schedules/time/timing.ts";
-import { readWhen, timezoneNamed } from "../../../runtime/capabilities/schedules/time/when.ts";
+import { readWhen } from "../../../runtime/capabilities/schedules/time/when.ts";
+import { timezoneNamed } from "../../../runtime/capabilities/schedules/time/zones.ts";
 import { localize } from "../../../runtime/core/language/phrase.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { ApiDeps } from "../../feature.ts";

@@ -18,7 +18,7 @@ import type { ScheduleDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
 import type { Spec } from "./spec.ts";
 import { cronTiming, type Timing, upcoming } from "./time/timing.ts";
-import { readWhen, timezoneNamed } from "./time/when.ts";
+import { timezoneNamed } from "./time/zones.ts";
 
 const MAX_NAME_LENGTH = 60;
 
@@ -106,7 +106,7 @@ async function timingOf(
     ? reading("timezone", () => timezoneNamed(typedZone))
     : (old?.timezone ?? deps.settings().timezone);
   const kept = old && ("cron" in old ? cronTiming(old.cron, timezone, at) : { ...old, timezone });
-  const timing = spec.when ? await readWhen(spec.when, timezone, at) : kept;
+  const timing = spec.when ? await (await import("./time/when.ts")).readWhen(spec.when, timezone, at) : kept;
   if (!timing) throw new Refusal(say`Say when it should run.`);
 
   const times = upcoming(timing, at, 3);

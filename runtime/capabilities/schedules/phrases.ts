@@ -106,8 +106,6 @@ export const say = translator({
   "every {0} at {1}": "每{0} {1}",
   "“{0}” could be two different days. Write the month as a word, or the date as 2027-03-08.":
     "“{0}”可能指两个不同的日期。请写成“3月8日”或 2027-03-08。",
-  "“{0}” could be night or afternoon. Write 0{1}:00 or {2}:00.":
-    "“{0}”可能是凌晨，也可能是下午。请写成 0{1}:00 或 {2}:00。",
   "An interval is between a second and a year.": "间隔必须在一秒到一年之间。",
   "That is no cron expression: {0}. One such is `0 9 * * 1-5`.":
     "这不是有效的 cron 表达式：{0}。示例：`0 9 * * 1-5`。",
@@ -136,4 +134,40 @@ export const say = translator({
   "looking at the schedules": "查看定时任务",
   "setting a reminder": "设置提醒",
   "changing the schedules": "修改定时任务",
+  "“{0}” could be several time zones. Name one as in Europe/Berlin or Asia/Shanghai.":
+    "“{0}”可能指多个时区。请写成 Europe/Berlin 或 Asia/Shanghai 这样的名称。",
+  "I cannot tell which days that means. Try “every other Friday at 9” or “the last Friday of the month”, or give a cron expression.":
+    "我无法确定这是指哪些天。可以试试“每两周的周五9点”或“每月最后一个周五”，也可以填写 cron 表达式。",
+  "An interval of hours or minutes runs all the time. To limit it, give a cron expression, as in `0 9-17 * * 1-5`.":
+    "按小时或分钟的间隔会一直运行。如需限定时段，请填写 cron 表达式，如 `0 9-17 * * 1-5`。",
+  "There is no such day as “{0}”.": "没有“{0}”这一天。",
+  "That ends before it would first run.": "还没到第一次运行就已经结束了。",
+  "That names a day that never comes.": "这个日期不存在。",
+  "There is no such time as “{0}”.": "没有“{0}”这个时刻。",
+  "“{0}” is a span of time. Give the one time at which it should run.":
+    "“{0}”是一个时间段。请给出一个具体的运行时刻。",
+  "“{0}” could be night or afternoon. Write {1}:00 or {2}:00.":
+    "“{0}”可能是凌晨也可能是下午。请写成 {1}:00 或 {2}:00。",
+  "I read “{0}” as the time, but did not understand “{1}”, which may belong to it. Write the whole time first, then “to” and the rest. For an unusual rule, give a cron expression.":
+    "我把“{0}”理解为时间，但没看懂“{1}”，它可能也是时间的一部分。请先写完整的时间，再用冒号隔开其余内容。特殊的规则请填写 cron 表达式。",
+  "every day": "每天",
+  "every week": "每周",
+  "every month": "每月",
+  "every year": "每年",
+  "every {0} weeks": "每 {0} 周",
+  "every {0} months": "每 {0} 个月",
+  "every {0} years": "每 {0} 年",
+  "on the last day": "最后一天",
+  "on day {0}": " {0} 日",
+  "on {0}": "的{0}",
+  "on the {0} {1}": "的{0}{1}",
+  weekday: "工作日",
+  first: "第一个",
+  second: "第二个",
+  third: "第三个",
+  fourth: "第四个",
+  fifth: "第五个",
+  last: "最后一个",
+  "{0} at {1}, starting {2}": "{0} {1}，从 {2} 开始",
+  ", until {0}": "，到 {0} 为止",
 });

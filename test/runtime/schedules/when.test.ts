@@ -2,7 +2,9 @@ import { expect, test, vi } from "vitest";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
 import { backlogOf, upcoming } from "../../../runtime/capabilities/schedules/time/timing.ts";
 import { findWhen, readWhen } from "../../../runtime/capabilities/schedules/time/when.ts";
+import { Refusal } from "../../../runtime/core/errors.ts";
 import { localize } from "../../../runtime/core/language/phrase.ts";
+import { READ, REFUSED, SENTENCES, SPLIT } from "./phrases.ts";
 
 /** A Friday, 11:00 in Berlin, two days before the clocks go forward. */
 const NOW = Date.parse("2026-03-27T10:00:00Z");
@@ -32,7 +34,7 @@ test.each([
   ["2026-04-03T04:00+08:00", "Thu 2026-04-02 22:00"],
   ["tomorrow 13:00 Pacific/Auckland", "Sat 2026-03-28 13:00 (Pacific/Auckland)"],
   ["2026-03-29 02:30", "Sun 2026-03-29 03:30"],
-  ["9am EST", "Fri 2026-03-27 15:00"],
+  ["9am EST", "Fri 2026-03-27 09:00 (America/New_York)"],
   ["10分钟后", "Fri 2026-03-27 11:10"],
   ["48小时后", "Sun 2026-03-29 12:00"],
   ["明天下午3点", "Sat 2026-03-28 15:00"],
@@ -72,8 +74,6 @@ test.each([
   ["2020-01-01T00:00:00Z", "in the past"],
   ["30 February", "could not read"],
   ["whenever", "could not read"],
-  ["every other tuesday", "could not read"],
-  ["every 2 weeks on monday", "did not understand"],
   ["every 0 minutes", "between a second and a year"],
   ["61 * * * *", "Invalid value for minute"],
   ["0 9 * *", "no cron expression"],
@@ -93,6 +93,32 @@ test.each([
 ])("the time in “%s”", async (sentence, time, rest) => {
   const found = await findWhen(sentence, ZONE, NOW);
   expect([inWords(found.value), found.rest]).toEqual([time, rest]);
+});
+
+const firstRuns = (timing) =>
+  upcoming(timing, NOW, 3)
+    .map((at) => new Date(at).toLocaleString("sv", { timeZone: ZONE }).slice(0, 16).replace("2026-", ""))
+    .join(", ");
+
+test.each(READ)("“%s” runs at %s, and so do the words for it", async (typed, expected) => {
+  const timing = await readWhen(typed, ZONE, NOW);
+  expect(firstRuns(timing)).toBe(expected);
+  if ("rule" in timing) expect(await readWhen(String(timingInWords(timing)), "UTC", NOW)).toEqual(timing);
+  expect(await findWhen(`${typed} to stretch`, ZONE, NOW)).toEqual({ value: timing, rest: "to stretch" });
+});
+
+test.each(REFUSED)("“%s” is refused, alone and in a sentence: %s", async (typed, cause) => {
+  await expect(readWhen(typed, ZONE, NOW)).rejects.toThrow(cause);
+  await expect(findWhen(`${typed} to stretch`, ZONE, NOW)).rejects.toThrow(Refusal);
+});
+
+test.each(SENTENCES)("“%s” runs at %s", async (sentence, expected, rest) => {
+  const found = await findWhen(sentence, ZONE, NOW);
+  expect([firstRuns(found.value), found.rest]).toEqual([expected, rest]);
+});
+
+test.each(SPLIT)("“%s” is refused, and not read in part", async (sentence) => {
+  await expect(findWhen(sentence, ZONE, NOW)).rejects.toThrow(/did not understand/);
 });
 
 test("a rule is said in Chinese too", async () => {

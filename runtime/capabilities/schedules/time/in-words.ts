@@ -1,8 +1,8 @@
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from "../../../core/clock.ts";
-import { joined, type LocalizedText, mapText } from "../../../core/language/phrase.ts";
+import { joined, type LocalizedText, mapText, sentences } from "../../../core/language/phrase.ts";
 import { localTime } from "../../../core/local-time.ts";
 import { say } from "../phrases.ts";
-import { cronOf, type Timing } from "./timing.ts";
+import { type CalendarRule, cronOf, MONTHS, type Timing, WEEKDAYS } from "./timing.ts";
 
 const DAYS = [
   say`Sunday`,
@@ -13,6 +13,7 @@ const DAYS = [
   say`Friday`,
   say`Saturday`,
 ];
+const POSITIONS = [say`first`, say`second`, say`third`, say`fourth`, say`fifth`, say`last`];
 const CHINESE_DAYS = { Sun: "日", Mon: "一", Tue: "二", Wed: "三", Thu: "四", Fri: "五", Sat: "六" };
 const PLAIN_CRON =
   /^(?<minute>\d+) (?<hours>\d+(?:,\d+)*) (?<day>\*|\d+) \* (?<weekdays>\*|1-5|[0-7](?:,[0-7])*)$/;
@@ -21,8 +22,8 @@ const PLAIN_CRON =
 export function timingInWords(timing: Timing): LocalizedText {
   const { timezone } = timing;
   if ("everyMs" in timing) return intervalInWords(timing.everyMs);
-  const rule = "at" in timing ? say`once, on ${momentInWords(timing.at, timezone)}` : cronInWords(timing);
-  return say`${rule} (${timezone})`;
+  if ("at" in timing) return say`${say`once, on ${momentInWords(timing.at, timezone)}`} (${timezone})`;
+  return say`${"rule" in timing ? ruleInWords(timing) : cronInWords(timing)} (${timezone})`;
 }
 
 export function momentInWords(at: number, timezone: string): LocalizedText {
@@ -56,6 +57,42 @@ function cronInWords(timing: { cron: string; timezone: string }): LocalizedText 
   if (weekdays === "*") return say`every day at ${times}`;
   if (weekdays === "1-5") return say`every weekday at ${times}`;
   return say`every ${inSeries(weekdays.split(",").map((number) => DAYS[Number(number) % 7] ?? ""))} at ${times}`;
+}
+
+/** The English can be read again as the same rule, which is how a recipe carries it. */
+function ruleInWords({ rule, firstDay, times }: CalendarRule): LocalizedText {
+  const fields = new URLSearchParams(rule.replaceAll(";", "&"));
+  const listOf = (name: string): string[] => fields.get(name)?.split(",") ?? [];
+  const [interval, month, until] = ["INTERVAL", "BYMONTH", "UNTIL"].map((name) => fields.get(name));
+  const every =
+    {
+      DAILY: interval ? say`every ${interval} days` : say`every day`,
+      WEEKLY: interval ? say`every ${interval} weeks` : say`every week`,
+      MONTHLY: interval ? say`every ${interval} months` : say`every month`,
+    }[String(fields.get("FREQ"))] ?? (interval ? say`every ${interval} years` : say`every year`);
+
+  const [positions, weekdays] = [listOf("BYSETPOS"), listOf("BYDAY")];
+  // A day that some months lack is written as the last of 28, 29 and so on.
+  const monthDays = listOf("BYMONTHDAY").filter(
+    (day, index, all) => positions.length === 0 || Number(day) < 28 || index === all.length - 1,
+  );
+  const names = inSeries(weekdays.map((day) => DAYS[WEEKDAYS.indexOf(day)] ?? ""));
+  function days(): LocalizedText | undefined {
+    const [day = ""] = monthDays;
+    if (month) return { en: `on ${day} ${MONTHS[Number(month) - 1]}`, zh: `${month}月${day}日` };
+    if (day === "-1") return say`on the last day`;
+    if (day) return say`on day ${inSeries(monthDays)}`;
+    if (positions.length === 0) return weekdays.length > 0 ? say`on ${names}` : undefined;
+    const which = inSeries(
+      positions.map((position) => POSITIONS.at(Number(position) - Number(position !== "-1")) ?? ""),
+    );
+    return say`on the ${which} ${weekdays.length > 1 ? say`weekday` : names}`;
+  }
+  const lastDay = until?.replace(/^(....)(..)(..).*/, "$1-$2-$3");
+  return joined([
+    say`${sentences(every, days())} at ${inSeries(times)}, starting ${firstDay}`,
+    lastDay !== undefined && say`, until ${lastDay}`,
+  ]);
 }
 
 function inSeries(parts: readonly LocalizedText[]): LocalizedText {

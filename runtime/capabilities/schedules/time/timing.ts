@@ -1,9 +1,23 @@
+import { createRequire } from "node:module";
 import { Cron } from "croner";
+import { DAY_MS } from "../../../core/clock.ts";
 import { messageOf, Refusal } from "../../../core/errors.ts";
+import { fromWall, toWall } from "../../../core/local-time.ts";
 import { say } from "../phrases.ts";
+
+/** What cron cannot say: an RFC 5545 rule that gives the days, and the times on each of them. */
+export interface CalendarRule {
+  /** Such as `FREQ=WEEKLY;INTERVAL=2;BYDAY=FR`. */
+  readonly rule: string;
+  /** Its intervals count from this day, as in 2027-01-08. */
+  readonly firstDay: string;
+  /** In order, each as in 09:30. */
+  readonly times: readonly string[];
+}
 
 export type Timing = { readonly timezone: string } & (
   | { readonly cron: string }
+  | CalendarRule
   /** Elapsed time, which takes no notice of daylight saving. The first occurrence is one interval after `from`. */
   | { readonly everyMs: number; readonly from: number }
   | { readonly at: number }
@@ -19,9 +33,16 @@ export interface Backlog {
 /** A schedule that runs every minute is not counted through a year of downtime. */
 export const MAX_COUNTED = 1000;
 
+export const WEEKDAYS = ["SU", "MO", "TU", "WE", "TH", "FR", "SA"];
+export const MONTHS =
+  "January February March April May June July August September October November December".split(" ");
+
+const load = createRequire(import.meta.url);
+
 /** The first occurrence after a time, if there is one. */
 export function nextAfter(timing: Timing, after: number): number | undefined {
   if ("cron" in timing) return cronOf(timing).nextRun(new Date(after))?.getTime();
+  if ("rule" in timing) return nextByRule(timing, after);
   if ("at" in timing) return timing.at > after ? timing.at : undefined;
   const passed = Math.max(0, Math.floor((after - timing.from) / timing.everyMs));
   return timing.from + (passed + 1) * timing.everyMs;
@@ -45,14 +66,39 @@ export function backlogOf(timing: Timing, first: number, now: number): Backlog {
     return { latest: first + earlier * timing.everyMs, earlier };
   }
 
-  const cron = cronOf(timing);
+  const cron = "cron" in timing ? cronOf(timing) : undefined;
   let latest = first;
   for (let earlier = 0; earlier < MAX_COUNTED; earlier++) {
-    const next = cron.nextRun(new Date(latest))?.getTime();
+    const next = cron ? cron.nextRun(new Date(latest))?.getTime() : nextAfter(timing, latest);
     if (next === undefined || next > now) return { latest, earlier };
     latest = next;
   }
-  return { latest: cron.previousRuns(1, new Date(now + 1))[0]?.getTime() ?? latest, earlier: MAX_COUNTED };
+  // A rule's runs are few enough to be gone through.
+  const last = cron
+    ? cron.previousRuns(1, new Date(now + 1))[0]?.getTime()
+    : backlogOf(timing, latest, now).latest;
+  return { latest: last ?? latest, earlier: MAX_COUNTED };
+}
+
+/** The library is asked for dates alone, so a rule's times follow daylight saving as single times do. */
+function nextByRule(
+  { rule, firstDay, times, timezone }: CalendarRule & Timing,
+  after: number,
+): number | undefined {
+  // Most installations have no such rule, and never load it.
+  const { RRuleTemporal }: typeof import("rrule-temporal") = load("rrule-temporal");
+  const days = new RRuleTemporal({
+    rruleString: `DTSTART:${firstDay.replaceAll("-", "")}T000000Z\nRRULE:${rule}`,
+  });
+  const yesterday = new Date(toWall(after, timezone) - DAY_MS);
+  for (let day = days.next(yesterday); day; day = days.next(new Date(day.epochMilliseconds))) {
+    const date = new Date(day.epochMilliseconds).toISOString().slice(0, 10);
+    const later = times
+      .map((time) => fromWall(Date.parse(`${date}T${time}Z`), timezone))
+      .filter((at) => at > after);
+    if (later.length > 0) return Math.min(...later);
+  }
+  return undefined;
 }
 
 export function cronTiming(typed: string, timezone: string, now: number): Timing {

@@ -17,7 +17,6 @@ import { draftOf, type ScheduleDraft, save } from "../drafts.ts";
 import { say } from "../phrases.ts";
 import { MAX_TEXT_LENGTH, specSchema } from "../spec.ts";
 import { nextAfter, type Timing } from "../time/timing.ts";
-import { findWhen } from "../time/when.ts";
 import { managedBy } from "../visibility.ts";
 import { idInput, viewerOf } from "./managing.ts";
 
@@ -93,6 +92,7 @@ export function scheduleRemind(deps: ScheduleDeps): Tool<z.infer<typeof remindIn
     input: remindInput,
     async plan({ sentence }, context) {
       const asking = askingOf(context, deps);
+      const { findWhen } = await import("../time/when.ts");
       const { value: timing, rest } = await findWhen(
         sentence.replace(FILLER, ""),
         deps.settings().timezone,

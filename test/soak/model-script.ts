@@ -78,6 +78,7 @@ export class ModelScript {
   /** Reads what has come of the calls so far, and gives the messages of the task that the request is for. */
   #follow(messages: ModelRequest["messages"]): string[] {
     const byAsker = new Map<string, string[]>();
+    const ordered = new Set<string>();
     let task: string[] = [];
     for (const [index, { role, text, calls }] of messages.entries()) {
       for (const [place, { input }] of calls.entries()) {
@@ -95,6 +96,8 @@ export class ModelScript {
         said.matchAll(ORDER),
         ([, verb, tag]) => this.#verbs.set(tag, verb as Verb) && tag,
       );
+      // As a real model would, it does again what it is asked again.
+      for (const tag of orders) ordered.has(tag) ? this.#done.delete(tag) : ordered.add(tag);
       const job = this.#jobs.get(/<job id="(\w+)"/.exec(said)?.[1]);
       if (job) job.hasEnded = true;
       const woken = job?.tag ?? (WOKEN.test(said) ? tagsIn(said)[0] : undefined);

@@ -216,6 +216,9 @@ export interface Sender {
   readonly name: string;
   /** `self` is this channel's own bot. */
   readonly kind: "person" | "bot" | "self";
+  /** Where the platform says: a zone such as Asia/Tokyo, and a language tag such as zh-Hans. */
+  readonly timezone?: string;
+  readonly language?: string;
 }
 
 export type Inbound = Message | Revision | Press | Joined | Moved;

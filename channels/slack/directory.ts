@@ -61,7 +61,9 @@ export interface KnownChat {
 /** Looks up users and channels. `sender`, `chat` and `file` never reject: on a failure they give less detail. */
 export class Directory {
   #self: Self | undefined;
-  readonly #users = new Cache((user) => this.#lookUp(userAnswer, (client) => client.users.info({ user })));
+  readonly #users = new Cache((user) =>
+    this.#lookUp(userAnswer, (client) => client.users.info({ user, include_locale: true })),
+  );
   readonly #files = new Cache((file) => this.#lookUp(fileAnswer, (client) => client.files.info({ file })));
   readonly #chats = new Cache((channel) =>
     this.#lookUp(chatAnswer, (client) => client.conversations.info({ channel })),
@@ -179,11 +181,13 @@ export function withGuest(chat: ChatInfo, userId: string): ChatInfo {
   return chat.kind === "group" ? { ...chat, guests: [userId] } : chat;
 }
 
-function senderOf({ id, name, profile, is_bot }: SlackUser): Sender {
+function senderOf({ id, name, profile, is_bot, tz, locale }: SlackUser): Sender {
   return {
     id,
     name: profile?.display_name || profile?.real_name || name || id,
     kind: is_bot || id === SLACKBOT ? "bot" : "person",
+    timezone: tz,
+    language: locale,
   };
 }
 

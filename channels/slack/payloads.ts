@@ -16,6 +16,8 @@ const ts = z.string().regex(/^\d+\.\d+$/);
 export const slackUser = z.object({
   id,
   name: text,
+  tz: z.string().optional().catch(undefined),
+  locale: z.string().optional().catch(undefined),
   team_id: text,
   enterprise_user: lenient(z.object({ enterprise_id: text })),
   profile: lenient(z.object({ display_name: text, real_name: text })),

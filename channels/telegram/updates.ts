@@ -6,7 +6,13 @@ const optionalText = z.string().optional();
 const flag = z.boolean().optional();
 const marker = z.unknown().optional();
 
-const user = z.object({ id: z.number(), is_bot: flag, first_name: optionalText, last_name: optionalText });
+const user = z.object({
+  id: z.number(),
+  is_bot: flag,
+  first_name: optionalText,
+  last_name: optionalText,
+  language_code: optionalText,
+});
 const chat = z.object({ id: z.number(), type: z.string(), title: optionalText, username: optionalText });
 
 const entity = z.object({

@@ -1748,7 +1748,7 @@ export interface Operations {
     input: {
       /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
       when: string;
-      /** Such as Pacific/Auckland, if it is not the team's */
+      /** Such as Pacific/Auckland, if it is not the asker's */
       timezone?: string;
       /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
       kind?: "text" | "prompt" | "monitor" | "action" | "digest";
@@ -1819,7 +1819,7 @@ export interface Operations {
   /** Say a rule in words, with its next times */
   previewSchedule: {
     input: {
-      /** Such as Pacific/Auckland, if it is not the team's */
+      /** Such as Pacific/Auckland, if it is not the asker's */
       timezone?: string;
       when: string;
       from?: string;
@@ -1878,7 +1878,7 @@ export interface Operations {
       id: number;
       /** A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00" */
       when?: string;
-      /** Such as Pacific/Auckland, if it is not the team's */
+      /** Such as Pacific/Auckland, if it is not the asker's */
       timezone?: string;
       /** text: post it as it is. prompt: the agent's answer. monitor: the same, only when there is news */
       kind?: "text" | "prompt" | "monitor" | "action" | "digest";
@@ -2964,8 +2964,27 @@ export interface Operations {
       workspaces: Array<string>;
       /** False until an agent has a model to answer with */
       is_set_up: boolean;
+      /** The installation's */
       timezone: string;
+      /** That of the caller's times and new schedules */
+      own_timezone: string;
+      /** What they have chosen themselves */
+      chosen: {
+        timezone: string | null;
+        language: "en" | "zh" | null;
+      };
       version: string;
+    };
+  };
+  /** Choose the caller's time zone, or the language of Foyer's own messages to them. Null takes a choice back */
+  setMyLocale: {
+    input: {
+      timezone?: string | null;
+      language?: "en" | "zh" | null;
+    };
+    output: {
+      timezone: string | null;
+      language: "en" | "zh" | null;
     };
   };
   /** Make a one-time code with which a device signs in as the caller, at POST /auth/sign-in */
@@ -3982,6 +4001,7 @@ export const ROUTES = {
   listIntegrationTools: { method: "GET", path: "/api/v1/integrations/{id}/tools" },
   allowIntegrationTools: { method: "PUT", path: "/api/v1/integrations/{id}/tools" },
   whoAmI: { method: "GET", path: "/api/v1/me" },
+  setMyLocale: { method: "POST", path: "/api/v1/me/locale" },
   inviteDevice: { method: "POST", path: "/api/v1/devices" },
   listDevices: { method: "GET", path: "/api/v1/devices" },
   revokeDevice: { method: "DELETE", path: "/api/v1/devices/{id}" },

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
-import { hostTimezone, localTime } from "../../runtime/core/local-time.ts";
+import { parseDocument } from "yaml";
+import { hostTimezone, localTime, zoneNamed } from "../../runtime/core/local-time.ts";
+import { findHome, readFile } from "../config/home.ts";
 
 /** Names and answers come from other people, and must not be able to drive the terminal. */
 export function printable(text: string): string {
@@ -35,8 +37,13 @@ export function table(rows: readonly (readonly string[])[], indent = ""): string
     .join("\n");
 }
 
+let timezone: string | undefined;
+
+/** In the zone of `foyer.yaml`. Only that line is read, so that a mistake elsewhere in the file stops no command. */
 export function timeOf(iso: string): string {
-  return localTime(Date.parse(iso), hostTimezone());
+  const configured = (): unknown => parseDocument(readFile(findHome(process.env).config)).get("timezone");
+  timezone ??= zoneNamed(String(configured())) ?? hostTimezone();
+  return localTime(Date.parse(iso), timezone);
 }
 
 /** How this user runs the CLI: from a checkout, it is not on the PATH. */

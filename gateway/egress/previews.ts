@@ -213,9 +213,9 @@ class Preview {
     chat: Chat,
     isStatus: boolean,
   ): Omit<Outgoing, "key"> | undefined {
-    const { repos, config } = this.deps.context;
+    const { repos } = this.deps.context;
     const task = this.turn.originId;
-    const language = config.current.languageAt(chat.address);
+    const language = repos.outbox.languageOf(chat.id);
     const hasButton = isStatus && channel.buttons !== undefined;
     const written = repos.progress.draftOf(this.turn.id)?.unsaved ?? "";
     const isAnswering = written.length > MAX_NARRATION_LENGTH && !repos.tasks.isSteered(this.turn);

@@ -50,7 +50,7 @@ export class OutboxSender {
     const openChannel = await this.attempts.openChannel();
     const unfit = whyUnfit(file, openChannel);
     if (keptAt && unfit) {
-      const language = this.context.config.current.languageAt(openChannel.id);
+      const language = this.context.repos.outbox.languageOf(this.item.chatId);
       return this.deliverText(localize(keptNotice(keptAt, unfit), language));
     }
 
@@ -193,7 +193,7 @@ export class OutboxSender {
   private async announceRest(openChannel: OpenChannel, place: Place): Promise<Delivery> {
     const text = say`There is more, but ${openChannel.title} lets me go on only once you write. Send \`!more\`.`;
     const [part] = openChannel.channel.format(
-      localize(text, this.context.config.current.languageAt(openChannel.id)),
+      localize(text, this.context.repos.outbox.languageOf(this.item.chatId)),
     );
     const key = randomBytes(9).toString("hex");
     const delivery =

@@ -92,6 +92,10 @@ export class Ingress {
 
     const isNew = repos.receipts.issue([openChannel.id, botId, message.chat.id, message.id].join(" "));
     if (isNew && route.to !== "keep") {
+      // Only of someone who is let in or is known, so a stranger in an unapproved group leaves no row.
+      if (chat.mode !== null && (sender.timezone || sender.language))
+        repos.people.upsert(account, sender.name);
+      repos.people.noteLocale(account, sender);
       this.windows.open(openChannel, message.chat.id, message.sentAt);
       const text = this.respond(message, call, route, invocation);
       if (text !== undefined)

@@ -71,16 +71,18 @@ export function openRepositories(
   const roster = (): Roster => settings().roster;
   const ids = new IdLedger(store);
   const chats = new Chats(store, roster, ids);
-  const outbox = new Outbox(store, clock, redact, (chatId) =>
-    settings().languageAt(chats.get(chatId).address),
-  );
+  const people = new People(store, roster, ids);
+  const outbox = new Outbox(store, clock, redact, (chatId) => {
+    const { personId, address } = chats.get(chatId);
+    return (personId !== null && people.localeOf(personId).language) || settings().languageAt(address);
+  });
   const progress = new Progress(store);
   const turns = new Turns(store, clock, conversations, outbox).on("ended", (turn) => progress.forget(turn));
   return {
     store,
     clockGuard: new ClockGuard(store, clock),
     ids,
-    people: new People(store, roster, ids),
+    people,
     tokens: new Tokens(store, clock),
     devices: new Devices(store, clock),
     claim: new Claim(store),

@@ -7,7 +7,7 @@ import { scratchHome } from "../support/home.ts";
 
 /** What erasing takes, by deleting the row or by emptying the column. */
 const ERASED = {
-  accounts: "name",
+  accounts: "name timezone language",
   app_showings: "app person_id workspace showing",
   approval_cards: "approval_id",
   attachments: "ref name media_type path problem voice transcript",
@@ -28,7 +28,7 @@ const ERASED = {
   messages: "platform_id person_id author text quote forwarded_from",
   outbox: "text buttons parts problem",
   outbox_files: "name media_type content",
-  people: "role",
+  people: "role timezone language",
   sign_ins: "state_hash server person_id address attempt answer",
   schedule_runs: "state input fingerprint progress problem",
   schedules: "trigger author_id definition state pause_reason",

@@ -1,5 +1,8 @@
 import { z } from "zod";
+import { zoneOfPerson } from "../../../runtime/capabilities/schedules/time/zones.ts";
 import { usableAgents } from "../../../runtime/core/agents/settings.ts";
+import { reading } from "../../../runtime/core/errors.ts";
+import { LANGUAGES } from "../../../runtime/core/language/phrase.ts";
 import { isoTime } from "../../../runtime/core/local-time.ts";
 import type { Device } from "../../../runtime/core/people/devices.ts";
 import type { ApiDeps } from "../../feature.ts";
@@ -11,6 +14,11 @@ import { personView } from "../../http/views.ts";
 import { VERSION } from "../../version.ts";
 
 const time = z.iso.datetime();
+
+const localeSchema = z.object({
+  timezone: z.string().trim().min(1).max(100).nullable(),
+  language: z.enum(LANGUAGES).nullable(),
+});
 
 const deviceSchema = z.object({
   id: z.int(),
@@ -58,11 +66,14 @@ export function deviceRoutes(deps: ApiDeps): Route[] {
         device_id: z.int().nullable(),
         workspaces: z.array(z.string()).describe("Those that they can work in"),
         is_set_up: z.boolean().describe("False until an agent has a model to answer with"),
-        timezone: z.string(),
+        timezone: z.string().describe("The installation's"),
+        own_timezone: z.string().describe("That of the caller's times and new schedules"),
+        chosen: localeSchema.describe("What they have chosen themselves"),
         version: z.string(),
       }),
       handle(_, { caller: { account, isOwner, token, device } }) {
         const { workspaces, timezone } = config.current;
+        const personId = people.find(account)?.personId;
         return {
           ...personAt(account),
           is_owner: isOwner,
@@ -70,8 +81,28 @@ export function deviceRoutes(deps: ApiDeps): Route[] {
           workspaces: token ? [repos.chats.get(token.chatId).workspace] : workspaces.map(({ id }) => id),
           is_set_up: usableAgents(config.current).length > 0,
           timezone,
+          own_timezone: people.localeOf(personId ?? 0).timezone ?? timezone,
+          chosen: personId ? people.chosenLocaleOf(personId) : { timezone: null, language: null },
           version: VERSION,
         };
+      },
+    }),
+    route({
+      name: "setMyLocale",
+      summary:
+        "Choose the caller's time zone, or the language of Foyer's own messages to them. Null takes a choice back",
+      method: "POST",
+      path: "/api/v1/me/locale",
+      access: "person",
+      input: z.strictObject(localeSchema.partial().shape),
+      output: localeSchema,
+      async handle({ timezone: typed, language }, { caller }) {
+        const timezone = typed && reading("timezone", () => zoneOfPerson(typed));
+        // Makes sure that the account is on record.
+        await callersChat(caller, undefined, deps);
+        const personId = people.find(caller.account)?.personId ?? 0;
+        await store.write(() => people.chooseLocale(personId, { timezone, language }));
+        return people.chosenLocaleOf(personId);
       },
     }),
     route({

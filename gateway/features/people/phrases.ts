@@ -41,4 +41,13 @@ export const say = translator({
   "join your accounts on two platforms": "关联你在两个平台上的账号",
   "I am still working for one of those accounts. Try again when I have answered.":
     "我还在处理其中一个账号的请求，请等我回答后再试。",
+  "Your time zone is now `{0}`, where it is {1}. Schedules that you have already made keep theirs.":
+    "你的时区已设为 `{0}`，当地时间 {1}。已有的定时任务保持原来的时区。",
+  "Your time zone is `{0}`, where it is {1}. Send `!timezone Tokyo` or the like to change it.":
+    "你的时区是 `{0}`，当地时间 {1}。发送 `!timezone Asia/Shanghai` 之类的命令可以更改。",
+  "Send `!language en`, `!language zh` or `!language default`.":
+    "请发送 `!language en`、`!language zh` 或 `!language default`。",
+  "My own messages in your direct chats will follow that.": "我在私聊里的系统消息会使用这个语言。",
+  "show or set your time zone": "查看或设置你的时区",
+  "choose the language of my own messages to you": "选择我给你发系统消息所用的语言",
 });

@@ -130,11 +130,13 @@ export function scheduleRoutes(api: ApiDeps): Route[] {
         count: z.coerce.number().int().min(1).max(1000).default(3),
       }),
       output: z.object({ rule: z.string(), next_runs: z.array(z.iso.datetime()) }),
-      async handle({ when, timezone, from, count }, { language }) {
+      async handle({ when, timezone, from, count }, { language, caller }) {
+        const { people } = deps.repos;
+        const own = people.localeOf(people.find(caller.account)?.personId ?? 0).timezone;
         const start = from ? Date.parse(from) : clock.now();
         const timing = await readWhen(
           when,
-          timezone ? timezoneNamed(timezone) : deps.settings().timezone,
+          timezone ? timezoneNamed(timezone) : (own ?? deps.settings().timezone),
           start,
         );
         return {

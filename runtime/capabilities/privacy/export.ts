@@ -127,7 +127,9 @@ function readme(
   timezone: string,
 ): string {
   const accounts = person.accounts().map((address) => {
-    return `  ${address}, ${JSON.stringify(people.find(address)?.name)}, ${people.roleOf(address) ?? "no role"}`;
+    const { name, personId = 0 } = people.find(address) ?? {};
+    const known = Object.values(people.localeOf(personId)).filter(Boolean);
+    return `  ${[address, JSON.stringify(name), people.roleOf(address) ?? "no role", ...known].join(", ")}`;
   });
   const listed = files.map(({ name, about }) => `${name.padEnd(13)}  ${about}`);
   const times = `Times in the chats are those of ${timezone}. A folder that would be empty is left out.`;

@@ -98,13 +98,13 @@ function agentNamed(typed: string, named: readonly AgentName[]): AgentName {
 async function timingOf(
   spec: Spec,
   old: Timing | undefined,
-  { at, isOwner }: ScheduleRequester,
+  { at, isOwner, authorId }: ScheduleRequester,
   deps: ScheduleDeps,
 ): Promise<Timing> {
   const { timezone: typedZone } = spec;
   const timezone = typedZone
     ? reading("timezone", () => timezoneNamed(typedZone))
-    : (old?.timezone ?? deps.settings().timezone);
+    : (old?.timezone ?? deps.repos.people.localeOf(authorId).timezone ?? deps.settings().timezone);
   const kept = old && ("cron" in old ? cronTiming(old.cron, timezone, at) : { ...old, timezone });
   const timing = spec.when ? await (await import("./time/when.ts")).readWhen(spec.when, timezone, at) : kept;
   if (!timing) throw new Refusal(say`Say when it should run.`);

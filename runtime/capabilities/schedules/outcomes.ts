@@ -35,7 +35,7 @@ export class RunOutcomes {
 
   /** Fails the run instead where its readers are no longer those that the result was written for. */
   deliver(run: Run, result: string): void {
-    const { repos, runs, schedules, clock, settings } = this.deps;
+    const { repos, runs, schedules, clock } = this.deps;
     const schedule = schedules.get(run.scheduleId);
     const change = changeInChats(schedule, this.deps);
     if (change) return void this.fail(run, change);
@@ -47,8 +47,7 @@ export class RunOutcomes {
     if (run.progress) this.dismissCovered(schedule, run.progress);
 
     const text = joined([this.headingOf(run, schedule), result], "\n\n");
-    const textFor = ({ chatId }: ThreadRef): string =>
-      localize(text, settings().languageAt(repos.chats.get(chatId).address));
+    const textFor = ({ chatId }: ThreadRef): string => localize(text, repos.outbox.languageOf(chatId));
 
     for (const threadRef of schedule.to) {
       const outboxId = post(repos, threadRef, textFor(threadRef), clock.now(), schedule.fallback);

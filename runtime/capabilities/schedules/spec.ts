@@ -15,7 +15,7 @@ export const specSchema = z.strictObject({
     .describe(
       'A cron expression, or words: "every weekday at 9", "every 15 minutes", "in 2 hours", "2027-03-08 14:00"',
     ),
-  timezone: z.string().max(100).optional().describe("Such as Pacific/Auckland, if it is not the team's"),
+  timezone: z.string().max(100).optional().describe("Such as Pacific/Auckland, if it is not the asker's"),
   kind: z
     .enum(KINDS)
     .optional()

@@ -20,7 +20,7 @@ const JOB_WAIT_MS = 2 * HOUR_MS;
 const ISO = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?$/;
 
 const waitInput = z.object({
-  until: z.string().max(200).optional().describe('ISO, or words: "in 20 minutes"'),
+  until: z.string().max(200).optional().describe('ISO in the asker\'s zone, or words: "in 20 minutes"'),
   job: z.string().max(20).optional(),
   reason: z.string().trim().min(1).max(300).describe("What you will do then. People see it"),
 });
@@ -43,7 +43,7 @@ export class Waiting implements WaitKind {
 
   label(wait: Wait): LocalizedText {
     const { reason, job } = pauseSchema.parse(wait.request.subject);
-    return job ? say`a command to end (${reason})` : say`${this.timeOf(wait.expiresAt)} (${reason})`;
+    return job ? say`a command to end (${reason})` : say`${this.dueTimeOf(wait)} (${reason})`;
   }
 
   notice(wait: Wait): LocalizedText {
@@ -52,7 +52,7 @@ export class Waiting implements WaitKind {
     return lines(
       job
         ? say`I will go on when the command has ended: ${why}`
-        : say`I will go on at ${this.timeOf(wait.expiresAt)}: ${why}`,
+        : say`I will go on at ${this.dueTimeOf(wait)}: ${why}`,
       say`(\`!stop ${wait.id}\` cancels that.)`,
     );
   }
@@ -80,7 +80,7 @@ export class Waiting implements WaitKind {
       plan: async ({ until: typed, job: code, reason }, { turn }) => {
         if (!typed && !code) throw new Refusal("Give `until`, `job`, or both.");
         const job = code ? this.jobOf(code, turn) : undefined;
-        const until = typed ? await this.momentOf(typed) : clock.now() + JOB_WAIT_MS;
+        const until = typed ? await this.momentOf(typed, this.zoneOf(turn)) : clock.now() + JOB_WAIT_MS;
         if (!job) this.checkRoom(turn);
         const isOver = (): boolean => job !== undefined && repos.waits.get(job).state !== "pending";
         return freePlan(turn, async () => ({
@@ -150,9 +150,8 @@ export class Waiting implements WaitKind {
       throw new Refusal(`The asker has ${MAX_OPEN_FOR_ONE} waiting tasks already. One has to end first.`);
   }
 
-  private async momentOf(typed: string): Promise<number> {
-    const { clock, settings } = this.deps;
-    const [now, { timezone }] = [clock.now(), settings()];
+  private async momentOf(typed: string, timezone: string): Promise<number> {
+    const now = this.deps.clock.now();
     const [, day, time, offset] = ISO.exec(typed.trim()) ?? [];
     let at = Date.parse(`${day}T${time}${offset ?? "Z"}`);
     if (Number.isNaN(at)) {
@@ -163,15 +162,23 @@ export class Waiting implements WaitKind {
     } else if (!offset) {
       at = fromWall(at, timezone);
     }
-    if (at <= now) throw new Refusal(`${this.timeOf(at)} is in the past. It is now ${this.timeOf(now)}.`);
+    if (at <= now)
+      throw new Refusal(`${timeIn(at, timezone)} is in the past. It is now ${timeIn(now, timezone)}.`);
     // The hour allows for a change of the clocks.
     if (at > now + MAX_DAYS * DAY_MS + HOUR_MS)
       throw new Refusal(`A wait can last ${MAX_DAYS} days. For a later time, make a schedule.`);
     return at;
   }
 
-  private timeOf(at: number): string {
-    const { timezone } = this.deps.settings();
-    return `${localTime(at, timezone)} ${timezone}`;
+  private zoneOf({ askerId }: Turn): string {
+    return this.deps.repos.people.localeOf(askerId).timezone ?? this.deps.settings().timezone;
   }
+
+  private dueTimeOf({ expiresAt, turnId }: Wait): string {
+    return timeIn(expiresAt, this.zoneOf(this.deps.repos.turns.get(turnId)));
+  }
+}
+
+function timeIn(at: number, timezone: string): string {
+  return `${localTime(at, timezone)} ${timezone}`;
 }

@@ -86,7 +86,8 @@ export class Outbox extends EventEmitter<OutboxEvents> {
     private readonly store: Store,
     private readonly clock: Clock,
     private readonly redact: (text: string) => string,
-    private readonly languageOf: (chatId: number) => Language,
+    /** A direct chat has its person's language, and a group its channel's. */
+    readonly languageOf: (chatId: number) => Language,
   ) {
     super();
     this.setMaxListeners(0);

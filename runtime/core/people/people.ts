@@ -1,3 +1,5 @@
+import { LANGUAGES, type Language } from "../language/phrase.ts";
+import { zoneNamed } from "../local-time.ts";
 import type { Store } from "../store/store.ts";
 import type { IdLedger } from "./id-ledger.ts";
 import type { Role, Roster } from "./roster.ts";
@@ -7,6 +9,12 @@ export interface Account {
   readonly address: string;
   readonly personId: number;
   readonly name: string;
+}
+
+/** Null where nothing is known, and the installation's then applies. */
+export interface Locale {
+  readonly timezone: string | null;
+  readonly language: Language | null;
 }
 
 export class People {
@@ -46,6 +54,43 @@ export class People {
       name,
     );
     return { address, personId, name };
+  }
+
+  /** What the person has chosen, or else what a platform says of them. */
+  localeOf(personId: number): Locale {
+    const said = (column: string): string =>
+      `coalesce(people.${column}, (SELECT min(${column}) FROM accounts WHERE person_id = people.id)) AS ${column}`;
+    const sql = `SELECT ${said("timezone")}, ${said("language")} FROM people WHERE id = ?`;
+    return this.store.get<Locale>(sql, personId) ?? { timezone: null, language: null };
+  }
+
+  chosenLocaleOf(personId: number): Locale {
+    return this.store.one("SELECT timezone, language FROM people WHERE id = ?", personId);
+  }
+
+  /** What is left out stays as it is, and null takes a choice back. */
+  chooseLocale(personId: number, choice: Partial<Locale>): void {
+    const before = this.chosenLocaleOf(personId);
+    const { timezone = before.timezone, language = before.language } = choice;
+    this.store.run("UPDATE people SET timezone = ?, language = ? WHERE id = ?", timezone, language, personId);
+  }
+
+  /** Keeps what a platform says of a known account. `language` is a tag such as zh-Hans. */
+  noteLocale(address: string, said: { readonly timezone?: string; readonly language?: string }): void {
+    if (!said.timezone && !said.language) return;
+    const language = LANGUAGES.find((known) => said.language?.toLowerCase().split("-")[0] === known) ?? null;
+    const before = this.store.get<Locale>(
+      "SELECT timezone, language FROM accounts WHERE address = ?",
+      address,
+    );
+    if (!before || (before.timezone === (said.timezone ?? null) && before.language === language)) return;
+    const timezone = (said.timezone && zoneNamed(said.timezone)) ?? null;
+    this.store.run(
+      "UPDATE accounts SET timezone = ?, language = ? WHERE address = ?",
+      timezone,
+      language,
+      address,
+    );
   }
 
   /** The account, and those that are linked to it. */
@@ -108,7 +153,16 @@ export class People {
       "UPDATE people SET role = (SELECT max(role) FROM people WHERE id IN (@from, @into)) WHERE id = @into",
       { from, into },
     );
-    this.store.run("UPDATE people SET role = NULL, merged_into = ? WHERE id = ?", into, from);
+    const [kept, joined] = [this.chosenLocaleOf(into), this.chosenLocaleOf(from)];
+    this.chooseLocale(into, {
+      timezone: kept.timezone ?? joined.timezone,
+      language: kept.language ?? joined.language,
+    });
+    this.store.run(
+      "UPDATE people SET role = NULL, timezone = NULL, language = NULL, merged_into = ? WHERE id = ?",
+      into,
+      from,
+    );
   }
 
   /** Every merge there has been. */

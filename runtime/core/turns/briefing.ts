@@ -137,7 +137,7 @@ export function heading(
   { repos, gate, clock, settings }: Pick<CallDeps, "repos" | "gate" | "clock" | "settings">,
 ): string {
   const { timezone } = settings();
-  const when = `${localTime(message?.sentAt ?? clock.now(), timezone)} ${timezone}`;
+  const timeIn = (zone: string): string => `${localTime(message?.sentAt ?? clock.now(), zone)} ${zone}`;
   const personId = turn.steererId ?? turn.askerId;
   const name = message?.author ?? repos.people.accountsOf(personId)[0]?.name;
   const role = turn.id === turn.originId ? turn.askerRole : gate.personIn(personId, chat.id, "").role;
@@ -146,7 +146,9 @@ export function heading(
     ? "unattended run"
     : `${isGroup(chat) ? group : "direct chat"} on ${chat.platform}`;
   const who = `${JSON.stringify(name)} (${role}, person ${personId})`;
-  return `[${when} | ${where} | from ${who}]`;
+  const theirs = repos.people.localeOf(personId).timezone ?? timezone;
+  const local = theirs === timezone ? "" : `, whose own time is ${timeIn(theirs)}`;
+  return `[${timeIn(timezone)} | ${where} | from ${who}${local}]`;
 }
 
 export function overheardLine(message: StoredMessage, files: StoredAttachment[], timezone: string): string {

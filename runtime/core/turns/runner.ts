@@ -136,7 +136,7 @@ class TurnRun {
       instructions: instructionsFor(chat, workspaces, contextProviders),
       transcript,
       model: model?.id,
-      language: settings().languageAt(chat.address),
+      language: this.repos.outbox.languageOf(chat.id),
       tools: specsIn(chat, tools),
       prepareStep: () => this.prepareStep(chat),
       checkBudget: () => this.checkBudget(),

@@ -2,12 +2,12 @@ import type { BotMessage, Posted, Said, User } from "../platform.ts";
 import type { FileHost } from "./files.ts";
 import { escapeText } from "./mrkdwn.ts";
 import type { Sockets } from "./sockets.ts";
-import { type Guest, type Json, newId, type Workspace } from "./workspace.ts";
+import { type AccountOptions, type Json, newId, type Workspace } from "./workspace.ts";
 
 /** What people do in their Slack clients. */
 export interface People {
   /** `outsider` belongs to another organisation. */
-  user(name: string, options?: { bot?: boolean; outsider?: boolean; guest?: Guest }): User;
+  user(name: string, options?: AccountOptions): User;
   /** An admin turns a member into a guest, of which the app hears nothing. */
   demote(user: User): void;
   join(user: User, chat: string): void;

@@ -42,7 +42,9 @@ export function readingMethods(workspace: Workspace): Methods {
 
     "users.info": (args) => {
       workspace.requireScope("users:read");
-      return { user: describeAccount(workspace.account(args.user)) };
+      const account = workspace.account(args.user);
+      const locale = String(args.include_locale) === "true" ? account.locale : undefined;
+      return { user: { ...describeAccount(account), locale } };
     },
 
     "users.list": (args) => {
@@ -106,12 +108,13 @@ function page(field: string, items: unknown[], args: Args): Json {
   };
 }
 
-function describeAccount({ id, name, team, botId, guest }: Account): Json {
+function describeAccount({ id, name, team, botId, guest, tz }: Account): Json {
   return {
     id,
     team_id: team,
     name: name.toLowerCase().replaceAll(" ", "."),
     deleted: false,
+    tz,
     is_bot: botId !== undefined,
     is_restricted: guest !== undefined,
     is_ultra_restricted: guest === "single-channel",

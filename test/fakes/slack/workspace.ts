@@ -17,9 +17,13 @@ export interface Account extends User {
   readonly team: string;
   readonly botId?: string;
   guest?: Guest;
+  readonly tz?: string;
+  readonly locale?: string;
 }
 
-export type Guest = "multi-channel" | "single-channel";
+export type AccountOptions = { bot?: boolean; outsider?: boolean } & Pick<Account, "guest" | "tz" | "locale">;
+
+type Guest = "multi-channel" | "single-channel";
 
 export interface Conversation {
   readonly id: string;
@@ -65,7 +69,7 @@ export class Workspace {
   revoked = false;
   #lastMicros = 0;
 
-  addAccount(name: string, options: { bot?: boolean; outsider?: boolean; guest?: Guest } = {}): Account {
+  addAccount(name: string, options: AccountOptions = {}): Account {
     const team = options.outsider ? newId("T") : this.team;
     const account = {
       id: newId("U"),
@@ -73,6 +77,8 @@ export class Workspace {
       team,
       botId: options.bot ? newId("B") : undefined,
       guest: options.guest,
+      tz: options.tz,
+      locale: options.locale,
     };
     this.accounts.set(account.id, account);
     return account;

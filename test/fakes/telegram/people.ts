@@ -13,10 +13,11 @@ export class People {
   protected readonly world = new World();
   readonly #deliveries = new Map<string, { messages: Message[]; lastUpdateId: number }>();
 
-  user(name: string, options: { bot?: boolean } = {}): User {
+  user(name: string, options: { bot?: boolean; locale?: string } = {}): User {
     const id = this.world.serial();
     const username = name.toLowerCase().replace(/\W/g, "_");
-    this.world.users.set(String(id), { id, is_bot: options.bot ?? false, first_name: name, username });
+    const { bot: is_bot = false, locale: language_code } = options;
+    this.world.users.set(String(id), { id, is_bot, first_name: name, username, language_code });
     this.world.handles.add(`@${username}`);
     this.world.addRoom({ id, type: "private", first_name: name });
     return { id: String(id), name };

@@ -121,7 +121,7 @@ function choiceOf({ address, title }: { address: string; title: string }): { val
 
 /** Says how the words are understood while they are typed. */
 function When({ before }: { before?: Schedule }): ReactNode {
-  const { timezone } = useMe();
+  const { own_timezone: timezone } = useMe();
   const [typed, setTyped] = useState("");
   const when = useDeferredValue(typed.trim());
   const zone = before?.timezone ?? timezone;

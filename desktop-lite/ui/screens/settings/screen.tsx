@@ -1,16 +1,17 @@
 import { LogOut, MonitorSmartphone, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { type Output, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
+import { type Input, type Output, useFoyerMutation, useFoyerQuery } from "../../../client/hooks.ts";
 import { useMe } from "../../app/me.tsx";
 import { GATEWAY_URL, leaveDevice } from "../../app/session.ts";
 import { applyTheme, chosenTheme, type Theme } from "../../app/theme.ts";
 import { Button, CopyButton } from "../../kit/button.tsx";
 import { ConfirmButton, Dialog } from "../../kit/dialog.tsx";
-import { Choice } from "../../kit/fields.tsx";
+import { Choice, SelectField } from "../../kit/fields.tsx";
 import { List, Page, Row, Section } from "../../kit/layout.tsx";
 import { QrCode } from "../../kit/qr-code.tsx";
 import { Badge, Loaded, Paged } from "../../kit/status.tsx";
 import { Code, Time } from "../../kit/text.tsx";
+import { toastProblem } from "../../kit/toast.tsx";
 import { language, switchLanguage, t } from "../../language/t.ts";
 
 const THEMES = [
@@ -60,8 +61,49 @@ export default function Settings(): ReactNode {
           />
         </List>
       </Section>
+      <Locale />
       <Devices />
     </Page>
+  );
+}
+
+function Locale(): ReactNode {
+  const { own_timezone, chosen } = useMe();
+  const set = useFoyerMutation("setMyLocale");
+  const zones = [...new Set([own_timezone, ...Intl.supportedValuesOf("timeZone")])].sort();
+  const save = (choice: Input<"setMyLocale">): void => void set.mutateAsync(choice).catch(toastProblem);
+  return (
+    <Section title={t`You`}>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <SelectField
+          name="timezone"
+          label={t`Your time zone`}
+          hint={t`New reminders and schedules use ${own_timezone}.`}
+          value={chosen.timezone ?? ""}
+          onChange={({ target }) => save({ timezone: target.value || null })}
+        >
+          <option value="">{t`Automatic`}</option>
+          {zones.map((zone) => (
+            <option key={zone}>{zone}</option>
+          ))}
+        </SelectField>
+        <SelectField
+          name="language"
+          label={t`Foyer's messages in your direct chats`}
+          value={chosen.language ?? ""}
+          onChange={({ target }) =>
+            save({ language: LANGUAGES.find(({ value }) => value === target.value)?.value ?? null })
+          }
+        >
+          <option value="">{t`Automatic`}</option>
+          {LANGUAGES.map(({ value, title }) => (
+            <option key={value} value={value}>
+              {title}
+            </option>
+          ))}
+        </SelectField>
+      </div>
+    </Section>
   );
 }
 

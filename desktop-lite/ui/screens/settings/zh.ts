@@ -13,4 +13,8 @@ export const zh = {
   "Signed-in devices": "已登录的设备",
   "The sign-in link, for a phone's camera": "登录链接，可用手机相机扫描",
   "This device": "本设备",
+  You: "你",
+  "Your time zone": "你的时区",
+  "New reminders and schedules use {0}.": "新的提醒和定时任务使用 {0}。",
+  "Foyer's messages in your direct chats": "Foyer 在私聊中的消息",
 };

@@ -39,6 +39,11 @@ export function timezoneNamed(typed: string): string {
   return zone;
 }
 
+/** A zone as a person names their own: also by its city or its abbreviation. */
+export function zoneOfPerson(typed: string): string {
+  return known(typed) ?? (/^[a-z]{3,4}$/i.test(typed) ? unknown(typed) : timezoneNamed(typed));
+}
+
 export interface TypedZone {
   readonly index: number;
   /** The sentence without it. */

@@ -95,7 +95,7 @@ export function scheduleRemind(deps: ScheduleDeps): Tool<z.infer<typeof remindIn
       const { findWhen } = await import("../time/when.ts");
       const { value: timing, rest } = await findWhen(
         sentence.replace(FILLER, ""),
-        deps.settings().timezone,
+        deps.repos.people.localeOf(asking.authorId).timezone ?? deps.settings().timezone,
         asking.at,
       );
       const what = rest.replace(FILLER, "");

@@ -1,5 +1,12 @@
-/** A schedule for the 29th, 30th or 31st of every month now runs on the last day of a month that is too short. */
-export const monthEnds = `
+/** Each person has a time zone and a language, and a schedule for the end of a month skips no month. */
+export const times = `
+-- What the platform says of an account, and what its person has chosen.
+ALTER TABLE accounts ADD COLUMN timezone TEXT;
+ALTER TABLE accounts ADD COLUMN language TEXT;
+ALTER TABLE people ADD COLUMN timezone TEXT;
+ALTER TABLE people ADD COLUMN language TEXT;
+
+-- The 29th, 30th or 31st of every month becomes the last of the days from the 28th to that one.
 WITH
   fields (id, minute, rest) AS (
     SELECT id, substr(cron, 1, instr(cron, ' ') - 1), substr(cron, instr(cron, ' ') + 1)

@@ -102,11 +102,20 @@ export class ModelScript {
       if (job) job.hasEnded = true;
       const woken = job?.tag ?? (WOKEN.test(said) ? tagsIn(said)[0] : undefined);
       if (said.startsWith("[Your pending call") && !said.includes("Not run")) this.#done.add(woken);
-      const earlier = woken ? this.#tasks.get(woken) : GOES_ON.test(said) ? byAsker.get(asker) : [];
+      const earlier = woken
+        ? this.#taskOf(woken, byAsker.get(asker))
+        : GOES_ON.test(said)
+          ? byAsker.get(asker)
+          : [];
       task = [...new Set([...(this.#tasks.get(orders[0]) ?? earlier ?? []), ...orders])];
       byAsker.set(asker, task);
     }
     return task;
+  }
+
+  /** A correction can be followed by a wake with no request between them, so it is not on record yet. */
+  #taskOf(tag: string, latest: string[] = []): string[] {
+    return [...(this.#tasks.get(tag) ?? []), ...(latest.includes(tag) ? latest : [])];
   }
 
   /** First all that is free, and then one call that makes the task wait. */

@@ -1,11 +1,11 @@
 import { defuse, holdsAddress } from "./addresses.ts";
-import type { FormatOptions, Formatter, Part } from "./formatter.ts";
+import type { FormatOptions, Formatter, Part, User } from "./formatter.ts";
 import { layOut } from "./layout/layout.ts";
 import { type Line, linesOf } from "./layout/line.ts";
 import { type Section, sectionsOf } from "./layout/sections.ts";
 import { split } from "./layout/split.ts";
 import { parse } from "./markdown/parse.ts";
-import { isBlank } from "./markdown/tree.ts";
+import { isBlank, type Span } from "./markdown/tree.ts";
 import { plainText } from "./plain.ts";
 
 /** All that differs between platforms. */
@@ -16,14 +16,24 @@ export interface Dialect {
   /** For a platform that reads some syntax even in unstyled text. */
   escapePlain?(text: string): string;
   fits(markup: string, plain: string): boolean;
+  /** The markup that notifies someone, where the platform has any. */
+  mention?(user: User): string;
 }
 
+type People = NonNullable<FormatOptions["people"]>;
+
+/** Stands for a mention while a line is cut and rendered. No text can hold one, so none can forge a mention. */
+const MENTION = "\0";
+
 export function formatterFor(dialect: Dialect): Formatter {
-  return (markdown: string, { draft = false }: FormatOptions = {}): Part[] => {
+  return (markdown: string, { draft = false, people = new Map() }: FormatOptions = {}): Part[] => {
     const lines = linesFor(normalized(markdown), dialect, draft);
-    const shown = draft ? lines.map(defused) : lines;
-    const runs = split(shown, (run) => dialect.fits(...rendered(sectionsOf(run), dialect)));
-    return runs.flatMap((run) => partOf(run, dialect) ?? []);
+    const shown = draft ? lines.map(defused) : dialect.mention ? withMentions(lines, people) : lines;
+    const runs = split(shown, (run) => {
+      const { markup, plain } = rendered(sectionsOf(run), dialect, people);
+      return dialect.fits(markup, plain);
+    });
+    return runs.flatMap((run) => partOf(run, dialect, people) ?? []);
   };
 }
 
@@ -48,16 +58,33 @@ function defused(line: Line): Line {
   return { ...line, spans: defuse(line.spans) };
 }
 
-function rendered(sections: readonly Section[], dialect: Dialect): [markup: string, plain: string] {
-  const plain = plainText(sections);
-  const markup = sections.map((section) => dialect.render(section)).join("\n");
-  return [markup, dialect.escapePlain?.(plain) ?? plain];
+/** What is quoted notifies nobody. */
+function withMentions(lines: Line[], people: People): Line[] {
+  if (people.size === 0) return lines;
+  const marked = (span: Span): Span =>
+    span.person && !span.link && people.has(span.person) ? { text: MENTION, person: span.person } : span;
+  return lines.map((line) => (line.quoted ? line : { ...line, spans: line.spans.map(marked) }));
 }
 
-function partOf(run: readonly Line[], dialect: Dialect): Part | undefined {
+function rendered(sections: readonly Section[], dialect: Dialect, people: People): Omit<Part, "hasLinks"> {
+  const users = sections
+    .flatMap((section) => (section.kind === "text" && people.size > 0 ? section.lines.flat() : []))
+    .flatMap(({ text, person = 0 }) => (text === MENTION && people.get(person)) || []);
+  const filled = (text: string, draw: (user: User) => string | undefined): string =>
+    users.reduce((done, user) => done.replace(MENTION, () => draw(user) ?? ""), text);
+
+  const plain = filled(plainText(sections), ({ name }) => `@${normalized(name)}`);
+  const markup = filled(sections.map((section) => dialect.render(section)).join("\n"), (user) =>
+    dialect.mention?.({ ...user, name: normalized(user.name) }),
+  );
+  const mentions = users.length > 0 && { mentions: [...new Set(users.map(({ id }) => id))] };
+  return { markup, plain: dialect.escapePlain?.(plain) ?? plain, ...mentions };
+}
+
+function partOf(run: readonly Line[], dialect: Dialect, people: People): Part | undefined {
   const sections = sectionsOf(run);
   if (sections.length === 0) return undefined;
-  const [markup, plain] = rendered(sections, dialect);
+  const part = rendered(sections, dialect, people);
   const linked = run.some((line) => line.spans.some((span) => span.link));
-  return { markup, plain, hasLinks: linked || holdsAddress(plain) };
+  return { ...part, hasLinks: linked || holdsAddress(part.plain) };
 }

@@ -17,10 +17,15 @@ const NO_BREAK_SPACE = "\u00a0";
 const OPENS_BLOCK = /^(?:[-+#=:|]|\d+[.)])/;
 
 /**
- * `markup` is for a Markdown message or a card, and `plain` for a text message. Neither can ping, since
+ * `markup` is for a Markdown message or a card, and `plain` for a text message. Neither can ping by itself, since
  * mentions travel in a field of their own. Not every client has a monospace font, so no table is a grid.
  */
-export const formatDingTalk: Formatter = formatterFor({ gridColumns: 0, render, fits });
+export const formatDingTalk: Formatter = formatterFor({
+  gridColumns: 0,
+  render,
+  fits,
+  mention: ({ name }) => `@${escaped(name.replace(/\s+/g, " "))}`,
+});
 
 function fits(markup: string, plain: string): boolean {
   return [markup, plain].every(

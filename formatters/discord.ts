@@ -61,7 +61,13 @@ interface Piece {
 }
 
 /** Both forms are for a message's `content`. */
-export const formatDiscord: Formatter = formatterFor({ gridColumns: 60, render, escapePlain, fits });
+export const formatDiscord: Formatter = formatterFor({
+  gridColumns: 60,
+  render,
+  escapePlain,
+  fits,
+  mention: ({ id }) => `<@${id}>`,
+});
 
 function fits(markup: string, plain: string): boolean {
   return markup.length <= MAX_LENGTH && plain.length <= MAX_LENGTH;

@@ -23,6 +23,7 @@ export const formatFeishu: Formatter = formatterFor({
   gridColumns: 72,
   render,
   escapePlain: withoutMentions,
+  mention: ({ id }) => `<at id=${id}></at>`,
   fits: (markup, plain) => wireBytes(markup) <= MAX_WIRE_BYTES && wireBytes(plain) <= MAX_WIRE_BYTES,
 });
 

@@ -6,11 +6,21 @@ export interface Part {
   readonly plain: string;
   /** Whether the part holds an address that a platform might fetch for a link preview. */
   readonly hasLinks: boolean;
+  /** The ids of the users whom `markup` notifies, if any. */
+  readonly mentions?: readonly string[];
 }
 
 export interface FormatOptions {
   /** The text is still being written: unfinished syntax at its end is tidied, and no link is live. */
   readonly draft?: boolean;
+  /** Those whom a link to `person:ID` notifies, by that id. Any other such link shows only its label. */
+  readonly people?: ReadonlyMap<number, User>;
+}
+
+/** Someone as the platform knows them. */
+export interface User {
+  readonly id: string;
+  readonly name: string;
 }
 
 /** Turns Markdown into a platform's messages. The same input always gives the same parts; blank input gives none. */

@@ -20,6 +20,7 @@ export const formatSlack: Formatter = formatterFor({
   gridColumns: 72,
   render,
   escapePlain: escapeEntities,
+  mention: ({ id }) => `<@${id}>`,
   fits,
 });
 

@@ -129,7 +129,9 @@ function grid({ header, rows, alignments }: Table, gridColumns: number): Line[] 
 
 function suitsGrid(row: Row): boolean {
   const spans = row.flat();
-  const keepsMeaning = spans.every((span) => !span.link && !span.strike && !/[\n\t]/.test(span.text));
+  const keepsMeaning = spans.every(
+    (span) => !span.link && !span.person && !span.strike && !/[\n\t]/.test(span.text),
+  );
   return keepsMeaning && textOf(spans).length <= MAX_GRID_ROW_LENGTH;
 }
 

@@ -183,6 +183,13 @@ function leafSpan(token: Token, inCell: boolean): Span {
 
 function linkSpans(token: Token, label: Span[], before: Span | undefined, uses: ReferenceUses): Span[] {
   const target = String(token.attrGet("href") ?? token.attrGet("src") ?? "");
+  const person = /^person:(\d*)$/.exec(target)?.[1];
+  if (person !== undefined && token.markup !== "autolink") {
+    const text = textOf(label).replaceAll("\n", " ");
+    return person && token.type === "link_open" && !token.meta?.label
+      ? [{ text, person: Number(person) }]
+      : label;
+  }
   const earlierUses = countUse(token, uses);
   if (earlierUses * target.length > MAX_REPEATED_ADDRESS_LENGTH) return label;
 
@@ -233,5 +240,5 @@ function merged(spans: readonly Span[]): Span[] {
 
 function sameStyle(a: Span, b: Span): boolean {
   const flags = ["bold", "italic", "strike", "code"] as const;
-  return a.link === b.link && flags.every((flag) => !a[flag] === !b[flag]);
+  return a.link === b.link && a.person === b.person && flags.every((flag) => !a[flag] === !b[flag]);
 }

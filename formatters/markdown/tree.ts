@@ -7,6 +7,8 @@ export interface Span {
   readonly code?: boolean;
   /** An http, https or mailto address that holds no space, quote, backtick, pipe or angle bracket. */
   readonly link?: string | undefined;
+  /** It is the label of a link to `person:ID`. */
+  readonly person?: number;
 }
 
 export type Alignment = "left" | "center" | "right";

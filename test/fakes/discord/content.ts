@@ -18,6 +18,9 @@ export function pingsIn({ content = "", allowed_mentions: allowed, message_refer
   const mentions = Object.entries(kinds).flatMap(([kind, pattern]) =>
     !allowed || allowed.parse?.includes(kind) ? (content.match(pattern) ?? []) : [],
   );
+  mentions.push(
+    ...(content.match(kinds.users) ?? []).filter((tag) => allowed?.users?.includes(tag.slice(2, -1))),
+  );
   return reference && (!allowed || allowed.replied_user) ? [...mentions, "the author replied to"] : mentions;
 }
 

@@ -216,6 +216,8 @@ export interface Sender {
   readonly name: string;
   /** `self` is this channel's own bot. */
   readonly kind: "person" | "bot" | "self";
+  /** Their handle, full name or nickname, by which colleagues may also call them. */
+  readonly aliases?: readonly string[];
   /** Where the platform says: a zone such as Asia/Tokyo, and a language tag such as zh-Hans. */
   readonly timezone?: string;
   readonly language?: string;
@@ -235,6 +237,8 @@ export interface Message {
   readonly text: string;
   /** It mentions the bot or replies to it. */
   readonly addressed: boolean;
+  /** Those who stand in `text` as `@name`, in that order. */
+  readonly mentions?: readonly Sender[];
   readonly attachments: readonly Attachment[];
   /** Where the platform gives only the quoted message's id, the gateway finds the text among what it has kept. */
   readonly quote?: Quote | { readonly id: string };

@@ -130,7 +130,11 @@ export async function startGateway({
   waits.addKind(approvalService);
 
   const revocations = new Revocations(context, runtime);
-  const admission = new Admission(context, revocations);
+  const admission = new Admission(
+    context,
+    revocations,
+    (chat) => connections.openChannel(channelOf(chat))?.channel.history !== undefined,
+  );
   const guestChecks = new GuestChecks(context, connections, admission);
   const downloads = new Downloads(context, connections, runtime.workspaces);
   const recorder = new MessageRecorder(context, downloads, capabilities);

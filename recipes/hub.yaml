@@ -6,3 +6,5 @@ recipes:
     description: Sums up and rates each new GitHub issue in a chat, and looks for duplicates.
   home-server-watch:
     description: Checks this machine's disks, memory and systemd units, and speaks only when something is wrong.
+  stand-up:
+    description: Asks each person of a group for their status, reminds them once, and posts one summary.

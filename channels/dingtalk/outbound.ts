@@ -1,7 +1,13 @@
 import { extname } from "node:path";
 import { z } from "zod";
-import type { Delivery, Outgoing } from "../port.ts";
-import { ChannelError, type Files, type OutgoingFile } from "../port.ts";
+import {
+  ChannelError,
+  type Delivery,
+  type Files,
+  type Outgoing,
+  type OutgoingFile,
+  type Part,
+} from "../port.ts";
 import { chunksOf, permanentError } from "../shared/requests.ts";
 import type { Api } from "./api.ts";
 import { describe, isRefusal, Rejected, toChannelError, toDelivery, Unanswered } from "./failures.ts";
@@ -31,12 +37,20 @@ export async function send(api: Api, webhooks: Webhooks, chat: string, message: 
   const content = plain ? { content: part.plain } : { title: titleOf(part.plain), text: part.markup };
   try {
     // A webhook does not say what the message is called.
-    if (await webhooks.post(chat, { msgtype, [msgtype]: content })) return { kind: "sent", id: key };
+    if (await webhooks.post(chat, { msgtype, [msgtype]: content, ...(!plain && mentioning(part)) }))
+      return { kind: "sent", id: key };
     if (isWithOutsider(chat)) return { kind: "held", reason: NO_STAFF_ID };
     return { kind: "sent", id: await post(api, chat, plain ? "sampleText" : "sampleMarkdown", content) };
   } catch (error) {
     return toDelivery(error, !plain);
   }
+}
+
+/** Only a webhook can notify, and only those whose id stands in the text, where DingTalk shows their name. */
+function mentioning({ markup, plain, mentions }: Part): object | undefined {
+  if (!mentions) return undefined;
+  const text = `${markup}\n\n${mentions.map((id) => `@${id}`).join(" ")}`;
+  return { markdown: { title: titleOf(plain), text }, at: { atUserIds: mentions } };
 }
 
 /** The route that needs no session. Gives the message's id, or rejects with a `Failure`. */

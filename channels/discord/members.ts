@@ -42,7 +42,12 @@ export async function members(api: Api, chatId: string): Promise<Sender[]> {
   const isInvited = ({ id }: RawUser): boolean => invited?.some(({ user_id }) => user_id === id) ?? true;
   return everyone
     .filter((member) => !member.user.bot && isInvited(member.user) && canView(member, channel, guild))
-    .map(({ user }) => ({ id: user.id, name: nameOf(user), kind: "person" }));
+    .map(({ user, nick }) => ({
+      id: user.id,
+      name: nameOf(user),
+      kind: "person",
+      aliases: [nick, user.username].flatMap((alias) => (alias && alias !== nameOf(user) ? alias : [])),
+    }));
 }
 
 export async function hasMember(api: Api, chatId: string, userId: string): Promise<boolean> {

@@ -43,6 +43,9 @@ export async function toMessage(
 
   const quoted = raw.referenced_message;
   const text = textOf({ ...raw, content: raw.content.replace(leadingMention, "") }, self, names);
+  const mentions = Array.from(raw.content.matchAll(/<@!?(\d+)>/g)).flatMap(
+    ([, id]) => raw.mentions.find((user) => user.id === id && id !== self.id) ?? [],
+  );
   const isUnreadable = !text && !raw.content && filesIn(raw).length === 0;
   return {
     kind: "message",
@@ -56,6 +59,7 @@ export async function toMessage(
       raw.mentions.some((user) => user.id === self.id) ||
       raw.mention_roles.some((id) => id === ownRole) ||
       quoted?.author.id === self.id,
+    mentions: mentions.length > 0 ? mentions.map((user) => senderOf(user, self)) : undefined,
     attachments: [
       ...attachmentsOf(raw, directory),
       ...asQuoted(quoted ? attachmentsOf(quoted, directory) : []),
@@ -68,7 +72,7 @@ export async function toMessage(
 
 export function senderOf(user: RawUser, self: RawUser): Sender {
   const kind = user.id === self.id ? "self" : user.bot ? "bot" : "person";
-  return { id: user.id, name: nameOf(user), kind };
+  return { id: user.id, name: nameOf(user), kind, aliases: user.global_name ? [user.username] : undefined };
 }
 
 export function filesIn(post: RawPost): RawFile[] {

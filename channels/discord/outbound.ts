@@ -11,7 +11,7 @@ import { actAt, postAt } from "./threads.ts";
 const BUTTONS_PER_ROW = 5;
 const MAX_LABEL_LENGTH = 80;
 
-/** On every post and every edit: nobody is pinged, and no address is fetched for a preview. */
+/** On every post and every edit: nobody is pinged by the text alone, and no address is fetched for a preview. */
 export const QUIET = { allowed_mentions: { parse: [] }, flags: MessageFlags.SuppressEmbeds };
 
 /** Discord answers a repeated nonce with the first message. */
@@ -92,7 +92,9 @@ function textOf({ part, plain }: Outgoing): string {
 
 /** An edit keeps the buttons unless it names an empty list. */
 function bodyOf(message: Outgoing): object {
-  return { ...QUIET, content: textOf(message), components: rowsOf(message.buttons ?? []) };
+  const users = message.part.mentions;
+  const allowed = users && { allowed_mentions: { parse: [], users } };
+  return { ...QUIET, ...allowed, content: textOf(message), components: rowsOf(message.buttons ?? []) };
 }
 
 function rowsOf(buttons: readonly Button[]): object[] {

@@ -47,7 +47,7 @@ export const guardedChannel = rawChannel.extend({
 });
 
 export const rawGuild = z.object({ id: snowflake, owner_id: snowflake, roles: listOf(rawRole) });
-export const rawMember = z.object({ user: rawUser, roles: z.array(snowflake) });
+export const rawMember = z.object({ user: rawUser, nick: text, roles: z.array(snowflake) });
 
 export const arrivedGuild = z.object({
   id: snowflake,

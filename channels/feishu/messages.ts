@@ -1,4 +1,4 @@
-import type { Attachment, ChatInfo, Message } from "../port.ts";
+import type { Attachment, ChatInfo, Message, Sender } from "../port.ts";
 import { asQuoted } from "../shared/voice.ts";
 import { contentOf } from "./content.ts";
 import type { Directory } from "./directory.ts";
@@ -31,6 +31,10 @@ export async function toMessage(
   const ownKeys = raw.mentions.filter(({ id }) => directory.isSelf(id)).map(({ key }) => key);
   const [opening = ""] = text.trimStart().match(/^@_user_\d+/) ?? [];
   const words = ownKeys.includes(opening) ? text.replace(opening, "") : text;
+  const mentions = (words.match(MENTION_KEY) ?? []).flatMap((key): Sender[] => {
+    const { id, name = "" } = raw.mentions.find((mention) => mention.key === key) ?? {};
+    return id && name && !ownKeys.includes(key) ? [{ id, name, kind: "person" }] : [];
+  });
   return {
     kind: "message",
     id: raw.message_id,
@@ -40,6 +44,7 @@ export async function toMessage(
     sentAt: raw.create_time,
     text: withNames(words, raw.mentions),
     addressed: ownKeys.length > 0 || quoted?.isOwn === true,
+    mentions: mentions.length > 0 ? mentions : undefined,
     // A file cannot mention anyone, so in a group the way to ask about one is to reply to it.
     attachments: [...attachments, ...asQuoted(quoted?.attachments)],
     quote: quoted?.quote,

@@ -182,10 +182,12 @@ export function withGuest(chat: ChatInfo, userId: string): ChatInfo {
 }
 
 function senderOf({ id, name, profile, is_bot, tz, locale }: SlackUser): Sender {
+  const shown = profile?.display_name || profile?.real_name || name || id;
   return {
     id,
-    name: profile?.display_name || profile?.real_name || name || id,
+    name: shown,
     kind: is_bot || id === SLACKBOT ? "bot" : "person",
+    aliases: [profile?.real_name, name].flatMap((alias) => (alias && alias !== shown ? alias : [])),
     timezone: tz,
     language: locale,
   };

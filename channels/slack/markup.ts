@@ -1,3 +1,4 @@
+import type { Sender } from "../port.ts";
 import type { Directory } from "./directory.ts";
 
 /** `<target>` or `<target|label>`. Brackets that a person typed arrive as entities. */
@@ -19,6 +20,15 @@ export async function readable(markup: string, directory: Directory): Promise<st
     .replaceAll("&lt;", "<")
     .replaceAll("&gt;", ">")
     .replaceAll("&amp;", "&");
+}
+
+/** Other people, and no more of them than `readable` has looked up. */
+export async function mentionsIn(markup: string, directory: Directory): Promise<Sender[] | undefined> {
+  const self = await directory.self();
+  const ids = (markup.match(/(?<=<@)\w+(?=\|?>)/g) ?? []).filter((id) => id !== self.user_id);
+  return ids.length > 0
+    ? Promise.all(ids.slice(0, MAX_LOOKUPS).map((id) => directory.sender(id)))
+    : undefined;
 }
 
 async function nameOf(target: string, directory: Directory): Promise<string | undefined> {

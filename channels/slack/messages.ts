@@ -1,7 +1,7 @@
 import type { Attachment, ChatInfo, Message, Sender } from "../port.ts";
 import { type Directory, withGuest } from "./directory.ts";
 import type { Self } from "./identity.ts";
-import { readable } from "./markup.ts";
+import { mentionsIn, readable } from "./markup.ts";
 import type { Block, SlackAttachment, SlackFile, SlackMessage } from "./payloads.ts";
 
 /** The other subtypes are edits, deletions and Slack's own notices. */
@@ -10,7 +10,7 @@ const SPOKEN_SUBTYPES = new Set([undefined, "bot_message", "file_share", "me_mes
 /** What may follow a leading mention, short of the colon that opens an emoji. */
 const SEPARATOR = "(?:[,，：]|:(?![\\w+-]+:))?\\s*";
 
-type Content = Pick<Message, "text" | "addressed" | "attachments" | "quote">;
+type Content = Pick<Message, "text" | "addressed" | "mentions" | "attachments" | "quote">;
 
 /** One translation for `message`, `app_mention` and history, so that the copies of a message agree. */
 export async function toMessage(
@@ -59,6 +59,7 @@ export async function contentOf(raw: SlackMessage, directory: Directory): Promis
     text: seemsEmpty ? "[unreadable content]" : text,
     // A reply under the bot's post does not count: people discuss a digest there among themselves.
     addressed: new RegExp(mention).test(markup),
+    mentions: await mentionsIn(markup, directory),
     attachments: files.flatMap(attachmentOf),
     quote,
   };

@@ -235,7 +235,8 @@ function senderOf(user: RawUser, bot: Bot): Sender {
   const id = String(user.id);
   const name = fullName(user) || id;
   if (user.id === bot.id) return { id, name, kind: "self" };
-  return { id, name, kind: user.is_bot ? "bot" : "person", language: user.language_code };
+  const aliases = user.username ? [user.username] : undefined;
+  return { id, name, kind: user.is_bot ? "bot" : "person", aliases, language: user.language_code };
 }
 
 function originName(origin: RawOrigin): string {

@@ -11,6 +11,7 @@ const user = z.object({
   is_bot: flag,
   first_name: optionalText,
   last_name: optionalText,
+  username: optionalText,
   language_code: optionalText,
 });
 const chat = z.object({ id: z.number(), type: z.string(), title: optionalText, username: optionalText });

@@ -3,7 +3,7 @@ import { addressOf, parseAddress } from "../address.ts";
 import type { LiveConfig } from "../config/live.ts";
 import { channelOf, type OpenChannel, placeOf } from "./open-channel.ts";
 
-/** Asks the platforms on behalf of chat recall. A platform that cannot answer counts as not confirming. */
+/** Asks the platforms on behalf of the runtime. A platform that cannot answer counts as not confirming. */
 export function platformsOf(config: LiveConfig, linkOf: (id: string) => OpenChannel | undefined): Platforms {
   return {
     addressOf(typed) {
@@ -22,6 +22,14 @@ export function platformsOf(config: LiveConfig, linkOf: (id: string) => OpenChan
       return (await Promise.allSettled(answers)).some(
         (answer) => answer.status === "fulfilled" && answer.value,
       );
+    },
+
+    async membersOf(group) {
+      const { channel, id } = parseAddress(group.address);
+      const members = await linkOf(channel)
+        ?.channel.members?.(id)
+        .catch(() => undefined);
+      return members?.map((member) => ({ ...member, address: addressOf(channel, member.id) }));
     },
 
     async linkTo(chat, thread, platformId) {

@@ -7,6 +7,7 @@ import { type OpenChannel, placeOf } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
 import { problemText } from "../labels.ts";
 import { type Attempt, closedWindow, deliveryOf, type SendAttempts, Undeliverable } from "./attempts.ts";
+import { notifiedBy } from "./mentions.ts";
 import { say } from "./phrases.ts";
 
 /** After this many look-ups that could not tell, a rare duplicate is better than silence. */
@@ -69,14 +70,18 @@ export class OutboxSender {
   private async deliverText(text: string): Promise<string | undefined> {
     const { store, outbox } = this.context.repos;
     const { id, sentParts } = this.item;
-    const { channel } = await this.attempts.openChannel();
+    const openChannel = await this.attempts.openChannel();
+    const { channel } = openChannel;
     // Where sends are limited, none is spent on saying that a card has been decided.
     if (channel.window && this.item.replaces !== null) return undefined;
 
     // Like a draft, the line that a card becomes has no live link, which some platforms refuse in an edit.
     const parts: Part[] = this.item.parts
       ? JSON.parse(this.item.parts)
-      : channel.format(text, { draft: this.item.replaces !== null });
+      : channel.format(text, {
+          draft: this.item.replaces !== null,
+          people: await notifiedBy(this.item, openChannel, this.context.repos),
+        });
     await this.findLostPreview();
     if (parts.length === 0) await this.removeStandIn();
 
@@ -116,10 +121,14 @@ export class OutboxSender {
     if (found) await store.persist(() => previews.confirm(turnId, found), this.signal);
   }
 
-  /** Undefined when there is no stand-in, or it cannot be edited into this part. A status never is, since an edit notifies nobody. */
+  /** Undefined when there is no stand-in, or it cannot be edited into this part. An edit notifies nobody, so a status never is, and nothing is for a mention. */
   private async editStandIn(part: Part, isLast: boolean): Promise<string | undefined> {
     const { turnId } = this.item;
-    if (!this.standIn() || (turnId !== null && this.context.repos.previews.of(turnId)?.isStatus))
+    if (
+      !this.standIn() ||
+      part.mentions ||
+      (turnId !== null && this.context.repos.previews.of(turnId)?.isStatus)
+    )
       return undefined;
     const delivery = await this.attempts.retry(async (openChannel, place) => {
       const id = this.standIn();

@@ -1,6 +1,7 @@
+import { EventEmitter } from "node:events";
 import type { ChatInfo } from "../../channels/port.ts";
 import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
-import { MINUTE_MS } from "../../runtime/core/clock.ts";
+import { DAY_MS, MINUTE_MS } from "../../runtime/core/clock.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
 import { type LocalizedText, sentences } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
@@ -22,12 +23,26 @@ const MAX_CARDS = 20;
 /** The entry among a group's outsiders that represents the readers of a public group. */
 const THE_PUBLIC = "*";
 
+const IMPORTED_DAYS = 30;
+
+/** Each fires after the commit. */
+interface AdmissionEvents {
+  /** A stranger or a new group has written. */
+  refused: [chat: Chat];
+  /** A group now lets its people in. */
+  admitting: [group: Chat];
+  importing: [];
+}
+
 /** Lets people and groups in, and out again. Whoever is let in is told so. Call its methods inside a write. */
-export class Admission {
+export class Admission extends EventEmitter<AdmissionEvents> {
   constructor(
     private readonly context: GatewayContext,
     private readonly revocations: Revocations,
-  ) {}
+    private readonly hasHistory: (chat: Chat) => boolean,
+  ) {
+    super();
+  }
 
   /** Asks the owners to let a stranger or a group in, unless they have been asked already. */
   request(chat: Chat): EntryRequest {
@@ -37,7 +52,9 @@ export class Admission {
 
     const request = entryRequests.open(chat.id);
     if (entryRequests.waiting().length <= MAX_CARDS)
-      this.context.owners.tell(...requestCard(chat, request.code, !this.modeProblem(chat, "listen")));
+      this.context.owners.tell(
+        ...requestCard(chat, request.code, !this.modeProblem(chat, "listen"), this.hasHistory(chat)),
+      );
     return request;
   }
 
@@ -48,6 +65,7 @@ export class Admission {
     if (declined || this.context.clock.now() - (toldAt ?? 0) < MINUTE_MS) return undefined;
 
     entryRequests.markTold(code);
+    this.context.repos.store.afterCommit(() => this.emit("refused", chat));
     return claim.code() ? ownerlessNotice(code) : waitingNotice(chat, code);
   }
 
@@ -64,6 +82,7 @@ export class Admission {
     const request = entryRequests.forChat(chat.id) ?? entryRequests.open(chat.id);
     if (request.declined) return;
     entryRequests.decline(request.code);
+    if (chat.personId !== null) this.context.repos.people.turnAway(chat.personId);
     if (request.toldAt !== null)
       this.tell(chat, say`An owner has declined the request, so I will not answer here.`);
   }
@@ -80,6 +99,40 @@ export class Admission {
     people.setRole(person.personId, role);
     this.welcome(account, role);
     return true;
+  }
+
+  /** For someone who is in the group. True if that has made them a member. */
+  admitThrough(group: Chat, account: string, name: string): boolean {
+    const { chats, people } = this.context.repos;
+    if (!isGroup(group) || group.mode === null || group.external) return false;
+    const isOutsider = (): boolean =>
+      [THE_PUBLIC, parseAddress(account).id].some((id) => chats.hasOutsider(group.id, id));
+    if (!chats.admits(group.id) || isOutsider()) return false;
+    return !people.wasTurnedAway(account) && this.admit(account, "member", name);
+  }
+
+  /** Refuses the words `people` and `history` where they cannot work. */
+  checkOnboarding(group: Chat, said: readonly string[]): void {
+    const isOpen = group.external || this.context.repos.chats.hasOutsider(group.id, THE_PUBLIC);
+    if (said.includes("people") && isOpen)
+      throw new Refusal(say`Outsiders can read that group, so let its people in one by one.`);
+    if (!said.includes("history")) return;
+    if (!this.hasHistory(group)) throw new Refusal(say`${group.platform} gives me no history to import.`);
+    if (group.mode !== "listen")
+      throw new Refusal(say`Add \`listen\`: only a group that I listen to can be imported.`);
+  }
+
+  /** Whether the people of an approved group are members, and so is whoever joins it later. */
+  setAdmits(group: Chat, admits: boolean): void {
+    const { chats, store } = this.context.repos;
+    chats.setAdmits(group.id, admits);
+    if (admits) store.afterCommit(() => this.emit("admitting", group));
+  }
+
+  importHistory(group: Chat): void {
+    const { repos, clock } = this.context;
+    repos.chats.setImport(group.id, clock.now() - IMPORTED_DAYS * DAY_MS);
+    repos.store.afterCommit(() => this.emit("importing"));
   }
 
   remove(account: string): void {
@@ -138,6 +191,7 @@ export class Admission {
   withdrawGroup(chat: Chat): void {
     this.unlist(chat);
     this.context.repos.chats.setMode(chat.id, null);
+    this.context.repos.chats.setAdmits(chat.id, false);
     this.revocations.ofGroup(chat);
     this.decline(chat);
   }
@@ -295,7 +349,12 @@ function waitingNotice(chat: Chat, code: string): LocalizedText {
   );
 }
 
-function requestCard(chat: Chat, code: string, canListen: boolean): [text: LocalizedText, choices: Choice[]] {
+function requestCard(
+  chat: Chat,
+  code: string,
+  canListen: boolean,
+  hasHistory: boolean,
+): [text: LocalizedText, choices: Choice[]] {
   const decline = { label: say`Decline`, command: `/deny ${code}` };
   if (!isGroup(chat)) {
     return [
@@ -303,11 +362,18 @@ function requestCard(chat: Chat, code: string, canListen: boolean): [text: Local
       [{ label: say`Let in`, command: `/approve ${code}` }, decline],
     ];
   }
+  const whole = hasHistory
+    ? { label: say`Listen, import, let people in`, command: `/approve ${code} listen history people` }
+    : canListen
+      ? { label: say`Listen, let people in`, command: `/approve ${code} listen people` }
+      : { label: say`Let its people in too`, command: `/approve ${code} people` };
   return [
     sentences(
       say`I am in ${chatLabel(chat)}, and read nothing there yet.`,
       say`Send \`!approve ${code}\` to have me answer mentions.`,
       canListen && say`Add \`listen\` to have me keep everything.`,
+      hasHistory && say`With that, add \`history\` to import the last ${IMPORTED_DAYS} days.`,
+      !chat.external && say`Add \`people\` to make its people members, and whoever joins it later.`,
       chat.external
         ? say`Outsiders can read it, so it will be external unless you add \`internal\`.`
         : say`Add \`external\` if outsiders are in it.`,
@@ -315,6 +381,7 @@ function requestCard(chat: Chat, code: string, canListen: boolean): [text: Local
     [
       { label: say`Mentions only`, command: `/approve ${code} mention` },
       ...(canListen ? [{ label: say`Listen to all`, command: `/approve ${code} listen` }] : []),
+      ...(chat.external ? [] : [whole]),
       decline,
     ],
   ];

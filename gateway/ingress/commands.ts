@@ -1,3 +1,4 @@
+import type { Message } from "../../channels/port.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import type { ThreadRef } from "../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../runtime/core/errors.ts";
@@ -56,8 +57,12 @@ export interface Command {
   readonly hint?: string;
   /** All that follows its name is one word, with its line breaks. */
   readonly takesText?: boolean;
+  /** Each mention in its text says who is meant, as it does for the agent. */
+  readonly takesMentions?: boolean;
   /** Whether a text is meant for it even without its name. The whole text is then its one word. */
   claims?(text: string): boolean;
+  /** For a reply to a message of Foyer's that is meant for it: the code that goes before the reply's text. */
+  claimsReply?(messageId: string, invocation: Invocation): string | undefined;
   /** Whether it also works for a stranger, or in a group that is not approved. */
   worksOutside?(role: Invocation["role"]): boolean;
   /**
@@ -104,6 +109,16 @@ export class Commands {
     const claimant = this.commands.find((command) => command.claims?.(text));
     if (claimant) return { name: claimant.name, words: [text], command: claimant };
     return this.parseWithText(text.trim()) ?? this.parseWithWords(text.trim());
+  }
+
+  /** A reply is a quote of a message, or stands in the thread under it. */
+  parseReply({ text, quote, thread }: Message, invocation: Invocation): ParsedCommand | undefined {
+    const repliedTo = [quote?.id, thread].flatMap((id) => id ?? []);
+    for (const command of this.commands) {
+      const [code] = repliedTo.flatMap((id) => command.claimsReply?.(id, invocation) ?? []);
+      if (code) return { name: command.name, words: [`${code} ${text}`], command };
+    }
+    return undefined;
   }
 
   private parseWithText(text: string): ParsedCommand | undefined {

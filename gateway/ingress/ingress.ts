@@ -3,6 +3,7 @@ import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
 import { type LocalizedText, lines } from "../../runtime/core/language/phrase.ts";
+import { withMentions } from "../../runtime/core/people/mentions.ts";
 import { RateLimiter } from "../../runtime/core/rate-limiter.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
 import type { WaitService } from "../../runtime/core/turns/wait-service.ts";
@@ -74,7 +75,10 @@ export class Ingress {
     const account = addressOf(openChannel.id, sender.id);
     const chat = this.upsertChat(openChannel, message);
     const threadRef = { chatId: chat.id, thread: message.thread ?? "" };
-    const role = repos.people.roleOf(account) ?? "guest";
+    const known = repos.people.roleOf(account);
+    const joins =
+      !known && sender.kind === "person" && this.admission.admitThrough(chat, account, sender.name);
+    const role = known ?? (joins ? "member" : "guest");
     const invocation: Invocation = {
       openChannel,
       chat,
@@ -86,23 +90,37 @@ export class Ingress {
       message: { senderName: sender.name, replyTo: traceOf(message), sentAt: message.sentAt },
     };
 
-    const call = message.forwardedFrom ? undefined : this.commands.parse(message.text);
+    const call = message.forwardedFrom
+      ? undefined
+      : (this.commands.parse(message.text) ?? this.commands.parseReply(message, invocation));
     const route = this.routeOf(message, call, invocation);
     if (route.to === "drop") return;
 
     const isNew = repos.receipts.issue([openChannel.id, botId, message.chat.id, message.id].join(" "));
     if (isNew && route.to !== "keep") {
-      // Only of someone who is let in or is known, so a stranger in an unapproved group leaves no row.
-      if (chat.mode !== null && (sender.timezone || sender.language))
-        repos.people.upsert(account, sender.name);
-      repos.people.noteLocale(account, sender);
+      // A stranger in an unapproved group leaves no row.
+      if (chat.mode !== null) repos.people.upsert(account, sender.name);
+      repos.people.noteProfile(account, sender);
       this.windows.open(openChannel, message.chat.id, message.sentAt);
-      const text = this.respond(message, call, route, invocation);
+      const marked = this.withMentions(message, invocation);
+      const asked = call?.command?.takesMentions ? this.commands.parse(marked.text) : call;
+      const text = this.respond(marked, asked, route, invocation);
       if (text !== undefined)
         repos.outbox.add(threadRef, { kind: "notice", text, replyTo: traceOf(message) });
     } else if (isNew) {
       this.recorder.keep(openChannel, repos.sessions.enter(threadRef), message);
     }
+  }
+
+  /** Tells the agent who is meant. */
+  private withMentions(message: Message, { openChannel, chat, role }: Invocation): Message {
+    const { people } = this.context.repos;
+    const isLetIn = isGroup(chat) ? chat.mode !== null : role !== "guest";
+    if (!message.mentions || !isLetIn || message.forwardedFrom) return message;
+    const meant = message.mentions
+      .filter(({ kind }) => kind === "person")
+      .map(({ id, name }) => people.upsert(addressOf(openChannel.id, id), name));
+    return { ...message, text: withMentions(message.text, meant) };
   }
 
   private routeOf(message: Message, call: ParsedCommand | undefined, invocation: Invocation): Route {

@@ -90,4 +90,15 @@ export const say = translator({
   "Otherwise, a person whose address is shown gets their folder back when they next write. Hand over any other with `foyer folders give FOLDER ADDRESS`.":
     "否则，显示了地址的人下次发消息时会自动取回自己的文件夹。其余的请用 `foyer folders give FOLDER ADDRESS` 交还。",
   "Stopped.": "已停止。",
+  "Outsiders can read that group, so let its people in one by one.":
+    "外部人员也能看到那个群，所以请逐个批准其中的人。",
+  "{0} gives me no history to import.": "{0}不提供可导入的历史消息。",
+  "Add `listen`: only a group that I listen to can be imported.":
+    "请加上 `listen`：只有我全程旁听的群才能导入。",
+  "With that, add `history` to import the last {0} days.": "再加上 `history` 可导入最近 {0} 天的消息。",
+  "Add `people` to make its people members, and whoever joins it later.":
+    "加上 `people` 可让群里的人以及之后加入的人成为成员。",
+  "Listen, import, let people in": "旁听、导入并批准群成员",
+  "Listen, let people in": "旁听并批准群成员",
+  "Let its people in too": "同时批准群成员",
 });

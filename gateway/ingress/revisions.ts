@@ -4,6 +4,7 @@ import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { asQuote, type StoredMessage } from "../../runtime/core/chats/messages.ts";
 import { codeOf } from "../../runtime/core/errors.ts";
 import { removeInside } from "../../runtime/core/files/confined.ts";
+import { withoutMentions } from "../../runtime/core/people/mentions.ts";
 import { DELETED, reword } from "../../runtime/core/turns/rewording.ts";
 import { isUnread, sessionOf } from "../../runtime/core/turns/turns.ts";
 import { audienceOf, type Workspaces } from "../../runtime/core/workspaces.ts";
@@ -32,7 +33,7 @@ export class Revisions {
     for (const message of repos.messages.copiesOf(chat.id, revision.messageId)) {
       const text =
         typed === null ? null : this.recorder.textOf(typed, repos.attachments.ofMessage(message.id));
-      if (message.text === text) continue;
+      if (withoutMentions(message.text) === (text && withoutMentions(text))) continue;
       reword(repos, chat, message, text, timezone);
       repos.messages.editQuotes(chat.id, message, asQuote({ ...message, text: text ?? DELETED }));
       if (text === null) this.remove(chat, message);

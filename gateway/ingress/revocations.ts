@@ -18,7 +18,8 @@ export class Revocations {
   ) {}
 
   ofPerson(personId: number): void {
-    const { grants, devices } = this.context.repos;
+    const { grants, devices, people } = this.context.repos;
+    people.turnAway(personId);
     grants.revokeOfPerson(personId);
     devices.revokeOfPerson(personId);
     this.revoke({ personId });

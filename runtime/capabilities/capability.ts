@@ -6,6 +6,7 @@ import type { DataRules } from "../core/data/rules.ts";
 import type { ReportFault } from "../core/errors.ts";
 import type { Folder } from "../core/files/folders.ts";
 import type { LocalizedText } from "../core/language/phrase.ts";
+import type { Profile } from "../core/people/people.ts";
 import type { Settings } from "../core/settings.ts";
 import type { CallDeps } from "../core/tools/call.ts";
 import type { ToolProvider } from "../core/tools/registry.ts";
@@ -102,6 +103,8 @@ export interface Platforms {
   addressOf(typed: string): string | undefined;
   /** Whether the platform confirms that one of the accounts is in a group. It never rejects. */
   confirms(group: Chat, accounts: readonly string[]): Promise<boolean>;
+  /** The people in a group, or undefined where the platform gives no list now. It never rejects. */
+  membersOf(group: Chat): Promise<Profile[] | undefined>;
   /** An address that opens a message in the platform's app. It never rejects. */
   linkTo(chat: Chat, thread: string, platformId: string): Promise<string | undefined>;
 }

@@ -7,6 +7,7 @@ import * as apps from "./apps/index.ts";
 import type { Browsers } from "./browser/browsers.ts";
 import * as browser from "./browser/index.ts";
 import type { Capability, CapabilityDeps } from "./capability.ts";
+import * as colleagues from "./colleagues/index.ts";
 import * as documents from "./documents/index.ts";
 import type { DocumentWorker } from "./documents/worker/worker.ts";
 import * as files from "./files/index.ts";
@@ -35,6 +36,7 @@ export const CAPABILITY_SCOPES: Scopes = Object.assign(
   ...[
     recall,
     posting,
+    colleagues,
     files,
     memory,
     skills,
@@ -54,6 +56,7 @@ export const CAPABILITY_SCOPES: Scopes = Object.assign(
 export interface Services {
   readonly memory: Memory;
   readonly recall: recall.Recall;
+  readonly colleagues: colleagues.Colleagues;
   readonly files: files.Files;
   readonly integrations: Integrations;
   readonly skills: { readonly library: SkillLibrary };
@@ -86,6 +89,7 @@ export function openCapabilities(
   add(help.open(deps));
   add(work.open(deps));
   add(posting.open(deps));
+  const colleaguesService = add(colleagues.open(deps));
   const filesService = add(files.open(deps, worker));
   add(shell.open(deps));
   add(web.open(deps, worker));
@@ -99,11 +103,12 @@ export function openCapabilities(
     capabilities,
     memory: memoryService,
     recall: recallService,
+    colleagues: colleaguesService,
     files: filesService,
     integrations: integrationsService,
     skills: skillsService,
     apps: appsService,
-    scheduling: add(schedules.open(deps)),
+    scheduling: add(schedules.open(deps, colleaguesService.directory)),
     browsers: add(browser.open(deps)),
     media: add(media.open(deps, filesService.deliverables)),
     privacy: add(privacy.open(deps, memoryService, loadRules)),

@@ -3,7 +3,7 @@ import { schema } from "./015-schema.ts";
 import { audiences } from "./016-audiences.ts";
 import { turns } from "./017-turns.ts";
 import { tasks } from "./018-tasks.ts";
-import { times } from "./019-times.ts";
+import { colleagues } from "./019-colleagues.ts";
 
 /** Add to the end, and never edit one that is released. */
 export const MIGRATIONS: readonly Migration[] = [
@@ -11,7 +11,7 @@ export const MIGRATIONS: readonly Migration[] = [
   { format: 16, sql: audiences },
   { format: 17, sql: turns },
   { format: 18, sql: tasks },
-  { format: 19, sql: times },
+  { format: 19, sql: colleagues },
 ];
 
 /** The format that this release writes. */

@@ -34,6 +34,8 @@ const SAMPLES = {
   chat_search: { query: "x" },
   chat_read: {},
   chat_post: { to: "Crew", text: "hi" },
+  people_find: {},
+  people_ask: { people: ["Olga"], question: "How far?" },
   file_read: { path: "a.md" },
   file_write: { path: "b.md", content: "x" },
   file_edit: { path: "a.md", old: "old", new: "new" },

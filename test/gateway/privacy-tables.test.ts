@@ -7,7 +7,7 @@ import { scratchHome } from "../support/home.ts";
 
 /** What erasing takes, by deleting the row or by emptying the column. */
 const ERASED = {
-  accounts: "name timezone language",
+  accounts: "name aliases timezone language",
   app_showings: "app person_id workspace showing",
   approval_cards: "approval_id",
   attachments: "ref name media_type path problem voice transcript",
@@ -29,6 +29,7 @@ const ERASED = {
   outbox: "text buttons parts problem",
   outbox_files: "name media_type content",
   people: "role timezone language",
+  questions: "answer",
   sign_ins: "state_hash server person_id address attempt answer",
   schedule_runs: "state input fingerprint progress problem",
   schedules: "trigger author_id definition state pause_reason",
@@ -52,6 +53,7 @@ const KEPT = {
   outbox: "key thread kind reply_to state message_id fallback_thread",
   people: "merged_into",
   previews: "key message_id",
+  questions: "wait_id person_id state",
   receipts: "key",
   recipes: "workspace name state record",
   send_windows: "address",

@@ -260,3 +260,21 @@ test("a reminder for every other Friday is confirmed in those words, and skips a
   }
   expect(Math.round((fired[2] - fired[0]) / 86_400_000)).toBe(14);
 });
+
+test("a schedule about this thread reads it and posts in it, also where the question opened it", async () => {
+  const team = await openOffice({ permissions: [{ allow: "schedules.write" }] }, {}, startSlack);
+  const spec = { when: "in 1 hour", kind: "prompt", text: "Sum up this thread", to: ["thread"] };
+  await team.work({ from: team.member, ...team.inGroup }, create(spec));
+  const { thread } = team.platform.messages(team.group).at(-1);
+  await team.tell({ from: team.guest, chat: team.group, thread, text: "The walrus is back" });
+  await team.tell({ from: team.guest, chat: team.group, text: "The heron is elsewhere" });
+  team.model.script = ({ question, results: [read] }) =>
+    read
+      ? `Seen: ${read.match(/walrus|heron/g)}`
+      : { calls: [call("chat_read", JSON.parse(/chat_read (\{.*\})/.exec(question)[1]))] };
+  await team.pass(HOUR_MS);
+  expect(team.platform.messages(team.group).at(-1)).toMatchObject({
+    thread,
+    text: expect.stringMatching(/Seen: walrus$/),
+  });
+});

@@ -9,7 +9,7 @@ import { chatLabel, ROLE_LABELS } from "../../labels.ts";
 import { say } from "./phrases.ts";
 
 const PERSON_WORDS = ["member", "owner"];
-const GROUP_WORDS = ["mention", "listen", "internal", "external"];
+const GROUP_WORDS = ["mention", "listen", "internal", "external", "people", "nopeople", "history"];
 
 /** What an owner's `/approve` and `/deny` do when they are about a person or a group. */
 export interface AdmissionDecisions {
@@ -65,9 +65,22 @@ export function admissionDecisions({ repos }: GatewayContext, admission: Admissi
         : (chat.mode ?? "mention");
     const saidExternal = said.includes("external") || (said.includes("internal") ? false : undefined);
     const external = saidExternal ?? chat.external;
+    // A refusal is told to the owner, and must come before anything has changed.
+    const approved = { ...chat, mode, external } as const;
+    admission.checkOnboarding(approved, said);
     const isNews = admission.approveGroup(chat, mode, saidExternal);
-    if (isNews && chat === here) return "";
-    return say`${label(chat, here)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`;
+    if (said.includes("people") || said.includes("nopeople"))
+      admission.setAdmits(approved, !said.includes("nopeople"));
+    if (said.includes("history")) admission.importHistory(approved);
+    return sentences(
+      !(isNews && chat === here) &&
+        say`${label(chat, here)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`,
+      said.includes("nopeople")
+        ? say`Being in it no longer makes anyone a member.`
+        : said.includes("people") && say`Its people become members, and so does whoever joins it later.`,
+      said.includes("history") &&
+        say`I am importing its history, and will tell the owners when that is done.`,
+    );
   }
 
   function deny(words: readonly string[], here: Chat): LocalizedText {

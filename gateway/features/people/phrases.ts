@@ -50,4 +50,16 @@ export const say = translator({
   "My own messages in your direct chats will follow that.": "我在私聊里的系统消息会使用这个语言。",
   "show or set your time zone": "查看或设置你的时区",
   "choose the language of my own messages to you": "选择我给你发系统消息所用的语言",
+  "No question is waiting for you.": "没有等待你回答的问题。",
+  "Several questions are waiting for you. Reply to the one that you mean, or begin with its code.":
+    "有多个问题等待你回答。请回复对应的那条消息，或以它的代码开头。",
+  "Give your answer in words. I pass on no file.": "请用文字回答。我不转达文件。",
+  "answer what I asked you for a colleague": "回答我替同事问你的问题",
+  "Being in it no longer makes anyone a member.": "在这个群里不再自动成为成员。",
+  "Its people become members, and so does whoever joins it later.": "群里的人以及之后加入的人都会成为成员。",
+  "I am importing its history, and will tell the owners when that is done.":
+    "我正在导入它的历史消息，完成后会通知所有者。",
+  "I have let {0} people of {1} in.": "我已批准{1}里的 {0} 个人。",
+  "I could not list the people of {0}, so each becomes a member when they first write.":
+    "我无法获取{0}的成员列表，所以每个人会在第一次发言时成为成员。",
 });

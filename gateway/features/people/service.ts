@@ -1,13 +1,22 @@
 import type { FeatureDeps, OpenFeature } from "../../feature.ts";
 import { claimCommand } from "./admission-commands.ts";
+import { followAdmittingGroups } from "./admitting-groups.ts";
+import { answerCommands } from "./answers.ts";
 import { Linking, linkCommand } from "./linking.ts";
 import { localeCommands } from "./locale.ts";
 
-export function openPeople({ context, runtime, admission, revocations }: FeatureDeps): OpenFeature {
+export function openPeople(deps: FeatureDeps): OpenFeature {
+  const { context, runtime, admission, revocations } = deps;
   const linking = new Linking(context, runtime.workspaces, admission, revocations);
   return {
-    commands: [...localeCommands(context), linkCommand(context, linking), claimCommand(context, admission)],
+    commands: [
+      ...answerCommands(context, runtime.colleagues.asking),
+      ...localeCommands(context),
+      linkCommand(context, linking),
+      claimCommand(context, admission),
+    ],
+    ...followAdmittingGroups(deps),
     recover: () => linking.moveFolders(),
-    routes: async (deps) => (await import("./routes.ts")).peopleRoutes({ ...deps, linking }),
+    routes: async (api) => (await import("./routes.ts")).peopleRoutes({ ...api, linking }),
   };
 }

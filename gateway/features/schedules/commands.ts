@@ -64,7 +64,13 @@ export function scheduleCommands({ repos, scheduling }: Runtime): Command[] {
   }
 
   return [
-    { name: "remind", arguments: "WHEN WHAT", summary: say`set a reminder`, run: remind },
+    {
+      name: "remind",
+      arguments: "[@WHO] WHEN WHAT",
+      summary: say`set a reminder`,
+      takesMentions: true,
+      run: remind,
+    },
     { name: "schedules", summary: say`list, add and change schedules`, run: manage },
     { name: "digest", arguments: "[3d] [GROUPS]", summary: say`sum up what was said`, run: digest },
   ].map((command) => ({ ...command, takesText: true }));

@@ -180,7 +180,7 @@ function realRequest({ file: { home, environment } }: ConfigDraft, config: Confi
       hide: unused,
       openFetch: unused,
       findDestination: unused,
-      platforms: { addressOf: unused, confirms: unused, linkTo: unused },
+      platforms: { addressOf: unused, confirms: unused, membersOf: unused, linkTo: unused },
       messenger: { directChat: unused, warnOwners: unused, literal: unused },
     });
     try {

@@ -14,7 +14,7 @@ const input = z.object({
   to: z
     .string()
     .max(200)
-    .describe("A group's exact title, or an address: CHANNEL:CHAT, CHANNEL:CHAT:THREAD or CHANNEL:USER"),
+    .describe("A group's exact title, person:ID, or an address: CHANNEL:CHAT or CHANNEL:CHAT:THREAD"),
   text: z.string().trim().min(1).max(MAX_POST_LENGTH).describe("Markdown"),
 });
 

@@ -121,7 +121,7 @@ const OWN_ROWS = [
   "UPDATE turns SET call = NULL, result = '', data = NULL, plan = NULL WHERE asker_id IN them",
   "UPDATE turns SET result = '', data = NULL, plan = NULL WHERE session_id IN (SELECT id FROM sessions WHERE chat_id IN their_chats)",
   "UPDATE tokens SET name = '#' || id, hash = NULL WHERE account IN their_accounts",
-  "UPDATE accounts SET timezone = NULL, language = NULL WHERE person_id IN them",
+  "UPDATE accounts SET aliases = NULL, timezone = NULL, language = NULL WHERE person_id IN them",
   "UPDATE people SET timezone = NULL, language = NULL WHERE id IN them",
   "DELETE FROM devices WHERE account IN their_accounts",
   "DELETE FROM entry_requests WHERE chat_id IN their_chats",

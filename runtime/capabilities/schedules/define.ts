@@ -28,6 +28,8 @@ export interface ScheduleRequester {
   readonly isOwner: boolean;
   readonly chat: Chat;
   readonly thread: string;
+  /** What "thread" means: also one that the question itself opened. */
+  readonly ownThread?: string;
   /** What "in ten minutes" counts from, however long an approval takes. */
   readonly at: number;
 }
@@ -158,6 +160,8 @@ function targetNamed(
   { repos, findDestination }: ScheduleDeps,
 ): Target {
   const word = typed.toLowerCase();
+  if (/^(?:this )?thread$/.test(word) && asking.ownThread)
+    return { chatId: asking.chat.id, thread: asking.ownThread, external: asking.chat.external };
   const isHere = word === "here" || (word === "me" && !isGroup(asking.chat));
   const own =
     word === "me"

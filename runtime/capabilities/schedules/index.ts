@@ -1,6 +1,7 @@
 import { localize } from "../../core/language/phrase.ts";
 import type { Scopes } from "../../core/tools/tool.ts";
 import type { CapabilityDeps, CapabilityWith } from "../capability.ts";
+import type { Directory } from "../colleagues/directory.ts";
 import { haltAllOf } from "./controls.ts";
 import type { ScheduleDeps } from "./deps.ts";
 import { RUN_HANDLER, RunHandler } from "./handler.ts";
@@ -19,7 +20,7 @@ export const scopes: Scopes = {
     request?.resource === "reminder" ? say`setting a reminder` : say`changing the schedules`,
 };
 
-export function open(deps: CapabilityDeps): CapabilityWith<ScheduleDeps> {
+export function open(deps: CapabilityDeps, directory: Directory): CapabilityWith<ScheduleDeps> {
   const { store, outbox, turns } = deps.repos;
   const parts = { ...deps, schedules: new Schedules(store, deps.clock), runs: new Runs(store, deps.clock) };
   const outcomes = new RunOutcomes(parts);
@@ -35,7 +36,12 @@ export function open(deps: CapabilityDeps): CapabilityWith<ScheduleDeps> {
   let ticker: ScheduleTimer | undefined;
   let launcher: RunLauncher | undefined;
 
-  const making = [scheduleCreate(parts), scheduleUpdate(parts), scheduleRemind(parts), digestNow(parts)];
+  const making = [
+    scheduleCreate(parts),
+    scheduleUpdate(parts),
+    scheduleRemind(parts, directory),
+    digestNow(parts),
+  ];
   return {
     service: parts,
     tools: [...making, scheduleList(parts), scheduleControl(parts), staySilent(parts, outcomes)],

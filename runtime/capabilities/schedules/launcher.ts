@@ -173,6 +173,7 @@ function promptFor(run: Run, schedule: Schedule, task: string, deps: ScheduleDep
   const isMonitor = schedule.job.kind === "monitor";
   return [
     `[${cause}. Nobody is there to answer a question, and Foyer posts your final answer as it is.]`,
+    threadNote(schedule, deps),
     isMonitor && `[If there is nothing worth telling, call ${STAY_SILENT} and nothing is posted.]`,
     isMonitor && lastReport(schedule, deps),
     run.input &&
@@ -181,6 +182,12 @@ function promptFor(run: Run, schedule: Schedule, task: string, deps: ScheduleDep
   ]
     .filter(Boolean)
     .join("\n");
+}
+
+/** A run reads the thread itself, so that no copy outlives a message that is deleted there. */
+function threadNote({ chatId, to: [target] }: Schedule, { repos }: ScheduleDeps): string | undefined {
+  if (!target?.thread || repos.chats.get(chatId).unattended?.standsFor !== target.chatId) return undefined;
+  return `[Your answer goes into a thread. To read "this thread", call chat_read ${JSON.stringify({ thread: target.thread })}.]`;
 }
 
 /** Each run starts with no history, so a monitor is given its last result to compare with. */

@@ -11,6 +11,7 @@ import {
   sentences,
 } from "../../core/language/phrase.ts";
 import { localTime } from "../../core/local-time.ts";
+import { quieted } from "../../core/people/mentions.ts";
 import type { BudgetStatus } from "../../core/permissions/budgets.ts";
 import { shorten } from "../../core/text.ts";
 import { post } from "../posting/index.ts";
@@ -46,7 +47,11 @@ export class RunOutcomes {
     }
     if (run.progress) this.dismissCovered(schedule, run.progress);
 
-    const text = joined([this.headingOf(run, schedule), result], "\n\n");
+    // A digest, an action's output and a webhook's text repeat what others wrote.
+    const { kind } = schedule.job;
+    const isQuoted = kind === "digest" || kind === "action" || (kind === "text" && run.input !== null);
+    const body = isQuoted ? quieted(result) : result;
+    const text = joined([this.headingOf(run, schedule), body], "\n\n");
     const textFor = ({ chatId }: ThreadRef): string => localize(text, repos.outbox.languageOf(chatId));
 
     for (const threadRef of schedule.to) {

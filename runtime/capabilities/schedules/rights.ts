@@ -32,6 +32,7 @@ export function chatFor(
   const isAtHome = origin !== undefined && readers.every((reader) => isSameAudience(reader, origin));
   const unattended: Unattended = {
     standsFor: isAtHome ? origin.id : undefined,
+    postsTo: !isAtHome && readers.length === 1 ? readers[0]?.id : undefined,
     budget,
     isBare: job.kind === "digest",
     alsoListed: job.kind === "monitor" ? [STAY_SILENT] : [],

@@ -45,7 +45,7 @@ export const specSchema = z.strictObject({
     .min(1)
     .max(20)
     .optional()
-    .describe('"here" (the default), "me", a group\'s title, or CHANNEL:CHAT[:THREAD]'),
+    .describe('"here" (the default), "thread" (this one), "me", a group\'s title, or CHANNEL:CHAT[:THREAD]'),
   fallback: place.nullish().describe("Gets what a destination does not take"),
   name: z.string().trim().min(1).max(200).optional(),
   allow: z

@@ -62,7 +62,7 @@ export class Jobs implements WaitKind {
       if (repos.turns.get(turn.id).state !== "running") throw new Refusal("The task has been stopped.");
       this.check(turn);
       const request = { tool: "shell_run", arguments: "{}", needs: [], calls: [] };
-      return repos.waits.open(turn, JOB, request, clock.now() + 2 * HOUR_MS);
+      return repos.waits.open(turn, JOB, request, { until: clock.now() + 2 * HOUR_MS });
     });
     const controller = new AbortController();
     if (this.life.signal.aborted || repos.waits.get(id).state !== "pending") controller.abort();

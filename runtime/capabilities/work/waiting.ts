@@ -80,7 +80,9 @@ export class Waiting implements WaitKind {
       plan: async ({ until: typed, job: code, reason }, { turn }) => {
         if (!typed && !code) throw new Refusal("Give `until`, `job`, or both.");
         const job = code ? this.jobOf(code, turn) : undefined;
-        const until = typed ? await this.momentOf(typed, this.zoneOf(turn)) : clock.now() + JOB_WAIT_MS;
+        const until = typed
+          ? await momentOf(typed, this.zoneOf(turn), clock.now())
+          : clock.now() + JOB_WAIT_MS;
         if (!job) this.checkRoom(turn);
         const isOver = (): boolean => job !== undefined && repos.waits.get(job).state !== "pending";
         return freePlan(turn, async () => ({
@@ -150,26 +152,6 @@ export class Waiting implements WaitKind {
       throw new Refusal(`The asker has ${MAX_OPEN_FOR_ONE} waiting tasks already. One has to end first.`);
   }
 
-  private async momentOf(typed: string, timezone: string): Promise<number> {
-    const now = this.deps.clock.now();
-    const [, day, time, offset] = ISO.exec(typed.trim()) ?? [];
-    let at = Date.parse(`${day}T${time}${offset ?? "Z"}`);
-    if (Number.isNaN(at)) {
-      const { readWhen } = await import("../schedules/time/when.ts");
-      const timing = await readWhen(typed, timezone, now);
-      if (!("at" in timing)) throw new Refusal("Give one time. What repeats is a schedule.");
-      at = timing.at;
-    } else if (!offset) {
-      at = fromWall(at, timezone);
-    }
-    if (at <= now)
-      throw new Refusal(`${timeIn(at, timezone)} is in the past. It is now ${timeIn(now, timezone)}.`);
-    // The hour allows for a change of the clocks.
-    if (at > now + MAX_DAYS * DAY_MS + HOUR_MS)
-      throw new Refusal(`A wait can last ${MAX_DAYS} days. For a later time, make a schedule.`);
-    return at;
-  }
-
   private zoneOf({ askerId }: Turn): string {
     return this.deps.repos.people.localeOf(askerId).timezone ?? this.deps.settings().timezone;
   }
@@ -179,6 +161,26 @@ export class Waiting implements WaitKind {
   }
 }
 
-function timeIn(at: number, timezone: string): string {
+/** Reads when a wait is to end. */
+export async function momentOf(typed: string, timezone: string, now: number): Promise<number> {
+  const [, day, time, offset] = ISO.exec(typed.trim()) ?? [];
+  let at = Date.parse(`${day}T${time}${offset ?? "Z"}`);
+  if (Number.isNaN(at)) {
+    const { readWhen } = await import("../schedules/time/when.ts");
+    const timing = await readWhen(typed, timezone, now);
+    if (!("at" in timing)) throw new Refusal("Give one time. What repeats is a schedule.");
+    at = timing.at;
+  } else if (!offset) {
+    at = fromWall(at, timezone);
+  }
+  if (at <= now)
+    throw new Refusal(`${timeIn(at, timezone)} is in the past. It is now ${timeIn(now, timezone)}.`);
+  // The hour allows for a change of the clocks.
+  if (at > now + MAX_DAYS * DAY_MS + HOUR_MS)
+    throw new Refusal(`A wait can last ${MAX_DAYS} days. For a later time, make a schedule.`);
+  return at;
+}
+
+export function timeIn(at: number, timezone: string): string {
   return `${localTime(at, timezone)} ${timezone}`;
 }

@@ -32,6 +32,8 @@ export interface Chat {
 export interface Unattended {
   /** The chat whose audience it has. Without one it is an audience of its own. */
   readonly standsFor?: number;
+  /** Where it stands for no chat: the one that it posts to, if there is only one. */
+  readonly postsTo?: number;
   readonly budget?: Budget;
   /** Its turns get no tools and recall nothing. */
   readonly isBare?: boolean;
@@ -192,6 +194,28 @@ export class Chats {
 
   setMode(id: number, mode: GroupMode | null): void {
     this.store.run("UPDATE chats SET mode = ? WHERE id = ?", mode, id);
+  }
+
+  setAdmits(id: number, admits: boolean): void {
+    this.store.run("UPDATE chats SET admits = ? WHERE id = ?", Number(admits), id);
+  }
+
+  /** Whether an owner has said that the group's people are members. */
+  admits(id: number): boolean {
+    return this.store.get("SELECT 1 FROM chats WHERE id = ? AND admits", id) !== undefined;
+  }
+
+  hasOutsider(id: number, outsider: string): boolean {
+    const sql = "SELECT 1 FROM chats, json_each(known_outsiders) WHERE chats.id = ? AND value = ?";
+    return this.store.get(sql, id, outsider) !== undefined;
+  }
+
+  setImport(id: number, since: number | null): void {
+    this.store.run("UPDATE chats SET import_since = ? WHERE id = ?", since, id);
+  }
+
+  nextImport(): { id: number; since: number } | undefined {
+    return this.store.get("SELECT id, import_since AS since FROM chats WHERE import_since NOT NULL");
   }
 
   setWorkspace(id: number, workspace: string): void {

@@ -11,6 +11,17 @@ export interface Account {
   readonly name: string;
 }
 
+/** What a platform says of an account. */
+export interface Profile {
+  readonly address: string;
+  readonly name: string;
+  /** Their handle, full name or nickname, where that is not `name`. */
+  readonly aliases?: readonly string[];
+  readonly timezone?: string;
+  /** A tag such as zh-Hans. */
+  readonly language?: string;
+}
+
 /** Null where nothing is known, and the installation's then applies. */
 export interface Locale {
   readonly timezone: string | null;
@@ -75,22 +86,29 @@ export class People {
     this.store.run("UPDATE people SET timezone = ?, language = ? WHERE id = ?", timezone, language, personId);
   }
 
-  /** Keeps what a platform says of a known account. `language` is a tag such as zh-Hans. */
-  noteLocale(address: string, said: { readonly timezone?: string; readonly language?: string }): void {
-    if (!said.timezone && !said.language) return;
-    const language = LANGUAGES.find((known) => said.language?.toLowerCase().split("-")[0] === known) ?? null;
-    const before = this.store.get<Locale>(
-      "SELECT timezone, language FROM accounts WHERE address = ?",
-      address,
+  /** Keeps what a platform says of a known account. What it leaves out stays, and nothing is written without a change. */
+  noteProfile(address: string, said: Omit<Profile, "address" | "name">): void {
+    const columns = {
+      aliases: said.aliases?.join("\n"),
+      timezone: said.timezone && (zoneNamed(said.timezone) ?? null),
+      language:
+        said.language &&
+        (LANGUAGES.find((known) => said.language?.toLowerCase().split("-")[0] === known) ?? null),
+    };
+    for (const [column, value] of Object.entries(columns)) {
+      const sql = `UPDATE accounts SET ${column} = @value WHERE address = @address AND ${column} IS NOT @value`;
+      if (value !== undefined) this.store.run(sql, { address, value });
+    }
+  }
+
+  /** Of these accounts, or of all. */
+  profiles(addresses?: readonly string[]): Profile[] {
+    const rows = this.store.all<{ address: string; name: string; aliases: string | null }>(
+      `SELECT address, name, aliases FROM accounts
+       WHERE @addresses IS NULL OR address IN (SELECT value FROM json_each(@addresses))`,
+      { addresses: addresses ? JSON.stringify(addresses) : null },
     );
-    if (!before || (before.timezone === (said.timezone ?? null) && before.language === language)) return;
-    const timezone = (said.timezone && zoneNamed(said.timezone)) ?? null;
-    this.store.run(
-      "UPDATE accounts SET timezone = ?, language = ? WHERE address = ?",
-      timezone,
-      language,
-      address,
-    );
+    return rows.map(({ aliases, ...row }) => ({ ...row, aliases: aliases ? aliases.split("\n") : [] }));
   }
 
   /** The account, and those that are linked to it. */
@@ -129,6 +147,17 @@ export class People {
     this.store.run("UPDATE people SET role = ? WHERE id = ?", role, personId);
   }
 
+  /** From then on, only an owner's decision about that person lets them in. */
+  turnAway(personId: number): void {
+    this.store.run("UPDATE people SET turned_away = 1 WHERE id = ?", personId);
+  }
+
+  wasTurnedAway(address: string): boolean {
+    const sql =
+      "SELECT 1 FROM accounts JOIN people ON people.id = person_id WHERE address = ? AND turned_away";
+    return this.store.get(sql, address) !== undefined;
+  }
+
   /** The accounts of the owners and members who are named one by one. */
   admitted(): string[] {
     const granted = this.store.all<{ address: string }>(
@@ -150,7 +179,8 @@ export class People {
 
     // "owner" sorts after "member".
     this.store.run(
-      "UPDATE people SET role = (SELECT max(role) FROM people WHERE id IN (@from, @into)) WHERE id = @into",
+      `UPDATE people SET (role, turned_away) =
+         (SELECT max(role), max(turned_away) FROM people WHERE id IN (@from, @into)) WHERE id = @into`,
       { from, into },
     );
     const [kept, joined] = [this.chosenLocaleOf(into), this.chosenLocaleOf(from)];

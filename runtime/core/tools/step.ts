@@ -10,6 +10,7 @@ import {
   type PlannedCall,
   type Wait,
   type WaitingCall,
+  type WaitTimes,
 } from "../turns/waits.ts";
 import { type CallDeps, type CallEnd, ToolInvocation } from "./call.ts";
 import { unwrap } from "./registry.ts";
@@ -45,7 +46,7 @@ interface Batch {
 type Halt =
   | { readonly at: "cap"; readonly notice: LocalizedText }
   | { readonly at: "end" }
-  | { readonly at: "wait"; readonly kind: string; readonly request: WaitingCall; readonly until?: number };
+  | { readonly at: "wait"; readonly kind: string; readonly request: WaitingCall; readonly times?: WaitTimes };
 
 /** The calls of one step of a model: those that change nothing run side by side, and those that are asked share a card. */
 export class StepCalls {
@@ -118,7 +119,7 @@ export class StepCalls {
       closeLater(AFTER_WAIT);
       const { name, input } = unwrap(call);
       const request = { tool: name, arguments: input, needs: [], calls: [], subject: wait.subject };
-      return { at: "wait", kind: wait.kind, request, until: wait.until };
+      return { at: "wait", kind: wait.kind, request, times: wait };
     }
     return undefined;
   }

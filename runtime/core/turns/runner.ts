@@ -299,7 +299,7 @@ class TurnRun {
         if (halt?.at === "cap") this.cap = halt.notice;
         if (halt?.at === "end") deps.repos.turns.end(turn.id, "cancelled", "");
         if (halt?.at === "wait")
-          deps.waits.park(turn, halt.kind, halt.request, this.replyEndingIn(""), halt.until);
+          deps.waits.park(turn, halt.kind, halt.request, this.replyEndingIn(""), halt.times);
       });
       next += batch.ends.length;
     }

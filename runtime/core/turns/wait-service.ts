@@ -6,7 +6,7 @@ import type { Decision } from "../permissions/audit.ts";
 import { type Gate, isWelcome } from "../permissions/gate.ts";
 import type { Repositories } from "../repositories.ts";
 import { sessionOf, type Turn } from "./turns.ts";
-import { askedCalls, holdsCall, type Wait, type WaitEnd, type WaitingCall } from "./waits.ts";
+import { askedCalls, holdsCall, type Wait, type WaitEnd, type WaitingCall, type WaitTimes } from "./waits.ts";
 
 /** One thing that a task can wait for, such as a decision or a time. Its methods are called inside the write. */
 export interface WaitKind {
@@ -17,7 +17,7 @@ export interface WaitKind {
   notice?(wait: Wait): LocalizedText | undefined;
   /** Begins what will end it, or tells those who can. */
   opened?(wait: Wait): void;
-  /** Called once, halfway to the expiry of a wait that holds a call. */
+  /** Called once: at `remindAt`, or halfway to the expiry of a wait that holds a call. */
   remind?(wait: Wait): void;
   ended?(wait: Wait): void;
   /**
@@ -64,9 +64,9 @@ export class WaitService {
   }
 
   /** Ends a running turn, whose task now waits. `said` is what its model has written for the chat. */
-  park(turn: Turn, kind: string, request: WaitingCall, said: string, until?: number): void {
+  park(turn: Turn, kind: string, request: WaitingCall, said: string, times?: WaitTimes): void {
     const { waits, turns, messages } = this.repos;
-    const wait = waits.open(turn, kind, request, until);
+    const wait = waits.open(turn, kind, request, times);
     this.audit(wait, "asked", "Foyer");
     const notice = this.kindOf(wait).notice?.(wait);
     if (said) messages.add(sessionOf(turn), { text: said, turnId: turn.id, sentAt: this.clock.now() });

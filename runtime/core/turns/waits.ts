@@ -59,11 +59,15 @@ export interface WaitingCall extends PlannedCall {
 }
 
 /** A wait that a call begins, other than for the leave to run. */
-export interface WaitRequest {
+export interface WaitRequest extends WaitTimes {
   readonly kind: string;
   /** Only the kind of wait reads it. */
   readonly subject: unknown;
+}
+
+export interface WaitTimes {
   readonly until: number;
+  readonly remindAt?: number;
 }
 
 export interface Wait {
@@ -194,8 +198,8 @@ export class Waits extends EventEmitter<{ changed: [wait: Wait] }> {
       ?.at;
   }
 
-  /** Without `until` it lasts a day, and is due for a reminder halfway. */
-  open(turn: Turn, kind: string, request: WaitingCall, until?: number): Wait {
+  /** Without `times` it lasts a day, and is due for a reminder halfway. */
+  open(turn: Turn, kind: string, request: WaitingCall, times?: WaitTimes): Wait {
     let id = newCode(CODE_LENGTH);
     while (this.find(id)) id = newCode(CODE_LENGTH);
     const now = this.clock.now();
@@ -208,8 +212,8 @@ export class Waits extends EventEmitter<{ changed: [wait: Wait] }> {
       turn.askerId,
       turn.chatId,
       JSON.stringify(request),
-      until ?? now + WAIT_LIFETIME_MS / 2,
-      until ?? now + WAIT_LIFETIME_MS,
+      times?.remindAt ?? times?.until ?? now + WAIT_LIFETIME_MS / 2,
+      times?.until ?? now + WAIT_LIFETIME_MS,
       now,
     );
     return this.announce(id);

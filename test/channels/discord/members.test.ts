@@ -37,7 +37,7 @@ test("a private thread has only the people who were added to it", async () => {
   const { fake, ada, chat, channel } = await setUp();
   const bob = fake.user("Bob");
   const thread = fake.privateThread(chat, "salaries", [ada]);
-  expect(await channel.members(thread)).toEqual([{ ...ada, kind: "person" }]);
+  expect(await channel.members(thread)).toEqual([{ ...ada, kind: "person", aliases: ["ada"] }]);
   expect([await channel.hasMember(thread, ada.id), await channel.hasMember(thread, bob.id)]).toEqual([
     true,
     false,

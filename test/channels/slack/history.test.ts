@@ -99,7 +99,7 @@ test("members are the group's own people", async () => {
   const people = Array.from({ length: 60 }, (_, n) => fake.user(`Person ${n}`));
   const others = [fake.user("Monitor", { bot: true }), fake.user("Client", { outsider: true })];
   expect(await channel.members(fake.group("all", [...others, ...people]))).toEqual(
-    people.map(({ id, name }) => ({ id, name, kind: "person" })),
+    people.map(({ id, name }, n) => ({ id, name, kind: "person", aliases: [`person.${n}`] })),
   );
 });
 

@@ -10,7 +10,7 @@ describe("messages", () => {
       kind: "message",
       id: said.id,
       chat: { id: fake.direct(ada), kind: "direct" },
-      sender: { id: ada.id, name: "Ada", kind: "person" },
+      sender: { id: ada.id, name: "Ada", kind: "person", aliases: ["ada"] },
       sentAt: Number(said.id.replace(".", "").slice(0, -3)),
       text: "is a < b && List<String> &lt; fine?",
       addressed: false,

@@ -5,8 +5,10 @@ import { z } from "zod";
 import { isGroup } from "../../../core/chats/chats.ts";
 import { DAY_MS, HOUR_MS } from "../../../core/clock.ts";
 import { Refusal } from "../../../core/errors.ts";
+import { mentionOf } from "../../../core/people/mentions.ts";
 import type { PermissionRequest } from "../../../core/permissions/request.ts";
 import type { Plan, Result, Tool, ToolContext } from "../../../core/tools/tool.ts";
+import type { Directory } from "../../colleagues/directory.ts";
 import { postNeed } from "../../posting/index.ts";
 import { runNow } from "../controls.ts";
 import { define, type ScheduleRequester } from "../define.ts";
@@ -22,6 +24,7 @@ import { idInput, viewerOf } from "./managing.ts";
 
 const WRITES = { scope: "schedules.write", readOnly: false };
 /** What people put round the thing itself: "me … to", "提醒我". */
+const SOMEONE = /^(?:提醒)?\s*(?:\[@[^\]]*\]\((person:\d+)\)|(@\S+))/;
 const FILLER = /^(?:me\b|us\b|提醒|我们|我|[\s,，:：])*(?:(?:to|that|about|of)\s+)?/i;
 
 const createInput = specSchema.required({ when: true });
@@ -83,26 +86,35 @@ export function scheduleUpdate(deps: ScheduleDeps): Tool<z.infer<typeof updateIn
   };
 }
 
-export function scheduleRemind(deps: ScheduleDeps): Tool<z.infer<typeof remindInput>> {
+export function scheduleRemind(deps: ScheduleDeps, directory: Directory): Tool<z.infer<typeof remindInput>> {
   return {
     ...WRITES,
     name: "schedule_remind",
-    description: "Set a reminder in this chat, from one sentence in English or Chinese.",
+    description:
+      "Set a reminder in this chat, from one sentence in English or Chinese. Begin with a mention to remind that person instead.",
     keywords: "remind alarm timer ping nudge later 提醒我 设置提醒 闹钟 叫我 倒计时 分钟后 小时后",
     input: remindInput,
     async plan({ sentence }, context) {
       const asking = askingOf(context, deps);
       const { findWhen } = await import("../time/when.ts");
+      const [named = "", link, name] = SOMEONE.exec(sentence) ?? [];
+      const other = named ? await directory.one(link ?? name ?? "", context.chat) : undefined;
       const { value: timing, rest } = await findWhen(
-        sentence.replace(FILLER, ""),
+        sentence.slice(named.length).replace(FILLER, ""),
         deps.repos.people.localeOf(asking.authorId).timezone ?? deps.settings().timezone,
         asking.at,
       );
       const what = rest.replace(FILLER, "");
       if (!what) throw new Refusal(say`Say what I should remind you of.`);
-      const [account] = isGroup(context.chat) ? deps.repos.people.accountsOf(asking.authorId) : [];
-      const text = `⏰ ${what}${account ? ` (${deps.messenger.literal(account.name)})` : ""}`;
-      const definition = await define({ kind: "text", text }, { timing }, asking, deps);
+      const [author] = deps.repos.people.accountsOf(asking.authorId);
+      const spec =
+        other && other.personId !== asking.authorId
+          ? {
+              text: `⏰ ${deps.messenger.literal(author?.name ?? "")}: ${what}`,
+              to: [`person:${other.personId}`],
+            }
+          : { text: `⏰ ${what}${author && isGroup(context.chat) ? ` (${mentionOf(author)})` : ""}` };
+      const definition = await define({ kind: "text", ...spec }, { timing }, asking, deps);
       return planOf(await draftOf(definition, undefined, asking, deps), context, deps);
     },
   };
@@ -160,6 +172,7 @@ function askingOf({ turn, chat }: ToolContext, { repos, gate }: ScheduleDeps): S
     isOwner: gate.askerOf(turn).role === "owner",
     chat,
     thread,
+    ownThread: turn.tokenId === null ? turn.thread : "",
     at: createdAt,
   };
 }

@@ -1,10 +1,32 @@
-/** Each person has a time zone and a language, and a schedule for the end of a month skips no month. */
-export const times = `
+/** People have profiles and can be asked questions, and a schedule for the end of a month skips no month. */
+export const colleagues = `
 -- What the platform says of an account, and what its person has chosen.
+ALTER TABLE accounts ADD COLUMN aliases TEXT;
 ALTER TABLE accounts ADD COLUMN timezone TEXT;
 ALTER TABLE accounts ADD COLUMN language TEXT;
 ALTER TABLE people ADD COLUMN timezone TEXT;
 ALTER TABLE people ADD COLUMN language TEXT;
+
+-- A group may let its people in, but never someone who was removed or declined.
+ALTER TABLE chats ADD COLUMN admits INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE people ADD COLUMN turned_away INTEGER NOT NULL DEFAULT 0;
+-- Set until an import that was asked for in a chat has ended.
+ALTER TABLE chats ADD COLUMN import_since INTEGER;
+
+CREATE TABLE questions (
+  id          INTEGER PRIMARY KEY,
+  wait_id     TEXT NOT NULL REFERENCES waits ON DELETE CASCADE,
+  person_id   INTEGER NOT NULL REFERENCES people,
+  state       TEXT NOT NULL,
+  answer      TEXT,
+  outbox_id   INTEGER REFERENCES outbox ON DELETE SET NULL,
+  reminder_id INTEGER REFERENCES outbox ON DELETE SET NULL,
+  asked_at    INTEGER NOT NULL
+) STRICT;
+CREATE INDEX questions_by_wait ON questions (wait_id);
+CREATE INDEX questions_by_person ON questions (person_id, asked_at);
+CREATE INDEX questions_by_outbox ON questions (outbox_id);
+CREATE INDEX questions_by_reminder ON questions (reminder_id);
 
 -- The 29th, 30th or 31st of every month becomes the last of the days from the 28th to that one.
 WITH

@@ -2,6 +2,7 @@ import type { FormatOptions } from "../../channels/port.ts";
 import { isGroup } from "../../runtime/core/chats/chats.ts";
 import type { OutboxItem } from "../../runtime/core/outbox/outbox.ts";
 import { mentionedIn } from "../../runtime/core/people/mentions.ts";
+import type { Account } from "../../runtime/core/people/people.ts";
 import type { Repositories } from "../../runtime/core/repositories.ts";
 import { parseAddress } from "../address.ts";
 import type { OpenChannel } from "../connections/open-channel.ts";
@@ -26,11 +27,13 @@ export async function notifiedBy(
   const accounts = named
     .flatMap((personId) => people.accountsOf(personId))
     .filter(({ address }) => parseAddress(address).channel === channelId);
+  let heard: Account[] | undefined;
   const found = await Promise.all(
     accounts.map(async ({ address, personId, name }) => {
       const { id } = parseAddress(address);
       const isListed = await channel.hasMember?.(parseAddress(chat.address).id, id).catch(() => undefined);
-      const isIn = isListed ?? people.heardIn(chatId).some((heard) => heard.address === address);
+      if (isListed === undefined) heard ??= people.heardIn(chatId);
+      const isIn = isListed ?? heard?.some((each) => each.address === address);
       return isIn ? [[personId, { id, name }] as const] : [];
     }),
   );

@@ -11,7 +11,7 @@ import { DUE_SCHEDULES, measureFairness } from "./fairness.ts";
 import { timeGate } from "./gate.ts";
 import { measureImages } from "./images.ts";
 import { measureIntegrations } from "./integrations.ts";
-import { measureWaiting, playCodingJob, playResearch, WAITING_TASKS } from "./jobs.ts";
+import { CROWD, measureWaiting, playCodingJob, playResearch, timeLookUps, WAITING_TASKS } from "./jobs.ts";
 import { median } from "./median.ts";
 import { measureMemory } from "./memory.ts";
 import { measureAllPlatforms } from "./platforms.ts";
@@ -236,6 +236,12 @@ async function doctor() {
   report("/metrics there", `${scrapeMs.toFixed(1)} ms`, "under 20 ms", scrapeMs < 20);
 }
 
+async function colleagues() {
+  const { firstMs, laterMs } = await timeLookUps();
+  const figures = `the first ${firstMs.toFixed(0)} ms, a later one ${laterMs.toFixed(0)} ms`;
+  report(`A name among ${CROWD} people`, figures, "later in 100 ms", laterMs <= 100);
+}
+
 async function jobs() {
   const counts = ({ modelCalls, tokens, cards, messages }) =>
     `${cards} cards, ${messages} messages, ${modelCalls} model calls, ${tokens} tokens`;
@@ -265,6 +271,7 @@ const PARTS = {
   scale,
   gate,
   jobs,
+  colleagues,
   platforms,
   search,
   schedules,

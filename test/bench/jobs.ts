@@ -22,10 +22,14 @@ const REST_MS = 20_000;
 const call = (name: string, input: object) => ({ name, input });
 
 /** Max asks in a Slack channel, and Olga presses "For this task" on each card. `steps` are the model's. */
-async function play(config: (group: string) => object, question: string, steps: object[][]) {
+async function play(config: (group: string) => object, question: string, steps: object[][], crowd = 0) {
   const [slack, model] = await Promise.all([startSlack(), startModel()]);
   const [olga, max] = [slack.user("Olga"), slack.user("Max")];
-  const group = slack.group("crew", [olga, max]);
+  const group = slack.group("crew", [
+    olga,
+    max,
+    ...Array.from({ length: crowd }, (_, n) => slack.user(`Person ${n}`)),
+  ]);
   const home = scratchHome({
     models: { main: model.settings() },
     channels: {
@@ -64,6 +68,22 @@ async function play(config: (group: string) => object, question: string, steps: 
   await Promise.all([slack.close(), model.close()]);
   home.remove();
   return figures;
+}
+
+export const CROWD = 2000;
+
+/** The time of a look-up by name in a large channel: the first, which reads Slack's lists, and a later one. */
+export async function timeLookUps() {
+  const find = (query: string) => [call("people_find", { query })];
+  const timed = async (...steps: object[][]) => {
+    const { lastStepMs, lastResults } = await play(() => ({}), "Ping them", steps, CROWD);
+    if (!lastResults.at(-1).includes("[@Person 1234]")) throw new Error("The look-up has failed.");
+    return lastStepMs;
+  };
+  return {
+    firstMs: await timed(find("person 1234")),
+    laterMs: await timed(find("Olga"), find("person 1234")),
+  };
 }
 
 /** Reads four files of a checkout, edits them one by one, runs a test and commits. */

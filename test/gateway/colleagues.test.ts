@@ -54,7 +54,7 @@ test("a member who has never written is found, two matches are a question, and t
   ]);
   expect(both).toContain("do not guess");
 
-  await team.work({ from }, call("chat_post", { to: linkIn(both, "Dana Kim")[1], text: "Please review" }));
+  await team.work({ from }, call("chat_post", { to: linkIn(both, "Dana Kim")[0], text: "Please review" }));
   await team.decide();
   expect([team.direct(team.kim), team.direct(team.lee)]).toEqual([["Please review"], []]);
 });

@@ -57,7 +57,7 @@ export class Asking implements WaitKind {
         "Ask colleagues one question, each in their direct chat, and pause until all have answered or the time is up. Those who are silent are reminded once.",
       keywords: "standup stand-up status poll survey collect answers chase check-in 站会 询问 收集 问一下 催",
       topic: "asking colleagues",
-      guide: `For a stand-up, make a schedule of kind prompt in the group, with allow ["people.ask"]. Its text names the people, the question and the time to sum up.`,
+      guide: `For a stand-up, make a schedule of kind prompt in the group, with allow [{"scope":"people.ask"}]. Its text names the people, the question and the time to sum up.`,
       input,
       scope: "people.ask",
       readOnly: false,
@@ -191,7 +191,7 @@ export class Asking implements WaitKind {
       quieted(subjectSchema.parse(wait.request.subject).question).replace(/^/gm, "> "),
       sentences(
         say`Reply to this message, or send \`!answer ${wait.id}\` and your answer, by ${until}.`,
-        say`Your answer will be shown to ${readers}. Nothing else that you write to me is.`,
+        say`Your answer will be shown to ${readers}. I pass on nothing else that you write.`,
         say`\`!pass ${wait.id}\` declines.`,
       ),
     );

@@ -11,6 +11,8 @@ const LISTING_LASTS_MS = 5 * MINUTE_MS;
 const MAX_GROUPS_LISTED = 10;
 const MAX_UNLISTED_CHECKED = 20;
 const MAX_NAMESAKES_SHOWN = 5;
+/** Far more than one person has accounts, so two people are still told apart. */
+const MAX_RECORDED = 50;
 
 /** 小王, 老王, 王总 and 王老师 are all someone called 王. */
 const CHINESE_ADDRESS = /^[小老阿](?=\p{sc=Han})|(?<=\p{sc=Han})(?:总|老师|经理|同学|[哥姐工])$/gu;
@@ -76,7 +78,9 @@ export class Directory {
   async one(typed: string, chat: Chat): Promise<Account> {
     const id = personNamed(typed);
     const found =
-      id === undefined ? await this.record(await this.seenFrom(chat, typed)) : await this.visible(id, chat);
+      id === undefined
+        ? await this.record((await this.seenFrom(chat, typed)).slice(0, MAX_RECORDED))
+        : await this.visible(id, chat);
     const [first, second] = found;
     if (!first) throw new Refusal(say`I know nobody here as “${typed}”.`);
     if (!second) return first;

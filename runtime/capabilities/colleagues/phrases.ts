@@ -18,7 +18,7 @@ export const say = translator({
   "{0}, {1} asks:": "{0}，{1} 问：",
   "Reply to this message, or send `!answer {0}` and your answer, by {1}.":
     "请在 {1} 之前回复这条消息，或发送 `!answer {0}` 加上你的回答。",
-  "Your answer will be shown to {0}. Nothing else that you write to me is.":
+  "Your answer will be shown to {0}. I pass on nothing else that you write.":
     "{0}会看到你的回答。你发给我的其他内容都不会转达。",
   "`!pass {0}` declines.": "不想回答可发送 `!pass {0}`。",
   Pass: "不回答",

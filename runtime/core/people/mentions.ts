@@ -6,9 +6,9 @@ export function mentionOf({ personId, name }: { personId: number; name: string }
   return `[@${name.replace(/[\p{Cc}[\]\\`<>]+/gu, " ").trim()}](person:${personId})`;
 }
 
-/** The id in `person:12`. */
+/** The id in `person:12`, or in a whole mention. */
 export function personNamed(typed: string): number | undefined {
-  const id = /^person:(\d{1,15})$/i.exec(typed.trim())?.[1];
+  const id = /^(?:\[.*\]\()?person:(\d{1,15})\)?$/i.exec(typed.trim())?.[1];
   return id ? Number(id) : undefined;
 }
 

@@ -108,7 +108,10 @@ export class Admission extends EventEmitter<AdmissionEvents> {
     const isOutsider = (): boolean =>
       [THE_PUBLIC, parseAddress(account).id].some((id) => chats.hasOutsider(group.id, id));
     if (!chats.admits(group.id) || isOutsider()) return false;
-    return !people.wasTurnedAway(account) && this.admit(account, "member", name);
+    // An anonymous sender on Telegram is a whole chat, and has no id that a user could have.
+    const platform = this.context.config.current.channels.find(({ id }) => id === channelOf(group))?.platform;
+    const isUser = platform?.id.safeParse(parseAddress(account).id).success === true;
+    return isUser && !people.wasTurnedAway(account) && this.admit(account, "member", name);
   }
 
   /** Refuses the words `people` and `history` where they cannot work. */

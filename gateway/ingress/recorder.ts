@@ -58,7 +58,7 @@ export class MessageRecorder {
     const quote = quoted && !this.isCard(session.chatId, quoted) ? quoted : undefined;
     const person = sender.kind === "person" ? people.upsert(account, sender.name) : undefined;
 
-    if (person && !imported) people.noteProfile(account, sender);
+    if (person && !imported && turnId === undefined) people.noteProfile(account, sender);
     // A quote carries the quoted message's files, and a thread carries those of Foyer's own posts.
     const hasBorrowedFiles = quoted !== undefined || sender.kind === "self";
     const files = message.attachments

@@ -1,4 +1,5 @@
 import type { Session } from "../../runtime/core/chats/sessions.ts";
+import { withoutMentions } from "../../runtime/core/people/mentions.ts";
 import type { Role } from "../../runtime/core/people/roster.ts";
 import type { Repositories } from "../../runtime/core/repositories.ts";
 import { isUnread, sessionOf, type Turn } from "../../runtime/core/turns/turns.ts";
@@ -35,7 +36,7 @@ export function showHeard(
   author: string,
   text: string,
 ): void {
-  store.afterCommit(() => progress.update(task, { heard: { author, text } }));
+  store.afterCommit(() => progress.update(task, { heard: { author, text: withoutMentions(text) } }));
 }
 
 /** A task's asker may, and so may an owner and whoever has steered it. */

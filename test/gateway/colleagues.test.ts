@@ -110,7 +110,13 @@ test("a reminder in a group notifies its person, and one for a namesake or a str
   expect(await ask("!remind @Zed in 5 minutes to merge")).toContain("I know nobody here as “@Zed”");
   await ask("!remind in 5 minutes to merge");
   if ((await team.pending()).length > 0) await team.decide();
-  expect(team.platform.pings).toEqual([]);
+  expect([
+    team.platform.pings,
+    team
+      .texts(team.group)
+      .join()
+      .match(/person:/),
+  ]).toEqual([[], null]);
   await team.pass(5 * MINUTE_MS);
   expect(team.platform.pings).toEqual([`<@${team.member.id}>`]);
 });

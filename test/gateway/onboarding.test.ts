@@ -64,8 +64,12 @@ test("where a platform has no history or list, that is said, nothing half happen
 
   await approve("people");
   await told(team, "each becomes a member when they first write");
+  const chat = { id: Number(team.group), type: "group", title: "Crew" };
+  const date = Math.floor(Date.now() / 1000);
+  team.platform.push({ message: { message_id: 9000, date, chat, sender_chat: chat, text: "Anonymous" } });
   await team.ask({ from: team.guest, text: "Hi" });
   await expect.poll(() => roleOf(team, team.guest)).toBe("member");
+  expect(roleOf(team, { id: `chat${chat.id}` }), "an anonymous sender is nobody").toBeUndefined();
 });
 
 test("an import that a stop cut short runs again at the next start", async () => {

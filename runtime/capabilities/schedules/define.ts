@@ -11,6 +11,7 @@ import {
 import { type Chat, isGroup } from "../../core/chats/chats.ts";
 import { DAY_MS, MINUTE_MS } from "../../core/clock.ts";
 import { Refusal, reading } from "../../core/errors.ts";
+import { withoutMentions } from "../../core/people/mentions.ts";
 import { shorten } from "../../core/text.ts";
 import { actionInput } from "../actions/actions.ts";
 import { type Definition, type Job, KINDS, type Target } from "./definition.ts";
@@ -194,5 +195,5 @@ function nameFor(job: Job, { repos }: ScheduleDeps): string {
     job.chatIds.map((id) => repos.chats.get(id)).map(({ title, address }) => title || address);
   const name =
     job.kind === "action" ? [job.action, ...job.words].join(" ") : titles ? titles.join(", ") : job.text;
-  return shorten(name.replace(/\s+/g, " "), MAX_NAME_LENGTH);
+  return shorten(withoutMentions(name).replace(/\s+/g, " "), MAX_NAME_LENGTH);
 }

@@ -1,5 +1,6 @@
 import { MINUTE_MS } from "../../core/clock.ts";
 import { joined, type LocalizedText, lines } from "../../core/language/phrase.ts";
+import { withoutMentions } from "../../core/people/mentions.ts";
 import type { Definition, Job, Target } from "./definition.ts";
 import type { ScheduleDeps } from "./deps.ts";
 import { say } from "./phrases.ts";
@@ -95,7 +96,7 @@ function stateOf({ state, pauseReason }: Schedule): LocalizedText {
 function jobInWords(job: Job, deps: ScheduleDeps, quote: Quote): LocalizedText {
   switch (job.kind) {
     case "text":
-      return say`Posts: ${quote(job.text)}`;
+      return say`Posts: ${quote(withoutMentions(job.text))}`;
     case "prompt":
       return say`Asks the agent: ${quote(job.text)}`;
     case "monitor":

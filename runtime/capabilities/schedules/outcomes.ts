@@ -47,10 +47,9 @@ export class RunOutcomes {
     }
     if (run.progress) this.dismissCovered(schedule, run.progress);
 
-    // A digest, an action's output and a webhook's text repeat what others wrote.
+    // A digest and an action's output repeat what others wrote.
     const { kind } = schedule.job;
-    const isQuoted = kind === "digest" || kind === "action" || (kind === "text" && run.input !== null);
-    const body = isQuoted ? quieted(result) : result;
+    const body = kind === "digest" || kind === "action" ? quieted(result) : result;
     const text = joined([this.headingOf(run, schedule), body], "\n\n");
     const textFor = ({ chatId }: ThreadRef): string => localize(text, repos.outbox.languageOf(chatId));
 

@@ -33,7 +33,7 @@ export function withMentions(text: string, people: readonly { personId: number; 
   return done + rest;
 }
 
-/** An incoming message as its sender saw it. */
+/** With each mention as a reader sees it. */
 export function withoutMentions(text: string): string {
   return text.replace(MENTION, "$1");
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { LANGUAGES, type Language } from "../language/phrase.ts";
 import { zoneNamed } from "../local-time.ts";
 import type { Store } from "../store/store.ts";
@@ -88,17 +89,23 @@ export class People {
 
   /** Keeps what a platform says of a known account. What it leaves out stays, and nothing is written without a change. */
   noteProfile(address: string, said: Omit<Profile, "address" | "name">): void {
-    const columns = {
-      aliases: said.aliases?.join("\n"),
-      timezone: said.timezone && (zoneNamed(said.timezone) ?? null),
-      language:
-        said.language &&
-        (LANGUAGES.find((known) => said.language?.toLowerCase().split("-")[0] === known) ?? null),
+    const before = this.store.get<Locale & { aliases: string | null }>(
+      "SELECT aliases, timezone, language FROM accounts WHERE address = ?",
+      address,
+    );
+    if (!before) return;
+    const tag = said.language?.toLowerCase().split("-")[0];
+    const isSameZone = !said.timezone || said.timezone === before.timezone;
+    const after = {
+      aliases: said.aliases?.join("\n") ?? before.aliases,
+      timezone: isSameZone ? before.timezone : (zoneNamed(said.timezone) ?? null),
+      language: tag ? (LANGUAGES.find((known) => known === tag) ?? null) : before.language,
     };
-    for (const [column, value] of Object.entries(columns)) {
-      const sql = `UPDATE accounts SET ${column} = @value WHERE address = @address AND ${column} IS NOT @value`;
-      if (value !== undefined) this.store.run(sql, { address, value });
-    }
+    if (isDeepStrictEqual(after, before)) return;
+    this.store.run(
+      "UPDATE accounts SET aliases = @aliases, timezone = @timezone, language = @language WHERE address = @address",
+      { ...after, address },
+    );
   }
 
   /** Of these accounts, or of all. */

@@ -1758,7 +1758,7 @@ export interface Operations {
       chats?: Array<string>;
       /** A declared action's name, then its values */
       action?: Array<string>;
-      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
+      /** "here" (the default), "thread" (this one), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
       to: Array<string>;
       /** Gets what a destination does not take */
       fallback?: string | null;
@@ -1888,7 +1888,7 @@ export interface Operations {
       chats?: Array<string>;
       /** A declared action's name, then its values */
       action?: Array<string>;
-      /** "here" (the default), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
+      /** "here" (the default), "thread" (this one), "me", a group's title, or CHANNEL:CHAT[:THREAD] */
       to?: Array<string>;
       /** Gets what a destination does not take */
       fallback?: string | null;

@@ -27,9 +27,9 @@ test("the agent is told to search, that it can keep a skill, and of every comman
   const { system } = await team.hi();
   expect(system).toMatch(/memory_search.*chat_search.*tool_search.*skill_propose/s);
 
-  const commandsIn = (text: string) => [...new Set(text.match(/(?<= )\/[a-z]+( [A-Z[]\w+\]?)*/g))].sort();
+  const commandsIn = (text: string) => [...new Set(text.match(/(?<= )\/[a-z]+( [A-Z[]@?\w+\]?)*/g))].sort();
   const help = commandsIn((await team.ask({ from: team.owner, text: "/help" })).text);
-  expect(help).toContain("/remind WHEN WHAT");
+  expect(help).toContain("/remind [@WHO] WHEN WHAT");
   expect(commandsIn(system)).toEqual(help);
 });
 

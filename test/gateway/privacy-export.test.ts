@@ -42,7 +42,7 @@ test("an export has what is the person's, and nothing of anyone else's", async (
 
   const { code, stdout } = await people("export", who, out);
   expect(code).toBe(0);
-  expect(stdout).toMatch(/^Wrote 14 files to .*\nLeft out .*file-link: .*\nLeft out .*folder-link: .*\n$/);
+  expect(stdout).toMatch(/^Wrote 15 files to .*\nLeft out .*file-link: .*\nLeft out .*folder-link: .*\n$/);
   expect(filesWith(out, WORD)).toEqual([]);
   const only = (text: string) => filesWith(out, text).join().replace(/\d+/g, "N");
   expect(only("my cv")).toBe("workspaces/default/files/people/N/inbox/N-cv.txt");

@@ -56,7 +56,6 @@ export class Asking implements WaitKind {
       description:
         "Ask colleagues one question, each in their direct chat, and pause until all have answered or the time is up. Those who are silent are reminded once.",
       keywords: "standup stand-up status poll survey collect answers chase check-in 站会 询问 收集 问一下 催",
-      topic: "asking colleagues",
       guide: `For a stand-up, make a schedule of kind prompt in the group, with allow [{"scope":"people.ask"}]. Its text names the people, the question and the time to sum up.`,
       input,
       scope: "people.ask",

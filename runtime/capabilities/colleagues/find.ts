@@ -50,7 +50,9 @@ export function peopleFind(deps: CapabilityDeps, directory: Directory): Tool<z.i
     input,
     scope: "people.read",
     readOnly: true,
-    everyday: true,
+    keywords:
+      "people person colleague member directory who ping mention notify 同事 成员 通讯录 找人 艾特 通知",
+    topic: "pinging or asking people",
     async plan({ query, chat: typed }, context) {
       const chat = typed ? await groupNamed(typed, context) : context.chat;
       return {

@@ -46,10 +46,16 @@ export function fromWire(model: ModelSettings, call: ToolCall): ToolCall {
 type Schema = ToolSpec["inputSchema"];
 const schemas = new WeakMap<Schema, Schema>();
 
-/** llama.cpp spells a bound out in its grammar, and fails at 2,000. The tool checks its own arguments anyway. */
+/**
+ * llama.cpp spells a bound out in its grammar, and fails at 2,000. That a text is not empty is not worth its bytes in
+ * every request. The tool checks its own arguments anyway.
+ */
 function unbounded(schema: Schema): Schema {
   const withoutBound = (key: string, value: unknown): unknown =>
-    (key === "maxLength" || key === "maxItems") && typeof value === "number" ? undefined : value;
+    ((key === "maxLength" || key === "maxItems") && typeof value === "number") ||
+    (key === "minLength" && value === 1)
+      ? undefined
+      : value;
   const plain: Schema = schemas.get(schema) ?? JSON.parse(JSON.stringify(schema, withoutBound));
   schemas.set(schema, plain);
   return plain;

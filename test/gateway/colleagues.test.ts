@@ -131,3 +131,11 @@ test("a digest notifies nobody, whatever its model writes", async () => {
   await expect.poll(() => team.texts(team.group).at(-1)).toContain("Decided: @Olga ships.");
   expect(team.platform.pings).toEqual([]);
 });
+
+test("a name stays when the platform fails to give it", async () => {
+  const team = await openOffice({}, {}, startSlack);
+  team.platform.onCall = (method) => (method === "users.info" ? { status: 500 } : undefined);
+  await team.restart();
+  await team.ask({ from: team.member, text: "hi" });
+  expect(team.gateway.runtime.repos.people.find(team.address(team.member.id)).name).toBe("Max");
+});

@@ -54,7 +54,8 @@ export class People {
   /** Records an account and its current name. Being known grants nothing. */
   upsert(address: string, name: string): Account {
     const known = this.find(address);
-    if (known?.name === name) return known;
+    // An adapter gives the id for a name when its look-up fails.
+    if (known && (known.name === name || address.endsWith(`:${name}`))) return known;
 
     const personId =
       known?.personId ?? this.add(this.ids.formerIdOf(address) ?? this.ids.issue("people", address));

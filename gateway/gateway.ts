@@ -42,6 +42,7 @@ import { Revocations } from "./ingress/revocations.ts";
 import { fetchThread } from "./ingress/thread-context.ts";
 import { reportUnclaimed } from "./ingress/unclaimed.ts";
 import { chatName } from "./labels.ts";
+import { withoutCompiling } from "./loading.ts";
 import { openLog } from "./log.ts";
 import { openBackups } from "./operations/backup/service.ts";
 import { Ballast } from "./operations/monitoring/disk.ts";
@@ -194,8 +195,8 @@ export async function startGateway({
   }
 
   for (const feature of features) await feature.recover?.();
-  const server = await listen(home.root, context, async () =>
-    (await import("./http/app.ts")).openApp(deps, features, token),
+  const server = await listen(home.root, context, () =>
+    withoutCompiling(async () => (await import("./http/app.ts")).openApp(deps, features, token)),
   ).catch((error: unknown) => {
     repos.store.close();
     throw error;

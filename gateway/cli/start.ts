@@ -3,6 +3,7 @@ import { codeOf, Refusal } from "../../runtime/core/errors.ts";
 import { LOCAL_OWNER, OWNER_NAME } from "../address.ts";
 import { findHome } from "../config/home.ts";
 import { type Gateway, startGateway } from "../gateway.ts";
+import { withoutCompiling } from "../loading.ts";
 import { readable } from "../log.ts";
 import { commandLine, forwardHint, print, signInLink } from "./output.ts";
 
@@ -12,12 +13,14 @@ export async function start(): Promise<void> {
   const stopAsked = new Promise((resolve) => process.on("SIGTERM", resolve).on("SIGINT", resolve));
 
   const home = findHome(process.env);
-  const gateway = await startGateway({
-    home,
-    environment: process.env,
-    clock: systemClock,
-    writeLog: (line) => process.stderr.write(process.stderr.isTTY ? readable(line) : line),
-  }).catch((error: unknown) => {
+  const gateway = await withoutCompiling(() =>
+    startGateway({
+      home,
+      environment: process.env,
+      clock: systemClock,
+      writeLog: (line) => process.stderr.write(process.stderr.isTTY ? readable(line) : line),
+    }),
+  ).catch((error: unknown) => {
     if (!/^(ENOSPC|EDQUOT|SQLITE_FULL|SQLITE_IOERR_SHMSIZE)$/.test(codeOf(error) ?? "")) throw error;
     throw new Refusal(`The disk that holds ${home.root} is full. Free some space, and start Foyer again.`);
   });

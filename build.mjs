@@ -27,7 +27,6 @@ const MOMENTS = {
 
 const EXTERNAL = [
   // Native code, and what reads files of its own.
-  "better-sqlite3",
   "sqlite-vec",
   "@napi-rs/canvas",
   "pdfjs-dist",
@@ -83,7 +82,7 @@ async function bundle(entries) {
     // main.ts imports some of Node's modules only to have them loaded early.
     treeshake: { moduleSideEffects: [{ test: /^node:/, sideEffects: true }] },
     checks: { eval: false, ineffectiveDynamicImport: false },
-    plugins: [assignChunks(chunkOf), inOneByte()],
+    plugins: [assignChunks(chunkOf), requireSqlite(), inOneByte()],
     output: {
       dir: STAGE,
       chunkFileNames: "chunks/[name]-[hash].js",
@@ -135,6 +134,18 @@ function assignChunks(chunkOf) {
         else if (!others.has(id) && cli.has(id) !== api.has(id)) chunkOf.set(id, cli.has(id) ? "cli" : "api");
       }
     },
+  };
+}
+
+/** The driver stays outside, for its native code. An `import` of it would have Node load a parser to find its exports. */
+function requireSqlite() {
+  const id = "\0better-sqlite3";
+  const code = `import { createRequire } from "node:module";
+    export default createRequire(import.meta.url)("better-sqlite3");`;
+  return {
+    name: "require-sqlite",
+    resolveId: (source) => (source === "better-sqlite3" ? id : null),
+    load: (loaded) => (loaded === id ? code : null),
   };
 }
 

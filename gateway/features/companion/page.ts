@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import mime from "mime";
 import { codeOf } from "../../../runtime/core/errors.ts";
 import { PACKAGE_ROOT } from "../../../runtime/core/package.ts";
 import type { GatewayContext } from "../../context.ts";
@@ -61,6 +60,7 @@ async function send(
   const missing = new NotFound(
     "The companion has no such file. Reload the page, or in a clone run `npm run build`.",
   );
+  const { default: mime } = await import("mime");
   const type = mime.getType(path)?.replace(/^text\/.*/, "$&; charset=utf-8");
   if (!type || !/^(assets\/)?\w[\w.-]{0,100}$/.test(path)) throw missing;
 

@@ -19,7 +19,6 @@ import { isWritable } from "./changes.ts";
 import { orNotFound, readableFile } from "./download.ts";
 
 const MAX_PREVIEW_BYTES = 200_000;
-const NAMES = new Intl.Collator("en", { numeric: true });
 
 const factsSchema = z.object({ size: z.int().nullable(), changed_at: z.iso.datetime().nullable() });
 const NO_FACTS = { size: null, changed_at: null };
@@ -83,11 +82,11 @@ export function fileBrowsingRoutes(deps: ApiDeps): Route[] {
         const self = inside(place, { name: "", kind: "folder" });
         demand(access, needOf("files.read", self, chat));
 
+        const { compare } = new Intl.Collator("en", { numeric: true });
         const all = orNotFound(place, () => listInside(place.folder.root, place.relative))
           .filter(({ name }) => place.path !== "" || !folders.reserved.includes(name))
           .sort(
-            (a, b) =>
-              Number(b.kind === "folder") - Number(a.kind === "folder") || NAMES.compare(a.name, b.name),
+            (a, b) => Number(b.kind === "folder") - Number(a.kind === "folder") || compare(a.name, b.name),
           );
         const items = all.slice(offset, offset + limit).flatMap((listed) => {
           const item = inside(place, listed);

@@ -62,7 +62,6 @@ export function directoryRoutes(deps: ApiDeps): Route[] {
   const { context } = deps;
   const { config } = context;
   const { store, people, chats, entryRequests } = context.repos;
-  const { compare } = new Intl.Collator();
 
   function entriesOf(found: readonly Person[]): Entry[] {
     const { channels, approvers } = config.current;
@@ -114,8 +113,8 @@ export function directoryRoutes(deps: ApiDeps): Route[] {
     return (
       STANDINGS.indexOf(one.standing) - STANDINGS.indexOf(other.standing) ||
       Number(!one.name) - Number(!other.name) ||
-      compare(one.name, other.name) ||
-      compare(one.address, other.address)
+      one.name.localeCompare(other.name) ||
+      one.address.localeCompare(other.address)
     );
   }
 

@@ -1,5 +1,4 @@
 import { basename, extname, join, relative as relativeTo } from "node:path";
-import mime from "mime";
 import { z } from "zod";
 import type { Chat } from "../../core/chats/chats.ts";
 import { Refusal } from "../../core/errors.ts";
@@ -71,7 +70,7 @@ export class Deliverables {
     const found = readInside(file.folder.root, file.relative, isSent ? MAX_SENT_BYTES : MAX_COPY_BYTES);
     if (!found || !version) throw new Refusal(`${file.path} does not exist.`);
     const name = basename(file.relative);
-    const mediaType = knownType ?? mediaTypeOf(name, found.bytes);
+    const mediaType = knownType ?? (await mediaTypeOf(name, found.bytes));
     const sent = [{ path: file.path, mediaType, version }];
     const onHost = join(file.folder.root, file.relative);
     const { store, turns } = this.repos;
@@ -127,7 +126,8 @@ function sendingNeed(file: Located, chat: Chat): PermissionRequest {
   return { scope: "files.send", resource, aliases, reads: true, free: file.folder.kind === "own" };
 }
 
-function mediaTypeOf(name: string, start: Buffer): string {
+async function mediaTypeOf(name: string, start: Buffer): Promise<string> {
+  const { default: mime } = await import("mime");
   // A platform would refuse a picture or a recording that is not what its name says.
   const byName = mime.getType(name)?.match(/^(text|application)\/.*/)?.[0];
   return imageTypeOf(start) ?? byName ?? "application/octet-stream";

@@ -21,9 +21,39 @@ export async function openNetwork(proxy: string | undefined): Promise<Network> {
   };
 }
 
+/** A `fetch` that calls `onBytes` for an answer's head and for each piece of its body. */
+type WatchedFetch = (
+  url: string | URL | Request,
+  init?: RequestInit & { onBytes?(): void },
+) => Promise<Response>;
+
 /** The gateway passes this to the runtime, which may not import from `channels/`. */
-export async function openFetch(proxy: string | undefined, use?: "model"): Promise<typeof fetch> {
-  return use === "model" && !proxy ? directFetch : (await openNetwork(proxy)).fetch;
+export async function openFetch(proxy: string | undefined, use?: "model"): Promise<WatchedFetch> {
+  const send = (await openNetwork(proxy)).fetch;
+  if (use !== "model") return send;
+  return proxy ? watching(send) : directFetch;
+}
+
+function watching(send: typeof fetch): WatchedFetch {
+  return async (url, init) => {
+    const response = await send(url, init);
+    return response.body ? watchedResponse(response.body, response, init?.onBytes) : response;
+  };
+}
+
+function watchedResponse(
+  body: AsyncIterable<Uint8Array>,
+  head: ResponseInit,
+  onBytes?: () => void,
+): Response {
+  async function* watched(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of body) {
+      onBytes?.();
+      yield chunk;
+    }
+  }
+  onBytes?.();
+  return new Response(ReadableStream.from(watched()), head);
 }
 
 /** `fetch` spends most of a small call on setting up web streams. This gives the answer's JSON, whatever its status. */
@@ -56,9 +86,9 @@ export function networkFault(error: unknown): { reason: string; neverSent: boole
  * `fetch` for a provider that is reached without a proxy, with no body or a text body. Node's own `fetch` takes a tenth
  * of a turn's time, so it is used only for other kinds of request.
  */
-export const directFetch: typeof fetch = async (url, init = {}) => {
+export const directFetch: WatchedFetch = async (url, init = {}) => {
   const { body = "" } = init;
-  if (typeof url !== "string" || typeof body !== "string") return fetch(url, init);
+  if (typeof url !== "string" || typeof body !== "string") return watching(fetch)(url, init);
 
   const answer = await request(new URL(url).href, body, {
     method: init.method,
@@ -68,12 +98,12 @@ export const directFetch: typeof fetch = async (url, init = {}) => {
   const { statusCode: status = 0, statusMessage: statusText, rawHeaders } = answer;
   if (status >= 300 && status < 400) {
     answer.destroy();
-    return fetch(url, init);
+    return watching(fetch)(url, init);
   }
   const headers = new Headers();
   for (let index = 0; index < rawHeaders.length; index += 2)
     headers.append(rawHeaders[index] ?? "", rawHeaders[index + 1] ?? "");
-  return new Response(ReadableStream.from(answer), { status, statusText, headers });
+  return watchedResponse(answer, { status, statusText, headers }, init.onBytes);
 };
 
 /** The one client for the requests that every message makes. It follows no redirect. */

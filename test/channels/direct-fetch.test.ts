@@ -25,6 +25,21 @@ test("a redirect is followed with the body", async () => {
   expect(await (await post()).text()).toBe("/v2 问题");
 });
 
+test.each(["/v1", "/v2"])("each sign of life is reported, when the answer comes from %s", async (path) => {
+  let goOn: () => void;
+  const post = await provider(({ url }, response) => {
+    if (url !== path) return response.writeHead(308, { location: path }).end();
+    goOn = () => response.end(": ping");
+    response.flushHeaders();
+  });
+  let signs = 0;
+  const response = await post({ onBytes: () => signs++ });
+  expect(signs).toBe(1);
+  goOn();
+  await response.text();
+  expect(signs).toBe(2);
+});
+
 test("an answer that breaks off is an error, and not a short answer", async () => {
   const post = await provider((_, response) => response.write("half", () => response.destroy()));
   await expect(post().then((response) => response.text())).rejects.toThrow();

@@ -1,31 +1,25 @@
-import { ReadableStream } from "node:stream/web";
 import { isObject } from "../../tools/arguments.ts";
 import { quirksOf } from "./quirks.ts";
 import type { JsonObject, ModelSettings } from "./settings.ts";
 
-/** Model requests are frequent and simple, so they use a lighter client. */
-export type OpenFetch = (proxy: string | undefined, use?: "model") => Promise<typeof fetch>;
+type WatchedFetch = (
+  url: string | URL | Request,
+  init?: RequestInit & { onBytes?(): void },
+) => Promise<Response>;
+
+/** Model requests are frequent and simple, so they use a lighter client. Only that one calls `onBytes`. */
+export type OpenFetch = (proxy: string | undefined, use?: "model") => Promise<WatchedFetch>;
 
 /** Adds `effort` and `extraBody` to each request, and reports each sign of life: the SDKs drop pings and comments. */
 export function modelFetch(
   model: ModelSettings,
-  send: typeof fetch,
+  send: WatchedFetch,
   onBytes: (request: AbortSignal) => void,
 ): typeof fetch {
   const hasExtras = withExtras({}, model) !== undefined;
-  return async (url, { body, signal, ...init } = {}) => {
+  return (url, { body, signal, ...init } = {}) => {
     const extended = hasExtras ? JSON.stringify(withExtras(JSON.parse(String(body)), model)) : body;
-    const response = await send(url, { ...init, body: extended, signal });
-    if (!response.body || !signal) return response;
-
-    async function* watched(chunks: AsyncIterable<Uint8Array>, request: AbortSignal) {
-      for await (const chunk of chunks) {
-        onBytes(request);
-        yield chunk;
-      }
-    }
-    onBytes(signal);
-    return new Response(ReadableStream.from(watched(response.body, signal)), response);
+    return send(url, { ...init, body: extended, signal, onBytes: () => signal && onBytes(signal) });
   };
 }
 

@@ -12,8 +12,10 @@ const USUAL_COMMANDS = [
 
 /** The path of the host's Chromium, or else the refusal that names the remedy. */
 export function findChromium(command: string | undefined, path: string): string | Refusal {
-  const found = (command ? [command] : USUAL_COMMANDS).map((name) => findProgram(name, path)).find(Boolean);
-  if (found) return found;
+  for (const name of command ? [command] : USUAL_COMMANDS) {
+    const found = findProgram(name, path);
+    if (found) return found;
+  }
   return new Refusal(
     command
       ? `The browser is off, because there is no program "${command}". An owner can correct browser.command in foyer.yaml.`

@@ -5035,7 +5035,7 @@ export interface Operations {
       state: "installing" | "installed" | "removing";
       installed_at: string;
       pieces: Array<{
-        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "api" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         standing: "unchanged" | "changed" | "gone";
         schedule_id: number | null;
@@ -5071,7 +5071,7 @@ export interface Operations {
       state: "installing" | "installed" | "removing";
       installed_at: string;
       pieces: Array<{
-        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "api" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         standing: "unchanged" | "changed" | "gone";
         schedule_id: number | null;
@@ -5141,7 +5141,7 @@ export interface Operations {
       }>;
       /** All that it adds and asks for. Empty while an input has a problem */
       adds: Array<{
-        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "api" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         summary: string;
         detail: string;
@@ -5170,11 +5170,11 @@ export interface Operations {
     };
     output: {
       removed: Array<{
-        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "api" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
       }>;
       kept: Array<{
-        kind: "instructions" | "skill" | "integration" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
+        kind: "instructions" | "skill" | "integration" | "api" | "app" | "action" | "trigger" | "rule" | "schedule" | "secret";
         name: string;
         reason: string;
       }>;

@@ -44,6 +44,13 @@ test("a workspace's export holds no secret, no address and nothing private, and 
       },
       notes: { command: ["notes", ref("FROM_PROCESS")], env: { API_KEY: "hidden-literal" } },
     },
+    apis: {
+      wiki: {
+        url: "http://127.0.0.1/api",
+        headers: { Authorization: `Bearer ${ref("ECHO_KEY")}`, "X-Team": "hidden-team", "X-Lang": "en" },
+        plain: ["X-Lang"],
+      },
+    },
     triggers: { ping: { bearer: "hidden-bearer-secret", to: team.crew, text: "Ping: {body}" } },
     permissions: [
       { allow: "action.echo", who: max, where: team.crew },
@@ -66,15 +73,24 @@ test("a workspace's export holds no secret, no address and nothing private, and 
     to,
   });
   await team.api.call("createSchedule", { when: "@weekly", chats: to, to, model: "main" });
+  const allow = [{ scope: "api.wiki", resource: "GET /*" }];
+  await team.api.call("createSchedule", {
+    when: "@yearly",
+    kind: "prompt",
+    text: "Tidy",
+    to,
+    agent: "builtin",
+    allow,
+  });
   await team.ask({ from: team.member, text: "/remind every day at 9 to take the pills" });
-  expect(await team.api.call("listSchedules", {})).toHaveLength(4);
+  expect(await team.api.call("listSchedules", {})).toHaveLength(5);
 
   const { source, bytes, warnings } = await exported(team);
   const secrets = [...team.gateway.context.config.current.secrets.filter(Boolean), readToken(team.home)];
   for (const text of [...secrets, "hidden", "telegram:", "pills", "payroll"])
     expect(bytes).not.toContain(text);
   expect(warnings.join("\n")).toMatch(
-    /payroll is left out.*1 schedule.*AGENTS.md held.*data.bin is left out/s,
+    /payroll is left out.*mcp.mail.proxy is left out.*1 schedule.*AGENTS.md held.*data.bin is left out/s,
   );
 
   const fresh = await openOffice();
@@ -91,6 +107,10 @@ test("a workspace's export holds no secret, no address and nothing private, and 
     form.filter(({ required }) => required).map((input) => [input.name, answer(input)]),
   );
   await install(fresh.api, { source, inputs });
+  expect(fresh.gateway.context.config.current.apis).toMatchObject([
+    { headers: { Authorization: "Bearer fresh-secret", "X-Team": "fresh-secret", "X-Lang": "en" } },
+  ]);
+  expect(await fresh.api.call("getSchedule", { id: 4 })).toMatchObject({ agent: "builtin", allow });
 
   await fresh.passTo("2027-03-05T09:01:00Z");
   expect(fresh.texts(fresh.group).at(-1)).toContain('["hello","terces-hserf"]');
@@ -100,6 +120,9 @@ test("a workspace's export holds no secret, no address and nothing private, and 
     expect.stringContaining("hello"),
   ]);
   expect(fresh.model.requests.at(-1).system).toMatch(/- report: Reports.*Answer in rhyme/s);
+
+  await fresh.api.call("removeRecipe", { name: "ours" });
+  expect(await fresh.api.call("listApis", {})).toEqual([]);
 });
 
 test("a conversation's export has its prompt, its model and only what it used, and runs in a fresh home", async () => {

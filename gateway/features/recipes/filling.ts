@@ -70,7 +70,7 @@ export class Filler {
     if (variable && !takesSecrets(path))
       this.refuse(
         path,
-        `cannot hold the secret ${name}, which goes to a server, an action or a trigger's proof.`,
+        `cannot hold the secret ${name}, which goes to a server, an API's headers, an action or a trigger's proof.`,
       );
     if (variable) return value && `\${${variable}}`;
 
@@ -111,5 +111,6 @@ function isForConfig([section]: Path): boolean {
 /** Where a secret is handed to a program or a service, and never shown to a model. */
 export function takesSecrets([section, , key]: Path): boolean {
   if (section === "triggers") return key === "github" || key === "bearer";
+  if (section === "apis") return key === "headers";
   return (section === "mcp" || section === "actions") && key !== "description" && key !== "params";
 }

@@ -5,6 +5,7 @@ export const PIECE_KINDS = [
   "instructions",
   "skill",
   "integration",
+  "api",
   "app",
   "action",
   "trigger",

@@ -11,7 +11,13 @@ export const INPUT_TYPES = ["text", "chat", "chats", "time", "model", "secret"] 
 /** The input that every recipe has. */
 export const WORKSPACE_INPUT = "workspace";
 /** The sections of `foyer.yaml` whose entries have names, and what each entry is. */
-export const SECTIONS = { mcp: "integration", apps: "app", actions: "action", triggers: "trigger" } as const;
+export const SECTIONS = {
+  mcp: "integration",
+  apis: "api",
+  apps: "app",
+  actions: "action",
+  triggers: "trigger",
+} as const;
 export type Section = keyof typeof SECTIONS;
 export const SECTION_KEYS = Object.keys(SECTIONS) as Section[];
 
@@ -69,6 +75,7 @@ const manifestSchema = section({
   notes: z.string().max(5000).optional(),
   inputs: named(inputName, inputSchema.prefault({})),
   mcp: named(z.string(), entry),
+  apis: named(z.string(), entry),
   apps: named(z.string(), entry),
   actions: named(z.string(), entry),
   triggers: named(z.string(), entry),

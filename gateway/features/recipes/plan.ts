@@ -206,6 +206,7 @@ function checkClashes(
       runtime.skills.library.find(chat.workspace, name) &&
       `Remove it under Skills (\`foyer skills remove ${name}\`)`,
     integration: (name) => inFile("mcp", name),
+    api: (name) => inFile("apis", name),
     app: (name) => inFile("apps", name),
     action: (name) => inFile("actions", name),
     trigger: (name) => inFile("triggers", name),

@@ -15,10 +15,11 @@ import {
   standingOf,
 } from "./installed.ts";
 import { passageOf } from "./instructions.ts";
+import { SECTIONS } from "./manifest.ts";
 import { contentOf } from "./schedules.ts";
 import { InstalledEntries, markOf, ruleInWords, writtenIn } from "./settings.ts";
 
-const IN_FILE: readonly Piece["kind"][] = ["integration", "app", "action", "trigger", "rule"];
+const IN_FILE: readonly Piece["kind"][] = [...Object.values(SECTIONS), "rule"];
 
 interface Kept extends Pick<Piece, "kind" | "name"> {
   readonly reason: string;
@@ -149,8 +150,8 @@ function rulesAbout(pieces: readonly Piece[], { context }: FeatureDeps): Kept[] 
 
 function isScopeOf({ kind, name }: Piece, scope: string): boolean {
   const [own, given] = [name.toLowerCase(), scope.toLowerCase()];
-  return kind === "action"
-    ? given === `action.${own}`
+  return kind === "action" || kind === "api"
+    ? given === `${kind}.${own}`
     : kind === "integration" && given.startsWith(`mcp.${own}.`);
 }
 

@@ -46,6 +46,7 @@ const scheduleSchema = section({
   fileIn: z.string().optional(),
   graceMinutes: wholeNumber(1, 527_040).optional(),
   model: z.string().optional(),
+  agent: z.string().optional(),
   budget,
 })
   .refine((written) => KINDS.filter((kind) => written[kind] !== undefined).length === 1, {
@@ -79,6 +80,7 @@ const scheduleSchema = section({
       file_in: written.fileIn,
       grace_minutes: written.graceMinutes,
       model: written.model,
+      agent: written.agent,
       tokens_per_day: written.budget?.tokensPerDay,
       usd_per_day: written.budget?.usdPerDay,
     }),

@@ -1,4 +1,4 @@
-/** A recipe's entries in `foyer.yaml`: servers, apps, actions, triggers and rules. */
+/** A recipe's entries in `foyer.yaml`: servers, APIs, apps, actions, triggers and rules. */
 import { isCollection, isMap, isNode, isSeq } from "yaml";
 import { z } from "zod";
 import type { ConfigDocument, Path } from "../../config/document.ts";
@@ -9,6 +9,7 @@ import { type Manifest, SECTION_KEYS, SECTIONS, type Section } from "./manifest.
 const entries = z.record(z.string(), z.record(z.string(), z.unknown())).catch({});
 const writtenSchema = z.object({
   mcp: entries,
+  apis: entries,
   apps: entries,
   actions: entries,
   triggers: entries,

@@ -176,6 +176,7 @@ export const KINDS: Readonly<Record<Installed["pieces"][number]["kind"], string>
   instructions: t`Instructions`,
   skill: t`Skill`,
   integration: t`Integration`,
+  api: "API",
   app: t`App`,
   action: t`Action`,
   trigger: t`Trigger`,

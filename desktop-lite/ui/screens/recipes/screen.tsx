@@ -71,7 +71,7 @@ function ExportDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog title={t`Export this workspace as a recipe`} onClose={onClose}>
       <Form onSubmit={submit}>
-        <p className="text-muted">{t`It holds the instructions, skills, schedules, triggers, servers, actions and rules, without memory, files or the secrets that Foyer knows.`}</p>
+        <p className="text-muted">{t`It holds the instructions, skills, schedules, triggers, servers, APIs, actions and rules, without memory, files or the secrets that Foyer knows.`}</p>
         <TextField name="name" label={t`Name`} placeholder="our-setup" required />
         <TextField name="description" label={t`What it is for`} />
         {exported.data && (

@@ -16,8 +16,8 @@ export const zh = {
   "Install…": "安装…",
   Instructions: "指令",
   Integration: "集成",
-  "It holds the instructions, skills, schedules, triggers, servers, actions and rules, without memory, files or the secrets that Foyer knows.":
-    "其中包含指令、技能、定时任务、触发器、服务器、动作和规则，不含记忆、文件和 Foyer 已知的密钥。",
+  "It holds the instructions, skills, schedules, triggers, servers, APIs, actions and rules, without memory, files or the secrets that Foyer knows.":
+    "其中包含指令、技能、定时任务、触发器、服务器、API、动作和规则，不含记忆、文件和 Foyer 已知的密钥。",
   "Read it before you share it: Foyer cannot know a password that was typed into a skill or a prompt.":
     "分享前请先检查：写在技能或提示词里的密码，Foyer 无从得知。",
   "Ready-made sets of skills, schedules, integrations and rules.": "现成的技能、定时任务、集成和规则组合。",

@@ -1,9 +1,9 @@
-/** A finished conversation, as a schedule that asks the same again with the model, skills and tools that it used. */
+/** A finished conversation, as a schedule that asks the same again with the agent, model, skills and tools that it used. */
 import { MAX_TEXT_LENGTH } from "../../../../runtime/capabilities/schedules/spec.ts";
 import type { Session } from "../../../../runtime/core/chats/sessions.ts";
 import { Refusal } from "../../../../runtime/core/errors.ts";
 import { grouped } from "../../../../runtime/core/text.ts";
-import { chosenModel } from "../../../../runtime/core/turns/model-choice.ts";
+import { choiceAt } from "../../../../runtime/core/turns/model-choice.ts";
 import { SKILLS } from "../../../../runtime/core/workspaces.ts";
 import type { FeatureDeps } from "../../../feature.ts";
 import { type Outline, verbatim } from "./outline.ts";
@@ -49,9 +49,10 @@ export async function outlineConversation(
   for (const { scope, resource } of calls.flatMap(({ needs }) => needs)) {
     const [family, entry = ""] = scope.split(".");
     if (family === "mcp") outline.addEntry("mcp", entry);
+    if (family === "api") outline.addEntry("apis", entry);
     if (family === "action") outline.addEntry("actions", entry);
     if (family === "mcp" || family === "shell" || scope === "web.search") allow.add(scope);
-    if (family === "action" || scope === "web.fetch")
+    if (family === "action" || family === "api" || scope === "web.fetch")
       allow.add(resource ? `${scope}=${verbatim(resource)}` : scope);
   }
   if (allow.size > MAX_ALLOWED)
@@ -59,8 +60,8 @@ export async function outlineConversation(
       `Only the first ${MAX_ALLOWED} things that it used are allowed. The others will be asked for.`,
     );
 
-  const wished = last.work.kind === "agent" ? last.work.model : undefined;
-  const model = wished ?? chosenModel(session, repos, config.current) ?? config.current.models[0]?.id;
+  const wish = last.work.kind === "agent" ? last.work : {};
+  const { agent, model } = choiceAt(session, repos, config.current, wish);
   outline.addSchedule(name, {
     when: outline.input("when", "", {
       type: "time",
@@ -68,7 +69,9 @@ export async function outlineConversation(
     }),
     prompt: verbatim(prompt),
     to: outline.chat("", "Where the answer is posted"),
-    model: model && outline.model(model),
+    // An agent that is signed in has a model of its own, which no schedule can name.
+    model: model && !model.isSignIn ? outline.model(model.id) : undefined,
+    agent: agent === "builtin" ? undefined : agent,
     allow: allow.size > 0 ? [...allow].slice(0, MAX_ALLOWED) : undefined,
   });
 }

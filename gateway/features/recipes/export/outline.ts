@@ -13,6 +13,7 @@ import { keyOf, type Written, writtenIn } from "../settings.ts";
 import { SecretFilter } from "./secret-filter.ts";
 
 const REFERENCE = /\$\{([A-Za-z_]\w*)\}/g;
+const OF_THIS_MACHINE = ["proxy", "certificate"];
 
 type Declared = Pick<Input, "type" | "description"> & Partial<Input>;
 
@@ -28,6 +29,7 @@ export class Outline {
   private readonly inputs = new Map<string, { name: string; input: Declared }>();
   private readonly sections = {
     mcp: new Map(),
+    apis: new Map(),
     apps: new Map(),
     actions: new Map(),
     triggers: new Map(),
@@ -76,9 +78,13 @@ export class Outline {
   /** With `changes` in place of its own settings of those names. */
   addEntry(section: Section, name: string, changes: object = {}): void {
     const key = keyOf(this.written, section, name);
-    if (!key) return;
-    const { proxy: _, ...settings } = this.written[section][key] ?? {};
-    const kept = Object.entries(settings).filter(([setting]) => !(setting in changes));
+    if (!key || this.sections[section].has(key)) return;
+    const settings = this.written[section][key] ?? {};
+    for (const setting of OF_THIS_MACHINE.filter((one) => one in settings))
+      this.warnings.push(`${section}.${key}.${setting} is left out, since it belongs to this machine.`);
+    const kept = Object.entries(settings).filter(
+      ([setting]) => !(setting in changes || OF_THIS_MACHINE.includes(setting)),
+    );
     this.sections[section].set(key, {
       ...(this.portable(Object.fromEntries(kept), [section, key]) as object),
       ...changes,

@@ -30,7 +30,7 @@ export class SecretFilter {
     if (path[2] === "plain") return false;
     const literal = value.replace(FILLED_IN, "");
     const isPlain = this.document.isMarkedPlain(path);
-    const isHandedOver = path[0] === "mcp" && (path[2] === "env" || path[2] === "headers");
+    const isHandedOver = path[0] !== "actions" && (path[2] === "env" || path[2] === "headers");
     const names = [
       ...(path.length > 3 && !isPlain ? [String(path.at(-1))] : []),
       ...(/^--?[\w-]+$/.test(previous) ? [previous] : []),

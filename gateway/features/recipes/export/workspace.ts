@@ -1,4 +1,4 @@
-/** A workspace's setup: its instructions, skills, schedules and triggers, with the servers, apps, actions and rules that hold there. */
+/** A workspace's setup: its instructions, skills, schedules and triggers, with the servers, APIs, apps, actions and rules that hold there. */
 
 import { join } from "node:path";
 import { destinationAddress } from "../../../../runtime/capabilities/posting/index.ts";
@@ -26,7 +26,13 @@ import { type Outline, verbatim } from "./outline.ts";
 export async function outlineWorkspace(outline: Outline, own: Chat, deps: FeatureDeps): Promise<void> {
   const { workspace } = own;
   const { runtime, context } = deps;
-  const { mcp, apps, actions, triggers } = context.config.current;
+  const { mcp, apis, apps, actions, triggers, workspaces } = context.config.current;
+
+  const { model, agent } = workspaces.find(({ id }) => id === workspace) ?? {};
+  if (model ?? agent)
+    outline.warnings.push(
+      "The workspace's own model and agent are left out, since a recipe cannot set them.",
+    );
 
   const instructions = withoutMarks(readFile(instructionsPath(runtime.workspaces, workspace)));
   if (instructions) outline.addFile(INSTRUCTIONS_FILE, Buffer.from(`${instructions}\n`));
@@ -41,6 +47,7 @@ export async function outlineWorkspace(outline: Outline, own: Chat, deps: Featur
   }
 
   for (const { name } of mcp) outline.addEntry("mcp", name);
+  for (const { name } of apis) outline.addEntry("apis", name);
   for (const { name } of apps) outline.addEntry("apps", name);
   for (const { name } of actions) outline.addEntry("actions", name);
   const itsTriggers = triggers.filter(
@@ -144,7 +151,7 @@ function nameOf({ name, job }: Schedule, { runtime }: FeatureDeps): string {
 
 function settingsOf(schedule: Schedule, outline: Outline, deps: FeatureDeps): object {
   const { repos, config } = deps.context;
-  const { id, timing, watch, job, to, fallback, allow, fileIn, graceMs, model, budget } = schedule;
+  const { id, timing, watch, job, to, fallback, allow, fileIn, graceMs, model, agent, budget } = schedule;
   const name = nameOf(schedule, deps);
   const called = name === job.kind && timing ? `the ${name} (${timingInWords(timing)})` : `“${name}”`;
   const place = ({ chatId, thread }: Target): string =>
@@ -179,6 +186,7 @@ function settingsOf(schedule: Schedule, outline: Outline, deps: FeatureDeps): ob
     fileIn: fileIn && verbatim(fileIn),
     graceMinutes: graceMs && graceMs / MINUTE_MS,
     model: model && outline.model(model),
+    agent,
     budget: (budget?.tokensPerDay ?? budget?.usdPerDay) === undefined ? undefined : budget,
   };
 }

@@ -15,7 +15,7 @@ export function approvals(kind: Kind) {
     );
 
     const shown = team.direct(team.owner).slice(1).join("\n");
-    expect(shown).toMatch(/editing plan\.md for Max.*shared\/plan\.md.*one\n-two\n\+<2>\n.*three/s);
+    expect(shown).toMatch(/writing plan\.md for Max.*shared\/plan\.md.*one\n-two\n\+<2>\n.*three/s);
     expect(contentOf(team.shared, "plan.md")).toBe("one\ntwo\nthree\n");
 
     team.platform.say({ from: team.owner, text: /!approve \w+/.exec(shown)[0] });

@@ -31,7 +31,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
       "Deny",
     ]);
     expect(team.texts(team.group)).toEqual([
-      expect.stringMatching(/^Allow editing plan\.md for Max\?\n.*which Olga can decide.*\+<2>/s),
+      expect.stringMatching(/^Allow writing plan\.md for Max\?\n.*which Olga can decide.*\+<2>/s),
     ]);
     expect([team.model.requests.length, contentOf(team.shared, "plan.md")]).toEqual([1, "one\ntwo\nthree\n"]);
 
@@ -42,7 +42,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
     expect(team.model.requests[1].question).toMatch(/was approved.*Changed shared\/plan\.md/s);
     expect(team.card(team.owner)).toMatchObject({
       buttons: [],
-      text: expect.stringMatching(/^Approved by Olga .* \(once\): editing plan\W+md for Max\.$/),
+      text: expect.stringMatching(/^Approved by Olga .* \(once\): writing plan\W+md for Max\.$/),
     });
     expect(team.direct(team.owner).filter((text) => CARD.test(text))).toHaveLength(1);
   });

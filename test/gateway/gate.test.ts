@@ -199,7 +199,7 @@ test("with shell.run allowed and files.write not, a command cannot write into sh
     shell("echo new > shared/a.md", { folder: "shared", write: true, network: true }),
   );
   expect(team.card(team.owner).text).toMatch(
-    /use the network and editing files in shared.*local network.*\$ echo new/s,
+    /use the network and writing files in shared.*local network.*\$ echo new/s,
   );
   await team.decide();
   expect(contentOf(team.shared, "a.md")).toBe("new\n");

@@ -70,7 +70,7 @@ test("the README's chat", async () => {
     ...team.inGroup,
     text: says("@Foyer put that in the release plan"),
   });
-  for (const line of ["Allow editing plan.md for Max?", "-Release: Wednesday", "+Release: Friday"])
+  for (const line of ["Allow writing plan.md for Max?", "-Release: Wednesday", "+Release: Friday"])
     expect(card.text).toContain(says(line));
   await press(team, team.owner, "Once");
   await expect.poll(() => contentOf(team.shared, "plan.md")).toBe("Release: Friday\n");

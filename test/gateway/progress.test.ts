@@ -141,7 +141,7 @@ describe("a task that is cut short gives an account, and continue goes on from i
     await team.settled();
     expect(team.direct(team.member)).toEqual([
       expect.stringMatching(
-        /^It is blue\.\n\n☑ Look\n☐ Sum\nSo far .* editing a file \(2×\).*Your budget for today is spent/s,
+        /^It is blue\.\n\n☑ Look\n☐ Sum\nSo far .* writing a file \(2×\).*Your budget for today is spent/s,
       ),
     ]);
     expect(team.model.requests).toHaveLength(1);

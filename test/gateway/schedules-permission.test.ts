@@ -22,7 +22,7 @@ test("all that a schedule needs is on one card, and holds for that schedule alon
   );
   expect(await team.pending()).toHaveLength(1);
   expect(team.card(team.owner).text).toMatch(
-    /posting to another chat and editing files in shared\/news.*every hour.*Write\./s,
+    /posting to another chat and writing files in shared\/news.*every hour.*Write\./s,
   );
   expect(team.card(team.owner).buttons).toEqual(["Once", "Deny"]);
   await team.decide();
@@ -46,7 +46,7 @@ test("a run that needs more is parked and says so, overlaps with no other, and g
   team.model.script = ({ question }) =>
     question.includes("was approved") ? "Written." : { calls: [write("shared/a.md")] };
   await team.pass(HOUR_MS);
-  expect(team.direct(team.member).at(-1)).toMatch(/Schedule 1 .* is waiting.*Olga to allow editing a\.md/s);
+  expect(team.direct(team.member).at(-1)).toMatch(/Schedule 1 .* is waiting.*Olga to allow writing a\.md/s);
   expect(team.card(team.owner).text).toContain("schedule:1");
 
   await team.restart();

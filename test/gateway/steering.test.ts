@@ -96,7 +96,7 @@ describe("in a thread", () => {
     expect(team.next.all).toMatch(/from "Gus" \(guest, person \d+\)\]\n.*request of "Max".*\nand sort them$/);
     team.next.calls(write("shared/a.md"));
     await team.settled();
-    expect(team.texts(team.group)).toEqual([expect.stringMatching(/^Allow editing a\.md for Max and Gus\?/)]);
+    expect(team.texts(team.group)).toEqual([expect.stringMatching(/^Allow writing a\.md for Max and Gus\?/)]);
     expect(contentOf(team.shared, "a.md")).toBeUndefined();
   });
 

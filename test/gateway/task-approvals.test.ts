@@ -27,7 +27,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
     const [said, card] = team.platform.messages(team.group);
     expect(said.text).toBe("The bug is in the worker.");
     expect(card.text).toMatch(
-      /^Allow editing files in shared for Max\?\n.*Olga can decide.*3 calls.*-one\n\+1.*-two\n\+2.*\+new/s,
+      /^Allow writing files in shared for Max\?\n.*Olga can decide.*3 calls.*-one\n\+1.*-two\n\+2.*\+new/s,
     );
     team.platform.press(team.member, card, "Once");
     await expect.poll(() => team.toldLast(team.member)).toContain("You may not decide");
@@ -42,7 +42,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
       .messages(team.group)
       .filter(({ text }) => !text.startsWith("You may not"));
     expect([closed.id, closed.buttons, answer.text, more]).toEqual([card.id, [], "Done.", []]);
-    expect(closed.text).toMatch(/^Approved by Olga \(once\): editing files in shared for Max\.$/);
+    expect(closed.text).toMatch(/^Approved by Olga \(once\): writing files in shared for Max\.$/);
     await team.tell({ from: team.member, ...team.inGroup, text: "What was said?" });
     (await team.asked()).calls(call("chat_read"));
     expect((await team.finish()).results[0]).toContain("The bug is in the worker.");
@@ -81,7 +81,7 @@ test("an owner with two linked accounts gets one card, and nothing else", async 
   (await team.asked()).calls(write("shared/b.md"));
   await team.settled();
   expect(news().slice(2)).toHaveLength(1);
-  expect(team.direct(team.member)).toEqual(["Waiting for Olga to allow editing b.md."]);
+  expect(team.direct(team.member)).toEqual(["Waiting for Olga to allow writing b.md."]);
 });
 
 describe("a card stays out of a group", () => {
@@ -102,7 +102,7 @@ describe("a card stays out of a group", () => {
     await team.tell({ from: team.member, ...team.inGroup, text: "Go" });
     (await team.asked()).calls(write("repo/pay.md"));
     await team.settled();
-    expect(team.texts(team.group)).toEqual(["Waiting for Olga to allow editing pay.md."]);
+    expect(team.texts(team.group)).toEqual(["Waiting for Olga to allow writing pay.md."]);
     expect(team.card(team.owner).text).toContain("Olga earns a lot");
   });
 });
@@ -115,7 +115,7 @@ describe("a yes for the task", () => {
     (await team.asked()).calls(write("shared/a.md"));
     await team.settled();
     expect(team.card(team.owner).text).toContain(
-      "To allow editing files in shared and reading files in shared until this task ends",
+      "To allow writing files in shared and reading files in shared until this task ends",
     );
     team.platform.press(team.owner, team.card(team.owner), "For this task");
     (await team.asked()).calls(write("shared/deep/b.md"), wait("in 5 minutes"));
@@ -158,7 +158,7 @@ test("a denial's reason reaches the asker, and the model with the call that it i
   expect((await team.finish()).question).toMatch(
     /file_write \{"path":"shared\/a\.md".*declined.*"Olga": try billing first/s,
   );
-  expect(team.direct(team.member)[1]).toBe("Olga declined editing a.md: try billing first");
+  expect(team.direct(team.member)[1]).toBe("Olga declined writing a.md: try billing first");
 });
 
 test("without a code, a decision in a thread is about the call that waits there", async () => {
@@ -195,7 +195,7 @@ test("after the third like approval Foyer offers the rule, which holds for membe
     await team.finish();
   }
   expect(offers()).toMatchObject([
-    { text: expect.stringContaining("before editing files in shared and reading files in shared?") },
+    { text: expect.stringContaining("before writing files in shared and reading files in shared?") },
   ]);
   team.platform.press(team.owner, offers()[0], "Stop asking");
   await expect.poll(() => team.texts(team.group).at(-1)).toMatch(/^I will stop asking/);

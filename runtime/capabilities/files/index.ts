@@ -31,7 +31,7 @@ function filesIn(request: Allowance | undefined): LocalizedText {
 
 export const scopes: Scopes = {
   "files.read": (request) => say`reading ${filesIn(request)}`,
-  "files.write": (request) => say`editing ${filesIn(request)}`,
+  "files.write": (request) => say`writing ${filesIn(request)}`,
   "files.send": (request) => say`sending ${filesIn(request)}`,
 };
 

@@ -12,7 +12,7 @@ export const say = translator({
   "That folder holds more than 5,000 files and folders. Take a part of it at a time.":
     "这个文件夹里的文件和文件夹超过 5,000 个，请分批处理。",
   "reading {0}": "读取{0}",
-  "editing {0}": "编辑{0}",
+  "writing {0}": "写入{0}",
   "sending {0}": "发送{0}",
   "a file": "文件",
   "files in this chat's folder": "本会话文件夹里的文件",

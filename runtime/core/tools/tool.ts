@@ -106,7 +106,7 @@ export interface ToolSpec {
 }
 
 /**
- * Scopes, each with what a call does in plain words that can follow "allow", such as "editing notes.md". Without a
+ * Scopes, each with what a call does in plain words that can follow "allow", such as "writing notes.md". Without a
  * request, the words name nothing. A key such as `action.*` stands for a family that the configuration makes.
  */
 export type Scopes = Readonly<Record<string, (request?: Allowance) => LocalizedText>>;

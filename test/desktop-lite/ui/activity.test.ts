@@ -16,7 +16,7 @@ test("an owner follows a task from its question to its rating, searches, and sto
   await team.decide();
   team.platform.react(team.guest, team.platform.messages(team.group).at(-1), "👎");
   await team.work({ from: team.member, ...team.inGroup }, write("shared/other.md"));
-  await shows(page.getByText("Waiting for approval of editing other.md"));
+  await shows(page.getByText("Waiting for approval of writing other.md"));
   await shows(page.getByText("<b>Where</b> are"));
   expect(await page.getByText("private matter").count()).toBe(0);
   await page.getByRole("button", { name: "Filters" }).click();

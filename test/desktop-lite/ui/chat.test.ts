@@ -248,7 +248,7 @@ test("a long task shows its checklist, is steered from the composer, approved on
   await expect.poll(() => team.gateway.status().turns.queued).toBe(1);
   second.calls(write("shared/rota.md"));
   (await team.asked(/two files$/)).calls(write("shared/a.md"), write("shared/b.md"));
-  await shows(page.getByText("Allow editing files in shared?"));
+  await shows(page.getByText("Allow writing files in shared?"));
   await inspect(page, "chat-task-approval");
   await button(page, "For this task").click();
   (await team.asked()).calls(write("shared/c.md"), wait("in 2 hours", "ask Max"));

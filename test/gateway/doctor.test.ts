@@ -282,7 +282,8 @@ test("risky settings are warned of, and narrow ones are not", async () => {
 test("the command fails only on a failure, in words or as JSON", async () => {
   const { settings } = await provider();
   const { home } = withDatabase({ models: { main: settings } });
-  const doctor = (...flags: string[]) => runFoyer(home, ["doctor", "--timeout", "25", ...flags]);
+  // If the doctor waited for its default deadline, this test would run out of time.
+  const doctor = (...flags: string[]) => runFoyer(home, ["doctor", ...flags]);
   expect(await doctor()).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(

@@ -26,8 +26,6 @@ export interface CheckContext {
 
 export interface Check {
   readonly name: string;
-  /** In place of the common one. */
-  readonly deadline?: AbortSignal;
   /** What is said if it has not ended at the deadline. */
   readonly ifLate?: string;
   /** Gives nothing when all is well. What it throws is a failure. */

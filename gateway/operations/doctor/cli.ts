@@ -4,11 +4,8 @@ import { show } from "../../cli/output.ts";
 import type { CliContext } from "../../feature.ts";
 import { type Finding, failed, type Report, warning } from "./check.ts";
 
-/** Counted from the start of the process. It leaves time to print and exit within two seconds. */
-const DEADLINE_MS = 1750;
-/** What a machine that was slow to start still gives the checks. */
-const LEAST_MS = 750;
-const MODEL_MS = 50 * SECOND_MS;
+/** Enough for a slow model or a busy machine. The doctor ends as soon as its checks do. */
+const DEFAULT_SECONDS = 50;
 const MAX_SECONDS = 86_400;
 
 const HEADINGS = { failed: "FAILED", warning: "warning", unchecked: "not checked" };
@@ -17,24 +14,22 @@ export function addDoctorCommand(program: Command, { configFile, features }: Cli
   program
     .command("doctor")
     .description("check the installation, and give a remedy for each problem")
-    .option("--timeout <seconds>", "how long the checks may take (default: under 2, and 50 for a model)")
+    .option("--timeout <seconds>", `how long the checks may take (default: ${DEFAULT_SECONDS})`)
     .option(
       "--channel <id>",
       "instead, send an owner one message of each kind there, and report what was refused",
     )
     .action(async ({ timeout, channel }: { timeout?: string; channel?: string }, command: Command) => {
       if (channel !== undefined) return tryChannel(channel, command);
-      const seconds = Number(timeout);
-      if (timeout !== undefined && !(seconds > 0 && seconds <= MAX_SECONDS))
+      const seconds = Number(timeout ?? DEFAULT_SECONDS);
+      if (!(seconds > 0 && seconds <= MAX_SECONDS))
         command.error("--timeout takes seconds, such as 60, and at most a day's.");
 
       const { examine } = await import("./doctor.ts");
-      const allowedMs = seconds * SECOND_MS || Math.max(DEADLINE_MS - performance.now(), LEAST_MS);
       const report = await examine(
         await configFile(),
         features,
-        AbortSignal.timeout(Math.ceil(allowedMs)),
-        AbortSignal.timeout(Math.ceil(seconds * SECOND_MS) || MODEL_MS),
+        AbortSignal.timeout(Math.ceil(seconds * SECOND_MS)),
       );
       show(command, report, describe);
       // A check that ran out of time may still hold a socket.

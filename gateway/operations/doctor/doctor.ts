@@ -39,22 +39,18 @@ import {
 import { ServerDates } from "./clock.ts";
 import { databaseChecks, diskCheck } from "./storage.ts";
 
-/**
- * Runs every check side by side until `signal` aborts, and those of models until `modelSignal` does. None changes
- * anything, or touches a running gateway's connections.
- */
+/** Runs every check side by side until `signal` aborts. None changes anything, or touches a running gateway's connections. */
 export async function examine(
   configFile: ConfigFile,
   features: readonly Feature[],
   signal: AbortSignal,
-  modelSignal: AbortSignal = signal,
 ): Promise<Report> {
   const { home, environment } = configFile;
   const problem = homeProblem(home);
   if (problem) return { ok: false, checks: [{ name: "home", findings: [failed(problem)] }] };
 
   // Each check and each of its requests waits for the one deadline.
-  setMaxListeners(Number.POSITIVE_INFINITY, signal, modelSignal);
+  setMaxListeners(Number.POSITIVE_INFINITY, signal);
   const secrets = new Secrets();
   secrets.add([readToken(home)]);
   const storage = [diskCheck(home), ...databaseChecks(home, signal)];
@@ -69,7 +65,7 @@ export async function examine(
   secrets.add(config.secrets);
   const subject = { home, environment, config, configFile, signal };
   const ofFeatures = await Promise.all(features.map((feature) => feature.checks?.(subject) ?? []));
-  return runAll([...checksOf(subject, ofFeatures.flat(), modelSignal), ...storage], secrets, signal);
+  return runAll([...checksOf(subject, ofFeatures.flat()), ...storage], secrets, signal);
 }
 
 function homeProblem({ root }: Home): string | undefined {
@@ -82,7 +78,7 @@ function homeProblem({ root }: Home): string | undefined {
   return undefined;
 }
 
-function checksOf(subject: CheckContext, ofFeatures: readonly Check[], modelSignal: AbortSignal): Check[] {
+function checksOf(subject: CheckContext, ofFeatures: readonly Check[]): Check[] {
   const { agent, models } = subject.config;
   const lacksModel = agent === "builtin" && models.length === 0;
   const gateway = askGateway(subject);
@@ -96,7 +92,7 @@ function checksOf(subject: CheckContext, ofFeatures: readonly Check[], modelSign
     },
     gatewayCheck(gateway),
     ...channels,
-    ...modelChecks(subject, modelSignal),
+    ...modelChecks(subject),
     ...subject.config.clis.map((settings) => agentCheck(settings, subject)),
     ...ofFeatures,
     dates.check(Promise.allSettled(asked)),
@@ -114,7 +110,7 @@ async function runAll(all: readonly Check[], secrets: Secrets, signal: AbortSign
   const checks = await Promise.all(
     all.map(async (check) => ({
       name: check.name,
-      findings: (await findingsOf(check, check.deadline ?? signal)).map(({ level, text }) => ({
+      findings: (await findingsOf(check, signal)).map(({ level, text }) => ({
         level,
         text: secrets.redact(text),
       })),
@@ -126,7 +122,7 @@ async function runAll(all: readonly Check[], secrets: Secrets, signal: AbortSign
 async function findingsOf(check: Check, signal: AbortSignal): Promise<Finding[]> {
   try {
     const running = check.run();
-    const late = `${check.ifLate ?? "There was no answer in time."} Give it longer: foyer doctor --timeout 60`;
+    const late = `${check.ifLate ?? "There was no answer in time."} Give it longer: foyer doctor --timeout 300`;
     return Array.isArray(running) ? running : ((await unlessAborted(running, signal)) ?? [unchecked(late)]);
   } catch (error) {
     return [failed(messageOf(error))];
@@ -264,12 +260,10 @@ function ruleRisk({ effect, scope, resource, until = Number.POSITIVE_INFINITY }:
   );
 }
 
-/** A model has a deadline of its own, since a conversation takes longer than the other checks. */
-function modelChecks({ configFile, config }: CheckContext, deadline: AbortSignal): Check[] {
+function modelChecks({ configFile, config, signal }: CheckContext): Check[] {
   return config.models.map(({ id }) => ({
     name: `model ${id}`,
-    deadline,
-    run: async () => (await checkModel(new ConfigDraft(configFile), id, deadline)).warnings.map(warning),
+    run: async () => (await checkModel(new ConfigDraft(configFile), id, signal)).warnings.map(warning),
   }));
 }
 

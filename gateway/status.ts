@@ -6,6 +6,7 @@ import { isGroup } from "../runtime/core/chats/chats.ts";
 import { isoTime } from "../runtime/core/local-time.ts";
 import { VERSION } from "../runtime/core/package.ts";
 import { LOCAL_OWNER } from "./address.ts";
+import { canListenAt } from "./config/channels.ts";
 import type { Connections } from "./connections/connections.ts";
 import type { GatewayContext } from "./context.ts";
 import type { Egress } from "./egress/egress.ts";
@@ -45,6 +46,7 @@ export const statusSchema = z.object({
         kind: z.enum(["person", "group"]),
         address: z.string(),
         name: z.string(),
+        can_listen: z.boolean().describe("Its platform gives a bot more than mentions"),
       }),
     )
     .describe("Who is waiting to be let in"),
@@ -107,6 +109,7 @@ export function readStatus(
         kind: isGroup(chat) ? "group" : "person",
         address: chat.account ?? chat.address,
         name: chat.title,
+        can_listen: canListenAt(chat.address, config.current.channels),
       };
     }),
     claim_code: channels.length > 0 ? (claim.code() ?? null) : null,

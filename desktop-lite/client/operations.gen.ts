@@ -419,6 +419,8 @@ export interface Operations {
         kind: "person" | "group";
         address: string;
         name: string;
+        /** Its platform gives a bot more than mentions */
+        can_listen: boolean;
       }>;
       /** Makes the first owner */
       claim_code: string | null;

@@ -59,6 +59,11 @@ export function modeProblem({ title, groups = "all" }: Platform, mode: GroupMode
   return undefined;
 }
 
+export function canListenAt(address: string, channels: readonly ChannelConfig[]): boolean {
+  const channel = channels.find(({ id }) => id === parseAddress(address).channel);
+  return channel !== undefined && !modeProblem(channel.platform, "listen");
+}
+
 export function commonShape(platform: Platform) {
   const idOrEveryone = z.string().transform((typed, context) => {
     const id = typed === EVERYONE ? { data: typed, error: undefined } : platform.id.safeParse(typed);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Chat, DEFAULT_WORKSPACE, isGroup } from "../../../runtime/core/chats/chats.ts";
 import { parseAddress } from "../../address.ts";
-import type { ChannelConfig } from "../../config/channels.ts";
+import { type ChannelConfig, canListenAt } from "../../config/channels.ts";
 import { channelOf } from "../../connections/open-channel.ts";
 import type { ApiDeps } from "../../feature.ts";
 import { NotFound } from "../../http/failures.ts";
@@ -75,7 +75,7 @@ export function groupViews({
         configured,
         standing: platform ? standingOf(chat) : "unread",
         platform: platform?.title ?? null,
-        can_listen: platform !== undefined && (platform.groups ?? "all") === "all",
+        can_listen: canListenAt(address, config.current.channels),
         unconfirmed,
         workspace_id: workspace,
       };

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { startDingTalk } from "../../fakes/dingtalk/index.ts";
 import { startSlack } from "../../fakes/slack/index.ts";
 import { inspect, isGone, openCompanion, shows } from "../../support/browser.ts";
 import { call, contentOf, openWorkshop, put, read, write } from "../../support/workshop.ts";
@@ -93,6 +94,7 @@ test("a stranger and a group are let in from the page", async (context) => {
 
   await page.getByRole("button", { name: "Let in as a member" }).click();
   await page.getByRole("button", { name: "Approve…" }).click();
+  expect(await page.getByLabel("What Foyer reads").locator("option").count()).toBe(2);
   await page.getByLabel("Outsiders are in this group").check();
   await page.getByRole("button", { name: "Approve", exact: true }).click();
   await shows(page.getByText("Nothing is waiting"));
@@ -101,6 +103,15 @@ test("a stranger and a group are let in from the page", async (context) => {
     expect.objectContaining({ name: "Nina", role: "member" }),
   );
   expect(await team.api.call("listGroups", {})).toMatchObject([{ mode: "mention", external: true }]);
+});
+
+test("listening is not offered where the platform gives a bot only mentions", async (context) => {
+  const team = await openWorkshop({}, { group: null }, startDingTalk);
+  await team.tell({ from: team.member, ...team.inGroup, text: "hello" });
+  const page = await openCompanion(context, team);
+
+  await page.getByRole("button", { name: "Approve…" }).click();
+  expect(await page.getByLabel("What Foyer reads").textContent()).toBe("Only what is addressed to it");
 });
 
 test("a member sees their own requests, decides only what is theirs, and has no owner's screen", async (context) => {

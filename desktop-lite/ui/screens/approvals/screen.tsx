@@ -113,7 +113,7 @@ function Person({ code, name, address }: EntryRequest): ReactNode {
   );
 }
 
-function Group({ code, name, address }: EntryRequest): ReactNode {
+function Group({ code, name, address, can_listen }: EntryRequest): ReactNode {
   const approve = useFoyerMutation("approveGroup");
   const decline = useFoyerMutation("withdrawGroup");
   const [isChoosing, setChoosing] = useState(false);
@@ -146,7 +146,9 @@ function Group({ code, name, address }: EntryRequest): ReactNode {
                   hint={t`Either way, it answers only when it is addressed.`}
                 >
                   <option value="mention">{t`Only what is addressed to it`}</option>
-                  <option value="listen">{t`Everything, for context, search and digests`}</option>
+                  {can_listen && (
+                    <option value="listen">{t`Everything, for context, search and digests`}</option>
+                  )}
                 </SelectField>
                 <Checkbox
                   name="external"

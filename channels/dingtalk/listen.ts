@@ -50,7 +50,7 @@ export class Stream {
   async #connect(): Promise<void> {
     const identity = await this.api.check(this.#life.signal);
     await this.#dial(() => this.inbox.connected(identity));
-    void this.emotions.recallStale();
+    void this.emotions.signs.removeStale();
   }
 
   async #dial(opened: () => void): Promise<void> {

@@ -8,9 +8,10 @@ import { files } from "./files.ts";
 import { history } from "./history.ts";
 import { whyUnheard } from "./identity.ts";
 import { listen } from "./listen.ts";
-import { type Ability, send, typing } from "./outbound.ts";
+import { type Ability, send } from "./outbound.ts";
 import { type FeishuSettings, isPerson } from "./settings.ts";
 import { CardStreams } from "./streams.ts";
+import { TypingReactions } from "./typing.ts";
 
 /** Feishu allows five a second. A group shares them among all its bots. */
 const CHAT_RATE = { count: 4, perMs: 1000 };
@@ -22,9 +23,13 @@ export function createChannel(settings: FeishuSettings, network: Network, notes:
   const directory = new Directory(api, notes);
   const missing = new Missing<Ability>();
   const streams = new CardStreams(api, directory, notes, missing);
+  const typing = new TypingReactions(api, notes);
   return {
     format: formatFeishu,
-    listen: (inbox, signal) => listen(api, directory, inbox, signal),
+    listen(inbox, signal) {
+      void typing.signs.removeStale();
+      return listen(api, directory, inbox, signal);
+    },
     send: (to, message) => send(api, to, message),
     directChat,
 
@@ -42,7 +47,7 @@ export function createChannel(settings: FeishuSettings, network: Network, notes:
     streams,
     lookUp: (place, key) => streams.lookUp(place, key),
     warnings: missing.warnings,
-    typing: settings.typing === false ? undefined : typing(api),
+    typing: settings.typing === false ? undefined : typing,
     files: files(api),
     history: history(api, directory),
     reactions: { whyUnheard: async (_chatId, { typed }) => (/^:?\w+:?$/.test(typed) ? undefined : BY_NAME) },

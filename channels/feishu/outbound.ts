@@ -1,6 +1,5 @@
-import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import type { Button, Delivery, Edits, Outgoing, Place, Typing } from "../port.ts";
+import type { Button, Delivery, Edits, Outgoing, Place } from "../port.ts";
 import type { Missing } from "../shared/missing.ts";
 import { type Api, messagePath } from "./api.ts";
 import { RECALL_SCOPE } from "./app.ts";
@@ -15,7 +14,6 @@ export const TEXT_ELEMENT = "answer";
 const NO_RECALL = `Status messages and previews stay in their chats. The app lacks the scope ${RECALL_SCOPE}. ${ADD_SCOPE}`;
 
 const sentAnswer = z.object({ message_id: z.string().min(1) });
-const reactionAnswer = z.object({ reaction_id: z.string() });
 
 export async function send(api: Api, to: Place, message: Outgoing): Promise<Delivery> {
   try {
@@ -69,26 +67,6 @@ export function edits(api: Api, missing: Missing<Ability>): Edits {
         if (!hasCode(error, MESSAGE_GONE)) return undelivered(error);
       }
       return { kind: "sent", id };
-    },
-  };
-}
-
-/** Bots have no typing sign, so a reaction stands in for one. */
-export function typing(api: Api): Typing {
-  const reactions = new LRUCache<string, string>({ max: 1000 });
-  return {
-    async show(_place, id): Promise<void> {
-      const body = { reaction_type: { emoji_type: "Typing" } };
-      const added = await api.call(reactionAnswer, `${messagePath(id)}/reactions`, { body });
-      reactions.set(id, added.reaction_id);
-    },
-
-    async hide(_place, id): Promise<void> {
-      const reaction = reactions.get(id);
-      if (!reaction) return;
-      await api.command(`${messagePath(id)}/reactions/${encodeURIComponent(reaction)}`, { method: "DELETE" });
-      // Only now, since the gateway tries again after a passing failure.
-      reactions.delete(id);
     },
   };
 }

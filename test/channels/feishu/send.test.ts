@@ -116,6 +116,19 @@ test("the typing reaction is taken off again, and can be switched off", async ()
   expect((await setUp(direct, { typing: "false" })).channel.typing).toBeUndefined();
 });
 
+test("the typing reactions that a crash left are taken off, whether or not their turn goes on", async () => {
+  const { fake, ada, channel, open, kept } = await setUp();
+  const [resumed, ended] = ["one", "two"].map((text) => fake.say({ from: ada, text }));
+  const counts = () => [resumed, ended].map(({ id }) => fake.world.message(id).reactions.size);
+  for (const { id, chat } of [resumed, ended]) await channel.typing.show({ chat }, id);
+
+  const restarted = await open();
+  await restarted.typing.show({ chat: resumed.chat }, resumed.id);
+  expect(counts()).toEqual([1, 1]);
+  await restarted.typing.hide({ chat: resumed.chat }, resumed.id);
+  expect([counts(), kept.size]).toEqual([[0, 0], 0]);
+});
+
 test("a typing reaction whose removal met a rate limit is taken off at the next try", async () => {
   const { fake, ada, channel, refuse } = await setUp();
   const { id, chat } = fake.say({ from: ada, text: "hi" });

@@ -72,7 +72,10 @@ test.for([
   const team = await openWith({ ...under("report", REPORT), "payroll/SKILL.md": secret }, EVERYTHING);
   symlinkSync("../payroll", join(team.skills, "report/beside"));
   await team.api.call("changeSkill", { name: "payroll", ...change });
+  // An installation that was killed leaves its draft.
+  put(team.skills, ".incoming-abc123/SKILL.md", secret);
   await team.restart();
+  expect(contentOf(team.skills, ".incoming-abc123/SKILL.md")).toBeUndefined();
 
   const lookups = [
     call("file_list", { path: "skills" }),

@@ -7,10 +7,9 @@ export async function recoverRecipes(deps: FeatureDeps): Promise<void> {
   const { repos, owners } = deps.context;
   const installations = new Installations(repos.store);
   for (const installation of installations.all().filter(({ state }) => state !== "installed")) {
-    const { workspace, name } = installation;
+    const { name } = installation;
     try {
       const { rollBack } = await import("./removal.ts");
-      deps.runtime.skills.library.sweep(workspace);
       await rollBack(installation, installations, deps);
       owners.warn(
         say`Foyer stopped while it was installing or removing the recipe ${name}, so that is now removed.`,

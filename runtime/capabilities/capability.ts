@@ -48,6 +48,8 @@ export interface Capability {
   revoke?(who: Revoked): void;
   /** Ends the background work of the matching turns, and gives how much that was. Called inside the write. */
   cancel?(matches: (turn: Turn) => boolean): number;
+  /** After a restore, gives up the work that may have been done since the backup, and gives how much. Called inside the write. */
+  restored?(reason: LocalizedText): number;
   data?(): Promise<DataRules> | DataRules;
   /** What is wrong now, for the status, and the command that lists it all. */
   problems?(): { readonly all: readonly string[]; readonly listedBy: string };

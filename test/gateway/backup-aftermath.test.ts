@@ -53,7 +53,7 @@ test("what has been dealt with since the backup is not done again, and people ar
   const told = team.platform.messages().slice(posts);
   expect(told.map(({ chat, text }) => `${chat} ${text}`).sort()).toEqual([
     expect.stringMatching(`${team.owner.id} Foyer was restored from a backup in which your request`),
-    expect.stringMatching(/backup of Fri 2027-03-05 08:00.*messages \(1, .*requests \(2\).*due \(2\)/),
+    expect.stringMatching(/backup of Fri 2027-03-05 08:00.*messages \(1, .*requests \(2\).*work \(2\)/),
     expect.stringMatching(`${team.member.id} Foyer was restored from a backup in which your request`),
     expect.stringMatching(`${team.member.id} .*is paused.*cannot tell whether this has run`),
   ]);

@@ -5,9 +5,6 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { halt } from "../../../runtime/capabilities/schedules/controls.ts";
-import type { ScheduleDeps } from "../../../runtime/capabilities/schedules/deps.ts";
-import { backlogOf, nextAfter } from "../../../runtime/capabilities/schedules/time/timing.ts";
 import { localTime } from "../../../runtime/core/local-time.ts";
 import type { Repositories } from "../../../runtime/core/repositories.ts";
 import type { Runtime } from "../../../runtime/runtime.ts";
@@ -33,15 +30,14 @@ export async function settleRestored(
 
   await repos.store.write(() => {
     const replies = holdOutbox(repos, clock.now());
-    const schedules = skipSchedules(runtime.scheduling);
+    const skipped = runtime.capabilities.reduce((sum, one) => sum + (one.restored?.(MAYBE_RUN) ?? 0), 0);
     const requests = endRequests(repos);
-    repos.store.run("UPDATE video_jobs SET ended = 1, url = NULL WHERE ended = 0");
     // Catching up from the backup's time would answer every message since then a second time.
     repos.store.run("DELETE FROM coverage");
 
     const when = localTime(takenAt, config.current.timezone);
     owners.warn(
-      say`Foyer was restored from its backup of ${when}, and knows nothing of what came after. So that nothing happens twice, it has held back waiting messages (${replies}, see \`foyer outbox\`), ended open requests (${requests}) and skipped schedules that were due (${schedules}). Whoever was removed or erased since then is back, and so are revoked rules, tokens and devices.`,
+      say`Foyer was restored from its backup of ${when}, and knows nothing of what came after. So that nothing happens twice, it has held back waiting messages (${replies}, see \`foyer outbox\`), ended open requests (${requests}) and skipped scheduled or background work (${skipped}). Whoever was removed or erased since then is back, and so are revoked rules, tokens and devices.`,
     );
   });
   rmSync(note);
@@ -53,27 +49,6 @@ function holdOutbox({ store }: Repositories, now: number): number {
   store.run("DELETE FROM previews");
   store.run(`${settle} AND (text = '' OR replaces IS NOT NULL)`, "dismissed", null, now);
   return store.run(settle, "undelivered", MAYBE_SENT, now).changes;
-}
-
-/** One that recurs goes on from its next time. One that had a single time is paused, for its author to decide. */
-function skipSchedules(deps: ScheduleDeps): number {
-  const { schedules, runs, clock } = deps;
-  const skipped = new Set<number>();
-  for (const { id, scheduleId } of runs.open()) {
-    runs.end(id, "failed", String(MAYBE_RUN));
-    schedules.setBusy(scheduleId, false);
-    skipped.add(scheduleId);
-  }
-  for (const { id, timing, nextAt } of schedules.due(-1)) {
-    if (!timing || nextAt === null) continue;
-    runs.addMissed(id, nextAt, backlogOf(timing, nextAt, clock.now()).earlier + 1, String(MAYBE_RUN));
-    schedules.plan(id, nextAfter(timing, clock.now()));
-    skipped.add(id);
-  }
-  for (const schedule of [...skipped].map((id) => schedules.get(id))) {
-    if (schedule.state === "finished" && !schedule.isOneOff) halt(schedule, MAYBE_RUN, deps);
-  }
-  return skipped.size;
 }
 
 /** An approval's cards are left as they are, since they show what really became of it. */

@@ -5,8 +5,8 @@ export const say = translator({
     "Foyer 已从备份恢复，无法确定它在备份之后是否运行过。",
   "Foyer was restored from a backup in which your request was still open. If it has not been dealt with since, please ask again.":
     "Foyer 已从备份恢复，备份时你的请求尚未完成。如果之后没有处理过，请再问一次。",
-  "Foyer was restored from its backup of {0}, and knows nothing of what came after. So that nothing happens twice, it has held back waiting messages ({1}, see `foyer outbox`), ended open requests ({2}) and skipped schedules that were due ({3}). Whoever was removed or erased since then is back, and so are revoked rules, tokens and devices.":
-    "Foyer 已从 {0} 的备份恢复，此后发生的事它一概不知。为避免重复执行，它暂扣了待发消息（{1} 条，见 `foyer outbox`），结束了未完成的请求（{2} 个），并跳过了已到期的定时任务（{3} 个）。此后被移除或删除数据的人都已恢复，已撤销的规则、令牌和设备也是如此。",
+  "Foyer was restored from its backup of {0}, and knows nothing of what came after. So that nothing happens twice, it has held back waiting messages ({1}, see `foyer outbox`), ended open requests ({2}) and skipped scheduled or background work ({3}). Whoever was removed or erased since then is back, and so are revoked rules, tokens and devices.":
+    "Foyer 已从 {0} 的备份恢复，此后发生的事它一概不知。为避免重复执行，它暂扣了待发消息（{1} 条，见 `foyer outbox`），结束了未完成的请求（{2} 个），并跳过了定时任务和后台任务（{3} 个）。此后被移除或删除数据的人都已恢复，已撤销的规则、令牌和设备也是如此。",
   "Foyer's database is damaged, so some requests will fail. Stop Foyer and run `foyer repair` on its server. That keeps a copy and saves all that is whole.":
     "Foyer 的数据库已损坏，部分请求会失败。请停止 Foyer，并在其服务器上运行 `foyer repair`。它会保留一份副本，并救回所有完好的内容。",
   "Foyer's search index was damaged, and has been rebuilt. Nothing was lost. If this happens again, check the server's disk.":

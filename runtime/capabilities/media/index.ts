@@ -47,6 +47,7 @@ export function open(
       return background.stop(graceMs);
     },
     cancel: (matches) => videos.cancel(matches),
+    restored: () => videos.cancel(() => true),
     data: () => ({
       erase: (person) => person.run("DELETE FROM video_jobs WHERE turn_id IN their_turns"),
       sweep: (sweep) =>

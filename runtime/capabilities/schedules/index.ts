@@ -10,6 +10,7 @@ import { RunLauncher } from "./launcher.ts";
 import { labelOf } from "./notices.ts";
 import { RunOutcomes } from "./outcomes.ts";
 import { say } from "./phrases.ts";
+import { skipSchedules } from "./restored.ts";
 import { Runs } from "./runs.ts";
 import { Schedules } from "./schedules.ts";
 import { ScheduleTimer } from "./timer.ts";
@@ -72,6 +73,7 @@ export function open(
       await launcher?.stop();
     },
     revoke: (who) => ("personId" in who ? haltAllOf(who.personId, parts) : haltStrandedWatches(parts)),
+    restored: (reason) => skipSchedules(reason, parts),
     data: async () => (await import("./data.ts")).schedulesData(parts),
     problems: () => ({
       all: parts.schedules

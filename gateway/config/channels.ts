@@ -192,6 +192,7 @@ export function rosterOf(entries: readonly ChannelEntry[]): Roster {
   const present = new Set([...RESERVED_CHANNEL_IDS, ...channels]);
   return {
     channels,
+    homeAccount: LOCAL_OWNER,
     accounts,
     groups,
     isOpenTo: (account) => openChannels.has(parseAddress(account).channel),

@@ -24,7 +24,6 @@ import {
   type Wait,
   type WaitState,
 } from "../../runtime/core/turns/waits.ts";
-import { chatLabel } from "../labels.ts";
 import { say } from "./phrases.ts";
 
 /** Small enough for a card to be one message on any platform, so that it can be edited whole. */
@@ -45,9 +44,13 @@ export interface CardFacts {
   readonly approval: Wait;
   /** As Markdown, the names of the asker and of any colleagues who have steered the task. */
   readonly asker: LocalizedText;
-  /** The same people, with their addresses and the asker's role. */
+  /** The same people, with the asker's role. */
   readonly askedBy: LocalizedText;
   readonly chat: Chat;
+  /** That chat, as Markdown. */
+  readonly place: LocalizedText;
+  /** As plain text, the name of the chat that has an address. */
+  chatNamed(address: string): string | undefined;
   readonly token?: Token;
   /** Set for a card in the task's own thread: who can decide, as Markdown. */
   readonly deciders?: LocalizedText;
@@ -110,7 +113,7 @@ export function warningsOf({ needs }: PlannedCall, chat: Chat, token?: Token): L
 /** What requests are for, with each resource that neither its words nor `shown` give. */
 export function reachOf(
   allowances: readonly Allowance[],
-  { wordsFor }: CardFacts,
+  { wordsFor, chatNamed }: CardFacts,
   shown = "",
 ): LocalizedText {
   const labels = allowances.map((allowance) => {
@@ -118,7 +121,9 @@ export function reachOf(
     const pattern = shorten(visible(allowance.resource), MAX_RESOURCE_LENGTH);
     const named = pattern.replace(/(^\.?\/?|\/)\*?$/, "");
     const isTold = String(words).includes(literal(named)) || shown.includes(named);
-    return isTold ? words : say`${words} (${literal(pattern)})`;
+    if (isTold) return words;
+    const chat = allowance.scope.startsWith("chat.") ? chatNamed(allowance.resource) : undefined;
+    return say`${words} (${literal(chat ?? pattern)})`;
   });
   return listedOnce(labels);
 }
@@ -208,12 +213,12 @@ function body(facts: CardFacts): LocalizedText {
     asker,
     askedBy,
     chat,
+    place,
     token,
     deciders,
   } = facts;
   const all = argumentsOf(request);
   const shown = shownPart(all);
-  const where = isGroup(chat) || chat.unattended ? chatLabel(chat) : say`their direct chat`;
   const warnings = deciders
     ? request.needs.flatMap((need) => need.warning ?? [])
     : warningsOf(request, chat, token);
@@ -226,7 +231,7 @@ function body(facts: CardFacts): LocalizedText {
     say`**Allow ${asked} for ${asker}?**`,
     deciders
       ? say`Approval ${id}, which ${deciders} can decide.`
-      : say`Approval ${id}: ${askedBy} asks in ${where}.`,
+      : say`Approval ${id}: ${askedBy} asks in ${place}.`,
     ...warnings.map((warning) => mapText(warning, (text) => `⚠ ${literal(shorten(text, 300))}`)),
     request.parts ? say`${request.parts.length} calls:` : `\`${request.tool}\`:`,
     fenced(shown, isDiff ? "diff" : ""),

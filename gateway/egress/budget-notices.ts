@@ -61,8 +61,8 @@ export class BudgetNotices implements BudgetNotifier {
   }
 
   private askerOf({ askerId }: Turn): string {
-    const [account] = this.context.repos.people.accountsOf(askerId);
-    return personLabel(account?.address ?? "", account?.name);
+    const { people, store } = this.context.repos;
+    return personLabel(people.mainAccountOf(askerId), store);
   }
 
   private chatsOf(accounts: readonly string[]): ThreadRef[] {

@@ -8,16 +8,17 @@ import {
   mapText,
   sentences,
 } from "../../runtime/core/language/phrase.ts";
+import { hasClearName, type Named, plainName } from "../../runtime/core/naming.ts";
+import { isNamed } from "../../runtime/core/people/people.ts";
 import { type ApprovalNotifier, whyNotRun } from "../../runtime/core/permissions/approvals.ts";
 import type { Allowance } from "../../runtime/core/permissions/request.ts";
-import { shorten } from "../../runtime/core/text.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import type { Wait } from "../../runtime/core/turns/waits.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
 import { LOCAL_OWNER, parseAddress } from "../address.ts";
 import { channelOf } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
-import { chatLabel, personLabel, ROLE_LABELS } from "../labels.ts";
+import { accountLabel, chatLabel, nameLabel, personLabel, ROLE_LABELS } from "../labels.ts";
 import {
   argumentsOf,
   type CardFacts,
@@ -30,8 +31,6 @@ import {
   summaryOf,
 } from "./approval-card.ts";
 import { say } from "./phrases.ts";
-
-const MAX_NAME_LENGTH = 50;
 
 /** Takes approvals to the task's own thread and to the direct chats of those who may decide, through the outbox. */
 export class ChatNotifier implements ApprovalNotifier {
@@ -81,18 +80,18 @@ export class ChatNotifier implements ApprovalNotifier {
 
   settled(approval: Wait): void {
     const { repos } = this.context;
-    const { outbox, waits, people, messages, turns } = repos;
+    const { outbox, waits, messages, turns } = repos;
     const { decidedBy, state, continuationId } = approval;
-    const name = decidedBy === null ? undefined : people.find(decidedBy)?.name;
+    const decider = decidedBy === null ? undefined : this.deciderAt(decidedBy);
+    const name = decider?.name;
     const reason =
       state === "declined" && continuationId ? messages.ofTurn(continuationId)[0]?.text : undefined;
     const task = this.taskOf(approval);
     const cards = waits.cardsOf(approval.id).map((card) => outbox.get(card));
 
     for (const card of cards) {
-      const label =
-        card.chatId === task.chatId && name ? nameLabel(name) : decidedBy && personLabel(decidedBy, name);
-      const ending = { decider: label ?? undefined, reason, notRun: whyNotRun(approval, repos) };
+      const label = card.chatId === task.chatId && name ? nameLabel(name) : personLabel(decider, repos.store);
+      const ending = { decider: label, reason, notRun: whyNotRun(approval, repos) };
       const text = closedCard(this.factsOf(approval), ending);
       outbox.markConfidential(outbox.add(card, { kind: "report", text, replaces: card.id }));
     }
@@ -103,7 +102,7 @@ export class ChatNotifier implements ApprovalNotifier {
   }
 
   offerRule(approval: Wait, allowances: readonly Allowance[]): void {
-    const { outbox, waits, chats } = this.context.repos;
+    const { outbox, waits, chats, store } = this.context.repos;
     const { id, decidedBy } = approval;
     const facts = this.factsOf(approval);
     const { chat } = facts;
@@ -112,7 +111,7 @@ export class ChatNotifier implements ApprovalNotifier {
       cards.find(({ chatId }) => chatId === chat.id) ??
       cards.find(({ chatId }) => chats.get(chatId).account === decidedBy);
     if (!to) return;
-    const where = to.chatId === chat.id ? say`this chat` : chatLabel(chat);
+    const where = to.chatId === chat.id ? say`this chat` : chatLabel(chat, store);
     const text = sentences(
       say`That has now been approved three times. Shall I stop asking members in ${where} before ${reachOf(allowances, facts)}?`,
       say`\`!approve ${id} always\` adds that rule.`,
@@ -178,35 +177,50 @@ export class ChatNotifier implements ApprovalNotifier {
   private wordsForChat(approval: Wait): LocalizedText {
     const { tools, gate } = this.runtime;
     const { request } = approval;
-    const isNamed = gate.mayName(request.needs, this.context.repos.chats.get(this.taskOf(approval).chatId));
-    return mapText(summaryOf(mainNeeds(request), tools, isNamed), literal);
+    const mayName = gate.mayName(request.needs, this.context.repos.chats.get(this.taskOf(approval).chatId));
+    return mapText(summaryOf(mainNeeds(request), tools, mayName), literal);
   }
 
   private factsOf(approval: Wait): CardFacts {
-    const { turns, chats, tokens, people } = this.context.repos;
+    const { turns, chats, tokens, people, store } = this.context.repos;
     const turn = turns.get(approval.turnId);
-    const [account] = people.accountsOf(turn.askerId);
+    const chat = chats.get(turn.chatId);
+    const account = people.mainAccountOf(turn.askerId);
     const colleagues = (approval.request.colleagues ?? []).flatMap(
-      (personId) => people.accountsOf(personId)[0] ?? [],
+      (personId) => people.mainAccountOf(personId) ?? [],
     );
     const steering = listed(
-      colleagues.map(({ address, name }) => personLabel(address, name)),
+      colleagues.map((one) => personLabel(one, store)),
       "and",
     );
     return {
       approval,
       asker: listed(
-        [account, ...colleagues].map((one) => nameLabel(one?.name)),
+        [account, ...colleagues].map((one) =>
+          !one || hasClearName(one, store) ? nameLabel(one?.name) : accountLabel(one),
+        ),
         "and",
       ),
       askedBy: joined([
-        say`${personLabel(account?.address ?? "", account?.name)}, ${ROLE_LABELS[turn.askerRole]},`,
+        say`${personLabel(account, store)}, ${ROLE_LABELS[turn.askerRole]},`,
         colleagues.length > 0 && say` steered by ${steering},`,
       ]),
-      chat: chats.get(turn.chatId),
+      chat,
+      place: isGroup(chat) || chat.unattended ? chatLabel(chat, store) : say`their direct chat`,
+      chatNamed(address) {
+        const named = chats.directWith(address) ?? chats.find(address);
+        return named && plainName(named, store);
+      },
       token: tokens.ofTurn(turn.id),
       wordsFor: (requests) => mapText(summaryOf(requests, this.runtime.tools, true), literal),
     };
+  }
+
+  /** An owner can decide without ever having written. */
+  private deciderAt(address: string): Named {
+    const { people } = this.context.repos;
+    const account = people.find(address);
+    return (account && people.mainAccountOf(account.personId)) ?? { address, name: "", personId: null };
   }
 
   private chatsOf(accounts: readonly string[]): [string, ThreadRef][] {
@@ -225,14 +239,7 @@ export class ChatNotifier implements ApprovalNotifier {
     const known = inChats
       .map((account) => this.context.repos.people.find(account))
       .filter((person) => person !== undefined);
-    // Someone who has never written is known only by their id.
-    const names = known
-      .filter(({ address, name }) => !address.endsWith(`:${name}`))
-      .map(({ name }) => nameLabel(name));
+    const names = known.filter(isNamed).map(({ name }) => nameLabel(name));
     return names.length > 0 ? listed([...new Set(names)].slice(0, 5), "or") : ROLE_LABELS.owner;
   }
-}
-
-function nameLabel(name = ""): string {
-  return literal(shorten(name, MAX_NAME_LENGTH));
 }

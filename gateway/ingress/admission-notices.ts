@@ -4,7 +4,7 @@ import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { type LocalizedText, sentences } from "../../runtime/core/language/phrase.ts";
 import type { Choice } from "../../runtime/core/outbox/outbox.ts";
 import type { GroupMode, Role } from "../../runtime/core/people/roster.ts";
-import { chatLabel, chatName } from "../labels.ts";
+import { chatName } from "../labels.ts";
 import { say } from "./phrases.ts";
 
 export const IMPORTED_DAYS = 30;
@@ -85,6 +85,7 @@ export function waitingNotice(chat: Chat, code: string): LocalizedText {
 
 export function requestCard(
   chat: Chat,
+  label: LocalizedText,
   code: string,
   canListen: boolean,
   hasHistory: boolean,
@@ -92,7 +93,7 @@ export function requestCard(
   const decline = { label: say`Decline`, command: `/deny ${code}` };
   if (!isGroup(chat)) {
     return [
-      say`${chatLabel(chat)} would like to talk to me. Send \`!approve ${code}\` or \`!deny ${code}\`.`,
+      say`${label} would like to talk to me. Send \`!approve ${code}\` or \`!deny ${code}\`.`,
       [{ label: say`Let in`, command: `/approve ${code}` }, decline],
     ];
   }
@@ -103,7 +104,7 @@ export function requestCard(
       : { label: say`Let its people in too`, command: `/approve ${code} people` };
   return [
     sentences(
-      say`I am in ${chatLabel(chat)}, and read nothing there yet.`,
+      say`I am in ${label}, and read nothing there yet.`,
       say`Send \`!approve ${code}\` to have me answer mentions.`,
       canListen && say`Add \`listen\` to have me keep everything.`,
       hasHistory && say`With that, add \`history\` to import the last ${IMPORTED_DAYS} days.`,

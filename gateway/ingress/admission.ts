@@ -12,6 +12,7 @@ import { modeProblem } from "../config/channels.ts";
 import { setApprover, unlistAccount, unlistGroup, unlistRules } from "../config/roster-edits.ts";
 import { channelOf } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
+import { requesterLabel } from "../labels.ts";
 import {
   groupWelcome,
   IMPORTED_DAYS,
@@ -53,14 +54,20 @@ export class Admission extends EventEmitter<AdmissionEvents> {
 
   /** Asks the owners to let a stranger or a group in, unless they have been asked already. */
   request(chat: Chat): EntryRequest {
-    const { entryRequests } = this.context.repos;
+    const { entryRequests, store } = this.context.repos;
     const known = entryRequests.forChat(chat.id);
     if (known) return known;
 
     const request = entryRequests.open(chat.id);
     if (entryRequests.waiting().length <= MAX_CARDS)
       this.context.owners.tell(
-        ...requestCard(chat, request.code, !this.modeProblem(chat, "listen"), this.hasHistory(chat)),
+        ...requestCard(
+          chat,
+          requesterLabel(chat, store),
+          request.code,
+          !this.modeProblem(chat, "listen"),
+          this.hasHistory(chat),
+        ),
       );
     return request;
   }

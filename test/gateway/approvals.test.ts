@@ -17,11 +17,9 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
 
     const card = team.card(team.owner);
     expect(card.text).toMatch(
-      new RegExp(
-        `Max \\(${team.address(team.member.id)}\\), a member.*“Crew”.*Everyone in the group.*shared/plan\\.md.* one\n-two\n\\+<2>\n three`,
-        "s",
-      ),
+      /Max, a member.*“Crew” \([A-Z]\w+\).*Everyone in the group.*shared\/plan\.md.* one\n-two\n\+<2>\n three/s,
     );
+    expect(card.text).not.toContain(team.address(""));
     expect(card.buttons).toEqual([
       "Once",
       "For this task",
@@ -42,7 +40,7 @@ describe.each(PLATFORMS)("on $name", ({ start }) => {
     expect(team.model.requests[1].question).toMatch(/was approved.*Changed shared\/plan\.md/s);
     expect(team.card(team.owner)).toMatchObject({
       buttons: [],
-      text: expect.stringMatching(/^Approved by Olga .* \(once\): writing plan\W+md for Max\.$/),
+      text: expect.stringMatching(/^Approved by Olga \(once\): writing plan\W+md for Max\.$/),
     });
     expect(team.direct(team.owner).filter((text) => CARD.test(text))).toHaveLength(1);
   });

@@ -119,8 +119,15 @@ function holdStandUp(until: string, more: string[] = []) {
 test("the stand-up recipe asks a group's people with no card, and posts one summary there", async () => {
   const team = await openOffice({}, {}, startSlack);
   team.model.script = holdStandUp("in 2 hours");
-  await install(team.api, { source: "stand-up", inputs: { group: team.crew } });
+  const order = { source: "stand-up", inputs: { group: team.crew } };
+  const olga = team.address(team.owner.id);
+  const warnings = async () => (await team.api.call("previewRecipe", order)).warnings;
+  expect(await warnings()).toEqual([expect.stringContaining(`foyer people link local:owner ${olga}`)]);
+  await team.api.call("linkAccounts", { who: "local:owner", other: olga });
+  expect(await warnings()).toEqual([]);
+  await install(team.api, order);
   await team.passTo("2027-03-05T08:00:00Z");
+  expect(team.direct(team.member).at(-1)).toContain("Olga asks:");
   await team.ask({ from: team.member, text: "!answer Shipped" });
   await team.pass(2 * HOUR_MS + 1000);
 

@@ -52,7 +52,7 @@ test("a code typed on a Chinese keyboard decides", async () => {
 
   expect(contentOf(team.shared, "a.md")).toBe("new");
   expect(team.direct(team.owner).slice(1)).toEqual([
-    expect.stringMatching(/^已批准，处理人 Olga .*（仅此一次）：为 Max 写入/),
+    expect.stringMatching(/^已批准，处理人 Olga（仅此一次）：为 Max 写入/),
     `已批准 ${id}：仅此一次。`,
   ]);
 });

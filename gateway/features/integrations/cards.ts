@@ -45,7 +45,6 @@ export class ConnectCards implements WaitKind {
     const { askerId } = turns.get(wait.turnId);
     const server = this.integrations.named(name);
     const signIn = server && this.integrations.signIns.openFor(connectionOf(server, askerId));
-    const [asker] = people.accountsOf(askerId);
 
     const hasTheCard = (other: Wait): boolean =>
       other.id !== wait.id &&
@@ -53,7 +52,7 @@ export class ConnectCards implements WaitKind {
       (!personal || turns.get(other.turnId).askerId === askerId) &&
       other.createdAt >= (signIn?.createdAt ?? 0);
     if (!waits.pending(SIGN_IN).some(hasTheCard)) {
-      const why = say`${personLabel(asker?.address ?? "", asker?.name)} has asked for something that needs it.`;
+      const why = say`${personLabel(people.mainAccountOf(askerId), this.context.repos.store)} has asked for something that needs it.`;
       const isEasy = !server && ["nothing", "sign_in"].includes(serviceNamed(name)?.needs ?? "");
       const setup = isEasy
         ? lines(say`**Connect ${name}**`, sentences(why, say`\`!connect ${name}\` sets it up.`))

@@ -2,10 +2,11 @@ import { type Chat, isGroup } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { joined, type LocalizedText, mapText, sentences } from "../../../runtime/core/language/phrase.ts";
 import type { Role } from "../../../runtime/core/people/roster.ts";
+import type { Store } from "../../../runtime/core/store/store.ts";
 import type { GatewayContext } from "../../context.ts";
 import type { Admission } from "../../ingress/admission.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
-import { chatLabel, ROLE_LABELS } from "../../labels.ts";
+import { chatLabel, ROLE_LABELS, requesterLabel } from "../../labels.ts";
 import { say } from "./phrases.ts";
 
 const PERSON_WORDS = ["member", "owner"];
@@ -55,7 +56,7 @@ export function admissionDecisions({ repos }: GatewayContext, admission: Admissi
     if (chat.account !== null) {
       const role: Role = said.includes("owner") ? "owner" : "member";
       admission.admit(chat.account, role);
-      return say`${label(chat, here)} is now ${ROLE_LABELS[role]}, and has been told.`;
+      return say`${label(chat, here, repos.store)} is now ${ROLE_LABELS[role]}, and has been told.`;
     }
 
     const mode = said.includes("listen")
@@ -74,7 +75,7 @@ export function admissionDecisions({ repos }: GatewayContext, admission: Admissi
     if (said.includes("history")) admission.importHistory(approved);
     return sentences(
       !(isNews && chat === here) &&
-        say`${label(chat, here)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`,
+        say`${label(chat, here, repos.store)} is approved: \`${mode}\`, ${external ? say`external` : say`internal`}.`,
       said.includes("nopeople")
         ? say`Being in it no longer makes anyone a member.`
         : said.includes("people") && say`Its people become members, and so does whoever joins it later.`,
@@ -95,15 +96,17 @@ export function admissionDecisions({ repos }: GatewayContext, admission: Admissi
   function waiting(): LocalizedText[] {
     return repos.entryRequests
       .waiting()
-      .map(({ code, chatId }) => joined([`- \`${code}\`: `, chatLabel(repos.chats.get(chatId))]));
+      .map(({ code, chatId }) =>
+        joined([`- \`${code}\`: `, requesterLabel(repos.chats.get(chatId), repos.store)]),
+      );
   }
 
   return { approve, deny, waiting };
 }
 
 /** A group is told nothing about other chats. */
-function label(chat: Chat, here: Chat): LocalizedText {
+function label(chat: Chat, here: Chat, store: Store): LocalizedText {
   if (chat === here) return say`This group`;
   if (isGroup(here)) return isGroup(chat) ? say`That group` : say`That person`;
-  return mapText(chatLabel(chat), (text) => text.replace(/^the group/, "The group"));
+  return mapText(chatLabel(chat, store), (text) => text.replace(/^the group/, "The group"));
 }

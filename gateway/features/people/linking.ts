@@ -11,7 +11,7 @@ import type { GatewayContext } from "../../context.ts";
 import type { Admission } from "../../ingress/admission.ts";
 import type { Command, Invocation } from "../../ingress/commands.ts";
 import type { Revocations } from "../../ingress/revocations.ts";
-import { personLabel } from "../../labels.ts";
+import { accountLabel } from "../../labels.ts";
 import { say } from "./phrases.ts";
 
 /**
@@ -99,8 +99,9 @@ export function linkCommand({ repos }: GatewayContext, linking: Linking): Comman
     return account;
   }
 
+  /** Both accounts usually have one name, and so would an impostor's. */
   function labelOf(address: string): string {
-    return personLabel(address, people.find(address)?.name);
+    return accountLabel({ address, name: people.find(address)?.name ?? "" });
   }
 
   return {
@@ -149,12 +150,12 @@ export class Linking {
   /** Tells both accounts of a link that an owner has made for them, since each can now read what is the other's. */
   announce(one: Account, other: Account): void {
     const { chats, outbox } = this.context.repos;
-    for (const [told, { address, name }] of [
+    for (const [told, linked] of [
       [one, other],
       [other, one],
     ] as const) {
       const chat = told.address !== LOCAL_OWNER && chats.directWith(told.address);
-      const text = say`An owner has linked this account with ${personLabel(address, name)}. The two now share their memory, files, direct chats and rights.`;
+      const text = say`An owner has linked this account with ${accountLabel(linked)}. The two now share their memory, files, direct chats and rights.`;
       if (chat) outbox.add({ chatId: chat.id, thread: "" }, { kind: "notice", text });
     }
   }

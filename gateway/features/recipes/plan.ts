@@ -7,6 +7,7 @@ import type { Chat } from "../../../runtime/core/chats/chats.ts";
 import { Refusal } from "../../../runtime/core/errors.ts";
 import { shorten } from "../../../runtime/core/text.ts";
 import { INSTRUCTIONS_FILE } from "../../../runtime/core/workspaces.ts";
+import { LOCAL_OWNER, OWNER_NAME } from "../../address.ts";
 import { type Config, readDocument, readVariables } from "../../config/config.ts";
 import { ConfigDocument, referencesIn } from "../../config/document.ts";
 import { ConfigError } from "../../config/problems.ts";
@@ -121,7 +122,10 @@ export async function planOf(
     drafts,
     notes,
     sha256,
-    warnings: warningsOf(recipe, additions, config, workspace, deps),
+    warnings: [
+      ...warningsOf(recipe, additions, config, workspace, deps),
+      ...namelessWarning(drafts, chat, deps),
+    ],
   };
 }
 
@@ -253,5 +257,18 @@ function warningsOf(
         `The trigger ${name} posts to another workspace or to outsiders, so its runs will not have the recipe's skills or instructions.`,
     ),
     ...(unused.length > 0 ? [`These files are not installed: ${shorten(unused.join(", "), 500)}`] : []),
+  ];
+}
+
+/** Foyer cannot tell whose hands the home's token is in until it is linked to a chat account. */
+function namelessWarning(drafts: readonly ScheduleDraft[], chat: Chat, { context }: FeatureDeps): string[] {
+  const namesAuthor = drafts.some(
+    ({ definition: { watch, allow } }) => watch || allow.some(({ scope }) => scope === "people.ask"),
+  );
+  if (!namesAuthor || context.repos.people.mainAccountOf(chat.personId ?? 0)?.address !== LOCAL_OWNER)
+    return [];
+  const [only = "CHANNEL:USER", another] = context.owners.accounts();
+  return [
+    `People will see its schedules as those of “${OWNER_NAME}”. To have them see your name, run \`foyer people link ${LOCAL_OWNER} ${another ? "CHANNEL:USER" : only}\`.`,
   ];
 }

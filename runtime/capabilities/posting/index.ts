@@ -2,6 +2,7 @@ import { z } from "zod";
 import { isGroup, namesOf } from "../../core/chats/chats.ts";
 import type { ThreadRef } from "../../core/chats/sessions.ts";
 import type { Clock } from "../../core/clock.ts";
+import { plainName } from "../../core/naming.ts";
 import type { OutboxMessage } from "../../core/outbox/outbox.ts";
 import type { PermissionRequest } from "../../core/permissions/request.ts";
 import type { Repositories } from "../../core/repositories.ts";
@@ -81,7 +82,7 @@ function chatPost(
         need,
         // A title can pass to another group, and outsiders can join one.
         basis: `${chat.id} ${chat.external}`,
-        detail: `To ${address}${thread && `, thread ${thread}`}:\n${text}`,
+        detail: `To ${plainName(chat, repos.store)}${thread && `, thread ${thread}`}:\n${text}`,
         async run() {
           await repos.store.write(() => post(repos, { chatId: chat.id, thread }, text, clock.now()));
           return `It is on its way to ${address}.`;

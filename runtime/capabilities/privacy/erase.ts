@@ -51,7 +51,7 @@ export async function holdingsOf(personId: number, deps: PrivacyDeps): Promise<H
       for await (const _ of paced(walk(root))) counts[kind === "memory" ? kind : "files"]++;
   return store.aside(async (side) => {
     const scan = new PersonScan(side, personId);
-    const plan = await planErasure(scan, itemsWith(person, elsewhere, deps), deps.rules, deps.repos);
+    const plan = await planErasure(scan, itemsWith(person, elsewhere, deps), deps);
     const own = new Set(plan.messages);
     const changed = [...plan.quotes, ...plan.rewritten.filter(({ table }) => table === "messages")];
     return {
@@ -81,7 +81,7 @@ export async function erase(personId: number, deps: PrivacyDeps & { readonly clo
 
   await store.aside((side) =>
     store.writePlanned(
-      () => planErasure(new PersonScan(side, personId), itemsWith(person, entries, deps), deps.rules, repos),
+      () => planErasure(new PersonScan(side, personId), itemsWith(person, entries, deps), deps),
       (plan) => eraseRows(person, plan, clock.now(), deps),
     ),
   );

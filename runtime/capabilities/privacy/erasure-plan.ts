@@ -9,6 +9,7 @@ import { paced, pacedFlatMap } from "../../core/pacing.ts";
 import type { Repositories } from "../../core/repositories.ts";
 import type { SideConnection } from "../../core/store/side-connection.ts";
 import { entriesIn } from "../memory/sources.ts";
+import type { PrivacyDeps } from "./folders.ts";
 import type { Item } from "./items.ts";
 import { hasName, RepeatFinder } from "./repeats.ts";
 import * as traces from "./traces.ts";
@@ -48,8 +49,7 @@ type Source = Repositories & { readonly side: SideConnection };
 export async function planErasure(
   person: PersonScan,
   items: readonly Item[],
-  rules: readonly DataRules[],
-  repos: Repositories,
+  { rules, repos, messenger }: PrivacyDeps,
 ): Promise<ErasurePlan> {
   const { side } = person;
   const source = { ...repos, side };
@@ -85,14 +85,16 @@ export async function planErasure(
     ),
   );
   const approvals = await shownOnCards(items, source);
-  const writings = await pacedFlatMap(rules, async (rule) =>
-    rule.writings ? [await rule.writings(person)] : [],
-  );
+  const writings = await Promise.all(rules.flatMap((rule) => rule.writings?.(person) ?? []));
+  const labels = await traces.labelsOf(person, names, messenger.literal);
   const outbox = [
-    ...(await traces.outboxOf(person, chats, approvals)),
+    ...(await traces.outboxOf(person, chats, approvals, labels)),
     ...writings.flatMap(({ outbox }) => outbox),
   ];
-  const notices = [...(await traces.noticesNaming(person)), ...writings.flatMap(({ turns }) => turns)];
+  const notices = [
+    ...(await traces.noticesNaming(person, labels)),
+    ...writings.flatMap(({ turns }) => turns),
+  ];
   const gone = {
     messages: new Set(messages),
     outbox: new Set(outbox),

@@ -2,6 +2,7 @@
 import { CHAT_AND_WATCHES } from "../../core/chats/chats.ts";
 import { DAY_MS } from "../../core/clock.ts";
 import { LIST, type PersonQuery, type PersonScan } from "../../core/data/person-query.ts";
+import { markedName } from "../../core/naming.ts";
 import { pacedFlatMap } from "../../core/pacing.ts";
 import type { SideConnection } from "../../core/store/side-connection.ts";
 import { lettersOf } from "./repeats.ts";
@@ -134,21 +135,36 @@ export function conversationsIn(
   );
 }
 
+/** What a notice that names them holds: one of their addresses, or one of their names. */
+export async function labelsOf(
+  person: PersonScan,
+  names: readonly string[],
+  literal: (text: string) => string,
+): Promise<string[]> {
+  const addresses = await person.each<string>("SELECT address FROM their_accounts");
+  return [...addresses.map((address) => `\`${address}\``), ...names.map((name) => markedName(name, literal))];
+}
+
+/** Its parameter is a JSON array of labels. */
+function naming(column: string): string {
+  return `EXISTS (SELECT 1 FROM json_each(?) WHERE instr(${column}, value))`;
+}
+
 /** What was or would be sent to them, for them, or about them. `chatIds` are where they have been. */
 export function outboxOf(
   person: PersonScan,
   chatIds: readonly number[],
   approvalIds: readonly string[],
+  labels: readonly string[],
 ): Promise<number[]> {
   return person.each(
     `SELECT id FROM outbox WHERE text != '' AND (
        chat_id IN their_chats OR turn_id IN their_turns OR (chat_id, text) IN ${POSTS}
        OR text IN (SELECT 'approval-' || id || '.txt' FROM their_approvals)
        OR coalesce(replaces, id) IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN their_approvals)
-       OR kind = 'report' AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(text, '\`' || address || '\`'))
+       OR (kind = 'report' OR kind != 'reply' AND state IN ('sent', 'dismissed')) AND ${naming("text")}
        OR kind != 'reply' AND state IN ('sent', 'dismissed') AND (
-         EXISTS (SELECT 1 FROM their_accounts WHERE instr(text, '\`' || address || '\`'))
-         OR coalesce(replaces, id) IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN ${LIST})
+         coalesce(replaces, id) IN (SELECT outbox_id FROM approval_cards WHERE approval_id IN ${LIST})
          -- Whose command a notice answered is not recorded. Once it is sent, nothing needs its text.
          OR turn_id IS NULL AND chat_id IN ${LIST}
          -- A card names who decides, and then who has.
@@ -163,17 +179,18 @@ export function outboxOf(
            JOIN sessions USING (chat_id, thread) JOIN turns ON session_id = sessions.id
            WHERE turn_id IS NULL AND asker_id IN them AND chat_id NOT IN their_chats AND text != ''
              AND outbox.created_at BETWEEN turns.created_at AND ended_at`,
+    JSON.stringify(labels),
     JSON.stringify(approvalIds),
     JSON.stringify(chatIds),
   );
 }
 
-/** Other people's turns that ended in a notice which names them, as someone who decides or by their address. */
-export function noticesNaming(person: PersonScan): Promise<number[]> {
+/** Other people's turns that ended in a notice which names them, as someone who decides or by a label. */
+export function noticesNaming(person: PersonScan, labels: readonly string[]): Promise<number[]> {
   return person.each(
-    `SELECT id FROM turns WHERE state != 'done' AND result != ''
-       AND EXISTS (SELECT 1 FROM their_accounts WHERE instr(result, '\`' || address || '\`'))
+    `SELECT id FROM turns WHERE state != 'done' AND result != '' AND ${naming("result")}
      UNION SELECT waits.turn_id FROM waits JOIN approval_cards ON approval_id = waits.id
            JOIN outbox ON outbox.id = outbox_id WHERE outbox.chat_id IN their_chats`,
+    JSON.stringify(labels),
   );
 }

@@ -1,8 +1,7 @@
-import { isGroup } from "../../core/chats/chats.ts";
 import { MINUTE_MS } from "../../core/clock.ts";
 import { joined, type LocalizedText, lines } from "../../core/language/phrase.ts";
+import { plainName } from "../../core/naming.ts";
 import { withoutMentions } from "../../core/people/mentions.ts";
-import { destinationAddress } from "../posting/index.ts";
 import type { Definition, Job, Target } from "./definition.ts";
 import type { ScheduleDeps } from "./deps.ts";
 import { labelOf, type Quote } from "./notices.ts";
@@ -36,7 +35,7 @@ export function inFull(
   quote: Quote = deps.messenger.literal,
 ): LocalizedText {
   const { timing, watch, job, to, fallback, fileIn, model, agent, budget, graceMs, allow } = definition;
-  const place = (target: Target): string => placeOf(target, deps, quote);
+  const place = (target: Target): LocalizedText => placeOf(target, deps, quote);
   const limits = [
     budget?.tokensPerDay && `${budget.tokensPerDay} tokens`,
     budget?.usdPerDay && `$${budget.usdPerDay}`,
@@ -139,8 +138,7 @@ function placeOf(
   { chatId, thread }: Pick<Target, "chatId" | "thread">,
   { repos }: ScheduleDeps,
   quote: Quote,
-): string {
-  const chat = repos.chats.get(chatId);
-  const isNamed = isGroup(chat) && chat.title !== "" && thread === "";
-  return quote(isNamed ? chat.title : `${chat.title} (${destinationAddress({ chat, thread })})`.trim());
+): LocalizedText {
+  const name = quote(plainName(repos.chats.get(chatId), repos.store));
+  return thread ? say`a thread in ${name}` : name;
 }

@@ -74,6 +74,7 @@ export const say = translator({
   "Paused. {0}": "已暂停。{0}",
   "It has no further runs.": "没有后续运行。",
   "Posts: {0}": "发送：{0}",
+  "a thread in {0}": "{0} 中的一个话题",
   "Asks the agent: {0}": "询问智能体：{0}",
   "Checks, and speaks only if there is news: {0}": "检查，有情况才发言：{0}",
   "Runs the action: {0}": "运行操作：{0}",

@@ -47,6 +47,11 @@ interface AccountRow {
   readonly turnedAway: 0 | 1;
 }
 
+/** Someone whose platform has given no name is recorded under their id. */
+export function isNamed({ address, name }: Pick<Account, "address" | "name">): boolean {
+  return name !== "" && !address.endsWith(`:${name}`);
+}
+
 export class People {
   constructor(
     private readonly store: Store,
@@ -62,8 +67,14 @@ export class People {
     );
   }
 
+  /** The account that a person is named by: one with a name of their own, if they have any. */
+  mainAccountOf(personId: number): Account | undefined {
+    const accounts = this.accountsOf(personId);
+    return accounts.find((one) => isNamed(one) && one.address !== this.roster().homeAccount) ?? accounts[0];
+  }
+
   nameOf(personId: number): string | undefined {
-    return this.accountsOf(personId)[0]?.name;
+    return this.mainAccountOf(personId)?.name;
   }
 
   /** All that the platforms call them. */

@@ -94,24 +94,33 @@ interface Counts {
   readonly failures: { id: number; count: number }[];
 }
 
+const IN_PERIOD = `task.id BETWEEN @first AND @last AND +task.created_at >= @since AND ${IS_TASK}`;
+/** It needs no join, and spares most tasks the cost of working out their state. */
+const MAY_HAVE_FAILED = `(task.state = 'failed' OR task.handler IS NOT NULL
+  OR +task.id IN (SELECT origin_id FROM turns WHERE origin_id BETWEEN @first AND @last))`;
+
 async function countTasks(store: Store, since: number): Promise<Counts> {
   const counts = { tasks: 0, runs: 0, asked: new Map<number, number>() };
   const failures = new Map<number, { id: number; count: number }>();
   for await (const window of paced(windowsOf(idsSince(store, since)))) {
-    const rows = store.all<{ id: number; askerId: number | null; failedIn: number | null }>(
-      `SELECT task.id, iif(task.handler IS NULL, task.asker_id, NULL) AS askerId,
-              iif(${STATE} = 'failed', chat.id, NULL) AS failedIn
-       FROM ${TASKS} WHERE task.id BETWEEN @first AND @last AND +task.created_at >= @since AND ${IS_TASK}
-       ORDER BY task.id DESC`,
+    const askers = store.all<{ askerId: number | null; tasks: number }>(
+      `SELECT iif(task.handler IS NULL, task.asker_id, NULL) AS askerId, count(*) AS tasks
+       FROM turns AS task WHERE ${IN_PERIOD} GROUP BY askerId ORDER BY max(task.id) DESC`,
       { ...window, since },
     );
-    counts.tasks += rows.length;
-    for (const { id, askerId, failedIn } of rows) {
-      if (askerId === null) counts.runs++;
-      else counts.asked.set(askerId, (counts.asked.get(askerId) ?? 0) + 1);
-      if (failedIn === null) continue;
-      const known = failures.get(failedIn) ?? { id, count: 0 };
-      failures.set(failedIn, { ...known, count: known.count + 1 });
+    for (const { askerId, tasks } of askers) {
+      counts.tasks += tasks;
+      if (askerId === null) counts.runs += tasks;
+      else counts.asked.set(askerId, (counts.asked.get(askerId) ?? 0) + tasks);
+    }
+    const failed = store.all<{ id: number; chatId: number }>(
+      `SELECT task.id, chat.id AS chatId FROM ${TASKS}
+       WHERE ${IN_PERIOD} AND ${MAY_HAVE_FAILED} AND ${STATE} = 'failed' ORDER BY task.id DESC`,
+      { ...window, since },
+    );
+    for (const { id, chatId } of failed) {
+      const known = failures.get(chatId) ?? { id, count: 0 };
+      failures.set(chatId, { ...known, count: known.count + 1 });
     }
   }
   return { ...counts, failures: [...failures.values()] };

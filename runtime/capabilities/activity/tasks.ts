@@ -114,8 +114,7 @@ const CONDITIONS: Readonly<Record<Exclude<keyof TaskFilter, "beforeId">, string>
     "task.id IN (SELECT task_id FROM feedback WHERE rating = @rating AND task_id BETWEEN @first AND @last)",
   search: `task.id IN (
     SELECT (SELECT coalesce(origin_id, id) FROM turns WHERE id = turn_id) FROM messages
-    WHERE turn_id IN (SELECT id FROM turns WHERE id BETWEEN @first AND @last
-                      UNION ALL SELECT id FROM turns WHERE origin_id BETWEEN @first AND @last)
+    WHERE (turn_id BETWEEN @first AND @last OR turn_id IN (SELECT id FROM turns WHERE origin_id BETWEEN @first AND @last))
       AND lower(text) GLOB @search ->> 0 AND NOT EXISTS (SELECT 1 FROM json_each(@search) WHERE lower(text) NOT GLOB value))`,
 };
 

@@ -15,7 +15,7 @@ import type { Allowance } from "../../runtime/core/permissions/request.ts";
 import type { Turn } from "../../runtime/core/turns/turns.ts";
 import type { Wait } from "../../runtime/core/turns/waits.ts";
 import type { Runtime } from "../../runtime/runtime.ts";
-import { LOCAL_OWNER, parseAddress } from "../address.ts";
+import { LOCAL_OWNER, OWNER_NAME, parseAddress } from "../address.ts";
 import { channelOf } from "../connections/open-channel.ts";
 import type { GatewayContext } from "../context.ts";
 import { accountLabel, chatLabel, nameLabel, personLabel, ROLE_LABELS } from "../labels.ts";
@@ -220,7 +220,8 @@ export class ChatNotifier implements ApprovalNotifier {
   private deciderAt(address: string): Named {
     const { people } = this.context.repos;
     const account = people.find(address);
-    return (account && people.mainAccountOf(account.personId)) ?? { address, name: "", personId: null };
+    const name = address === LOCAL_OWNER ? OWNER_NAME : "";
+    return (account && people.mainAccountOf(account.personId)) ?? { address, name, personId: null };
   }
 
   private chatsOf(accounts: readonly string[]): [string, ThreadRef][] {

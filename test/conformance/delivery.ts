@@ -122,7 +122,7 @@ export function delivery(kind: Kind) {
 
     const [{ id }] = team.gateway.status().undelivered;
     expect(team.reports()[0]).toMatch(
-      new RegExp(`to Max .* could not be delivered.*foyer outbox retry ${id}`, "s"),
+      new RegExp(`to Max could not be delivered.*foyer outbox retry ${id}`, "s"),
     );
     expect(team.reports()[0]).not.toContain("my secret");
 

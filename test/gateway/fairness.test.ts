@@ -52,7 +52,7 @@ test("with no budgets a person has 20 million tokens, and they and the owners ar
     expect.stringMatching(/^You have used most of today's budget: 16,0[\d,]+ of 20,000,000 tokens/),
   ]);
   expect(matching(team.direct(team.owner), /budget/)).toEqual([
-    expect.stringMatching(/^Most of today's budget for Max .* is used.*raise it under Usage/),
+    expect.stringMatching(/^Most of today's budget for Max is used.*raise it under Usage/),
   ]);
 
   await spend(team, max, max, 4_000_000);

@@ -29,6 +29,7 @@ test("a card gives names, and adds an address once a name could mislead", async 
   const plain = await card();
   expect(plain).toMatch(/Max, a member, asks.*To Crew:.*posting to another chat \(Crew\)/s);
   expect(plain).not.toContain("telegram:");
+  expect(team.direct(team.owner).at(-1)).toMatch(/^Approved by Owner \(once\)/);
 
   for (const name of ["Мах", "crew"]) await team.ask({ from: team.platform.user(name), text: "hello" });
   const careful = await card();

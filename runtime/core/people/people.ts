@@ -47,9 +47,9 @@ interface AccountRow {
   readonly turnedAway: 0 | 1;
 }
 
-/** Someone whose platform has given no name is recorded under their id. */
+/** Someone whose platform has given no name is recorded under their id. One without digits, such as ZhangSan, will do. */
 export function isNamed({ address, name }: Pick<Account, "address" | "name">): boolean {
-  return name !== "" && !address.endsWith(`:${name}`);
+  return name !== "" && !(address.endsWith(`:${name}`) && /\d/.test(name));
 }
 
 export class People {

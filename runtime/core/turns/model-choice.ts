@@ -22,11 +22,7 @@ export interface ModelChoice {
 }
 
 /** The model that was chosen in a thread or its chat, or else for its workspace. */
-export function chosenModel(
-  threadRef: ThreadRef,
-  repos: Repositories,
-  settings: Settings,
-): string | undefined {
+function chosenModel(threadRef: ThreadRef, repos: Repositories, settings: Settings): string | undefined {
   return repos.sessions.chosenAt(threadRef, "model") ?? workspaceOf(threadRef, repos, settings)?.model;
 }
 

@@ -175,7 +175,7 @@ async function loadReaders(): Promise<Chrono[]> {
   for await (const parser of paced([...en.casual.parsers, ...zh.casual.parsers])) {
     const alone = new en.Chrono({ parsers: [parser], refiners: [] });
     // V8 compiles a pattern again at its second use, and for a text that is not Latin-1.
-    for (const text of ["at", "at", "点"]) alone.parse(text);
+    for await (const text of paced(["at", "at", "点"])) alone.parse(text);
   }
   return [en.casual, zh.casual];
 }

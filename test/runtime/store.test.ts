@@ -171,3 +171,17 @@ test("writes go on after a plan that failed, and none is lost to a rewrite", asy
   await rewriting;
   expect(inspect(path).notes).toHaveLength(written);
 });
+
+test("a write on the side is made whole or not at all, and others wait for it", async () => {
+  const store = openStore(scratchDatabase(), systemClock, [FIRST]);
+  onTestFinished(() => store.close());
+  const add = (text) => store.write(() => store.run("INSERT INTO notes (text) VALUES (?)", text));
+  await add("old");
+
+  const failing = store.writeAside(["DELETE FROM notes", "INSERT INTO notes (text) VALUES (NULL)"]);
+  await expect(failing).rejects.toThrow("NOT NULL");
+  expect(store.all("SELECT text FROM notes")).toEqual([{ text: "old" }]);
+
+  await Promise.all([store.writeAside(["DELETE FROM notes"]), add("new")]);
+  expect(store.all("SELECT text FROM notes")).toEqual([{ text: "new" }]);
+});

@@ -181,7 +181,7 @@ export class Memory {
   /** Throws the index away and makes it anew from the files. Gives their number. */
   async rebuild(): Promise<number> {
     await this.watcher.sync();
-    await this.deps.store.write(() => this.index.clear());
+    await this.index.clear();
     await this.watcher.sync("");
     return this.index.count();
   }

@@ -72,12 +72,12 @@ export class ChatIndex {
 
   /** Empties the index and fills it again. If that is cut short, it goes on after the next start. */
   async rebuild(): Promise<void> {
-    await this.store.write(() => {
-      this.store.run("INSERT INTO chat_index (chat_index) VALUES ('delete-all')");
-      this.store.run("DELETE FROM chat_index_days");
-      this.store.run("DELETE FROM chat_index_edits");
-      this.store.run("UPDATE chat_index_progress SET indexed_through = 0");
-    });
+    await this.store.writeAside([
+      "INSERT INTO chat_index (chat_index) VALUES ('delete-all')",
+      "DELETE FROM chat_index_days",
+      "DELETE FROM chat_index_edits",
+      "UPDATE chat_index_progress SET indexed_through = 0",
+    ]);
     await this.catchUp();
   }
 

@@ -79,10 +79,11 @@ export class FileIndex {
       store.run(`DELETE FROM ${name}_${table} WHERE ${ITS_PASSAGES}`, { id });
   }
 
-  clear(): void {
-    for (const table of ["files", "vectors"]) this.store.run(`DELETE FROM ${this.name}_${table}`);
-    for (const table of this.wordTables)
-      this.store.run(`INSERT INTO ${table} (${table}) VALUES ('delete-all')`);
+  clear(): Promise<void> {
+    return this.store.writeAside([
+      ...["files", "vectors"].map((table) => `DELETE FROM ${this.name}_${table}`),
+      ...this.wordTables.map((table) => `INSERT INTO ${table} (${table}) VALUES ('delete-all')`),
+    ]);
   }
 
   async dropDeletedWords(signal?: AbortSignal): Promise<void> {

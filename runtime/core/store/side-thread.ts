@@ -8,11 +8,15 @@ const db = new Sqlite(workerData, { fileMustExist: true });
 db.pragma("synchronous = FULL");
 db.pragma("secure_delete = ON");
 
-function answer({ sql, parameters }: SideRequest): SideAnswer {
+function answer(request: SideRequest): SideAnswer {
   try {
-    const statement = db.prepare(sql);
-    if (statement.reader) return { rows: statement.all(...parameters) };
-    statement.run(...parameters);
+    if ("transaction" in request) {
+      db.transaction(() => db.exec(request.transaction.join(";"))).immediate();
+      return { rows: [] };
+    }
+    const statement = db.prepare(request.sql);
+    if (statement.reader) return { rows: statement.all(...request.parameters) };
+    statement.run(...request.parameters);
     return { rows: [] };
   } catch (error) {
     return { message: messageOf(error), code: codeOf(error) };

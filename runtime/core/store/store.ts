@@ -124,6 +124,15 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
     }
   }
 
+  /** A write that takes long to make, such as emptying a table. Other writes wait meanwhile, and reads do not. */
+  async writeAside(statements: readonly string[]): Promise<void> {
+    await this.aside((side) => this.holdingWrites(() => side.transact(statements))).catch(
+      (error: unknown) => {
+        throw isStorageFault(error) ? new StorageError(describeStorageFault(error)) : error;
+      },
+    );
+  }
+
   /** A write that takes long to work out. Others wait from the start of `plan`, so that it misses nothing. `plan` must not write. */
   async writePlanned<Plan>(plan: () => Promise<Plan>, work: (plan: Plan) => void): Promise<void> {
     const { written } = await this.holdingWrites(async () => {

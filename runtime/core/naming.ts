@@ -1,5 +1,6 @@
 /** Anyone can take any name, so a name stands without its address only where nobody could be misled by it. */
 
+import { LRUCache } from "lru-cache";
 import type { Chat } from "./chats/chats.ts";
 import { type Account, isNamed } from "./people/people.ts";
 import type { Store } from "./store/store.ts";
@@ -45,6 +46,9 @@ const OTHER_NAMES = `SELECT name FROM accounts WHERE person_id IS NOT @personId
   UNION SELECT title FROM chats
         WHERE person_id IS NULL AND unattended IS NULL AND @address NOT IN (address, coalesce(former_address, ''))`;
 
+/** Each label looks at every name, and one text can have fifty labels. */
+const looks = new LRUCache<string, string>({ maxSize: 10_000, sizeCalculation: () => 1, memoMethod: lookOf });
+
 export function shownName(name: string): string {
   return shorten(name, MAX_NAME_LENGTH);
 }
@@ -67,7 +71,7 @@ export function hasClearName(named: Named, store: Store): boolean {
   const look = lookOf(name);
   if (!isNamed(named) || look === "" || MIXED.test(name.normalize("NFKC"))) return false;
   const others = store.all<{ name: string }>(OTHER_NAMES, { personId, address });
-  return others.every((other) => lookOf(other.name) !== look);
+  return others.every((other) => looks.memo(other.name) !== look);
 }
 
 /** As plain text: a chat's name, with its address unless that name is clear. */

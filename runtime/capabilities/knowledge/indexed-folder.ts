@@ -101,7 +101,7 @@ export class IndexedFolder implements Mirror {
   async remove(paths: readonly string[], signal: AbortSignal): Promise<void> {
     const { index } = this.deps;
     for (const id of paths.flatMap((path) => index.idsOf(`${this.source.key}/${path}`)))
-      await index.store.persist(() => index.removeRow(id), signal);
+      await index.store.persistInLull(() => index.removeRow(id), signal);
   }
 
   async take(files: readonly Changed[], signal: AbortSignal): Promise<void> {
@@ -127,7 +127,7 @@ export class IndexedFolder implements Mirror {
         throw new Refusal(
           "Only its first 20 million characters are indexed. file_read with `find` searches all of it",
         );
-      if (held) await index.store.persist(writeHeld, signal);
+      if (held) await index.store.persistInLull(writeHeld, signal);
       held = section;
     };
     const problem =
@@ -138,7 +138,7 @@ export class IndexedFolder implements Mirror {
         if (!(error instanceof Refusal)) file.stamp = "";
         return `${messageOf(error).replace(/^it\b/, "It").replace(/\.$/, "")}.`;
       }));
-    await index.store.persist(() => {
+    await index.store.persistInLull(() => {
       writeHeld();
       index.finish(key, file, problem);
     }, signal);

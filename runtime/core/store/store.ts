@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import { setTimeout as delay } from "node:timers/promises";
 import type { Database, Statement } from "better-sqlite3";
 import { retry } from "../async.ts";
 import { type Clock, SECOND_MS } from "../clock.ts";
@@ -25,6 +26,8 @@ interface Prepared {
   readonly columns: readonly string[];
 }
 
+const LULL_MS = 10;
+const MAX_YIELD_MS = 50;
 const RETRY_MS = 5 * SECOND_MS;
 /** On a full disk a small write may succeed after a larger one failed, so one success does not clear the fault. */
 const FAULT_STANDS_MS = 30 * SECOND_MS;
@@ -44,6 +47,7 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
   private readonly atomically: (work: () => void) => void;
   private pending: PendingWrite[] = [];
   private effects: (() => void)[] = [];
+  private lastAskedAt = 0;
   /** While it is set, writes wait. */
   private hold: Promise<unknown> | undefined;
 
@@ -96,6 +100,7 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
    * Writes that arrive together share one commit, and so one wait for the disk.
    */
   write<T>(work: () => T, { waitsForDisk = true }: WriteOptions = {}): Promise<T> {
+    this.lastAskedAt = performance.now();
     return new Promise((resolve, reject) => {
       let result: T;
       const run = (): void => {
@@ -109,6 +114,17 @@ export class Store extends EventEmitter<{ committing: []; committed: []; damaged
   /** Like `write`, but retries while the disk is full. For results that would be costly to produce again. */
   persist<T>(work: () => T, signal: AbortSignal, options?: WriteOptions): Promise<T> {
     return retry(this.clock, signal, () => this.write(work, options), whileDiskFails);
+  }
+
+  /** Like `persist`, for one of a long series of writes. It lets a burst of others, such as a turn's, pass first. */
+  async persistInLull<T>(work: () => T, signal: AbortSignal): Promise<T> {
+    const latest = performance.now() + MAX_YIELD_MS;
+    while (performance.now() < Math.min(this.lastAskedAt + LULL_MS, latest)) await delay(LULL_MS / 2);
+    const { lastAskedAt } = this;
+    const written = this.persist(work, signal);
+    // The series does not wait for itself.
+    this.lastAskedAt = lastAskedAt;
+    return written;
   }
 
   /** For reading that takes long. The process goes on meanwhile. */

@@ -1,7 +1,7 @@
 import * as http from "node:http";
 import * as https from "node:https";
+import { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
-import { ReadableStream } from "node:stream/web";
 import type { Network } from "./port.ts";
 
 /** Goes through `proxy`, if there is one. */
@@ -21,40 +21,47 @@ export async function openNetwork(proxy: string | undefined): Promise<Network> {
   };
 }
 
-/** A `fetch` that calls `onBytes` for an answer's head and for each piece of its body. */
-type WatchedFetch = (
-  url: string | URL | Request,
-  init?: RequestInit & { onBytes?(): void },
-) => Promise<Response>;
-
-/** The gateway passes this to the runtime, which may not import from `channels/`. */
-export async function openFetch(proxy: string | undefined, use?: "model"): Promise<WatchedFetch> {
-  const send = (await openNetwork(proxy)).fetch;
-  if (use !== "model") return send;
-  return proxy ? watching(send) : directFetch;
+/** The gateway passes this and `openSend` to the runtime, which may not import from `channels/`. */
+export async function openFetch(proxy: string | undefined): Promise<typeof fetch> {
+  return (await openNetwork(proxy)).fetch;
 }
 
-function watching(send: typeof fetch): WatchedFetch {
+/** Like `fetch`, but without web streams, which take a tenth of a turn's time. */
+type Send = (
+  url: string,
+  init: {
+    readonly method?: string;
+    readonly headers: Readonly<Record<string, string>>;
+    readonly body?: string;
+    readonly signal?: AbortSignal;
+    readonly redirect?: "error";
+  },
+) => Promise<{ status: number; headers: Record<string, string>; body: AsyncIterable<Uint8Array> }>;
+
+/** For the requests to a model. */
+export async function openSend(proxy: string | undefined): Promise<Send> {
+  return proxy ? sendBy(await openFetch(proxy)) : sendDirectly;
+}
+
+export function sendBy(fetcher: typeof fetch): Send {
   return async (url, init) => {
-    const response = await send(url, init);
-    return response.body ? watchedResponse(response.body, response, init?.onBytes) : response;
+    const { status, headers, body } = await fetcher(url, init);
+    return { status, headers: Object.fromEntries(headers), body: body ?? Readable.from([]) };
   };
 }
 
-function watchedResponse(
-  body: AsyncIterable<Uint8Array>,
-  head: ResponseInit,
-  onBytes?: () => void,
-): Response {
-  async function* watched(): AsyncGenerator<Uint8Array> {
-    for await (const chunk of body) {
-      onBytes?.();
-      yield chunk;
-    }
+const sendDirectly: Send = async (url, init) => {
+  const { method, headers, body = "", signal } = init;
+  const options = { method, headers: { ...headers, "accept-encoding": "identity" }, signal };
+  const answer = await request(new URL(url).href, body, options);
+  const { statusCode: status = 0 } = answer;
+  if (status >= 300 && status < 400) {
+    answer.destroy();
+    return sendBy(fetch)(url, init);
   }
-  onBytes?.();
-  return new Response(ReadableStream.from(watched()), head);
-}
+  const named = Object.entries(answer.headers).map(([name, value]) => [name, String(value)]);
+  return { status, headers: Object.fromEntries(named), body: answer };
+};
 
 /** `fetch` spends most of a small call on setting up web streams. This gives the answer's JSON, whatever its status. */
 async function postJson(url: string, body: string, signal: AbortSignal): Promise<unknown> {
@@ -81,30 +88,6 @@ export function networkFault(error: unknown): { reason: string; neverSent: boole
   const reason = root.message.replace(/https?:\/\/\S+/g, "the server") || code || root.name;
   return { reason, neverSent: code !== undefined && CODES_BEFORE_ANY_BYTE.has(code) };
 }
-
-/**
- * `fetch` for a provider that is reached without a proxy, with no body or a text body. Node's own `fetch` takes a tenth
- * of a turn's time, so it is used only for other kinds of request.
- */
-export const directFetch: WatchedFetch = async (url, init = {}) => {
-  const { body = "" } = init;
-  if (typeof url !== "string" || typeof body !== "string") return watching(fetch)(url, init);
-
-  const answer = await request(new URL(url).href, body, {
-    method: init.method,
-    headers: { ...Object.fromEntries(new Headers(init.headers)), "accept-encoding": "identity" },
-    signal: init.signal ?? undefined,
-  });
-  const { statusCode: status = 0, statusMessage: statusText, rawHeaders } = answer;
-  if (status >= 300 && status < 400) {
-    answer.destroy();
-    return watching(fetch)(url, init);
-  }
-  const headers = new Headers();
-  for (let index = 0; index < rawHeaders.length; index += 2)
-    headers.append(rawHeaders[index] ?? "", rawHeaders[index + 1] ?? "");
-  return watchedResponse(answer, { status, statusText, headers }, init.onBytes);
-};
 
 /** The one client for the requests that every message makes. It follows no redirect. */
 function request(url: string, body: string, options: http.RequestOptions): Promise<http.IncomingMessage> {

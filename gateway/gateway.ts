@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { LocalChannel } from "../channels/local/index.ts";
-import { openFetch } from "../channels/network.ts";
+import { openFetch, openSend } from "../channels/network.ts";
 import { literal } from "../formatters/literal.ts";
 import { within } from "../runtime/core/async.ts";
 import { type Clock, SECOND_MS } from "../runtime/core/clock.ts";
@@ -102,6 +102,7 @@ export async function startGateway({
     redact: secrets.redact,
     hide: (holder, values) => secrets.rotate(holder, values),
     openFetch,
+    openSend,
     reportFault: (error, doing) => owners.reportFault(error, doing),
     findDestination: (typed) => findDestination(typed, context),
     platforms: platformsOf(config, (id) => connections.openChannel(id)),

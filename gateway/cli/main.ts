@@ -6,9 +6,6 @@ import "node:https";
 import "node:stream/web";
 import { setFlagsFromString } from "node:v8";
 
-// The first use of this loads Node's `fetch`, which is the largest of them.
-new Headers();
-
 // Loading modules would otherwise swell V8's young heap, and optimising fetch's WebAssembly parser would take
 // more still. A gateway that mostly waits needs neither, so both are set before the rest is loaded.
 setFlagsFromString("--semi-space-growth-factor=1");

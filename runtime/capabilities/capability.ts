@@ -1,5 +1,5 @@
 import type { Agents } from "../core/agents/agents.ts";
-import type { OpenFetch } from "../core/agents/models/transport.ts";
+import type { OpenFetch, OpenSend } from "../core/agents/models/transport.ts";
 import type { NewAttachment, StoredAttachment } from "../core/chats/attachments.ts";
 import type { Chat } from "../core/chats/chats.ts";
 import type { StoredMessage } from "../core/chats/messages.ts";
@@ -103,6 +103,7 @@ export interface Host {
   readonly path: string;
   readonly version: string;
   readonly openFetch: OpenFetch;
+  readonly openSend: OpenSend;
   readonly findDestination: FindDestination;
   readonly platforms: Platforms;
   readonly messenger: Messenger;

@@ -3,7 +3,9 @@
 import { cpSync, existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openFetch } from "../../../channels/network.ts";
+import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import { openSend } from "../../../channels/network.ts";
 import type { AgentContext } from "../../../runtime/core/agents/agent.ts";
 import { BuiltinAgent } from "../../../runtime/core/agents/builtin/agent.ts";
 import { ModelClient } from "../../../runtime/core/agents/models/client.ts";
@@ -13,7 +15,7 @@ import {
   ModelDiscovery,
 } from "../../../runtime/core/agents/models/discovery.ts";
 import type { ModelSettings } from "../../../runtime/core/agents/models/settings.ts";
-import type { OpenFetch } from "../../../runtime/core/agents/models/transport.ts";
+import type { HttpAnswer, OpenSend } from "../../../runtime/core/agents/models/transport.ts";
 import { type Chat, DEFAULT_WORKSPACE } from "../../../runtime/core/chats/chats.ts";
 import { SECOND_MS, systemClock } from "../../../runtime/core/clock.ts";
 import { messageOf, Refusal } from "../../../runtime/core/errors.ts";
@@ -54,15 +56,16 @@ export async function checkModel(
   const saved = modelIn(config, id);
   const model = { ...saved, fallback: undefined, stallMs: Math.min(saved.stallMs, maxSilenceMs) };
   let isAddressWrong = false;
-  const openWatched: OpenFetch = async (proxy, use) => {
-    const send = await openFetch(proxy, use);
+  const openWatched: OpenSend = async (proxy) => {
+    const send = await openSend(proxy);
     return async (...request) => {
-      const response = await send(...request);
-      isAddressWrong = await isFromNoApi(response, model);
-      return response;
+      const answer = await send(...request);
+      const said = answer.status === 404 ? await buffer(answer.body) : undefined;
+      isAddressWrong = isFromNoApi(answer, String(said), model);
+      return said ? { ...answer, body: Readable.from([said]) } : answer;
     };
   };
-  const discovery = new ModelDiscovery(systemClock, openFetch);
+  const discovery = new ModelDiscovery(systemClock, openSend);
   const agent = new BuiltinAgent({
     client: new ModelClient(systemClock, openWatched),
     discovery,
@@ -99,12 +102,10 @@ export async function checkModel(
 }
 
 /** A web page, or a "not found" that does not speak of the model. */
-async function isFromNoApi(response: Response, { model }: ModelSettings): Promise<boolean> {
-  const isPage = response.headers.get("content-type")?.startsWith("text/html") === true;
-  if (response.status !== 404) return response.status === 405 || (response.ok && isPage);
-  if (isPage) return true;
-  const said = await response.clone().text();
-  return !/model|deployment|no endpoints/i.test(said) && !said.includes(model);
+function isFromNoApi({ status, headers }: HttpAnswer, said: string, { model }: ModelSettings): boolean {
+  const isPage = headers["content-type"]?.startsWith("text/html") === true;
+  if (status !== 404) return status === 405 || (status < 300 && isPage);
+  return isPage || (!/model|deployment|no endpoints/i.test(said) && !said.includes(model));
 }
 
 function noApiAt({ baseUrl }: ModelSettings): LocalizedText {
@@ -114,7 +115,7 @@ function noApiAt({ baseUrl }: ModelSettings): LocalizedText {
 /** Empty where the provider has no list, or cannot be reached: a model can be named without it. */
 export async function providerModels(draft: ConfigDraft, id: string): Promise<ListedModel[]> {
   const model = modelIn(draft.config(), id);
-  const listing = listModels(model, await openFetch(model.proxy), AbortSignal.timeout(LIST_TIMEOUT_MS));
+  const listing = listModels(model, await openSend(model.proxy), AbortSignal.timeout(LIST_TIMEOUT_MS));
   return (await listing.catch(() => [])).toSorted((a, b) => a.id.localeCompare(b.id));
 }
 
@@ -206,6 +207,7 @@ function realRequest({ file: { home, environment } }: ConfigDraft, config: Confi
       reportFault: unused,
       hide: unused,
       openFetch: unused,
+      openSend: unused,
       findDestination: unused,
       platforms: {
         addressOf: unused,

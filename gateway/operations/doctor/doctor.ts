@@ -4,7 +4,7 @@ import { isIPv6 } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { z } from "zod";
-import { networkFault } from "../../../channels/network.ts";
+import { networkFault, sendBy } from "../../../channels/network.ts";
 import { FoyerClient, FoyerError, type Operations } from "../../../desktop-lite/client/client.ts";
 import { NO_MODEL } from "../../../runtime/core/agents/builtin/agent.ts";
 import { Installation } from "../../../runtime/core/agents/cli/installation.ts";
@@ -271,7 +271,7 @@ function modelChecks({ configFile, config, signal }: CheckContext): Check[] {
 function askProvidersTheTime({ config, signal }: CheckContext, dates: ServerDates): Promise<unknown>[] {
   return config.models.map(async (model) => {
     const { fetch } = await dates.network(`the provider of "${model.id}"`, model.proxy);
-    return listModels(model, fetch, signal);
+    return listModels(model, sendBy(fetch), signal);
   });
 }
 

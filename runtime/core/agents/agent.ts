@@ -4,7 +4,7 @@ import type { Settings } from "../settings.ts";
 import type { ToolSpec } from "../tools/tool.ts";
 import type { AssistantEntry, Transcript } from "../turns/transcript.ts";
 import type { Usage } from "../turns/usage.ts";
-import type { OpenFetch } from "./models/transport.ts";
+import type { OpenSend } from "./models/transport.ts";
 
 export interface Agent {
   /**
@@ -67,6 +67,6 @@ export interface AgentDeps {
   readonly path: string;
   readonly version: string;
   readonly clock: Clock;
-  readonly openFetch: OpenFetch;
+  readonly openSend: OpenSend;
   settings(): Settings;
 }

@@ -11,9 +11,9 @@ export class Agents {
   private readonly clis = new Map<CliName, Promise<CliAgent>>();
 
   constructor(private readonly deps: AgentDeps) {
-    const { clock, openFetch, settings } = deps;
-    const client = new ModelClient(clock, openFetch);
-    this.discovery = new ModelDiscovery(clock, openFetch);
+    const { clock, openSend, settings } = deps;
+    const client = new ModelClient(clock, openSend);
+    this.discovery = new ModelDiscovery(clock, openSend);
     this.builtin = new BuiltinAgent({ client, discovery: this.discovery, clock, settings });
   }
 

@@ -1,13 +1,17 @@
-/** Chat completions, in the dialect of each provider that speaks them. */
-import {
-  createOpenAICompatible,
-  type MetadataExtractor,
-  type OpenAICompatibleProviderSettings,
-} from "@ai-sdk/openai-compatible";
-import type { LanguageModelV3 } from "@ai-sdk/provider";
-import { z } from "zod";
+/**
+ * Chat completions, in the dialect of each provider that speaks them. It is put together from the SDK's parts, since
+ * the SDK's own model passes each event through four web streams, which took a sixth of a turn's time.
+ */
+import { STATUS_CODES } from "node:http";
+import { convertToOpenAICompatibleChatMessages, prepareTools } from "@ai-sdk/openai-compatible/internal";
+import { APICallError } from "@ai-sdk/provider";
+import { readChunks } from "./chat-chunks.ts";
 import { type Quirks, quirksOf } from "./quirks.ts";
-import type { JsonObject, ModelSettings } from "./settings.ts";
+import { type JsonObject, type ModelSettings, rootOf } from "./settings.ts";
+import { type HttpAnswer, headersOf, type Send } from "./transport.ts";
+import type { Provider } from "./wire.ts";
+
+const MAX_REFUSAL_BYTES = 1_000_000;
 
 /** As the SDK writes it. */
 interface Message {
@@ -16,23 +20,44 @@ interface Message {
   readonly tool_calls?: readonly JsonObject[];
 }
 
-export function chatCompletions(
-  settings: ModelSettings,
-  options: Omit<OpenAICompatibleProviderSettings, "name">,
-): LanguageModelV3 {
-  const quirks = quirksOf(settings);
-  return createOpenAICompatible({
-    ...options,
-    // The SDK files Gemini's thought signatures under this name, and sends back only those under "google".
-    name: "google",
-    includeUsage: true,
-    metadataExtractor: reasoningDetails,
-    transformRequestBody: ({ max_tokens, messages, ...body }) => ({
-      ...body,
-      [quirks.maxTokensKey]: max_tokens,
-      messages: inDialect(messages, quirks),
-    }),
-  }).chatModel(settings.model);
+export function chatCompletions(model: ModelSettings, send: Send): Provider {
+  const quirks = quirksOf(model);
+  const url = `${rootOf(model)}/chat/completions`;
+  const headers = headersOf(model, {
+    "content-type": "application/json",
+    ...(model.apiKey && { authorization: `Bearer ${model.apiKey}` }),
+  });
+  return {
+    async doStream({ prompt, tools, maxOutputTokens, abortSignal: signal }) {
+      const body = JSON.stringify({
+        model: model.model,
+        tools: prepareTools({ tools }).tools,
+        stream: true,
+        stream_options: { include_usage: true },
+        [quirks.maxTokensKey]: maxOutputTokens,
+        messages: inDialect(convertToOpenAICompatibleChatMessages(prompt) as Message[], quirks),
+      });
+      const answer = await send(url, { method: "POST", headers, body, signal });
+      if (answer.status >= 300) throw await refusalOf(answer, url);
+      return { stream: readChunks(answer.body) };
+    },
+  };
+}
+
+async function refusalOf({ status, headers, body }: HttpAnswer, url: string): Promise<APICallError> {
+  let said = Buffer.alloc(0);
+  for await (const bytes of body) {
+    said = Buffer.concat([said, bytes]);
+    if (said.length > MAX_REFUSAL_BYTES) break;
+  }
+  return new APICallError({
+    message: STATUS_CODES[status] ?? `HTTP ${status}`,
+    url,
+    requestBodyValues: undefined,
+    statusCode: status,
+    responseHeaders: headers,
+    responseBody: String(said),
+  });
 }
 
 function inDialect(messages: readonly Message[], quirks: Quirks): Message[] {
@@ -60,37 +85,4 @@ function withCacheMark({ content, ...message }: Message): Message {
   const parts = typeof content === "string" ? [{ type: "text", text: content }] : (content ?? []);
   const last = parts.findLastIndex(({ type }) => type === "text");
   return { ...message, content: parts.with(last, { ...parts[last], cache_control: { type: "ephemeral" } }) };
-}
-
-const detail = z.record(z.string(), z.json());
-type Detail = z.infer<typeof detail>;
-
-const chunkWithDetails = z.object({
-  choices: z.tuple([z.object({ delta: z.object({ reasoning_details: z.array(detail).nullish() }) })]),
-});
-
-/** OpenRouter wants `reasoning_details` back with a tool call. The SDK sends whatever is under `openaiCompatible`. */
-const reasoningDetails: MetadataExtractor = {
-  extractMetadata: async () => undefined,
-  createStreamExtractor() {
-    const details: Detail[] = [];
-    return {
-      processChunk(chunk) {
-        const fragments = chunkWithDetails.safeParse(chunk).data?.choices[0].delta.reasoning_details;
-        for (const fragment of fragments ?? []) addFragment(details, fragment);
-      },
-      buildMetadata: () =>
-        details.length > 0 ? { openaiCompatible: { reasoning_details: details } } : undefined,
-    };
-  },
-};
-
-/** A text or a summary streams in pieces, and its signature holds only for the whole. Encrypted ones come whole. */
-function addFragment(details: Detail[], fragment: Detail): void {
-  const whole = details.findLast(({ type, index }) => type === fragment.type && index === fragment.index);
-  if (!whole || fragment.type === "reasoning.encrypted") return void details.push(fragment);
-  for (const [key, value] of Object.entries(fragment)) {
-    if (key === "text" || key === "summary") whole[key] = `${whole[key] ?? ""}${value ?? ""}`;
-    else whole[key] ||= value;
-  }
 }

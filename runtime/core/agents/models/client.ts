@@ -1,5 +1,4 @@
 import type {
-  LanguageModelV3,
   LanguageModelV3FunctionTool,
   LanguageModelV3Prompt,
   SharedV3ProviderOptions,
@@ -14,8 +13,8 @@ import { estimateUsage, usageOf } from "./cost.ts";
 import { checkStep, endless, explainFailure, inSeconds, ModelFailure, overflow } from "./failure.ts";
 import { ERROR_TEXTS, quirksOf } from "./quirks.ts";
 import { connectionKey, type ModelSettings, originOf, rootOf } from "./settings.ts";
-import { modelFetch, type OpenFetch } from "./transport.ts";
-import type { ModelRequest } from "./wire.ts";
+import { asFetch, modelSend, type OpenSend, type Send } from "./transport.ts";
+import type { ModelRequest, Provider } from "./wire.ts";
 
 export interface ModelReply {
   readonly entry: AssistantEntry;
@@ -37,7 +36,7 @@ const MAX_SILENT_THINKING_MS = 30 * MINUTE_MS;
 
 /** Calls the provider itself. */
 export class ModelClient implements ModelCaller {
-  private readonly providers = new Map<string, Promise<LanguageModelV3>>();
+  private readonly providers = new Map<string, Promise<Provider>>();
   /** What to do when bytes come, by the signal of the request. */
   private readonly listeners = new WeakMap<AbortSignal, () => void>();
   /** The models seen to omit the opening think tag, beside those listed in the quirks table. */
@@ -45,7 +44,7 @@ export class ModelClient implements ModelCaller {
 
   constructor(
     private readonly clock: Clock,
-    private readonly openFetch: OpenFetch,
+    private readonly openSend: OpenSend,
   ) {}
 
   async *ask(
@@ -99,18 +98,18 @@ export class ModelClient implements ModelCaller {
     }
   }
 
-  private providerFor(model: ModelSettings): Promise<LanguageModelV3> {
+  private providerFor(model: ModelSettings): Promise<Provider> {
     const key = connectionKey(model);
     const provider = this.providers.get(key) ?? this.connect(model);
     this.providers.set(key, provider);
     return provider;
   }
 
-  private async connect(model: ModelSettings): Promise<LanguageModelV3> {
-    const send = await this.openFetch(model.proxy, "model");
+  private async connect(model: ModelSettings): Promise<Provider> {
+    const send = await this.openSend(model.proxy);
     return loadProvider(
       model,
-      modelFetch(model, send, (request) => this.listeners.get(request)?.()),
+      modelSend(model, send, (request) => this.listeners.get(request)?.()),
     );
   }
 }
@@ -141,12 +140,9 @@ function replyOf(answer: Answer, model: ModelSettings, usage: Usage): ModelReply
 }
 
 /** Loads the one SDK that a model needs. The key is always passed, or the SDK would take one from the environment. */
-async function loadProvider(
-  settings: ModelSettings,
-  fetch: typeof globalThis.fetch,
-): Promise<LanguageModelV3> {
+async function loadProvider(settings: ModelSettings, send: Send): Promise<Provider> {
   const { model, headers } = settings;
-  const options = { baseURL: rootOf(settings), apiKey: settings.apiKey ?? "", headers, fetch };
+  const options = { baseURL: rootOf(settings), apiKey: settings.apiKey ?? "", headers, fetch: asFetch(send) };
 
   switch (quirksOf(settings).sdk ?? settings.api) {
     case "anthropic":
@@ -156,7 +152,7 @@ async function loadProvider(
     case "mistral":
       return (await import("@ai-sdk/mistral")).createMistral(options).chat(model);
     case "openai":
-      return (await import("./chat-completions.ts")).chatCompletions(settings, options);
+      return (await import("./chat-completions.ts")).chatCompletions(settings, send);
   }
 }
 

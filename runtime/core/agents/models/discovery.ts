@@ -1,10 +1,11 @@
+import { json } from "node:stream/consumers";
 /** Asks a model's server what it offers: its models, and their windows, vision and prices. */
 import { z } from "zod";
 import { Deadline } from "../../async.ts";
 import { type Clock, MINUTE_MS, SECOND_MS } from "../../clock.ts";
 import { limitsOf } from "./quirks.ts";
 import { connectionKey, type ModelLimits, type ModelSettings, type Price, rootOf } from "./settings.ts";
-import type { OpenFetch } from "./transport.ts";
+import { headersOf, type OpenSend, type Send } from "./transport.ts";
 
 export interface ListedModel extends Partial<ModelLimits> {
   readonly id: string;
@@ -28,7 +29,7 @@ export class ModelDiscovery {
 
   constructor(
     private readonly clock: Clock,
-    private readonly openFetch: OpenFetch,
+    private readonly openSend: OpenSend,
   ) {}
 
   /** Never fails. If the server does not answer, the last known limits are used. */
@@ -60,7 +61,7 @@ export class ModelDiscovery {
   }
 
   private async lookUp(model: ModelSettings, key: string): Promise<void> {
-    const send = await this.openFetch(model.proxy, "model");
+    const send = await this.openSend(model.proxy);
     const ask = async (url: string, body?: object, maxWaitMs = TIMEOUT_MS): Promise<unknown> => {
       const deadline = new Deadline(this.clock, maxWaitMs);
       return askServer(model, send, deadline.signal, url, body).finally(() => deadline.clear());
@@ -82,7 +83,7 @@ export class ModelDiscovery {
 /** The models that the provider lists and that may take tools. Empty when it lists none, or not for this key. */
 export async function listModels(
   model: ModelSettings,
-  send: typeof fetch,
+  send: Send,
   signal: AbortSignal,
 ): Promise<ListedModel[]> {
   return modelsIn(await askServer(model, send, signal, listAddress(model)));
@@ -99,22 +100,23 @@ function listAddress(model: ModelSettings): string {
 
 /** Undefined if the server has no such route. Throws if the failure is temporary. */
 async function askServer(
-  { api, apiKey, headers: own = {} }: ModelSettings,
-  send: typeof fetch,
+  model: ModelSettings,
+  send: Send,
   signal: AbortSignal,
   url: string,
   body?: object,
 ): Promise<unknown> {
-  const headers = new Headers(api === "anthropic" ? { "anthropic-version": "2023-06-01" } : {});
-  if (apiKey && api === "anthropic") headers.set("x-api-key", apiKey);
-  else if (apiKey) headers.set("authorization", `Bearer ${apiKey}`);
-  for (const [name, value] of Object.entries(own)) headers.set(name, value);
+  const { api, apiKey } = model;
+  const headers = headersOf(model, {
+    ...(api === "anthropic" && { "anthropic-version": "2023-06-01" }),
+    ...(apiKey && (api === "anthropic" ? { "x-api-key": apiKey } : { authorization: `Bearer ${apiKey}` })),
+  });
 
   const posted = body && { method: "POST", body: JSON.stringify(body) };
-  const response = await send(url, { headers, signal, redirect: "error", ...posted });
-  const answer: unknown = await response.json().catch(() => undefined);
-  if (response.status === 503 || signal.aborted) throw new Error("It is not ready.");
-  return response.ok ? answer : undefined;
+  const { status, body: said } = await send(url, { headers, signal, redirect: "error", ...posted });
+  const answer = await json(said).catch(() => undefined);
+  if (status === 503 || signal.aborted) throw new Error("It is not ready.");
+  return status < 300 ? answer : undefined;
 }
 
 const maybe = <T>(schema: z.ZodType<T>): z.ZodType<T | undefined> => schema.optional().catch(undefined);

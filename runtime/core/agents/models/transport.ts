@@ -1,26 +1,71 @@
+import { ReadableStream } from "node:stream/web";
+import { VERSION } from "../../package.ts";
 import { isObject } from "../../tools/arguments.ts";
 import { quirksOf } from "./quirks.ts";
 import type { JsonObject, ModelSettings } from "./settings.ts";
 
-type WatchedFetch = (
-  url: string | URL | Request,
-  init?: RequestInit & { onBytes?(): void },
-) => Promise<Response>;
+export type OpenFetch = (proxy: string | undefined) => Promise<typeof fetch>;
 
-/** Model requests are frequent and simple, so they use a lighter client. Only that one calls `onBytes`. */
-export type OpenFetch = (proxy: string | undefined, use?: "model") => Promise<WatchedFetch>;
+export interface HttpAnswer {
+  readonly status: number;
+  /** Their names are in lower case. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: AsyncIterable<Uint8Array>;
+}
 
-/** Adds `effort` and `extraBody` to each request, and reports each sign of life: the SDKs drop pings and comments. */
-export function modelFetch(
-  model: ModelSettings,
-  send: WatchedFetch,
-  onBytes: (request: AbortSignal) => void,
-): typeof fetch {
+/** Model requests are frequent and simple, so they use a lighter client than `fetch`. */
+export type Send = (
+  url: string,
+  init: {
+    readonly method?: string;
+    readonly headers: Readonly<Record<string, string>>;
+    readonly body?: string;
+    readonly signal?: AbortSignal;
+    readonly redirect?: "error";
+  },
+) => Promise<HttpAnswer>;
+
+export type OpenSend = (proxy: string | undefined) => Promise<Send>;
+
+/** Adds `effort` and `extraBody` to each request, and reports each sign of life, even a ping or a comment. */
+export function modelSend(model: ModelSettings, send: Send, onBytes: (request: AbortSignal) => void): Send {
   const hasExtras = withExtras({}, model) !== undefined;
-  return (url, { body, signal, ...init } = {}) => {
+  return async (url, { body, signal, ...init }) => {
     const extended = hasExtras ? JSON.stringify(withExtras(JSON.parse(String(body)), model)) : body;
-    return send(url, { ...init, body: extended, signal, onBytes: () => signal && onBytes(signal) });
+    const answer = await send(url, { ...init, body: extended, signal });
+    if (!signal) return answer;
+
+    async function* watched(request: AbortSignal): AsyncGenerator<Uint8Array> {
+      for await (const chunk of answer.body) {
+        onBytes(request);
+        yield chunk;
+      }
+    }
+    onBytes(signal);
+    return { ...answer, body: watched(signal) };
   };
+}
+
+/** For the SDKs, which post a text to an address. */
+export function asFetch(send: Send): typeof fetch {
+  return async (url, init = {}) => {
+    const { body, ...head } = await send(String(url), {
+      method: init.method,
+      headers: Object.fromEntries(new Headers(init.headers)),
+      body: String(init.body),
+      signal: init.signal ?? undefined,
+    });
+    return new Response(ReadableStream.from(body), head);
+  };
+}
+
+/** Foyer's headers, and the model's own in their place where they have the same name. */
+export function headersOf(
+  model: ModelSettings,
+  usual: Readonly<Record<string, string>>,
+): Record<string, string> {
+  const all = Object.entries({ "user-agent": `foyer/${VERSION}`, ...usual, ...model.headers });
+  return Object.fromEntries(all.map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 /** A request's body with `effort` and `extraBody` in it. Undefined for a model that has neither. */

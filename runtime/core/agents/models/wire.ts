@@ -1,5 +1,10 @@
 /** What a provider is sent in place of Foyer's own names and schemas. It holds for the CLIs' requests too. */
-import type { LanguageModelV3Message, LanguageModelV3Prompt } from "@ai-sdk/provider";
+import type {
+  LanguageModelV3CallOptions,
+  LanguageModelV3Message,
+  LanguageModelV3Prompt,
+  LanguageModelV3StreamPart,
+} from "@ai-sdk/provider";
 import type { ToolSpec } from "../../tools/tool.ts";
 import type { ToolCall } from "../../turns/transcript.ts";
 import { quirksOf } from "./quirks.ts";
@@ -8,6 +13,13 @@ import type { ModelSettings } from "./settings.ts";
 export interface ModelRequest {
   readonly prompt: LanguageModelV3Prompt;
   readonly tools: readonly ToolSpec[];
+}
+
+/** What is needed of one of the SDK's language models. */
+export interface Provider {
+  doStream(
+    options: LanguageModelV3CallOptions,
+  ): PromiseLike<{ stream: AsyncIterable<LanguageModelV3StreamPart> }>;
 }
 
 /** The instructions use the documented tool name, so the name on the wire contains it. */

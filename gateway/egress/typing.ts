@@ -2,6 +2,7 @@ import { ChannelError, type Place, type Typing } from "../../channels/port.ts";
 import { backoffMs, lifetime, retry } from "../../runtime/core/async.ts";
 import type { Chat } from "../../runtime/core/chats/chats.ts";
 import { localize } from "../../runtime/core/language/phrase.ts";
+import { afterTurnsOpen } from "../../runtime/core/pacing.ts";
 import type { Answered, Turn } from "../../runtime/core/turns/turns.ts";
 import type { Connections } from "../connections/connections.ts";
 import { channelOf, type OpenChannel, placeOf } from "../connections/open-channel.ts";
@@ -38,7 +39,7 @@ export class TypingSigns {
     private readonly connections: Connections,
   ) {
     const { turns } = context.repos;
-    turns.on("queued", (turn) => this.show(turn));
+    turns.on("queued", (turn) => this.show(turn, afterTurnsOpen()));
     // A turn that the last process left was not queued in this one.
     turns.on("started", (turn) => this.signs.has(turn.id) || this.show(turn));
     turns.on("ended", (turn) => void this.hide(turn));
@@ -49,7 +50,7 @@ export class TypingSigns {
     for (const sign of this.signs.values()) sign.cancelRefresh();
   }
 
-  private show(turn: Turn): void {
+  private show(turn: Turn, due?: Promise<void>): void {
     if (this.life.signal.aborted) return;
     const { repos, clock } = this.context;
     const on = repos.turns.handlerOf(turn)?.answers?.(turn) ?? turn;
@@ -57,6 +58,7 @@ export class TypingSigns {
     const refreshMs = target?.typing.refreshMs;
     const cancelRefresh = refreshMs ? clock.after(refreshMs, () => this.show(turn)) : () => {};
     const shown = this.attempt(target, async ({ typing, openChannel, messageId }, place) => {
+      await due;
       if (![...this.lingering.values()].includes(openChannel.id))
         await typing.show(place, messageId, localize(say`Working…`, repos.outbox.languageOf(on.chatId)));
     });

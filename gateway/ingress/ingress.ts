@@ -4,6 +4,7 @@ import { type Chat, isGroup } from "../../runtime/core/chats/chats.ts";
 import { moveChat } from "../../runtime/core/chats/move.ts";
 import type { Session } from "../../runtime/core/chats/sessions.ts";
 import { type LocalizedText, lines } from "../../runtime/core/language/phrase.ts";
+import { afterTurnsOpen } from "../../runtime/core/pacing.ts";
 import { withMentions } from "../../runtime/core/people/mentions.ts";
 import { RateLimiter } from "../../runtime/core/rate-limiter.ts";
 import { StorageError } from "../../runtime/core/store/store.ts";
@@ -53,6 +54,7 @@ export class Ingress {
       }),
     );
     await Promise.all(stored);
+    await afterTurnsOpen();
     for (const event of events) {
       if (event.kind === "message")
         this.context.log.debug({ channel: source.openChannel.id, id: event.id }, "Received");

@@ -31,3 +31,9 @@ export async function pacedFlatMap<T, U>(
   for await (const item of paced(items)) for (const result of await map(item)) all.push(result);
   return all;
 }
+
+/** Lets a turn that was just queued make its opening write and ask its model. What follows overlaps with that wait. */
+export async function afterTurnsOpen(): Promise<void> {
+  await breathe();
+  await breathe();
+}

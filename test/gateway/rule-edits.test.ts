@@ -141,6 +141,10 @@ test("the answer to “could they?” is what the gate then does with the real c
     verdict: "deny",
     reason: "not_let_in",
   });
+  expect(await check({ scope: "schedules.write", resource: "watch" })).toMatchObject({
+    reason: "always_asked",
+  });
+  expect(await check({ who: olga, scope: "report.read" })).toMatchObject({ reason: "needs_no_rule" });
   await expect(check({ where: olga })).rejects.toThrow("Only its own person");
   await expect(check({ resource: "../a.md" })).rejects.toThrow("Give a path");
 });

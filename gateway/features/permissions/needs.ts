@@ -26,7 +26,7 @@ export interface Sample {
   readonly exception?: { readonly name: (typeof EXCEPTIONS)[number]; readonly need: PermissionRequest };
 }
 
-const FREE = /^(people\.read|schedules\.read|tasks\.read|apps\.(open|write)|work\.\w+|tools\.search)$/;
+const FREE = /^((people|schedules|tasks|report)\.read|apps\.(open|write)|work\.\w+|tools\.search)$/;
 const ALWAYS_ASKED = /^(instructions\.write|apps\.(install|allow))$/;
 const ON_HOSTS = /^(web\.(fetch|open)|browser\.\w+|shell\.connect)$/;
 const OWN: Folder = { kind: "own", name: "", root: "" };
@@ -57,7 +57,7 @@ export function sampleOf(scope: string, typed: string, asker: Asker, runtime: Ru
       return { needs: scope === running.scope ? [running] : [{ ...need, reads }, running] };
     }
     case "schedules":
-      return { needs: [{ ...need, personal: true }] };
+      return { needs: [{ ...need, personal: true, alwaysAsk: resource === "watch" }] };
     case "instructions":
       return { needs: [{ ...need, personal: !asker.chat.external }] };
     case "integrations":

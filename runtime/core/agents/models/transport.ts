@@ -1,3 +1,4 @@
+import { STATUS_CODES } from "node:http";
 import { ReadableStream } from "node:stream/web";
 import { VERSION } from "../../package.ts";
 import { isObject } from "../../tools/arguments.ts";
@@ -55,7 +56,7 @@ export function asFetch(send: Send): typeof fetch {
       body: String(init.body),
       signal: init.signal ?? undefined,
     });
-    return new Response(ReadableStream.from(body), head);
+    return new Response(ReadableStream.from(body), { ...head, statusText: STATUS_CODES[head.status] });
   };
 }
 

@@ -1,6 +1,6 @@
-import { execSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 
-/** The tests of the real process run what `npm run build` makes, so it is made anew before them. */
+/** The tests of the real process run the bundle, so it is made anew before them. None reads the type declarations. */
 export default function build(): void {
-  execSync("npm run --silent build", { stdio: "inherit" });
+  execFileSync(process.execPath, ["build.mjs"], { stdio: "inherit" });
 }

@@ -104,7 +104,8 @@ describe.for(CLIS)("%s", (agent) => {
   test("summarises a conversation that outgrows the window, and goes on from the summary", async (context) => {
     const team = await openAgents(context, agent, {}, { model: { contextTokens: 8000 } });
     team.model.script = ({ system }) => (system.includes("Summarise") ? "They spoke of fruit." : "Done.");
-    for (const fruit of ["apples", "pears", "plums", "figs"]) await team.reply(`${fruit} `.repeat(560));
+    for (const fruit of ["apples", "pears", "plums", "figs"])
+      await team.paste({ from: team.member, text: `${fruit} `.repeat(560) });
 
     const { raw } = team.model.requests.at(-1);
     expect(raw).toContain("They spoke of fruit.");

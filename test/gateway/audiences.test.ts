@@ -188,7 +188,7 @@ test("nothing from one audience is in another's model requests", { timeout: 120_
     if (act === LOOKS.everywhere && place === "direct") searchers.add(person);
 
     team.model.requests.length = 0;
-    await (typeof said === "string" ? team.ask({ ...who, text: said }) : team.work(who, ...said));
+    await (typeof said === "string" ? team.paste({ ...who, text: said }) : team.work(who, ...said));
     const shown = team.model.requests.flatMap(({ raw }) => [...raw.matchAll(SECRET)]);
     const isExternal = audience === "clients" || audience === outsiders;
     const allowed = [

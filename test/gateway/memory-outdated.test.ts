@@ -77,7 +77,7 @@ test("a summary that covers it is written anew", async () => {
   const team = await withEntry({ model: { contextTokens: 8000 } });
   await team.say("what is the door code?");
   const summary = () => storeOf(team).get("SELECT summary FROM conversations WHERE summary != ''")?.summary;
-  while (!summary()) await team.say("and so on ".repeat(390));
+  while (!summary()) await team.paste({ from: team.member, text: "and so on ".repeat(390) });
   expect(summary()).toContain(WORD);
 
   await CHANGES.command(team);

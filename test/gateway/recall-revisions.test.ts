@@ -120,7 +120,7 @@ test.each(["deleted", "edited"])("a message that is %s after a summary leaves no
   const posted = await team.tell({ from, text: said });
   await team.settled();
   const summary = () => storeOf(team).get("SELECT summary FROM conversations WHERE summary != ''")?.summary;
-  while (!summary()) await team.ask({ from, text: "and so on ".repeat(390) });
+  while (!summary()) await team.paste({ from, text: "and so on ".repeat(390) });
   expect(summary()).toContain(WORD);
 
   if (change === "deleted") team.platform.remove(posted);

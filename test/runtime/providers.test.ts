@@ -41,7 +41,8 @@ describe.each(NAMES)("on %s", (provider) => {
     const models = { ...team.config.models, other: other.settings() };
     await team.reconfigure({ models, web: { search } });
     team.model.script = other.script = script;
-    const say = async (text: string, files = []) => (await team.ask({ from: team.owner, text, files })).text;
+    const say = async (text: string, files = []) =>
+      (await team.paste({ from: team.owner, text, files })).text;
     const work = async (text: string, files = []) => expect(await say(text, files)).toBe("Done.");
     const workspace = join(team.home.root, "workspaces/default");
 

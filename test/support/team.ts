@@ -1,3 +1,5 @@
+import { truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { PLATFORMS as REGISTRY } from "../../channels/registry.ts";
 import { FoyerClient } from "../../desktop-lite/client/client.ts";
@@ -5,7 +7,7 @@ import { readToken } from "../../gateway/config/home.ts";
 import { type Gateway, startGateway } from "../../gateway/gateway.ts";
 import { startModel } from "../fakes/model/index.ts";
 import type { ProviderName } from "../fakes/model/providers.ts";
-import type { FakePlatform, Said, User } from "../fakes/platform.ts";
+import type { FakePlatform, Posted, Said, User } from "../fakes/platform.ts";
 import { startSlack } from "../fakes/slack/index.ts";
 import { startTelegram } from "../fakes/telegram/index.ts";
 import { TestClock } from "./clock.ts";
@@ -18,6 +20,8 @@ export const PLATFORMS = [
 ];
 
 const RELOAD_PAUSE_MS = 100;
+const PARTS_PAUSE_MS = 700;
+const BALLAST_BYTES = 8 * 2 ** 20;
 
 export interface TeamOptions {
   /** Added to the model's, the channel's and the top-level settings. */
@@ -65,6 +69,9 @@ export async function openTeam<Fake extends FakePlatform>(
     ...options.config,
   };
   const home = scratchHome(config);
+  // A hollow file of the full size, which spares each test's Foyer from writing one.
+  writeFileSync(join(home.root, "ballast"), "", { mode: 0o600 });
+  truncateSync(join(home.root, "ballast"), BALLAST_BYTES);
 
   const team = {
     ...{ platform, model, clock, home, config, channel, owner, member, guest, group },
@@ -129,9 +136,15 @@ export async function openTeam<Fake extends FakePlatform>(
     async ask(said: Said) {
       const next = platform.next(said.chat ?? platform.direct(said.from));
       platform.say(said);
-      const { id, chat } = await next;
-      await team.settled();
-      return platform.messages(chat).find((message) => message.id === id) ?? platform.messages(chat).at(-1);
+      return answered(await next);
+    },
+
+    /** Like `ask`, but skips the pause in which Foyer waits for more of an album or of a long text. */
+    async paste(said: Said) {
+      const next = platform.next(said.chat ?? platform.direct(said.from));
+      await team.tell(said);
+      clock.advance(PARTS_PAUSE_MS);
+      return answered(await next);
     },
 
     /** Says something, and waits until the bot has stored it or decided to ignore it. */
@@ -154,6 +167,12 @@ export async function openTeam<Fake extends FakePlatform>(
       await team.settled();
     },
   };
+
+  /** The message as it reads once Foyer has finished, or else the last one in its chat. */
+  async function answered({ id, chat }: Posted) {
+    await team.settled();
+    return platform.messages(chat).find((message) => message.id === id) ?? platform.messages(chat).at(-1);
+  }
 
   function isIdle(): boolean {
     const { turns, waiting } = team.gateway.status();

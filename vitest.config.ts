@@ -2,24 +2,17 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { LongestFirst } from "./test/support/sequencer.ts";
 
-/** These fake timers, which would stop those that Foyer's libraries share, so they have processes of their own. */
-const CHANNELS = ["test/channels/**/*.test.ts"];
-
-/** A file that mocks a module has to load everything anew. */
-const MOCKING = ["test/runtime/documents/images.test.ts"];
-
 /** They need llama.cpp and Ollama, so they have a command of their own. */
 const SERVERS = ["test/servers/*.test.ts"];
 
-const common = {
-  // Files share a process, which loads Foyer once.
-  isolate: false,
-  restoreMocks: true,
-  unstubEnvs: true,
+const limits = {
   testTimeout: 60_000,
   hookTimeout: 30_000,
   expect: { poll: { interval: 5, timeout: 10_000 } },
 };
+
+/** Files share a process, which loads Foyer once. So none may use `vi.mock`, or leave a global changed. */
+const sharing = { isolate: false, restoreMocks: true, unstubEnvs: true };
 
 export default defineConfig({
   test: {
@@ -32,15 +25,14 @@ export default defineConfig({
     projects: [
       {
         test: {
-          ...common,
+          ...limits,
+          ...sharing,
           name: "whole",
           include: ["test/**/*.test.ts"],
-          exclude: [...CHANNELS, ...MOCKING, ...SERVERS, "**/node_modules/**"],
+          exclude: [...SERVERS, "**/node_modules/**"],
         },
       },
-      { test: { ...common, name: "parts", include: CHANNELS } },
-      { test: { ...common, name: "mocking", include: MOCKING, isolate: true } },
-      { test: { ...common, name: "servers", include: SERVERS, isolate: true } },
+      { test: { ...limits, name: "servers", include: SERVERS } },
     ],
   },
 });

@@ -1,7 +1,7 @@
-import { fork } from "node:child_process";
 import { readFileSync, truncateSync } from "node:fs";
 import { createCanvas } from "@napi-rs/canvas";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { WorkerLauncher } from "../../../runtime/capabilities/documents/worker/launch.ts";
 import { DocumentWorker } from "../../../runtime/capabilities/documents/worker/worker.ts";
 import { systemClock } from "../../../runtime/core/clock.ts";
 import { isPlainIcon } from "../../../runtime/core/files/png.ts";
@@ -10,8 +10,6 @@ import { scratchHome } from "../../support/home.ts";
 import { look, photo, quarters, rawPng, UPRIGHT, withExif } from "../../support/images.ts";
 import { png } from "../../support/team.ts";
 import { put } from "../../support/workshop.ts";
-
-vi.mock("node:child_process", { spy: true });
 
 const fixture = (name: string) => readFileSync(new URL(`../../fixtures/images/${name}`, import.meta.url));
 
@@ -29,11 +27,11 @@ function scaler(worker = new DocumentWorker(systemClock, HOST)) {
 test("all eight EXIF orientations are applied, and the EXIF data is gone, in one process", async () => {
   const scale = scaler();
   const jpeg = quarters(64, 32).toBuffer("image/jpeg");
-  vi.mocked(fork).mockClear();
+  const launch = vi.spyOn(WorkerLauncher.prototype, "launch");
   const copies = await Promise.all(
     [1, 2, 3, 4, 5, 6, 7, 8].map((turn) => scale(withExif(jpeg, turn, "52.52N"))),
   );
-  expect(fork).toHaveBeenCalledOnce();
+  expect(launch).toHaveBeenCalledOnce();
 
   const seen = await Promise.all(copies.map(look));
   expect(seen.map(({ width, corners }) => `${width} ${corners.join(" ")}`)).toEqual([

@@ -1,4 +1,4 @@
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { timingInWords } from "../../../runtime/capabilities/schedules/time/in-words.ts";
 import { backlogOf, upcoming } from "../../../runtime/capabilities/schedules/time/timing.ts";
 import { findWhen, readWhen } from "../../../runtime/capabilities/schedules/time/when.ts";
@@ -58,6 +58,7 @@ test.each([
   ["0 9 L * *", "at 09:00, on the last day of the month"],
   ["@daily", "at 00:00"],
 ])("“%s” is %s", async (typed, expected) => {
+  onTestFinished(() => void vi.unstubAllEnvs());
   for (const hostZone of ["UTC", "America/Los_Angeles", "Pacific/Kiritimati", ZONE]) {
     vi.stubEnv("TZ", hostZone);
     expect(inWords(await readWhen(typed, ZONE, NOW)), `on a host in ${hostZone}`).toBe(expected);

@@ -1,7 +1,7 @@
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** Files that take long for their size. */
-const LONG = /\/(soak|audiences|crash|package|providers)\.test\.ts$|\/desktop-lite\/ui\//;
+const LONG = /\/(soak|audiences|crash|package|providers)\.test\.ts$|\/(conformance|desktop-lite\/ui)\//;
 
 /** Without the times of an earlier run Vitest goes by size, and a long file could run last and alone. */
 export class LongestFirst extends BaseSequencer {

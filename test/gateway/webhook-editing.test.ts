@@ -137,8 +137,7 @@ test("a watch of foyer.yaml is changed and deleted there, by owners only", async
   await expect(max.call("deleteConfiguredWatch", { name: "alerts" })).rejects.toMatchObject({ status: 403 });
   await expect(max.call("listWebhooks", {})).rejects.toMatchObject({ status: 403 });
   await team.api.call("deleteConfiguredWatch", { name: "alerts" });
-  // The edit above may still be under way, and then stores the watch once more before it is removed.
-  await expect.poll(() => team.api.call("listSchedules", {})).toEqual([]);
+  expect(await team.api.call("listSchedules", {})).toEqual([]);
 });
 
 test("a recipe still takes its webhook back once the secret was replaced", async () => {

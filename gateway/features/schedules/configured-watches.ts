@@ -82,7 +82,10 @@ export class ConfiguredWatches {
       const { chat } = await this.write(() => findDestination(spec.watch.chat));
       const asking = { authorId: 0, isOwner: true, chat, thread: "", at: clock.now() };
       const definition = await define({ ...spec, name }, {}, asking, scheduling);
-      await this.write(() => this.keep(definition, chat));
+      // It may have been deleted meanwhile.
+      await this.write(
+        () => this.configured().some((watch) => watch.name === name) && this.keep(definition, chat),
+      );
       // It stays on, so that it works as soon as the platform's side is mended.
       this.report(name, definition.watch && (await whyUnheard(definition.watch, scheduling)));
     } catch (error) {

@@ -4,6 +4,7 @@
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import ExcelJS from "exceljs";
+import { KEPT_MS } from "../../runtime/capabilities/documents/worker/worker.ts";
 import { seeded } from "../support/random.ts";
 import { median } from "./median.ts";
 import { setUp } from "./subjects.ts";
@@ -12,8 +13,6 @@ import { sentence } from "./text.ts";
 const ROWS = 100_000;
 const WARM_UP_MESSAGES = 200;
 const REST_MS = 12_000;
-/** For this long a process holds the parsed file, in case the model reads on. */
-const KEPT_MS = 60_000;
 /** Slower than Telegram's 30 sends a second, so that pacing plays no part. */
 const MESSAGE_GAP_MS = 40;
 

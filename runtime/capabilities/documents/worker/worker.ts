@@ -30,7 +30,7 @@ import { type WorkerHost, WorkerLauncher } from "./launch.ts";
 const AT_ONCE = 2;
 const IMAGES_AHEAD = 2;
 const MAX_KEPT = 3;
-const KEPT_MS = MINUTE_MS;
+export const KEPT_MS = MINUTE_MS;
 const PAGE_SECONDS = 20;
 const MAX_IMAGE_MEGABYTES = 100;
 const LIMITS = { seconds: 60, megabytes: 1024 };

@@ -51,19 +51,20 @@ export class DoorInputs {
     }
   }
 
-  /** Inputs to try in turn: with what is required, and then also with each optional field that has a usual value. */
-  *for(topic: string, schema): Generator<Record<string, unknown>> {
-    const optional = Object.keys(schema.properties ?? {}).filter((name) => this.usual[name]);
-    for (let attempt = 0; attempt < 6; attempt++) {
-      yield this.valueOf(topic, "", schema, attempt);
-      if (optional.length > 0 && attempt < 2)
-        yield this.valueOf(
-          topic,
-          "",
-          { ...schema, required: [...(schema.required ?? []), ...optional] },
-          attempt,
-        );
-    }
+  /**
+   * Inputs to try in turn: with what is required, and then also with each optional field that has a usual value.
+   * Each has those of the `given` fields that the schema knows.
+   */
+  *for(topic: string, schema, given: object): Generator<Record<string, unknown>> {
+    const names = Object.keys(schema.properties ?? {});
+    const fixed = Object.fromEntries(Object.entries(given).filter(([name]) => names.includes(name)));
+    const fuller = {
+      ...schema,
+      required: [...(schema.required ?? []), ...names.filter((name) => this.usual[name])],
+    };
+    for (let attempt = 0; attempt < 6; attempt++)
+      for (const shape of attempt < 2 ? [schema, fuller] : [schema])
+        yield { ...this.valueOf(topic, "", shape, attempt), ...fixed };
   }
 
   private known(topic: string, field: string): unknown[] {

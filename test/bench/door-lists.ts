@@ -84,7 +84,7 @@ export function cliCommandsOf(home: Home, environment: object): Promise<Door[]> 
     const positional = command.registeredArguments.map((argument) => argument.name());
     const options = command.options.filter(({ required }) => required);
     const flags = command.options.map(({ long }) => long).filter((long) => /^--(yes|no-browser)$/.test(long));
-    const names = [...positional, ...options.map((option) => option.name())];
+    const names = [...positional, ...command.options.map((option) => option.name())];
     const needed = [
       ...command.registeredArguments.filter(({ required }) => required),
       ...options.filter(({ mandatory }) => mandatory),
@@ -97,9 +97,12 @@ export function cliCommandsOf(home: Home, environment: object): Promise<Door[]> 
         needed.map((one) => one.name()),
       ),
       async enter(input) {
-        const given = Object.entries<string>(input).flatMap(([name, value]) =>
-          positional.includes(name) ? [value] : [`--${name}`, value],
-        );
+        const given = names
+          .filter((name) => input[name] !== undefined)
+          .flatMap((name) => [
+            ...(positional.includes(name) ? [] : [`--${name}`]),
+            ...(input[name] === true ? [] : [String(input[name])]),
+          ]);
         // What a command writes to a bare name lands in the home.
         const run = launch(
           CLI,
@@ -109,7 +112,8 @@ export function cliCommandsOf(home: Home, environment: object): Promise<Door[]> 
           home.home.root,
         );
         const timer = setTimeout(() => run.end("SIGKILL"), PATIENCE_MS);
-        if ((await run.exited.finally(() => clearTimeout(timer))) !== 0) throw new Error(run.stderr);
+        if ((await run.exited.finally(() => clearTimeout(timer))) !== 0)
+          throw new Error(run.stderr || run.stdout);
       },
     });
     return [
@@ -120,8 +124,8 @@ export function cliCommandsOf(home: Home, environment: object): Promise<Door[]> 
   return createProgram().then((program) => doorsOf(program, []));
 }
 
-/** The owner's next message from Foyer, or nothing. */
-async function ask({ telegram, people: [from] }: Home, text: string): Promise<string | undefined> {
+/** Foyer's next message to that person, or nothing. */
+async function ask({ telegram, people }: Home, text: string, from = people[0]): Promise<string | undefined> {
   const chat = telegram.direct(from);
   const before = telegram.messages(chat).length;
   telegram.say({ from, text });
@@ -153,9 +157,25 @@ export async function chatCommandsOf(home: Home): Promise<Door[]> {
   });
 }
 
+/** Has the model call a tool in someone's direct chat, and gives the result. */
+export async function callTool(home: Home, name: string, input: object, from?: object): Promise<string> {
+  let result: string;
+  home.model.script = ({ question, results }) => {
+    if (!question.includes("Call it")) return "Done.";
+    result ??= results[0];
+    return results.length === 0
+      ? { calls: [{ name: "tool_call", input: { name, arguments: input } }] }
+      : "Done.";
+  };
+  await ask(home, "Call it", from);
+  while ((await home.api().call("listActivity", { state: "running" })).length > 0) await sleep(20);
+  return result;
+}
+
 /** The model calls each in the owner's direct chat. Those that only people call are behind routes and commands. */
-export async function toolsOf(home: Home): Promise<Door[]> {
-  const scratch = scratchHome({});
+export async function toolsOf(home: Home, { apis, actions, apps }): Promise<Door[]> {
+  // These settings bring tools of their own.
+  const scratch = scratchHome({ apis, actions, apps });
   const gateway = await startGateway({ home: scratch, environment: {}, clock: systemClock, writeLog() {} });
   const specs = gateway.runtime.tools.all().map(specOf);
   await gateway.stop();
@@ -166,15 +186,9 @@ export async function toolsOf(home: Home): Promise<Door[]> {
     topic: name.split("_")[0],
     schema: inputSchema,
     async enter(input) {
-      let result: string;
-      home.model.script = ({ question, results }) => {
-        if (!question.includes("Call it")) return "Done.";
-        result ??= results[0];
-        return results.length === 0
-          ? { calls: [{ name: "tool_call", input: { name, arguments: input } }] }
-          : "Done.";
-      };
-      await ask(home, "Call it");
+      const result = await callTool(home, name, input);
+      // Some tools ask whatever the rules say.
+      for (const { id } of await home.api().call("listApprovals", {})) await ask(home, `/approve ${id}`);
       const [call] = await home.api().call("listAudit", { tool: name, limit: 1 });
       // This also ends a task that waits.
       await ask(home, "/new");

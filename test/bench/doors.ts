@@ -3,24 +3,22 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { stringify } from "yaml";
+import { parse, stringify } from "yaml";
 import { pdfFile } from "../support/documents.ts";
+import { furnish, type Need, needsOf } from "./door-furnishings.ts";
 import { DoorInputs } from "./door-inputs.ts";
 import { chatCommandsOf, cliCommandsOf, type Door, type Home, routesOf, toolsOf } from "./door-lists.ts";
+import { startServices } from "./door-services.ts";
 
-/** These reach or add an outside service, or change the machine. */
-const LEFT_OUT = [
-  /^foyer (start|setup|service|connect|integrations add|recipes install)\b/,
-  /^POST .*\/(setup\/(models|provider-models|model-sign-in)|channels(\/scans.*)?|integrations(\/\{id\}\/connect)?)$/,
-  /^PUT .*\/integrations\/\{id\}$/,
-  /^POST .*\/(app-catalogue\/.*|recipes)$/,
-  /^(web_|browser_|integration_connect|app_install)|\/browser\b/,
-];
+/** These change the machine, or start a Foyer of their own. */
+const LEFT_OUT = /^foyer (start|setup|service)\b/;
 const REMOVES = /^DELETE |\b(remove|revoke|delete|erase|forget|unlink)\b|_forget/;
 /** Long enough for the reload that follows an edit of foyer.yaml to begin. */
 const SETTLE_MS = 150;
 const LONG_CONVERSATION = 2000;
 const MANY_RULES = 1000;
+
+type Attempt = () => Promise<unknown>;
 
 export interface Walked {
   readonly name: string;
@@ -28,36 +26,38 @@ export interface Walked {
   readonly stallMs: number;
   /** The rest of that stall was waiting for the disk. */
   readonly stallCpuMs: number;
-  /** The last refusal, if no input was accepted. */
+  /** The first refusal, if no input was accepted. */
   readonly refusal?: string;
 }
 
 export async function walkDoors(home: Home): Promise<{ walked: Walked[]; leftOut: string[] }> {
   const stalls = join(home.home.root, "stalls");
-  const fakes = [home.telegram.settings.apiUrl, home.model.settings().baseUrl];
-  // Without a PATH, no door finds another program to start.
+  const services = await startServices(home.home.root);
+  const fakes = [home.telegram.settings.apiUrl, home.model.settings().baseUrl, ...services.urls];
   const probed = (urls: string[]) => ({
     NODE_OPTIONS: `--import ${new URL("probe.mjs", import.meta.url)}`,
     PROBE_PORTS: urls.map((url) => new URL(url).port).join(),
-    PATH: join(home.home.root, "nothing"),
+    PATH: services.path,
   });
 
-  async function restart(permissions: object[]): Promise<void> {
+  async function restart(config: object): Promise<void> {
     await home.stop();
-    writeFileSync(home.home.config, config + stringify({ permissions }));
+    writeFileSync(home.home.config, stringify(config, { aliasDuplicateObjects: false }));
     home.start({ ...probed(fakes), PROBE_STALLS: stalls });
     await home.timeReply(home.people[0], "/status", /./);
   }
 
-  /** A stall counts also where the input is refused. */
-  async function time(name: string, attempts: Iterable<() => Promise<unknown>>): Promise<Walked> {
+  /** A stall counts also where the input is refused, and while what the door needs is made. */
+  async function time(name: string, prepare: () => Promise<Attempt[]>): Promise<Walked> {
     writeFileSync(stalls, "");
+    const attempts = await prepare().catch((error) => [() => Promise.reject(error)]);
     let [ms, refusal] = [0, undefined];
     for (const attempt of attempts) {
       const startedAt = performance.now();
-      refusal = await attempt().then(() => undefined, String);
+      const failure = await attempt().then(() => undefined, String);
       ms = performance.now() - startedAt;
-      if (refusal === undefined) break;
+      refusal = failure && (refusal ?? failure);
+      if (!failure) break;
     }
     await settled(home);
     const lines = readFileSync(stalls, "utf8").split("\n");
@@ -67,36 +67,47 @@ export async function walkDoors(home: Home): Promise<{ walked: Walked[]; leftOut
     return { name, ms, refusal, stallMs, stallCpuMs };
   }
 
-  const config = readFileSync(home.home.config, "utf8");
+  const bare = parse(readFileSync(home.home.config, "utf8"));
   try {
     const walked: Walked[] = [];
-    await restart(manyRules(home));
+    await restart({ ...bare, permissions: manyRules(home) });
     for (const [name, enter] of Object.entries(await heavyDoors(home)))
-      walked.push(await time(name, [enter]));
+      walked.push(await time(name, async () => [enter]));
 
-    await restart([{ allow: "*" }]);
+    const config = furnish(home, services, bare);
+    await restart(config);
+    const needs = needsOf(home, services, config);
     const inputs = new DoorInputs(home);
     const doors = [
       ...(await routesOf(home)),
-      ...(await toolsOf(home)),
+      ...(await toolsOf(home, config)),
       ...(await chatCommandsOf(home)),
       ...(await cliCommandsOf(home, probed([...fakes, home.url()]))),
     ];
-    const leftOut = doors.filter(({ name }) => LEFT_OUT.some((pattern) => pattern.test(name)));
-    for (const { name, topic, schema, enter } of inOrder(doors.filter((door) => !leftOut.includes(door)))) {
-      const distinct = new Map(
-        Array.from(inputs.for(topic, schema), (input) => [JSON.stringify(input), input]),
-      );
-      const attempts = [...distinct.values()].map(
-        (input) => async () => inputs.learn(topic, await enter(input)),
-      );
-      // Each try of a command is a process.
-      walked.push(await time(name, name.startsWith("foyer") ? attempts.slice(0, 3) : attempts));
-    }
+    const leftOut = doors.filter(({ name }) => LEFT_OUT.test(name));
+    for (const door of inOrder(doors.filter((door) => !leftOut.includes(door))))
+      walked.push(await time(door.name, () => attemptsAt(door, needs, inputs)));
     return { walked, leftOut: leftOut.map(({ name }) => name) };
   } finally {
     await home.close();
+    await services.close();
   }
+}
+
+async function attemptsAt(
+  { name, topic, schema, enter }: Door,
+  needs: Need[],
+  inputs: DoorInputs,
+): Promise<Attempt[]> {
+  const given = {};
+  for (const [doors, fields] of needs)
+    if (doors.test(name)) Object.assign(given, typeof fields === "function" ? await fields() : fields);
+  const distinct = new Map(
+    Array.from(inputs.for(topic, schema, given), (input) => [JSON.stringify(input), input]),
+  );
+  const attempts = [...distinct.values()].map((input) => async () => inputs.learn(topic, await enter(input)));
+  // Each try of a command is a process.
+  return name.startsWith("foyer") ? attempts.slice(0, 3) : attempts;
 }
 
 /** Waits for the work that a door has left behind, so that its stalls are not taken for the next one's. */
@@ -127,7 +138,7 @@ function manyRules({ people, groups }: Home): object[] {
 }
 
 /** Inputs that no schema suggests. */
-async function heavyDoors(home: Home): Promise<Record<string, () => Promise<unknown>>> {
+async function heavyDoors(home: Home): Promise<Record<string, Attempt>> {
   const api = home.api();
   const pdf = await pdfFile(["A scan"], (document) => document.attach(randomBytes(45e6), "scan"));
   const attachments = [{ name: "large.pdf", data: Buffer.from(pdf).toString("base64") }];

@@ -338,7 +338,7 @@ async function doors() {
       report(`${name} `.padEnd(44), figures, "at most 100 ms", stallMs <= 100);
     }
     console.log(`No accepted input for ${refused.length}: ${refused.join(", ")}`);
-    console.log(`Left out, since they reach outside: ${leftOut.join(", ")}\n`);
+    console.log(`Left out, since they change the machine: ${leftOut.join(", ")}\n`);
   }
 }
 

@@ -26,6 +26,8 @@ export interface Door {
 const PATIENCE_MS = 60_000;
 /** A chat is not told that a task waits, or that a command has no answer. */
 const SILENCE_MS = 3000;
+/** Long enough for an approved call to run. */
+const APPROVAL_MS = 500;
 
 const objectOf = (properties: object, required: string[]) => ({ type: "object", properties, required });
 
@@ -188,11 +190,15 @@ export async function toolsOf(home: Home, { apis, actions, apps }): Promise<Door
     async enter(input) {
       const result = await callTool(home, name, input);
       // Some tools ask whatever the rules say.
-      for (const { id } of await home.api().call("listApprovals", {})) await ask(home, `/approve ${id}`);
+      const card = home.telegram.messages(home.telegram.direct(home.people[0])).at(-1);
+      if (result === undefined && card.buttons.length > 0) {
+        home.telegram.press(home.people[0], card, card.buttons[0]);
+        await sleep(APPROVAL_MS);
+      }
       const [call] = await home.api().call("listAudit", { tool: name, limit: 1 });
       // This also ends a task that waits.
       await ask(home, "/new");
-      if (call?.outcome !== "ok") throw new Error(result);
+      if (call?.outcome !== "ok") throw new Error(result ?? `Its call was ${call?.decision}.`);
       return { name: /[\w-]+\.md/.exec(result)?.[0] };
     },
   }));

@@ -1,7 +1,8 @@
 /** Starts Chromium so that its only way out is Foyer's proxy. */
 import { mkdir, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import { type BrowserContext, chromium } from "playwright-core";
+import type { BrowserContext } from "playwright-core";
 import { SECOND_MS } from "../../core/clock.ts";
 import { messageOf, Refusal } from "../../core/errors.ts";
 import { shorten } from "../../core/text.ts";
@@ -60,6 +61,8 @@ export async function launchChromium(
   const program = findChromium(browser.command, path);
   if (program instanceof Refusal) throw program;
 
+  // An `import` would also scan its megabytes of source for names to export.
+  const { chromium }: typeof import("playwright-core") = createRequire(import.meta.url)("playwright-core");
   const profile = join(folder, "profile");
   await prepare(profile, incomingFolder(folder));
   try {

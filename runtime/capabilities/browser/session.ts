@@ -4,6 +4,7 @@ import { Deadline, unlessAborted } from "../../core/async.ts";
 import { MINUTE_MS, SECOND_MS } from "../../core/clock.ts";
 import { Refusal } from "../../core/errors.ts";
 import type { Browser } from "./browser.ts";
+import { loadBrowser } from "./load.ts";
 import type { BrowserDeps } from "./settings.ts";
 
 /** Longer than the waits of any one step together, so only a page that has hung runs into it. */
@@ -104,8 +105,8 @@ export class BrowserSession extends EventEmitter<{ changed: [] }> {
     if (this.browser) return this.browser;
     if (!mayOpen || this.isGone) throw new Refusal(NO_PAGE);
 
-    const started = Promise.all([import("./browser.ts"), this.makeRoom(), this.closed]).then(
-      ([{ Browser }]) => Browser.open(this.folder, this.deps),
+    const started = Promise.all([loadBrowser(), this.makeRoom(), this.closed]).then(([{ Browser }]) =>
+      Browser.open(this.folder, this.deps),
     );
     this.started = started;
     const browser = await started.catch(async (error: unknown) => {

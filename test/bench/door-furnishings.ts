@@ -15,7 +15,7 @@ export type Need = [doors: RegExp, fields: Fields | (() => Promise<Fields>)];
 
 const LOST_FOLDERS = ["chats/900001", "chats/900002"];
 
-/** Adds to the settings and to the files of a home that is stopped. */
+/** Puts files into the home, and gives the settings for its next start. */
 export function furnish(
   { home, model, groups }: Home,
   { site, search, tracker, slack, git }: Services,
@@ -214,7 +214,7 @@ export function needsOf(home: Home, { site, tracker, slack, wechat, git }: Servi
         return { name, ...(await call("openMemoryFile", { name })) };
       },
     ],
-    [/^(task_wait|people_ask)/, { until: "in 2 hours", people: [people[13].name] }],
+    [/^(task_wait|people_ask)/, { until: "in 2 hours", people: [people.at(-1).name] }],
     [
       /^task_cancel/,
       async () => {

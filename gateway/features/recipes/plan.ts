@@ -8,8 +8,9 @@ import { Refusal } from "../../../runtime/core/errors.ts";
 import { shorten } from "../../../runtime/core/text.ts";
 import { INSTRUCTIONS_FILE } from "../../../runtime/core/workspaces.ts";
 import { LOCAL_OWNER, OWNER_NAME } from "../../address.ts";
-import { type Config, readDocument, readVariables } from "../../config/config.ts";
+import { type Config, readVariables } from "../../config/config.ts";
 import { ConfigDocument, referencesIn } from "../../config/document.ts";
+import { readFile } from "../../config/home.ts";
 import { ConfigError } from "../../config/problems.ts";
 import type { FeatureDeps } from "../../feature.ts";
 import { isWebhook, placesOf } from "../schedules/config.ts";
@@ -69,7 +70,7 @@ export async function planOf(
   );
   const instructions = withoutMarks(recipe.instructions);
   const notes = manifest.notes === undefined ? null : filler.text(manifest.notes, ["notes"]);
-  const { before, after, config } = tryOut(recipe, additions, variables, workspace, deps);
+  const { before, after, config } = await tryOut(recipe, additions, variables, workspace, deps);
 
   const scheduling = schedulingUnder(config, deps.runtime.scheduling);
   const drafts: ScheduleDraft[] = [];
@@ -158,21 +159,21 @@ function summaryOf(section: Section, name: string, settings: Record<string, unkn
 }
 
 /** Makes the edit on a copy, and reads that as Foyer would. What is wrong is told by its line in the recipe. */
-function tryOut(
+async function tryOut(
   recipe: Recipe,
   additions: Additions,
   secrets: ReadonlyMap<string, string>,
   workspace: string,
   { context }: FeatureDeps,
-): { before: Written; after: Written; config: Config } {
+): Promise<{ before: Written; after: Written; config: Config }> {
   const { file, home } = context.config;
-  const draft = readDocument(home);
+  const draft = await ConfigDocument.paced(home.config, readFile(home.config));
   file.parse(draft);
   const before = writtenIn(draft);
   addTo(draft, additions, markOf(workspace, recipe.manifest.name));
 
   try {
-    const saved = new ConfigDocument(home.config, draft.toString());
+    const saved = await ConfigDocument.paced(home.config, draft.toString());
     const config = file.parse(saved, Object.fromEntries(secrets));
     return { before, after: writtenIn(saved), config };
   } catch (error) {

@@ -118,3 +118,14 @@ test("a file is parsed once for all its parts, and again when it has changed", a
   put(root, "a.docx", wordsOf("second"));
   expect(await read(20_000)).toContain("second and so on");
 });
+
+test("pages that wait for each other share two processes, and each gets its own text", async () => {
+  const worker = new DocumentWorker(systemClock, HOST);
+  const launch = vi.spyOn(WorkerLauncher.prototype, "launch");
+  const words = ["one", "two", "three", "four", "five"];
+  const pages = words.map((word) =>
+    worker.run("page", { html: `<p>${word}</p>`, url: "http://a.test/" }, NEVER),
+  );
+  expect(await Promise.all(pages)).toEqual(words);
+  expect(launch).toHaveBeenCalledTimes(2);
+});

@@ -56,8 +56,8 @@ export class DocumentWorker {
   private readonly pageSlots = new PQueue({ concurrency: AT_ONCE });
   /** How many images of each folder wait or are being scaled. */
   private readonly openImages = new Map<string, number>();
-  /** The process that has just scaled an image. */
-  private spare: ChildProcess | undefined;
+  /** The processes that have just scaled an image or converted a page. */
+  private readonly spares = new Map<ChildProcess, JobName>();
   /** One file at a time is read for the index. */
   private readonly indexSlot = new PQueue({ concurrency: 1 });
   /** Those that hold a file of which more may be asked for, and the one that has just indexed a file of a folder. */
@@ -127,11 +127,14 @@ export class DocumentWorker {
     this.kept.clear();
   }
 
+  /** Pages that follow each other at once share a process, since starting one takes longer than most pages. */
   run<Name extends JobName>(job: Name, input: InputOf<Name>, signal: AbortSignal): Promise<OutputOf<Name>> {
     const work = async (): Promise<OutputOf<Name>> => {
-      const start = () => this.launcher.launch(this.limits.megabytes, {}, signal);
+      const start = async () =>
+        this.takeSpare(job) ?? this.launcher.launch(this.limits.megabytes, {}, signal);
       const { child, output } = await this.ask({ job, input }, start, signal);
-      end(child);
+      if (job === "page") this.offerSpare(child, job);
+      else end(child);
       return output;
     };
     return (job === "page" ? this.pageSlots : this.slots).add(work, { signal });
@@ -145,19 +148,14 @@ export class DocumentWorker {
     const work = async (): Promise<Uint8Array> => {
       const { size, content } = openContent(image, MAX_IMAGE_MEGABYTES, "images");
       const start = async (): Promise<ChildProcess> => {
-        const { spare } = this;
-        this.spare = undefined;
-        const child = spare ?? (await this.launcher.launch(this.limits.megabytes, FOR_IMAGES, signal));
+        const child =
+          this.takeSpare("scale") ?? (await this.launcher.launch(this.limits.megabytes, FOR_IMAGES, signal));
         feed(child, content, size);
         return child;
       };
       const asked = this.ask({ job: "scale", input: { size } }, start, signal);
       const { child, output } = await asked.finally(() => content.destroy());
-      this.spare = child;
-      setImmediate(() => {
-        end(this.spare);
-        this.spare = undefined;
-      });
+      this.offerSpare(child, "scale");
       return output;
     };
     const { root } = image;
@@ -171,6 +169,18 @@ export class DocumentWorker {
       if (left > 0) this.openImages.set(root, left);
       else this.openImages.delete(root);
     }
+  }
+
+  /** It is ended unless the next job in the queue takes it. */
+  private offerSpare(child: ChildProcess, job: JobName): void {
+    this.spares.set(child, job);
+    setImmediate(() => this.spares.delete(child) && end(child));
+  }
+
+  private takeSpare(job: JobName): ChildProcess | undefined {
+    const [child] = [...this.spares].find(([, kind]) => kind === job) ?? [];
+    if (child) this.spares.delete(child);
+    return child;
   }
 
   private take(key: string): ChildProcess | undefined {

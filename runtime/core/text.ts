@@ -47,6 +47,11 @@ export function looksBinary(text: string): boolean {
   return text.startsWith("%PDF") || text.includes("\0") || undecodable > text.length / 10;
 }
 
+/** Three zero bytes hold a zero character even in UTF-16. This knows most binary files without loading the detector. */
+export function isBinaryInAnyEncoding(bytes: Buffer): boolean {
+  return bytes.includes("\0\0\0") && !isPadded(bytes);
+}
+
 /** At most the first `maxBytes` of an open file, and whether that is all of it. */
 export function readHead(file: number, maxBytes: number): { bytes: Buffer; whole: boolean } {
   const buffer = Buffer.allocUnsafe(maxBytes + 1);

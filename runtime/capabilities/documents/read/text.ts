@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { Refusal } from "../../../core/errors.ts";
-import { anyImageTypeOf } from "../../../core/files/media-types.ts";
-import { decodeText, encodingOf, grouped, looksBinary } from "../../../core/text.ts";
+import { decodeText, encodingOf, grouped, isBinaryInAnyEncoding, looksBinary } from "../../../core/text.ts";
 import type { Reading } from "./part.ts";
 
 export const MAX_TEXT_BYTES = 20 * 1024 * 1024;
@@ -42,12 +41,8 @@ export function textIn(bytes: Buffer): Decoded | undefined {
 
 /** For many files in a row. Binary data is known by its start, since decoding a whole photo takes a tenth of a second. */
 export function textUnlessBinary(bytes: Buffer): string | undefined {
-  if (!isUtf8(bytes) && startsAsBinary(bytes)) return undefined;
+  const start = bytes.subarray(0, SNIFFED_BYTES);
+  if (!isUtf8(bytes) && (isBinaryInAnyEncoding(start) || looksBinary(decodeText(start)))) return undefined;
   const text = decodeText(bytes);
   return looksBinary(text) ? undefined : text;
-}
-
-/** A picture's signature spares the detector of encodings, which holds up the chats while it loads. */
-function startsAsBinary(bytes: Buffer): boolean {
-  return anyImageTypeOf(bytes) !== undefined || looksBinary(decodeText(bytes.subarray(0, SNIFFED_BYTES)));
 }

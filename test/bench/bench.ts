@@ -371,7 +371,7 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PAR
 if (chosen.some((name) => !PARTS[name])) throw new Error(`The parts are: ${Object.keys(PARTS).join(", ")}.`);
 
 console.log(
-  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}. All of it takes about twenty minutes.\n`,
+  `Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}. All of it takes about forty minutes.\n`,
 );
 for (const name of chosen) await PARTS[name]();
 await closeChromium();

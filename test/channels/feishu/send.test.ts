@@ -129,6 +129,17 @@ test("the typing reactions that a crash left are taken off, whether or not their
   expect([counts(), kept.size]).toEqual([[0, 0], 0]);
 });
 
+test("a typing reaction that was taken off just before a crash is forgotten", async () => {
+  const { fake, ada, channel, open, kept } = await setUp();
+  const { id, chat } = fake.say({ from: ada, text: "hi" });
+  await channel.typing.show({ chat }, id);
+  const restarted = await open();
+  await channel.typing.hide({ chat }, id);
+
+  await restarted.typing.hide({ chat }, id);
+  expect([fake.violations, kept.size]).toEqual([[], 0]);
+});
+
 test("a typing reaction whose removal met a rate limit is taken off at the next try", async () => {
   const { fake, ada, channel, refuse } = await setUp();
   const { id, chat } = fake.say({ from: ada, text: "hi" });

@@ -22,6 +22,7 @@ export class Posting {
   readonly pings: string[] = [];
   readonly unfurled: string[] = [];
 
+  readonly #removedReactions = new Set<string>();
   readonly #world: World;
   readonly #byUuid = new Map<string, Stored>();
   readonly #waiting = new Set<{ chat: string; resolve(message: BotMessage): void }>();
@@ -65,7 +66,11 @@ export class Posting {
       return { data: { reaction_id: id } };
     },
     "DELETE /im/v1/messages/:id/reactions/:reaction": ({ ids }) => {
-      demand(this.#world.standing(ids[0]).reactions.delete(ids[1]), 231011, "invalid reaction_id");
+      // After a crash, a bot cannot know that it has removed one already.
+      const breach = !this.#removedReactions.has(ids[1]);
+      if (!this.#world.standing(ids[0]).reactions.delete(ids[1]))
+        throw new Refusal(231011, "invalid reaction_id", { breach });
+      this.#removedReactions.add(ids[1]);
       return {};
     },
   };

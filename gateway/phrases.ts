@@ -29,7 +29,7 @@ export const say = translator({
   "the unattended run of “{0}” (`{1}`)": "“{0}”的无人值守运行（`{1}`）",
   "the group “{0}”": "群“{0}”",
   "the group `{0}`": "群 `{0}` ",
-  "{0} (`{1}`)": "{0}（`{1}`）",
+  "{0} ({1})": "{0}（{1}）",
   "Foyer hit a fault while {0}: {1}. The log has the details.": "Foyer 出了故障（{0}）：{1}。详情见日志。",
   "Further faults since the last report: {0}. The latest was while {1}: {2}. The log has them all.":
     "上次报告之后又出现了 {0} 次故障。最近一次发生在 {1} 时：{2}。日志里有全部记录。",

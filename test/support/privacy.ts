@@ -23,9 +23,11 @@ export function columnsWith(store, word: string): string[] {
     `SELECT tables.name AS tbl, columns.name AS col FROM pragma_table_list AS tables, pragma_table_info(tables.name) AS columns
      WHERE tables.schema = 'main' AND tables.type != 'virtual'`,
   );
+  // A search index leaves out the letters that a word shares with the one before, which can be a random code.
+  const asStoredIn = (table: string) => (word === WORD && table.endsWith("_data") ? word.slice(2) : word);
   return columns
     .filter(({ tbl, col }) =>
-      store.get(`SELECT 1 FROM ${tbl} WHERE instr(CAST("${col}" AS BLOB), CAST(? AS BLOB))`, word),
+      store.get(`SELECT 1 FROM ${tbl} WHERE instr(CAST("${col}" AS BLOB), CAST(? AS BLOB))`, asStoredIn(tbl)),
     )
     .map(({ tbl, col }) => `${tbl}.${col}`)
     .sort();
